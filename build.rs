@@ -1,0 +1,3 @@
+//! Compiles the embedded JavaScript.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! A multi-threaded emulator of a browser's renderer process.
