@@ -1,1 +1,4 @@
 //! A multi-threaded emulator of a browser's renderer process.
+
+#[cfg(feature = "js")]
+pub mod host;

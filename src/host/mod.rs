@@ -1,0 +1,76 @@
+//! The hosts: which task runs next, and the APIs that a script sees.
+//!
+//! A host is handed a loop and its `Settings`, runs one [`Program`] on it, and says how that went in an `Exit`.
+
+mod program;
+pub mod protocol;
+mod signals;
+
+use std::fmt;
+
+pub use program::{Origin, Program, ProgramError, ProgramKind, decode_text};
+pub(crate) use signals::Signals;
+
+/// The runtime whose order and APIs a program gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Host {
+    /// A page in Chromium.
+    #[default]
+    Browser,
+    /// Today's Node.
+    Node,
+    /// Node 10, where microtasks wait for the end of a batch.
+    Node10,
+}
+
+impl Host {
+    /// Every host.
+    pub const ALL: [Host; 3] = [Host::Browser, Host::Node, Host::Node10];
+}
+
+impl fmt::Display for Host {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Host::Browser => "browser",
+            Host::Node => "node",
+            Host::Node10 => "node10",
+        })
+    }
+}
+
+/// What a script may reach outside the renderer. Only the Node hosts have APIs that could.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Access {
+    /// The user's files, sockets, environment and stdin, as with Node.
+    #[default]
+    Full,
+    /// For reruns: files are read, but writes go to an overlay, sockets are simulated and stdin is empty.
+    Overlay,
+    /// For a stranger's script: like `Overlay`, with no real files and an empty environment.
+    Sealed,
+}
+
+/// What a host needs to know about a run. Each worker takes a clone.
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub host: Host,
+    /// Node runs this. A page takes its source from the browser peer's `Navigation` instead.
+    pub program: Program,
+    /// The words after `--`: `process.argv` without the program and the script.
+    pub args: Vec<String>,
+    /// Seeds `Math.random`. Always set on the virtual clock.
+    pub seed: Option<u64>,
+    /// The bytes that scripts may allocate.
+    pub memory_limit: usize,
+    pub access: Access,
+    pub signals: Signals,
+}
+
+/// How a program ended, in its host's own view. The renderer overrides the code after a signal or a timeout.
+#[derive(Debug, Default)]
+pub(crate) struct Exit {
+    /// 0, 1 after an uncaught error or an exceeded limit, or a Node script's own code.
+    pub code: i32,
+}

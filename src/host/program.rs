@@ -1,0 +1,134 @@
+//! The script or page that a run starts from.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bytesize::ByteSize;
+use serde::{Deserialize, Serialize};
+
+use super::Host;
+
+/// Turns a file's bytes into text: UTF-8, or UTF-16 if it starts with that byte order mark.
+pub fn decode_text(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// A script or a page, with its text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Program {
+    /// What messages and stack traces call it: the path as it was given, `[eval]` or `[stdin]`.
+    pub name: Arc<str>,
+    /// The text, without a byte order mark.
+    pub source: Arc<str>,
+    /// How the text is to be read.
+    pub kind: ProgramKind,
+    /// Where the text came from.
+    pub origin: Origin,
+}
+
+/// How a program's text is to be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ProgramKind {
+    /// `.js`, or code with no file: a classic script in a page, and whatever Node would take it for.
+    Script,
+    /// `.cjs`
+    CommonJs,
+    /// `.mjs`
+    Module,
+    /// `.html`
+    Page,
+}
+
+/// Where a program's text came from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    /// A file, by its absolute path.
+    File(PathBuf),
+    /// Standard input.
+    Stdin,
+    /// A string.
+    Eval,
+}
+
+/// Why a program could not be read.
+#[derive(Debug, thiserror::Error)]
+pub enum ProgramError {
+    /// The system refused.
+    #[error("cannot read {name}: {cause}")]
+    Unreadable {
+        /// The program's name.
+        name: String,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The text is longer than [`Program::MAX_BYTES`].
+    #[error("{0} is larger than the limit of {limit}", limit = ByteSize(Program::MAX_BYTES))]
+    TooLarge(String),
+}
+
+impl Program {
+    /// The size of the largest script or page.
+    pub const MAX_BYTES: u64 = 64 << 20;
+
+    /// A script given as a string.
+    pub fn script(code: &str) -> Self {
+        Self { name: "[eval]".into(), source: code.into(), kind: ProgramKind::Script, origin: Origin::Eval }
+    }
+
+    /// A page given as a string.
+    pub fn page(html: &str) -> Self {
+        Self { kind: ProgramKind::Page, ..Self::script(html) }
+    }
+
+    /// Reads a file. Its extension, in any letter case, gives the kind.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, ProgramError> {
+        let path = path.as_ref();
+        let name = path.to_string_lossy();
+        let unreadable = |cause| ProgramError::Unreadable { name: name.to_string(), cause };
+        let source = read(&name, File::open(path).map_err(unreadable)?)?;
+        let origin = Origin::File(std::path::absolute(path).map_err(unreadable)?);
+        Ok(Self { name: name.into(), source, kind: ProgramKind::of(path), origin })
+    }
+
+    /// Reads a script from standard input, to its end.
+    pub fn from_stdin() -> Result<Self, ProgramError> {
+        let name = "[stdin]";
+        let source = read(name, io::stdin())?;
+        Ok(Self { name: name.into(), source, kind: ProgramKind::Script, origin: Origin::Stdin })
+    }
+
+    /// The absolute path of the program's file, if it has one.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::File(path) => Some(path),
+            Origin::Stdin | Origin::Eval => None,
+        }
+    }
+
+    /// The host that runs the program unless another is chosen.
+    pub fn default_host(&self) -> Host {
+        if self.kind == ProgramKind::CommonJs { Host::Node } else { Host::Browser }
+    }
+}
+
+impl ProgramKind {
+    fn of(path: &Path) -> Self {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("cjs") => Self::CommonJs,
+            Some("mjs") => Self::Module,
+            Some("html" | "htm") => Self::Page,
+            _ => Self::Script,
+        }
+    }
+}
+
+fn read(name: &str, from: impl Read) -> Result<Arc<str>, ProgramError> {
+    let mut bytes = Vec::new();
+    match from.take(Program::MAX_BYTES + 1).read_to_end(&mut bytes) {
+        Ok(length) if length as u64 > Program::MAX_BYTES => Err(ProgramError::TooLarge(name.to_owned())),
+        Ok(_) => Ok(decode_text(&bytes).into()),
+        Err(cause) => Err(ProgramError::Unreadable { name: name.to_owned(), cause }),
+    }
+}

@@ -1,0 +1,129 @@
+//! The messages between a page's renderer and its two peers.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Program;
+
+/// The size of the largest request body, response body or WebSocket message.
+pub const MAX_BODY_BYTES: usize = 64 << 20;
+
+/// What the browser peer tells the renderer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum FromBrowser {
+    /// The first message, sent once.
+    Navigate(Navigation),
+    /// The user did something.
+    Input(Input),
+    /// The tab was hidden or shown.
+    Visibility {
+        /// Whether it is hidden now.
+        hidden: bool,
+    },
+    /// The answer to one [`ToBrowser::NeedFrame`], at the display's next refresh.
+    Vsync {
+        /// The time of that refresh on the loop's clock.
+        frame_time: Duration,
+    },
+    /// The user closed the tab.
+    Close,
+}
+
+/// The time between two refreshes of the display.
+pub const FRAME_INTERVAL: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+/// The document to load.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Navigation {
+    /// The document's URL: `http://localhost/` and the file's path below the root.
+    pub url: String,
+    /// A page, or one script for an empty body.
+    pub program: Program,
+}
+
+/// One action of the user's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Input {
+    /// Move to the element that this selector matches, press and release.
+    Click(String),
+    /// Move to the element that this selector matches.
+    Move(String),
+    /// Press and release a key: a character, or a `KeyboardEvent.key` name such as `Enter`.
+    Key(String),
+    /// Turn the wheel by this many pixels.
+    Scroll(f64),
+}
+
+/// What the renderer tells the browser peer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum ToBrowser {
+    /// The `load` event is firing. The times of input actions count from here.
+    Loaded,
+    /// Asks for one [`FromBrowser::Vsync`].
+    NeedFrame,
+    /// The page changed its `localStorage`.
+    Storage(StorageChange),
+}
+
+/// A write to `localStorage`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StorageChange {
+    /// A key and its new value.
+    Set(String, String),
+    /// A key to forget.
+    Remove(String),
+    /// Forget every key.
+    Clear,
+}
+
+/// A request for a resource.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Request {
+    /// An absolute URL.
+    pub url: String,
+    /// An HTTP method.
+    pub method: String,
+    /// What is sent with it.
+    #[serde(with = "serde_bytes")]
+    pub body: Vec<u8>,
+}
+
+impl Request {
+    /// A `GET` of `url`.
+    pub fn get(url: impl Into<String>) -> Self {
+        Self { url: url.into(), method: "GET".to_owned(), body: Vec::new() }
+    }
+}
+
+/// The answer to a [`Request`]. A 404 is an answer too.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Response {
+    /// What messages and stack traces call the resource: its file's path, or else its URL.
+    pub name: Arc<str>,
+    /// The HTTP status.
+    pub status: u16,
+    /// The `Content-Type` header.
+    pub content_type: String,
+    /// The content.
+    #[serde(with = "serde_bytes")]
+    pub body: Vec<u8>,
+}
+
+impl Response {
+    /// Whether the status is one of success.
+    pub fn is_ok(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    /// The content as text.
+    pub fn text(&self) -> String {
+        super::decode_text(&self.body)
+    }
+}
+
+/// Why a request got no answer, in words for the user. A script learns only that it failed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{0}")]
+pub struct NetworkError(pub String);
