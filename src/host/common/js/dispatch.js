@@ -1,0 +1,134 @@
+'use strict';
+
+// Event dispatch, as in https://dom.spec.whatwg.org/#concept-event-dispatch.
+
+const { checkpoint, isNode, reportException } = require('native:host');
+const { FLAGS, PHASES, stateOf } = require('./event.js');
+const { removeListener, tableOf } = require('./listeners.js');
+
+/** @typedef {InstanceType<typeof import('./event.js').Event>} Event */
+/** @typedef {import('./event.js').EventState} EventState */
+/** @typedef {import('./listeners.js').Listener} Listener */
+
+/**
+ * What a document adds to dispatch.
+ * @typedef {object} Tree
+ * @property {(target: any, event: Event) => object[]} pathOf The target, then each ancestor that sees the event.
+ * @property {(path: any[], event: Event) => ((canceled: boolean) => void) | undefined} [activate] Called before the
+ *   listeners. What it returns is called after them: a checkbox toggles first, and toggles back if canceled.
+ */
+
+const { BUBBLES, TRUSTED, CANCELED, STOPPED, STOPPED_IMMEDIATELY, IN_PASSIVE_LISTENER } = FLAGS;
+const { NONE, CAPTURING_PHASE, AT_TARGET, BUBBLING_PHASE } = PHASES;
+const { apply } = Reflect;
+
+/** @type {Tree | undefined} */
+let tree;
+
+/** @type {Event | undefined} */
+let current;
+
+/** @param {Tree} hooks */
+function setTree(hooks) {
+  tree = hooks;
+}
+
+/** The event whose listener is running: `window.event`. */
+function currentEvent() {
+  return current;
+}
+
+/**
+ * @param {Listener} listener
+ * @param {object} target
+ * @param {Event} event
+ */
+function call({ callback }, target, event) {
+  try {
+    if (typeof callback === 'function') apply(callback, target, [event]);
+    else callback.handleEvent(event);
+  } catch (error) {
+    reportException(error);
+  }
+}
+
+/**
+ * Runs one target's capturing listeners, or its other ones.
+ * @param {object} target
+ * @param {Event} event
+ * @param {EventState} state
+ * @param {number} phase
+ * @param {boolean} capture
+ * @param {boolean} checkpoints
+ */
+function invoke(target, event, state, phase, capture, checkpoints) {
+  const listeners = tableOf(target)?.[state.type];
+  if (listeners === undefined || state.flags & STOPPED) return;
+  state.currentTarget = target;
+  state.phase = phase;
+  for (let index = 0, count = listeners.length; index < count; index++) {
+    const listener = listeners[index];
+    // Node has no phases: it calls every listener in the order of their addition.
+    if ((isNode ? capture : listener.capture !== capture) || listener.removed) continue;
+    if (listener.once) removeListener(target, state.type, listener);
+    if (listener.passive) state.flags |= IN_PASSIVE_LISTENER;
+    call(listener, target, event);
+    if (checkpoints) checkpoint();
+    if ((state.flags &= ~IN_PASSIVE_LISTENER) & STOPPED_IMMEDIATELY) return;
+  }
+}
+
+/**
+ * Dispatches an event and leaves `isTrusted` as it is.
+ * @param {object} target
+ * @param {Event} event
+ * @param {boolean} [checkpoints] Whether microtasks run after each listener, as they do when no script is on the stack.
+ * @param {object} [shownTarget] What `event.target` reports: a window's `load` shows the document.
+ * @returns {boolean} false if the event was canceled
+ */
+function dispatch(target, event, checkpoints = false, shownTarget = target) {
+  const state = stateOf(event);
+  const path = tree === undefined ? [target] : tree.pathOf(target, event);
+  const outer = current;
+  state.target = shownTarget;
+  state.path = path;
+  const finishActivation = tree?.activate?.(path, event);
+
+  current = event;
+  for (let index = path.length - 1; index >= 0; index--) {
+    invoke(path[index], event, state, index === 0 ? AT_TARGET : CAPTURING_PHASE, true, checkpoints);
+  }
+  for (let index = 0, end = state.flags & BUBBLES ? path.length : 1; index < end; index++) {
+    invoke(path[index], event, state, index === 0 ? AT_TARGET : BUBBLING_PHASE, false, checkpoints);
+  }
+  current = outer;
+
+  state.phase = NONE;
+  state.currentTarget = state.path = null;
+  const canceled = ((state.flags &= ~(STOPPED | STOPPED_IMMEDIATELY)) & CANCELED) !== 0;
+  finishActivation?.(canceled);
+  return !canceled;
+}
+
+/**
+ * Dispatches a trusted event from inside a script's call, such as `abort()`: microtasks wait for that script.
+ * @param {object} target
+ * @param {Event} event
+ */
+function fire(target, event) {
+  stateOf(event).flags |= TRUSTED;
+  return dispatch(target, event);
+}
+
+/**
+ * Dispatches a trusted event with no script on the stack. In a browser, microtasks then run after each listener.
+ * @param {object} target
+ * @param {Event} event
+ * @param {object} [shownTarget]
+ */
+function fireFromTask(target, event, shownTarget = target) {
+  stateOf(event).flags |= TRUSTED;
+  return dispatch(target, event, !isNode, shownTarget);
+}
+
+module.exports = { currentEvent, dispatch, fire, fireFromTask, setTree };

@@ -1,0 +1,177 @@
+'use strict';
+
+const { timestamp } = require('native:host');
+const { defineInterface, requireArguments, toDictionary } = require('./webidl.js');
+
+const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
+
+/** The bits of `EventState.flags`. One number is much quicker to set up than a property for each. */
+const FLAGS = {
+  BUBBLES: 1,
+  CANCELABLE: 2,
+  COMPOSED: 4,
+  TRUSTED: 8,
+  CANCELED: 16,
+  STOPPED: 32,
+  STOPPED_IMMEDIATELY: 64,
+  IN_PASSIVE_LISTENER: 128,
+  UNINITIALIZED: 256,
+};
+const { BUBBLES, CANCELABLE, COMPOSED, TRUSTED, CANCELED, STOPPED, STOPPED_IMMEDIATELY, IN_PASSIVE_LISTENER } = FLAGS;
+
+/**
+ * @typedef {object} EventState
+ * @property {string} type
+ * @property {number} flags
+ * @property {number} timeStamp
+ * @property {any} target
+ * @property {any} currentTarget
+ * @property {number} phase
+ * @property {object[] | null} path Set only during dispatch.
+ */
+
+/**
+ * An event's private state, or `undefined` for anything that is not an event.
+ * @type {{ (event: Event): EventState, (event: object): EventState | undefined }}
+ */
+let stateOf;
+
+/** @param {EventState} state */
+function cancel(state) {
+  if ((state.flags & (CANCELABLE | IN_PASSIVE_LISTENER)) === CANCELABLE) state.flags |= CANCELED;
+}
+
+/** @param {unknown} init */
+function flagsFrom(init) {
+  const { bubbles, cancelable, composed } = toDictionary(init, 'EventInit');
+  return (bubbles ? BUBBLES : 0) | (cancelable ? CANCELABLE : 0) | (composed ? COMPOSED : 0);
+}
+
+class Event {
+  /** @type {EventState} */
+  #state;
+
+  static {
+    stateOf = /** @type {any} */ ((/** @type {object} */ event) => (#state in event ? event.#state : undefined));
+  }
+
+  /**
+   * @param {string} type
+   * @param {any} [init]
+   */
+  constructor(type, init = undefined) {
+    if (type === undefined) requireArguments(arguments.length, 1, "construct 'Event'");
+    this.#state = {
+      type: `${type}`,
+      flags: init === undefined ? 0 : flagsFrom(init),
+      timeStamp: timestamp(),
+      target: null,
+      currentTarget: null,
+      phase: 0,
+      path: null,
+    };
+  }
+
+  get type() {
+    return this.#state.type;
+  }
+
+  get target() {
+    return this.#state.target;
+  }
+
+  get srcElement() {
+    return this.#state.target;
+  }
+
+  get currentTarget() {
+    return this.#state.currentTarget;
+  }
+
+  get eventPhase() {
+    return this.#state.phase;
+  }
+
+  get timeStamp() {
+    return this.#state.timeStamp;
+  }
+
+  get bubbles() {
+    return (this.#state.flags & BUBBLES) !== 0;
+  }
+
+  get cancelable() {
+    return (this.#state.flags & CANCELABLE) !== 0;
+  }
+
+  get composed() {
+    return (this.#state.flags & COMPOSED) !== 0;
+  }
+
+  get isTrusted() {
+    return (this.#state.flags & TRUSTED) !== 0;
+  }
+
+  get defaultPrevented() {
+    return (this.#state.flags & CANCELED) !== 0;
+  }
+
+  get returnValue() {
+    return (this.#state.flags & CANCELED) === 0;
+  }
+
+  set returnValue(value) {
+    if (!value) cancel(this.#state);
+  }
+
+  get cancelBubble() {
+    return (this.#state.flags & STOPPED) !== 0;
+  }
+
+  set cancelBubble(value) {
+    if (value) this.#state.flags |= STOPPED;
+  }
+
+  composedPath() {
+    return this.#state.path?.slice() ?? [];
+  }
+
+  preventDefault() {
+    cancel(this.#state);
+  }
+
+  stopPropagation() {
+    this.#state.flags |= STOPPED;
+  }
+
+  stopImmediatePropagation() {
+    this.#state.flags |= STOPPED | STOPPED_IMMEDIATELY;
+  }
+
+  /** @param {string} type */
+  initEvent(type, bubbles = false, cancelable = false) {
+    requireArguments(arguments.length, 1, "execute 'initEvent' on 'Event'");
+    reinitialize(this, type, bubbles, cancelable);
+  }
+}
+
+defineInterface(Event, PHASES);
+
+/**
+ * The common part of the legacy `init…Event` methods.
+ * @param {Event} event
+ * @param {string} type
+ * @param {boolean} bubbles
+ * @param {boolean} cancelable
+ * @returns {boolean} false during dispatch, when those methods do nothing
+ */
+function reinitialize(event, type, bubbles, cancelable) {
+  const state = stateOf(event);
+  if (state.path !== null) return false;
+  state.type = `${type}`;
+  state.flags = (state.flags & COMPOSED) | flagsFrom({ bubbles, cancelable });
+  state.target = null;
+  return true;
+}
+
+module.exports = { Event, FLAGS, PHASES, cancel, reinitialize, stateOf };

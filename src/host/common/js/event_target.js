@@ -1,0 +1,76 @@
+'use strict';
+
+const { dispatch } = require('./dispatch.js');
+const { FLAGS, stateOf } = require('./event.js');
+const { ListenerStore, addListener, findListener, removeListener } = require('./listeners.js');
+const { defineInterface, isObject, requireArguments } = require('./webidl.js');
+
+/**
+ * @param {string} method
+ * @param {number} given
+ * @param {unknown} callback
+ */
+function checkListenerArguments(method, given, callback) {
+  if (given >= 2 && (callback === undefined || callback === null || isObject(callback))) return;
+  const action = `execute '${method}' on 'EventTarget'`;
+  requireArguments(given, 2, action);
+  throw new TypeError(`Failed to ${action}: parameter 2 is not of type 'Object'.`);
+}
+
+/** @param {string} reason */
+function invalidState(reason) {
+  const { DOMException } = require('./dom_exception.js');
+  return new DOMException(`Failed to execute 'dispatchEvent' on 'EventTarget': ${reason}`, 'InvalidStateError');
+}
+
+// A bare `addEventListener(…)` has no `this`, and means the global object.
+class EventTarget extends ListenerStore {
+  /**
+   * @param {string} type
+   * @param {any} callback
+   * @param {any} [options]
+   */
+  addEventListener(type, callback, options = undefined) {
+    checkListenerArguments('addEventListener', arguments.length, callback);
+    const target = this ?? globalThis;
+    const name = `${type}`;
+    /** @type {Record<string, any>} */
+    const { capture, once, passive, signal } = isObject(options) ? options : { capture: options };
+    const abort = signal === undefined ? undefined : require('./abort.js');
+    if (abort?.toSignal(signal).aborted || !callback || findListener(target, name, callback, !!capture)) return;
+    const listener = addListener(target, name, callback, !!capture, !!once, !!passive);
+    if (abort) listener.forget = abort.whenAborted(signal, () => removeListener(target, name, listener));
+  }
+
+  /**
+   * @param {string} type
+   * @param {any} callback
+   * @param {any} [options]
+   */
+  removeEventListener(type, callback, options = undefined) {
+    checkListenerArguments('removeEventListener', arguments.length, callback);
+    const target = this ?? globalThis;
+    const name = `${type}`;
+    const capture = isObject(options) ? /** @type {any} */ (options).capture : options;
+    const listener = findListener(target, name, callback, !!capture);
+    if (listener) removeListener(target, name, listener);
+  }
+
+  /** @param {any} event */
+  dispatchEvent(event) {
+    const state = isObject(event) ? stateOf(event) : undefined;
+    if (state === undefined) {
+      throw new TypeError("Failed to execute 'dispatchEvent' on 'EventTarget': parameter 1 is not of type 'Event'.");
+    }
+    if (state.path !== null) throw invalidState('The event is already being dispatched.');
+    if (state.flags & FLAGS.UNINITIALIZED) throw invalidState('The event provided is uninitialized.');
+    state.flags &= ~FLAGS.TRUSTED;
+    return dispatch(this ?? globalThis, event);
+  }
+}
+
+// The store is a detail: code that walks the prototype chain must find `Object.prototype` next.
+Object.setPrototypeOf(EventTarget.prototype, Object.prototype);
+defineInterface(EventTarget);
+
+module.exports = { EventTarget };

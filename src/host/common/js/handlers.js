@@ -1,0 +1,113 @@
+'use strict';
+
+// `on…` attributes, as in https://html.spec.whatwg.org/#event-handler-attributes. Each is backed by one listener,
+// which keeps its place in the list for as long as the attribute is not null.
+
+const { cancel, stateOf } = require('./event.js');
+const { addListener, listenersOf, removeListener } = require('./listeners.js');
+const { isObject } = require('./webidl.js');
+
+/** @typedef {import('./listeners.js').Listener} Listener */
+
+const { apply } = Reflect;
+
+/** The text of a content attribute such as `onclick="…"`, which is compiled when first needed. */
+class Uncompiled {
+  /** @param {() => Function | null} compile */
+  constructor(compile) {
+    this.compile = compile;
+  }
+}
+
+/**
+ * @param {object} target
+ * @param {string} type
+ */
+function backingListener(target, type) {
+  return listenersOf(target, type).find((listener) => listener.handler !== undefined);
+}
+
+/** @param {Listener} listener */
+function compiledHandler(listener) {
+  const { handler } = listener;
+  if (!(handler instanceof Uncompiled)) return handler;
+  listener.handler = null; // Reporting a syntax error may come back here.
+  return (listener.handler = handler.compile());
+}
+
+/**
+ * @param {any} handler
+ * @param {object} target
+ * @param {string} type
+ * @param {any} event
+ */
+function runHandler(handler, target, type, event) {
+  if (typeof handler !== 'function') return;
+  if (type === 'error' && target === globalThis && event instanceof require('./error_events.js').ErrorEvent) {
+    const details = [event.message, event.filename, event.lineno, event.colno, event.error];
+    if (apply(handler, target, details) === true) cancel(stateOf(event));
+  } else if (apply(handler, target, [event]) === false) {
+    cancel(stateOf(event));
+  }
+}
+
+/**
+ * @param {object} target
+ * @param {string} type
+ */
+function getHandler(target, type) {
+  const listener = backingListener(target, type);
+  return listener ? compiledHandler(listener) : null;
+}
+
+/**
+ * @param {object} target
+ * @param {string} type
+ * @param {unknown} value
+ */
+function setHandler(target, type, value) {
+  const existing = backingListener(target, type);
+  if (!isObject(value)) {
+    if (existing) removeListener(target, type, existing);
+  } else if (existing) {
+    existing.handler = value;
+  } else {
+    /** @type {Listener} */
+    const listener = addListener(target, type, (/** @type {any} */ event) => {
+      const { handler } = listener;
+      runHandler(typeof handler === 'function' ? handler : compiledHandler(listener), target, type, event);
+    });
+    listener.handler = value;
+  }
+}
+
+/**
+ * @param {object} target
+ * @param {string} type
+ * @param {() => Function | null} compile Reports its own syntax error, and then returns null.
+ */
+function setUncompiledHandler(target, type, compile) {
+  setHandler(target, type, new Uncompiled(compile));
+}
+
+/**
+ * Defines an `on…` accessor for each type.
+ * @param {object} prototype
+ * @param {readonly string[]} types
+ */
+function defineHandlers(prototype, types) {
+  for (const type of types) {
+    Object.defineProperty(prototype, `on${type}`, {
+      get() {
+        return getHandler(this ?? globalThis, type);
+      },
+      set(value) {
+        setHandler(this ?? globalThis, type, value);
+      },
+      enumerable: true,
+      configurable: true,
+    });
+  }
+}
+
+module.exports = { defineHandlers, getHandler, setHandler, setUncompiledHandler };

@@ -1,0 +1,21 @@
+/** What the shared APIs need from whichever host they run in. Implemented in `../services.rs`. */
+declare module 'native:host' {
+  /** Whether the host is Node rather than a page or one of its workers. */
+  export const isNode: boolean;
+  /** Runs the waiting microtasks. Call it only while no script of the user's is on the stack. */
+  export function checkpoint(): void;
+  /** Hands the host an exception that no script caught. */
+  export function reportException(error: unknown): void;
+  /** Milliseconds since `timeOrigin()`. Counts as a look at the clock, so a busy wait on it ends. */
+  export function now(): number;
+  /** The same time, for the host's own stamps: it never advances the virtual clock. */
+  export function timestamp(): number;
+  /** When this global started, in milliseconds since 1970. */
+  export function timeOrigin(): number;
+  /** Queues an ordinary task. */
+  export function queueTask(steps: () => void): void;
+  /** Runs `steps` as a task after `delay` milliseconds. It keeps a page alive, but not a Node process. */
+  export function afterDelay(steps: () => void, delay: number): void;
+  /** Fills the bytes with random ones, from the run's seed if it has one. */
+  export function fillRandom(bytes: Uint8Array): void;
+}

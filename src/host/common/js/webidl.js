@@ -1,0 +1,117 @@
+'use strict';
+
+// The conversions and class conventions that WebIDL gives every web API.
+
+/** Passed by builtins to a constructor that scripts may not call. */
+const INTERNAL = Symbol('internal');
+
+/** @type {Readonly<Record<string, any>>} */
+const EMPTY = Object.freeze(Object.create(null));
+
+/** @param {unknown} key */
+function requireInternal(key) {
+  if (key !== INTERNAL) throw new TypeError('Illegal constructor');
+}
+
+/**
+ * @param {number} given
+ * @param {number} needed
+ * @param {string} action such as "execute 'mark' on 'Performance'"
+ */
+function requireArguments(given, needed, action) {
+  if (given >= needed) return;
+  const noun = needed === 1 ? 'argument' : 'arguments';
+  throw new TypeError(`Failed to ${action}: ${needed} ${noun} required, but only ${given} present.`);
+}
+
+/**
+ * @param {unknown} value
+ * @returns {value is object}
+ */
+function isObject(value) {
+  return (typeof value === 'object' && value !== null) || typeof value === 'function';
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} action
+ */
+function requireCallback(value, action) {
+  if (typeof value !== 'function') throw new TypeError(`Failed to ${action}: parameter 1 is not of type 'Function'.`);
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} type the dictionary's name
+ * @returns {Readonly<Record<string, any>>}
+ */
+function toDictionary(value, type) {
+  if (value === undefined || value === null) return EMPTY;
+  if (!isObject(value)) throw new TypeError(`The provided value is not of type '${type}'.`);
+  return value;
+}
+
+/**
+ * @param {any} value
+ * @returns {any[]}
+ */
+function toSequence(value) {
+  if (!isObject(value) || !(Symbol.iterator in value)) {
+    throw new TypeError('The provided value cannot be converted to a sequence.');
+  }
+  return [.../** @type {Iterable<any>} */ (value)];
+}
+
+/**
+ * @template {string} T
+ * @param {unknown} value
+ * @param {readonly T[]} allowed
+ * @param {string} type the enumeration's name
+ * @returns {T}
+ */
+function toEnum(value, allowed, type) {
+  const text = /** @type {T} */ (`${value}`);
+  if (allowed.includes(text)) return text;
+  throw new TypeError(`The provided value '${text}' is not a valid enum value of type ${type}.`);
+}
+
+/**
+ * Converts to `[EnforceRange] unsigned long long`.
+ * @param {any} value
+ */
+function toEnforcedInteger(value) {
+  const number = Math.trunc(+value);
+  if (number >= 0 && number <= Number.MAX_SAFE_INTEGER) return number + 0;
+  throw new TypeError("Value is outside the 'unsigned long long' value range.");
+}
+
+/**
+ * Gives a class an interface's looks: enumerable members, a string tag, and constants on both class and prototype.
+ * @param {Function} type
+ * @param {Record<string, number>} [constants]
+ */
+function defineInterface(type, constants = EMPTY) {
+  const { prototype } = type;
+  for (const key of Object.getOwnPropertyNames(prototype)) {
+    if (key !== 'constructor') Object.defineProperty(prototype, key, { enumerable: true });
+  }
+  Object.defineProperty(prototype, Symbol.toStringTag, { value: type.name, configurable: true });
+  for (const key in constants) {
+    const constant = { value: constants[key], enumerable: true };
+    Object.defineProperty(type, key, constant);
+    Object.defineProperty(prototype, key, constant);
+  }
+}
+
+module.exports = {
+  INTERNAL,
+  defineInterface,
+  isObject,
+  requireArguments,
+  requireCallback,
+  requireInternal,
+  toDictionary,
+  toEnforcedInteger,
+  toEnum,
+  toSequence,
+};
