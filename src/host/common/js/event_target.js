@@ -2,7 +2,7 @@
 
 const { dispatch } = require('./dispatch.js');
 const { FLAGS, stateOf } = require('./event.js');
-const { ListenerStore, addListener, findListener, removeListener } = require('./listeners.js');
+const { addListener, findListener, removeListener } = require('./listeners.js');
 const { defineInterface, isObject, requireArguments } = require('./webidl.js');
 
 /**
@@ -24,7 +24,7 @@ function invalidState(reason) {
 }
 
 // A bare `addEventListener(…)` has no `this`, and means the global object.
-class EventTarget extends ListenerStore {
+class EventTarget {
   /**
    * @param {string} type
    * @param {any} callback
@@ -69,8 +69,6 @@ class EventTarget extends ListenerStore {
   }
 }
 
-// The store is a detail: code that walks the prototype chain must find `Object.prototype` next.
-Object.setPrototypeOf(EventTarget.prototype, Object.prototype);
 defineInterface(EventTarget);
 
 module.exports = { EventTarget };

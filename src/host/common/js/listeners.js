@@ -22,32 +22,33 @@ const listenersChanged = Symbol('listenersChanged');
 /** @type {readonly Listener[]} */
 const NO_LISTENERS = Object.freeze([]);
 
-/** @type {ListenerTable} */
-const globalTable = Object.create(null);
-
-/**
- * Throws a TypeError for anything that is not an event target.
- * @type {(target: any) => ListenerTable | null}
- */
+/** @type {(target: object) => ListenerTable | undefined} */
 let tableOf;
 
-/** @type {(target: any) => ListenerTable} */
-let ensureTable;
-
-/** @type {(value: object) => boolean} */
-let isEventTarget;
-
-/** Brands an object as an event target. `EventTarget` adds the methods. */
-class ListenerStore {
-  /** @type {ListenerTable | null} */
-  #table = null;
-
-  static {
-    tableOf = (target) => (target === globalThis ? globalTable : target.#table);
-    ensureTable = (target) => tableOf(target) ?? (target.#table = Object.create(null));
-    isEventTarget = (value) => value === globalThis || #table in value;
+/** A constructor that returns its argument, so that a subclass adds its private fields to that object. */
+class Adopter {
+  /** @param {object} target */
+  constructor(target) {
+    return target;
   }
 }
+
+/** Gives a target its table on first use. The global object and DOM nodes never run `EventTarget`'s constructor. */
+class WithListeners extends Adopter {
+  /** @type {ListenerTable} */
+  #table = Object.create(null);
+
+  static {
+    tableOf = (target) => (#table in target ? target.#table : undefined);
+  }
+
+  /** @param {object} target */
+  static ensureTable(target) {
+    return tableOf(target) ?? new WithListeners(target).#table;
+  }
+}
+
+const { ensureTable } = WithListeners;
 
 /**
  * @param {object} target
@@ -99,10 +100,8 @@ function removeListener(target, type, listener) {
 }
 
 module.exports = {
-  ListenerStore,
   addListener,
   findListener,
-  isEventTarget,
   listenersChanged,
   listenersOf,
   removeListener,
