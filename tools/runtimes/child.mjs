@@ -1,0 +1,29 @@
+// Runs a program to its end.
+
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+
+/**
+ * @param {string} binary
+ * @param {string[]} args
+ * @param {{ cwd?: string, timeout?: number }} [options]
+ * @returns {Promise<{ stdout: string, stderr: string, exit: number | string }>} `exit` may be a signal's name.
+ */
+export async function runChild(binary, args, { cwd, timeout = 30_000 } = {}) {
+  const child = spawn(binary, args, { cwd, timeout, killSignal: 'SIGKILL', stdio: ['ignore', 'pipe', 'pipe'] });
+  const [stdout, stderr, [code, signal]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'close'),
+  ]);
+  return { stdout, stderr, exit: code ?? signal };
+}
+
+/**
+ * A run in the form of a `.out` file.
+ * @param {{ stdout: string, exit: number | string }} run
+ */
+export function toOutput({ stdout, exit }) {
+  return exit === 0 ? stdout : `${stdout}[exit ${exit}]\n`;
+}

@@ -1,0 +1,45 @@
+// Plays a case's `.input` file to Chromium as real user input.
+
+import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** @typedef {{ at: number, verb: string, argument: string }} Action */
+/** @typedef {{ time: number, centres: Record<string, [number, number] | undefined> }} Load */
+
+/**
+ * @param {string} caseFile
+ * @returns {Action[]}
+ */
+export function readActions(caseFile) {
+  const file = caseFile.replace(/\.\w+$/, '.input');
+  const lines = fs.existsSync(file) ? fs.readFileSync(file, 'utf8').split('\n') : [];
+  return lines.flatMap((line, index) => {
+    if (/^\s*(#|$)/.test(line)) return [];
+    const [, at, verb, argument] = line.trim().match(/^(\d+)ms\s+(click|move|key|type|scroll)\s+(.+)$/) ?? [];
+    if (!verb) throw new Error(`${file}:${index + 1}: expected '<N>ms click|move|key|type|scroll <argument>'`);
+    return { at: Number(at), verb, argument };
+  });
+}
+
+/**
+ * The selectors of the elements that the mouse is aimed at.
+ * @param {Action[]} actions
+ */
+export function targetsOf(actions) {
+  return actions.filter(({ verb }) => verb === 'click' || verb === 'move').map(({ argument }) => argument);
+}
+
+/**
+ * @param {import('playwright-core').Page} page
+ * @param {Load} load
+ * @param {Action} action
+ */
+export async function play({ keyboard, mouse }, load, { at, verb, argument }) {
+  await sleep(Math.max(load.time + at - Date.now(), 0));
+  if (verb === 'key') return keyboard.press(argument);
+  if (verb === 'type') return keyboard.type(argument);
+  if (verb === 'scroll') return mouse.wheel(0, Number(argument));
+  const centre = load.centres[argument];
+  if (!centre) throw new Error(`no element matches '${argument}' at load`);
+  return verb === 'click' ? mouse.click(...centre) : mouse.move(...centre);
+}

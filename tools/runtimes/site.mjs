@@ -1,0 +1,41 @@
+// Serves a case's folder to Chromium, on loopback.
+
+import { once } from 'node:events';
+import fs from 'node:fs/promises';
+import http from 'node:http';
+import path from 'node:path';
+
+const MEDIA_TYPES = new Map([
+  ['.css', 'text/css'],
+  ['.html', 'text/html'],
+  ['.js', 'text/javascript'],
+  ['.json', 'application/json'],
+  ['.mjs', 'text/javascript'],
+]);
+
+/**
+ * The case is served as `/NAME.html`; a script becomes the only content of that page's body.
+ * @param {string} file
+ */
+export async function serveCase(file) {
+  const { dir, name, ext } = path.parse(file);
+  const entry = `/${encodeURIComponent(name)}.html`;
+  const source = await fs.readFile(file, 'utf8');
+  const script = `<script${ext === '.mjs' ? ' type="module"' : ''}>${source}</script>`;
+  const page = ext === '.html' ? source : `<!doctype html><html><head></head><body>${script}</body></html>`;
+
+  const server = http.createServer(async (request, response) => {
+    // Parsing removes every `..`, so the path stays below the folder.
+    const { pathname } = new URL(request.url ?? '/', 'http://127.0.0.1');
+    const body = pathname === entry ? page : await fs.readFile(path.join(dir, pathname)).catch(() => undefined);
+    const type = body === undefined ? undefined : MEDIA_TYPES.get(path.extname(pathname));
+    response.statusCode = body === undefined ? 404 : 200;
+    response.setHeader('content-type', `${type ?? 'text/plain'}; charset=utf-8`);
+    response.setHeader('cache-control', 'no-store');
+    response.end(body ?? 'not found');
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
+  return { url: `http://127.0.0.1:${port}${entry}`, close: () => server.close().closeAllConnections() };
+}
