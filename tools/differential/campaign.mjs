@@ -1,0 +1,86 @@
+// Checks a range of seeds, and writes up the differences.
+
+import fs from 'node:fs';
+import path from 'node:path';
+
+import * as prettier from 'prettier';
+
+import { generate } from './generate.mjs';
+import { sourceOf } from './program.mjs';
+import { shrink } from './shrink.mjs';
+
+/** @import { Bench } from './bench.mjs' */
+/** @import { Check, Finding } from './checks.mjs' */
+/** @import { Program } from './program.mjs' */
+/** @typedef {Finding & { seed: number, program: Program }} Result */
+
+/**
+ * @typedef {object} Campaign
+ * @property {Bench} bench
+ * @property {Check} check
+ * @property {boolean} steady
+ * @property {number} runs Runs of the real runtime that a verdict may take.
+ */
+
+/** For each cut of a steady program. What is left in the end gets the full number. */
+const RUNS_WHILE_SHRINKING = 2;
+
+/**
+ * @param {Campaign} campaign
+ * @param {number[]} seeds
+ * @param {{ jobs: number, stopAfter: number }} limits
+ */
+export async function checkSeeds({ bench, check, steady, runs }, seeds, { jobs, stopAfter }) {
+  /** @type {Result[]} */
+  const results = [];
+  const waiting = seeds.values();
+  let differences = 0;
+
+  async function work() {
+    for (const seed of waiting) {
+      const program = generate(bench.host, seed, steady);
+      const finding = await check(bench, program, runs);
+      results.push({ ...finding, seed, program });
+      if (process.stderr.isTTY) process.stderr.write(`${results.length}/${seeds.length}\r`);
+      if (finding.verdict === 'different') differences += 1;
+      if (differences >= stopAfter) return;
+    }
+  }
+  await Promise.all(Array.from({ length: jobs }, work));
+  return results.sort((a, b) => a.seed - b.seed);
+}
+
+/**
+ * @param {Campaign} campaign
+ * @param {Result} difference
+ * @returns {Promise<Result>} The difference as it came, if shrinking led to a mere race.
+ */
+export async function shrinkDifference({ bench, check, steady, runs }, difference) {
+  const quickRuns = steady ? Math.min(runs, RUNS_WHILE_SHRINKING) : runs;
+  const program = await shrink(
+    difference.program,
+    async (candidate) => (await check(bench, candidate, quickRuns)).verdict === 'different',
+  );
+  const finding = await check(bench, program, runs);
+  return finding.verdict === 'different' ? { ...finding, seed: difference.seed, program } : difference;
+}
+
+/**
+ * Saves the program, and beside it what each side printed.
+ * @param {string} stem The path of both files, less the extension.
+ * @param {Result} result
+ * @returns {Promise<string>} The program's path.
+ */
+export async function save(stem, { program, real, ours }) {
+  const file = `${stem}.${program.extension}`;
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, await readable(program));
+  fs.writeFileSync(`${stem}.txt`, `${real}${ours.map((output) => `--- renderloop\n${output}`).join('')}`);
+  return file;
+}
+
+/** @param {Program} program */
+export function readable(program) {
+  const source = sourceOf(program).replace(/\n\s*\n/g, '\n');
+  return prettier.format(source, { parser: 'babel', printWidth: 120, singleQuote: true, objectWrap: 'collapse' });
+}
