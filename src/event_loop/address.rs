@@ -1,0 +1,97 @@
+//! How tasks from other threads reach things that must stay on the loop's thread.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Context, Handle, Posted, Spec};
+use crate::queue::Closed;
+
+type Handler<M> = Box<dyn Fn(&Context, M)>;
+
+/// What a loop keeps for its tasks to find.
+#[derive(Default)]
+pub(super) struct Residents {
+    handlers: FxHashMap<u64, Rc<dyn Any>>,
+    last_key: u64,
+    states: FxHashMap<TypeId, Rc<dyn Any>>,
+}
+
+/// Sends messages from any thread to a handler that need not be `Send`. Each one is a task.
+pub struct Address<M> {
+    handle: Handle,
+    key: u64,
+    message: PhantomData<fn(M)>,
+}
+
+impl<M: Send + 'static> Address<M> {
+    /// Posts a task that calls the handler with `message`.
+    #[track_caller]
+    pub fn send(&self, spec: Spec, message: M) -> Result<(), Closed<Posted>> {
+        self.handle.post_with(spec, self.delivery(message))
+    }
+
+    /// The work that delivers `message`, to be posted to [`handle`](Self::handle).
+    #[inline]
+    pub fn delivery(&self, message: M) -> impl FnOnce(&Context) + Send + use<M> {
+        let key = self.key;
+        move |cx| {
+            let handler = cx.0.residents.borrow().handlers.get(&key).cloned();
+            if let Some(handler) = handler.as_ref().and_then(|it| it.downcast_ref::<Handler<M>>()) {
+                handler(cx, message);
+            }
+        }
+    }
+
+    /// The loop on which the handler lives.
+    pub fn handle(&self) -> &Handle {
+        &self.handle
+    }
+}
+
+impl Context {
+    /// Gives `handler` an address. It lives until [`vacate`](Self::vacate) or the loop's end.
+    pub fn address<M: Send + 'static>(
+        &self,
+        handler: impl Fn(&Context, M) + 'static,
+    ) -> Address<M> {
+        let mut residents = self.0.residents.borrow_mut();
+        residents.last_key += 1;
+        let key = residents.last_key;
+        residents.handlers.insert(key, Rc::<Handler<M>>::new(Box::new(handler)));
+        Address { handle: self.handle().clone(), key, message: PhantomData }
+    }
+
+    /// Drops the handler at one of this loop's addresses. Later messages to it are discarded.
+    pub fn vacate<M>(&self, address: &Address<M>) {
+        assert!(address.handle == *self.handle(), "the address belongs to another loop");
+        let handler = self.0.residents.borrow_mut().handlers.remove(&address.key);
+        drop(handler);
+    }
+
+    /// Keeps one value of type `T` for tasks to find, until the loop's end.
+    pub fn set_state<T: 'static>(&self, state: Rc<T>) {
+        let previous = self.0.residents.borrow_mut().states.insert(TypeId::of::<T>(), state);
+        drop(previous);
+    }
+
+    /// The value that [`set_state`](Self::set_state) keeps.
+    pub fn state<T: 'static>(&self) -> Option<Rc<T>> {
+        self.0.residents.borrow().states.get(&TypeId::of::<T>())?.clone().downcast().ok()
+    }
+}
+
+impl<M> Clone for Address<M> {
+    fn clone(&self) -> Self {
+        Self { handle: self.handle.clone(), key: self.key, message: PhantomData }
+    }
+}
+
+impl<M> fmt::Debug for Address<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Address").field(&self.handle).field(&self.key).finish()
+    }
+}

@@ -1,0 +1,157 @@
+//! Making loops: the first of a family, and workers on threads of their own.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::{io, thread};
+
+use super::clock::cost;
+use super::family::{Family, Presence};
+use super::shared::Shared;
+use super::{Clock, Context, EventLoop, Halt, Handle, Posted, Shutdown};
+use crate::queue::{Queue, QueueKind};
+use crate::trace::{Time, Tracer};
+
+/// The choices for a loop. Its workers inherit all but the name and the queue.
+#[derive(Default)]
+#[must_use]
+pub struct Builder {
+    name: Option<String>,
+    clock: Clock,
+    queue: Option<Box<dyn Queue<Posted>>>,
+    tracer: Tracer,
+    shutdown: Shutdown,
+}
+
+impl Builder {
+    /// Names the loop's lane in the trace, and its thread if it is spawned. `renderer-main` by default.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Chooses the clock.
+    pub fn clock(self, clock: Clock) -> Self {
+        Self { clock, ..self }
+    }
+
+    /// Chooses the queue for posts from other threads, such as a [`QueueKind::build`].
+    ///
+    /// A bounded queue is for the real clock: on the virtual one, a loop that waited for room in
+    /// another's queue would be keeping that loop from its turn.
+    pub fn queue(self, queue: Box<dyn Queue<Posted>>) -> Self {
+        Self { queue: Some(queue), ..self }
+    }
+
+    /// Records what the loop does.
+    pub fn tracer(self, tracer: Tracer) -> Self {
+        Self { tracer, ..self }
+    }
+
+    /// Chooses how the loop stops.
+    pub fn shutdown(self, shutdown: Shutdown) -> Self {
+        Self { shutdown, ..self }
+    }
+
+    /// Makes the loop, for this thread to run.
+    pub fn build(self) -> EventLoop {
+        EventLoop::start(Rc::new(Presence(self.into_shared().1)))
+    }
+
+    /// Makes the loop on a new thread, and gives it to `main` there.
+    pub fn spawn<R: Send + 'static>(
+        self,
+        stack_size: usize,
+        main: impl FnOnce(EventLoop) -> R + Send + 'static,
+    ) -> io::Result<LoopThread<R>> {
+        let (name, shared) = self.into_shared();
+        LoopThread::spawn(name, shared, stack_size, main)
+    }
+
+    fn into_shared(self) -> (String, Arc<Shared>) {
+        let name = self.name.unwrap_or_else(|| "renderer-main".to_owned());
+        let family = Arc::new(Family::new(self.clock, self.tracer, self.shutdown));
+        let queue = self.queue.unwrap_or_else(|| QueueKind::Locked.build(None));
+        (name.clone(), Shared::adopted_by(&family, name, queue, Time::ZERO))
+    }
+}
+
+impl Context {
+    /// Starts a worker: a loop on a new thread that shares this one's clock, trace and shutdown
+    /// policy. `main` sets it up and runs it. It accepts posts at once.
+    pub fn spawn_loop<R: Send + 'static>(
+        &self,
+        name: String,
+        stack_size: usize,
+        main: impl FnOnce(EventLoop) -> R + Send + 'static,
+    ) -> io::Result<LoopThread<R>> {
+        let (queue, start) = (QueueKind::Locked.build(None), self.now() + cost::THREAD_START);
+        let shared = Shared::adopted_by(&self.shared().family, name.clone(), queue, start);
+        LoopThread::spawn(name, shared, stack_size, main)
+    }
+}
+
+/// A loop on a thread of its own. Dropping this halts the loop and joins the thread.
+#[derive(Debug)]
+pub struct LoopThread<R> {
+    handle: Handle,
+    thread: Option<thread::JoinHandle<R>>,
+}
+
+impl<R: Send + 'static> LoopThread<R> {
+    fn spawn(
+        name: String,
+        shared: Arc<Shared>,
+        stack_size: usize,
+        main: impl FnOnce(EventLoop) -> R + Send + 'static,
+    ) -> io::Result<Self> {
+        let handle = Handle(shared.clone());
+        let presence = Presence(shared);
+        let thread = thread::Builder::new().name(name).stack_size(stack_size).spawn(move || {
+            let presence = Rc::new(presence);
+            main(EventLoop::start(presence.clone()))
+        })?;
+        Ok(Self { handle, thread: Some(thread) })
+    }
+}
+
+impl<R> LoopThread<R> {
+    /// Posts to the loop, and stops it.
+    pub fn handle(&self) -> &Handle {
+        &self.handle
+    }
+
+    /// Whether [`join`](Self::join) would return at once.
+    pub fn is_finished(&self) -> bool {
+        self.thread.as_ref().is_none_or(thread::JoinHandle::is_finished)
+    }
+
+    /// Waits for the thread, whose loop must be ending. Returns `None` if `main` panicked.
+    pub fn join(mut self) -> Option<R> {
+        self.join_thread()
+    }
+
+    /// Lets the thread go on without anybody waiting for it.
+    pub fn detach(mut self) {
+        self.thread = None;
+    }
+
+    fn join_thread(&mut self) -> Option<R> {
+        let thread = self.thread.take()?;
+        // A loop that joins keeps its turn, so the other must be let out of the simulation.
+        let shared = &self.handle.0;
+        if let Some(simulation) =
+            shared.family.simulation.as_ref().filter(|it| it.is_called_from_a_loop())
+        {
+            simulation.leave(shared.id);
+        }
+        thread.join().ok()
+    }
+}
+
+impl<R> Drop for LoopThread<R> {
+    fn drop(&mut self) {
+        if self.thread.is_some() {
+            self.handle.halt(Halt::Terminated);
+            self.join_thread();
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! The tasks that wait on the loop's own thread, and Chromium's rule for choosing among them.
+//!
+//! The most urgent priority goes first, and within it the task that became ready first. A delayed
+//! task takes its place in line when it falls due. Once three of those have run ahead of a waiting
+//! immediate task, an immediate one is forced.
+
+use std::collections::VecDeque;
+
+use super::delay::DelayQueue;
+use super::store::{Stage, Store, TaskId};
+use super::{Posted, Task, Ticket};
+use crate::trace::{Kind, Priority, Time};
+
+const MAX_DELAYED_IN_A_ROW: u32 = 3;
+
+#[derive(Default)]
+pub(super) struct Scheduler {
+    levels: [Level; Priority::ALL.len()],
+    /// A bit for each level that holds a ready task.
+    occupied: u16,
+    store: Store,
+    delayed: DelayQueue<TaskId>,
+    next_order: u32,
+    delayed_in_a_row: u32,
+}
+
+/// One priority's ready tasks, in three lines that are each sorted by order.
+#[derive(Default)]
+struct Level {
+    posted: VecDeque<Posted>,
+    /// These two may hold places whose task was cancelled or moved; they are skipped.
+    immediate: VecDeque<Place>,
+    due: VecDeque<Place>,
+    len: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    order: u32,
+    id: TaskId,
+}
+
+/// Orders wrap around, but two that are compared lie far less than half the range apart.
+fn precedes(order: u32, other: u32) -> bool {
+    order.wrapping_sub(other).cast_signed() < 0
+}
+
+impl Level {
+    fn line(&mut self, stage: Stage) -> &mut VecDeque<Place> {
+        if stage == Stage::Due { &mut self.due } else { &mut self.immediate }
+    }
+}
+
+impl Scheduler {
+    pub(super) fn ready_len(&self) -> usize {
+        self.levels.iter().map(|level| level.len).sum()
+    }
+
+    #[inline]
+    pub(super) fn delayed_len(&self) -> usize {
+        self.delayed.len()
+    }
+
+    #[inline]
+    pub(super) fn top_priority(&self) -> Option<Priority> {
+        Some(Priority::ALL[self.occupied.checked_ilog2()? as usize])
+    }
+
+    pub(super) fn next_due(&mut self) -> Option<Time> {
+        self.delayed.next_due(|id| self.store.contains(id))
+    }
+
+    pub(super) fn push_local(&mut self, mut task: Task) -> TaskId {
+        let (order, priority) = (self.draw_order(), task.ticket.priority);
+        task.ticket.order = order;
+        let id = self.store.insert(task, Stage::Immediate);
+        self.count_in(priority, 1).immediate.push_back(Place { order, id });
+        id
+    }
+
+    pub(super) fn push_delayed(&mut self, due: Time, task: Task) -> TaskId {
+        let id = self.store.insert(task, Stage::Delayed);
+        self.delayed.insert(due, id);
+        id
+    }
+
+    pub(super) fn push_posted(&mut self, mut task: Posted) {
+        task.ticket.order = self.draw_order();
+        self.count_in(task.ticket.priority, 1).posted.push_back(task);
+    }
+
+    /// Empties `batch`. In the usual case it becomes the line as it is, and no task is moved.
+    pub(super) fn push_batch(&mut self, batch: &mut VecDeque<Posted>) {
+        let mut all_normal = true;
+        for task in batch.iter_mut() {
+            task.ticket.order = self.draw_order();
+            all_normal &= task.ticket.priority == Priority::Normal;
+        }
+        if all_normal && self.levels[Priority::Normal as usize].posted.is_empty() {
+            std::mem::swap(&mut self.count_in(Priority::Normal, batch.len()).posted, batch);
+        }
+        for task in batch.drain(..) {
+            self.count_in(task.ticket.priority, 1).posted.push_back(task);
+        }
+    }
+
+    /// Moves the tasks that are due at `now` behind those that are ready.
+    pub(super) fn promote_due(&mut self, now: Time, mut on_due: impl FnMut(&Ticket)) {
+        while let Some(id) = self.delayed.pop_due(now, |id| self.store.contains(id)) {
+            let order = self.draw_order();
+            let Some(stored) = self.store.get_mut(id) else { continue };
+            (stored.stage, stored.task.ticket.order) = (Stage::Due, order);
+            on_due(&stored.task.ticket);
+            let priority = stored.task.ticket.priority;
+            self.count_in(priority, 1).due.push_back(Place { order, id });
+        }
+    }
+
+    pub(super) fn cancel(&mut self, id: TaskId) -> Option<Task> {
+        let stored = self.store.remove(id)?;
+        if stored.stage == Stage::Delayed {
+            self.delayed.note_cancelled(|id| self.store.contains(id));
+        } else {
+            self.count_out(stored.task.ticket.priority);
+        }
+        Some(stored.task)
+    }
+
+    /// Moves tasks to `priority`, where each keeps the place in line that its age gives it.
+    pub(super) fn set_priority(
+        &mut self,
+        ids: impl IntoIterator<Item = TaskId>,
+        priority: Priority,
+        mut on_move: impl FnMut(&Ticket),
+    ) {
+        for id in ids {
+            let Some(stored) = self.store.get_mut(id) else { continue };
+            let old = std::mem::replace(&mut stored.task.ticket.priority, priority);
+            on_move(&stored.task.ticket);
+            let (stage, order) = (stored.stage, stored.task.ticket.order);
+            if stage != Stage::Delayed && old != priority {
+                self.count_out(old);
+                self.count_in(priority, 1).line(stage).push_back(Place { order, id });
+            }
+        }
+        let level = &mut self.levels[priority as usize];
+        for line in [&mut level.immediate, &mut level.due] {
+            let age = |place: &Place| std::cmp::Reverse(self.next_order.wrapping_sub(place.order));
+            line.make_contiguous().sort_by_key(age);
+        }
+    }
+
+    /// Takes the next task, unless its priority is below `floor`.
+    #[inline]
+    pub(super) fn pop(&mut self, floor: Priority) -> Option<Task> {
+        let priority = self.top_priority().filter(|&top| top >= floor)?;
+        let level = &mut self.levels[priority as usize];
+        let (mut task, forced) = if level.len == level.posted.len() {
+            self.delayed_in_a_row = 0;
+            (level.posted.pop_front()?.into(), false)
+        } else {
+            self.pop_among_lines(priority)?
+        };
+        self.count_out(priority);
+        task.ticket.because(|| self.rule(priority, forced));
+        Some(task)
+    }
+
+    /// Takes the first ready task of one kind that another thread posted at `priority`.
+    pub(super) fn pop_posted(&mut self, priority: Priority, kind: Kind) -> Option<Task> {
+        let line = &mut self.levels[priority as usize].posted;
+        let task = line.remove(line.iter().position(|task| task.ticket.kind == kind)?)?;
+        self.count_out(priority);
+        Some(task.into())
+    }
+
+    /// Also says whether the task was forced ahead of an older, delayed one.
+    fn pop_among_lines(&mut self, priority: Priority) -> Option<(Task, bool)> {
+        let Self { levels, store, delayed_in_a_row, .. } = self;
+        let level = &mut levels[priority as usize];
+        let first_of = |line: &mut VecDeque<Place>| loop {
+            let place = line.front()?;
+            if store.get(place.id).is_some_and(|stored| stored.task.ticket.priority == priority) {
+                return Some(place.order);
+            }
+            line.pop_front();
+        };
+        let (due, local) = (first_of(&mut level.due), first_of(&mut level.immediate));
+        let posted = level.posted.front().map(|task| task.ticket.order);
+        let posted_first = posted.is_some_and(|p| local.is_none_or(|l| precedes(p, l)));
+        let immediate = if posted_first { posted } else { local };
+
+        let due_first = due.is_some_and(|d| immediate.is_none_or(|i| precedes(d, i)));
+        let overtakes = due_first && immediate.is_some();
+        let forced = overtakes && *delayed_in_a_row >= MAX_DELAYED_IN_A_ROW;
+        *delayed_in_a_row = if overtakes && !forced { *delayed_in_a_row + 1 } else { 0 };
+
+        let task = if due_first && !forced {
+            store.remove(level.due.pop_front()?.id)?.task
+        } else if posted_first {
+            level.posted.pop_front()?.into()
+        } else {
+            store.remove(level.immediate.pop_front()?.id)?.task
+        };
+        Some((task, forced))
+    }
+
+    /// Why a task of this priority, which has just left its line, was next.
+    #[cold]
+    fn rule(&self, priority: Priority, forced: bool) -> &'static str {
+        if forced {
+            "three delayed tasks have run ahead of it, so it may not wait longer"
+        } else if self.levels[priority as usize].len > 0 {
+            "it is the oldest ready task of the highest priority"
+        } else if self.occupied != 0 {
+            "its priority is higher than that of every other ready task"
+        } else {
+            "it is the only ready task"
+        }
+    }
+
+    /// Every task that is left, in no particular order.
+    pub(super) fn into_tasks(self) -> impl Iterator<Item = Task> {
+        let posted = self.levels.into_iter().flat_map(|level| level.posted);
+        posted.map(Task::from).chain(self.store.into_tasks())
+    }
+
+    #[inline]
+    fn draw_order(&mut self) -> u32 {
+        self.next_order = self.next_order.wrapping_add(1);
+        self.next_order
+    }
+
+    #[inline]
+    fn count_in(&mut self, priority: Priority, tasks: usize) -> &mut Level {
+        self.occupied |= u16::from(tasks > 0) << priority as u16;
+        let level = &mut self.levels[priority as usize];
+        level.len += tasks;
+        level
+    }
+
+    #[inline]
+    fn count_out(&mut self, priority: Priority) {
+        let level = &mut self.levels[priority as usize];
+        level.len -= 1;
+        if level.len == 0 {
+            self.occupied &= !(1 << priority as u16);
+            level.immediate.clear();
+            level.due.clear();
+        }
+    }
+}

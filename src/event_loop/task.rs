@@ -1,0 +1,206 @@
+//! Tasks, and the descriptions that travel with them.
+
+use std::fmt;
+
+use super::Context;
+use super::job::{Job, SendJob};
+use super::simulation::Stamp;
+use crate::trace::{Id, Kind, Lane, LaneId, Location, Priority, Text, Time, What};
+
+/// How a task is to be scheduled, and what to call it.
+///
+/// ```
+/// use renderloop::event_loop::{Kind, Priority, Spec};
+///
+/// const CLICK: Spec = Spec::new(Kind::Input).priority(Priority::Highest).label("click");
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Spec {
+    pub(super) kind: Kind,
+    pub(super) priority: Priority,
+    pub(super) blocks_shutdown: bool,
+    pub(super) label: &'static str,
+}
+
+impl Spec {
+    /// Work of this kind, at normal priority.
+    pub const fn new(kind: Kind) -> Self {
+        Self { kind, priority: Priority::Normal, blocks_shutdown: false, label: "" }
+    }
+
+    /// Sets the priority.
+    #[must_use]
+    pub const fn priority(self, priority: Priority) -> Self {
+        Self { priority, ..self }
+    }
+
+    /// Names the work in traces and reports.
+    #[must_use]
+    pub const fn label(self, label: &'static str) -> Self {
+        Self { label, ..self }
+    }
+
+    /// Makes the task run even after an immediate quit, provided that it is accepted and due.
+    #[must_use]
+    pub const fn blocking_shutdown(self) -> Self {
+        Self { blocks_shutdown: true, ..self }
+    }
+}
+
+/// What is known about one piece of scheduled work, apart from the work itself.
+///
+/// A host that keeps queues of its own stores tickets in them. It gets one from
+/// [`Context::ticket`], and hands it back in a [`Task`], to [`Context::step`] or to
+/// [`Context::withdraw`].
+#[derive(Debug)]
+pub struct Ticket {
+    pub(super) kind: Kind,
+    pub(super) priority: Priority,
+    pub(super) blocks_shutdown: bool,
+    /// Its place in line among ready tasks; wraps around.
+    pub(super) order: u32,
+    /// Absent for most tasks, which then cost no allocation.
+    pub(super) detail: Option<Box<Detail>>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Detail {
+    pub(super) id: Option<Id>,
+    pub(super) label: &'static str,
+    pub(super) source: Option<Location>,
+    pub(super) rule: Text,
+    pub(super) stamp: Option<Stamp>,
+}
+
+impl Ticket {
+    #[inline]
+    pub(super) fn new(spec: Spec, source: Option<Location>) -> Self {
+        let Spec { kind, priority, blocks_shutdown, label } = spec;
+        let detail = source
+            .map(|source| Box::new(Detail { label, source: Some(source), ..Detail::default() }));
+        Self { kind, priority, blocks_shutdown, order: 0, detail }
+    }
+
+    /// Records, on the poster's lane, that this work was posted to the lane `to`.
+    pub(super) fn announce(
+        &mut self,
+        spec: Spec,
+        from: &Lane,
+        to: LaneId,
+        now: Time,
+        due: Option<Time>,
+    ) {
+        let Some(id) = from.new_id() else { return };
+        let detail = self.detail.get_or_insert_default();
+        (detail.id, detail.label) = (Some(id), spec.label);
+        let Spec { kind, priority, .. } = spec;
+        let (label, source, cause) = (spec.label.into(), detail.source.clone(), from.running());
+        from.record(now, What::Post { id, to, kind, priority, label, source, cause, due });
+    }
+
+    /// Its sort of work.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// Its priority.
+    pub fn priority(&self) -> Priority {
+        self.priority
+    }
+
+    /// Its id in the trace, if tracing is on.
+    #[inline]
+    pub fn id(&self) -> Option<Id> {
+        self.detail.as_ref()?.id
+    }
+
+    /// The line that scheduled it, if that is known.
+    pub fn source(&self) -> Option<&Location> {
+        self.detail.as_ref()?.source.as_ref()
+    }
+
+    /// Names, for the trace, the rule that makes this work next. Free when tracing is off.
+    #[inline]
+    pub fn because<T: Into<Text>>(&mut self, rule: impl FnOnce() -> T) {
+        if let Some(detail) = self.detail.as_mut().filter(|detail| detail.id.is_some()) {
+            detail.rule = rule().into();
+        }
+    }
+
+    pub(super) fn take_rule(&mut self) -> Text {
+        self.detail.as_mut().map(|detail| std::mem::take(&mut detail.rule)).unwrap_or_default()
+    }
+
+    /// Describes it for a report.
+    pub fn describe(&self) -> Work {
+        let label = self.detail.as_ref().map_or("", |detail| detail.label);
+        Work { kind: self.kind, label, source: self.source().cloned() }
+    }
+}
+
+/// Work, as a report names it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Work {
+    /// Its sort.
+    pub kind: Kind,
+    /// The API that scheduled it, or empty.
+    pub label: &'static str,
+    /// The line that scheduled it, if that is known.
+    pub source: Option<Location>,
+}
+
+impl fmt::Display for Work {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.label.is_empty() { self.kind.name() } else { self.label })?;
+        self.source.as_ref().map_or(Ok(()), |source| write!(f, " from {source}"))
+    }
+}
+
+/// Work for the loop on this thread. A closure of up to five words is stored in place.
+pub struct Task {
+    pub(super) job: Job,
+    /// Its description.
+    pub ticket: Ticket,
+}
+
+impl Task {
+    /// Joins work to its ticket.
+    #[inline]
+    pub fn new(ticket: Ticket, work: impl FnOnce(&Context) + 'static) -> Self {
+        Self { job: Job::new(work), ticket }
+    }
+}
+
+impl fmt::Debug for Task {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Task").field(&self.ticket).finish()
+    }
+}
+
+/// A task on its way from another thread: the message type of a loop's queue.
+pub struct Posted {
+    pub(super) job: SendJob,
+    pub(super) ticket: Ticket,
+}
+
+impl Posted {
+    /// Runs a task that was refused, on another loop.
+    pub fn run(self, cx: &Context) {
+        self.job.into_local().run(cx);
+    }
+}
+
+impl From<Posted> for Task {
+    #[inline]
+    fn from(Posted { job, ticket }: Posted) -> Self {
+        Self { job: job.into_local(), ticket }
+    }
+}
+
+impl fmt::Debug for Posted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Posted").field(&self.ticket).finish()
+    }
+}
+
+const _: () = assert!(size_of::<Posted>() <= 64, "a task should fit one cache line");

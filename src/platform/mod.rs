@@ -1,0 +1,5 @@
+//! Every call that is particular to an operating system.
+
+mod clock;
+
+pub(crate) use clock::monotonic_nanos;

@@ -1,0 +1,196 @@
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Priority, Time};
+
+/// A label: nearly always a constant.
+pub type Text = Cow<'static, str>;
+
+/// Names one thread of one process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct LaneId(pub u32);
+
+/// Names a task, a step or a message. Unique across a trace's processes, and never zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Id(pub std::num::NonZeroU64);
+
+/// A place in a script, a page or a Rust file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Location {
+    /// The file, as it is shown to the user.
+    pub file: Arc<str>,
+    /// Counted from 1.
+    pub line: u32,
+    /// Counted from 1.
+    pub column: u32,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+impl From<&std::panic::Location<'_>> for Location {
+    fn from(caller: &std::panic::Location<'_>) -> Self {
+        Self { file: caller.file().into(), line: caller.line(), column: caller.column() }
+    }
+}
+
+/// Where a script's output goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Stream {
+    /// Standard output.
+    Stdout,
+    /// Standard error.
+    Stderr,
+}
+
+/// One thing that happened on one thread.
+///
+/// A lane's events reach the sink in the order in which they happened. Lanes interleave freely.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    /// When.
+    pub time: Time,
+    /// On which thread.
+    pub lane: LaneId,
+    /// What.
+    pub what: What,
+}
+
+/// The kinds of [`Event`].
+///
+/// Work is announced by `Post`. It then runs, from `Begin` to `End`, or meets `Cancel`, `Drop` or
+/// `Refuse`. A peer's message is a `Send`, then a `Relay` on the IO thread, which is the cause of
+/// the `Post` of the task that delivers it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum What {
+    /// The first event of a lane.
+    Lane {
+        /// The thread's name.
+        name: Text,
+        /// Its process.
+        pid: u32,
+    },
+    /// Work was scheduled.
+    Post {
+        /// The work.
+        id: Id,
+        /// The lane that is to run it.
+        to: LaneId,
+        /// Its sort.
+        kind: Kind,
+        /// Its priority.
+        priority: Priority,
+        /// The API that scheduled it, or empty.
+        label: Text,
+        /// The line that scheduled it.
+        source: Option<Location>,
+        /// The work that was running, or the message that was being relayed.
+        cause: Option<Id>,
+        /// When it falls due, if it is delayed.
+        due: Option<Time>,
+    },
+    /// The loop began to wait for something outside it, such as a pool job or a request.
+    Await {
+        /// The wait. If its answer is a task, that task names it as its cause.
+        id: Id,
+        /// What is awaited.
+        label: Text,
+        /// The line that asked for it.
+        source: Option<Location>,
+        /// The work that asked for it.
+        cause: Option<Id>,
+    },
+    /// An `Await` is over.
+    Release {
+        /// The wait.
+        id: Id,
+    },
+    /// Delayed work fell due and joined its queue.
+    Due {
+        /// The work.
+        id: Id,
+    },
+    /// Waiting work moved to another priority.
+    Reprioritise {
+        /// The work.
+        id: Id,
+        /// Its new priority.
+        priority: Priority,
+    },
+    /// Work began. Steps, such as microtasks, nest inside their task.
+    Begin {
+        /// The work.
+        id: Id,
+        /// The rule that made it next, or empty.
+        rule: Text,
+    },
+    /// Work ended. A task ends after its microtasks.
+    End {
+        /// The work.
+        id: Id,
+    },
+    /// Work was withdrawn before it ran.
+    Cancel {
+        /// The work.
+        id: Id,
+    },
+    /// Accepted work was dropped at shutdown.
+    Drop {
+        /// The work.
+        id: Id,
+    },
+    /// Work was refused because its loop was quitting.
+    Refuse {
+        /// The work.
+        id: Id,
+    },
+    /// A message left for another process or thread, over IPC.
+    Send {
+        /// The message.
+        id: Id,
+        /// Its variant's name.
+        label: Text,
+        /// The work that sent it.
+        cause: Option<Id>,
+    },
+    /// The IO thread passed a message on.
+    Relay {
+        /// The message.
+        id: Id,
+    },
+    /// A host entered a phase of its loop.
+    Phase {
+        /// The phase.
+        name: Text,
+        /// What it decided there, or empty.
+        note: Text,
+    },
+    /// A script wrote something.
+    Console {
+        /// Where to.
+        stream: Stream,
+        /// What, with its line end.
+        text: String,
+        /// The line that wrote it.
+        source: Option<Location>,
+    },
+    /// How much is waiting, measured as a task begins.
+    Depth {
+        /// Tasks that could run now.
+        ready: u32,
+        /// Tasks that are not due yet.
+        delayed: u32,
+    },
+    /// Something happened that takes no time, such as a step of shutdown.
+    Mark {
+        /// What.
+        text: Text,
+    },
+}

@@ -1,0 +1,200 @@
+use std::cell::RefCell;
+use std::fmt;
+use std::num::NonZeroU64;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
+use parking_lot::Mutex;
+
+use super::{Event, Id, LaneId, Text, Time, What};
+
+/// An id is its lane above a counter, so lanes in other processes need no coordination.
+const COUNTER_BITS: u32 = 32;
+
+/// Receives a trace's events, from any thread.
+pub trait Sink: Send + Sync + 'static {
+    /// Takes one event.
+    fn record(&self, event: Event);
+}
+
+impl<F: Fn(Event) + Send + Sync + 'static> Sink for F {
+    fn record(&self, event: Event) {
+        self(event);
+    }
+}
+
+/// A [`Sink`] that keeps everything in memory. Clones share their events.
+#[derive(Clone, Debug, Default)]
+pub struct Recording(Arc<Mutex<Vec<Event>>>);
+
+impl Recording {
+    /// Removes and returns the events so far.
+    pub fn take(&self) -> Vec<Event> {
+        std::mem::take(&mut self.0.lock())
+    }
+}
+
+impl Sink for Recording {
+    fn record(&self, event: Event) {
+        self.0.lock().push(event);
+    }
+}
+
+/// Hands out the lanes of one trace. The default is off.
+#[derive(Clone, Default)]
+pub struct Tracer(Option<Arc<Trace>>);
+
+struct Trace {
+    sink: Box<dyn Sink>,
+    next_lane: AtomicU32,
+}
+
+thread_local! {
+    static THIS_THREAD: RefCell<Lane> = const { RefCell::new(Lane(None)) };
+}
+
+impl Tracer {
+    /// A tracer that feeds `sink`.
+    pub fn new(sink: impl Sink) -> Self {
+        Self(Some(Arc::new(Trace { sink: Box::new(sink), next_lane: AtomicU32::new(1) })))
+    }
+
+    /// Whether events are recorded.
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Opens a lane for a thread of this process.
+    pub fn lane(&self, name: impl Into<Text>) -> Lane {
+        self.reserve_lane().map_or_else(Lane::default, |id| self.open_lane(id, name.into()))
+    }
+
+    /// The calling thread's lane. A thread that has entered none gets one under its own name.
+    pub fn current_lane(&self) -> Lane {
+        let Some(trace) = &self.0 else { return Lane::default() };
+        let entered = THIS_THREAD.with_borrow(Lane::clone);
+        if entered.0.as_ref().is_some_and(|lane| Arc::ptr_eq(&lane.trace, trace)) {
+            return entered;
+        }
+        let lane = self.lane(std::thread::current().name().unwrap_or("thread").to_owned());
+        lane.enter();
+        lane
+    }
+
+    /// Sets an id aside for a lane that a peer will open.
+    pub(crate) fn reserve_lane(&self) -> Option<LaneId> {
+        self.0.as_ref().map(|trace| LaneId(trace.next_lane.fetch_add(1, Relaxed)))
+    }
+
+    pub(crate) fn open_lane(&self, id: LaneId, name: Text) -> Lane {
+        let lane = Lane(self.0.clone().map(|trace| {
+            Arc::new(OpenLane { trace, id, issued: AtomicU64::new(0), running: AtomicU64::new(0) })
+        }));
+        lane.record(Time::ZERO, What::Lane { name, pid: std::process::id() });
+        lane
+    }
+
+    /// Adds an event that a peer recorded.
+    pub(crate) fn forward(&self, event: Event) {
+        if let Some(trace) = &self.0 {
+            trace.sink.record(event);
+        }
+    }
+}
+
+impl fmt::Debug for Tracer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_on() { "Tracer(on)" } else { "Tracer(off)" })
+    }
+}
+
+/// One thread's part of a trace. The default is off.
+#[derive(Clone, Default)]
+pub struct Lane(Option<Arc<OpenLane>>);
+
+struct OpenLane {
+    trace: Arc<Trace>,
+    id: LaneId,
+    issued: AtomicU64,
+    running: AtomicU64,
+}
+
+impl Lane {
+    /// Whether events are recorded.
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// The lane's id, if tracing is on.
+    pub fn id(&self) -> Option<LaneId> {
+        self.0.as_ref().map(|lane| lane.id)
+    }
+
+    /// Makes this the lane on which the calling thread's posts and sends are recorded.
+    pub fn enter(&self) {
+        THIS_THREAD.set(self.clone());
+    }
+
+    /// A fresh id, if tracing is on.
+    pub fn new_id(&self) -> Option<Id> {
+        let lane = self.0.as_ref()?;
+        let count = lane.issued.fetch_add(1, Relaxed);
+        NonZeroU64::new((u64::from(lane.id.0) << COUNTER_BITS) + count).map(Id)
+    }
+
+    /// The innermost work that is running here: the cause of whatever happens now.
+    pub fn running(&self) -> Option<Id> {
+        NonZeroU64::new(self.0.as_ref()?.running.load(Relaxed)).map(Id)
+    }
+
+    /// Records an event.
+    pub fn record(&self, time: Time, what: What) {
+        if let Some(lane) = &self.0 {
+            lane.trace.sink.record(Event { time, lane: lane.id, what });
+        }
+    }
+
+    /// Runs `work` between a `Begin` and an `End`, as the cause of what it schedules.
+    pub fn span<R>(
+        &self,
+        id: Id,
+        rule: Text,
+        now: impl Fn() -> Time,
+        work: impl FnOnce() -> R,
+    ) -> R {
+        self.record(now(), What::Begin { id, rule });
+        let _end = EndOnDrop { lane: self, id, now };
+        self.caused_by(Some(id), work)
+    }
+
+    /// Runs `work` with `cause` as the cause of what it schedules.
+    pub fn caused_by<R>(&self, cause: Option<Id>, work: impl FnOnce() -> R) -> R {
+        let Some(lane) = &self.0 else { return work() };
+        let outer = lane.running.swap(cause.map_or(0, |id| id.0.get()), Relaxed);
+        let result = work();
+        lane.running.store(outer, Relaxed);
+        result
+    }
+}
+
+/// Closes a span even when its work panics.
+struct EndOnDrop<'a, F: Fn() -> Time> {
+    lane: &'a Lane,
+    id: Id,
+    now: F,
+}
+
+impl<F: Fn() -> Time> Drop for EndOnDrop<'_, F> {
+    fn drop(&mut self) {
+        self.lane.record((self.now)(), What::End { id: self.id });
+    }
+}
+
+impl fmt::Debug for Lane {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Lane").field(&self.id()).finish()
+    }
+}
