@@ -8,13 +8,14 @@ mod signals;
 
 use std::fmt;
 
+use crate::event_loop::Report;
+use crate::trace::Location;
 pub use program::{Origin, Program, ProgramError, ProgramKind, decode_text};
 pub(crate) use signals::Signals;
 
 /// The runtime whose order and APIs a program gets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Host {
     /// A page in Chromium.
     #[default]
@@ -68,9 +69,12 @@ pub(crate) struct Settings {
     pub signals: Signals,
 }
 
-/// How a program ended, in its host's own view. The renderer overrides the code after a signal or a timeout.
-#[derive(Debug, Default)]
+/// How a program ended, in its host's own view. The renderer overrides the code after a signal or a limit.
+#[derive(Debug)]
 pub(crate) struct Exit {
-    /// 0, 1 after an uncaught error or an exceeded limit, or a Node script's own code.
+    /// 0, 1 after an uncaught error, or a Node script's own code.
     pub code: i32,
+    pub report: Report,
+    /// The line at which a script was interrupted.
+    pub halted_at: Option<Location>,
 }
