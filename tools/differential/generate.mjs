@@ -7,7 +7,7 @@ import { Random } from './random.mjs';
 import { Writer } from './writer.mjs';
 
 /** @import { Host } from '../runtimes/index.mjs' */
-/** @import { Program } from './program.mjs' */
+/** @import { Opening, Program } from './program.mjs' */
 /** @import { Family } from './writer.mjs' */
 
 /**
@@ -17,7 +17,8 @@ import { Writer } from './writer.mjs';
  * @property {Family[]} extras A program has only some of these, so that they meet each other often.
  * @property {Family[]} racy Added to racy programs.
  * @property {number} moduleChance
- * @property {(w: Writer) => { opening: Program['opening'], nesting: number }} open
+ * @property {(w: Writer) => { opening: Opening, nesting: number }} open Chooses how a steady program starts.
+ * @property {Opening} plainOpening
  */
 
 const GRAMMARS = { browser, node, node10 };
@@ -35,7 +36,8 @@ export function generate(host, seed, steady) {
   const extras = grammar.extras.filter(() => random.chance(variety));
   const w = new Writer(random, [...grammar.basics, ...extras, ...(steady ? [] : grammar.racy)], steady);
 
-  const { opening, nesting } = steady ? grammar.open(w) : { opening: openAtOnce, nesting: 0 };
+  const plainOpening = steady ? grammar.plainOpening : openAtOnce;
+  const { opening, nesting } = steady ? grammar.open(w) : { opening: plainOpening, nesting: 0 };
   const setup = extras
     .flatMap((family) => family.setup ?? [])
     .filter(() => random.chance(0.85))
@@ -43,5 +45,6 @@ export function generate(host, seed, steady) {
   const { statements } = w.block({ size: steady ? random.between(10, 45) : random.between(4, 9), nesting });
 
   const extension = random.chance(grammar.moduleChance) ? 'mjs' : 'js';
-  return { prelude: grammar.prelude(w, extension), opening, body: new Block([...setup, ...statements]), extension };
+  const body = new Block([...setup, ...statements]);
+  return { prelude: grammar.prelude(w, extension), opening, plainOpening, body, extension };
 }

@@ -54,15 +54,18 @@ function partsOf(insert) {
   return [insert instanceof Block ? insert : String(insert)];
 }
 
+/** @typedef {(body: Block) => Code} Opening Starts a program's body: at once, or from some callback. */
+
 /**
  * @typedef {object} Program
  * @property {Record<string, string>} prelude Declarations by name. Each may use those before it.
- * @property {(body: Block) => Code} opening Starts the body: at once, or from some callback.
+ * @property {Opening} opening
+ * @property {Opening} plainOpening The simplest one that would do instead.
  * @property {Block} body
  * @property {'js' | 'mjs'} extension
  */
 
-/** @type {Program['opening']} */
+/** @type {Opening} */
 export const openAtOnce = (body) => js`console.log('start');\n${body}`;
 
 /**

@@ -1,6 +1,6 @@
 // Cuts a program down while it keeps some property.
 
-import { Block, Code, openAtOnce } from './program.mjs';
+import { Block, Code } from './program.mjs';
 
 /** @import { Program } from './program.mjs' */
 
@@ -31,7 +31,7 @@ export async function shrink(program, holds) {
  * @returns {Program[]}
  */
 function cutsOf(program) {
-  const plain = program.opening === openAtOnce ? [] : [{ ...program, opening: openAtOnce }];
+  const plain = program.opening === program.plainOpening ? [] : [{ ...program, opening: program.plainOpening }];
   return [...plain, ...cutsOfBlock(program.body).map((body) => ({ ...program, body }))];
 }
 

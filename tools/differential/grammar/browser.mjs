@@ -6,6 +6,7 @@ import * as language from './language.mjs';
 import * as timers from './timers.mjs';
 
 /** @import { Grammar } from '../generate.mjs' */
+/** @import { Code, Opening } from '../program.mjs' */
 /** @import { Family, Rule, Scope, Writer } from '../writer.mjs' */
 
 const { chain, handler, prompt } = language;
@@ -245,6 +246,16 @@ const frames = {
   promises: [prompt(() => js`new Promise((resolve) => requestAnimationFrame(() => resolve()))`)],
 };
 
+/**
+ * Waits until the page has loaded. Chromium lets a queued task in after every three overdue timers, and during the
+ * load an unknown number of its own tasks take those turns.
+ * @param {Code} code
+ */
+const settled = (code) => js`setTimeout(() => {\n${code}}, 50);`;
+
+/** @type {Opening} */
+const plainOpening = (body) => settled(openAtOnce(body));
+
 /** @type {Grammar} */
 export const browser = {
   prelude: () => PRELUDE,
@@ -256,21 +267,21 @@ export const browser = {
   racy: [timeouts, frames],
   moduleChance: 0,
   open(w) {
-    const depth = w.random.between(1, 8);
-    const [options, delay] = [priority(w), w.random.pick(0, 3)];
-    /** @param {Parameters<typeof openAtOnce>[0]} body */
-    const inTimers = (body) => js`(function nest(left) {
-      if (left > 0) return void setTimeout(nest, ${delay}, left - 1);
-      ${openAtOnce(body)}})(${depth});`;
-    /** @param {Parameters<typeof openAtOnce>[0]} body */
-    const inTask = (body) => js`scheduler.postTask(() => {\n${openAtOnce(body)}}, { priority: ${options} });`;
-    const atOnce = { opening: openAtOnce, nesting: 0 };
-    return w.random.pick(
-      atOnce,
-      atOnce,
-      atOnce,
-      { opening: inTimers, nesting: depth },
+    const depth = w.random.between(1, 7);
+    const [options, delay] = [`{ priority: ${priority(w)} }`, w.random.pick(0, 3)];
+    /** @type {Opening[]} */
+    const [inTimers, inTask] = [
+      (body) =>
+        settled(js`(function nest(left) {
+          if (left > 0) return void setTimeout(nest, ${delay}, left - 1);
+          ${openAtOnce(body)}})(${depth});`),
+      (body) => settled(js`scheduler.postTask(() => {\n${openAtOnce(body)}}, ${options});`),
+    ];
+    const [plain, task] = [
+      { opening: plainOpening, nesting: 1 },
       { opening: inTask, nesting: 0 },
-    );
+    ];
+    return w.random.pick(plain, plain, task, { opening: inTimers, nesting: depth + 1 });
   },
+  plainOpening,
 };

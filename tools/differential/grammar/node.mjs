@@ -262,6 +262,7 @@ export const node10 = {
     const opening = w.random.chance(0.5) ? openAtOnce : (/** @type {Block} */ body) => wrap(openAtOnce(body));
     return { opening, nesting: 0 };
   },
+  plainOpening: openAtOnce,
 };
 
 /** @type {Grammar} */
