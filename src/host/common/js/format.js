@@ -1,7 +1,7 @@
 'use strict';
 // Node's `util.format`: `%` specifiers, then the remaining values with spaces between.
 
-const { classOf, proxyParts } = require('native:inspect');
+const { classOf, proxyDetails } = require('native:inspect');
 
 /** @type {(value: unknown, options?: object) => string} */
 const inspect = (value, options) => require('./inspect.js').inspect(value, options);
@@ -15,7 +15,7 @@ const numeral = (value, options) => require('./inspect/text.js').numeral(value, 
  * @returns {boolean}
  */
 function hasOwnStringForm(value) {
-  if (classOf(value) === 'Proxy') return hasOwnStringForm(proxyParts(value)?.[0] ?? {});
+  if (classOf(value) === 'Proxy') return hasOwnStringForm(proxyDetails(value)?.[0] ?? {});
   const isScripted = (/** @type {unknown} */ method) =>
     typeof method === 'function' && !Function.prototype.toString.call(method).includes('[native code]');
   return isScripted(value.toString) || isScripted(value[Symbol.toPrimitive]) || classOf(value) === 'Uint8Array';

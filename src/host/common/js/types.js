@@ -7,7 +7,7 @@ const { classOf } = require('native:inspect');
 const is =
   (...names) =>
   (value) =>
-    names.includes(classOf(value));
+    names.includes(classOf(value) ?? '');
 
 const TYPED_ARRAYS = 'Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64'
   .split(' ')

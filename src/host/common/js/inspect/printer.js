@@ -1,7 +1,7 @@
 'use strict';
 // One run of inspect over a value: depth, cycles, custom inspection and properties.
 
-const { classOf, proxyParts } = require('native:inspect');
+const { classOf, proxyDetails } = require('native:inspect');
 const { layOut } = require('./layout.js');
 const { shapeOf } = require('./shapes.js');
 const { counted, escape, numeral, quote } = require('./text.js');
@@ -80,8 +80,8 @@ class Printer {
     let target = proxy;
     let layers = 0;
     for (; classOf(target) === 'Proxy'; layers++) {
-      const parts = proxyParts(target);
-      if (!parts) return this.style('<Revoked Proxy>', 'special');
+      const parts = proxyDetails(target);
+      if (!parts?.[0]) return this.style('<Revoked Proxy>', 'special');
       if (this.options.showProxy) {
         if (this.isTooDeep(level)) return this.style('Proxy [Array]', 'special');
         const entries = parts.map((part) => this.child(part, level));

@@ -1,7 +1,7 @@
 'use strict';
 // What inspect shows of each kind of object.
 
-const { classOf, iteratorPreview, namedKeys, promiseState } = require('native:inspect');
+const { classOf, ownNonIndexKeys, promiseState } = require('native:inspect');
 const { counted } = require('./text.js');
 
 /** @import { Printer } from './printer.js' */
@@ -113,7 +113,8 @@ function tagOf(value, className, showHidden) {
 function keysOf(value, kind, showHidden) {
   const isIndexed = kind.endsWith('Array') || kind === 'String';
   if (kind === 'Module' && !showHidden) return Object.getOwnPropertyNames(value);
-  const keys = isIndexed ? namedKeys(value) : Reflect.ownKeys(value);
+  if (isIndexed) return ownNonIndexKeys(value, showHidden);
+  const keys = Reflect.ownKeys(value);
   return showHidden ? keys : keys.filter((key) => Object.prototype.propertyIsEnumerable.call(value, key));
 }
 
@@ -176,22 +177,6 @@ const collection = (prototype, print) => (shape) => {
 };
 
 /** @param {Shape} shape */
-function iterator(shape) {
-  const { printer, level } = shape;
-  const { items, isEntries } = iteratorPreview(shape.value);
-  shape.open = `[${isEntries ? shape.kind.replace('Iterator', 'Entries') : shape.kind}] {`;
-  /** @type {(pair: unknown[]) => string} */
-  const printPair = (pair) =>
-    printer.group(
-      '[',
-      pair.map((half) => shape.child(half)),
-      ']',
-      level,
-    );
-  shape.items = () => shape.limited(items, items.length, isEntries ? printPair : (item) => shape.child(item));
-}
-
-/** @param {Shape} shape */
 function callable(shape) {
   const { value, kind, className, tag } = shape;
   const source = Function.prototype.toString.call(value);
@@ -242,8 +227,18 @@ const arrayBuffer = holding((shape) => {
 
 const weakCollection = holding(({ printer }) => [printer.style('<items unknown>', 'special')]);
 
+/**
+ * The engine cannot look into an iterator without using it up.
+ * @param {Shape} shape
+ */
+function iterator(shape) {
+  weakCollection(shape);
+  shape.open = `[${shape.kind}] {`;
+}
+
 const promise = holding((shape) => {
-  const { state, value } = promiseState(shape.value);
+  const [index, value] = promiseState(shape.value);
+  const state = ['pending', 'fulfilled', 'rejected'][index];
   const mark = shape.printer.style(`<${state}>`, 'special');
   if (state === 'pending') return [mark];
   return [state === 'rejected' ? `${mark} ${shape.child(value)}` : shape.child(value)];
@@ -251,8 +246,9 @@ const promise = holding((shape) => {
 
 /** @param {Shape} shape */
 function plain(shape) {
-  if (shape.value instanceof Error) SHAPES.Error(shape);
-  else if (shape.className !== 'Object' || shape.tag) shape.open = `${shape.title()} {`;
+  if (shape.value instanceof Error) return SHAPES.Error(shape);
+  if (shape.className !== 'Object' || shape.tag) shape.open = `${shape.title()} {`;
+  return Symbol.toStringTag in shape.value ? require('./web.js').webShape(shape) : undefined;
 }
 
 /** @type {Record<string, (shape: Shape) => void>} */
@@ -288,11 +284,11 @@ const SHAPES = {
 
 /** @type {(value: object, printer: Printer, level: number) => Shape} */
 function shapeOf(value, printer, level) {
-  const kind = classOf(value);
+  const kind = /** @type {string} */ (classOf(value));
   const shape = new Shape(value, kind, printer, level);
   if (typeof value === 'function') callable(shape);
   else (SHAPES[kind] ?? (ArrayBuffer.isView(value) ? typedArray : plain))(shape);
   return shape;
 }
 
-module.exports = { Shape, shapeOf };
+module.exports = { Shape, arrayShape: array, shapeOf };

@@ -30,8 +30,7 @@ const encode = (string, encoding) => new Uint8Array(encodingNamed(encoding).enco
 function wholeCharacters(bytes, room, encoding) {
   if (bytes.length <= room) return bytes.length;
   if (encoding === 'utf16le') return room - (room % 2);
-  if (encoding === 'utf8') while (room > 0 && (bytes[room] & 0xc0) === 0x80) room--;
-  return room;
+  return encoding === 'utf8' ? require('../../../../common/js/encoding.js').wholeUtf8(bytes, room) : room;
 }
 
 /** @type {(buffer: Uint8Array, value: any, offset: any, encoding: any, isForward: boolean) => number} */
