@@ -5,5 +5,7 @@ pub mod event_loop;
 pub mod host;
 mod platform;
 pub mod queue;
+#[cfg(feature = "js")]
+pub mod script;
 mod sync;
 pub mod trace;

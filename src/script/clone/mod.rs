@@ -1,0 +1,200 @@
+//! Structured clone: a copy of a JavaScript value that can cross to another thread.
+//!
+//! Rust walks the graph and copies primitives, plain objects, arrays and buffers. The rarer standard classes are taken
+//! apart and rebuilt by `js/clone.js`, and the host's own classes by the hooks that it passes (see `js/clone.d.ts`).
+
+mod read;
+mod shared;
+mod write;
+
+use std::sync::Arc;
+
+use rquickjs::class::{JsClass, Readable, Trace, Tracer};
+use rquickjs::function::{Constructor, IntoArgs, Opt};
+use rquickjs::{Class, Ctx, FromJs, Function, IntoJs, Object, Result, Value};
+
+use self::shared::SharedBuffer;
+pub(super) use self::shared::share_buffers;
+use super::{Exports, raw, require};
+
+/// A serialized value. It can be restored any number of times, in any engine.
+#[derive(Clone, Debug)]
+pub(crate) struct Cloned(Form);
+
+#[derive(Clone, Debug)]
+enum Form {
+    Scalar(Scalar),
+    String(Box<[u8]>),
+    Graph(Arc<Tape>),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Scalar {
+    Undefined,
+    Null,
+    Bool(bool),
+    Int(i32),
+    Float(f64),
+}
+
+/// A graph in the order of a depth-first walk.
+#[derive(Debug, Default)]
+struct Tape {
+    tokens: Vec<Token>,
+    /// The text of all strings, end to end.
+    text: Vec<u8>,
+    /// Each distinct property name, once.
+    names: Vec<Box<[u8]>>,
+    buffers: Vec<Buffer>,
+}
+
+/// Objects are numbered in the order in which their tokens appear.
+#[derive(Clone, Copy, Debug)]
+enum Token {
+    Scalar(Scalar),
+    /// This many bytes of the text.
+    String(usize),
+    /// This many decimal digits of the text.
+    BigInt(usize),
+    /// An object that has appeared before.
+    Seen(usize),
+    /// Properties follow.
+    Object,
+    /// If `dense`, the elements follow. Then properties do.
+    Array {
+        length: u32,
+        dense: bool,
+    },
+    Buffer(usize),
+    /// Two lists follow: what `clone.js` needs to create the object, and what it then fills it with.
+    Standard,
+    /// The stand-in that the host gave follows.
+    Host,
+    /// A property with this entry of the names. Its value follows.
+    Name(usize),
+    /// Ends a list, or an object's properties.
+    End,
+}
+
+#[derive(Debug)]
+enum Buffer {
+    Copied { bytes: Vec<u8>, resizable_to: Option<usize> },
+    Shared(SharedBuffer),
+}
+
+impl Cloned {
+    /// Serializes `value`, and then detaches the `ArrayBuffer`s in `transfer`.
+    pub(crate) fn new<'js>(
+        ctx: &Ctx<'js>,
+        value: &Value<'js>,
+        transfer: &[Value<'js>],
+        hooks: Option<&Object<'js>>,
+    ) -> Result<Self> {
+        if transfer.is_empty() {
+            if let Some(scalar) = Scalar::of(value) {
+                return Ok(Self(Form::Scalar(scalar)));
+            }
+            if let Some(string) = value.as_string() {
+                return Ok(Self(Form::String(string.clone().to_cstring()?.as_bytes().into())));
+            }
+        }
+        Ok(Self(Form::Graph(Arc::new(write::serialize(ctx, value, transfer, hooks)?))))
+    }
+
+    pub(crate) fn restore<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        hooks: Option<&Object<'js>>,
+    ) -> Result<Value<'js>> {
+        match &self.0 {
+            Form::Scalar(scalar) => Ok(scalar.to_value(ctx)),
+            Form::String(text) => raw::new_string(ctx, text),
+            Form::Graph(tape) => read::deserialize(ctx, tape, hooks),
+        }
+    }
+}
+
+impl Scalar {
+    fn of(value: &Value<'_>) -> Option<Self> {
+        (value.as_int().map(Self::Int))
+            .or_else(|| value.as_float().map(Self::Float))
+            .or_else(|| value.as_bool().map(Self::Bool))
+            .or_else(|| value.is_undefined().then_some(Self::Undefined))
+            .or_else(|| value.is_null().then_some(Self::Null))
+    }
+
+    fn to_value<'js>(self, ctx: &Ctx<'js>) -> Value<'js> {
+        let ctx = ctx.clone();
+        match self {
+            Self::Undefined => Value::new_undefined(ctx),
+            Self::Null => Value::new_null(ctx),
+            Self::Bool(value) => Value::new_bool(ctx, value),
+            Self::Int(value) => Value::new_int(ctx, value),
+            Self::Float(value) => Value::new_float(ctx, value),
+        }
+    }
+}
+
+/// Calls a function of `js/clone.js`.
+fn helper<'js, R: FromJs<'js>>(ctx: &Ctx<'js>, name: &str, args: impl IntoArgs<'js>) -> Result<R> {
+    require::<Object>(ctx, "script/js/clone.js")?.get::<_, Function>(name)?.call(args)
+}
+
+/// One of the host's hooks, if it gave that one.
+fn hook<'js>(hooks: Option<&Object<'js>>, name: &str) -> Result<Option<Function<'js>>> {
+    hooks.map_or(Ok(None), |hooks| hooks.get(name))
+}
+
+pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
+    type Hooks<'js> = Opt<Option<Object<'js>>>;
+    exports.function(
+        "serialize",
+        |ctx: Ctx<'js>,
+         value: Value<'js>,
+         transfer: Opt<Option<Vec<Value<'js>>>>,
+         hooks: Hooks<'js>| {
+            Cloned::new(
+                &ctx,
+                &value,
+                &transfer.0.flatten().unwrap_or_default(),
+                hooks.0.flatten().as_ref(),
+            )
+        },
+    )?;
+    exports.function("deserialize", |ctx: Ctx<'js>, cloned: Cloned, hooks: Hooks<'js>| {
+        cloned.restore(&ctx, hooks.0.flatten().as_ref())
+    })
+}
+
+/// In JavaScript, a serialized primitive is simply that primitive, and anything else is an opaque object.
+impl<'js> IntoJs<'js> for Cloned {
+    fn into_js(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
+        match self.0 {
+            Form::Graph(_) => Ok(Class::instance(ctx.clone(), self)?.into_value()),
+            _ => self.restore(ctx, None),
+        }
+    }
+}
+
+impl<'js> FromJs<'js> for Cloned {
+    fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
+        if value.is_object() {
+            Ok(Class::<Self>::from_value(&value)?.borrow().clone())
+        } else {
+            Self::new(ctx, &value, &[], None)
+        }
+    }
+}
+
+impl<'js> JsClass<'js> for Cloned {
+    const NAME: &'static str = "Cloned";
+    type Mutable = Readable;
+
+    fn constructor(_: &Ctx<'js>) -> Result<Option<Constructor<'js>>> {
+        Ok(None)
+    }
+}
+
+impl<'js> Trace<'js> for Cloned {
+    fn trace<'a>(&self, _: Tracer<'a, 'js>) {}
+}

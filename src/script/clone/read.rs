@@ -1,0 +1,145 @@
+//! Deserializing: from a tape to new values. Only the writer makes tapes, so their shape is trusted.
+
+use std::slice;
+
+use rquickjs::function::Rest;
+use rquickjs::{Array, ArrayBuffer, Ctx, Exception, Function, Object, Result, Value};
+
+use super::{Buffer, Tape, Token, helper, hook};
+use crate::script::intrinsics;
+use crate::script::raw::{self, Key};
+
+pub(super) fn deserialize<'js>(
+    ctx: &Ctx<'js>,
+    tape: &Tape,
+    hooks: Option<&Object<'js>>,
+) -> Result<Value<'js>> {
+    let names = tape.names.iter().map(|name| Key::from_value(&raw::new_string(ctx, name)?));
+    let mut reader = Reader {
+        ctx,
+        hooks,
+        tokens: tape.tokens.iter(),
+        text: &tape.text,
+        buffers: &tape.buffers,
+        names: names.collect::<Result<_>>()?,
+        objects: Vec::new(),
+    };
+    reader.value()
+}
+
+struct Reader<'a, 'js> {
+    ctx: &'a Ctx<'js>,
+    hooks: Option<&'a Object<'js>>,
+    tokens: slice::Iter<'a, Token>,
+    text: &'a [u8],
+    buffers: &'a [Buffer],
+    names: Vec<Key<'js>>,
+    objects: Vec<Value<'js>>,
+}
+
+impl<'js> Reader<'_, 'js> {
+    fn next(&mut self) -> Token {
+        *self.tokens.next().expect("a tape holds a whole value")
+    }
+
+    fn value(&mut self) -> Result<Value<'js>> {
+        match self.next() {
+            Token::Scalar(scalar) => Ok(scalar.to_value(self.ctx)),
+            Token::String(length) => self.string(length),
+            Token::BigInt(length) => self.big_int(length),
+            Token::Seen(number) => Ok(self.objects[number].clone()),
+            Token::Object => self.object(),
+            Token::Array { length, dense } => self.array(length, dense),
+            Token::Buffer(index) => self.numbered(|reader| reader.buffer(&reader.buffers[index])),
+            Token::Standard => self.standard(),
+            Token::Host => self.numbered(Self::host),
+            token @ (Token::Name(_) | Token::End) => unreachable!("{token:?} in place of a value"),
+        }
+    }
+
+    /// Gives the next number to the object that `make` returns, ahead of any that it reads on the way.
+    fn numbered(
+        &mut self,
+        make: impl FnOnce(&mut Self) -> Result<Value<'js>>,
+    ) -> Result<Value<'js>> {
+        let number = self.objects.len();
+        self.objects.push(Value::new_undefined(self.ctx.clone()));
+        self.objects[number] = make(self)?;
+        Ok(self.objects[number].clone())
+    }
+
+    fn string(&mut self, length: usize) -> Result<Value<'js>> {
+        let (string, rest) = self.text.split_at(length);
+        self.text = rest;
+        raw::new_string(self.ctx, string)
+    }
+
+    fn big_int(&mut self, length: usize) -> Result<Value<'js>> {
+        intrinsics(self.ctx)?.get::<_, Function>("BigInt")?.call((self.string(length)?,))
+    }
+
+    fn object(&mut self) -> Result<Value<'js>> {
+        let object = Object::new(self.ctx.clone())?;
+        self.objects.push(object.clone().into_value());
+        self.properties(object)
+    }
+
+    fn array(&mut self, length: u32, dense: bool) -> Result<Value<'js>> {
+        let array = Array::new(self.ctx.clone())?.into_object();
+        self.objects.push(array.clone().into_value());
+        if dense {
+            for index in 0..length {
+                raw::define_element(&array, index, &self.value()?)?;
+            }
+        } else {
+            array.set("length", length)?;
+        }
+        self.properties(array)
+    }
+
+    fn properties(&mut self, object: Object<'js>) -> Result<Value<'js>> {
+        while let Token::Name(name) = self.next() {
+            let value = self.value()?;
+            self.names[name].define(&object, &value, true)?;
+        }
+        Ok(object.into_value())
+    }
+
+    fn buffer(&self, buffer: &Buffer) -> Result<Value<'js>> {
+        match buffer {
+            Buffer::Shared(shared) => shared.attach(self.ctx),
+            Buffer::Copied { bytes, resizable_to } => {
+                let fixed = ArrayBuffer::new_copy(self.ctx.clone(), bytes)?.into_value();
+                resizable_to
+                    .map_or(Ok(fixed.clone()), |most| helper(self.ctx, "resizable", (fixed, most)))
+            }
+        }
+    }
+
+    fn standard(&mut self) -> Result<Value<'js>> {
+        let object =
+            self.numbered(|reader| helper(reader.ctx, "create", (Rest(reader.list()?),)))?;
+        let contents = self.list()?;
+        if !contents.is_empty() {
+            helper::<()>(self.ctx, "fill", (object.clone(), contents))?;
+        }
+        Ok(object)
+    }
+
+    fn list(&mut self) -> Result<Vec<Value<'js>>> {
+        let mut values = Vec::new();
+        while !matches!(self.tokens.as_slice(), [Token::End, ..]) {
+            values.push(self.value()?);
+        }
+        self.next();
+        Ok(values)
+    }
+
+    fn host(&mut self) -> Result<Value<'js>> {
+        let stand_in = self.value()?;
+        match hook(self.hooks, "revive")? {
+            Some(revive) => revive.call((stand_in,)),
+            None => Err(Exception::throw_type(self.ctx, "Unable to deserialize cloned data.")),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Finds the line of the user's code that is running.
+//!
+//! The only way to learn it is to make an error and read its stack. That is done in a realm of our own: scripts cannot
+//! disturb it, and its calls do not count towards the engine's next interrupt, by which virtual time is charged.
+//! So a traced run keeps the timing of an untraced one.
+
+use std::cell::{Cell, RefCell};
+use std::time::Duration;
+
+use rquickjs::{Context, Object, Result};
+
+use crate::script::{Engine, Text, raw};
+use crate::trace::{Location, Time};
+
+/// Deep enough to find the user's code below any pile of builtin frames.
+const FRAMES: u32 = 64;
+
+/// A stack takes a few microseconds. An untraced run may take this many at once, and then one in each period.
+const BURST: u32 = 1000;
+const PERIOD: Duration = Duration::from_millis(1);
+
+#[derive(Default)]
+pub(in crate::script) struct Locator {
+    realm: RefCell<Option<Context>>,
+    is_looking: Cell<bool>,
+    spent: Cell<u32>,
+    refilled_at: Cell<Time>,
+}
+
+impl Locator {
+    pub(in crate::script) fn is_looking(&self) -> bool {
+        self.is_looking.get()
+    }
+
+    pub(in crate::script) fn close(&self) {
+        self.realm.take();
+    }
+
+    fn can_afford_at(&self, now: Time) -> bool {
+        if self.spent.get() == BURST {
+            let periods = (now - self.refilled_at.get()).div_duration_f64(PERIOD) as u32;
+            if periods == 0 {
+                return false;
+            }
+            self.spent.set(BURST.saturating_sub(periods));
+            self.refilled_at.set(now);
+        }
+        self.spent.update(|spent| spent + 1);
+        true
+    }
+
+    fn read_stack(&self, engine: &Engine) -> Result<String> {
+        let mut realm = self.realm.borrow_mut();
+        let realm = match &mut *realm {
+            Some(realm) => realm,
+            none => none.insert(new_realm(engine)?),
+        };
+        raw::with(realm, |ctx| Ok(raw::new_error(&ctx)?.get::<_, Text>("stack")?.0))
+    }
+}
+
+fn new_realm(engine: &Engine) -> Result<Context> {
+    let realm = Context::base(&engine.runtime())?;
+    raw::with(&realm, |ctx| {
+        ctx.globals().get::<_, Object>("Error")?.set("stackTraceLimit", FRAMES)
+    })?;
+    Ok(realm)
+}
+
+impl Engine {
+    /// Where the user's code is calling from. Unless the run is traced, a script that asks very often gets `None`.
+    pub(crate) fn locate(&self) -> Option<Location> {
+        let (locator, cx) = (&self.locator, self.context());
+        if !self.is_running() || !(cx.lane().is_on() || locator.can_afford_at(cx.now())) {
+            return None;
+        }
+        locator.is_looking.set(true);
+        let stack = self.with(|ctx| {
+            self.with_spare_stack(&ctx, || locator.read_stack(self))
+                .inspect_err(|_| drop(ctx.catch()))
+        });
+        locator.is_looking.set(false);
+        first_location(self, &stack.ok()?)
+    }
+}
+
+/// The first place in a stack that lies in a file of the user's.
+pub(super) fn first_location(engine: &Engine, stack: &str) -> Option<Location> {
+    stack.lines().find_map(|frame| {
+        let frame = frame.strip_prefix("    at ")?;
+        let (rest, column) = frame.strip_suffix(')').unwrap_or(frame).rsplit_once(':')?;
+        let (rest, line) = rest.rsplit_once(':')?;
+        // Both a function's name and a file's may contain a parenthesis.
+        let mut names = rest.match_indices(" (").map(|(at, _)| &rest[at + 2..]).chain([rest]);
+        let name = names.find(|name| engine.sources.contains(name))?;
+        let file = engine.sources.file_of(name).into();
+        Some(Location { file, line: line.parse().ok()?, column: column.parse().ok()? })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_budget_allows_a_burst_and_then_a_trickle() {
+        let locator = Locator::default();
+        let granted_at =
+            |after| (0..5000).filter(|_| locator.can_afford_at(Time::ZERO + after)).count();
+        assert_eq!(granted_at(Duration::ZERO), 1000);
+        assert_eq!(granted_at(PERIOD * 3), 3);
+        assert_eq!(granted_at(PERIOD * 100_000), 1000);
+    }
+}

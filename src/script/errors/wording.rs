@@ -1,0 +1,65 @@
+//! V8's words for the errors that scripts meet most often.
+
+use rquickjs::{Object, Result};
+
+use crate::script::raw::{self, Key};
+use crate::script::source::Line;
+use crate::script::{Engine, Text};
+use crate::trace::Location;
+
+/// QuickJS's message, and V8's. A `*` stands for the same text in both.
+const WORDINGS: &[(&str, &str)] = &[
+    ("cannot read property '*' of undefined", "Cannot read properties of undefined (reading '*')"),
+    ("cannot read property '*' of null", "Cannot read properties of null (reading '*')"),
+    ("cannot set property '*' of undefined", "Cannot set properties of undefined (setting '*')"),
+    ("cannot set property '*' of null", "Cannot set properties of null (setting '*')"),
+    ("* is not initialized", "Cannot access '*' before initialization"),
+    ("redeclaration of '*'", "Identifier '*' has already been declared"),
+    ("unexpected token in expression: ''", "Unexpected end of input"),
+    ("unexpected token in expression: '*'", "Unexpected token '*'"),
+    ("circular reference", "Converting circular structure to JSON"),
+    ("cannot convert to object", "Cannot convert undefined or null to object"),
+    ("cannot convert symbol to string", "Cannot convert a Symbol value to a string"),
+    ("cannot convert symbol to number", "Cannot convert a Symbol value to a number"),
+    ("cannot convert BigInt to number", "Cannot convert a BigInt value to a number"),
+    ("BigInt division by zero", "Division by zero"),
+    ("invalid array length", "Invalid array length"),
+    ("invalid string length", "Invalid string length"),
+    ("string too long", "Invalid string length"),
+    ("Date value is NaN", "Invalid time value"),
+];
+
+/// Rewrites the message of an error that the engine has just made.
+pub(super) fn reword(
+    engine: &Engine,
+    error: &Object<'_>,
+    location: Option<&Location>,
+) -> Result<()> {
+    let ctx = error.ctx();
+    let key = Key::new(ctx, "message")?;
+    if !key.is_own_in(error)? {
+        return Ok(());
+    }
+    let Some(message) = translate(&error.get::<_, Text>("message")?.0) else { return Ok(()) };
+    let line = location.and_then(|at| engine.sources.line_at(&at.file, at.line, at.column));
+    if line.is_some_and(|line| constructs_an_error(&line)) {
+        return Ok(());
+    }
+    key.define(error, &raw::new_string(ctx, message.as_bytes())?, false)
+}
+
+/// The engine does not say who made an error, and a script's own words must stay as they are.
+fn constructs_an_error(line: &Line) -> bool {
+    let around = line.text.floor_char_boundary(line.offset.saturating_sub(40))
+        ..line.text.ceil_char_boundary(line.offset + 40);
+    ["Error(", "super("].iter().any(|call| line.text[around.clone()].contains(call))
+}
+
+fn translate(message: &str) -> Option<String> {
+    WORDINGS.iter().find_map(|&(ours, theirs)| match ours.split_once('*') {
+        Some((before, after)) => {
+            Some(theirs.replace('*', message.strip_prefix(before)?.strip_suffix(after)?))
+        }
+        None => (message == ours).then(|| theirs.into()),
+    })
+}

@@ -1,0 +1,75 @@
+declare module 'native:engine' {
+  /** The standard globals as they were before any script ran. A builtin's `Promise`, `Map` and so on are these. */
+  export const intrinsics: Pick<
+    typeof globalThis,
+    'Array' | 'Date' | 'Error' | 'JSON' | 'Map' | 'Object' | 'Promise' | 'RangeError' | 'Set' | 'TypeError'
+  >;
+
+  /** Joins the queue of promise jobs. What the callback throws goes to the host as an uncaught error. */
+  export function queueMicrotask(callback: () => unknown): void;
+  /**
+   * Calls a script's function as HTML does. An error goes to the host, and gives `undefined`. A checkpoint follows if
+   * no other script is on the stack.
+   */
+  export function invoke(callback: Function, thisArg?: unknown, ...args: unknown[]): any;
+  /** Whether no script's code is running. Builtins do not count. */
+  export function isStackEmpty(): boolean;
+  export function checkpoint(): void;
+
+  /** `handled` means that a handler has come for a promise that was taken earlier. Those come first. */
+  export function takeRejections(): { promise: Promise<unknown>; reason: any; handled: boolean }[];
+  export function markHandled(promise: Promise<unknown>): void;
+  /** `promise.then`, whatever a script has done to `Promise`. */
+  export function then<T, A = T, B = never>(
+    promise: Promise<T>,
+    fulfilled: ((value: T) => A | PromiseLike<A>) | undefined,
+    rejected?: (reason: any) => B | PromiseLike<B>,
+  ): Promise<A | B>;
+  /** From now on, tells of each promise that is made or fulfilled. The watchers must not make promises. */
+  export function watchPromises(
+    onCreate: (promise: Promise<unknown>, parent: Promise<unknown> | undefined) => void,
+    onFulfil: (promise: Promise<unknown>) => void,
+  ): void;
+
+  /** Milliseconds on the loop's clock. */
+  export function now(): number;
+  export function write(descriptor: 1 | 2, data: string | Uint8Array): void;
+
+  /** Runs a classic script. `line` and `column` say where it starts in the file `name`. */
+  export function evaluate(name: string, text: string, line?: number, column?: number): unknown;
+  export function compileFunction(
+    name: string,
+    body: string,
+    parameters: string[],
+    line?: number,
+    column?: number,
+  ): (...args: any[]) => any;
+
+  /** `excerpt` is the place, its line and a caret; `text` is the whole report. An unknown place is `''`, 0 and 0. */
+  export function describe(thrown: unknown): {
+    summary: string;
+    file: string;
+    line: number;
+    column: number;
+    excerpt: string;
+    text: string;
+  };
+  /** `file:line:column` of the script that is calling, unless it has asked too often. */
+  export function callSite(): string | undefined;
+}
+
+declare module 'native:inspect' {
+  /** The engine's name for an object's class: `Object`, `Error`, `Proxy`, `Module`, `Map Iterator`, `Uint8Array`… */
+  export function classOf(value: unknown): string | undefined;
+  /** Pending, fulfilled or rejected, and with what. */
+  export function promiseState(promise: Promise<unknown>): [0 | 1 | 2, unknown];
+  /** A proxy's target and handler, which are null if it is revoked. */
+  export function proxyDetails(value: unknown): [any, any] | undefined;
+  /** The own keys that are not indices: the enumerable ones, or `all`. */
+  export function ownNonIndexKeys(object: object, all: boolean): (string | symbol)[];
+}
+
+declare module 'native:chance' {
+  export function now(): number;
+  export function noteCalendarRead(time: number): void;
+}

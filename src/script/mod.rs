@@ -1,0 +1,41 @@
+//! The JavaScript engine: one QuickJS runtime for each loop, with what every host needs of it.
+//!
+//! It runs scripts and modules, keeps the microtask queue, stops in mid-statement when its loop is
+//! halted, reads the loop's clock, copies values between threads, and says where things went wrong.
+//! It knows nothing of timers, events or pages. Those are the hosts', which add them as native
+//! modules and as embedded JavaScript ("builtins").
+
+mod bridge;
+mod builtins;
+mod chance;
+mod clone;
+mod engine;
+mod entry;
+mod errors;
+mod halt;
+mod heap;
+mod held;
+mod inspect;
+mod lazy;
+mod modules;
+mod native;
+mod output;
+mod raw;
+mod rejections;
+mod source;
+
+pub use self::engine::THREAD_STACK_SIZE;
+pub use self::output::{Captured, Output};
+pub use crate::trace::Stream;
+
+pub(crate) use self::builtins::{NativeModule, intrinsics, require};
+pub(crate) use self::clone::Cloned;
+pub(crate) use self::engine::{Engine, Options};
+pub(crate) use self::entry::Abrupt;
+pub(crate) use self::errors::ErrorReport;
+pub(crate) use self::held::Held;
+pub(crate) use self::lazy::{Global, define_globals};
+pub(crate) use self::native::{Exports, Text, function};
+pub(crate) use self::raw::with_bytes;
+pub(crate) use self::rejections::Rejection;
+pub(crate) use self::source::{Source, compile_function, evaluate};

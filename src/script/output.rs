@@ -1,0 +1,87 @@
+//! Where a script's stdout and stderr go.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::{Engine, Stream};
+use crate::event_loop::Halt;
+use crate::trace::What;
+
+/// The destination of what scripts print. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Output(Option<Captured>);
+
+/// What has been written to a capturing [`Output`].
+#[derive(Clone, Debug, Default)]
+pub struct Captured(Arc<Mutex<[Vec<u8>; 2]>>);
+
+impl Output {
+    /// The process's own streams. Nothing is buffered, so a line shows even if the script then
+    /// spins or is killed.
+    pub fn standard() -> Self {
+        Self(None)
+    }
+
+    /// An output that keeps everything in memory, and the means to read it.
+    pub fn capture() -> (Self, Captured) {
+        let captured = Captured::default();
+        (Self(Some(captured.clone())), captured)
+    }
+
+    /// Whether this is the process's own stdout and stderr.
+    pub fn is_standard(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// Writes all of `bytes`, in one piece with respect to other threads.
+    pub fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        match (&self.0, stream) {
+            (Some(captured), _) => captured.0.lock()[stream as usize].write_all(bytes),
+            (None, Stream::Stderr) => io::stderr().write_all(bytes),
+            (None, Stream::Stdout) => {
+                let mut stdout = io::stdout().lock();
+                stdout.write_all(bytes).and_then(|()| stdout.flush())
+            }
+        }
+    }
+}
+
+impl Captured {
+    /// All that was written to stdout so far.
+    pub fn stdout(&self) -> String {
+        self.text(Stream::Stdout)
+    }
+
+    /// All that was written to stderr so far.
+    pub fn stderr(&self) -> String {
+        self.text(Stream::Stderr)
+    }
+
+    fn text(&self, stream: Stream) -> String {
+        String::from_utf8_lossy(&self.0.lock()[stream as usize]).into()
+    }
+}
+
+impl Engine {
+    pub(crate) fn output(&self) -> &Output {
+        &self.options().output
+    }
+
+    /// Prints for the script. If stdout takes no more, the loop is halted.
+    pub(crate) fn write(&self, stream: Stream, bytes: &[u8]) {
+        let cx = self.context();
+        cx.record(|| What::Console {
+            stream,
+            text: String::from_utf8_lossy(bytes).into(),
+            source: self.locate(),
+        });
+        if let (Stream::Stdout, Err(error)) = (stream, self.output().write(stream, bytes)) {
+            cx.halt(match error.kind() {
+                io::ErrorKind::BrokenPipe => Halt::OutputClosed,
+                _ => Halt::Limit(format!("cannot write to stdout: {error}")),
+            });
+        }
+    }
+}

@@ -1,0 +1,317 @@
+//! Safe forms of the QuickJS calls that rquickjs leaves out.
+//!
+//! Unless a comment says more, a call here is sound because its `Ctx` proves that the context is alive on this thread,
+//! its arguments are borrowed values of that context, and [`own`] takes over the reference that it returns.
+#![allow(unsafe_code)]
+
+use std::ffi::{CString, c_int};
+use std::ptr;
+
+use rquickjs::{
+    ArrayBuffer, Atom, Context, Ctx, Error, Function, JsLifetime, Object, Promise, Result,
+    TypedArray, Value, qjs,
+};
+
+use super::Engine;
+use super::clone::Cloned;
+
+// SAFETY: it has no lifetime to change.
+unsafe impl JsLifetime<'_> for Engine {
+    type Changed<'to> = Self;
+}
+
+// SAFETY: it has no lifetime to change.
+unsafe impl JsLifetime<'_> for Cloned {
+    type Changed<'to> = Self;
+}
+
+pub(super) fn context_of(ctx: &Ctx<'_>) -> *mut qjs::JSContext {
+    ctx.as_raw().as_ptr()
+}
+
+pub(super) fn runtime_of(ctx: &Ctx<'_>) -> *mut qjs::JSRuntime {
+    // SAFETY: see the module's note.
+    unsafe { qjs::JS_GetRuntime(context_of(ctx)) }
+}
+
+/// `Context::with`, without the lock that forbids re-entry.
+pub(super) fn with<R>(context: &Context, f: impl FnOnce(Ctx<'_>) -> R) -> R {
+    // SAFETY: a `Context` cannot leave its thread, so the lock excludes nobody, and the `Ctx` cannot leave `f`.
+    f(unsafe { Ctx::from_raw(context.as_raw()) })
+}
+
+/// # Safety
+/// `value` is an owned reference in `ctx`, or the marker of an exception.
+pub(super) unsafe fn own<'js>(ctx: &Ctx<'js>, value: qjs::JSValue) -> Result<Value<'js>> {
+    // SAFETY: the caller vouches for the value.
+    let value = unsafe { Value::from_raw(ctx.clone(), value) };
+    if value.is_exception() { Err(Error::Exception) } else { Ok(value) }
+}
+
+pub(super) fn check(status: c_int) -> Result<bool> {
+    if status < 0 { Err(Error::Exception) } else { Ok(status > 0) }
+}
+
+/// Evaluates `text`, whose first line counts as `line`. The engine reads line 0 as 1.
+pub(super) fn eval<'js>(
+    ctx: &Ctx<'js>,
+    name: &str,
+    text: &str,
+    line: i32,
+    flags: u32,
+) -> Result<Value<'js>> {
+    let name = CString::new(name)?;
+    let terminated = [text, "\0"].concat();
+    let mut options = qjs::JSEvalOptions {
+        version: qjs::JS_EVAL_OPTIONS_VERSION as _,
+        eval_flags: flags as _,
+        filename: name.as_ptr(),
+        line_num: line,
+    };
+    // SAFETY: both strings end in NUL and outlive the call.
+    unsafe {
+        own(
+            ctx,
+            qjs::JS_Eval2(
+                context_of(ctx),
+                terminated.as_ptr().cast(),
+                text.len() as _,
+                &mut options,
+            ),
+        )
+    }
+}
+
+/// Runs a script or module that was compiled but not yet run.
+pub(super) fn run_compiled<'js>(compiled: &Value<'js>) -> Result<Value<'js>> {
+    let ctx = compiled.ctx();
+    // SAFETY: the call consumes the reference that is made for it, and checks the value's type.
+    unsafe {
+        own(
+            ctx,
+            qjs::JS_EvalFunction(
+                context_of(ctx),
+                qjs::JS_DupValue(context_of(ctx), compiled.as_raw()),
+            ),
+        )
+    }
+}
+
+/// Runs the oldest job, and says whether there was one.
+pub(super) fn run_job(ctx: &Ctx<'_>) -> Result<bool> {
+    // SAFETY: see the module's note. The context that it writes back is borrowed, and is ours.
+    check(unsafe { qjs::JS_ExecutePendingJob(runtime_of(ctx), &mut ptr::null_mut()) })
+}
+
+pub(super) fn has_jobs(ctx: &Ctx<'_>) -> bool {
+    // SAFETY: see the module's note.
+    unsafe { qjs::JS_IsJobPending(runtime_of(ctx)) }
+}
+
+pub(super) fn set_stack_limit(ctx: &Ctx<'_>, bytes: usize) {
+    // SAFETY: see the module's note.
+    unsafe { qjs::JS_SetMaxStackSize(runtime_of(ctx), bytes as _) };
+}
+
+/// An error whose stack is that of the running script.
+pub(super) fn new_error<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
+    // SAFETY: see the module's note.
+    unsafe { own(ctx, qjs::JS_NewError(context_of(ctx))) }?.get()
+}
+
+/// `promise.then(..)`, whatever a script has done to `Promise`.
+pub(super) fn then<'js>(
+    promise: &Promise<'js>,
+    fulfilled: &Value<'js>,
+    rejected: &Value<'js>,
+) -> Result<Value<'js>> {
+    let ctx = promise.ctx();
+    // SAFETY: see the module's note.
+    unsafe {
+        own(
+            ctx,
+            qjs::JS_PromiseThen(
+                context_of(ctx),
+                promise.as_raw(),
+                fulfilled.as_raw(),
+                rejected.as_raw(),
+            ),
+        )
+    }
+}
+
+pub(super) fn mark_handled(promise: &Promise<'_>) {
+    // SAFETY: see the module's note.
+    unsafe { qjs::JS_PromiseMarkAsHandled(context_of(promise.ctx()), promise.as_raw()) };
+}
+
+/// The value or reason of a settled promise, else `undefined`.
+pub(super) fn promise_result<'js>(promise: &Promise<'js>) -> Result<Value<'js>> {
+    let ctx = promise.ctx();
+    // SAFETY: see the module's note.
+    unsafe { own(ctx, qjs::JS_PromiseResult(context_of(ctx), promise.as_raw())) }
+}
+
+/// Tells live objects apart.
+pub(super) fn address_of(object: &Object<'_>) -> usize {
+    // SAFETY: an object's payload is a pointer.
+    unsafe { qjs::JS_VALUE_GET_PTR(object.as_raw()) }.addr()
+}
+
+pub(super) fn class_id(value: &Value<'_>) -> qjs::JSClassID {
+    // SAFETY: see the module's note.
+    unsafe { qjs::JS_GetClassID(value.as_raw()) }
+}
+
+/// The engine's name for the object's class, which no script can change.
+pub(super) fn class_name(object: &Object<'_>) -> Result<String> {
+    let ctx = object.ctx();
+    // SAFETY: every object has a registered class, and its name is freed after use.
+    let name = unsafe {
+        let atom = qjs::JS_GetClassName(runtime_of(ctx), class_id(object));
+        let name = qjs::JS_AtomToString(context_of(ctx), atom);
+        qjs::JS_FreeAtom(context_of(ctx), atom);
+        own(ctx, name)
+    };
+    name?.get()
+}
+
+/// A string from UTF-8 that may encode lone surrogates, as the engine itself writes it.
+pub(super) fn new_string<'js>(ctx: &Ctx<'js>, bytes: &[u8]) -> Result<Value<'js>> {
+    // SAFETY: the engine copies that many bytes, and validates them.
+    unsafe {
+        own(ctx, qjs::JS_NewStringLen(context_of(ctx), bytes.as_ptr().cast(), bytes.len() as _))
+    }
+}
+
+/// Lends the bytes of a `Uint8Array`, which are none if it is detached. `read` must not run a script.
+pub(crate) fn with_bytes<R>(array: &TypedArray<'_, u8>, read: impl FnOnce(&[u8]) -> R) -> R {
+    // SAFETY: only a script could move or free the bytes, and none runs meanwhile.
+    let bytes = unsafe { array.as_bytes() };
+    if bytes.is_none() {
+        array.ctx().catch();
+    }
+    read(bytes.unwrap_or_default())
+}
+
+/// A copy of the bytes of an `ArrayBuffer`, unless it is detached.
+pub(super) fn copy_bytes(buffer: &Object<'_>) -> Option<Vec<u8>> {
+    let buffer = ArrayBuffer::from_object(buffer.clone())?;
+    // SAFETY: only a script could move or free the bytes, and none runs meanwhile.
+    unsafe { buffer.as_bytes() }.map(<[u8]>::to_vec)
+}
+
+/// A property key, in the form that the calls below need.
+pub(super) struct Key<'js> {
+    ctx: Ctx<'js>,
+    atom: qjs::JSAtom,
+}
+
+impl<'js> Key<'js> {
+    pub(super) fn new(ctx: &Ctx<'js>, name: &str) -> Result<Self> {
+        Self::from_value(&new_string(ctx, name.as_bytes())?)
+    }
+
+    pub(super) fn from_value(name: &Value<'js>) -> Result<Self> {
+        // SAFETY: see the module's note. `drop` frees the atom.
+        match unsafe { qjs::JS_ValueToAtom(context_of(name.ctx()), name.as_raw()) } {
+            qjs::JS_ATOM_NULL => Err(Error::Exception),
+            atom => Ok(Self { ctx: name.ctx().clone(), atom }),
+        }
+    }
+
+    pub(super) fn from_atom(atom: &Atom<'js>) -> Result<Self> {
+        Self::from_value(&atom.to_value()?)
+    }
+
+    pub(super) fn is_own_in(&self, object: &Object<'js>) -> Result<bool> {
+        // SAFETY: see the module's note. The descriptor is optional.
+        check(unsafe {
+            qjs::JS_GetOwnProperty(
+                context_of(&self.ctx),
+                ptr::null_mut(),
+                object.as_raw(),
+                self.atom,
+            )
+        })
+    }
+
+    /// Defines a writable, configurable property. An object that forbids it stays as it is.
+    pub(super) fn define(
+        &self,
+        object: &Object<'js>,
+        value: &Value<'js>,
+        enumerable: bool,
+    ) -> Result<()> {
+        let flags = qjs::JS_PROP_HAS_VALUE | qjs::JS_PROP_HAS_WRITABLE | qjs::JS_PROP_WRITABLE;
+        self.define_with(object, value.as_raw(), qjs::JS_UNDEFINED, flags, enumerable)
+    }
+
+    /// Defines a configurable property with one function as its getter and its setter.
+    pub(super) fn define_accessor(
+        &self,
+        object: &Object<'js>,
+        both: &Function<'js>,
+        enumerable: bool,
+    ) -> Result<()> {
+        let flags = qjs::JS_PROP_HAS_GET | qjs::JS_PROP_HAS_SET;
+        self.define_with(object, qjs::JS_UNDEFINED, both.as_raw(), flags, enumerable)
+    }
+
+    fn define_with(
+        &self,
+        object: &Object<'js>,
+        value: qjs::JSValue,
+        accessor: qjs::JSValue,
+        mut flags: u32,
+        enumerable: bool,
+    ) -> Result<()> {
+        flags |=
+            qjs::JS_PROP_HAS_CONFIGURABLE | qjs::JS_PROP_CONFIGURABLE | qjs::JS_PROP_HAS_ENUMERABLE;
+        if enumerable {
+            flags |= qjs::JS_PROP_ENUMERABLE;
+        }
+        let ctx = context_of(&self.ctx);
+        // SAFETY: see the module's note. It borrows all its arguments.
+        check(unsafe {
+            qjs::JS_DefineProperty(
+                ctx,
+                object.as_raw(),
+                self.atom,
+                value,
+                accessor,
+                accessor,
+                flags as _,
+            )
+        })
+        .map(drop)
+    }
+}
+
+impl Drop for Key<'_> {
+    fn drop(&mut self) {
+        // SAFETY: this key owns a reference to the atom.
+        unsafe { qjs::JS_FreeAtom(context_of(&self.ctx), self.atom) };
+    }
+}
+
+/// Defines an element, without consulting setters on the prototype.
+pub(super) fn define_element<'js>(
+    array: &Object<'js>,
+    index: u32,
+    value: &Value<'js>,
+) -> Result<()> {
+    let ctx = context_of(array.ctx());
+    // SAFETY: the call consumes the reference that is made for it.
+    check(unsafe {
+        let value = qjs::JS_DupValue(ctx, value.as_raw());
+        qjs::JS_DefinePropertyValueUint32(
+            ctx,
+            array.as_raw(),
+            index,
+            value,
+            qjs::JS_PROP_C_W_E as _,
+        )
+    })
+    .map(drop)
+}
