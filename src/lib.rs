@@ -3,9 +3,17 @@
 pub mod event_loop;
 #[cfg(feature = "js")]
 pub mod host;
+pub mod ipc;
 mod platform;
 pub mod queue;
 #[cfg(feature = "js")]
 pub mod script;
 mod sync;
 pub mod trace;
+
+/// A quick property test that tries the same cases on every run.
+#[cfg(test)]
+fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -55,3 +55,8 @@ pub use run::{EventLoop, Pause};
 pub use shutdown::{Ending, Halt, Ledger, Report, Shutdown, ShutdownPolicy};
 pub use store::TaskId;
 pub use task::{Posted, Spec, Task, Ticket, Work};
+
+pub(crate) use clock::{Epoch, cost};
+pub(crate) use family::Family;
+pub(crate) use run::panic_message;
+pub(crate) use simulation::{Hold, Stamp};

@@ -135,6 +135,12 @@ impl Context {
         self.0.scheduler.borrow_mut().pop_posted(priority, kind)
     }
 
+    /// Whether age alone decides within a priority. By default it does not: once three delayed
+    /// tasks have run ahead of a waiting immediate one, that one is forced.
+    pub fn set_strictly_by_age(&self, strictly: bool) {
+        self.0.scheduler.borrow_mut().strictly_by_age = strictly;
+    }
+
     /// The priority of the most urgent ready task.
     #[inline]
     pub fn top_priority(&self) -> Option<Priority> {

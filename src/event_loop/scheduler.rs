@@ -22,6 +22,8 @@ pub(super) struct Scheduler {
     delayed: DelayQueue<TaskId>,
     next_order: u32,
     delayed_in_a_row: u32,
+    /// Switches the forcing of immediate tasks off.
+    pub(super) strictly_by_age: bool,
 }
 
 /// One priority's ready tasks, in three lines that are each sorted by order.
@@ -176,7 +178,7 @@ impl Scheduler {
 
     /// Also says whether the task was forced ahead of an older, delayed one.
     fn pop_among_lines(&mut self, priority: Priority) -> Option<(Task, bool)> {
-        let Self { levels, store, delayed_in_a_row, .. } = self;
+        let Self { levels, store, delayed_in_a_row, strictly_by_age, .. } = self;
         let level = &mut levels[priority as usize];
         let first_of = |line: &mut VecDeque<Place>| loop {
             let place = line.front()?;
@@ -191,7 +193,7 @@ impl Scheduler {
         let immediate = if posted_first { posted } else { local };
 
         let due_first = due.is_some_and(|d| immediate.is_none_or(|i| precedes(d, i)));
-        let overtakes = due_first && immediate.is_some();
+        let overtakes = due_first && immediate.is_some() && !*strictly_by_age;
         let forced = overtakes && *delayed_in_a_row >= MAX_DELAYED_IN_A_ROW;
         *delayed_in_a_row = if overtakes && !forced { *delayed_in_a_row + 1 } else { 0 };
 

@@ -184,6 +184,19 @@ pub struct Posted {
 }
 
 impl Posted {
+    pub(crate) fn priority(&self) -> Priority {
+        self.ticket.priority
+    }
+
+    /// Keeps `luggage` until the task has run or is dropped.
+    pub(crate) fn carry(&mut self, luggage: impl Send + 'static) {
+        let job = std::mem::replace(&mut self.job, SendJob::new(|_| {}));
+        self.job = SendJob::new(move |cx| {
+            job.into_local().run(cx);
+            drop(luggage);
+        });
+    }
+
     /// Runs a task that was refused, on another loop.
     pub fn run(self, cx: &Context) {
         self.job.into_local().run(cx);

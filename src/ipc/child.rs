@@ -1,0 +1,140 @@
+//! Peers as child processes: starting one, and being one.
+//!
+//! The child's standard input is a socket, the *lifeline*. The child opens an ipc-channel server and
+//! writes its name there; the parent connects and passes the link's ends. Either side learns of the
+//! other's death, at any point and by any signal, as the end of the lifeline. So neither waits for
+//! a connection that cannot come, and the survivor removes the server's temporary folder.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{self, Child, Command};
+use std::time::Duration;
+use std::{env, fs, thread};
+
+use ipc_channel::ipc::{IpcOneShotServer, IpcSender};
+use parking_lot::Mutex;
+
+use super::serve::{Ends, Server};
+use super::{Departure, Peer};
+use crate::platform::Lifeline;
+
+const FLAG: &str = "--renderloop-peer";
+/// As in Chromium.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// How long an orphan may take to finish by itself.
+const ORPHAN_GRACE: Duration = Duration::from_millis(200);
+
+/// A kind of peer that a program can be started as.
+#[derive(Clone, Copy, Debug)]
+pub struct PeerEntry {
+    name: &'static str,
+    serve: fn() -> io::Result<()>,
+}
+
+impl PeerEntry {
+    /// The entry for `P`.
+    pub const fn of<P: Peer>() -> Self {
+        Self { name: P::NAME, serve: serve_as_child::<P> }
+    }
+}
+
+/// If this process was started as one of these peers, runs that peer and exits. A program that
+/// places peers in processes calls this first in `main`.
+pub fn serve_if_child(entries: &[PeerEntry]) {
+    let Some(name) = requested_peer() else { return };
+    let result = match entries.iter().find(|entry| entry.name == name) {
+        Some(entry) => (entry.serve)(),
+        None => Err(io::Error::other("this program has no such peer")),
+    };
+    if let Err(error) = &result {
+        let _ = writeln!(io::stderr(), "renderloop: peer {name:?}: {error}");
+    }
+    process::exit(result.is_err().into());
+}
+
+fn requested_peer() -> Option<String> {
+    let mut arguments = env::args_os().skip(1);
+    arguments.next().filter(|first| first == FLAG)?;
+    Some(arguments.next().unwrap_or_default().to_string_lossy().into_owned())
+}
+
+fn serve_as_child<P: Peer>() -> io::Result<()> {
+    let mut lifeline = Lifeline::inherit()?;
+    let (listener, name) = IpcOneShotServer::<(P, Ends)>::new()?;
+    if writeln!(lifeline, "{name}").is_err() {
+        return Ok(());
+    }
+    thread::Builder::new().name("lifeline".into()).spawn(move || {
+        let _ = io::copy(&mut lifeline, &mut io::sink());
+        remove_server(&name);
+        thread::sleep(ORPHAN_GRACE);
+        process::exit(0);
+    })?;
+    let (_, (peer, ends)) = listener.accept().map_err(io::Error::other)?;
+    let server = Server::<P>::new(ends);
+    let uplink = server.uplink.clone();
+    server.serve(peer).map_err(io::Error::other)?;
+    uplink.finish();
+    Ok(())
+}
+
+/// The server's socket is alone in a temporary folder, which only its destructor would remove.
+fn remove_server(name: &str) {
+    let socket = Path::new(name);
+    if crate::platform::is_socket(socket) && fs::remove_file(socket).is_ok() {
+        socket.parent().map(fs::remove_dir);
+    }
+}
+
+/// Starts `program`, or else this one, as the peer `name`.
+pub(super) fn spawn(program: Option<&PathBuf>, name: &str) -> io::Result<(Child, Lifeline)> {
+    if requested_peer().is_some() {
+        return Err(io::Error::other(
+            "started as a peer, but `serve_if_child` was not called first",
+        ));
+    }
+    let mut command = Command::new(program.cloned().map_or_else(env::current_exe, Ok)?);
+    command.args([FLAG, name]);
+    Lifeline::spawn(command)
+}
+
+/// Gives the child its peer, and waits until the child is gone.
+pub(super) fn attend<P: Peer>(
+    child: &Mutex<Child>,
+    mut lifeline: Lifeline,
+    peer: P,
+    ends: Ends,
+) -> Departure {
+    let mut name = String::new();
+    let introduced = introduce(&mut lifeline, &mut name, peer, ends);
+    if introduced.is_ok() {
+        let _ = io::copy(&mut lifeline, &mut io::sink());
+    }
+    // A process that is already exiting keeps its status. One that hangs must not be waited for.
+    let mut child = child.lock();
+    let _ = child.kill();
+    let status = child.wait();
+    remove_server(name.trim_end());
+    match (introduced, status) {
+        (Ok(()), Ok(status)) if status.success() => Departure::Finished,
+        (Ok(()), Ok(status)) => Departure::Died(status.to_string()),
+        (Err(error), Ok(status)) => {
+            Departure::Died(format!("{status}, before it connected: {error}"))
+        }
+        (_, Err(error)) => Departure::Died(error.to_string()),
+    }
+}
+
+fn introduce<P: Peer>(
+    lifeline: &mut Lifeline,
+    name: &mut String,
+    peer: P,
+    ends: Ends,
+) -> io::Result<()> {
+    lifeline.set_read_timeout(Some(CONNECT_TIMEOUT))?;
+    if BufReader::new(&mut *lifeline).read_line(name)? == 0 {
+        return Err(io::Error::other("it closed its end"));
+    }
+    lifeline.set_read_timeout(None)?;
+    IpcSender::connect(name.trim_end().to_owned())?.send((peer, ends)).map_err(io::Error::other)
+}

@@ -1,0 +1,247 @@
+//! The renderer's end of a link.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::marker::PhantomData;
+use std::process::Child;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::{Arc, OnceLock};
+
+use ipc_channel::ipc::IpcSender;
+use parking_lot::Mutex;
+
+use super::outbox::{Frame, Outbox};
+use super::peer::Counter;
+use super::record::{Record, label};
+use super::{Departure, Message, Refusal, SendError};
+use crate::event_loop::{Family, Hold, cost};
+use crate::platform::SharedCounters;
+use crate::trace::{Time, What};
+
+/// How much may wait for a peer that does not read, before sends to it are refused: 64 MiB.
+pub const MAX_UNSENT_BYTES: usize = 64 << 20;
+
+/// How much of one peer's messages may wait to run before it is slowed.
+const BACKLOG_BYTES: usize = 1 << 20;
+
+/// What became of the messages that a peer sent: `sent` is the sum of the other three.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LinkReport {
+    /// The peer's name.
+    pub name: &'static str,
+    /// How it ended. `None` for a thread that never returned from its peer's code.
+    pub departure: Option<Departure>,
+    /// Its calls to `send`, counted by the peer.
+    pub sent: u64,
+    /// Those that the IO thread passed on. The loop that took them ran or dropped them.
+    pub delivered: u64,
+    /// Those that were handed back, or turned away by a closed queue.
+    pub refused: u64,
+    /// Those that were still in its buffers when it died.
+    pub died_with_peer: u64,
+}
+
+/// Sends to one peer, from any thread, without ever waiting for it.
+pub struct Link<M> {
+    pub(super) state: Arc<LinkState>,
+    pub(super) message: PhantomData<fn(M)>,
+}
+
+impl<M: Message> Link<M> {
+    /// Sends a message, or hands it back.
+    pub fn send(&self, message: M) -> Result<(), SendError<M>> {
+        self.state.send(&message).map_err(|refusal| SendError { message, refusal })
+    }
+}
+
+impl<M> Link<M> {
+    /// The id of the peer's process: this one's, for a thread.
+    pub fn pid(&self) -> u32 {
+        self.state.pid
+    }
+
+    /// Kills the peer's process. A peer on a thread is cut off, and ends when its current call returns.
+    pub fn kill(&self) {
+        self.state.kill("it was killed");
+    }
+}
+
+impl<M> Clone for Link<M> {
+    fn clone(&self) -> Self {
+        Self { state: self.state.clone(), message: PhantomData }
+    }
+}
+
+impl<M> fmt::Debug for Link<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Link").field(&self.state.name).field(&self.state.pid).finish()
+    }
+}
+
+pub(super) struct LinkState {
+    pub(super) name: &'static str,
+    pub(super) family: Arc<Family>,
+    pub(super) counters: SharedCounters,
+    pub(super) pid: u32,
+    pub(super) child: Option<Mutex<Child>>,
+    /// Set before the peer's channel closes.
+    pub(super) departure: OnceLock<Departure>,
+    pub(super) flow: Mutex<Flow>,
+}
+
+pub(super) struct Flow {
+    outbox: Outbox,
+    acknowledgements: Option<IpcSender<u64>>,
+    frames_read: u64,
+    acknowledgement_wanted: bool,
+    /// The size of the peer's messages that have been relayed and have not yet run.
+    backlog: usize,
+    messages_read: u64,
+    /// On the virtual clock: one for each call that the peer has yet to answer in full.
+    holds: VecDeque<Hold>,
+    last_arrival: Time,
+}
+
+impl Flow {
+    pub(super) fn new(to_peer: IpcSender<Frame>, acknowledgements: IpcSender<u64>) -> Self {
+        Self {
+            outbox: Outbox::new(to_peer),
+            acknowledgements: Some(acknowledgements),
+            frames_read: 0,
+            acknowledgement_wanted: false,
+            backlog: 0,
+            messages_read: 0,
+            holds: VecDeque::new(),
+            last_arrival: Time::ZERO,
+        }
+    }
+
+    /// On the virtual clock, stops time short of the peer's answer to a call that is made now.
+    /// Returns when the call reaches the peer.
+    pub(super) fn await_answer(&mut self, family: &Family) -> Option<Time> {
+        let simulation = family.simulation.as_ref()?;
+        self.last_arrival = self.last_arrival.max(family.now() + cost::HOP);
+        self.holds.push_back(simulation.hold(self.last_arrival + cost::HOP));
+        self.acknowledge();
+        Some(self.last_arrival)
+    }
+
+    fn sever(&mut self) {
+        self.outbox.abandon();
+        self.acknowledgements = None;
+    }
+
+    /// Lets the peer send more, unless it is to be slowed. It never is while virtual time waits for
+    /// it, or once the link is closing: no task could run to shorten the backlog.
+    fn acknowledge(&mut self) {
+        if self.backlog > BACKLOG_BYTES && self.holds.is_empty() && self.outbox.is_open() {
+            return;
+        }
+        self.outbox.frames_read = self.frames_read;
+        if let (true, Some(channel)) =
+            (std::mem::take(&mut self.acknowledgement_wanted), &self.acknowledgements)
+        {
+            // If the peer is gone, its channel is about to say so.
+            let _ = channel.send(self.frames_read);
+        }
+    }
+}
+
+impl LinkState {
+    fn send<M: Message>(&self, message: &M) -> Result<(), Refusal> {
+        let lane = self.family.tracer.current_lane();
+        let mut flow = self.flow.lock();
+        if flow.outbox.unsent_bytes() >= MAX_UNSENT_BYTES {
+            return Err(Refusal::Full);
+        }
+        let (id, arrival) = (lane.new_id(), flow.await_answer(&self.family));
+        if let Err(refusal) = flow.outbox.append(&Record::new(message, arrival, id)) {
+            arrival.and_then(|_| flow.holds.pop_back());
+            return Err(refusal);
+        }
+        if let Some(id) = id {
+            lane.record(
+                self.family.now(),
+                What::Send { id, label: label(message), cause: lane.running() },
+            );
+        }
+        flow.outbox.flush();
+        Ok(())
+    }
+
+    /// Does a frame's bookkeeping, before its messages are relayed: a reply to one can then carry
+    /// the acknowledgement.
+    pub(super) fn on_frame(&self, frame: &Frame) {
+        let mut flow = self.flow.lock();
+        flow.frames_read += u64::from(!frame.bytes.is_empty());
+        flow.acknowledgement_wanted |= frame.wants_acknowledgement;
+        flow.acknowledge();
+        flow.outbox.on_acknowledged(frame.acknowledged);
+    }
+
+    /// Call once the frame's messages are in their queues.
+    pub(super) fn on_relayed(&self, messages: u64, settled: u32) {
+        let mut flow = self.flow.lock();
+        flow.messages_read += messages;
+        let settled = flow.holds.len().min(settled as usize);
+        flow.holds.drain(..settled);
+    }
+
+    pub(super) fn charge(self: &Arc<Self>, bytes: usize) -> Credit {
+        self.flow.lock().backlog += bytes;
+        Credit { link: self.clone(), bytes }
+    }
+
+    /// Takes nothing more from the peer, and tells it to stop once it has read what was sent.
+    pub(super) fn close(&self) {
+        self.counters.get(Counter::Closed).store(1, Release);
+        let mut flow = self.flow.lock();
+        flow.outbox.end();
+        flow.acknowledge();
+    }
+
+    pub(super) fn kill(&self, why: &str) {
+        self.departure.get_or_init(|| Departure::Died(why.to_owned()));
+        if let Some(child) = &self.child {
+            // Fails only if it is already gone.
+            let _ = child.lock().kill();
+        }
+        self.counters.get(Counter::Killed).store(1, Release);
+        self.flow.lock().sever();
+    }
+
+    pub(super) fn on_gone(&self) {
+        let mut flow = self.flow.lock();
+        flow.sever();
+        flow.holds.clear();
+    }
+
+    pub(super) fn report(&self) -> LinkReport {
+        let read = self.flow.lock().messages_read;
+        let count = |counter| self.counters.get(counter).load(Acquire);
+        let (accepted, bounced) = (count(Counter::Accepted), count(Counter::Bounced));
+        let turned_away = count(Counter::TurnedAway);
+        LinkReport {
+            name: self.name,
+            departure: self.departure.get().cloned(),
+            sent: accepted + bounced,
+            delivered: read.saturating_sub(turned_away),
+            refused: bounced + turned_away,
+            died_with_peer: accepted.saturating_sub(read),
+        }
+    }
+}
+
+/// Rides with the last of some relayed messages, and gives their room back when that has run.
+pub(super) struct Credit {
+    link: Arc<LinkState>,
+    bytes: usize,
+}
+
+impl Drop for Credit {
+    fn drop(&mut self) {
+        let mut flow = self.link.flow.lock();
+        flow.backlog -= self.bytes;
+        flow.acknowledge();
+    }
+}
