@@ -113,7 +113,7 @@ function on(emitter, name, options = {}, pick = (args) => args) {
   function next() {
     if (events.length > 0) {
       const value = events.shift();
-      if (paused && events.length < lowWaterMark) {
+      if (paused && !finished && events.length < lowWaterMark) {
         paused = false;
         emitter.resume();
       }
