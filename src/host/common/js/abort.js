@@ -3,7 +3,7 @@
 // https://dom.spec.whatwg.org/#aborting-ongoing-activities
 
 const { afterDelay, isNode } = require('native:host');
-const { fire, fireFromTask } = require('./dispatch.js');
+const { fire } = require('./dispatch.js');
 const { Event } = require('./event.js');
 const { EventTarget } = require('./event_target.js');
 const { defineHandlers } = require('./handlers.js');
@@ -81,7 +81,7 @@ class AbortSignal extends EventTarget {
   /** @param {number} milliseconds */
   static timeout(milliseconds) {
     const signal = new AbortSignal(INTERNAL);
-    const expire = () => signalAbort(signal, exception(TIMED_OUT, 'TimeoutError'), fireFromTask);
+    const expire = () => signalAbort(signal, exception(TIMED_OUT, 'TimeoutError'));
     afterDelay(expire, toEnforcedInteger(milliseconds));
     return signal;
   }
@@ -159,7 +159,7 @@ function followSignals(signal, others) {
  * @param {AbortSignal} signal
  * @param {unknown} reason
  */
-function signalAbort(signal, reason, announce = fire) {
+function signalAbort(signal, reason) {
   const state = stateOf(signal);
   if (state.reason !== undefined) return;
   const cause = reason === undefined ? exception(ABORTED, 'AbortError') : reason;
@@ -173,7 +173,7 @@ function signalAbort(signal, reason, announce = fire) {
     const { algorithms } = stateOf(each);
     for (const algorithm of algorithms) algorithm();
     algorithms.clear();
-    announce(each, new Event('abort'));
+    fire(each, new Event('abort'));
   }
 }
 

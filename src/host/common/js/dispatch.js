@@ -2,13 +2,13 @@
 
 // Event dispatch, as in https://dom.spec.whatwg.org/#concept-event-dispatch.
 
-const { checkpoint, isNode, reportException } = require('native:host');
+const { invoke } = require('native:engine');
+const { isNode, reportException } = require('native:host');
 const { FLAGS, PHASES, stateOf } = require('./event.js');
 const { removeListener, tableOf } = require('./listeners.js');
 
 /** @typedef {InstanceType<typeof import('./event.js').Event>} Event */
 /** @typedef {import('./event.js').EventState} EventState */
-/** @typedef {import('./listeners.js').Listener} Listener */
 
 /**
  * What a document adds to dispatch.
@@ -39,17 +39,30 @@ function currentEvent() {
 }
 
 /**
- * @param {Listener} listener
- * @param {object} target
+ * Calls a script's function and reports what it throws. In a browser, microtasks follow if no other script is running.
+ * @type {(callback: Function, receiver: unknown, event: Event) => void}
+ */
+const call = isNode ? callPlainly : invoke;
+
+/**
+ * @param {Function} callback
+ * @param {unknown} receiver
  * @param {Event} event
  */
-function call({ callback }, target, event) {
+function callPlainly(callback, receiver, event) {
   try {
-    if (typeof callback === 'function') apply(callback, target, [event]);
-    else callback.handleEvent(event);
+    apply(callback, receiver, [event]);
   } catch (error) {
     reportException(error);
   }
+}
+
+/**
+ * @this {{ handleEvent(event: Event): void }}
+ * @param {Event} event
+ */
+function handleEvent(event) {
+  this.handleEvent(event);
 }
 
 /**
@@ -59,9 +72,8 @@ function call({ callback }, target, event) {
  * @param {EventState} state
  * @param {number} phase
  * @param {boolean} capture
- * @param {boolean} checkpoints
  */
-function invoke(target, event, state, phase, capture, checkpoints) {
+function runListeners(target, event, state, phase, capture) {
   const listeners = tableOf(target)?.[state.type];
   if (listeners === undefined || state.flags & STOPPED) return;
   state.currentTarget = target;
@@ -72,8 +84,9 @@ function invoke(target, event, state, phase, capture, checkpoints) {
     if ((isNode ? capture : listener.capture !== capture) || listener.removed) continue;
     if (listener.once) removeListener(target, state.type, listener);
     if (listener.passive) state.flags |= IN_PASSIVE_LISTENER;
-    call(listener, target, event);
-    if (checkpoints) checkpoint();
+    const { callback } = listener;
+    if (typeof callback === 'function') call(callback, target, event);
+    else call(handleEvent, callback, event);
     if ((state.flags &= ~IN_PASSIVE_LISTENER) & STOPPED_IMMEDIATELY) return;
   }
 }
@@ -82,11 +95,10 @@ function invoke(target, event, state, phase, capture, checkpoints) {
  * Dispatches an event and leaves `isTrusted` as it is.
  * @param {object} target
  * @param {Event} event
- * @param {boolean} [checkpoints] Whether microtasks run after each listener, as they do when no script is on the stack.
  * @param {object} [shownTarget] What `event.target` reports: a window's `load` shows the document.
  * @returns {boolean} false if the event was canceled
  */
-function dispatch(target, event, checkpoints = false, shownTarget = target) {
+function dispatch(target, event, shownTarget = target) {
   const state = stateOf(event);
   const path = tree === undefined ? [target] : tree.pathOf(target, event);
   const outer = current;
@@ -96,10 +108,10 @@ function dispatch(target, event, checkpoints = false, shownTarget = target) {
 
   current = event;
   for (let index = path.length - 1; index >= 0; index--) {
-    invoke(path[index], event, state, index === 0 ? AT_TARGET : CAPTURING_PHASE, true, checkpoints);
+    runListeners(path[index], event, state, index === 0 ? AT_TARGET : CAPTURING_PHASE, true);
   }
   for (let index = 0, end = state.flags & BUBBLES ? path.length : 1; index < end; index++) {
-    invoke(path[index], event, state, index === 0 ? AT_TARGET : BUBBLING_PHASE, false, checkpoints);
+    runListeners(path[index], event, state, index === 0 ? AT_TARGET : BUBBLING_PHASE, false);
   }
   current = outer;
 
@@ -111,24 +123,14 @@ function dispatch(target, event, checkpoints = false, shownTarget = target) {
 }
 
 /**
- * Dispatches a trusted event from inside a script's call, such as `abort()`: microtasks wait for that script.
- * @param {object} target
- * @param {Event} event
- */
-function fire(target, event) {
-  stateOf(event).flags |= TRUSTED;
-  return dispatch(target, event);
-}
-
-/**
- * Dispatches a trusted event with no script on the stack. In a browser, microtasks then run after each listener.
+ * Dispatches one of the host's own events, which are trusted.
  * @param {object} target
  * @param {Event} event
  * @param {object} [shownTarget]
  */
-function fireFromTask(target, event, shownTarget = target) {
+function fire(target, event, shownTarget = target) {
   stateOf(event).flags |= TRUSTED;
-  return dispatch(target, event, !isNode, shownTarget);
+  return dispatch(target, event, shownTarget);
 }
 
-module.exports = { currentEvent, dispatch, fire, fireFromTask, setTree };
+module.exports = { currentEvent, dispatch, fire, fireFromTask: fire, setTree };

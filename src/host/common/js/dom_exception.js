@@ -1,6 +1,6 @@
 'use strict';
 
-const { defineInterface } = require('./webidl.js');
+const { cloneAs, defineInterface } = require('./webidl.js');
 
 /** @type {[name: string, constant: string, code: number][]} */
 const LEGACY_CODES = [
@@ -51,8 +51,17 @@ class DOMException extends Error {
   get code() {
     return LEGACY_CODES.find(([name]) => name === this.#name)?.[2] ?? 0;
   }
+
+  [cloneAs]() {
+    return ['common/js/dom_exception.js', [this.#message, this.#name]];
+  }
 }
 
 defineInterface(DOMException, Object.fromEntries(LEGACY_CODES.map(([, constant, code]) => [constant, code])));
 
-module.exports = { DOMException };
+/** @param {[message: string, name: string]} state */
+function revive(state) {
+  return new DOMException(...state);
+}
+
+module.exports = { DOMException, revive };

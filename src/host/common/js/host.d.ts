@@ -2,8 +2,6 @@
 declare module 'native:host' {
   /** Whether the host is Node rather than a page or one of its workers. */
   export const isNode: boolean;
-  /** Runs the waiting microtasks. Call it only while no script of the user's is on the stack. */
-  export function checkpoint(): void;
   /** Hands the host an exception that no script caught. */
   export function reportException(error: unknown): void;
   /** Milliseconds since `timeOrigin()`. Counts as a look at the clock, so a busy wait on it ends. */
@@ -16,6 +14,6 @@ declare module 'native:host' {
   export function queueTask(steps: () => void): void;
   /** Runs `steps` as a task after `delay` milliseconds. It keeps a page alive, but not a Node process. */
   export function afterDelay(steps: () => void, delay: number): void;
-  /** Fills the bytes with random ones, from the run's seed if it has one. */
-  export function fillRandom(bytes: Uint8Array): void;
+  /** Random bytes, from the run's seed if it has one. */
+  export function randomBytes(count: number): Uint8Array;
 }

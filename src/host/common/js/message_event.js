@@ -23,7 +23,7 @@ let messageEvent;
  */
 function checkedEnvelope(origin = '', lastEventId = '', source = null, ports = []) {
   const list = toSequence(ports);
-  const isPort = (/** @type {unknown} */ value) => require('./message_port.js').isPort(value);
+  const isPort = (/** @type {unknown} */ value) => require('./transfer.js').isPort(value);
   if (!list.every(isPort)) throw new TypeError("Failed to convert value to 'MessagePort'.");
   if (source !== null && source !== globalThis && !isPort(source)) {
     throw new TypeError("Failed to convert value to 'EventTarget'.");

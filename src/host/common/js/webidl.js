@@ -5,6 +5,15 @@
 /** Passed by builtins to a constructor that scripts may not call. */
 const INTERNAL = Symbol('internal');
 
+/**
+ * The method that makes an interface cloneable. It returns `[module, state]`, where the module, a path below
+ * `src/host`, exports `revive(state)`.
+ */
+const cloneAs = Symbol('cloneAs');
+
+/** @type {WeakMap<object, string>} */
+const interfaceNames = new WeakMap();
+
 /** @type {Readonly<Record<string, any>>} */
 const EMPTY = Object.freeze(Object.create(null));
 
@@ -92,6 +101,7 @@ function toEnforcedInteger(value) {
  */
 function defineInterface(type, constants = EMPTY) {
   const { prototype } = type;
+  interfaceNames.set(prototype, type.name);
   for (const key of Object.getOwnPropertyNames(prototype)) {
     if (key !== 'constructor') Object.defineProperty(prototype, key, { enumerable: true });
   }
@@ -103,9 +113,21 @@ function defineInterface(type, constants = EMPTY) {
   }
 }
 
+/**
+ * The interface that an object implements, if it is one of the host's.
+ * @param {object} object
+ * @returns {string | undefined}
+ */
+function interfaceNameOf(object) {
+  const prototype = Object.getPrototypeOf(object);
+  return prototype === null ? undefined : (interfaceNames.get(prototype) ?? interfaceNameOf(prototype));
+}
+
 module.exports = {
   INTERNAL,
+  cloneAs,
   defineInterface,
+  interfaceNameOf,
   isObject,
   requireArguments,
   requireCallback,

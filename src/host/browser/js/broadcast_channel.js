@@ -1,0 +1,46 @@
+'use strict';
+
+const { origin } = require('native:page');
+const { close, joinBroadcast, post, statusOf } = require('native:ports');
+const { DOMException } = require('../../common/js/dom_exception.js');
+const { EventTarget } = require('../../common/js/event_target.js');
+const { defineHandlers } = require('../../common/js/handlers.js');
+const { defineInterface, requireArguments } = require('../../common/js/webidl.js');
+const { forwardMessages } = require('./message_port.js');
+
+class BroadcastChannel extends EventTarget {
+  #name;
+  #handle;
+
+  /** @param {string} name */
+  constructor(name) {
+    requireArguments(arguments.length, 1, "construct 'BroadcastChannel'");
+    super();
+    this.#name = `${name}`;
+    this.#handle = joinBroadcast(this.#name);
+    forwardMessages(this.#handle, 'each', this, origin);
+  }
+
+  get name() {
+    return this.#name;
+  }
+
+  /** @param {unknown} message */
+  postMessage(message) {
+    const action = "execute 'postMessage' on 'BroadcastChannel'";
+    requireArguments(arguments.length, 1, action);
+    if (statusOf(this.#handle) !== 'open') {
+      throw new DOMException(`Failed to ${action}: Channel is closed`, 'InvalidStateError');
+    }
+    post(this.#handle, message);
+  }
+
+  close() {
+    close(this.#handle);
+  }
+}
+
+defineHandlers(BroadcastChannel.prototype, ['message', 'messageerror']);
+defineInterface(BroadcastChannel);
+
+module.exports = { BroadcastChannel };

@@ -1,0 +1,70 @@
+'use strict';
+
+// https://w3c.github.io/requestidlecallback/
+
+const { invoke } = require('native:engine');
+const { now } = require('native:host');
+const { cancelTask, hasUrgentWork, queueIdleTask, queueTask } = require('native:page');
+const { INTERNAL, defineInterface, requireCallback, requireInternal, toDictionary } = require('../../common/js/webidl.js');
+const { enterTask } = require('./task_context.js');
+
+/** @import { TaskHandle } from 'native:page' */
+
+/**
+ * Each request's idle task and, if it has a timeout, the delayed task that races it.
+ * @type {Map<number, TaskHandle[]>}
+ */
+const requests = new Map();
+let lastId = 0;
+
+class IdleDeadline {
+  #deadline;
+
+  /**
+   * @param {symbol} key
+   * @param {number | undefined} deadline None after a timeout.
+   */
+  constructor(key, deadline) {
+    requireInternal(key);
+    this.#deadline = deadline;
+  }
+
+  get didTimeout() {
+    return this.#deadline === undefined;
+  }
+
+  timeRemaining() {
+    const remaining = (this.#deadline ?? 0) - now();
+    return remaining > 0 && !hasUrgentWork() ? remaining : 0;
+  }
+}
+
+/** @param {number} id */
+function cancelIdleCallback(id) {
+  for (const task of requests.get(id | 0) ?? []) cancelTask(task);
+  requests.delete(id | 0);
+}
+
+/**
+ * @param {Function} callback
+ * @param {unknown} [options]
+ */
+function requestIdleCallback(callback, options = undefined) {
+  requireCallback(callback, "execute 'requestIdleCallback' on 'Window'");
+  const timeout = toDictionary(options, 'IdleRequestOptions').timeout >>> 0;
+  const id = ++lastId;
+  /** @param {number} [deadline] */
+  const run = (deadline) => {
+    cancelIdleCallback(id);
+    enterTask({ priority: 'background', signal: undefined });
+    invoke(callback, undefined, new IdleDeadline(INTERNAL, deadline));
+  };
+  const tasks = [queueIdleTask(run)];
+  if (timeout > 0) tasks.push(queueTask(run, 'idle', 'normal', timeout));
+  requests.set(id, tasks);
+  return id;
+}
+
+defineInterface(IdleDeadline);
+
+module.exports = { IdleDeadline, cancelIdleCallback, requestIdleCallback };

@@ -1,0 +1,95 @@
+'use strict';
+
+const { close, createChannel, listen, statusOf } = require('native:ports');
+const { fire } = require('../../common/js/dispatch.js');
+const { EventTarget } = require('../../common/js/event_target.js');
+const { defineHandlers, getHandler, setHandler } = require('../../common/js/handlers.js');
+const { messageEvent } = require('../../common/js/message_event.js');
+const { registerPort, send, setPortFactory } = require('../../common/js/transfer.js');
+const { INTERNAL, defineInterface, requireArguments, requireInternal } = require('../../common/js/webidl.js');
+
+/** @import { Delivery, PortHandle } from 'native:ports' */
+
+/**
+ * Turns a port's messages into `message` events at `target`.
+ * @param {PortHandle} handle
+ * @param {Delivery} delivery
+ * @param {object} target
+ * @param {string} [origin]
+ */
+function forwardMessages(handle, delivery, target, origin) {
+  listen(handle, delivery, (data, ports) => fire(target, messageEvent(data, ports, origin)));
+}
+
+/** @type {(port: MessagePort) => void} */
+let start;
+
+class MessagePort extends EventTarget {
+  #handle;
+  #started = false;
+
+  static {
+    start = (port) => {
+      if (!port.#started) forwardMessages(port.#handle, 'pipe', port);
+      port.#started = true;
+    };
+  }
+
+  /**
+   * @param {symbol} key
+   * @param {PortHandle} handle
+   */
+  constructor(key, handle) {
+    requireInternal(key);
+    super();
+    this.#handle = handle;
+    registerPort(this, handle);
+  }
+
+  /**
+   * @param {unknown} message
+   * @param {unknown} [transfer]
+   */
+  postMessage(message, transfer = undefined) {
+    if (message === undefined) requireArguments(arguments.length, 1, "execute 'postMessage' on 'MessagePort'");
+    // A port that is no longer entangled does not even look at the message.
+    if ((typeof message === 'object' || typeof message === 'function') && statusOf(this.#handle) !== 'open') return;
+    send(this.#handle, message, transfer);
+  }
+
+  start() {
+    start(this);
+  }
+
+  close() {
+    close(this.#handle);
+  }
+
+  get onmessage() {
+    return getHandler(this, 'message');
+  }
+
+  set onmessage(handler) {
+    setHandler(this, 'message', handler);
+    start(this);
+  }
+}
+
+class MessageChannel {
+  #ports = createChannel().map((handle) => new MessagePort(INTERNAL, handle));
+
+  get port1() {
+    return this.#ports[0];
+  }
+
+  get port2() {
+    return this.#ports[1];
+  }
+}
+
+defineHandlers(MessagePort.prototype, ['messageerror']);
+defineInterface(MessagePort);
+defineInterface(MessageChannel);
+setPortFactory((handle) => new MessagePort(INTERNAL, handle));
+
+module.exports = { MessageChannel, MessagePort, forwardMessages };

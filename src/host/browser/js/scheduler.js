@@ -1,0 +1,109 @@
+'use strict';
+
+// https://wicg.github.io/scheduling-apis/#sec-scheduler
+
+const { invoke } = require('native:engine');
+const { cancelTask, queueTask, setTaskPriority } = require('native:page');
+const { toSignal, whenAborted } = require('../../common/js/abort.js');
+const webidl = require('../../common/js/webidl.js');
+const { currentContext, enterTask } = require('./task_context.js');
+const { priorityStateOf, toPriority } = require('./task_signal.js');
+
+/** @import { TaskPriority } from 'native:page' */
+/** @import { TaskContext } from './task_context.js' */
+/** @import { Priority } from './task_signal.js' */
+
+/** @type {Record<'post-task' | 'yield', Record<Priority, TaskPriority>>} */
+const LOOP_PRIORITIES = {
+  'post-task': { 'user-blocking': 'high', 'user-visible': 'normal', background: 'low' },
+  yield: { 'user-blocking': 'high-continuation', 'user-visible': 'normal-continuation', background: 'low-continuation' },
+};
+
+/**
+ * Queues a task that follows its signal's abort and, unless the priority is fixed, its priority.
+ * @param {'post-task' | 'yield'} kind
+ * @param {TaskContext | undefined} context
+ * @param {number} delay
+ * @param {() => unknown} callback
+ * @param {(value: unknown) => void} resolve
+ * @param {(reason: unknown) => void} reject
+ */
+function schedule(kind, context, delay, callback, resolve, reject) {
+  const signal = context?.signal;
+  if (signal?.aborted) return reject(signal.reason);
+  const followed = context?.priority === undefined ? priorityStateOf(signal) : undefined;
+  const priority = () => LOOP_PRIORITIES[kind][context?.priority ?? followed?.priority ?? 'user-visible'];
+  const move = () => setTaskPriority(task, priority());
+  const release = () => {
+    followed?.algorithms.delete(move);
+    ignoreAbort?.();
+  };
+  const run = () => {
+    enterTask(context);
+    // The callback's microtasks run before its promise settles, and may still abort it.
+    const [settle, outcome] = invoke(() => attempt(callback, resolve, reject), undefined);
+    release();
+    settle(outcome);
+  };
+  const task = queueTask(run, kind, priority(), delay);
+  const abort = () => {
+    cancelTask(task);
+    release();
+    reject(signal.reason);
+  };
+  const ignoreAbort = signal && whenAborted(signal, abort);
+  followed?.algorithms.add(move);
+}
+
+/**
+ * @param {() => unknown} callback
+ * @param {(value: unknown) => void} resolve
+ * @param {(reason: unknown) => void} reject
+ */
+function attempt(callback, resolve, reject) {
+  try {
+    return [resolve, callback()];
+  } catch (error) {
+    return [reject, error];
+  }
+}
+
+/**
+ * @param {unknown} priority
+ * @param {unknown} signal
+ * @returns {TaskContext | undefined} nothing for a task that is like any other
+ */
+function contextFrom(priority, signal) {
+  if (signal === undefined && (priority === undefined || priority === 'user-visible')) return undefined;
+  return {
+    priority: priority === undefined ? undefined : toPriority(priority),
+    signal: signal === undefined ? undefined : toSignal(signal),
+  };
+}
+
+class Scheduler {
+  /** @param {symbol} [key] */
+  constructor(key = undefined) {
+    webidl.requireInternal(key);
+  }
+
+  /**
+   * @param {() => unknown} callback
+   * @param {unknown} [options]
+   */
+  postTask(callback, options = undefined) {
+    return new Promise((resolve, reject) => {
+      webidl.requireCallback(callback, "execute 'postTask' on 'Scheduler'");
+      const { delay = 0, priority, signal } = webidl.toDictionary(options, 'SchedulerPostTaskOptions');
+      schedule('post-task', contextFrom(priority, signal), webidl.toEnforcedInteger(delay), callback, resolve, reject);
+    });
+  }
+
+  yield() {
+    return new Promise((resolve, reject) => schedule('yield', currentContext(), 0, () => {}, resolve, reject));
+  }
+}
+
+webidl.defineInterface(Scheduler);
+
+module.exports = { Scheduler, scheduler: new Scheduler(webidl.INTERNAL) };
