@@ -1,0 +1,96 @@
+/** The loop of a page, or of one of its workers. Implemented in `../natives.rs`. */
+declare module 'native:page' {
+  export interface TaskHandle {
+    readonly brand: 'TaskHandle';
+  }
+
+  export type TaskPriority =
+    | 'high-continuation'
+    | 'high'
+    | 'normal-continuation'
+    | 'normal'
+    | 'low-continuation'
+    | 'low';
+
+  export const isWorker: boolean;
+  /** The URL of the document, or of the worker's script. */
+  export const url: string;
+  export const origin: string;
+  /** `window.name`, or the name that the worker was given. */
+  export const name: string;
+  /** The origin of an absolute URL, or `undefined` if it is not one. */
+  export function originOf(url: string): string | undefined;
+
+  /** Runs a classic script and reports what it throws. Microtasks follow if no other script is running. */
+  export function runScript(source: string, file: string, line?: number, column?: number): void;
+  export function reportError(error: unknown): void;
+  /** Writes an unhandled rejection to the console. */
+  export function reportRejection(reason: unknown): void;
+  /** Writes a line about the page to stderr. The run does not fail. */
+  export function warn(text: string): void;
+  /** The global object's `on…` attributes. */
+  export function handlerNames(): string[];
+  /** Whether anything can be listening. If not, an event need not be made, nor its modules loaded. */
+  export function eventsLoaded(): boolean;
+
+  /** `steps` runs with no script on the stack. `kind` names the task in traces, and `delay` is in milliseconds. */
+  export function queueTask(steps: () => void, kind?: string, priority?: TaskPriority, delay?: number): TaskHandle;
+  /** `steps` runs in an idle period, and is given the time at which that ends. */
+  export function queueIdleTask(steps: (deadline: number) => void): TaskHandle;
+  export function cancelTask(task: TaskHandle): void;
+  export function setTaskPriority(task: TaskHandle, priority: TaskPriority): void;
+  /** Differs from one task to the next. */
+  export function taskNumber(): number;
+  /** Whether input or an urgent frame is waiting. */
+  export function hasUrgentWork(): boolean;
+
+  /** Asks for one frame, which calls `runFrame` of `frames.js`. */
+  export function requestFrame(): void;
+  /** Runs `steps` as a named part of the current task. */
+  export function traceStep(name: string, steps: () => void): void;
+  /** Tells the browser that the `load` event is firing. */
+  export function loaded(): void;
+  /** Ends the loop after the current task. */
+  export function quit(): void;
+}
+
+/** Worker threads. Implemented in `../worker.rs`. */
+declare module 'native:worker' {
+  import type { PortHandle } from 'native:ports';
+
+  export interface WorkerScript {
+    url: string;
+    name: string;
+    isModule: boolean;
+    /** What messages call the script. */
+    file: string;
+    text: string;
+  }
+
+  export interface ErrorDetails {
+    message: string;
+    filename: string;
+    lineno: number;
+    colno: number;
+  }
+
+  export interface WorkerHandle {
+    readonly brand: 'WorkerHandle';
+  }
+
+  /** Takes one of the limited places for a worker. Throws a RangeError if none is free. */
+  export function reserveWorker(): WorkerHandle;
+  /**
+   * Starts the thread, unless the worker has been terminated. `onError` is given each error that the worker did not
+   * handle, or nothing if its modules could not be loaded, and returns whether the error is still unhandled.
+   */
+  export function startWorker(
+    worker: WorkerHandle,
+    script: WorkerScript,
+    port: PortHandle,
+    onError: (details?: ErrorDetails) => boolean,
+  ): void;
+  export function terminateWorker(worker: WorkerHandle): void;
+  /** In a worker: tells the owner that the script could not be loaded, and ends. */
+  export function failToLoad(reason: unknown): void;
+}

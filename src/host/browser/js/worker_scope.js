@@ -1,0 +1,89 @@
+'use strict';
+
+// A dedicated worker, from the inside.
+
+const { evaluate } = require('native:engine');
+const { resolve } = require('native:net');
+const { quit, runScript, url } = require('native:page');
+const { send } = require('../../common/js/transfer.js');
+const { INTERNAL, defineInterface, requireArguments, requireInternal } = require('../../common/js/webidl.js');
+const { forwardMessages } = require('./message_port.js');
+
+/** @import { PortHandle } from 'native:ports' */
+
+/** @type {PortHandle} */
+let owner;
+let isModule = false;
+
+/**
+ * Runs the worker's script. Messages wait until it has run.
+ * @param {import('native:worker').WorkerScript} script
+ * @param {PortHandle} port
+ */
+function start(script, port) {
+  owner = port;
+  ({ isModule } = script);
+  const open = () => forwardMessages(port, 'each', globalThis);
+  if (isModule) {
+    require('./worker_module.js').runModule(script, open);
+  } else {
+    runScript(script.text, script.file);
+    open();
+  }
+}
+
+/**
+ * @param {unknown} message
+ * @param {unknown} [transfer]
+ */
+function postMessage(message, transfer = undefined) {
+  if (message === undefined) requireArguments(arguments.length, 1, "execute 'postMessage'");
+  send(owner, message, transfer);
+}
+
+function close() {
+  quit();
+}
+
+/**
+ * @param {string} reason
+ * @param {string} name
+ */
+function importError(reason, name) {
+  const { DOMException } = require('../../common/js/dom_exception.js');
+  return new DOMException(`Failed to execute 'importScripts' on 'WorkerGlobalScope': ${reason}`, name);
+}
+
+/** @param {unknown[]} scripts */
+function importScripts(...scripts) {
+  if (isModule) throw new TypeError("Module scripts don't support importScripts().");
+  const urls = scripts.map((script) => {
+    const absolute = resolve(`${script}`);
+    if (absolute === undefined) throw importError(`The URL '${script}' is invalid.`, 'SyntaxError');
+    return absolute;
+  });
+  for (const absolute of urls) {
+    const { name, status, text } = require('../net/js/load.js').loadResourceNow(absolute);
+    if (status < 200 || status > 299) throw importError(`The script at '${absolute}' failed to load.`, 'NetworkError');
+    evaluate(name, text);
+  }
+}
+
+class WorkerLocation {
+  /** @param {symbol} [key] */
+  constructor(key = undefined) {
+    requireInternal(key);
+  }
+
+  toString() {
+    return url;
+  }
+}
+
+for (const part of ['href', 'origin', 'protocol', 'host', 'hostname', 'port', 'pathname', 'search', 'hash']) {
+  const get = () => Reflect.get(new (require('../../common/js/url.js').URL)(url), part);
+  Object.defineProperty(WorkerLocation.prototype, part, { get, configurable: true });
+}
+defineInterface(WorkerLocation);
+
+module.exports = { WorkerLocation, close, importScripts, location: new WorkerLocation(INTERNAL), postMessage, start };
