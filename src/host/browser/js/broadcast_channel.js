@@ -18,7 +18,7 @@ class BroadcastChannel extends EventTarget {
     super();
     this.#name = `${name}`;
     this.#handle = joinBroadcast(this.#name);
-    forwardMessages(this.#handle, 'each', this, origin);
+    forwardMessages(this.#handle, 'relayed', this, origin);
   }
 
   get name() {

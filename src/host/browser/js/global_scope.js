@@ -25,27 +25,30 @@ class WorkerGlobalScope extends EventTarget {
 
 class DedicatedWorkerGlobalScope extends WorkerGlobalScope {}
 
-/**
- * Whether a global is still the stand-in that loads this module, and not a script's own function of that name.
- * @param {string} name
- */
-function isStandIn(name) {
-  return Object.getOwnPropertyDescriptor(globalThis, name)?.get !== undefined;
-}
-
-function defineCurrentEvent() {
-  Object.defineProperty(globalThis, 'event', {
-    get: currentEvent,
-    set(value) {
-      Object.defineProperty(globalThis, 'event', { value, writable: true });
-    },
-  });
-}
-
 for (const type of [Window, WorkerGlobalScope, DedicatedWorkerGlobalScope]) defineInterface(type);
 Object.setPrototypeOf(globalThis, (isWorker ? DedicatedWorkerGlobalScope : Window).prototype);
-for (const inherited of Object.keys(EventTarget.prototype).filter(isStandIn)) Reflect.deleteProperty(globalThis, inherited);
-defineHandlers(globalThis, handlerNames().filter(isStandIn).map((name) => name.slice('on'.length)));
-if (isStandIn('event')) defineCurrentEvent();
 
-module.exports = { DedicatedWorkerGlobalScope, EventTarget, Window, WorkerGlobalScope };
+// From now on these are inherited, so that a patch on `EventTarget.prototype` reaches the global object too. A name that
+// is no longer an accessor is a script's own.
+for (const name of Object.keys(EventTarget.prototype)) {
+  if (Object.getOwnPropertyDescriptor(globalThis, name)?.get) Reflect.deleteProperty(globalThis, name);
+}
+
+module.exports = {
+  ...EventTarget.prototype,
+  DedicatedWorkerGlobalScope,
+  EventTarget,
+  Window,
+  WorkerGlobalScope,
+
+  get event() {
+    return currentEvent();
+  },
+
+  set event(value) {
+    Object.defineProperty(globalThis, 'event', { value, writable: true });
+  },
+};
+
+const handlerTypes = handlerNames().map((name) => name.slice('on'.length));
+defineHandlers(module.exports, handlerTypes);

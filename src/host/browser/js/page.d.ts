@@ -5,11 +5,11 @@ declare module 'native:page' {
   }
 
   export type TaskPriority =
-    | 'high-continuation'
+    | 'high continuation'
     | 'high'
-    | 'normal-continuation'
+    | 'normal continuation'
     | 'normal'
-    | 'low-continuation'
+    | 'low continuation'
     | 'low';
 
   export const isWorker: boolean;
@@ -38,7 +38,7 @@ declare module 'native:page' {
   /** `steps` runs in an idle period, and is given the time at which that ends. */
   export function queueIdleTask(steps: (deadline: number) => void): TaskHandle;
   export function cancelTask(task: TaskHandle): void;
-  export function setTaskPriority(task: TaskHandle, priority: TaskPriority): void;
+  export function setTaskPriority(tasks: TaskHandle[], priority: TaskPriority): void;
   /** Differs from one task to the next. */
   export function taskNumber(): number;
   /** Whether input or an urgent frame is waiting. */

@@ -3,25 +3,18 @@
 // https://wicg.github.io/scheduling-apis/#sec-scheduler
 
 const { invoke } = require('native:engine');
-const { cancelTask, queueTask, setTaskPriority } = require('native:page');
+const { cancelTask, queueTask } = require('native:page');
 const { toSignal, whenAborted } = require('../../common/js/abort.js');
 const webidl = require('../../common/js/webidl.js');
 const { currentContext, enterTask } = require('./task_context.js');
-const { priorityStateOf, toPriority } = require('./task_signal.js');
+const { LOOP_PRIORITIES, priorityStateOf, toPriority } = require('./task_signal.js');
 
-/** @import { TaskPriority } from 'native:page' */
 /** @import { TaskContext } from './task_context.js' */
-/** @import { Priority } from './task_signal.js' */
-
-/** @type {Record<'post-task' | 'yield', Record<Priority, TaskPriority>>} */
-const LOOP_PRIORITIES = {
-  'post-task': { 'user-blocking': 'high', 'user-visible': 'normal', background: 'low' },
-  yield: { 'user-blocking': 'high-continuation', 'user-visible': 'normal-continuation', background: 'low-continuation' },
-};
+/** @import { TaskKind } from './task_signal.js' */
 
 /**
  * Queues a task that follows its signal's abort and, unless the priority is fixed, its priority.
- * @param {'post-task' | 'yield'} kind
+ * @param {TaskKind} kind
  * @param {TaskContext | undefined} context
  * @param {number} delay
  * @param {() => unknown} callback
@@ -32,10 +25,9 @@ function schedule(kind, context, delay, callback, resolve, reject) {
   const signal = context?.signal;
   if (signal?.aborted) return reject(signal.reason);
   const followed = context?.priority === undefined ? priorityStateOf(signal) : undefined;
-  const priority = () => LOOP_PRIORITIES[kind][context?.priority ?? followed?.priority ?? 'user-visible'];
-  const move = () => setTaskPriority(task, priority());
+  const priority = LOOP_PRIORITIES[kind][context?.priority ?? followed?.priority ?? 'user-visible'];
   const release = () => {
-    followed?.algorithms.delete(move);
+    followed?.tasks[kind].delete(task);
     ignoreAbort?.();
   };
   const run = () => {
@@ -45,14 +37,14 @@ function schedule(kind, context, delay, callback, resolve, reject) {
     release();
     settle(outcome);
   };
-  const task = queueTask(run, kind, priority(), delay);
+  const task = queueTask(run, kind, priority, delay);
   const abort = () => {
     cancelTask(task);
     release();
     reject(signal.reason);
   };
   const ignoreAbort = signal && whenAborted(signal, abort);
-  followed?.algorithms.add(move);
+  followed?.tasks[kind].add(task);
 }
 
 /**

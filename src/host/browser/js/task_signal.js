@@ -2,6 +2,7 @@
 
 // https://wicg.github.io/scheduling-apis/#sec-controlling-tasks
 
+const { setTaskPriority } = require('native:page');
 const { AbortController, AbortSignal, followSignals } = require('../../common/js/abort.js');
 const { fire } = require('../../common/js/dispatch.js');
 const { Event } = require('../../common/js/event.js');
@@ -9,6 +10,8 @@ const { defineHandlers } = require('../../common/js/handlers.js');
 const { listenersChanged, listenersOf } = require('../../common/js/listeners.js');
 const { INTERNAL, defineInterface, isObject, toDictionary, toEnum } = require('../../common/js/webidl.js');
 
+/** @import { TaskHandle, TaskPriority } from 'native:page' */
+/** @typedef {'post-task' | 'yield'} TaskKind */
 /** @typedef {'user-blocking' | 'user-visible' | 'background'} Priority */
 
 /**
@@ -16,10 +19,16 @@ const { INTERNAL, defineInterface, isObject, toDictionary, toEnum } = require('.
  * @property {Priority} priority
  * @property {PriorityState | undefined} source The controller's state that this one follows; none if it is fixed.
  * @property {boolean} changing
- * @property {Set<() => void>} algorithms Each moves a queued task.
+ * @property {Record<TaskKind, Set<TaskHandle>>} tasks The queued tasks that follow this priority.
  * @property {Set<WeakRef<TaskSignal>>} dependents
  * @property {Set<TaskSignal>} observed The dependents with listeners, which must not be collected.
  */
+
+/** @type {Record<TaskKind, Record<Priority, TaskPriority>>} */
+const LOOP_PRIORITIES = {
+  'post-task': { 'user-blocking': 'high', 'user-visible': 'normal', background: 'low' },
+  yield: { 'user-blocking': 'high continuation', 'user-visible': 'normal continuation', background: 'low continuation' },
+};
 
 /** @param {unknown} value */
 function toPriority(value) {
@@ -52,7 +61,7 @@ class TaskSignal extends AbortSignal {
     priority: 'user-visible',
     source: undefined,
     changing: false,
-    algorithms: new Set(),
+    tasks: { 'post-task': new Set(), yield: new Set() },
     dependents: new Set(),
     observed: new Set(),
   };
@@ -102,7 +111,8 @@ function changePriority(signal, priority) {
   }
   state.changing = true;
   state.priority = priority;
-  for (const algorithm of state.algorithms) algorithm();
+  setTaskPriority([...state.tasks['post-task']], LOOP_PRIORITIES['post-task'][priority]);
+  setTaskPriority([...state.tasks.yield], LOOP_PRIORITIES.yield[priority]);
   fire(signal, new TaskPriorityChangeEvent('prioritychange', { previousPriority }));
   for (const reference of state.dependents) {
     const dependent = reference.deref();
@@ -135,4 +145,4 @@ class TaskController extends AbortController {
 defineHandlers(TaskSignal.prototype, ['prioritychange']);
 for (const type of [TaskController, TaskPriorityChangeEvent, TaskSignal]) defineInterface(type);
 
-module.exports = { TaskController, TaskPriorityChangeEvent, TaskSignal, priorityStateOf, toPriority };
+module.exports = { LOOP_PRIORITIES, TaskController, TaskPriorityChangeEvent, TaskSignal, priorityStateOf, toPriority };

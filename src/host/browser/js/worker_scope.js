@@ -17,17 +17,19 @@ let isModule = false;
 
 /**
  * Runs the worker's script. Messages wait until it has run.
- * @param {import('native:worker').WorkerScript} script
+ * @param {string} text
+ * @param {string} file
+ * @param {boolean} asModule
  * @param {PortHandle} port
  */
-function start(script, port) {
+function start(text, file, asModule, port) {
   owner = port;
-  ({ isModule } = script);
+  isModule = asModule;
   const open = () => forwardMessages(port, 'each', globalThis);
   if (isModule) {
-    require('./worker_module.js').runModule(script, open);
+    require('./worker_module.js').runModule(text, file, open);
   } else {
-    runScript(script.text, script.file);
+    runScript(text, file);
     open();
   }
 }

@@ -16,9 +16,10 @@ declare module 'native:ports' {
    * How waiting messages become tasks.
    * - `pipe`: Chromium's MessagePort. One task for the first message, which queues one for each behind it.
    * - `each`: Chromium's workers. A task for each message, queued when it is sent.
+   * - `relayed`: Chromium's BroadcastChannel. Like `each`, after a trip through the browser process.
    * - `drain`: Node. One task takes all the messages that are waiting.
    */
-  export type Delivery = 'pipe' | 'each' | 'drain';
+  export type Delivery = 'pipe' | 'each' | 'relayed' | 'drain';
 
   export function createChannel(): [PortHandle, PortHandle];
   /** A port whose messages go to every other port that joined under this name, on any thread. */
@@ -33,6 +34,8 @@ declare module 'native:ports' {
   export function post(port: PortHandle, value: unknown, buffers?: ArrayBuffer[], ports?: PortHandle[]): void;
   /** Takes the oldest waiting message, if there is one. */
   export function takeMessage(port: PortHandle): Packed | undefined;
+  /** For each waiting message, the line that posted it. */
+  export function undelivered(port: PortHandle): (string | undefined)[];
   export function pack(value: unknown, buffers?: ArrayBuffer[], ports?: PortHandle[]): Packed;
   export function unpack(packed: Packed): [data: any, ports: any[] | undefined];
 }

@@ -1,0 +1,121 @@
+//! One global and its loop: a page, or one of its workers.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use rquickjs::function::IntoArgs;
+use rquickjs::{Ctx, FromJs, Function, Object, Result, Value};
+use url::Url;
+
+use super::frames::Frames;
+use super::idle::IdleQueue;
+use super::net::Net;
+use super::timers::Timers;
+use super::worker::{Owner, Workers};
+use super::{errors, globals};
+use crate::event_loop::{Context, Kind, Spec, TaskId};
+use crate::host::Settings;
+use crate::host::common::{self, Cluster, Services};
+use crate::host::peers::Peers;
+use crate::script::{self, Engine, Held};
+
+/// What a page shares with its workers.
+#[derive(Clone)]
+pub(super) struct Site {
+    pub(super) settings: Settings,
+    pub(super) peers: Peers,
+    pub(super) cluster: Cluster,
+    /// Set by an error that nothing handled, on any thread.
+    pub(super) failed: Arc<AtomicBool>,
+}
+
+pub(super) struct Agent {
+    pub(super) cx: Context,
+    pub(super) engine: Engine,
+    pub(super) site: Site,
+    pub(super) url: RefCell<Url>,
+    /// Present in a worker.
+    pub(super) owner: Option<Owner>,
+    pub(super) timers: Timers,
+    pub(super) frames: Frames,
+    pub(super) idle: IdleQueue,
+    pub(super) workers: Workers,
+    pub(super) task_number: Cell<u64>,
+}
+
+impl Agent {
+    /// Makes the engine, with every global that costs nothing until it is used.
+    pub(super) fn start(cx: &Context, site: Site, url: Url, owner: Option<Owner>) -> Result<Rc<Self>> {
+        let engine = Engine::new(cx, site.settings.engine_options())?;
+        let agent = Rc::new(Self {
+            cx: cx.clone(),
+            engine: engine.clone(),
+            site,
+            url: RefCell::new(url.clone()),
+            owner,
+            timers: Timers::default(),
+            frames: Frames::default(),
+            idle: IdleQueue::default(),
+            workers: Workers::default(),
+            task_number: Cell::default(),
+        });
+        engine.set_state(agent.clone());
+        common::install(&engine, agent.clone(), agent.site.cluster.clone());
+        Net::install(cx, &engine, agent.site.peers.clone(), url);
+        errors::install(&engine);
+        engine.with(|ctx| globals::install(&agent, &ctx))?;
+        Ok(agent)
+    }
+
+    pub(super) fn of(ctx: &Ctx<'_>) -> Rc<Self> {
+        Engine::of(ctx).state()
+    }
+
+    /// Whether a script could have added a listener. If not, events need not be made.
+    pub(super) fn may_have_listeners(&self) -> bool {
+        self.engine.is_loaded("host/common/js/listeners.js")
+    }
+
+    /// Queues a task that calls a builtin's function.
+    pub(super) fn post(&self, spec: Spec, delay: Duration, steps: Held) -> TaskId {
+        let engine = self.engine.clone();
+        let work = move |_: &Context| drop(engine.run_builtin(|ctx| steps.call::<_, ()>(&ctx, ())));
+        if delay.is_zero() { self.cx.post(spec, work) } else { self.cx.post_after(delay, spec, work) }
+    }
+}
+
+/// Calls the function that a builtin exports under `name`.
+pub(super) fn call_builtin<'js, R: FromJs<'js>>(
+    ctx: &Ctx<'js>,
+    module: &str,
+    name: &str,
+    args: impl IntoArgs<'js>,
+) -> Result<R> {
+    script::require::<Object>(ctx, module)?.get::<_, Function>(name)?.call(args)
+}
+
+impl Services for Agent {
+    fn is_node(&self) -> bool {
+        false
+    }
+
+    fn call(&self, steps: &mut dyn for<'js> FnMut(&Ctx<'js>) -> Result<()>) {
+        self.engine.run_builtin(|ctx| steps(&ctx));
+    }
+
+    fn report_exception<'js>(&self, ctx: &Ctx<'js>, error: Value<'js>) -> Result<()> {
+        errors::report_exception(ctx, error);
+        Ok(())
+    }
+
+    fn queue_task(&self, steps: Held) {
+        self.post(Spec::default(), Duration::ZERO, steps);
+    }
+
+    fn after_delay(&self, steps: Held, delay: Duration) {
+        self.post(Spec::new(Kind::Timer).label("AbortSignal.timeout"), delay, steps);
+    }
+}

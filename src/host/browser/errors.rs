@@ -1,0 +1,101 @@
+//! The way of an uncaught error: to the global's listeners, then to a worker's owner, and last to stderr.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use rquickjs::{Ctx, IntoJs, Object, Result, Value};
+
+use super::agent::{Agent, call_builtin};
+use crate::script::Engine;
+use crate::trace::{Location, Stream};
+
+const EVENTS: &str = "host/browser/js/errors.js";
+
+/// The globals whose absence means that a script was written for Node.
+const NODE_GLOBALS: [&str; 10] = [
+    "Buffer",
+    "__dirname",
+    "__filename",
+    "clearImmediate",
+    "exports",
+    "global",
+    "module",
+    "process",
+    "require",
+    "setImmediate",
+];
+
+/// An uncaught error, in a form that can leave its thread.
+pub(super) struct Fault {
+    message: String,
+    location: Option<Location>,
+    /// What the console shows.
+    text: String,
+}
+
+impl Fault {
+    pub(super) fn new<'js>(ctx: &Ctx<'js>, error: &Value<'js>) -> Self {
+        let engine = Engine::of(ctx);
+        let report = engine.describe(ctx, error);
+        let (message, text) = (format!("Uncaught {}", report.summary), report.to_string());
+        Self { message, location: report.location.or_else(|| engine.locate()), text }
+    }
+}
+
+impl<'js> IntoJs<'js> for &Fault {
+    fn into_js(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
+        let details = Object::new(ctx.clone())?;
+        details.set("message", &self.message)?;
+        if let Some(Location { file, line, column }) = &self.location {
+            details.set("filename", &**file)?;
+            details.set("lineno", line)?;
+            details.set("colno", column)?;
+        }
+        Ok(details.into_value())
+    }
+}
+
+pub(super) fn install(engine: &Engine) {
+    engine.set_hint(node_hint);
+    engine.on_uncaught(report_exception);
+    engine.on_late_handler(|ctx, promise, reason| {
+        let announce = |_| call_builtin::<()>(ctx, EVENTS, "announceLateHandler", (promise, reason));
+        let _ = Engine::of(ctx).enter(announce);
+    });
+    let this = engine.clone();
+    engine.on_rejections(move || {
+        let _ = this.enter(|ctx| call_builtin::<()>(&ctx, EVENTS, "announceRejections", ()));
+    });
+}
+
+fn node_hint(summary: &str) -> Option<String> {
+    let name = summary.strip_prefix("ReferenceError: ")?.strip_suffix(" is not defined")?;
+    NODE_GLOBALS.contains(&name).then(|| format!("`{name}` belongs to Node. Run the script with --host node."))
+}
+
+pub(super) fn report_exception<'js>(ctx: &Ctx<'js>, error: Value<'js>) {
+    let (agent, fault) = (Agent::of(ctx), Fault::new(ctx, &error));
+    let announce = |_| call_builtin(ctx, EVENTS, "announceError", (&fault, error));
+    if !agent.may_have_listeners() || agent.engine.enter(announce).unwrap_or(true) {
+        agent.escalate(fault);
+    }
+}
+
+impl Agent {
+    /// Passes on an error that this global's listeners did not cancel.
+    pub(super) fn escalate(&self, fault: Fault) {
+        match &self.owner {
+            Some(owner) => owner.report(fault),
+            None => self.fail(&fault),
+        }
+    }
+
+    /// Shows an error on the console. The page goes on, and fails at its end.
+    pub(super) fn fail(&self, fault: &Fault) {
+        self.site.failed.store(true, Relaxed);
+        self.warn(&fault.text);
+    }
+
+    pub(super) fn warn(&self, text: &str) {
+        self.engine.write(Stream::Stderr, format!("{}\n", text.trim_end()).as_bytes());
+    }
+}

@@ -1,0 +1,96 @@
+//! Asking the browser for a vsync when a frame is needed, and how urgent that frame is.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::time::Duration;
+
+use super::agent::{Agent, call_builtin};
+use crate::event_loop::{KeepAlive, Kind, Spec, Time};
+use crate::host::common::script_time;
+use crate::host::peers::BrowserLink;
+use crate::host::protocol::{FRAME_INTERVAL, ToBrowser};
+
+/// After this long without a frame, the next one outranks a page's own tasks.
+const STARVATION: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+pub(super) struct Frames {
+    /// Absent in a worker.
+    pub(super) browser: OnceCell<BrowserLink>,
+    wanted: Cell<bool>,
+    /// Present from asking for a vsync until it comes.
+    awaited: RefCell<Option<KeepAlive>>,
+    /// A page is not drawn while it is hidden, nor before its first task has ended.
+    drawable: Cell<bool>,
+    follows_input: Cell<bool>,
+    last: Cell<Time>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Urgency {
+    /// It waits its turn among the tasks of normal priority.
+    Ordinary,
+    Starved,
+    /// It shows the result of a click or a key, and nothing but input runs before it.
+    AfterInput,
+}
+
+impl Frames {
+    pub(super) fn is_coming(&self) -> bool {
+        self.wanted.get() && self.drawable.get()
+    }
+
+    /// How urgent the frame that is coming is.
+    pub(super) fn urgency(&self, now: Time) -> Urgency {
+        if self.follows_input.get() {
+            Urgency::AfterInput
+        } else if now - self.last.get() >= STARVATION {
+            Urgency::Starved
+        } else {
+            Urgency::Ordinary
+        }
+    }
+
+    /// Call after a click or a key. If it needs no frame, it holds nothing back.
+    pub(super) fn note_discrete_input(&self) {
+        self.follows_input.set(self.is_coming());
+    }
+}
+
+impl Agent {
+    pub(super) fn request_frame(&self) {
+        self.frames.wanted.set(true);
+        self.ask_for_vsync();
+    }
+
+    pub(super) fn set_drawable(&self, drawable: bool) {
+        self.frames.drawable.set(drawable);
+        self.ask_for_vsync();
+    }
+
+    fn ask_for_vsync(&self) {
+        if self.frames.is_coming() && self.frames.awaited.borrow().is_none() {
+            self.frames.awaited.replace(Some(self.cx.keep_alive(Spec::new(Kind::Frame).label("the next frame"))));
+            self.tell_browser(ToBrowser::NeedFrame);
+        }
+    }
+
+    pub(super) fn tell_browser(&self, message: ToBrowser) {
+        if let Some(browser) = self.frames.browser.get() {
+            browser.send(message);
+        }
+    }
+
+    pub(super) fn on_vsync(&self, frame_time: Time) {
+        let frames = &self.frames;
+        frames.awaited.take();
+        frames.follows_input.set(false);
+        if !frames.is_coming() {
+            return;
+        }
+        frames.wanted.set(false);
+        let time = script_time(&self.engine, frame_time);
+        self.engine.run_builtin(|ctx| call_builtin::<()>(&ctx, "host/browser/js/frames.js", "runFrame", (time,)));
+        frames.last.set(self.cx.now());
+        self.idle.after_frame(frames.is_coming().then(|| frame_time + FRAME_INTERVAL));
+    }
+}

@@ -1,0 +1,84 @@
+//! Idle periods, as Chromium's `IdleHelper` has them.
+//!
+//! A period starts when no task is ready, and runs only the callbacks that were waiting then. Between two frames it
+//! ends at the second. Otherwise it ends at the next delayed task, or after 50 ms.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::agent::Agent;
+use crate::event_loop::{Context, Kind, Next, Priority, Spec, Task, Ticket, Time};
+use crate::host::common::script_time;
+use crate::script::Held;
+
+const SHORTEST_PERIOD: Duration = Duration::from_millis(1);
+const LONGEST_PERIOD: Duration = Duration::from_millis(50);
+
+const CALLBACK: Spec = Spec::new(Kind::Idle).priority(Priority::BestEffort).label("requestIdleCallback");
+
+#[derive(Default)]
+pub(super) struct IdleQueue {
+    waiting: RefCell<BTreeMap<u64, (Ticket, Held)>>,
+    last_id: Cell<u64>,
+    period: Cell<Option<Period>>,
+}
+
+#[derive(Clone, Copy)]
+struct Period {
+    end: Time,
+    /// Later callbacks wait for the next period.
+    last_id: u64,
+}
+
+impl IdleQueue {
+    pub(super) fn push(&self, cx: &Context, steps: Held) -> u64 {
+        self.last_id.update(|id| id + 1);
+        let entry = (cx.ticket(CALLBACK), steps);
+        self.waiting.borrow_mut().insert(self.last_id.get(), entry);
+        self.last_id.get()
+    }
+
+    pub(super) fn cancel(&self, cx: &Context, id: u64) {
+        let entry = self.waiting.borrow_mut().remove(&id);
+        if let Some((ticket, _)) = entry {
+            cx.withdraw(ticket);
+        }
+    }
+
+    /// A period with nothing left to run is over, so the next callback need not wait for its end.
+    pub(super) fn leave_task(&self) {
+        if self.waiting.borrow().is_empty() {
+            self.period.set(None);
+        }
+    }
+
+    /// `next_frame` is the time of the frame that has been asked for, if any has.
+    pub(super) fn after_frame(&self, next_frame: Option<Time>) {
+        self.period.set(next_frame.map(|end| Period { end, last_id: self.last_id.get() }));
+    }
+
+    pub(super) fn abandon(&self) -> Vec<Ticket> {
+        self.waiting.take().into_values().map(|(ticket, _)| ticket).collect()
+    }
+}
+
+impl Agent {
+    /// What to do when no task is ready.
+    pub(super) fn next_when_idle(&self) -> Next {
+        let Self { cx, idle, .. } = self;
+        let Some(first) = idle.waiting.borrow().keys().next().copied() else { return cx.idle() };
+        let (now, next_due) = (cx.now(), cx.next_due().unwrap_or(Time::NEVER));
+        let period = match idle.period.get().filter(|period| now < period.end) {
+            Some(period) => period,
+            None if self.frames.is_coming() || next_due - now < SHORTEST_PERIOD => return cx.idle(),
+            None => Period { end: next_due.min(now + LONGEST_PERIOD), last_id: idle.last_id.get() },
+        };
+        idle.period.set(Some(period));
+        let entry = (first <= period.last_id).then(|| idle.waiting.borrow_mut().remove(&first)).flatten();
+        let Some((mut ticket, steps)) = entry else { return Next::Wait(Some(next_due.min(period.end))) };
+        ticket.because(|| "no task is ready, so this is an idle period");
+        let (engine, deadline) = (self.engine.clone(), script_time(&self.engine, period.end));
+        Next::Run(Task::new(ticket, move |_| drop(engine.run_builtin(|ctx| steps.call::<_, ()>(&ctx, (deadline,))))))
+    }
+}

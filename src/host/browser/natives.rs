@@ -1,0 +1,125 @@
+//! `native:page`: the loop as the page's builtins see it. Documented in `js/page.d.ts`.
+
+use rquickjs::function::Opt;
+use rquickjs::{Ctx, Exception, Function, Result, Value};
+use url::Url;
+
+use super::agent::Agent;
+use super::errors::{self, Fault};
+use super::globals;
+use crate::event_loop::{Kind, Priority, Spec, TaskId};
+use crate::host::common::script_delay;
+use crate::host::protocol::ToBrowser;
+use crate::script::{self, Exports, Held, Opaque, Source, Text};
+
+#[derive(Clone, Copy)]
+enum TaskHandle {
+    Queued(TaskId),
+    Idle(u64),
+}
+
+pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
+    let agent = Agent::of(exports.ctx());
+    exports.value("isWorker", agent.owner.is_some())?;
+    exports.value("name", agent.owner.as_ref().map_or("", |owner| &owner.name))?;
+    exports.value("url", agent.url.borrow().as_str())?;
+    exports.value("origin", agent.url.borrow().origin().ascii_serialization())?;
+    exports.function("originOf", |url: Text| Url::parse(&url.0).ok().map(|url| url.origin().ascii_serialization()))?;
+    exports.function("handlerNames", |ctx: Ctx<'js>| globals::handler_names(&Agent::of(&ctx)))?;
+    exports.function("eventsLoaded", |ctx: Ctx<'js>| Agent::of(&ctx).may_have_listeners())?;
+
+    exports.function("runScript", run_script)?;
+    exports.function("reportError", |ctx: Ctx<'js>, error| errors::report_exception(&ctx, error))?;
+    exports.function("reportRejection", |ctx: Ctx<'js>, reason: Value<'js>| {
+        Agent::of(&ctx).fail(&Fault::new(&ctx, &reason));
+    })?;
+    exports.function("warn", |ctx: Ctx<'js>, text: Text| Agent::of(&ctx).warn(&text.0))?;
+
+    exports.function("queueTask", queue_task)?;
+    exports.function("queueIdleTask", |ctx: Ctx<'js>, steps: Held| {
+        let agent = Agent::of(&ctx);
+        Opaque::new(TaskHandle::Idle(agent.idle.push(&agent.cx, steps)))
+    })?;
+    exports.function("cancelTask", cancel_task)?;
+    exports.function("setTaskPriority", set_task_priority)?;
+    exports.function("taskNumber", move || agent.task_number.get())?;
+    exports.function("hasUrgentWork", has_urgent_work)?;
+
+    exports.function("requestFrame", |ctx: Ctx<'js>| Agent::of(&ctx).request_frame())?;
+    exports.function("traceStep", trace_step)?;
+    exports.function("loaded", |ctx: Ctx<'js>| Agent::of(&ctx).tell_browser(ToBrowser::Loaded))?;
+    exports.function("quit", |ctx: Ctx<'js>| Agent::of(&ctx).cx.quit())
+}
+
+fn run_script(ctx: Ctx<'_>, text: Text, file: Text, line: Opt<Option<u32>>, column: Opt<Option<u32>>) {
+    let source = Source::new(file.0, text.0).at(line.0.flatten().unwrap_or(1), column.0.flatten().unwrap_or(1));
+    Agent::of(&ctx).engine.run_callback(|ctx| script::evaluate(&ctx, &source).map(drop));
+}
+
+/// What the trace calls a builtin's task or step.
+fn spec_named(ctx: &Ctx<'_>, name: &str) -> Result<Spec> {
+    let (kind, label) = match name {
+        "task" => (Kind::Task, ""),
+        "script" => (Kind::Script, ""),
+        "parse" => (Kind::Parse, ""),
+        "lifecycle" => (Kind::Lifecycle, ""),
+        "input" => (Kind::Input, ""),
+        "network" => (Kind::Network, ""),
+        "rejection" => (Kind::Rejection, ""),
+        "message" => (Kind::Message, "postMessage"),
+        "post-task" => (Kind::Scheduler, "scheduler.postTask"),
+        "yield" => (Kind::Scheduler, "scheduler.yield"),
+        "idle" => (Kind::Idle, "requestIdleCallback's timeout"),
+        "style" => (Kind::Render, "style"),
+        "layout" => (Kind::Render, "layout"),
+        "paint" => (Kind::Render, "paint"),
+        _ => return Err(Exception::throw_type(ctx, &format!("'{name}' is not a kind of task"))),
+    };
+    Ok(Spec::new(kind).label(label))
+}
+
+fn priority_named(ctx: &Ctx<'_>, name: &str) -> Result<Priority> {
+    let found = Priority::ALL.into_iter().find(|priority| priority.name() == name);
+    found.ok_or_else(|| Exception::throw_type(ctx, &format!("'{name}' is not a priority")))
+}
+
+fn queue_task(
+    ctx: Ctx<'_>,
+    steps: Held,
+    kind: Opt<String>,
+    priority: Opt<String>,
+    delay: Opt<f64>,
+) -> Result<Opaque<TaskHandle>> {
+    let spec = kind.0.map_or(Ok(Spec::default()), |kind| spec_named(&ctx, &kind))?;
+    let priority = priority.0.map_or(Ok(Priority::Normal), |name| priority_named(&ctx, &name))?;
+    let id = Agent::of(&ctx).post(spec.priority(priority), script_delay(delay.0.unwrap_or(0.0)), steps);
+    Ok(Opaque::new(TaskHandle::Queued(id)))
+}
+
+fn cancel_task(ctx: Ctx<'_>, task: Opaque<TaskHandle>) {
+    let agent = Agent::of(&ctx);
+    match *task {
+        TaskHandle::Queued(id) => drop(agent.cx.cancel(id)),
+        TaskHandle::Idle(id) => agent.idle.cancel(&agent.cx, id),
+    }
+}
+
+fn set_task_priority(ctx: Ctx<'_>, tasks: Vec<Opaque<TaskHandle>>, priority: String) -> Result<()> {
+    let ids = tasks.iter().filter_map(|task| match **task {
+        TaskHandle::Queued(id) => Some(id),
+        TaskHandle::Idle(_) => None,
+    });
+    Agent::of(&ctx).cx.set_priority(ids, priority_named(&ctx, &priority)?);
+    Ok(())
+}
+
+fn has_urgent_work(ctx: Ctx<'_>) -> bool {
+    let cx = &Agent::of(&ctx).cx;
+    cx.admit();
+    cx.top_priority() >= Some(Priority::Highest)
+}
+
+fn trace_step<'js>(ctx: Ctx<'js>, name: String, steps: Function<'js>) -> Result<()> {
+    let cx = &Agent::of(&ctx).cx;
+    cx.step(cx.ticket(spec_named(&ctx, &name)?), || steps.call(()))
+}

@@ -1,0 +1,56 @@
+//! Which task a page or a worker runs next: the loop's own selector, bent for frames and idle periods.
+
+use std::rc::Rc;
+
+use super::agent::Agent;
+use super::frames::Urgency;
+use crate::event_loop::{Context, Kind, Next, Policy, Priority, Task, Ticket};
+
+pub(super) struct Chromium(pub(super) Rc<Agent>);
+
+impl Policy for Chromium {
+    fn next(&mut self, cx: &Context) -> Next {
+        let agent = &self.0;
+        agent.task_number.update(|number| number + 1);
+        agent.timers.leave_task();
+        agent.idle.leave_task();
+        if cx.is_quitting() {
+            // A worker that closes itself discards its tasks, whatever the run's shutdown policy is.
+            return agent.owner.is_none().then(|| cx.next_task()).flatten().map_or(Next::Done, Next::Run);
+        }
+        let promoted = agent.frames.is_coming().then(|| promote_frame(cx, agent.frames.urgency(cx.now())));
+        promoted.flatten().or_else(|| cx.next_task().map(Next::Run)).unwrap_or_else(|| agent.next_when_idle())
+    }
+
+    fn checkpoint(&mut self, _: &Context) {
+        self.0.engine.checkpoint();
+    }
+
+    fn farewell(&mut self, _: &Context) -> Option<Task> {
+        self.0.owner.is_none().then(|| self.0.unload_task()).flatten()
+    }
+
+    fn abandon(&mut self, _: &Context) -> Vec<Ticket> {
+        self.0.idle.abandon()
+    }
+}
+
+/// A vsync lines up as a task of normal priority. This takes it out of its turn, or holds the others back for it.
+fn promote_frame(cx: &Context, urgency: Urgency) -> Option<Next> {
+    let (outranked_from, rule, meanwhile) = match urgency {
+        Urgency::Ordinary => return None,
+        Urgency::Starved => {
+            (Priority::VeryHigh, "100 ms have passed without a frame, so it outranks the page's tasks", None)
+        }
+        Urgency::AfterInput => {
+            (Priority::Highest, "after a click or a key, other tasks wait for the frame", Some(Next::Wait(None)))
+        }
+    };
+    cx.admit();
+    let frame = || {
+        let mut frame = cx.pop_posted(Priority::Normal, Kind::Frame)?;
+        frame.ticket.because(|| rule);
+        Some(frame)
+    };
+    cx.pop(outranked_from).or_else(frame).map(Next::Run).or(meanwhile)
+}

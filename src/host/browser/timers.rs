@@ -1,0 +1,199 @@
+//! `setTimeout` and `setInterval`, as Chromium's `DOMTimer` has them.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use rquickjs::function::{Opt, Rest, This};
+use rquickjs::{Coerced, Ctx, FromJs, Result, Value};
+use rustc_hash::FxHashMap;
+
+use super::agent::Agent;
+use crate::event_loop::{Kind, Spec, Task, TaskId, Time};
+use crate::script::{self, Exports, Held, Source, Text};
+use crate::trace::Location;
+
+/// Timers nested deeper than this wait at least [`CLAMP`].
+const MAX_FREE_NESTING: u32 = 6;
+const CLAMP: Duration = Duration::from_millis(4);
+
+/// A hidden page's timers wake it once a second. After five minutes, the deeply nested ones do so once a minute.
+const HIDDEN_PERIOD: Duration = Duration::from_secs(1);
+const LONG_HIDDEN_PERIOD: Duration = Duration::from_secs(60);
+const LONG_HIDDEN: Duration = Duration::from_secs(300);
+
+const TIMEOUT: Spec = Spec::new(Kind::Timer).label("setTimeout");
+const INTERVAL: Spec = Spec::new(Kind::Timer).label("setInterval");
+
+#[derive(Default)]
+pub(super) struct Timers {
+    active: RefCell<FxHashMap<i32, Timer>>,
+    last_id: Cell<i32>,
+    /// The level of the timer whose task is running, or zero.
+    nesting: Cell<u32>,
+    hidden_since: Cell<Option<Time>>,
+}
+
+struct Timer {
+    handler: Handler,
+    /// Absent if it was queued at once.
+    due: Option<Time>,
+    interval: Option<Duration>,
+    nesting: u32,
+    source: Option<Location>,
+    task: Option<TaskId>,
+}
+
+#[derive(Clone)]
+enum Handler {
+    Function(Held, Box<[Held]>),
+    Code(Rc<str>),
+}
+
+fn clamped(delay: Duration, nesting: u32) -> Duration {
+    if nesting > MAX_FREE_NESTING { delay.max(CLAMP) } else { delay }
+}
+
+/// The next tick of an interval that was due at `due` and runs at `now`. It keeps to its grid, and skips what it missed.
+fn next_tick(due: Time, now: Time, interval: Duration) -> Time {
+    let into_period = (now - due).as_nanos().checked_rem(interval.as_nanos()).unwrap_or(0);
+    now + (interval - Duration::from_nanos_u128(into_period))
+}
+
+/// The wake-up at or after `due`. Timers that share one stay in the order of their deadlines, a few nanoseconds apart.
+fn aligned(due: Time, period: Duration) -> Time {
+    let period = period.as_nanos() as u64;
+    let wake_up = due.as_nanos().next_multiple_of(period);
+    Time::from_nanos(wake_up + (period - (wake_up - due.as_nanos())) / 1_000_000)
+}
+
+impl Timers {
+    pub(super) fn leave_task(&self) {
+        self.nesting.set(0);
+    }
+
+    fn new_id(&self) -> i32 {
+        loop {
+            self.last_id.update(|id| id.checked_add(1).unwrap_or(1));
+            if !self.active.borrow().contains_key(&self.last_id.get()) {
+                return self.last_id.get();
+            }
+        }
+    }
+
+    fn throttled(&self, due: Time, nesting: u32) -> Time {
+        match self.hidden_since.get() {
+            None => due,
+            Some(since) if nesting > MAX_FREE_NESTING && due - since >= LONG_HIDDEN => aligned(due, LONG_HIDDEN_PERIOD),
+            Some(_) => aligned(due, HIDDEN_PERIOD),
+        }
+    }
+}
+
+impl Agent {
+    fn set_timer(self: &Rc<Self>, handler: Handler, delay: Duration, repeats: bool) -> i32 {
+        let (id, nesting) = (self.timers.new_id(), self.timers.nesting.get().saturating_add(1));
+        let delay = clamped(delay, nesting);
+        let due = (!delay.is_zero()).then(|| self.cx.now() + delay);
+        let interval = repeats.then_some(delay);
+        let mut timer = Timer { handler, due, interval, nesting, source: self.cx.locate(), task: None };
+        self.arm(id, &mut timer);
+        self.timers.active.borrow_mut().insert(id, timer);
+        id
+    }
+
+    fn arm(self: &Rc<Self>, id: i32, timer: &mut Timer) {
+        let due = timer.due.map(|due| self.timers.throttled(due, timer.nesting));
+        let spec = if timer.interval.is_some() { INTERVAL } else { TIMEOUT };
+        let (ticket, agent) = (self.cx.ticket_from(spec, timer.source.clone(), due), self.clone());
+        timer.task = Some(self.cx.schedule(Task::new(ticket, move |_| agent.fire_timer(id)), due));
+    }
+
+    fn clear_timer(&self, id: i32) {
+        let timer = self.timers.active.borrow_mut().remove(&id);
+        if let Some(task) = timer.and_then(|timer| timer.task) {
+            self.cx.cancel(task);
+        }
+    }
+
+    fn fire_timer(self: &Rc<Self>, id: i32) {
+        let Some(timer) = self.timers.active.borrow_mut().remove(&id) else { return };
+        self.timers.nesting.set(timer.nesting);
+        let handler = match timer.interval {
+            Some(interval) => self.repeat(id, timer, interval),
+            None => timer.handler,
+        };
+        self.engine.run_callback(|ctx| match &handler {
+            Handler::Function(callback, args) => {
+                callback.call::<_, ()>(&ctx, (This(ctx.globals()), Rest(args.iter().collect())))
+            }
+            Handler::Code(code) => script::evaluate(&ctx, &Source::new("<timer>", &**code)).map(drop),
+        });
+    }
+
+    /// Queues the next tick before this one runs. Each tick counts as one more level of nesting.
+    fn repeat(self: &Rc<Self>, id: i32, mut timer: Timer, interval: Duration) -> Handler {
+        timer.nesting = timer.nesting.saturating_add(1);
+        let (now, next_interval) = (self.cx.now(), clamped(interval, timer.nesting));
+        let next = next_tick(timer.due.unwrap_or(now), now, interval) + (next_interval - interval);
+        (timer.due, timer.interval) = ((!next_interval.is_zero()).then_some(next), Some(next_interval));
+        self.arm(id, &mut timer);
+        let handler = timer.handler.clone();
+        self.timers.active.borrow_mut().insert(id, timer);
+        handler
+    }
+
+    /// Moves the delayed timers onto a hidden page's wake-ups, or back to their own deadlines.
+    pub(super) fn throttle_timers(self: &Rc<Self>, hidden: bool) {
+        self.timers.hidden_since.set(hidden.then(|| self.cx.now()));
+        let mut active = self.timers.active.borrow_mut();
+        let mut delayed: Vec<_> = active.iter_mut().filter(|(_, timer)| timer.due.is_some()).collect();
+        delayed.sort_unstable_by_key(|(id, timer)| (timer.due, **id));
+        for (&id, timer) in delayed {
+            if timer.task.is_some_and(|task| self.cx.cancel(task)) {
+                self.arm(id, timer);
+            }
+        }
+    }
+}
+
+pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
+    for (set, clear, repeats) in [("setTimeout", "clearTimeout", false), ("setInterval", "clearInterval", true)] {
+        let agent = Agent::of(exports.ctx());
+        exports.function(set, move |ctx: Ctx<'js>, handler: Value<'js>, delay: Opt<Value<'js>>, args: Rest<Held>| {
+            let handler = if handler.is_function() {
+                Handler::Function(Held::new(&ctx, handler), args.0.into())
+            } else {
+                Handler::Code(Text::from_js(&ctx, handler)?.0.into())
+            };
+            let millis = delay.0.map_or(Ok(0), |delay| delay.get().map(|Coerced::<i32>(millis)| millis))?;
+            Result::Ok(agent.set_timer(handler, Duration::from_millis(millis.try_into().unwrap_or(0)), repeats))
+        })?;
+        let agent = Agent::of(exports.ctx());
+        exports.function(clear, move |id: Opt<Coerced<i32>>| agent.clear_timer(id.0.map_or(0, |id| id.0)))?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn at(millis: u64) -> Time {
+        Time::ZERO + Duration::from_millis(millis)
+    }
+
+    #[test]
+    fn a_late_interval_returns_to_its_grid() {
+        let interval = Duration::from_millis(10);
+        assert_eq!(next_tick(at(10), at(10), interval), at(20));
+        assert_eq!(next_tick(at(10), at(13), interval), at(20));
+        assert_eq!(next_tick(at(10), at(47), interval), at(50));
+    }
+
+    #[test]
+    fn aligned_timers_share_a_wake_up_in_the_order_of_their_deadlines() {
+        let [early, late, exact] = [1001, 1999, 2000].map(|due| aligned(at(due), HIDDEN_PERIOD));
+        assert!(at(2000) <= early && early < late && late < exact && exact < at(2001));
+    }
+}

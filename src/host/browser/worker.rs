@@ -1,0 +1,166 @@
+//! Dedicated workers' threads, and `native:worker`.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rquickjs::{Ctx, Exception, FromJs, Object, Result, Value};
+use rustc_hash::FxHashMap;
+use url::Url;
+
+use super::agent::{Agent, Site, call_builtin};
+use super::errors::Fault;
+use super::policy::Chromium;
+use crate::event_loop::{Address, Context, Ending, EventLoop, Halt, Kind, LoopThread, Spec};
+use crate::host::common::{Port, PortHandle, WorkerPlace};
+use crate::script::{Exports, Held, Opaque, Text};
+
+/// The workers that one agent has started, by number. Dropping one halts it and joins its thread.
+#[derive(Default)]
+pub(super) struct Workers(RefCell<FxHashMap<u64, Running>>);
+
+struct Running {
+    thread: LoopThread<()>,
+    address: Address<News>,
+}
+
+/// A worker from `new Worker()` on. It holds its place until its script has loaded.
+struct WorkerHandle {
+    number: u64,
+    place: Cell<Option<WorkerPlace>>,
+}
+
+enum News {
+    Uncaught(Fault),
+    NotLoaded(Fault),
+    /// It closed itself, and its thread can be joined.
+    Closed,
+}
+
+/// A worker's view of whoever started it.
+pub(super) struct Owner {
+    /// The name that the worker was given.
+    pub(super) name: String,
+    address: Address<News>,
+}
+
+impl Owner {
+    pub(super) fn report(&self, fault: Fault) {
+        self.send(News::Uncaught(fault));
+    }
+
+    fn send(&self, news: News) {
+        // An owner that has quit is about to halt this worker.
+        let _ = self.address.send(Spec::new(Kind::Message).label("worker error"), news);
+    }
+}
+
+struct Script {
+    url: Url,
+    name: String,
+    is_module: bool,
+    file: String,
+    text: String,
+}
+
+impl<'js> FromJs<'js> for Script {
+    fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
+        let fields = Object::from_js(ctx, value)?;
+        let text = |key| fields.get::<_, Text>(key).map(|text| text.0);
+        let url = Url::parse(&text("url")?).map_err(|error| Exception::throw_type(ctx, &error.to_string()))?;
+        Ok(Self { url, name: text("name")?, is_module: fields.get("isModule")?, file: text("file")?, text: text("text")? })
+    }
+}
+
+impl Workers {
+    fn remove(&self, cx: &Context, is_doomed: impl Fn(u64, &Running) -> bool) {
+        let doomed: Vec<_> = self.0.borrow_mut().extract_if(|&number, it| is_doomed(number, it)).collect();
+        // All are told before any is waited for.
+        for (_, worker) in &doomed {
+            worker.thread.handle().halt(Halt::Terminated);
+            cx.vacate(&worker.address);
+        }
+    }
+
+    pub(super) fn terminate_all(&self, cx: &Context) {
+        self.remove(cx, |_, _| true);
+    }
+}
+
+pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
+    exports.function("reserveWorker", reserve)?;
+    exports.function("startWorker", start)?;
+    exports.function("terminateWorker", |ctx: Ctx<'js>, worker: Opaque<WorkerHandle>| {
+        let agent = Agent::of(&ctx);
+        worker.place.take();
+        agent.workers.remove(&agent.cx, |number, _| number == worker.number);
+    })?;
+    exports.function("failToLoad", |ctx: Ctx<'js>, reason: Value<'js>| {
+        let agent = Agent::of(&ctx);
+        if let Some(owner) = &agent.owner {
+            owner.send(News::NotLoaded(Fault::new(&ctx, &reason)));
+            agent.cx.quit();
+        }
+    })
+}
+
+fn reserve(ctx: Ctx<'_>) -> Result<Opaque<WorkerHandle>> {
+    let place = Agent::of(&ctx).site.cluster.reserve_worker();
+    let place = place.map_err(|error| Exception::throw_range(&ctx, &error.to_string()))?;
+    Ok(Opaque::new(WorkerHandle { number: place.number(), place: Cell::new(Some(place)) }))
+}
+
+fn start(
+    ctx: Ctx<'_>,
+    worker: Opaque<WorkerHandle>,
+    script: Script,
+    port: Opaque<PortHandle>,
+    on_error: Held,
+) -> Result<()> {
+    let (agent, number) = (Agent::of(&ctx), worker.number);
+    let Some(place) = worker.place.take() else { return Ok(()) };
+    let (port, mut site) = (port.detach(&ctx)?, agent.site.clone());
+    site.settings.seed = place.seed(site.settings.seed);
+
+    let this = agent.clone();
+    let address = agent.cx.address(move |_, news| this.on_worker_news(number, news, &on_error));
+    let owner = Owner { name: script.name.clone(), address: address.clone() };
+    let thread = place
+        .spawn(&agent.cx, move |event_loop| run(event_loop, site, owner, script, port))
+        .map_err(|error| Exception::throw_range(&ctx, &format!("a worker's thread could not be started: {error}")))?;
+    agent.workers.0.borrow_mut().insert(number, Running { thread, address });
+    Ok(())
+}
+
+impl Agent {
+    fn on_worker_news(&self, number: u64, news: News, on_error: &Held) {
+        let is_unhandled = |fault| self.engine.run_builtin(|ctx| on_error.call(&ctx, (fault,))) == Some(true);
+        match news {
+            News::Uncaught(fault) if is_unhandled(Some(&fault)) => self.escalate(fault),
+            News::NotLoaded(fault) if is_unhandled(None) => self.fail(&fault),
+            News::Closed => self.workers.remove(&self.cx, |other, _| other == number),
+            _ => {}
+        }
+    }
+}
+
+/// A worker's thread, from start to end.
+fn run(event_loop: EventLoop, site: Site, owner: Owner, script: Script, port: Port) -> Ending {
+    let address = owner.address.clone();
+    let Ok(agent) = Agent::start(event_loop.context(), site, script.url.clone(), Some(owner)) else {
+        return Ending::Halted(event_loop.context().halt_reason().cloned().unwrap_or(Halt::OutOfMemory));
+    };
+    let engine = agent.engine.clone();
+    agent.cx.post(Spec::new(Kind::Script).label("worker script"), move |_| {
+        engine.run_builtin(|ctx| {
+            let args = (script.text, script.file, script.is_module, PortHandle::wrap(&ctx, port)?);
+            call_builtin::<()>(&ctx, "host/browser/js/worker_scope.js", "start", args)
+        });
+    });
+    let report = event_loop.run_with(&mut Chromium(Rc::clone(&agent)));
+    agent.workers.terminate_all(&agent.cx);
+    agent.engine.close();
+    if matches!(report.ending, Ending::Quit | Ending::Halted(Halt::Stuck)) {
+        let _ = address.send(Spec::new(Kind::Close).label("worker closed"), News::Closed);
+    }
+    report.ending
+}

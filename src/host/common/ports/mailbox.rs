@@ -1,0 +1,118 @@
+//! Where a port's messages wait, and when a new one wakes its listener.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use parking_lot::Mutex;
+
+use super::Port;
+use super::listeners::{Bell, Delivery};
+use crate::event_loop::Context;
+use crate::script::Cloned;
+use crate::trace::Location;
+
+pub(super) struct Message {
+    pub(super) data: Cloned,
+    pub(super) ports: Box<[Port]>,
+    /// The line that posted it.
+    pub(super) source: Option<Location>,
+}
+
+#[derive(Default)]
+pub(super) struct Mailbox(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    messages: VecDeque<Message>,
+    bell: Option<Bell>,
+    /// Whether the next message rings the bell. If not, a task that will look here is already on its way.
+    armed: bool,
+    closed: bool,
+    sender_closed: bool,
+}
+
+impl State {
+    fn bell_to_ring(&mut self) -> Option<Bell> {
+        let bell = self.bell.as_ref()?;
+        (bell.delivery.has_a_task_for_each() || mem::take(&mut self.armed)).then(|| bell.clone())
+    }
+}
+
+/// What a listener finds after it has taken a message.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Backlog {
+    /// Nothing, so the next message will ring the bell.
+    Empty,
+    Waiting(usize),
+    /// Nothing, and nothing can come.
+    Exhausted,
+}
+
+impl Mailbox {
+    pub(super) fn push(&self, cx: &Context, message: Message) {
+        let mut state = self.0.lock();
+        if state.closed {
+            drop(state);
+            return;
+        }
+        let ring = state.bell_to_ring().map(|bell| (bell, message.source.clone()));
+        state.messages.push_back(message);
+        drop(state);
+        if let Some((bell, source)) = ring {
+            bell.ring(cx, source);
+        }
+    }
+
+    pub(super) fn pop(&self) -> Option<Message> {
+        self.0.lock().messages.pop_front()
+    }
+
+    /// Looks, and in the same step arms the bell if there is nothing, so that no message can slip in between.
+    pub(super) fn backlog(&self) -> Backlog {
+        let mut state = self.0.lock();
+        state.armed = state.messages.is_empty();
+        match state.messages.len() {
+            0 if state.sender_closed => Backlog::Exhausted,
+            0 => Backlog::Empty,
+            waiting => Backlog::Waiting(waiting),
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.lock().messages.len()
+    }
+
+    pub(super) fn is_exhausted(&self) -> bool {
+        let state = self.0.lock();
+        state.sender_closed && state.messages.is_empty()
+    }
+
+    /// The line that posted the message at this place in the line.
+    pub(super) fn source_at(&self, index: usize) -> Option<Location> {
+        self.0.lock().messages.get(index)?.source.clone()
+    }
+
+    /// Changes who is woken. Returns how many messages came before, and so did not ring this bell.
+    pub(super) fn set_bell(&self, bell: Option<Bell>) -> usize {
+        let mut state = self.0.lock();
+        state.bell = bell;
+        state.armed = state.messages.is_empty();
+        state.messages.len()
+    }
+
+    /// Drops what is waiting, and all that comes later.
+    pub(super) fn close(&self) {
+        let mut state = self.0.lock();
+        (state.closed, state.bell) = (true, None);
+        let dropped = mem::take(&mut state.messages);
+        drop(state);
+        drop(dropped);
+    }
+
+    /// Notes that nothing more will come. Returns the bell, if its listener wants to hear of that.
+    pub(super) fn close_sender(&self) -> Option<Bell> {
+        let mut state = self.0.lock();
+        state.sender_closed = true;
+        state.bell.clone().filter(|bell| bell.rings_on_close)
+    }
+}

@@ -1,0 +1,18 @@
+//! Message ports: entangled pairs and broadcast groups, within a thread or across threads.
+//!
+//! Messages wait in the receiving port's [`Mailbox`](mailbox::Mailbox), not in any loop's queue. A task only says
+//! "look in this mailbox". So a port that moves to another thread takes its messages along, in order, and the tasks
+//! that it leaves behind find nothing to do.
+//!
+//! A mailbox's lock is never held while a task is posted or a message is dropped: a message may carry ports, and
+//! dropping one locks its peer. On the virtual clock loops take turns, so what each sees here is repeatable.
+
+mod listeners;
+mod mailbox;
+mod natives;
+mod port;
+
+pub(crate) use natives::PortHandle;
+pub(super) use natives::natives;
+pub(super) use port::Broadcasts;
+pub(crate) use port::Port;

@@ -1,0 +1,149 @@
+//! `native:ports`: ports and messages as builtins hold them. Documented in `../js/ports.d.ts`.
+
+use std::cell::{Cell, RefCell};
+
+use rquickjs::convert::List;
+use rquickjs::function::Opt;
+use rquickjs::{Ctx, Exception, FromJs, Function, IntoJs, Result, Value};
+
+use super::Port;
+use super::listeners::{Delivery, Listeners};
+use super::mailbox::Message;
+use crate::host::common::services::Realm;
+use crate::script::{Cloned, Engine, Exports, Held, Opaque, Text};
+
+/// A port while a script has it.
+pub(crate) struct PortHandle {
+    serial: u64,
+    /// Absent once it has been transferred.
+    port: RefCell<Option<Port>>,
+}
+
+type Packed = Cell<Option<Message>>;
+
+impl PortHandle {
+    pub(crate) fn wrap<'js>(ctx: &Ctx<'js>, port: Port) -> Result<Value<'js>> {
+        let serial = Listeners::of(ctx).new_serial();
+        Opaque::new(Self { serial, port: RefCell::new(Some(port)) }).into_js(ctx)
+    }
+
+    /// Takes the port away from this thread's scripts, with its waiting messages.
+    pub(crate) fn detach(&self, ctx: &Ctx<'_>) -> Result<Port> {
+        Listeners::of(ctx).remove(self.serial);
+        self.port.take().ok_or_else(|| Exception::throw_type(ctx, "the port has already been transferred"))
+    }
+
+    fn status(&self) -> &'static str {
+        match &*self.port.borrow() {
+            None => "detached",
+            Some(port) if port.is_closed() => "closed",
+            Some(_) => "open",
+        }
+    }
+}
+
+impl FromJs<'_> for Delivery {
+    fn from_js(ctx: &Ctx<'_>, value: Value<'_>) -> Result<Self> {
+        match value.get::<String>()?.as_str() {
+            "pipe" => Ok(Self::Pipe),
+            "each" => Ok(Self::Each),
+            "relayed" => Ok(Self::Relayed),
+            "drain" => Ok(Self::Drain),
+            other => Err(Exception::throw_type(ctx, &format!("'{other}' is not a way of delivery"))),
+        }
+    }
+}
+
+pub(in super::super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
+    exports.function("createChannel", |ctx: Ctx<'js>| {
+        let (first, second) = Port::pair();
+        Result::Ok(List((PortHandle::wrap(&ctx, first)?, PortHandle::wrap(&ctx, second)?)))
+    })?;
+    exports.function("joinBroadcast", |ctx: Ctx<'js>, name: Text| {
+        PortHandle::wrap(&ctx, Port::join(Realm::of(&ctx).cluster.broadcasts(), name.0))
+    })?;
+    exports.function("listen", listen)?;
+    exports.function("pause", |ctx: Ctx<'js>, handle: Opaque<PortHandle>| Listeners::of(&ctx).pause(handle.serial))?;
+    exports.function("close", close)?;
+    exports.function("statusOf", |handle: Opaque<PortHandle>| handle.status())?;
+    exports.function("post", post)?;
+    exports.function("takeMessage", |handle: Opaque<PortHandle>| {
+        let message = handle.port.borrow().as_ref()?.inbox.pop()?;
+        Some(Opaque::new(Packed::new(Some(message))))
+    })?;
+    exports.function("undelivered", undelivered)?;
+    exports.function("pack", |ctx: Ctx<'js>, value, buffers, ports| {
+        pack(&ctx, value, buffers, ports).map(|message| Opaque::new(Packed::new(Some(message))))
+    })?;
+    exports.function("unpack", |ctx: Ctx<'js>, packed: Opaque<Packed>| {
+        let message = packed.take().ok_or_else(|| Exception::throw_type(&ctx, "the message has been unpacked"))?;
+        unpack(&ctx, &Listeners::of(&ctx), message).map(List)
+    })
+}
+
+fn listen(ctx: Ctx<'_>, handle: Opaque<PortHandle>, delivery: Delivery, receiver: Held, on_close: Opt<Option<Held>>) {
+    let inbox = handle.port.borrow().as_ref().filter(|port| !port.is_closed()).map(|port| port.inbox.clone());
+    if let Some(inbox) = inbox {
+        let (engine, port) = (Engine::of(&ctx), (handle.serial, inbox));
+        Listeners::of(&ctx).add(engine.context(), port, delivery, receiver, on_close.0.flatten());
+    }
+}
+
+fn close(ctx: Ctx<'_>, handle: Opaque<PortHandle>) {
+    Listeners::of(&ctx).remove(handle.serial);
+    if let Some(port) = &mut *handle.port.borrow_mut() {
+        port.close(Some(Engine::of(&ctx).context()));
+    }
+}
+
+fn post<'js>(
+    ctx: Ctx<'js>,
+    handle: Opaque<PortHandle>,
+    value: Value<'js>,
+    buffers: Opt<Vec<Value<'js>>>,
+    ports: Opt<Vec<Opaque<PortHandle>>>,
+) -> Result<()> {
+    let (engine, message) = (Engine::of(&ctx), pack(&ctx, value, buffers, ports)?);
+    let cx = engine.context();
+    if let Some(port) = &*handle.port.borrow() {
+        port.post(cx, Message { source: cx.locate(), ..message });
+    }
+    Ok(())
+}
+
+fn undelivered(handle: Opaque<PortHandle>) -> Vec<Option<String>> {
+    let port = handle.port.borrow();
+    let Some(Port { inbox, .. }) = port.as_ref() else { return Vec::new() };
+    (0..inbox.len()).map(|index| inbox.source_at(index).map(|line| line.to_string())).collect()
+}
+
+/// Nothing is detached unless the value can be cloned.
+fn pack<'js>(
+    ctx: &Ctx<'js>,
+    value: Value<'js>,
+    buffers: Opt<Vec<Value<'js>>>,
+    ports: Opt<Vec<Opaque<PortHandle>>>,
+) -> Result<Message> {
+    let needs_hooks = value.is_object() || value.is_symbol() || buffers.is_some();
+    let hooks = needs_hooks.then(|| Listeners::of(ctx).hooks(ctx)).transpose()?;
+    let data = Cloned::new(ctx, &value, &buffers.0.unwrap_or_default(), hooks.as_ref())?;
+    let ports = ports.0.unwrap_or_default().iter().map(|handle| handle.detach(ctx)).collect::<Result<_>>()?;
+    Ok(Message { data, ports, source: None })
+}
+
+/// The message's data, and the host's objects for its ports if it has any.
+pub(super) fn unpack<'js>(
+    ctx: &Ctx<'js>,
+    listeners: &Listeners,
+    Message { data, ports, .. }: Message,
+) -> Result<(Value<'js>, Option<Value<'js>>)> {
+    let hooks = listeners.hooks(ctx)?;
+    if ports.is_empty() {
+        return Ok((data.restore(ctx, Some(&hooks))?, None));
+    }
+    let handles = ports.into_iter().map(|port| PortHandle::wrap(ctx, port)).collect::<Result<Vec<_>>>()?;
+    let ports = hooks.get::<_, Function>("adopt")?.call((handles,))?;
+    let data = data.restore(ctx, Some(&hooks));
+    hooks.get::<_, Function>("finish")?.call::<_, ()>(())?;
+    Ok((data?, Some(ports)))
+}

@@ -1,0 +1,87 @@
+//! One end of a channel, and where its messages go.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::mailbox::{Mailbox, Message};
+use crate::event_loop::Context;
+
+/// It may move between threads, and closes when it is dropped.
+pub(crate) struct Port {
+    pub(super) inbox: Arc<Mailbox>,
+    outlet: Outlet,
+}
+
+enum Outlet {
+    Peer(Arc<Mailbox>),
+    Group { name: String, all: Arc<Broadcasts> },
+    Closed,
+}
+
+/// The open broadcast channels of each name, oldest first.
+#[derive(Default)]
+pub(in super::super) struct Broadcasts(Mutex<FxHashMap<String, Vec<Arc<Mailbox>>>>);
+
+impl Port {
+    pub(crate) fn pair() -> (Self, Self) {
+        let (a, b) = (Arc::<Mailbox>::default(), Arc::<Mailbox>::default());
+        (Self { inbox: a.clone(), outlet: Outlet::Peer(b.clone()) }, Self { inbox: b, outlet: Outlet::Peer(a) })
+    }
+
+    pub(super) fn join(all: &Arc<Broadcasts>, name: String) -> Self {
+        let inbox = Arc::<Mailbox>::default();
+        all.0.lock().entry(name.clone()).or_default().push(inbox.clone());
+        Self { inbox, outlet: Outlet::Group { name, all: all.clone() } }
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        matches!(self.outlet, Outlet::Closed)
+    }
+
+    pub(super) fn post(&self, cx: &Context, message: Message) {
+        match &self.outlet {
+            Outlet::Peer(peer) => peer.push(cx, message),
+            Outlet::Group { name, all } => {
+                let members = all.0.lock().get(name).cloned().unwrap_or_default();
+                for member in members.iter().filter(|member| !Arc::ptr_eq(member, &self.inbox)) {
+                    let (data, source) = (message.data.clone(), message.source.clone());
+                    member.push(cx, Message { data, ports: Box::default(), source });
+                }
+            }
+            Outlet::Closed => {}
+        }
+    }
+
+    /// What this port has sent is still delivered. `cx` is absent when the port is merely dropped.
+    pub(super) fn close(&mut self, cx: Option<&Context>) {
+        match std::mem::replace(&mut self.outlet, Outlet::Closed) {
+            Outlet::Peer(peer) => match (peer.close_sender(), cx) {
+                (Some(bell), Some(cx)) => bell.ring(cx, cx.locate()),
+                (Some(bell), None) => bell.ring_from_anywhere(),
+                (None, _) => {}
+            },
+            Outlet::Group { name, all } => all.leave(&name, &self.inbox),
+            Outlet::Closed => return,
+        }
+        self.inbox.close();
+    }
+}
+
+impl Drop for Port {
+    fn drop(&mut self) {
+        self.close(None);
+    }
+}
+
+impl Broadcasts {
+    fn leave(&self, name: &str, inbox: &Arc<Mailbox>) {
+        let mut groups = self.0.lock();
+        let Some(members) = groups.get_mut(name) else { return };
+        members.retain(|member| !Arc::ptr_eq(member, inbox));
+        if members.is_empty() {
+            groups.remove(name);
+        }
+    }
+}

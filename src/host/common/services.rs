@@ -1,0 +1,99 @@
+//! What the shared APIs need from whichever host they run in, and `native:host`, which offers it to them.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use rquickjs::{Ctx, Result, TypedArray, Value};
+
+use super::Cluster;
+use crate::event_loop::{Context, Task, Time};
+use crate::script::{Engine, Exports, Held};
+
+/// The points at which a page and Node differ.
+pub(crate) trait Services {
+    fn is_node(&self) -> bool;
+
+    /// Runs a callback from a task. What it throws is reported, and microtasks follow by the host's rule.
+    fn call(&self, steps: &mut dyn for<'js> FnMut(&Ctx<'js>) -> Result<()>);
+
+    /// Takes an exception that no script caught.
+    fn report_exception<'js>(&self, ctx: &Ctx<'js>, error: Value<'js>) -> Result<()>;
+
+    /// Queues an ordinary task that calls `steps`.
+    fn queue_task(&self, steps: Held);
+
+    /// Calls `steps` in a task after `delay`.
+    fn after_delay(&self, steps: Held, delay: Duration);
+
+    /// Queues the task of a port that was woken from its own thread. Older ports have lower serials.
+    fn wake_port(&self, cx: &Context, _serial: u64, task: Task) {
+        cx.schedule(task, None);
+    }
+}
+
+/// One global's share of the common APIs.
+pub(super) struct Realm {
+    pub(super) services: Rc<dyn Services>,
+    pub(super) cluster: Cluster,
+    born: Time,
+}
+
+impl Realm {
+    pub(super) fn new(engine: &Engine, services: Rc<dyn Services>, cluster: Cluster) -> Self {
+        Self { services, cluster, born: engine.context().now() }
+    }
+
+    pub(super) fn of(ctx: &Ctx<'_>) -> Rc<Self> {
+        Engine::of(ctx).state()
+    }
+
+    fn millis_at(&self, time: Time) -> f64 {
+        (time - self.born).as_secs_f64() * 1e3
+    }
+}
+
+/// A time as `performance.now()` would give it.
+pub(crate) fn script_time(engine: &Engine, time: Time) -> f64 {
+    engine.state::<Realm>().millis_at(time)
+}
+
+/// A script's delay in milliseconds. One that is too long to represent never ends.
+pub(crate) fn script_delay(millis: f64) -> Duration {
+    Duration::try_from_secs_f64(millis.max(0.0) / 1e3).unwrap_or(Duration::MAX)
+}
+
+pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
+    let (realm, engine) = (Realm::of(exports.ctx()), Engine::of(exports.ctx()));
+    let shared = || (realm.clone(), engine.context().clone());
+    exports.value("isNode", realm.services.is_node())?;
+
+    let (this, cx) = shared();
+    exports.function("now", move || this.millis_at(cx.read_clock()))?;
+    let (this, cx) = shared();
+    exports.function("timestamp", move || this.millis_at(cx.now()))?;
+    let origin = std::cell::OnceCell::new();
+    let (this, cx) = shared();
+    exports.function("timeOrigin", move |ctx: Ctx<'js>| {
+        *origin.get_or_init(|| Engine::of(&ctx).wall_clock() - this.millis_at(cx.now()))
+    })?;
+
+    exports.function("reportException", |ctx: Ctx<'js>, error: Value<'js>| {
+        Realm::of(&ctx).services.report_exception(&ctx, error)
+    })?;
+    exports.function("queueTask", |ctx: Ctx<'js>, steps: Held| Realm::of(&ctx).services.queue_task(steps))?;
+    exports.function("afterDelay", |ctx: Ctx<'js>, steps: Held, delay: f64| {
+        Realm::of(&ctx).services.after_delay(steps, script_delay(delay));
+    })?;
+    exports.function("randomBytes", random_bytes)
+}
+
+/// From the operating system, unless the run has a seed and so must be repeatable.
+fn random_bytes(ctx: Ctx<'_>, count: usize) -> Result<TypedArray<'_, u8>> {
+    let (engine, mut bytes) = (Engine::of(&ctx), vec![0; count]);
+    if engine.options().seed.is_some() {
+        bytes.fill_with(|| (engine.random() * 256.0) as u8);
+    } else if let Err(error) = getrandom::fill(&mut bytes) {
+        return Err(rquickjs::Exception::throw_message(&ctx, &format!("no randomness: {error}")));
+    }
+    TypedArray::new(ctx, bytes)
+}
