@@ -17,15 +17,13 @@ use super::timers::Timers;
 use super::worker::{Owner, Workers};
 use super::{errors, globals};
 use crate::event_loop::{Context, Kind, Spec, TaskId};
-use crate::host::Settings;
 use crate::host::common::{self, Cluster, Services};
 use crate::host::peers::Peers;
-use crate::script::{self, Engine, Held};
+use crate::script::{self, Engine, Held, Options};
 
 /// What a page shares with its workers.
 #[derive(Clone)]
 pub(super) struct Site {
-    pub(super) settings: Settings,
     pub(super) peers: Peers,
     pub(super) cluster: Cluster,
     /// Set by an error that nothing handled, on any thread.
@@ -48,8 +46,8 @@ pub(super) struct Agent {
 
 impl Agent {
     /// Makes the engine, with every global that costs nothing until it is used.
-    pub(super) fn start(cx: &Context, site: Site, url: Url, owner: Option<Owner>) -> Result<Rc<Self>> {
-        let engine = Engine::new(cx, site.settings.engine_options())?;
+    pub(super) fn start(cx: &Context, options: Options, site: Site, url: Url, owner: Option<Owner>) -> Result<Rc<Self>> {
+        let engine = Engine::new(cx, options)?;
         let agent = Rc::new(Self {
             cx: cx.clone(),
             engine: engine.clone(),
@@ -66,6 +64,7 @@ impl Agent {
         common::install(&engine, agent.clone(), agent.site.cluster.clone());
         Net::install(cx, &engine, agent.site.peers.clone(), url);
         errors::install(&engine);
+        engine.set_module_hooks("host/browser/page/js/modules.js");
         engine.with(|ctx| globals::install(&agent, &ctx))?;
         Ok(agent)
     }

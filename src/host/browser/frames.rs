@@ -39,6 +39,10 @@ impl Frames {
         self.wanted.get() && self.drawable.get()
     }
 
+    pub(super) fn is_drawable(&self) -> bool {
+        self.drawable.get()
+    }
+
     /// How urgent the frame that is coming is.
     pub(super) fn urgency(&self, now: Time) -> Urgency {
         if self.follows_input.get() {

@@ -4,7 +4,8 @@ use rquickjs::object::Property;
 use rquickjs::{Ctx, Null, Result, Symbol};
 
 use super::agent::Agent;
-use super::{natives, timers, worker};
+use super::{natives, net, timers, worker};
+use crate::host::common;
 use crate::script::{Global, NativeModule, define_globals};
 
 const NATIVES: &[NativeModule] =
@@ -84,7 +85,7 @@ pub(super) fn handler_names(agent: &Agent) -> Vec<&'static str> {
 pub(super) fn install(agent: &Agent, ctx: &Ctx<'_>) -> Result<()> {
     agent.engine.add_natives(NATIVES);
     let handlers: Vec<_> = handler_names(agent).into_iter().map(|name| member(name, SCOPE).accessor()).collect();
-    for table in [crate::host::common::GLOBALS, EVERYWHERE, &handlers] {
+    for table in [common::GLOBALS, net::GLOBALS, EVERYWHERE, &handlers] {
         define_globals(ctx, table)?;
     }
     let global = ctx.globals();
@@ -93,11 +94,7 @@ pub(super) fn install(agent: &Agent, ctx: &Ctx<'_>) -> Result<()> {
     global.set("crossOriginIsolated", false)?;
     let interface = if agent.owner.is_some() { "DedicatedWorkerGlobalScope" } else { "Window" };
     global.prop(Symbol::to_string_tag(ctx.clone()), Property::from(interface).configurable())?;
-    if agent.owner.is_some() { install_worker(ctx) } else { install_window(ctx) }
-}
-
-fn install_worker(ctx: &Ctx<'_>) -> Result<()> {
-    define_globals(ctx, WORKER)
+    if agent.owner.is_some() { define_globals(ctx, WORKER) } else { install_window(ctx) }
 }
 
 fn install_window(ctx: &Ctx<'_>) -> Result<()> {
@@ -111,5 +108,6 @@ fn install_window(ctx: &Ctx<'_>) -> Result<()> {
     global.set("opener", Null)?;
     global.set("frameElement", Null)?;
     global.set("length", 0)?;
-    define_globals(ctx, WINDOW)
+    define_globals(ctx, WINDOW)?;
+    define_globals(ctx, net::WINDOW_GLOBALS)
 }

@@ -6,7 +6,15 @@ use super::agent::Agent;
 use super::frames::Urgency;
 use crate::event_loop::{Context, Kind, Next, Policy, Priority, Task, Ticket};
 
-pub(super) struct Chromium(pub(super) Rc<Agent>);
+pub(super) struct Chromium(Rc<Agent>);
+
+impl Chromium {
+    pub(super) fn new(agent: Rc<Agent>) -> Self {
+        // While a real page loads, Chromium's own tasks take the turns that the selector forces for immediate ones.
+        agent.cx.set_strictly_by_age(agent.owner.is_none());
+        Self(agent)
+    }
+}
 
 impl Policy for Chromium {
     fn next(&mut self, cx: &Context) -> Next {
@@ -19,7 +27,12 @@ impl Policy for Chromium {
             return agent.owner.is_none().then(|| cx.next_task()).flatten().map_or(Next::Done, Next::Run);
         }
         let promoted = agent.frames.is_coming().then(|| promote_frame(cx, agent.frames.urgency(cx.now())));
-        promoted.flatten().or_else(|| cx.next_task().map(Next::Run)).unwrap_or_else(|| agent.next_when_idle())
+        promoted.flatten().or_else(|| cx.next_task().map(Next::Run)).unwrap_or_else(|| {
+            if agent.frames.is_drawable() {
+                cx.set_strictly_by_age(false);
+            }
+            agent.next_when_idle()
+        })
     }
 
     fn checkpoint(&mut self, _: &Context) {

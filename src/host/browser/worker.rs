@@ -1,7 +1,6 @@
 //! Dedicated workers' threads, and `native:worker`.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
 
 use rquickjs::{Ctx, Exception, FromJs, Object, Result, Value};
 use rustc_hash::FxHashMap;
@@ -12,7 +11,7 @@ use super::errors::Fault;
 use super::policy::Chromium;
 use crate::event_loop::{Address, Context, Ending, EventLoop, Halt, Kind, LoopThread, Spec};
 use crate::host::common::{Port, PortHandle, WorkerPlace};
-use crate::script::{Exports, Held, Opaque, Text};
+use crate::script::{Exports, Held, Opaque, Options, Text};
 
 /// The workers that one agent has started, by number. Dropping one halts it and joins its thread.
 #[derive(Default)]
@@ -118,14 +117,13 @@ fn start(
 ) -> Result<()> {
     let (agent, number) = (Agent::of(&ctx), worker.number);
     let Some(place) = worker.place.take() else { return Ok(()) };
-    let (port, mut site) = (port.detach(&ctx)?, agent.site.clone());
-    site.settings.seed = place.seed(site.settings.seed);
+    let (port, options, site) = (port.detach(&ctx)?, agent.engine.worker_options(), agent.site.clone());
 
     let this = agent.clone();
     let address = agent.cx.address(move |_, news| this.on_worker_news(number, news, &on_error));
     let owner = Owner { name: script.name.clone(), address: address.clone() };
     let thread = place
-        .spawn(&agent.cx, move |event_loop| run(event_loop, site, owner, script, port))
+        .spawn(&agent.cx, move |event_loop| run(event_loop, options, site, owner, script, port))
         .map_err(|error| Exception::throw_range(&ctx, &format!("a worker's thread could not be started: {error}")))?;
     agent.workers.0.borrow_mut().insert(number, Running { thread, address });
     Ok(())
@@ -144,9 +142,9 @@ impl Agent {
 }
 
 /// A worker's thread, from start to end.
-fn run(event_loop: EventLoop, site: Site, owner: Owner, script: Script, port: Port) -> Ending {
+fn run(event_loop: EventLoop, options: Options, site: Site, owner: Owner, script: Script, port: Port) -> Ending {
     let address = owner.address.clone();
-    let Ok(agent) = Agent::start(event_loop.context(), site, script.url.clone(), Some(owner)) else {
+    let Ok(agent) = Agent::start(event_loop.context(), options, site, script.url.clone(), Some(owner)) else {
         return Ending::Halted(event_loop.context().halt_reason().cloned().unwrap_or(Halt::OutOfMemory));
     };
     let engine = agent.engine.clone();
@@ -156,7 +154,7 @@ fn run(event_loop: EventLoop, site: Site, owner: Owner, script: Script, port: Po
             call_builtin::<()>(&ctx, "host/browser/js/worker_scope.js", "start", args)
         });
     });
-    let report = event_loop.run_with(&mut Chromium(Rc::clone(&agent)));
+    let report = event_loop.run_with(&mut Chromium::new(agent.clone()));
     agent.workers.terminate_all(&agent.cx);
     agent.engine.close();
     if matches!(report.ending, Ending::Quit | Ending::Halted(Halt::Stuck)) {

@@ -52,11 +52,6 @@ impl WorkerPlace {
         self.number
     }
 
-    /// A seed of the worker's own, so that it does not repeat its owner's random numbers.
-    pub(crate) fn seed(&self, owner: Option<u64>) -> Option<u64> {
-        owner.map(|seed| fastrand::Rng::with_seed(seed ^ self.number.rotate_right(16)).u64(..))
-    }
-
     /// Starts the thread. `main` runs the loop, and says how it ended.
     pub(crate) fn spawn(
         self,

@@ -90,7 +90,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
 /// From the operating system, unless the run has a seed and so must be repeatable.
 fn random_bytes(ctx: Ctx<'_>, count: usize) -> Result<TypedArray<'_, u8>> {
     let (engine, mut bytes) = (Engine::of(&ctx), vec![0; count]);
-    if engine.options().seed.is_some() {
+    if engine.is_seeded() {
         bytes.fill_with(|| (engine.random() * 256.0) as u8);
     } else if let Err(error) = getrandom::fill(&mut bytes) {
         return Err(rquickjs::Exception::throw_message(&ctx, &format!("no randomness: {error}")));

@@ -19,7 +19,21 @@ pub(crate) struct PortHandle {
     port: RefCell<Option<Port>>,
 }
 
-type Packed = Cell<Option<Message>>;
+/// A message outside any port. It can cross to another thread, and be unpacked once.
+pub(crate) struct Packed(Message);
+
+impl<'js> IntoJs<'js> for Packed {
+    fn into_js(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
+        Opaque::new(Cell::new(Some(self))).into_js(ctx)
+    }
+}
+
+impl<'js> FromJs<'js> for Packed {
+    fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
+        let packed = Opaque::<Cell<Option<Self>>>::from_js(ctx, value)?.take();
+        packed.ok_or_else(|| Exception::throw_type(ctx, "the message has already been unpacked"))
+    }
+}
 
 impl PortHandle {
     pub(crate) fn wrap<'js>(ctx: &Ctx<'js>, port: Port) -> Result<Value<'js>> {
@@ -68,15 +82,13 @@ pub(in super::super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("statusOf", |handle: Opaque<PortHandle>| handle.status())?;
     exports.function("post", post)?;
     exports.function("takeMessage", |handle: Opaque<PortHandle>| {
-        let message = handle.port.borrow().as_ref()?.inbox.pop()?;
-        Some(Opaque::new(Packed::new(Some(message))))
+        handle.port.borrow().as_ref()?.inbox.pop().map(Packed)
     })?;
     exports.function("undelivered", undelivered)?;
     exports.function("pack", |ctx: Ctx<'js>, value, buffers, ports| {
-        pack(&ctx, value, buffers, ports).map(|message| Opaque::new(Packed::new(Some(message))))
+        pack(&ctx, value, buffers, ports).map(Packed)
     })?;
-    exports.function("unpack", |ctx: Ctx<'js>, packed: Opaque<Packed>| {
-        let message = packed.take().ok_or_else(|| Exception::throw_type(&ctx, "the message has been unpacked"))?;
+    exports.function("unpack", |ctx: Ctx<'js>, Packed(message)| {
         unpack(&ctx, &Listeners::of(&ctx), message).map(List)
     })
 }

@@ -1,0 +1,18 @@
+//! A page in Chromium, and its workers.
+//!
+//! Each global has an [`Agent`](agent::Agent), which keeps its timers, frames, idle callbacks and workers, and runs
+//! under the [`Chromium`](policy::Chromium) policy. `window` turns the browser peer's messages into tasks.
+
+mod agent;
+mod errors;
+mod frames;
+mod globals;
+mod idle;
+mod natives;
+pub(crate) mod net;
+mod policy;
+mod timers;
+mod window;
+mod worker;
+
+pub(crate) use window::run;
