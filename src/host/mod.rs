@@ -2,6 +2,7 @@
 //!
 //! A host is handed a loop and its `Settings`, runs one [`Program`] on it, and says how that went in an `Exit`.
 
+pub(crate) mod common;
 mod program;
 pub mod protocol;
 mod signals;

@@ -21,6 +21,11 @@ unsafe impl JsLifetime<'_> for Engine {
 }
 
 // SAFETY: it has no lifetime to change.
+unsafe impl<T: 'static> JsLifetime<'_> for super::Opaque<T> {
+    type Changed<'to> = Self;
+}
+
+// SAFETY: it has no lifetime to change.
 unsafe impl JsLifetime<'_> for Cloned {
     type Changed<'to> = Self;
 }

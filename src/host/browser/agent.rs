@@ -46,7 +46,13 @@ pub(super) struct Agent {
 
 impl Agent {
     /// Makes the engine, with every global that costs nothing until it is used.
-    pub(super) fn start(cx: &Context, options: Options, site: Site, url: Url, owner: Option<Owner>) -> Result<Rc<Self>> {
+    pub(super) fn start(
+        cx: &Context,
+        options: Options,
+        site: Site,
+        url: Url,
+        owner: Option<Owner>,
+    ) -> Result<Rc<Self>> {
         let engine = Engine::new(cx, options)?;
         let agent = Rc::new(Self {
             cx: cx.clone(),
@@ -82,7 +88,11 @@ impl Agent {
     pub(super) fn post(&self, spec: Spec, delay: Duration, steps: Held) -> TaskId {
         let engine = self.engine.clone();
         let work = move |_: &Context| drop(engine.run_builtin(|ctx| steps.call::<_, ()>(&ctx, ())));
-        if delay.is_zero() { self.cx.post(spec, work) } else { self.cx.post_after(delay, spec, work) }
+        if delay.is_zero() {
+            self.cx.post(spec, work)
+        } else {
+            self.cx.post_after(delay, spec, work)
+        }
     }
 }
 

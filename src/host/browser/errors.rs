@@ -58,7 +58,8 @@ pub(super) fn install(engine: &Engine) {
     engine.set_hint(node_hint);
     engine.on_uncaught(report_exception);
     engine.on_late_handler(|ctx, promise, reason| {
-        let announce = |_| call_builtin::<()>(ctx, EVENTS, "announceLateHandler", (promise, reason));
+        let announce =
+            |_| call_builtin::<()>(ctx, EVENTS, "announceLateHandler", (promise, reason));
         let _ = Engine::of(ctx).enter(announce);
     });
     let this = engine.clone();
@@ -69,7 +70,9 @@ pub(super) fn install(engine: &Engine) {
 
 fn node_hint(summary: &str) -> Option<String> {
     let name = summary.strip_prefix("ReferenceError: ")?.strip_suffix(" is not defined")?;
-    NODE_GLOBALS.contains(&name).then(|| format!("`{name}` belongs to Node. Run the script with --host node."))
+    NODE_GLOBALS
+        .contains(&name)
+        .then(|| format!("`{name}` belongs to Node. Run the script with --host node."))
 }
 
 pub(super) fn report_exception<'js>(ctx: &Ctx<'js>, error: Value<'js>) {

@@ -73,7 +73,9 @@ impl Agent {
 
     fn ask_for_vsync(&self) {
         if self.frames.is_coming() && self.frames.awaited.borrow().is_none() {
-            self.frames.awaited.replace(Some(self.cx.keep_alive(Spec::new(Kind::Frame).label("the next frame"))));
+            self.frames
+                .awaited
+                .replace(Some(self.cx.keep_alive(Spec::new(Kind::Frame).label("the next frame"))));
             self.tell_browser(ToBrowser::NeedFrame);
         }
     }
@@ -93,7 +95,9 @@ impl Agent {
         }
         frames.wanted.set(false);
         let time = script_time(&self.engine, frame_time);
-        self.engine.run_builtin(|ctx| call_builtin::<()>(&ctx, "host/browser/js/frames.js", "runFrame", (time,)));
+        self.engine.run_builtin(|ctx| {
+            call_builtin::<()>(&ctx, "host/browser/js/frames.js", "runFrame", (time,))
+        });
         frames.last.set(self.cx.now());
         self.idle.after_frame(frames.is_coming().then(|| frame_time + FRAME_INTERVAL));
     }

@@ -69,7 +69,8 @@ const WORKER: &[Global] = &[
     Global::new("DedicatedWorkerGlobalScope", SCOPE),
 ];
 
-const WORKER_HANDLERS: &str = "onerror onmessage onmessageerror onrejectionhandled onunhandledrejection";
+const WORKER_HANDLERS: &str =
+    "onerror onmessage onmessageerror onrejectionhandled onunhandledrejection";
 
 /// A window has those, and one for each event that can reach it here.
 const WINDOW_HANDLERS: &str = "onbeforeinput onbeforeunload onblur onchange onclick ondblclick onfocus onhashchange \
@@ -84,7 +85,8 @@ pub(super) fn handler_names(agent: &Agent) -> Vec<&'static str> {
 
 pub(super) fn install(agent: &Agent, ctx: &Ctx<'_>) -> Result<()> {
     agent.engine.add_natives(NATIVES);
-    let handlers: Vec<_> = handler_names(agent).into_iter().map(|name| member(name, SCOPE).accessor()).collect();
+    let handlers: Vec<_> =
+        handler_names(agent).into_iter().map(|name| member(name, SCOPE).accessor()).collect();
     for table in [common::GLOBALS, net::GLOBALS, EVERYWHERE, &handlers] {
         define_globals(ctx, table)?;
     }

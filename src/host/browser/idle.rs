@@ -15,7 +15,8 @@ use crate::script::Held;
 const SHORTEST_PERIOD: Duration = Duration::from_millis(1);
 const LONGEST_PERIOD: Duration = Duration::from_millis(50);
 
-const CALLBACK: Spec = Spec::new(Kind::Idle).priority(Priority::BestEffort).label("requestIdleCallback");
+const CALLBACK: Spec =
+    Spec::new(Kind::Idle).priority(Priority::BestEffort).label("requestIdleCallback");
 
 #[derive(Default)]
 pub(super) struct IdleQueue {
@@ -71,14 +72,21 @@ impl Agent {
         let (now, next_due) = (cx.now(), cx.next_due().unwrap_or(Time::NEVER));
         let period = match idle.period.get().filter(|period| now < period.end) {
             Some(period) => period,
-            None if self.frames.is_coming() || next_due - now < SHORTEST_PERIOD => return cx.idle(),
+            None if self.frames.is_coming() || next_due - now < SHORTEST_PERIOD => {
+                return cx.idle();
+            }
             None => Period { end: next_due.min(now + LONGEST_PERIOD), last_id: idle.last_id.get() },
         };
         idle.period.set(Some(period));
-        let entry = (first <= period.last_id).then(|| idle.waiting.borrow_mut().remove(&first)).flatten();
-        let Some((mut ticket, steps)) = entry else { return Next::Wait(Some(next_due.min(period.end))) };
+        let entry =
+            (first <= period.last_id).then(|| idle.waiting.borrow_mut().remove(&first)).flatten();
+        let Some((mut ticket, steps)) = entry else {
+            return Next::Wait(Some(next_due.min(period.end)));
+        };
         ticket.because(|| "no task is ready, so this is an idle period");
         let (engine, deadline) = (self.engine.clone(), script_time(&self.engine, period.end));
-        Next::Run(Task::new(ticket, move |_| drop(engine.run_builtin(|ctx| steps.call::<_, ()>(&ctx, (deadline,))))))
+        Next::Run(Task::new(ticket, move |_| {
+            drop(engine.run_builtin(|ctx| steps.call::<_, ()>(&ctx, (deadline,))))
+        }))
     }
 }

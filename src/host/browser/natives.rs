@@ -24,12 +24,15 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.value("name", agent.owner.as_ref().map_or("", |owner| &owner.name))?;
     exports.value("url", agent.url.borrow().as_str())?;
     exports.value("origin", agent.url.borrow().origin().ascii_serialization())?;
-    exports.function("originOf", |url: Text| Url::parse(&url.0).ok().map(|url| url.origin().ascii_serialization()))?;
+    exports.function("originOf", |url: Text| {
+        Url::parse(&url.0).ok().map(|url| url.origin().ascii_serialization())
+    })?;
     exports.function("handlerNames", |ctx: Ctx<'js>| globals::handler_names(&Agent::of(&ctx)))?;
     exports.function("eventsLoaded", |ctx: Ctx<'js>| Agent::of(&ctx).may_have_listeners())?;
 
     exports.function("runScript", run_script)?;
-    exports.function("reportError", |ctx: Ctx<'js>, error| errors::report_exception(&ctx, error))?;
+    exports
+        .function("reportError", |ctx: Ctx<'js>, error| errors::report_exception(&ctx, error))?;
     exports.function("reportRejection", |ctx: Ctx<'js>, reason: Value<'js>| {
         Agent::of(&ctx).fail(&Fault::new(&ctx, &reason));
     })?;
@@ -51,8 +54,15 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("quit", |ctx: Ctx<'js>| Agent::of(&ctx).cx.quit())
 }
 
-fn run_script(ctx: Ctx<'_>, text: Text, file: Text, line: Opt<Option<u32>>, column: Opt<Option<u32>>) {
-    let source = Source::new(file.0, text.0).at(line.0.flatten().unwrap_or(1), column.0.flatten().unwrap_or(1));
+fn run_script(
+    ctx: Ctx<'_>,
+    text: Text,
+    file: Text,
+    line: Opt<Option<u32>>,
+    column: Opt<Option<u32>>,
+) {
+    let source = Source::new(file.0, text.0)
+        .at(line.0.flatten().unwrap_or(1), column.0.flatten().unwrap_or(1));
     Agent::of(&ctx).engine.run_callback(|ctx| script::evaluate(&ctx, &source).map(drop));
 }
 
@@ -92,7 +102,8 @@ fn queue_task(
 ) -> Result<Opaque<TaskHandle>> {
     let spec = kind.0.map_or(Ok(Spec::default()), |kind| spec_named(&ctx, &kind))?;
     let priority = priority.0.map_or(Ok(Priority::Normal), |name| priority_named(&ctx, &name))?;
-    let id = Agent::of(&ctx).post(spec.priority(priority), script_delay(delay.0.unwrap_or(0.0)), steps);
+    let id =
+        Agent::of(&ctx).post(spec.priority(priority), script_delay(delay.0.unwrap_or(0.0)), steps);
     Ok(Opaque::new(TaskHandle::Queued(id)))
 }
 

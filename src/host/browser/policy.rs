@@ -24,9 +24,15 @@ impl Policy for Chromium {
         agent.idle.leave_task();
         if cx.is_quitting() {
             // A worker that closes itself discards its tasks, whatever the run's shutdown policy is.
-            return agent.owner.is_none().then(|| cx.next_task()).flatten().map_or(Next::Done, Next::Run);
+            return agent
+                .owner
+                .is_none()
+                .then(|| cx.next_task())
+                .flatten()
+                .map_or(Next::Done, Next::Run);
         }
-        let promoted = agent.frames.is_coming().then(|| promote_frame(cx, agent.frames.urgency(cx.now())));
+        let promoted =
+            agent.frames.is_coming().then(|| promote_frame(cx, agent.frames.urgency(cx.now())));
         promoted.flatten().or_else(|| cx.next_task().map(Next::Run)).unwrap_or_else(|| {
             if agent.frames.is_drawable() {
                 cx.set_strictly_by_age(false);
@@ -52,12 +58,16 @@ impl Policy for Chromium {
 fn promote_frame(cx: &Context, urgency: Urgency) -> Option<Next> {
     let (outranked_from, rule, meanwhile) = match urgency {
         Urgency::Ordinary => return None,
-        Urgency::Starved => {
-            (Priority::VeryHigh, "100 ms have passed without a frame, so it outranks the page's tasks", None)
-        }
-        Urgency::AfterInput => {
-            (Priority::Highest, "after a click or a key, other tasks wait for the frame", Some(Next::Wait(None)))
-        }
+        Urgency::Starved => (
+            Priority::VeryHigh,
+            "100 ms have passed without a frame, so it outranks the page's tasks",
+            None,
+        ),
+        Urgency::AfterInput => (
+            Priority::Highest,
+            "after a click or a key, other tasks wait for the frame",
+            Some(Next::Wait(None)),
+        ),
     };
     cx.admit();
     let frame = || {

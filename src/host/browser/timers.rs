@@ -84,7 +84,9 @@ impl Timers {
     fn throttled(&self, due: Time, nesting: u32) -> Time {
         match self.hidden_since.get() {
             None => due,
-            Some(since) if nesting > MAX_FREE_NESTING && due - since >= LONG_HIDDEN => aligned(due, LONG_HIDDEN_PERIOD),
+            Some(since) if nesting > MAX_FREE_NESTING && due - since >= LONG_HIDDEN => {
+                aligned(due, LONG_HIDDEN_PERIOD)
+            }
             Some(_) => aligned(due, HIDDEN_PERIOD),
         }
     }
@@ -96,7 +98,8 @@ impl Agent {
         let delay = clamped(delay, nesting);
         let due = (!delay.is_zero()).then(|| self.cx.now() + delay);
         let interval = repeats.then_some(delay);
-        let mut timer = Timer { handler, due, interval, nesting, source: self.cx.locate(), task: None };
+        let mut timer =
+            Timer { handler, due, interval, nesting, source: self.cx.locate(), task: None };
         self.arm(id, &mut timer);
         self.timers.active.borrow_mut().insert(id, timer);
         id
@@ -127,7 +130,9 @@ impl Agent {
             Handler::Function(callback, args) => {
                 callback.call::<_, ()>(&ctx, (This(ctx.globals()), Rest(args.iter().collect())))
             }
-            Handler::Code(code) => script::evaluate(&ctx, &Source::new("<timer>", &**code)).map(drop),
+            Handler::Code(code) => {
+                script::evaluate(&ctx, &Source::new("<timer>", &**code)).map(drop)
+            }
         });
     }
 
@@ -136,7 +141,8 @@ impl Agent {
         timer.nesting = timer.nesting.saturating_add(1);
         let (now, next_interval) = (self.cx.now(), clamped(interval, timer.nesting));
         let next = next_tick(timer.due.unwrap_or(now), now, interval) + (next_interval - interval);
-        (timer.due, timer.interval) = ((!next_interval.is_zero()).then_some(next), Some(next_interval));
+        (timer.due, timer.interval) =
+            ((!next_interval.is_zero()).then_some(next), Some(next_interval));
         self.arm(id, &mut timer);
         let handler = timer.handler.clone();
         self.timers.active.borrow_mut().insert(id, timer);
@@ -147,7 +153,8 @@ impl Agent {
     pub(super) fn throttle_timers(self: &Rc<Self>, hidden: bool) {
         self.timers.hidden_since.set(hidden.then(|| self.cx.now()));
         let mut active = self.timers.active.borrow_mut();
-        let mut delayed: Vec<_> = active.iter_mut().filter(|(_, timer)| timer.due.is_some()).collect();
+        let mut delayed: Vec<_> =
+            active.iter_mut().filter(|(_, timer)| timer.due.is_some()).collect();
         delayed.sort_unstable_by_key(|(id, timer)| (timer.due, **id));
         for (&id, timer) in delayed {
             if timer.task.is_some_and(|task| self.cx.cancel(task)) {
@@ -158,19 +165,32 @@ impl Agent {
 }
 
 pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
-    for (set, clear, repeats) in [("setTimeout", "clearTimeout", false), ("setInterval", "clearInterval", true)] {
+    for (set, clear, repeats) in
+        [("setTimeout", "clearTimeout", false), ("setInterval", "clearInterval", true)]
+    {
         let agent = Agent::of(exports.ctx());
-        exports.function(set, move |ctx: Ctx<'js>, handler: Value<'js>, delay: Opt<Value<'js>>, args: Rest<Held>| {
-            let handler = if handler.is_function() {
-                Handler::Function(Held::new(&ctx, handler), args.0.into())
-            } else {
-                Handler::Code(Text::from_js(&ctx, handler)?.0.into())
-            };
-            let millis = delay.0.map_or(Ok(0), |delay| delay.get().map(|Coerced::<i32>(millis)| millis))?;
-            Result::Ok(agent.set_timer(handler, Duration::from_millis(millis.try_into().unwrap_or(0)), repeats))
+        exports.function(
+            set,
+            move |ctx: Ctx<'js>, handler: Value<'js>, delay: Opt<Value<'js>>, args: Rest<Held>| {
+                let handler = if handler.is_function() {
+                    Handler::Function(Held::new(&ctx, handler), args.0.into())
+                } else {
+                    Handler::Code(Text::from_js(&ctx, handler)?.0.into())
+                };
+                let millis = delay
+                    .0
+                    .map_or(Ok(0), |delay| delay.get().map(|Coerced::<i32>(millis)| millis))?;
+                Result::Ok(agent.set_timer(
+                    handler,
+                    Duration::from_millis(millis.try_into().unwrap_or(0)),
+                    repeats,
+                ))
+            },
+        )?;
+        let agent = Agent::of(exports.ctx());
+        exports.function(clear, move |id: Opt<Coerced<i32>>| {
+            agent.clear_timer(id.0.map_or(0, |id| id.0))
         })?;
-        let agent = Agent::of(exports.ctx());
-        exports.function(clear, move |id: Opt<Coerced<i32>>| agent.clear_timer(id.0.map_or(0, |id| id.0)))?;
     }
     Ok(())
 }

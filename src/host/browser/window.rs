@@ -69,7 +69,12 @@ impl Agent {
         }
         let (source, name) = (&*program.source, &*program.name);
         if program.kind == ProgramKind::Page {
-            return call_builtin(ctx, "host/browser/page/js/parser.js", "parsePage", (source, url, name));
+            return call_builtin(
+                ctx,
+                "host/browser/page/js/parser.js",
+                "parsePage",
+                (source, url, name),
+            );
         }
         let args = (source, url, program.kind == ProgramKind::Module, name);
         call_builtin(ctx, "host/browser/page/js/program.js", "runProgram", args)
@@ -77,7 +82,12 @@ impl Agent {
 
     fn on_input(&self, input: &Input) {
         self.engine.run_builtin(|ctx| {
-            call_builtin::<()>(&ctx, "host/browser/page/js/input.js", "perform", (describe(&ctx, input)?,))
+            call_builtin::<()>(
+                &ctx,
+                "host/browser/page/js/input.js",
+                "perform",
+                (describe(&ctx, input)?,),
+            )
         });
         if matches!(input, Input::Click(_) | Input::Key(_)) {
             self.frames.note_discrete_input();

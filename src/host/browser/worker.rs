@@ -65,14 +65,22 @@ impl<'js> FromJs<'js> for Script {
     fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
         let fields = Object::from_js(ctx, value)?;
         let text = |key| fields.get::<_, Text>(key).map(|text| text.0);
-        let url = Url::parse(&text("url")?).map_err(|error| Exception::throw_type(ctx, &error.to_string()))?;
-        Ok(Self { url, name: text("name")?, is_module: fields.get("isModule")?, file: text("file")?, text: text("text")? })
+        let url = Url::parse(&text("url")?)
+            .map_err(|error| Exception::throw_type(ctx, &error.to_string()))?;
+        Ok(Self {
+            url,
+            name: text("name")?,
+            is_module: fields.get("isModule")?,
+            file: text("file")?,
+            text: text("text")?,
+        })
     }
 }
 
 impl Workers {
     fn remove(&self, cx: &Context, is_doomed: impl Fn(u64, &Running) -> bool) {
-        let doomed: Vec<_> = self.0.borrow_mut().extract_if(|&number, it| is_doomed(number, it)).collect();
+        let doomed: Vec<_> =
+            self.0.borrow_mut().extract_if(|&number, it| is_doomed(number, it)).collect();
         // All are told before any is waited for.
         for (_, worker) in &doomed {
             worker.thread.handle().halt(Halt::Terminated);
@@ -117,21 +125,28 @@ fn start(
 ) -> Result<()> {
     let (agent, number) = (Agent::of(&ctx), worker.number);
     let Some(place) = worker.place.take() else { return Ok(()) };
-    let (port, options, site) = (port.detach(&ctx)?, agent.engine.worker_options(), agent.site.clone());
+    let (port, options, site) =
+        (port.detach(&ctx)?, agent.engine.worker_options(), agent.site.clone());
 
     let this = agent.clone();
     let address = agent.cx.address(move |_, news| this.on_worker_news(number, news, &on_error));
     let owner = Owner { name: script.name.clone(), address: address.clone() };
     let thread = place
         .spawn(&agent.cx, move |event_loop| run(event_loop, options, site, owner, script, port))
-        .map_err(|error| Exception::throw_range(&ctx, &format!("a worker's thread could not be started: {error}")))?;
+        .map_err(|error| {
+            Exception::throw_range(
+                &ctx,
+                &format!("a worker's thread could not be started: {error}"),
+            )
+        })?;
     agent.workers.0.borrow_mut().insert(number, Running { thread, address });
     Ok(())
 }
 
 impl Agent {
     fn on_worker_news(&self, number: u64, news: News, on_error: &Held) {
-        let is_unhandled = |fault| self.engine.run_builtin(|ctx| on_error.call(&ctx, (fault,))) == Some(true);
+        let is_unhandled =
+            |fault| self.engine.run_builtin(|ctx| on_error.call(&ctx, (fault,))) == Some(true);
         match news {
             News::Uncaught(fault) if is_unhandled(Some(&fault)) => self.escalate(fault),
             News::NotLoaded(fault) if is_unhandled(None) => self.fail(&fault),
@@ -142,10 +157,21 @@ impl Agent {
 }
 
 /// A worker's thread, from start to end.
-fn run(event_loop: EventLoop, options: Options, site: Site, owner: Owner, script: Script, port: Port) -> Ending {
+fn run(
+    event_loop: EventLoop,
+    options: Options,
+    site: Site,
+    owner: Owner,
+    script: Script,
+    port: Port,
+) -> Ending {
     let address = owner.address.clone();
-    let Ok(agent) = Agent::start(event_loop.context(), options, site, script.url.clone(), Some(owner)) else {
-        return Ending::Halted(event_loop.context().halt_reason().cloned().unwrap_or(Halt::OutOfMemory));
+    let Ok(agent) =
+        Agent::start(event_loop.context(), options, site, script.url.clone(), Some(owner))
+    else {
+        return Ending::Halted(
+            event_loop.context().halt_reason().cloned().unwrap_or(Halt::OutOfMemory),
+        );
     };
     let engine = agent.engine.clone();
     agent.cx.post(Spec::new(Kind::Script).label("worker script"), move |_| {

@@ -69,8 +69,12 @@ impl WorkerPlace {
 /// Limits and a closed stdout concern the whole run, whichever thread meets them.
 fn pass_on_failure(ending: Ending, owner: &Handle) {
     match ending {
-        Ending::Halted(why @ (Halt::OutOfMemory | Halt::Limit(_) | Halt::OutputClosed)) => owner.halt(why),
-        Ending::Panicked(message) => owner.halt(Halt::Limit(format!("a worker panicked: {message}"))),
+        Ending::Halted(why @ (Halt::OutOfMemory | Halt::Limit(_) | Halt::OutputClosed)) => {
+            owner.halt(why)
+        }
+        Ending::Panicked(message) => {
+            owner.halt(Halt::Limit(format!("a worker panicked: {message}")))
+        }
         _ => {}
     }
 }
@@ -88,7 +92,8 @@ mod tests {
     #[test]
     fn a_place_is_refused_at_the_limit_until_one_is_given_back() {
         let cluster = Cluster::default();
-        let mut places: Vec<_> = (0..MAX_WORKERS).map(|_| cluster.reserve_worker().unwrap()).collect();
+        let mut places: Vec<_> =
+            (0..MAX_WORKERS).map(|_| cluster.reserve_worker().unwrap()).collect();
         assert!(cluster.reserve_worker().is_err());
         places.pop();
         assert_eq!(cluster.reserve_worker().unwrap().number(), u64::from(MAX_WORKERS) + 1);

@@ -80,7 +80,9 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("reportException", |ctx: Ctx<'js>, error: Value<'js>| {
         Realm::of(&ctx).services.report_exception(&ctx, error)
     })?;
-    exports.function("queueTask", |ctx: Ctx<'js>, steps: Held| Realm::of(&ctx).services.queue_task(steps))?;
+    exports.function("queueTask", |ctx: Ctx<'js>, steps: Held| {
+        Realm::of(&ctx).services.queue_task(steps)
+    })?;
     exports.function("afterDelay", |ctx: Ctx<'js>, steps: Held, delay: f64| {
         Realm::of(&ctx).services.after_delay(steps, script_delay(delay));
     })?;

@@ -5,7 +5,13 @@
 const { invoke } = require('native:engine');
 const { now } = require('native:host');
 const { cancelTask, hasUrgentWork, queueIdleTask, queueTask } = require('native:page');
-const { INTERNAL, defineInterface, requireCallback, requireInternal, toDictionary } = require('../../common/js/webidl.js');
+const {
+  INTERNAL,
+  defineInterface,
+  requireCallback,
+  requireInternal,
+  toDictionary,
+} = require('../../common/js/webidl.js');
 const { enterTask } = require('./task_context.js');
 
 /** @import { TaskHandle } from 'native:page' */

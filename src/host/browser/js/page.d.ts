@@ -5,12 +5,7 @@ declare module 'native:page' {
   }
 
   export type TaskPriority =
-    | 'high continuation'
-    | 'high'
-    | 'normal continuation'
-    | 'normal'
-    | 'low continuation'
-    | 'low';
+    'high continuation' | 'high' | 'normal continuation' | 'normal' | 'low continuation' | 'low';
 
   export const isWorker: boolean;
   /** The URL of the document, or of the worker's script. */

@@ -27,7 +27,11 @@ const { INTERNAL, defineInterface, isObject, toDictionary, toEnum } = require('.
 /** @type {Record<TaskKind, Record<Priority, TaskPriority>>} */
 const LOOP_PRIORITIES = {
   'post-task': { 'user-blocking': 'high', 'user-visible': 'normal', background: 'low' },
-  yield: { 'user-blocking': 'high continuation', 'user-visible': 'normal continuation', background: 'low continuation' },
+  yield: {
+    'user-blocking': 'high continuation',
+    'user-visible': 'normal continuation',
+    background: 'low continuation',
+  },
 };
 
 /** @param {unknown} value */
@@ -67,7 +71,8 @@ class TaskSignal extends AbortSignal {
   };
 
   static {
-    priorityStateOf = (/** @type {any} */ value) => /** @type {any} */ (isObject(value) && #state in value ? value.#state : undefined);
+    priorityStateOf = (/** @type {any} */ value) =>
+      /** @type {any} */ (isObject(value) && #state in value ? value.#state : undefined);
   }
 
   /**

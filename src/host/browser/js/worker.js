@@ -23,7 +23,8 @@ const CONSTRUCT = "construct 'Worker'";
 /** @param {string} given */
 function scriptUrl(given) {
   const url = resolve(given);
-  if (url === undefined) throw new DOMException(`Failed to ${CONSTRUCT}: '${given}' is not a valid URL.`, 'SyntaxError');
+  if (url === undefined)
+    throw new DOMException(`Failed to ${CONSTRUCT}: '${given}' is not a valid URL.`, 'SyntaxError');
   if (url.startsWith('data:') || originOf(url) === origin) return url;
   const reason = `Script at '${url}' cannot be accessed from origin '${origin}'.`;
   throw new DOMException(`Failed to ${CONSTRUCT}: ${reason}`, 'SecurityError');

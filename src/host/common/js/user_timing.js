@@ -241,7 +241,9 @@ function clear(type, name) {
  * @param {string | undefined} name
  */
 function find(type, name) {
-  const lists = Object.values(buffers).flatMap((map) => (name === undefined ? [...map.values()] : [map.get(name) ?? []]));
+  const lists = Object.values(buffers).flatMap((map) =>
+    name === undefined ? [...map.values()] : [map.get(name) ?? []],
+  );
   return select(lists.flat(), type, name);
 }
 

@@ -121,7 +121,8 @@ impl Listeners {
         if let Some(hooks) = self.hooks.get() {
             return hooks.get(ctx);
         }
-        let hooks: Held = script::require::<Object>(ctx, "host/common/js/transfer.js")?.get("hooks")?;
+        let hooks: Held =
+            script::require::<Object>(ctx, "host/common/js/transfer.js")?.get("hooks")?;
         self.hooks.get_or_init(|| hooks).get(ctx)
     }
 
@@ -134,7 +135,12 @@ impl Listeners {
         on_close: Option<Held>,
     ) {
         self.sweep();
-        let bell = Bell { handle: cx.handle().clone(), serial, delivery, rings_on_close: on_close.is_some() };
+        let bell = Bell {
+            handle: cx.handle().clone(),
+            serial,
+            delivery,
+            rings_on_close: on_close.is_some(),
+        };
         let waiting = mailbox.set_bell(Some(bell.clone()));
         let rings = if delivery.has_a_task_for_each() { waiting } else { waiting.min(1) };
         for index in 0..rings.max((bell.rings_on_close && mailbox.is_exhausted()).into()) {
@@ -146,7 +152,8 @@ impl Listeners {
     }
 
     pub(super) fn pause(&self, serial: u64) {
-        let _receiver = self.by_serial.borrow().get(&serial).map(|listener| listener.receiver.take());
+        let _receiver =
+            self.by_serial.borrow().get(&serial).map(|listener| listener.receiver.take());
     }
 
     pub(super) fn remove(&self, serial: u64) {
@@ -172,7 +179,8 @@ impl Listeners {
 
     fn serve(&self, cx: &Context, listener: &Listener) {
         let Listener { mailbox, bell, .. } = listener;
-        let allowance = if bell.delivery == Delivery::Drain { mailbox.len().max(DRAIN_AT_LEAST) } else { 1 };
+        let allowance =
+            if bell.delivery == Delivery::Drain { mailbox.len().max(DRAIN_AT_LEAST) } else { 1 };
         for _ in 0..allowance {
             if cx.is_halted() || !self.deliver_one(listener) {
                 break;
@@ -186,7 +194,10 @@ impl Listeners {
 
     /// A callback may have closed or transferred the port, or replaced its listener.
     fn is_current(&self, listener: &Listener) -> bool {
-        self.by_serial.borrow().get(&listener.bell.serial).is_some_and(|it| std::ptr::eq(&**it, listener))
+        self.by_serial
+            .borrow()
+            .get(&listener.bell.serial)
+            .is_some_and(|it| std::ptr::eq(&**it, listener))
     }
 
     fn deliver_one(&self, listener: &Listener) -> bool {

@@ -12,7 +12,7 @@ mod mailbox;
 mod natives;
 mod port;
 
-pub(crate) use natives::{Packed, PortHandle};
 pub(super) use natives::natives;
+pub(crate) use natives::{Packed, PortHandle};
 pub(super) use port::Broadcasts;
 pub(crate) use port::Port;

@@ -44,7 +44,9 @@ impl PortHandle {
     /// Takes the port away from this thread's scripts, with its waiting messages.
     pub(crate) fn detach(&self, ctx: &Ctx<'_>) -> Result<Port> {
         Listeners::of(ctx).remove(self.serial);
-        self.port.take().ok_or_else(|| Exception::throw_type(ctx, "the port has already been transferred"))
+        self.port
+            .take()
+            .ok_or_else(|| Exception::throw_type(ctx, "the port has already been transferred"))
     }
 
     fn status(&self) -> &'static str {
@@ -63,7 +65,9 @@ impl FromJs<'_> for Delivery {
             "each" => Ok(Self::Each),
             "relayed" => Ok(Self::Relayed),
             "drain" => Ok(Self::Drain),
-            other => Err(Exception::throw_type(ctx, &format!("'{other}' is not a way of delivery"))),
+            other => {
+                Err(Exception::throw_type(ctx, &format!("'{other}' is not a way of delivery")))
+            }
         }
     }
 }
@@ -77,7 +81,9 @@ pub(in super::super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
         PortHandle::wrap(&ctx, Port::join(Realm::of(&ctx).cluster.broadcasts(), name.0))
     })?;
     exports.function("listen", listen)?;
-    exports.function("pause", |ctx: Ctx<'js>, handle: Opaque<PortHandle>| Listeners::of(&ctx).pause(handle.serial))?;
+    exports.function("pause", |ctx: Ctx<'js>, handle: Opaque<PortHandle>| {
+        Listeners::of(&ctx).pause(handle.serial)
+    })?;
     exports.function("close", close)?;
     exports.function("statusOf", |handle: Opaque<PortHandle>| handle.status())?;
     exports.function("post", post)?;
@@ -93,8 +99,19 @@ pub(in super::super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     })
 }
 
-fn listen(ctx: Ctx<'_>, handle: Opaque<PortHandle>, delivery: Delivery, receiver: Held, on_close: Opt<Option<Held>>) {
-    let inbox = handle.port.borrow().as_ref().filter(|port| !port.is_closed()).map(|port| port.inbox.clone());
+fn listen(
+    ctx: Ctx<'_>,
+    handle: Opaque<PortHandle>,
+    delivery: Delivery,
+    receiver: Held,
+    on_close: Opt<Option<Held>>,
+) {
+    let inbox = handle
+        .port
+        .borrow()
+        .as_ref()
+        .filter(|port| !port.is_closed())
+        .map(|port| port.inbox.clone());
     if let Some(inbox) = inbox {
         let (engine, port) = (Engine::of(&ctx), (handle.serial, inbox));
         Listeners::of(&ctx).add(engine.context(), port, delivery, receiver, on_close.0.flatten());
@@ -139,7 +156,12 @@ fn pack<'js>(
     let needs_hooks = value.is_object() || value.is_symbol() || buffers.is_some();
     let hooks = needs_hooks.then(|| Listeners::of(ctx).hooks(ctx)).transpose()?;
     let data = Cloned::new(ctx, &value, &buffers.0.unwrap_or_default(), hooks.as_ref())?;
-    let ports = ports.0.unwrap_or_default().iter().map(|handle| handle.detach(ctx)).collect::<Result<_>>()?;
+    let ports = ports
+        .0
+        .unwrap_or_default()
+        .iter()
+        .map(|handle| handle.detach(ctx))
+        .collect::<Result<_>>()?;
     Ok(Message { data, ports, source: None })
 }
 
@@ -153,7 +175,8 @@ pub(super) fn unpack<'js>(
     if ports.is_empty() {
         return Ok((data.restore(ctx, Some(&hooks))?, None));
     }
-    let handles = ports.into_iter().map(|port| PortHandle::wrap(ctx, port)).collect::<Result<Vec<_>>>()?;
+    let handles =
+        ports.into_iter().map(|port| PortHandle::wrap(ctx, port)).collect::<Result<Vec<_>>>()?;
     let ports = hooks.get::<_, Function>("adopt")?.call((handles,))?;
     let data = data.restore(ctx, Some(&hooks));
     hooks.get::<_, Function>("finish")?.call::<_, ()>(())?;

@@ -27,7 +27,10 @@ pub(in super::super) struct Broadcasts(Mutex<FxHashMap<String, Vec<Arc<Mailbox>>
 impl Port {
     pub(crate) fn pair() -> (Self, Self) {
         let (a, b) = (Arc::<Mailbox>::default(), Arc::<Mailbox>::default());
-        (Self { inbox: a.clone(), outlet: Outlet::Peer(b.clone()) }, Self { inbox: b, outlet: Outlet::Peer(a) })
+        (
+            Self { inbox: a.clone(), outlet: Outlet::Peer(b.clone()) },
+            Self { inbox: b, outlet: Outlet::Peer(a) },
+        )
     }
 
     pub(super) fn join(all: &Arc<Broadcasts>, name: String) -> Self {
