@@ -169,4 +169,4 @@ function getEventListeners(emitter, name) {
   throw ERR_INVALID_ARG_TYPE('emitter', ['EventEmitter', 'EventTarget'], emitter);
 }
 
-module.exports = { Subscriptions, abortError, addAbortListener, getEventListeners, on, once };
+module.exports = { AsyncIteratorPrototype, Subscriptions, abortError, addAbortListener, getEventListeners, on, once };

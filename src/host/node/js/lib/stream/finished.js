@@ -98,6 +98,10 @@ function finished(stream, options, callback) {
     else settle();
   }
 
+  if (state?.closed && !isNode10) {
+    nextTick(onClose);
+    return stop;
+  }
   subscriptions.add(stream, 'end', () => {
     hasEnded = true;
     sideIsDone(writable, hasFinished, stream.writable);
@@ -113,10 +117,9 @@ function finished(stream, options, callback) {
     (!readable && (!willClose || isReadable(stream)) && (hasFinished || !isWritable(stream)) && !state?.pendingcb) ||
     (!writable && (!willClose || isWritable(stream)) && (hasEnded || !isReadable(stream)));
   if (isNode10) return stop;
-  if (state?.closed) nextTick(onClose);
-  else if (state?.errorEmitted ? !willClose : hasNothingToWaitFor) nextTick(() => (state?.errored ? settle(state.errored) : settle()));
+  if (state?.errorEmitted ? !willClose : hasNothingToWaitFor) nextTick(() => (state?.errored ? settle(state.errored) : settle()));
 
-  if (signal && !state?.closed) {
+  if (signal) {
     const abort = () => {
       subscriptions.clear();
       settle(abortError(signal));

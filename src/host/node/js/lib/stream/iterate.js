@@ -3,44 +3,113 @@
 
 const { nextTick } = require('native:node');
 const { ERR_INVALID_ARG_TYPE } = require('../errors.js');
+const { AsyncIteratorPrototype } = require('../events-helpers.js');
+const { Fifo } = require('../fifo.js');
 const { streamError } = require('./base.js');
 const { destroy, finished } = require('./finished.js');
 const { Readable } = require('./readable.js');
 
-/** @type {(stream: any, options?: { destroyOnReturn?: boolean }) => AsyncGenerator<any>} */
-async function* chunksOf(stream, options) {
-  /** @type {((value?: unknown) => void) | undefined} */
-  let sleeper;
-  /** @type {{ error: unknown } | undefined} */
-  let outcome;
-  const wake = () => sleeper?.();
-  stream.on('readable', wake);
-  const stopWatching = finished(stream, { writable: false }, (/** @type {unknown} */ error) => {
-    outcome = { error };
-    wake();
-  });
+/** @typedef {(request: PromiseWithResolvers<IteratorResult<unknown>>) => void} Step */
 
-  try {
-    for (;;) {
-      const chunk = stream.destroyed ? null : stream.read();
-      if (chunk !== null) yield chunk;
-      else if (!outcome) await new Promise((resolve) => (sleeper = resolve));
-      else if (outcome.error) throw outcome.error;
-      else return;
+/** Not a generator, whose `yield` would spend a microtask on each chunk that Node does not. */
+class Chunks {
+  #stream;
+  #destroysOnReturn;
+  /** Calls that wait for the one before them to be answered. */
+  #turns = new Fifo();
+  /** @type {(() => void) | undefined} */
+  #wake;
+  /** @type {(() => void) | undefined} Set at the first `next`, since an unused iterator leaves the stream alone. */
+  #stopWatching;
+  /** @type {{ error: unknown } | undefined} */
+  #outcome;
+  #isDone = false;
+
+  /**
+   * @param {any} stream
+   * @param {{ destroyOnReturn?: boolean }} [options]
+   */
+  constructor(stream, options) {
+    this.#stream = stream;
+    this.#destroysOnReturn = options?.destroyOnReturn !== false;
+  }
+
+  next() {
+    return this.#inTurn((request) => this.#read(request));
+  }
+
+  /** @param {unknown} value */
+  return(value) {
+    return this.#inTurn(({ resolve }) => {
+      this.#close();
+      resolve({ value, done: true });
+    });
+  }
+
+  /** @param {unknown} error */
+  throw(error) {
+    return this.#inTurn(({ reject }) => {
+      this.#outcome = { error };
+      this.#close();
+      reject(error);
+    });
+  }
+
+  /** @param {Step} step */
+  #inTurn(step) {
+    /** @type {Parameters<Step>[0]} */
+    const request = Promise.withResolvers();
+    if (this.#wake || this.#turns.length > 0) this.#turns.push(() => step(request));
+    else step(request);
+    return request.promise;
+  }
+
+  /** @type {Step} */
+  #read(request) {
+    const stream = this.#stream;
+    if (this.#isDone) return request.resolve({ value: undefined, done: true });
+    this.#stopWatching ??= this.#watch();
+    const chunk = stream.destroyed ? null : stream.read();
+    if (typeof chunk?.then === 'function') {
+      return request.resolve(chunk.then((/** @type {unknown} */ value) => ({ value, done: false })));
     }
-  } catch (error) {
-    outcome = { error };
-    throw error;
-  } finally {
-    const mayDestroy = outcome?.error || options?.destroyOnReturn !== false;
-    if (mayDestroy && (!outcome || stream._readableState.autoDestroy)) {
-      destroy(stream, null);
-    } else {
-      stream.off('readable', wake);
-      stopWatching();
-    }
+    if (chunk !== null) return request.resolve({ value: chunk, done: false });
+    if (!this.#outcome) return void this.#readLater(request);
+    this.#close();
+    return this.#outcome.error ? request.reject(this.#outcome.error) : this.#read(request);
+  }
+
+  /** @param {Parameters<Step>[0]} request */
+  async #readLater(request) {
+    await new Promise((resolve) => (this.#wake = () => resolve(undefined)));
+    this.#wake = undefined;
+    this.#read(request);
+    while (!this.#wake && this.#turns.length > 0) this.#turns.shift()();
+  }
+
+  #watch() {
+    const wake = () => this.#wake?.();
+    this.#stream.on('readable', wake);
+    const stop = finished(this.#stream, { writable: false }, (/** @type {unknown} */ error) => {
+      this.#outcome = { error };
+      wake();
+    });
+    return () => {
+      this.#stream.off('readable', wake);
+      stop();
+    };
+  }
+
+  #close() {
+    const isInUse = !this.#isDone && this.#stopWatching !== undefined;
+    this.#isDone = true;
+    if (!isInUse) return;
+    const mayDestroy = this.#outcome?.error || this.#destroysOnReturn;
+    if (mayDestroy && (!this.#outcome || this.#stream._readableState.autoDestroy)) destroy(this.#stream, null);
+    else this.#stopWatching?.();
   }
 }
+Object.setPrototypeOf(Chunks.prototype, AsyncIteratorPrototype);
 
 /**
  * Lets an iterator clean up, telling it of the error if it can take one.
@@ -95,4 +164,4 @@ function streamOf(iterable, options) {
   return stream;
 }
 
-module.exports = { chunksOf, streamOf };
+module.exports = { Chunks, streamOf };

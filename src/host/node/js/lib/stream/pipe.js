@@ -3,6 +3,7 @@
 
 const { nextTick } = require('native:node');
 const { Subscriptions } = require('../events-helpers.js');
+const { isNode10 } = require('./base.js');
 
 /**
  * Standard output outlives whatever is piped into it.
@@ -31,7 +32,9 @@ function pipe(source, destination, options) {
 
   function onDrain() {
     full.delete(destination);
-    if (full.size === 0 && source.listenerCount('data') > 0) source.resume();
+    if (full.size > 0 || source.listenerCount('data') === 0) return;
+    if (isNode10) state.flowAtOnce();
+    else source.resume();
   }
 
   /** @param {unknown} chunk */
@@ -59,7 +62,7 @@ function pipe(source, destination, options) {
     subscriptions.clear();
     source.removeListener('end', onEnd);
     destination.removeListener('error', onError);
-    if (full.has(destination) && (destination._writableState?.needDrain ?? true)) onDrain();
+    if (full.has(destination) && (!isNode10 || destination._writableState?.needDrain)) onDrain();
   }
 
   state.pipes.push(destination);
@@ -83,7 +86,7 @@ function unpipe(source, only) {
   if (index < 0 || pipes.length === 0) return;
   const destinations = pipes.splice(index, only ? 1 : pipes.length);
   if (pipes.length === 0) {
-    if (require('./base.js').isNode10) source.readableFlowing = false;
+    if (isNode10) source.readableFlowing = false;
     else source.pause();
   }
   for (const destination of destinations) destination.emit('unpipe', source, { hasUnpiped: false });

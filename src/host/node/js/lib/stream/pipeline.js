@@ -66,9 +66,7 @@ class Pipeline {
       let isDone = false;
       const stop = finished(stream, sides, (/** @type {unknown} */ error) => (isDone = !error));
       this.#teardowns.push((error) => {
-        if (isDone) return;
-        if (isNode10) stream.destroy();
-        else destroy(stream, error || streamError('ERR_STREAM_DESTROYED', 'pipe'));
+        if (!isDone) destroy(stream, error || streamError('ERR_STREAM_DESTROYED', 'pipe'));
       });
       if (isUsableAfter) this.#releases.push(stop);
     }
@@ -120,7 +118,7 @@ class Pipeline {
     } else {
       throw ERR_INVALID_RETURN_VALUE('AsyncIterable or Promise', 'destination', result);
     }
-    this.#supervise(output, { readable: false, writable: true }, true);
+    this.#teardowns.push((error) => error && output.on('error', () => {}).destroy(error));
     return output;
   }
 
@@ -171,8 +169,7 @@ class Pipeline {
     this.#controller?.abort();
     if (!isOver) return;
     if (!this.#error) for (const release of this.#releases) release();
-    if (isNode10) this.#callback(this.#error, undefined);
-    else nextTick(this.#callback, this.#error, this.#value);
+    nextTick(this.#callback, this.#error, this.#value);
   }
 }
 
@@ -213,10 +210,11 @@ async function pump(iterable, stream, ends, done) {
   }
 }
 
-/** @type {(stages: any[], callback: (error: unknown, value: unknown) => void, options?: any) => any} */
+/** @type {(stages: any[], callback: (error: unknown, value?: unknown) => void, options?: any) => any} */
 function runPipeline(stages, callback, options) {
   if (stages.length === 1 && Array.isArray(stages[0])) [stages] = stages;
   if (stages.length < 2) throw ERR_MISSING_ARGS('streams');
+  if (isNode10) return runNode10Pipeline(stages, callback);
   let isCalled = false;
   const pipeline = new Pipeline((error, value) => {
     if (isCalled) return;
@@ -224,6 +222,28 @@ function runPipeline(stages, callback, options) {
     callback(error, value);
   }, options?.signal);
   return pipeline.run(stages, options?.end !== false);
+}
+
+/**
+ * Node 10 takes only streams, destroys them without the error, and calls back as soon as the last is over.
+ * @type {(streams: any[], callback: (error: unknown) => void) => any}
+ */
+function runNode10Pipeline(streams, callback) {
+  const open = new Set(streams);
+  /** @type {unknown} */
+  let firstError;
+  const destroyOpen = () => open.forEach((stream) => open.delete(stream) && stream.destroy());
+  streams.forEach((stream, index) => {
+    const isLast = index === streams.length - 1;
+    stream.on('close', () => open.delete(stream));
+    finished(stream, { readable: !isLast, writable: index > 0 }, (/** @type {unknown} */ error) => {
+      firstError ||= error;
+      if (!error) open.delete(stream);
+      if (error || isLast) destroyOpen();
+      if (isLast) callback(firstError);
+    });
+  });
+  return streams.reduce((source, destination) => source.pipe(destination));
 }
 
 /** @param {any[]} args the stages, then a callback */

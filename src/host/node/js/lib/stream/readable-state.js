@@ -292,7 +292,14 @@ class ReadableState extends Side {
     while (this.flowing && this.stream.read() !== null);
   }
 
+  /** How Node 10 goes on when a pipe drains: with no tick and no `resume` event. */
+  flowAtOnce() {
+    this.flowing = true;
+    this.#flow();
+  }
+
   resume() {
+    if (this.life.destroyed && !isNode10) return;
     if (!this.flowing) {
       // Whoever listens for `readable` decides when to read.
       this.flowing = !this.readableListening;
@@ -311,6 +318,7 @@ class ReadableState extends Side {
   }
 
   pause() {
+    if (this.life.destroyed && !isNode10) return;
     if (this.flowing !== false) {
       this.flowing = false;
       this.stream.emit('pause');

@@ -93,11 +93,11 @@ extend(
     },
 
     [Symbol.asyncIterator]() {
-      return require('./iterate.js').chunksOf(this);
+      return new (require('./iterate.js').Chunks)(this);
     },
     /** @param {object} [options] */
     iterator(options) {
-      return require('./iterate.js').chunksOf(this, options);
+      return new (require('./iterate.js').Chunks)(this, options);
     },
     /** @param {{ signal?: any }} [options] */
     async toArray(options) {

@@ -78,7 +78,7 @@ class WritableState extends Side {
 
   /**
    * Returns whether there is room for more, or the error if the stream takes no more writes.
-   * @type {(chunk: any, encoding: string | undefined, callback?: Callback) => boolean | Error}
+   * @type {(chunk: any, encoding: any, callback?: Callback) => boolean | Error}
    */
   write(chunk, encoding, callback = ignore) {
     if (chunk === null) throw streamError('ERR_STREAM_NULL_VALUES');
@@ -155,6 +155,8 @@ class WritableState extends Side {
       this.#writeFailed(error, callback, sync);
       return;
     }
+    // Node 10 has no `drain` after the last write.
+    if (isNode10 && this.#isDone) this.needDrain = false;
     if (this.buffered.length > 0) this.#flush();
     if (!sync) {
       this.#afterWrites(callback, 1);
@@ -162,7 +164,7 @@ class WritableState extends Side {
       nextTick(() => this.#afterWrites(callback, 1));
     } else if (this.#batch?.callback === callback) {
       this.#batch.count++;
-    } else if (callback !== ignore || this.life.destroyed || (this.needDrain && this.length === 0)) {
+    } else if (callback !== ignore || this.objectMode || this.life.destroyed || (this.needDrain && this.length === 0)) {
       const batch = (this.#batch = { callback, count: 1 });
       nextTick(() => {
         this.#batch = null;
@@ -171,7 +173,6 @@ class WritableState extends Side {
     } else {
       // Nobody is waiting to hear of this write, so it takes no tick.
       this.pendingcb--;
-      if (this.ending) this.#finishIfDone(true);
     }
   }
 
@@ -196,13 +197,13 @@ class WritableState extends Side {
   /** @type {(callback: Callback, count: number) => void} */
   #afterWrites(callback, count) {
     const { life } = this;
-    if (this.needDrain && this.length === 0 && !this.ending && !life.destroyed) {
+    if (this.needDrain && this.length === 0 && (isNode10 || (!this.ending && !life.destroyed))) {
       this.needDrain = false;
       this.stream.emit('drain');
     }
     for (let i = 0; i < count; i++) {
       this.pendingcb--;
-      callback(isNode10 ? undefined : life.errored);
+      callback(isNode10 ? undefined : null);
     }
     if (life.destroyed) this.#abandonQueue();
     if (this.ending) this.#finishIfDone(true);
@@ -212,6 +213,7 @@ class WritableState extends Side {
     if (this.corked === 0) return;
     this.corked--;
     if (!this.writing) this.#flush();
+    if (this.ending) this.#finishIfDone(true);
   }
 
   #flush() {
@@ -278,8 +280,9 @@ class WritableState extends Side {
       error ??= streamError('ERR_STREAM_DESTROYED', 'end');
     }
     if (!callback) return;
-    if (error || life.errored || this.finished) nextTick(callback, error || life.errored);
+    if (isNode10 && this.finished) nextTick(callback);
     else if (isNode10) this.stream.once('finish', callback);
+    else if (error || life.errored || this.finished) nextTick(callback, error || life.errored);
     else this.#endCallbacks.push(callback);
   }
 

@@ -34,13 +34,13 @@ extend(
     _writev: null,
     /** @type {(chunk: unknown, encoding?: any, callback?: unknown) => boolean} */
     write(chunk, encoding, callback) {
-      if (typeof encoding === 'function') return this._writableState.write(chunk, undefined, encoding) === true;
+      if (typeof encoding === 'function') return this._writableState.write(chunk, null, encoding) === true;
       return this._writableState.write(chunk, encoding, typeof callback === 'function' ? callback : undefined) === true;
     },
     /** @param {any[]} args a last chunk, its encoding and a callback, each optional */
     end(...args) {
       const at = args.findIndex((arg) => typeof arg === 'function');
-      const [chunk, encoding] = at < 0 ? args : args.slice(0, at);
+      const [chunk, encoding] = at < 0 ? args : args.with(at, null);
       const result = chunk == null || this._writableState.write(chunk, encoding);
       this._writableState.end(result instanceof Error ? result : undefined, args[at]);
       return this;
