@@ -29,6 +29,10 @@ impl Signals {
         self.listeners.lock().remove(&signal);
     }
 
+    pub fn has_listener(&self, signal: i32) -> bool {
+        self.listeners.lock().contains_key(&signal)
+    }
+
     /// Delivers `signal` to this run alone, so a script that signals itself is safe inside a lab.
     pub fn raise(&self, signal: i32) {
         let listener = self.listeners.lock().get(&signal).cloned();

@@ -3,7 +3,11 @@
 mod clock;
 mod counters;
 mod lifeline;
+#[cfg(feature = "js")]
+mod process;
 
 pub(crate) use clock::monotonic_nanos;
 pub(crate) use counters::SharedCounters;
 pub(crate) use lifeline::{Lifeline, is_socket};
+#[cfg(feature = "js")]
+pub(crate) use process::{LAST_SIGNAL, cpu_times, identity, parent_pid, resident_bytes, send_signal};

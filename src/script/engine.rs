@@ -145,6 +145,11 @@ impl Engine {
         &self.0.options
     }
 
+    /// The bytes that the heap takes up.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        self.budget.used()
+    }
+
     /// Plain, re-entrant access. To run a script's code, use [`Engine::enter`] or its kin.
     ///
     /// # Panics

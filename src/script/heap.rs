@@ -35,17 +35,27 @@ const SMALLEST_COLLECTED_HEAP: usize = 8 << 20;
 /// What the engine and its allocator share.
 pub(super) struct Budget {
     limit: usize,
+    used: Cell<usize>,
     exceeded: Cell<bool>,
     runtime: Cell<*mut qjs::JSRuntime>,
 }
 
 impl Budget {
     pub(super) fn new(limit: usize) -> Rc<Self> {
-        Rc::new(Self { limit, exceeded: Cell::new(false), runtime: Cell::new(ptr::null_mut()) })
+        Rc::new(Self {
+            limit,
+            used: Cell::new(0),
+            exceeded: Cell::new(false),
+            runtime: Cell::new(ptr::null_mut()),
+        })
     }
 
     pub(super) fn limit(&self) -> usize {
         self.limit
+    }
+
+    pub(super) fn used(&self) -> usize {
+        self.used.get()
     }
 
     /// Whether the heap has ever asked for more than the limit.
@@ -65,7 +75,6 @@ impl Budget {
 
 pub(super) struct Heap {
     budget: Rc<Budget>,
-    used: usize,
     /// The collector's threshold as we last set it. Any other value means that a collection has run since.
     threshold: usize,
     arenas: Pool,
@@ -73,13 +82,13 @@ pub(super) struct Heap {
 
 impl Heap {
     pub(super) fn new(budget: Rc<Budget>) -> Self {
-        Self { budget, used: 0, threshold: 0, arenas: Pool::default() }
+        Self { budget, threshold: 0, arenas: Pool::default() }
     }
 
     /// Whether the heap may grow by `extra` bytes, for the sake of a block of `size`.
     fn admits(&mut self, extra: usize, size: usize) -> bool {
         self.pace_collector();
-        let wanted = self.used.saturating_add(extra);
+        let wanted = self.budget.used().saturating_add(extra);
         if wanted <= self.budget.limit {
             return true;
         }
@@ -95,7 +104,7 @@ impl Heap {
         {
             return;
         }
-        self.threshold = next_collection(self.used, self.budget.limit);
+        self.threshold = next_collection(self.budget.used(), self.budget.limit);
         // SAFETY: as above; this writes the same field.
         unsafe { qjs::JS_SetGCThreshold(runtime, self.threshold as _) };
     }
@@ -122,7 +131,7 @@ impl Heap {
             self.budget.mark_exceeded();
             return block;
         }
-        self.used += size;
+        self.budget.used.update(|used| used + size);
         // SAFETY: the caller vouches for the room, and all blocks are aligned to `HEADER`.
         unsafe {
             block.cast::<usize>().write(size);
@@ -157,7 +166,7 @@ unsafe impl Allocator for Heap {
         // SAFETY: `data` came from `hand_out`, so a header precedes it and its layout was valid.
         unsafe {
             let size = Self::usable_size(data);
-            self.used -= size;
+            self.budget.used.update(|used| used - size);
             if POOLED.contains(&size) {
                 self.arenas.free.push(data.sub(HEADER));
             } else {
@@ -192,7 +201,7 @@ unsafe impl Allocator for Heap {
                 layout.size(),
             );
             if !block.is_null() {
-                self.used -= old_size;
+                self.budget.used.update(|used| used - old_size);
             }
             self.hand_out(block, size)
         }
@@ -268,11 +277,11 @@ mod tests {
             data.add(99).write(7);
             for size in [200, ARENA - 1, ARENA, ARENA + 1, 100_000, ARENA, 100] {
                 data = heap.realloc(data, size);
-                assert_eq!((data.read(), data.add(99).read(), heap.used), (0, 7, size));
+                assert_eq!((data.read(), data.add(99).read(), heap.budget.used()), (0, 7, size));
             }
             heap.dealloc(data);
         }
-        assert_eq!(heap.used, 0);
+        assert_eq!(heap.budget.used(), 0);
     }
 
     #[test]

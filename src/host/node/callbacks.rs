@@ -1,0 +1,145 @@
+//! Calling the script, and what follows each call: ticks, then microtasks, then the news of rejected promises.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+
+use rquickjs::function::Args;
+use rquickjs::{Ctx, Function, Result, Value};
+
+use super::Node;
+use crate::event_loop::{Kind, Spec, Task, Ticket};
+use crate::script::{Abrupt, Held};
+
+const TICK: Spec = Spec::new(Kind::Tick).label("process.nextTick");
+const LEFTOVERS: Spec = Spec::new(Kind::Task).label("leftover ticks");
+
+/// A function, with the arguments that it is to get.
+pub(super) struct Callback {
+    pub function: Held,
+    arguments: Box<[Held]>,
+}
+
+impl Callback {
+    pub fn new<'js>(ctx: &Ctx<'js>, function: Function<'js>, arguments: Vec<Held>) -> Self {
+        Self { function: Held::new(ctx, function), arguments: arguments.into() }
+    }
+
+    #[inline]
+    pub fn call<'js>(&self, ctx: &Ctx<'js>, this: Option<&Held>) -> Result<()> {
+        let mut args = Args::new(ctx.clone(), self.arguments.len());
+        if let Some(this) = this {
+            args.this(this)?;
+        }
+        args.push_args(&self.arguments)?;
+        self.function.get::<Function>(ctx)?.call_arg(args)
+    }
+}
+
+/// Throws as Node does unless `value` is a function.
+#[inline]
+pub(super) fn expect_callback<'js>(
+    ctx: &Ctx<'js>,
+    value: Option<Value<'js>>,
+) -> Result<Function<'js>> {
+    match value.map(Value::try_into_function) {
+        Some(Ok(function)) => Ok(function),
+        other => super::call_builtin(
+            ctx,
+            "host/node/js/core/faults.js",
+            "badCallback",
+            (other.and_then(|it| it.err()),),
+        ),
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Ticks {
+    queue: RefCell<VecDeque<(Callback, Ticket)>>,
+    /// The current task is not to end with a drain.
+    postponed: Cell<bool>,
+}
+
+impl Ticks {
+    #[inline]
+    fn pop(&self) -> Option<(Callback, Ticket)> {
+        self.queue.borrow_mut().pop_front()
+    }
+
+    pub fn abandon(&self) -> impl Iterator<Item = Ticket> + use<> {
+        self.queue.take().into_iter().map(|(_, ticket)| ticket)
+    }
+}
+
+impl Node {
+    /// Runs a callback as Node runs one from I/O: a throw is an uncaught exception, and otherwise a drain follows.
+    pub(crate) fn call(&self, callback: impl FnOnce(&Ctx<'_>) -> Result<()>) {
+        if !self.invoke(callback) {
+            self.postpone_drain();
+        } else if self.engine.is_stack_empty() {
+            self.ticks.postponed.set(!self.drain());
+        }
+    }
+
+    /// Runs a callback with no drain. Returns `false` if it threw or was halted.
+    #[inline]
+    pub(super) fn invoke(&self, callback: impl FnOnce(&Ctx<'_>) -> Result<()>) -> bool {
+        match self.engine.enter(|ctx| callback(&ctx)) {
+            Ok(()) => return true,
+            Err(Abrupt::Threw(error)) => self.throw_uncaught(&error, "uncaughtException"),
+            Err(Abrupt::Halted) => {}
+        }
+        false
+    }
+
+    pub(super) fn next_tick(&self, callback: Callback) {
+        if !self.is_exiting.get() {
+            let ticket = self.cx.ticket(TICK);
+            self.ticks.queue.borrow_mut().push_back((callback, ticket));
+        }
+    }
+
+    /// Leaves the current task's ticks and microtasks to a later drain.
+    pub(super) fn postpone_drain(&self) {
+        self.ticks.postponed.set(true);
+    }
+
+    /// Returns whether nothing is left over.
+    #[inline]
+    pub(super) fn drain_after_task(&self) -> bool {
+        !self.ticks.postponed.take() && self.drain()
+    }
+
+    /// Returns `false` if an exception cut it short. As in Node, the rest then waits for the next drain.
+    #[inline]
+    pub(super) fn drain(&self) -> bool {
+        loop {
+            while let Some((tick, mut ticket)) = self.ticks.pop() {
+                ticket.because(|| "the tick queue drains before the microtask queue");
+                if !self.cx.step(ticket, || self.invoke(|ctx| tick.call(ctx, None))) {
+                    return false;
+                }
+            }
+            self.engine.checkpoint();
+            if !self.ticks.queue.borrow().is_empty() {
+                continue;
+            }
+            if !self.engine.has_rejections() {
+                return true;
+            }
+            if !self.invoke(|ctx| {
+                super::call_builtin(ctx, "host/node/js/core/rejections.js", "reportRejections", ())
+            }) {
+                return false;
+            }
+        }
+    }
+
+    /// A task that is nothing but its drain.
+    pub(super) fn leftovers_task(&self) -> Task {
+        let mut ticket = self.cx.ticket_from(LEFTOVERS, None, None);
+        ticket.because(
+            || "the ticks and microtasks that an exception left behind drain before check",
+        );
+        Task::new(ticket, |_| ())
+    }
+}

@@ -1,0 +1,82 @@
+//! What a script on Node finds: the native modules behind the builtins, and the globals. Each loads on first use.
+
+use std::rc::Rc;
+
+use rquickjs::Result;
+
+use super::{Node, natives, process, resolver, worker};
+use crate::host::common;
+use crate::script::{self, Global, Held, NativeModule};
+
+const NATIVES: &[NativeModule] = &[
+    ("node", natives::natives),
+    ("process", process::natives),
+    ("resolver", resolver::natives),
+    ("worker", worker::natives),
+];
+
+const PORTS: &str = "host/node/js/core/message-port.js";
+
+const GLOBALS: &[Global] = &[
+    Global::new("clearImmediate", "native:node").enumerable(),
+    Global::new("setImmediate", "native:node").enumerable(),
+    Global::new("clearInterval", "native:node").enumerable(),
+    Global::new("clearTimeout", "native:node").enumerable(),
+    Global::new("setInterval", "native:node").enumerable(),
+    Global::new("setTimeout", "native:node").enumerable(),
+    Global::new("queueMicrotask", "native:node").enumerable(),
+    Global::new("performance", "host/node/js/core/perf-hooks.js").enumerable(),
+    Global::new("process", "host/node/js/core/process.js").whole(),
+    Global::new("EventTarget", "host/common/js/event_target.js"),
+    Global::new("Buffer", "host/node/js/lib/buffer.js"),
+    Global::new("BroadcastChannel", PORTS),
+    Global::new("MessageChannel", PORTS),
+    Global::new("MessagePort", PORTS),
+];
+
+pub(super) fn install(node: &Rc<Node>) -> Result<()> {
+    let engine = &node.engine;
+    common::install(engine, node.clone(), node.thread.cluster.clone());
+    engine.add_natives(NATIVES);
+    engine.set_module_hooks("host/node/js/core/esm.js");
+    engine.set_hint(hint);
+    engine.on_uncaught(|ctx, error| {
+        Node::of(ctx).throw_uncaught(&Held::new(ctx, error), "uncaughtException")
+    });
+    engine.with(|ctx| {
+        ctx.globals().set("global", ctx.globals())?;
+        script::define_globals(&ctx, common::GLOBALS)?;
+        script::define_globals(&ctx, GLOBALS)
+    })
+}
+
+/// Explains a global that is missing here.
+fn hint(summary: &str) -> Option<String> {
+    const IN_PAGES: [&str; 7] = [
+        "window",
+        "document",
+        "self",
+        "requestAnimationFrame",
+        "requestIdleCallback",
+        "MutationObserver",
+        "XMLHttpRequest",
+    ];
+    const LACKING: [&str; 9] = [
+        "fetch",
+        "Request",
+        "Response",
+        "Headers",
+        "WebSocket",
+        "ReadableStream",
+        "WritableStream",
+        "WebAssembly",
+        "Intl",
+    ];
+    let name = summary.strip_prefix("ReferenceError: ")?.strip_suffix(" is not defined")?;
+    if IN_PAGES.contains(&name) {
+        return Some(format!("`{name}` belongs to a page: try --host browser"));
+    }
+    LACKING
+        .contains(&name)
+        .then(|| format!("Node has `{name}`, but renderloop's Node hosts do not"))
+}

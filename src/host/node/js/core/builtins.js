@@ -1,0 +1,65 @@
+'use strict';
+// The modules that come with Node.
+
+/** @type {Record<string, () => any>} */
+const loaders = {
+  assert: () => require('../lib/assert.js'),
+  'assert/strict': () => require('../lib/assert.js').strict,
+  buffer: () => require('../lib/buffer.js'),
+  console: () => require('../lib/console.js'),
+  events: () => require('../lib/events.js'),
+  module: () => require('./module-api.js'),
+  os: () => require('../lib/os.js'),
+  path: () => require('../lib/path.js'),
+  'path/posix': () => require('../lib/path.js'),
+  perf_hooks: () => require('./perf-hooks.js'),
+  process: () => require('./process.js'),
+  querystring: () => require('../lib/querystring.js'),
+  readline: () => require('../lib/readline.js'),
+  stream: () => require('../lib/stream.js'),
+  'stream/promises': () => require('../lib/stream/promises.js'),
+  string_decoder: () => require('../lib/string_decoder.js'),
+  timers: () => require('./timers.js'),
+  'timers/promises': () => require('./timers-promises.js'),
+  url: () => require('../lib/url.js'),
+  util: () => require('../lib/util.js'),
+  'util/types': () => require('../lib/util.js').types,
+  worker_threads: () => require('./worker-threads.js'),
+};
+
+/** Every name that Node takes without `node:`, so that no package can stand in for one that we lack. */
+const NODE_HAS =
+  'assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel ' +
+  'dns dns/promises domain events fs fs/promises http http2 https inspector inspector/promises module net os path ' +
+  'path/posix path/win32 perf_hooks process punycode querystring readline readline/promises repl stream ' +
+  'stream/consumers stream/promises stream/web string_decoder sys timers timers/promises tls trace_events tty url ' +
+  'util util/types v8 vm wasi worker_threads zlib';
+const NEEDS_PREFIX = ['node:ffi', 'node:sea', 'node:sqlite', 'node:test', 'node:test/reporters'];
+
+/** @param {string} specifier */
+const withoutPrefix = (specifier) => (specifier.startsWith('node:') ? specifier.slice(5) : specifier);
+
+/** @param {string} specifier */
+function isBuiltin(specifier) {
+  const name = withoutPrefix(specifier);
+  return (!name.includes(' ') && ` ${NODE_HAS} `.includes(` ${name} `)) || NEEDS_PREFIX.includes(specifier);
+}
+
+/**
+ * Whether the specifier can only mean a built-in module, known or not.
+ * @param {string} specifier
+ */
+const namesBuiltin = (specifier) => specifier.startsWith('node:') || isBuiltin(specifier);
+
+/** @param {string} specifier */
+function loadBuiltin(specifier) {
+  const name = withoutPrefix(specifier);
+  if (Object.hasOwn(loaders, name)) return loaders[name]();
+  const { coded, unsupported } = require('../lib/errors.js');
+  if (isBuiltin(specifier)) throw unsupported(`The module '${name}'`);
+  throw coded(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `No such built-in module: ${specifier}`);
+}
+
+const builtinNames = () => Object.keys(loaders);
+
+module.exports = { builtinNames, isBuiltin, loadBuiltin, namesBuiltin };

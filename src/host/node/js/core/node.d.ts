@@ -1,0 +1,101 @@
+/** The loop's own calls. Implemented in `../../natives.rs` and `../../timers`. */
+declare module 'native:node' {
+  /** The major version of the Node whose order is followed. */
+  export const version: 26 | 10;
+
+  export interface Immediate {
+    ref(): this;
+    unref(): this;
+    hasRef(): boolean;
+  }
+
+  export interface Timeout extends Immediate {
+    refresh(): this;
+    close(): this;
+  }
+
+  /** Keeps the loop alive while it is open, referenced and reachable, and shows in `getActiveResourcesInfo()`. */
+  export interface Resource {
+    ref(): void;
+    unref(): void;
+    hasRef(): boolean;
+    close(): void;
+  }
+
+  export function nextTick(callback: Function, ...args: unknown[]): void;
+  export function queueMicrotask(callback: Function): void;
+  export function setTimeout(callback: Function, delay?: unknown, ...args: unknown[]): Timeout;
+  export function setInterval(callback: Function, delay?: unknown, ...args: unknown[]): Timeout;
+  export function setImmediate(callback: Function, ...args: unknown[]): Immediate;
+  export function clearTimeout(timer: unknown): void;
+  export function clearInterval(timer: unknown): void;
+  export function clearImmediate(immediate: unknown): void;
+  /** The innermost line of the user's code on the stack, as `file:line:column`. */
+  export function callSite(): string | undefined;
+  export function resource(name: string): Resource;
+  export function inClosePhase(callback: () => void): void;
+}
+
+/** Implemented in `../../process.rs`. */
+declare module 'native:process' {
+  export const pid: number;
+  export const platform: string;
+  export const arch: string;
+
+  /** 0 on the main thread. */
+  export const threadId: number;
+  export function executable(): string;
+  export function parentPid(): number;
+  /** The user and group ids: real, then effective. */
+  export function identity(): [uid: number, gid: number, euid: number, egid: number];
+  export function environment(): [name: string, value: string][];
+  export function cwd(): string;
+  /** Returns 0, or the system's error number. */
+  export function chdir(directory: string): number;
+  /** Nanoseconds since the run began. */
+  export function clock(): number;
+  /** Milliseconds: when the loop began (-1 before that), and how long it has waited in poll. */
+  export function loopTimes(): [start: number, idle: number];
+  export function memory(): [resident: number, heap: number];
+  /** Microseconds. */
+  export function cpuTime(): [user: number, system: number];
+  export function activeResources(): string[];
+  /** Returns 0, or the system's error number. */
+  export function kill(pid: number, signal: number): number;
+  /** Returns false for a signal that cannot be caught. */
+  export function listen(signal: number, listener: () => void): boolean;
+  export function unlisten(signal: number): void;
+  /** From now on `nextTick` queues nothing. */
+  export function beginExit(): void;
+  /** Stops this thread's script in mid-statement. */
+  export function exit(code: number): never;
+  /** Treats the value as an exception that nothing caught. */
+  export function throwUncaught(error: unknown, origin: string): void;
+}
+
+/** Implemented in `../../resolver.rs`. */
+declare module 'native:resolver' {
+  export type Format = 'module' | 'commonjs';
+  /** `format` is missing where neither the extension nor a package's "type" gives one. */
+  export type Found = { path: string; format?: Format };
+  /** `code` is Node's, but `MODULE_NOT_FOUND` for imports too. */
+  export type Failure = { code: string; message: string };
+  export function resolve(directory: string, specifier: string, isImport: boolean): Found | Failure;
+  export function readText(path: string): string;
+  export function decodeDataUrl(url: string): [mime: string, text: string];
+}
+
+/** Implemented in `../../worker.rs`. */
+declare module 'native:worker' {
+  import type { PortHandle } from 'native:ports';
+
+  /** The detail of `threw` is what `copyError` made, and that of `exit` is the code. */
+  export type Report = (event: 'online' | 'threw' | 'exit', detail: any) => void;
+
+  /**
+   * Starts a thread that calls `startWorker(port)`, and returns its id. Before it reports an error or the exit, it calls
+   * `deliverOne` until that returns false.
+   */
+  export function spawn(port: PortHandle, deliverOne: () => boolean, report: Report): number;
+  export function terminate(id: number): void;
+}

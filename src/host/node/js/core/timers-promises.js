@@ -1,0 +1,106 @@
+'use strict';
+// Node's `timers/promises`.
+
+const timers = require('native:node');
+const { validateAbortSignal, validateBoolean, validateNumber, validateObject } = require('../lib/validators.js');
+
+/** @typedef {{ signal?: any, ref?: boolean }} Options */
+
+/** @param {any} signal */
+const abortError = (signal) => require('../lib/events-helpers.js').abortError(signal);
+
+/**
+ * @param {unknown} delay
+ * @param {Options} options
+ */
+function checkArguments(delay, options) {
+  if (delay !== undefined) validateNumber(delay, 'delay');
+  validateObject(options, 'options');
+  validateAbortSignal(options.signal, 'options.signal');
+  if (options.ref !== undefined) validateBoolean(options.ref, 'options.ref');
+  if (options.signal?.aborted) throw abortError(options.signal);
+}
+
+/**
+ * @param {unknown} delay
+ * @param {Options} options
+ * @param {(resolve: (value: unknown) => void) => import('native:node').Immediate} start
+ * @param {(timer: unknown) => void} cancel
+ */
+function schedule(delay, options, start, cancel) {
+  /** @type {(() => void) | undefined} */
+  let onAbort;
+  const promise = new Promise((resolve, reject) => {
+    checkArguments(delay, options);
+    const timer = start(resolve);
+    if (options.ref === false) timer.unref();
+    if (!options.signal) return;
+    onAbort = () => {
+      if (Reflect.get(timer, '_destroyed')) return;
+      cancel(timer);
+      reject(abortError(options.signal));
+    };
+    options.signal.addEventListener('abort', onAbort);
+  });
+  return onAbort ? promise.finally(() => options.signal.removeEventListener('abort', onAbort)) : promise;
+}
+
+/** @type {(delay?: number, value?: unknown, options?: Options) => Promise<unknown>} */
+function setTimeout(delay, value, options = {}) {
+  return schedule(delay, options, (resolve) => timers.setTimeout(resolve, delay, value), timers.clearTimeout);
+}
+
+/** @type {(value?: unknown, options?: Options) => Promise<unknown>} */
+function setImmediate(value, options = {}) {
+  return schedule(undefined, options, (resolve) => timers.setImmediate(resolve, value), timers.clearImmediate);
+}
+
+/**
+ * Beats that come while the consumer is busy are kept, and are still given after an abort.
+ * @param {number} [delay]
+ * @param {unknown} [value]
+ * @param {Options} [options]
+ */
+async function* setInterval(delay, value, options = {}) {
+  checkArguments(delay, options);
+  const { signal } = options;
+  let beats = 0;
+  /** @type {((value?: unknown) => void) | undefined} */
+  let wake;
+  const interval = timers.setInterval(() => {
+    beats++;
+    wake?.();
+  }, delay);
+  const stop = () => {
+    timers.clearInterval(interval);
+    wake?.();
+  };
+  if (options.ref === false) interval.unref();
+  signal?.addEventListener('abort', stop);
+  try {
+    while (!signal?.aborted) {
+      if (beats === 0) await new Promise((resolve) => (wake = resolve));
+      for (; beats > 0; beats--) yield value;
+    }
+    throw abortError(signal);
+  } finally {
+    stop();
+    signal?.removeEventListener('abort', stop);
+  }
+}
+
+class Scheduler {
+  yield() {
+    return setImmediate();
+  }
+
+  /**
+   * @param {number} [delay]
+   * @param {Options} [options]
+   */
+  wait(delay, options) {
+    return setTimeout(delay, undefined, options);
+  }
+}
+
+module.exports = { setTimeout, setImmediate, setInterval, scheduler: new Scheduler() };

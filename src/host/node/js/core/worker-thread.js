@@ -1,0 +1,48 @@
+'use strict';
+// What a thread was started with, and a worker's first and last steps.
+
+/** @typedef {{ code: string } | { path: string }} Entry */
+
+const thread = {
+  /** @type {object | null} */
+  parentPort: null,
+  /** @type {unknown} */
+  workerData: null,
+  name: '',
+  environmentData: new Map(),
+};
+
+/** @param {import('native:ports').PortHandle} handle */
+function startWorker(handle) {
+  const { receiveMessageOnPort, wrapPort } = require('./message-port.js');
+  const parentPort = wrapPort(handle);
+  const { entry, argv, environment, ...given } = receiveMessageOnPort(parentPort)?.message ?? {};
+  Object.assign(thread, given, { parentPort });
+  const { launch, runProgram } = require('./main.js');
+  launch.environment = environment;
+  if ('code' in entry) {
+    runProgram('[worker eval]', undefined, entry.code, undefined, ['[worker eval]', ...argv]);
+  } else {
+    const path = require('./commonjs.js').Module._resolveFilename(entry.path);
+    runProgram(path, path, require('native:resolver').readText(path), undefined, argv);
+  }
+}
+
+/**
+ * Copies an uncaught error for the parent. Cloning keeps an error's type, message and stack, and the rest goes beside it.
+ * @param {unknown} error
+ */
+function copyError(error) {
+  const { serialize } = require('native:clone');
+  const isError = error instanceof Error;
+  for (const form of isError ? [[error, { ...error }], [error]] : [[error]]) {
+    try {
+      return serialize(form);
+    } catch {
+      // Something in it cannot be cloned, so less is sent.
+    }
+  }
+  return serialize([require('../../../common/js/inspect.js').inspect(error)]);
+}
+
+module.exports = { copyError, startWorker, thread };

@@ -1,0 +1,36 @@
+'use strict';
+// Node's `worker_threads`.
+
+const { threadId } = require('native:process');
+const { BroadcastChannel, MessageChannel, MessagePort, receiveMessageOnPort } = require('./message-port.js');
+const { refused } = require('./refused.js');
+const { thread } = require('./worker-thread.js');
+
+/** @type {(key: unknown, value: unknown) => void} */
+function setEnvironmentData(key, value) {
+  if (value === undefined) thread.environmentData.delete(key);
+  else thread.environmentData.set(key, value);
+}
+
+module.exports = {
+  isMainThread: threadId === 0,
+  isInternalThread: false,
+  threadId,
+  threadName: thread.name,
+  parentPort: thread.parentPort,
+  workerData: thread.workerData,
+  get Worker() {
+    return require('./worker.js').Worker;
+  },
+  BroadcastChannel,
+  MessageChannel,
+  MessagePort,
+  SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'),
+  receiveMessageOnPort,
+  getEnvironmentData: (/** @type {unknown} */ key) => thread.environmentData.get(key),
+  setEnvironmentData,
+  markAsUncloneable: refused('worker_threads.markAsUncloneable'),
+  markAsUntransferable: refused('worker_threads.markAsUntransferable'),
+  moveMessagePortToContext: refused('worker_threads.moveMessagePortToContext'),
+  postMessageToThread: refused('worker_threads.postMessageToThread'),
+};

@@ -1,0 +1,75 @@
+//! `native:node`: the loop's own calls.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use parking_lot::Mutex;
+use rquickjs::function::{Opt, Rest};
+use rquickjs::{Ctx, Object, Result, Value};
+
+use super::callbacks::{Callback, expect_callback};
+use super::phases::Phase;
+use super::resources::Resource;
+use super::{Node, Version, timers};
+use crate::event_loop::{Kind, Spec};
+use crate::script::{self, Exports, Held};
+
+const CLOSE: Spec = Spec::new(Kind::Close).label("close");
+
+pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
+    let node = Node::of(exports.ctx());
+    timers::natives(exports, &node)?;
+    exports.value("version", if node.version == Version::Node10 { 10 } else { 26 })?;
+    exports.function("queueMicrotask", queue_microtask)?;
+    exports.value(
+        "callSite",
+        script::require::<Object>(exports.ctx(), "native:engine")?.get::<_, Value>("callSite")?,
+    )?;
+    exports.function("resource", resource)?;
+    exports.function("inClosePhase", in_close_phase)?;
+    exports.function(
+        "nextTick",
+        move |ctx: Ctx<'js>, callback: Opt<Value<'js>>, arguments: Rest<Held>| {
+            expect_callback(&ctx, callback.0)
+                .map(|callback| node.next_tick(Callback::new(&ctx, callback, arguments.0)))
+        },
+    )
+}
+
+fn queue_microtask<'js>(ctx: Ctx<'js>, callback: Opt<Value<'js>>) -> Result<()> {
+    expect_callback(&ctx, callback.0)?.defer(())
+}
+
+fn in_close_phase(ctx: Ctx<'_>, callback: Held) {
+    let node = Node::of(&ctx);
+    node.clone().defer(Phase::Close, CLOSE, move |_| node.call(|ctx| callback.call(ctx, ())));
+}
+
+fn resource<'js>(ctx: Ctx<'js>, name: String) -> Result<Object<'js>> {
+    type Method = fn(&mut Option<Resource>) -> Option<bool>;
+    let methods: [(&str, Method); 4] = [
+        ("ref", |resource| resource.as_ref().map(|it| it.set_ref(true)).and(None)),
+        ("unref", |resource| resource.as_ref().map(|it| it.set_ref(false)).and(None)),
+        ("hasRef", |resource| Some(resource.as_ref().is_some_and(Resource::has_ref))),
+        ("close", |resource| resource.take().and(None)),
+    ];
+    let resource = Rc::new(RefCell::new(Some(Node::of(&ctx).resources.open(intern(name)))));
+    let object = Object::new(ctx.clone())?;
+    for (name, method) in methods {
+        let resource = resource.clone();
+        object
+            .set(name, script::function(&ctx, name, move || method(&mut resource.borrow_mut()))?)?;
+    }
+    Ok(object)
+}
+
+/// Only builtins name resources, so the names are few.
+fn intern(name: String) -> &'static str {
+    static NAMES: Mutex<Vec<&'static str>> = Mutex::new(Vec::new());
+    let mut names = NAMES.lock();
+    names
+        .iter()
+        .copied()
+        .find(|known| *known == name)
+        .unwrap_or_else(|| *names.push_mut(name.leak()))
+}

@@ -1,0 +1,61 @@
+//! How long Node takes to start its loop, and how long the loop idles.
+//!
+//! Node spends time between a script's last line and the first turn, and its first printed line costs it milliseconds
+//! more. We are much faster, and the virtual clock charges for neither. But the races of a script's top level turn on
+//! that time, so it is put back where it decides an order.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use super::Node;
+use crate::event_loop::{Context, Time};
+
+/// Enough for a quick file operation to finish, and too little for a 1 ms timer.
+const LOOP_START: Duration = Duration::from_micros(400);
+/// Enough for that timer too.
+const LOOP_START_AFTER_PRINTING: Duration = Duration::from_millis(1);
+
+#[derive(Default)]
+pub(super) struct Pace {
+    script_end: Cell<Option<Time>>,
+    blocked_since: Cell<Time>,
+    idle: Cell<Duration>,
+}
+
+impl Pace {
+    pub fn note_loop_start(&self, cx: &Context) {
+        self.script_end.set(Some(cx.now()));
+    }
+
+    pub fn note_blocked(&self, cx: &Context) {
+        self.blocked_since.set(cx.now());
+    }
+
+    pub fn note_awake(&self, cx: &Context) {
+        self.idle.update(|idle| idle + (cx.now() - self.blocked_since.get()));
+    }
+
+    pub fn loop_start(&self) -> Option<Time> {
+        self.script_end.get()
+    }
+
+    /// The time spent blocked in poll.
+    pub fn idle(&self) -> Duration {
+        self.idle.get()
+    }
+}
+
+impl Node {
+    /// When the first turn may begin, if something races with it.
+    pub(super) fn earliest_start(&self) -> Option<Time> {
+        let cost = if self.engine.is_loaded("native:console") {
+            LOOP_START_AFTER_PRINTING
+        } else {
+            LOOP_START
+        };
+        let start = self.pace.loop_start()? + cost;
+        let has_outside_work = self.cx.is_kept_alive();
+        let has_early_timer = self.timers.first_due().is_some_and(|due| due <= start);
+        (has_early_timer || has_outside_work && self.immediates.keep_alive()).then_some(start)
+    }
+}

@@ -1,0 +1,93 @@
+//! The callbacks that wait for the pending, poll and close phases.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use super::Node;
+use crate::event_loop::{Context, Spec, Task};
+
+/// A phase that I/O can queue a callback for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    /// For a request that finished at once, but whose callback may not run inside the call.
+    Pending,
+    /// For I/O that the system does not report, such as that of a simulated socket.
+    Poll,
+    /// For a handle that is closing.
+    Close,
+}
+
+impl Phase {
+    fn rule(self) -> &'static str {
+        match self {
+            Self::Pending => "the pending phase runs I/O callbacks that were put off, in order",
+            Self::Poll => "poll runs the I/O that is ready",
+            Self::Close => "the close phase runs close callbacks, the latest first",
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Phases {
+    queues: RefCell<[VecDeque<Task>; 3]>,
+    /// Ports that have messages, by their serial numbers, sorted.
+    woken_ports: RefCell<VecDeque<(u64, Task)>>,
+}
+
+impl Phases {
+    /// Moves a phase's callbacks to the end of `batch`.
+    #[inline]
+    pub fn take(&self, phase: Phase, batch: &mut VecDeque<Task>) {
+        let queue = &mut self.queues.borrow_mut()[phase as usize];
+        if !queue.is_empty() {
+            batch.append(queue);
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.queues.borrow().iter().all(VecDeque::is_empty)
+    }
+
+    pub fn wake_port(&self, serial: u64, mut task: Task) {
+        task.ticket.because(
+            || "poll serves each port that has messages once a turn, the oldest port first",
+        );
+        let mut ports = self.woken_ports.borrow_mut();
+        let place = ports.partition_point(|(other, _)| *other <= serial);
+        ports.insert(place, (serial, task));
+    }
+
+    #[inline]
+    pub fn has_woken_port(&self) -> bool {
+        !self.woken_ports.borrow().is_empty()
+    }
+
+    /// A port that is woken after its place in the round has passed waits for the next turn.
+    pub fn take_port_after(&self, last: Option<u64>) -> Option<(u64, Task)> {
+        let mut ports = self.woken_ports.borrow_mut();
+        let place = ports.partition_point(|(serial, _)| Some(*serial) <= last);
+        ports.remove(place)
+    }
+
+    pub fn abandon(&self) -> impl Iterator<Item = Task> + use<> {
+        let ports = self.woken_ports.take().into_iter().map(|(_, task)| task);
+        self.queues.take().into_iter().flatten().chain(ports)
+    }
+}
+
+impl Node {
+    /// Queues a task for the next time that `phase` begins.
+    pub(crate) fn defer(&self, phase: Phase, spec: Spec, work: impl FnOnce(&Context) + 'static) {
+        let mut ticket = self.cx.ticket(spec);
+        if self.cx.is_quitting() {
+            return self.cx.refuse(ticket);
+        }
+        ticket.because(|| phase.rule());
+        let queue = &mut self.phases.queues.borrow_mut()[phase as usize];
+        match phase {
+            Phase::Close => queue.push_front(Task::new(ticket, work)),
+            Phase::Pending | Phase::Poll => queue.push_back(Task::new(ticket, work)),
+        }
+    }
+}

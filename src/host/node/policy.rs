@@ -1,0 +1,294 @@
+//! libuv's turn, as a policy over the one loop.
+//!
+//! ```text
+//! Node 26   timers ─▶ pending ─▶ idle, prepare ─▶ poll ─▶ pending ─▶ check ─▶ close ─▶ timers ─▶ alive?
+//!                        ▲──────────────────────────────────────────────────────────────────────────┘
+//! Node 10   timers ─▶ pending ─▶ idle, prepare ─▶ poll ─▶ check ─▶ close ─▶ alive?
+//!             ▲───────────────────────────────────────────────────────────────┘
+//! ```
+//!
+//! A phase takes the callbacks that wait when it begins, and each is a task. What they add waits for the next turn.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::phases::Phase;
+use super::{Node, Version};
+use crate::event_loop::{Context, Next, Policy, Priority, Task, Ticket, Time};
+use crate::trace::What;
+
+/// How often pending callbacks get another go after poll. The limit keeps them from starving the other phases.
+const MAX_PENDING_ROUNDS: u8 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    /// The script runs.
+    Script,
+    Starting,
+    Timers {
+        opens_turn: bool,
+    },
+    Pending,
+    /// Poll has found nothing yet, and may block until then.
+    Blocked {
+        until: Option<Time>,
+    },
+    /// Poll runs what it found: sockets, then `arrivals` tasks from other threads, then the ports after `last_port`.
+    Poll {
+        arrivals: usize,
+        last_port: Option<u64>,
+    },
+    PendingAgain {
+        rounds: u8,
+    },
+    Check,
+    Close,
+    BeforeExit,
+    Exit,
+}
+
+pub(super) struct Libuv {
+    node: Rc<Node>,
+    stage: Stage,
+    /// What is left of the current phase, in the order in which it runs.
+    batch: VecDeque<Task>,
+    /// An exception has left ticks or microtasks behind.
+    owes_drain: bool,
+}
+
+impl Libuv {
+    pub fn new(node: Rc<Node>, script: Task) -> Self {
+        Self { node, stage: Stage::Script, batch: [script].into(), owes_drain: false }
+    }
+
+    /// Finds the current stage's next task, or else moves on and returns nothing.
+    #[inline]
+    fn step(&mut self, cx: &Context) -> Option<Next> {
+        if let Some(task) = self.batch.pop_front() {
+            return Some(Next::Run(task));
+        }
+        match self.stage {
+            Stage::Script => self.start(cx),
+            Stage::Starting => return self.await_start(cx),
+            Stage::Timers { opens_turn } => match self.node.next_timer() {
+                Some(task) => return Some(Next::Run(task)),
+                None if opens_turn || self.node.is_alive() => self.enter_pending(),
+                None => self.run_out(),
+            },
+            Stage::Pending => self.enter_poll(cx),
+            Stage::Blocked { until } => return self.stay_blocked(cx, until),
+            Stage::Poll { arrivals, last_port } => {
+                return self.next_in_poll(cx, arrivals, last_port).map(Next::Run);
+            }
+            Stage::PendingAgain { rounds } => self.leave_poll(rounds),
+            Stage::Check => match self.node.next_immediate() {
+                Some(task) => return Some(Next::Run(task)),
+                None => self.enter_close(),
+            },
+            Stage::Close => self.end_turn(),
+            Stage::BeforeExit if self.node.is_alive() => self.enter_timers(true),
+            Stage::BeforeExit => {
+                self.stage = Stage::Exit;
+                self.batch.extend(self.node.exit_task());
+            }
+            Stage::Exit => return Some(Next::Done),
+        }
+        None
+    }
+
+    fn start(&mut self, cx: &Context) {
+        if self.node.is_alive() {
+            self.node.pace.note_loop_start(cx);
+            self.stage = Stage::Starting;
+        } else {
+            self.run_out();
+        }
+    }
+
+    fn await_start(&mut self, cx: &Context) -> Option<Next> {
+        let start =
+            self.node.earliest_start().filter(|&start| start > cx.now() && !cx.is_quitting());
+        if start.is_none() {
+            self.enter_timers(true);
+        }
+        start.map(|start| Next::Wait(Some(start)))
+    }
+
+    fn enter_timers(&mut self, opens_turn: bool) {
+        self.announce("timers", "");
+        self.node.begin_timers();
+        self.stage = Stage::Timers { opens_turn };
+    }
+
+    fn enter_pending(&mut self) {
+        self.announce("pending", "");
+        self.node.phases.take(Phase::Pending, &mut self.batch);
+        self.stage = Stage::Pending;
+    }
+
+    fn enter_poll(&mut self, cx: &Context) {
+        self.announce("idle, prepare", "");
+        self.node.poller.prepare();
+        if self.gather(cx) {
+            return self.announce("poll", "runs the I/O that is ready");
+        }
+        if let Some(reason) = self.reason_not_to_block(cx) {
+            self.announce("poll", reason);
+            return self.leave_poll(0);
+        }
+        let until = self.node.timer_deadline();
+        self.announce(
+            "poll",
+            if until.is_some() { "blocks until I/O or the next timer" } else { "blocks until I/O" },
+        );
+        self.node.pace.note_blocked(cx);
+        self.stage = Stage::Blocked { until };
+    }
+
+    fn reason_not_to_block(&self, cx: &Context) -> Option<&'static str> {
+        let node = &self.node;
+        let is_closing_a_timer = node.timers.take_closing();
+        if node.immediates.keep_alive() {
+            Some("goes on to check: an immediate is waiting")
+        } else if !node.phases.is_empty() || is_closing_a_timer {
+            Some("does not block: a pending or close callback is waiting")
+        } else if !node.is_alive() {
+            Some("does not block: nothing keeps the loop alive")
+        } else if node.timer_deadline().is_some_and(|due| due <= cx.now()) {
+            Some("does not block: a timer is due")
+        } else {
+            None
+        }
+    }
+
+    fn stay_blocked(&mut self, cx: &Context, until: Option<Time>) -> Option<Next> {
+        if self.gather(cx) {
+            self.announce("poll", "wakes for I/O");
+        } else if until.is_some_and(|until| until <= cx.now()) {
+            self.announce("poll", "wakes for a timer");
+            self.leave_poll(0);
+        } else if self.node.is_alive() {
+            return Some(Next::Wait(until));
+        } else {
+            self.leave_poll(0);
+        }
+        self.node.pace.note_awake(cx);
+        None
+    }
+
+    /// Takes what is ready for poll, if anything is.
+    #[inline]
+    fn gather(&mut self, cx: &Context) -> bool {
+        let node = &self.node;
+        node.phases.take(Phase::Poll, &mut self.batch);
+        if node.poller.collect(&mut self.batch) {
+            self.announce("poll", "stops at its limit: the other sockets wait a turn");
+        }
+        cx.admit();
+        let arrivals = if cx.top_priority().is_some() { cx.ready_len() } else { 0 };
+        let found = arrivals > 0 || !self.batch.is_empty() || node.phases.has_woken_port();
+        if found {
+            self.stage = Stage::Poll { arrivals, last_port: None };
+        }
+        found
+    }
+
+    fn next_in_poll(
+        &mut self,
+        cx: &Context,
+        arrivals: usize,
+        last_port: Option<u64>,
+    ) -> Option<Task> {
+        if arrivals > 0
+            && let Some(mut task) = cx.pop(Priority::BestEffort)
+        {
+            self.stage = Stage::Poll { arrivals: arrivals - 1, last_port };
+            task.ticket.because(
+                || "poll runs what other threads have finished or sent, in order of arrival",
+            );
+            return Some(task);
+        }
+        let Some((port, task)) = self.node.phases.take_port_after(last_port) else {
+            self.leave_poll(0);
+            return None;
+        };
+        self.stage = Stage::Poll { arrivals: 0, last_port: Some(port) };
+        Some(task)
+    }
+
+    fn leave_poll(&mut self, rounds: u8) {
+        let is_modern = self.node.version == Version::Node26;
+        if is_modern && rounds < MAX_PENDING_ROUNDS {
+            self.node.phases.take(Phase::Pending, &mut self.batch);
+        }
+        if !self.batch.is_empty() {
+            self.announce("pending", "again, straight after poll");
+            self.stage = Stage::PendingAgain { rounds: rounds + 1 };
+        } else if is_modern && self.owes_drain {
+            self.batch.push_back(self.node.leftovers_task());
+            self.owes_drain = false;
+            self.stage = Stage::PendingAgain { rounds: MAX_PENDING_ROUNDS };
+        } else {
+            self.announce("check", "");
+            self.node.immediates.begin_batch();
+            self.stage = Stage::Check;
+        }
+    }
+
+    fn enter_close(&mut self) {
+        self.announce("close", "");
+        self.node.timers.take_closing();
+        self.node.phases.take(Phase::Close, &mut self.batch);
+        self.stage = Stage::Close;
+    }
+
+    fn end_turn(&mut self) {
+        match self.node.version {
+            Version::Node26 => self.enter_timers(false),
+            Version::Node10 if self.node.is_alive() => self.enter_timers(true),
+            Version::Node10 => self.run_out(),
+        }
+    }
+
+    fn run_out(&mut self) {
+        self.announce("exit", "nothing keeps the loop alive");
+        self.batch.extend(self.node.before_exit_task());
+        self.stage = Stage::BeforeExit;
+    }
+
+    #[inline]
+    fn announce(&self, name: &'static str, note: &'static str) {
+        self.node.cx.record(|| What::Phase { name: name.into(), note: note.into() });
+    }
+}
+
+impl Policy for Libuv {
+    #[inline]
+    fn next(&mut self, cx: &Context) -> Next {
+        loop {
+            if let Some(next) = self.step(cx) {
+                return next;
+            }
+        }
+    }
+
+    #[inline]
+    fn checkpoint(&mut self, _cx: &Context) {
+        self.owes_drain = !self.node.drain_after_task();
+    }
+
+    fn block(&mut self, _cx: &Context, timeout: Option<Duration>) -> bool {
+        self.node.poller.block(timeout)
+    }
+
+    fn abandon(&mut self, _cx: &Context) -> Vec<Ticket> {
+        let node = &self.node;
+        let tasks = self.batch.drain(..).chain(node.phases.abandon()).map(|task| task.ticket);
+        tasks
+            .chain(node.ticks.abandon())
+            .chain(node.immediates.abandon())
+            .chain(node.timers.abandon())
+            .collect()
+    }
+}

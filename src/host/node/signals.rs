@@ -1,0 +1,112 @@
+//! A script's signal listeners, and `process.kill`.
+
+use std::cell::RefCell;
+use std::io;
+use std::thread::{self, JoinHandle};
+
+use rquickjs::Ctx;
+use rustc_hash::FxHashMap;
+use signal_hook::consts::{
+    FORBIDDEN, SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGURG, SIGWINCH,
+};
+use signal_hook::iterator;
+
+use super::Node;
+use crate::event_loop::{Address, Halt, Kind, Spec};
+use crate::host::{Access, Signals};
+use crate::platform;
+use crate::script::Held;
+
+const SIGNAL: Spec = Spec::new(Kind::Signal);
+
+/// The binary hands these over by itself.
+const HANDED_OVER: [i32; 3] = [SIGINT, SIGTERM, SIGHUP];
+/// With no listener, these leave Node running.
+const HARMLESS: [i32; 6] = [0, SIGCHLD, SIGCONT, SIGPIPE, SIGURG, SIGWINCH];
+
+#[derive(Default)]
+pub(super) struct Listeners {
+    addresses: RefCell<FxHashMap<i32, Address<()>>>,
+    /// Passes on the other signals, once a script listens for one.
+    forwarder: RefCell<Option<(iterator::Handle, JoinHandle<()>)>>,
+}
+
+impl Listeners {
+    fn forward(&self, signal: i32, signals: &Signals) -> io::Result<()> {
+        if let Some((handle, _)) = &*self.forwarder.borrow() {
+            return handle.add_signal(signal);
+        }
+        let (mut incoming, signals) = (iterator::Signals::new([signal])?, signals.clone());
+        let handle = incoming.handle();
+        let forward = move || incoming.forever().for_each(|signal| raise(&signals, signal));
+        self.forwarder
+            .replace(Some((handle, thread::Builder::new().name("signals".into()).spawn(forward)?)));
+        Ok(())
+    }
+
+    pub fn stop(&self, signals: &Signals) {
+        if let Some((handle, thread)) = self.forwarder.take() {
+            handle.close();
+            let _ = thread.join();
+        }
+        self.addresses.take().into_keys().for_each(|signal| signals.unlisten(signal));
+    }
+}
+
+fn raise(signals: &Signals, signal: i32) {
+    if signals.has_listener(signal) || !HARMLESS.contains(&signal) {
+        signals.raise(signal);
+    }
+}
+
+/// Returns `false` if the signal cannot be caught.
+pub(super) fn listen(ctx: Ctx<'_>, signal: i32, listener: Held) -> bool {
+    let node = Node::of(&ctx);
+    let signals = &node.settings.signals;
+    let needs_forwarding = node.settings.access == Access::Full && !HANDED_OVER.contains(&signal);
+    if FORBIDDEN.contains(&signal)
+        || needs_forwarding && node.signals.forward(signal, signals).is_err()
+    {
+        return false;
+    }
+    let host = node.clone();
+    let address = node.cx.address(move |_, ()| host.call(|ctx| listener.call(ctx, ())));
+    node.signals.addresses.borrow_mut().insert(signal, address.clone());
+    signals.listen(signal, move |_| drop(address.send(SIGNAL, ())));
+    true
+}
+
+pub(super) fn unlisten(ctx: Ctx<'_>, signal: i32) {
+    let node = Node::of(&ctx);
+    node.settings.signals.unlisten(signal);
+    if let Some(address) = node.signals.addresses.borrow_mut().remove(&signal) {
+        node.cx.vacate(&address);
+    }
+}
+
+/// Returns the system's error number, or 0. A signal to the script's own process stays inside this run.
+pub(super) fn kill(ctx: Ctx<'_>, pid: i32, signal: i32) -> i32 {
+    let node = Node::of(&ctx);
+    let signals = &node.settings.signals;
+    if pid.cast_unsigned() != std::process::id() {
+        let is_allowed = node.settings.access == Access::Full;
+        return if is_allowed {
+            error_number(platform::send_signal(pid, signal))
+        } else {
+            libc::EPERM
+        };
+    }
+    if !(0..=platform::LAST_SIGNAL).contains(&signal) {
+        return libc::EINVAL;
+    }
+    if node.thread.id == 0 && !signals.has_listener(signal) && !HARMLESS.contains(&signal) {
+        node.cx.halt(Halt::Exit(128 + signal));
+    } else {
+        raise(signals, signal);
+    }
+    0
+}
+
+pub(super) fn error_number(result: io::Result<()>) -> i32 {
+    result.map_or_else(|error| error.raw_os_error().unwrap_or(libc::EIO), |()| 0)
+}

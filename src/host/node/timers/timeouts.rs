@@ -1,0 +1,361 @@
+//! `setTimeout`, `setInterval`, and the timers phase.
+//!
+//! Node 26 has one libuv timer, the *alarm*, for all its lists. A phase runs the lists that had expired when it began,
+//! and drains after each callback. Node 10 has a libuv timer for each list. It reads the clock anew for each list,
+//! drains after each list, and gives an unreferenced timer a list of its own.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use rquickjs::{Class, Ctx, Result};
+use rustc_hash::FxHashMap;
+
+use super::handles::Timeout;
+use super::lists::{ListKey, Lists, Millis, Rank, Slot};
+use crate::event_loop::{Kind, Spec, Task, Ticket, Time};
+use crate::host::node::{Node, Version};
+use crate::script::Held;
+use crate::trace::{Location, What};
+
+const TIMEOUT: Spec = Spec::new(Kind::Timer).label("setTimeout");
+const INTERVAL: Spec = Spec::new(Kind::Timer).label("setInterval");
+
+struct Listed {
+    handle: Held,
+    ticket: Ticket,
+}
+
+/// The timers phase that is under way.
+#[derive(Clone, Copy)]
+struct Pass {
+    now: Millis,
+    /// On Node 10, the list whose batch is running.
+    list: Option<Rank>,
+}
+
+#[derive(Default)]
+pub(in crate::host::node) struct Timers {
+    lists: RefCell<Lists<Listed>>,
+    /// Loop time counts from its first reading, so a script's first timers start in one millisecond.
+    origin: Cell<Option<Time>>,
+    /// The loop time as it was last read.
+    cached: Cell<Millis>,
+    /// On Node 26: when the alarm rings, and the expiry that it was set for.
+    alarm: Cell<Option<(Millis, Millis)>>,
+    pass: Cell<Option<Pass>>,
+    /// The line that started the timer which is about to run, for an interval's next beat.
+    chosen_source: Cell<Option<Location>>,
+    /// On Node 10: a list's libuv timer is closing, which keeps poll from blocking.
+    closing: Cell<bool>,
+    referenced: Cell<usize>,
+    last_id: Cell<u32>,
+    /// The timers whose numbers the script has asked for.
+    numbered: RefCell<FxHashMap<u32, Held>>,
+}
+
+impl Timers {
+    #[inline]
+    pub fn referenced(&self) -> usize {
+        self.referenced.get()
+    }
+
+    #[inline]
+    pub fn take_closing(&self) -> bool {
+        self.closing.take()
+    }
+
+    #[inline]
+    fn read_clock(&self, now: Time) -> Millis {
+        let origin = self.origin.get().unwrap_or(now);
+        self.origin.set(Some(origin));
+        self.cached.set((now.as_nanos() - origin.as_nanos()) / 1_000_000);
+        self.cached.get()
+    }
+
+    /// When a timers phase will next find work.
+    #[inline]
+    fn next_ring(&self) -> Option<Millis> {
+        self.alarm
+            .get()
+            .map(|(rings, _)| rings)
+            .or_else(|| Some(self.lists.borrow().first()?.expiry))
+    }
+
+    pub fn first_due(&self) -> Option<Time> {
+        Some(self.origin.get()? + Duration::from_millis(self.next_ring()?))
+    }
+
+    pub(super) fn new_id(&self) -> u32 {
+        self.last_id.update(|id| id.checked_add(1).unwrap_or(1));
+        self.last_id.get()
+    }
+
+    pub(super) fn remember_number(&self, id: u32, handle: Held) {
+        self.numbered.borrow_mut().insert(id, handle);
+    }
+
+    pub(super) fn by_number(&self, id: u32) -> Option<Held> {
+        self.numbered.borrow().get(&id).cloned()
+    }
+
+    /// Changes a timer, and keeps count of those that hold the loop.
+    #[inline]
+    fn change(&self, timer: &mut Timeout<'_>, change: impl FnOnce(&mut Timeout<'_>)) {
+        let held = timer.keeps_alive();
+        change(timer);
+        self.referenced
+            .update(|count| count + usize::from(timer.keeps_alive()) - usize::from(held));
+    }
+
+    fn destroy(&self, timer: &mut Timeout<'_>) {
+        self.change(timer, |timer| timer.is_destroyed = true);
+        if timer.is_numbered {
+            self.numbered.borrow_mut().remove(&timer.id);
+        }
+    }
+
+    pub fn abandon(&self) -> impl Iterator<Item = Ticket> + use<> {
+        self.lists.take().into_timers().map(|listed| listed.ticket)
+    }
+}
+
+/// What a script does to a timer.
+impl Node {
+    /// Starts a timer that is new, has fired or is waiting.
+    #[inline]
+    pub(super) fn start_timer<'js>(&self, ctx: &Ctx<'js>, handle: &Class<'js, Timeout<'js>>) {
+        let source = self.cx.locate();
+        self.enlist(ctx, handle, self.timers.read_clock(self.cx.now()), source);
+    }
+
+    fn enlist<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        handle: &Class<'js, Timeout<'js>>,
+        start: Millis,
+        source: Option<Location>,
+    ) {
+        let (timers, timer) = (&self.timers, &mut *handle.borrow_mut());
+        if timer.delay < 0.0 {
+            return;
+        }
+        self.delist(timer);
+        let key = self.list_key(timer);
+        let due = start + Millis::from(key.duration);
+        let due_time = timers.origin.get().map(|origin| origin + Duration::from_millis(due));
+        let ticket = self.cx.ticket_from(
+            if timer.repeat > 0.0 { INTERVAL } else { TIMEOUT },
+            source,
+            due_time,
+        );
+        if self.cx.is_quitting() {
+            timers.destroy(timer);
+            return self.cx.refuse(ticket);
+        }
+        let listed = Listed { handle: Held::new(ctx, handle.clone().into_value()), ticket };
+        let (slot, is_new_list) = timers.lists.borrow_mut().append(key, due, listed);
+        (timer.slot, timer.start) = (Some(slot), start);
+        timers.change(timer, |timer| timer.is_destroyed = false);
+        if is_new_list
+            && self.version == Version::Node26
+            && timers.alarm.get().is_none_or(|(_, expiry)| expiry > due)
+        {
+            timers.alarm.set(Some((timers.cached.get() + Millis::from(key.duration), due)));
+        }
+    }
+
+    #[inline]
+    fn list_key(&self, timer: &Timeout<'_>) -> ListKey {
+        match self.version {
+            Version::Node26 => ListKey { duration: timer.delay as u32, owner: 0 },
+            Version::Node10 => {
+                ListKey { duration: timer.delay.ceil() as u32, owner: timer.own_list() }
+            }
+        }
+    }
+
+    /// Takes a waiting timer out of its list. Returns the line that started it.
+    #[inline]
+    fn delist(&self, timer: &mut Timeout<'_>) -> Option<Location> {
+        let Listed { ticket, .. } = self.timers.lists.borrow_mut().remove(timer.slot.take()?);
+        let source = ticket.source().cloned();
+        self.cx.withdraw(ticket);
+        source
+    }
+
+    fn discard_list(&self, key: ListKey) {
+        let is_gone = self.timers.lists.borrow_mut().discard_if_empty(key);
+        self.timers.closing.update(|closing| closing || is_gone && self.version == Version::Node10);
+    }
+
+    pub(super) fn clear_timer(&self, timer: &mut Timeout<'_>) {
+        let was_live = !timer.is_destroyed;
+        timer.forget_callback();
+        if was_live {
+            self.delist(timer);
+            self.discard_list(self.list_key(timer));
+            self.timers.destroy(timer);
+            timer.delay = -1.0;
+        }
+    }
+
+    pub(super) fn set_timer_ref<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        handle: &Class<'js, Timeout<'js>>,
+        has_ref: bool,
+    ) {
+        let mut timer = handle.borrow_mut();
+        self.timers.change(&mut timer, |timer| timer.has_ref = has_ref);
+        if has_ref || self.version == Version::Node26 || timer.has_own_list {
+            return;
+        }
+        let (shared_list, start, was_waiting) =
+            (self.list_key(&timer), timer.start, timer.slot.is_some());
+        timer.has_own_list = true;
+        if was_waiting {
+            let source = self.delist(&mut timer);
+            self.timers.lists.borrow_mut().discard_if_empty(shared_list);
+            drop(timer);
+            self.enlist(ctx, handle, start, source);
+        }
+    }
+}
+
+/// The timers phase.
+impl Node {
+    /// When poll must wake. Like epoll it waits whole milliseconds, so a timer is not early by the script's clock.
+    pub(in crate::host::node) fn timer_deadline(&self) -> Option<Time> {
+        let (ring, now) = (self.timers.next_ring()?, self.cx.now());
+        Some(now + Duration::from_millis(ring.saturating_sub(self.timers.read_clock(now))))
+    }
+
+    #[inline]
+    pub(in crate::host::node) fn begin_timers(&self) {
+        let timers = &self.timers;
+        let Some(ring) = timers.next_ring() else { return };
+        let now = timers.read_clock(self.cx.now());
+        if ring <= now {
+            timers.alarm.set(None);
+            timers.pass.set(Some(Pass { now, list: None }));
+        }
+    }
+
+    #[inline]
+    pub(in crate::host::node) fn next_timer(self: &Rc<Self>) -> Option<Task> {
+        let slot = match self.version {
+            Version::Node26 => self.seek_due(),
+            Version::Node10 => self.seek_in_batch().or_else(|| self.open_batch()),
+        }?;
+        let Listed { handle, mut ticket } = self.timers.lists.borrow_mut().remove(slot);
+        if let Some(id) = ticket.id() {
+            self.cx.record(|| What::Due { id });
+        }
+        ticket.because(
+            || "the timers phase runs the list that expired first, one list for each duration",
+        );
+        self.timers.chosen_source.set(ticket.source().cloned());
+        let node = self.clone();
+        Some(Task::new(ticket, move |_| node.run_timer(&handle)))
+    }
+
+    /// Node 26: finds the pass's next timer. If there is none, it ends the pass and sets the alarm.
+    #[inline]
+    fn seek_due(&self) -> Option<Slot> {
+        let timers = &self.timers;
+        let Pass { now, .. } = timers.pass.get()?;
+        let mut lists = timers.lists.borrow_mut();
+        while let Some(list) = lists.first().filter(|list| list.expiry <= now) {
+            match lists.head(list) {
+                Some((slot, due)) if due <= now => return Some(slot),
+                _ => lists.retire_first(|| now + 1),
+            }
+        }
+        timers.pass.set(None);
+        timers
+            .alarm
+            .set(lists.first().map(|list| (list.expiry.max(timers.cached.get() + 1), list.expiry)));
+        None
+    }
+
+    /// Node 10: finds the running list's next timer. If there is none, it retires the list.
+    fn seek_in_batch(&self) -> Option<Slot> {
+        let timers = &self.timers;
+        let Pass { now, list } = timers.pass.get()?;
+        let mut lists = timers.lists.borrow_mut();
+        if let Some(list) = list.filter(|&list| lists.first() == Some(list)) {
+            match lists.head(list) {
+                Some((slot, due)) if due <= now => return Some(slot),
+                head => timers.closing.update(|closing| closing || head.is_none()),
+            }
+            lists.retire_first(|| timers.read_clock(self.cx.now()) + 1);
+        }
+        timers.pass.set(Some(Pass { now, list: None }));
+        None
+    }
+
+    /// Node 10: goes on to the next list that has expired by the cached time. If there is none, it ends the pass.
+    fn open_batch(&self) -> Option<Slot> {
+        let timers = &self.timers;
+        timers.pass.take()?;
+        loop {
+            let list =
+                timers.lists.borrow().first().filter(|list| list.expiry <= timers.cached.get())?;
+            timers.pass.set(Some(Pass { now: timers.read_clock(self.cx.now()), list: Some(list) }));
+            if let Some(slot) = self.seek_in_batch() {
+                return Some(slot);
+            }
+            timers.pass.set(None);
+        }
+    }
+
+    fn run_timer(&self, handle: &Held) {
+        let returned = self.invoke(|ctx| self.fire(ctx, &handle.get(ctx)?));
+        let postpones = match self.version {
+            Version::Node26 => self.seek_due().is_some() && !returned,
+            Version::Node10 => self.seek_in_batch().is_some(),
+        };
+        if postpones {
+            self.postpone_drain();
+        }
+    }
+
+    fn fire<'js>(&self, ctx: &Ctx<'js>, handle: &Class<'js, Timeout<'js>>) -> Result<()> {
+        let (timers, source) = (&self.timers, self.timers.chosen_source.take());
+        let mut timer = handle.borrow_mut();
+        timer.slot = None;
+        let Some((callback, arguments)) = timer.prepare_call(handle)? else {
+            timers.destroy(&mut timer);
+            return Ok(());
+        };
+        let start = (timer.repeat > 0.0).then(|| timers.read_clock(self.cx.now()));
+        drop(timer);
+        let result = callback.call_arg(arguments);
+
+        let mut timer = handle.borrow_mut();
+        let survives = result.is_ok() || self.version == Version::Node26;
+        if survives && timer.repeat > 0.0 && timer.delay >= 0.0 {
+            timer.delay = timer.repeat;
+            let start = self.next_beat_start(start, &timer);
+            drop(timer);
+            self.enlist(ctx, handle, start, source);
+        } else if timer.slot.is_none() {
+            timers.destroy(&mut timer);
+        }
+        result
+    }
+
+    /// An interval counts from when its callback began. On Node 10 a late one still waits a millisecond, and one with
+    /// its own list counts from the callback's end.
+    fn next_beat_start(&self, began: Option<Millis>, timer: &Timeout<'_>) -> Millis {
+        let now = || self.timers.read_clock(self.cx.now());
+        match (self.version, began) {
+            (Version::Node26, Some(began)) => began,
+            (Version::Node10, Some(began)) if !timer.has_own_list => {
+                began.max((now() + 1).saturating_sub(timer.delay as Millis))
+            }
+            _ => now(),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! What the system knows about this process, and signals to others.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::mem::MaybeUninit;
+use std::time::Duration;
+
+/// The highest signal number.
+pub(crate) const LAST_SIGNAL: i32 = 64;
+
+/// The user and group ids: real, then effective.
+pub(crate) fn identity() -> [u32; 4] {
+    // SAFETY: these calls take nothing and cannot fail.
+    unsafe { [libc::getuid(), libc::getgid(), libc::geteuid(), libc::getegid()] }
+}
+
+pub(crate) fn parent_pid() -> u32 {
+    std::os::unix::process::parent_id()
+}
+
+/// The processor time used so far, in the program and in the system.
+pub(crate) fn cpu_times() -> [Duration; 2] {
+    let mut usage = MaybeUninit::<libc::rusage>::zeroed();
+    // SAFETY: the pointer is valid, and all zeros is a valid `rusage` should the call fail.
+    let usage = unsafe {
+        libc::getrusage(libc::RUSAGE_SELF, usage.as_mut_ptr());
+        usage.assume_init()
+    };
+    [usage.ru_utime, usage.ru_stime]
+        .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000))
+}
+
+/// The memory in use, where `/proc` tells it.
+pub(crate) fn resident_bytes() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
+    line.trim().strip_suffix(" kB")?.parse().ok().map(|kibibytes: u64| kibibytes << 10)
+}
+
+pub(crate) fn send_signal(pid: i32, signal: i32) -> io::Result<()> {
+    // SAFETY: the call touches no memory of ours.
+    if unsafe { libc::kill(pid, signal) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
