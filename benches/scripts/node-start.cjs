@@ -1,0 +1,2 @@
+// Start to exit.
+console.log('hello');

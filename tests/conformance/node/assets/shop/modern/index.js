@@ -1,0 +1,2 @@
+export { price } from '#price';
+export { format } from 'till';

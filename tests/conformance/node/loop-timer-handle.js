@@ -1,0 +1,21 @@
+const show = (label, timer) => console.log(label, timer._idleTimeout, timer._repeat, timer._destroyed, timer.hasRef());
+const once = setTimeout(() => {
+  show('running', once);
+  process.nextTick(show, 'done', once);
+}, 1.5);
+show('waiting', once);
+const byNumber = setTimeout(() => console.log('not cleared by number'), 1);
+const byString = setInterval(() => console.log('not cleared by string'), 1);
+console.log(typeof +byNumber, `${byString}` === String(+byString), once.constructor.name, Object.prototype.toString.call(once));
+clearTimeout(+byNumber);
+clearInterval(`${byString}`);
+show('cleared', byString);
+console.log(setTimeout(() => console.log('not closed'), 1).close()._destroyed);
+setTimeout(() => console.log('not disposed'), 1)[Symbol.dispose]();
+setImmediate(() => console.log('immediate not disposed'))[Symbol.dispose]();
+clearTimeout(setImmediate(() => console.log('clearTimeout leaves an immediate alone')).unref().ref());
+for (const junk of [undefined, null, {}, 'x', 12345]) clearTimeout(junk);
+once.label = 'an ordinary object';
+console.log(once.label, setTimeout.name, setTimeout.length, setImmediate.length, clearInterval.length);
+const end = Date.now() + 20;
+while (Date.now() < end);
