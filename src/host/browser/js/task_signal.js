@@ -94,7 +94,6 @@ class TaskSignal extends AbortSignal {
     return this.#state.priority;
   }
 
-  /** @override */
   [listenersChanged]() {
     super[listenersChanged]();
     if (listenersOf(this, 'prioritychange').length > 0) this.#state.source?.observed.add(this);

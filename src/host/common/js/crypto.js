@@ -19,7 +19,7 @@ class Crypto {
    */
   getRandomValues(array) {
     if (!ArrayBuffer.isView(array)) throw new TypeError("The argument is not of type 'ArrayBufferView'.");
-    if (!/int/i.test(classOf(array))) {
+    if (!/int/i.test(`${classOf(array)}`)) {
       throw new DOMException('The array is not of an integer type.', 'TypeMismatchError');
     }
     if (array.byteLength > MAX_BYTES) {

@@ -133,4 +133,4 @@ function fire(target, event, shownTarget = target) {
   return dispatch(target, event, shownTarget);
 }
 
-module.exports = { currentEvent, dispatch, fire, fireFromTask: fire, setTree };
+module.exports = { currentEvent, dispatch, fire, setTree };

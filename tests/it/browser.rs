@@ -1,0 +1,124 @@
+//! What the browser host does that a recording of Chromium's console cannot show.
+
+use crate::support::{Ran, Scratch};
+
+/// Starts a worker from a string.
+const SPAWN: &str = "const spawn = (code) => new Worker(URL.createObjectURL(new Blob([code])));";
+
+fn page(code: &str, input: &str) -> Ran {
+    let scratch = Scratch::new().file("page.js", format!("{SPAWN} {code}")).file("actions", input);
+    scratch.run(&["run", "page.js", "--clock", "virtual", "--input", "actions"])
+}
+
+#[test]
+fn a_page_goes_on_after_an_uncaught_error_and_fails_at_its_end() {
+    page("setTimeout(() => console.log('later'));\nthrow new Error('early');", "")
+        .prints(&["later"])
+        .reports("page.js:2:")
+        .reports("Error: early")
+        .exits(1);
+}
+
+#[test]
+fn cancelled_errors_and_rejections_do_not_fail_the_page() {
+    let code = "onerror = () => true; onunhandledrejection = (event) => event.preventDefault();
+        Promise.reject(1); throw 2;";
+    page(code, "").succeeds();
+}
+
+#[test]
+fn an_unhandled_rejection_fails_the_page() {
+    page("Promise.reject(new RangeError('lost'))", "").reports("RangeError: lost").exits(1);
+}
+
+#[test]
+fn an_error_in_an_error_listener_is_shown_and_not_announced_again() {
+    page("onerror = (text) => { console.log(text); throw new Error('second'); }; throw 'first';", "")
+        .prints(&["Uncaught first"])
+        .reports("second")
+        .exits(1);
+}
+
+#[test]
+fn a_global_of_nodes_earns_a_hint() {
+    page("require('fs')", "").reports("--host node").exits(1);
+}
+
+#[test]
+fn an_error_in_a_nested_worker_reaches_the_console() {
+    let code = r#"spawn(`new Worker('data:text/javascript,throw new Error("deep")')`)"#;
+    page(code, "").reports("Error: deep").exits(1);
+}
+
+#[test]
+fn a_page_waits_for_a_busy_worker_but_not_for_an_idle_one() {
+    let code = "spawn('onmessage = () => {}; setTimeout(() => postMessage(1), 3600e3)').onmessage =
+        () => console.log(Math.round(performance.now() / 1e3));";
+    page(code, "").prints(&["3600"]).succeeds();
+}
+
+#[test]
+fn workers_are_limited_and_terminating_one_makes_room() {
+    let code = "const all = [];
+        try { for (;;) all.push(spawn('')); } catch (error) { console.log(all.length, error.name); }
+        for (const worker of all) worker.terminate();
+        spawn('postMessage(`room`)').onmessage = ({ data }) => console.log(data);";
+    page(code, "").prints(&["128 RangeError", "room"]).succeeds();
+}
+
+#[test]
+fn a_port_keeps_its_order_while_it_is_passed_between_threads() {
+    let code = "const relay = (send) => ({ ports: [port] }) => {
+            port.onmessage = ({ data }) => { port.postMessage(data); if (data % 7 === 0) send(port); };
+        };
+        const worker = spawn(`onmessage = (${relay})((port) => postMessage(0, [port]))`);
+        worker.onmessage = relay((port) => worker.postMessage(0, [port]));
+        const { port1, port2 } = new MessageChannel();
+        let expected = 0;
+        port1.onmessage = ({ data }) => {
+            if (data !== expected++) throw new Error(`${data} is out of order`);
+            if (expected === 500) console.log('all in order');
+        };
+        worker.postMessage(0, [port2]);
+        for (let n = 0; n < 500; n++) port1.postMessage(n);";
+    page(code, "").prints(&["all in order"]).succeeds();
+}
+
+#[test]
+fn channels_that_nothing_can_reach_are_freed() {
+    let code = "function next(left) {
+            const { port1, port2 } = new MessageChannel();
+            port1.ballast = new Uint8Array(100e3);
+            port1.onmessage = () => (left ? next(left - 1) : console.log('done'));
+            port2.postMessage(0);
+        }
+        next(2000);";
+    let args = ["run", "page.js", "--clock", "virtual", "--memory-limit", "64MiB"];
+    Scratch::new().file("page.js", code).run(&args).prints(&["done"]).succeeds();
+}
+
+#[test]
+fn a_hidden_page_has_timers_once_a_second_and_no_frames() {
+    let code = "const log = (what) => () => console.log(what, Math.floor(performance.now() / 100) * 100);
+        setTimeout(() => {
+            setTimeout(log('longer'), 300);
+            setTimeout(log('shorter'), 20);
+            setTimeout(log('zero'));
+            requestAnimationFrame(log('frame'));
+        }, 500);
+        setTimeout(log('after show'), 2750);";
+    page(code, "100ms hide\n2550ms show")
+        .prints(&["zero 900", "shorter 1900", "longer 1900", "frame 2500", "after show 2700"])
+        .succeeds();
+}
+
+#[test]
+fn a_chain_of_idle_callbacks_takes_one_period_each() {
+    let code = "let left = 3, last;
+        requestIdleCallback(function again() {
+            if (last) console.log(Math.round(performance.now() - last));
+            last = performance.now();
+            if (--left) requestIdleCallback(again);
+        });";
+    page(code, "").prints(&["50", "50"]).succeeds();
+}
