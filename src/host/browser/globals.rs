@@ -24,7 +24,7 @@ const EVERYWHERE: &[Global] = &[
     member("setInterval", "native:timers"),
     member("clearTimeout", "native:timers"),
     member("clearInterval", "native:timers"),
-    member("queueMicrotask", "native:engine"),
+    member("queueMicrotask", "host/browser/js/task_context.js"),
     member("reportError", "native:page"),
     member("name", "native:page"),
     member("origin", "native:page"),

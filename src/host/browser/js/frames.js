@@ -4,7 +4,7 @@
 
 const { invoke } = require('native:engine');
 const { requestFrame } = require('native:page');
-const { requireCallback } = require('../../common/js/webidl.js');
+const { requireArguments, requireCallback } = require('../../common/js/webidl.js');
 
 /**
  * What a document does in a frame.
@@ -35,6 +35,7 @@ function requestAnimationFrame(callback) {
 
 /** @param {number} id */
 function cancelAnimationFrame(id) {
+  requireArguments(arguments.length, 1, "execute 'cancelAnimationFrame' on 'Window'");
   callbacks.delete(id | 0);
 }
 
