@@ -4,8 +4,12 @@ pub mod event_loop;
 #[cfg(feature = "js")]
 pub mod host;
 pub mod ipc;
+#[cfg(feature = "js")]
+pub mod peers;
 mod platform;
 pub mod queue;
+#[cfg(feature = "js")]
+pub mod renderer;
 #[cfg(feature = "js")]
 pub mod script;
 mod sync;

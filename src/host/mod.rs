@@ -2,7 +2,9 @@
 //!
 //! A host is handed a loop and its `Settings`, runs one [`Program`] on it, and says how that went in an `Exit`.
 
+pub(crate) mod browser;
 pub(crate) mod common;
+pub(crate) mod peers;
 mod program;
 pub mod protocol;
 mod signals;
@@ -10,8 +12,9 @@ mod signals;
 use std::fmt;
 
 use crate::event_loop::Report;
+use crate::script;
 use crate::trace::Location;
-pub use program::{Origin, Program, ProgramError, ProgramKind, decode_text};
+pub use program::{Origin, Program, ProgramKind, ReadError, decode_text, read_text};
 pub(crate) use signals::Signals;
 
 /// The runtime whose order and APIs a program gets.
@@ -68,6 +71,13 @@ pub(crate) struct Settings {
     pub memory_limit: usize,
     pub access: Access,
     pub signals: Signals,
+    pub output: script::Output,
+}
+
+impl Settings {
+    pub fn engine_options(&self) -> script::Options {
+        script::Options { output: self.output.clone(), memory_limit: self.memory_limit, seed: self.seed }
+    }
 }
 
 /// How a program ended, in its host's own view. The renderer overrides the code after a signal or a limit.

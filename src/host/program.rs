@@ -52,13 +52,13 @@ pub enum Origin {
     Eval,
 }
 
-/// Why a program could not be read.
+/// Why a text could not be read.
 #[derive(Debug, thiserror::Error)]
-pub enum ProgramError {
+pub enum ReadError {
     /// The system refused.
     #[error("cannot read {name}: {cause}")]
     Unreadable {
-        /// The program's name.
+        /// The file's name.
         name: String,
         /// What the system said.
         cause: io::Error,
@@ -74,7 +74,12 @@ impl Program {
 
     /// A script given as a string.
     pub fn script(code: &str) -> Self {
-        Self { name: "[eval]".into(), source: code.into(), kind: ProgramKind::Script, origin: Origin::Eval }
+        Self {
+            name: "[eval]".into(),
+            source: code.into(),
+            kind: ProgramKind::Script,
+            origin: Origin::Eval,
+        }
     }
 
     /// A page given as a string.
@@ -83,19 +88,18 @@ impl Program {
     }
 
     /// Reads a file. Its extension, in any letter case, gives the kind.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, ProgramError> {
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         let path = path.as_ref();
         let name = path.to_string_lossy();
-        let unreadable = |cause| ProgramError::Unreadable { name: name.to_string(), cause };
-        let source = read(&name, File::open(path).map_err(unreadable)?)?;
-        let origin = Origin::File(std::path::absolute(path).map_err(unreadable)?);
+        let source = read_text(&name, File::open(path))?.into();
+        let origin = Origin::File(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
         Ok(Self { name: name.into(), source, kind: ProgramKind::of(path), origin })
     }
 
     /// Reads a script from standard input, to its end.
-    pub fn from_stdin() -> Result<Self, ProgramError> {
+    pub fn from_stdin() -> Result<Self, ReadError> {
         let name = "[stdin]";
-        let source = read(name, io::stdin())?;
+        let source = read_text(name, Ok(io::stdin()))?.into();
         Ok(Self { name: name.into(), source, kind: ProgramKind::Script, origin: Origin::Stdin })
     }
 
@@ -124,11 +128,14 @@ impl ProgramKind {
     }
 }
 
-fn read(name: &str, from: impl Read) -> Result<Arc<str>, ProgramError> {
+/// Reads the text of a file that has been opened, up to [`Program::MAX_BYTES`]. Errors call it `name`.
+pub fn read_text(name: &str, opened: io::Result<impl Read>) -> Result<String, ReadError> {
     let mut bytes = Vec::new();
-    match from.take(Program::MAX_BYTES + 1).read_to_end(&mut bytes) {
-        Ok(length) if length as u64 > Program::MAX_BYTES => Err(ProgramError::TooLarge(name.to_owned())),
-        Ok(_) => Ok(decode_text(&bytes).into()),
-        Err(cause) => Err(ProgramError::Unreadable { name: name.to_owned(), cause }),
+    match opened.and_then(|file| file.take(Program::MAX_BYTES + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 > Program::MAX_BYTES => {
+            Err(ReadError::TooLarge(name.to_owned()))
+        }
+        Ok(_) => Ok(decode_text(&bytes)),
+        Err(cause) => Err(ReadError::Unreadable { name: name.to_owned(), cause }),
     }
 }

@@ -1,5 +1,6 @@
 //! The messages between a page's renderer and its two peers.
 
+use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -27,8 +28,6 @@ pub enum FromBrowser {
         /// The time of that refresh on the loop's clock.
         frame_time: Duration,
     },
-    /// The user closed the tab.
-    Close,
 }
 
 /// The time between two refreshes of the display.
@@ -126,4 +125,44 @@ impl Response {
 /// Why a request got no answer, in words for the user. A script learns only that it failed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{0}")]
-pub struct NetworkError(pub String);
+pub struct NetworkError(String);
+
+impl NetworkError {
+    pub(crate) fn new(url: &str, reason: impl Display) -> Self {
+        Self(format!("cannot load {url:.200}: {reason}"))
+    }
+}
+
+/// Names a request, a socket or a blob read, so that its answers find their way back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Call {
+    /// The loop that asked: the page's, or a worker's.
+    pub client: u32,
+    pub id: u32,
+}
+
+/// What any loop of a page tells the network peer.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum ToNetwork {
+    Fetch(Call, Request),
+    /// A request whose answer nobody waits for.
+    Beacon(Request),
+    OpenSocket(Call, String),
+    SendOnSocket(Call, #[serde(with = "serde_bytes")] Vec<u8>),
+    CloseSocket(Call),
+}
+
+/// What a peer says about a [`Call`].
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Answer {
+    Response(Response),
+    Failed(NetworkError),
+    /// The network peer is gone, which has been reported once for all calls.
+    Lost,
+    /// A blob was read, or a timeout has passed.
+    Ready,
+    /// With the messages that the server sends first.
+    SocketOpened(Vec<String>),
+    SocketMessage(String),
+    SocketClosed,
+}

@@ -1,4 +1,14 @@
 //! The integration tests: one binary, with a module for each topic.
 
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod children;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod conformance;
+#[cfg(feature = "cli")]
+mod network;
+#[cfg(feature = "cli")]
+mod stopping;
 #[cfg(feature = "cli")]
 mod support;

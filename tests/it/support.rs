@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::thread::{self, JoinHandle};
+use std::thread;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
@@ -61,34 +61,60 @@ impl Scratch {
     }
 }
 
-/// A process that a test can talk to. It is killed if the test fails first.
-pub struct Running {
-    child: Child,
-    stdin: Option<ChildStdin>,
-    lines: Receiver<String>,
-    stdout: String,
-    stderr: Option<JoinHandle<String>>,
+/// One of a process's outputs, read line by line as it comes.
+struct Lines {
+    coming: Receiver<String>,
+    seen: String,
 }
 
-impl Running {
-    pub fn start(command: &mut Command) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut stdout = BufReader::new(child.stdout.take().unwrap());
-        let mut stderr = child.stderr.take().unwrap();
-        let (sender, lines) = crossbeam_channel::unbounded();
+impl Lines {
+    fn of(pipe: impl Read + Send + 'static) -> Self {
+        let (sender, coming) = crossbeam_channel::unbounded();
         thread::spawn(move || {
-            let mut line = Vec::new();
-            while stdout.read_until(b'\n', &mut line).unwrap() > 0 {
+            let (mut pipe, mut line) = (BufReader::new(pipe), Vec::new());
+            while pipe.read_until(b'\n', &mut line).unwrap() > 0 {
                 let _ = sender.send(String::from_utf8_lossy(&line).into_owned());
                 line.clear();
             }
         });
-        let stderr = thread::spawn(move || {
-            let mut bytes = Vec::new();
-            stderr.read_to_end(&mut bytes).unwrap();
-            String::from_utf8_lossy(&bytes).into_owned()
-        });
-        Self { stdin: child.stdin.take(), child, lines, stdout: String::new(), stderr: Some(stderr) }
+        Self { coming, seen: String::new() }
+    }
+}
+
+impl Iterator for Lines {
+    type Item = String;
+
+    fn next(&mut self) -> Option<String> {
+        let line = self.coming.recv_timeout(PATIENCE);
+        assert_ne!(
+            line,
+            Err(RecvTimeoutError::Timeout),
+            "the process hangs, after printing:\n{}",
+            self.seen
+        );
+        line.ok().inspect(|line| self.seen.push_str(line))
+    }
+}
+
+/// A process that a test can talk to. It is killed if the test fails first.
+pub struct Running {
+    child: Child,
+    stdin: Option<ChildStdin>,
+    stdout: Lines,
+    stderr: Lines,
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let stdout = Lines::of(child.stdout.take().unwrap());
+        let stderr = Lines::of(child.stderr.take().unwrap());
+        Self { stdin: child.stdin.take(), child, stdout, stderr }
     }
 
     pub fn pid(&self) -> u32 {
@@ -104,12 +130,23 @@ impl Running {
     /// Waits until the process has printed `line`.
     #[track_caller]
     pub fn wait_for(&mut self, line: &str) -> &mut Self {
-        while let Some(next) = self.next_line() {
-            if next.trim_end() == line {
-                return self;
-            }
-        }
-        panic!("the process ended without printing {line:?}: {:#?}", self.finish());
+        assert!(
+            self.stdout.any(|next| next.trim_end() == line),
+            "{line:?} never came: {:#?}",
+            self.finish()
+        );
+        self
+    }
+
+    /// Waits until a line on stderr contains `text`.
+    #[track_caller]
+    pub fn wait_for_report(&mut self, text: &str) -> &mut Self {
+        assert!(
+            self.stderr.any(|next| next.contains(text)),
+            "{text:?} never came: {:#?}",
+            self.finish()
+        );
+        self
     }
 
     /// Sends a signal such as `INT`.
@@ -128,16 +165,9 @@ impl Running {
     /// Waits for the end, with stdin left open.
     #[track_caller]
     pub fn wait(&mut self) -> Ran {
-        while self.next_line().is_some() {}
+        self.stdout.by_ref().chain(&mut self.stderr).for_each(drop);
         let code = self.child.wait().unwrap().code();
-        Ran { code, stdout: self.stdout.clone(), stderr: self.stderr.take().unwrap().join().unwrap() }
-    }
-
-    #[track_caller]
-    fn next_line(&mut self) -> Option<String> {
-        let line = self.lines.recv_timeout(PATIENCE);
-        assert_ne!(line, Err(RecvTimeoutError::Timeout), "the process hangs, after printing:\n{}", self.stdout);
-        line.ok().inspect(|line| self.stdout.push_str(line))
+        Ran { code, stdout: self.stdout.seen.clone(), stderr: self.stderr.seen.clone() }
     }
 }
 

@@ -59,8 +59,8 @@ pub(super) fn install(engine: &Engine) {
     engine.on_uncaught(report_exception);
     engine.on_late_handler(|ctx, promise, reason| {
         let announce =
-            |_| call_builtin::<()>(ctx, EVENTS, "announceLateHandler", (promise, reason));
-        let _ = Engine::of(ctx).enter(announce);
+            || call_builtin::<()>(ctx, EVENTS, "announceLateHandler", (promise, reason));
+        let _ = Engine::of(ctx).enter(|_| announce());
     });
     let this = engine.clone();
     engine.on_rejections(move || {
@@ -77,8 +77,8 @@ fn node_hint(summary: &str) -> Option<String> {
 
 pub(super) fn report_exception<'js>(ctx: &Ctx<'js>, error: Value<'js>) {
     let (agent, fault) = (Agent::of(ctx), Fault::new(ctx, &error));
-    let announce = |_| call_builtin(ctx, EVENTS, "announceError", (&fault, error));
-    if !agent.may_have_listeners() || agent.engine.enter(announce).unwrap_or(true) {
+    let announce = || call_builtin(ctx, EVENTS, "announceError", (&fault, error));
+    if !agent.may_have_listeners() || agent.engine.enter(|_| announce()).unwrap_or(true) {
         agent.escalate(fault);
     }
 }

@@ -1,7 +1,8 @@
 //! The native modules and the globals of a page and of its workers. Each loads when it is first used.
 
+use rquickjs::atom::PredefinedAtom;
 use rquickjs::object::Property;
-use rquickjs::{Ctx, Null, Result, Symbol};
+use rquickjs::{Ctx, Null, Result};
 
 use super::agent::Agent;
 use super::{natives, net, timers, worker};
@@ -91,11 +92,11 @@ pub(super) fn install(agent: &Agent, ctx: &Ctx<'_>) -> Result<()> {
         define_globals(ctx, table)?;
     }
     let global = ctx.globals();
-    global.set("self", &global)?;
+    global.set("self", global.clone())?;
     global.set("isSecureContext", true)?;
     global.set("crossOriginIsolated", false)?;
     let interface = if agent.owner.is_some() { "DedicatedWorkerGlobalScope" } else { "Window" };
-    global.prop(Symbol::to_string_tag(ctx.clone()), Property::from(interface).configurable())?;
+    global.prop(PredefinedAtom::SymbolToStringTag, Property::from(interface).configurable())?;
     if agent.owner.is_some() { define_globals(ctx, WORKER) } else { install_window(ctx) }
 }
 
@@ -105,7 +106,7 @@ fn install_window(ctx: &Ctx<'_>) -> Result<()> {
         global.prop(fixed, Property::from(global.clone()).enumerable())?;
     }
     for replaceable in ["parent", "frames"] {
-        global.set(replaceable, &global)?;
+        global.set(replaceable, global.clone())?;
     }
     global.set("opener", Null)?;
     global.set("frameElement", Null)?;

@@ -58,7 +58,6 @@ impl Agent {
                 self.tell_page(LIFECYCLE, "setHidden", (hidden,));
             }
             FromBrowser::Vsync { frame_time } => self.on_vsync(Time::ZERO + frame_time),
-            FromBrowser::Close => self.cx.quit(),
         }
     }
 

@@ -1,0 +1,22 @@
+//! The subcommands, one file each.
+
+mod completions;
+mod run;
+
+use crate::failure::Failure;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Run(Box<run::Run>),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    /// Returns the exit code.
+    pub fn execute(self) -> Result<i32, Failure> {
+        match self {
+            Self::Run(command) => command.execute(),
+            Self::Completions(command) => command.execute(),
+        }
+    }
+}

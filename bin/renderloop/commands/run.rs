@@ -1,0 +1,132 @@
+use std::io::{self, BufRead};
+use std::path::PathBuf;
+use std::thread;
+use std::time::Duration;
+
+use clap::ValueHint;
+use renderloop::event_loop::{Clock, Shutdown, ShutdownPolicy};
+use renderloop::host::decode_text;
+use renderloop::ipc::Placement;
+use renderloop::peers::{parse_duration, parse_live_line};
+use renderloop::queue::QueueKind;
+use renderloop::renderer::{Options, Remote, Renderer};
+
+use crate::arguments::{
+    CLOCKS, PLACEMENTS, POLICIES, ProgramArguments, one_of, parse_size, queue_kind,
+};
+use crate::failure::{Failure, say};
+use crate::signals;
+
+/// Run a script or a page
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Run {
+    #[command(flatten)]
+    program: ProgramArguments,
+
+    /// Keep localStorage in this JSON file from run to run
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    storage: Option<PathBuf>,
+
+    /// The virtual clock skips all waiting, and makes the run repeatable
+    #[arg(long, default_value = "real", ignore_case = true, value_parser = one_of(CLOCKS))]
+    clock: Clock,
+
+    /// Where the browser and network peers run
+    #[arg(long, default_value = "threads", ignore_case = true, value_parser = one_of(PLACEMENTS))]
+    peers: Placement,
+
+    /// The main thread's message queue
+    #[arg(long, default_value = "locked", ignore_case = true, value_parser = queue_kind())]
+    queue: QueueKind,
+
+    /// Stop after this much real time, such as 500ms or 2min
+    #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = STOPPING)]
+    timeout: Option<Duration>,
+
+    /// Stop a script that needs more memory than this
+    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = parse_size, help_heading = STOPPING)]
+    memory_limit: usize,
+
+    /// Whether a quit drops the accepted tasks, or runs them
+    #[arg(long, default_value = "immediate", ignore_case = true, value_parser = one_of(POLICIES), help_heading = STOPPING)]
+    shutdown: ShutdownPolicy,
+
+    /// How long a task may go on after a quit, before it is interrupted
+    #[arg(long, value_name = "DUR", default_value = "1s", value_parser = parse_duration, help_heading = STOPPING)]
+    grace: Duration,
+
+    /// How long after a quit an accepted task may still begin
+    #[arg(long, value_name = "DUR", default_value = "1s", value_parser = parse_duration, help_heading = STOPPING)]
+    deadline: Duration,
+}
+
+const STOPPING: &str = "Stopping";
+
+const EXAMPLES: &str = "Examples:
+  renderloop run script.js
+  renderloop run -e 'setTimeout(() => console.log(\"a day later\"), 864e5)' --clock virtual
+  renderloop run --host node server.js -- --port 8080
+  renderloop run page.html --input clicks.input --peers processes
+  renderloop run page.html --route 'https://example.com/api=reply.json,latency=200ms'
+
+Exit codes: 0; 1 for an uncaught error or an exceeded limit; 2 for a wrong call or an unreadable
+input; 124 for --timeout; 128 + N for signal N; or a Node script's own code.";
+
+impl Run {
+    pub fn execute(self) -> Result<i32, Failure> {
+        let Self {
+            program,
+            storage,
+            clock,
+            peers,
+            queue,
+            timeout,
+            memory_limit,
+            shutdown: policy,
+            grace,
+            deadline,
+        } = self;
+        let shutdown = Shutdown { policy, grace, deadline };
+        let options = Options {
+            storage,
+            clock,
+            peers,
+            queue,
+            timeout,
+            memory_limit,
+            shutdown,
+            ..program.into_options()?
+        };
+        let live_input = options.live_input;
+
+        let caught = signals::catch()?;
+        let renderer = Renderer::start(options)?;
+        caught.forward_to(renderer.remote());
+        if live_input {
+            let remote = renderer.remote();
+            thread::Builder::new()
+                .name("live-input".into())
+                .spawn(move || perform_stdin(&remote))?;
+        }
+
+        let outcome = renderer.wait();
+        if let Some(explanation) = outcome.explanation() {
+            signals::exit_soon(outcome.code);
+            say(explanation);
+        }
+        Ok(outcome.code)
+    }
+}
+
+/// Performs each line as it comes. A typing mistake costs only its own line.
+fn perform_stdin(remote: &Remote) {
+    for (line, number) in io::stdin().lock().split(b'\n').map_while(Result::ok).zip(1..) {
+        match parse_live_line(&decode_text(&line), number) {
+            Ok(Some(step)) => remote.perform(step),
+            Ok(None) => {}
+            Err(error) => say(format_args!("input {error}")),
+        }
+    }
+    remote.end_input();
+}

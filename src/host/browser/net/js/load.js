@@ -1,0 +1,41 @@
+'use strict';
+
+// How a page or a worker gets the text of a script.
+
+const { decode, request, requestNow } = require('native:net');
+
+/** @typedef {{ url: string, name: string, status: number, contentType: string, text: string }} Resource */
+
+/**
+ * @param {string} url
+ * @param {import('native:net').Reply} reply
+ * @returns {Resource}
+ */
+function toResource(url, { name, status, contentType, body }) {
+  return { url, name, status, contentType, text: decode(body) };
+}
+
+/**
+ * Calls `done` in a later task, with the reason for a network error or else the resource. A 404 is a resource too.
+ * @param {string} url absolute
+ * @param {(error: string | null, resource?: Resource) => void} done
+ */
+function loadResource(url, done) {
+  request(url, 'GET', null, (answer) => {
+    if (typeof answer === 'string') done(answer);
+    else done(null, toResource(url, answer));
+  });
+}
+
+/**
+ * Loads a resource while the loop stands still. A network error is thrown.
+ * @param {string} url absolute
+ */
+function loadResourceNow(url) {
+  const answer = requestNow(url, 'GET');
+  if (typeof answer !== 'string') return toResource(url, answer);
+  const { DOMException } = require('../../../common/js/dom_exception.js');
+  throw new DOMException(`Failed to load '${url}'.`, 'NetworkError');
+}
+
+module.exports = { loadResource, loadResourceNow };

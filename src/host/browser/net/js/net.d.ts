@@ -1,0 +1,53 @@
+/** A loop's way to the peers. Implemented in `../natives.rs`. Each callback runs in a task of its own. */
+declare module 'native:net' {
+  export type Bytes = Uint8Array<ArrayBuffer>;
+
+  export interface Reply {
+    /** What messages call the resource: its file, or else its URL. */
+    name: string;
+    status: number;
+    contentType: string;
+    body: Bytes;
+  }
+
+  /** A reply, or the reason for a network error. */
+  export type Answer = Reply | string;
+
+  export function baseUrl(): string;
+  export function setBaseUrl(url: string): void;
+  /** Makes `url` absolute, against the base URL. */
+  export function resolve(url: string): string | undefined;
+
+  /** Sends a request to an absolute URL. Returns an id for `cancel`. */
+  export function request(url: string, method: string, body: Bytes | null, done: (answer: Answer) => void): number;
+  /** The same, while the loop stands still. */
+  export function requestNow(url: string, method: string): Answer;
+  /** Calls `done` after a round trip to the browser peer, which is what reading a blob takes. */
+  export function readBlob(done: () => void): number;
+  /** Calls `done` after `delay` milliseconds. */
+  export function startTimeout(delay: number, done: () => void): number;
+  /** Forgets a request, a read, a timeout or a socket: its callback will not be called. */
+  export function cancel(id: number): void;
+  export function sendBeacon(url: string, body: Bytes | null): void;
+
+  export function openSocket(
+    url: string,
+    listener: (event: 'open' | 'message' | 'closed' | 'failed', text: string) => void,
+  ): number;
+  export function sendOnSocket(id: number, data: Bytes): void;
+  export function closeSocket(id: number): void;
+
+  export function createBlobUrl(contentType: string, bytes: Bytes): string;
+  export function revokeBlobUrl(url: string): void;
+
+  /** What `localStorage` held when the page was opened. */
+  export function storedItems(): [key: string, value: string][];
+  /** Tells the browser peer of a write. No value removes the key, and no key removes them all. */
+  export function store(key?: string, value?: string): void;
+
+  /** The UTF-8 of `text`. */
+  export function encode(text: string): Bytes;
+  /** The text in `bytes`, which are UTF-8 unless `label` names another encoding. */
+  export function decode(bytes: Bytes, label?: string): string;
+  export function base64(bytes: Bytes): string;
+}

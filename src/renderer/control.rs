@@ -1,0 +1,114 @@
+//! Stopping a renderer from any thread, and waiting for it with a bound.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
+
+use super::Cause;
+use crate::event_loop::{Halt, Handle, Shutdown, ShutdownPolicy};
+
+/// What the last tasks, a page's farewell among them, get beyond the grace or the deadline.
+const ALLOWANCE: Duration = Duration::from_millis(500);
+/// How long a halted loop may take to unwind.
+const UNWINDING: Duration = Duration::from_millis(250);
+
+/// What the peers get to finish in, less the time that the main loop has taken since the trigger.
+const PEERS_PATIENCE: Duration = Duration::from_millis(1500);
+const LEAST_PEERS_PATIENCE: Duration = Duration::from_millis(100);
+
+/// What the triggers, the main thread and the waiting thread tell each other.
+pub(super) struct Control {
+    pub main: Handle,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    /// The first trigger, and its moment.
+    trigger: Option<(Cause, Instant)>,
+    main_ended: bool,
+}
+
+/// Tells the waiting thread that the main thread is done, however it got there.
+pub(super) struct EndGuard(pub Arc<Control>);
+
+impl Drop for EndGuard {
+    fn drop(&mut self) {
+        self.0.state.lock().main_ended = true;
+        self.0.changed.notify_all();
+    }
+}
+
+impl Control {
+    pub fn new(main: Handle) -> Self {
+        Self { main, state: Mutex::default(), changed: Condvar::new() }
+    }
+
+    /// Quits the main loop, or halts it for a timeout. The first cause is kept.
+    pub fn stop(&self, cause: Cause) {
+        let is_timeout = matches!(cause, Cause::Timeout(_));
+        let mut state = self.state.lock();
+        if !state.main_ended {
+            state.trigger.get_or_insert((cause, Instant::now()));
+        }
+        drop(state);
+        if is_timeout {
+            self.main.halt(Halt::Timeout)
+        } else {
+            self.main.quit()
+        }
+        self.changed.notify_all();
+    }
+
+    pub fn cause(&self) -> Option<Cause> {
+        self.state.lock().trigger.clone().map(|(cause, _)| cause)
+    }
+
+    /// How long the peers may take to finish, from now.
+    pub fn peers_patience(&self) -> Duration {
+        let spent = self
+            .state
+            .lock()
+            .trigger
+            .as_ref()
+            .map_or(Duration::ZERO, |(_, moment)| moment.elapsed());
+        PEERS_PATIENCE.saturating_sub(spent).max(LEAST_PEERS_PATIENCE)
+    }
+
+    /// Waits for the main thread, with ever less patience once there is a cause. Returns whether it ended.
+    pub fn supervise(
+        &self,
+        started: Instant,
+        timeout: Option<Duration>,
+        shutdown: Shutdown,
+    ) -> bool {
+        let time_left = timeout.map(|timeout| timeout.saturating_sub(started.elapsed()));
+        let is_stopping = self.wait(time_left, |state| state.main_ended || state.trigger.is_some());
+        if let (false, Some(timeout)) = (is_stopping, timeout) {
+            self.stop(Cause::Timeout(timeout));
+        }
+        let has_ended = |state: &State| state.main_ended;
+        if !self.main.is_halted() && !self.wait(Some(patience(shutdown)), has_ended) {
+            self.main.halt(Halt::Stuck);
+        }
+        self.wait(Some(UNWINDING), has_ended)
+    }
+
+    /// Returns whether `condition` came true within `limit`.
+    fn wait(&self, limit: Option<Duration>, condition: impl Fn(&State) -> bool) -> bool {
+        let mut state = self.state.lock();
+        self.changed.wait_while_for(
+            &mut state,
+            |state| !condition(state),
+            limit.unwrap_or(Duration::MAX),
+        );
+        condition(&state)
+    }
+}
+
+fn patience(Shutdown { policy, grace, deadline }: Shutdown) -> Duration {
+    let longest = if policy == ShutdownPolicy::Drain { grace.max(deadline) } else { grace };
+    longest.saturating_add(ALLOWANCE)
+}

@@ -1,0 +1,133 @@
+//! What to run, and how.
+
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+
+use crate::event_loop::{Clock, Shutdown};
+use crate::host::{Access, Host, Program, ProgramKind};
+use crate::ipc::Placement;
+use crate::peers::{Route, SiteError, Step, StorageError};
+use crate::queue::QueueKind;
+use crate::script::Output;
+use crate::trace::Tracer;
+
+/// The engine and the hosts' own code need some of this before a script has done anything.
+const LEAST_MEMORY: usize = 4 << 20;
+
+/// Everything about a run. Start from [`Options::new`].
+#[derive(Clone)]
+pub struct Options {
+    /// The script or page.
+    pub program: Program,
+    /// Whose order and APIs it gets.
+    pub host: Host,
+    /// Real or virtual time.
+    pub clock: Clock,
+    /// Seeds `Math.random`. On the virtual clock, no seed means 0.
+    pub seed: Option<u64>,
+    /// Where stdout and stderr go.
+    pub output: Output,
+    /// Where the trace goes.
+    pub tracer: Tracer,
+    /// The main loop's queue.
+    pub queue: QueueKind,
+
+    /// The real time after which [`Renderer::wait`](super::Renderer::wait) halts the run.
+    pub timeout: Option<Duration>,
+    /// The bytes that scripts may allocate.
+    pub memory_limit: usize,
+    /// How the loops stop after a quit.
+    pub shutdown: Shutdown,
+
+    /// For a page: whether its peers are threads or processes. A program that chooses processes must call
+    /// [`run_child_peer`](super::run_child_peer).
+    pub peers: Placement,
+    /// For a page: what happens to it, in the order of the times.
+    pub input: Vec<Step>,
+    /// For a page: keeps it open for [`Remote::perform`](super::Remote::perform), until
+    /// [`Remote::end_input`](super::Remote::end_input).
+    pub live_input: bool,
+    /// For a page: the folder that it may load from, if not its own.
+    pub root: Option<PathBuf>,
+    /// For a page: the files that answer other URLs.
+    pub routes: Vec<Route>,
+    /// For a page: the JSON file that keeps `localStorage`. Without one, each run starts empty.
+    pub storage: Option<PathBuf>,
+    /// For a page: whether the outcome lists all that reached the peers.
+    pub receipts: bool,
+
+    /// For Node: the script's own arguments.
+    pub args: Vec<String>,
+    /// For Node: what the script may reach.
+    pub access: Access,
+}
+
+/// Why a renderer did not start.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    /// A Node host was given something that only a page can use.
+    #[error("{0} is only for the browser host")]
+    NeedsBrowser(&'static str),
+    /// A page was given a Node script's arguments.
+    #[error("the arguments after `--` are only for the Node hosts; add --host node")]
+    NeedsNode,
+    /// No script could start within the memory limit.
+    #[error("the memory limit must be at least {}", ByteSize(LEAST_MEMORY as u64))]
+    TooLittleMemory,
+    /// The root or a route is wrong.
+    #[error(transparent)]
+    Site(#[from] SiteError),
+    /// The storage file is wrong.
+    #[error(transparent)]
+    Storage(#[from] StorageError),
+    /// The system refused a thread or a channel.
+    #[error("cannot start the renderer: {0}")]
+    System(#[from] io::Error),
+}
+
+impl Options {
+    /// Runs `program` as `renderloop run` would by default.
+    pub fn new(program: Program) -> Self {
+        Self {
+            host: program.default_host(),
+            program,
+            clock: Clock::default(),
+            seed: None,
+            output: Output::standard(),
+            tracer: Tracer::default(),
+            queue: QueueKind::default(),
+            timeout: None,
+            memory_limit: 2 << 30,
+            shutdown: Shutdown::default(),
+            peers: Placement::default(),
+            input: Vec::new(),
+            live_input: false,
+            root: None,
+            routes: Vec::new(),
+            storage: None,
+            receipts: false,
+            args: Vec::new(),
+            access: Access::default(),
+        }
+    }
+
+    /// Refuses what the host would otherwise ignore.
+    pub(super) fn check(&self) -> Result<(), StartError> {
+        let for_pages = [
+            (self.program.kind == ProgramKind::Page, "an HTML page"),
+            (self.live_input || !self.input.is_empty(), "--input"),
+            (self.root.is_some(), "--root"),
+            (!self.routes.is_empty(), "--route"),
+            (self.storage.is_some(), "--storage"),
+        ];
+        match (self.host, for_pages.into_iter().find(|(is_given, _)| *is_given)) {
+            _ if self.memory_limit < LEAST_MEMORY => Err(StartError::TooLittleMemory),
+            (Host::Browser, _) if !self.args.is_empty() => Err(StartError::NeedsNode),
+            (Host::Node | Host::Node10, Some((_, what))) => Err(StartError::NeedsBrowser(what)),
+            _ => Ok(()),
+        }
+    }
+}

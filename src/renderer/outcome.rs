@@ -1,0 +1,161 @@
+//! How a run ended, as data and in words.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use humantime::format_duration;
+use signal_hook::low_level::signal_name;
+
+use super::Options;
+use crate::event_loop::{Ending, Halt, Report, Work};
+use crate::host::Exit;
+use crate::peers::Receipt;
+use crate::trace::Location;
+
+/// The longest list of work in an explanation.
+const MOST_LINES: usize = 10;
+
+/// What cut a run short.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A signal for which the script had no listener.
+    Signal(i32),
+    /// The user, the page itself or [`Remote::close`](super::Remote::close) closed it.
+    Closed,
+    /// The browser peer died, for this reason.
+    BrowserLost(String),
+    /// The run reached this timeout.
+    Timeout(Duration),
+    /// The script passed a limit, which the message states.
+    Limit(String),
+    /// A bug in the renderer, with its message.
+    Panic(String),
+}
+
+/// What came of a run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The exit code for the process: 0; 1 after an uncaught error or an exceeded limit; 124 after the timeout;
+    /// 128 + N after signal N; or a Node script's own code.
+    pub code: i32,
+    /// `None` if the program came to its own end.
+    pub cause: Option<Cause>,
+    /// What became of the main loop's tasks. `None` if its thread had to be left behind.
+    pub report: Option<Report>,
+    /// The line at which a script was interrupted.
+    pub halted_at: Option<Location>,
+    /// What reached a page's network peer, then its browser peer, if [`Options::receipts`] asked.
+    pub receipts: Vec<Receipt>,
+}
+
+impl Cause {
+    /// The cause that only the loop knew of.
+    fn of(ending: &Ending, options: &Options) -> Option<Self> {
+        match ending {
+            Ending::Quit | Ending::Halted(Halt::Stuck) => Some(Self::Closed),
+            Ending::Halted(Halt::Limit(message)) => Some(Self::Limit(message.clone())),
+            Ending::Halted(Halt::OutOfMemory) => {
+                let limit = ByteSize(options.memory_limit as u64);
+                Some(Self::Limit(format!(
+                    "the script passed the memory limit of {limit}; --memory-limit raises it"
+                )))
+            }
+            Ending::Panicked(message) => Some(Self::Panic(message.clone())),
+            _ => None,
+        }
+    }
+
+    fn headline(&self) -> String {
+        match self {
+            Self::Signal(number) => {
+                format!("stopped by {}", signal_name(*number).unwrap_or("a signal"))
+            }
+            Self::Closed => "closed with work left".to_owned(),
+            Self::BrowserLost(why) => format!("stopped because the browser peer died ({why})"),
+            Self::Timeout(timeout) => {
+                format!("stopped at the timeout of {}", format_duration(*timeout))
+            }
+            Self::Limit(message) => message.clone(),
+            Self::Panic(message) => format!("stopped by a bug in renderloop: {message}"),
+        }
+    }
+}
+
+impl Outcome {
+    pub(super) fn new(
+        exit: Option<Exit>,
+        cause: Option<Cause>,
+        receipts: Vec<Receipt>,
+        options: &Options,
+    ) -> Self {
+        let own_code = exit.as_ref().map_or(1, |exit| exit.code);
+        let (report, halted_at) = exit.map(|exit| (exit.report, exit.halted_at)).unzip();
+        let ending = report.as_ref().map(|report| &report.ending);
+        let cause = match (cause, ending.and_then(|ending| Cause::of(ending, options))) {
+            (None | Some(Cause::Closed), Some(own)) | (_, Some(own @ Cause::Panic(_))) => Some(own),
+            (cause, _) => cause,
+        };
+        let code = match cause {
+            Some(Cause::Closed) if ending == Some(&Ending::Halted(Halt::Stuck)) => 1,
+            None | Some(Cause::Closed) => own_code,
+            Some(Cause::Signal(number)) => 128 + number,
+            Some(Cause::Timeout(_)) => 124,
+            Some(_) => 1,
+        };
+        Self { code, cause, report, halted_at: halted_at.flatten(), receipts }
+    }
+
+    /// Says what cut the run short, what was running, what kept it alive and what was dropped. There is nothing to
+    /// say about a program that came to its own end, or was closed with nothing left to do.
+    pub fn explanation(&self) -> Option<String> {
+        let cause = self.cause.as_ref()?;
+        let mut lines = vec![cause.headline()];
+        match &self.report {
+            Some(report) => {
+                let left =
+                    [list("kept alive by", &report.kept_alive), list("dropped", &report.dropped)]
+                        .concat();
+                if *cause == Cause::Closed && left.is_empty() && report.ending == Ending::Quit {
+                    return None;
+                }
+                lines.extend(self.running(report).into_iter().chain(left));
+            }
+            None if matches!(cause, Cause::Panic(_)) => {}
+            None => lines
+                .push(entry("running", "a call that cannot be interrupted, which was left behind")),
+        }
+        Some(lines.join("\n"))
+    }
+
+    fn running(&self, report: &Report) -> Option<String> {
+        let mut text = report.running.as_ref()?.to_string();
+        if let Ending::Halted(why) = &report.ending {
+            text +=
+                if *why == Halt::Stuck { ", interrupted after its grace" } else { ", interrupted" };
+            text.extend(self.halted_at.iter().map(|place| format!(" at {place}")));
+        }
+        Some(entry("running", &text))
+    }
+}
+
+/// A line for each of the most numerous kinds of work.
+fn list(heading: &str, counts: &BTreeMap<Work, u64>) -> Vec<String> {
+    let mut counts: Vec<_> = counts.iter().collect();
+    counts.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+    let more: u64 = counts.iter().skip(MOST_LINES).map(|(_, count)| **count).sum();
+    let named = counts.into_iter().take(MOST_LINES).map(|(work, count)| match count {
+        1 => work.to_string(),
+        _ => format!("{work} ({count} times)"),
+    });
+    named
+        .chain((more > 0).then(|| format!("and {more} more")))
+        .map(|text| entry(heading, &text))
+        .collect()
+}
+
+fn entry(heading: &str, text: &str) -> String {
+    format!("  {:<14} {text}", format!("{heading}:"))
+}

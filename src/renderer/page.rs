@@ -1,0 +1,228 @@
+//! A page's peers, as the renderer holds them: starting them, sending to them, and stopping them.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, OnceLock, Weak};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender};
+use parking_lot::Mutex;
+
+use super::control::Control;
+use super::routing::PageEnd;
+use super::{Options, StartError};
+use crate::event_loop::{Address, Context};
+use crate::host::peers::{Delivery, Exchange, PageHandler};
+use crate::host::protocol::{
+    Call, Navigation, NetworkError, Request, Response, ToBrowser, ToNetwork,
+};
+use crate::ipc::{self, IoThread, Link, Message, Peer, PeerEntry, Placement, Refusal};
+use crate::peers::browser::{self, Browser};
+use crate::peers::network::{self, Network};
+use crate::peers::{Action, Receipt, Site, Storage};
+use crate::script::{Output, Stream};
+
+/// If this process was started as a page's peer, runs that peer and exits. A program that asks for
+/// [`Placement::Process`] calls this first in `main`.
+pub fn run_child_peer() {
+    ipc::serve_if_child(&[PeerEntry::of::<Browser>(), PeerEntry::of::<Network>()]);
+}
+
+pub(super) struct Page {
+    pub control: Arc<Control>,
+    io: IoThread,
+    me: Weak<Self>,
+    placement: Placement,
+    output: Output,
+    stored_items: Vec<(String, String)>,
+    has_input: bool,
+    has_ws_actions: bool,
+
+    browser: OnceLock<Link<browser::In>>,
+    /// The network peer as it will start. On a thread, it does so when it is first needed.
+    network_peer: Network,
+    /// Holds `None` if it could not be started.
+    network: OnceLock<Option<Link<network::In>>>,
+    pub network_is_lost: AtomicBool,
+
+    pub clients: Mutex<Clients>,
+    /// Present if they were asked for.
+    pub receipts: Option<Mutex<Vec<Receipt>>>,
+    /// Gets a message when a peer has answered a flush, or is gone.
+    pub flushed: Sender<&'static str>,
+    flushes: Receiver<&'static str>,
+}
+
+/// The loops that make calls.
+#[derive(Default)]
+pub(super) struct Clients {
+    pub addresses: BTreeMap<u32, Address<Delivery>>,
+    added: u32,
+}
+
+/// Stops the peers when it is dropped. The IO thread's routers keep the page itself alive until then.
+pub(super) struct PageOwner(pub Arc<Page>);
+
+impl Drop for PageOwner {
+    fn drop(&mut self) {
+        self.0.io.shut_down(self.0.control.peers_patience());
+    }
+}
+
+impl Page {
+    pub fn start(control: Arc<Control>, options: &Options) -> Result<Arc<Self>, StartError> {
+        let Options { program, input, live_input, receipts, .. } = options;
+        let site = Site::new(program, options.root.as_deref(), &options.routes)?;
+        let storage =
+            options.storage.as_deref().map(Storage::open).transpose()?.unwrap_or_default();
+        let navigation = Navigation { url: site.page_url().to_owned(), program: program.clone() };
+        let io = IoThread::start(&control.main)?;
+        let (flushed, flushes) = crossbeam_channel::unbounded();
+        let page = Arc::new_cyclic(|me| Self {
+            control,
+            io,
+            me: me.clone(),
+            placement: options.peers.clone(),
+            output: options.output.clone(),
+            stored_items: storage.items(),
+            has_input: *live_input || !input.is_empty(),
+            has_ws_actions: input.iter().any(|step| matches!(step.action, Action::Ws(_))),
+            browser: OnceLock::new(),
+            network_peer: Network::new(site, input, *live_input, *receipts),
+            network: OnceLock::new(),
+            network_is_lost: AtomicBool::new(false),
+            clients: Mutex::default(),
+            receipts: receipts.then(Mutex::default),
+            flushed,
+            flushes,
+        });
+
+        let (peer, router) =
+            (Browser::new(navigation, storage, input, *live_input, *receipts), page.clone());
+        let link = page.io.connect(peer, &page.placement, move |incoming, relay| {
+            router.route_browser(incoming, relay)
+        })?;
+        page.browser.get_or_init(|| link);
+        // A process takes a while to start, which a page's first request should not have to wait for.
+        if page.placement != Placement::Thread {
+            page.network();
+        }
+        Ok(page)
+    }
+
+    pub fn network(&self) -> Option<&Link<network::In>> {
+        let start = || {
+            let router = self.me.upgrade()?;
+            let route = move |incoming, relay: &mut _| router.route_network(incoming, relay);
+            let link = self.io.connect(self.network_peer.clone(), &self.placement, route);
+            link.inspect_err(|error| self.note(&format!("cannot start the network peer: {error}")))
+                .ok()
+        };
+        self.network.get_or_init(start).as_ref()
+    }
+
+    pub fn tell(&self, message: browser::In) {
+        self.send(self.browser.get(), message);
+    }
+
+    pub fn ask_network(&self, message: network::In) -> bool {
+        !self.network_is_lost.load(SeqCst) && self.send(self.network(), message)
+    }
+
+    fn send<M: Message>(&self, link: Option<&Link<M>>, message: M) -> bool {
+        let result = link.map(|link| link.send(message).map_err(|error| error.refusal));
+        // A peer's death is reported once, where it is noticed.
+        if let Some(Err(refusal)) =
+            result.as_ref().filter(|result| **result != Err(Refusal::Closed))
+        {
+            self.note(&format!("a message to a peer was refused: {refusal}"));
+        }
+        result == Some(Ok(()))
+    }
+
+    pub fn pids(&self) -> Vec<(&'static str, u32)> {
+        let browser = self.browser.get().map(|link| (Browser::NAME, link.pid()));
+        browser
+            .into_iter()
+            .chain(self.started_network().map(|link| (Network::NAME, link.pid())))
+            .collect()
+    }
+
+    fn started_network(&self) -> Option<&Link<network::In>> {
+        self.network.get()?.as_ref()
+    }
+
+    /// Lets the peers handle all that was sent to them, and stops them. Returns their receipts.
+    pub fn shut_down(&self, patience: Duration) -> Vec<Receipt> {
+        let deadline = Instant::now() + patience;
+        self.await_receipts(deadline);
+        self.io.shut_down(deadline.saturating_duration_since(Instant::now()));
+        let mut receipts =
+            self.receipts.as_ref().map(|all| std::mem::take(&mut *all.lock())).unwrap_or_default();
+        receipts.sort_by_key(|receipt| matches!(receipt, Receipt::Storage(_)));
+        receipts
+    }
+
+    /// A closed link takes nothing more from its peer, so the last receipts must be in before that.
+    fn await_receipts(&self, deadline: Instant) {
+        let mut awaited = Vec::new();
+        if self.send(self.started_network(), network::In::Flush) {
+            awaited.push(Network::NAME);
+        }
+        if self.receipts.is_some() && self.send(self.browser.get(), browser::In::Flush) {
+            awaited.push(Browser::NAME);
+        }
+        while let Some(peer) =
+            awaited.first().and_then(|_| self.flushes.recv_deadline(deadline).ok())
+        {
+            awaited.retain(|name| *name != peer);
+        }
+    }
+}
+
+impl Exchange for Page {
+    fn open(&self, cx: &Context, handler: PageHandler) {
+        PageEnd::install(cx, handler, self.has_input);
+    }
+
+    fn tell_browser(&self, message: ToBrowser) {
+        if self.has_ws_actions && matches!(message, ToBrowser::Loaded) {
+            self.ask_network(network::In::PageLoaded);
+        }
+        if self.has_input || !matches!(message, ToBrowser::Loaded) {
+            self.tell(browser::In::Page(message));
+        }
+    }
+
+    fn stored_items(&self) -> Vec<(String, String)> {
+        self.stored_items.clone()
+    }
+
+    fn add_client(&self, address: Address<Delivery>) -> u32 {
+        let clients = &mut *self.clients.lock();
+        clients.added += 1;
+        clients.addresses.insert(clients.added, address);
+        clients.added
+    }
+
+    fn remove_client(&self, client: u32) {
+        self.clients.lock().addresses.remove(&client);
+    }
+
+    fn read_blob(&self, call: Call) {
+        self.tell(browser::In::ReadBlob(call));
+    }
+
+    fn tell_network(&self, message: ToNetwork) -> bool {
+        self.ask_network(network::In::Page(message))
+    }
+
+    fn serve_here(&self, request: &Request) -> Option<(Duration, Result<Response, NetworkError>)> {
+        (!self.network_is_lost.load(SeqCst)).then(|| self.network_peer.site.serve(request))
+    }
+
+    fn note(&self, text: &str) {
+        let _ = self.output.write(Stream::Stderr, format!("renderloop: {text}\n").as_bytes());
+    }
+}

@@ -1,0 +1,119 @@
+//! Peers as real processes: their deaths, and the renderer's.
+
+use std::time::Instant;
+use std::{fs, thread};
+
+use crate::support::{PATIENCE, Running, Scratch, signal};
+
+/// Prints `ready` once both peers have answered and a request is pending.
+const WAITING: &str = "fetch('/slow').catch((e) => {
+      console.log('pending', e.name);
+      return fetch('main.js').catch((e) => console.log('later', e.name));
+    });
+    onkeydown = (e) => console.log(e.key);
+    fetch('main.js').then(() => console.log('ready'));";
+
+fn start_waiting(options: &[&str]) -> (Running, Scratch) {
+    let scratch = Scratch::new().file("main.js", WAITING);
+    let mut running = scratch
+        .start(&[&["run", "main.js", "--route", "/slow=main.js,latency=1h"], options].concat());
+    running.wait_for("ready");
+    (running, scratch)
+}
+
+/// The renderer's child that is the peer `name`.
+fn child(renderer: &Running, name: &str) -> u32 {
+    let threads = fs::read_dir(format!("/proc/{}/task", renderer.pid())).unwrap();
+    let lists = threads
+        .filter_map(|thread| fs::read_to_string(thread.unwrap().path().join("children")).ok());
+    let is_named =
+        |pid: &&str| fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap().contains(name);
+    lists
+        .collect::<String>()
+        .split_whitespace()
+        .find(is_named)
+        .expect("the peer is a child")
+        .parse()
+        .unwrap()
+}
+
+fn is_running(pid: u32) -> bool {
+    fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z"))
+}
+
+#[test]
+fn a_killed_network_process_fails_pending_and_later_requests() {
+    let (mut running, _scratch) = start_waiting(&["--peers", "processes"]);
+    signal(child(&running, "network"), "KILL");
+    running
+        .wait()
+        .exits(0)
+        .prints(&["ready", "pending TypeError", "later TypeError"])
+        .reports("network peer died");
+}
+
+#[test]
+fn a_killed_browser_process_shuts_the_renderer_down() {
+    let (mut running, _scratch) = start_waiting(&["--peers", "processes"]);
+    let network = child(&running, "network");
+    signal(child(&running, "browser"), "KILL");
+    running.wait().exits(1).reports("browser peer died");
+    assert!(!is_running(network));
+}
+
+#[test]
+fn no_child_outlives_the_renderer() {
+    for name in ["TERM", "KILL"] {
+        let (mut running, _scratch) = start_waiting(&["--peers", "processes"]);
+        let children = ["browser", "network"].map(|peer| child(&running, peer));
+        running.signal(name).wait();
+        let start = Instant::now();
+        while children.into_iter().any(is_running) {
+            assert!(start.elapsed() < PATIENCE, "a child outlived SIG{name}");
+            thread::yield_now();
+        }
+    }
+}
+
+#[test]
+fn live_input_acts_line_by_line_until_stdin_ends() {
+    for peers in ["threads", "processes"] {
+        let (mut running, _scratch) = start_waiting(&["--input", "-", "--peers", peers]);
+        running
+            .write("key a\n")
+            .wait_for("a")
+            .write("jump\n\nKILL network\n")
+            .wait_for("later TypeError");
+        let ran = running.write("10ms type bc").finish();
+        ran.exits(0)
+            .prints(&["ready", "a", "pending TypeError", "later TypeError", "b", "c"])
+            .reports("line 2: `jump`");
+    }
+}
+
+#[test]
+fn a_live_close_ends_the_run_with_stdin_still_open() {
+    let (mut running, _scratch) = start_waiting(&["--input", "-"]);
+    running.write("close\n").wait().exits(0);
+}
+
+#[test]
+fn an_input_file_kills_the_network_at_its_time() {
+    let scratch = Scratch::new()
+        .file("main.js", WAITING)
+        .file("in", "40ms key a\n50ms kill network\n90ms key b");
+    for peers in ["threads", "processes"] {
+        let ran = scratch.run(&[
+            "main.js",
+            "--route",
+            "/slow=main.js,latency=1h",
+            "--input",
+            "in",
+            "--peers",
+            peers,
+        ]);
+        ran.exits(0)
+            .prints(&["ready", "a", "pending TypeError", "later TypeError", "b"])
+            .reports("network peer died");
+    }
+}

@@ -1,0 +1,127 @@
+//! Every recorded case prints what the real runtime printed.
+//!
+//! `CASES=word` runs only the cases whose names contain the word, and `CLOCK=real` uses the real clock.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use crate::support::{Running, renderloop};
+
+#[test]
+fn browser_with_threads() {
+    check("browser", "browser", &["--peers", "threads"]);
+}
+
+#[test]
+fn browser_with_processes() {
+    check("browser", "browser", &["--peers", "processes"]);
+}
+
+#[test]
+fn node() {
+    check("node", "node", &[]);
+}
+
+#[test]
+fn node10() {
+    check("node", "node10", &[]);
+}
+
+#[test]
+fn browser_races() {
+    check("races", "browser", &[]);
+}
+
+#[test]
+fn node_races() {
+    check("races", "node", &[]);
+}
+
+/// Runs each case in `folder` that was recorded on `host`, and lists all that fail.
+fn check(folder: &str, host: &str, options: &[&str]) {
+    let mut cases = Case::all(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance").join(folder),
+        host,
+    );
+    assert!(!cases.is_empty(), "{folder} has no case for {host}");
+    let filter = env::var("CASES").unwrap_or_default();
+    cases.retain(|case| case.name.contains(&filter));
+    let failures: Vec<_> = cases.iter().filter_map(|case| case.run(host, options).err()).collect();
+    assert!(
+        failures.is_empty(),
+        "{}\n{} of {} cases fail",
+        failures.join("\n"),
+        failures.len(),
+        cases.len()
+    );
+}
+
+struct Case {
+    name: String,
+    program: PathBuf,
+    /// One output, or each that a race was seen to give.
+    recorded: Vec<String>,
+}
+
+impl Case {
+    fn all(folder: &Path, host: &str) -> Vec<Self> {
+        let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        let mut cases: Vec<_> = files.filter_map(|file| Self::recorded_in(&file, host)).collect();
+        cases.sort_by(|a, b| a.name.cmp(&b.name));
+        cases
+    }
+
+    fn recorded_in(file: &Path, host: &str) -> Option<Self> {
+        let name = file.file_stem()?.to_str()?.strip_suffix(&format!(".{host}"))?.to_owned();
+        let text = fs::read_to_string(file).unwrap();
+        let recorded = match file.extension()?.to_str()? {
+            "out" => vec![text],
+            "outcomes" => text.split("---\n").map(str::to_owned).collect(),
+            _ => return None,
+        };
+        let programs = ["js", "mjs", "cjs", "html"]
+            .map(|extension| file.with_file_name(format!("{name}.{extension}")));
+        let program = programs
+            .into_iter()
+            .find(|path| path.exists())
+            .unwrap_or_else(|| panic!("{name} has no program"));
+        Some(Self { name, program, recorded })
+    }
+
+    fn run(&self, host: &str, options: &[&str]) -> Result<(), String> {
+        let clock = env::var("CLOCK").unwrap_or_else(|_| "virtual".to_owned());
+        let mut command =
+            renderloop(&["run", "--host", host, "--clock", &clock, "--timeout", "20s"]);
+        command
+            .args(options)
+            .current_dir(self.program.parent().unwrap())
+            .arg(self.program.file_name().unwrap());
+        let input = self.program.with_extension("input");
+        if input.exists() {
+            command.arg("--input").arg(input);
+        }
+        let ran = Running::start(&mut command).finish();
+        let mut output = ran.stdout;
+        match (host, ran.code) {
+            // Chromium has no exit code to record, and a page that had an uncaught error ends with 1.
+            (_, Some(0)) | ("browser", Some(1)) => {}
+            (_, Some(code)) => writeln!(output, "[exit {code}]").unwrap(),
+            (_, None) => output.push_str("[killed]\n"),
+        }
+        if self.recorded.contains(&output) {
+            return Ok(());
+        }
+        let stderr: String =
+            ran.stderr.lines().take(8).map(|line| format!("\n    {line}")).collect();
+        Err(format!("{}: {}{stderr}", self.name, first_difference(&self.recorded[0], &output)))
+    }
+}
+
+fn first_difference(expected: &str, actual: &str) -> String {
+    let same = expected.lines().zip(actual.lines()).take_while(|(a, b)| a == b).count();
+    let line = |text: &str| {
+        text.lines().nth(same).map_or("the end".to_owned(), |line| format!("{line:?}"))
+    };
+    format!("line {} should be {}, but is {}", same + 1, line(expected), line(actual))
+}

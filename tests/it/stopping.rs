@@ -1,0 +1,152 @@
+//! How a run is cut short: limits, signals and the closing of a page.
+
+use crate::support::{Running, Scratch};
+
+const HOSTS: [&str; 2] = ["browser", "node"];
+
+const FAREWELL: &str =
+    "for (const type of ['beforeunload', 'visibilitychange', 'pagehide', 'unload']) {
+      addEventListener(type, () => console.log(type));
+    }
+    addEventListener('pagehide', () => navigator.sendBeacon('https://stats.test/bye', 'abc'));
+    setInterval(() => {}, 1000);
+    onload = () => console.log('ready');";
+const FAREWELL_LINES: [&str; 5] =
+    ["ready", "beforeunload", "pagehide", "visibilitychange", "unload"];
+const BEACON: &str = "beacon of 3 bytes for https://stats.test/bye";
+
+/// Starts `code` on the real clock, and waits until it prints `ready`.
+fn start(code: &str, options: &[&str]) -> (Running, Scratch) {
+    let scratch = Scratch::new().file("main.js", code);
+    let mut running = scratch.start(&[&["run", "main.js"], options].concat());
+    running.wait_for("ready");
+    (running, scratch)
+}
+
+#[test]
+fn a_timeout_stops_every_kind_of_runaway() {
+    for runaway in [
+        "for (;;);",
+        "setInterval(() => {}, 1)",
+        "(function again() { queueMicrotask(again); })()",
+        "for (;;) new Promise(() => { for (;;); })",
+        "/(a+)+$/.test('a'.repeat(60) + 'b')",
+    ] {
+        for host in HOSTS {
+            let ran = Scratch::new().run(&[
+                "--host",
+                host,
+                "--timeout",
+                "100ms",
+                "--grace",
+                "50ms",
+                "-e",
+                runaway,
+            ]);
+            ran.exits(124).reports("the timeout of 100ms");
+        }
+    }
+}
+
+#[test]
+fn a_timeout_that_is_not_reached_holds_nothing_up() {
+    Scratch::new()
+        .run(&["--timeout", "1h", "-e", "setTimeout(console.log, 5, 'done')"])
+        .succeeds()
+        .prints(&["done"]);
+}
+
+#[test]
+fn the_memory_limit_stops_a_hog_that_catches_errors() {
+    let hog = "const kept = []; for (;;) try { kept.push(new Array(1e5).fill(0)); } catch {}";
+    for host in HOSTS {
+        Scratch::new()
+            .run(&["--host", host, "--memory-limit", "32MiB", "-e", hog])
+            .exits(1)
+            .reports("memory");
+    }
+}
+
+#[test]
+fn a_signal_exits_with_its_number_and_says_what_kept_the_run_alive() {
+    for (signal, code) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
+        for host in HOSTS {
+            let (mut running, _scratch) =
+                start("\nsetInterval(() => {}, 1e6);\nconsole.log('ready')", &["--host", host]);
+            running
+                .signal(signal)
+                .wait()
+                .exits(code)
+                .reports(&format!("SIG{signal}"))
+                .reports("main.js:2:");
+        }
+    }
+}
+
+#[test]
+fn a_stuck_task_is_interrupted_and_named_with_what_it_held_up() {
+    let code = "setTimeout(() => {\n  setTimeout(() => console.log('never'));\n  console.log('ready');\n  for (;;);\n});";
+    let (mut running, _scratch) = start(code, &["--grace", "20ms"]);
+    let ran = running.signal("INT").wait();
+    ran.exits(130)
+        .prints(&["ready"])
+        .reports("running")
+        .reports("main.js:1:")
+        .reports("dropped")
+        .reports("main.js:2:");
+}
+
+#[test]
+fn a_second_ctrl_c_does_not_wait_for_the_grace() {
+    let (mut running, _scratch) = start("console.log('ready'); for (;;);", &["--grace", "1h"]);
+    running.signal("INT").wait_for_report("again");
+    running.signal("INT").wait().exits(130);
+}
+
+#[test]
+fn a_thread_that_cannot_be_interrupted_is_left_behind() {
+    let code = "console.log('ready'); require('crypto').pbkdf2Sync('a', 'b', 2e9, 64, 'sha512')";
+    let (mut running, _scratch) = start(code, &["--host", "node", "--grace", "10ms"]);
+    running.signal("TERM").wait().exits(143);
+}
+
+#[test]
+fn a_node_script_hears_a_signal_until_it_stops_listening() {
+    let code = "process.once('SIGINT', () => console.log('heard')); setInterval(() => {}, 1e6); console.log('ready')";
+    let (mut running, _scratch) = start(code, &["--host", "node"]);
+    running.signal("INT").wait_for("heard").signal("INT").wait().exits(130);
+}
+
+#[test]
+fn every_way_to_close_a_page_lets_it_say_farewell() {
+    for peers in ["threads", "processes"] {
+        let (mut running, scratch) = start(FAREWELL, &["--peers", peers]);
+        running.signal("TERM").wait().exits(143).prints(&FAREWELL_LINES).reports(BEACON);
+
+        let scratch = scratch
+            .file("in", "50ms close")
+            .file("self.js", format!("{FAREWELL} setTimeout(close, 50)"));
+        scratch
+            .run(&["main.js", "--input", "in", "--peers", peers])
+            .exits(0)
+            .prints(&FAREWELL_LINES)
+            .reports(BEACON);
+        scratch
+            .run(&["self.js", "--peers", peers])
+            .exits(0)
+            .prints(&FAREWELL_LINES)
+            .reports(BEACON);
+    }
+}
+
+#[test]
+fn drain_runs_the_accepted_tasks_that_immediate_drops() {
+    let code = "setTimeout(() => {
+        setTimeout(() => console.log('accepted'));
+        for (const start = Date.now(); Date.now() - start < 20; );
+        close();
+    })";
+    let scratch = Scratch::new().file("main.js", code);
+    scratch.run(&["main.js"]).exits(0).prints(&[]).reports("dropped").reports("main.js:2:");
+    scratch.run(&["main.js", "--shutdown", "drain"]).exits(0).prints(&["accepted"]);
+}
