@@ -15,13 +15,33 @@ use crate::script::{self, Engine, Exports, Held, Stream, Text};
 const STDOUT: usize = 1;
 const STDERR: usize = 2;
 
-const LOGGERS: [(&str, usize); 6] =
-    [("log", STDOUT), ("info", STDOUT), ("debug", STDOUT), ("dirxml", STDOUT), ("warn", STDERR), ("error", STDERR)];
+const LOGGERS: [(&str, usize); 6] = [
+    ("log", STDOUT),
+    ("info", STDOUT),
+    ("debug", STDOUT),
+    ("dirxml", STDOUT),
+    ("warn", STDERR),
+    ("error", STDERR),
+];
 
 /// The methods that `js/console.js` has.
 const SCRIPTED: [&str; 16] = [
-    "assert", "clear", "count", "countReset", "dir", "group", "groupCollapsed", "groupEnd", "profile", "profileEnd",
-    "table", "time", "timeEnd", "timeLog", "timeStamp", "trace",
+    "assert",
+    "clear",
+    "count",
+    "countReset",
+    "dir",
+    "group",
+    "groupCollapsed",
+    "groupEnd",
+    "profile",
+    "profileEnd",
+    "table",
+    "time",
+    "timeEnd",
+    "timeLog",
+    "timeStamp",
+    "trace",
 ];
 
 #[derive(Default)]
@@ -61,7 +81,9 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     let state = Rc::new(Console::default());
     exports.value("console", console_object(exports.ctx(), &state)?)?;
     let console = state.clone();
-    exports.function("print", move |ctx: Ctx<'js>, descriptor, Text(text)| console.print(&ctx, descriptor, text))?;
+    exports.function("print", move |ctx: Ctx<'js>, descriptor, Text(text)| {
+        console.print(&ctx, descriptor, text)
+    })?;
     let console = state.clone();
     exports.function("setIndent", move |spaces| console.indent.set(spaces))?;
     exports.function("redirect", move |descriptor: usize, write: Held| {
@@ -77,8 +99,9 @@ fn console_object<'js>(ctx: &Ctx<'js>, state: &Rc<Console>) -> Result<Object<'js
         object.set(name, script::function(ctx, name, log)?)?;
     }
     for name in SCRIPTED {
-        let method =
-            move |ctx: Ctx<'js>, Rest(values)| call_builtin::<Value>(&ctx, "host/common/js/console.js", name, values);
+        let method = move |ctx: Ctx<'js>, Rest(values)| {
+            call_builtin::<Value>(&ctx, "host/common/js/console.js", name, values)
+        };
         object.set(name, script::function(ctx, name, method)?)?;
     }
     let tag = Atom::from_predefined(ctx.clone(), PredefinedAtom::SymbolToStringTag);
@@ -86,7 +109,12 @@ fn console_object<'js>(ctx: &Ctx<'js>, state: &Rc<Console>) -> Result<Object<'js
     Ok(object)
 }
 
-fn call_builtin<'js, R: FromJs<'js>>(ctx: &Ctx<'js>, path: &str, name: &str, values: Vec<Value<'js>>) -> Result<R> {
+fn call_builtin<'js, R: FromJs<'js>>(
+    ctx: &Ctx<'js>,
+    path: &str,
+    name: &str,
+    values: Vec<Value<'js>>,
+) -> Result<R> {
     script::require::<Object>(ctx, path)?.get::<_, Function>(name)?.call((Rest(values),))
 }
 

@@ -15,7 +15,9 @@ type Bytes<'js> = TypedArray<'js, u8>;
 
 pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     let encoder = |name, encode: fn(String) -> Vec<u8>| {
-        exports.function(name, move |ctx: Ctx<'js>, Text(text)| ArrayBuffer::new_copy(ctx, encode(text)))
+        exports.function(name, move |ctx: Ctx<'js>, Text(text)| {
+            ArrayBuffer::new_copy(ctx, encode(text))
+        })
     };
     encoder("encodeUtf8", String::into_bytes)?;
     encoder("encodeLatin1", |text| text.encode_utf16().map(|unit| unit as u8).collect())?;
@@ -32,16 +34,25 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     decoder("toHex", to_hex)?;
 
     exports.function("utf8Length", |Text(text)| text.len())?;
-    exports.function("isUtf8", |bytes: Bytes<'js>| with_bytes(&bytes, |bytes| str::from_utf8(bytes).is_ok()))?;
+    exports.function("isUtf8", |bytes: Bytes<'js>| {
+        with_bytes(&bytes, |bytes| str::from_utf8(bytes).is_ok())
+    })?;
     exports.function("width", |Text(text)| text.width())?;
     exports.function("compareBytes", |a: Bytes<'js>, b: Bytes<'js>| {
         with_bytes(&a, |a| with_bytes(&b, |b| a.cmp(b) as i32))
     })?;
-    exports.function("findBytes", |bytes: Bytes<'js>, needle: Bytes<'js>, start: usize, forward: bool| {
-        let found = with_bytes(&bytes, |bytes| with_bytes(&needle, |needle| find(bytes, needle, start, forward)));
-        found.map_or(-1.0, |index| index as f64)
+    exports.function(
+        "findBytes",
+        |bytes: Bytes<'js>, needle: Bytes<'js>, start: usize, forward: bool| {
+            let found = with_bytes(&bytes, |bytes| {
+                with_bytes(&needle, |needle| find(bytes, needle, start, forward))
+            });
+            found.map_or(-1.0, |index| index as f64)
+        },
+    )?;
+    exports.function("encodingForLabel", |Text(label)| {
+        encoding_for(&label).map(|found| found.name().to_lowercase())
     })?;
-    exports.function("encodingForLabel", |Text(label)| encoding_for(&label).map(|found| found.name().to_lowercase()))?;
     exports.function("streamingDecoder", streaming_decoder)
 }
 
@@ -54,7 +65,8 @@ fn from_base64(text: &str) -> Vec<u8> {
         b'_' | b'/' => Some(b'/'),
         _ => u8::is_ascii_alphanumeric(&byte).then_some(byte),
     };
-    let mut digits: Vec<u8> = text.bytes().take_while(|&byte| byte != b'=').filter_map(digit).collect();
+    let mut digits: Vec<u8> =
+        text.bytes().take_while(|&byte| byte != b'=').filter_map(digit).collect();
     // A last digit on its own holds less than a byte.
     if digits.len() % 4 == 1 {
         digits.pop();
@@ -77,7 +89,10 @@ fn to_hex(bytes: &[u8]) -> String {
 /// The first match from `start` on, or the last one that begins no later than `start`.
 fn find(bytes: &[u8], needle: &[u8], start: usize, forward: bool) -> Option<usize> {
     let last = bytes.len().checked_sub(needle.len())?;
-    let matches = |&index: &usize| needle.first().is_none_or(|&first| bytes[index] == first) && bytes[index..].starts_with(needle);
+    let matches = |&index: &usize| {
+        needle.first().is_none_or(|&first| bytes[index] == first)
+            && bytes[index..].starts_with(needle)
+    };
     if forward { (start..=last).find(matches) } else { (0..=start.min(last)).rfind(matches) }
 }
 
@@ -87,14 +102,25 @@ fn encoding_for(label: &str) -> Option<&'static Encoding> {
 
 /// A function `(bytes, isLast)` that gives the next piece of text, or `undefined` for bad bytes if `fatal`.
 /// It starts afresh after the last piece or an error.
-fn streaming_decoder<'js>(ctx: Ctx<'js>, label: Text, fatal: bool, keep_bom: bool) -> Result<Function<'js>> {
+fn streaming_decoder<'js>(
+    ctx: Ctx<'js>,
+    label: Text,
+    fatal: bool,
+    keep_bom: bool,
+) -> Result<Function<'js>> {
     let encoding = encoding_for(&label.0).unwrap_or(encoding_rs::UTF_8);
     let fresh = move || {
-        if keep_bom { encoding.new_decoder_without_bom_handling() } else { encoding.new_decoder_with_bom_removal() }
+        if keep_bom {
+            encoding.new_decoder_without_bom_handling()
+        } else {
+            encoding.new_decoder_with_bom_removal()
+        }
     };
     let decoder = RefCell::new(fresh());
     script::function(&ctx, "decode", move |bytes: Bytes<'js>, is_last: bool| {
-        let text = with_bytes(&bytes, |bytes| decode_piece(&mut decoder.borrow_mut(), bytes, is_last, fatal));
+        let text = with_bytes(&bytes, |bytes| {
+            decode_piece(&mut decoder.borrow_mut(), bytes, is_last, fatal)
+        });
         if is_last || text.is_none() {
             decoder.replace(fresh());
         }

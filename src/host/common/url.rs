@@ -7,13 +7,19 @@ use url::{Url, form_urlencoded, quirks};
 use crate::script::{Exports, Text};
 
 pub(crate) fn natives(exports: &Exports<'_>) -> Result<()> {
-    exports.function("parse", |Text(input), Opt(base): Opt<Text>| parse(&input, base).as_ref().map(parts))?;
-    exports.function("update", |Text(href), Text(part), Text(value)| update(&href, &part, &value).as_ref().map(parts))?;
+    exports.function("parse", |Text(input), Opt(base): Opt<Text>| {
+        parse(&input, base).as_ref().map(parts)
+    })?;
+    exports.function("update", |Text(href), Text(part), Text(value)| {
+        update(&href, &part, &value).as_ref().map(parts)
+    })?;
     exports.function("parseQuery", |Text(query)| {
         let pairs = form_urlencoded::parse(query.as_bytes()).into_owned();
         pairs.map(|(name, value)| vec![name, value]).collect::<Vec<_>>()
     })?;
-    exports.function("encodeQueryPart", |Text(part)| form_urlencoded::byte_serialize(part.as_bytes()).collect::<String>())?;
+    exports.function("encodeQueryPart", |Text(part)| {
+        form_urlencoded::byte_serialize(part.as_bytes()).collect::<String>()
+    })?;
     exports.function("domainToASCII", |Text(domain)| quirks::domain_to_ascii(&domain))?;
     exports.function("domainToUnicode", |Text(domain)| quirks::domain_to_unicode(&domain))
 }
@@ -27,9 +33,14 @@ fn parse(input: &str, base: Option<Text>) -> Option<Url> {
 
 /// In the order of `PARTS` in `js/url.js`.
 fn parts(url: &Url) -> Vec<String> {
-    use quirks::{hash, host, hostname, href, origin, password, pathname, port, protocol, search, username};
+    use quirks::{
+        hash, host, hostname, href, origin, password, pathname, port, protocol, search, username,
+    };
     let rest = [protocol, username, password, host, hostname, port, pathname, search, hash];
-    [href(url).to_owned(), origin(url)].into_iter().chain(rest.map(|part| part(url).to_owned())).collect()
+    [href(url).to_owned(), origin(url)]
+        .into_iter()
+        .chain(rest.map(|part| part(url).to_owned()))
+        .collect()
 }
 
 /// `None` if the part cannot take the value, which the standard says to ignore.

@@ -83,7 +83,9 @@ function consoleMethods({ console, print, setIndent }, groupIndentation = 2) {
     },
     timeLog: (label = 'default', ...values) => logTime('timeLog', `${label}`, values),
     trace(...values) {
-      const frames = String(new Error().stack).split('\n').filter((line) => line.startsWith('    at '));
+      const frames = String(new Error().stack)
+        .split('\n')
+        .filter((line) => line.startsWith('    at '));
       console.error([values.length > 0 ? `Trace: ${format(...values)}` : 'Trace', ...frames].join('\n'));
     },
     clear: needsDevTools,

@@ -95,7 +95,10 @@ defineInterface(TextDecoder);
 /** @type {(name: string, reason: string, nodeMessage?: string) => Error} */
 function invalidCharacter(name, reason, nodeMessage = reason) {
   const { DOMException } = require('./dom_exception.js');
-  return new DOMException(isNode ? nodeMessage : `Failed to execute '${name}' on 'Window': ${reason}`, 'InvalidCharacterError');
+  return new DOMException(
+    isNode ? nodeMessage : `Failed to execute '${name}' on 'Window': ${reason}`,
+    'InvalidCharacterError',
+  );
 }
 
 /** @param {unknown} data */

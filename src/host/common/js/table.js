@@ -6,7 +6,7 @@ const { widthOf } = require('./inspect/text.js');
 
 /** @typedef {[heading: string, cells: string[]]} Column */
 
-/** @type {(value: unknown) => value is Record<string, unknown>} */
+/** @type {(value: unknown) => value is object} */
 const isRecord = (value) => typeof value === 'object' && value !== null;
 
 /** @param {unknown} value */
@@ -48,7 +48,9 @@ function recordColumns(data, only) {
 function table(data, only) {
   if (only !== undefined && !Array.isArray(only)) throw new TypeError('The columns of a table must be an array');
   const columns = data instanceof Map || data instanceof Set ? collectionColumns(data) : recordColumns(data, only);
-  const widths = columns.map(([heading, cells]) => cells.reduce((most, text) => Math.max(most, widthOf(text)), widthOf(heading)));
+  const widths = columns.map(([heading, cells]) =>
+    cells.reduce((most, text) => Math.max(most, widthOf(text)), widthOf(heading)),
+  );
   /** @type {(cells: string[]) => string} */
   const row = (cells) => `│ ${cells.map((text, i) => text + ' '.repeat(widths[i] - widthOf(text))).join(' │ ')} │`;
   /** @type {(corners: string) => string} */

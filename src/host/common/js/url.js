@@ -25,7 +25,8 @@ const parseQuery = (query) => native.parseQuery(query.startsWith('?') ? query.sl
 function pairsFrom(init) {
   if (!isObject(init)) return parseQuery(`${init}`);
   /** @type {any[][]} */
-  const pairs = Symbol.iterator in init ? Array.from(/** @type {any} */ (init), (pair) => [...pair]) : Object.entries(init);
+  const pairs =
+    Symbol.iterator in init ? Array.from(/** @type {any} */ (init), (pair) => [...pair]) : Object.entries(init);
   if (pairs.every((pair) => pair.length === 2)) return pairs.map(([name, value]) => [toText(name), toText(value)]);
   const reason = 'Sequence initializer must only contain pair elements';
   const message = 'Each query pair must be an iterable [name, value] tuple';

@@ -1,7 +1,7 @@
 'use strict';
 // How inspect shows an error: its stack, then the properties that the stack does not tell.
 
-/** @import { Shape } from './shapes.js' */
+/** @typedef {InstanceType<typeof import('./shapes.js').Shape>} Shape */
 
 const FRAME = '\n    at';
 /** A run of frames that an error shares with its cause is folded from this length on. */
@@ -34,7 +34,8 @@ function withSharedFramesFolded(stack, cause) {
   for (let start = 0; start < frames.length; start++) {
     const offset = theirs.indexOf(frames[start]);
     let length = 0;
-    while (offset >= 0 && start + length < frames.length && frames[start + length] === theirs[offset + length]) length++;
+    while (offset >= 0 && start + length < frames.length && frames[start + length] === theirs[offset + length])
+      length++;
     if (length < SHORTEST_FOLD) continue;
     frames[start] += `\n    ... ${length - 2} lines matching cause stack trace ...`;
     frames.splice(start + 1, length - 2);

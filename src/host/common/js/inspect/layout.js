@@ -3,7 +3,7 @@
 
 const { widthOf, withoutTerminalCodes } = require('./text.js');
 
-/** @import { Printer } from './printer.js' */
+/** @typedef {InstanceType<typeof import('./printer.js').Printer>} Printer */
 
 /**
  * @typedef {object} Block

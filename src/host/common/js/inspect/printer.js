@@ -6,7 +6,7 @@ const { layOut } = require('./layout.js');
 const { shapeOf } = require('./shapes.js');
 const { counted, escape, numeral, quote } = require('./text.js');
 
-/** @import { Shape } from './shapes.js' */
+/** @typedef {InstanceType<typeof import('./shapes.js').Shape>} Shape */
 
 const custom = Symbol.for('nodejs.util.inspect.custom');
 const BARE_KEY = /^[a-zA-Z_][a-zA-Z_0-9]*$/;

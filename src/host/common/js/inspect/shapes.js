@@ -4,7 +4,7 @@
 const { classOf, ownNonIndexKeys, promiseState } = require('native:inspect');
 const { counted } = require('./text.js');
 
-/** @import { Printer } from './printer.js' */
+/** @typedef {InstanceType<typeof import('./printer.js').Printer>} Printer */
 
 /** How one object is shown: `label open items…, keys… close`, or its label alone if it has neither items nor keys. */
 class Shape {
@@ -82,7 +82,8 @@ class Shape {
 }
 
 /** @type {(items: string[], remainder: number) => string[]} */
-const withRemainder = (items, remainder) => (remainder > 0 ? [...items, `... ${counted(remainder, 'more item')}`] : items);
+const withRemainder = (items, remainder) =>
+  remainder > 0 ? [...items, `... ${counted(remainder, 'more item')}`] : items;
 
 /** @type {(value: object, printer: Printer, level: number) => string | null} */
 function classNameOf(value, printer, level) {

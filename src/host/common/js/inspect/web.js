@@ -4,7 +4,7 @@
 const { isNode } = require('native:host');
 const { quote } = require('./text.js');
 
-/** @import { Shape } from './shapes.js' */
+/** @typedef {InstanceType<typeof import('./shapes.js').Shape>} Shape */
 
 /** The getters worth showing, for the interfaces where that is not all of them. */
 const SHOWN = new Map([
@@ -39,9 +39,10 @@ function interfacesOf(value) {
 const attributesOf = (prototype) =>
   Object.keys(prototype).filter((key) => !key.startsWith('on') && Object.getOwnPropertyDescriptor(prototype, key)?.get);
 
-/** @param {any} node */
+/** @type {(node: any) => string} */
 function markupOf(node) {
-  if (node.localName === undefined) return node.data === undefined ? node.nodeName : `${node.nodeName} ${quote(node.data)}`;
+  if (node.localName === undefined)
+    return node.data === undefined ? node.nodeName : `${node.nodeName} ${quote(node.data)}`;
   if (node.attributes === undefined) return `${node.name}=${JSON.stringify(node.value)}`;
   const attributes = Array.from(node.attributes, (attribute) => ` ${markupOf(attribute)}`).join('');
   const text = node.firstElementChild ? undefined : node.textContent.trim();

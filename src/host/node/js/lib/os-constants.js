@@ -3,7 +3,10 @@
 
 /** @type {(list: string) => Record<string, number>} */
 function table(list) {
-  const pairs = list.trim().split(/\s+/).map((entry) => entry.split('='));
+  const pairs = list
+    .trim()
+    .split(/\s+/)
+    .map((entry) => entry.split('='));
   return Object.assign(Object.create(null), Object.fromEntries(pairs.map(([name, number]) => [name, Number(number)])));
 }
 

@@ -8,7 +8,8 @@ const { refuse } = require('./errors.js');
 const read = (path) => require('../io/fs.js').readFileSync(path, 'utf8').trim();
 
 /** @type {(text: string, name: string) => string[]} */
-const valuesOf = (text, name) => Array.from(text.matchAll(new RegExp(`^${name}\\s*:\\s*(.*)$`, 'gm')), (match) => match[1]);
+const valuesOf = (text, name) =>
+  Array.from(text.matchAll(new RegExp(`^${name}\\s*:\\s*(.*)$`, 'gm')), (match) => match[1]);
 
 /** @type {(name: string) => number} */
 const memory = (name) => parseInt(valuesOf(read('/proc/meminfo'), name)[0]) * 1024;
@@ -21,18 +22,26 @@ function cpus() {
   const [models, speeds] = [valuesOf(info, 'model name'), valuesOf(info, 'cpu MHz')];
   return Array.from(read('/proc/stat').matchAll(/^cpu\d+ (.*)$/gm), ([, ticks], index) => {
     const [user, nice, sys, idle, , irq] = ticks.split(' ').map((count) => Number(count) * 10);
-    return { model: models[index] ?? 'unknown', speed: parseInt(speeds[index]) || 0, times: { user, nice, sys, idle, irq } };
+    return {
+      model: models[index] ?? 'unknown',
+      speed: parseInt(speeds[index]) || 0,
+      times: { user, nice, sys, idle, irq },
+    };
   });
 }
 
 function availableParallelism() {
   const ranges = valuesOf(read('/proc/self/status'), 'Cpus_allowed_list')[0].split(',');
-  return ranges.map((range) => range.split('-').map(Number)).reduce((count, [first, last = first]) => count + last - first + 1, 0);
+  return ranges
+    .map((range) => range.split('-').map(Number))
+    .reduce((count, [first, last = first]) => count + last - first + 1, 0);
 }
 
 function userInfo() {
   const uid = require('../core/process.js').geteuid();
-  const accounts = read('/etc/passwd').split('\n').map((line) => line.split(':'));
+  const accounts = read('/etc/passwd')
+    .split('\n')
+    .map((line) => line.split(':'));
   const account = accounts.find((fields) => Number(fields[2]) === uid);
   if (!account) throw require('./errors.js').coded(Error, 'ERR_SYSTEM_ERROR', `No account has the user id ${uid}`);
   return { uid, gid: Number(account[3]), username: account[0], homedir: account[5], shell: account[6] };
@@ -50,7 +59,7 @@ const os = {
   homedir: () => env().HOME ?? userInfo().homedir,
   hostname: () => read('/proc/sys/kernel/hostname'),
   loadavg: () => read('/proc/loadavg').split(' ', 3).map(Number),
-  machine: () => ({ x64: 'x86_64', arm64: 'aarch64' })[arch] ?? arch,
+  machine: () => arch.replace('x64', 'x86_64').replace('arm64', 'aarch64'),
   platform: () => platform,
   release: () => read('/proc/sys/kernel/osrelease'),
   tmpdir: () => (env().TMPDIR || env().TMP || env().TEMP || '/tmp').replace(/(.)\/$/, '$1'),

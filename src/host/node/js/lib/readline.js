@@ -31,7 +31,12 @@ class Interface extends EventEmitter {
    */
   constructor(options, outputStream) {
     super();
-    const { input, output, prompt = '> ', signal } = options?.input ? options : { input: options, output: outputStream };
+    const {
+      input,
+      output,
+      prompt = '> ',
+      signal,
+    } = options?.input ? options : { input: options, output: outputStream };
     this.input = input;
     this.output = output;
     this.#prompt = prompt;
@@ -134,7 +139,12 @@ class Interface extends EventEmitter {
   }
 
   [Symbol.asyncIterator]() {
-    return (this.#lines ??= on(this, 'line', { close: ['close'], highWaterMark: MOST_WAITING_LINES }, ([line]) => line));
+    return (this.#lines ??= on(
+      this,
+      'line',
+      { close: ['close'], highWaterMark: MOST_WAITING_LINES },
+      ([line]) => line,
+    ));
   }
 }
 

@@ -18,7 +18,11 @@ Object.defineProperty(finished, promisified, { value: promises.finished });
 refuse(Stream, 'stream', ['compose', 'duplexPair']);
 refuse(Duplex, 'Duplex', ['from']);
 for (const type of [Readable, Writable, Duplex]) refuse(type, type.name, ['fromWeb', 'toWeb']);
-refuse(Readable.prototype, 'readable', 'compose drop every filter find flatMap forEach map reduce some take'.split(' '));
+refuse(
+  Readable.prototype,
+  'readable',
+  'compose drop every filter find flatMap forEach map reduce some take'.split(' '),
+);
 
 module.exports = Object.assign(Stream, {
   Duplex,

@@ -20,7 +20,9 @@ class Url {
 
 /** @type {(url: any, authority: string) => void} */
 function setAuthority(url, authority) {
-  const [, auth, hostname, port] = /** @type {string[]} */ (/^(?:(.*)@)?(.*?)(?::(\d*))?$/.exec(authority.replace(/[^@]*$/, (host) => host.toLowerCase())));
+  const [, auth, hostname, port] = /** @type {string[]} */ (
+    /^(?:(.*)@)?(.*?)(?::(\d*))?$/.exec(authority.replace(/[^@]*$/, (host) => host.toLowerCase()))
+  );
   url.auth = auth === undefined ? null : decodeURIComponent(auth);
   url.host = port ? `${hostname}:${port}` : hostname;
   url.port = port || null;
@@ -58,7 +60,8 @@ const led = (mark, text) => (!text ? '' : text.startsWith(mark) ? text : mark + 
 
 /** @param {any} url */
 function hostOf({ auth, host, hostname, port }) {
-  const place = host || (hostname ? (hostname.includes(':') ? `[${hostname}]` : hostname) + (port ? `:${port}` : '') : '');
+  const place =
+    host || (hostname ? (hostname.includes(':') ? `[${hostname}]` : hostname) + (port ? `:${port}` : '') : '');
   return place && auth ? `${encodeURIComponent(auth).replaceAll('%3A', ':')}@${place}` : place;
 }
 

@@ -32,7 +32,9 @@ promisify.custom = promisified;
 
 /** @param {unknown} reason */
 const falsyRejection = (reason) =>
-  Object.assign(errors().coded(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), { reason });
+  Object.assign(errors().coded(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), {
+    reason,
+  });
 
 /** @param {(...args: unknown[]) => Promise<unknown>} original */
 function callbackify(original) {
@@ -147,7 +149,9 @@ const lazy = {
   stripVTControlCharacters: () => require('../../../common/js/inspect/text.js').withoutTerminalCodes,
   types: () => require('../../../common/js/types.js'),
 };
-for (const name of 'MIMEType aborted debounce diff getCallSites getSystemErrorMap parseArgs parseEnv throttle'.split(' ')) {
+for (const name of 'MIMEType aborted debounce diff getCallSites getSystemErrorMap parseArgs parseEnv throttle'.split(
+  ' ',
+)) {
   util[name] = function () {
     throw errors().unsupported(`util.${name}`);
   };

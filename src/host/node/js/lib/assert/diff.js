@@ -32,10 +32,11 @@ function markLines(actual, expected) {
   /** @type {(a: string, b: string) => string} */
   const unchanged = (a, b) => `  ${a.endsWith(',') ? a : b}`;
   const lines = actual.slice(0, start).map((line, i) => unchanged(line, expected[i]));
-  for (let i = 0, j = 0; i < ours.length || j < theirs.length; ) {
+  for (let i = 0, j = 0; i < ours.length || j < theirs.length;) {
     const at = i * width + j;
     if (i < ours.length && j < theirs.length && same(ours[i], theirs[j])) lines.push(unchanged(ours[i++], theirs[j++]));
-    else if (i < ours.length && (j === theirs.length || !(kept[at + width] < kept[at + 1]))) lines.push(`+ ${ours[i++]}`);
+    else if (i < ours.length && (j === theirs.length || !(kept[at + width] < kept[at + 1])))
+      lines.push(`+ ${ours[i++]}`);
     else lines.push(`- ${theirs[j++]}`);
   }
   return lines;

@@ -20,7 +20,14 @@ const isReference = (value) => Object(value) === value;
 
 /** @type {(value: unknown) => string} */
 const show = (value) =>
-  inspect(value, { compact: false, customInspect: false, depth: 1000, maxArrayLength: null, sorted: true, getters: true });
+  inspect(value, {
+    compact: false,
+    customInspect: false,
+    depth: 1000,
+    maxArrayLength: null,
+    sorted: true,
+    getters: true,
+  });
 
 /** @type {(text: string, limit: number) => string} */
 const clipped = (text, limit) => (text.length > limit ? `${text.slice(0, limit - 3)}...` : text);
@@ -30,7 +37,8 @@ function oneLineDifference(actual, expected, heading) {
   const [ours, theirs] = [show(actual), show(expected)];
   const strings = [actual, expected].filter((value) => typeof value === 'string').length;
   const length = ours.length + theirs.length;
-  if (length - 2 * strings <= SHORT_PAIR && (actual !== 0 || expected !== 0)) return `${heading}\n\n${ours} !== ${theirs}\n`;
+  if (length - 2 * strings <= SHORT_PAIR && (actual !== 0 || expected !== 0))
+    return `${heading}\n\n${ours} !== ${theirs}\n`;
   const at = ours.split('').findIndex((character, index) => character !== theirs[index]);
   const caret = length <= TERMINAL_WIDTH && at >= 3 ? `\n${' '.repeat(at + 2)}^` : '';
   return `${heading}\n+ actual - expected\n\n+ ${ours}\n- ${theirs}${caret}\n`;
@@ -40,7 +48,8 @@ function oneLineDifference(actual, expected, heading) {
 function difference(actual, expected, operator, custom) {
   const areReferences = isReference(actual) && isReference(expected);
   const wantsIdentity = operator === 'strictEqual' && areReferences;
-  const heading = custom || (wantsIdentity ? 'Expected "actual" to be reference-equal to "expected":' : HEADINGS[operator]);
+  const heading =
+    custom || (wantsIdentity ? 'Expected "actual" to be reference-equal to "expected":' : HEADINGS[operator]);
   const [ours, theirs] = [show(actual), show(expected)];
   if (!areReferences && !`${ours}${theirs}`.includes('\n')) return oneLineDifference(actual, expected, heading);
   if (ours === theirs) return `${custom || 'Values have same structure but are not reference-equal:'}\n\n${ours}\n`;
@@ -60,7 +69,8 @@ function unwantedEquality(actual, operator) {
 /** @type {(options: any) => string} */
 function messageFor({ actual, expected, operator, message }) {
   const custom = message == null ? undefined : String(message);
-  if (operator === 'strictEqual' || operator === 'deepStrictEqual') return difference(actual, expected, operator, custom);
+  if (operator === 'strictEqual' || operator === 'deepStrictEqual')
+    return difference(actual, expected, operator, custom);
   if (custom !== undefined) return custom;
   if (operator in HEADINGS) return unwantedEquality(actual, operator);
   const limit = /deepEqual/i.test(operator) ? 1024 : 512;

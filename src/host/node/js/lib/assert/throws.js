@@ -45,7 +45,8 @@ function propertyMismatch(actual, expected) {
   if (keys.length === 0) throw ERR_INVALID_ARG_VALUE('error', expected, 'may not be an empty object');
   const fits = (/** @type {string} */ key) =>
     typeof actual[key] === 'string' && expected[key] instanceof RegExp && expected[key].test(actual[key]);
-  if (keys.every((key) => fits(key) || (key in actual && isDeepStrictEqual(actual[key], expected[key])))) return undefined;
+  if (keys.every((key) => fits(key) || (key in actual && isDeepStrictEqual(actual[key], expected[key]))))
+    return undefined;
   const [ours, theirs] = [new Comparison(), new Comparison()];
   for (const key of keys) {
     if (key in actual) Reflect.set(ours, key, actual[key]);
@@ -111,7 +112,8 @@ function expectNoError(operator, outcome, unwanted, message) {
 const assertions = {
   throws: (action, expected, message) => expectError('throws', outcomeOf(action), expected, message),
   doesNotThrow: (action, unwanted, message) => expectNoError('doesNotThrow', outcomeOf(action), unwanted, message),
-  rejects: async (action, expected, message) => expectError('rejects', await eventualOutcomeOf(action), expected, message),
+  rejects: async (action, expected, message) =>
+    expectError('rejects', await eventualOutcomeOf(action), expected, message),
   doesNotReject: async (action, unwanted, message) =>
     expectNoError('doesNotReject', await eventualOutcomeOf(action), unwanted, message),
 };

@@ -68,7 +68,8 @@ const methods = {
     if (typeof length === 'string') [length, encoding] = [undefined, length];
     validateInteger(offset, 'offset', 0, this.length);
     if (length !== undefined) validateInteger(length, 'length', 0, this.length);
-    if (typeof string !== 'string') throw errors().coded(TypeError, 'ERR_INVALID_ARG_TYPE', 'argument must be a string');
+    if (typeof string !== 'string')
+      throw errors().coded(TypeError, 'ERR_INVALID_ARG_TYPE', 'argument must be a string');
     const { name } = encodingNamed(encoding || 'utf8');
     const bytes = encode(string, name);
     const count = wholeCharacters(bytes, Math.min(length ?? Infinity, this.length - offset), name);
@@ -76,7 +77,7 @@ const methods = {
     return count;
   },
 
-  /** @type {(value: any, offset?: any, end?: any, encoding?: string) => any} */
+  /** @type {(this: any, value: any, offset?: any, end?: any, encoding?: string) => any} */
   fill(value, offset = 0, end = this.length, encoding = undefined) {
     if (typeof value === 'string' && typeof offset === 'string') [offset, encoding] = [0, offset];
     if (typeof value === 'string' && typeof end === 'string') [end, encoding] = [this.length, end];
@@ -98,7 +99,7 @@ const methods = {
     return this;
   },
 
-  /** @type {(target: Uint8Array, targetStart?: number, sourceStart?: number, sourceEnd?: number) => number} */
+  /** @type {(this: any, target: Uint8Array, targetStart?: number, sourceStart?: number, sourceEnd?: number) => number} */
   copy(target, targetStart = 0, sourceStart = 0, sourceEnd = this.length) {
     validateBytes(target, 'target');
     const [at, start, end] = [targetStart, sourceStart, sourceEnd].map((index) => Math.floor(index) || 0);
@@ -117,7 +118,7 @@ const methods = {
     return this.length === other.length && compareBytes(this, other) === 0;
   },
 
-  /** @type {(target: Uint8Array, targetStart?: number, targetEnd?: number, start?: number, end?: number) => number} */
+  /** @type {(this: any, target: Uint8Array, ...ranges: number[]) => number} */
   compare(target, targetStart = 0, targetEnd = target?.length, start = 0, end = this.length) {
     validateBytes(target, 'target');
     validateInteger(targetStart, 'targetStart', 0, Number.MAX_SAFE_INTEGER);

@@ -26,7 +26,9 @@ function checkValue(value, size, isSigned) {
   const n = size === 8 ? 'n' : '';
   const power = `2${n} ** ${bits}${n}`;
   const range =
-    size > 4 ? `>= ${isSigned ? `-(${power})` : `0${n}`} and < ${power}` : `>= ${isSigned ? -limit : 0} and <= ${limit - 1}`;
+    size > 4
+      ? `>= ${isSigned ? `-(${power})` : `0${n}`} and < ${power}`
+      : `>= ${isSigned ? -limit : 0} and <= ${limit - 1}`;
   throw require('../errors.js').ERR_OUT_OF_RANGE('value', range, value);
 }
 
@@ -71,7 +73,11 @@ const throughScratch = (type) => [
 function checkedSize(size) {
   validateNumber(size, 'byteLength');
   if (Number.isInteger(size) && size >= 1 && size <= 6) return size;
-  throw require('../errors.js').ERR_OUT_OF_RANGE('byteLength', Number.isInteger(size) ? '>= 1 and <= 6' : 'an integer', size);
+  throw require('../errors.js').ERR_OUT_OF_RANGE(
+    'byteLength',
+    Number.isInteger(size) ? '>= 1 and <= 6' : 'an integer',
+    size,
+  );
 }
 
 /** @param {any} prototype */

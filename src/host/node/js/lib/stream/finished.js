@@ -91,7 +91,10 @@ function finished(stream, options, callback) {
 
   function onClose() {
     const isCutShort =
-      (readable && !hasEnded && canRead(stream) && (isNode10 ? !stream._readableState?.ended : !stream.readableEnded)) ||
+      (readable &&
+        !hasEnded &&
+        canRead(stream) &&
+        (isNode10 ? !stream._readableState?.ended : !stream.readableEnded)) ||
       (writable && !hasFinished && !isWrittenOut(stream));
     if (state?.errored) settle(state.errored);
     else if (isCutShort) settle(streamError('ERR_STREAM_PREMATURE_CLOSE'));
@@ -117,7 +120,8 @@ function finished(stream, options, callback) {
     (!readable && (!willClose || isReadable(stream)) && (hasFinished || !isWritable(stream)) && !state?.pendingcb) ||
     (!writable && (!willClose || isWritable(stream)) && (hasEnded || !isReadable(stream)));
   if (isNode10) return stop;
-  if (state?.errorEmitted ? !willClose : hasNothingToWaitFor) nextTick(() => (state?.errored ? settle(state.errored) : settle()));
+  if (state?.errorEmitted ? !willClose : hasNothingToWaitFor)
+    nextTick(() => (state?.errored ? settle(state.errored) : settle()));
 
   if (signal) {
     const abort = () => {

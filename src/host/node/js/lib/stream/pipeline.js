@@ -144,7 +144,8 @@ class Pipeline {
     finished(upstream, { readable: true, writable: false }, (/** @type {unknown} */ error) => {
       // A source that closed with all its data in hand will still end.
       const state = upstream._readableState;
-      if (isPrematureClose(error) && state?.ended && !state.errored) upstream.once('end', readEnd).once('error', readEnd);
+      if (isPrematureClose(error) && state?.ended && !state.errored)
+        upstream.once('end', readEnd).once('error', readEnd);
       else readEnd(error);
     });
     const stop = finished(stream, { readable: false, writable: true }, writeEnd);

@@ -8,7 +8,7 @@ const { Fifo } = require('../fifo.js');
 const { isNode10, notAChunk, sideOptions, streamError } = require('./base.js');
 const { Side } = require('./life.js');
 
-/** @import { Life } from './life.js' */
+/** @typedef {InstanceType<typeof import('./life.js').Life>} Life */
 
 const LARGEST_READ = 2 ** 30;
 
@@ -224,7 +224,8 @@ class ReadableState extends Side {
   /** Calls `_read` if that is allowed, and says whether it has answered already. */
   #refill() {
     const { life } = this;
-    if (this.ended || this.reading || !life.constructed || (!isNode10 && (life.destroyed || life.errored))) return false;
+    if (this.ended || this.reading || !life.constructed || (!isNode10 && (life.destroyed || life.errored)))
+      return false;
     this.reading = this.sync = true;
     if (this.length === 0) this.needReadable = true;
     try {
@@ -244,7 +245,7 @@ class ReadableState extends Side {
     this.awaitDrainWriters?.clear();
     if (this.objectMode || buffer.peek().length === size) return buffer.shift();
     const parts = [];
-    for (let missing = size; missing > 0; ) {
+    for (let missing = size; missing > 0;) {
       const chunk = buffer.shift();
       if (chunk.length > missing) buffer.unshift(chunk.slice(missing));
       parts.push(chunk.length > missing ? chunk.slice(0, missing) : chunk);

@@ -7,7 +7,7 @@ const { ReadableState } = require('./readable-state.js');
 
 const errors = () => require('../errors.js');
 
-/** @type {(stream: any, life: Life, options: any, isDuplex: boolean) => void} */
+/** @type {(stream: any, life: InstanceType<typeof Life>, options: any, isDuplex: boolean) => void} */
 function addReadableSide(stream, life, options, isDuplex) {
   stream._readableState = new ReadableState(life, options, isDuplex);
   adoptMethods(stream, options, ['read']);

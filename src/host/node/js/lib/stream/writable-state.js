@@ -9,7 +9,8 @@ const { Fifo } = require('../fifo.js');
 const { isNode10, notAChunk, sideOptions, streamError } = require('./base.js');
 const { Side } = require('./life.js');
 
-/** @import { Callback, Life } from './life.js' */
+/** @import { Callback } from './life.js' */
+/** @typedef {InstanceType<typeof import('./life.js').Life>} Life */
 
 /** Stands for the callback of a write that has none. */
 function ignore() {}
@@ -268,7 +269,7 @@ class WritableState extends Side {
       this.corked = 1;
       this.stream.uncork();
     }
-    if (!error && !this.ending && (isNode10 || (!life.errored && !life.destroyed))) {
+    if (!error && !this.ending && (isNode10 || !life.errored)) {
       this.ending = true;
       this.#finishIfDone(true);
       this.ended = true;

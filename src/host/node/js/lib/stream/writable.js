@@ -6,7 +6,7 @@ const { Stream, adoptMethods, extend, streamError } = require('./base.js');
 const { Life, withLife } = require('./life.js');
 const { WritableState } = require('./writable-state.js');
 
-/** @type {(stream: any, life: Life, options: any, isDuplex: boolean) => void} */
+/** @type {(stream: any, life: InstanceType<typeof Life>, options: any, isDuplex: boolean) => void} */
 function addWritableSide(stream, life, options, isDuplex) {
   stream._writableState = new WritableState(life, options, isDuplex);
   adoptMethods(stream, options, ['write', 'writev', 'final']);

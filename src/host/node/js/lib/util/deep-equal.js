@@ -47,7 +47,8 @@ class Comparison {
     if (Array.isArray(a)) return a.length === b.length;
     const kind = classOf(a) ?? '';
     if (kind !== classOf(b) && kind !== 'Proxy' && classOf(b) !== 'Proxy') return false;
-    if (kind.startsWith('Float') && !this.isStrict) return a.length === b.length && a.every((/** @type {number} */ x, /** @type {number} */ i) => x === b[i]);
+    if (kind.startsWith('Float') && !this.isStrict)
+      return a.length === b.length && a.every((/** @type {number} */ x, /** @type {number} */ i) => x === b[i]);
     if (ArrayBuffer.isView(a) || kind.endsWith('ArrayBuffer')) return compareBytes(bytesOf(a), bytesOf(b)) === 0;
     if (a instanceof Error) return ['name', 'message', 'cause', 'errors'].every((key) => this.#sameSlot(a, b, key));
     switch (kind) {

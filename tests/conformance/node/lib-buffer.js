@@ -1,0 +1,30 @@
+const { StringDecoder } = require('string_decoder');
+const show = (action) => { try { console.log(action()); } catch (error) { console.log(error.code, error.message); } };
+const text = 'aé€😀';
+for (const encoding of ['utf8', 'UTF-16LE', 'latin1', 'ascii', 'base64', 'base64url', 'hex']) {
+  const decoder = new StringDecoder(encoding);
+  const bytes = Buffer.from(text, encoding === 'UTF-16LE' ? encoding : 'utf8');
+  console.log(JSON.stringify([bytes.toString(encoding), [...bytes].map((byte) => decoder.write(Buffer.of(byte))), decoder.end()]));
+}
+show(() => [Buffer.from('YQ=\nYg', 'base64'), Buffer.from('_-8 a', 'base64'), Buffer.from('0aZz', 'hex'), Buffer.from('\ud800')]);
+show(() => [Buffer.from([0xe2, 0x82, 0x41, 0xff]).toString(), Buffer.byteLength(text), Buffer.byteLength('YQ==', 'base64')]);
+show(() => [Buffer.alloc(5, 'ab'), Buffer.alloc(3, 257), Buffer.alloc(4).fill('ff', 1, 3, 'hex'), Buffer.alloc(60)]);
+show(() => [Buffer.concat([Buffer.of(1), Uint8Array.of(2, 3)], 2), Buffer.from(new Uint16Array([1, 258])), Buffer.alloc(0)]);
+show(() => [JSON.stringify(Buffer.of(1)), Buffer.from({ type: 'Buffer', data: [2] }), Buffer.from(new ArrayBuffer(4), 1, 2)]);
+const bytes = Buffer.from('abcabc');
+show(() => [bytes.indexOf('bc', 2), bytes.lastIndexOf('bc'), bytes.indexOf(99), bytes.includes('x'), bytes.indexOf('', 9)]);
+show(() => [bytes.compare(Buffer.from('b')), bytes.equals(Buffer.from('abcabc')), bytes.toString('utf8', 4), bytes.slice(-2)]);
+show(() => [bytes.slice(1, 3).write('é€'), bytes.copy(bytes, 4, 0), bytes, Buffer.isBuffer(bytes.map((byte) => byte))]);
+const numbers = Buffer.alloc(8);
+show(() => [numbers.writeInt16BE(-2), numbers.writeUIntLE(0x123456789a, 2, 5), numbers.toString('hex'), numbers.readInt16BE()]);
+show(() => [numbers.readUInt32LE(0), numbers.readIntBE(0, 6), numbers.readBigInt64LE(), numbers.readUint8(1), numbers.swap32()]);
+show(() => [numbers.writeDoubleBE(1.5), numbers.readFloatBE(), numbers.readDoubleBE(), numbers.writeBigUInt64LE(2n ** 64n - 1n)]);
+show(() => numbers.writeUInt8(256));
+show(() => numbers.writeBigInt64BE(2n ** 63n));
+show(() => numbers.readUInt32BE(5));
+show(() => numbers.readUInt8(1.5));
+show(() => Buffer.alloc(1).readInt16LE());
+show(() => Buffer.alloc(-1));
+show(() => Buffer.from(5));
+show(() => Buffer.from('a', 'klingon'));
+show(() => Buffer.concat(['a']));
