@@ -107,6 +107,8 @@ impl Libuv {
     }
 
     fn await_start(&mut self, cx: &Context) -> Option<Next> {
+        // The loop cannot sleep while arrivals wait to be lined up.
+        cx.admit();
         let start =
             self.node.earliest_start().filter(|&start| start > cx.now() && !cx.is_quitting());
         if start.is_none() {

@@ -17,8 +17,8 @@ const urls = () => require('../lib/url.js');
 const coded = (Base, code, message) => require('../lib/errors.js').coded(Base, code, message);
 
 /** How many microtasks Node's loader takes before it evaluates a dynamic import, and then before it answers. */
-const MICROTASKS_TO_LOAD = 3;
-const MICROTASKS_TO_ANSWER = 1;
+const MICROTASKS_TO_LOAD = 4;
+const MICROTASKS_TO_ANSWER = 2;
 
 /**
  * The files behind names that carry a query or a fragment.

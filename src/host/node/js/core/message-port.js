@@ -121,6 +121,9 @@ const handles = new WeakMap();
 /** Lets only this file make ports. */
 const INTERNAL = Symbol('internal');
 
+/** As in Node, a port stays open until it is closed, even if the script can no longer reach it. */
+const open = new Set();
+
 class MessagePort extends NodeEventTarget {
   #handle;
   /** @type {Resource | undefined} */
@@ -147,6 +150,7 @@ class MessagePort extends NodeEventTarget {
     super();
     this.#handle = handle;
     handles.set(this, handle);
+    open.add(this);
     registerPort(this, handle);
   }
 
@@ -172,6 +176,7 @@ class MessagePort extends NodeEventTarget {
     ports.pause(this.#handle);
     inClosePhase(() => {
       ports.close(this.#handle);
+      open.delete(this);
       this.unref();
       if (this.listenerCount('close') > 0) fire(this, new (require('../../../common/js/event.js').Event)('close'));
     });
