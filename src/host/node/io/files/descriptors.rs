@@ -1,0 +1,142 @@
+//! The files that a script has open, by number.
+//!
+//! The numbers are the run's own rather than the kernel's. They are the same in every run, and a script that closes
+//! a number at random cannot take one of the renderer's descriptors with it.
+
+use std::io::{self, ErrorKind};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use slab::Slab;
+
+use super::{File, fail};
+use crate::platform::files::{Direction, is_ready};
+
+/// Asked now and then during a wait for another program: has the run been stopped?
+pub(crate) type GivesUp<'a> = &'a dyn Fn() -> bool;
+
+/// Node's own descriptors come before this one.
+const FIRST_NUMBER: i32 = 17;
+/// The overlay has no kernel to refuse a script that opens files without end.
+const MOST_OPEN: usize = 1 << 20;
+/// The largest file that Node reads whole.
+const MOST_READ_WHOLE: usize = i32::MAX as usize;
+/// How long a wait goes without asking whether to give up.
+const WAIT_SLICE: Duration = Duration::from_millis(20);
+
+#[derive(Default)]
+pub(crate) struct Descriptors(Mutex<Slab<Arc<Open>>>);
+
+impl Descriptors {
+    pub fn insert(&self, open: Open) -> io::Result<i32> {
+        let mut table = self.0.lock();
+        if table.len() == MOST_OPEN {
+            return fail(libc::EMFILE);
+        }
+        Ok(table.insert(Arc::new(open)) as i32 + FIRST_NUMBER)
+    }
+
+    pub fn get(&self, number: i32) -> io::Result<Arc<Open>> {
+        slot(number).and_then(|slot| self.0.lock().get(slot).cloned()).map_or_else(|| fail(libc::EBADF), Ok)
+    }
+
+    pub fn close(&self, number: i32) -> io::Result<()> {
+        slot(number).and_then(|slot| self.0.lock().try_remove(slot)).map_or_else(|| fail(libc::EBADF), |_| Ok(()))
+    }
+}
+
+fn slot(number: i32) -> Option<usize> {
+    usize::try_from(number.checked_sub(FIRST_NUMBER)?).ok()
+}
+
+/// An open file whose reads and writes wait when it is a pipe or a terminal, but never past the end of the run.
+pub(crate) struct Open {
+    pub file: Box<dyn File>,
+    may_wait: OnceLock<bool>,
+}
+
+impl Open {
+    pub fn new(file: Box<dyn File>) -> Self {
+        Self { file, may_wait: OnceLock::new() }
+    }
+
+    /// Whether another program decides how long a read or a write takes.
+    pub fn may_wait(&self) -> bool {
+        *self.may_wait.get_or_init(|| {
+            self.file.descriptor().is_some() && self.file.stat().is_ok_and(|stat| !stat.is_file() && !stat.is_dir())
+        })
+    }
+
+    pub fn read(&self, buffer: &mut [u8], position: Option<u64>, gives_up: GivesUp) -> io::Result<usize> {
+        loop {
+            // Waiting comes first, because a named pipe that has had no writer yet reads as if it had ended.
+            if self.may_wait() {
+                self.wait(Direction::Read, gives_up)?;
+            }
+            match self.file.read(buffer, position) {
+                Err(error) if is_transient(&error) => {}
+                result => return result,
+            }
+        }
+    }
+
+    pub fn read_to_end(&self, gives_up: GivesUp) -> io::Result<Vec<u8>> {
+        let stat = self.file.stat()?;
+        if stat.is_file() && stat.size > 0 {
+            return self.read_up_to(stat.size);
+        }
+        let (mut bytes, mut chunk) = (Vec::new(), vec![0; 64 << 10]);
+        while bytes.len() <= MOST_READ_WHOLE {
+            match self.read(&mut chunk, None, gives_up)? {
+                0 => return Ok(bytes),
+                _ if gives_up() => return fail(libc::ECANCELED),
+                count => bytes.extend_from_slice(&chunk[..count]),
+            }
+        }
+        fail(libc::EFBIG)
+    }
+
+    /// Reads a regular file whose size is known, which saves the read that finds its end.
+    pub fn read_up_to(&self, size: u64) -> io::Result<Vec<u8>> {
+        if size > MOST_READ_WHOLE as u64 {
+            return fail(libc::EFBIG);
+        }
+        let (mut bytes, mut filled) = (vec![0; size as usize], 0);
+        while filled < bytes.len() {
+            match self.file.read(&mut bytes[filled..], None)? {
+                0 => break,
+                count => filled += count,
+            }
+        }
+        bytes.truncate(filled);
+        Ok(bytes)
+    }
+
+    pub fn write_all(&self, bytes: &[u8], position: Option<u64>, gives_up: GivesUp) -> io::Result<()> {
+        let mut written = 0;
+        loop {
+            match self.file.write(&bytes[written..], position.map(|start| start + written as u64)) {
+                Ok(count) if written + count == bytes.len() => return Ok(()),
+                Ok(0) => return fail(libc::EIO),
+                Ok(count) => written += count,
+                Err(error) if is_transient(&error) => self.wait(Direction::Write, gives_up)?,
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    fn wait(&self, direction: Direction, gives_up: GivesUp) -> io::Result<()> {
+        let Some(descriptor) = self.file.descriptor() else { return Ok(()) };
+        while !is_ready(descriptor, direction, WAIT_SLICE) {
+            if gives_up() {
+                return fail(libc::ECANCELED);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_transient(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}
