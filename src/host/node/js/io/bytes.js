@@ -5,7 +5,7 @@
 let loaded;
 
 /** Node's Buffer class. */
-const buffers = () => (loaded ??= require('../lib/buffer.js').Buffer);
+const buffers = () => (loaded ??= require('../lib/buffer/class.js').Buffer);
 
 /** @param {unknown} encoding */
 const isUtf8 = (encoding) => encoding === 'utf8' || encoding === 'utf-8';
@@ -39,4 +39,11 @@ const encoded = (buffer, encoding) => (encoding && encoding !== 'buffer' ? buffe
 /** @param {string | Uint8Array} data */
 const byteLength = (data) => (typeof data === 'string' ? buffers().byteLength(data) : data.length);
 
-module.exports = { buffers, byteLength, bytesOf, encoded, isUtf8, toData };
+/**
+ * The writes that a stream hands to `_writev`, as one.
+ * @param {{ chunk: any, encoding: string }[]} writes
+ */
+const joined = (writes) =>
+  buffers().concat(writes.map(({ chunk, encoding }) => (typeof chunk === 'string' ? buffers().from(chunk, encoding) : chunk)));
+
+module.exports = { buffers, byteLength, bytesOf, encoded, isUtf8, joined, toData };

@@ -126,15 +126,15 @@ const isSequence = (value) =>
  */
 function* listed(form, target, data, steps) {
   if (form === 'sync') return yield* steps;
-  const { beginWrite, countBytes } = require('../unfinished.js');
-  const end = beginWrite(() => {
+  const { beginWrite, countBytes, endWrite } = require('../unfinished.js');
+  beginWrite(steps, () => {
     const amount = data === undefined ? '' : ` of ${countBytes(byteLength(data))}`;
     return `a write${amount} to ${typeof target === 'number' ? `file descriptor ${target}` : target}`;
   });
   try {
     return yield* steps;
   } finally {
-    end();
+    endWrite(steps);
   }
 }
 

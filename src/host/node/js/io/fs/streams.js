@@ -1,0 +1,188 @@
+'use strict';
+// `fs.ReadStream` and `fs.WriteStream`.
+
+const { extend, isNode10, streamError } = require('../../lib/stream/base.js');
+const { Readable } = require('../../lib/stream/readable.js');
+const { Writable } = require('../../lib/stream/writable.js');
+const { validateInteger } = require('../../lib/validators.js');
+const { buffers, joined } = require('../bytes.js');
+const { endWrite, listingBuffered } = require('../unfinished.js');
+const { toDescriptor, toOptions, toPath } = require('./arguments.js');
+
+/** @typedef {(error?: any, ...results: any[]) => void} Callback */
+
+const file = Symbol('file');
+
+/** A stream's file, which may not be closed under a read or a write that is still in the pool. */
+class StreamFile {
+  #isBusy = false;
+  /** @type {(() => void) | undefined} */
+  #whenIdle;
+
+  /**
+   * @param {any} stream
+   * @param {unknown} path
+   * @param {Record<string, any>} options
+   * @param {string} usualFlags
+   */
+  constructor(stream, path, options, usualFlags) {
+    this.stream = stream;
+    this.fs = options.fs ?? require('../fs.js');
+    this.handle = typeof options.fd === 'object' ? options.fd : undefined;
+    this.flushes = options.flush === true;
+    stream.fd = options.fd == null ? null : toDescriptor(this.handle?.fd ?? options.fd);
+    if (stream.fd === null) {
+      Object.assign(stream, { path: toPath(path), flags: options.flags ?? usualFlags, mode: options.mode ?? 0o666 });
+    }
+    if (options.start !== undefined) validateInteger(options.start, 'start', 0);
+    stream.start = stream.pos = options.start;
+    stream.autoClose = options.autoClose ?? true;
+  }
+
+  /** @param {Callback} callback */
+  open(callback) {
+    const { stream } = this;
+    if (stream.fd !== null) return callback();
+    this.fs.open(stream.path, stream.flags, stream.mode, (/** @type {unknown} */ error, /** @type {number} */ fd) => {
+      if (error) return callback(error);
+      stream.fd = fd;
+      callback();
+      stream.emit('open', fd);
+      stream.emit('ready');
+    });
+  }
+
+  /** @type {(method: 'read' | 'write', buffer: Uint8Array, callback: Callback) => void} */
+  transfer(method, buffer, callback) {
+    const { stream } = this;
+    /** @type {Callback} */
+    const done = (error, count) => {
+      this.#isBusy = false;
+      if (!error && stream.pos !== undefined) stream.pos += count;
+      const close = this.#whenIdle;
+      callback(error, count);
+      close?.();
+    };
+    this.#isBusy = true;
+    this.fs[method](stream.fd, buffer, 0, buffer.length, stream.pos, done);
+  }
+
+  /** @type {(cause: unknown, callback: Callback) => void} */
+  close(cause, callback) {
+    if (this.#isBusy) return void (this.#whenIdle = () => this.close(cause, callback));
+    const { fs, handle, stream } = this;
+    const { fd } = stream;
+    /** @type {Callback} */
+    const done = (error) => callback(error ?? cause);
+    stream.fd = null;
+    if (fd === null) done();
+    else if (handle) handle.close().then(done, done);
+    else if (this.flushes) fs.fsync(fd, (/** @type {unknown} */ error) => fs.close(fd, () => done(error)));
+    else fs.close(fd, done);
+  }
+}
+
+/** @type {ThisType<any> & Record<string, any>} */
+const shared = {
+  /** @param {Callback} callback */
+  _construct(callback) {
+    this[file].open(callback);
+  },
+  /** @type {(error: unknown, callback: Callback) => void} */
+  _destroy(error, callback) {
+    endWrite(this);
+    this[file].close(error, callback);
+  },
+  get pending() {
+    return this.fd === null;
+  },
+};
+
+/** @type {(type: Function, parent: Function, members: ThisType<any> & Record<string, any>) => any} */
+const extendShared = (type, parent, members) =>
+  extend(type, parent, Object.defineProperties(members, Object.getOwnPropertyDescriptors(shared)));
+
+/** @type {(stream: any, callback?: Callback) => void} */
+function whenClosed(stream, callback) {
+  if (typeof callback !== 'function') return;
+  if (stream.closed) require('native:node').nextTick(callback);
+  else stream.once('close', callback);
+}
+
+/** @type {any} */
+const ReadStream = /** @this {any} */ function (/** @type {unknown} */ path, /** @type {unknown} */ given) {
+  if (!(this instanceof ReadStream)) return new ReadStream(path, given);
+  const options = toOptions(given);
+  this[file] = new StreamFile(this, path, options, 'r');
+  this.end = options.end ?? Infinity;
+  if (this.end !== Infinity) validateInteger(this.end, 'end', 0);
+  if (this.start > this.end) {
+    throw require('../../lib/errors.js').ERR_OUT_OF_RANGE('start', `<= "end" (here: ${this.end})`, this.start);
+  }
+  this.bytesRead = 0;
+  Readable.call(this, { ...options, highWaterMark: options.highWaterMark ?? 65536, autoDestroy: this.autoClose });
+  return this;
+};
+
+extendShared(ReadStream, Readable, {
+  /** @param {number} size */
+  _read(size) {
+    size = Math.min(size, this.end - (this.pos ?? this.bytesRead) + 1);
+    if (size <= 0) return void this.push(null);
+    if (this.destroyed) return;
+    const buffer = buffers().allocUnsafe(size);
+    this[file].transfer('read', buffer, (/** @type {unknown} */ error, /** @type {number} */ count) => {
+      if (this.destroyed) return;
+      if (error) return this._readableState.life.fail(error);
+      this.bytesRead += count;
+      // A short read is copied, so that it does not keep the whole buffer alive.
+      this.push(count === 0 ? null : count < size ? buffers().from(buffer.subarray(0, count)) : buffer);
+    });
+  },
+  /** @param {Callback} [callback] */
+  close(callback) {
+    whenClosed(this, callback);
+    this.destroy();
+  },
+});
+
+/** @type {any} */
+const WriteStream = /** @this {any} */ function (/** @type {unknown} */ path, /** @type {unknown} */ given) {
+  if (!(this instanceof WriteStream)) return new WriteStream(path, given);
+  const options = toOptions(given);
+  this[file] = new StreamFile(this, path, options, 'w');
+  this.bytesWritten = 0;
+  Writable.call(this, { ...options, decodeStrings: true, autoDestroy: this.autoClose });
+  if (options.encoding) this.setDefaultEncoding(options.encoding);
+  return this;
+};
+
+/** @param {any} stream */
+const nameOf = (stream) => String(stream.path ?? `file descriptor ${stream.fd}`);
+
+extendShared(WriteStream, Writable, {
+  write: listingBuffered(Writable.prototype.write, nameOf),
+  end: listingBuffered(Writable.prototype.end, nameOf),
+  /** @type {(chunk: Uint8Array, encoding: string, callback: Callback) => void} */
+  _write(chunk, _encoding, callback) {
+    this[file].transfer('write', chunk, (/** @type {unknown} */ error, /** @type {number} */ count) => {
+      if (!error) this.bytesWritten += count;
+      callback(error ?? (this.destroyed && !isNode10 ? streamError('ERR_STREAM_DESTROYED', 'write') : undefined));
+    });
+  },
+  /** @type {(writes: any[], callback: Callback) => void} */
+  _writev(writes, callback) {
+    this._write(joined(writes), 'buffer', callback);
+  },
+  /** @param {Callback} [callback] */
+  close(callback) {
+    whenClosed(this, callback);
+    if (!this.autoClose) this.on('finish', () => this.destroy());
+    this.end();
+  },
+  destroySoon() {
+    this.end();
+  },
+});
+
+module.exports = { ReadStream, WriteStream };

@@ -1,0 +1,80 @@
+'use strict';
+// The link between a `net.Socket` and its socket in Rust: what the loop reports, and what is still awaited.
+
+const { version } = require('native:node');
+const native = require('native:sockets');
+const { socketError } = require('../errors.js');
+
+/** @import { Failure } from 'native:sockets' */
+/** @typedef {(error?: Error) => void} Callback */
+
+class Handle {
+  isReading = false;
+  hadError = false;
+  /** @type {Callback | undefined} */
+  onWritten;
+  /** @type {Callback | undefined} */
+  onShut;
+  /** @type {((failure?: Failure) => void) | undefined} */
+  onConnected;
+
+  /**
+   * @param {number} id
+   * @param {any} socket
+   */
+  constructor(id, socket) {
+    this.id = id;
+    this.socket = socket;
+    native.adopt(id, this);
+  }
+
+  get writeQueueSize() {
+    return native.queued(this.id);
+  }
+
+  /** @param {boolean} isReading */
+  setReading(isReading) {
+    if (this.isReading !== isReading) native.setReading(this.id, (this.isReading = isReading));
+  }
+}
+
+native.setListeners({
+  connection: (server, accepted) => server._accept(accepted),
+
+  connected: (handle, failure) => handle.onConnected(failure),
+
+  data(handle, chunk) {
+    const { socket } = handle;
+    const state = socket._readableState;
+    socket.bytesRead += chunk.length;
+    socket._timer?.refresh();
+    const isAwaited = state.flowing && state.reading && state.length === 0 && !state.sync && state.decoder === null;
+    if (isAwaited && state.awaitDrainWriters === null && socket._events.data !== undefined) {
+      // `push` would do just this, and then spend a tick on asking for more, which is still being asked.
+      state.dataEmitted = true;
+      socket.emit('data', chunk);
+    } else if (!socket.push(chunk)) {
+      handle.setReading(false);
+    }
+  },
+
+  ended({ socket }, failure) {
+    if (failure) return void socket.destroy(socketError(failure, 'read'));
+    socket.push(null);
+    socket.read(0);
+  },
+
+  written({ socket, onWritten }, failure) {
+    if (version === 10 && socket.destroyed) return;
+    socket._timer?.refresh();
+    if (!failure) onWritten();
+    else if (version === 10) socket.destroy(socketError(failure, 'write'), onWritten);
+    else onWritten(socketError(failure, 'write'));
+  },
+
+  shut: (handle) => handle.onShut(),
+
+  closed: (owner) => owner instanceof Handle && owner.socket.emit('close', owner.hadError),
+});
+
+module.exports = { Handle };
