@@ -5,22 +5,6 @@ use std::path::{Path, PathBuf};
 
 use super::{Attribute, FileSystem, GivesUp, Open, fail};
 
-/// Makes `path` and any missing folders above it. Returns the first one that it made.
-pub(crate) fn make_directories(files: &dyn FileSystem, path: &Path, mode: u32) -> io::Result<Option<PathBuf>> {
-    let make = |path: &Path| match files.mkdir(path, mode) {
-        Ok(()) => Ok(Some(path.to_owned())),
-        Err(_) if files.stat(path).is_ok_and(|stat| stat.is_dir()) => Ok(None),
-        Err(error) => Err(error),
-    };
-    match (make(path), path.parent()) {
-        (Err(error), Some(parent)) if error.kind() == ErrorKind::NotFound && parent != Path::new("") => {
-            let first = make_directories(files, parent, mode)?;
-            Ok(first.or(make(path)?))
-        }
-        (result, _) => result,
-    }
-}
-
 /// Makes a folder whose name is `prefix` and six characters that follow from `seed`.
 pub(crate) fn make_temporary_directory(files: &dyn FileSystem, prefix: &Path, seed: u64) -> io::Result<PathBuf> {
     let mut random = fastrand::Rng::with_seed(seed);
@@ -58,7 +42,7 @@ pub(crate) fn copy_file(
         target.file.set(Attribute::Mode(stat.mode))?;
     }
     let mut chunk = vec![0; 128 << 10];
-    while !gives_up() {
+    while stat.is_file() || !gives_up() {
         match source.read(&mut chunk, None, gives_up)? {
             0 => return Ok(()),
             count => target.write_all(&chunk[..count], None, gives_up)?,

@@ -10,7 +10,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use slab::Slab;
 
-use super::{File, fail};
+use super::{File, Stat, fail};
 use crate::platform::files::{Direction, is_ready};
 
 /// Asked now and then during a wait for another program: has the run been stopped?
@@ -21,7 +21,7 @@ const FIRST_NUMBER: i32 = 17;
 /// The overlay has no kernel to refuse a script that opens files without end.
 const MOST_OPEN: usize = 1 << 20;
 /// The largest file that Node reads whole.
-const MOST_READ_WHOLE: usize = i32::MAX as usize;
+pub(crate) const MOST_READ_WHOLE: u64 = i32::MAX as u64;
 /// How long a wait goes without asking whether to give up.
 const WAIT_SLICE: Duration = Duration::from_millis(20);
 
@@ -82,15 +82,20 @@ impl Open {
     }
 
     pub fn read_to_end(&self, gives_up: GivesUp) -> io::Result<Vec<u8>> {
-        let stat = self.file.stat()?;
+        self.read_rest(&self.file.stat()?, gives_up)
+    }
+
+    /// Like [`read_to_end`](Self::read_to_end), for a caller that has looked at the file already.
+    pub fn read_rest(&self, stat: &Stat, gives_up: GivesUp) -> io::Result<Vec<u8>> {
+        // The files of /proc claim to be empty.
         if stat.is_file() && stat.size > 0 {
             return self.read_up_to(stat.size);
         }
         let (mut bytes, mut chunk) = (Vec::new(), vec![0; 64 << 10]);
-        while bytes.len() <= MOST_READ_WHOLE {
+        while bytes.len() as u64 <= MOST_READ_WHOLE {
             match self.read(&mut chunk, None, gives_up)? {
                 0 => return Ok(bytes),
-                _ if gives_up() => return fail(libc::ECANCELED),
+                _ if !stat.is_file() && gives_up() => return fail(libc::ECANCELED),
                 count => bytes.extend_from_slice(&chunk[..count]),
             }
         }
@@ -98,8 +103,8 @@ impl Open {
     }
 
     /// Reads a regular file whose size is known, which saves the read that finds its end.
-    pub fn read_up_to(&self, size: u64) -> io::Result<Vec<u8>> {
-        if size > MOST_READ_WHOLE as u64 {
+    fn read_up_to(&self, size: u64) -> io::Result<Vec<u8>> {
+        if size > MOST_READ_WHOLE {
             return fail(libc::EFBIG);
         }
         let (mut bytes, mut filled) = (vec![0; size as usize], 0);

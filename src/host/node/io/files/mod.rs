@@ -15,8 +15,8 @@ use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use compound::{copy_file, make_directories, make_temporary_directory};
-pub(crate) use descriptors::{Descriptors, GivesUp, Open};
+pub(crate) use compound::{copy_file, make_temporary_directory};
+pub(crate) use descriptors::{Descriptors, GivesUp, MOST_READ_WHOLE, Open};
 pub(crate) use disk::Disk;
 pub(crate) use overlay::{Overlay, Written};
 pub(crate) use stat::{Stat, Timestamp};

@@ -68,7 +68,7 @@ declare module 'native:sockets' {
   /** 4, 6, or 0 for anything but an IP address. */
   export function ipVersion(text: string): number;
   /** One trip through the pool. */
-  export function lookup(host: string, done: (result: string[] | Failure) => void): void;
+  export function lookup(host: string, done: (error: null, result: string[] | Failure) => void): void;
   /** Without a port, `place` is the path of a Unix socket. */
   export function listen(place: string, port: number | undefined, backlog: number, isV6Only: boolean): number | Failure;
   /** A socket that is not connected yet. */

@@ -21,7 +21,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::{Attribute, Disk, File, FileSystem, Follow, Stat, fail, make_directories};
+use super::{Attribute, Disk, File, FileSystem, Follow, Stat, fail};
 use inode::{Content, Inode, Node, Volume};
 use open::OpenNode;
 use walk::{Place, walk};
@@ -51,21 +51,23 @@ impl Overlay {
     }
 
     /// Starts with only `/tmp` and `/dev/null`, and never looks at the disk.
-    pub fn empty() -> io::Result<Self> {
-        let volume = Arc::default();
-        let root = Inode::create(&volume, libc::S_IFDIR | 0o777, Content::Directory(BTreeMap::new()))?;
-        let overlay = Self { root, volume, cwd: Mutex::new("/".into()) };
-        overlay.mkdir("/tmp".as_ref(), 0o777)?;
-        overlay.mkdir("/dev".as_ref(), 0o777)?;
-        overlay.create("/dev/null".as_ref(), libc::S_IFCHR | 0o666, Content::Null)?;
-        Ok(overlay)
+    pub fn empty() -> Self {
+        let furnish = || {
+            let volume = Arc::default();
+            let root = Inode::create(&volume, libc::S_IFDIR | 0o777, Content::Directory(BTreeMap::new()))?;
+            let overlay = Self { root, volume, cwd: Mutex::new("/".into()) };
+            overlay.mkdir("/tmp".as_ref(), 0o777)?;
+            overlay.mkdir("/dev".as_ref(), 0o777)?;
+            overlay.create("/dev/null".as_ref(), libc::S_IFCHR | 0o666, Content::Null).map(|()| overlay)
+        };
+        furnish().expect("a new overlay has room for these, and no name is taken")
     }
 
     /// Adds a file, and the folders above it.
     pub fn add_file(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        if let Some(folder) = path.parent().filter(|folder| *folder != Path::new("")) {
-            make_directories(self, folder, 0o777)?;
-        }
+        let is_missing = |folder: &&Path| *folder != Path::new("") && self.stat(folder).is_err();
+        let missing: Vec<_> = path.ancestors().skip(1).take_while(is_missing).collect();
+        missing.iter().rev().try_for_each(|folder| self.mkdir(folder, 0o777))?;
         self.open(path, libc::O_WRONLY | libc::O_CREAT | libc::O_TRUNC, 0o666)?.write(bytes, None).map(drop)
     }
 

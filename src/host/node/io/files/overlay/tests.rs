@@ -91,14 +91,14 @@ fn lists_what_was_written() {
 
 #[test]
 fn the_empty_overlay_sees_no_real_file() {
-    let ((_folder, path), overlay) = (furnished_folder(), Overlay::empty().unwrap());
+    let ((_folder, path), overlay) = (furnished_folder(), Overlay::empty());
     assert_eq!(overlay.read_file(&path.join("a")).unwrap_err().kind(), io::ErrorKind::NotFound);
     assert_eq!(overlay.read_dir("/tmp/../..".as_ref()).unwrap().len(), 2);
 }
 
 #[test]
 fn refuses_to_grow_past_its_capacity() {
-    let overlay = Overlay::empty().unwrap();
+    let overlay = Overlay::empty();
     let file = overlay.open("big".as_ref(), libc::O_RDWR | libc::O_CREAT, 0o666).unwrap();
     assert_eq!(file.truncate(CAPACITY).unwrap_err().kind(), io::ErrorKind::StorageFull);
     assert_eq!(file.write(b"x", Some(u64::MAX)).unwrap_err().kind(), io::ErrorKind::StorageFull);

@@ -34,7 +34,7 @@ function toPort(port, name) {
  */
 function findAddresses(host, done) {
   if (ipVersion(host) !== 0) return nextTick(done, null, [host]);
-  lookup(host, (result) => {
+  lookup(host, (_error, result) => {
     if (Array.isArray(result)) return done(null, result);
     const error = require('../errors.js').socketError(result, 'getaddrinfo', host);
     Reflect.deleteProperty(error, 'address');

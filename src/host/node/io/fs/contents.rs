@@ -1,0 +1,138 @@
+//! The calls that read and write a file's bytes.
+
+use std::io;
+use std::path::Path;
+use std::thread;
+use std::time::Duration;
+
+use rquickjs::Result;
+
+use super::super::System;
+use super::super::failure::During;
+use super::super::files::{self, GivesUp, Open};
+use super::super::jobs::{Job, Nature, Outcome};
+use super::super::values::{Answer, Data};
+use super::{Arguments, Target};
+use crate::script::Stream;
+
+/// The most that Node reads of a file in one job.
+const MOST_IN_ONE_JOB: u64 = 512 << 10;
+/// The most that one `read` of a regular file is taken to find in the kernel's memory.
+const MOST_IN_A_GLANCE: u64 = 64 << 10;
+
+/// Opening a named pipe for writing waits for a reader.
+fn open_patiently(system: &System, path: &Path, flags: i32, mode: u32, gives_up: GivesUp) -> io::Result<Open> {
+    let is_a_pipe = || system.files().stat(path).is_ok_and(|stat| stat.kind() == libc::S_IFIFO);
+    loop {
+        match system.files().open(path, flags, mode) {
+            Err(error) if error.raw_os_error() == Some(libc::ENXIO) && is_a_pipe() && !gives_up() => {
+                thread::sleep(Duration::from_millis(5));
+            }
+            result => return result.map(Open::new),
+        }
+    }
+}
+
+/// `usual`, unless the file is a pipe or a terminal.
+fn nature_on(args: &Arguments, fd: i32, usual: Nature) -> Nature {
+    if args.node.system.file(fd).is_ok_and(|open| open.may_wait()) { Nature::Wait } else { usual }
+}
+
+fn nature_of_opening(flags: i32) -> Nature {
+    if flags == libc::O_RDONLY { Nature::Glance } else { Nature::Change }
+}
+
+pub(super) fn open(args: &mut Arguments) -> Result<Job> {
+    let (path, flags, mode) = (args.path()?, args.take()?, args.take()?);
+    Ok(Job::new("fs.open", nature_of_opening(flags), move |system, gives_up| {
+        let fd = open_patiently(system, &path, flags, mode, gives_up).and_then(|open| system.descriptors().insert(open));
+        Ok(Answer::Number(fd.during("open", &[&path])?.into()))
+    }))
+}
+
+pub(super) fn close(args: &mut Arguments) -> Result<Job> {
+    let fd = args.take()?;
+    Ok(Job::new("fs.close", Nature::Glance, move |system, _| match fd {
+        0..=2 => Ok(Answer::Nothing),
+        _ => system.descriptors().close(fd).during("close", &[]).map(Answer::from),
+    }))
+}
+
+pub(super) fn read(args: &mut Arguments) -> Result<Job> {
+    let (fd, length, position) = (args.take()?, args.unsigned()?.unwrap_or(0), args.unsigned()?);
+    let usual = if length <= MOST_IN_A_GLANCE { Nature::Glance } else { Nature::Look };
+    Ok(Job::new("fs.read", nature_on(args, fd, usual), move |system, gives_up| {
+        let mut bytes = vec![0; length as usize];
+        let count = system.file(fd).and_then(|open| open.read(&mut bytes, position, gives_up)).during("read", &[])?;
+        bytes.truncate(count);
+        Ok(Answer::Buffer(bytes))
+    }))
+}
+
+pub(super) fn write(args: &mut Arguments) -> Result<Job> {
+    let (fd, Data(bytes), position) = (args.take()?, args.take()?, args.unsigned()?);
+    let count = Answer::Number(bytes.len() as f64);
+    if let 1 | 2 = fd {
+        args.node.engine.write(if fd == 1 { Stream::Stdout } else { Stream::Stderr }, &bytes);
+        return Ok(Job::new("fs.write", Nature::Glance, |_, _| Ok(count)));
+    }
+    Ok(Job::new("fs.write", nature_on(args, fd, Nature::Change), move |system, gives_up| {
+        system.file(fd).and_then(|open| open.write_all(&bytes, position, gives_up)).during("write", &[]).map(|()| count)
+    }))
+}
+
+pub(super) fn read_file(args: &mut Arguments) -> Result<Job> {
+    let (target, flags, as_text, is_sync) = (args.target()?, args.take()?, args.take()?, args.is_sync);
+    let answer = if as_text { Answer::Text } else { Answer::Buffer };
+    Ok(Job::new("fs.readFile", nature_of_opening(flags), move |system, gives_up| {
+        let bytes = match target {
+            Target::Open(fd) => system.file(fd).and_then(|open| open.read_to_end(gives_up)),
+            Target::Named(path) => {
+                let open = open_patiently(system, &path, flags, 0o666, gives_up).during("open", &[&path])?;
+                let stat = open.file.stat().during("fstat", &[])?;
+                let is_small = stat.is_dir() || stat.is_file() && stat.size <= MOST_IN_ONE_JOB;
+                if !is_sync && !is_small {
+                    return leave_open(system, open, if stat.is_file() { stat.size } else { 0 }, &path);
+                }
+                open.read_rest(&stat, gives_up)
+            }
+        };
+        bytes.during("read", &[]).map(answer)
+    }))
+}
+
+/// Leaves a file that is large, or that may make its reader wait, to later jobs.
+fn leave_open(system: &System, open: Open, size: u64, path: &Path) -> Outcome {
+    let kept = if size > files::MOST_READ_WHOLE { files::fail(libc::EFBIG) } else { system.descriptors().insert(open) };
+    Ok(Answer::Numbers(vec![kept.during("open", &[path])?.into(), size as f64]))
+}
+
+pub(super) fn write_file(args: &mut Arguments) -> Result<Job> {
+    let (path, Data(bytes), flags, mode) = (args.path()?, args.take()?, args.take()?, args.take()?);
+    Ok(Job::new("fs.writeFile", Nature::Change, move |system, gives_up| {
+        let open = open_patiently(system, &path, flags, mode, gives_up).during("open", &[&path])?;
+        open.write_all(&bytes, None, gives_up).during("write", &[]).map(Answer::from)
+    }))
+}
+
+pub(super) fn truncate(args: &mut Arguments) -> Result<Job> {
+    let (fd, length) = (args.take()?, args.unsigned()?.unwrap_or(0));
+    Ok(Job::new("fs.ftruncate", Nature::Change, move |system, _| {
+        system.file(fd).and_then(|open| open.file.truncate(length)).during("ftruncate", &[]).map(Answer::from)
+    }))
+}
+
+pub(super) fn sync(args: &mut Arguments) -> Result<Job> {
+    let fd = args.take()?;
+    Ok(Job::new("fs.fsync", Nature::Change, move |system, _| {
+        system.file(fd).and_then(|open| open.file.sync()).during("fsync", &[]).map(Answer::from)
+    }))
+}
+
+pub(super) fn copy_file(args: &mut Arguments) -> Result<Job> {
+    let (from, to, is_exclusive) = (args.path()?, args.path()?, args.take()?);
+    Ok(Job::new("fs.copyFile", Nature::Change, move |system, gives_up| {
+        let copied = files::copy_file(&**system.files(), &from, &to, is_exclusive, gives_up);
+        copied.during("copyfile", &[&from, &to]).map(Answer::from)
+    }))
+}

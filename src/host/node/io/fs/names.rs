@@ -1,0 +1,147 @@
+//! The calls on names, and on what is known about a file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rquickjs::Result;
+
+use super::super::failure::During;
+use super::super::files::{Attribute, FileSystem, Follow, Timestamp, make_temporary_directory};
+use super::super::jobs::{Job, Nature};
+use super::super::values::Answer;
+use super::{Arguments, Target};
+
+/// A job of one call, whose error names `path`. Its label is `fs.` and the name that Node gives the call.
+fn on_path<T: Into<Answer>>(
+    label: &'static str,
+    nature: Nature,
+    path: PathBuf,
+    call: impl FnOnce(&dyn FileSystem, &Path) -> io::Result<T> + Send + 'static,
+) -> Result<Job> {
+    Ok(Job::new(label, nature, move |system, _| {
+        call(&**system.files(), &path).during(syscall(label), &[&path]).map(Into::into)
+    }))
+}
+
+/// A job of one call that changes something, and takes two paths.
+fn on_paths(
+    label: &'static str,
+    args: &mut Arguments,
+    call: fn(&dyn FileSystem, &Path, &Path) -> io::Result<()>,
+) -> Result<Job> {
+    let (first, second) = (args.path()?, args.path()?);
+    Ok(Job::new(label, Nature::Change, move |system, _| {
+        call(&**system.files(), &first, &second).during(syscall(label), &[&first, &second]).map(Answer::from)
+    }))
+}
+
+fn syscall(label: &'static str) -> &'static str {
+    label.trim_start_matches("fs.")
+}
+
+/// Takes the file that a call is about, and picks its label: for a path, for a link itself, or for an open file.
+fn subject(args: &mut Arguments, labels: [&'static str; 3]) -> Result<(Target, Follow, &'static str)> {
+    Ok(match (args.target()?, args.take()?) {
+        (target @ Target::Open(_), _) => (target, Follow::Yes, labels[2]),
+        (target, true) => (target, Follow::Yes, labels[0]),
+        (target, false) => (target, Follow::No, labels[1]),
+    })
+}
+
+pub(super) fn stat(args: &mut Arguments) -> Result<Job> {
+    let (target, follow, label) = subject(args, ["fs.stat", "fs.lstat", "fs.fstat"])?;
+    Ok(Job::new(label, Nature::Glance, move |system, _| {
+        let stat = match (&target, follow) {
+            (Target::Open(fd), _) => system.file(*fd).and_then(|open| open.file.stat()),
+            (Target::Named(path), Follow::Yes) => system.files().stat(path),
+            (Target::Named(path), Follow::No) => system.files().lstat(path),
+        };
+        stat.during(syscall(label), &target.paths()).map(Answer::from)
+    }))
+}
+
+fn set(
+    args: &mut Arguments,
+    labels: [&'static str; 3],
+    take_attribute: fn(&mut Arguments) -> Result<Attribute>,
+) -> Result<Job> {
+    let ((target, follow, label), attribute) = (subject(args, labels)?, take_attribute(args)?);
+    Ok(Job::new(label, Nature::Change, move |system, _| {
+        let result = match &target {
+            Target::Open(fd) => system.file(*fd).and_then(|open| open.file.set(attribute)),
+            Target::Named(path) => system.files().set(path, attribute, follow),
+        };
+        result.during(syscall(label), &target.paths()).map(Answer::from)
+    }))
+}
+
+pub(super) fn chmod(args: &mut Arguments) -> Result<Job> {
+    set(args, ["fs.chmod", "fs.lchmod", "fs.fchmod"], |args| args.take().map(Attribute::Mode))
+}
+
+pub(super) fn chown(args: &mut Arguments) -> Result<Job> {
+    set(args, ["fs.chown", "fs.lchown", "fs.fchown"], |args| {
+        Ok(Attribute::Owner(args.unsigned()?.map(|id| id as u32), args.unsigned()?.map(|id| id as u32)))
+    })
+}
+
+pub(super) fn utimes(args: &mut Arguments) -> Result<Job> {
+    set(args, ["fs.utime", "fs.lutime", "fs.futime"], |args| {
+        Ok(Attribute::Times(Timestamp::from_seconds(args.take()?), Timestamp::from_seconds(args.take()?)))
+    })
+}
+
+pub(super) fn exists(args: &mut Arguments) -> Result<Job> {
+    on_path("fs.exists", Nature::Glance, args.path()?, |files, path| {
+        Ok(Answer::Flag(files.access(path, libc::F_OK).is_ok()))
+    })
+}
+
+pub(super) fn access(args: &mut Arguments) -> Result<Job> {
+    let (path, mode) = (args.path()?, args.take()?);
+    on_path("fs.access", Nature::Glance, path, move |files, path| files.access(path, mode))
+}
+
+pub(super) fn readdir(args: &mut Arguments) -> Result<Job> {
+    on_path("fs.scandir", Nature::Look, args.path()?, |files, path| files.read_dir(path).map(Answer::Entries))
+}
+
+pub(super) fn mkdir(args: &mut Arguments) -> Result<Job> {
+    let (path, mode) = (args.path()?, args.take()?);
+    on_path("fs.mkdir", Nature::Change, path, move |files, path| files.mkdir(path, mode))
+}
+
+pub(super) fn mkdtemp(args: &mut Arguments) -> Result<Job> {
+    let (prefix, seed) = (args.path()?, args.node.engine.random().to_bits());
+    let mut template = prefix.clone().into_os_string();
+    template.push("XXXXXX");
+    on_path("fs.mkdtemp", Nature::Change, template.into(), move |files, _| make_temporary_directory(files, &prefix, seed))
+}
+
+pub(super) fn rmdir(args: &mut Arguments) -> Result<Job> {
+    on_path("fs.rmdir", Nature::Change, args.path()?, |files, path| files.rmdir(path))
+}
+
+pub(super) fn unlink(args: &mut Arguments) -> Result<Job> {
+    on_path("fs.unlink", Nature::Change, args.path()?, |files, path| files.unlink(path))
+}
+
+pub(super) fn rename(args: &mut Arguments) -> Result<Job> {
+    on_paths("fs.rename", args, |files, from, to| files.rename(from, to))
+}
+
+pub(super) fn link(args: &mut Arguments) -> Result<Job> {
+    on_paths("fs.link", args, |files, existing, new| files.link(existing, new))
+}
+
+pub(super) fn symlink(args: &mut Arguments) -> Result<Job> {
+    on_paths("fs.symlink", args, |files, target, new| files.symlink(target, new))
+}
+
+pub(super) fn readlink(args: &mut Arguments) -> Result<Job> {
+    on_path("fs.readlink", Nature::Glance, args.path()?, |files, path| files.read_link(path))
+}
+
+pub(super) fn realpath(args: &mut Arguments) -> Result<Job> {
+    on_path("fs.realpath", Nature::Glance, args.path()?, |files, path| files.realpath(path))
+}

@@ -1,0 +1,251 @@
+//! One loop's jobs for the pool: where each runs, when it takes effect, and when its callback is due.
+//!
+//! On the real clock a job runs on a pool thread. The exception is a [`Nature::Glance`] while the pool is idle: a
+//! small read takes a tenth of the time of the trip, so the loop does it itself and calls back in a later poll phase,
+//! just as if a thread had been quick.
+//!
+//! On the virtual clock, a job ends at a time worked out from its cost and from which of the four threads is free
+//! first. A job on files takes effect at that time, on the loop's own thread: either just before its callback, or
+//! before a `Sync` call that comes later. So jobs that depend on one another always meet in the same order. A job
+//! that only computes runs on a pool thread, and time waits for it.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use rquickjs::{Ctx, Null, Result, Value};
+use slab::Slab;
+
+use super::System;
+use super::failure::Failure;
+use super::files::GivesUp;
+use super::pool::THREADS;
+use super::values::Answer;
+use crate::event_loop::{Address, Kind, Spec, Task, Time};
+use crate::host::node::resources::Resource;
+use crate::host::node::{Node, Phase};
+use crate::script::Held;
+
+/// What the way to a pool thread and back takes Node, at the least.
+const TRIP: Duration = Duration::from_micros(70);
+/// The virtual costs of a call that only looks at files, and of one that changes them.
+const LOOK: Duration = Duration::from_micros(10);
+const CHANGE: Duration = Duration::from_micros(60);
+
+pub(super) type Outcome = std::result::Result<Answer, Box<Failure>>;
+type Work = Box<dyn FnOnce(&System, GivesUp) -> Outcome + Send>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Nature {
+    /// Reads a little, which the kernel most likely has in memory.
+    Glance,
+    /// Reads more than that.
+    Look,
+    /// Changes files.
+    Change,
+    /// Touches nothing outside itself, and takes Node about this long.
+    Computation(Duration),
+    /// Waits for another program, for which virtual time does not stop.
+    Wait,
+}
+
+impl Nature {
+    fn cost(self) -> Duration {
+        match self {
+            Self::Glance | Self::Look | Self::Wait => LOOK,
+            Self::Change => CHANGE,
+            Self::Computation(cost) => cost,
+        }
+    }
+}
+
+pub(super) struct Job {
+    /// Its name in traces and reports.
+    label: &'static str,
+    nature: Nature,
+    work: Work,
+}
+
+impl Job {
+    pub fn new(
+        label: &'static str,
+        nature: Nature,
+        work: impl FnOnce(&System, GivesUp) -> Outcome + Send + 'static,
+    ) -> Self {
+        Self { label, nature, work: Box::new(work) }
+    }
+
+    fn spec(&self) -> Spec {
+        Spec::new(Kind::Io).label(self.label)
+    }
+}
+
+/// A job whose callback has not run yet.
+struct Request {
+    callback: Held,
+    resource: Resource,
+    outcome: Option<Outcome>,
+}
+
+pub(super) struct Jobs {
+    system: System,
+    requests: RefCell<Slab<Request>>,
+    /// Where an answer goes. One without an outcome announces a job that the loop runs itself.
+    answers: Address<(usize, Option<Outcome>)>,
+    is_finished: Arc<AtomicBool>,
+    /// Real clock: the glances that are done, and when a thread could have answered.
+    glanced: RefCell<VecDeque<(Time, Task)>>,
+    /// Virtual clock: the jobs on files that have not taken effect, by their end and their number.
+    scheduled: RefCell<BTreeMap<(Time, u64), (usize, Work)>>,
+    submitted: Cell<u64>,
+    /// Virtual clock: when each thread is free.
+    free_at: RefCell<[Time; THREADS]>,
+}
+
+impl Jobs {
+    fn new(node: &Rc<Node>) -> Self {
+        node.system.pool().enter();
+        let (for_answers, for_poll) = (node.clone(), node.clone());
+        node.poller.before_poll(Rc::new(move || for_poll.release_glances()));
+        Self {
+            system: node.system.clone(),
+            requests: RefCell::default(),
+            answers: node.cx.address(move |_, (key, outcome)| for_answers.answer(key, outcome)),
+            is_finished: Arc::default(),
+            glanced: RefCell::default(),
+            scheduled: RefCell::default(),
+            submitted: Cell::default(),
+            free_at: RefCell::new([Time::ZERO; THREADS]),
+        }
+    }
+
+    /// Gives the job to the thread that is free first, and returns when its answer arrives.
+    fn book(&self, now: Time, cost: Duration) -> Time {
+        let mut free_at = self.free_at.borrow_mut();
+        free_at.sort_unstable();
+        free_at[0] = free_at[0].max(now) + cost;
+        free_at[0] + TRIP
+    }
+
+    /// Lets the scheduled jobs that end by `time` take effect.
+    fn settle(&self, time: Time, gives_up: GivesUp) {
+        let mut scheduled = self.scheduled.borrow_mut();
+        while let Some(first) = scheduled.first_entry().filter(|first| first.key().0 <= time) {
+            let (key, work) = first.remove();
+            self.requests.borrow_mut()[key].outcome = Some(work(&self.system, gives_up));
+        }
+    }
+
+    pub fn finish(&self) {
+        if !self.is_finished.swap(true, Relaxed) {
+            self.settle(Time::NEVER, &|| true);
+            self.system.pool().leave();
+        }
+    }
+}
+
+impl Node {
+    /// Without a callback, runs the job now and returns or throws its result. With one, makes it a trip through the
+    /// pool, which `getActiveResourcesInfo` lists as `name`.
+    pub(super) fn perform<'js>(
+        self: &Rc<Self>,
+        ctx: &Ctx<'js>,
+        job: Job,
+        name: &'static str,
+        callback: Value<'js>,
+    ) -> Result<Value<'js>> {
+        if callback.is_function() {
+            self.submit(job, name, Held::new(ctx, callback))?;
+            return Ok(Value::new_undefined(ctx.clone()));
+        }
+        self.cx.spend(job.nature.cost());
+        self.settle();
+        match (job.work)(&self.system, &|| self.must_stop()) {
+            Ok(answer) => answer.into_value(self, ctx),
+            Err(failure) => Err(ctx.throw(failure.into_error(ctx)?)),
+        }
+    }
+
+    /// Asked during a long call on the loop's own thread. It costs no virtual time, because it is asked by real time.
+    fn must_stop(&self) -> bool {
+        self.cx.is_halted() || self.cx.is_quitting() && self.cx.poll_interrupt()
+    }
+
+    /// Brings the files up to the present.
+    fn settle(&self) {
+        if !self.system.is_real() {
+            self.system.files().set_time(Duration::from_millis(self.engine.wall_clock() as u64));
+        }
+        if let Some(jobs) = self.io.jobs.get().filter(|_| self.cx.is_virtual()) {
+            jobs.settle(self.cx.now(), &|| self.must_stop());
+        }
+    }
+
+    fn submit(self: &Rc<Self>, job: Job, name: &'static str, callback: Held) -> std::io::Result<()> {
+        let (jobs, now) = (self.io.jobs.get_or_init(|| Jobs::new(self)), self.cx.now());
+        let request = Request { callback, resource: self.resources.open(name), outcome: None };
+        let key = jobs.requests.borrow_mut().insert(request);
+        let spec = job.spec();
+
+        if job.nature == Nature::Glance && !self.cx.is_virtual() && self.system.pool().is_idle() {
+            jobs.requests.borrow_mut()[key].outcome = Some((job.work)(&self.system, &|| true));
+            let node = self.clone();
+            let task = Task::new(self.cx.ticket(spec), move |_| node.answer(key, None));
+            jobs.glanced.borrow_mut().push_back((now + TRIP, task));
+            return Ok(());
+        }
+        let answers = jobs.answers.clone();
+        if job.nature == Nature::Wait {
+            return self.hand_over(jobs, key, job.work, move |outcome| drop(answers.send(spec, (key, Some(outcome)))));
+        }
+        let end = jobs.book(now, job.nature.cost());
+        let reply = self.cx.expect(spec, end - now);
+        // The reply keeps the loop alive, under the job's own name.
+        jobs.requests.borrow()[key].resource.set_active(false);
+        if self.cx.is_virtual() && !matches!(job.nature, Nature::Computation(_)) {
+            jobs.submitted.update(|count| count + 1);
+            jobs.scheduled.borrow_mut().insert((end, jobs.submitted.get()), (key, job.work));
+            drop(reply.post(answers.delivery((key, None))));
+            return Ok(());
+        }
+        self.hand_over(jobs, key, job.work, move |outcome| drop(reply.post(answers.delivery((key, Some(outcome))))))
+    }
+
+    fn hand_over(
+        &self,
+        jobs: &Jobs,
+        key: usize,
+        work: Work,
+        answer: impl FnOnce(Outcome) + Send + 'static,
+    ) -> std::io::Result<()> {
+        self.settle();
+        let (system, is_finished) = (self.system.clone(), jobs.is_finished.clone());
+        let started = self.system.pool().run(move || work(&system, &|| is_finished.load(Relaxed)), answer);
+        started.inspect_err(|_| drop(jobs.requests.borrow_mut().remove(key)))
+    }
+
+    /// A glance's callback waits as long as a thread's answer would, but only if the loop has something else to do.
+    fn release_glances(&self) {
+        let Some(jobs) = self.io.jobs.get() else { return };
+        let is_busy = self.immediates.keep_alive();
+        let mut glanced = jobs.glanced.borrow_mut();
+        while let Some((_, task)) = glanced.pop_front_if(|(due, _)| !is_busy || *due <= self.cx.now()) {
+            self.defer_task(Phase::Poll, task);
+        }
+    }
+
+    fn answer(&self, key: usize, outcome: Option<Outcome>) {
+        let Some(jobs) = self.io.jobs.get() else { return };
+        self.settle();
+        let request = jobs.requests.borrow_mut().remove(key);
+        let Some(outcome) = outcome.or(request.outcome) else { return };
+        drop(request.resource);
+        self.call(|ctx| match outcome {
+            Ok(answer) => request.callback.call(ctx, (Null, answer.into_value(self, ctx)?)),
+            Err(failure) => request.callback.call(ctx, (failure.into_error(ctx)?,)),
+        });
+    }
+}

@@ -1,0 +1,76 @@
+//! What a socket's bytes travel over: the kernel, memory, or standard input.
+
+use std::io;
+use std::net::SocketAddr;
+use std::os::fd::BorrowedFd;
+use std::time::Duration;
+
+use super::super::files::fail;
+use super::ready::Waker;
+use crate::host::node::poller::Ready;
+
+/// What could be done now without waiting, as `poll(2)` would say. A failed socket can do both.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Readiness {
+    pub readable: bool,
+    pub writable: bool,
+    /// Neither side will send any more.
+    pub hung_up: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum SocketOption {
+    NoDelay(bool),
+    /// Whether to probe an idle peer, and after how long if not the system's usual time.
+    KeepAlive(bool, Option<Duration>),
+    /// Closing resets the connection.
+    Reset,
+}
+
+/// A connection or a listener. No call waits. Dropping it closes it.
+pub(super) trait Transport {
+    fn readiness(&self) -> Readiness;
+
+    /// The descriptor for the poller to watch. Its events go to [`note`](Self::note).
+    fn descriptor(&self) -> Option<BorrowedFd<'_>> {
+        None
+    }
+
+    fn note(&self, _event: Ready) {}
+
+    /// Whom to tell of a change that the poller cannot see.
+    fn set_waker(&self, _waker: Waker) {}
+
+    /// How the attempt to connect ended, once the transport is writable.
+    fn finish_connecting(&self) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn accept(&self) -> io::Result<Box<dyn Transport>> {
+        fail(libc::EINVAL)
+    }
+
+    fn read(&self, _buffer: &mut [u8]) -> io::Result<usize> {
+        fail(libc::ENOTCONN)
+    }
+
+    fn write(&self, _bytes: &[u8]) -> io::Result<usize> {
+        fail(libc::ENOTCONN)
+    }
+
+    /// Tells the peer that nothing more will be written.
+    fn shutdown(&self) -> io::Result<()> {
+        fail(libc::ENOTCONN)
+    }
+
+    /// Node ignores a failure here, and so does this.
+    fn set(&self, _option: SocketOption) {}
+
+    fn local_address(&self) -> Option<SocketAddr> {
+        None
+    }
+
+    fn peer_address(&self) -> Option<SocketAddr> {
+        None
+    }
+}

@@ -1,0 +1,101 @@
+//! What one run can reach: the user's files and sockets, or a sandbox.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::files::{Descriptors, Disk, FileSystem, Open, Overlay, Written};
+use super::net::Network;
+use super::pool::Pool;
+use crate::host::Access;
+
+/// The files, the network and the pool of one run. Clones share them.
+#[derive(Clone)]
+pub(crate) struct System(Arc<Parts>);
+
+struct Parts {
+    files: Arc<dyn FileSystem>,
+    /// The same as `files`, in a sandbox.
+    overlay: Option<Arc<Overlay>>,
+    descriptors: Descriptors,
+    standard: [OnceLock<Arc<Open>>; 3],
+    network: Network,
+    pool: Pool,
+}
+
+impl System {
+    /// A sandbox starts fresh: nothing of an earlier run shows in it.
+    pub(crate) fn new(access: Access) -> Self {
+        let overlay = match access {
+            Access::Full => None,
+            // Without a working folder, no real file could be named the way the script means it.
+            Access::Overlay => Some(Arc::new(Overlay::over_disk().unwrap_or_else(|_| Overlay::empty()))),
+            Access::Sealed => Some(Arc::new(Overlay::empty())),
+        };
+        Self(Arc::new(Parts {
+            files: overlay.clone().map_or_else(|| Arc::new(Disk) as _, |overlay| overlay as _),
+            overlay,
+            descriptors: Descriptors::default(),
+            standard: Default::default(),
+            network: Network::default(),
+            pool: Pool::default(),
+        }))
+    }
+
+    /// Whether the script acts on the real machine.
+    pub(crate) fn is_real(&self) -> bool {
+        self.0.overlay.is_none()
+    }
+
+    pub(crate) fn files(&self) -> &Arc<dyn FileSystem> {
+        &self.0.files
+    }
+
+    /// Puts a file that the script could not see otherwise, such as its own source, in a sandbox.
+    pub(crate) fn provide(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        match &self.0.overlay {
+            Some(overlay) if overlay.stat(path).is_err() => overlay.add_file(path, bytes),
+            _ => Ok(()),
+        }
+    }
+
+    /// What the run has changed in its sandbox.
+    pub(crate) fn written(&self) -> Vec<(PathBuf, Written)> {
+        self.0.overlay.as_ref().map_or_else(Vec::new, |overlay| overlay.written())
+    }
+
+    pub(super) fn overlay(&self) -> Option<&Overlay> {
+        self.0.overlay.as_deref()
+    }
+
+    pub(super) fn descriptors(&self) -> &Descriptors {
+        &self.0.descriptors
+    }
+
+    pub(super) fn network(&self) -> &Network {
+        &self.0.network
+    }
+
+    pub(super) fn pool(&self) -> &Pool {
+        &self.0.pool
+    }
+
+    /// The open file with this number. In a sandbox, the three standard ones are `/dev/null`.
+    pub(super) fn file(&self, number: i32) -> io::Result<Arc<Open>> {
+        let Some(standard) = usize::try_from(number).ok().and_then(|number| self.0.standard.get(number)) else {
+            return self.0.descriptors.get(number);
+        };
+        if let Some(open) = standard.get() {
+            return Ok(open.clone());
+        }
+        let file = match number {
+            _ if !self.is_real() => self.0.files.open("/dev/null".as_ref(), libc::O_RDONLY, 0)?,
+            0 => Box::new(File::from(io::stdin().as_fd().try_clone_to_owned()?)),
+            1 => Box::new(File::from(io::stdout().as_fd().try_clone_to_owned()?)),
+            _ => Box::new(File::from(io::stderr().as_fd().try_clone_to_owned()?)),
+        };
+        Ok(standard.get_or_init(|| Arc::new(Open::new(file))).clone())
+    }
+}
