@@ -4,6 +4,7 @@
 
 pub(crate) mod browser;
 pub(crate) mod common;
+pub(crate) mod node;
 pub(crate) mod peers;
 mod program;
 pub mod protocol;

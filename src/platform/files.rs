@@ -37,7 +37,9 @@ fn timespecs(times: Times) -> [libc::timespec; 2] {
 pub(crate) fn open(path: &Path, flags: c_int, mode: u32) -> io::Result<File> {
     let path = c_path(path)?;
     // SAFETY: the path ends in a nul, and a descriptor that `open` returns is ours alone.
-    unsafe { Ok(File::from_raw_fd(check(libc::open(path.as_ptr(), flags | libc::O_CLOEXEC, mode))?)) }
+    unsafe {
+        Ok(File::from_raw_fd(check(libc::open(path.as_ptr(), flags | libc::O_CLOEXEC, mode))?))
+    }
 }
 
 pub(crate) fn access(path: &Path, mode: c_int) -> io::Result<()> {
@@ -50,19 +52,14 @@ pub(crate) fn set_times(path: &Path, times: Times, follows_link: bool) -> io::Re
     let (path, times) = (c_path(path)?, timespecs(times));
     let flags = if follows_link { 0 } else { libc::AT_SYMLINK_NOFOLLOW };
     // SAFETY: the path ends in a nul, and there are two times.
-    check(unsafe { libc::utimensat(libc::AT_FDCWD, path.as_ptr(), times.as_ptr(), flags) }).map(drop)
+    check(unsafe { libc::utimensat(libc::AT_FDCWD, path.as_ptr(), times.as_ptr(), flags) })
+        .map(drop)
 }
 
 pub(crate) fn set_file_times(file: BorrowedFd<'_>, times: Times) -> io::Result<()> {
     let times = timespecs(times);
     // SAFETY: there are two times.
     check(unsafe { libc::futimens(file.as_raw_fd(), times.as_ptr()) }).map(drop)
-}
-
-/// The effective user and group.
-pub(crate) fn user_and_group() -> (u32, u32) {
-    // SAFETY: these take nothing and cannot fail.
-    unsafe { (libc::geteuid(), libc::getegid()) }
 }
 
 /// Waits at most `timeout` for a read or a write to become possible, or to fail at once.
@@ -108,7 +105,8 @@ impl RawMode {
 
     fn apply(&self, settings: &libc::termios) -> io::Result<()> {
         // SAFETY: the settings are whole, and only read.
-        check(unsafe { libc::tcsetattr(self.terminal.as_raw_fd(), libc::TCSANOW, settings) }).map(drop)
+        check(unsafe { libc::tcsetattr(self.terminal.as_raw_fd(), libc::TCSANOW, settings) })
+            .map(drop)
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod clock;
 mod counters;
+#[cfg(feature = "js")]
+pub(crate) mod files;
 mod lifeline;
 #[cfg(feature = "js")]
 mod process;

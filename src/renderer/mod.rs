@@ -126,7 +126,7 @@ fn run_host(event_loop: EventLoop, remote: Remote, settings: &Settings) -> Exit 
     let _guard = EndGuard(remote.control);
     match remote.page {
         Some(page) => host::browser::run(event_loop, settings, Peers::new(page)),
-        None => todo!("host::node::run(event_loop, settings)"),
+        None => host::node::run(event_loop, settings),
     }
 }
 

@@ -9,6 +9,8 @@ mod conformance;
 #[cfg(feature = "cli")]
 mod network;
 #[cfg(feature = "cli")]
+mod node_host;
+#[cfg(feature = "cli")]
 mod stopping;
 #[cfg(feature = "cli")]
 mod support;

@@ -4,14 +4,18 @@ use std::rc::Rc;
 
 use rquickjs::Result;
 
-use super::{Node, natives, process, resolver, worker};
+use super::{Node, io, natives, process, resolver, worker};
 use crate::host::common;
 use crate::script::{self, Global, Held, NativeModule};
 
 const NATIVES: &[NativeModule] = &[
+    ("fs", io::fs::natives),
+    ("hashes", io::hashes::natives),
     ("node", natives::natives),
     ("process", process::natives),
     ("resolver", resolver::natives),
+    ("sockets", io::net::natives),
+    ("terminal", io::terminal::natives),
     ("worker", worker::natives),
 ];
 

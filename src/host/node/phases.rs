@@ -79,15 +79,19 @@ impl Phases {
 impl Node {
     /// Queues a task for the next time that `phase` begins.
     pub(crate) fn defer(&self, phase: Phase, spec: Spec, work: impl FnOnce(&Context) + 'static) {
-        let mut ticket = self.cx.ticket(spec);
+        self.defer_task(phase, Task::new(self.cx.ticket(spec), work));
+    }
+
+    /// Like [`defer`](Self::defer), for a task that has its ticket already.
+    pub(crate) fn defer_task(&self, phase: Phase, mut task: Task) {
         if self.cx.is_quitting() {
-            return self.cx.refuse(ticket);
+            return self.cx.refuse(task.ticket);
         }
-        ticket.because(|| phase.rule());
+        task.ticket.because(|| phase.rule());
         let queue = &mut self.phases.queues.borrow_mut()[phase as usize];
         match phase {
-            Phase::Close => queue.push_front(Task::new(ticket, work)),
-            Phase::Pending | Phase::Poll => queue.push_back(Task::new(ticket, work)),
+            Phase::Close => queue.push_front(task),
+            Phase::Pending | Phase::Poll => queue.push_back(task),
         }
     }
 }

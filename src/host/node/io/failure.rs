@@ -103,19 +103,28 @@ pub(super) struct Failure {
 
 impl Failure {
     pub fn into_error<'js>(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
-        let make: Function = script::require::<Object>(ctx, "host/node/js/io/errors.js")?.get("fileError")?;
-        let path = |index: usize| self.paths.get(index).map(|path| path.to_string_lossy().into_owned());
+        let make: Function =
+            script::require::<Object>(ctx, "host/node/js/io/errors.js")?.get("fileError")?;
+        let path =
+            |index: usize| self.paths.get(index).map(|path| path.to_string_lossy().into_owned());
         make.call((SystemFailure(self.error), self.syscall, path(0), path(1)))
     }
 }
 
 pub(super) trait During<T> {
     /// Names the call that this is the result of.
-    fn during(self, syscall: &'static str, paths: &[&Path]) -> std::result::Result<T, Box<Failure>>;
+    fn during(self, syscall: &'static str, paths: &[&Path])
+    -> std::result::Result<T, Box<Failure>>;
 }
 
 impl<T> During<T> for io::Result<T> {
-    fn during(self, syscall: &'static str, paths: &[&Path]) -> std::result::Result<T, Box<Failure>> {
-        self.map_err(|error| Box::new(Failure { error, syscall, paths: paths.iter().map(PathBuf::from).collect() }))
+    fn during(
+        self,
+        syscall: &'static str,
+        paths: &[&Path],
+    ) -> std::result::Result<T, Box<Failure>> {
+        self.map_err(|error| {
+            Box::new(Failure { error, syscall, paths: paths.iter().map(PathBuf::from).collect() })
+        })
     }
 }

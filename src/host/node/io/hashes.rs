@@ -1,4 +1,4 @@
-//! `native:hashes`: digests, HMAC, PBKDF2 and random bytes.
+//! `native:hashes`: digests, HMAC and PBKDF2.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -12,7 +12,6 @@ use sha2::digest::{FixedOutput, Update};
 use super::files::GivesUp;
 use super::jobs::{Job, Nature};
 use super::values::{Answer, Data, with_data};
-use crate::host::common::crypto::fill_random;
 use crate::host::node::Node;
 use crate::script::{Exports, function};
 
@@ -89,10 +88,12 @@ const ALGORITHMS: &[Algorithm] = algorithms! {
 };
 
 pub(crate) fn natives(exports: &Exports<'_>) -> Result<()> {
-    exports.value("algorithms", ALGORITHMS.iter().map(|algorithm| algorithm.name).collect::<Vec<_>>())?;
+    exports.value(
+        "algorithms",
+        ALGORITHMS.iter().map(|algorithm| algorithm.name).collect::<Vec<_>>(),
+    )?;
     exports.function("createDigest", create_digest)?;
-    exports.function("pbkdf2", pbkdf2)?;
-    exports.function("randomBytes", random_bytes)
+    exports.function("pbkdf2", pbkdf2)
 }
 
 fn algorithm(ctx: &Ctx<'_>, name: &str) -> Result<&'static Algorithm> {
@@ -107,7 +108,8 @@ fn create_digest<'js>(ctx: Ctx<'js>, name: String, key: Opt<Data>) -> Result<Obj
 fn wrap<'js>(ctx: &Ctx<'js>, digest: Box<dyn Digest>) -> Result<Object<'js>> {
     let digest = Rc::new(RefCell::new(digest));
     let (updated, finished, object) = (digest.clone(), digest.clone(), Object::new(ctx.clone())?);
-    let update = move |data: Value<'js>| with_data(&data, |bytes| updated.borrow_mut().absorb(bytes));
+    let update =
+        move |data: Value<'js>| with_data(&data, |bytes| updated.borrow_mut().absorb(bytes));
     let finish = move |ctx: Ctx<'js>| Node::of(&ctx).buffer(&ctx, &finished.borrow().finish());
     let copy = move |ctx: Ctx<'js>| wrap(&ctx, digest.borrow().copy());
     object.set("update", function(ctx, "update", update)?)?;
@@ -129,15 +131,12 @@ fn pbkdf2<'js>(
     let blocks = length.div_ceil((algorithm.begin)(None).finish().len() as u32);
     let cost = algorithm.round.saturating_mul(rounds.saturating_mul(blocks));
     let job = Job::new("crypto.pbkdf2", Nature::Computation(cost), move |_, gives_up| {
-        Ok(Answer::Buffer((algorithm.begin)(Some(&password)).derive(&salt, rounds, length as usize, gives_up)))
+        Ok(Answer::Buffer((algorithm.begin)(Some(&password)).derive(
+            &salt,
+            rounds,
+            length as usize,
+            gives_up,
+        )))
     });
-    Node::of(&ctx).perform(&ctx, job, "CryptoJob", done)
-}
-
-fn random_bytes<'js>(ctx: Ctx<'js>, done: Value<'js>, length: u32) -> Result<Value<'js>> {
-    // They are drawn here, so that a seeded run draws them in the script's order.
-    let mut bytes = vec![0; length as usize];
-    fill_random(&ctx, &mut bytes)?;
-    let job = Job::new("crypto.randomBytes", Nature::Glance, |_, _| Ok(Answer::Buffer(bytes)));
     Node::of(&ctx).perform(&ctx, job, "CryptoJob", done)
 }

@@ -25,8 +25,9 @@ use super::files::GivesUp;
 use super::pool::THREADS;
 use super::values::Answer;
 use crate::event_loop::{Address, Kind, Spec, Task, Time};
+use crate::host::node::Node;
+use crate::host::node::phases::Phase;
 use crate::host::node::resources::Resource;
-use crate::host::node::{Node, Phase};
 use crate::script::Held;
 
 /// What the way to a pool thread and back takes Node, at the least.
@@ -142,6 +143,7 @@ impl Jobs {
     pub fn finish(&self) {
         if !self.is_finished.swap(true, Relaxed) {
             self.settle(Time::NEVER, &|| true);
+            self.glanced.take();
             self.system.pool().leave();
         }
     }
@@ -184,7 +186,12 @@ impl Node {
         }
     }
 
-    fn submit(self: &Rc<Self>, job: Job, name: &'static str, callback: Held) -> std::io::Result<()> {
+    fn submit(
+        self: &Rc<Self>,
+        job: Job,
+        name: &'static str,
+        callback: Held,
+    ) -> std::io::Result<()> {
         let (jobs, now) = (self.io.jobs.get_or_init(|| Jobs::new(self)), self.cx.now());
         let request = Request { callback, resource: self.resources.open(name), outcome: None };
         let key = jobs.requests.borrow_mut().insert(request);
@@ -199,7 +206,9 @@ impl Node {
         }
         let answers = jobs.answers.clone();
         if job.nature == Nature::Wait {
-            return self.hand_over(jobs, key, job.work, move |outcome| drop(answers.send(spec, (key, Some(outcome)))));
+            return self.hand_over(jobs, key, job.work, move |outcome| {
+                drop(answers.send(spec, (key, Some(outcome))))
+            });
         }
         let end = jobs.book(now, job.nature.cost());
         let reply = self.cx.expect(spec, end - now);
@@ -211,7 +220,9 @@ impl Node {
             drop(reply.post(answers.delivery((key, None))));
             return Ok(());
         }
-        self.hand_over(jobs, key, job.work, move |outcome| drop(reply.post(answers.delivery((key, Some(outcome))))))
+        self.hand_over(jobs, key, job.work, move |outcome| {
+            drop(reply.post(answers.delivery((key, Some(outcome)))))
+        })
     }
 
     fn hand_over(
@@ -223,7 +234,8 @@ impl Node {
     ) -> std::io::Result<()> {
         self.settle();
         let (system, is_finished) = (self.system.clone(), jobs.is_finished.clone());
-        let started = self.system.pool().run(move || work(&system, &|| is_finished.load(Relaxed)), answer);
+        let started =
+            self.system.pool().run(move || work(&system, &|| is_finished.load(Relaxed)), answer);
         started.inspect_err(|_| drop(jobs.requests.borrow_mut().remove(key)))
     }
 
@@ -232,7 +244,9 @@ impl Node {
         let Some(jobs) = self.io.jobs.get() else { return };
         let is_busy = self.immediates.keep_alive();
         let mut glanced = jobs.glanced.borrow_mut();
-        while let Some((_, task)) = glanced.pop_front_if(|(due, _)| !is_busy || *due <= self.cx.now()) {
+        while let Some((_, task)) =
+            glanced.pop_front_if(|(due, _)| !is_busy || *due <= self.cx.now())
+        {
             self.defer_task(Phase::Poll, task);
         }
     }

@@ -4,7 +4,7 @@
 //! loop's side of that: its jobs in flight and its sockets.
 
 mod failure;
-pub(crate) mod files;
+mod files;
 pub(super) mod fs;
 pub(super) mod hashes;
 mod jobs;
@@ -19,6 +19,7 @@ use std::cell::{OnceCell, RefCell};
 use crate::platform::files::RawMode;
 use crate::script::Held;
 
+pub(crate) use files::{FileSystem, Stat};
 pub(crate) use system::System;
 
 /// One loop's I/O. Each part costs nothing until a script uses it.

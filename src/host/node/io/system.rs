@@ -31,7 +31,9 @@ impl System {
         let overlay = match access {
             Access::Full => None,
             // Without a working folder, no real file could be named the way the script means it.
-            Access::Overlay => Some(Arc::new(Overlay::over_disk().unwrap_or_else(|_| Overlay::empty()))),
+            Access::Overlay => {
+                Some(Arc::new(Overlay::over_disk().unwrap_or_else(|_| Overlay::empty())))
+            }
             Access::Sealed => Some(Arc::new(Overlay::empty())),
         };
         Self(Arc::new(Parts {
@@ -84,7 +86,9 @@ impl System {
 
     /// The open file with this number. In a sandbox, the three standard ones are `/dev/null`.
     pub(super) fn file(&self, number: i32) -> io::Result<Arc<Open>> {
-        let Some(standard) = usize::try_from(number).ok().and_then(|number| self.0.standard.get(number)) else {
+        let Some(standard) =
+            usize::try_from(number).ok().and_then(|number| self.0.standard.get(number))
+        else {
             return self.0.descriptors.get(number);
         };
         if let Some(open) = standard.get() {

@@ -14,10 +14,12 @@ use crate::script::Exports;
 pub(crate) fn natives(exports: &Exports<'_>) -> Result<()> {
     exports.function("isTerminal", |ctx: Ctx<'_>, fd: i32| {
         let node = Node::of(&ctx);
-        let is_the_users = if fd == 0 { node.system.is_real() } else { node.engine.output().is_standard() };
+        let is_the_users =
+            if fd == 0 { node.system.is_real() } else { node.engine.output().is_standard() };
         is_the_users && with_standard(fd, |stream| stream.is_terminal())
     })?;
-    exports.function("size", |fd: i32| List(with_standard(fd, terminal_size).unwrap_or_default()))?;
+    exports
+        .function("size", |fd: i32| List(with_standard(fd, terminal_size).unwrap_or_default()))?;
     exports.function("setRawMode", |ctx: Ctx<'_>, is_raw: bool| {
         let node = Node::of(&ctx);
         node.io.raw_mode.take();

@@ -66,8 +66,10 @@ impl Answer {
                 Err(_) => String::from_utf8_lossy(&bytes).as_ref().into_js(ctx),
             },
             Self::Entries(entries) => {
-                let (names, kinds): (Vec<_>, Vec<_>) =
-                    entries.into_iter().map(|(name, kind)| (name.to_string_lossy().into_owned(), kind)).unzip();
+                let (names, kinds): (Vec<_>, Vec<_>) = entries
+                    .into_iter()
+                    .map(|(name, kind)| (name.to_string_lossy().into_owned(), kind))
+                    .unzip();
                 List((names, kinds)).into_js(ctx)
             }
             Self::Addresses(Ok(addresses)) => addresses.into_js(ctx),
@@ -91,9 +93,11 @@ impl From<PathBuf> for Answer {
 impl From<Stat> for Answer {
     fn from(stat: Stat) -> Self {
         let Stat { dev, mode, nlink, uid, gid, rdev, blksize, ino, size, blocks, .. } = stat;
-        let fields = [dev, mode.into(), nlink, uid.into(), gid.into(), rdev, blksize, ino, size, blocks];
+        let fields =
+            [dev, mode.into(), nlink, uid.into(), gid.into(), rdev, blksize, ino, size, blocks];
         let times = [stat.accessed, stat.modified, stat.changed, stat.born];
-        let times = times.into_iter().flat_map(|time| [time.seconds as f64, time.nanoseconds as f64]);
+        let times =
+            times.into_iter().flat_map(|time| [time.seconds as f64, time.nanoseconds as f64]);
         Self::Numbers(fields.into_iter().map(|field| field as f64).chain(times).collect())
     }
 }

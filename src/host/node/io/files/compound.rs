@@ -6,7 +6,11 @@ use std::path::{Path, PathBuf};
 use super::{Attribute, FileSystem, GivesUp, Open, fail};
 
 /// Makes a folder whose name is `prefix` and six characters that follow from `seed`.
-pub(crate) fn make_temporary_directory(files: &dyn FileSystem, prefix: &Path, seed: u64) -> io::Result<PathBuf> {
+pub(crate) fn make_temporary_directory(
+    files: &dyn FileSystem,
+    prefix: &Path,
+    seed: u64,
+) -> io::Result<PathBuf> {
     let mut random = fastrand::Rng::with_seed(seed);
     loop {
         let mut name = prefix.as_os_str().to_owned();
@@ -32,7 +36,8 @@ pub(crate) fn copy_file(
         return fail(libc::EISDIR);
     }
     let exclusive = if is_exclusive { libc::O_EXCL } else { 0 };
-    let target = Open::new(files.open(to, libc::O_WRONLY | libc::O_CREAT | exclusive, stat.mode)?);
+    let target =
+        Open::new(files.open(to, libc::O_WRONLY | libc::O_CREAT | exclusive, stat.mode)?);
     let target_stat = target.file.stat()?;
     if target_stat.identity() == stat.identity() {
         return Ok(());

@@ -38,11 +38,15 @@ impl Descriptors {
     }
 
     pub fn get(&self, number: i32) -> io::Result<Arc<Open>> {
-        slot(number).and_then(|slot| self.0.lock().get(slot).cloned()).map_or_else(|| fail(libc::EBADF), Ok)
+        slot(number)
+            .and_then(|slot| self.0.lock().get(slot).cloned())
+            .map_or_else(|| fail(libc::EBADF), Ok)
     }
 
     pub fn close(&self, number: i32) -> io::Result<()> {
-        slot(number).and_then(|slot| self.0.lock().try_remove(slot)).map_or_else(|| fail(libc::EBADF), |_| Ok(()))
+        slot(number)
+            .and_then(|slot| self.0.lock().try_remove(slot))
+            .map_or_else(|| fail(libc::EBADF), |_| Ok(()))
     }
 }
 
@@ -64,11 +68,17 @@ impl Open {
     /// Whether another program decides how long a read or a write takes.
     pub fn may_wait(&self) -> bool {
         *self.may_wait.get_or_init(|| {
-            self.file.descriptor().is_some() && self.file.stat().is_ok_and(|stat| !stat.is_file() && !stat.is_dir())
+            self.file.descriptor().is_some()
+                && self.file.stat().is_ok_and(|stat| !stat.is_file() && !stat.is_dir())
         })
     }
 
-    pub fn read(&self, buffer: &mut [u8], position: Option<u64>, gives_up: GivesUp) -> io::Result<usize> {
+    pub fn read(
+        &self,
+        buffer: &mut [u8],
+        position: Option<u64>,
+        gives_up: GivesUp,
+    ) -> io::Result<usize> {
         loop {
             // Waiting comes first, because a named pipe that has had no writer yet reads as if it had ended.
             if self.may_wait() {
@@ -118,7 +128,12 @@ impl Open {
         Ok(bytes)
     }
 
-    pub fn write_all(&self, bytes: &[u8], position: Option<u64>, gives_up: GivesUp) -> io::Result<()> {
+    pub fn write_all(
+        &self,
+        bytes: &[u8],
+        position: Option<u64>,
+        gives_up: GivesUp,
+    ) -> io::Result<()> {
         let mut written = 0;
         loop {
             match self.file.write(&bytes[written..], position.map(|start| start + written as u64)) {

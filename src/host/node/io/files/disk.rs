@@ -31,7 +31,9 @@ impl FileSystem for Disk {
 
     fn set(&self, path: &Path, attribute: Attribute, follow: Follow) -> io::Result<()> {
         match (attribute, follow) {
-            (Attribute::Mode(mode), Follow::Yes) => fs::set_permissions(path, Permissions::from_mode(mode)),
+            (Attribute::Mode(mode), Follow::Yes) => {
+                fs::set_permissions(path, Permissions::from_mode(mode))
+            }
             (Attribute::Mode(_), Follow::No) => fail(libc::ENOTSUP),
             (Attribute::Owner(user, group), Follow::Yes) => unix::chown(path, user, group),
             (Attribute::Owner(user, group), Follow::No) => unix::lchown(path, user, group),
@@ -43,7 +45,9 @@ impl FileSystem for Disk {
 
     fn read_dir(&self, path: &Path) -> io::Result<Vec<(OsString, u32)>> {
         let mut entries = fs::read_dir(path)?
-            .map(|entry| entry.map(|entry| (entry.file_name(), entry.file_type().map_or(0, kind_of))))
+            .map(|entry| {
+                entry.map(|entry| (entry.file_name(), entry.file_type().map_or(0, kind_of)))
+            })
             .collect::<io::Result<Vec<_>>>()?;
         entries.sort_unstable();
         Ok(entries)
@@ -113,7 +117,9 @@ impl File for fs::File {
         match attribute {
             Attribute::Mode(mode) => self.set_permissions(Permissions::from_mode(mode)),
             Attribute::Owner(user, group) => unix::fchown(self, user, group),
-            Attribute::Times(read, written) => platform::set_file_times(self.as_fd(), [read, written].map(pair)),
+            Attribute::Times(read, written) => {
+                platform::set_file_times(self.as_fd(), [read, written].map(pair))
+            }
         }
     }
 

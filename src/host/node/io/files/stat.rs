@@ -15,7 +15,10 @@ impl Timestamp {
     /// Keeps whole microseconds, as libuv does: the digits beyond them are rounding noise.
     pub fn from_seconds(seconds: f64) -> Self {
         let microseconds = (seconds * 1e6).round() as i64;
-        Self { seconds: microseconds.div_euclid(1_000_000), nanoseconds: microseconds.rem_euclid(1_000_000) * 1000 }
+        Self {
+            seconds: microseconds.div_euclid(1_000_000),
+            nanoseconds: microseconds.rem_euclid(1_000_000) * 1000,
+        }
     }
 }
 

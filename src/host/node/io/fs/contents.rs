@@ -21,11 +21,19 @@ const MOST_IN_ONE_JOB: u64 = 512 << 10;
 const MOST_IN_A_GLANCE: u64 = 64 << 10;
 
 /// Opening a named pipe for writing waits for a reader.
-fn open_patiently(system: &System, path: &Path, flags: i32, mode: u32, gives_up: GivesUp) -> io::Result<Open> {
+fn open_patiently(
+    system: &System,
+    path: &Path,
+    flags: i32,
+    mode: u32,
+    gives_up: GivesUp,
+) -> io::Result<Open> {
     let is_a_pipe = || system.files().stat(path).is_ok_and(|stat| stat.kind() == libc::S_IFIFO);
     loop {
         match system.files().open(path, flags, mode) {
-            Err(error) if error.raw_os_error() == Some(libc::ENXIO) && is_a_pipe() && !gives_up() => {
+            Err(error)
+                if error.raw_os_error() == Some(libc::ENXIO) && is_a_pipe() && !gives_up() =>
+            {
                 thread::sleep(Duration::from_millis(5));
             }
             result => return result.map(Open::new),
@@ -45,7 +53,8 @@ fn nature_of_opening(flags: i32) -> Nature {
 pub(super) fn open(args: &mut Arguments) -> Result<Job> {
     let (path, flags, mode) = (args.path()?, args.take()?, args.take()?);
     Ok(Job::new("fs.open", nature_of_opening(flags), move |system, gives_up| {
-        let fd = open_patiently(system, &path, flags, mode, gives_up).and_then(|open| system.descriptors().insert(open));
+        let fd = open_patiently(system, &path, flags, mode, gives_up)
+            .and_then(|open| system.descriptors().insert(open));
         Ok(Answer::Number(fd.during("open", &[&path])?.into()))
     }))
 }
@@ -63,7 +72,10 @@ pub(super) fn read(args: &mut Arguments) -> Result<Job> {
     let usual = if length <= MOST_IN_A_GLANCE { Nature::Glance } else { Nature::Look };
     Ok(Job::new("fs.read", nature_on(args, fd, usual), move |system, gives_up| {
         let mut bytes = vec![0; length as usize];
-        let count = system.file(fd).and_then(|open| open.read(&mut bytes, position, gives_up)).during("read", &[])?;
+        let count = system
+            .file(fd)
+            .and_then(|open| open.read(&mut bytes, position, gives_up))
+            .during("read", &[])?;
         bytes.truncate(count);
         Ok(Answer::Buffer(bytes))
     }))
@@ -77,22 +89,33 @@ pub(super) fn write(args: &mut Arguments) -> Result<Job> {
         return Ok(Job::new("fs.write", Nature::Glance, |_, _| Ok(count)));
     }
     Ok(Job::new("fs.write", nature_on(args, fd, Nature::Change), move |system, gives_up| {
-        system.file(fd).and_then(|open| open.write_all(&bytes, position, gives_up)).during("write", &[]).map(|()| count)
+        system
+            .file(fd)
+            .and_then(|open| open.write_all(&bytes, position, gives_up))
+            .during("write", &[])
+            .map(|()| count)
     }))
 }
 
 pub(super) fn read_file(args: &mut Arguments) -> Result<Job> {
-    let (target, flags, as_text, is_sync) = (args.target()?, args.take()?, args.take()?, args.is_sync);
+    let (target, flags, as_text, is_sync) =
+        (args.target()?, args.take()?, args.take()?, args.is_sync);
     let answer = if as_text { Answer::Text } else { Answer::Buffer };
     Ok(Job::new("fs.readFile", nature_of_opening(flags), move |system, gives_up| {
         let bytes = match target {
             Target::Open(fd) => system.file(fd).and_then(|open| open.read_to_end(gives_up)),
             Target::Named(path) => {
-                let open = open_patiently(system, &path, flags, 0o666, gives_up).during("open", &[&path])?;
+                let open = open_patiently(system, &path, flags, 0o666, gives_up)
+                    .during("open", &[&path])?;
                 let stat = open.file.stat().during("fstat", &[])?;
                 let is_small = stat.is_dir() || stat.is_file() && stat.size <= MOST_IN_ONE_JOB;
                 if !is_sync && !is_small {
-                    return leave_open(system, open, if stat.is_file() { stat.size } else { 0 }, &path);
+                    return leave_open(
+                        system,
+                        open,
+                        if stat.is_file() { stat.size } else { 0 },
+                        &path,
+                    );
                 }
                 open.read_rest(&stat, gives_up)
             }
@@ -103,7 +126,11 @@ pub(super) fn read_file(args: &mut Arguments) -> Result<Job> {
 
 /// Leaves a file that is large, or that may make its reader wait, to later jobs.
 fn leave_open(system: &System, open: Open, size: u64, path: &Path) -> Outcome {
-    let kept = if size > files::MOST_READ_WHOLE { files::fail(libc::EFBIG) } else { system.descriptors().insert(open) };
+    let kept = if size > files::MOST_READ_WHOLE {
+        files::fail(libc::EFBIG)
+    } else {
+        system.descriptors().insert(open)
+    };
     Ok(Answer::Numbers(vec![kept.during("open", &[path])?.into(), size as f64]))
 }
 
@@ -118,7 +145,11 @@ pub(super) fn write_file(args: &mut Arguments) -> Result<Job> {
 pub(super) fn truncate(args: &mut Arguments) -> Result<Job> {
     let (fd, length) = (args.take()?, args.unsigned()?.unwrap_or(0));
     Ok(Job::new("fs.ftruncate", Nature::Change, move |system, _| {
-        system.file(fd).and_then(|open| open.file.truncate(length)).during("ftruncate", &[]).map(Answer::from)
+        system
+            .file(fd)
+            .and_then(|open| open.file.truncate(length))
+            .during("ftruncate", &[])
+            .map(Answer::from)
     }))
 }
 

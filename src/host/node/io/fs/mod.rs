@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use rquickjs::function::Rest;
 use rquickjs::{Ctx, FromJs, Result, Value};
 
-use super::jobs::Job;
-use super::values::Data;
+use super::jobs::{Job, Nature};
+use super::values::{Answer, Data};
 use crate::host::node::Node;
 use crate::script::Exports;
 
@@ -42,17 +42,26 @@ const CALLS: &[(&str, MakeJob)] = &[
     ("symlink", names::symlink),
     ("readlink", names::readlink),
     ("realpath", names::realpath),
+    ("trip", |_| Ok(Job::new("pool job", Nature::Glance, |_, _| Ok(Answer::Nothing)))),
 ];
 
 pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     let node = Node::of(exports.ctx());
     for &(name, make_job) in CALLS {
         let node = node.clone();
-        exports.function(name, move |ctx: Ctx<'js>, done: Value<'js>, values: Rest<Value<'js>>| {
-            let is_sync = !done.is_function();
-            let job = make_job(&mut Arguments { ctx: &ctx, node: &node, is_sync, values: values.0.into_iter() })?;
-            node.perform(&ctx, job, "FSReqCallback", done)
-        })?;
+        exports.function(
+            name,
+            move |ctx: Ctx<'js>, done: Value<'js>, values: Rest<Value<'js>>| {
+                let is_sync = !done.is_function();
+                let job = make_job(&mut Arguments {
+                    ctx: &ctx,
+                    node: &node,
+                    is_sync,
+                    values: values.0.into_iter(),
+                })?;
+                node.perform(&ctx, job, "FSReqCallback", done)
+            },
+        )?;
     }
     exports.value("constants", constants::all(exports.ctx())?)
 }
@@ -67,7 +76,10 @@ struct Arguments<'a, 'js> {
 
 impl<'js> Arguments<'_, 'js> {
     fn take<T: FromJs<'js>>(&mut self) -> Result<T> {
-        T::from_js(self.ctx, self.values.next().unwrap_or_else(|| Value::new_undefined(self.ctx.clone())))
+        T::from_js(
+            self.ctx,
+            self.values.next().unwrap_or_else(|| Value::new_undefined(self.ctx.clone())),
+        )
     }
 
     fn path(&mut self) -> Result<PathBuf> {

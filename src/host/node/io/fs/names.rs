@@ -31,7 +31,9 @@ fn on_paths(
 ) -> Result<Job> {
     let (first, second) = (args.path()?, args.path()?);
     Ok(Job::new(label, Nature::Change, move |system, _| {
-        call(&**system.files(), &first, &second).during(syscall(label), &[&first, &second]).map(Answer::from)
+        call(&**system.files(), &first, &second)
+            .during(syscall(label), &[&first, &second])
+            .map(Answer::from)
     }))
 }
 
@@ -40,7 +42,10 @@ fn syscall(label: &'static str) -> &'static str {
 }
 
 /// Takes the file that a call is about, and picks its label: for a path, for a link itself, or for an open file.
-fn subject(args: &mut Arguments, labels: [&'static str; 3]) -> Result<(Target, Follow, &'static str)> {
+fn subject(
+    args: &mut Arguments,
+    labels: [&'static str; 3],
+) -> Result<(Target, Follow, &'static str)> {
     Ok(match (args.target()?, args.take()?) {
         (target @ Target::Open(_), _) => (target, Follow::Yes, labels[2]),
         (target, true) => (target, Follow::Yes, labels[0]),
@@ -81,13 +86,19 @@ pub(super) fn chmod(args: &mut Arguments) -> Result<Job> {
 
 pub(super) fn chown(args: &mut Arguments) -> Result<Job> {
     set(args, ["fs.chown", "fs.lchown", "fs.fchown"], |args| {
-        Ok(Attribute::Owner(args.unsigned()?.map(|id| id as u32), args.unsigned()?.map(|id| id as u32)))
+        Ok(Attribute::Owner(
+            args.unsigned()?.map(|id| id as u32),
+            args.unsigned()?.map(|id| id as u32),
+        ))
     })
 }
 
 pub(super) fn utimes(args: &mut Arguments) -> Result<Job> {
     set(args, ["fs.utime", "fs.lutime", "fs.futime"], |args| {
-        Ok(Attribute::Times(Timestamp::from_seconds(args.take()?), Timestamp::from_seconds(args.take()?)))
+        Ok(Attribute::Times(
+            Timestamp::from_seconds(args.take()?),
+            Timestamp::from_seconds(args.take()?),
+        ))
     })
 }
 
@@ -103,7 +114,9 @@ pub(super) fn access(args: &mut Arguments) -> Result<Job> {
 }
 
 pub(super) fn readdir(args: &mut Arguments) -> Result<Job> {
-    on_path("fs.scandir", Nature::Look, args.path()?, |files, path| files.read_dir(path).map(Answer::Entries))
+    on_path("fs.scandir", Nature::Look, args.path()?, |files, path| {
+        files.read_dir(path).map(Answer::Entries)
+    })
 }
 
 pub(super) fn mkdir(args: &mut Arguments) -> Result<Job> {
@@ -115,7 +128,9 @@ pub(super) fn mkdtemp(args: &mut Arguments) -> Result<Job> {
     let (prefix, seed) = (args.path()?, args.node.engine.random().to_bits());
     let mut template = prefix.clone().into_os_string();
     template.push("XXXXXX");
-    on_path("fs.mkdtemp", Nature::Change, template.into(), move |files, _| make_temporary_directory(files, &prefix, seed))
+    on_path("fs.mkdtemp", Nature::Change, template.into(), move |files, _| {
+        make_temporary_directory(files, &prefix, seed)
+    })
 }
 
 pub(super) fn rmdir(args: &mut Arguments) -> Result<Job> {

@@ -49,7 +49,9 @@ impl Kernel {
 
 /// Whether a call that could have moved `wanted` bytes has shown that the next one would have to wait.
 fn is_spent(result: &io::Result<usize>, wanted: usize) -> bool {
-    result.as_ref().map_or_else(|error| error.kind() == ErrorKind::WouldBlock, |&count| count < wanted)
+    result
+        .as_ref()
+        .map_or_else(|error| error.kind() == ErrorKind::WouldBlock, |&count| count < wanted)
 }
 
 impl Transport for Kernel {
@@ -101,7 +103,9 @@ impl Transport for Kernel {
         let socket = &self.socket;
         let _ = match option {
             SocketOption::NoDelay(is_on) => socket.set_tcp_nodelay(is_on),
-            SocketOption::KeepAlive(true, Some(idle)) => socket.set_tcp_keepalive(&TcpKeepalive::new().with_time(idle)),
+            SocketOption::KeepAlive(true, Some(idle)) => {
+                socket.set_tcp_keepalive(&TcpKeepalive::new().with_time(idle))
+            }
             SocketOption::KeepAlive(is_on, _) => socket.set_keepalive(is_on),
             SocketOption::Reset => socket.set_linger(Some(Duration::ZERO)),
         };
@@ -121,7 +125,8 @@ pub(super) struct Stdin(pub Arc<Open>);
 
 impl Transport for Stdin {
     fn readiness(&self) -> Readiness {
-        let readable = self.descriptor().is_some_and(|stdin| is_ready(stdin, Direction::Read, Duration::ZERO));
+        let readable =
+            self.descriptor().is_some_and(|stdin| is_ready(stdin, Direction::Read, Duration::ZERO));
         Readiness { readable, ..Readiness::default() }
     }
 
@@ -130,6 +135,10 @@ impl Transport for Stdin {
     }
 
     fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.readiness().readable { self.0.file.read(buffer, None) } else { Err(ErrorKind::WouldBlock.into()) }
+        if self.readiness().readable {
+            self.0.file.read(buffer, None)
+        } else {
+            Err(ErrorKind::WouldBlock.into())
+        }
     }
 }

@@ -87,7 +87,9 @@ impl Transport for End {
         self.with(|own, peer| Readiness {
             readable: !own.inbox.is_empty() || peer.has_shut_down || own.was_reset,
             writable: self.has_room(peer) || own.was_reset,
-            hung_up: own.was_reset || peer.has_shut_down && own.has_shut_down || peer.is_closed && !self.is_tcp(),
+            hung_up: own.was_reset
+                || peer.has_shut_down && own.has_shut_down
+                || peer.is_closed && !self.is_tcp(),
         })
     }
 
@@ -173,7 +175,11 @@ impl Drop for End {
     fn drop(&mut self) {
         self.with(|own, peer| {
             if own.closes_with_reset || !own.inbox.is_empty() {
-                peer.reset(if own.has_shut_down && self.is_tcp() { libc::EPIPE } else { libc::ECONNRESET });
+                peer.reset(if own.has_shut_down && self.is_tcp() {
+                    libc::EPIPE
+                } else {
+                    libc::ECONNRESET
+                });
             }
             *own = Side { has_shut_down: true, is_closed: true, ..Side::default() };
             peer.wake();

@@ -17,7 +17,8 @@ use rquickjs::{Ctx, Function, Result};
 use rustc_hash::FxHashMap;
 
 use crate::event_loop::{Kind, Spec, Task};
-use crate::host::node::{Node, Phase};
+use crate::host::node::Node;
+use crate::host::node::phases::Phase;
 use crate::script::Held;
 use ready::ReadyList;
 use socket::{READ_SIZE, Socket};
@@ -43,7 +44,8 @@ enum Event {
     Closed,
 }
 
-const EVENT_NAMES: [&str; 7] = ["connection", "connected", "data", "ended", "written", "shut", "closed"];
+const EVENT_NAMES: [&str; 7] =
+    ["connection", "connected", "data", "ended", "written", "shut", "closed"];
 
 pub(super) struct Sockets {
     open: RefCell<FxHashMap<Id, Rc<Socket>>>,
@@ -103,7 +105,10 @@ impl Sockets {
             let Some(ready) = socket.wanted_readiness() else { continue };
             socket.ready_in.set(self.turn.get());
             self.ready.push(id);
-            node.defer_task(Phase::Poll, Task::new(node.cx.ticket_from(READY, None, None), move |_| socket.serve(ready)));
+            node.defer_task(
+                Phase::Poll,
+                Task::new(node.cx.ticket_from(READY, None, None), move |_| socket.serve(ready)),
+            );
         }
     }
 
@@ -136,7 +141,9 @@ impl Node {
         transport: Box<dyn Transport>,
     ) -> io::Result<Rc<Socket>> {
         let socket = self.create_socket(name, is_server);
-        socket.attach(transport).inspect_err(|_| drop(self.sockets().open.borrow_mut().remove(&socket.id)))?;
+        socket
+            .attach(transport)
+            .inspect_err(|_| drop(self.sockets().open.borrow_mut().remove(&socket.id)))?;
         Ok(socket)
     }
 }

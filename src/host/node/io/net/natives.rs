@@ -21,7 +21,9 @@ use crate::script::{Exports, Held, Text};
 
 pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("setListeners", set_listeners)?;
-    exports.function("ipVersion", |Text(text): Text| parse_ip(&text).map_or(0, |ip| if ip.is_ipv4() { 4 } else { 6 }))?;
+    exports.function("ipVersion", |Text(text): Text| {
+        parse_ip(&text).map_or(0, |ip| if ip.is_ipv4() { 4 } else { 6 })
+    })?;
     exports.function("lookup", lookup)?;
     exports.function("listen", listen)?;
     exports.function("create", |ctx: Ctx<'_>, is_unix: bool| {
@@ -29,22 +31,39 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     })?;
     exports.function("connect", connect)?;
     exports.function("openStdin", open_stdin)?;
-    exports.function("adopt", |ctx: Ctx<'_>, id, owner: Held| on(&ctx, id, |it| drop(it.owner.replace(Some(owner)))))?;
-    exports.function("setReading", |ctx: Ctx<'_>, id, is_reading| on(&ctx, id, |it| it.set_reading(is_reading)))?;
+    exports.function("adopt", |ctx: Ctx<'_>, id, owner: Held| {
+        on(&ctx, id, |it| drop(it.owner.replace(Some(owner))))
+    })?;
+    exports.function("setReading", |ctx: Ctx<'_>, id, is_reading| {
+        on(&ctx, id, |it| it.set_reading(is_reading))
+    })?;
     exports.function("queued", |ctx: Ctx<'_>, id| on(&ctx, id, |it| it.queued()).unwrap_or(0))?;
     exports.function("shutdown", |ctx: Ctx<'_>, id| on(&ctx, id, Socket::shutdown))?;
     exports.function("close", close)?;
-    exports.function("setRef", |ctx: Ctx<'_>, id, has_ref| on(&ctx, id, |it| it.resource.set_ref(has_ref)))?;
-    exports.function("setNoDelay", |ctx: Ctx<'_>, id, is_on| set(&ctx, id, SocketOption::NoDelay(is_on)))?;
+    exports.function("setRef", |ctx: Ctx<'_>, id, has_ref| {
+        on(&ctx, id, |it| it.resource.set_ref(has_ref))
+    })?;
+    exports.function("setNoDelay", |ctx: Ctx<'_>, id, is_on| {
+        set(&ctx, id, SocketOption::NoDelay(is_on))
+    })?;
     exports.function("setKeepAlive", |ctx: Ctx<'_>, id, is_on, seconds: u32| {
-        set(&ctx, id, SocketOption::KeepAlive(is_on, (seconds > 0).then(|| Duration::from_secs(seconds.into()))));
+        set(
+            &ctx,
+            id,
+            SocketOption::KeepAlive(
+                is_on,
+                (seconds > 0).then(|| Duration::from_secs(seconds.into())),
+            ),
+        );
     })?;
     exports.function("addressOf", address_of)?;
 
     let node = Node::of(exports.ctx());
     exports.function("write", move |ctx: Ctx<'js>, id, data: Value<'js>| {
         let write = |bytes: &[u8]| match node.sockets().get(id) {
-            Some(socket) => socket.write(bytes).map(|is_done| bytes.len() as f64 * if is_done { 1.0 } else { -1.0 }),
+            Some(socket) => socket
+                .write(bytes)
+                .map(|is_done| bytes.len() as f64 * if is_done { 1.0 } else { -1.0 }),
             None => fail(libc::EBADF),
         };
         or_failure(&ctx, with_data(&data, write)?)
@@ -73,7 +92,8 @@ fn parse_ip(text: &str) -> Option<IpAddr> {
 
 fn parse_place(text: String, port: Option<u16>) -> io::Result<Place> {
     match port {
-        Some(port) => parse_ip(&text).map_or_else(|| fail(libc::EINVAL), |ip| Ok(Place::Tcp((ip, port).into()))),
+        Some(port) => parse_ip(&text)
+            .map_or_else(|| fail(libc::EINVAL), |ip| Ok(Place::Tcp((ip, port).into()))),
         None => Ok(Place::Unix(text.into())),
     }
 }
@@ -86,21 +106,32 @@ fn set_listeners<'js>(ctx: Ctx<'js>, listeners: Object<'js>) -> Result<()> {
 
 fn lookup<'js>(ctx: Ctx<'js>, Text(host): Text, done: Value<'js>) -> Result<Value<'js>> {
     let node = Node::of(&ctx);
-    let nature = if node.system.is_real() && !is_localhost(&host) { Nature::Wait } else { Nature::Look };
-    let job = Job::new("dns.lookup", nature, move |system, _| Ok(Answer::Addresses(system.look_up(&host))));
+    let nature =
+        if node.system.is_real() && !is_localhost(&host) { Nature::Wait } else { Nature::Look };
+    let job = Job::new("dns.lookup", nature, move |system, _| {
+        Ok(Answer::Addresses(system.look_up(&host)))
+    });
     node.perform(&ctx, job, "GetAddrInfoReqWrap", done)
 }
 
-fn listen(ctx: Ctx<'_>, Text(place): Text, port: Option<u16>, backlog: i32, is_v6_only: bool) -> Result<Value<'_>> {
+fn listen(
+    ctx: Ctx<'_>,
+    Text(place): Text,
+    port: Option<u16>,
+    backlog: i32,
+    is_v6_only: bool,
+) -> Result<Value<'_>> {
     let node = Node::of(&ctx);
     let name = if port.is_some() { "TCPServerWrap" } else { "PipeWrap" };
-    let listener = parse_place(place, port).and_then(|place| node.system.listen(&place, backlog, is_v6_only));
+    let listener =
+        parse_place(place, port).and_then(|place| node.system.listen(&place, backlog, is_v6_only));
     let server = listener.and_then(|listener| node.open_socket(name, true, listener));
     or_failure(&ctx, server.inspect(|server| server.set_reading(true)).map(|server| server.id))
 }
 
 fn connect(ctx: Ctx<'_>, id: Id, Text(place): Text, port: Option<u16>) -> Option<SystemFailure> {
-    let attempt = || parse_place(place, port).and_then(|place| Node::of(&ctx).system.connect(&place));
+    let attempt =
+        || parse_place(place, port).and_then(|place| Node::of(&ctx).system.connect(&place));
     on(&ctx, id, |socket| socket.connect(attempt(), port.is_none()))?.err().map(SystemFailure)
 }
 
@@ -121,7 +152,9 @@ fn close(ctx: Ctx<'_>, id: Id, with_reset: bool) {
 }
 
 fn address_of(ctx: Ctx<'_>, id: Id, is_remote: bool) -> Result<Option<Object<'_>>> {
-    let ask = |socket: &Rc<Socket>| socket.with(|it| if is_remote { it.peer_address() } else { it.local_address() })?;
+    let ask = |socket: &Rc<Socket>| {
+        socket.with(|it| if is_remote { it.peer_address() } else { it.local_address() })?
+    };
     let describe = |address: SocketAddr| {
         let object = Object::new(ctx.clone())?;
         object.set("address", address.ip().to_string())?;

@@ -24,7 +24,8 @@ use super::ready::Waker;
 use super::transport::{Readiness, SocketOption, Transport};
 use crate::host::node::poller::Ready;
 
-const ONLY_OWN_SERVERS: &str = "in the sandbox a script reaches only the servers that it starts itself";
+const ONLY_OWN_SERVERS: &str =
+    "in the sandbox a script reaches only the servers that it starts itself";
 /// The ports that are made up for sockets that the kernel does not know.
 const MADE_UP_PORTS: std::ops::Range<u16> = 40000..61000;
 
@@ -37,7 +38,10 @@ pub(super) enum Place {
 /// How a client finds a server of this run.
 #[derive(PartialEq)]
 enum Name {
-    Tcp { address: SocketAddr, is_v6_only: bool },
+    Tcp {
+        address: SocketAddr,
+        is_v6_only: bool,
+    },
     /// The socket's file, however a path reaches it.
     File((u64, u64)),
     Abstract(PathBuf),
@@ -54,7 +58,8 @@ impl Name {
     fn answers(&self, wanted: SocketAddr) -> bool {
         let Self::Tcp { address, is_v6_only } = *self else { return false };
         let has_family = address.is_ipv6() == wanted.is_ipv6() || address.is_ipv6() && !is_v6_only;
-        address.port() == wanted.port() && (address.ip() == wanted.ip() || address.ip().is_unspecified() && has_family)
+        address.port() == wanted.port()
+            && (address.ip() == wanted.ip() || address.ip().is_unspecified() && has_family)
     }
 }
 
@@ -72,10 +77,13 @@ impl Backlog {
     fn connect(&self, addresses: Option<[SocketAddr; 2]>) -> End {
         // A server of both families sees an IPv4 client under a mapped address.
         let as_seen = |address: SocketAddr| match (&self.name, address.ip()) {
-            (Name::Tcp { address: SocketAddr::V6(_), .. }, IpAddr::V4(ip)) => (ip.to_ipv6_mapped(), address.port()).into(),
+            (Name::Tcp { address: SocketAddr::V6(_), .. }, IpAddr::V4(ip)) => {
+                (ip.to_ipv6_mapped(), address.port()).into()
+            }
             _ => address,
         };
-        let [client, server] = End::pair([addresses, addresses.map(|[from, to]| [as_seen(to), as_seen(from)])]);
+        let [client, server] =
+            End::pair([addresses, addresses.map(|[from, to]| [as_seen(to), as_seen(from)])]);
         let (waiting, waker) = &mut *self.waiting.lock();
         waiting.push_back(server);
         waker.iter().for_each(Waker::wake);
@@ -128,12 +136,20 @@ impl Servers {
 }
 
 impl System {
-    pub(super) fn listen(&self, place: &Place, backlog: i32, is_v6_only: bool) -> io::Result<Box<dyn Transport>> {
+    pub(super) fn listen(
+        &self,
+        place: &Place,
+        backlog: i32,
+        is_v6_only: bool,
+    ) -> io::Result<Box<dyn Transport>> {
         let mut servers = self.network().0.lock();
         let (name, kernel) = match place {
             Place::Tcp(address) if self.is_real() => {
                 let kernel = Kernel::listen(&(*address).into(), backlog, is_v6_only)?;
-                (Name::Tcp { address: kernel.local_address().unwrap_or(*address), is_v6_only }, Some(kernel))
+                (
+                    Name::Tcp { address: kernel.local_address().unwrap_or(*address), is_v6_only },
+                    Some(kernel),
+                )
             }
             Place::Tcp(address) => (servers.bind(*address, is_v6_only)?, None),
             Place::Unix(path) => {
@@ -144,7 +160,8 @@ impl System {
         if kernel.is_none() && servers.is_taken(&name) {
             return fail(libc::EADDRINUSE);
         }
-        let file = if let Place::Unix(path) = place { self.files().realpath(path).ok() } else { None };
+        let file =
+            if let Place::Unix(path) = place { self.files().realpath(path).ok() } else { None };
         let backlog = Arc::new(Backlog { name, waiting: Mutex::default() });
         servers.listening.push(backlog.clone());
         Ok(Box::new(Listener { system: self.clone(), backlog, kernel, file }))
@@ -163,9 +180,17 @@ impl System {
         let refusal = || io::Error::new(ErrorKind::ConnectionRefused, ONLY_OWN_SERVERS);
         match place {
             Place::Tcp(address) => {
-                let to = if address.ip().is_unspecified() { loopback(*address, address.port()) } else { *address };
+                let to = if address.ip().is_unspecified() {
+                    loopback(*address, address.port())
+                } else {
+                    *address
+                };
                 let from = loopback(to, servers.make_up_port());
-                match servers.listening.iter().find(|backlog| to.ip().is_loopback() && backlog.name.answers(to)) {
+                match servers
+                    .listening
+                    .iter()
+                    .find(|backlog| to.ip().is_loopback() && backlog.name.answers(to))
+                {
                     Some(backlog) => Ok(Box::new(backlog.connect(Some([from, to])))),
                     None if self.is_real() => Ok(Box::new(Kernel::connect(&(*address).into())?)),
                     None if to.ip().is_loopback() && servers.own_ports.contains(&to.port()) => {
@@ -178,7 +203,9 @@ impl System {
                 let name = Name::of_path(self, path)?;
                 match servers.listening.iter().find(|backlog| backlog.name == name) {
                     Some(backlog) => Ok(Box::new(backlog.connect(None))),
-                    None if self.is_real() => Ok(Box::new(Kernel::connect(&SockAddr::unix(path)?)?)),
+                    None if self.is_real() => {
+                        Ok(Box::new(Kernel::connect(&SockAddr::unix(path)?)?))
+                    }
                     None => Err(refusal()),
                 }
             }
@@ -188,7 +215,8 @@ impl System {
     /// A host's IP addresses, in the system's order.
     pub(super) fn look_up(&self, host: &str) -> io::Result<Vec<String>> {
         if self.is_real() {
-            let found = (host, 0).to_socket_addrs().map_err(|_| io::Error::from_raw_os_error(NOT_FOUND))?;
+            let found =
+                (host, 0).to_socket_addrs().map_err(|_| io::Error::from_raw_os_error(NOT_FOUND))?;
             let mut addresses: Vec<_> = found.map(|address| address.ip().to_string()).collect();
             addresses.dedup();
             Ok(addresses)
@@ -205,7 +233,11 @@ pub(super) fn is_localhost(host: &str) -> bool {
 }
 
 fn loopback(of_family: SocketAddr, port: u16) -> SocketAddr {
-    if of_family.is_ipv4() { (Ipv4Addr::LOCALHOST, port).into() } else { (Ipv6Addr::LOCALHOST, port).into() }
+    if of_family.is_ipv4() {
+        (Ipv4Addr::LOCALHOST, port).into()
+    } else {
+        (Ipv6Addr::LOCALHOST, port).into()
+    }
 }
 
 /// Why a path could not be listened on.
@@ -228,7 +260,10 @@ struct Listener {
 impl Transport for Listener {
     fn readiness(&self) -> Readiness {
         let from_outside = self.kernel.as_ref().is_some_and(|kernel| kernel.readiness().readable);
-        Readiness { readable: from_outside || !self.backlog.waiting.lock().0.is_empty(), ..Readiness::default() }
+        Readiness {
+            readable: from_outside || !self.backlog.waiting.lock().0.is_empty(),
+            ..Readiness::default()
+        }
     }
 
     fn descriptor(&self) -> Option<BorrowedFd<'_>> {
@@ -258,7 +293,12 @@ impl Transport for Listener {
 
 impl Drop for Listener {
     fn drop(&mut self) {
-        self.system.network().0.lock().listening.retain(|backlog| !Arc::ptr_eq(backlog, &self.backlog));
+        self.system
+            .network()
+            .0
+            .lock()
+            .listening
+            .retain(|backlog| !Arc::ptr_eq(backlog, &self.backlog));
         self.backlog.waiting.lock().0.drain(..).for_each(|end| end.set(SocketOption::Reset));
         if let Some(file) = &self.file {
             // The script may have removed it already.

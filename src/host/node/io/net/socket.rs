@@ -13,9 +13,10 @@ use super::ready::Waker;
 use super::transport::{Readiness, Transport};
 use super::{Event, Id};
 use crate::event_loop::{Kind, Spec};
+use crate::host::node::phases::Phase;
 use crate::host::node::poller::Watch;
 use crate::host::node::resources::Resource;
-use crate::host::node::{Node, Phase, Version};
+use crate::host::node::{Node, Version};
 use crate::script::Held;
 
 /// libuv reads this much at a time, and so many times for one event.
@@ -80,7 +81,11 @@ impl Socket {
         };
         let watch = transport.descriptor().map(|descriptor| {
             let source = &mut SourceFd(&std::os::fd::AsRawFd::as_raw_fd(&descriptor));
-            self.node.poller.watch(source, Interest::READABLE | Interest::WRITABLE, Rc::new(on_event))
+            self.node.poller.watch(
+                source,
+                Interest::READABLE | Interest::WRITABLE,
+                Rc::new(on_event),
+            )
         });
         self.transport.replace(Some((transport, watch.transpose()?)));
         Ok(())
@@ -98,7 +103,8 @@ impl Socket {
     pub fn wanted_readiness(&self) -> Option<Readiness> {
         let (reads, writes) = (self.is_reading.get(), self.request.borrow().is_some());
         let all = self.with(|transport| transport.readiness())?;
-        let ready = Readiness { readable: all.readable && reads, writable: all.writable && writes, ..all };
+        let ready =
+            Readiness { readable: all.readable && reads, writable: all.writable && writes, ..all };
         (ready.readable || ready.writable).then_some(ready)
     }
 
@@ -117,7 +123,11 @@ impl Socket {
     }
 
     /// Returns a failure that the caller hears of at once.
-    pub fn connect(self: &Rc<Self>, attempt: io::Result<Box<dyn Transport>>, is_unix: bool) -> io::Result<()> {
+    pub fn connect(
+        self: &Rc<Self>,
+        attempt: io::Result<Box<dyn Transport>>,
+        is_unix: bool,
+    ) -> io::Result<()> {
         match attempt.and_then(|transport| self.attach(transport)) {
             Ok(()) => self.ask(Request::Connect, "ConnectWrap"),
             Err(error) if is_unix || error.kind() == ErrorKind::ConnectionRefused => {
@@ -137,7 +147,10 @@ impl Socket {
         self.wrote_in.set(self.node.sockets().turn.get());
         let written = self.write_some(bytes)?;
         if written < bytes.len() {
-            self.ask(Request::Write { bytes: bytes[written..].to_vec(), written: 0 }, "SimpleWriteWrap");
+            self.ask(
+                Request::Write { bytes: bytes[written..].to_vec(), written: 0 },
+                "SimpleWriteWrap",
+            );
         }
         Ok(written == bytes.len())
     }
@@ -159,7 +172,9 @@ impl Socket {
     /// Today's libuv shuts down in the pending phase. Node 10's waits for poll, unless a write has just sent it there.
     pub fn shutdown(self: &Rc<Self>) {
         self.ask(Request::Shutdown, "SimpleShutdownWrap");
-        if self.node.version != Version::Node10 || self.wrote_in.get() == self.node.sockets().turn.get() {
+        if self.node.version != Version::Node10
+            || self.wrote_in.get() == self.node.sockets().turn.get()
+        {
             let socket = self.clone();
             self.node.defer(Phase::Pending, SHUTDOWN, move |_| socket.go_on_with_request());
         }
@@ -209,12 +224,20 @@ impl Socket {
     fn accept(&self) {
         while self.is_reading.get() {
             let accepted = self.attempt(|transport| transport.accept()).and_then(|transport| {
-                let name = if transport.local_address().is_some() { "TCPSocketWrap" } else { "PipeWrap" };
+                let name =
+                    if transport.local_address().is_some() { "TCPSocketWrap" } else { "PipeWrap" };
                 self.node.open_socket(name, false, transport)
             });
             match accepted {
                 Ok(socket) => self.tell(Event::Connection, |ctx| socket.id.into_js(ctx)),
-                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::ConnectionAborted) => return,
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        ErrorKind::WouldBlock | ErrorKind::ConnectionAborted
+                    ) =>
+                {
+                    return;
+                }
                 Err(error) => return self.report(Event::Connection, Err(error)),
             }
             if self.node.version != Version::Node10 {
@@ -230,7 +253,11 @@ impl Socket {
                 return;
             }
             match self.attempt(|transport| transport.read(buffer)) {
-                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => return,
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) =>
+                {
+                    return;
+                }
                 Ok(count @ 1..) => {
                     self.tell(Event::Data, |ctx| self.node.buffer(ctx, &buffer[..count]));
                     // After a short read the end waits for the next turn, unless Node 10's libuv knows that it is next.
@@ -249,7 +276,9 @@ impl Socket {
     fn go_on_with_request(&self) {
         let Some((mut request, resource)) = self.request.take() else { return };
         let (event, result) = match &mut request {
-            Request::Connect => (Event::Connected, self.attempt(|transport| transport.finish_connecting())),
+            Request::Connect => {
+                (Event::Connected, self.attempt(|transport| transport.finish_connecting()))
+            }
             Request::Shutdown => (Event::Shut, self.attempt(|transport| transport.shutdown())),
             Request::Write { bytes, written } => {
                 let result = self.write_some(&bytes[*written..]).map(|count| *written += count);

@@ -44,6 +44,8 @@ const byteLength = (data) => (typeof data === 'string' ? buffers().byteLength(da
  * @param {{ chunk: any, encoding: string }[]} writes
  */
 const joined = (writes) =>
-  buffers().concat(writes.map(({ chunk, encoding }) => (typeof chunk === 'string' ? buffers().from(chunk, encoding) : chunk)));
+  buffers().concat(
+    writes.map(({ chunk, encoding }) => (typeof chunk === 'string' ? buffers().from(chunk, encoding) : chunk)),
+  );
 
 module.exports = { buffers, byteLength, bytesOf, encoded, isUtf8, joined, toData };

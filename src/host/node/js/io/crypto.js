@@ -5,7 +5,7 @@ const native = require('native:hashes');
 const { nextTick } = require('native:node');
 const { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE, coded, refuse } = require('../lib/errors.js');
 const { validateFunction, validateInteger, validateNumber, validateString } = require('../lib/validators.js');
-const { bytesOf, encoded, toData } = require('./bytes.js');
+const { buffers, bytesOf, encoded, toData } = require('./bytes.js');
 
 /** @import { Done } from 'native:fs' */
 
@@ -67,7 +67,8 @@ class Hmac extends Hash {}
 const createHash = (algorithm) => new Hash(native.createDigest(toAlgorithm(algorithm, 'algorithm')));
 
 /** @type {(algorithm: unknown, key: unknown) => Hmac} */
-const createHmac = (algorithm, key) => new Hmac(native.createDigest(toAlgorithm(algorithm, 'hmac'), toSecret(key, 'key')));
+const createHmac = (algorithm, key) =>
+  new Hmac(native.createDigest(toAlgorithm(algorithm, 'hmac'), toSecret(key, 'key')));
 
 /** @type {(password: unknown, salt: unknown, iterations: any, length: any, digest: unknown) => any} */
 function derivation(password, salt, iterations, length, digest) {
@@ -75,7 +76,8 @@ function derivation(password, salt, iterations, length, digest) {
   const secrets = [toSecret(password, 'password'), toSecret(salt, 'salt')];
   validateInteger(iterations, 'iterations', 1, MOST_INT32);
   validateInteger(length, 'keylen', 0, MOST_INT32);
-  return (/** @type {Done | undefined} */ done) => native.pbkdf2(done, algorithm, secrets[0], secrets[1], iterations, length);
+  return (/** @type {Done | undefined} */ done) =>
+    native.pbkdf2(done, algorithm, secrets[0], secrets[1], iterations, length);
 }
 
 /** @type {(password: unknown, salt: unknown, iterations: unknown, length: unknown, digest: unknown, done: Done) => void} */
@@ -89,7 +91,8 @@ function pbkdf2(password, salt, iterations, length, digest, done) {
 function randomBytes(size, callback) {
   validateNumber(size, 'size', 0, MOST_INT32);
   if (callback !== undefined) validateFunction(callback, 'callback');
-  return native.randomBytes(callback, Math.floor(size));
+  const bytes = buffers().from(require('native:host').randomBytes(Math.floor(size)).buffer);
+  return callback ? require('native:fs').trip(() => callback(null, bytes)) : bytes;
 }
 
 /** @type {(buffer: any, offset?: number, size?: number) => unknown} */
@@ -123,7 +126,8 @@ function randomInt(...args) {
 /** @type {(left: any, right: any) => boolean} */
 function timingSafeEqual(left, right) {
   const [a, b] = [left, right].map((value, i) => {
-    if (typeof value === 'string') throw ERR_INVALID_ARG_TYPE(`buf${i + 1}`, ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], value);
+    if (typeof value === 'string')
+      throw ERR_INVALID_ARG_TYPE(`buf${i + 1}`, ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], value);
     return /** @type {Uint8Array} */ (toSecret(value, `buf${i + 1}`));
   });
   if (a.length === b.length) return a.reduce((bits, byte, i) => bits | (byte ^ b[i]), 0) === 0;

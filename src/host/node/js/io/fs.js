@@ -51,7 +51,8 @@ for (const name of OPERATIONS.split(' ')) {
   fs[`${name}Sync`] = syncForm(name);
 }
 for (const name of COUNTING) {
-  fs[name][PROMISIFIED] = (/** @type {unknown[]} */ ...args) => steps().runPromised(operations().callback[name](...args));
+  fs[name][PROMISIFIED] = (/** @type {unknown[]} */ ...args) =>
+    steps().runPromised(operations().callback[name](...args));
 }
 for (const name of LACKING.split(' ')) {
   fs[name] = () => {
@@ -84,13 +85,16 @@ Object.assign(fs, {
       callback = options;
       options = undefined;
     }
-    if (typeof callback !== 'function' || !quickRead(path, options, callback)) general.readFile(path, options, callback);
+    if (typeof callback !== 'function' || !quickRead(path, options, callback))
+      general.readFile(path, options, callback);
   },
 
   /** @type {(path: any, options: unknown) => unknown} */
   readFileSync(path, options) {
     const asText = quickKind(path, options);
-    return asText === undefined ? general.readFileSync(path, options) : native.readFile(undefined, path, O_RDONLY, asText);
+    return asText === undefined
+      ? general.readFileSync(path, options)
+      : native.readFile(undefined, path, O_RDONLY, asText);
   },
 
   /** @type {(fd: unknown, callback: unknown) => void} */

@@ -46,6 +46,8 @@ declare module 'native:fs' {
   export const copyFile: Call<[from: Path, to: Path, isExclusive: boolean]>;
   export const readlink: Call<[path: Path], string>;
   export const realpath: Call<[path: Path], string>;
+  /** Does nothing, for an operation that has its result but takes Node a trip through the pool. */
+  export const trip: Call<[]>;
 }
 
 /** Implemented in `../../io/net`. A socket or a server is known by its number. */
@@ -99,7 +101,7 @@ declare module 'native:terminal' {
   export function setRawMode(isRaw: boolean): SystemFailure | undefined;
 }
 
-/** Implemented in `../../io/crypto`. */
+/** Implemented in `../../io/hashes.rs`. */
 declare module 'native:hashes' {
   export interface Digest {
     update(data: string | Uint8Array): void;
@@ -118,5 +120,4 @@ declare module 'native:hashes' {
     iterations: number,
     length: number,
   ): Uint8Array;
-  export function randomBytes(done: import('native:fs').Done | undefined, length: number): Uint8Array;
 }

@@ -35,7 +35,9 @@ const listingBuffered = (method, nameOf) =>
     const wasEmpty = state.length === 0;
     const result = method.apply(this, args);
     if (wasEmpty && state.length > 0 && !this.destroyed) {
-      beginWrite(this, () => (state.length > 0 ? `${countBytes(state.length)} buffered for ${nameOf(this)}` : undefined));
+      beginWrite(this, () =>
+        state.length > 0 ? `${countBytes(state.length)} buffered for ${nameOf(this)}` : undefined,
+      );
     }
     return result;
   };

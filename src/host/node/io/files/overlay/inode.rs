@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use parking_lot::Mutex;
 
 use super::super::{Attribute, Disk, FileSystem, Stat, Timestamp, fail};
-use crate::platform::files::user_and_group;
+use crate::platform::identity;
 
 /// The most that a run may keep in the overlay.
 pub(super) const CAPACITY: u64 = 512 << 20;
@@ -54,7 +54,7 @@ pub(super) struct Inode {
 
 impl Inode {
     pub fn create(volume: &Arc<Volume>, mode: u32, content: Content) -> io::Result<Node> {
-        let (now, (uid, gid)) = (*volume.now.lock(), user_and_group());
+        let (now, [.., uid, gid]) = (*volume.now.lock(), identity());
         let (size, nlink, umask) = match &content {
             Content::Directory(_) => (4096, 2, UMASK),
             Content::Link(target) => (target.as_os_str().len() as u64, 1, 0),
@@ -89,7 +89,13 @@ impl Inode {
             _ if origin == Path::new("/dev/null") => Content::Null,
             _ => Content::Special,
         };
-        Ok(Arc::new(Mutex::new(Self { stat, content, origin: Some(origin), volume: volume.clone(), charged: 0 })))
+        Ok(Arc::new(Mutex::new(Self {
+            stat,
+            content,
+            origin: Some(origin),
+            volume: volume.clone(),
+            charged: 0,
+        })))
     }
 
     /// What `name` is in this folder.
@@ -108,7 +114,8 @@ impl Inode {
     /// Adds, replaces or removes a name in this folder.
     pub fn set_child(&mut self, name: &OsStr, child: Option<Node>) {
         let Content::Directory(entries) = &mut self.content else { return };
-        let is_on_disk = || self.origin.as_ref().is_some_and(|origin| Disk.lstat(&origin.join(name)).is_ok());
+        let is_on_disk =
+            || self.origin.as_ref().is_some_and(|origin| Disk.lstat(&origin.join(name)).is_ok());
         if child.is_some() || is_on_disk() {
             entries.insert(name.to_owned(), child);
         } else {
@@ -119,9 +126,14 @@ impl Inode {
 
     pub fn list(&self) -> io::Result<Vec<(OsString, u32)>> {
         let Content::Directory(entries) = &self.content else { return fail(libc::ENOTDIR) };
-        let mut names = self.origin.as_deref().map_or(Ok(Vec::new()), |origin| Disk.read_dir(origin))?;
+        let mut names =
+            self.origin.as_deref().map_or(Ok(Vec::new()), |origin| Disk.read_dir(origin))?;
         names.retain(|(name, _)| !entries.contains_key(name));
-        names.extend(entries.iter().filter_map(|(name, node)| Some((name.clone(), node.as_ref()?.lock().stat.kind()))));
+        names.extend(
+            entries
+                .iter()
+                .filter_map(|(name, node)| Some((name.clone(), node.as_ref()?.lock().stat.kind()))),
+        );
         names.sort_unstable();
         Ok(names)
     }
@@ -130,7 +142,8 @@ impl Inode {
     pub fn resize(&mut self, length: u64) -> io::Result<&mut [u8]> {
         self.charge(length)?;
         if let (Content::Unchanged, Some(origin)) = (&self.content, &self.origin) {
-            self.content = Content::Bytes(if length == 0 { Vec::new() } else { Disk.read_file(origin)? });
+            self.content =
+                Content::Bytes(if length == 0 { Vec::new() } else { Disk.read_file(origin)? });
         }
         (self.stat.size, self.stat.blocks) = (length, length.div_ceil(4096) * 8);
         self.touch();
@@ -146,7 +159,9 @@ impl Inode {
         let stat = &mut self.stat;
         match attribute {
             Attribute::Mode(mode) => stat.mode = stat.kind() | mode & 0o7777,
-            Attribute::Owner(uid, gid) => (stat.uid, stat.gid) = (uid.unwrap_or(stat.uid), gid.unwrap_or(stat.gid)),
+            Attribute::Owner(uid, gid) => {
+                (stat.uid, stat.gid) = (uid.unwrap_or(stat.uid), gid.unwrap_or(stat.gid))
+            }
             Attribute::Times(read, written) => (stat.accessed, stat.modified) = (read, written),
         }
         stat.changed = *self.volume.now.lock();
@@ -154,7 +169,7 @@ impl Inode {
 
     /// Checks the `R_OK`, `W_OK` and `X_OK` bits of `wanted` against the mode.
     pub fn permit(&self, wanted: i32) -> io::Result<()> {
-        let ((uid, gid), stat) = (user_and_group(), &self.stat);
+        let ([.., uid, gid], stat) = (identity(), &self.stat);
         let granted = match uid {
             0 => 0o6 | u32::from(stat.is_dir() || stat.mode & 0o111 != 0),
             _ if uid == stat.uid => stat.mode >> 6,
@@ -171,9 +186,12 @@ impl Inode {
 
     fn charge(&mut self, length: u64) -> io::Result<()> {
         let wanted = length.saturating_add(INODE_SIZE);
-        let fits = |used: u64| Some((used - self.charged).saturating_add(wanted)).filter(|&used| used <= CAPACITY);
+        let fits = |used: u64| {
+            Some((used - self.charged).saturating_add(wanted)).filter(|&used| used <= CAPACITY)
+        };
         if self.volume.used.try_update(Relaxed, Relaxed, fits).is_err() {
-            let message = format!("the sandbox holds at most {} MiB of written files", CAPACITY >> 20);
+            let message =
+                format!("the sandbox holds at most {} MiB of written files", CAPACITY >> 20);
             return Err(io::Error::new(ErrorKind::StorageFull, message));
         }
         self.charged = wanted;

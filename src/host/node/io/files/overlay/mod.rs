@@ -54,11 +54,14 @@ impl Overlay {
     pub fn empty() -> Self {
         let furnish = || {
             let volume = Arc::default();
-            let root = Inode::create(&volume, libc::S_IFDIR | 0o777, Content::Directory(BTreeMap::new()))?;
+            let root =
+                Inode::create(&volume, libc::S_IFDIR | 0o777, Content::Directory(BTreeMap::new()))?;
             let overlay = Self { root, volume, cwd: Mutex::new("/".into()) };
             overlay.mkdir("/tmp".as_ref(), 0o777)?;
             overlay.mkdir("/dev".as_ref(), 0o777)?;
-            overlay.create("/dev/null".as_ref(), libc::S_IFCHR | 0o666, Content::Null).map(|()| overlay)
+            overlay
+                .create("/dev/null".as_ref(), libc::S_IFCHR | 0o666, Content::Null)
+                .map(|()| overlay)
         };
         furnish().expect("a new overlay has room for these, and no name is taken")
     }
@@ -68,7 +71,9 @@ impl Overlay {
         let is_missing = |folder: &&Path| *folder != Path::new("") && self.stat(folder).is_err();
         let missing: Vec<_> = path.ancestors().skip(1).take_while(is_missing).collect();
         missing.iter().rev().try_for_each(|folder| self.mkdir(folder, 0o777))?;
-        self.open(path, libc::O_WRONLY | libc::O_CREAT | libc::O_TRUNC, 0o666)?.write(bytes, None).map(drop)
+        self.open(path, libc::O_WRONLY | libc::O_CREAT | libc::O_TRUNC, 0o666)?
+            .write(bytes, None)
+            .map(drop)
     }
 
     /// Adds the name that a Unix socket listens on.
@@ -84,16 +89,31 @@ impl Overlay {
         written
     }
 
-    fn at<T>(&self, path: &Path, follow: Follow, act: impl FnOnce(Place) -> io::Result<T>) -> io::Result<T> {
+    fn at<T>(
+        &self,
+        path: &Path,
+        follow: Follow,
+        act: impl FnOnce(Place) -> io::Result<T>,
+    ) -> io::Result<T> {
         let cwd = self.cwd.lock();
         act(walk(&self.root, &cwd, path, follow)?)
     }
 
-    fn with<T>(&self, path: &Path, follow: Follow, act: impl FnOnce(&mut Inode) -> io::Result<T>) -> io::Result<T> {
+    fn with<T>(
+        &self,
+        path: &Path,
+        follow: Follow,
+        act: impl FnOnce(&mut Inode) -> io::Result<T>,
+    ) -> io::Result<T> {
         self.at(path, follow, |place| act(&mut place.existing()?.lock()))
     }
 
-    fn between(&self, from: &Path, to: &Path, act: impl FnOnce(Place, Place) -> io::Result<()>) -> io::Result<()> {
+    fn between(
+        &self,
+        from: &Path,
+        to: &Path,
+        act: impl FnOnce(Place, Place) -> io::Result<()>,
+    ) -> io::Result<()> {
         let cwd = self.cwd.lock();
         act(walk(&self.root, &cwd, from, Follow::No)?, walk(&self.root, &cwd, to, Follow::No)?)
     }
@@ -110,13 +130,20 @@ impl FileSystem for Overlay {
     fn open(&self, path: &Path, flags: i32, mode: u32) -> io::Result<Box<dyn File>> {
         let creates = flags & libc::O_CREAT != 0;
         let is_exclusive = creates && flags & libc::O_EXCL != 0;
-        let follow = if is_exclusive || flags & libc::O_NOFOLLOW != 0 { Follow::No } else { Follow::Yes };
+        let follow =
+            if is_exclusive || flags & libc::O_NOFOLLOW != 0 { Follow::No } else { Follow::Yes };
         let node = self.at(path, follow, |place| match &place.node {
-            _ if creates && path.as_os_str().as_encoded_bytes().ends_with(b"/") => fail(libc::EISDIR),
+            _ if creates && path.as_os_str().as_encoded_bytes().ends_with(b"/") => {
+                fail(libc::EISDIR)
+            }
             Some(_) if is_exclusive => fail(libc::EEXIST),
             Some(node) => node.lock().permit(rights_for(flags)).map(|()| node.clone()),
             None if creates => {
-                let node = Inode::create(&self.volume, libc::S_IFREG | mode & 0o7777, Content::Bytes(Vec::new()))?;
+                let node = Inode::create(
+                    &self.volume,
+                    libc::S_IFREG | mode & 0o7777,
+                    Content::Bytes(Vec::new()),
+                )?;
                 place.put(Some(node.clone())).map(|()| node)
             }
             None => fail(libc::ENOENT),

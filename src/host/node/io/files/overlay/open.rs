@@ -20,14 +20,21 @@ impl OpenNode {
         let mut inode = node.lock();
         let is_writable = flags & libc::O_ACCMODE != libc::O_RDONLY;
         match inode.content {
-            Content::Directory(_) if is_writable || flags & libc::O_CREAT != 0 => return fail(libc::EISDIR),
+            Content::Directory(_) if is_writable || flags & libc::O_CREAT != 0 => {
+                return fail(libc::EISDIR);
+            }
             Content::Directory(_) => {}
             Content::Link(_) => return fail(libc::ELOOP),
             _ if flags & libc::O_DIRECTORY != 0 => return fail(libc::ENOTDIR),
             Content::Special => {
-                return Err(io::Error::new(ErrorKind::PermissionDenied, "the sandbox opens no device or pipe"));
+                return Err(io::Error::new(
+                    ErrorKind::PermissionDenied,
+                    "the sandbox opens no device or pipe",
+                ));
             }
-            Content::Unchanged | Content::Bytes(_) if flags & libc::O_TRUNC != 0 => inode.resize(0).map(drop)?,
+            Content::Unchanged | Content::Bytes(_) if flags & libc::O_TRUNC != 0 => {
+                inode.resize(0).map(drop)?
+            }
             _ => {}
         }
         let origin = match (&inode.content, &inode.origin) {
@@ -49,7 +56,9 @@ impl File for OpenNode {
         let mut own_position = self.position.lock();
         let start = position.unwrap_or(*own_position);
         let count = match (&self.node.lock().content, &self.origin) {
-            (Content::Bytes(bytes), _) => io::Read::read(&mut bytes.get(start as usize..).unwrap_or(&[]), buffer)?,
+            (Content::Bytes(bytes), _) => {
+                io::Read::read(&mut bytes.get(start as usize..).unwrap_or(&[]), buffer)?
+            }
             (Content::Directory(_), _) => return fail(libc::EISDIR),
             (_, Some(origin)) => origin.read(buffer, Some(start))?,
             _ => 0,
@@ -68,7 +77,8 @@ impl File for OpenNode {
             return Ok(bytes.len());
         }
         let size = inode.stat.size;
-        let start = if self.flags & libc::O_APPEND == 0 { position.unwrap_or(*own_position) } else { size };
+        let start =
+            if self.flags & libc::O_APPEND == 0 { position.unwrap_or(*own_position) } else { size };
         let end = start.saturating_add(bytes.len() as u64);
         inode.resize(end.max(size))?[start as usize..end as usize].copy_from_slice(bytes);
         if position.is_none() {

@@ -6,7 +6,8 @@ use super::super::{Open, copy_file};
 use super::inode::CAPACITY;
 use super::*;
 
-const NAMES: [&str; 12] = ["a", "b", "d", "e", "l", "d/a", "d/e", "e/a", "l/a", "d/e/b", "d/../a", "a/b"];
+const NAMES: [&str; 12] =
+    ["a", "b", "d", "e", "l", "d/a", "d/e", "e/a", "l/a", "d/e/b", "d/../a", "a/b"];
 const FLAGS: [i32; 5] = [
     libc::O_RDWR,
     libc::O_WRONLY | libc::O_CREAT | libc::O_TRUNC,
@@ -41,20 +42,27 @@ fn random_call(files: &dyn FileSystem, base: &Path, random: &mut fastrand::Rng) 
         5 => done(files.symlink(Path::new(other).file_name().unwrap().as_ref(), &path)),
         6 => done(copy_file(files, &path, &other_path, false, &|| false)),
         7 => done(files.open(&path, flags, 0o666).and_then(|file| file.truncate(3))),
-        8 => done(files.open(&path, flags, 0o666).and_then(|file| Open::new(file).write_all(b"new", position, &|| false))),
+        8 => done(
+            files
+                .open(&path, flags, 0o666)
+                .and_then(|file| Open::new(file).write_all(b"new", position, &|| false)),
+        ),
         9 => files.read_file(&path).map(|bytes| format!("{bytes:?}")),
         10 => files.read_dir(&path).map(|names| format!("{names:?}")),
         11 => files.realpath(&path).map(|real| format!("{:?}", real.strip_prefix(base))),
-        _ => files.lstat(&path).map(|stat| format!("{:?}", (stat.kind(), stat.is_file().then_some(stat.size)))),
+        _ => files
+            .lstat(&path)
+            .map(|stat| format!("{:?}", (stat.kind(), stat.is_file().then_some(stat.size)))),
     };
     format!("call {call} on {name}, {other}: {:?}", result.map_err(|error| error.raw_os_error()))
 }
 
 fn snapshot(path: &Path) -> String {
     match Disk.read_dir(path) {
-        Ok(names) if !path.is_symlink() => {
-            names.iter().map(|(name, _)| format!("{name:?}({})", snapshot(&path.join(name)))).collect()
-        }
+        Ok(names) if !path.is_symlink() => names
+            .iter()
+            .map(|(name, _)| format!("{name:?}({})", snapshot(&path.join(name))))
+            .collect(),
         _ => format!("{:?} {:?}", fs::read(path).ok(), Disk.lstat(path).unwrap().changed),
     }
 }
@@ -66,7 +74,11 @@ fn answers_as_the_disk_does_and_leaves_it_alone() {
         let (overlay, before) = (Overlay::over_disk().unwrap(), snapshot(&lower));
         let [mut left, mut right] = [seed; 2].map(fastrand::Rng::with_seed);
         for _ in 0..80 {
-            assert_eq!(random_call(&overlay, &lower, &mut left), random_call(&Disk, &real, &mut right), "seed {seed}");
+            assert_eq!(
+                random_call(&overlay, &lower, &mut left),
+                random_call(&Disk, &real, &mut right),
+                "seed {seed}"
+            );
         }
         assert_eq!(snapshot(&lower), before, "seed {seed}");
     }

@@ -87,11 +87,16 @@ pub(super) fn walk(root: &Node, cwd: &Path, path: &Path, follow: Follow) -> io::
     if wants_folder && !node.lock().stat.is_dir() {
         return fail(libc::ENOTDIR);
     }
-    Ok(Place { folder: trail.pop().unwrap_or_else(|| root.clone()), node: Some(node), path: reached })
+    Ok(Place {
+        folder: trail.pop().unwrap_or_else(|| root.clone()),
+        node: Some(node),
+        path: reached,
+    })
 }
 
 /// Pushes the names in `path` so that the first is on top. `Path::components` would drop the dots.
 fn push_names(stack: &mut Vec<OsString>, path: &Path) {
-    let names = path.as_os_str().as_bytes().rsplit(|&byte| byte == b'/').filter(|name| !name.is_empty());
+    let names =
+        path.as_os_str().as_bytes().rsplit(|&byte| byte == b'/').filter(|name| !name.is_empty());
     stack.extend(names.map(|name| OsStr::from_bytes(name).to_owned()));
 }

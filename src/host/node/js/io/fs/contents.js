@@ -54,7 +54,7 @@ function* withFile(target, flags, mode, use) {
 function* readChunks(fd, size, form, { encoding, signal }) {
   const chunks = [];
   const readsToTheEnd = size === 0 || (version === 10 && form === 'promise');
-  for (let left = readsToTheEnd ? Infinity : size; left > 0; ) {
+  for (let left = readsToTheEnd ? Infinity : size; left > 0;) {
     yield* stopIfAborted(signal);
     const chunk = yield [native.read, fd, Math.min(left, CHUNK[form], size ? Infinity : CHUNK_OF_UNKNOWN_SIZE), -1];
     chunks.push(chunk);
@@ -106,7 +106,7 @@ function* writeChunks(fd, form, data, signal) {
 /** @type {(fd: number, source: any, options: Record<string, any>) => Steps} */
 function* writeEach(fd, source, { encoding, signal }) {
   const iterator = (source[Symbol.asyncIterator] ?? source[Symbol.iterator]).call(source);
-  for (let next; !(next = yield [awaited, iterator.next()]).done; ) {
+  for (let next; !(next = yield [awaited, iterator.next()]).done;) {
     try {
       yield* writeChunks(fd, 'promise', toData(next.value, encoding, 'data'), signal);
     } catch (error) {
@@ -118,7 +118,9 @@ function* writeEach(fd, source, { encoding, signal }) {
 
 /** @type {(value: any) => boolean} */
 const isSequence = (value) =>
-  typeof value === 'object' && !ArrayBuffer.isView(value) && !!(value?.[Symbol.asyncIterator] ?? value?.[Symbol.iterator]);
+  typeof value === 'object' &&
+  !ArrayBuffer.isView(value) &&
+  !!(value?.[Symbol.asyncIterator] ?? value?.[Symbol.iterator]);
 
 /**
  * Takes the steps of a write. Until they end, it is listed as unfinished.

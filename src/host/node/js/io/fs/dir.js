@@ -40,7 +40,7 @@ class Dir {
 
   /** @returns {Steps} */
   *#after(/** @type {boolean} */ takesATrip, /** @type {unknown} */ result) {
-    if (takesATrip) yield [native.exists, '/'];
+    if (takesATrip) yield [native.trip];
     return result;
   }
 
@@ -68,7 +68,7 @@ class Dir {
 
   async *[Symbol.asyncIterator]() {
     try {
-      for (let entry; (entry = await this.read()); ) yield entry;
+      for (let entry; (entry = await this.read());) yield entry;
     } finally {
       await this.close();
     }

@@ -110,7 +110,8 @@ function* copyTree(from, to, options) {
   const source = yield* look(from, !!options.dereference);
   const target = yield* look(to, !!options.dereference, 'ENOENT');
   if (source.isDirectory()) {
-    if (!options.recursive) throw refusal('ERR_FS_EISDIR', `Recursive option not enabled, cannot copy a directory: ${from}`);
+    if (!options.recursive)
+      throw refusal('ERR_FS_EISDIR', `Recursive option not enabled, cannot copy a directory: ${from}`);
     if (target && !target.isDirectory()) {
       throw refusal('ERR_FS_CP_DIR_TO_NON_DIR', `Cannot overwrite non-directory ${to} with directory ${from}`);
     }
@@ -143,7 +144,11 @@ function* cp(from, to, options = {}) {
   const [source, target] = [toPathText(from, 'src'), toPathText(to, 'dest')];
   validateObject(options, 'options');
   if (`${paths().resolve(target)}/`.startsWith(paths().resolve(source).replace(/\/?$/, '/'))) {
-    throw errors().coded(Error, 'ERR_FS_CP_EINVAL', `Cannot copy ${source} to itself or a subdirectory of self ${target}`);
+    throw errors().coded(
+      Error,
+      'ERR_FS_CP_EINVAL',
+      `Cannot copy ${source} to itself or a subdirectory of self ${target}`,
+    );
   }
   yield* copyTree(source, target, options);
 }

@@ -10,7 +10,8 @@ const { tolerating } = require('./steps.js');
 /** @import { Step, Steps } from './steps.js' */
 
 /** @type {(name: string, encoding: unknown) => any} */
-const encodedName = (name, encoding) => (!encoding || isUtf8(encoding) ? name : encoded(buffers().from(name), encoding));
+const encodedName = (name, encoding) =>
+  !encoding || isUtf8(encoding) ? name : encoded(buffers().from(name), encoding);
 
 /**
  * An operation of one step and no result.

@@ -36,4 +36,8 @@ function operationsFor(form) {
   };
 }
 
-module.exports = { sync: operationsFor('sync'), callback: operationsFor('callback'), promise: operationsFor('promise') };
+module.exports = {
+  sync: operationsFor('sync'),
+  callback: operationsFor('callback'),
+  promise: operationsFor('promise'),
+};

@@ -11,7 +11,8 @@ const OPERATIONS =
 /** @type {(name: string, ...args: any[]) => Promise<any>} */
 function run(name, ...args) {
   // Whoever passes a FileHandle in place of a path means its method.
-  if (name.endsWith('File') && typeof args[0]?.fd === 'number' && name in args[0]) return args[0][name](...args.slice(1));
+  if (name.endsWith('File') && typeof args[0]?.fd === 'number' && name in args[0])
+    return args[0][name](...args.slice(1));
   return require('./steps.js').runPromised(require('./operations.js').promise[name](...args));
 }
 

@@ -35,7 +35,9 @@ function attempt(socket, [place, ...others], port, errors = []) {
     if (others.length === 0) socket.connecting = false;
     if (version !== 10) socket.emit('connectionAttemptFailed', place, port, family, errors.at(-1));
     if (others.length > 0 && socket._handle === handle) return attempt(socket, others, port, errors);
-    socket.destroy(errors.length === 1 ? errors[0] : Object.assign(new AggregateError(errors), { code: errors[0].code }));
+    socket.destroy(
+      errors.length === 1 ? errors[0] : Object.assign(new AggregateError(errors), { code: errors[0].code }),
+    );
   };
   const failure = native.connect(handle.id, place, port);
   if (failure) handle.onConnected(failure);

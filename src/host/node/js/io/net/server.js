@@ -25,7 +25,14 @@ const Server = /** @this {any} */ function (/** @type {any} */ options, /** @typ
   this._unref = false;
   /** Counts `listen` and `close` calls, so that a slow look-up cannot revive a server that was closed meanwhile. */
   this._listeningId = 0;
-  const { allowHalfOpen = false, pauseOnConnect = false, highWaterMark, noDelay, keepAlive, keepAliveInitialDelay } = options;
+  const {
+    allowHalfOpen = false,
+    pauseOnConnect = false,
+    highWaterMark,
+    noDelay,
+    keepAlive,
+    keepAliveInitialDelay,
+  } = options;
   Object.assign(this, { allowHalfOpen, pauseOnConnect, highWaterMark, noDelay, keepAlive, keepAliveInitialDelay });
   return this;
 };

@@ -58,7 +58,13 @@ function writeAfterEnd(chunk, encoding, callback) {
 /** @type {(socket: any, data: string | Uint8Array, callback: Callback) => void} */
 function sendOnceConnected(socket, data, callback) {
   const refuse = () =>
-    callback(errors().coded(Error, 'ERR_SOCKET_CLOSED_BEFORE_CONNECTION', 'Socket closed before the connection was established'));
+    callback(
+      errors().coded(
+        Error,
+        'ERR_SOCKET_CLOSED_BEFORE_CONNECTION',
+        'Socket closed before the connection was established',
+      ),
+    );
   socket.once('connect', () => {
     socket.removeListener('close', refuse);
     send(socket, data, callback);
@@ -111,7 +117,8 @@ extend(Socket, Duplex, {
     const { noDelay, keepAlive, delay } = this._options;
     if (!this._handle || this.connecting) return;
     if (noDelay !== undefined) native.setNoDelay(this._handle.id, Boolean(noDelay));
-    if (keepAlive !== undefined) native.setKeepAlive(this._handle.id, Boolean(keepAlive), Math.max((delay / 1000) | 0, 0));
+    if (keepAlive !== undefined)
+      native.setKeepAlive(this._handle.id, Boolean(keepAlive), Math.max((delay / 1000) | 0, 0));
   },
 
   /** @param {any[]} args */
