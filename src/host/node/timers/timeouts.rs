@@ -218,7 +218,9 @@ impl Node {
             let source = self.delist(&mut timer);
             self.timers.lists.borrow_mut().discard_if_empty(shared_list);
             drop(timer);
-            self.enlist(ctx, handle, start, source);
+            // An overdue timer becomes due now, behind the other overdue ones.
+            let overdue_start = self.timers.read_clock(self.cx.now()).saturating_sub(shared_list.duration.into());
+            self.enlist(ctx, handle, start.max(overdue_start), source);
         }
     }
 }
@@ -313,7 +315,11 @@ impl Node {
     fn run_timer(&self, handle: &Held) {
         let returned = self.invoke(|ctx| self.fire(ctx, &handle.get(ctx)?));
         let postpones = match self.version {
-            Version::Node26 => self.seek_due().is_some() && !returned,
+            Version::Node26 => {
+                // After a throw Node re-enters the phase, which drains only once it has run a timer or ended a list.
+                let list = self.timers.lists.borrow().first();
+                self.seek_due().is_some() && !returned && self.timers.lists.borrow().first() == list
+            }
             Version::Node10 => self.seek_in_batch().is_some(),
         };
         if postpones {
