@@ -13,7 +13,8 @@ const { removeListener, tableOf } = require('./listeners.js');
 /**
  * What a document adds to dispatch.
  * @typedef {object} Tree
- * @property {(target: any, event: Event) => object[]} pathOf The target, then each ancestor that sees the event.
+ * @property {(target: any, event: Event) => object[] | undefined} pathOf The target, then each ancestor that sees
+ *   the event. Nothing, if the target is not a node.
  * @property {(path: any[], event: Event) => ((canceled: boolean) => void) | undefined} [activate] Called before the
  *   listeners. What it returns is called after them: a checkbox toggles first, and toggles back if canceled.
  */
@@ -66,12 +67,11 @@ function handleEvent(event) {
 }
 
 /**
- * Runs one target's capturing listeners, or its other ones.
  * @param {object} target
  * @param {Event} event
  * @param {EventState} state
  * @param {number} phase
- * @param {boolean} capture
+ * @param {boolean | undefined} capture Which listeners run. Outside a tree, Chromium and Node run all in one pass.
  */
 function runListeners(target, event, state, phase, capture) {
   const listeners = tableOf(target)?.[state.type];
@@ -80,14 +80,27 @@ function runListeners(target, event, state, phase, capture) {
   state.phase = phase;
   for (let index = 0, count = listeners.length; index < count; index++) {
     const listener = listeners[index];
-    // Node has no phases: it calls every listener in the order of their addition.
-    if ((isNode ? capture : listener.capture !== capture) || listener.removed) continue;
+    if (listener.removed || (capture !== undefined && listener.capture !== capture)) continue;
     if (listener.once) removeListener(target, state.type, listener);
     if (listener.passive) state.flags |= IN_PASSIVE_LISTENER;
     const { callback } = listener;
     if (typeof callback === 'function') call(callback, target, event);
     else call(handleEvent, callback, event);
     if ((state.flags &= ~IN_PASSIVE_LISTENER) & STOPPED_IMMEDIATELY) return;
+  }
+}
+
+/**
+ * @param {object[]} path
+ * @param {Event} event
+ * @param {EventState} state
+ */
+function propagate(path, event, state) {
+  for (let index = path.length - 1; index >= 0; index--) {
+    runListeners(path[index], event, state, index === 0 ? AT_TARGET : CAPTURING_PHASE, true);
+  }
+  for (let index = 0, end = state.flags & BUBBLES ? path.length : 1; index < end; index++) {
+    runListeners(path[index], event, state, index === 0 ? AT_TARGET : BUBBLING_PHASE, false);
   }
 }
 
@@ -100,19 +113,15 @@ function runListeners(target, event, state, phase, capture) {
  */
 function dispatch(target, event, shownTarget = target) {
   const state = stateOf(event);
-  const path = tree === undefined ? [target] : tree.pathOf(target, event);
+  const path = tree?.pathOf(target, event);
   const outer = current;
   state.target = shownTarget;
-  state.path = path;
-  const finishActivation = tree?.activate?.(path, event);
+  state.path = path ?? [target];
+  const finishActivation = path && tree?.activate?.(path, event);
 
   current = event;
-  for (let index = path.length - 1; index >= 0; index--) {
-    runListeners(path[index], event, state, index === 0 ? AT_TARGET : CAPTURING_PHASE, true);
-  }
-  for (let index = 0, end = state.flags & BUBBLES ? path.length : 1; index < end; index++) {
-    runListeners(path[index], event, state, index === 0 ? AT_TARGET : BUBBLING_PHASE, false);
-  }
+  if (path) propagate(path, event, state);
+  else runListeners(target, event, state, AT_TARGET, undefined);
   current = outer;
 
   state.phase = NONE;
