@@ -1,0 +1,20 @@
+//! The document tree.
+//!
+//! Rust keeps the nodes and does whatever walks many of them: parsing, selectors, serialising and the index of ids.
+//! The JavaScript in `js/` holds the interfaces that a script sees, and every algorithm that can run a script.
+
+mod attributes;
+mod bindings;
+mod builder;
+mod css;
+mod ids;
+mod named;
+mod node;
+mod parser;
+mod selector;
+mod selector_syntax;
+mod serialize;
+mod sink;
+mod tree;
+
+pub(crate) use bindings::install;

@@ -1,0 +1,134 @@
+//! An HTML parser that stops at each script.
+
+use std::iter::from_fn;
+use std::rc::Rc;
+
+use html5ever::tokenizer::{BufferQueue, Tokenizer, TokenizerOpts};
+use html5ever::tree_builder::TreeBuilder;
+use html5ever::{ParseOpts, TokenizerResult, driver};
+use rquickjs::class::{Trace, Tracer};
+use rquickjs::{Exception, Object, Result};
+
+use super::builder::Builder;
+use super::node::{NodeRef, js_class, with_text};
+use super::sink::{Handle, Sink, Stub};
+
+/// The parsing algorithm searches the open elements for most tags, so deeper markup would take quadratic time.
+const MAX_OPEN_ELEMENTS: u32 = 10_000;
+
+/// How much is parsed between two checks of that limit.
+const CHUNK_BYTES: usize = 16 << 10;
+
+pub(super) struct Parser<'js> {
+    tokenizer: Tokenizer<TreeBuilder<Handle, Sink>>,
+    builder: Builder<'js>,
+    source: Source,
+}
+js_class!(Parser, Writable);
+
+impl<'js> Trace<'js> for Parser<'js> {
+    fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
+        self.builder.trace(tracer);
+    }
+}
+
+impl<'js> Parser<'js> {
+    /// Prepares to parse `html` into `root`: a document, or a fragment meant for the element `context`.
+    pub(super) fn new(root: NodeRef<'js>, html: String, hooks: Object<'js>, context: Option<NodeRef<'js>>) -> Result<Self> {
+        let tokenizer = TokenizerOpts { discard_bom: false, ..TokenizerOpts::default() };
+        let options = ParseOpts { tokenizer, ..ParseOpts::default() };
+        let parser = match context {
+            Some(context) => {
+                let context = Rc::new(Stub::new(0, context.name.clone()));
+                driver::parse_fragment_for_element(Sink::for_fragment(), options, context, true, None)
+            }
+            None => driver::parse_document(Sink::default(), options),
+        };
+        Ok(Self { tokenizer: parser.tokenizer, builder: Builder::new(root, hooks)?, source: Source::new(html) })
+    }
+
+    /// Parses the source up to the end of the next script, and returns that. `None` is the end of the source.
+    pub(super) fn resume(&mut self) -> Result<Option<NodeRef<'js>>> {
+        let (script, consumed) = self.tokenize(&self.source.text[self.source.offset..])?;
+        self.source.offset += consumed;
+        self.build(script)
+    }
+
+    /// Parses what a script wrote. Returns the script that it stopped at, if any, and the text after that.
+    pub(super) fn write(&mut self, html: &str) -> Result<(Option<NodeRef<'js>>, String)> {
+        let (script, consumed) = self.tokenize(html)?;
+        Ok((self.build(script)?, html[consumed..].to_owned()))
+    }
+
+    pub(super) fn finish(&mut self) -> Result<()> {
+        self.tokenizer.end();
+        self.build(None).map(drop)
+    }
+
+    /// The line and column, from 1, where the text of the script that `resume` just returned begins.
+    pub(super) fn script_position(&mut self, script: &NodeRef<'js>) -> Result<(u32, u32)> {
+        let length = with_text(script.text_content()?, |text| text.chars().count())?;
+        let parsed = &self.source.text[..self.source.offset];
+        let content = &parsed[..parsed.rfind("</").unwrap_or(0)];
+        let start = content.char_indices().rev().take(length).last().map_or(content.len(), |(offset, _)| offset);
+        Ok(self.source.position_of(start))
+    }
+
+    /// Returns the first script of `html`, if any, and how many bytes were read.
+    fn tokenize(&self, html: &str) -> Result<(Option<Handle>, usize)> {
+        let input = BufferQueue::default();
+        let mut fed = 0;
+        while fed < html.len() || !input.is_empty() {
+            let end = html.ceil_char_boundary(fed + CHUNK_BYTES);
+            input.push_back(html[fed..end].into());
+            fed = end;
+            let result = self.tokenizer.feed(&input);
+            self.check_depth()?;
+            if let TokenizerResult::Script(script) = result {
+                let unread: usize = from_fn(|| input.pop_front()).map(|buffer| buffer.len()).sum();
+                return Ok((Some(script), fed.saturating_sub(unread)));
+            }
+        }
+        Ok((None, fed))
+    }
+
+    fn check_depth(&self) -> Result<()> {
+        if self.tokenizer.sink.sink.deepest.get() <= MAX_OPEN_ELEMENTS {
+            return Ok(());
+        }
+        let message = format!("The HTML nests more than {MAX_OPEN_ELEMENTS} elements, which is the parser's limit");
+        Err(Exception::throw_range(self.builder.node(0).ctx(), &message))
+    }
+
+    fn build(&mut self, script: Option<Handle>) -> Result<Option<NodeRef<'js>>> {
+        for step in self.tokenizer.sink.sink.steps.take() {
+            self.builder.apply(step)?;
+        }
+        Ok(script.map(|script| self.builder.node(script.id).clone()))
+    }
+}
+
+/// The text of a page, and how far it has been read.
+struct Source {
+    text: String,
+    offset: usize,
+    /// The last offset asked about, with its line and column.
+    landmark: (usize, u32, u32),
+}
+
+impl Source {
+    /// The tokenizer would turn CRLF into LF too. Doing it first lets a script's length lead back to its start.
+    fn new(text: String) -> Self {
+        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
+        Self { text, offset: 0, landmark: (0, 1, 1) }
+    }
+
+    fn position_of(&mut self, offset: usize) -> (u32, u32) {
+        let (from, mut line, mut column) = self.landmark;
+        for character in self.text.get(from..offset).unwrap_or_default().chars() {
+            (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
+        }
+        self.landmark = (offset.max(from), line, column);
+        (line, column)
+    }
+}

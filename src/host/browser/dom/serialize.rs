@@ -1,0 +1,58 @@
+//! Writes a tree as HTML.
+
+use html5ever::serialize::{HtmlSerializer, SerializeOpts, Serializer, TraversalScope};
+use rquickjs::Result;
+
+use super::node::{Kind, NodeRef, with_text};
+
+type Writer = HtmlSerializer<Vec<u8>>;
+
+/// The markup of `root`'s children, with `root`'s own around it if `outer` is set.
+pub(super) fn serialize(root: &NodeRef<'_>, outer: bool) -> Result<String> {
+    let context = (!outer && root.is_html()).then(|| root.name.clone());
+    let options = SerializeOpts { traversal_scope: TraversalScope::ChildrenOnly(context), ..SerializeOpts::default() };
+    let mut writer = Writer::new(Vec::new(), options);
+    let mut open = Vec::new();
+    let mut cursor = if outer { Some(root.clone()) } else { first_inside(root) };
+    loop {
+        let finished = match cursor {
+            Some(node) => {
+                start(&mut writer, &node)?;
+                if node.is_element() {
+                    cursor = first_inside(&node);
+                    open.push(node);
+                    continue;
+                }
+                node
+            }
+            None => {
+                let Some(element) = open.pop() else { break };
+                writer.end_elem(element.name.clone())?;
+                element
+            }
+        };
+        cursor = if finished == *root { None } else { finished.next() };
+    }
+    Ok(String::from_utf8(writer.writer)?)
+}
+
+fn first_inside<'js>(node: &NodeRef<'js>) -> Option<NodeRef<'js>> {
+    match node.links.partner.get() {
+        Some(content) if node.is_element() => content.first_child(),
+        _ => node.first_child(),
+    }
+}
+
+fn start(writer: &mut Writer, node: &NodeRef<'_>) -> Result<()> {
+    if let Some(data) = node.data.get() {
+        return Ok(with_text(data, |data| match node.kind {
+            Kind::Comment => writer.write_comment(data),
+            Kind::Doctype => writer.write_doctype(data),
+            _ => writer.write_text(data),
+        })??);
+    }
+    let attributes = node.attributes.borrow();
+    let values = attributes.iter().map(|attribute| attribute.value.to_string_lossy()).collect::<Result<Vec<_>>>()?;
+    let pairs = attributes.iter().zip(&values).map(|(attribute, value)| (&attribute.name, value.as_str()));
+    Ok(writer.start_elem(node.name.clone(), pairs)?)
+}
