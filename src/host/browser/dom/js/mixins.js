@@ -1,0 +1,158 @@
+'use strict';
+
+// The members that several node interfaces share.
+
+const dom = require('native:dom');
+const { requireArguments } = require('../../../common/js/webidl.js');
+const { Children, cachedItems, edgeChild, elementCollection, staticNodeList } = require('./collections.js');
+const { changes, checkInsertion, insert, remove, replace, replaceAll, splitTokens } = require('./mutation.js');
+const { escapeIdentifier, query, select } = require('./selectors.js');
+const { asciiLowercase, toNamespace } = require('./tags.js');
+
+/** @import { Node } from 'native:dom' */
+
+const { documentOf, isNode, nextOf, parentOf, previousOf, siblingAt, stateOf, tagOf } = dom;
+
+/** Copies each mixin's members, accessors included, to an interface. @type {(type: Function, ...mixins: object[]) => void} */
+function include(type, ...mixins) {
+  for (const mixin of mixins) Object.defineProperties(type.prototype, Object.getOwnPropertyDescriptors(mixin));
+}
+
+/** Gives a node that a constructor made the prototype of the subclass that was called. @type {(node: Node, type: Function) => any} */
+function constructedAs(node, { prototype }) {
+  return Object.setPrototypeOf(node, prototype);
+}
+
+/** One node that stands for the nodes and strings given to `append` and its kin. @type {(near: Node, items: unknown[]) => Node} */
+function toNode(near, items) {
+  if (items.length === 1 && isNode(items[0])) return items[0];
+  const document = documentOf(near);
+  const nodes = items.map((item) => (isNode(item) ? item : require('./character_data.js').createText(document, `${item}`)));
+  if (nodes.length === 1) return nodes[0];
+  const fragment = require('./fragment.js').createFragment(document);
+  for (const node of nodes) insert(fragment, node, null);
+  return fragment;
+}
+
+/** The nearest sibling in one direction that is not about to move. @type {(node: Node, step: typeof nextOf, moving: unknown[]) => Node | null} */
+function steadySibling(node, step, moving) {
+  let sibling = step(node);
+  while (sibling !== null && moving.includes(sibling)) sibling = step(sibling);
+  return sibling;
+}
+
+const ParentNode = {
+  get children() { return (stateOf(this).children ??= elementCollection(new Children(this, true))); },
+  get firstElementChild() { return edgeChild(this, 1, true); },
+  get lastElementChild() { return edgeChild(this, -1, true); },
+  get childElementCount() { return dom.childCount(this, true); },
+
+  /** @param {unknown[]} items */
+  append(...items) { insert(this, toNode(this, items), null); },
+
+  /** @param {unknown[]} items */
+  prepend(...items) { insert(this, toNode(this, items), dom.firstChildOf(this)); },
+
+  /** @param {unknown[]} items */
+  replaceChildren(...items) {
+    const node = toNode(this, items);
+    checkInsertion(this, node, null, dom.childrenOf(this));
+    replaceAll(this, node);
+  },
+
+  /** @param {string} selector */
+  querySelector(selector) {
+    requireArguments(arguments.length, 1, "execute 'querySelector'");
+    return query(this, `${selector}`);
+  },
+
+  /** @param {string} selector */
+  querySelectorAll(selector) {
+    requireArguments(arguments.length, 1, "execute 'querySelectorAll'");
+    return staticNodeList(select(this, `${selector}`));
+  },
+};
+
+const ChildNode = {
+  /** @param {unknown[]} items */
+  before(...items) {
+    const parent = parentOf(this);
+    if (parent === null) return;
+    const previous = steadySibling(this, previousOf, items);
+    insert(parent, toNode(this, items), previous === null ? dom.firstChildOf(parent) : nextOf(previous));
+  },
+
+  /** @param {unknown[]} items */
+  after(...items) {
+    const [parent, next] = [parentOf(this), steadySibling(this, nextOf, items)];
+    if (parent !== null) insert(parent, toNode(this, items), next);
+  },
+
+  /** @param {unknown[]} items */
+  replaceWith(...items) {
+    const [parent, next] = [parentOf(this), steadySibling(this, nextOf, items)];
+    if (parent === null) return;
+    const node = toNode(this, items);
+    if (parentOf(this) === parent) replace(parent, node, this);
+    else insert(parent, node, next);
+  },
+
+  remove() { remove(this); },
+};
+
+const ElementSiblings = {
+  get previousElementSibling() { return siblingAt(this, -1, true); },
+  get nextElementSibling() { return siblingAt(this, 1, true); },
+};
+
+/** A node remembers this many of its collections, so that asking for one in a loop does not search each time. */
+const MAX_REMEMBERED = 32;
+
+/** @type {(root: Node, key: string, compute: () => Node[], version?: () => number) => object} */
+function liveSearch(root, key, compute, version = () => changes.elements) {
+  /** @type {Map<string, object>} */
+  const searches = (stateOf(root).searches ??= new Map());
+  let collection = searches.get(key);
+  if (collection === undefined) {
+    if (searches.size >= MAX_REMEMBERED) searches.clear();
+    searches.set(key, (collection = /** @type {object} */ (elementCollection(cachedItems(compute, version)))));
+  }
+  return collection;
+}
+
+/** @type {(root: Node, test: (tag: import('native:dom').Tag) => boolean) => Node[]} */
+const withTag = (root, test) => select(root, '*').filter((element) => test(tagOf(element)));
+
+const ElementSearch = {
+  /** @param {string} qualifiedName */
+  getElementsByTagName(qualifiedName) {
+    const name = `${qualifiedName}`;
+    return liveSearch(this, `tag ${name}`, () => {
+      if (/^(?:\*|[a-z][-\w]*)$/i.test(name)) return select(this, name);
+      return withTag(this, (tag) => (tag.html ? asciiLowercase(tag.nodeName) === asciiLowercase(name) : tag.nodeName === name));
+    });
+  },
+
+  /** @param {string | null} namespaceValue @param {string} localName */
+  getElementsByTagNameNS(namespaceValue, localName) {
+    const [namespace, name] = [toNamespace(namespaceValue), `${localName}`];
+    return liveSearch(this, `namespace ${namespace} ${name}`, () =>
+      withTag(this, (tag) => (namespace === '*' || tag.namespace === namespace) && (name === '*' || tag.name === name)),
+    );
+  },
+
+  /** @param {string} classNames */
+  getElementsByClassName(classNames) {
+    const names = splitTokens(`${classNames}`);
+    for (const name of names) changes.classesAskedFor.add(name);
+    const selector = names.map((name) => `.${escapeIdentifier(name)}`).join('');
+    return liveSearch(this, selector, () => (selector ? select(this, selector) : []), () => changes.elements + changes.classes);
+  },
+};
+
+const ElementById = {
+  /** @param {string} id */
+  getElementById(id) { return dom.elementById(this, `${id}`); },
+};
+
+module.exports = { ChildNode, ElementById, ElementSearch, ElementSiblings, ParentNode, constructedAs, include, liveSearch };

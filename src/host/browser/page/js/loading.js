@@ -1,0 +1,85 @@
+'use strict';
+
+// From the end of the HTML to `load`, as in https://html.spec.whatwg.org/#the-end.
+
+const { eventsLoaded, loaded, queueTask } = require('native:page');
+const { page } = require('./state.js');
+
+/** A script whose turn may come before it has arrived. `run` is set once it has. @typedef {{ run?: () => void }} Pending */
+
+/** @type {Pending[]} */
+const deferred = [];
+let deferredDone = 0;
+
+/** What `load` still waits for. The parser is one. */
+let delays = 1;
+
+/** Whether anything could hear an event. If not, neither the DOM nor the event classes need be loaded for it. */
+function isHeard(/** @type {string} */ type) {
+  if (page.document !== undefined) return true;
+  return eventsLoaded() && require('../../../common/js/listeners.js').listenersOf(globalThis, type).length > 0;
+}
+
+/** @param {string} type */
+function announce(type) {
+  if (isHeard(type)) require('./page_events.js').firePageEvent(type);
+}
+
+/** @param {string} readyState */
+function setReadyState(readyState) {
+  page.readyState = readyState;
+  announce('readystatechange');
+}
+
+/**
+ * Chromium ends a document in a task of its own, behind whatever its scripts have queued.
+ * @param {() => void} [closeElements]
+ */
+function endOfInput(closeElements) {
+  queueTask(() => {
+    closeElements?.();
+    setReadyState('interactive');
+    runDeferred();
+  }, 'parse');
+}
+
+/** Reserves a turn among the deferred scripts. Returns the function to call when the script has arrived. */
+function defer() {
+  /** @type {Pending} */
+  const pending = {};
+  deferred.push(pending);
+  return (/** @type {() => void} */ run) => {
+    pending.run = run;
+    if (page.readyState === 'interactive' && deferred[deferredDone] === pending) runDeferred();
+  };
+}
+
+function runDeferred() {
+  for (; deferredDone < deferred.length; deferredDone++) {
+    const { run } = deferred[deferredDone];
+    if (!run) return;
+    run();
+  }
+  deferred.length = 0;
+  announce('DOMContentLoaded');
+  delays--;
+  completeIfIdle();
+}
+
+/** Holds back `load` until the returned function is called. */
+function delayLoad() {
+  delays++;
+  return () => {
+    if (--delays === 0 && page.readyState !== 'complete') queueTask(completeIfIdle, 'parse');
+  };
+}
+
+function completeIfIdle() {
+  if (delays > 0 || page.readyState === 'complete') return;
+  setReadyState('complete');
+  loaded();
+  announce('load');
+  announce('pageshow');
+}
+
+module.exports = { announce, defer, delayLoad, endOfInput };

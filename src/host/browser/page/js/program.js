@@ -1,0 +1,24 @@
+'use strict';
+
+// A program that is only a script runs as one inline script in an empty body.
+
+const { evaluate, invoke } = require('native:engine');
+const { endOfInput } = require('./loading.js');
+const { page } = require('./state.js');
+
+/** @type {(source: string, url: string, isModule: boolean, name: string) => void} */
+function runProgram(source, url, isModule, name) {
+  page.name = name;
+  page.url = url;
+  page.program = source;
+  if (isModule) {
+    require('./modules.js').deferProgram(source, name);
+  } else {
+    page.currentScript = 'program';
+    invoke(evaluate, undefined, name, source);
+    page.currentScript = null;
+  }
+  endOfInput();
+}
+
+module.exports = { runProgram };

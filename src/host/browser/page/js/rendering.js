@@ -1,0 +1,46 @@
+'use strict';
+
+// The document's part of a frame, as in https://html.spec.whatwg.org/#update-the-rendering.
+// Style, layout and paint compute nothing here. They are steps in the trace, taken when a browser would take them.
+
+const { requestFrame, traceStep } = require('native:page');
+const { setRenderingSteps } = require('../../js/frames.js');
+const { page } = require('./state.js');
+
+/** @typedef {(time: number) => void} Step */
+
+/** What the next frame does before its animation callbacks, in this order. @type {Record<string, Step[]>} */
+const upcoming = { autofocus: [], scroll: [], animations: [] };
+
+/** @type {(stage: 'autofocus' | 'scroll' | 'animations', step: Step) => void} */
+function inNextFrame(stage, step) {
+  if (!upcoming[stage].includes(step)) upcoming[stage].push(step);
+  requestFrame();
+}
+
+function markDirty() {
+  if (page.dirty) return;
+  page.dirty = true;
+  requestFrame();
+}
+
+function applyAutofocus() {
+  const { query } = require('../../dom/js/selectors.js');
+  const element = page.document && query(page.document, '[autofocus]');
+  if (element) inNextFrame('autofocus', () => page.focused ?? require('../../dom/js/focus.js').focus(element));
+}
+
+setRenderingSteps({
+  beforeCallbacks(time) {
+    for (const stage in upcoming) {
+      for (const step of upcoming[stage].splice(0)) step(time);
+    }
+  },
+  afterCallbacks() {
+    if (!page.dirty) return;
+    page.dirty = false;
+    for (const name of ['style', 'layout', 'paint']) traceStep(name, () => {});
+  },
+});
+
+module.exports = { applyAutofocus, inNextFrame, markDirty };

@@ -1,0 +1,42 @@
+'use strict';
+
+// Fetches what a page refers to: scripts, modules, style sheets and images.
+
+const { write } = require('native:engine');
+const { loadResource } = require('../../net/js/load.js');
+
+/** @typedef {{ name: string, contentType: string, text: string }} Resource */
+
+const STDERR = 2;
+const JAVASCRIPT = /^(?:(?:text|application)\/(?:x-)?(?:java|ecma)script|text\/(?:javascript1\.[0-5]|jscript|livescript))$/;
+
+/** The URL of each file, by the name that it has in stacks: an `import()` knows its script only by that name. */
+const urlsByName = new Map();
+
+/** @param {string} mimeType in lower case and without parameters */
+function isJavaScriptType(mimeType) {
+  return JAVASCRIPT.test(mimeType);
+}
+
+/** Tells the user what a browser would show in its console, though no script can see it. @param {string} message */
+function warn(message) {
+  write(STDERR, `renderloop: ${message}\n`);
+}
+
+/**
+ * Calls back in a task: with the resource, or with nothing if it could not be had.
+ * @type {(url: string, done: (resource?: Resource) => void) => void}
+ */
+function fetchResource(url, done) {
+  loadResource(url, (error, response) => {
+    if (error || !response) return done();
+    if (response.status < 200 || response.status > 299) {
+      warn(`failed to load ${url}: status ${response.status}`);
+      return done();
+    }
+    if (!url.startsWith('data:')) urlsByName.set(response.name, url);
+    done(response);
+  });
+}
+
+module.exports = { fetchResource, isJavaScriptType, urlsByName, warn };

@@ -1,0 +1,27 @@
+'use strict';
+
+/** @import { Node } from 'native:dom' */
+
+/** What the page's modules share. It is all that a script costs until it touches the DOM. */
+const page = {
+  /** What messages call the page's file. */
+  name: '',
+  url: '',
+  readyState: 'loading',
+  hidden: false,
+  closed: false,
+  /** Whether the document changed since it was last rendered. */
+  dirty: false,
+  /** @type {Node | undefined} Made when first needed, by `pageDocument`. */
+  document: undefined,
+  /** @type {string | undefined} The text of a program that is one script rather than a page. */
+  program: undefined,
+  /** @type {Node | 'program' | null} */
+  currentScript: null,
+  /** @type {Node | null} */
+  focused: null,
+  /** @type {Node[]} The element under the mouse, then its ancestors. */
+  hovered: [],
+};
+
+module.exports = { page };
