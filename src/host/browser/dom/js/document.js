@@ -1,0 +1,219 @@
+'use strict';
+
+const dom = require('native:dom');
+const { defineInterface, requireArguments, requireInternal } = require('../../../common/js/webidl.js');
+const { page } = require('../../page/js/state.js');
+const { commentTag, createText } = require('./character_data.js');
+const { anyChange, cachedItems, edgeChild, liveList, NodeList } = require('./collections.js');
+const { domError, refuse, unsupported } = require('./errors.js');
+const { createFragment } = require('./fragment.js');
+const { defineEventHandlers } = require('./handler_types.js');
+const { ElementById, ElementSearch, ParentNode, constructedAs, include, liveSearch } = require('./mixins.js');
+const { insert, remove, replace, splitTokens } = require('./mutation.js');
+const { Node, setText } = require('./node.js');
+const { query, select } = require('./selectors.js');
+const tags = require('./tags.js');
+
+/** @typedef {import('native:dom').Node} AnyNode */
+
+const { childrenOf, createNode, link, peekState, stateOf, tagOf } = dom;
+const { ATTRIBUTE, DOCTYPE, DOCUMENT, ELEMENT, createHtmlElement, isHtml } = tags;
+
+/** @type {(document: AnyNode, name: string) => AnyNode | null} */
+function sectionOf(document, name) {
+  const root = edgeChild(document, 1, true);
+  let child = isHtml(root, 'html') ? edgeChild(root, 1, true) : null;
+  while (child !== null && tagOf(child).html !== name) child = dom.siblingAt(child, 1, true);
+  return child;
+}
+
+/** @param {AnyNode} document */
+const bodyOf = (document) => sectionOf(document, 'body');
+
+/** @type {(document: AnyNode, selector: string) => object} */
+const allMatching = (document, selector) => liveSearch(document, `all ${selector}`, () => select(document, selector), anyChange);
+
+/** @param {AnyNode} node */
+function checkMovable(node) {
+  if (tagOf(node).nodeType === DOCUMENT) throw domError('NotSupportedError', 'A document cannot be put into another.');
+  return node;
+}
+
+class Document extends Node {
+  // @ts-expect-error The object comes from Rust, not from `super`.
+  constructor() { return constructedAs(createDocument(), new.target); }
+
+  get implementation() { return (stateOf(this).implementation ??= require('./implementation.js').implementation(this)); }
+
+  get URL() { return this === page.document ? page.url : 'about:blank'; }
+
+  get documentURI() { return this === page.document ? page.url : 'about:blank'; }
+
+  get location() { return this === page.document ? require('../../page/js/location.js').location : null; }
+
+  get referrer() { return ''; }
+
+  get compatMode() { return peekState(this)?.quirks ? 'BackCompat' : 'CSS1Compat'; }
+
+  get characterSet() { return 'UTF-8'; }
+
+  get contentType() { return 'text/html'; }
+
+  get readyState() { return this === page.document ? page.readyState : 'complete'; }
+
+  get hidden() { return this !== page.document || page.hidden; }
+
+  get visibilityState() { return this !== page.document || page.hidden ? 'hidden' : 'visible'; }
+
+  get defaultView() { return this === page.document ? globalThis : null; }
+
+  get currentScript() {
+    if (this !== page.document) return null;
+    return page.currentScript === 'program' ? stateOf(this).program : page.currentScript;
+  }
+
+  get activeElement() { return (this === page.document && page.focused) || bodyOf(this); }
+
+  get doctype() { return childrenOf(this).find((child) => tagOf(child).nodeType === DOCTYPE) ?? null; }
+
+  get documentElement() { return edgeChild(this, 1, true); }
+
+  get scrollingElement() { return edgeChild(this, 1, true); }
+
+  get head() { return sectionOf(this, 'head'); }
+
+  get body() { return bodyOf(this); }
+
+  set body(body) {
+    const [root, old] = [edgeChild(this, 1, true), bodyOf(this)];
+    if (root === null || !isHtml(body, 'body')) throw domError('HierarchyRequestError', 'The new body must be a body element, in a root.');
+    if (old === null) insert(root, body, null);
+    else if (old !== body) replace(root, body, old);
+  }
+
+  get title() {
+    const title = query(this, 'title:not(svg *)');
+    return title ? splitTokens(dom.textOf(title)).join(' ') : '';
+  }
+
+  set title(text) {
+    const head = sectionOf(this, 'head');
+    const title = query(this, 'title:not(svg *)') ?? (head && insert(head, createHtmlElement(this, 'title'), null));
+    if (title) setText(title, `${text}`);
+  }
+
+  get cookie() { return require('./cookies.js').read(); }
+
+  set cookie(text) { require('./cookies.js').write(`${text}`); }
+
+  get timeline() { return require('./animation.js').timeline; }
+
+  get forms() { return allMatching(this, 'form'); }
+
+  get images() { return allMatching(this, 'img'); }
+
+  get links() { return allMatching(this, 'a[href], area[href]'); }
+
+  get scripts() { return allMatching(this, 'script'); }
+
+  /** @param {string} name */
+  getElementsByName(name) {
+    const named = () => select(this, '[name]').filter((element) => dom.getAttribute(element, 'name') === `${name}`);
+    return liveList(NodeList, cachedItems(named, anyChange));
+  }
+
+  /** @param {string} name */
+  createElement(name) {
+    if (name === undefined) requireArguments(arguments.length, 1, "execute 'createElement' on 'Document'");
+    return createHtmlElement(this, `${name}`);
+  }
+
+  /** @param {string | null} namespaceValue @param {string} qualifiedName */
+  createElementNS(namespaceValue, qualifiedName) {
+    // Some libraries make every element this way.
+    if (namespaceValue === tags.HTML && /^[a-z\d]+$/.test(qualifiedName)) return createHtmlElement(this, `${qualifiedName}`);
+    const [name, namespace, prefix] = tags.splitName(namespaceValue, `${qualifiedName}`, ELEMENT);
+    return createNode(tags.elementTag(namespace, name, prefix), this);
+  }
+
+  createDocumentFragment() { return createFragment(this); }
+
+  /** @param {string} data */
+  createTextNode(data) { return createText(this, `${data}`); }
+
+  /** @param {string} data */
+  createComment(data) { return createNode(commentTag, this, `${data}`); }
+
+  /** @param {string} name */
+  createAttribute(name) {
+    return require('./attr.js').createAttr(this, [tags.asciiLowercase(tags.checkName(`${name}`, ATTRIBUTE)), null, null]);
+  }
+
+  /** @param {string | null} namespace @param {string} name */
+  createAttributeNS(namespace, name) { return require('./attr.js').createAttr(this, tags.splitName(namespace, `${name}`, ATTRIBUTE)); }
+
+  /** @param {string} type */
+  createEvent(type) { return require('./other_events.js').createEvent(`${type}`); }
+
+  createRange() { return require('./range.js').createRange(this); }
+
+  /** @param {AnyNode} root @param {any} [filter] */
+  createTreeWalker(root, whatToShow = -1, filter = null) { return require('./traversal.js').createTreeWalker(root, whatToShow, filter); }
+
+  /** @param {AnyNode} root @param {any} [filter] */
+  createNodeIterator(root, whatToShow = -1, filter = null) { return require('./traversal.js').createNodeIterator(root, whatToShow, filter); }
+
+  /** @param {AnyNode} node */
+  importNode(node, deep = false) { return require('./clone.js').clone(checkMovable(node), this, deep); }
+
+  /** @param {AnyNode} node */
+  adoptNode(node) {
+    remove(checkMovable(node));
+    dom.adopt(node, this);
+    return node;
+  }
+
+  /** @param {unknown[]} pieces */
+  write(...pieces) { write(this, pieces); }
+
+  /** @param {unknown[]} pieces */
+  writeln(...pieces) { write(this, [...pieces, '\n']); }
+
+  hasFocus() { return this === page.document && !page.hidden; }
+
+  getAnimations() { return require('./animation.js').animationsOf(this, true); }
+}
+include(Document, ParentNode, ElementSearch, ElementById);
+defineEventHandlers(Document, ['readystatechange', 'visibilitychange']);
+refuse(Document, ['close', 'createCDATASection', 'createProcessingInstruction', 'elementFromPoint', 'evaluate', 'execCommand', 'getSelection', 'open']);
+defineInterface(Document);
+
+class HTMLDocument extends Document {
+  constructor() {
+    requireInternal(undefined);
+    super();
+  }
+}
+defineInterface(HTMLDocument);
+
+/** @type {(document: AnyNode, pieces: unknown[]) => void} */
+function write(document, pieces) {
+  if (document !== page.document) throw unsupported("write() on a document that is not the page's");
+  require('../../page/js/parser.js').write(pieces.map((piece) => `${piece}`).join(''));
+}
+
+const documentTag = tags.plainTag(DOCUMENT, '#document', HTMLDocument);
+
+function createDocument() { return createNode(documentTag, null); }
+
+/** Gives a new document a doctype, a head and a body. @param {AnyNode} document */
+function addSkeleton(document) {
+  const [html, head, body] = ['html', 'head', 'body'].map((name) => createHtmlElement(document, name));
+  link(document, require('./doctype.js').createDoctype(document, 'html', '', ''), null);
+  link(document, html, null);
+  link(html, head, null);
+  link(html, body, null);
+  return { head, body };
+}
+
+module.exports = { Document, HTMLDocument, addSkeleton, bodyOf, createDocument };

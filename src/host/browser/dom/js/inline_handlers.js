@@ -1,0 +1,55 @@
+'use strict';
+
+// Attributes such as `onclick="…"`, as in https://html.spec.whatwg.org/#event-handler-content-attributes.
+
+const { attributeNames, documentOf, getAttribute, tagOf } = require('native:dom');
+const { compileFunction } = require('native:engine');
+const { reportException } = require('native:host');
+const { setHandler, setUncompiledHandler } = require('../../../common/js/handlers.js');
+const { page } = require('../../page/js/state.js');
+const { TYPES, WINDOW_TYPES } = require('./handler_types.js');
+
+/** @import { Node } from 'native:dom' */
+
+/** These have an attribute but no property. */
+const ATTRIBUTE_ONLY = ['focusin', 'focusout'];
+
+/**
+ * A handler sees the members of its element, that element's form and the document as variables.
+ * @type {(element: Node, name: string, body: string, forWindow: boolean, line?: number) => Function | null}
+ */
+function compile(element, name, body, forWindow, line) {
+  if (documentOf(element) !== page.document) return null;
+  const file = line === undefined ? `<${name} attribute>` : page.name;
+  const parameters = forWindow && name === 'onerror' ? ['event', 'source', 'lineno', 'colno', 'error'] : ['event'];
+  try {
+    // On its own first, so that the text cannot close the function around it.
+    const plain = compileFunction(file, body, parameters, line);
+    if (forWindow) return plain;
+    const scoped = `with (this[0]) with (this[1]) with (this[2]) return function ${name}(event) {${body}\n};`;
+    const scopes = [page.document, require('./controls.js').formOf(element) ?? { __proto__: null }, element];
+    return Reflect.apply(compileFunction(file, scoped, [], line), scopes, []);
+  } catch (error) {
+    reportException(error);
+    return null;
+  }
+}
+
+/** Follows a change of an attribute that starts with "on". @type {(element: Node, name: string, body: string | null, line?: number) => void} */
+function setInlineHandler(element, name, body, line) {
+  const type = name.slice('on'.length);
+  const forWindow = tagOf(element).html === 'body' && WINDOW_TYPES.includes(type);
+  if (forWindow ? documentOf(element) !== page.document : !TYPES.includes(type) && !ATTRIBUTE_ONLY.includes(type)) return;
+  const target = forWindow ? globalThis : element;
+  if (body === null) setHandler(target, type, null);
+  else setUncompiledHandler(target, type, () => compile(element, name, body, forWindow, line));
+}
+
+/** For an element that was parsed or cloned with its attributes. @type {(element: Node, line?: number) => void} */
+function activateInlineHandlers(element, line) {
+  for (const [name] of attributeNames(element)) {
+    if (name.startsWith('on')) setInlineHandler(element, name, getAttribute(element, name), line);
+  }
+}
+
+module.exports = { activateInlineHandlers, setInlineHandler };

@@ -1,0 +1,41 @@
+'use strict';
+
+// The window's own document.
+
+const { elementById, link, namedProperties, stateOf } = require('native:dom');
+const { EventTarget } = require('../../../common/js/event_target.js');
+const { page } = require('../../page/js/state.js');
+const { createText } = require('./character_data.js');
+const { createDocument } = require('./document.js');
+const { createHtmlElement } = require('./tags.js');
+
+/** @import { Node } from 'native:dom' */
+
+/** Makes the page's document, empty, and lets its ids be globals. */
+function startDocument() {
+  const document = (page.document = createDocument());
+  const named = namedProperties((name) => (typeof name === 'string' ? elementById(document, name) : null));
+  let holder = globalThis;
+  while (![EventTarget.prototype, Object.prototype].includes(Object.getPrototypeOf(holder))) holder = Object.getPrototypeOf(holder);
+  Object.setPrototypeOf(holder, Object.setPrototypeOf(named, Object.getPrototypeOf(holder)));
+  return document;
+}
+
+/** A program that is only a script gets its document on first use. @returns {Node} */
+function pageDocument() {
+  if (page.document !== undefined) return page.document;
+  const document = startDocument();
+  const { body } = require('./document.js').addSkeleton(document);
+  const script = createHtmlElement(document, 'script');
+  stateOf(script).started = true;
+  stateOf(document).program = script;
+  link(script, createText(document, page.program ?? ''), null);
+  link(body, script, null);
+  return document;
+}
+
+module.exports = {
+  pageDocument,
+  startDocument,
+  get document() { return pageDocument(); },
+};

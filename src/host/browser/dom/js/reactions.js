@@ -1,0 +1,100 @@
+'use strict';
+
+// What some elements do when they join a document or an attribute changes. `REACTIVE` in `tags.js` lists them.
+
+const { documentOf, getAttribute, isConnected, stateOf, tagOf } = require('native:dom');
+const { resolve, setBaseUrl } = require('native:net');
+const { queueTask } = require('native:page');
+const { fire } = require('../../../common/js/dispatch.js');
+const { page } = require('../../page/js/state.js');
+const { fireSimple } = require('./event_tree.js');
+const { query } = require('./selectors.js');
+
+/** @import { Node } from 'native:dom' */
+
+const scripts = () => require('../../page/js/scripts.js');
+const controls = () => require('./controls.js');
+
+/** Fetches an image or a style sheet for the sake of its `load` or `error` event. @type {(element: Node, address: string | null) => void} */
+function loadFor(element, address) {
+  const state = stateOf(element);
+  const request = (state.request = address === null ? undefined : {});
+  if (address === null || documentOf(element) !== page.document) return;
+  const release = require('../../page/js/loading.js').delayLoad();
+  const finish = (/** @type {unknown} */ resource) => {
+    if (state.request === request) {
+      state.request = undefined;
+      fireSimple(element, resource ? 'load' : 'error');
+    }
+    release();
+  };
+  const url = address === '' ? undefined : resolve(address);
+  if (url === undefined) queueTask(() => finish(undefined));
+  else require('../../page/js/resources.js').fetchResource(url, finish);
+}
+
+/** @param {Node} link */
+function loadStyleSheet(link) {
+  const wanted = isConnected(link) && /(?:^|\s)(?:stylesheet|preload|modulepreload)(?:\s|$)/i.test(getAttribute(link, 'rel') ?? '');
+  loadFor(link, (wanted && getAttribute(link, 'href')) || null);
+}
+
+/** @param {Node} base */
+function rebase(base) {
+  if (documentOf(base) !== page.document || query(documentOf(base), 'base[href]') !== base) return;
+  setBaseUrl(page.url);
+  setBaseUrl(resolve(getAttribute(base, 'href') ?? '') ?? page.url);
+}
+
+/** Several toggles in a row make one event. @type {(details: Node, wasOpen: boolean) => void} */
+function queueToggle(details, wasOpen) {
+  const state = stateOf(details);
+  if (state.toggling) return;
+  state.toggling = true;
+  queueTask(() => {
+    state.toggling = false;
+    const [oldState, newState] = [wasOpen, getAttribute(details, 'open') !== null].map((open) => (open ? 'open' : 'closed'));
+    fire(details, new (require('./other_events.js').ToggleEvent)('toggle', { oldState, newState }));
+  });
+}
+
+/** For an element that the parser made with its attributes. @param {Node} element */
+function created(element) {
+  for (const name of ['src', 'open']) {
+    const value = getAttribute(element, name);
+    if (value !== null) attributeChanged(element, name, value, null);
+  }
+}
+
+/** @param {Node} element */
+function connected(element) {
+  switch (tagOf(element).html) {
+    case 'script': return scripts().prepareInserted(element);
+    case 'link': return loadStyleSheet(element);
+    case 'base': return rebase(element);
+    case 'input': return controls().settleRadioGroup(element);
+  }
+}
+
+/** @param {Node} element */
+function childrenAdded(element) {
+  if (tagOf(element).html === 'script') scripts().prepareInserted(element);
+}
+
+/** @type {(element: Node, name: string, value: string | null, old: string | null) => void} */
+function attributeChanged(element, name, value, old) {
+  switch (`${tagOf(element).html} ${name}`) {
+    case 'script src': return scripts().prepareInserted(element);
+    case 'img src': return loadFor(element, value);
+    case 'link href':
+    case 'link rel': return loadStyleSheet(element);
+    case 'base href': return rebase(element);
+    case 'input checked':
+    case 'input name':
+    case 'input type': return controls().settleRadioGroup(element);
+    case 'details open':
+      if ((value === null) !== (old === null)) queueToggle(element, old !== null);
+  }
+}
+
+module.exports = { attributeChanged, childrenAdded, connected, created };

@@ -1,0 +1,161 @@
+'use strict';
+
+// An element's `style`. The attribute is the truth, and is parsed again whenever it has changed.
+
+const { getAttribute, parseDeclarations, stateOf } = require('native:dom');
+const { INTERNAL, defineInterface, requireInternal } = require('../../../common/js/webidl.js');
+const { PROPERTIES } = require('./css_properties.js');
+const { domError } = require('./errors.js');
+const { changeAttribute } = require('./mutation.js');
+
+/** @import { Node } from 'native:dom' */
+/** Values by property. An important one ends in `IMPORTANT`. @typedef {Map<string, string>} Declarations */
+
+const IMPORTANT = ' !important';
+
+/** The properties for which a bare number other than 0 is invalid. */
+const LENGTH = /^(?:(?:min-|max-)?(?:width|height)|(?:margin|padding)(?:-\w+)?|top|right|bottom|left|gap|font-size|border-(?:radius|width))$/;
+
+/** @param {string} name */
+const toName = (name) => (name.startsWith('--') ? name : name.toLowerCase());
+
+/** The commonest of the ways in which Chromium rewrites a value. '' is an invalid one. @type {(name: string, value: string) => string} */
+function normalize(name, value) {
+  if (!Number.isNaN(+value) && LENGTH.test(name)) return +value === 0 ? '0px' : '';
+  if (value[0] !== '#' || name.startsWith('--') || !/^#(?:[\da-f]{3}){1,2}$/i.test(value)) return value;
+  const channels = value.length === 4 ? [...value.slice(1)].map((digit) => digit + digit) : (value.match(/\w\w/g) ?? []);
+  return `rgb(${channels.map((channel) => Number.parseInt(channel, 16)).join(', ')})`;
+}
+
+/** @type {(text: string) => Declarations} */
+function parse(text) {
+  const declarations = new Map();
+  for (const [written, value, important] of parseDeclarations(text)) {
+    const [name, normal] = [toName(written), normalize(toName(written), value)];
+    if (normal !== '') declarations.set(name, important ? normal + IMPORTANT : normal);
+  }
+  return declarations;
+}
+
+/** @param {Declarations} declarations */
+function serialize(declarations) {
+  let text = '';
+  declarations.forEach((value, name) => (text += `${text && ' '}${name}: ${value};`));
+  return text;
+}
+
+/** @type {(element: Node) => Declarations} */
+function declarationsOf(element) {
+  const state = stateOf(element);
+  const text = getAttribute(element, 'style');
+  if (text !== state.styleText) {
+    state.declarations = text === null ? new Map() : parse(text);
+    state.styleText = text;
+  }
+  return state.declarations;
+}
+
+/** @type {(element: Node, declarations: Declarations) => void} */
+function store(element, declarations) {
+  const state = stateOf(element);
+  state.declarations = declarations;
+  changeAttribute(element, 'style', (state.styleText = serialize(declarations)));
+}
+
+/** An empty value removes the property, and an invalid one changes nothing. @type {(element: Node, name: string, given: unknown, important?: boolean) => void} */
+function setProperty(element, name, given, important = false) {
+  const text = given === null ? '' : `${given}`.trim();
+  const declarations = declarationsOf(element);
+  if (text === '') return void (declarations.delete(name) && store(element, declarations));
+  const isOneValue = !(text.includes(';') || text.includes('!')) || parseDeclarations(`a:${text}`)[0]?.[1] === text;
+  const normal = isOneValue && (text !== 'undefined' || name.startsWith('--')) ? normalize(name, text) : '';
+  const value = important ? normal + IMPORTANT : normal;
+  if (normal !== '' && declarations.get(name) !== value) store(element, declarations.set(name, value));
+}
+
+/** @type {(element: Node, text: string) => void} */
+const setStyleText = (element, text) => store(element, parse(text));
+
+class CSSStyleDeclaration {
+  #element;
+  #readOnly;
+
+  static {
+    for (const name of PROPERTIES.trim().replaceAll('\n ', '').split(' ')) {
+      /** @type {PropertyDescriptor & ThisType<CSSStyleDeclaration>} */
+      const accessor = {
+        get() { return this.#value(name); },
+        set(value) { setProperty(this.#writable(), name, value); },
+        enumerable: true,
+        configurable: true,
+      };
+      const [first, ...rest] = name.split('-');
+      const camelCase = rest.reduce((text, word) => text + word[0].toUpperCase() + word.slice(1), first);
+      Object.defineProperty(this.prototype, name, accessor);
+      Object.defineProperty(this.prototype, camelCase, accessor);
+      if (first === '') Object.defineProperty(this.prototype, `w${camelCase.slice(1)}`, accessor);
+      if (name === 'float') Object.defineProperty(this.prototype, 'cssFloat', accessor);
+    }
+  }
+
+  /** @param {unknown} key @param {Node} element @param {boolean} readOnly */
+  constructor(key, element, readOnly) {
+    requireInternal(key);
+    this.#element = element;
+    this.#readOnly = readOnly;
+  }
+
+  #writable() {
+    if (this.#readOnly) throw domError('NoModificationAllowedError', 'These styles are computed, and therefore read-only.');
+    return this.#element;
+  }
+
+  /** @param {string} name */
+  #value(name) { return declarationsOf(this.#element).get(name)?.replace(IMPORTANT, '') ?? ''; }
+
+  get cssText() { return serialize(declarationsOf(this.#element)); }
+
+  set cssText(text) { setStyleText(this.#writable(), `${text ?? ''}`); }
+
+  get length() { return declarationsOf(this.#element).size; }
+
+  /** @param {number} index */
+  item(index) { return [...declarationsOf(this.#element).keys()][index >>> 0] ?? ''; }
+
+  /** @param {string} name */
+  getPropertyValue(name) { return this.#value(toName(`${name}`)); }
+
+  /** @param {string} name */
+  getPropertyPriority(name) { return declarationsOf(this.#element).get(toName(`${name}`))?.endsWith(IMPORTANT) ? 'important' : ''; }
+
+  /** @param {string} name @param {unknown} value */
+  setProperty(name, value, priority = '') { setProperty(this.#writable(), toName(`${name}`), value, `${priority}`.toLowerCase() === 'important'); }
+
+  /** @param {string} name */
+  removeProperty(name) {
+    const old = this.#value(toName(`${name}`));
+    setProperty(this.#writable(), toName(`${name}`), '');
+    return old;
+  }
+
+  [Symbol.iterator]() { return declarationsOf(this.#element).keys(); }
+}
+defineInterface(CSSStyleDeclaration);
+
+/** @param {Node} element */
+const inlineStyle = (element) => new CSSStyleDeclaration(INTERNAL, element, false);
+
+let warned = false;
+
+/** @param {Node} element */
+function getComputedStyle(element) {
+  declarationsOf(element);
+  if (!warned) require('native:page').warn("getComputedStyle() shows only an element's own style attribute: style sheets are not applied");
+  warned = true;
+  require('../../page/js/rendering.js').forceLayout();
+  return new CSSStyleDeclaration(INTERNAL, element, true);
+}
+
+const CSS = { escape: (/** @type {unknown} */ name) => require('./selectors.js').escapeIdentifier(`${name}`) };
+
+module.exports = { CSS, CSSStyleDeclaration, getComputedStyle, inlineStyle, setStyleText };
