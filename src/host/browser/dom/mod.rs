@@ -7,6 +7,7 @@ mod attributes;
 mod bindings;
 mod builder;
 mod css;
+mod globals;
 mod ids;
 mod named;
 mod node;
@@ -17,4 +18,5 @@ mod serialize;
 mod sink;
 mod tree;
 
-pub(crate) use bindings::install;
+pub(super) use bindings::natives;
+pub(super) use globals::define_interfaces;

@@ -4,6 +4,7 @@
 
 const { elementById, link, namedProperties, stateOf } = require('native:dom');
 const { EventTarget } = require('../../../common/js/event_target.js');
+const { Window } = require('../../js/global_scope.js');
 const { page } = require('../../page/js/state.js');
 const { createText } = require('./character_data.js');
 const { createDocument } = require('./document.js');
@@ -15,9 +16,7 @@ const { createHtmlElement } = require('./tags.js');
 function startDocument() {
   const document = (page.document = createDocument());
   const named = namedProperties((name) => (typeof name === 'string' ? elementById(document, name) : null));
-  let holder = globalThis;
-  while (![EventTarget.prototype, Object.prototype].includes(Object.getPrototypeOf(holder))) holder = Object.getPrototypeOf(holder);
-  Object.setPrototypeOf(holder, Object.setPrototypeOf(named, Object.getPrototypeOf(holder)));
+  Object.setPrototypeOf(Window.prototype, Object.setPrototypeOf(named, EventTarget.prototype));
   return document;
 }
 

@@ -6,8 +6,9 @@ const { invoke, then } = require('native:engine');
 const { queueTask, reportException } = require('native:host');
 const { evaluateModule, importModule, staticImports } = require('native:modules');
 const { baseUrl } = require('native:net');
+const { warn } = require('native:page');
 const { resolveSpecifier } = require('./import_map.js');
-const { fetchResource, isJavaScriptType, urlsByName, warn } = require('./resources.js');
+const { fetchResource, isJavaScriptType, urlsByName } = require('./resources.js');
 
 /** @typedef {{ text: string, file: string, line?: number, column?: number }} Source */
 

@@ -24,6 +24,11 @@ function markDirty() {
   requestFrame();
 }
 
+/** A script that measures an element makes the browser do the first two steps at once. */
+function forceLayout() {
+  if (page.dirty) for (const name of ['style', 'layout']) traceStep(name, () => {});
+}
+
 function applyAutofocus() {
   const { query } = require('../../dom/js/selectors.js');
   const element = page.document && query(page.document, '[autofocus]');
@@ -43,4 +48,4 @@ setRenderingSteps({
   },
 });
 
-module.exports = { applyAutofocus, inNextFrame, markDirty };
+module.exports = { applyAutofocus, forceLayout, inNextFrame, markDirty };

@@ -2,12 +2,11 @@
 
 // Fetches what a page refers to: scripts, modules, style sheets and images.
 
-const { write } = require('native:engine');
+const { warn } = require('native:page');
 const { loadResource } = require('../../net/js/load.js');
 
 /** @typedef {{ name: string, contentType: string, text: string }} Resource */
 
-const STDERR = 2;
 const JAVASCRIPT = /^(?:(?:text|application)\/(?:x-)?(?:java|ecma)script|text\/(?:javascript1\.[0-5]|jscript|livescript))$/;
 
 /** The URL of each file, by the name that it has in stacks: an `import()` knows its script only by that name. */
@@ -16,11 +15,6 @@ const urlsByName = new Map();
 /** @param {string} mimeType in lower case and without parameters */
 function isJavaScriptType(mimeType) {
   return JAVASCRIPT.test(mimeType);
-}
-
-/** Tells the user what a browser would show in its console, though no script can see it. @param {string} message */
-function warn(message) {
-  write(STDERR, `renderloop: ${message}\n`);
 }
 
 /**
@@ -39,4 +33,4 @@ function fetchResource(url, done) {
   });
 }
 
-module.exports = { fetchResource, isJavaScriptType, urlsByName, warn };
+module.exports = { fetchResource, isJavaScriptType, urlsByName };

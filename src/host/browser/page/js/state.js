@@ -20,6 +20,8 @@ const page = {
   currentScript: null,
   /** @type {Node | null} */
   focused: null,
+  /** @type {Node | null} Where Tab goes on from while nothing has the focus. */
+  focusStart: null,
   /** @type {Node[]} The element under the mouse, then its ancestors. */
   hovered: [],
 };

@@ -1,0 +1,31 @@
+'use strict';
+
+// The user's actions, as the browser peer sends them.
+
+const { fail } = require('native:page');
+const { pageDocument } = require('../../dom/js/page_document.js');
+const { query } = require('../../dom/js/selectors.js');
+
+/** @typedef {{ kind: 'click' | 'move', selector: string } | { kind: 'key', key: string } | { kind: 'scroll', deltaY: number }} Action */
+
+/** A mistake in the input is the user's to hear of, not the page's. @type {(kind: string, selector: string) => object | void} */
+function find(kind, selector) {
+  try {
+    return query(pageDocument(), selector) ?? fail(`input \`${kind} ${selector}\`: no element matches the selector`);
+  } catch (error) {
+    fail(`input \`${kind} ${selector}\`: ${/** @type {Error} */ (error).message}`);
+  }
+}
+
+/** @param {Action} action */
+function perform(action) {
+  if (action.kind === 'key') return require('./keyboard.js').press(action.key);
+  const mouse = require('./mouse.js');
+  if (action.kind === 'scroll') return mouse.turnWheel(action.deltaY);
+  const element = find(action.kind, action.selector);
+  if (!element) return;
+  mouse.moveTo(element);
+  if (action.kind === 'click') mouse.click();
+}
+
+module.exports = { perform };

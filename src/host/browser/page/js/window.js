@@ -1,0 +1,47 @@
+'use strict';
+
+// The window's own members. `../mod.rs` makes them globals.
+
+const { warn } = require('native:page');
+const { page } = require('./state.js');
+
+const scrolling = () => require('../../dom/js/scrolling.js');
+
+/** Nobody is there to answer, so a dialog is dismissed at once. @type {(kind: string, message: unknown) => void} */
+const dismiss = (kind, message) => warn(`${kind}(${JSON.stringify(`${message}`)}) was dismissed`);
+
+const members = {
+  get closed() { return page.closed; },
+  get location() { return require('./location.js').location; },
+  set location(url) { require('./location.js').location.assign(/** @type {any} */ (url)); },
+  get innerWidth() { return require('../../dom/js/geometry.js').VIEWPORT.width; },
+  get innerHeight() { return require('../../dom/js/geometry.js').VIEWPORT.height; },
+  devicePixelRatio: 1,
+
+  /** @param {unknown[]} values */
+  scrollTo(...values) { scrolling().scroll(globalThis, values); },
+
+  /** @param {unknown[]} values */
+  scrollBy(...values) { scrolling().scroll(globalThis, values, true); },
+
+  alert(message = '') { dismiss('alert', message); },
+
+  confirm(message = '') {
+    dismiss('confirm', message);
+    return false;
+  },
+
+  prompt(message = '') {
+    dismiss('prompt', message);
+    return null;
+  },
+};
+
+for (const [name, side] of /** @type {const} */ ([['scrollX', 'left'], ['scrollY', 'top'], ['pageXOffset', 'left'], ['pageYOffset', 'top']])) {
+  Object.defineProperty(members, name, {
+    get: () => scrolling().positionOf(globalThis)[side],
+    set: (value) => Object.defineProperty(globalThis, name, { value, writable: true }),
+  });
+}
+
+module.exports = members;

@@ -1,0 +1,44 @@
+//! The life of a page: parsing it, running its scripts, the user's input, and its part of each frame.
+//!
+//! All of that decides when a script runs, so it is JavaScript, in `js/`. The window's loop enters it through
+//! `program.js`, `parser.js`, `input.js` and `lifecycle.js`.
+
+use rquickjs::{Ctx, Result};
+
+use super::dom;
+use crate::script::{Engine, Global, define_globals};
+
+const WINDOW: &str = "host/browser/page/js/window.js";
+const LOCATION: &str = "host/browser/page/js/location.js";
+
+const MEMBERS: &[Global] = &[
+    Global::new("document", "host/browser/dom/js/page_document.js"),
+    Global::new("getComputedStyle", "host/browser/dom/js/style.js"),
+    Global::new("close", "host/browser/page/js/lifecycle.js"),
+    Global::new("history", LOCATION),
+    Global::new("location", WINDOW).accessor(),
+    Global::new("closed", WINDOW).accessor(),
+    Global::new("scrollX", WINDOW).accessor(),
+    Global::new("scrollY", WINDOW).accessor(),
+    Global::new("pageXOffset", WINDOW).accessor(),
+    Global::new("pageYOffset", WINDOW).accessor(),
+    Global::new("scrollTo", WINDOW),
+    Global::new("scroll", WINDOW).export("scrollTo"),
+    Global::new("scrollBy", WINDOW),
+    Global::new("innerWidth", WINDOW),
+    Global::new("innerHeight", WINDOW),
+    Global::new("devicePixelRatio", WINDOW),
+    Global::new("alert", WINDOW),
+    Global::new("confirm", WINDOW),
+    Global::new("prompt", WINDOW),
+];
+
+const INTERFACES: &[Global] = &[Global::new("History", LOCATION), Global::new("Location", LOCATION)];
+
+/// Gives a window its document, and all that comes with one. Nothing loads yet.
+pub(super) fn install(ctx: &Ctx<'_>) -> Result<()> {
+    Engine::of(ctx).add_natives(&[("dom", dom::natives)]);
+    define_globals(ctx, &MEMBERS.iter().map(|member| member.enumerable()).collect::<Vec<_>>())?;
+    define_globals(ctx, INTERFACES)?;
+    dom::define_interfaces(ctx)
+}
