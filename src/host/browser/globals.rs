@@ -112,5 +112,6 @@ fn install_window(ctx: &Ctx<'_>) -> Result<()> {
     global.set("frameElement", Null)?;
     global.set("length", 0)?;
     define_globals(ctx, WINDOW)?;
+    super::page::install(ctx)?;
     define_globals(ctx, net::WINDOW_GLOBALS)
 }

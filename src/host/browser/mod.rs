@@ -4,12 +4,14 @@
 //! under the [`Chromium`](policy::Chromium) policy. `window` turns the browser peer's messages into tasks.
 
 mod agent;
+mod dom;
 mod errors;
 mod frames;
 mod globals;
 mod idle;
 mod natives;
 pub(crate) mod net;
+mod page;
 mod policy;
 mod timers;
 mod window;

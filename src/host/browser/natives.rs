@@ -36,6 +36,11 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("reportRejection", |ctx: Ctx<'js>, reason: Value<'js>| {
         Agent::of(&ctx).fail(&Fault::new(&ctx, &reason));
     })?;
+    exports.function("fail", |ctx: Ctx<'js>, text: Text| {
+        let agent = Agent::of(&ctx);
+        agent.site.failed.store(true, std::sync::atomic::Ordering::Relaxed);
+        agent.warn(&text.0);
+    })?;
     exports.function("warn", |ctx: Ctx<'js>, text: Text| Agent::of(&ctx).warn(&text.0))?;
 
     exports.function("queueTask", queue_task)?;

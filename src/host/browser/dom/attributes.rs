@@ -16,7 +16,9 @@ pub(super) struct Attribute<'js> {
 impl Attribute<'_> {
     fn has_qualified_name(&self, qualified: &str) -> bool {
         let local = match &self.name.prefix {
-            Some(prefix) => qualified.strip_prefix(&**prefix).and_then(|rest| rest.strip_prefix(':')),
+            Some(prefix) => {
+                qualified.strip_prefix(&**prefix).and_then(|rest| rest.strip_prefix(':'))
+            }
             None => Some(qualified),
         };
         local == Some(&*self.name.local)
@@ -27,7 +29,9 @@ impl<'js> NodeRef<'js> {
     /// The value of an attribute that is in no namespace.
     pub(super) fn attribute(&self, local: &LocalName) -> Option<JsString<'js>> {
         let attributes = self.attributes.borrow();
-        let found = attributes.iter().find(|attribute| attribute.name.local == *local && attribute.name.ns == ns!());
+        let found = attributes
+            .iter()
+            .find(|attribute| attribute.name.local == *local && attribute.name.ns == ns!());
         found.map(|attribute| attribute.value.clone())
     }
 
@@ -36,15 +40,26 @@ impl<'js> NodeRef<'js> {
         if self.is_html() && qualified.bytes().any(|byte| byte.is_ascii_uppercase()) {
             return self.attribute_named(&qualified.to_ascii_lowercase());
         }
-        self.attributes.borrow().iter().find(|attribute| attribute.has_qualified_name(qualified)).cloned()
+        self.attributes
+            .borrow()
+            .iter()
+            .find(|attribute| attribute.has_qualified_name(qualified))
+            .cloned()
     }
 
     pub(super) fn attribute_position(&self, name: &QualName) -> Option<usize> {
-        self.attributes.borrow().iter().position(|attribute| attribute.name.expanded() == name.expanded())
+        self.attributes
+            .borrow()
+            .iter()
+            .position(|attribute| attribute.name.expanded() == name.expanded())
     }
 
     /// Sets an attribute, or with `None` removes it. Returns its old value.
-    pub(super) fn put_attribute(&self, name: QualName, value: Option<JsString<'js>>) -> Option<JsString<'js>> {
+    pub(super) fn put_attribute(
+        &self,
+        name: QualName,
+        value: Option<JsString<'js>>,
+    ) -> Option<JsString<'js>> {
         let indexed = name.local == local_name!("id") && self.links.connected.get();
         if indexed {
             self.index_id(false);
@@ -56,11 +71,17 @@ impl<'js> NodeRef<'js> {
         old
     }
 
-    fn store_attribute(&self, name: QualName, value: Option<JsString<'js>>) -> Option<JsString<'js>> {
+    fn store_attribute(
+        &self,
+        name: QualName,
+        value: Option<JsString<'js>>,
+    ) -> Option<JsString<'js>> {
         let position = self.attribute_position(&name);
         let mut attributes = self.attributes.borrow_mut();
         match (position, value) {
-            (Some(position), Some(value)) => Some(mem::replace(&mut attributes[position].value, value)),
+            (Some(position), Some(value)) => {
+                Some(mem::replace(&mut attributes[position].value, value))
+            }
             (Some(position), None) => Some(attributes.remove(position).value),
             (None, value) => {
                 attributes.extend(value.map(|value| Attribute { name, value }));

@@ -30,7 +30,12 @@ impl<'js> Trace<'js> for Builder<'js> {
 
 impl<'js> Builder<'js> {
     pub(super) fn new(root: NodeRef<'js>, hooks: Object<'js>) -> Result<Self> {
-        Ok(Self { text: hooks.get("textTag")?, hooks, tags: FxHashMap::default(), nodes: vec![root] })
+        Ok(Self {
+            text: hooks.get("textTag")?,
+            hooks,
+            tags: FxHashMap::default(),
+            nodes: vec![root],
+        })
     }
 
     pub(super) fn node(&self, id: Id) -> &NodeRef<'js> {
@@ -41,8 +46,12 @@ impl<'js> Builder<'js> {
         match step {
             Step::Create(created) => self.create(created).map(|node| self.nodes.push(node)),
             Step::Insert(place, child) => match (self.locate(place), child) {
-                (Some((parent, next)), NodeOrText::AppendNode(id)) => self.insert(&parent, self.node(id), next),
-                (Some((parent, next)), NodeOrText::AppendText(text)) => self.insert_text(&parent, &text, next),
+                (Some((parent, next)), NodeOrText::AppendNode(id)) => {
+                    self.insert(&parent, self.node(id), next)
+                }
+                (Some((parent, next)), NodeOrText::AppendText(text)) => {
+                    self.insert_text(&parent, &text, next)
+                }
                 (None, _) => Ok(()),
             },
             Step::Remove(id) => self.detach(self.node(id)),
@@ -50,9 +59,11 @@ impl<'js> Builder<'js> {
                 let children: Vec<_> = self.node(from).children().collect();
                 children.iter().try_for_each(|child| self.insert(self.node(to), child, None))
             }
-            Step::AddAttributes(id, attributes) => attributes.iter().try_for_each(|Attribute { name, value }| {
-                self.hook("addAttribute", (self.node(id).clone(), &*name.local, &**value))
-            }),
+            Step::AddAttributes(id, attributes) => {
+                attributes.iter().try_for_each(|Attribute { name, value }| {
+                    self.hook("addAttribute", (self.node(id).clone(), &*name.local, &**value))
+                })
+            }
             Step::Quirks => self.hook("quirks", (self.node(0).clone(),)),
         }
     }
@@ -68,11 +79,17 @@ impl<'js> Builder<'js> {
     fn create(&mut self, created: Created) -> Result<NodeRef<'js>> {
         let document = self.node(0).document();
         match created {
-            Created::Element { name, attributes, line } => self.create_element(document, name, attributes, line),
-            Created::Comment(text) => {
-                NodeRef::new(&self.hooks.get("commentTag")?, Some(document), Some(self.string(&text)?))
+            Created::Element { name, attributes, line } => {
+                self.create_element(document, name, attributes, line)
             }
-            Created::Doctype([name, public, system]) => self.hook("doctype", (document, &*name, &*public, &*system)),
+            Created::Comment(text) => NodeRef::new(
+                &self.hooks.get("commentTag")?,
+                Some(document),
+                Some(self.string(&text)?),
+            ),
+            Created::Doctype([name, public, system]) => {
+                self.hook("doctype", (document, &*name, &*public, &*system))
+            }
             Created::ContentOf(template) => self.hook("contentOf", (self.node(template).clone(),)),
         }
     }
@@ -105,7 +122,9 @@ impl<'js> Builder<'js> {
     fn locate(&self, place: Place) -> Option<(NodeRef<'js>, Option<NodeRef<'js>>)> {
         match place {
             Place::Inside(id) => Some((self.node(id).clone(), None)),
-            Place::Beside(id) => Some((self.node(id).parent().unwrap_or_else(|| self.node(id).clone()), None)),
+            Place::Beside(id) => {
+                Some((self.node(id).parent().unwrap_or_else(|| self.node(id).clone()), None))
+            }
             Place::Before(id) => Some((self.node(id).parent()?, Some(self.node(id).clone()))),
             Place::Fostered { table, otherwise } => {
                 self.locate(Place::Before(table)).or_else(|| self.locate(Place::Inside(otherwise)))
@@ -117,7 +136,12 @@ impl<'js> Builder<'js> {
         if node.links.parent.is_some() { self.hook("remove", (node.clone(),)) } else { Ok(()) }
     }
 
-    fn insert(&self, parent: &NodeRef<'js>, node: &NodeRef<'js>, next: Option<NodeRef<'js>>) -> Result<()> {
+    fn insert(
+        &self,
+        parent: &NodeRef<'js>,
+        node: &NodeRef<'js>,
+        next: Option<NodeRef<'js>>,
+    ) -> Result<()> {
         // A script may have rearranged the open elements.
         if node.would_enclose(parent) || next.as_ref() == Some(node) {
             return Ok(());
@@ -130,12 +154,19 @@ impl<'js> Builder<'js> {
         reactive.into_iter().try_for_each(|element| self.hook("connected", (element,)))
     }
 
-    fn insert_text(&self, parent: &NodeRef<'js>, text: &str, next: Option<NodeRef<'js>>) -> Result<()> {
-        let previous = next.as_ref().map_or_else(|| parent.links.last_child.get(), NodeRef::previous);
+    fn insert_text(
+        &self,
+        parent: &NodeRef<'js>,
+        text: &str,
+        next: Option<NodeRef<'js>>,
+    ) -> Result<()> {
+        let previous =
+            next.as_ref().map_or_else(|| parent.links.last_child.get(), NodeRef::previous);
         match previous.filter(|previous| previous.kind == Kind::Text) {
             Some(previous) => self.hook("appendText", (previous, text)),
             None => {
-                let node = NodeRef::new(&self.text, Some(parent.document()), Some(self.string(text)?))?;
+                let node =
+                    NodeRef::new(&self.text, Some(parent.document()), Some(self.string(text)?))?;
                 self.insert(parent, &node, next)
             }
         }

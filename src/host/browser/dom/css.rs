@@ -17,7 +17,9 @@ fn parse_declaration(input: &mut Parser<'_>) -> Result<(String, String, bool), P
     input.expect_colon()?;
     input.skip_whitespace();
     let start = input.position();
-    input.parse_until_before(Delimiter::Bang, |value| value.expect_no_error_token().map_err(ParseError::<()>::from))?;
+    input.parse_until_before(Delimiter::Bang, |value| {
+        value.expect_no_error_token().map_err(ParseError::<()>::from)
+    })?;
     let value = input.slice_from(start).trim_end().to_owned();
     let important = input.try_parse(parse_important).is_ok();
     if value.is_empty() { Err(ParseError::custom(())) } else { Ok((name, value, important)) }
@@ -29,7 +31,11 @@ mod tests {
 
     #[test]
     fn splits_only_at_top_level_semicolons_and_skips_bad_declarations() {
-        let parsed = parse_declarations("a: url('x;y') ; nonsense; b:; /* c: 1; */ d: f(1; 2) ! IMPORTANT");
-        assert_eq!(parsed, [("a".into(), "url('x;y')".into(), false), ("d".into(), "f(1; 2)".into(), true)]);
+        let parsed =
+            parse_declarations("a: url('x;y') ; nonsense; b:; /* c: 1; */ d: f(1; 2) ! IMPORTANT");
+        assert_eq!(
+            parsed,
+            [("a".into(), "url('x;y')".into(), false), ("d".into(), "f(1; 2)".into(), true)]
+        );
     }
 }

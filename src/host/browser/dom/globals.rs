@@ -29,12 +29,20 @@ const INTERFACES: &[(&str, &str)] = &[
     ("host/browser/dom/js/token_list.js", "DOMTokenList"),
     ("host/browser/dom/js/traversal.js", "NodeFilter NodeIterator TreeWalker"),
     ("host/browser/dom/js/validity.js", "ValidityState"),
-    ("host/browser/dom/js/ui_events.js", "CompositionEvent DragEvent FocusEvent InputEvent KeyboardEvent MouseEvent \
-        PointerEvent TextEvent UIEvent WheelEvent"),
-    ("host/browser/dom/js/other_events.js", "AnimationEvent AnimationPlaybackEvent BeforeUnloadEvent FormDataEvent \
+    (
+        "host/browser/dom/js/ui_events.js",
+        "CompositionEvent DragEvent FocusEvent InputEvent KeyboardEvent MouseEvent \
+        PointerEvent TextEvent UIEvent WheelEvent",
+    ),
+    (
+        "host/browser/dom/js/other_events.js",
+        "AnimationEvent AnimationPlaybackEvent BeforeUnloadEvent FormDataEvent \
         HashChangeEvent PageTransitionEvent PopStateEvent SubmitEvent ToggleEvent \
-        TransitionEvent"),
-    ("host/browser/dom/js/interfaces.js", "HTMLAnchorElement HTMLAreaElement HTMLAudioElement HTMLBaseElement HTMLBodyElement \
+        TransitionEvent",
+    ),
+    (
+        "host/browser/dom/js/interfaces.js",
+        "HTMLAnchorElement HTMLAreaElement HTMLAudioElement HTMLBaseElement HTMLBodyElement \
         HTMLBRElement HTMLButtonElement HTMLCanvasElement HTMLDataElement \
         HTMLDataListElement HTMLDetailsElement HTMLDialogElement HTMLDivElement \
         HTMLDListElement HTMLEmbedElement HTMLFieldSetElement HTMLFormElement \
@@ -48,10 +56,13 @@ const INTERFACES: &[(&str, &str)] = &[
         HTMLSpanElement HTMLStyleElement HTMLTableElement HTMLTableCaptionElement \
         HTMLTableCellElement HTMLTableColElement HTMLTableRowElement HTMLTableSectionElement \
         HTMLTemplateElement HTMLTextAreaElement HTMLTimeElement HTMLTitleElement \
-        HTMLTrackElement HTMLUListElement HTMLUnknownElement HTMLVideoElement SVGSVGElement"),
+        HTMLTrackElement HTMLUListElement HTMLUnknownElement HTMLVideoElement SVGSVGElement",
+    ),
 ];
 
 pub(crate) fn define_interfaces(ctx: &Ctx<'_>) -> Result<()> {
-    let globals = INTERFACES.iter().flat_map(|(module, names)| names.split(' ').map(|name| Global::new(name, module)));
+    let globals = INTERFACES
+        .iter()
+        .flat_map(|(module, names)| names.split(' ').map(|name| Global::new(name, module)));
     define_globals(ctx, &globals.collect::<Vec<_>>())
 }

@@ -77,7 +77,8 @@ impl<'js> NodeRef<'js> {
 
     /// Whether the index shows that at most one element of this node's tree has this id.
     pub(super) fn is_unique_id(&self, id: &str) -> bool {
-        let unique = |ids: &IdIndex<'js>| ids.0.borrow().get(id).is_none_or(|holders| holders.count == 1);
+        let unique =
+            |ids: &IdIndex<'js>| ids.0.borrow().get(id).is_none_or(|holders| holders.count == 1);
         self.links.connected.get() && self.document().ids.as_deref().is_some_and(unique)
     }
 }

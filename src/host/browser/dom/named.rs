@@ -63,10 +63,16 @@ unsafe extern "C" fn get_own_property(
         for used in [symbol, lookup, argument] {
             qjs::JS_FreeValue(ctx, used);
         }
-        let outcome = if qjs::JS_IsException(value) { -1 } else { c_int::from(qjs::JS_IsObject(value)) };
+        let outcome =
+            if qjs::JS_IsException(value) { -1 } else { c_int::from(qjs::JS_IsObject(value)) };
         if outcome == 1 && !descriptor.is_null() {
             let flags = (qjs::JS_PROP_WRITABLE | qjs::JS_PROP_CONFIGURABLE) as c_int;
-            descriptor.write(qjs::JSPropertyDescriptor { flags, value, getter: qjs::JS_UNDEFINED, setter: qjs::JS_UNDEFINED });
+            descriptor.write(qjs::JSPropertyDescriptor {
+                flags,
+                value,
+                getter: qjs::JS_UNDEFINED,
+                setter: qjs::JS_UNDEFINED,
+            });
         } else {
             qjs::JS_FreeValue(ctx, value);
         }

@@ -27,7 +27,9 @@ macro_rules! js_class {
             const NAME: &'static str = stringify!($name);
             type Mutable = rquickjs::class::$mutability;
 
-            fn constructor(_: &rquickjs::Ctx<'js>) -> rquickjs::Result<Option<rquickjs::Constructor<'js>>> {
+            fn constructor(
+                _: &rquickjs::Ctx<'js>,
+            ) -> rquickjs::Result<Option<rquickjs::Constructor<'js>>> {
                 Ok(None)
             }
         }
@@ -161,7 +163,17 @@ js_class!(Node, Readable);
 
 impl<'js> Trace<'js> for Node<'js> {
     fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
-        let Links { parent, first_child, last_child, previous, next, document, watcher, partner, .. } = &self.links;
+        let Links {
+            parent,
+            first_child,
+            last_child,
+            previous,
+            next,
+            document,
+            watcher,
+            partner,
+            ..
+        } = &self.links;
         for link in [parent, first_child, last_child, previous, next, document, watcher, partner] {
             link.trace(tracer);
         }
@@ -191,7 +203,11 @@ pub(super) struct NodeRef<'js>(Class<'js, Node<'js>>);
 
 impl<'js> NodeRef<'js> {
     /// Makes a node that belongs to `document`, or else is a document.
-    pub(super) fn new(tag: &Class<'js, Tag<'js>>, document: Option<Self>, data: Option<JsString<'js>>) -> Result<Self> {
+    pub(super) fn new(
+        tag: &Class<'js, Tag<'js>>,
+        document: Option<Self>,
+        data: Option<JsString<'js>>,
+    ) -> Result<Self> {
         let shared = tag.borrow();
         let is_document = shared.kind == Kind::Document;
         let node = Node {
@@ -199,7 +215,11 @@ impl<'js> NodeRef<'js> {
             kind: shared.kind,
             name: shared.name.clone(),
             reactive: shared.reactive,
-            links: Links { document: Slot(Cell::new(document)), connected: Cell::new(is_document), ..Links::default() },
+            links: Links {
+                document: Slot(Cell::new(document)),
+                connected: Cell::new(is_document),
+                ..Links::default()
+            },
             attributes: RefCell::default(),
             data: Slot(Cell::new(data)),
             state: Slot::default(),
@@ -236,7 +256,8 @@ impl<'js> Trace<'js> for NodeRef<'js> {
 
 impl<'js> FromJs<'js> for NodeRef<'js> {
     fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
-        Self::cast(&value).ok_or_else(|| Exception::throw_type(ctx, "The value is not of type 'Node'."))
+        Self::cast(&value)
+            .ok_or_else(|| Exception::throw_type(ctx, "The value is not of type 'Node'."))
     }
 }
 

@@ -34,17 +34,32 @@ impl<'js> Trace<'js> for Parser<'js> {
 
 impl<'js> Parser<'js> {
     /// Prepares to parse `html` into `root`: a document, or a fragment meant for the element `context`.
-    pub(super) fn new(root: NodeRef<'js>, html: String, hooks: Object<'js>, context: Option<NodeRef<'js>>) -> Result<Self> {
+    pub(super) fn new(
+        root: NodeRef<'js>,
+        html: String,
+        hooks: Object<'js>,
+        context: Option<NodeRef<'js>>,
+    ) -> Result<Self> {
         let tokenizer = TokenizerOpts { discard_bom: false, ..TokenizerOpts::default() };
         let options = ParseOpts { tokenizer, ..ParseOpts::default() };
         let parser = match context {
             Some(context) => {
                 let context = Rc::new(Stub::new(0, context.name.clone()));
-                driver::parse_fragment_for_element(Sink::for_fragment(), options, context, true, None)
+                driver::parse_fragment_for_element(
+                    Sink::for_fragment(),
+                    options,
+                    context,
+                    true,
+                    None,
+                )
             }
             None => driver::parse_document(Sink::default(), options),
         };
-        Ok(Self { tokenizer: parser.tokenizer, builder: Builder::new(root, hooks)?, source: Source::new(html) })
+        Ok(Self {
+            tokenizer: parser.tokenizer,
+            builder: Builder::new(root, hooks)?,
+            source: Source::new(html),
+        })
     }
 
     /// Parses the source up to the end of the next script, and returns that. `None` is the end of the source.
@@ -70,7 +85,12 @@ impl<'js> Parser<'js> {
         let length = with_text(script.text_content()?, |text| text.chars().count())?;
         let parsed = &self.source.text[..self.source.offset];
         let content = &parsed[..parsed.rfind("</").unwrap_or(0)];
-        let start = content.char_indices().rev().take(length).last().map_or(content.len(), |(offset, _)| offset);
+        let start = content
+            .char_indices()
+            .rev()
+            .take(length)
+            .last()
+            .map_or(content.len(), |(offset, _)| offset);
         Ok(self.source.position_of(start))
     }
 
@@ -96,7 +116,9 @@ impl<'js> Parser<'js> {
         if self.tokenizer.sink.sink.deepest.get() <= MAX_OPEN_ELEMENTS {
             return Ok(());
         }
-        let message = format!("The HTML nests more than {MAX_OPEN_ELEMENTS} elements, which is the parser's limit");
+        let message = format!(
+            "The HTML nests more than {MAX_OPEN_ELEMENTS} elements, which is the parser's limit"
+        );
         Err(Exception::throw_range(self.builder.node(0).ctx(), &message))
     }
 
@@ -119,7 +141,8 @@ struct Source {
 impl Source {
     /// The tokenizer would turn CRLF into LF too. Doing it first lets a script's length lead back to its start.
     fn new(text: String) -> Self {
-        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
+        let text =
+            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
         Self { text, offset: 0, landmark: (0, 1, 1) }
     }
 

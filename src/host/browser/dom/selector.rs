@@ -9,7 +9,9 @@ use rquickjs::class::{Trace, Tracer};
 use rquickjs::{Error, Function, Object, Result};
 use selectors::attr::{AttrSelectorOperation, CaseSensitivity, NamespaceConstraint};
 use selectors::bloom::BloomFilter;
-use selectors::context::{MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode, SelectorCaches};
+use selectors::context::{
+    MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode, SelectorCaches,
+};
 use selectors::matching::{ElementSelectorFlags, MatchingContext, matches_selector_list};
 use selectors::parser::Component;
 use selectors::{Element, OpaqueElement, SelectorList};
@@ -33,7 +35,9 @@ impl<'js> Trace<'js> for Selector<'js> {
 
 impl<'js> Selector<'js> {
     pub(super) fn parse(text: &str, pseudo_classes: Object<'js>) -> Option<Self> {
-        let list = selector_syntax::parse(text, &|name| pseudo_classes.contains_key(name).unwrap_or(false))?;
+        let list = selector_syntax::parse(text, &|name| {
+            pseudo_classes.contains_key(name).unwrap_or(false)
+        })?;
         Some(Self { list, pseudo_classes })
     }
 
@@ -41,8 +45,14 @@ impl<'js> Selector<'js> {
     pub(super) fn query(&self, root: &NodeRef<'js>, limit: usize) -> Result<Vec<NodeRef<'js>>> {
         match self.required_id().filter(|id| root.is_unique_id(id)) {
             Some(id) => {
-                let is_inside = |node: &NodeRef<'js>| successors(node.parent(), NodeRef::parent).any(|up| up == *root);
-                self.filter(root, root.document().element_by_id(id).into_iter().filter(is_inside), limit)
+                let is_inside = |node: &NodeRef<'js>| {
+                    successors(node.parent(), NodeRef::parent).any(|up| up == *root)
+                };
+                self.filter(
+                    root,
+                    root.document().element_by_id(id).into_iter().filter(is_inside),
+                    limit,
+                )
             }
             None => self.filter(root, root.descendants(), limit),
         }
@@ -65,10 +75,15 @@ impl<'js> Selector<'js> {
             MatchingForInvalidation::No,
         );
         context.scope_element = scope.is_element().then(|| identity(scope));
-        let visit = Visit { nodes: RefCell::default(), pseudo_classes: &self.pseudo_classes, error: Cell::new(None) };
+        let visit = Visit {
+            nodes: RefCell::default(),
+            pseudo_classes: &self.pseudo_classes,
+            error: Cell::new(None),
+        };
         let matches = |node: &NodeRef<'js>| {
             visit.nodes.borrow_mut().clear();
-            node.is_element() && matches_selector_list(&self.list, visit.enter(node.clone()), &mut context)
+            node.is_element()
+                && matches_selector_list(&self.list, visit.enter(node.clone()), &mut context)
         };
         let found = nodes.filter(matches).take(limit).collect();
         visit.error.take().map_or(Ok(found), Err)
@@ -127,7 +142,8 @@ impl<'js> Visited<'_, 'js> {
     }
 
     fn attribute_is(&self, name: &LocalName, test: impl FnOnce(&str) -> bool) -> bool {
-        self.read(|node| node.attribute(name)).is_some_and(|value| self.visit.or_false(with_text(value, test)))
+        self.read(|node| node.attribute(name))
+            .is_some_and(|value| self.visit.or_false(with_text(value, test)))
     }
 }
 
@@ -203,7 +219,8 @@ impl Element for Visited<'_, '_> {
 
     fn match_non_ts_pseudo_class(&self, name: &Name, _: &mut MatchingContext<Syntax>) -> bool {
         let predicate = self.visit.pseudo_classes.get::<_, Function>(name.as_ref());
-        self.visit.or_false(predicate.and_then(|predicate| predicate.call((self.read(Clone::clone),))))
+        self.visit
+            .or_false(predicate.and_then(|predicate| predicate.call((self.read(Clone::clone),))))
     }
 
     fn is_empty(&self) -> bool {

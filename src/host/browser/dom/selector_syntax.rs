@@ -12,9 +12,13 @@ use selectors::{SelectorImpl, SelectorList};
 const MAX_PARTS: usize = 2048;
 
 /// Parses a selector list. `is_pseudo_class` knows the pseudo-classes that depend on an element's state.
-pub(super) fn parse(text: &str, is_pseudo_class: &dyn Fn(&str) -> bool) -> Option<SelectorList<Syntax>> {
+pub(super) fn parse(
+    text: &str,
+    is_pseudo_class: &dyn Fn(&str) -> bool,
+) -> Option<SelectorList<Syntax>> {
     let mut input = cssparser::Parser::new(text);
-    let list = SelectorList::parse(&Parser { is_pseudo_class }, &mut input, ParseRelative::No).ok()?;
+    let list =
+        SelectorList::parse(&Parser { is_pseudo_class }, &mut input, ParseRelative::No).ok()?;
     list.slice().iter().all(|selector| selector.len() <= MAX_PARTS).then_some(list)
 }
 
@@ -110,7 +114,8 @@ impl selectors::Parser<'_> for Parser<'_> {
     }
 
     fn parse_pseudo_element(&self, name: &str) -> Parsed {
-        const NAMES: [&str; 7] = ["after", "before", "first-letter", "first-line", "marker", "placeholder", "selection"];
+        const NAMES: [&str; 7] =
+            ["after", "before", "first-letter", "first-line", "marker", "placeholder", "selection"];
         known(name, |name| NAMES.contains(&name))
     }
 }

@@ -10,7 +10,10 @@ type Writer = HtmlSerializer<Vec<u8>>;
 /// The markup of `root`'s children, with `root`'s own around it if `outer` is set.
 pub(super) fn serialize(root: &NodeRef<'_>, outer: bool) -> Result<String> {
     let context = (!outer && root.is_html()).then(|| root.name.clone());
-    let options = SerializeOpts { traversal_scope: TraversalScope::ChildrenOnly(context), ..SerializeOpts::default() };
+    let options = SerializeOpts {
+        traversal_scope: TraversalScope::ChildrenOnly(context),
+        ..SerializeOpts::default()
+    };
     let mut writer = Writer::new(Vec::new(), options);
     let mut open = Vec::new();
     let mut cursor = if outer { Some(root.clone()) } else { first_inside(root) };
@@ -52,7 +55,11 @@ fn start(writer: &mut Writer, node: &NodeRef<'_>) -> Result<()> {
         })??);
     }
     let attributes = node.attributes.borrow();
-    let values = attributes.iter().map(|attribute| attribute.value.to_string_lossy()).collect::<Result<Vec<_>>>()?;
-    let pairs = attributes.iter().zip(&values).map(|(attribute, value)| (&attribute.name, value.as_str()));
+    let values = attributes
+        .iter()
+        .map(|attribute| attribute.value.to_string_lossy())
+        .collect::<Result<Vec<_>>>()?;
+    let pairs =
+        attributes.iter().zip(&values).map(|(attribute, value)| (&attribute.name, value.as_str()));
     Ok(writer.start_elem(node.name.clone(), pairs)?)
 }

@@ -40,7 +40,10 @@ pub(super) enum Place {
     Beside(Id),
     Before(Id),
     /// Before a table, or inside `otherwise` if a script took the table out.
-    Fostered { table: Id, otherwise: Id },
+    Fostered {
+        table: Id,
+        otherwise: Id,
+    },
 }
 
 /// What the tree builder needs to know about a node.
@@ -100,7 +103,9 @@ impl Sink {
             NodeOrText::AppendText(text) => {
                 let mut steps = self.steps.borrow_mut();
                 match steps.last_mut() {
-                    Some(Step::Insert(last, NodeOrText::AppendText(run))) if *last == place => run.push_tendril(&text),
+                    Some(Step::Insert(last, NodeOrText::AppendText(run))) if *last == place => {
+                        run.push_tendril(&text)
+                    }
                     _ => steps.push(Step::Insert(place, NodeOrText::AppendText(text))),
                 }
             }
@@ -125,11 +130,17 @@ impl TreeSink for Sink {
         target.name.expanded()
     }
 
-    fn create_element(&self, name: QualName, attributes: Vec<Attribute>, flags: ElementFlags) -> Handle {
+    fn create_element(
+        &self,
+        name: QualName,
+        attributes: Vec<Attribute>,
+        flags: ElementFlags,
+    ) -> Handle {
         if self.awaits_fragment_root.take() {
             return Rc::new(Stub::new(0, name));
         }
-        let id = self.create(Created::Element { name: name.clone(), attributes, line: self.line.get() });
+        let id =
+            self.create(Created::Element { name: name.clone(), attributes, line: self.line.get() });
         Rc::new(Stub {
             content: flags.template.then(|| Stub::unnamed(self.create(Created::ContentOf(id)))),
             integrates_html: flags.mathml_annotation_xml_integration_point,
@@ -148,18 +159,36 @@ impl TreeSink for Sink {
     fn append(&self, parent: &Handle, child: NodeOrText<Handle>) {
         let depth = parent.depth.get();
         let flatten = depth > FLATTEN_DEPTH && matches!(child, NodeOrText::AppendNode(_));
-        self.insert(if flatten { Place::Beside(parent.id) } else { Place::Inside(parent.id) }, depth + 1, child);
+        self.insert(
+            if flatten { Place::Beside(parent.id) } else { Place::Inside(parent.id) },
+            depth + 1,
+            child,
+        );
     }
 
-    fn append_based_on_parent_node(&self, table: &Handle, otherwise: &Handle, child: NodeOrText<Handle>) {
-        self.insert(Place::Fostered { table: table.id, otherwise: otherwise.id }, table.depth.get(), child);
+    fn append_based_on_parent_node(
+        &self,
+        table: &Handle,
+        otherwise: &Handle,
+        child: NodeOrText<Handle>,
+    ) {
+        self.insert(
+            Place::Fostered { table: table.id, otherwise: otherwise.id },
+            table.depth.get(),
+            child,
+        );
     }
 
     fn append_before_sibling(&self, sibling: &Handle, child: NodeOrText<Handle>) {
         self.insert(Place::Before(sibling.id), sibling.depth.get(), child);
     }
 
-    fn append_doctype_to_document(&self, name: StrTendril, public_id: StrTendril, system_id: StrTendril) {
+    fn append_doctype_to_document(
+        &self,
+        name: StrTendril,
+        public_id: StrTendril,
+        system_id: StrTendril,
+    ) {
         let doctype = self.create(Created::Doctype([name, public_id, system_id]));
         self.note(Step::Insert(Place::Inside(0), NodeOrText::AppendNode(doctype)));
     }

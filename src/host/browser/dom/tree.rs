@@ -65,7 +65,9 @@ impl<'js> NodeRef<'js> {
         if !self.links.first_child.is_some() && !self.links.partner.is_some() {
             return self == parent;
         }
-        let up = |node: &Self| if node.kind == Kind::Fragment { node.links.partner.get() } else { node.parent() };
+        let up = |node: &Self| {
+            if node.kind == Kind::Fragment { node.links.partner.get() } else { node.parent() }
+        };
         successors(Some(parent.clone()), up).any(|ancestor| ancestor == *self)
     }
 
@@ -136,11 +138,15 @@ impl<'js> NodeRef<'js> {
     fn inherit(&self, reactive: &mut Vec<Self>) -> bool {
         let links = &self.links;
         let (document, connected, watcher) = match self.parent() {
-            Some(parent) => (Some(parent.document()), parent.links.connected.get(), parent.nearest_watched()),
+            Some(parent) => {
+                (Some(parent.document()), parent.links.connected.get(), parent.nearest_watched())
+            }
             None => (links.document.get(), false, None),
         };
         let was_connected = links.connected.replace(connected);
-        let changed = connected != was_connected || watcher != links.watcher.get() || document != links.document.get();
+        let changed = connected != was_connected
+            || watcher != links.watcher.get()
+            || document != links.document.get();
         if changed {
             links.document.set(document);
             links.watcher.set(watcher);
@@ -156,7 +162,10 @@ impl<'js> NodeRef<'js> {
 
     /// The text of all descendants.
     pub(super) fn text_content(&self) -> Result<JsString<'js>> {
-        let mut pieces = self.descendants().filter(|node| node.kind == Kind::Text).filter_map(|node| node.data.get());
+        let mut pieces = self
+            .descendants()
+            .filter(|node| node.kind == Kind::Text)
+            .filter_map(|node| node.data.get());
         let (first, second) = (pieces.next(), pieces.next());
         if let (Some(only), None) = (&first, &second) {
             return Ok(only.clone());

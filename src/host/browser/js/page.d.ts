@@ -23,6 +23,8 @@ declare module 'native:page' {
   export function reportRejection(reason: unknown): void;
   /** Writes a line about the page to stderr. The run does not fail. */
   export function warn(text: string): void;
+  /** The same, but the run fails. The page is not told. */
+  export function fail(text: string): void;
   /** The global object's `on…` attributes. */
   export function handlerNames(): string[];
   /** Whether anything can be listening. If not, an event need not be made, nor its modules loaded. */

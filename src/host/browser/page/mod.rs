@@ -33,7 +33,8 @@ const MEMBERS: &[Global] = &[
     Global::new("prompt", WINDOW),
 ];
 
-const INTERFACES: &[Global] = &[Global::new("History", LOCATION), Global::new("Location", LOCATION)];
+const INTERFACES: &[Global] =
+    &[Global::new("History", LOCATION), Global::new("Location", LOCATION)];
 
 /// Gives a window its document, and all that comes with one. Nothing loads yet.
 pub(super) fn install(ctx: &Ctx<'_>) -> Result<()> {

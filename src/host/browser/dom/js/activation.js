@@ -55,13 +55,16 @@ const press = unlessCanceled((button) => {
 const forwardToControl = unlessCanceled((label, event) => {
   const { target, flags } = events.stateOf(event);
   const control = controls.controlOf(label);
-  if (control === null || contains(control, target) || (isElement(target) && nearest(target, INTERACTIVE) !== label)) return;
+  if (control === null || contains(control, target) || (isElement(target) && nearest(target, INTERACTIVE) !== label))
+    return;
   const trusted = (flags & events.FLAGS.TRUSTED) !== 0;
   if (trusted) require('./focus.js').focus(control);
   click(control, trusted, fieldsOf(event));
 });
 
-const follow = unlessCanceled((link) => require('../../page/js/location.js').navigate(getAttribute(link, 'href') ?? ''));
+const follow = unlessCanceled((link) =>
+  require('../../page/js/location.js').navigate(getAttribute(link, 'href') ?? ''),
+);
 
 const toggleDetails = unlessCanceled((summary) => {
   const details = parentOf(summary);
@@ -75,12 +78,17 @@ const isElement = (node) => tagOf(node).name !== '';
 /** @type {(node: Node) => Behavior | undefined} */
 function behaviorOf(node) {
   switch (tagOf(node).html) {
-    case 'input': return controls.isCheckable(node) ? check : press;
-    case 'button': return press;
-    case 'label': return forwardToControl;
-    case 'summary': return toggleDetails;
+    case 'input':
+      return controls.isCheckable(node) ? check : press;
+    case 'button':
+      return press;
+    case 'label':
+      return forwardToControl;
+    case 'summary':
+      return toggleDetails;
     case 'a':
-    case 'area': return getAttribute(node, 'href') === null ? undefined : follow;
+    case 'area':
+      return getAttribute(node, 'href') === null ? undefined : follow;
   }
 }
 

@@ -42,21 +42,37 @@ function setValue(attr, value) {
 }
 
 class Attr extends Node {
-  get localName() { return partsOf(this).name[0]; }
+  get localName() {
+    return partsOf(this).name[0];
+  }
 
-  get namespaceURI() { return partsOf(this).name[1]; }
+  get namespaceURI() {
+    return partsOf(this).name[1];
+  }
 
-  get prefix() { return partsOf(this).name[2]; }
+  get prefix() {
+    return partsOf(this).name[2];
+  }
 
-  get name() { return nameOf(this); }
+  get name() {
+    return nameOf(this);
+  }
 
-  get value() { return valueOf(this); }
+  get value() {
+    return valueOf(this);
+  }
 
-  set value(value) { setValue(this, `${value}`); }
+  set value(value) {
+    setValue(this, `${value}`);
+  }
 
-  get ownerElement() { return partsOf(this).owner; }
+  get ownerElement() {
+    return partsOf(this).owner;
+  }
 
-  get specified() { return true; }
+  get specified() {
+    return true;
+  }
 }
 defineInterface(Attr);
 
@@ -85,7 +101,10 @@ const attrNamed = (element, name) => attrFor(element, findAttribute(element, nam
 
 /** @type {(element: AnyNode, namespace: string | null, name: string) => AnyNode | null} */
 function attrIn(element, namespace, name) {
-  return attrFor(element, attributeNames(element).find((own) => own[0] === name && own[1] === namespace));
+  return attrFor(
+    element,
+    attributeNames(element).find((own) => own[0] === name && own[1] === namespace),
+  );
 }
 
 /** Leaves the `Attr` of a removed attribute with its last value. @type {(element: AnyNode, name: string, namespace: string | null, text: string) => void} */
@@ -112,7 +131,8 @@ function attach(element, attr) {
 
 /** @type {(element: AnyNode, attr: AnyNode | null) => AnyNode} */
 function detach(element, attr) {
-  if (attr === null || partsOf(attr).owner !== element) throw domError('NotFoundError', 'The element has no such attribute.');
+  if (attr === null || partsOf(attr).owner !== element)
+    throw domError('NotFoundError', 'The element has no such attribute.');
   const [name, namespace] = partsOf(attr).name;
   changeAttribute(element, name, null, namespace);
   return attr;
@@ -122,25 +142,39 @@ function detach(element, attr) {
 const ownerOf = (map) => /** @type {any} */ (itemsOf(map)).element;
 
 class NamedNodeMap {
-  constructor() { requireInternal(undefined); }
+  constructor() {
+    requireInternal(undefined);
+  }
 
   /** @param {string} name */
-  getNamedItem(name) { return attrNamed(ownerOf(this), `${name}`); }
+  getNamedItem(name) {
+    return attrNamed(ownerOf(this), `${name}`);
+  }
 
   /** @param {string | null} namespace @param {string} name */
-  getNamedItemNS(namespace, name) { return attrIn(ownerOf(this), toNamespace(namespace), `${name}`); }
+  getNamedItemNS(namespace, name) {
+    return attrIn(ownerOf(this), toNamespace(namespace), `${name}`);
+  }
 
   /** @param {AnyNode} attr */
-  setNamedItem(attr) { return attach(ownerOf(this), attr); }
+  setNamedItem(attr) {
+    return attach(ownerOf(this), attr);
+  }
 
   /** @param {AnyNode} attr */
-  setNamedItemNS(attr) { return attach(ownerOf(this), attr); }
+  setNamedItemNS(attr) {
+    return attach(ownerOf(this), attr);
+  }
 
   /** @param {string} name */
-  removeNamedItem(name) { return detach(ownerOf(this), attrNamed(ownerOf(this), `${name}`)); }
+  removeNamedItem(name) {
+    return detach(ownerOf(this), attrNamed(ownerOf(this), `${name}`));
+  }
 
   /** @param {string | null} namespace @param {string} name */
-  removeNamedItemNS(namespace, name) { return detach(ownerOf(this), attrIn(ownerOf(this), toNamespace(namespace), `${name}`)); }
+  removeNamedItemNS(namespace, name) {
+    return detach(ownerOf(this), attrIn(ownerOf(this), toNamespace(namespace), `${name}`));
+  }
 }
 defineList(NamedNodeMap);
 
@@ -156,5 +190,18 @@ function attributeMap(element) {
 }
 
 module.exports = {
-  Attr, NamedNodeMap, attach, attrIn, attrNamed, attributeMap, copyAttr, createAttr, detach, nameOf, qualifiedName, release, setValue, valueOf,
+  Attr,
+  NamedNodeMap,
+  attach,
+  attrIn,
+  attrNamed,
+  attributeMap,
+  copyAttr,
+  createAttr,
+  detach,
+  nameOf,
+  qualifiedName,
+  release,
+  setValue,
+  valueOf,
 };

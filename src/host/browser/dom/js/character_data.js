@@ -15,19 +15,28 @@ const pageDocument = () => require('./page_document.js').pageDocument();
 /** @type {(node: AnyNode, offset: number, count: number) => string} */
 function substring(node, offset, count) {
   const data = dataOf(node);
-  if (offset > data.length) throw domError('IndexSizeError', `The offset ${offset} is past the node's length, ${data.length}.`);
+  if (offset > data.length)
+    throw domError('IndexSizeError', `The offset ${offset} is past the node's length, ${data.length}.`);
   return data.slice(offset, offset + count);
 }
 
 class CharacterData extends Node {
-  get data() { return dataOf(this); }
+  get data() {
+    return dataOf(this);
+  }
 
-  set data(value) { replaceData(this, 0, Infinity, value === null ? '' : `${value}`); }
+  set data(value) {
+    replaceData(this, 0, Infinity, value === null ? '' : `${value}`);
+  }
 
-  get length() { return dataOf(this).length; }
+  get length() {
+    return dataOf(this).length;
+  }
 
   /** @param {number} offset @param {number} count */
-  substringData(offset, count) { return substring(this, offset >>> 0, count >>> 0); }
+  substringData(offset, count) {
+    return substring(this, offset >>> 0, count >>> 0);
+  }
 
   /** @param {string} data */
   appendData(data) {
@@ -36,20 +45,28 @@ class CharacterData extends Node {
   }
 
   /** @param {number} offset @param {string} data */
-  insertData(offset, data) { replaceData(this, offset >>> 0, 0, `${data}`); }
+  insertData(offset, data) {
+    replaceData(this, offset >>> 0, 0, `${data}`);
+  }
 
   /** @param {number} offset @param {number} count */
-  deleteData(offset, count) { replaceData(this, offset >>> 0, count >>> 0, ''); }
+  deleteData(offset, count) {
+    replaceData(this, offset >>> 0, count >>> 0, '');
+  }
 
   /** @param {number} offset @param {number} count @param {string} data */
-  replaceData(offset, count, data) { replaceData(this, offset >>> 0, count >>> 0, `${data}`); }
+  replaceData(offset, count, data) {
+    replaceData(this, offset >>> 0, count >>> 0, `${data}`);
+  }
 }
 include(CharacterData, ChildNode, ElementSiblings);
 defineInterface(CharacterData);
 
 class Text extends CharacterData {
   // @ts-expect-error The object comes from Rust, not from `super`.
-  constructor(data = '') { return constructedAs(createText(pageDocument(), `${data}`), new.target); }
+  constructor(data = '') {
+    return constructedAs(createText(pageDocument(), `${data}`), new.target);
+  }
 
   get wholeText() {
     /** @type {AnyNode | null} */
@@ -61,13 +78,17 @@ class Text extends CharacterData {
   }
 
   /** @param {number} offset */
-  splitText(offset) { return splitText(this, offset >>> 0); }
+  splitText(offset) {
+    return splitText(this, offset >>> 0);
+  }
 }
 defineInterface(Text);
 
 class Comment extends CharacterData {
   // @ts-expect-error The object comes from Rust, not from `super`.
-  constructor(data = '') { return constructedAs(createNode(commentTag, pageDocument(), `${data}`), new.target); }
+  constructor(data = '') {
+    return constructedAs(createNode(commentTag, pageDocument(), `${data}`), new.target);
+  }
 }
 defineInterface(Comment);
 
@@ -94,7 +115,7 @@ function splitText(node, offset) {
 
 /** Joins neighbouring texts and drops empty ones. Chromium reports each join as a change of its own. @param {AnyNode} root */
 function normalize(root) {
-  for (let node = following(root, root); node !== null; ) {
+  for (let node = following(root, root); node !== null;) {
     const current = node;
     const isEmpty = isText(current) && dataOf(current) === '';
     for (let next = nextOf(current); !isEmpty && isText(current) && isText(next); next = nextOf(current)) {

@@ -1,6 +1,17 @@
 'use strict';
 
-const { copyNode, firstChildOf, hasHandlerAttribute, link, nextOf, documentOf, partnerOf, peekState, stateOf, tagOf } = require('native:dom');
+const {
+  copyNode,
+  firstChildOf,
+  hasHandlerAttribute,
+  link,
+  nextOf,
+  documentOf,
+  partnerOf,
+  peekState,
+  stateOf,
+  tagOf,
+} = require('native:dom');
 const { ATTRIBUTE, DOCUMENT, contentOf } = require('./tags.js');
 
 /** @import { Node } from 'native:dom' */

@@ -31,7 +31,10 @@ function lookUp(list, key) {
 const INDEXING = {
   get: (list, key, receiver) => (key in list ? Reflect.get(list, key, receiver) : lookUp(list, key)),
   has: (list, key) => key in list || lookUp(list, key) !== undefined,
-  ownKeys: (list) => [...Array.from({ length: list[ITEMS].size() }, (_, index) => `${index}`), ...Reflect.ownKeys(list)],
+  ownKeys: (list) => [
+    ...Array.from({ length: list[ITEMS].size() }, (_, index) => `${index}`),
+    ...Reflect.ownKeys(list),
+  ],
   defineProperty: (list, key, descriptor) => toIndex(key) < 0 && Reflect.defineProperty(list, key, descriptor),
   getOwnPropertyDescriptor(list, key) {
     const value = lookUp(list, key);
@@ -51,8 +54,12 @@ const itemsOf = (list) => list[ITEMS];
 /** Gives an interface `length`, `item` and iteration. @type {(type: Function, iterable?: boolean) => void} */
 function defineList(type, iterable = false) {
   const members = {
-    get length() { return itemsOf(this).size(); },
-    item(/** @type {number} */ index) { return itemsOf(this).at(index >>> 0) ?? null; },
+    get length() {
+      return itemsOf(this).size();
+    },
+    item(/** @type {number} */ index) {
+      return itemsOf(this).at(index >>> 0) ?? null;
+    },
   };
   const { prototype } = type;
   const { entries, forEach, keys, values } = Array.prototype;
@@ -138,8 +145,12 @@ defineList(NodeList, true);
 Object.defineProperties(
   NodeList.prototype,
   Object.getOwnPropertyDescriptors({
-    get length() { return fixedLength(this) ?? itemsOf(this).size(); },
-    item(/** @type {number} */ index) { return /** @type {any} */ (this)[index >>> 0] ?? null; },
+    get length() {
+      return fixedLength(this) ?? itemsOf(this).size();
+    },
+    item(/** @type {number} */ index) {
+      return /** @type {any} */ (this)[index >>> 0] ?? null;
+    },
   }),
 );
 
@@ -156,7 +167,8 @@ class HTMLCollection {
 defineList(HTMLCollection);
 
 /** @type {(element: Node, name: string) => boolean} */
-const isNamed = (element, name) => name !== '' && (getAttribute(element, 'id') === name || getAttribute(element, 'name') === name);
+const isNamed = (element, name) =>
+  name !== '' && (getAttribute(element, 'id') === name || getAttribute(element, 'name') === name);
 
 /** @type {(items: Items, type?: Function) => any} */
 function elementCollection(items, type = HTMLCollection) {
@@ -175,5 +187,16 @@ const anyChange = () => changes.elements + changes.attributes;
 const staticNodeList = (nodes) => new NodeList(INTERNAL, nodes);
 
 module.exports = {
-  Children, HTMLCollection, NodeList, anyChange, cachedItems, defineList, edgeChild, elementCollection, isNamed, itemsOf, liveList, staticNodeList,
+  Children,
+  HTMLCollection,
+  NodeList,
+  anyChange,
+  cachedItems,
+  defineList,
+  edgeChild,
+  elementCollection,
+  isNamed,
+  itemsOf,
+  liveList,
+  staticNodeList,
 };

@@ -48,7 +48,9 @@ function lookAlike(a, b) {
     dom.dataOf(a) === dom.dataOf(b) &&
     dom.childCount(a, false) === dom.childCount(b, false) &&
     names.length === dom.attributeNames(b).length &&
-    names.every(([name, namespace]) => dom.getAttributeNS(a, name, namespace) === dom.getAttributeNS(b, name, namespace))
+    names.every(
+      ([name, namespace]) => dom.getAttributeNS(a, name, namespace) === dom.getAttributeNS(b, name, namespace),
+    )
   );
 }
 

@@ -47,7 +47,8 @@ const isSubmitButton = (element) => ['submit', 'image'].includes(typeOf(element)
 const isEditable = (element) => isTextField(element) && !hasAttribute(element, 'readonly') && !isDisabled(element);
 
 /** @param {Node} element */
-const canBeDisabled = (element) => ['button', 'fieldset', 'input', 'optgroup', 'option', 'select', 'textarea'].includes(tagOf(element).html);
+const canBeDisabled = (element) =>
+  ['button', 'fieldset', 'input', 'optgroup', 'option', 'select', 'textarea'].includes(tagOf(element).html);
 
 /** @param {Node} element */
 function isDisabled(element) {
@@ -79,13 +80,19 @@ function controlOf(label) {
 /** https://html.spec.whatwg.org/#value-sanitization-algorithm @type {(field: Node, text: string) => string} */
 function sanitize(field, text) {
   switch (typeOf(field)) {
-    case 'textarea': return text.replace(/\r\n?/g, '\n');
-    case 'number': return NUMBER.test(text) ? text : '';
-    case 'color': return /^#[\da-f]{6}$/i.test(text) ? text.toLowerCase() : '#000000';
-    case 'range': return `${clampToRange(field, NUMBER.test(text) ? Number(text) : undefined)}`;
+    case 'textarea':
+      return text.replace(/\r\n?/g, '\n');
+    case 'number':
+      return NUMBER.test(text) ? text : '';
+    case 'color':
+      return /^#[\da-f]{6}$/i.test(text) ? text.toLowerCase() : '#000000';
+    case 'range':
+      return `${clampToRange(field, NUMBER.test(text) ? Number(text) : undefined)}`;
     case 'email':
-    case 'url': return text.replace(/[\r\n]/g, '').trim();
-    default: return text.replace(/[\r\n]/g, '');
+    case 'url':
+      return text.replace(/[\r\n]/g, '').trim();
+    default:
+      return text.replace(/[\r\n]/g, '');
   }
 }
 
@@ -97,7 +104,11 @@ function numberIn(element, name) {
 
 /** @type {(slider: Node, wanted: number | undefined) => number} */
 function clampToRange(slider, wanted) {
-  const [min, max, step] = [numberIn(slider, 'min') ?? 0, numberIn(slider, 'max') ?? 100, numberIn(slider, 'step') || 1];
+  const [min, max, step] = [
+    numberIn(slider, 'min') ?? 0,
+    numberIn(slider, 'max') ?? 100,
+    numberIn(slider, 'step') || 1,
+  ];
   const value = Math.max(min, Math.min(wanted ?? (min + max) / 2, max));
   if (getAttribute(slider, 'step') === 'any') return value;
   const stepped = min + Math.round((value - min) / step) * step;
@@ -106,7 +117,10 @@ function clampToRange(slider, wanted) {
 
 /** What a field shows, which may not be a valid value yet. @type {(field: Node) => string} */
 function shownText(field) {
-  return peekState(field)?.value ?? sanitize(field, tagOf(field).html === 'textarea' ? textOf(field) : (getAttribute(field, 'value') ?? ''));
+  return (
+    peekState(field)?.value ??
+    sanitize(field, tagOf(field).html === 'textarea' ? textOf(field) : (getAttribute(field, 'value') ?? ''))
+  );
 }
 
 /** The value of an input, a textarea or a button. @type {(control: Node) => string} */
@@ -152,7 +166,9 @@ function setChecked(input, checked) {
 function radioGroup(radio) {
   const [name, form] = [getAttribute(radio, 'name'), formOf(radio)];
   if (!name || rootOf(radio) === radio) return [radio];
-  return select(rootOf(radio), 'input[type=radio i]').filter((other) => getAttribute(other, 'name') === name && formOf(other) === form);
+  return select(rootOf(radio), 'input[type=radio i]').filter(
+    (other) => getAttribute(other, 'name') === name && formOf(other) === form,
+  );
 }
 
 /** A checked radio button unchecks the rest of its group. @param {Node} input */
@@ -163,16 +179,41 @@ function settleRadioGroup(input) {
 
 /** @param {Node} element */
 function matchesChecked(element) {
-  return tagOf(element).html === 'option' ? require('./select.js').isSelected(element) : isCheckable(element) && isChecked(element);
+  return tagOf(element).html === 'option'
+    ? require('./select.js').isSelected(element)
+    : isCheckable(element) && isChecked(element);
 }
 
 /** @param {Node} element */
 function isIndeterminate(element) {
   const type = typeOf(element);
-  return type === 'radio' ? !radioGroup(element).some(isChecked) : type === 'checkbox' && !!peekState(element)?.indeterminate;
+  return type === 'radio'
+    ? !radioGroup(element).some(isChecked)
+    : type === 'checkbox' && !!peekState(element)?.indeterminate;
 }
 
 module.exports = {
-  LISTED, canBeDisabled, changed, controlOf, controlsOf, formOf, isCheckable, isChecked, isDisabled, isEditable, isIndeterminate,
-  isSubmitButton, isTextField, matchesChecked, numberIn, radioGroup, selectionOf, setChecked, setValue, settleRadioGroup, shownText, typeOf, valueOf,
+  LISTED,
+  canBeDisabled,
+  changed,
+  controlOf,
+  controlsOf,
+  formOf,
+  isCheckable,
+  isChecked,
+  isDisabled,
+  isEditable,
+  isIndeterminate,
+  isSubmitButton,
+  isTextField,
+  matchesChecked,
+  numberIn,
+  radioGroup,
+  selectionOf,
+  setChecked,
+  setValue,
+  settleRadioGroup,
+  shownText,
+  typeOf,
+  valueOf,
 };

@@ -9,7 +9,9 @@ const { ATTRIBUTE, checkName } = require('./tags.js');
 /** @import { Node } from 'native:dom' */
 
 class DOMStringMap {
-  constructor() { requireInternal(undefined); }
+  constructor() {
+    requireInternal(undefined);
+  }
 }
 defineInterface(DOMStringMap);
 
@@ -24,7 +26,9 @@ function toAttribute(key) {
   if (typeof key !== 'string') return '';
   let name = attributesByKey.get(key);
   if (name === undefined) {
-    name = /-[a-z]|[\0\t\n\f\r />=]/.test(key) ? '' : `data-${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    name = /-[a-z]|[\0\t\n\f\r />=]/.test(key)
+      ? ''
+      : `data-${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
     if (attributesByKey.size < MAX_REMEMBERED) attributesByKey.set(key, name);
   }
   return name;

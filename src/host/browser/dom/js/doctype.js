@@ -7,11 +7,17 @@ const { Node } = require('./node.js');
 const { DOCTYPE, plainTag } = require('./tags.js');
 
 class DocumentType extends Node {
-  get name() { return dataOf(this); }
+  get name() {
+    return dataOf(this);
+  }
 
-  get publicId() { return stateOf(this).publicId; }
+  get publicId() {
+    return stateOf(this).publicId;
+  }
 
-  get systemId() { return stateOf(this).systemId; }
+  get systemId() {
+    return stateOf(this).systemId;
+  }
 }
 include(DocumentType, ChildNode);
 defineInterface(DocumentType);

@@ -31,7 +31,8 @@ function sectionOf(document, name) {
 const bodyOf = (document) => sectionOf(document, 'body');
 
 /** @type {(document: AnyNode, selector: string) => object} */
-const allMatching = (document, selector) => liveSearch(document, `all ${selector}`, () => select(document, selector), anyChange);
+const allMatching = (document, selector) =>
+  liveSearch(document, `all ${selector}`, () => select(document, selector), anyChange);
 
 /** @param {AnyNode} node */
 function checkMovable(node) {
@@ -41,52 +42,91 @@ function checkMovable(node) {
 
 class Document extends Node {
   // @ts-expect-error The object comes from Rust, not from `super`.
-  constructor() { return constructedAs(createDocument(), new.target); }
+  constructor() {
+    return constructedAs(createDocument(), new.target);
+  }
 
-  get implementation() { return (stateOf(this).implementation ??= require('./implementation.js').implementation(this)); }
+  get implementation() {
+    return (stateOf(this).implementation ??= require('./implementation.js').implementation(this));
+  }
 
-  get URL() { return this === page.document ? page.url : 'about:blank'; }
+  get URL() {
+    return this === page.document ? page.url : 'about:blank';
+  }
 
-  get documentURI() { return this === page.document ? page.url : 'about:blank'; }
+  get documentURI() {
+    return this === page.document ? page.url : 'about:blank';
+  }
 
-  get location() { return this === page.document ? require('../../page/js/location.js').location : null; }
+  get location() {
+    return this === page.document ? require('../../page/js/location.js').location : null;
+  }
 
-  get referrer() { return ''; }
+  get referrer() {
+    return '';
+  }
 
-  get compatMode() { return peekState(this)?.quirks ? 'BackCompat' : 'CSS1Compat'; }
+  get compatMode() {
+    return peekState(this)?.quirks ? 'BackCompat' : 'CSS1Compat';
+  }
 
-  get characterSet() { return 'UTF-8'; }
+  get characterSet() {
+    return 'UTF-8';
+  }
 
-  get contentType() { return 'text/html'; }
+  get contentType() {
+    return 'text/html';
+  }
 
-  get readyState() { return this === page.document ? page.readyState : 'complete'; }
+  get readyState() {
+    return this === page.document ? page.readyState : 'complete';
+  }
 
-  get hidden() { return this !== page.document || page.hidden; }
+  get hidden() {
+    return this !== page.document || page.hidden;
+  }
 
-  get visibilityState() { return this !== page.document || page.hidden ? 'hidden' : 'visible'; }
+  get visibilityState() {
+    return this !== page.document || page.hidden ? 'hidden' : 'visible';
+  }
 
-  get defaultView() { return this === page.document ? globalThis : null; }
+  get defaultView() {
+    return this === page.document ? globalThis : null;
+  }
 
   get currentScript() {
     if (this !== page.document) return null;
     return page.currentScript === 'program' ? stateOf(this).program : page.currentScript;
   }
 
-  get activeElement() { return (this === page.document && page.focused) || bodyOf(this); }
+  get activeElement() {
+    return (this === page.document && page.focused) || bodyOf(this);
+  }
 
-  get doctype() { return childrenOf(this).find((child) => tagOf(child).nodeType === DOCTYPE) ?? null; }
+  get doctype() {
+    return childrenOf(this).find((child) => tagOf(child).nodeType === DOCTYPE) ?? null;
+  }
 
-  get documentElement() { return edgeChild(this, 1, true); }
+  get documentElement() {
+    return edgeChild(this, 1, true);
+  }
 
-  get scrollingElement() { return edgeChild(this, 1, true); }
+  get scrollingElement() {
+    return edgeChild(this, 1, true);
+  }
 
-  get head() { return sectionOf(this, 'head'); }
+  get head() {
+    return sectionOf(this, 'head');
+  }
 
-  get body() { return bodyOf(this); }
+  get body() {
+    return bodyOf(this);
+  }
 
   set body(body) {
     const [root, old] = [edgeChild(this, 1, true), bodyOf(this)];
-    if (root === null || !isHtml(body, 'body')) throw domError('HierarchyRequestError', 'The new body must be a body element, in a root.');
+    if (root === null || !isHtml(body, 'body'))
+      throw domError('HierarchyRequestError', 'The new body must be a body element, in a root.');
     if (old === null) insert(root, body, null);
     else if (old !== body) replace(root, body, old);
   }
@@ -102,19 +142,33 @@ class Document extends Node {
     if (title) setText(title, `${text}`);
   }
 
-  get cookie() { return require('./cookies.js').read(); }
+  get cookie() {
+    return require('./cookies.js').read();
+  }
 
-  set cookie(text) { require('./cookies.js').write(`${text}`); }
+  set cookie(text) {
+    require('./cookies.js').write(`${text}`);
+  }
 
-  get timeline() { return require('./animation.js').timeline; }
+  get timeline() {
+    return require('./animation.js').timeline;
+  }
 
-  get forms() { return allMatching(this, 'form'); }
+  get forms() {
+    return allMatching(this, 'form');
+  }
 
-  get images() { return allMatching(this, 'img'); }
+  get images() {
+    return allMatching(this, 'img');
+  }
 
-  get links() { return allMatching(this, 'a[href], area[href]'); }
+  get links() {
+    return allMatching(this, 'a[href], area[href]');
+  }
 
-  get scripts() { return allMatching(this, 'script'); }
+  get scripts() {
+    return allMatching(this, 'script');
+  }
 
   /** @param {string} name */
   getElementsByName(name) {
@@ -131,40 +185,63 @@ class Document extends Node {
   /** @param {string | null} namespaceValue @param {string} qualifiedName */
   createElementNS(namespaceValue, qualifiedName) {
     // Some libraries make every element this way.
-    if (namespaceValue === tags.HTML && /^[a-z\d]+$/.test(qualifiedName)) return createHtmlElement(this, `${qualifiedName}`);
+    if (namespaceValue === tags.HTML && /^[a-z\d]+$/.test(qualifiedName))
+      return createHtmlElement(this, `${qualifiedName}`);
     const [name, namespace, prefix] = tags.splitName(namespaceValue, `${qualifiedName}`, ELEMENT);
     return createNode(tags.elementTag(namespace, name, prefix), this);
   }
 
-  createDocumentFragment() { return createFragment(this); }
+  createDocumentFragment() {
+    return createFragment(this);
+  }
 
   /** @param {string} data */
-  createTextNode(data) { return createText(this, `${data}`); }
+  createTextNode(data) {
+    return createText(this, `${data}`);
+  }
 
   /** @param {string} data */
-  createComment(data) { return createNode(commentTag, this, `${data}`); }
+  createComment(data) {
+    return createNode(commentTag, this, `${data}`);
+  }
 
   /** @param {string} name */
   createAttribute(name) {
-    return require('./attr.js').createAttr(this, [tags.asciiLowercase(tags.checkName(`${name}`, ATTRIBUTE)), null, null]);
+    return require('./attr.js').createAttr(this, [
+      tags.asciiLowercase(tags.checkName(`${name}`, ATTRIBUTE)),
+      null,
+      null,
+    ]);
   }
 
   /** @param {string | null} namespace @param {string} name */
-  createAttributeNS(namespace, name) { return require('./attr.js').createAttr(this, tags.splitName(namespace, `${name}`, ATTRIBUTE)); }
+  createAttributeNS(namespace, name) {
+    return require('./attr.js').createAttr(this, tags.splitName(namespace, `${name}`, ATTRIBUTE));
+  }
 
   /** @param {string} type */
-  createEvent(type) { return require('./other_events.js').createEvent(`${type}`); }
+  createEvent(type) {
+    return require('./other_events.js').createEvent(`${type}`);
+  }
 
-  createRange() { return require('./range.js').createRange(this); }
+  createRange() {
+    return require('./range.js').createRange(this);
+  }
 
   /** @param {AnyNode} root @param {any} [filter] */
-  createTreeWalker(root, whatToShow = -1, filter = null) { return require('./traversal.js').createTreeWalker(root, whatToShow, filter); }
+  createTreeWalker(root, whatToShow = -1, filter = null) {
+    return require('./traversal.js').createTreeWalker(root, whatToShow, filter);
+  }
 
   /** @param {AnyNode} root @param {any} [filter] */
-  createNodeIterator(root, whatToShow = -1, filter = null) { return require('./traversal.js').createNodeIterator(root, whatToShow, filter); }
+  createNodeIterator(root, whatToShow = -1, filter = null) {
+    return require('./traversal.js').createNodeIterator(root, whatToShow, filter);
+  }
 
   /** @param {AnyNode} node */
-  importNode(node, deep = false) { return require('./clone.js').clone(checkMovable(node), this, deep); }
+  importNode(node, deep = false) {
+    return require('./clone.js').clone(checkMovable(node), this, deep);
+  }
 
   /** @param {AnyNode} node */
   adoptNode(node) {
@@ -174,18 +251,35 @@ class Document extends Node {
   }
 
   /** @param {unknown[]} pieces */
-  write(...pieces) { write(this, pieces); }
+  write(...pieces) {
+    write(this, pieces);
+  }
 
   /** @param {unknown[]} pieces */
-  writeln(...pieces) { write(this, [...pieces, '\n']); }
+  writeln(...pieces) {
+    write(this, [...pieces, '\n']);
+  }
 
-  hasFocus() { return this === page.document && !page.hidden; }
+  hasFocus() {
+    return this === page.document && !page.hidden;
+  }
 
-  getAnimations() { return require('./animation.js').animationsOf(this, true); }
+  getAnimations() {
+    return require('./animation.js').animationsOf(this, true);
+  }
 }
 include(Document, ParentNode, ElementSearch, ElementById);
 defineEventHandlers(Document, ['readystatechange', 'visibilitychange']);
-refuse(Document, ['close', 'createCDATASection', 'createProcessingInstruction', 'elementFromPoint', 'evaluate', 'execCommand', 'getSelection', 'open']);
+refuse(Document, [
+  'close',
+  'createCDATASection',
+  'createProcessingInstruction',
+  'elementFromPoint',
+  'evaluate',
+  'execCommand',
+  'getSelection',
+  'open',
+]);
 defineInterface(Document);
 
 class HTMLDocument extends Document {
@@ -204,7 +298,9 @@ function write(document, pieces) {
 
 const documentTag = tags.plainTag(DOCUMENT, '#document', HTMLDocument);
 
-function createDocument() { return createNode(documentTag, null); }
+function createDocument() {
+  return createNode(documentTag, null);
+}
 
 /** Gives a new document a doctype, a head and a body. @param {AnyNode} document */
 function addSkeleton(document) {

@@ -104,7 +104,10 @@ declare module 'native:dom' {
     prefix?: string | null,
   ): string | null;
 
-  export function parseSelector(text: string, pseudoClasses: Record<string, (element: Node) => boolean>): Selector | undefined;
+  export function parseSelector(
+    text: string,
+    pseudoClasses: Record<string, (element: Node) => boolean>,
+  ): Selector | undefined;
   export function queryAll(root: Node, selector: Selector): Node[];
   export function queryFirst(root: Node, selector: Selector): Node | null;
   /** The element if it matches, or with `climb` the nearest ancestor that does. */

@@ -10,7 +10,16 @@ const { ChildNode, ElementSearch, ElementSiblings, ParentNode, include } = requi
 const { changeAttribute, insert, replace, replaceAll } = require('./mutation.js');
 const { Node } = require('./node.js');
 const { matches, nearest } = require('./selectors.js');
-const { ATTRIBUTE, DOCUMENT, ELEMENT, asciiLowercase, checkName, contentOf, splitName, toNamespace } = require('./tags.js');
+const {
+  ATTRIBUTE,
+  DOCUMENT,
+  ELEMENT,
+  asciiLowercase,
+  checkName,
+  contentOf,
+  splitName,
+  toNamespace,
+} = require('./tags.js');
 
 /** @typedef {import('native:dom').Node} AnyNode */
 
@@ -39,12 +48,19 @@ function removeAttribute(element, name) {
 /** The parent and next sibling that an `insertAdjacent…` position means. @type {(element: AnyNode, position: string) => (AnyNode | null)[]} */
 function adjacent(element, position) {
   switch (asciiLowercase(`${position}`)) {
-    case 'beforebegin': return [parentOf(element), element];
-    case 'afterbegin': return [element, dom.firstChildOf(element)];
-    case 'beforeend': return [element, null];
-    case 'afterend': return [parentOf(element), dom.nextOf(element)];
+    case 'beforebegin':
+      return [parentOf(element), element];
+    case 'afterbegin':
+      return [element, dom.firstChildOf(element)];
+    case 'beforeend':
+      return [element, null];
+    case 'afterend':
+      return [parentOf(element), dom.nextOf(element)];
     default:
-      throw domError('SyntaxError', `'${position}' is not one of 'beforeBegin', 'afterBegin', 'beforeEnd', or 'afterEnd'.`);
+      throw domError(
+        'SyntaxError',
+        `'${position}' is not one of 'beforeBegin', 'afterBegin', 'beforeEnd', or 'afterEnd'.`,
+      );
   }
 }
 
@@ -64,59 +80,99 @@ function markupParent(parent) {
 const toMarkup = (value) => (value === null ? '' : `${value}`);
 
 class Element extends Node {
-  get namespaceURI() { return tagOf(this).namespace; }
+  get namespaceURI() {
+    return tagOf(this).namespace;
+  }
 
-  get prefix() { return tagOf(this).prefix; }
+  get prefix() {
+    return tagOf(this).prefix;
+  }
 
-  get localName() { return tagOf(this).name; }
+  get localName() {
+    return tagOf(this).name;
+  }
 
-  get tagName() { return tagOf(this).nodeName; }
+  get tagName() {
+    return tagOf(this).nodeName;
+  }
 
-  get id() { return getAttribute(this, 'id') ?? ''; }
+  get id() {
+    return getAttribute(this, 'id') ?? '';
+  }
 
-  set id(value) { changeAttribute(this, 'id', `${value}`); }
+  set id(value) {
+    changeAttribute(this, 'id', `${value}`);
+  }
 
-  get className() { return getAttribute(this, 'class') ?? ''; }
+  get className() {
+    return getAttribute(this, 'class') ?? '';
+  }
 
-  set className(value) { changeAttribute(this, 'class', `${value}`); }
+  set className(value) {
+    changeAttribute(this, 'class', `${value}`);
+  }
 
-  get classList() { return (stateOf(this).classList ??= require('./token_list.js').tokenList(this, 'class')); }
+  get classList() {
+    return (stateOf(this).classList ??= require('./token_list.js').tokenList(this, 'class'));
+  }
 
-  set classList(value) { changeAttribute(this, 'class', `${value}`); }
+  set classList(value) {
+    changeAttribute(this, 'class', `${value}`);
+  }
 
-  get attributes() { return (stateOf(this).attributeMap ??= attr().attributeMap(this)); }
+  get attributes() {
+    return (stateOf(this).attributeMap ??= attr().attributeMap(this));
+  }
 
-  get shadowRoot() { return null; }
+  get shadowRoot() {
+    return null;
+  }
 
-  get innerHTML() { return dom.serialize(this, false); }
+  get innerHTML() {
+    return dom.serialize(this, false);
+  }
 
   set innerHTML(value) {
     const html = toMarkup(value);
     replaceAll(tagOf(this).html === 'template' ? contentOf(this) : this, parseFragment(this, html));
   }
 
-  get outerHTML() { return dom.serialize(this, true); }
+  get outerHTML() {
+    return dom.serialize(this, true);
+  }
 
   set outerHTML(value) {
     const [html, parent] = [toMarkup(value), parentOf(this)];
     if (parent !== null) replace(parent, parseFragment(markupParent(parent), html), this);
   }
 
-  hasAttributes() { return dom.attributeNames(this).length > 0; }
+  hasAttributes() {
+    return dom.attributeNames(this).length > 0;
+  }
 
-  getAttributeNames() { return dom.attributeNames(this).map(attr().qualifiedName); }
-
-  /** @param {string} name */
-  getAttribute(name) { return getAttribute(this, `${name}`); }
-
-  /** @param {string | null} namespace @param {string} name */
-  getAttributeNS(namespace, name) { return getAttributeNS(this, `${name}`, toNamespace(namespace)); }
+  getAttributeNames() {
+    return dom.attributeNames(this).map(attr().qualifiedName);
+  }
 
   /** @param {string} name */
-  hasAttribute(name) { return getAttribute(this, `${name}`) !== null; }
+  getAttribute(name) {
+    return getAttribute(this, `${name}`);
+  }
 
   /** @param {string | null} namespace @param {string} name */
-  hasAttributeNS(namespace, name) { return getAttributeNS(this, `${name}`, toNamespace(namespace)) !== null; }
+  getAttributeNS(namespace, name) {
+    return getAttributeNS(this, `${name}`, toNamespace(namespace));
+  }
+
+  /** @param {string} name */
+  hasAttribute(name) {
+    return getAttribute(this, `${name}`) !== null;
+  }
+
+  /** @param {string | null} namespace @param {string} name */
+  hasAttributeNS(namespace, name) {
+    return getAttributeNS(this, `${name}`, toNamespace(namespace)) !== null;
+  }
 
   /** @param {string} name @param {string} value */
   setAttribute(name, value) {
@@ -131,10 +187,14 @@ class Element extends Node {
   }
 
   /** @param {string} name */
-  removeAttribute(name) { removeAttribute(this, `${name}`); }
+  removeAttribute(name) {
+    removeAttribute(this, `${name}`);
+  }
 
   /** @param {string | null} namespace @param {string} name */
-  removeAttributeNS(namespace, name) { changeAttribute(this, `${name}`, null, toNamespace(namespace)); }
+  removeAttributeNS(namespace, name) {
+    changeAttribute(this, `${name}`, null, toNamespace(namespace));
+  }
 
   /** @param {string} qualifiedName @param {boolean} [force] */
   toggleAttribute(qualifiedName, force = undefined) {
@@ -147,28 +207,44 @@ class Element extends Node {
   }
 
   /** @param {string} name */
-  getAttributeNode(name) { return attr().attrNamed(this, `${name}`); }
+  getAttributeNode(name) {
+    return attr().attrNamed(this, `${name}`);
+  }
 
   /** @param {string | null} namespace @param {string} name */
-  getAttributeNodeNS(namespace, name) { return attr().attrIn(this, toNamespace(namespace), `${name}`); }
+  getAttributeNodeNS(namespace, name) {
+    return attr().attrIn(this, toNamespace(namespace), `${name}`);
+  }
 
   /** @param {AnyNode} node */
-  setAttributeNode(node) { return attr().attach(this, node); }
+  setAttributeNode(node) {
+    return attr().attach(this, node);
+  }
 
   /** @param {AnyNode} node */
-  setAttributeNodeNS(node) { return attr().attach(this, node); }
+  setAttributeNodeNS(node) {
+    return attr().attach(this, node);
+  }
 
   /** @param {AnyNode} node */
-  removeAttributeNode(node) { return attr().detach(this, node); }
+  removeAttributeNode(node) {
+    return attr().detach(this, node);
+  }
 
   /** @param {string} selector */
-  matches(selector) { return matches(this, `${selector}`); }
+  matches(selector) {
+    return matches(this, `${selector}`);
+  }
 
   /** @param {string} selector */
-  webkitMatchesSelector(selector) { return matches(this, `${selector}`); }
+  webkitMatchesSelector(selector) {
+    return matches(this, `${selector}`);
+  }
 
   /** @param {string} selector */
-  closest(selector) { return nearest(this, `${selector}`); }
+  closest(selector) {
+    return nearest(this, `${selector}`);
+  }
 
   /** @param {string} position @param {AnyNode} element */
   insertAdjacentElement(position, element) {
@@ -177,7 +253,9 @@ class Element extends Node {
   }
 
   /** @param {string} position @param {string} text */
-  insertAdjacentText(position, text) { insertAdjacent(this, position, createText(dom.documentOf(this), `${text}`)); }
+  insertAdjacentText(position, text) {
+    insertAdjacent(this, position, createText(dom.documentOf(this), `${text}`));
+  }
 
   /** @param {string} position @param {string} html */
   insertAdjacentHTML(position, html) {
@@ -187,13 +265,23 @@ class Element extends Node {
   }
 
   /** @param {unknown} keyframes @param {unknown} [options] */
-  animate(keyframes, options = undefined) { return require('./animation.js').animate(this, keyframes, options); }
+  animate(keyframes, options = undefined) {
+    return require('./animation.js').animate(this, keyframes, options);
+  }
 
   /** @param {{ subtree?: boolean }} [options] */
-  getAnimations(options = undefined) { return require('./animation.js').animationsOf(this, !!options?.subtree); }
+  getAnimations(options = undefined) {
+    return require('./animation.js').animationsOf(this, !!options?.subtree);
+  }
 }
 include(Element, ParentNode, ChildNode, ElementSiblings, ElementSearch, ElementGeometry);
-refuse(Element, ['attachShadow', 'requestFullscreen', 'requestPointerLock', 'setPointerCapture', 'releasePointerCapture']);
+refuse(Element, [
+  'attachShadow',
+  'requestFullscreen',
+  'requestPointerLock',
+  'setPointerCapture',
+  'releasePointerCapture',
+]);
 defineInterface(Element);
 
 module.exports = { Element };

@@ -9,14 +9,15 @@ const { page } = require('../../page/js/state.js');
 
 setTree({
   pathOf(target, event) {
+    if (target === globalThis || !isNode(target)) return undefined;
     /** @type {object[]} */
     const path = [target];
-    if (target === globalThis || !isNode(target)) return path;
     for (let node = parentOf(target); node !== null; node = parentOf(node)) path.push(node);
     if (path[path.length - 1] === page.document && stateOf(event).type !== 'load') path.push(globalThis);
     return path;
   },
-  activate: (path, event) => (stateOf(event).type === 'click' ? require('./activation.js').beginActivation(path, event) : undefined),
+  activate: (path, event) =>
+    stateOf(event).type === 'click' ? require('./activation.js').beginActivation(path, event) : undefined,
 });
 
 /** Fires a trusted plain event. Returns false if it was canceled. @type {(target: object, type: string, init?: object) => boolean} */

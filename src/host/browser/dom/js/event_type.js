@@ -11,7 +11,9 @@ let fieldsOf;
 /** Lends its private field to any object. */
 class Fields extends class {
   /** @param {object} object */
-  constructor(object) { return object; }
+  constructor(object) {
+    return object;
+  }
 } {
   /** @type {Record<string, any>} */
   #values = {};
@@ -46,7 +48,12 @@ function eventType(name, defaults, { parent = Event, members = {}, constants } =
     }
   };
   for (const key in defaults) {
-    Object.defineProperty(type.prototype, key, { get() { return fieldsOf(this)[key]; }, configurable: true });
+    Object.defineProperty(type.prototype, key, {
+      get() {
+        return fieldsOf(this)[key];
+      },
+      configurable: true,
+    });
   }
   Object.defineProperties(type.prototype, Object.getOwnPropertyDescriptors(members));
   defineInterface(Object.defineProperty(type, 'name', { value: name }), constants);

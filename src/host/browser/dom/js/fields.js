@@ -17,21 +17,43 @@ const { select } = require('./selectors.js');
 const validity = () => require('./validity.js');
 
 const Control = {
-  get type() { return controls.typeOf(this); },
-  get form() { return controls.formOf(this); },
-  get labels() { return staticNodeList(select(rootOf(this), 'label').filter((label) => controls.controlOf(label) === this)); },
-  get willValidate() { return validity().willValidate(this); },
-  get validity() { return (stateOf(this).validity ??= validity().validityState(this)); },
-  get validationMessage() { return validity().messageOf(this); },
-  checkValidity() { return validity().checkAll([this], false); },
-  reportValidity() { return validity().checkAll([this], true); },
+  get type() {
+    return controls.typeOf(this);
+  },
+  get form() {
+    return controls.formOf(this);
+  },
+  get labels() {
+    return staticNodeList(select(rootOf(this), 'label').filter((label) => controls.controlOf(label) === this));
+  },
+  get willValidate() {
+    return validity().willValidate(this);
+  },
+  get validity() {
+    return (stateOf(this).validity ??= validity().validityState(this));
+  },
+  get validationMessage() {
+    return validity().messageOf(this);
+  },
+  checkValidity() {
+    return validity().checkAll([this], false);
+  },
+  reportValidity() {
+    return validity().checkAll([this], true);
+  },
   /** @param {string} message */
-  setCustomValidity(message) { stateOf(this).customError = `${message}`; },
+  setCustomValidity(message) {
+    stateOf(this).customError = `${message}`;
+  },
 };
 
 const Button = {
-  get type() { return controls.typeOf(this); },
-  set type(type) { changeAttribute(this, 'type', `${type}`); },
+  get type() {
+    return controls.typeOf(this);
+  },
+  set type(type) {
+    changeAttribute(this, 'type', `${type}`);
+  },
 };
 
 /** @param {Node} field */
@@ -39,51 +61,94 @@ const hasSelection = (field) => controls.isTextField(field) && !['email', 'numbe
 
 /** @type {(field: Node, start: number, end: number) => void} */
 function setSelection(field, start, end) {
-  if (!hasSelection(field)) throw domError('InvalidStateError', `An input of type '${controls.typeOf(field)}' does not support selection.`);
+  if (!hasSelection(field))
+    throw domError('InvalidStateError', `An input of type '${controls.typeOf(field)}' does not support selection.`);
   stateOf(field).selection = [start >>> 0, end >>> 0];
 }
 
 const TextField = {
-  get value() { return controls.valueOf(this); },
-  set value(value) { controls.setValue(this, value === null ? '' : `${value}`); },
-  get selectionStart() { return hasSelection(this) ? controls.selectionOf(this)[0] : null; },
-  set selectionStart(start) { setSelection(this, start ?? 0, Math.max(start ?? 0, controls.selectionOf(this)[1])); },
-  get selectionEnd() { return hasSelection(this) ? controls.selectionOf(this)[1] : null; },
-  set selectionEnd(end) { setSelection(this, controls.selectionOf(this)[0], end ?? 0); },
+  get value() {
+    return controls.valueOf(this);
+  },
+  set value(value) {
+    controls.setValue(this, value === null ? '' : `${value}`);
+  },
+  get selectionStart() {
+    return hasSelection(this) ? controls.selectionOf(this)[0] : null;
+  },
+  set selectionStart(start) {
+    setSelection(this, start ?? 0, Math.max(start ?? 0, controls.selectionOf(this)[1]));
+  },
+  get selectionEnd() {
+    return hasSelection(this) ? controls.selectionOf(this)[1] : null;
+  },
+  set selectionEnd(end) {
+    setSelection(this, controls.selectionOf(this)[0], end ?? 0);
+  },
   /** @param {number} start @param {number} end */
-  setSelectionRange(start, end) { setSelection(this, start, end); },
-  select() { stateOf(this).selection = [0, controls.shownText(this).length]; },
+  setSelectionRange(start, end) {
+    setSelection(this, start, end);
+  },
+  select() {
+    stateOf(this).selection = [0, controls.shownText(this).length];
+  },
 };
 
 const Input = Object.defineProperties(
   {
-    get checked() { return controls.isChecked(this); },
-    set checked(checked) { controls.setChecked(this, !!checked); },
-    get indeterminate() { return !!peekState(this)?.indeterminate; },
-    set indeterminate(value) { stateOf(this).indeterminate = !!value; },
-    get valueAsNumber() { return ['number', 'range'].includes(controls.typeOf(this)) ? Number.parseFloat(controls.valueOf(this)) : NaN; },
-    set valueAsNumber(number) { controls.setValue(this, `${+number}`); },
+    get checked() {
+      return controls.isChecked(this);
+    },
+    set checked(checked) {
+      controls.setChecked(this, !!checked);
+    },
+    get indeterminate() {
+      return !!peekState(this)?.indeterminate;
+    },
+    set indeterminate(value) {
+      stateOf(this).indeterminate = !!value;
+    },
+    get valueAsNumber() {
+      return ['number', 'range'].includes(controls.typeOf(this)) ? Number.parseFloat(controls.valueOf(this)) : NaN;
+    },
+    set valueAsNumber(number) {
+      controls.setValue(this, `${+number}`);
+    },
   },
   Object.getOwnPropertyDescriptors(Button),
 );
 
 const TextArea = {
-  get defaultValue() { return textOf(this); },
-  set defaultValue(text) { setText(this, `${text}`); },
-  get textLength() { return controls.valueOf(this).length; },
+  get defaultValue() {
+    return textOf(this);
+  },
+  set defaultValue(text) {
+    setText(this, `${text}`);
+  },
+  get textLength() {
+    return controls.valueOf(this).length;
+  },
 };
 
 const Output = {
-  get value() { return textOf(this); },
-  set value(text) { setText(this, `${text}`); },
+  get value() {
+    return textOf(this);
+  },
+  set value(text) {
+    setText(this, `${text}`);
+  },
 };
 
 const FieldSet = {
-  get elements() { return liveSearch(this, 'elements', () => select(this, controls.LISTED)); },
+  get elements() {
+    return liveSearch(this, 'elements', () => select(this, controls.LISTED));
+  },
 };
 
 const Label = {
-  get control() { return controls.controlOf(this); },
+  get control() {
+    return controls.controlOf(this);
+  },
   get form() {
     const control = controls.controlOf(this);
     return control && controls.formOf(control);

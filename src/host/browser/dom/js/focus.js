@@ -29,7 +29,11 @@ function tabIndexOf(element) {
 /** @param {Node} element */
 function isFocusable(element) {
   if (!isConnected(element) || documentOf(element) !== page.document) return false;
-  return matches(element, `${NATURALLY_FOCUSABLE}, [tabindex]`) && !controls.isDisabled(element) && !nearest(element, OUT_OF_REACH);
+  return (
+    matches(element, `${NATURALLY_FOCUSABLE}, [tabindex]`) &&
+    !controls.isDisabled(element) &&
+    !nearest(element, OUT_OF_REACH)
+  );
 }
 
 /** Tab stops at one button of a radio group: the checked one, or else the first. @param {Node} element */
@@ -41,8 +45,11 @@ function isTabStop(element) {
 
 /** The elements that Tab visits, in its order, with `start` in the place that it would have. @type {(root: Node, start?: Node | null) => Node[]} */
 function tabOrder(root, start) {
-  const rank = (/** @type {Node} */ element) => (tabIndexOf(element) > 0 ? tabIndexOf(element) : Number.MAX_SAFE_INTEGER);
-  return select(root, '*').filter((element) => element === start || isTabStop(element)).sort((a, b) => rank(a) - rank(b));
+  const rank = (/** @type {Node} */ element) =>
+    tabIndexOf(element) > 0 ? tabIndexOf(element) : Number.MAX_SAFE_INTEGER;
+  return select(root, '*')
+    .filter((element) => element === start || isTabStop(element))
+    .sort((a, b) => rank(a) - rank(b));
 }
 
 /** Fires `change` if the user's edits have left a field different. @param {Node} field */

@@ -11,7 +11,10 @@ const { toUrl } = require('./reflect.js');
 /** @import { Node } from 'native:dom' */
 
 /** @type {(list: object) => Node[]} */
-const radiosIn = (list) => Array.from({ length: itemsOf(list).size() }, (_, index) => itemsOf(list).at(index)).filter((control) => controls.typeOf(control) === 'radio');
+const radiosIn = (list) =>
+  Array.from({ length: itemsOf(list).size() }, (_, index) => itemsOf(list).at(index)).filter(
+    (control) => controls.typeOf(control) === 'radio',
+  );
 
 class RadioNodeList extends NodeList {
   get value() {
@@ -37,31 +40,57 @@ function namedControl(form, name) {
 
 /** @param {Node} form */
 function collectionOf(form) {
-  return (stateOf(form).elements ??= elementCollection({ ...cachedItems(() => elementsOf(form), anyChange), named: (name) => namedControl(form, name) }));
+  return (stateOf(form).elements ??= elementCollection({
+    ...cachedItems(() => elementsOf(form), anyChange),
+    named: (name) => namedControl(form, name),
+  }));
 }
 
 const Form = {
-  get elements() { return collectionOf(this); },
-  get length() { return itemsOf(collectionOf(this)).size(); },
-  get action() { return toUrl(getAttribute(this, 'action') ?? ''); },
-  set action(url) { changeAttribute(this, 'action', `${url}`); },
-  get method() { return /^(?:post|dialog)$/.exec(getAttribute(this, 'method')?.toLowerCase() ?? '')?.[0] ?? 'get'; },
-  set method(method) { changeAttribute(this, 'method', `${method}`); },
-  checkValidity() { return require('./validity.js').checkAll(controls.controlsOf(this), false); },
-  reportValidity() { return require('./validity.js').checkAll(controls.controlsOf(this), true); },
-  reset() { require('./submission.js').reset(this); },
-  submit() { require('./submission.js').send(this, null); },
+  get elements() {
+    return collectionOf(this);
+  },
+  get length() {
+    return itemsOf(collectionOf(this)).size();
+  },
+  get action() {
+    return toUrl(getAttribute(this, 'action') ?? '');
+  },
+  set action(url) {
+    changeAttribute(this, 'action', `${url}`);
+  },
+  get method() {
+    return /^(?:post|dialog)$/.exec(getAttribute(this, 'method')?.toLowerCase() ?? '')?.[0] ?? 'get';
+  },
+  set method(method) {
+    changeAttribute(this, 'method', `${method}`);
+  },
+  checkValidity() {
+    return require('./validity.js').checkAll(controls.controlsOf(this), false);
+  },
+  reportValidity() {
+    return require('./validity.js').checkAll(controls.controlsOf(this), true);
+  },
+  reset() {
+    require('./submission.js').reset(this);
+  },
+  submit() {
+    require('./submission.js').send(this, null);
+  },
 
   /** @param {Node | null} [submitter] */
   requestSubmit(submitter = null) {
-    if (submitter !== null && !controls.isSubmitButton(submitter)) throw new TypeError('The specified element is not a submit button.');
+    if (submitter !== null && !controls.isSubmitButton(submitter))
+      throw new TypeError('The specified element is not a submit button.');
     if (submitter !== null && controls.formOf(submitter) !== this) {
       throw domError('NotFoundError', 'The specified element is not owned by this form element.');
     }
     require('./submission.js').submit(this, submitter);
   },
 
-  [Symbol.iterator]() { return elementsOf(this).values(); },
+  [Symbol.iterator]() {
+    return elementsOf(this).values();
+  },
 };
 
 /** The members that a control of the same name hides, as in browsers. Controls are seldom named like the others. */
@@ -77,7 +106,8 @@ function exposeControls({ prototype }) {
   /** @type {(target: object, key: string | symbol, form: unknown) => unknown} */
   function get(target, key, form) {
     const mayBeControl = typeof key === 'string' && (!(key in target) || HIDDEN_BY_CONTROLS.includes(key));
-    const control = mayBeControl && isNode(form) && (/^\d+$/.test(key) ? elementsOf(form)[+key] : namedControl(form, key));
+    const control =
+      mayBeControl && isNode(form) && (/^\d+$/.test(key) ? elementsOf(form)[+key] : namedControl(form, key));
     return control || Reflect.get(target, key, form);
   }
   Object.setPrototypeOf(prototype, new Proxy(members, { get }));

@@ -8,7 +8,9 @@ const { FRAGMENT, plainTag } = require('./tags.js');
 
 class DocumentFragment extends Node {
   // @ts-expect-error The object comes from Rust, not from `super`.
-  constructor() { return constructedAs(createFragment(require('./page_document.js').pageDocument()), new.target); }
+  constructor() {
+    return constructedAs(createFragment(require('./page_document.js').pageDocument()), new.target);
+  }
 }
 include(DocumentFragment, ParentNode, ElementById);
 defineInterface(DocumentFragment);

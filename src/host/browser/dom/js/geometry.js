@@ -30,7 +30,8 @@ function emptyRect(member) {
 
 /** Adds a getter for each measure. @template {object} T @param {T} members @param {string} names */
 function withMeasures(members, names) {
-  for (const name of names.split(' ')) Object.defineProperty(members, name, { get: () => noLayout(name), configurable: true });
+  for (const name of names.split(' '))
+    Object.defineProperty(members, name, { get: () => noLayout(name), configurable: true });
   return members;
 }
 
@@ -39,23 +40,48 @@ const isRoot = (element) => parentOf(element) === page.document;
 
 const ElementGeometry = withMeasures(
   {
-    get clientWidth() { return isRoot(this) ? VIEWPORT.width : noLayout('clientWidth'); },
-    get clientHeight() { return isRoot(this) ? VIEWPORT.height : noLayout('clientHeight'); },
-    get scrollTop() { return scrolling().positionOf(this).top; },
-    set scrollTop(top) { scrolling().scroll(this, [{ top }]); },
-    get scrollLeft() { return scrolling().positionOf(this).left; },
-    set scrollLeft(left) { scrolling().scroll(this, [{ left }]); },
+    get clientWidth() {
+      return isRoot(this) ? VIEWPORT.width : noLayout('clientWidth');
+    },
+    get clientHeight() {
+      return isRoot(this) ? VIEWPORT.height : noLayout('clientHeight');
+    },
+    get scrollTop() {
+      return scrolling().positionOf(this).top;
+    },
+    set scrollTop(top) {
+      scrolling().scroll(this, [{ top }]);
+    },
+    get scrollLeft() {
+      return scrolling().positionOf(this).left;
+    },
+    set scrollLeft(left) {
+      scrolling().scroll(this, [{ left }]);
+    },
     getBoundingClientRect: () => emptyRect('getBoundingClientRect()'),
     getClientRects: () => [emptyRect('getClientRects()')],
-    scrollIntoView() { noLayout('scrollIntoView()'); },
+    scrollIntoView() {
+      noLayout('scrollIntoView()');
+    },
     /** @param {unknown[]} values */
-    scrollTo(...values) { scrolling().scroll(this, values); },
+    scrollTo(...values) {
+      scrolling().scroll(this, values);
+    },
     /** @param {unknown[]} values */
-    scrollBy(...values) { scrolling().scroll(this, values, true); },
+    scrollBy(...values) {
+      scrolling().scroll(this, values, true);
+    },
   },
   'clientLeft clientTop scrollHeight scrollWidth',
 );
 
-const HtmlGeometry = withMeasures({ get offsetParent() { return null; } }, 'offsetHeight offsetLeft offsetTop offsetWidth');
+const HtmlGeometry = withMeasures(
+  {
+    get offsetParent() {
+      return null;
+    },
+  },
+  'offsetHeight offsetLeft offsetTop offsetWidth',
+);
 
 module.exports = { ElementGeometry, HtmlGeometry, VIEWPORT, emptyRect };

@@ -16,13 +16,27 @@ const { nearest } = require('./selectors.js');
 const { createHtmlElement } = require('./tags.js');
 
 const StyledAndFocusable = {
-  get dataset() { return (stateOf(this).dataset ??= require('./dataset.js').dataset(this)); },
-  get style() { return (stateOf(this).style ??= require('./style.js').inlineStyle(this)); },
-  set style(text) { require('./style.js').setStyleText(this, `${text ?? ''}`); },
-  get tabIndex() { return require('./focus.js').tabIndexOf(this); },
-  set tabIndex(index) { changeAttribute(this, 'tabindex', `${index | 0}`); },
-  focus() { require('./focus.js').focus(this); },
-  blur() { require('./focus.js').blur(this); },
+  get dataset() {
+    return (stateOf(this).dataset ??= require('./dataset.js').dataset(this));
+  },
+  get style() {
+    return (stateOf(this).style ??= require('./style.js').inlineStyle(this));
+  },
+  set style(text) {
+    require('./style.js').setStyleText(this, `${text ?? ''}`);
+  },
+  get tabIndex() {
+    return require('./focus.js').tabIndexOf(this);
+  },
+  set tabIndex(index) {
+    changeAttribute(this, 'tabindex', `${index | 0}`);
+  },
+  focus() {
+    require('./focus.js').focus(this);
+  },
+  blur() {
+    require('./focus.js').blur(this);
+  },
 };
 
 /** @param {Function} type */
@@ -35,7 +49,9 @@ function defineBase(type) {
 
 class HTMLElement extends Element {
   /** With no layout, nothing is hidden and no line is broken. */
-  get innerText() { return textOf(this); }
+  get innerText() {
+    return textOf(this);
+  }
 
   set innerText(value) {
     const document = documentOf(this);
@@ -52,18 +68,26 @@ class HTMLElement extends Element {
     return value === null ? 'inherit' : value.toLowerCase() || 'true';
   }
 
-  set contentEditable(value) { changeAttribute(this, 'contenteditable', value === 'inherit' ? null : `${value}`); }
+  set contentEditable(value) {
+    changeAttribute(this, 'contenteditable', value === 'inherit' ? null : `${value}`);
+  }
 
   get isContentEditable() {
     const host = nearest(this, '[contenteditable]');
     return host !== null && getAttribute(host, 'contenteditable') !== 'false';
   }
 
-  get draggable() { return getAttribute(this, 'draggable') === 'true'; }
+  get draggable() {
+    return getAttribute(this, 'draggable') === 'true';
+  }
 
-  set draggable(value) { changeAttribute(this, 'draggable', `${!!value}`); }
+  set draggable(value) {
+    changeAttribute(this, 'draggable', `${!!value}`);
+  }
 
-  click() { require('./activation.js').click(this, false); }
+  click() {
+    require('./activation.js').click(this, false);
+  }
 }
 include(HTMLElement, HtmlGeometry);
 reflect(HTMLElement, { strings: 'accessKey dir inputMode lang title', flags: 'hidden inert' });
@@ -88,6 +112,10 @@ function finished(type) {
 
 module.exports = {
   HTMLElement,
-  get SVGElement() { return finished(SVGElement); },
-  get MathMLElement() { return finished(MathMLElement); },
+  get SVGElement() {
+    return finished(SVGElement);
+  },
+  get MathMLElement() {
+    return finished(MathMLElement);
+  },
 };

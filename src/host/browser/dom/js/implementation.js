@@ -35,9 +35,13 @@ class DOMImplementation {
   }
 
   /** @param {string} name @param {string} publicId @param {string} systemId */
-  createDocumentType(name, publicId, systemId) { return createDoctype(this.#document, `${name}`, `${publicId}`, `${systemId}`); }
+  createDocumentType(name, publicId, systemId) {
+    return createDoctype(this.#document, `${name}`, `${publicId}`, `${systemId}`);
+  }
 
-  hasFeature() { return true; }
+  hasFeature() {
+    return true;
+  }
 }
 refuse(DOMImplementation, ['createDocument']);
 defineInterface(DOMImplementation);

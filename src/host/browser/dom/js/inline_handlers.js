@@ -39,7 +39,8 @@ function compile(element, name, body, forWindow, line) {
 function setInlineHandler(element, name, body, line) {
   const type = name.slice('on'.length);
   const forWindow = tagOf(element).html === 'body' && WINDOW_TYPES.includes(type);
-  if (forWindow ? documentOf(element) !== page.document : !TYPES.includes(type) && !ATTRIBUTE_ONLY.includes(type)) return;
+  if (forWindow ? documentOf(element) !== page.document : !TYPES.includes(type) && !ATTRIBUTE_ONLY.includes(type))
+    return;
   const target = forWindow ? globalThis : element;
   if (body === null) setHandler(target, type, null);
   else setUncompiledHandler(target, type, () => compile(element, name, body, forWindow, line));

@@ -25,13 +25,22 @@ const tables = () => require('./tables.js');
 
 /** Each `HTML…Element`, by the middle of its name. @type {Record<string, Definition>} */
 const DEFINITIONS = {
-  Anchor: { tags: 'a', strings: 'download hreflang name rel target type', urls: 'href', members: () => [special().Hyperlink] },
+  Anchor: {
+    tags: 'a',
+    strings: 'download hreflang name rel target type',
+    urls: 'href',
+    members: () => [special().Hyperlink],
+  },
   Area: { strings: 'alt coords rel shape target', urls: 'href', members: () => [special().Hyperlink] },
   Audio: { parent: 'Media' },
   Base: { strings: 'target', urls: 'href' },
   Body: { members: () => [special().windowHandlers()] },
   BR: {},
-  Button: { strings: 'name value', flags: 'disabled formNoValidate', members: () => [fields().Control, fields().Button] },
+  Button: {
+    strings: 'name value',
+    flags: 'disabled formNoValidate',
+    members: () => [fields().Control, fields().Button],
+  },
   Canvas: { numbers: 'width:300 height:150', lacks: ['getContext', 'toBlob', 'toDataURL'] },
   Data: { strings: 'value' },
   DataList: {},
@@ -41,13 +50,24 @@ const DEFINITIONS = {
   DList: { tags: 'dl' },
   Embed: { strings: 'type', urls: 'src' },
   FieldSet: { strings: 'name', flags: 'disabled', members: () => [fields().Control, fields().FieldSet] },
-  Form: { strings: 'acceptCharset autocomplete enctype name target', flags: 'noValidate', members: () => [require('./form.js').Form] },
+  Form: {
+    strings: 'acceptCharset autocomplete enctype name target',
+    flags: 'noValidate',
+    members: () => [require('./form.js').Form],
+  },
   Head: {},
   Heading: { tags: 'h1 h2 h3 h4 h5 h6' },
   HR: {},
   Html: {},
   IFrame: { strings: 'allow height name srcdoc width', urls: 'src', members: () => [special().Frame] },
-  Image: { tags: 'img', strings: 'alt crossOrigin decoding loading sizes srcset', numbers: 'width height', urls: 'src', members: () => [special().Picture], lacks: ['decode'] },
+  Image: {
+    tags: 'img',
+    strings: 'alt crossOrigin decoding loading sizes srcset',
+    numbers: 'width height',
+    urls: 'src',
+    members: () => [special().Picture],
+    lacks: ['decode'],
+  },
   Input: {
     strings: 'accept alt autocomplete defaultValue max min name pattern placeholder step',
     flags: 'defaultChecked disabled formNoValidate multiple readOnly required',
@@ -61,7 +81,13 @@ const DEFINITIONS = {
   LI: { numbers: 'value' },
   Link: { strings: 'as crossOrigin integrity media rel type', flags: 'disabled', urls: 'href' },
   Map: { strings: 'name' },
-  Media: { tags: '', strings: 'preload', flags: 'autoplay controls loop', urls: 'src', lacks: ['load', 'pause', 'play'] },
+  Media: {
+    tags: '',
+    strings: 'preload',
+    flags: 'autoplay controls loop',
+    urls: 'src',
+    lacks: ['load', 'pause', 'play'],
+  },
   Menu: {},
   Meta: { strings: 'content httpEquiv name' },
   Meter: { members: () => [special().Gauge] },
@@ -76,15 +102,30 @@ const DEFINITIONS = {
   Pre: {},
   Progress: { members: () => [special().Gauge] },
   Quote: { tags: 'blockquote q', urls: 'cite' },
-  Script: { strings: 'charset crossOrigin integrity type', flags: 'defer noModule', urls: 'src', members: () => [special().OwnText, special().Script] },
-  Select: { strings: 'autocomplete name', flags: 'disabled multiple required', numbers: 'size', members: () => [fields().Control, choices().Select] },
+  Script: {
+    strings: 'charset crossOrigin integrity type',
+    flags: 'defer noModule',
+    urls: 'src',
+    members: () => [special().OwnText, special().Script],
+  },
+  Select: {
+    strings: 'autocomplete name',
+    flags: 'disabled multiple required',
+    numbers: 'size',
+    members: () => [fields().Control, choices().Select],
+  },
   Slot: { strings: 'name' },
   Source: { strings: 'media sizes srcset type', urls: 'src' },
   Span: {},
   Style: { strings: 'media type' },
   Table: { members: () => [tables().Rows, tables().Table] },
   TableCaption: { tags: 'caption' },
-  TableCell: { tags: 'td th', strings: 'headers scope', numbers: 'colSpan:1 rowSpan:1', members: () => [tables().Cell] },
+  TableCell: {
+    tags: 'td th',
+    strings: 'headers scope',
+    numbers: 'colSpan:1 rowSpan:1',
+    members: () => [tables().Cell],
+  },
   TableCol: { tags: 'col colgroup', numbers: 'span:1' },
   TableRow: { tags: 'tr', members: () => [tables().Row] },
   TableSection: { tags: 'tbody tfoot thead', members: () => [tables().Rows] },
@@ -125,7 +166,9 @@ function derive(name, parent, { tags: _tags, parent: _parent, members, lacks = [
 /** @type {(middle: string) => Function} */
 function htmlInterface(middle) {
   const [name, definition] = [`HTML${middle}Element`, DEFINITIONS[middle]];
-  return made.get(name) ?? derive(name, definition.parent ? htmlInterface(definition.parent) : bases.HTMLElement, definition);
+  return (
+    made.get(name) ?? derive(name, definition.parent ? htmlInterface(definition.parent) : bases.HTMLElement, definition)
+  );
 }
 
 const svgRoot = () => made.get('SVGSVGElement') ?? derive('SVGSVGElement', bases.SVGElement);
@@ -142,7 +185,13 @@ function interfaceFor(namespace, name) {
 }
 
 /** Also has each interface under its full name, for the window's globals. */
-const interfaces = { interfaceFor, get SVGSVGElement() { return svgRoot(); } };
-for (const middle in DEFINITIONS) Object.defineProperty(interfaces, `HTML${middle}Element`, { get: () => htmlInterface(middle) });
+const interfaces = {
+  interfaceFor,
+  get SVGSVGElement() {
+    return svgRoot();
+  },
+};
+for (const middle in DEFINITIONS)
+  Object.defineProperty(interfaces, `HTML${middle}Element`, { get: () => htmlInterface(middle) });
 
 module.exports = interfaces;

@@ -33,7 +33,11 @@ function parserHooks(scripting) {
       }
       const { html } = dom.tagOf(element);
       if (html === 'script') {
-        Object.assign(dom.stateOf(element), { keepsOrder: true, parsing: scripting === 'page', started: scripting === 'inert' });
+        Object.assign(dom.stateOf(element), {
+          keepsOrder: true,
+          parsing: scripting === 'page',
+          started: scripting === 'inert',
+        });
       } else if (html === 'img' || html === 'details') {
         require('./reactions.js').created(element);
       }
@@ -49,7 +53,9 @@ function parserHooks(scripting) {
     addAttribute(element, name, value) {
       if (dom.getAttribute(element, name) === null) changeAttribute(element, name, value);
     },
-    quirks(document) { dom.stateOf(document).quirks = true; },
+    quirks(document) {
+      dom.stateOf(document).quirks = true;
+    },
   });
 }
 

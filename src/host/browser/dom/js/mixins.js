@@ -27,7 +27,9 @@ function constructedAs(node, { prototype }) {
 function toNode(near, items) {
   if (items.length === 1 && isNode(items[0])) return items[0];
   const document = documentOf(near);
-  const nodes = items.map((item) => (isNode(item) ? item : require('./character_data.js').createText(document, `${item}`)));
+  const nodes = items.map((item) =>
+    isNode(item) ? item : require('./character_data.js').createText(document, `${item}`),
+  );
   if (nodes.length === 1) return nodes[0];
   const fragment = require('./fragment.js').createFragment(document);
   for (const node of nodes) insert(fragment, node, null);
@@ -42,16 +44,28 @@ function steadySibling(node, step, moving) {
 }
 
 const ParentNode = {
-  get children() { return (stateOf(this).children ??= elementCollection(new Children(this, true))); },
-  get firstElementChild() { return edgeChild(this, 1, true); },
-  get lastElementChild() { return edgeChild(this, -1, true); },
-  get childElementCount() { return dom.childCount(this, true); },
+  get children() {
+    return (stateOf(this).children ??= elementCollection(new Children(this, true)));
+  },
+  get firstElementChild() {
+    return edgeChild(this, 1, true);
+  },
+  get lastElementChild() {
+    return edgeChild(this, -1, true);
+  },
+  get childElementCount() {
+    return dom.childCount(this, true);
+  },
 
   /** @param {unknown[]} items */
-  append(...items) { insert(this, toNode(this, items), null); },
+  append(...items) {
+    insert(this, toNode(this, items), null);
+  },
 
   /** @param {unknown[]} items */
-  prepend(...items) { insert(this, toNode(this, items), dom.firstChildOf(this)); },
+  prepend(...items) {
+    insert(this, toNode(this, items), dom.firstChildOf(this));
+  },
 
   /** @param {unknown[]} items */
   replaceChildren(...items) {
@@ -97,12 +111,18 @@ const ChildNode = {
     else insert(parent, node, next);
   },
 
-  remove() { remove(this); },
+  remove() {
+    remove(this);
+  },
 };
 
 const ElementSiblings = {
-  get previousElementSibling() { return siblingAt(this, -1, true); },
-  get nextElementSibling() { return siblingAt(this, 1, true); },
+  get previousElementSibling() {
+    return siblingAt(this, -1, true);
+  },
+  get nextElementSibling() {
+    return siblingAt(this, 1, true);
+  },
 };
 
 /** A node remembers this many of its collections, so that asking for one in a loop does not search each time. */
@@ -129,7 +149,9 @@ const ElementSearch = {
     const name = `${qualifiedName}`;
     return liveSearch(this, `tag ${name}`, () => {
       if (/^(?:\*|[a-z][-\w]*)$/i.test(name)) return select(this, name);
-      return withTag(this, (tag) => (tag.html ? asciiLowercase(tag.nodeName) === asciiLowercase(name) : tag.nodeName === name));
+      return withTag(this, (tag) =>
+        tag.html ? asciiLowercase(tag.nodeName) === asciiLowercase(name) : tag.nodeName === name,
+      );
     });
   },
 
@@ -146,13 +168,29 @@ const ElementSearch = {
     const names = splitTokens(`${classNames}`);
     for (const name of names) changes.classesAskedFor.add(name);
     const selector = names.map((name) => `.${escapeIdentifier(name)}`).join('');
-    return liveSearch(this, selector, () => (selector ? select(this, selector) : []), () => changes.elements + changes.classes);
+    return liveSearch(
+      this,
+      selector,
+      () => (selector ? select(this, selector) : []),
+      () => changes.elements + changes.classes,
+    );
   },
 };
 
 const ElementById = {
   /** @param {string} id */
-  getElementById(id) { return dom.elementById(this, `${id}`); },
+  getElementById(id) {
+    return dom.elementById(this, `${id}`);
+  },
 };
 
-module.exports = { ChildNode, ElementById, ElementSearch, ElementSiblings, ParentNode, constructedAs, include, liveSearch };
+module.exports = {
+  ChildNode,
+  ElementById,
+  ElementSearch,
+  ElementSiblings,
+  ParentNode,
+  constructedAs,
+  include,
+  liveSearch,
+};

@@ -62,7 +62,8 @@ function checkInsertion(parent, node, child, leaving) {
   if (type === DOCUMENT || type === ATTRIBUTE || (type === DOCTYPE && parentType !== DOCUMENT)) {
     throw hierarchyError(`Nodes of type '${tagOf(node).nodeName}' may not be inserted here.`);
   }
-  if (parentType === DOCUMENT) checkDocumentChildren(parent, type === FRAGMENT ? childrenOf(node) : [node], child, leaving);
+  if (parentType === DOCUMENT)
+    checkDocumentChildren(parent, type === FRAGMENT ? childrenOf(node) : [node], child, leaving);
 }
 
 /** @type {(document: Node, nodes: Node[], child: Node | null, leaving: Node[]) => void} */
@@ -70,7 +71,9 @@ function checkDocumentChildren(document, nodes, child, leaving) {
   const old = childrenOf(document);
   const at = child === null ? old.length : old.indexOf(child);
   const stays = (/** @type {Node} */ node) => !leaving.includes(node);
-  const types = [...old.slice(0, at).filter(stays), ...nodes, ...old.slice(at).filter(stays)].map((node) => tagOf(node).nodeType);
+  const types = [...old.slice(0, at).filter(stays), ...nodes, ...old.slice(at).filter(stays)].map(
+    (node) => tagOf(node).nodeType,
+  );
   const order = types.filter((type) => type === DOCTYPE || type === ELEMENT || type === TEXT).join();
   if (!['', `${DOCTYPE}`, `${ELEMENT}`, `${DOCTYPE},${ELEMENT}`].includes(order)) {
     throw hierarchyError('A document may have only one doctype, then one element, and no text.');
@@ -157,7 +160,8 @@ function replaceAll(parent, node) {
 /** Replaces `count` code units of a text or comment. @type {(node: Node, offset: number, count: number, text: string) => void} */
 function replaceData(node, offset, count, text) {
   const old = dom.dataOf(node);
-  if (offset > old.length) throw domError('IndexSizeError', `The offset ${offset} is past the node's length, ${old.length}.`);
+  if (offset > old.length)
+    throw domError('IndexSizeError', `The offset ${offset} is past the node's length, ${old.length}.`);
   if (nearestWatched(node) !== null) listeners.observers?.dataChanged(node, old);
   dom.setData(node, offset === old.length ? old + text : old.slice(0, offset) + text + old.slice(offset + count));
   listeners.ranges?.dataReplaced(node, offset, count, text.length);
@@ -169,11 +173,13 @@ function replaceData(node, offset, count, text) {
  * @type {(element: Node, name: string, value: string | null, namespace?: string | null, prefix?: string | null) => void}
  */
 function changeAttribute(element, name, value, namespace = null, prefix = null) {
-  const old = namespace === null ? putAttribute(element, name, value) : putAttribute(element, name, value, namespace, prefix);
+  const old =
+    namespace === null ? putAttribute(element, name, value) : putAttribute(element, name, value, namespace, prefix);
   if (old === null && value === null) return;
   if (nearestWatched(element) !== null) listeners.observers?.attributeChanged(element, name, namespace, old);
   if (!page.dirty) touch(element);
-  if (value === null && dom.peekState(element)?.attrs) require('./attr.js').release(element, name, namespace, old ?? '');
+  if (value === null && dom.peekState(element)?.attrs)
+    require('./attr.js').release(element, name, namespace, old ?? '');
   if (namespace !== null) return;
   changes.attributes++;
   if (name === 'class') {
@@ -187,10 +193,21 @@ function changeAttribute(element, name, value, namespace = null, prefix = null) 
 
 /** @type {(before: string[], after: string[]) => void} */
 function noteClassChange(before, after) {
-  const moved = (/** @type {string} */ name) => changes.classesAskedFor.has(name) && before.includes(name) !== after.includes(name);
+  const moved = (/** @type {string} */ name) =>
+    changes.classesAskedFor.has(name) && before.includes(name) !== after.includes(name);
   if (before.some(moved) || after.some(moved)) changes.classes++;
 }
 
 module.exports = {
-  changeAttribute, changes, checkInsertion, insert, listeners, remove, replace, replaceAll, replaceData, splice, splitTokens,
+  changeAttribute,
+  changes,
+  checkInsertion,
+  insert,
+  listeners,
+  remove,
+  replace,
+  replaceAll,
+  replaceData,
+  splice,
+  splitTokens,
 };

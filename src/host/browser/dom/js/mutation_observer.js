@@ -26,7 +26,9 @@ function toOptions(init) {
     throw observeError("'characterDataOldValue' needs 'characterData' to be true or not present.");
   }
   if (!attributes && !characterData && !childList) {
-    throw observeError("The options object must set at least one of 'attributes', 'characterData', or 'childList' to true.");
+    throw observeError(
+      "The options object must set at least one of 'attributes', 'characterData', or 'childList' to true.",
+    );
   }
   const oldValue = { attributes: !!attributeOldValue, characterData: !!characterDataOldValue, childList: false };
   return { childList, attributes, characterData, subtree, oldValue, filter, replaced: false };
@@ -39,7 +41,16 @@ class MutationObserver {
   /** @param {Function} callback */
   constructor(callback) {
     requireCallback(callback, "construct 'MutationObserver'");
-    this.#observer = { self: this, callback, order: created++, records: [], epoch: 0, deliveries: 0, pending: false, lastChange: undefined };
+    this.#observer = {
+      self: this,
+      callback,
+      order: created++,
+      records: [],
+      epoch: 0,
+      deliveries: 0,
+      pending: false,
+      lastChange: undefined,
+    };
   }
 
   /** @param {unknown} target @param {unknown} [options] */

@@ -30,23 +30,41 @@ class MutationRecord {
     this.#change = change;
   }
 
-  get type() { return this.#change.type; }
+  get type() {
+    return this.#change.type;
+  }
 
-  get target() { return this.#change.target; }
+  get target() {
+    return this.#change.target;
+  }
 
-  get addedNodes() { return (this.#change.addedList ??= staticNodeList(this.#change.added ?? [])); }
+  get addedNodes() {
+    return (this.#change.addedList ??= staticNodeList(this.#change.added ?? []));
+  }
 
-  get removedNodes() { return (this.#change.removedList ??= staticNodeList(this.#change.removed ?? [])); }
+  get removedNodes() {
+    return (this.#change.removedList ??= staticNodeList(this.#change.removed ?? []));
+  }
 
-  get previousSibling() { return this.#change.previous ?? null; }
+  get previousSibling() {
+    return this.#change.previous ?? null;
+  }
 
-  get nextSibling() { return this.#change.next ?? null; }
+  get nextSibling() {
+    return this.#change.next ?? null;
+  }
 
-  get attributeName() { return this.#change.name ?? null; }
+  get attributeName() {
+    return this.#change.name ?? null;
+  }
 
-  get attributeNamespace() { return this.#change.namespace ?? null; }
+  get attributeNamespace() {
+    return this.#change.namespace ?? null;
+  }
 
-  get oldValue() { return this.#change.shown ?? null; }
+  get oldValue() {
+    return this.#change.shown ?? null;
+  }
 }
 defineInterface(MutationRecord);
 

@@ -44,7 +44,9 @@ class Node extends EventTarget {
     super();
   }
 
-  get nodeType() { return tagOf(this).nodeType; }
+  get nodeType() {
+    return tagOf(this).nodeType;
+  }
 
   get nodeName() {
     const { nodeType, nodeName } = tagOf(this);
@@ -52,32 +54,54 @@ class Node extends EventTarget {
     return nodeType === DOCTYPE ? dataOf(this) : nodeName;
   }
 
-  get baseURI() { return require('native:net').baseUrl(); }
+  get baseURI() {
+    return require('native:net').baseUrl();
+  }
 
-  get isConnected() { return dom.isConnected(this); }
+  get isConnected() {
+    return dom.isConnected(this);
+  }
 
-  get ownerDocument() { return tagOf(this).nodeType === DOCUMENT ? null : documentOf(this); }
+  get ownerDocument() {
+    return tagOf(this).nodeType === DOCUMENT ? null : documentOf(this);
+  }
 
-  get parentNode() { return parentOf(this); }
+  get parentNode() {
+    return parentOf(this);
+  }
 
   get parentElement() {
     const parent = parentOf(this);
     return parent !== null && tagOf(parent).nodeType === ELEMENT ? parent : null;
   }
 
-  get childNodes() { return (stateOf(this).childNodes ??= liveList(NodeList, new Children(this, false))); }
+  get childNodes() {
+    return (stateOf(this).childNodes ??= liveList(NodeList, new Children(this, false)));
+  }
 
-  get firstChild() { return firstChildOf(this); }
+  get firstChild() {
+    return firstChildOf(this);
+  }
 
-  get lastChild() { return lastChildOf(this); }
+  get lastChild() {
+    return lastChildOf(this);
+  }
 
-  get previousSibling() { return previousOf(this); }
+  get previousSibling() {
+    return previousOf(this);
+  }
 
-  get nextSibling() { return nextOf(this); }
+  get nextSibling() {
+    return nextOf(this);
+  }
 
-  get nodeValue() { return valueOf(this); }
+  get nodeValue() {
+    return valueOf(this);
+  }
 
-  set nodeValue(value) { setValue(this, `${value ?? ''}`); }
+  set nodeValue(value) {
+    setValue(this, `${value ?? ''}`);
+  }
 
   get textContent() {
     const { nodeType } = tagOf(this);
@@ -90,28 +114,46 @@ class Node extends EventTarget {
     else setValue(this, `${value ?? ''}`);
   }
 
-  getRootNode() { return require('./compare.js').rootOf(this); }
+  getRootNode() {
+    return require('./compare.js').rootOf(this);
+  }
 
-  hasChildNodes() { return firstChildOf(this) !== null; }
+  hasChildNodes() {
+    return firstChildOf(this) !== null;
+  }
 
-  normalize() { require('./character_data.js').normalize(this); }
+  normalize() {
+    require('./character_data.js').normalize(this);
+  }
 
-  cloneNode(deep = false) { return require('./clone.js').clone(this, documentOf(this), deep); }
+  cloneNode(deep = false) {
+    return require('./clone.js').clone(this, documentOf(this), deep);
+  }
 
   /** @param {AnyNode | null} other */
-  isSameNode(other) { return this === other; }
+  isSameNode(other) {
+    return this === other;
+  }
 
   /** @param {AnyNode | null} other */
-  isEqualNode(other) { return other != null && require('./compare.js').areEqual(this, other); }
+  isEqualNode(other) {
+    return other != null && require('./compare.js').areEqual(this, other);
+  }
 
   /** @param {AnyNode} other */
-  compareDocumentPosition(other) { return require('./compare.js').comparePosition(this, other); }
+  compareDocumentPosition(other) {
+    return require('./compare.js').comparePosition(this, other);
+  }
 
   /** @param {AnyNode | null} other */
-  contains(other) { return other != null && dom.contains(this, other); }
+  contains(other) {
+    return other != null && dom.contains(this, other);
+  }
 
   /** @param {AnyNode} node */
-  appendChild(node) { return insert(this, node, null); }
+  appendChild(node) {
+    return insert(this, node, null);
+  }
 
   /** @param {AnyNode} node @param {AnyNode | null} child */
   insertBefore(node, child) {
@@ -128,7 +170,8 @@ class Node extends EventTarget {
 
   /** @param {AnyNode} child */
   removeChild(child) {
-    if (parentOf(child) !== this) throw domError('NotFoundError', 'The node to be removed is not a child of this node.');
+    if (parentOf(child) !== this)
+      throw domError('NotFoundError', 'The node to be removed is not a child of this node.');
     remove(child);
     return child;
   }
@@ -157,7 +200,9 @@ defineInterface(Node, {
 
 Object.defineProperty(Node.prototype, Symbol.for('nodejs.util.inspect.custom'), {
   /** The console shows an element by its markup. @this {AnyNode} */
-  value() { return dom.isNode(this) ? require('./markup.js').preview(this) : this; },
+  value() {
+    return dom.isNode(this) ? require('./markup.js').preview(this) : this;
+  },
   configurable: true,
 });
 

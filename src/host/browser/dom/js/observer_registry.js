@@ -106,7 +106,8 @@ function record(change) {
     for (let index = 0; index < registrations.length; index++) {
       const { observer, options } = registrations[index];
       if (!options[type] || (node !== target && !options.subtree) || !isLive(registrations[index])) continue;
-      if (type === 'attributes' && options.filter && (change.namespace || !options.filter.includes(change.name ?? ''))) continue;
+      if (type === 'attributes' && options.filter && (change.namespace || !options.filter.includes(change.name ?? '')))
+        continue;
       const withOldValue = options.oldValue[type];
       if (observer.lastChange === change) {
         if (!withOldValue) continue;

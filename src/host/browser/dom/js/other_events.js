@@ -31,12 +31,20 @@ function createEvent(name) {
   return event;
 }
 
-const BeforeUnloadEvent = eventType('BeforeUnloadEvent', {}, {
-  members: {
-    get returnValue() { return fieldsOf(this).returnValue ?? ''; },
-    set returnValue(text) { fieldsOf(this).returnValue = `${text}`; },
+const BeforeUnloadEvent = eventType(
+  'BeforeUnloadEvent',
+  {},
+  {
+    members: {
+      get returnValue() {
+        return fieldsOf(this).returnValue ?? '';
+      },
+      set returnValue(text) {
+        fieldsOf(this).returnValue = `${text}`;
+      },
+    },
   },
-});
+);
 
 module.exports = {
   AnimationEvent: eventType('AnimationEvent', { animationName: '', elapsedTime: 0, pseudoElement: '' }),

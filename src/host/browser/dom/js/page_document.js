@@ -36,5 +36,7 @@ function pageDocument() {
 module.exports = {
   pageDocument,
   startDocument,
-  get document() { return pageDocument(); },
+  get document() {
+    return pageDocument();
+  },
 };

@@ -35,7 +35,8 @@ function loadFor(element, address) {
 
 /** @param {Node} link */
 function loadStyleSheet(link) {
-  const wanted = isConnected(link) && /(?:^|\s)(?:stylesheet|preload|modulepreload)(?:\s|$)/i.test(getAttribute(link, 'rel') ?? '');
+  const wanted =
+    isConnected(link) && /(?:^|\s)(?:stylesheet|preload|modulepreload)(?:\s|$)/i.test(getAttribute(link, 'rel') ?? '');
   loadFor(link, (wanted && getAttribute(link, 'href')) || null);
 }
 
@@ -53,7 +54,9 @@ function queueToggle(details, wasOpen) {
   state.toggling = true;
   queueTask(() => {
     state.toggling = false;
-    const [oldState, newState] = [wasOpen, getAttribute(details, 'open') !== null].map((open) => (open ? 'open' : 'closed'));
+    const [oldState, newState] = [wasOpen, getAttribute(details, 'open') !== null].map((open) =>
+      open ? 'open' : 'closed',
+    );
     fire(details, new (require('./other_events.js').ToggleEvent)('toggle', { oldState, newState }));
   });
 }
@@ -69,10 +72,14 @@ function created(element) {
 /** @param {Node} element */
 function connected(element) {
   switch (tagOf(element).html) {
-    case 'script': return scripts().prepareInserted(element);
-    case 'link': return loadStyleSheet(element);
-    case 'base': return rebase(element);
-    case 'input': return controls().settleRadioGroup(element);
+    case 'script':
+      return scripts().prepareInserted(element);
+    case 'link':
+      return loadStyleSheet(element);
+    case 'base':
+      return rebase(element);
+    case 'input':
+      return controls().settleRadioGroup(element);
   }
 }
 
@@ -84,14 +91,19 @@ function childrenAdded(element) {
 /** @type {(element: Node, name: string, value: string | null, old: string | null) => void} */
 function attributeChanged(element, name, value, old) {
   switch (`${tagOf(element).html} ${name}`) {
-    case 'script src': return scripts().prepareInserted(element);
-    case 'img src': return loadFor(element, value);
+    case 'script src':
+      return scripts().prepareInserted(element);
+    case 'img src':
+      return loadFor(element, value);
     case 'link href':
-    case 'link rel': return loadStyleSheet(element);
-    case 'base href': return rebase(element);
+    case 'link rel':
+      return loadStyleSheet(element);
+    case 'base href':
+      return rebase(element);
     case 'input checked':
     case 'input name':
-    case 'input type': return controls().settleRadioGroup(element);
+    case 'input type':
+      return controls().settleRadioGroup(element);
     case 'details open':
       if ((value === null) !== (old === null)) queueToggle(element, old !== null);
   }

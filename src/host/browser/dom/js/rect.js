@@ -10,13 +10,21 @@ class DOMRect {
     this.height = +height;
   }
 
-  get top() { return Math.min(this.y, this.y + this.height); }
+  get top() {
+    return Math.min(this.y, this.y + this.height);
+  }
 
-  get right() { return Math.max(this.x, this.x + this.width); }
+  get right() {
+    return Math.max(this.x, this.x + this.width);
+  }
 
-  get bottom() { return Math.max(this.y, this.y + this.height); }
+  get bottom() {
+    return Math.max(this.y, this.y + this.height);
+  }
 
-  get left() { return Math.min(this.x, this.x + this.width); }
+  get left() {
+    return Math.min(this.x, this.x + this.width);
+  }
 
   toJSON() {
     const { x, y, width, height, top, right, bottom, left } = this;

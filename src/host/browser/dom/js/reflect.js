@@ -45,10 +45,15 @@ function reflect({ prototype }, reflections) {
     const { read, write } = TYPES[kind];
     for (const entry of entries.split(' ')) {
       const [property, fallback = '0'] = entry.split(':');
-      const name = IRREGULAR[property] ?? (property.startsWith('aria') ? `aria-${property.slice(4)}` : property).toLowerCase();
+      const name =
+        IRREGULAR[property] ?? (property.startsWith('aria') ? `aria-${property.slice(4)}` : property).toLowerCase();
       Object.defineProperty(prototype, property, {
-        get() { return read(getAttribute(this, name), fallback); },
-        set(value) { changeAttribute(this, name, write(value)); },
+        get() {
+          return read(getAttribute(this, name), fallback);
+        },
+        set(value) {
+          changeAttribute(this, name, write(value));
+        },
         enumerable: true,
         configurable: true,
       });

@@ -70,17 +70,50 @@ function resetSelect(list) {
 const selectValue = (list) => selectedOf(list).map(optionValue)[0] ?? '';
 
 const Select = {
-  get options() { return (stateOf(this).options ??= elementCollection(cachedItems(() => optionsOf(this), () => changes.elements))); },
-  get selectedOptions() { return elementCollection(cachedItems(() => selectedOf(this), () => anyChange() + choices)); },
-  get length() { return optionsOf(this).length; },
-  set length(length) { optionsOf(this).slice(length >>> 0).forEach(remove); },
-  get selectedIndex() { return optionsOf(this).indexOf(selectedOf(this)[0]); },
-  set selectedIndex(index) { choose(this, optionsOf(this)[index | 0]); },
-  get value() { return selectValue(this); },
-  set value(value) { choose(this, optionsOf(this).find((option) => optionValue(option) === `${value}`)); },
+  get options() {
+    return (stateOf(this).options ??= elementCollection(
+      cachedItems(
+        () => optionsOf(this),
+        () => changes.elements,
+      ),
+    ));
+  },
+  get selectedOptions() {
+    return elementCollection(
+      cachedItems(
+        () => selectedOf(this),
+        () => anyChange() + choices,
+      ),
+    );
+  },
+  get length() {
+    return optionsOf(this).length;
+  },
+  set length(length) {
+    optionsOf(this)
+      .slice(length >>> 0)
+      .forEach(remove);
+  },
+  get selectedIndex() {
+    return optionsOf(this).indexOf(selectedOf(this)[0]);
+  },
+  set selectedIndex(index) {
+    choose(this, optionsOf(this)[index | 0]);
+  },
+  get value() {
+    return selectValue(this);
+  },
+  set value(value) {
+    choose(
+      this,
+      optionsOf(this).find((option) => optionValue(option) === `${value}`),
+    );
+  },
 
   /** @param {number} index */
-  item(index) { return optionsOf(this)[index >>> 0] ?? null; },
+  item(index) {
+    return optionsOf(this)[index >>> 0] ?? null;
+  },
 
   /** @param {Node} option @param {Node | number | null} [before] */
   add(option, before = null) {
@@ -96,13 +129,27 @@ const Select = {
 };
 
 const OptionMembers = {
-  get text() { return labelText(this); },
-  set text(text) { setText(this, `${text}`); },
-  get label() { return getAttribute(this, 'label') ?? labelText(this); },
-  set label(label) { changeAttribute(this, 'label', `${label}`); },
-  get value() { return optionValue(this); },
-  set value(value) { changeAttribute(this, 'value', `${value}`); },
-  get selected() { return isSelected(this); },
+  get text() {
+    return labelText(this);
+  },
+  set text(text) {
+    setText(this, `${text}`);
+  },
+  get label() {
+    return getAttribute(this, 'label') ?? labelText(this);
+  },
+  set label(label) {
+    changeAttribute(this, 'label', `${label}`);
+  },
+  get value() {
+    return optionValue(this);
+  },
+  set value(value) {
+    changeAttribute(this, 'value', `${value}`);
+  },
+  get selected() {
+    return isSelected(this);
+  },
   set selected(selected) {
     const list = nearest(this, 'select');
     if (selected && list && !hasAttribute(list, 'multiple')) choose(list, this);
@@ -119,4 +166,15 @@ const OptionMembers = {
   },
 };
 
-module.exports = { OptionMembers, Select, choose, isSelected, labelText, optionValue, optionsOf, resetSelect, selectValue, selectedOf };
+module.exports = {
+  OptionMembers,
+  Select,
+  choose,
+  isSelected,
+  labelText,
+  optionValue,
+  optionsOf,
+  resetSelect,
+  selectValue,
+  selectedOf,
+};

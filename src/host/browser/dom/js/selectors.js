@@ -37,7 +37,8 @@ const PSEUDO_CLASSES = Object.setPrototypeOf(
     optional: (element) => matches(element, ':is(input, select, textarea):not([required])'),
     'read-write': (element) => controls().isEditable(element),
     'read-only': (element) => !controls().isEditable(element),
-    'placeholder-shown': (element) => matches(element, ':is(input, textarea)[placeholder]') && !controls().valueOf(element),
+    'placeholder-shown': (element) =>
+      matches(element, ':is(input, textarea)[placeholder]') && !controls().valueOf(element),
     valid: (element) => validity().validityOf(element) === true,
     invalid: (element) => validity().validityOf(element) === false,
   }),
@@ -50,8 +51,12 @@ function compile(text) {
   if (known !== undefined) return known;
   const selector = parseSelector(text, PSEUDO_CLASSES);
   if (selector === undefined) {
-    const lacking = /:(?:active|default|dir|host|in-range|lang|modal|open|out-of-range|popover-open|user-\w+)\b/.exec(text);
-    throw lacking ? unsupported(`the selector ${lacking[0]}`) : domError('SyntaxError', `'${text}' is not a valid selector.`);
+    const lacking = /:(?:active|default|dir|host|in-range|lang|modal|open|out-of-range|popover-open|user-\w+)\b/.exec(
+      text,
+    );
+    throw lacking
+      ? unsupported(`the selector ${lacking[0]}`)
+      : domError('SyntaxError', `'${text}' is not a valid selector.`);
   }
   if (cache.size >= MAX_CACHED) cache.clear();
   cache.set(text, selector);
@@ -75,7 +80,9 @@ function escapeIdentifier(name) {
   if (name === '-') return '\\-';
   return name.replace(/(?<=^-?)\d|[^-\w\x80-\uffff]/g, (character) => {
     if (character === '\0') return '\ufffd';
-    return character < ' ' || /[\d\x7f]/.test(character) ? `\\${character.charCodeAt(0).toString(16)} ` : `\\${character}`;
+    return character < ' ' || /[\d\x7f]/.test(character)
+      ? `\\${character.charCodeAt(0).toString(16)} `
+      : `\\${character}`;
   });
 }
 

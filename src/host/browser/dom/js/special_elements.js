@@ -16,8 +16,12 @@ const { HTML, contentOf, createHtmlElement } = require('./tags.js');
 /** @import { Node } from 'native:dom' */
 
 const OwnText = {
-  get text() { return textOf(this); },
-  set text(value) { setText(this, `${value}`); },
+  get text() {
+    return textOf(this);
+  },
+  set text(value) {
+    setText(this, `${value}`);
+  },
 };
 
 /** @type {(link: Node) => any} */
@@ -25,14 +29,20 @@ const urlOf = (link) => require('../../../common/js/url.js').URL.parse(toUrl(get
 
 const Hyperlink = Object.defineProperties(
   {
-    toString() { return toUrl(getAttribute(this, 'href')); },
-    get origin() { return urlOf(this)?.origin ?? ''; },
+    toString() {
+      return toUrl(getAttribute(this, 'href'));
+    },
+    get origin() {
+      return urlOf(this)?.origin ?? '';
+    },
   },
   Object.getOwnPropertyDescriptors(OwnText),
 );
 for (const part of ['protocol', 'username', 'password', 'host', 'hostname', 'port', 'pathname', 'search', 'hash']) {
   Object.defineProperty(Hyperlink, part, {
-    get() { return urlOf(this)?.[part] ?? ''; },
+    get() {
+      return urlOf(this)?.[part] ?? '';
+    },
     set(value) {
       const url = urlOf(this);
       if (url) changeAttribute(this, 'href', Object.assign(url, { [part]: value }).href);
@@ -55,7 +65,9 @@ function windowHandlers() {
 }
 
 const Script = {
-  get async() { return require('../../page/js/scripts.js').isAsync(this); },
+  get async() {
+    return require('../../page/js/scripts.js').isAsync(this);
+  },
   set async(value) {
     stateOf(this).keepsOrder = true;
     changeAttribute(this, 'async', value ? '' : null);
@@ -63,23 +75,39 @@ const Script = {
 };
 
 const Template = {
-  get content() { return contentOf(this); },
+  get content() {
+    return contentOf(this);
+  },
 };
 
 const Frame = {
-  get contentWindow() { throw unsupported('the content of an iframe'); },
-  get contentDocument() { throw unsupported('the content of an iframe'); },
+  get contentWindow() {
+    throw unsupported('the content of an iframe');
+  },
+  get contentDocument() {
+    throw unsupported('the content of an iframe');
+  },
 };
 
 const Picture = {
-  get complete() { return peekState(this)?.request === undefined; },
+  get complete() {
+    return peekState(this)?.request === undefined;
+  },
 };
 
 const Gauge = {
-  get max() { return Number(getAttribute(this, 'max')) || 1; },
-  set max(value) { changeAttribute(this, 'max', `${+value}`); },
-  get value() { return Math.max(0, Math.min(Number(getAttribute(this, 'value')) || 0, Number(getAttribute(this, 'max')) || 1)); },
-  set value(value) { changeAttribute(this, 'value', `${+value}`); },
+  get max() {
+    return Number(getAttribute(this, 'max')) || 1;
+  },
+  set max(value) {
+    changeAttribute(this, 'max', `${+value}`);
+  },
+  get value() {
+    return Math.max(0, Math.min(Number(getAttribute(this, 'value')) || 0, Number(getAttribute(this, 'max')) || 1));
+  },
+  set value(value) {
+    changeAttribute(this, 'value', `${+value}`);
+  },
 };
 
 /** @param {Node} dialog */
@@ -100,12 +128,22 @@ function closeDialog(dialog, result) {
 }
 
 const Dialog = {
-  get returnValue() { return stateOf(this).returnValue ?? ''; },
-  set returnValue(value) { stateOf(this).returnValue = `${value}`; },
-  show() { showDialog(this); },
-  showModal() { showDialog(this); },
+  get returnValue() {
+    return stateOf(this).returnValue ?? '';
+  },
+  set returnValue(value) {
+    stateOf(this).returnValue = `${value}`;
+  },
+  show() {
+    showDialog(this);
+  },
+  showModal() {
+    showDialog(this);
+  },
   /** @param {unknown} [result] */
-  close(result = undefined) { closeDialog(this, result); },
+  close(result = undefined) {
+    closeDialog(this, result);
+  },
 };
 
 /** A constructor such as `Image`. @type {(name: string, tag: string, fill: (element: Node, values: any[]) => void) => Function} */
@@ -121,7 +159,16 @@ function factory(name, tag, fill) {
 }
 
 module.exports = {
-  Dialog, Frame, Gauge, Hyperlink, OwnText, Picture, Script, Template, closeDialog, windowHandlers,
+  Dialog,
+  Frame,
+  Gauge,
+  Hyperlink,
+  OwnText,
+  Picture,
+  Script,
+  Template,
+  closeDialog,
+  windowHandlers,
   get Image() {
     return factory('Image', 'img', (image, sizes) => {
       sizes.slice(0, 2).forEach((size, index) => changeAttribute(image, index ? 'height' : 'width', `${size >>> 0}`));

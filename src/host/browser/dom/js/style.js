@@ -14,7 +14,8 @@ const { changeAttribute } = require('./mutation.js');
 const IMPORTANT = ' !important';
 
 /** The properties for which a bare number other than 0 is invalid. */
-const LENGTH = /^(?:(?:min-|max-)?(?:width|height)|(?:margin|padding)(?:-\w+)?|top|right|bottom|left|gap|font-size|border-(?:radius|width))$/;
+const LENGTH =
+  /^(?:(?:min-|max-)?(?:width|height)|(?:margin|padding)(?:-\w+)?|top|right|bottom|left|gap|font-size|border-(?:radius|width))$/;
 
 /** @param {string} name */
 const toName = (name) => (name.startsWith('--') ? name : name.toLowerCase());
@@ -23,7 +24,8 @@ const toName = (name) => (name.startsWith('--') ? name : name.toLowerCase());
 function normalize(name, value) {
   if (!Number.isNaN(+value) && LENGTH.test(name)) return +value === 0 ? '0px' : '';
   if (value[0] !== '#' || name.startsWith('--') || !/^#(?:[\da-f]{3}){1,2}$/i.test(value)) return value;
-  const channels = value.length === 4 ? [...value.slice(1)].map((digit) => digit + digit) : (value.match(/\w\w/g) ?? []);
+  const channels =
+    value.length === 4 ? [...value.slice(1)].map((digit) => digit + digit) : (value.match(/\w\w/g) ?? []);
   return `rgb(${channels.map((channel) => Number.parseInt(channel, 16)).join(', ')})`;
 }
 
@@ -84,8 +86,12 @@ class CSSStyleDeclaration {
     for (const name of PROPERTIES.trim().replaceAll('\n ', '').split(' ')) {
       /** @type {PropertyDescriptor & ThisType<CSSStyleDeclaration>} */
       const accessor = {
-        get() { return this.#value(name); },
-        set(value) { setProperty(this.#writable(), name, value); },
+        get() {
+          return this.#value(name);
+        },
+        set(value) {
+          setProperty(this.#writable(), name, value);
+        },
         enumerable: true,
         configurable: true,
       };
@@ -106,30 +112,51 @@ class CSSStyleDeclaration {
   }
 
   #writable() {
-    if (this.#readOnly) throw domError('NoModificationAllowedError', 'These styles are computed, and therefore read-only.');
+    if (this.#readOnly)
+      throw domError('NoModificationAllowedError', 'These styles are computed, and therefore read-only.');
     return this.#element;
   }
 
   /** @param {string} name */
-  #value(name) { return declarationsOf(this.#element).get(name)?.replace(IMPORTANT, '') ?? ''; }
+  #value(name) {
+    return declarationsOf(this.#element).get(name)?.replace(IMPORTANT, '') ?? '';
+  }
 
-  get cssText() { return serialize(declarationsOf(this.#element)); }
+  get cssText() {
+    return serialize(declarationsOf(this.#element));
+  }
 
-  set cssText(text) { setStyleText(this.#writable(), `${text ?? ''}`); }
+  set cssText(text) {
+    setStyleText(this.#writable(), `${text ?? ''}`);
+  }
 
-  get length() { return declarationsOf(this.#element).size; }
+  get length() {
+    return declarationsOf(this.#element).size;
+  }
 
   /** @param {number} index */
-  item(index) { return [...declarationsOf(this.#element).keys()][index >>> 0] ?? ''; }
+  item(index) {
+    return [...declarationsOf(this.#element).keys()][index >>> 0] ?? '';
+  }
 
   /** @param {string} name */
-  getPropertyValue(name) { return this.#value(toName(`${name}`)); }
+  getPropertyValue(name) {
+    return this.#value(toName(`${name}`));
+  }
 
   /** @param {string} name */
-  getPropertyPriority(name) { return declarationsOf(this.#element).get(toName(`${name}`))?.endsWith(IMPORTANT) ? 'important' : ''; }
+  getPropertyPriority(name) {
+    return declarationsOf(this.#element)
+      .get(toName(`${name}`))
+      ?.endsWith(IMPORTANT)
+      ? 'important'
+      : '';
+  }
 
   /** @param {string} name @param {unknown} value */
-  setProperty(name, value, priority = '') { setProperty(this.#writable(), toName(`${name}`), value, `${priority}`.toLowerCase() === 'important'); }
+  setProperty(name, value, priority = '') {
+    setProperty(this.#writable(), toName(`${name}`), value, `${priority}`.toLowerCase() === 'important');
+  }
 
   /** @param {string} name */
   removeProperty(name) {
@@ -138,7 +165,9 @@ class CSSStyleDeclaration {
     return old;
   }
 
-  [Symbol.iterator]() { return declarationsOf(this.#element).keys(); }
+  [Symbol.iterator]() {
+    return declarationsOf(this.#element).keys();
+  }
 }
 defineInterface(CSSStyleDeclaration);
 
@@ -150,7 +179,10 @@ let warned = false;
 /** @param {Node} element */
 function getComputedStyle(element) {
   declarationsOf(element);
-  if (!warned) require('native:page').warn("getComputedStyle() shows only an element's own style attribute: style sheets are not applied");
+  if (!warned)
+    require('native:page').warn(
+      "getComputedStyle() shows only an element's own style attribute: style sheets are not applied",
+    );
   warned = true;
   require('../../page/js/rendering.js').forceLayout();
   return new CSSStyleDeclaration(INTERNAL, element, true);

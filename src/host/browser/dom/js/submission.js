@@ -28,7 +28,8 @@ function once(form, activity, steps) {
 function submit(form, submitter) {
   if (!isConnected(form)) return;
   once(form, 'submitting', () => {
-    const unchecked = hasAttribute(form, 'novalidate') || (submitter !== null && hasAttribute(submitter, 'formnovalidate'));
+    const unchecked =
+      hasAttribute(form, 'novalidate') || (submitter !== null && hasAttribute(submitter, 'formnovalidate'));
     if (!unchecked && !require('./validity.js').checkAll(controls.controlsOf(form), true)) return;
     if (fire(form, new SubmitEvent('submit', { bubbles: true, cancelable: true, submitter }))) send(form, submitter);
   });
@@ -37,7 +38,8 @@ function submit(form, submitter) {
 /** @type {(form: Node, submitter: Node | null) => void} */
 function send(form, submitter) {
   if (!isConnected(form)) return;
-  new (require('./form_data.js').FormData)(form, submitter);
+  const formData = new (require('../../net/js/form_data.js').FormData)(form, submitter);
+  once(form, 'listing', () => fire(form, new FormDataEvent('formdata', { bubbles: true, formData })));
   if (getAttribute(form, 'method')?.toLowerCase() !== 'dialog') {
     return require('../../page/js/location.js').refuseNavigation(toUrl(getAttribute(form, 'action') ?? ''));
   }
@@ -57,27 +59,4 @@ function reset(form) {
   });
 }
 
-/** @type {(control: Node, submitter: Node | null) => string[]} */
-function submittedValues(control, submitter) {
-  const type = controls.typeOf(control);
-  if (type.startsWith('select')) {
-    const { optionValue, selectedOf } = require('./select.js');
-    return selectedOf(control).filter((option) => !controls.isDisabled(option)).map(optionValue);
-  }
-  if (['button', 'reset', 'fieldset', 'object', 'output', 'file'].includes(type)) return [];
-  const leftOut = controls.isSubmitButton(control) ? control !== submitter : controls.isCheckable(control) && !controls.isChecked(control);
-  return leftOut ? [] : [controls.valueOf(control)];
-}
-
-/** Gives a new `FormData` a form's values. @type {(formData: object, entries: [string, unknown][], form: Node, submitter: Node | null) => void} */
-function fillFromForm(formData, entries, form, submitter) {
-  if (tagOf(form).html !== 'form') throw new TypeError("Failed to construct 'FormData': parameter 1 is not of type 'HTMLFormElement'.");
-  for (const control of controls.controlsOf(form)) {
-    const name = getAttribute(control, 'name');
-    if (!name || controls.isDisabled(control)) continue;
-    for (const value of submittedValues(control, submitter)) entries.push([name, value]);
-  }
-  once(form, 'listing', () => fire(form, new FormDataEvent('formdata', { bubbles: true, formData })));
-}
-
-module.exports = { fillFromForm, reset, send, submit };
+module.exports = { reset, send, submit };

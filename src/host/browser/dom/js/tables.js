@@ -34,7 +34,9 @@ function removeAt(items, index) {
 }
 
 const Rows = {
-  get rows() { return liveSearch(this, 'rows', () => rowsOf(this)); },
+  get rows() {
+    return liveSearch(this, 'rows', () => rowsOf(this));
+  },
 
   insertRow(index = -1) {
     const rows = rowsOf(this);
@@ -45,23 +47,45 @@ const Rows = {
   },
 
   /** @param {number} index */
-  deleteRow(index) { removeAt(rowsOf(this), index); },
+  deleteRow(index) {
+    removeAt(rowsOf(this), index);
+  },
 };
 
 const Table = {
-  get caption() { return childrenNamed(this, 'caption')[0] ?? null; },
-  get tHead() { return childrenNamed(this, 'thead')[0] ?? null; },
-  get tFoot() { return childrenNamed(this, 'tfoot')[0] ?? null; },
-  get tBodies() { return liveSearch(this, 'bodies', () => childrenNamed(this, 'tbody')); },
-  createTHead() { return childrenNamed(this, 'thead')[0] ?? add(this, 'thead', childrenNamed(this, ':not(caption, colgroup)')[0]); },
-  createTFoot() { return childrenNamed(this, 'tfoot')[0] ?? add(this, 'tfoot'); },
-  createTBody() { return add(this, 'tbody', childrenNamed(this, 'tfoot')[0]); },
+  get caption() {
+    return childrenNamed(this, 'caption')[0] ?? null;
+  },
+  get tHead() {
+    return childrenNamed(this, 'thead')[0] ?? null;
+  },
+  get tFoot() {
+    return childrenNamed(this, 'tfoot')[0] ?? null;
+  },
+  get tBodies() {
+    return liveSearch(this, 'bodies', () => childrenNamed(this, 'tbody'));
+  },
+  createTHead() {
+    return childrenNamed(this, 'thead')[0] ?? add(this, 'thead', childrenNamed(this, ':not(caption, colgroup)')[0]);
+  },
+  createTFoot() {
+    return childrenNamed(this, 'tfoot')[0] ?? add(this, 'tfoot');
+  },
+  createTBody() {
+    return add(this, 'tbody', childrenNamed(this, 'tfoot')[0]);
+  },
 };
 
 const Row = {
-  get cells() { return liveSearch(this, 'cells', () => childrenNamed(this, 'td, th')); },
-  get rowIndex() { return rowsOf(nearest(this, 'table')).indexOf(this); },
-  get sectionRowIndex() { return childrenNamed(parentOf(this), 'tr').indexOf(this); },
+  get cells() {
+    return liveSearch(this, 'cells', () => childrenNamed(this, 'td, th'));
+  },
+  get rowIndex() {
+    return rowsOf(nearest(this, 'table')).indexOf(this);
+  },
+  get sectionRowIndex() {
+    return childrenNamed(parentOf(this), 'tr').indexOf(this);
+  },
 
   insertCell(index = -1) {
     const cells = childrenNamed(this, 'td, th');
@@ -69,11 +93,15 @@ const Row = {
   },
 
   /** @param {number} index */
-  deleteCell(index) { removeAt(childrenNamed(this, 'td, th'), index); },
+  deleteCell(index) {
+    removeAt(childrenNamed(this, 'td, th'), index);
+  },
 };
 
 const Cell = {
-  get cellIndex() { return childrenNamed(parentOf(this), 'td, th').indexOf(this); },
+  get cellIndex() {
+    return childrenNamed(parentOf(this), 'td, th').indexOf(this);
+  },
 };
 
 module.exports = { Cell, Row, Rows, Table };

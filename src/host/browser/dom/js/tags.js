@@ -35,7 +35,16 @@ const asciiLowercase = (text) => text.replace(/[A-Z]+/g, (run) => run.toLowerCas
 
 /** @type {(nodeType: number, nodeName: string, type: Function) => Tag} */
 function plainTag(nodeType, nodeName, { prototype }) {
-  return createTag({ nodeType, nodeName, name: '', namespace: null, prefix: null, html: '', prototype, reactive: false });
+  return createTag({
+    nodeType,
+    nodeName,
+    name: '',
+    namespace: null,
+    prefix: null,
+    html: '',
+    prototype,
+    reactive: false,
+  });
 }
 
 /** @type {(key: string, tag: Tag) => Tag} */
@@ -67,7 +76,10 @@ function createHtmlElement(document, name) {
 /** @type {(name: string, nodeType: number) => string} */
 function checkName(name, nodeType) {
   if ((nodeType === ELEMENT ? ELEMENT_NAME : ATTRIBUTE_NAME).test(name)) return name;
-  throw domError('InvalidCharacterError', `'${name}' is not a valid ${nodeType === ELEMENT ? 'tag' : 'attribute'} name.`);
+  throw domError(
+    'InvalidCharacterError',
+    `'${name}' is not a valid ${nodeType === ELEMENT ? 'tag' : 'attribute'} name.`,
+  );
 }
 
 /** @type {(value: unknown) => string | null} */
@@ -107,6 +119,22 @@ function contentOf(template) {
 }
 
 module.exports = {
-  ATTRIBUTE, COMMENT, DOCTYPE, DOCUMENT, ELEMENT, FRAGMENT, HTML, SVG, TEXT,
-  asciiLowercase, checkName, contentOf, createHtmlElement, elementTag, isHtml, plainTag, splitName, toNamespace,
+  ATTRIBUTE,
+  COMMENT,
+  DOCTYPE,
+  DOCUMENT,
+  ELEMENT,
+  FRAGMENT,
+  HTML,
+  SVG,
+  TEXT,
+  asciiLowercase,
+  checkName,
+  contentOf,
+  createHtmlElement,
+  elementTag,
+  isHtml,
+  plainTag,
+  splitName,
+  toNamespace,
 };

@@ -42,35 +42,54 @@ class Tokens {
     this.name = name;
   }
 
-  text() { return getAttribute(this.element, this.name) ?? ''; }
+  text() {
+    return getAttribute(this.element, this.name) ?? '';
+  }
 
-  read() { return parse(getAttribute(this.element, this.name) ?? ''); }
+  read() {
+    return parse(getAttribute(this.element, this.name) ?? '');
+  }
 
   /** @param {readonly string[]} tokens */
   write(tokens) {
-    if (tokens.length > 0 || getAttribute(this.element, this.name) !== null) changeAttribute(this.element, this.name, tokens.join(' '));
+    if (tokens.length > 0 || getAttribute(this.element, this.name) !== null)
+      changeAttribute(this.element, this.name, tokens.join(' '));
   }
 
-  size() { return this.read().length; }
+  size() {
+    return this.read().length;
+  }
 
   /** @param {number} index */
-  at(index) { return this.read()[index]; }
+  at(index) {
+    return this.read()[index];
+  }
 }
 
 /** @type {(list: object) => Tokens} */
 const tokensOf = /** @type {any} */ (itemsOf);
 
 class DOMTokenList {
-  constructor() { requireInternal(undefined); }
+  constructor() {
+    requireInternal(undefined);
+  }
 
-  get value() { return tokensOf(this).text(); }
+  get value() {
+    return tokensOf(this).text();
+  }
 
-  set value(value) { changeAttribute(tokensOf(this).element, tokensOf(this).name, `${value}`); }
+  set value(value) {
+    changeAttribute(tokensOf(this).element, tokensOf(this).name, `${value}`);
+  }
 
-  toString() { return tokensOf(this).text(); }
+  toString() {
+    return tokensOf(this).text();
+  }
 
   /** @param {string} token */
-  contains(token) { return tokensOf(this).read().includes(`${token}`); }
+  contains(token) {
+    return tokensOf(this).read().includes(`${token}`);
+  }
 
   /** @param {string[]} values */
   add(...values) {

@@ -39,7 +39,10 @@ function isWrongType(control) {
   const [type, text] = [typeOf(control), textOf(control)];
   if (text === '') return false;
   if (type === 'url') return !require('../../../common/js/url.js').URL.canParse(text);
-  return type === 'email' && !(hasAttribute(control, 'multiple') ? text.split(',') : [text]).every((part) => EMAIL.test(part.trim()));
+  return (
+    type === 'email' &&
+    !(hasAttribute(control, 'multiple') ? text.split(',') : [text]).every((part) => EMAIL.test(part.trim()))
+  );
 }
 
 /** @param {Node} control */
@@ -62,7 +65,10 @@ function isOffStep(control) {
 /** Each way to be invalid, with its test and its message. @type {Record<string, [(control: Node) => boolean, string]>} */
 const PROBLEMS = {
   customError: [(control) => !!peekState(control)?.customError, ''],
-  badInput: [(control) => typeOf(control) === 'number' && controls.shownText(control) !== valueOf(control), 'Please enter a number.'],
+  badInput: [
+    (control) => typeOf(control) === 'number' && controls.shownText(control) !== valueOf(control),
+    'Please enter a number.',
+  ],
   valueMissing: [isMissing, 'Please fill out this field.'],
   typeMismatch: [isWrongType, 'Please enter a value of the right type.'],
   patternMismatch: [breaksPattern, 'Please match the requested format.'],
@@ -79,17 +85,23 @@ const problemOf = (control) => Object.values(PROBLEMS).find(([test]) => test(con
 /** @param {Node} element */
 function willValidate(element) {
   if (!['button', 'input', 'select', 'textarea'].includes(tagOf(element).html)) return false;
-  return !['hidden', 'reset', 'button'].includes(typeOf(element)) && !controls.isDisabled(element) && !hasAttribute(element, 'readonly');
+  return (
+    !['hidden', 'reset', 'button'].includes(typeOf(element)) &&
+    !controls.isDisabled(element) &&
+    !hasAttribute(element, 'readonly')
+  );
 }
 
 /** For `:valid` and `:invalid`. An element that is neither gives `undefined`. @type {(element: Node) => boolean | undefined} */
 function validityOf(element) {
-  if (tagOf(element).html === 'form') return controls.controlsOf(element).every((control) => validityOf(control) !== false);
+  if (tagOf(element).html === 'form')
+    return controls.controlsOf(element).every((control) => validityOf(control) !== false);
   return willValidate(element) ? !problemOf(element) : undefined;
 }
 
 /** @param {Node} control */
-const messageOf = (control) => (willValidate(control) && (peekState(control)?.customError || problemOf(control)?.[1])) || '';
+const messageOf = (control) =>
+  (willValidate(control) && (peekState(control)?.customError || problemOf(control)?.[1])) || '';
 
 /** Fires `invalid` at each invalid control. With `report`, the first that nobody handled gets the focus. @type {(all: Node[], report: boolean) => boolean} */
 function checkAll(all, report) {
@@ -104,7 +116,12 @@ class ValidityState {
 
   static {
     for (const [name, [test]] of Object.entries(PROBLEMS)) {
-      Object.defineProperty(this.prototype, name, { get() { return test(this.#control); }, configurable: true });
+      Object.defineProperty(this.prototype, name, {
+        get() {
+          return test(this.#control);
+        },
+        configurable: true,
+      });
     }
   }
 
@@ -114,7 +131,9 @@ class ValidityState {
     this.#control = control;
   }
 
-  get valid() { return !problemOf(this.#control); }
+  get valid() {
+    return !problemOf(this.#control);
+  }
 }
 defineInterface(ValidityState);
 

@@ -33,7 +33,11 @@ function commitText(field, text, inputType) {
   if (!fire(field, new TextEvent('textInput', { ...REQUEST, view: globalThis, data: text }))) return;
   const [start, end] = selectionOf(field);
   const isNumeric = controls.typeOf(field) === 'number';
-  const room = ((isNumeric ? undefined : controls.numberIn(field, 'maxlength')) ?? Infinity) - shownText(field).length + end - start;
+  const room =
+    ((isNumeric ? undefined : controls.numberIn(field, 'maxlength')) ?? Infinity) -
+    shownText(field).length +
+    end -
+    start;
   if (text.length <= room && (!isNumeric || /^[-+.\de]$/i.test(text))) replace(field, [start, end], text, inputType);
 }
 
@@ -81,7 +85,8 @@ function moveCaret(field, key, extend) {
     ArrowRight: collapses ? end : stepFrom(text, end, 1),
   };
   const caret = destinations[key];
-  if (caret !== undefined) stateOf(field).selection = extend ? [Math.min(start, caret), Math.max(end, caret)] : [caret, caret];
+  if (caret !== undefined)
+    stateOf(field).selection = extend ? [Math.min(start, caret), Math.max(end, caret)] : [caret, caret];
 }
 
 /** @type {(field: Node, key: string, shift: boolean) => void} */

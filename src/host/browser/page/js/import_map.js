@@ -43,7 +43,8 @@ function addRules(scope, imports, base) {
 
 /** The keys that equal `text` or are folders of it, longest first. @type {(map: Map<string, unknown>, text: string) => string[]} */
 function keysCovering(map, text) {
-  const covers = (/** @type {string} */ key) => key === '' || key === text || (key.endsWith('/') && text.startsWith(key));
+  const covers = (/** @type {string} */ key) =>
+    key === '' || key === text || (key.endsWith('/') && text.startsWith(key));
   return [...map.keys()].filter(covers).sort((a, b) => b.length - a.length);
 }
 

@@ -91,19 +91,31 @@ class Location {
   }
 
   /** @param {unknown} key */
-  constructor(key) { requireInternal(key); }
+  constructor(key) {
+    requireInternal(key);
+  }
 
-  get origin() { return new URL(page.url).origin; }
+  get origin() {
+    return new URL(page.url).origin;
+  }
 
   /** @param {string} url */
-  assign(url) { navigate(toUrl(`${url}`)); }
+  assign(url) {
+    navigate(toUrl(`${url}`));
+  }
 
   /** @param {string} url */
-  replace(url) { navigate(toUrl(`${url}`), true); }
+  replace(url) {
+    navigate(toUrl(`${url}`), true);
+  }
 
-  reload() { refuseNavigation(page.url); }
+  reload() {
+    refuseNavigation(page.url);
+  }
 
-  toString() { return page.url; }
+  toString() {
+    return page.url;
+  }
 }
 defineInterface(Location);
 
@@ -129,24 +141,47 @@ function traverse(distance) {
 
 class History {
   /** @param {unknown} key */
-  constructor(key) { requireInternal(key); }
+  constructor(key) {
+    requireInternal(key);
+  }
 
-  get length() { return entries.length; }
+  get length() {
+    return entries.length;
+  }
 
-  get state() { return entries[position].state; }
+  get state() {
+    return entries[position].state;
+  }
 
   /** @param {unknown} state @param {unknown} _title @param {unknown} [url] */
-  pushState(state, _title, url = undefined) { addEntry(toEntry(state, url), false); }
+  pushState(state, _title, url = undefined) {
+    addEntry(toEntry(state, url), false);
+  }
 
   /** @param {unknown} state @param {unknown} _title @param {unknown} [url] */
-  replaceState(state, _title, url = undefined) { addEntry(toEntry(state, url), true); }
+  replaceState(state, _title, url = undefined) {
+    addEntry(toEntry(state, url), true);
+  }
 
-  go(distance = 0) { traverse(distance | 0); }
+  go(distance = 0) {
+    traverse(distance | 0);
+  }
 
-  back() { traverse(-1); }
+  back() {
+    traverse(-1);
+  }
 
-  forward() { traverse(1); }
+  forward() {
+    traverse(1);
+  }
 }
 defineInterface(History);
 
-module.exports = { History, Location, history: new History(INTERNAL), location: new Location(INTERNAL), navigate, refuseNavigation };
+module.exports = {
+  History,
+  Location,
+  history: new History(INTERNAL),
+  location: new Location(INTERNAL),
+  navigate,
+  refuseNavigation,
+};

@@ -22,7 +22,8 @@ const POINTER = { pointerId: 1, pointerType: 'mouse', isPrimary: true };
 const SCROLLER = '[style*=overflow i]:is([style*=auto i], [style*=scroll i])';
 
 /** @type {(target: Node, phase: string, init?: object) => boolean} */
-const firePointer = (target, phase, init) => fire(target, new PointerEvent(`pointer${phase}`, { ...ORDINARY, ...POINTER, button: -1, ...init }));
+const firePointer = (target, phase, init) =>
+  fire(target, new PointerEvent(`pointer${phase}`, { ...ORDINARY, ...POINTER, button: -1, ...init }));
 
 /** @type {(target: Node, phase: string, init?: object) => boolean} */
 const fireMouse = (target, phase, init) => fire(target, new MouseEvent(`mouse${phase}`, { ...ORDINARY, ...init }));
@@ -62,7 +63,8 @@ function enter(element) {
   if (old[0] === element) return;
   const from = old.filter(isConnected);
   page.hovered = chain;
-  for (const device of /** @type {const} */ (['pointer', 'mouse'])) crossBoundaries(device, from, chain, from[0] === old[0]);
+  for (const device of /** @type {const} */ (['pointer', 'mouse']))
+    crossBoundaries(device, from, chain, from[0] === old[0]);
 }
 
 /** @param {Node} element */
@@ -91,7 +93,8 @@ function click() {
   const pressed = underMouse();
   // Canceling `pointerdown` suppresses the mouse events of this press, but not its click.
   const withMouse = firePointer(pressed, 'down', { button: 0, buttons: 1, pressure: 0.5 });
-  const mouseDown = () => isInDisabledControl(underMouse()) || fireMouse(underMouse(), 'down', { buttons: 1, detail: 1 });
+  const mouseDown = () =>
+    isInDisabledControl(underMouse()) || fireMouse(underMouse(), 'down', { buttons: 1, detail: 1 });
   if (withMouse && mouseDown()) focusByMouse(underMouse());
 
   const released = underMouse();

@@ -7,7 +7,8 @@ const { loadResource } = require('../../net/js/load.js');
 
 /** @typedef {{ name: string, contentType: string, text: string }} Resource */
 
-const JAVASCRIPT = /^(?:(?:text|application)\/(?:x-)?(?:java|ecma)script|text\/(?:javascript1\.[0-5]|jscript|livescript))$/;
+const JAVASCRIPT =
+  /^(?:(?:text|application)\/(?:x-)?(?:java|ecma)script|text\/(?:javascript1\.[0-5]|jscript|livescript))$/;
 
 /** The URL of each file, by the name that it has in stacks: an `import()` knows its script only by that name. */
 const urlsByName = new Map();

@@ -11,20 +11,36 @@ const scrolling = () => require('../../dom/js/scrolling.js');
 const dismiss = (kind, message) => warn(`${kind}(${JSON.stringify(`${message}`)}) was dismissed`);
 
 const members = {
-  get closed() { return page.closed; },
-  get location() { return require('./location.js').location; },
-  set location(url) { require('./location.js').location.assign(/** @type {any} */ (url)); },
-  get innerWidth() { return require('../../dom/js/geometry.js').VIEWPORT.width; },
-  get innerHeight() { return require('../../dom/js/geometry.js').VIEWPORT.height; },
+  get closed() {
+    return page.closed;
+  },
+  get location() {
+    return require('./location.js').location;
+  },
+  set location(url) {
+    require('./location.js').location.assign(/** @type {any} */ (url));
+  },
+  get innerWidth() {
+    return require('../../dom/js/geometry.js').VIEWPORT.width;
+  },
+  get innerHeight() {
+    return require('../../dom/js/geometry.js').VIEWPORT.height;
+  },
   devicePixelRatio: 1,
 
   /** @param {unknown[]} values */
-  scrollTo(...values) { scrolling().scroll(globalThis, values); },
+  scrollTo(...values) {
+    scrolling().scroll(globalThis, values);
+  },
 
   /** @param {unknown[]} values */
-  scrollBy(...values) { scrolling().scroll(globalThis, values, true); },
+  scrollBy(...values) {
+    scrolling().scroll(globalThis, values, true);
+  },
 
-  alert(message = '') { dismiss('alert', message); },
+  alert(message = '') {
+    dismiss('alert', message);
+  },
 
   confirm(message = '') {
     dismiss('confirm', message);
@@ -37,7 +53,12 @@ const members = {
   },
 };
 
-for (const [name, side] of /** @type {const} */ ([['scrollX', 'left'], ['scrollY', 'top'], ['pageXOffset', 'left'], ['pageYOffset', 'top']])) {
+for (const [name, side] of /** @type {const} */ ([
+  ['scrollX', 'left'],
+  ['scrollY', 'top'],
+  ['pageXOffset', 'left'],
+  ['pageYOffset', 'top'],
+])) {
   Object.defineProperty(members, name, {
     get: () => scrolling().positionOf(globalThis)[side],
     set: (value) => Object.defineProperty(globalThis, name, { value, writable: true }),
