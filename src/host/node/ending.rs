@@ -94,7 +94,7 @@ impl Node {
         }
         let mut losses = BTreeMap::<_, usize>::new();
         for (what, place) in
-            self.resources.unfinished().into_iter().chain(self.unfinished_in_builtins())
+            self.unfinished()
         {
             *losses.entry((place, what)).or_default() += 1;
         }
@@ -113,7 +113,7 @@ impl Node {
         self.engine.write(Stream::Stderr, text.as_bytes());
     }
 
-    fn unfinished_in_builtins(&self) -> Vec<(String, Option<String>)> {
+    fn unfinished(&self) -> Vec<(String, Option<String>)> {
         let list = |ctx: Ctx<'_>| {
             let items: Vec<Object> = call_builtin(&ctx, UNFINISHED, "listUnfinished", ())?;
             items.iter().map(|item| Ok((item.get("what")?, item.get("where")?))).collect()

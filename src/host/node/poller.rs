@@ -44,15 +44,6 @@ pub(crate) struct Watch {
     token: Token,
 }
 
-impl Watch {
-    /// Calls the handler again next turn, for one that stopped before its source would block.
-    pub(crate) fn again(&self, ready: Ready) {
-        if let Some(watched) = self.watched.upgrade() {
-            watched.found.borrow_mut().push((self.token, ready));
-        }
-    }
-}
-
 impl Drop for Watch {
     fn drop(&mut self) {
         // The handler may own other watches, so it is dropped after the borrow.

@@ -69,8 +69,9 @@ fn environment(ctx: Ctx<'_>) -> Vec<Vec<String>> {
         .collect()
 }
 
-fn cwd(ctx: Ctx<'_>) -> Result<String> {
-    Ok(Node::of(&ctx).system.files().cwd()?.to_string_lossy().into_owned())
+/// `None` if the folder has been removed.
+fn cwd(ctx: Ctx<'_>) -> Option<String> {
+    Some(Node::of(&ctx).system.files().cwd().ok()?.to_string_lossy().into_owned())
 }
 
 /// Returns the system's error number, or 0.

@@ -14,7 +14,6 @@ struct Entry {
     has_ref: bool,
     is_active: bool,
     alive: Option<KeepAlive>,
-    unfinished: Option<String>,
 }
 
 /// One loop's open handles and requests.
@@ -37,7 +36,6 @@ impl Resources {
             has_ref: true,
             is_active: true,
             alive: None,
-            unfinished: None,
         };
         let key = self.entries.borrow_mut().insert(entry);
         let resource = Resource { all: self.clone(), key };
@@ -52,14 +50,6 @@ impl Resources {
             entries.iter().filter(|(_, it)| it.has_ref).map(|(_, it)| it.name).collect();
         names.sort_by_key(|name| !name.contains("Req"));
         names
-    }
-
-    /// What would be lost if the run ended now, and the lines that started it.
-    pub(super) fn unfinished(&self) -> Vec<(String, Option<String>)> {
-        let describe = |entry: &Entry| {
-            Some((entry.unfinished.clone()?, entry.source.as_ref().map(Location::to_string)))
-        };
-        self.entries.borrow().iter().filter_map(|(_, entry)| describe(entry)).collect()
     }
 }
 
@@ -80,11 +70,6 @@ impl Resource {
 
     pub(crate) fn set_active(&self, is_active: bool) {
         self.change(|entry| entry.is_active = is_active);
-    }
-
-    /// Says what is lost if the run ends before this is called with `None`, or the resource is closed.
-    pub(crate) fn set_unfinished(&self, what: Option<String>) {
-        self.change(|entry| entry.unfinished = what);
     }
 
     fn change(&self, change: impl FnOnce(&mut Entry)) {

@@ -82,7 +82,7 @@ function runText(name, text, format) {
     runModule(name, text);
     return;
   }
-  const module = commonjs.moduleAt(name, `${require('native:process').cwd()}/${name}`);
+  const module = commonjs.moduleAt(name, `${require('native:process').cwd() ?? '.'}/${name}`);
   const { exports } = module;
   Object.assign(globalThis, {
     module,

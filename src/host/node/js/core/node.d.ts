@@ -49,7 +49,8 @@ declare module 'native:process' {
   /** The user and group ids: real, then effective. */
   export function identity(): [uid: number, gid: number, euid: number, egid: number];
   export function environment(): [name: string, value: string][];
-  export function cwd(): string;
+  /** Undefined if the folder has been removed. */
+  export function cwd(): string | undefined;
   /** Returns 0, or the system's error number. */
   export function chdir(directory: string): number;
   /** Nanoseconds since the run began. */

@@ -31,6 +31,12 @@ function makeEnvironment() {
   });
 }
 
+function cwd() {
+  const directory = native.cwd();
+  if (directory !== undefined) return directory;
+  throw require('./faults.js').systemError('uv_cwd', require('../lib/os-constants.js').errno.ENOENT);
+}
+
 /** @param {string} directory */
 function chdir(directory) {
   if (!isMainThread) {
@@ -63,7 +69,7 @@ Object.assign(process, {
   nextTick,
   exit,
   reallyExit: (/** @type {number} */ code) => native.exit(code | 0),
-  cwd: native.cwd,
+  cwd,
   chdir,
   getuid: () => native.identity()[0],
   getgid: () => native.identity()[1],

@@ -4,7 +4,6 @@
 const { deserialize } = require('native:clone');
 const { resource } = require('native:node');
 const ports = require('native:ports');
-const { cwd } = require('native:process');
 const native = require('native:worker');
 const EventEmitter = require('../lib/events.js');
 const { sendWithTransfer } = require('./message-port.js');
@@ -37,7 +36,7 @@ function entryOf(script, isCode) {
     throw ERR_INVALID_ARG_VALUE('options.eval', isCode, "must be false when 'filename' is not a string");
   }
   if (typeof script === 'string') {
-    if (/^\.{0,2}\//.test(script)) return { path: script.startsWith('/') ? script : `${cwd()}/${script}` };
+    if (/^\.{0,2}\//.test(script)) return { path: require('../lib/path.js').resolve(script) };
     const rule = "must be an absolute path or a relative path starting with './' or '../'";
     throw coded(TypeError, 'ERR_WORKER_PATH', `The worker script or module filename ${rule}. Received "${script}"`);
   }
