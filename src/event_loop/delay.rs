@@ -1,24 +1,39 @@
 //! The delay queue: keys by deadline, and by insertion among equal deadlines.
+//!
+//! New keys are only appended, and put in order when somebody asks what is first. A few go into a
+//! heap. A crowd is sorted, which is several times faster than passing it through a heap.
+//!
+//! Cancelled keys are not searched for. They are skipped when they surface, and swept out once they
+//! are the majority, so a cancellation is O(1) amortised and memory follows the live keys.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::trace::Time;
 
-/// Cancelled keys are not searched for. They are skipped when they surface, and swept out once they
-/// are the majority, so a cancellation is O(1) amortised and memory follows the live keys.
+/// Sorting or sweeping fewer keys is not worth its fixed cost.
+const CROWD: usize = 64;
+
+/// The greatest is first.
+type Entry<K> = Reverse<(Time, u64, K)>;
+
 pub(super) struct DelayQueue<K> {
-    heap: BinaryHeap<Reverse<(Time, u64, K)>>,
+    fresh: Vec<Entry<K>>,
+    heap: BinaryHeap<Entry<K>>,
+    sorted: Vec<Entry<K>>,
     inserted: u64,
     live: usize,
 }
 
-/// Sweeping a smaller queue is not worth its fixed cost.
-const SWEEP_FROM: usize = 64;
-
 impl<K> Default for DelayQueue<K> {
     fn default() -> Self {
-        Self { heap: BinaryHeap::new(), inserted: 0, live: 0 }
+        Self {
+            fresh: Vec::new(),
+            heap: BinaryHeap::new(),
+            sorted: Vec::new(),
+            inserted: 0,
+            live: 0,
+        }
     }
 }
 
@@ -29,33 +44,71 @@ impl<K: Copy + Ord> DelayQueue<K> {
         self.live
     }
 
+    #[inline]
     pub(super) fn insert(&mut self, due: Time, key: K) {
         self.inserted += 1;
         self.live += 1;
-        self.heap.push(Reverse((due, self.inserted, key)));
+        self.fresh.push(Reverse((due, self.inserted, key)));
     }
 
     /// Notes that `is_live` has turned false for one key.
+    #[inline]
     pub(super) fn note_cancelled(&mut self, is_live: impl Fn(K) -> bool) {
         self.live -= 1;
-        if self.heap.len() >= SWEEP_FROM && self.heap.len() > 2 * self.live {
-            self.heap.retain(|&Reverse((_, _, key))| is_live(key));
+        let cancelled = self.cancelled();
+        if cancelled >= CROWD && cancelled > self.live {
+            let keep = |&Reverse((_, _, key)): &Entry<K>| is_live(key);
+            self.fresh.retain(keep);
+            self.heap.retain(keep);
+            self.sorted.retain(keep);
         }
     }
 
     pub(super) fn next_due(&mut self, is_live: impl Fn(K) -> bool) -> Option<Time> {
+        if !self.fresh.is_empty() {
+            self.order_fresh(&is_live);
+        }
         loop {
-            let &Reverse((due, _, key)) = self.heap.peek()?;
-            if is_live(key) {
+            let &Reverse((due, _, key)) = self.heap.peek().max(self.sorted.last())?;
+            if self.cancelled() == 0 || is_live(key) {
                 return Some(due);
             }
-            self.heap.pop();
+            self.pop();
         }
     }
 
+    #[inline]
     pub(super) fn pop_due(&mut self, now: Time, is_live: impl Fn(K) -> bool) -> Option<K> {
         self.next_due(is_live).filter(|&due| due <= now)?;
         self.live -= 1;
-        self.heap.pop().map(|Reverse((_, _, key))| key)
+        self.pop()
+    }
+
+    fn cancelled(&self) -> usize {
+        self.fresh.len() + self.heap.len() + self.sorted.len() - self.live
+    }
+
+    fn pop(&mut self) -> Option<K> {
+        let first =
+            if self.heap.peek() > self.sorted.last() { self.heap.pop() } else { self.sorted.pop() };
+        first.map(|Reverse((_, _, key))| key)
+    }
+
+    /// A crowd is merged only with a run of about its own size, so each key is moved O(1) times.
+    fn order_fresh(&mut self, is_live: impl Fn(K) -> bool) {
+        if self.fresh.len() < CROWD.max(self.sorted.len() / 4) {
+            return self.heap.extend(self.fresh.drain(..));
+        }
+        self.fresh.retain(|&Reverse((_, _, key))| is_live(key));
+        self.fresh.sort_unstable_by_key(|&Reverse((due, inserted, _))| {
+            Reverse(u128::from(due.as_nanos()) << 64 | u128::from(inserted))
+        });
+        if self.sorted.is_empty() {
+            self.sorted = std::mem::take(&mut self.fresh);
+        } else {
+            self.sorted.append(&mut self.fresh);
+            // The stable sort finds the two runs, and merges them.
+            self.sorted.sort();
+        }
     }
 }

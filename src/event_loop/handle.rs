@@ -11,7 +11,7 @@ use super::job::SendJob;
 use super::shared::{Shared, flag, stamp_of};
 use super::simulation::Stamp;
 use super::{Context, Halt, Posted, Spec, Ticket};
-use crate::queue::{Closed, Inbox};
+use crate::queue::{Closed, Statistics};
 use crate::trace::{Location, Time, Tracer};
 
 /// Posts to a loop, and stops it, from any thread.
@@ -94,9 +94,9 @@ impl Handle {
         &self.0.family.tracer
     }
 
-    /// The loop's queue, for its statistics.
-    pub(crate) fn inbox(&self) -> &Inbox<Posted> {
-        &self.0.inbox
+    /// What has gone on at the loop's queue so far.
+    pub fn queue_statistics(&self) -> Statistics {
+        self.0.inbox.statistics()
     }
 
     pub(crate) fn family(&self) -> &Arc<Family> {

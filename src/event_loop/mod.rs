@@ -32,6 +32,8 @@ mod delay;
 mod family;
 mod handle;
 mod job;
+#[cfg(all(test, renderloop_loom))]
+mod model;
 mod pending;
 mod policy;
 mod run;

@@ -248,8 +248,7 @@ impl Desk {
     }
 
     fn see_off(&self, mut served: Served) {
-        let _ = catch_unwind(AssertUnwindSafe(|| served.connection.on_gone()));
-        served.link.on_gone();
+        served.link.on_gone(|| _ = catch_unwind(AssertUnwindSafe(|| served.connection.on_gone())));
         self.open.lock().retain(|link| !Arc::ptr_eq(link, &served.link));
         self.link_closed.notify_all();
     }

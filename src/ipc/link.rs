@@ -210,10 +210,12 @@ impl LinkState {
         self.flow.lock().sever();
     }
 
-    pub(super) fn on_gone(&self) {
-        let mut flow = self.flow.lock();
-        flow.sever();
-        flow.holds.clear();
+    /// Whoever hears of the departure from `announce` finds the link closed, and virtual time goes
+    /// on only once the news is in its queue.
+    pub(super) fn on_gone(&self, announce: impl FnOnce()) {
+        self.flow.lock().sever();
+        announce();
+        self.flow.lock().holds.clear();
     }
 
     pub(super) fn report(&self) -> LinkReport {

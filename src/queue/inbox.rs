@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::{Bell, Closed, Consumer, Queue};
-use crate::sync::MAY_SPIN;
+use crate::sync::{MAY_SPIN, Padded};
 
 /// A consumer that finds nothing yields this often before it sleeps: a sleep and its wake-up cost
 /// both sides a system call, and a busy producer's next message is usually closer than that.
@@ -14,7 +14,31 @@ const YIELDS_BEFORE_SLEEP: u32 = 8;
 pub struct Inbox<T> {
     queue: Box<dyn Queue<T>>,
     bell: Bell,
+    counters: Padded<Counters>,
+}
+
+/// Each changes once for a batch at most, so counting disturbs nothing.
+#[derive(Default)]
+struct Counters {
     wake_ups: AtomicU64,
+    batches: AtomicU64,
+    taken: AtomicU64,
+    largest_batch: AtomicU64,
+}
+
+/// What has gone on at an [`Inbox`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Statistics {
+    /// Posts that had to wake the consumer.
+    pub wake_ups: u64,
+    /// Takes that found something.
+    pub batches: u64,
+    /// Messages taken.
+    pub taken: u64,
+    /// The most that one take found.
+    pub largest_batch: u64,
+    /// See [`Queue::lock_waits`].
+    pub lock_waits: Option<u64>,
 }
 
 impl<T> Inbox<T> {
@@ -25,7 +49,7 @@ impl<T> Inbox<T> {
 
     /// Wraps a queue that was chosen at run time.
     pub fn from_boxed(queue: Box<dyn Queue<T>>) -> Self {
-        Self { queue, bell: Bell::default(), wake_ups: AtomicU64::new(0) }
+        Self { queue, bell: Bell::default(), counters: Padded::default() }
     }
 
     /// Appends a message and wakes the consumer if it sleeps.
@@ -45,7 +69,14 @@ impl<T> Inbox<T> {
     /// Moves every waiting message to the back of `batch`. Only the consumer calls this.
     #[inline]
     pub fn take(&self, batch: &mut VecDeque<T>) {
+        let before = batch.len();
         self.queue.take(batch);
+        let taken = batch.len().saturating_sub(before) as u64;
+        if taken > 0 {
+            self.counters.batches.fetch_add(1, Relaxed);
+            self.counters.taken.fetch_add(taken, Relaxed);
+            self.counters.largest_batch.fetch_max(taken, Relaxed);
+        }
     }
 
     /// Waits until there may be something to take, [`wake`](Self::wake) is called, or `timeout`
@@ -67,14 +98,19 @@ impl<T> Inbox<T> {
         self.wake();
     }
 
-    /// How many posts had to wake the consumer.
-    pub fn wake_ups(&self) -> u64 {
-        self.wake_ups.load(Relaxed)
+    /// What has gone on so far.
+    pub fn statistics(&self) -> Statistics {
+        Statistics {
+            wake_ups: self.counters.wake_ups.load(Relaxed),
+            batches: self.counters.batches.load(Relaxed),
+            taken: self.counters.taken.load(Relaxed),
+            largest_batch: self.counters.largest_batch.load(Relaxed),
+            lock_waits: self.queue.lock_waits(),
+        }
     }
 
-    /// The queue inside.
     #[inline]
-    pub fn queue(&self) -> &dyn Queue<T> {
+    pub(crate) fn queue(&self) -> &dyn Queue<T> {
         &*self.queue
     }
 
@@ -97,7 +133,7 @@ impl<T> Inbox<T> {
 
     #[cold]
     fn wake_sleeper(&self) {
-        self.wake_ups.fetch_add(1, Relaxed);
+        self.counters.wake_ups.fetch_add(1, Relaxed);
         self.bell.ring();
     }
 }

@@ -40,7 +40,7 @@ use std::str::FromStr;
 
 pub(crate) use bell::Bell;
 pub use channel::{Channel, ChannelQueue, CrossbeamQueue, FlumeQueue, StdQueue};
-pub use inbox::Inbox;
+pub use inbox::{Inbox, Statistics};
 pub use locked::LockedQueue;
 pub use naive::NaiveQueue;
 
