@@ -19,7 +19,7 @@ use super::heap::{Budget, Heap};
 use super::held::Roots;
 use super::modules::{self, Modules};
 use super::rejections::{self, Rejections};
-use super::source::Sources;
+use super::sources::Sources;
 use super::{NativeModule, Output, bridge, clone, inspect, raw};
 use crate::event_loop::Context;
 
@@ -27,7 +27,7 @@ use crate::event_loop::Context;
 pub const THREAD_STACK_SIZE: usize = 32 << 20;
 
 /// How much of it scripts may use: about 10,000 simple calls, as in V8. The rest is for natives.
-pub(super) const SCRIPT_STACK_SIZE: usize = 4 << 20;
+pub(super) const SCRIPT_STACK_SIZE: usize = 8 << 20;
 
 /// The language, without QuickJS's own takes on the web's APIs.
 type Language = (Date, Eval, RegExp, Json, Proxy, MapSet, TypedArrays, Promise, WeakRef);

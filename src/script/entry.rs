@@ -73,7 +73,11 @@ impl Engine {
         if self.is_closed() || self.is_halted() {
             return Err(Abrupt::Halted);
         }
+        let is_outermost = !self.is_running();
         self.with(|ctx| {
+            if is_outermost {
+                raw::start_stack_here(&ctx);
+            }
             let result = f(ctx.clone());
             if self.is_halted() {
                 self.absorb_halt(&ctx);

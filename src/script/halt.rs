@@ -4,7 +4,8 @@
 //! turns it into a rejection and carries on. So a halt has three layers:
 //!
 //! 1. It is latched: every later interrupt poll and host call throws again.
-//! 2. The script's stack limit drops to nothing, so that no executor can start and swallow those.
+//! 2. The script's stack limit drops to nothing, so its next call fails, and no executor can
+//!    start. Any error from then on is as uncatchable as the interrupt.
 //! 3. The checkpoint runs no further job.
 
 use std::any::Any;
@@ -30,6 +31,8 @@ pub(super) struct Latch {
     panicked: Cell<bool>,
     payload: Cell<Option<Box<dyn Any + Send>>>,
     is_stack_seized: Cell<bool>,
+    /// The script was stopped by a poll, and not in a host call.
+    was_interrupted: Cell<bool>,
     /// While this is above zero, a halt is ignored.
     reprieve: Cell<u32>,
     halted_at: RefCell<Option<Location>>,
@@ -58,7 +61,9 @@ impl Engine {
     }
 
     pub(super) fn set_halted_at(&self, location: Option<Location>) {
-        self.latch.halted_at.replace(location);
+        let refine =
+            |at| if self.latch.was_interrupted.get() { self.sources.loop_at(at) } else { at };
+        self.latch.halted_at.replace(location.map(refine));
     }
 
     /// The interrupt handler.
@@ -70,6 +75,7 @@ impl Engine {
         self.latch.reprieve.update(|polls| polls.saturating_sub(1));
         let halted = self.is_halted();
         if halted {
+            self.latch.was_interrupted.set(true);
             self.with(|ctx| self.seize_stack(&ctx, true));
         }
         halted

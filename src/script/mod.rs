@@ -24,6 +24,9 @@ mod output;
 mod raw;
 mod rejections;
 mod source;
+mod sources;
+#[cfg(test)]
+mod tests;
 
 pub use self::engine::THREAD_STACK_SIZE;
 pub use self::output::{Captured, Output};

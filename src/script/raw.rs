@@ -113,6 +113,12 @@ pub(super) fn has_jobs(ctx: &Ctx<'_>) -> bool {
     unsafe { qjs::JS_IsJobPending(runtime_of(ctx)) }
 }
 
+/// Makes the stack limit count from the caller's frame.
+pub(super) fn start_stack_here(ctx: &Ctx<'_>) {
+    // SAFETY: see the module's note.
+    unsafe { qjs::JS_UpdateStackTop(runtime_of(ctx)) };
+}
+
 pub(super) fn set_stack_limit(ctx: &Ctx<'_>, bytes: usize) {
     // SAFETY: see the module's note.
     unsafe { qjs::JS_SetMaxStackSize(runtime_of(ctx), bytes as _) };
@@ -122,6 +128,12 @@ pub(super) fn set_stack_limit(ctx: &Ctx<'_>, bytes: usize) {
 pub(super) fn new_error<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
     // SAFETY: see the module's note.
     unsafe { own(ctx, qjs::JS_NewError(context_of(ctx))) }?.get()
+}
+
+/// If `value` is an error, makes it skip `catch` and `finally`.
+pub(super) fn make_uncatchable(value: &Value<'_>) {
+    // SAFETY: see the module's note.
+    unsafe { qjs::JS_SetUncatchableError(context_of(value.ctx()), value.as_raw()) };
 }
 
 /// `promise.then(..)`, whatever a script has done to `Promise`.

@@ -1,18 +1,15 @@
-//! The user's code: compiling it at its true place in its file, and finding its lines again for a report.
+//! Compiles the user's code at its true place in its file.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rquickjs::{Ctx, Function, Result, Value, qjs};
-use rustc_hash::FxHashMap;
 
 use super::{Engine, raw};
 
 /// Some code, and where it is.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
-    pub(super) name: String,
+    name: String,
     text: Rc<str>,
     line: u32,
     column: u32,
@@ -37,7 +34,7 @@ impl Source {
         suffix: &str,
         flags: u32,
     ) -> Result<Value<'js>> {
-        Engine::of(ctx).sources.add(self);
+        Engine::of(ctx).sources.add(&self.name, (self.line, self.column), self.text.clone());
         // A prefix goes on the line before. It is given two, as the engine would not start counting at line 0.
         let (prefix, line) = match (prefix, self.line as i32) {
             ("", line) => (String::new(), line),
@@ -64,50 +61,4 @@ pub(crate) fn compile_function<'js>(
 ) -> Result<Function<'js>> {
     let prefix = format!("(function ({}) {{", parameters.join(", "));
     source.compile(ctx, &prefix, "\n})", qjs::JS_EVAL_TYPE_GLOBAL)?.get()
-}
-
-/// All the code that the engine was given, by file and by starting place.
-#[derive(Default)]
-pub(super) struct Sources {
-    files: RefCell<FxHashMap<String, Pieces>>,
-    /// For a module that is written inside another file, that file.
-    homes: RefCell<FxHashMap<String, String>>,
-}
-
-type Pieces = BTreeMap<(u32, u32), Rc<str>>;
-
-/// A line of code, and the byte in it that a location points at.
-pub(super) struct Line {
-    pub(super) text: String,
-    pub(super) offset: usize,
-}
-
-impl Sources {
-    fn add(&self, source: &Source) {
-        let mut files = self.files.borrow_mut();
-        let pieces = files.entry(self.file_of(&source.name)).or_default();
-        pieces.insert((source.line, source.column), source.text.clone());
-    }
-
-    pub(super) fn set_home(&self, module: &str, file: String) {
-        self.homes.borrow_mut().insert(module.into(), file);
-    }
-
-    /// The file to show for what the engine calls `name`.
-    pub(super) fn file_of(&self, name: &str) -> String {
-        self.homes.borrow().get(name).map_or(name, String::as_str).into()
-    }
-
-    pub(super) fn contains(&self, name: &str) -> bool {
-        self.files.borrow().contains_key(name) || self.homes.borrow().contains_key(name)
-    }
-
-    pub(super) fn line_at(&self, file: &str, line: u32, column: u32) -> Option<Line> {
-        let files = self.files.borrow();
-        let (&(first_line, first_column), text) =
-            files.get(file)?.range(..=(line, column)).next_back()?;
-        let text = text.lines().nth((line - first_line) as usize)?;
-        let offset = column.saturating_sub(if line == first_line { first_column } else { 1 });
-        Some(Line { text: text.into(), offset: text.floor_char_boundary(offset as usize) })
-    }
 }

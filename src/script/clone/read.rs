@@ -92,7 +92,7 @@ impl<'js> Reader<'_, 'js> {
                 raw::define_element(&array, index, &self.value()?)?;
             }
         } else {
-            array.set("length", length)?;
+            array.set("length", f64::from(length))?;
         }
         self.properties(array)
     }

@@ -80,7 +80,7 @@ impl Engine {
                 .inspect_err(|_| drop(ctx.catch()))
         });
         locator.is_looking.set(false);
-        first_location(self, &stack.ok()?)
+        first_location(self, &stack.ok()?).map(|at| self.sources.call_at(at))
     }
 }
 

@@ -7,7 +7,7 @@ use rquickjs::{Ctx, Result, Value};
 use unicode_width::UnicodeWidthStr;
 
 use super::{locator, stack};
-use crate::script::source::Line;
+use crate::script::sources::Line;
 use crate::script::{Engine, Text};
 use crate::trace::Location;
 
@@ -66,7 +66,7 @@ impl Engine {
     }
 
     fn excerpt(&self, at: &Location) -> String {
-        let line = self.sources.line_at(&at.file, at.line, at.column);
+        let line = self.sources.line_at(at);
         format!(
             "{}\n{}",
             printable(&at.to_string()),

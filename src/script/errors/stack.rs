@@ -13,7 +13,7 @@ use rquickjs::{Array, Ctx, Exception, FromJs, Function, IntoJs, Object, Result, 
 use super::wording;
 use crate::script::builtins::SCHEME;
 use crate::script::lazy::define_lazy;
-use crate::script::raw::Key;
+use crate::script::raw::{self, Key};
 use crate::script::{Engine, Held, Text, function, intrinsics, native, require};
 use crate::trace::Location;
 
@@ -126,9 +126,10 @@ fn on_error<'js>(value: &Value<'js>, sites: &Array<'js>) -> Result<Value<'js>> {
     let first_location =
         || frames(&engine, sites).next().transpose().map(|frame| frame.map(|frame| frame.location));
     if engine.is_halted() {
-        if value.is_uncatchable_error() && engine.halted_at().is_none() {
+        if engine.halted_at().is_none() {
             engine.set_halted_at(first_location()?);
         }
+        raw::make_uncatchable(value);
     } else if let Some(target) = stacks.capturing.take() {
         attach(&target.get(ctx)?, limited_frames(&engine, sites)?)?;
     } else if let Some(error) = value.as_object().filter(|_| value.is_error()) {

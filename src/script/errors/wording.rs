@@ -3,7 +3,7 @@
 use rquickjs::{Object, Result};
 
 use crate::script::raw::{self, Key};
-use crate::script::source::Line;
+use crate::script::sources::Line;
 use crate::script::{Engine, Text};
 use crate::trace::Location;
 
@@ -41,7 +41,7 @@ pub(super) fn reword(
         return Ok(());
     }
     let Some(message) = translate(&error.get::<_, Text>("message")?.0) else { return Ok(()) };
-    let line = location.and_then(|at| engine.sources.line_at(&at.file, at.line, at.column));
+    let line = location.and_then(|at| engine.sources.line_at(at));
     if line.is_some_and(|line| constructs_an_error(&line)) {
         return Ok(());
     }

@@ -1,0 +1,124 @@
+//! All the code that an engine was given, so that a location can be turned back into a line.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::iter;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::trace::Location;
+
+/// How many lines away the start of a call or a loop is looked for.
+const REACH: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Sources {
+    /// A page has several pieces of code. They are kept by line and column.
+    files: RefCell<FxHashMap<String, BTreeMap<Place, Rc<Piece>>>>,
+    /// For a module that is written inside another file, that file.
+    homes: RefCell<FxHashMap<String, String>>,
+}
+
+type Place = (u32, u32);
+
+struct Piece {
+    start: Place,
+    text: Rc<str>,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+/// A line of code, and the byte in it that a location points at.
+pub(super) struct Line {
+    pub(super) text: String,
+    pub(super) offset: usize,
+}
+
+impl Piece {
+    /// The part of the file's line `number` that lies in this piece.
+    fn line(&self, number: u32) -> Option<&str> {
+        let starts = self.line_starts.get_or_init(|| {
+            iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+        });
+        let index = number.checked_sub(self.start.0)? as usize;
+        let end = starts.get(index + 1).copied().unwrap_or(self.text.len());
+        Some(self.text[*starts.get(index)?..end].trim_end_matches(['\n', '\r']))
+    }
+
+    fn first_column(&self, line: u32) -> u32 {
+        if line == self.start.0 { self.start.1 } else { 1 }
+    }
+
+    /// The lines with these numbers that are not blank, each with the place where its code starts.
+    fn code(&self, numbers: impl Iterator<Item = u32>) -> impl Iterator<Item = (Place, &str)> {
+        let lines = numbers.take(REACH).map_while(|number| {
+            let line = self.line(number)?;
+            let code = line.trim_start();
+            Some(((number, self.first_column(number) + (line.len() - code.len()) as u32), code))
+        });
+        lines.filter(|(_, code)| !code.is_empty() && !code.starts_with("//"))
+    }
+}
+
+impl Sources {
+    pub(super) fn add(&self, name: &str, start: Place, text: Rc<str>) {
+        let piece = Rc::new(Piece { start, text, line_starts: OnceCell::new() });
+        self.files.borrow_mut().entry(self.file_of(name)).or_default().insert(start, piece);
+    }
+
+    pub(super) fn set_home(&self, module: &str, file: String) {
+        self.homes.borrow_mut().insert(module.into(), file);
+    }
+
+    /// The file to show for what the engine calls `name`.
+    pub(super) fn file_of(&self, name: &str) -> String {
+        self.homes.borrow().get(name).map_or(name, String::as_str).into()
+    }
+
+    pub(super) fn contains(&self, name: &str) -> bool {
+        self.files.borrow().contains_key(name) || self.homes.borrow().contains_key(name)
+    }
+
+    fn piece_at(&self, at: &Location) -> Option<Rc<Piece>> {
+        let files = self.files.borrow();
+        Some(files.get(&*at.file)?.range(..=(at.line, at.column)).next_back()?.1.clone())
+    }
+
+    pub(super) fn line_at(&self, at: &Location) -> Option<Line> {
+        let piece = self.piece_at(at)?;
+        let text = piece.line(at.line)?;
+        let offset = at.column.saturating_sub(piece.first_column(at.line));
+        Some(Line { text: text.into(), offset: text.floor_char_boundary(offset as usize) })
+    }
+
+    /// The engine places a call at its last variable, which for `}, delay);` is far from the call's
+    /// start. That is taken to be the nearest line above with the same indentation.
+    pub(super) fn call_at(&self, at: Location) -> Location {
+        self.adjust(at, |piece, line| {
+            let mut upwards = piece.code((1..=line).rev());
+            let ((_, column), _) = upwards.next().filter(|(_, code)| code.starts_with("},"))?;
+            let (place, code) = upwards.find(|((_, other), _)| *other <= column)?;
+            (place.1 == column && code.contains('(')).then_some(place)
+        })
+    }
+
+    /// The engine has no place for a loop's head, and gives that of the last call before it. So a
+    /// loop that follows with no call in between is taken to be the one that was interrupted.
+    pub(super) fn loop_at(&self, at: Location) -> Location {
+        let is_loop =
+            |code: &str| matches!(code.split([' ', '(', '{']).next(), Some("while" | "for" | "do"));
+        self.adjust(at, |piece, line| {
+            let mut downwards = piece.code(line..);
+            downwards.next().filter(|(_, code)| !code.contains("while") && !is_loop(code))?;
+            let (place, code) = downwards.find(|(_, code)| code.contains('(') || is_loop(code))?;
+            is_loop(code).then_some(place)
+        })
+    }
+
+    fn adjust(&self, at: Location, find: impl FnOnce(&Piece, u32) -> Option<Place>) -> Location {
+        match self.piece_at(&at).and_then(|piece| find(&piece, at.line)) {
+            Some((line, column)) => Location { line, column, ..at },
+            None => at,
+        }
+    }
+}
