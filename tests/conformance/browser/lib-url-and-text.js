@@ -1,0 +1,13 @@
+const show = (action) => { try { console.log(JSON.stringify(action())); } catch (error) { console.log(error.name, error.message); } };
+const address = new URL('../b c?x=1&y=é#top', 'HTTPS://me:pw@Bücher.example:443/a/z/');
+address.searchParams.set('x', 'a b&c');
+show(() => [address, address.origin, [...address.searchParams.keys()], URL.canParse('/a')]);
+show(() => new URL('nope'));
+show(() => new URL('/a', 'nope'));
+show(() => new URLSearchParams([['a']]));
+show(() => new TextDecoder('shift_jis').decode(Uint8Array.of(0x82, 0xa0)));
+show(() => new TextDecoder('utf-8', { fatal: true }).decode(Uint8Array.of(0xff)));
+show(() => new TextDecoder('klingon'));
+show(() => [btoa('é!'), atob(' 6S\nE= ')]);
+show(() => atob('a'));
+show(() => btoa('€'));
