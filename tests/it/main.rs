@@ -7,6 +7,8 @@ mod cli;
 #[cfg(feature = "cli")]
 mod conformance;
 #[cfg(feature = "cli")]
+mod console;
+#[cfg(feature = "cli")]
 mod network;
 #[cfg(feature = "cli")]
 mod node_host;

@@ -28,7 +28,8 @@ function pairsFrom(init) {
   const pairs =
     Symbol.iterator in init ? Array.from(/** @type {any} */ (init), (pair) => [...pair]) : Object.entries(init);
   if (pairs.every((pair) => pair.length === 2)) return pairs.map(([name, value]) => [toText(name), toText(value)]);
-  const reason = 'Sequence initializer must only contain pair elements';
+  // Chromium really says what it failed to do twice.
+  const reason = "Failed to construct 'URLSearchParams': Sequence initializer must only contain pair elements";
   const message = 'Each query pair must be an iterable [name, value] tuple';
   throw refusal(TypeError, "construct 'URLSearchParams'", reason, 'ERR_INVALID_TUPLE', message);
 }
