@@ -94,7 +94,7 @@ function finished(stream, options, callback) {
       (readable &&
         !hasEnded &&
         canRead(stream) &&
-        (isNode10 ? !stream._readableState?.ended : !stream.readableEnded)) ||
+        (isNode10 ? !stream._readableState?.ended : !isReadOut(stream))) ||
       (writable && !hasFinished && !isWrittenOut(stream));
     if (state?.errored) settle(state.errored);
     else if (isCutShort) settle(streamError('ERR_STREAM_PREMATURE_CLOSE'));
