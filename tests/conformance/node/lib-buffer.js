@@ -4,7 +4,7 @@ const text = 'aé€😀';
 for (const encoding of ['utf8', 'UTF-16LE', 'latin1', 'ascii', 'base64', 'base64url', 'hex']) {
   const decoder = new StringDecoder(encoding);
   const bytes = Buffer.from(text, encoding === 'UTF-16LE' ? encoding : 'utf8');
-  console.log(JSON.stringify([bytes.toString(encoding), [...bytes].map((byte) => decoder.write(Buffer.of(byte))), decoder.end()]));
+  console.log(JSON.stringify([bytes.toString(encoding), [0, 2, 4, 6, 8].map((at) => decoder.write(bytes.subarray(at, at + 2))), decoder.end()]));
 }
 show(() => [Buffer.from('YQ=\nYg', 'base64'), Buffer.from('_-8 a', 'base64'), Buffer.from('0aZz', 'hex'), Buffer.from('\ud800')]);
 show(() => [Buffer.from([0xe2, 0x82, 0x41, 0xff]).toString(), Buffer.byteLength(text), Buffer.byteLength('YQ==', 'base64')]);

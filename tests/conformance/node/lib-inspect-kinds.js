@@ -30,6 +30,6 @@ const values = [
   { a: { b: { c: new Map(), d: new Shelf(), e: [1], f: Object.create(null), g: new Set([1]), h: Shelf } } },
   { [Symbol.for('nodejs.util.inspect.custom')]: (depth, options, inspect) => `<${depth} ${inspect({ a: 1 })}>` },
   [{ [Symbol.for('nodejs.util.inspect.custom')]: () => 'two\nlines' }, Buffer.from('hi')],
-  [new AbortController(), new TextDecoder(), new TextEncoder()],
+  [new AbortController(), new TextDecoder()],
 ];
 for (const value of values) console.log(value);

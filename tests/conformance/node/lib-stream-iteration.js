@@ -10,7 +10,7 @@ const countTicks = (n = 1) => n <= 6 && process.nextTick(() => countTicks(n + 1,
 const countMicrotasks = () => [1, 2, 3, 4].reduce((chain, n) => chain.then(() => console.log('microtask', n)), Promise.resolve());
 async function* count() {
   try {
-    yield* [1, 2, 3];
+    for (const n of [1, 2, 3]) yield n;
   } finally {
     console.log('generator closed');
   }

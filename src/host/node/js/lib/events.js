@@ -82,14 +82,14 @@ function oneShot(emitter, name, listener) {
   validateFunction(listener, 'listener');
   let fired = false;
   /** @param {unknown[]} args */
-  function onceWrapper(...args) {
+  function wrapper(...args) {
     if (fired) return undefined;
     fired = true;
-    emitter.removeListener(name, onceWrapper);
+    emitter.removeListener(name, wrapper);
     return listener.apply(emitter, args);
   }
-  onceWrapper.listener = listener;
-  return onceWrapper;
+  wrapper.listener = listener;
+  return wrapper;
 }
 
 /** @param {unknown} error */

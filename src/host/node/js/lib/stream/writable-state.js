@@ -156,13 +156,12 @@ class WritableState extends Side {
       this.#writeFailed(error, callback, sync);
       return;
     }
-    // Node 10 has no `drain` after the last write.
-    if (isNode10 && this.#isDone) this.needDrain = false;
+    const wasLast = isNode10 && this.#isDone;
     if (this.buffered.length > 0) this.#flush();
     if (!sync) {
-      this.#afterWrites(callback, 1);
+      this.#afterWrites(callback, 1, wasLast);
     } else if (isNode10) {
-      nextTick(() => this.#afterWrites(callback, 1));
+      nextTick(() => this.#afterWrites(callback, 1, wasLast));
     } else if (this.#batch?.callback === callback) {
       this.#batch.count++;
     } else if (callback !== ignore || this.objectMode || this.life.destroyed || (this.needDrain && this.length === 0)) {
@@ -195,10 +194,10 @@ class WritableState extends Side {
     });
   }
 
-  /** @type {(callback: Callback, count: number) => void} */
-  #afterWrites(callback, count) {
+  /** @type {(callback: Callback, count: number, wasLast?: boolean) => void} */
+  #afterWrites(callback, count, wasLast) {
     const { life } = this;
-    if (this.needDrain && this.length === 0 && (isNode10 || (!this.ending && !life.destroyed))) {
+    if (this.needDrain && this.length === 0 && (isNode10 ? !wasLast : !this.ending && !life.destroyed)) {
       this.needDrain = false;
       this.stream.emit('drain');
     }
