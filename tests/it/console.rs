@@ -12,7 +12,8 @@ fn warnings_errors_and_failed_assertions_go_to_stderr() {
 
 #[test]
 fn a_trace_names_its_callers() {
-    browser("function inner() { console.trace('here', 1); }\ninner();").reports("Trace: here 1\n    at inner (");
+    browser("function inner() { console.trace('here', 1); }\ninner();")
+        .reports("Trace: here 1\n    at inner (");
 }
 
 #[test]
@@ -20,16 +21,20 @@ fn nodes_print_as_markup() {
     let code = r#"
         document.body.innerHTML = '<ul id="list"><li>a</li><li>b</li></ul>';
         console.log(list, list.firstChild.firstChild, document);
-        console.log(document.querySelectorAll('li'));"#;
-    browser(code).prints(&[r#"<ul id="list">…</ul> #text 'a' #document"#, "NodeList(2) [ <li>a</li>, <li>b</li> ]"]);
+        console.log(list.children);"#;
+    browser(code).prints(&[
+        r#"<ul id="list"><li>a</li><li>b</li></ul> #text "a" #document"#,
+        "HTMLCollection(2) [ <li>a</li>, <li>b</li> ]",
+    ]);
 }
 
 #[test]
 fn events_and_other_interfaces_print_their_attributes() {
-    browser("console.log(new CustomEvent('ping', { detail: 1 })); console.log(new Blob(['hi']))").prints(&[
-        "CustomEvent { type: 'ping', target: null, isTrusted: false, detail: 1 }",
-        "Blob { size: 2, type: '' }",
-    ]);
+    browser("console.log(new CustomEvent('ping', { detail: 1 })); console.log(new Blob(['hi']))")
+        .prints(&[
+            "CustomEvent { type: 'ping', target: null, isTrusted: false, detail: 1 }",
+            "Blob { size: 2, type: '' }",
+        ]);
 }
 
 #[test]

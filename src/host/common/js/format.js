@@ -9,6 +9,12 @@ const inspect = (value, options) => require('./inspect.js').inspect(value, optio
 /** @type {(value: number | bigint, options: any) => string} */
 const numeral = (value, options) => require('./inspect/text.js').numeral(value, options?.numericSeparator);
 
+/** @type {Set<unknown>} */
+const STANDARD_FORMS = new Set([undefined, Date.prototype[Symbol.toPrimitive], Symbol.prototype[Symbol.toPrimitive]]);
+for (const type of [Array, BigInt, Boolean, Date, Error, Number, Object, RegExp, String, Symbol]) {
+  STANDARD_FORMS.add(type.prototype.toString);
+}
+
 /**
  * Whether a script, and not the language, said how `value` becomes a string.
  * @param {any} value
@@ -16,9 +22,7 @@ const numeral = (value, options) => require('./inspect/text.js').numeral(value, 
  */
 function hasOwnStringForm(value) {
   if (classOf(value) === 'Proxy') return hasOwnStringForm(proxyDetails(value)?.[0] ?? {});
-  const isScripted = (/** @type {unknown} */ method) =>
-    typeof method === 'function' && !Function.prototype.toString.call(method).includes('[native code]');
-  return isScripted(value.toString) || isScripted(value[Symbol.toPrimitive]) || classOf(value) === 'Uint8Array';
+  return !STANDARD_FORMS.has(value.toString) || !STANDARD_FORMS.has(value[Symbol.toPrimitive]);
 }
 
 /** @type {(convert: (value: any) => number) => (value: any, options: any) => string} */

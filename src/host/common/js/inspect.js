@@ -58,7 +58,12 @@ function inspect(value, given, depth, colors) {
 Object.assign(inspect, { custom, styles });
 Object.defineProperties(inspect, {
   colors: { enumerable: true, get: () => require('./inspect/colors.js') },
-  defaultOptions: { get: () => defaultOptions, set: (options) => void Object.assign(defaultOptions, options) },
+  defaultOptions: {
+    get: () => defaultOptions,
+    set(options) {
+      Object.assign(defaultOptions, options);
+    },
+  },
 });
 
 module.exports = { inspect };

@@ -91,6 +91,7 @@ class Printer {
     }
     const customized = this.customized(target, proxy, level);
     if (customized !== undefined) return customized;
+    if (Symbol.toStringTag in target && require('./web.js').isHostCollection(target)) return this.object(proxy, level);
     const [open, close] = ['Proxy(', ')'].map((mark) => this.style(mark, 'special').repeat(layers));
     return open + this.object(target, level) + close;
   }

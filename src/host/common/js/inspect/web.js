@@ -1,8 +1,7 @@
 'use strict';
-// How inspect shows the web's objects, which keep their state behind getters: nodes as markup, the rest by name.
+// How inspect shows the web's objects, which keep their state behind getters of their prototypes.
 
 const { isNode } = require('native:host');
-const { quote } = require('./text.js');
 
 /** @typedef {InstanceType<typeof import('./shapes.js').Shape>} Shape */
 
@@ -14,8 +13,10 @@ const SHOWN = new Map([
   ['Response', ['status', 'statusText', 'ok', 'url']],
   ['Request', ['method', 'url']],
   ['UIEvent', []],
+  ['MouseEvent', ['clientX', 'clientY', 'button']],
+  ['Storage', []],
 ]);
-const LONGEST_TEXT = 60;
+const COLLECTION = /(List|Collection|NodeMap|StringMap|Storage)$/;
 
 /** @type {(value: unknown) => boolean} */
 const isBuiltIn = (value) =>
@@ -39,35 +40,31 @@ function interfacesOf(value) {
 const attributesOf = (prototype) =>
   Object.keys(prototype).filter((key) => !key.startsWith('on') && Object.getOwnPropertyDescriptor(prototype, key)?.get);
 
-/** @type {(node: any) => string} */
-function markupOf(node) {
-  if (node.localName === undefined)
-    return node.data === undefined ? node.nodeName : `${node.nodeName} ${quote(node.data)}`;
-  if (node.attributes === undefined) return `${node.name}=${JSON.stringify(node.value)}`;
-  const attributes = Array.from(node.attributes, (attribute) => ` ${markupOf(attribute)}`).join('');
-  const text = node.firstElementChild ? undefined : node.textContent.trim();
-  const content = text === undefined || text.length > LONGEST_TEXT || text.includes('\n') ? '…' : text;
-  return `<${node.localName}${attributes}>${content}</${node.localName}>`;
-}
+/**
+ * Whether a proxy with this target is one of the host's own collections, whose contents only its traps know.
+ * @type {(target: object) => boolean}
+ */
+const isHostCollection = (target) => [...interfacesOf(target).keys()].some((name) => COLLECTION.test(name));
 
 /** @param {Shape} shape */
 function webShape(shape) {
-  const { value, printer } = shape;
+  const { value } = shape;
   const interfaces = interfacesOf(value);
   if (interfaces.size === 0 || Object.hasOwn(value, 'constructor')) return;
   // Builtins keep their own state under symbols.
   shape.keys = shape.keys.filter((key) => typeof key === 'string');
-  if (interfaces.has('Node')) {
-    shape.label = printer.style(markupOf(value), 'special');
-    shape.keys = [];
-  } else if (Symbol.iterator in value && typeof value.item === 'function') {
+  if (Symbol.iterator in value && typeof value.item === 'function') {
     shape.value = Array.from(value);
     shape.keys = [];
     require('./shapes.js').arrayShape(shape);
+  } else if (interfaces.has('Headers') || interfaces.has('FormData')) {
+    const pairs = Array.from(value);
+    if (pairs.length > 0)
+      shape.items = () => pairs.map(([name, item]) => `${shape.child(name)} => ${shape.child(item)}`);
   } else {
     const attributes = [...interfaces].flatMap(([name, prototype]) => SHOWN.get(name) ?? attributesOf(prototype));
     shape.keys = [...new Set([...attributes, ...shape.keys])];
   }
 }
 
-module.exports = { webShape };
+module.exports = { isHostCollection, webShape };

@@ -20,16 +20,15 @@ function failWith(facts, [given, ...values], generate) {
   throw Object.assign(new AssertionError({ ...facts, message }), { generatedMessage: !given });
 }
 
-/** The source of the call that failed, if it is all on one line. */
+/** The source of the call that failed, if it is all on one line. The engine points somewhere among its arguments. */
 function failedCall() {
-  const { text, column } = require('native:engine').describe(new Error());
-  if (!text || !column) return undefined;
-  const calls = Array.from(text.matchAll(/[\w$.]+\(/g));
-  const start = calls.findLast((call) => call.index < column)?.index ?? text.length;
+  const [, line = '', caret = ''] = require('native:engine').describe(new Error()).excerpt.split('\n');
+  const calls = Array.from(line.matchAll(/[\w$.]+\(/g)).filter((call) => call.index <= caret.indexOf('^'));
+  const start = (calls.findLast(([callee]) => /assert|\bok\(/i.test(callee)) ?? calls.at(-1))?.index ?? line.length;
   let depth = 0;
-  for (const token of text.slice(start).matchAll(/(['"`])(?:\\.|(?!\1).)*\1|[()]/g)) {
+  for (const token of line.slice(start).matchAll(/(['"`])(?:\\.|(?!\1).)*\1|[()]/g)) {
     if (token[0] === '(') depth++;
-    if (token[0] === ')' && --depth === 0) return text.slice(start, start + token.index + 1);
+    if (token[0] === ')' && --depth === 0) return line.slice(start, start + token.index + 1);
   }
   return undefined;
 }

@@ -4,6 +4,7 @@
 const { isUtf8 } = require('native:text');
 const { Buffer, MAX_LENGTH, asBuffer } = require('./buffer/class.js');
 const { limits } = require('./buffer/methods.js');
+const { refuse } = require('./errors.js');
 
 /** The engine's longest string. */
 const MAX_STRING_LENGTH = 2 ** 30 - 1;
@@ -11,7 +12,7 @@ const MAX_STRING_LENGTH = 2 ** 30 - 1;
 /** @type {(input: any) => Uint8Array} */
 const bytesOf = (input) => (ArrayBuffer.isView(input) ? asBuffer(input) : Buffer.from(input));
 
-module.exports = {
+const buffer = {
   Buffer,
   constants: { MAX_LENGTH, MAX_STRING_LENGTH },
   kMaxLength: MAX_LENGTH,
@@ -20,10 +21,6 @@ module.exports = {
   isAscii: (input) => bytesOf(input).every((byte) => byte < 0x80),
   /** @type {(input: unknown) => boolean} */
   isUtf8: (input) => isUtf8(bytesOf(input)),
-  /** @type {(source: unknown, from: string, to: string) => Uint8Array} */
-  transcode() {
-    throw require('./errors.js').unsupported('buffer.transcode');
-  },
   get atob() {
     return require('../../../common/js/encoding.js').atob;
   },
@@ -37,3 +34,6 @@ module.exports = {
     limits.INSPECT_MAX_BYTES = count;
   },
 };
+refuse(buffer, 'buffer', ['Blob', 'File', 'resolveObjectURL', 'transcode']);
+
+module.exports = buffer;

@@ -258,6 +258,9 @@ Object.assign(EventEmitter, {
   errorMonitor,
   captureRejectionSymbol,
   usingDomains: false,
+  EventEmitterAsyncResource: function () {
+    throw require('./errors.js').unsupported('EventEmitterAsyncResource');
+  },
   /** @type {(emitter: unknown, name: Name, options?: object) => Promise<unknown[]>} */
   once: (emitter, name, options) => helpers().once(emitter, name, options),
   /** @type {(emitter: unknown, name: Name, options?: object) => object} */

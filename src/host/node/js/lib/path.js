@@ -1,6 +1,7 @@
 'use strict';
 // Node's `path`, for POSIX paths.
 
+const { refuse } = require('./errors.js');
 const { validateObject, validateString } = require('./validators.js');
 
 /**
@@ -109,11 +110,6 @@ function format(parts) {
   return dir === root ? dir + base : `${dir}/${base}`;
 }
 
-/** @type {(name: string) => () => never} */
-const refused = (name) => () => {
-  throw require('./errors.js').unsupported(`path.${name}`);
-};
-
 const functions = { basename, dirname, extname, format, isAbsolute, join, normalize, parse, relative, resolve };
 /** @type {Record<string, any>} */
 const path = {
@@ -121,9 +117,10 @@ const path = {
   sep: '/',
   delimiter: ':',
   toNamespacedPath: (/** @type {string} */ same) => same,
-  matchesGlob: refused('matchesGlob'),
-  win32: { ...Object.fromEntries(Object.keys(functions).map((name) => [name, refused(`win32.${name}`)])), sep: '\\' },
+  win32: { sep: '\\', delimiter: ';' },
 };
 path.posix = path;
+refuse(path, 'path', ['matchesGlob']);
+refuse(path.win32, 'path.win32', Object.keys(functions));
 
 module.exports = path;

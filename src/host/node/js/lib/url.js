@@ -3,17 +3,17 @@
 
 const { domainToASCII, domainToUnicode } = require('native:url');
 const { URL, URLSearchParams } = require('../../../common/js/url.js');
+const { ERR_INVALID_ARG_TYPE, coded, refuse } = require('./errors.js');
 const { validateString } = require('./validators.js');
 
-const errors = () => require('./errors.js');
 const legacy = () => require('./url-legacy.js');
 
 /** @param {any} url */
 function fileURLToPath(url) {
   if (typeof url === 'string') url = new URL(url);
-  if (!url?.href || !url.protocol) throw errors().ERR_INVALID_ARG_TYPE('path', ['string', 'URL'], url);
+  if (!url?.href || !url.protocol) throw ERR_INVALID_ARG_TYPE('path', ['string', 'URL'], url);
   /** @type {(code: string, message: string) => Error} */
-  const refusal = (code, message) => errors().coded(TypeError, `ERR_INVALID_${code}`, message);
+  const refusal = (code, message) => coded(TypeError, `ERR_INVALID_${code}`, message);
   if (url.protocol !== 'file:') throw refusal('URL_SCHEME', 'The URL must be of scheme file');
   if (url.hostname) throw refusal('FILE_URL_HOST', 'File URL host must be "localhost" or empty on linux');
   if (/%2f/i.test(url.pathname)) throw refusal('FILE_URL_PATH', 'File URL path must not include encoded / characters');
@@ -49,7 +49,7 @@ function format(url, { auth = true, fragment = true, search = true } = {}) {
   return String(Object.assign(new URL(url), ...blanks));
 }
 
-module.exports = {
+const url = {
   URL,
   URLSearchParams,
   domainToASCII,
@@ -63,3 +63,6 @@ module.exports = {
   resolve: (from, to) => legacy().resolve(from, to),
   urlToHttpOptions,
 };
+refuse(url, 'url', ['URLPattern', 'Url', 'fileURLToPathBuffer', 'resolveObject']);
+
+module.exports = url;

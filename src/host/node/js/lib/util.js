@@ -2,9 +2,9 @@
 // Node's `util`. Most scripts want only `promisify` or `inherits`, so the rest loads on first use.
 
 const { nextTick } = require('native:node');
-const { validateFunction, validateObject, validateOneOf, validateString } = require('./validators.js');
+const { coded, refuse } = require('./errors.js');
+const { validateFunction, validateInteger, validateObject, validateOneOf, validateString } = require('./validators.js');
 
-const errors = () => require('./errors.js');
 const process = () => require('../core/process.js');
 const promisified = Symbol.for('nodejs.util.promisify.custom');
 
@@ -32,7 +32,7 @@ promisify.custom = promisified;
 
 /** @param {unknown} reason */
 const falsyRejection = (reason) =>
-  Object.assign(errors().coded(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), {
+  Object.assign(coded(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), {
     reason,
   });
 
@@ -118,7 +118,7 @@ function styleText(format, text, { validateStream = true, stream = process().std
 
 /** @param {number} number */
 function getSystemErrorName(number) {
-  require('./validators.js').validateInteger(number, 'err', undefined, -1);
+  validateInteger(number, 'err', undefined, -1);
   const { errno } = require('./os-constants.js');
   return Object.keys(errno).find((name) => errno[name] === -number) ?? `Unknown system error ${number}`;
 }
@@ -149,13 +149,11 @@ const lazy = {
   stripVTControlCharacters: () => require('../../../common/js/inspect/text.js').withoutTerminalCodes,
   types: () => require('../../../common/js/types.js'),
 };
-for (const name of 'MIMEType aborted debounce diff getCallSites getSystemErrorMap parseArgs parseEnv throttle'.split(
-  ' ',
-)) {
-  util[name] = function () {
-    throw errors().unsupported(`util.${name}`);
-  };
-}
+refuse(
+  util,
+  'util',
+  'MIMEType aborted debounce diff getCallSites getSystemErrorMap parseArgs parseEnv throttle'.split(' '),
+);
 for (const [name, load] of Object.entries(lazy)) {
   const set = (/** @type {unknown} */ value) => Object.defineProperty(util, name, { value, writable: true })[name];
   Object.defineProperty(util, name, { get: () => set(load()), set, enumerable: true, configurable: true });

@@ -77,8 +77,9 @@ const methods = {
     return count;
   },
 
-  /** @type {(this: any, value: any, offset?: any, end?: any, encoding?: string) => any} */
-  fill(value, offset = 0, end = this.length, encoding = undefined) {
+  /** @type {(value: any, offset?: any, end?: any, encoding?: string) => any} */
+  fill(value, offset = 0, end = undefined, encoding = undefined) {
+    end ??= this.length;
     if (typeof value === 'string' && typeof offset === 'string') [offset, encoding] = [0, offset];
     if (typeof value === 'string' && typeof end === 'string') [end, encoding] = [this.length, end];
     validateInteger(offset, 'offset', 0, Number.MAX_SAFE_INTEGER);
@@ -99,8 +100,8 @@ const methods = {
     return this;
   },
 
-  /** @type {(this: any, target: Uint8Array, targetStart?: number, sourceStart?: number, sourceEnd?: number) => number} */
-  copy(target, targetStart = 0, sourceStart = 0, sourceEnd = this.length) {
+  /** @type {(target: Uint8Array, targetStart?: number, sourceStart?: number, sourceEnd?: number) => number} */
+  copy(target, targetStart = 0, sourceStart = 0, sourceEnd = Infinity) {
     validateBytes(target, 'target');
     const [at, start, end] = [targetStart, sourceStart, sourceEnd].map((index) => Math.floor(index) || 0);
     validateNumber(at, 'targetStart', 0);
@@ -118,8 +119,9 @@ const methods = {
     return this.length === other.length && compareBytes(this, other) === 0;
   },
 
-  /** @type {(this: any, target: Uint8Array, ...ranges: number[]) => number} */
-  compare(target, targetStart = 0, targetEnd = target?.length, start = 0, end = this.length) {
+  /** @type {(target: Uint8Array, targetStart?: number, targetEnd?: number, start?: number, end?: number) => number} */
+  compare(target, targetStart = 0, targetEnd = target?.length, start = 0, end = undefined) {
+    end ??= this.length;
     validateBytes(target, 'target');
     validateInteger(targetStart, 'targetStart', 0, Number.MAX_SAFE_INTEGER);
     validateInteger(targetEnd, 'targetEnd', 0, target.length);

@@ -59,8 +59,8 @@ function finished(stream, options, callback) {
   const { readable = canRead(stream), writable = canWrite(stream), signal } = options;
   const state = stream._writableState ?? stream._readableState;
   const subscriptions = new Subscriptions();
-  let hasEnded = isReadOut(stream);
-  let hasFinished = isWrittenOut(stream);
+  let hasEnded = isNode10 ? stream.readableEnded : isReadOut(stream);
+  let hasFinished = isNode10 ? stream.writableFinished : isWrittenOut(stream);
   // Where a `close` event will follow, that is the moment to report.
   let willClose = !!state?.autoDestroy && state.emitClose && !state.closed;
   willClose &&= readable === canRead(stream) && writable === canWrite(stream);
@@ -91,10 +91,7 @@ function finished(stream, options, callback) {
 
   function onClose() {
     const isCutShort =
-      (readable &&
-        !hasEnded &&
-        canRead(stream) &&
-        (isNode10 ? !stream._readableState?.ended : !isReadOut(stream))) ||
+      (readable && !hasEnded && canRead(stream) && (isNode10 ? !stream._readableState?.ended : !isReadOut(stream))) ||
       (writable && !hasFinished && !isWrittenOut(stream));
     if (state?.errored) settle(state.errored);
     else if (isCutShort) settle(streamError('ERR_STREAM_PREMATURE_CLOSE'));

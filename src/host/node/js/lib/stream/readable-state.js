@@ -163,6 +163,7 @@ class ReadableState extends Side {
     }
     this.ended = true;
     if (this.sync) {
+      if (isNode10) this.emittedReadable = false;
       this.#announceSoon();
     } else {
       this.needReadable = false;

@@ -156,8 +156,8 @@ class WritableState extends Side {
       this.#writeFailed(error, callback, sync);
       return;
     }
-    const wasLast = isNode10 && this.#isDone;
-    if (this.buffered.length > 0) this.#flush();
+    const wasLast = isNode10 && (this.#isDone || this.life.destroyed);
+    if (this.buffered.length > 0 && !wasLast) this.#flush();
     if (!sync) {
       this.#afterWrites(callback, 1, wasLast);
     } else if (isNode10) {
