@@ -10,6 +10,8 @@ mod conformance;
 mod console;
 #[cfg(feature = "cli")]
 mod network;
+#[cfg(feature = "js")]
+mod renderer;
 #[cfg(feature = "cli")]
 mod node_host;
 #[cfg(feature = "cli")]
