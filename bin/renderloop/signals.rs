@@ -1,7 +1,7 @@
 //! Hands the process's signals to a renderer.
 
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{process, thread};
 
 use renderloop::renderer::Remote;
@@ -12,6 +12,9 @@ use crate::failure::{Failure, say};
 
 /// Long enough to go unnoticed when all is well.
 const MOMENT: Duration = Duration::from_millis(200);
+
+/// `timeout` and `npm run` pass on a signal that the process group gets anyway, so one Ctrl-C can come twice.
+const ECHO: Duration = Duration::from_millis(20);
 
 /// Signals are being caught, and wait for a renderer to go to.
 pub struct Caught(Arc<OnceLock<Remote>>);
@@ -27,7 +30,8 @@ pub fn catch() -> Result<Caught, Failure> {
     let target = Arc::new(OnceLock::<Remote>::new());
 
     let remote = target.clone();
-    ctrlc::set_handler(move || interrupt(remote.wait()))?;
+    let mut first = None;
+    ctrlc::set_handler(move || interrupt(remote.wait(), &mut first))?;
 
     // ctrlc could take these too, but cannot say which one came.
     let (mut others, remote) = (Signals::new([SIGTERM, SIGHUP])?, target.clone());
@@ -36,12 +40,17 @@ pub fn catch() -> Result<Caught, Failure> {
     Ok(Caught(target))
 }
 
-fn interrupt(remote: &Remote) {
+/// `first` is when a Ctrl-C began the shutdown.
+fn interrupt(remote: &Remote, first: &mut Option<Instant>) {
+    if first.is_some_and(|moment| moment.elapsed() < ECHO) {
+        return;
+    }
     if remote.is_stopping() {
         process::exit(128 + SIGINT);
     }
     remote.signal(SIGINT);
     if remote.is_stopping() {
+        *first = Some(Instant::now());
         after_a_moment(|| say("waiting for the current task; press Ctrl-C again to exit at once"));
     }
 }

@@ -73,11 +73,14 @@ pub(crate) struct Settings {
     pub access: Access,
     pub signals: Signals,
     pub output: script::Output,
+    /// Whether the main thread's heap is left for the process's exit to free.
+    pub leak_heap: bool,
 }
 
 impl Settings {
     pub fn engine_options(&self) -> script::Options {
-        script::Options { output: self.output.clone(), memory_limit: self.memory_limit, seed: self.seed }
+        let Self { memory_limit, seed, leak_heap, .. } = *self;
+        script::Options { output: self.output.clone(), memory_limit, seed, leak_heap }
     }
 }
 

@@ -5,11 +5,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::duration::{DurationError, parse_duration};
+use crate::host::browser::is_selector;
 use crate::host::protocol::Input;
 
 /// The keys that go by a name, spelt as `KeyboardEvent.key` spells them.
 const NAMED_KEYS: &str = "Enter Tab Escape Backspace Delete Insert Home End PageUp PageDown ArrowUp ArrowDown \
-    ArrowLeft ArrowRight Shift Control Alt Meta CapsLock F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12";
+    ArrowLeft ArrowRight Shift Control Alt Meta CapsLock Pause ContextMenu F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12";
 
 /// Something that happens to a page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -146,12 +147,12 @@ impl Action {
             _ => Err(Problem::Surplus(verb.to_owned(), rest.to_owned())),
         };
         match verb.to_lowercase().as_str() {
-            "click" => argument("a selector", |selector| {
-                Some(Self::Input(Input::Click(selector.to_owned())))
-            }),
-            "move" => argument("a selector", |selector| {
-                Some(Self::Input(Input::Move(selector.to_owned())))
-            }),
+            "click" => {
+                argument("a selector", |text| selector(text).map(Input::Click).map(Self::Input))
+            }
+            "move" => {
+                argument("a selector", |text| selector(text).map(Input::Move).map(Self::Input))
+            }
             "key" => argument("one character or a key such as Enter", |name| {
                 key(name).map(Input::Key).map(Self::Input)
             }),
@@ -169,6 +170,10 @@ impl Action {
             _ => Err(Problem::UnknownAction(verb.to_owned())),
         }
     }
+}
+
+fn selector(text: &str) -> Option<String> {
+    is_selector(text).then(|| text.to_owned())
 }
 
 fn key(name: &str) -> Option<String> {
@@ -219,6 +224,7 @@ mod tests {
             ("click #a", "`click` needs a time"),
             ("5 ms", "`5 ms` needs an action"),
             ("5ms click", "`click` needs a selector"),
+            ("5ms click #a # note", "`#a # note` is not a selector"),
             ("5ms key Entr", "`Entr` is not one character"),
             ("5ms scroll NaN", "`NaN` is not a number"),
             ("5ms close now", "`close` takes nothing"),

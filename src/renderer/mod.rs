@@ -115,11 +115,11 @@ impl Renderer {
 }
 
 fn settings(options: &Options, signals: Signals) -> Settings {
-    let Options { host, memory_limit, access, .. } = *options;
+    let Options { host, memory_limit, access, leak_heap, .. } = *options;
     let seed = options.seed.or((options.clock == Clock::Virtual).then_some(0));
     let (program, args, output) =
         (options.program.clone(), options.args.clone(), options.output.clone());
-    Settings { host, program, args, seed, memory_limit, access, signals, output }
+    Settings { host, program, args, seed, memory_limit, access, signals, output, leak_heap }
 }
 
 fn run_host(event_loop: EventLoop, remote: Remote, settings: &Settings) -> Exit {

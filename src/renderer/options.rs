@@ -41,6 +41,8 @@ pub struct Options {
     pub memory_limit: usize,
     /// How the loops stop after a quit.
     pub shutdown: Shutdown,
+    /// For a process that exits after the run: saves the time that freeing the script's objects one by one takes.
+    pub leak_heap: bool,
 
     /// For a page: whether its peers are threads or processes. A program that chooses processes must call
     /// [`run_child_peer`](super::run_child_peer).
@@ -102,6 +104,7 @@ impl Options {
             timeout: None,
             memory_limit: 2 << 30,
             shutdown: Shutdown::default(),
+            leak_heap: false,
             peers: Placement::default(),
             input: Vec::new(),
             live_input: false,

@@ -1,6 +1,5 @@
 //! How a run ended, as data and in words.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -8,7 +7,7 @@ use humantime::format_duration;
 use signal_hook::low_level::signal_name;
 
 use super::Options;
-use crate::event_loop::{Ending, Halt, Report, Work};
+use crate::event_loop::{Ending, Halt, Kind, Report, Work};
 use crate::host::Exit;
 use crate::peers::Receipt;
 use crate::trace::Location;
@@ -100,6 +99,7 @@ impl Outcome {
         };
         let code = match cause {
             Some(Cause::Closed) if ending == Some(&Ending::Halted(Halt::Stuck)) => 1,
+            None if ending == Some(&Ending::Halted(Halt::OutputClosed)) => 0,
             None | Some(Cause::Closed) => own_code,
             Some(Cause::Signal(number)) => 128 + number,
             Some(Cause::Timeout(_)) => 124,
@@ -115,9 +115,7 @@ impl Outcome {
         let mut lines = vec![cause.headline()];
         match &self.report {
             Some(report) => {
-                let left =
-                    [list("kept alive by", &report.kept_alive), list("dropped", &report.dropped)]
-                        .concat();
+                let left = work_left(report);
                 if *cause == Cause::Closed && left.is_empty() && report.ending == Ending::Quit {
                     return None;
                 }
@@ -141,9 +139,19 @@ impl Outcome {
     }
 }
 
+/// A timer is listed twice: it kept the run alive until it was dropped.
+fn work_left(report: &Report) -> Vec<String> {
+    let timers = report.dropped.iter().filter(|(work, _)| work.kind == Kind::Timer);
+    [
+        list("kept alive by", report.kept_alive.iter().chain(timers)),
+        list("dropped", report.dropped.iter()),
+    ]
+    .concat()
+}
+
 /// A line for each of the most numerous kinds of work.
-fn list(heading: &str, counts: &BTreeMap<Work, u64>) -> Vec<String> {
-    let mut counts: Vec<_> = counts.iter().collect();
+fn list<'a>(heading: &str, counts: impl Iterator<Item = (&'a Work, &'a u64)>) -> Vec<String> {
+    let mut counts: Vec<_> = counts.collect();
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
     let more: u64 = counts.iter().skip(MOST_LINES).map(|(_, count)| **count).sum();
     let named = counts.into_iter().take(MOST_LINES).map(|(work, count)| match count {

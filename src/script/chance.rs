@@ -70,7 +70,7 @@ impl Engine {
         self.chance.workers.update(|count| count + 1);
         let seed = Rng::with_seed(self.options().seed.unwrap_or_default()).u64(..);
         let seed = self.is_seeded().then(|| seed.wrapping_add(self.chance.workers.get()));
-        Options { seed, ..self.options().clone() }
+        Options { seed, leak_heap: false, ..self.options().clone() }
     }
 }
 

@@ -47,11 +47,13 @@ pub(crate) struct Options {
     pub(crate) memory_limit: usize,
     /// Makes `Math.random` repeatable. The virtual clock implies a seed.
     pub(crate) seed: Option<u64>,
+    /// Makes [`Engine::close`] do nothing, for a process that is about to exit.
+    pub(crate) leak_heap: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { output: Output::standard(), memory_limit: 2 << 30, seed: None }
+        Self { output: Output::standard(), memory_limit: 2 << 30, seed: None, leak_heap: false }
     }
 }
 
@@ -201,6 +203,9 @@ impl Engine {
     /// # Panics
     /// If called from inside the engine.
     pub(crate) fn close(&self) {
+        if self.options.leak_heap {
+            return;
+        }
         let realm = self.realm.take();
         self.host_state.take();
         self.hint.take();

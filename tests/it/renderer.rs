@@ -17,7 +17,8 @@ fn options(code: &str) -> (Options, Captured) {
 #[test]
 fn renderers_run_side_by_side_and_share_nothing() {
     let started = [Host::ALL; 3].concat().into_iter().map(|host| {
-        let (options, captured) = options("console.log(globalThis.runs = (globalThis.runs ?? 0) + 1)");
+        let (options, captured) =
+            options("console.log(globalThis.runs = (globalThis.runs ?? 0) + 1)");
         (Renderer::start(Options { host, ..options }).unwrap(), captured)
     });
     for (renderer, captured) in started.collect::<Vec<_>>() {
@@ -35,7 +36,8 @@ fn receipts_list_what_reached_the_peers_before_a_close() {
     );
     let input = renderloop::peers::parse_input("50ms close").unwrap();
     let outcome = Renderer::start(Options { input, receipts: true, ..options }).unwrap().wait();
-    let beacon = Request { url: "http://localhost/bye".into(), method: "POST".into(), body: b"hi".into() };
+    let beacon =
+        Request { url: "http://localhost/bye".into(), method: "POST".into(), body: b"hi".into() };
     let write = StorageChange::Set("a".into(), "1".into());
     assert_eq!(outcome.receipts, [Receipt::Beacon(beacon), Receipt::Storage(write)]);
     assert_eq!(outcome.report.unwrap().dropped.values().sum::<u64>(), 1);
@@ -44,7 +46,9 @@ fn receipts_list_what_reached_the_peers_before_a_close() {
 #[test]
 fn a_close_at_any_moment_ends_an_endless_page() {
     for pause in 0..20 {
-        let (options, _) = options("setInterval(() => new Blob(['a']).text().then(() => fetch('/a')).catch(() => {}))");
+        let (options, _) = options(
+            "setInterval(() => new Blob(['a']).text().then(() => fetch('/a')).catch(() => {}))",
+        );
         let renderer = Renderer::start(options).unwrap();
         std::thread::sleep(Duration::from_micros(250 * pause));
         renderer.remote().close();

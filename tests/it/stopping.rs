@@ -12,7 +12,7 @@ const FAREWELL: &str =
     setInterval(() => {}, 1000);
     onload = () => console.log('ready');";
 const FAREWELL_LINES: [&str; 5] =
-    ["ready", "beforeunload", "pagehide", "visibilitychange", "unload"];
+    ["ready", "beforeunload", "visibilitychange", "pagehide", "unload"];
 const BEACON: &str = "beacon of 3 bytes for https://stats.test/bye";
 
 /// Starts `code` on the real clock, and waits until it prints `ready`.
@@ -78,6 +78,7 @@ fn a_signal_exits_with_its_number_and_says_what_kept_the_run_alive() {
                 .wait()
                 .exits(code)
                 .reports(&format!("SIG{signal}"))
+                .reports("kept alive by: setInterval")
                 .reports("main.js:2:");
         }
     }

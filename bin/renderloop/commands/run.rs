@@ -101,7 +101,7 @@ impl Run {
         let live_input = options.live_input;
 
         let caught = signals::catch()?;
-        let renderer = Renderer::start(options)?;
+        let renderer = Renderer::start(Options { leak_heap: true, ..options })?;
         caught.forward_to(renderer.remote());
         if live_input {
             let remote = renderer.remote();

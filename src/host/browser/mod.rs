@@ -17,4 +17,5 @@ mod timers;
 mod window;
 mod worker;
 
+pub(crate) use dom::is_selector;
 pub(crate) use window::run;

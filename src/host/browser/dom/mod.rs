@@ -20,3 +20,8 @@ mod tree;
 
 pub(super) use bindings::natives;
 pub(super) use globals::define_interfaces;
+
+/// Whether `text` has the syntax of a selector list.
+pub(crate) fn is_selector(text: &str) -> bool {
+    selector_syntax::parse(text, &|_| true).is_some()
+}
