@@ -1,7 +1,7 @@
 //! `native:engine`: the engine's services, for builtins. `js/engine.d.ts` describes them.
 
 use rquickjs::function::{Opt, Rest, This};
-use rquickjs::promise::PromiseHookType;
+use rquickjs::promise::{PromiseHookType, PromiseState};
 use rquickjs::{Ctx, Exception, Function, Object, Promise, Result, TypedArray, Value};
 
 use super::{
@@ -19,6 +19,11 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("checkpoint", |ctx: Ctx<'_>| Engine::of(&ctx).checkpoint())?;
     exports.function("takeRejections", |ctx: Ctx<'_>| Engine::of(&ctx).take_rejections())?;
     exports.function("markHandled", |promise: Promise<'_>| raw::mark_handled(&promise))?;
+    exports
+        .function("isPending", |promise: Promise<'_>| promise.state() == PromiseState::Pending)?;
+    exports.function("afterEachMicrotask", |ctx: Ctx<'_>, callback: Option<Held>| {
+        Engine::of(&ctx).after_each_job(callback)
+    })?;
     exports.function("then", then)?;
     exports.function("watchPromises", watch_promises)?;
     exports.function("now", |ctx: Ctx<'_>| Engine::of(&ctx).now())?;

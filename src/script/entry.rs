@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use rquickjs::{Ctx, Error, Exception, Result, Value};
+use rquickjs::{Ctx, Error, Exception, Function, Result, Value};
 
 use super::{Engine, Held, Stream, raw};
 use crate::event_loop::{Kind, Spec};
@@ -22,6 +22,7 @@ pub(super) struct Entry {
     /// How many scripts, callbacks and checkpoints are under way. Builtins do not count.
     depth: Cell<u32>,
     in_checkpoint: Cell<bool>,
+    after_each_job: RefCell<Option<Held>>,
     on_uncaught: RefCell<Option<UncaughtHandler>>,
     on_rejections: RefCell<Option<Rc<dyn Fn()>>>,
 }
@@ -154,12 +155,27 @@ impl Engine {
         if cx.lane().is_on() {
             while !self.is_halted() && raw::has_jobs(ctx) {
                 let ticket = cx.ticket_from(Spec::new(Kind::Microtask), None, None);
-                cx.step(ticket, || raw::run_job(ctx))?;
+                cx.step(ticket, || self.run_job(ctx))?;
             }
         } else {
-            while !self.is_halted() && raw::run_job(ctx)? {}
+            while !self.is_halted() && self.run_job(ctx)? {}
         }
         Ok(())
+    }
+
+    #[inline]
+    fn run_job(&self, ctx: &Ctx<'_>) -> Result<bool> {
+        let ran = raw::run_job(ctx)?;
+        let after =
+            self.entry.after_each_job.borrow().as_ref().map(|after| after.get::<Function>(ctx));
+        if let Some(after) = after {
+            after?.call::<_, ()>(())?;
+        }
+        Ok(ran)
+    }
+
+    pub(super) fn after_each_job(&self, callback: Option<Held>) {
+        self.entry.after_each_job.replace(callback);
     }
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rquickjs::{Ctx, Function, Result, Value, qjs};
 
-use super::{Engine, raw};
+use super::{Engine, raw, require};
 
 /// Some code, and where it is.
 #[derive(Clone, Debug)]
@@ -35,6 +35,9 @@ impl Source {
         flags: u32,
     ) -> Result<Value<'js>> {
         Engine::of(ctx).sources.add(&self.name, (self.line, self.column), self.text.clone());
+        if self.text.contains("async") && self.text.contains('*') {
+            require::<Value>(ctx, "script/js/async-generators.js")?;
+        }
         // A prefix goes on the line before. It is given two, as the engine would not start counting at line 0.
         let (prefix, line) = match (prefix, self.line as i32) {
             ("", line) => (String::new(), line),

@@ -15,9 +15,12 @@ declare module 'native:engine' {
   /** Whether no script's code is running. Builtins do not count. */
   export function isStackEmpty(): boolean;
   export function checkpoint(): void;
+  /** Sets or clears the one function that runs as the last part of each microtask. For `async-generators.js`. */
+  export function afterEachMicrotask(callback: (() => void) | undefined): void;
 
   /** `handled` means that a handler has come for a promise that was taken earlier. Those come first. */
   export function takeRejections(): { promise: Promise<unknown>; reason: any; handled: boolean }[];
+  export function isPending(promise: Promise<unknown>): boolean;
   export function markHandled(promise: Promise<unknown>): void;
   /** `promise.then`, whatever a script has done to `Promise`. */
   export function then<T, A = T, B = never>(
