@@ -7,7 +7,7 @@ const SPAWN: &str = "const spawn = (code) => new Worker(URL.createObjectURL(new 
 
 fn page(code: &str, input: &str) -> Ran {
     let scratch = Scratch::new().file("page.js", format!("{SPAWN} {code}")).file("actions", input);
-    scratch.run(&["run", "page.js", "--clock", "virtual", "--input", "actions"])
+    scratch.run(&["page.js", "--clock", "virtual", "--input", "actions"])
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn channels_that_nothing_can_reach_are_freed() {
             port2.postMessage(0);
         }
         next(2000);";
-    let args = ["run", "page.js", "--clock", "virtual", "--memory-limit", "64MiB"];
+    let args = ["page.js", "--clock", "virtual", "--memory-limit", "64MiB"];
     Scratch::new().file("page.js", code).run(&args).prints(&["done"]).succeeds();
 }
 

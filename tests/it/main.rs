@@ -1,5 +1,7 @@
 //! The integration tests: one binary, with a module for each topic.
 
+#[cfg(feature = "cli")]
+mod browser;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod children;
 #[cfg(feature = "cli")]

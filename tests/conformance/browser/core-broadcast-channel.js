@@ -9,8 +9,6 @@ channels[2].postMessage(2);
 channels[0].postMessage(3);
 const late = new BroadcastChannel('news');
 late.onmessage = ({data}) => console.log('late', data);
-setTimeout(() => console.log('timer'));
-setTimeout(() => {
-  channels[0].close();
-  try { channels[0].postMessage(4); } catch (e) { console.log(e.name); }
-}, 100);
+const closed = new BroadcastChannel('news');
+closed.close();
+try { closed.postMessage(4); } catch (error) { console.log(error.name); }

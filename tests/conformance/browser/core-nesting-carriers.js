@@ -16,7 +16,7 @@ const via = (label, hop) => new Promise((resolve) => deep(() => hop(() => resolv
   let n = 0;
   const id = setInterval(() => {
     const tick = ++n;
-    if (tick === 9) clearInterval(id);
+    if (tick === 6) clearInterval(id);
     probe('in tick ' + tick);
     scheduler.postTask(() => console.log('task of tick', tick, 'sees', n));
   });
