@@ -7,7 +7,7 @@ const SPAWN: &str = "const spawn = (code) => new Worker(URL.createObjectURL(new 
 
 fn page(code: &str, input: &str) -> Ran {
     let scratch = Scratch::new().file("page.js", format!("{SPAWN} {code}")).file("actions", input);
-    scratch.run(&["page.js", "--clock", "virtual", "--input", "actions"])
+    scratch.run(&["page.js", "--input", "actions"])
 }
 
 #[test]
@@ -93,13 +93,13 @@ fn channels_that_nothing_can_reach_are_freed() {
             port2.postMessage(0);
         }
         next(2000);";
-    let args = ["page.js", "--clock", "virtual", "--memory-limit", "64MiB"];
+    let args = ["page.js", "--memory-limit", "64MiB"];
     Scratch::new().file("page.js", code).run(&args).prints(&["done"]).succeeds();
 }
 
 #[test]
 fn a_hidden_page_has_timers_once_a_second_and_no_frames() {
-    let code = "const log = (what) => () => console.log(what, Math.floor(performance.now() / 100) * 100);
+    let code = "const log = (what) => () => console.log(what, Math.round(performance.now() / 50) * 50);
         setTimeout(() => {
             setTimeout(log('longer'), 300);
             setTimeout(log('shorter'), 20);
@@ -108,7 +108,7 @@ fn a_hidden_page_has_timers_once_a_second_and_no_frames() {
         }, 500);
         setTimeout(log('after show'), 2750);";
     page(code, "100ms hide\n2550ms show")
-        .prints(&["zero 900", "shorter 1900", "longer 1900", "frame 2500", "after show 2700"])
+        .prints(&["zero 1000", "shorter 2000", "longer 2000", "frame 2550", "after show 2750"])
         .succeeds();
 }
 
