@@ -24,5 +24,14 @@ impl<E: Display> From<E> for Failure {
 
 /// Tells the user something. With stderr closed there is nobody to tell.
 pub fn say(message: impl Display) {
-    let _ = io::stderr().write_all(format!("renderloop: {message}\n").as_bytes());
+    let mut line = String::new();
+    for character in format!("renderloop: {message}\n").chars() {
+        // A message quotes the user's files, which must not steer the terminal.
+        match character {
+            '\n' | '\t' => line.push(character),
+            _ if character.is_control() => line.extend(character.escape_default()),
+            _ => line.push(character),
+        }
+    }
+    let _ = io::stderr().write_all(line.as_bytes());
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::route::suggest_route;
 use super::site::USUAL_LATENCY;
 use super::{Action, Receipt, Site, Step};
 use crate::event_loop::Time;
@@ -113,9 +114,8 @@ impl Network {
     /// A routed socket's server begins by sending the lines of its file.
     fn handshake(&self, url: String) -> (Duration, Result<Vec<String>, NetworkError>) {
         if !self.site.has_route(&url) {
-            let hint = format!(
-                "no server is there; give it `ws` actions with --input, or --route {url}=FILE"
-            );
+            let route = suggest_route(&url);
+            let hint = format!("no server is there; give it `ws` actions with --input, or {route}");
             let greeting =
                 self.has_socket_server.then(Vec::new).ok_or_else(|| NetworkError::new(&url, hint));
             return (USUAL_LATENCY, greeting);

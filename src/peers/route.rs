@@ -65,6 +65,11 @@ impl FromStr for Route {
     }
 }
 
+/// The option that would answer `url`, quoted for a shell.
+pub(super) fn suggest_route(url: &str) -> String {
+    format!("--route '{}=FILE'", url.replace('\'', r"'\''"))
+}
+
 /// Splits off a final `,name=value`, unless that comma belongs to the URL.
 fn split_option(text: &str) -> Option<(&str, &str, &str)> {
     let (before, option) = text.rsplit_once(',')?;

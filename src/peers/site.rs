@@ -10,7 +10,7 @@ use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
-use super::Route;
+use super::route::{Route, suggest_route};
 use crate::host::Program;
 use crate::host::protocol::{MAX_BODY_BYTES, NetworkError, Request, Response};
 
@@ -115,10 +115,8 @@ impl Site {
             return Err(format!("a page cannot load {}: URLs", url.scheme()));
         }
         if &url[..Position::BeforePath] != ORIGIN {
-            let url = &url[..Position::AfterPath];
-            return Err(format!(
-                "renderloop never uses the real network; answer it with --route {url}=FILE"
-            ));
+            let route = suggest_route(&url[..Position::AfterPath]);
+            return Err(format!("renderloop never uses the real network; answer it with {route}"));
         }
         let root = self
             .root

@@ -84,26 +84,23 @@ impl Control {
         timeout: Option<Duration>,
         shutdown: Shutdown,
     ) -> bool {
-        let time_left = timeout.map(|timeout| timeout.saturating_sub(started.elapsed()));
-        let is_stopping = self.wait(time_left, |state| state.main_ended || state.trigger.is_some());
+        let time_left = || timeout.map_or(Duration::MAX, |it| it.saturating_sub(started.elapsed()));
+        let is_stopping =
+            self.wait(time_left(), |state| state.main_ended || state.trigger.is_some());
         if let (false, Some(timeout)) = (is_stopping, timeout) {
             self.stop(Cause::Timeout(timeout));
         }
         let has_ended = |state: &State| state.main_ended;
-        if !self.main.is_halted() && !self.wait(Some(patience(shutdown)), has_ended) {
-            self.main.halt(Halt::Stuck);
+        if !self.main.is_halted() && !self.wait(patience(shutdown).min(time_left()), has_ended) {
+            self.main.halt(if time_left().is_zero() { Halt::Timeout } else { Halt::Stuck });
         }
-        self.wait(Some(UNWINDING), has_ended)
+        self.wait(UNWINDING, has_ended)
     }
 
     /// Returns whether `condition` came true within `limit`.
-    fn wait(&self, limit: Option<Duration>, condition: impl Fn(&State) -> bool) -> bool {
+    fn wait(&self, limit: Duration, condition: impl Fn(&State) -> bool) -> bool {
         let mut state = self.state.lock();
-        self.changed.wait_while_for(
-            &mut state,
-            |state| !condition(state),
-            limit.unwrap_or(Duration::MAX),
-        );
+        self.changed.wait_while_for(&mut state, |state| !condition(state), limit);
         condition(&state)
     }
 }

@@ -55,6 +55,7 @@ impl Cause {
     fn of(ending: &Ending, options: &Options) -> Option<Self> {
         match ending {
             Ending::Quit | Ending::Halted(Halt::Stuck) => Some(Self::Closed),
+            Ending::Halted(Halt::Timeout) => options.timeout.map(Self::Timeout),
             Ending::Halted(Halt::Limit(message)) => Some(Self::Limit(message.clone())),
             Ending::Halted(Halt::OutOfMemory) => {
                 let limit = ByteSize(options.memory_limit as u64);

@@ -117,3 +117,12 @@ fn an_input_file_kills_the_network_at_its_time() {
             .reports("network peer died");
     }
 }
+
+#[test]
+fn a_peer_that_stops_reading_is_killed_at_the_end() {
+    let (mut running, _scratch) = start_waiting(&["--peers", "processes"]);
+    let network = child(&running, "network");
+    signal(network, "STOP");
+    running.signal("TERM").wait().exits(143);
+    assert!(!is_running(network));
+}

@@ -88,6 +88,7 @@ fn a_wrong_call_exits_2_and_names_its_cause() {
         .file("a.js", "console.log('ran')")
         .file("a.html", "")
         .file("sub/b.js", "")
+        .file("coloured.input", "\x1b[31m5ms hide")
         .file("good.input", "5ms hide")
         .file("bad.input", "5ms hide\n\n9ms clik #a");
     for (args, cause) in [
@@ -98,6 +99,7 @@ fn a_wrong_call_exits_2_and_names_its_cause() {
         (&["a.js", "--memory-limit", "lots"], "`lots` is not a size"),
         (&["a.js", "--input", "missing.input"], "cannot read missing.input"),
         (&["a.js", "--input", "bad.input"], "bad.input: line 3: `clik`"),
+        (&["a.js", "--input", "coloured.input"], r"`\u{1b}[31m5ms`"),
         (&["-", "--input", "-"], "stdin cannot carry both"),
         (&["a.js", "--route", "/x=missing.json"], "cannot route to missing.json"),
         (&["a.js", "--route", "ftp://x/=a.js"], "cannot route `ftp://x/`"),

@@ -72,7 +72,7 @@ fn a_remote_url_needs_a_route() {
         .run(&["-e", &code])
         .exits(0)
         .prints(&["TypeError"])
-        .reports("--route https://api.test/users=FILE");
+        .reports("--route 'https://api.test/users=FILE'");
 }
 
 #[test]
@@ -184,7 +184,7 @@ fn a_routed_socket_gets_its_file_line_by_line_and_keeps_no_page_alive() {
     scratch
         .run(&["main.js"])
         .prints(&["close 1006 false"])
-        .reports("--route wss://chat.test/room=FILE");
+        .reports("--route 'wss://chat.test/room=FILE'");
 }
 
 #[test]

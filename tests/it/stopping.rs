@@ -151,3 +151,13 @@ fn drain_runs_the_accepted_tasks_that_immediate_drops() {
     scratch.run(&["main.js"]).exits(0).prints(&[]).reports("dropped").reports("main.js:2:");
     scratch.run(&["main.js", "--shutdown", "drain"]).exits(0).prints(&["accepted"]);
 }
+
+#[test]
+fn a_timeout_also_cuts_a_long_grace_short() {
+    let scratch =
+        Scratch::new().file("main.js", "onpagehide = () => { for (;;); }").file("in", "0 close");
+    let ran = scratch
+        .start(&["run", "main.js", "--input", "in", "--grace", "1h", "--timeout", "500ms"])
+        .finish();
+    ran.exits(124).reports("the timeout of 500ms");
+}
