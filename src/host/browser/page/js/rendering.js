@@ -9,10 +9,17 @@ const { page } = require('./state.js');
 
 /** @typedef {(time: number) => void} Step */
 
-/** What the next frame does before its animation callbacks, in this order. @type {Record<string, Step[]>} */
-const upcoming = { autofocus: [], scroll: [], animations: [] };
+/** @typedef {'autofocus' | 'scroll' | 'animations' | 'commit'} Stage */
 
-/** @type {(stage: 'autofocus' | 'scroll' | 'animations', step: Step) => void} */
+/** @type {Record<Stage, Step[]>} */
+const upcoming = { autofocus: [], scroll: [], animations: [], commit: [] };
+
+/** @type {(stage: Stage, time: number) => void} */
+function runStage(stage, time) {
+  for (const step of upcoming[stage].splice(0)) step(time);
+}
+
+/** @type {(stage: Stage, step: Step) => void} */
 function inNextFrame(stage, step) {
   if (!upcoming[stage].includes(step)) upcoming[stage].push(step);
   requestFrame();
@@ -37,14 +44,14 @@ function applyAutofocus() {
 
 setRenderingSteps({
   beforeCallbacks(time) {
-    for (const stage in upcoming) {
-      for (const step of upcoming[stage].splice(0)) step(time);
-    }
+    runStage('autofocus', time);
+    runStage('scroll', time);
+    runStage('animations', time);
   },
-  afterCallbacks() {
-    if (!page.dirty) return;
+  afterCallbacks(time) {
+    if (page.dirty) for (const name of ['style', 'layout', 'paint']) traceStep(name, () => {});
     page.dirty = false;
-    for (const name of ['style', 'layout', 'paint']) traceStep(name, () => {});
+    runStage('commit', time);
   },
 });
 
