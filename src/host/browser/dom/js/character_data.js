@@ -99,7 +99,9 @@ const commentTag = plainTag(COMMENT, '#comment', Comment);
 const createText = (document, data) => createNode(textTag, document, data);
 
 /** @type {(node: AnyNode | null) => node is AnyNode} */
-const isText = (node) => node !== null && tagOf(node).nodeType === TEXT;
+function isText(node) {
+  return node !== null && tagOf(node).nodeType === TEXT;
+}
 
 /** @type {(node: AnyNode, offset: number) => AnyNode} */
 function splitText(node, offset) {

@@ -5,23 +5,25 @@
 const { Event } = require('../../../common/js/event.js');
 const { defineInterface, requireArguments } = require('../../../common/js/webidl.js');
 
-/** @type {(event: object) => Record<string, any>} */
-let fieldsOf;
-
-/** Lends its private field to any object. */
-class Fields extends class {
+/** Its constructor returns its argument, so a subclass's private field lands on that object. */
+class Passthrough {
   /** @param {object} object */
   constructor(object) {
     return object;
   }
-} {
+}
+
+class Fields extends Passthrough {
   /** @type {Record<string, any>} */
   #values = {};
 
-  static {
-    fieldsOf = (event) => (#values in event ? event : new Fields(event)).#values;
+  /** @param {object} event */
+  static of(event) {
+    return (#values in event ? event : new Fields(event)).#values;
   }
 }
+
+const fieldsOf = Fields.of;
 
 /** Converts as the type of the default suggests. @type {(value: any, fallback: unknown) => unknown} */
 function convert(value, fallback) {

@@ -57,7 +57,9 @@ function windowHandlers() {
   for (const type of WINDOW_TYPES) {
     Object.defineProperty(members, `on${type}`, {
       get: () => getHandler(globalThis, type),
-      set: (handler) => setHandler(globalThis, type, handler),
+      set(handler) {
+        setHandler(globalThis, type, handler);
+      },
       configurable: true,
     });
   }

@@ -102,7 +102,9 @@ function splitName(namespaceValue, qualified, nodeType) {
 }
 
 /** @type {(node: Node | null, name: string) => node is Node} */
-const isHtml = (node, name) => node !== null && tagOf(node).html === name;
+function isHtml(node, name) {
+  return node !== null && tagOf(node).html === name;
+}
 
 /** A template's content, which belongs to a document where nothing runs. @type {(template: Node) => Node} */
 function contentOf(template) {

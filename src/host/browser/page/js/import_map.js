@@ -10,7 +10,7 @@ const scopes = /** @type {Map<string, Map<string, string | undefined>>} */ (new 
 
 /** @type {(specifier: string, base: string) => string | undefined} */
 function asUrl(specifier, base) {
-  return URL.parse(specifier, /^\.{0,2}\//.test(specifier) ? base : undefined)?.href;
+  return URL.parse(specifier, /^\.{0,2}\//.test(specifier) ? base : undefined)?.toString();
 }
 
 /** @type {(value: any, what: string) => [string, any][]} */
@@ -26,7 +26,7 @@ function addImportMap(json) {
   addRules('', entriesOf(map.imports ?? {}, '"imports"'), base);
   for (const [scope, imports] of entriesOf(map.scopes ?? {}, '"scopes"')) {
     const url = URL.parse(scope, base);
-    if (url) addRules(url.href, entriesOf(imports, `the scope "${scope}"`), base);
+    if (url) addRules(url.toString(), entriesOf(imports, `the scope "${scope}"`), base);
   }
 }
 
@@ -58,7 +58,7 @@ function resolveSpecifier(specifier, base) {
     if (key === undefined) continue;
     const address = rules.get(key);
     if (address === undefined || key === wanted) return address;
-    const inside = URL.parse(wanted.slice(key.length), address)?.href;
+    const inside = URL.parse(wanted.slice(key.length), address)?.toString();
     return inside?.startsWith(address) ? inside : undefined;
   }
   return url;

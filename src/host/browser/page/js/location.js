@@ -4,7 +4,7 @@
 
 const { deserialize, serialize } = require('native:clone');
 const { baseUrl, resolve, setBaseUrl } = require('native:net');
-const { queueTask, warn } = require('native:page');
+const { originOf, queueTask, warn } = require('native:page');
 const { URL } = require('../../../common/js/url.js');
 const { INTERNAL, defineInterface, requireInternal } = require('../../../common/js/webidl.js');
 const { domError } = require('../../dom/js/errors.js');
@@ -75,14 +75,18 @@ function runScriptUrl(code) {
   queueTask(() => invoke(evaluate, undefined, '<javascript: URL>', decoded), 'script');
 }
 
+/** @type {(part: string, value: string) => string} */
+function withPart(part, value) {
+  return Object.assign(new URL(page.url), { [part]: part === 'hash' ? value || '#' : value }).toString();
+}
+
 class Location {
   static {
     for (const part of ['href', 'protocol', 'host', 'hostname', 'port', 'pathname', 'search', 'hash']) {
       Object.defineProperty(this.prototype, part, {
         get: () => /** @type {any} */ (new URL(page.url))[part],
         set(value) {
-          if (part === 'href') return navigate(toUrl(`${value}`));
-          const { href } = Object.assign(new URL(page.url), { [part]: part === 'hash' && value === '' ? '#' : value });
+          const href = part === 'href' ? toUrl(`${value}`) : withPart(part, `${value}`);
           if (part !== 'hash' || href !== page.url) navigate(href);
         },
         configurable: true,
@@ -96,7 +100,7 @@ class Location {
   }
 
   get origin() {
-    return new URL(page.url).origin;
+    return originOf(page.url);
   }
 
   /** @param {string} url */
@@ -122,7 +126,7 @@ defineInterface(Location);
 /** @type {(state: unknown, address: unknown) => Entry} */
 function toEntry(state, address) {
   const url = address == null ? page.url : resolve(`${address}`);
-  if (url === undefined || new URL(url).origin !== new URL(page.url).origin) {
+  if (url === undefined || originOf(url) !== originOf(page.url)) {
     throw domError('SecurityError', `A history entry for '${address}' cannot be made in a document at '${page.url}'.`);
   }
   return { url, state: deserialize(serialize(state)) };

@@ -61,7 +61,9 @@ for (const [name, side] of /** @type {const} */ ([
 ])) {
   Object.defineProperty(members, name, {
     get: () => scrolling().positionOf(globalThis)[side],
-    set: (value) => Object.defineProperty(globalThis, name, { value, writable: true }),
+    set(value) {
+      Object.defineProperty(globalThis, name, { value, writable: true });
+    },
   });
 }
 
