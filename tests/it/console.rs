@@ -6,7 +6,7 @@ use crate::support::{browser, node};
 fn warnings_errors_and_failed_assertions_go_to_stderr() {
     let code = "console.warn('w', 1); console.log('out'); console.error({ e: 1 }); console.assert(false, 'a')";
     for run in [browser(code), node(code)] {
-        run.prints(&["out"]).reports("w 1\n{ e: 1 }\nAssertion failed: a\n").succeeds();
+        run.prints(&["out"]).reports("w 1\n{ e: 1 }\nAssertion failed: a\n").exits(0);
     }
 }
 

@@ -1,6 +1,6 @@
 'use strict';
 // Node's `events`. Libraries read `_events`, so it keeps Node's shape: one listener, or an array of several. An array
-// is replaced, never changed, so `emit` walks it without making a copy.
+// is only ever appended to or replaced, so `emit` walks it without making a copy.
 
 const { validateBoolean, validateFunction, validateNumber } = require('./validators.js');
 
@@ -53,7 +53,8 @@ function add(emitter, name, listener, first) {
     emitter._eventsCount++;
     return emitter;
   }
-  const list = first ? [listener].concat(before) : asList(before).concat(listener);
+  const list = first ? [listener].concat(before) : asList(before);
+  if (!first) list.push(listener);
   replaceList(emitter, name, list);
   const limit = emitter._maxListeners ?? defaultMaxListeners;
   if (limit > 0 && list.length > limit && !warned.has(list)) warnOfLeak(emitter, name, list, limit);
@@ -156,7 +157,7 @@ const methods = {
       if (result && this[kCapture]) captureRejection(this, result, name, args);
       return true;
     }
-    for (let i = 0; i < entry.length; i++) {
+    for (let i = 0, count = entry.length; i < count; i++) {
       const result = entry[i].apply(this, args);
       if (result && this[kCapture]) captureRejection(this, result, name, args);
     }
