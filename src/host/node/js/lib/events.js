@@ -190,7 +190,8 @@ const methods = {
   removeListener(name, listener) {
     if (typeof listener !== 'function') validateFunction(listener, 'listener');
     const list = asList(this._events?.[name]);
-    let index = list.length - 1;
+    // A `once` wrapper is only ever in the list as itself, and the engine's own search is much the quicker.
+    let index = 'listener' in listener ? list.lastIndexOf(listener) : list.length - 1;
     while (index >= 0 && list[index] !== listener && list[index].listener !== listener) index--;
     if (index < 0) return this;
     if (list.length > 1) {
