@@ -4,11 +4,13 @@ use std::rc::Rc;
 
 use rquickjs::Result;
 
+use super::atomics::{self, EngineAtomics};
 use super::{Node, io, natives, process, resolver, worker};
 use crate::host::common;
 use crate::script::{self, Global, Held, NativeModule};
 
 const NATIVES: &[NativeModule] = &[
+    ("atomics", atomics::natives),
     ("fs", io::fs::natives),
     ("hashes", io::hashes::natives),
     ("node", natives::natives),
@@ -32,6 +34,7 @@ const GLOBALS: &[Global] = &[
     Global::new("performance", "host/node/js/core/perf-hooks.js").enumerable(),
     Global::new("process", "host/node/js/core/process.js").whole(),
     Global::new("EventTarget", "host/common/js/event_target.js"),
+    Global::new("Atomics", "host/node/js/core/atomics.js").whole(),
     Global::new("Buffer", "host/node/js/lib/buffer.js"),
     Global::new("BroadcastChannel", PORTS),
     Global::new("MessageChannel", PORTS),
@@ -49,6 +52,7 @@ pub(super) fn install(node: &Rc<Node>) -> Result<()> {
     });
     engine.with(|ctx| {
         ctx.globals().set("global", ctx.globals())?;
+        engine.set_state(Rc::new(EngineAtomics(ctx.globals().get("Atomics")?)));
         script::define_globals(&ctx, common::GLOBALS)?;
         script::define_globals(&ctx, GLOBALS)
     })
@@ -56,31 +60,14 @@ pub(super) fn install(node: &Rc<Node>) -> Result<()> {
 
 /// Explains a global that is missing here.
 fn hint(summary: &str) -> Option<String> {
-    const IN_PAGES: [&str; 7] = [
-        "window",
-        "document",
-        "self",
-        "requestAnimationFrame",
-        "requestIdleCallback",
-        "MutationObserver",
-        "XMLHttpRequest",
-    ];
-    const LACKING: [&str; 9] = [
-        "fetch",
-        "Request",
-        "Response",
-        "Headers",
-        "WebSocket",
-        "ReadableStream",
-        "WritableStream",
-        "WebAssembly",
-        "Intl",
-    ];
+    const IN_PAGES: &str = "window document self location requestAnimationFrame requestIdleCallback scheduler \
+        MutationObserver XMLHttpRequest";
+    const LACKING: &str = "fetch Request Response Headers FormData Blob File WebSocket ReadableStream WritableStream \
+        TransformStream WebAssembly Intl navigator";
     let name = summary.strip_prefix("ReferenceError: ")?.strip_suffix(" is not defined")?;
-    if IN_PAGES.contains(&name) {
+    let is_in = |names: &str| names.split(' ').any(|listed| listed == name);
+    if is_in(IN_PAGES) {
         return Some(format!("`{name}` belongs to a page: try --host browser"));
     }
-    LACKING
-        .contains(&name)
-        .then(|| format!("Node has `{name}`, but renderloop's Node hosts do not"))
+    is_in(LACKING).then(|| format!("Node has `{name}`, but renderloop's Node hosts do not"))
 }

@@ -1,6 +1,7 @@
 //! The Node hosts: libuv's loop, `process`, modules, workers and I/O. Node 26 and Node 10 share all of it, and differ
 //! only where the code asks for the [`Version`].
 
+mod atomics;
 mod callbacks;
 mod ending;
 mod globals;
@@ -24,6 +25,7 @@ use std::rc::Rc;
 use rquickjs::function::IntoArgs;
 use rquickjs::{Ctx, FromJs, Function, Object, Result};
 
+use self::atomics::Waiters;
 use self::callbacks::Ticks;
 use self::io::{Io, System};
 use self::pace::Pace;
@@ -47,7 +49,7 @@ pub(crate) enum Version {
     Node10,
 }
 
-/// What a thread starts with. A worker shares its parent's system and cluster.
+/// What a thread starts with. A worker shares its parent's system, cluster and waiters.
 #[derive(Clone)]
 struct Thread {
     /// 0 for the main thread.
@@ -56,6 +58,7 @@ struct Thread {
     engine: script::Options,
     system: System,
     cluster: Cluster,
+    waiters: Waiters,
 }
 
 /// One thread of a Node process.
@@ -86,7 +89,7 @@ pub(crate) struct Node {
 pub(crate) fn run(event_loop: EventLoop, settings: &Settings) -> Exit {
     let (program, args) = (settings.program.clone(), settings.args.clone());
     let (engine, system) = (settings.engine_options(), System::new(settings.access));
-    let thread = Thread { id: 0, parent: None, engine, system, cluster: Cluster::default() };
+    let thread = Thread { id: 0, parent: None, engine, system, cluster: Cluster::default(), waiters: Waiters::default() };
     run_thread(event_loop, settings.clone(), thread, move |ctx| run_program(ctx, &program, args))
 }
 

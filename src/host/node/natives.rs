@@ -17,23 +17,23 @@ use crate::script::{self, Exports, Held};
 const CLOSE: Spec = Spec::new(Kind::Close).label("close");
 
 pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
-    let node = Node::of(exports.ctx());
+    let (ctx, node) = (exports.ctx(), Node::of(exports.ctx()));
     timers::natives(exports, &node)?;
     exports.value("version", if node.version == Version::Node10 { 10 } else { 26 })?;
-    exports.function("queueMicrotask", queue_microtask)?;
     exports.value(
-        "callSite",
-        script::require::<Object>(exports.ctx(), "native:engine")?.get::<_, Value>("callSite")?,
+        "queueMicrotask",
+        script::function(ctx, "queueMicrotask", queue_microtask)?.with_length(1)?,
     )?;
+    exports.function("callSite", |ctx: Ctx<'_>| {
+        Node::of(&ctx).cx.locate().map(|place| place.to_string())
+    })?;
     exports.function("resource", resource)?;
     exports.function("inClosePhase", in_close_phase)?;
-    exports.function(
-        "nextTick",
-        move |ctx: Ctx<'js>, callback: Opt<Value<'js>>, arguments: Rest<Held>| {
-            expect_callback(&ctx, callback.0)
-                .map(|callback| node.next_tick(Callback::new(&ctx, callback, arguments.0)))
-        },
-    )
+    let next_tick = move |ctx: Ctx<'js>, callback: Opt<Value<'js>>, arguments: Rest<Held>| {
+        expect_callback(&ctx, callback.0)
+            .map(|callback| node.next_tick(Callback::new(&ctx, callback, arguments.0)))
+    };
+    exports.value("nextTick", script::function(ctx, "nextTick", next_tick)?.with_length(1)?)
 }
 
 fn queue_microtask<'js>(ctx: Ctx<'js>, callback: Opt<Value<'js>>) -> Result<()> {

@@ -12,7 +12,7 @@ use rquickjs::{
 
 use super::immediates::Position;
 use super::lists::{Millis, Slot};
-use crate::host::node::Node;
+use crate::host::node::{Node, call_builtin};
 use crate::script::{self, Held};
 
 pub(in crate::host::node) struct Timeout<'js> {
@@ -261,6 +261,11 @@ impl<'js> Prototype<'js> {
         let constructor = script::function(ctx, name, refuse)?.with_constructor(true);
         constructor.prop("prototype", class.0.clone())?;
         class.define("constructor", constructor)?;
+        let show = |ctx: Ctx<'js>, This(timer): This<Value<'js>>| -> Result<Value<'js>> {
+            call_builtin(&ctx, "host/node/js/core/show-timer.js", "showTimer", (timer,))
+        };
+        let inspect = Symbol::new_global(ctx.clone(), "nodejs.util.inspect.custom")?;
+        class.define(inspect, script::function(ctx, "inspect", show)?)?;
         Ok(class)
     }
 

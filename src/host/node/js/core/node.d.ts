@@ -100,3 +100,11 @@ declare module 'native:worker' {
   export function spawn(port: PortHandle, deliverOne: () => boolean, report: Report): number;
   export function terminate(id: number): void;
 }
+
+/** Implemented in `../../atomics.rs`. A cell is the first byte of the element in question. */
+declare module 'native:atomics' {
+  /** The engine's own, which cannot block. */
+  export const Atomics: Atomics;
+  export function wait(cell: Uint8Array, isUnchanged: () => boolean, millis: number): 'ok' | 'timed-out' | 'not-equal';
+  export function notify(cell: Uint8Array, count: number): number;
+}

@@ -34,15 +34,16 @@ function startWorker(handle) {
  */
 function copyError(error) {
   const { serialize } = require('native:clone');
-  const isError = error instanceof Error;
-  for (const form of isError ? [[error, { ...error }], [error]] : [[error]]) {
+  const isCloneable = (/** @type {unknown} */ value) => {
     try {
-      return serialize(form);
+      return Boolean(serialize(value));
     } catch {
-      // Something in it cannot be cloned, so less is sent.
+      return false;
     }
-  }
-  return serialize([require('../../../common/js/inspect.js').inspect(error)]);
+  };
+  if (!isCloneable(error)) return serialize([require('../../../common/js/inspect.js').inspect(error)]);
+  const fields = error instanceof Error ? Object.entries(error).filter(isCloneable) : undefined;
+  return serialize([error, fields && Object.fromEntries(fields)]);
 }
 
 module.exports = { copyError, startWorker, thread };
