@@ -25,6 +25,9 @@ const SPARE_STACK: usize = 256 << 10;
 /// How many interrupt polls a last report may take, in case it runs into a script's getter.
 const POLLS_AFTER_HALT: u32 = 1000;
 
+/// A held value stands for a timer or a task, whose memory lies outside the heap but counts towards its limit.
+const BYTES_FOR_EACH_HELD: usize = 192;
+
 #[derive(Default)]
 pub(super) struct Latch {
     /// A native panicked. The panic cannot unwind through C, so it waits in `payload`.
@@ -72,6 +75,9 @@ impl Engine {
             return false;
         }
         self.context().poll_interrupt();
+        if self.budget.used() + self.roots.len() * BYTES_FOR_EACH_HELD > self.budget.limit() {
+            self.budget.mark_exceeded();
+        }
         self.latch.reprieve.update(|polls| polls.saturating_sub(1));
         let halted = self.is_halted();
         if halted {

@@ -30,6 +30,10 @@ impl Roots {
         })
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.values.borrow().as_ref().map_or(0, Slab::len)
+    }
+
     pub(super) fn release(&self) {
         for (_, value) in self.values.take().into_iter().flatten() {
             // SAFETY: the runtime is still alive, and the table's reference is given up.

@@ -28,15 +28,20 @@ fn cancelled_errors_and_rejections_do_not_fail_the_page() {
 
 #[test]
 fn an_unhandled_rejection_fails_the_page() {
-    page("Promise.reject(new RangeError('lost'))", "").reports("RangeError: lost").exits(1);
+    page("Promise.reject(new RangeError('lost'))", "")
+        .reports("Uncaught (in promise) RangeError: lost")
+        .exits(1);
 }
 
 #[test]
 fn an_error_in_an_error_listener_is_shown_and_not_announced_again() {
-    page("onerror = (text) => { console.log(text); throw new Error('second'); }; throw 'first';", "")
-        .prints(&["Uncaught first"])
-        .reports("second")
-        .exits(1);
+    page(
+        "onerror = (text) => { console.log(text); throw new Error('second'); }; throw 'first';",
+        "",
+    )
+    .prints(&["Uncaught first"])
+    .reports("second")
+    .exits(1);
 }
 
 #[test]
@@ -99,7 +104,8 @@ fn channels_that_nothing_can_reach_are_freed() {
 
 #[test]
 fn a_hidden_page_has_timers_once_a_second_and_no_frames() {
-    let code = "const log = (what) => () => console.log(what, Math.round(performance.now() / 50) * 50);
+    let code =
+        "const log = (what) => () => console.log(what, Math.round(performance.now() / 50) * 50);
         setTimeout(() => {
             setTimeout(log('longer'), 300);
             setTimeout(log('shorter'), 20);
@@ -121,4 +127,30 @@ fn a_chain_of_idle_callbacks_takes_one_period_each() {
             if (--left) requestIdleCallback(again);
         });";
     page(code, "").prints(&["50", "50"]).succeeds();
+}
+
+#[test]
+fn timers_and_messages_count_towards_the_memory_limit() {
+    let hogs = [
+        "for (;;) setTimeout(Object, 1e6)",
+        "const { port1, port2 } = new MessageChannel(); for (;;) port1.postMessage(0)",
+        "const text = 'x'.repeat(1e6); for (;;) postMessage(text)",
+    ];
+    for hog in hogs {
+        let scratch = Scratch::new().file("page.js", hog);
+        scratch.run(&["page.js", "--memory-limit", "16MiB"]).reports("memory limit").exits(1);
+    }
+}
+
+#[test]
+fn a_closed_page_names_what_its_workers_left_undone() {
+    let scratch = Scratch::new()
+        .file("page.js", "new Worker('spins.js'); new Worker('ticks.js');")
+        .file("spins.js", "for (;;) {}")
+        .file("ticks.js", "setInterval(() => {}, 10);")
+        .file("actions", "100ms close");
+    scratch
+        .run(&["page.js", "--input", "actions"])
+        .reports("a busy worker from spins.js")
+        .reports("setInterval from ticks.js:1");
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 
 use super::agent::{Agent, call_builtin};
-use crate::script::Engine;
+use crate::script::{Engine, ErrorReport};
 use crate::trace::{Location, Stream};
 
 const EVENTS: &str = "host/browser/js/errors.js";
@@ -34,10 +34,18 @@ pub(super) struct Fault {
 
 impl Fault {
     pub(super) fn new<'js>(ctx: &Ctx<'js>, error: &Value<'js>) -> Self {
-        let engine = Engine::of(ctx);
-        let report = engine.describe(ctx, error);
+        Self::from_report(ctx, Engine::of(ctx).describe(ctx, error))
+    }
+
+    pub(super) fn in_promise<'js>(ctx: &Ctx<'js>, reason: &Value<'js>) -> Self {
+        let mut report = Engine::of(ctx).describe(ctx, reason);
+        report.summary.insert_str(0, "(in promise) ");
+        Self::from_report(ctx, report)
+    }
+
+    fn from_report(ctx: &Ctx<'_>, report: ErrorReport) -> Self {
         let (message, text) = (format!("Uncaught {}", report.summary), report.to_string());
-        Self { message, location: report.location.or_else(|| engine.locate()), text }
+        Self { message, location: report.location.or_else(|| Engine::of(ctx).locate()), text }
     }
 }
 
@@ -58,8 +66,7 @@ pub(super) fn install(engine: &Engine) {
     engine.set_hint(node_hint);
     engine.on_uncaught(report_exception);
     engine.on_late_handler(|ctx, promise, reason| {
-        let announce =
-            || call_builtin::<()>(ctx, EVENTS, "announceLateHandler", (promise, reason));
+        let announce = || call_builtin::<()>(ctx, EVENTS, "announceLateHandler", (promise, reason));
         let _ = Engine::of(ctx).enter(|_| announce());
     });
     let this = engine.clone();

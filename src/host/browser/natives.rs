@@ -34,7 +34,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports
         .function("reportError", |ctx: Ctx<'js>, error| errors::report_exception(&ctx, error))?;
     exports.function("reportRejection", |ctx: Ctx<'js>, reason: Value<'js>| {
-        Agent::of(&ctx).fail(&Fault::new(&ctx, &reason));
+        Agent::of(&ctx).fail(&Fault::in_promise(&ctx, &reason));
     })?;
     exports.function("fail", |ctx: Ctx<'js>, text: Text| {
         let agent = Agent::of(&ctx);

@@ -37,8 +37,8 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> E
     agent.frames.browser.get_or_init(|| browser);
     cx.set_state(agent.clone());
 
-    let report = event_loop.run_with(&mut Chromium::new(agent.clone()));
-    agent.workers.terminate_all(&cx);
+    let mut report = event_loop.run_with(&mut Chromium::new(agent.clone()));
+    agent.workers.terminate_all(&cx, &mut report);
     let halted_at = agent.engine.halted_at();
     agent.engine.close();
     Exit { code: agent.site.failed.load(Relaxed).into(), report, halted_at }

@@ -1,6 +1,8 @@
 //! Dedicated workers' threads, and `native:worker`.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 use rquickjs::{Ctx, Exception, FromJs, Object, Result, Value};
 use rustc_hash::FxHashMap;
@@ -9,7 +11,9 @@ use url::Url;
 use super::agent::{Agent, Site, call_builtin};
 use super::errors::Fault;
 use super::policy::Chromium;
-use crate::event_loop::{Address, Context, Ending, EventLoop, Halt, Kind, LoopThread, Spec};
+use crate::event_loop::{
+    Address, Context, Ending, EventLoop, Halt, Kind, LoopThread, Report, Spec, Work,
+};
 use crate::host::common::{Port, PortHandle, WorkerPlace};
 use crate::script::{Exports, Held, Opaque, Options, Text};
 
@@ -20,6 +24,8 @@ pub(super) struct Workers(RefCell<FxHashMap<u64, Running>>);
 struct Running {
     thread: LoopThread<()>,
     address: Address<News>,
+    /// Left by the thread as it ends.
+    report: Arc<OnceLock<Report>>,
 }
 
 /// A worker from `new Worker()` on. It holds its place until its script has loaded.
@@ -78,9 +84,9 @@ impl<'js> FromJs<'js> for Script {
 }
 
 impl Workers {
-    fn remove(&self, cx: &Context, is_doomed: impl Fn(u64, &Running) -> bool) {
+    fn remove(&self, cx: &Context, is_doomed: impl Fn(u64) -> bool) {
         let doomed: Vec<_> =
-            self.0.borrow_mut().extract_if(|&number, it| is_doomed(number, it)).collect();
+            self.0.borrow_mut().extract_if(|&number, _| is_doomed(number)).collect();
         // All are told before any is waited for.
         for (_, worker) in &doomed {
             worker.thread.handle().halt(Halt::Terminated);
@@ -88,8 +94,25 @@ impl Workers {
         }
     }
 
-    pub(super) fn terminate_all(&self, cx: &Context) {
-        self.remove(cx, |_, _| true);
+    /// Ends the workers of a loop that has ended, and adds what they leave undone to its report.
+    pub(super) fn terminate_all(&self, cx: &Context, report: &mut Report) {
+        let theirs: Vec<_> = self.0.borrow().values().map(|worker| worker.report.clone()).collect();
+        self.remove(cx, |_| true);
+        for theirs in theirs.iter().filter_map(|report| report.get()) {
+            let alive =
+                theirs.kept_alive.iter().chain(theirs.running.iter().map(|work| (work, &1)));
+            add_counts(&mut report.kept_alive, alive);
+            add_counts(&mut report.dropped, &theirs.dropped);
+        }
+    }
+}
+
+fn add_counts<'a>(
+    totals: &mut BTreeMap<Work, u64>,
+    counts: impl IntoIterator<Item = (&'a Work, &'a u64)>,
+) {
+    for (work, count) in counts {
+        *totals.entry(work.clone()).or_default() += count;
     }
 }
 
@@ -99,7 +122,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("terminateWorker", |ctx: Ctx<'js>, worker: Opaque<WorkerHandle>| {
         let agent = Agent::of(&ctx);
         worker.place.take();
-        agent.workers.remove(&agent.cx, |number, _| number == worker.number);
+        agent.workers.remove(&agent.cx, |number| number == worker.number);
     })?;
     exports.function("failToLoad", |ctx: Ctx<'js>, reason: Value<'js>| {
         let agent = Agent::of(&ctx);
@@ -131,15 +154,15 @@ fn start(
     let this = agent.clone();
     let address = agent.cx.address(move |_, news| this.on_worker_news(number, news, &on_error));
     let owner = Owner { name: script.name.clone(), address: address.clone() };
-    let thread = place
-        .spawn(&agent.cx, move |event_loop| run(event_loop, options, site, owner, script, port))
-        .map_err(|error| {
-            Exception::throw_range(
-                &ctx,
-                &format!("a worker's thread could not be started: {error}"),
-            )
-        })?;
-    agent.workers.0.borrow_mut().insert(number, Running { thread, address });
+    let report = Arc::new(OnceLock::new());
+    let left = report.clone();
+    let main = move |event_loop| {
+        left.get_or_init(|| run(event_loop, options, site, owner, script, port)).ending.clone()
+    };
+    let thread = place.spawn(&agent.cx, main).map_err(|error| {
+        Exception::throw_range(&ctx, &format!("a worker's thread could not be started: {error}"))
+    })?;
+    agent.workers.0.borrow_mut().insert(number, Running { thread, address, report });
     Ok(())
 }
 
@@ -150,7 +173,7 @@ impl Agent {
         match news {
             News::Uncaught(fault) if is_unhandled(Some(&fault)) => self.escalate(fault),
             News::NotLoaded(fault) if is_unhandled(None) => self.fail(&fault),
-            News::Closed => self.workers.remove(&self.cx, |other, _| other == number),
+            News::Closed => self.workers.remove(&self.cx, |other| other == number),
             _ => {}
         }
     }
@@ -164,14 +187,13 @@ fn run(
     owner: Owner,
     script: Script,
     port: Port,
-) -> Ending {
+) -> Report {
     let address = owner.address.clone();
     let Ok(agent) =
         Agent::start(event_loop.context(), options, site, script.url.clone(), Some(owner))
     else {
-        return Ending::Halted(
-            event_loop.context().halt_reason().cloned().unwrap_or(Halt::OutOfMemory),
-        );
+        event_loop.context().halt(Halt::OutOfMemory);
+        return event_loop.shut_down();
     };
     let engine = agent.engine.clone();
     agent.cx.post(Spec::new(Kind::Script).label("worker script"), move |_| {
@@ -180,11 +202,15 @@ fn run(
             call_builtin::<()>(&ctx, "host/browser/js/worker_scope.js", "start", args)
         });
     });
-    let report = event_loop.run_with(&mut Chromium::new(agent.clone()));
-    agent.workers.terminate_all(&agent.cx);
+    let mut report = event_loop.run_with(&mut Chromium::new(agent.clone()));
+    agent.workers.terminate_all(&agent.cx, &mut report);
+    if let Some(running) = &mut report.running {
+        running.source = agent.engine.halted_at().or(running.source.take());
+        running.label = "a busy worker";
+    }
     agent.engine.close();
     if matches!(report.ending, Ending::Quit | Ending::Halted(Halt::Stuck)) {
         let _ = address.send(Spec::new(Kind::Close).label("worker closed"), News::Closed);
     }
-    report.ending
+    report
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
 use super::ports::Broadcasts;
 use crate::event_loop::{Context, Ending, EventLoop, Halt, Handle, LoopThread};
@@ -21,6 +21,7 @@ struct Members {
     workers: AtomicU32,
     ever_reserved: AtomicU64,
     broadcasts: Arc<Broadcasts>,
+    bytes_in_flight: Arc<AtomicUsize>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +34,10 @@ impl Cluster {
         self.0.workers.try_update(Relaxed, Relaxed, take_one).map_err(|_| TooManyWorkers)?;
         let number = self.0.ever_reserved.fetch_add(1, Relaxed) + 1;
         Ok(WorkerPlace { cluster: self.clone(), number })
+    }
+
+    pub(super) fn bytes_in_flight(&self) -> Arc<AtomicUsize> {
+        self.0.bytes_in_flight.clone()
     }
 
     pub(super) fn broadcasts(&self) -> &Arc<Broadcasts> {

@@ -101,6 +101,24 @@ impl Cloned {
         Ok(Self(Form::Graph(Arc::new(write::serialize(ctx, value, transfer, hooks)?))))
     }
 
+    /// About how much memory it takes.
+    pub(crate) fn byte_size(&self) -> usize {
+        let size_of_buffer = |buffer: &Buffer| match buffer {
+            Buffer::Copied { bytes, .. } => bytes.len(),
+            Buffer::Shared(_) => 0,
+        };
+        match &self.0 {
+            Form::Scalar(_) => 0,
+            Form::String(text) => text.len(),
+            Form::Graph(tape) => {
+                size_of::<Tape>()
+                    + size_of_val(&*tape.tokens)
+                    + tape.text.len()
+                    + tape.buffers.iter().map(size_of_buffer).sum::<usize>()
+            }
+        }
+    }
+
     pub(crate) fn restore<'js>(
         &self,
         ctx: &Ctx<'js>,

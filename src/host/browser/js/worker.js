@@ -69,7 +69,8 @@ class Worker extends EventTarget {
         return;
       }
       this.#stop();
-      if (announce(this)) warn(`The worker's script ${url} could not be loaded: ${error ?? resource?.status}`);
+      // A network error has already been explained.
+      if (announce(this) && resource) warn(`renderloop: cannot load the worker ${url}: status ${resource.status}`);
     });
   }
 

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::mailbox::{Backlog, Mailbox, Message};
 use super::natives::unpack;
+use super::toll::Toll;
 use crate::event_loop::{Context, Handle, Kind, Spec, Task};
 use crate::host::common::services::{Realm, Services};
 use crate::script::{self, Engine, Held};
@@ -93,6 +94,7 @@ pub(super) struct Listeners {
     last_serial: Cell<u64>,
     sweep_at: Cell<usize>,
     hooks: OnceCell<Held>,
+    pub(super) toll: Toll,
 }
 
 impl Listeners {
@@ -105,6 +107,7 @@ impl Listeners {
                 last_serial: Cell::default(),
                 sweep_at: Cell::default(),
                 hooks: OnceCell::new(),
+                toll: Toll::new(Realm::of(ctx).cluster.bytes_in_flight()),
             });
             engine.context().set_state(listeners.clone());
             listeners

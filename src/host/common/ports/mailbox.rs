@@ -6,7 +6,8 @@ use std::mem;
 use parking_lot::Mutex;
 
 use super::Port;
-use super::listeners::{Bell, Delivery};
+use super::listeners::Bell;
+use super::toll::Charge;
 use crate::event_loop::Context;
 use crate::script::Cloned;
 use crate::trace::Location;
@@ -16,6 +17,7 @@ pub(super) struct Message {
     pub(super) ports: Box<[Port]>,
     /// The line that posted it.
     pub(super) source: Option<Location>,
+    pub(super) charge: Option<Box<Charge>>,
 }
 
 #[derive(Default)]

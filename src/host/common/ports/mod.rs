@@ -11,6 +11,7 @@ mod listeners;
 mod mailbox;
 mod natives;
 mod port;
+mod toll;
 
 pub(super) use natives::natives;
 pub(crate) use natives::{Packed, PortHandle};

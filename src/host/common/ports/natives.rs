@@ -154,7 +154,8 @@ fn pack<'js>(
     ports: Opt<Vec<Opaque<PortHandle>>>,
 ) -> Result<Message> {
     let needs_hooks = value.is_object() || value.is_symbol() || buffers.is_some();
-    let hooks = needs_hooks.then(|| Listeners::of(ctx).hooks(ctx)).transpose()?;
+    let listeners = Listeners::of(ctx);
+    let hooks = needs_hooks.then(|| listeners.hooks(ctx)).transpose()?;
     let data = Cloned::new(ctx, &value, &buffers.0.unwrap_or_default(), hooks.as_ref())?;
     let ports = ports
         .0
@@ -162,7 +163,8 @@ fn pack<'js>(
         .iter()
         .map(|handle| handle.detach(ctx))
         .collect::<Result<_>>()?;
-    Ok(Message { data, ports, source: None })
+    let charge = listeners.toll.charge(&Engine::of(ctx), &data);
+    Ok(Message { data, ports, source: None, charge })
 }
 
 /// The message's data, and the host's objects for its ports if it has any.

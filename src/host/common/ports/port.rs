@@ -43,14 +43,15 @@ impl Port {
         matches!(self.outlet, Outlet::Closed)
     }
 
-    pub(super) fn post(&self, cx: &Context, message: Message) {
+    pub(super) fn post(&self, cx: &Context, mut message: Message) {
         match &self.outlet {
             Outlet::Peer(peer) => peer.push(cx, message),
             Outlet::Group { name, all } => {
                 let members = all.0.lock().get(name).cloned().unwrap_or_default();
                 for member in members.iter().filter(|member| !Arc::ptr_eq(member, &self.inbox)) {
                     let (data, source) = (message.data.clone(), message.source.clone());
-                    member.push(cx, Message { data, ports: Box::default(), source });
+                    let charge = message.charge.take();
+                    member.push(cx, Message { data, ports: Box::default(), source, charge });
                 }
             }
             Outlet::Closed => {}

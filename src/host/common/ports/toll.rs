@@ -1,0 +1,51 @@
+//! Counts the memory of messages in flight, which lies outside every engine's heap.
+//!
+//! Small messages run up a tab, and the one that fills it carries the whole charge until it is read. So a flood costs
+//! the threads one shared write for each 64 KiB, not for each message.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::event_loop::Halt;
+use crate::script::{Cloned, Engine};
+
+const TAB: usize = 64 << 10;
+
+/// A message's place in its mailbox, and its task.
+const OVERHEAD: usize = 128;
+
+/// One thread's way to charge the bytes that all threads have in flight.
+pub(super) struct Toll {
+    in_flight: Arc<AtomicUsize>,
+    tab: Cell<usize>,
+}
+
+/// Refunded when it is dropped.
+pub(super) struct Charge {
+    in_flight: Arc<AtomicUsize>,
+    bytes: usize,
+}
+
+impl Toll {
+    pub(super) fn new(in_flight: Arc<AtomicUsize>) -> Self {
+        Self { in_flight, tab: Cell::new(0) }
+    }
+
+    /// Halts the loop if the messages in flight now pass its memory limit.
+    pub(super) fn charge(&self, engine: &Engine, data: &Cloned) -> Option<Box<Charge>> {
+        self.tab.update(|tab| tab + OVERHEAD + data.byte_size());
+        let bytes = (self.tab.get() >= TAB).then(|| self.tab.take())?;
+        if self.in_flight.fetch_add(bytes, Relaxed) + bytes > engine.options().memory_limit {
+            engine.context().halt(Halt::OutOfMemory);
+        }
+        Some(Box::new(Charge { in_flight: self.in_flight.clone(), bytes }))
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.in_flight.fetch_sub(self.bytes, Relaxed);
+    }
+}
