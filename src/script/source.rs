@@ -6,6 +6,12 @@ use rquickjs::{Ctx, Function, Result, Value, qjs};
 
 use super::{Engine, raw, require};
 
+/// Builtins that make up for faults of QuickJS. Each loads with the first code that has its words.
+const REPAIRS: [(&[&str], &str); 2] = [
+    (&["async", "*"], "script/js/async-generators.js"),
+    (&["Promise", ".any"], "script/js/promise-any.js"),
+];
+
 /// Some code, and where it is.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
@@ -35,8 +41,10 @@ impl Source {
         flags: u32,
     ) -> Result<Value<'js>> {
         Engine::of(ctx).sources.add(&self.name, (self.line, self.column), self.text.clone());
-        if self.text.contains("async") && self.text.contains('*') {
-            require::<Value>(ctx, "script/js/async-generators.js")?;
+        for (words, repair) in REPAIRS {
+            if words.iter().all(|word| self.text.contains(word)) {
+                require::<Value>(ctx, repair)?;
+            }
         }
         // A prefix goes on the line before. It is given two, as the engine would not start counting at line 0.
         let (prefix, line) = match (prefix, self.line as i32) {

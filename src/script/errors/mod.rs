@@ -6,6 +6,5 @@ mod stack;
 mod wording;
 
 pub(super) use self::locator::Locator;
-pub(crate) use self::report::ErrorReport;
 pub(super) use self::report::Hint;
 pub(super) use self::stack::{Stacks, install};

@@ -135,7 +135,15 @@ fn on_error<'js>(value: &Value<'js>, sites: &Array<'js>) -> Result<Value<'js>> {
     } else if let Some(error) = value.as_object().filter(|_| value.is_error()) {
         if !Key::new(ctx, "stack")?.is_own_in(error)? {
             let frames = limited_frames(&engine, sites)?;
-            wording::reword(&engine, error, frames.first().map(|frame| &frame.location))?;
+            let top: Option<Object> = sites.get(0)?;
+            let is_direct =
+                top.map(|site| user_frame(&engine, &site)).transpose()?.flatten().is_some();
+            wording::reword(
+                &engine,
+                error,
+                frames.first().map(|frame| &frame.location),
+                is_direct,
+            )?;
             attach(error, frames)?;
             return Ok(Value::new_undefined(ctx.clone()));
         }

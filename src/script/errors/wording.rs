@@ -13,6 +13,10 @@ const WORDINGS: &[(&str, &str)] = &[
     ("cannot read property '*' of null", "Cannot read properties of null (reading '*')"),
     ("cannot set property '*' of undefined", "Cannot set properties of undefined (setting '*')"),
     ("cannot set property '*' of null", "Cannot set properties of null (setting '*')"),
+    (
+        "this is not initialized",
+        "Must call super constructor in derived class before accessing 'this' or returning from derived constructor",
+    ),
     ("* is not initialized", "Cannot access '*' before initialization"),
     ("redeclaration of '*'", "Identifier '*' has already been declared"),
     ("unexpected token in expression: ''", "Unexpected end of input"),
@@ -22,6 +26,10 @@ const WORDINGS: &[(&str, &str)] = &[
     ("cannot convert symbol to string", "Cannot convert a Symbol value to a string"),
     ("cannot convert symbol to number", "Cannot convert a Symbol value to a number"),
     ("cannot convert BigInt to number", "Cannot convert a BigInt value to a number"),
+    ("empty array", "Reduce of empty array with no initial value"),
+    ("promise self resolution", "Chaining cycle detected for promise #<Promise>"),
+    ("invalid 'instanceof' right operand", "Right-hand side of 'instanceof' is not an object"),
+    ("unexpected end of string", "Invalid or unexpected token"),
     ("BigInt division by zero", "Division by zero"),
     ("invalid array length", "Invalid array length"),
     ("invalid string length", "Invalid string length"),
@@ -29,23 +37,42 @@ const WORDINGS: &[(&str, &str)] = &[
     ("Date value is NaN", "Invalid time value"),
 ];
 
-/// Rewrites the message of an error that the engine has just made.
+/// Rewrites the message of an error that the engine has just made. `is_direct` says that it arose
+/// right at `location`, and not in a function that was called from there.
 pub(super) fn reword(
     engine: &Engine,
     error: &Object<'_>,
     location: Option<&Location>,
+    is_direct: bool,
 ) -> Result<()> {
     let ctx = error.ctx();
     let key = Key::new(ctx, "message")?;
     if !key.is_own_in(error)? {
         return Ok(());
     }
-    let Some(message) = translate(&error.get::<_, Text>("message")?.0) else { return Ok(()) };
-    let line = location.and_then(|at| engine.sources.line_at(at));
-    if line.is_some_and(|line| constructs_an_error(&line)) {
-        return Ok(());
+    let line = || location.and_then(|at| engine.sources.line_at(at));
+    let message = match error.get::<_, Text>("message")?.0.as_str() {
+        "not a function" | "not a constructor" if is_direct => {
+            line().and_then(|line| blame_callee(&line.text))
+        }
+        other => translate(other),
+    };
+    match message.filter(|_| !line().is_some_and(|line| constructs_an_error(&line))) {
+        Some(message) => key.define(error, &raw::new_string(ctx, message.as_bytes())?, false),
+        None => Ok(()),
     }
-    key.define(error, &raw::new_string(ctx, message.as_bytes())?, false)
+}
+
+/// Names what could not be called, if the line is a whole statement with only one call.
+fn blame_callee(line: &str) -> Option<String> {
+    let (before, after) = line.trim_end().strip_suffix(';')?.split_once('(')?;
+    let callee = before.rsplit(|c: char| !c.is_alphanumeric() && !"_$#.".contains(c)).next()?;
+    let is_whole = !callee.is_empty() && !callee.starts_with('.') && !before.contains([')', '`']);
+    let is_alone = !after.contains(['(', '`']) && after.matches(')').count() == 1;
+    let is_call = is_whole && is_alone && !matches!(callee, "for" | "if" | "while");
+    let wanted =
+        if before.ends_with(&format!("new {callee}")) { "constructor" } else { "function" };
+    is_call.then(|| format!("{callee} is not a {wanted}"))
 }
 
 /// The engine does not say who made an error, and a script's own words must stay as they are.

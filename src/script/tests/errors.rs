@@ -127,6 +127,28 @@ fn the_engines_messages_are_v8s_and_a_scripts_are_its_own() {
 }
 
 #[test]
+fn what_is_not_a_function_is_named_only_if_that_is_certain() {
+    for (call, message) in [
+        ("const x = Math.nothing(1, Math.PI);", "Math.nothing is not a function"),
+        ("new Math.PI();", "Math.PI is not a constructor"),
+        ("Math.nothing(Date());", "not a function"),
+        ("Math.nothing(\nDate());", "not a function"),
+        ("const all = [1];\nall.map(5);", "not a function"),
+    ] {
+        check(&format!("try {{\n{call}\n}} catch (e) {{ log(e.message) }}"), &[message]);
+    }
+}
+
+#[test]
+fn the_error_of_promise_any_is_complete() {
+    check(
+        "Promise.any([Promise.reject(1)]).catch((e) => log([e.stack, e.errors]));
+         Promise.any([Promise.reject(1), 2]).then(log);",
+        &["AggregateError: All promises were rejected,1", "2"],
+    );
+}
+
+#[test]
 fn a_call_is_located_where_it_starts_and_not_at_its_last_argument() {
     check(
         "const { callSite } = require('native:engine'), delay = 1;

@@ -1,0 +1,36 @@
+'use strict';
+// QuickJS gives the error of `Promise.any` no message and no stack. They are added on its way to the promise.
+
+const { any } = Promise;
+const { captureStackTrace } = Error;
+
+/** @param {unknown} error */
+function complete(error) {
+  if (Error.isError(error) && !Object.hasOwn(error, 'stack')) {
+    Object.defineProperty(error, 'message', {
+      value: 'All promises were rejected',
+      writable: true,
+      configurable: true,
+    });
+    captureStackTrace(error);
+  }
+  return error;
+}
+
+Promise.any = {
+  /**
+   * @this {any}
+   * @param {Iterable<unknown>} promises
+   */
+  any(promises) {
+    const Species = this;
+    /** @param {(resolve: Function, reject: (error: unknown) => void) => void} executor */
+    function Completing(executor) {
+      return new Species((/** @type {Function} */ resolve, /** @type {Function} */ reject) =>
+        executor(resolve, (error) => reject(complete(error))),
+      );
+    }
+    Completing.resolve = (/** @type {unknown} */ value) => Species.resolve(value);
+    return Reflect.apply(any, Completing, [promises]);
+  },
+}.any;
