@@ -186,12 +186,12 @@ const methods = {
     return this;
   },
 
-  /** @type {(name: Name, listener: Function) => any} */
+  /** @type {(name: Name, listener: Listener) => any} */
   removeListener(name, listener) {
     if (typeof listener !== 'function') validateFunction(listener, 'listener');
     const list = asList(this._events?.[name]);
     // A `once` wrapper is only ever in the list as itself, and the engine's own search is much the quicker.
-    let index = 'listener' in listener ? list.lastIndexOf(listener) : list.length - 1;
+    let index = listener.listener ? list.lastIndexOf(listener) : list.length - 1;
     while (index >= 0 && list[index] !== listener && list[index].listener !== listener) index--;
     if (index < 0) return this;
     if (list.length > 1) {
