@@ -36,6 +36,7 @@ pub(crate) use self::builtins::{NativeModule, intrinsics, require};
 pub(crate) use self::clone::Cloned;
 pub(crate) use self::engine::{Engine, Options};
 pub(crate) use self::entry::Abrupt;
+pub(crate) use self::errors::ErrorReport;
 pub(crate) use self::held::Held;
 pub(crate) use self::lazy::{Global, define_globals};
 pub(crate) use self::native::{Exports, Text, function};

@@ -6,5 +6,6 @@ mod stack;
 mod wording;
 
 pub(super) use self::locator::Locator;
+pub(crate) use self::report::ErrorReport;
 pub(super) use self::report::Hint;
 pub(super) use self::stack::{Stacks, install};

@@ -2,7 +2,9 @@
 // QuickJS gives the error of `Promise.any` no message and no stack. They are added on its way to the promise.
 
 const { any } = Promise;
-const { captureStackTrace } = Error;
+const { captureStackTrace } = /** @type {{ captureStackTrace(error: object): void }} */ (
+  /** @type {unknown} */ (Error)
+);
 
 /** @param {unknown} error */
 function complete(error) {
