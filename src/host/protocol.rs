@@ -50,6 +50,7 @@ pub enum Input {
     /// Move to the element that this selector matches.
     Move(String),
     /// Press and release a key: a character, or a `KeyboardEvent.key` name such as `Enter`.
+    /// Modifiers to hold come first, as in `Shift+Tab`.
     Key(String),
     /// Turn the wheel by this many pixels.
     Scroll(f64),

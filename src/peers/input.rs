@@ -8,9 +8,10 @@ use super::duration::{DurationError, parse_duration};
 use crate::host::browser::is_selector;
 use crate::host::protocol::Input;
 
-/// The keys that go by a name, spelt as `KeyboardEvent.key` spells them.
+const MODIFIERS: &str = "Shift Control Alt Meta";
+/// The other keys that go by a name, spelt as `KeyboardEvent.key` spells them.
 const NAMED_KEYS: &str = "Enter Tab Escape Backspace Delete Insert Home End PageUp PageDown ArrowUp ArrowDown \
-    ArrowLeft ArrowRight Shift Control Alt Meta CapsLock Pause ContextMenu F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12";
+    ArrowLeft ArrowRight CapsLock Pause ContextMenu F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12";
 
 /// Something that happens to a page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -154,7 +155,7 @@ impl Action {
                 argument("a selector", |text| selector(text).map(Input::Move).map(Self::Input))
             }
             "key" => argument("one character or a key such as Enter", |name| {
-                key(name).map(Input::Key).map(Self::Input)
+                chord(name).map(Input::Key).map(Self::Input)
             }),
             "scroll" => argument("a number of pixels", |number| {
                 pixels(number).map(Input::Scroll).map(Self::Input)
@@ -176,14 +177,27 @@ fn selector(text: &str) -> Option<String> {
     is_selector(text).then(|| text.to_owned())
 }
 
-fn key(name: &str) -> Option<String> {
-    if name.chars().count() == 1 {
-        return Some(name.to_owned());
+/// A key, after any modifiers that are held for it: `Control+Shift+z`.
+fn chord(text: &str) -> Option<String> {
+    let (mut held, mut rest) = (String::new(), text);
+    while let Some((modifier, after)) = rest.split_once('+').filter(|_| rest != "+") {
+        held += known_name(MODIFIERS, modifier.trim())?;
+        held.push('+');
+        rest = after.trim_start();
     }
-    if name.eq_ignore_ascii_case("space") {
-        return Some(" ".to_owned());
+    Some(held + key(rest)?)
+}
+
+fn key(name: &str) -> Option<&str> {
+    match name {
+        _ if name.chars().count() == 1 => Some(name),
+        _ if name.eq_ignore_ascii_case("space") => Some(" "),
+        _ => known_name(NAMED_KEYS, name).or(known_name(MODIFIERS, name)),
     }
-    NAMED_KEYS.split_whitespace().find(|known| known.eq_ignore_ascii_case(name)).map(str::to_owned)
+}
+
+fn known_name(names: &'static str, name: &str) -> Option<&'static str> {
+    names.split_whitespace().find(|known| known.eq_ignore_ascii_case(name))
 }
 
 fn pixels(text: &str) -> Option<f64> {
@@ -233,6 +247,16 @@ mod tests {
             let message = parse_input(&format!("# first\r\n\r\n{line}")).unwrap_err().to_string();
             assert!(message.starts_with(&format!("line 3: {start}")), "{message}");
         }
+    }
+
+    #[test]
+    fn a_chord_is_modifiers_and_one_key() {
+        for (text, spelt) in
+            [("shift + TAB", "Shift+Tab"), ("Control+alt++", "Control+Alt++"), ("+", "+")]
+        {
+            assert_eq!(chord(text).unwrap(), spelt);
+        }
+        assert_eq!(["a+b", "Shift+", "+a"].map(chord), [None, None, None]);
     }
 
     #[test]

@@ -66,3 +66,15 @@ fn dropping_a_renderer_halts_it() {
     drop(renderer);
     assert!(remote.main_loop().is_halted());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_peer_that_dies_before_it_connects_ends_the_run() {
+    for clock in [Clock::Real, Clock::Virtual] {
+        let (options, _) = options("console.log('never')");
+        let peers = renderloop::ipc::Placement::ProcessOf("false".into());
+        let outcome = Renderer::start(Options { clock, peers, ..options }).unwrap().wait();
+        assert_eq!(outcome.code, 1);
+        assert!(outcome.explanation().unwrap().contains("before it connected"), "{outcome:?}");
+    }
+}

@@ -1,11 +1,11 @@
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
 use clap::ValueHint;
 use renderloop::event_loop::{Clock, Shutdown, ShutdownPolicy};
-use renderloop::host::decode_text;
+use renderloop::host::{Program, ReadError, decode_text};
 use renderloop::ipc::Placement;
 use renderloop::peers::{parse_duration, parse_live_line};
 use renderloop::queue::QueueKind;
@@ -121,7 +121,16 @@ impl Run {
 
 /// Performs each line as it comes. A typing mistake costs only its own line.
 fn perform_stdin(remote: &Remote) {
-    for (line, number) in io::stdin().lock().split(b'\n').map_while(Result::ok).zip(1..) {
+    for number in 1.. {
+        let mut line = Vec::new();
+        match io::stdin().lock().take(Program::MAX_BYTES).read_until(b'\n', &mut line) {
+            Ok(0) | Err(_) => break,
+            Ok(length) if length as u64 == Program::MAX_BYTES => {
+                say(ReadError::TooLarge(format!("input line {number}")));
+                break;
+            }
+            Ok(_) => {}
+        }
         match parse_live_line(&decode_text(&line), number) {
             Ok(Some(step)) => remote.perform(step),
             Ok(None) => {}
