@@ -108,11 +108,20 @@ impl Context {
             return TaskId::REFUSED;
         }
         if let Some(due) = due {
-            return self.0.scheduler.borrow_mut().push_delayed(due, task);
+            return self.0.scheduler.borrow_mut().push_delayed(due, false, task);
         }
         // What other threads have already posted goes first.
         self.admit_arrivals();
         self.0.scheduler.borrow_mut().push_local(task)
+    }
+
+    /// Like [`schedule`](Self::schedule), with the leeway that Chromium gives most delayed tasks:
+    /// others that are due up to 8 ms later go first, and this one waits for them.
+    pub fn schedule_loosely(&self, task: Task, due: Time) -> TaskId {
+        if self.is_quitting() {
+            return self.schedule(task, Some(due));
+        }
+        self.0.scheduler.borrow_mut().push_delayed(due, true, task)
     }
 
     /// Posts to another loop, naming the line that is responsible.

@@ -8,13 +8,17 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::time::Duration;
 
 use crate::trace::Time;
 
 /// Sorting or sweeping fewer keys is not worth its fixed cost.
 const CROWD: usize = 64;
 
-/// The greatest is first.
+/// A loose key lines up as if it were due this much later, but may leave on time once it is first.
+const LEEWAY: Duration = Duration::from_millis(8);
+
+/// The greatest is first. The number counts insertions, and its lowest bit marks a loose key.
 type Entry<K> = Reverse<(Time, u64, K)>;
 
 pub(super) struct DelayQueue<K> {
@@ -45,10 +49,11 @@ impl<K: Copy + Ord> DelayQueue<K> {
     }
 
     #[inline]
-    pub(super) fn insert(&mut self, due: Time, key: K) {
+    pub(super) fn insert(&mut self, due: Time, loose: bool, key: K) {
         self.inserted += 1;
         self.live += 1;
-        self.fresh.push(Reverse((due, self.inserted, key)));
+        let latest = if loose { due + LEEWAY } else { due };
+        self.fresh.push(Reverse((latest, self.inserted << 1 | u64::from(loose), key)));
     }
 
     /// Notes that `is_live` has turned false for one key.
@@ -69,9 +74,10 @@ impl<K: Copy + Ord> DelayQueue<K> {
             self.order_fresh(&is_live);
         }
         loop {
-            let &Reverse((due, _, key)) = self.heap.peek().max(self.sorted.last())?;
+            let &Reverse((latest, number, key)) = self.heap.peek().max(self.sorted.last())?;
             if self.cancelled() == 0 || is_live(key) {
-                return Some(due);
+                let leeway = (number & 1) * LEEWAY.as_nanos() as u64;
+                return Some(Time::from_nanos(latest.as_nanos() - leeway));
             }
             self.pop();
         }

@@ -80,9 +80,9 @@ impl Scheduler {
         id
     }
 
-    pub(super) fn push_delayed(&mut self, due: Time, task: Task) -> TaskId {
+    pub(super) fn push_delayed(&mut self, due: Time, loose: bool, task: Task) -> TaskId {
         let id = self.store.insert(task, Stage::Delayed);
-        self.delayed.insert(due, id);
+        self.delayed.insert(due, loose, id);
         id
     }
 

@@ -16,7 +16,7 @@ use super::net::Net;
 use super::timers::Timers;
 use super::worker::{Owner, Workers};
 use super::{errors, globals};
-use crate::event_loop::{Context, Kind, Spec, TaskId};
+use crate::event_loop::{Context, Kind, Spec, Task, TaskId};
 use crate::host::common::{self, Cluster, Services};
 use crate::host::peers::Peers;
 use crate::script::{self, Engine, Held, Options};
@@ -89,10 +89,13 @@ impl Agent {
         let engine = self.engine.clone();
         let work = move |_: &Context| drop(engine.run_builtin(|ctx| steps.call::<_, ()>(&ctx, ())));
         if delay.is_zero() {
-            self.cx.post(spec, work)
-        } else {
-            self.cx.post_after(delay, spec, work)
+            return self.cx.post(spec, work);
         }
+        let due = self.cx.now() + delay;
+        self.cx.schedule_loosely(
+            Task::new(self.cx.ticket_from(spec, self.cx.locate(), Some(due)), work),
+            due,
+        )
     }
 }
 

@@ -17,6 +17,9 @@ use crate::trace::Location;
 const MAX_FREE_NESTING: u32 = 6;
 const CLAMP: Duration = Duration::from_millis(4);
 
+/// Timers at least this long are not precise: they have the loop's leeway.
+const LOOSE: Duration = Duration::from_millis(32);
+
 /// A hidden page's timers wake it once a second. After five minutes, the deeply nested ones do so once a minute.
 const HIDDEN_PERIOD: Duration = Duration::from_secs(1);
 const LONG_HIDDEN_PERIOD: Duration = Duration::from_secs(60);
@@ -40,6 +43,7 @@ struct Timer {
     due: Option<Time>,
     interval: Option<Duration>,
     nesting: u32,
+    is_loose: bool,
     source: Option<Location>,
     task: Option<TaskId>,
 }
@@ -98,8 +102,15 @@ impl Agent {
         let delay = clamped(delay, nesting);
         let due = (!delay.is_zero()).then(|| self.cx.now() + delay);
         let interval = repeats.then_some(delay);
-        let mut timer =
-            Timer { handler, due, interval, nesting, source: self.cx.locate(), task: None };
+        let mut timer = Timer {
+            handler,
+            due,
+            interval,
+            nesting,
+            is_loose: delay >= LOOSE,
+            source: self.cx.locate(),
+            task: None,
+        };
         self.arm(id, &mut timer);
         self.timers.active.borrow_mut().insert(id, timer);
         id
@@ -109,7 +120,13 @@ impl Agent {
         let due = timer.due.map(|due| self.timers.throttled(due, timer.nesting));
         let spec = if timer.interval.is_some() { INTERVAL } else { TIMEOUT };
         let (ticket, agent) = (self.cx.ticket_from(spec, timer.source.clone(), due), self.clone());
-        timer.task = Some(self.cx.schedule(Task::new(ticket, move |_| agent.fire_timer(id)), due));
+        let task = Task::new(ticket, move |_| agent.fire_timer(id));
+        timer.task = Some(match due {
+            Some(due) if timer.is_loose && self.timers.hidden_since.get().is_none() => {
+                self.cx.schedule_loosely(task, due)
+            }
+            _ => self.cx.schedule(task, due),
+        });
     }
 
     fn clear_timer(&self, id: i32) {
