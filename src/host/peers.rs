@@ -23,6 +23,8 @@ pub(crate) trait Exchange: Send + Sync {
     /// Keeps the page's loop alive until the navigation and the last input have reached `handler`.
     fn open(&self, cx: &Context, handler: PageHandler);
     fn tell_browser(&self, message: ToBrowser);
+    /// Quits the page's loop, at the page's own wish.
+    fn close_page(&self);
     /// What `localStorage` held at the start.
     fn stored_items(&self) -> Vec<(String, String)>;
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use parking_lot::{Condvar, Mutex};
 
 use super::Cause;
-use crate::event_loop::{Halt, Handle, Shutdown, ShutdownPolicy};
+use crate::event_loop::{Halt, Handle, Shutdown, ShutdownPolicy, Time};
 
 /// What the last tasks, a page's farewell among them, get beyond the grace or the deadline.
 const ALLOWANCE: Duration = Duration::from_millis(500);
@@ -60,6 +60,15 @@ impl Control {
             self.main.quit()
         }
         self.changed.notify_all();
+    }
+
+    /// Closes the page. On the virtual clock, that is at `time`, and real time gets no say in how the loop ends.
+    pub fn close_at(&self, time: Time) {
+        match self.main.is_virtual() {
+            true if time > self.main.now() => self.main.quit_at(time),
+            true => self.main.quit(),
+            false => self.stop(Cause::Closed),
+        }
     }
 
     pub fn cause(&self) -> Option<Cause> {

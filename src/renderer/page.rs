@@ -195,6 +195,10 @@ impl Exchange for Page {
         }
     }
 
+    fn close_page(&self) {
+        self.control.close_at(self.control.main.now());
+    }
+
     fn stored_items(&self) -> Vec<(String, String)> {
         self.stored_items.clone()
     }

@@ -94,10 +94,7 @@ impl Page {
                 );
             }
             // The quit is no task, so that it also reaches a page that is stuck.
-            browser::Out::Close => match relay.arrival() {
-                time if main.is_virtual() => main.quit_at(time),
-                _ => self.control.stop(Cause::Closed),
-            },
+            browser::Out::Close => self.control.close_at(relay.arrival()),
             browser::Out::Receipt(receipt) => self.file(receipt),
             browser::Out::Flushed => drop(self.flushed.send(Browser::NAME)),
         }

@@ -161,3 +161,12 @@ fn a_timeout_also_cuts_a_long_grace_short() {
         .finish();
     ran.exits(124).reports("the timeout of 500ms");
 }
+
+#[test]
+fn a_page_that_closes_itself_and_spins_is_interrupted() {
+    let scratch = Scratch::new().file("main.js", "close();\nfor (let i = 0; ; i++);");
+    for clock in ["real", "virtual"] {
+        let ran = scratch.start(&["run", "main.js", "--clock", clock, "--grace", "10ms"]).finish();
+        ran.exits(1).reports("interrupted after its grace at main.js:2:");
+    }
+}

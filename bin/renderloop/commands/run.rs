@@ -75,33 +75,25 @@ input; 124 for --timeout; 128 + N for signal N; or a Node script's own code.";
 
 impl Run {
     pub fn execute(self) -> Result<i32, Failure> {
-        let Self {
-            program,
-            storage,
-            clock,
-            peers,
-            queue,
-            timeout,
-            memory_limit,
-            shutdown: policy,
-            grace,
-            deadline,
-        } = self;
-        let shutdown = Shutdown { policy, grace, deadline };
         let options = Options {
-            storage,
-            clock,
-            peers,
-            queue,
-            timeout,
-            memory_limit,
-            shutdown,
-            ..program.into_options()?
+            storage: self.storage,
+            clock: self.clock,
+            peers: self.peers,
+            queue: self.queue,
+            timeout: self.timeout,
+            memory_limit: self.memory_limit,
+            shutdown: Shutdown {
+                policy: self.shutdown,
+                grace: self.grace,
+                deadline: self.deadline,
+            },
+            leak_heap: true,
+            ..self.program.into_options()?
         };
         let live_input = options.live_input;
 
         let caught = signals::catch()?;
-        let renderer = Renderer::start(Options { leak_heap: true, ..options })?;
+        let renderer = Renderer::start(options)?;
         caught.forward_to(renderer.remote());
         if live_input {
             let remote = renderer.remote();

@@ -56,7 +56,10 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("requestFrame", |ctx: Ctx<'js>| Agent::of(&ctx).request_frame())?;
     exports.function("traceStep", trace_step)?;
     exports.function("loaded", |ctx: Ctx<'js>| Agent::of(&ctx).tell_browser(ToBrowser::Loaded))?;
-    exports.function("quit", |ctx: Ctx<'js>| Agent::of(&ctx).cx.quit())
+    exports.function("quit", |ctx: Ctx<'js>| {
+        let agent = Agent::of(&ctx);
+        if agent.owner.is_some() { agent.cx.quit() } else { agent.site.peers.close_page() }
+    })
 }
 
 fn run_script(
