@@ -1,0 +1,66 @@
+const fs = require('fs');
+const os = require('os');
+const dir = fs.mkdtempSync(`${os.tmpdir()}/everyday-`);
+process.chdir(dir);
+const show = (name, value) => console.log(name, value);
+
+show('mkdir', [fs.mkdirSync('a/b/c', { recursive: true }), fs.mkdirSync('a/b', { recursive: true })]);
+fs.writeFileSync('a/note', 'héllo');
+fs.appendFileSync('a/note', Buffer.from(' world'));
+fs.writeFileSync('a/hex', '6869', { encoding: 'hex', mode: 0o600 });
+show('read', ['utf8', 'latin1', 'base64', { encoding: 'hex' }, null].map((how) => fs.readFileSync('a/note', how)));
+show('mode', (fs.statSync('a/hex').mode & 0o777).toString(8));
+fs.symlinkSync('note', 'a/link');
+fs.linkSync('a/note', 'a/twin');
+show('links', [fs.readlinkSync('a/link'), fs.lstatSync('a/link').isSymbolicLink(), fs.statSync('a/link').nlink]);
+show('realpath', fs.realpathSync('a/b/../link') === `${fs.realpathSync('.')}/a/note`);
+show('readdir', fs.readdirSync('a', { recursive: true }));
+show('entries', fs.readdirSync('a', { withFileTypes: true }).filter((entry) => !entry.isFile()));
+fs.utimesSync('a/note', new Date(1500), 86400.25);
+const stats = fs.statSync('a/note');
+show('times', [stats.atime, stats.mtimeMs, fs.statSync('a/note', { bigint: true }).mtimeNs, stats instanceof fs.Stats]);
+show('keys', Object.keys(fs.statSync('a')).join());
+show('absent', [fs.statSync('no', { throwIfNoEntry: false }), fs.existsSync('no'), fs.existsSync(5), fs.existsSync('a')]);
+
+const fd = fs.openSync('a/data', 'w+');
+show('write', [fs.writeSync(fd, 'abcdef'), fs.writeSync(fd, 'X', 1), fs.writeSync(fd, Buffer.from('ghij'), 1, 2)]);
+fs.writevSync(fd, [Buffer.from('1'), Buffer.from('2')], 10);
+const buffer = Buffer.alloc(6, '.');
+show('read', [fs.readSync(fd, buffer, 1, 3, 0), `${buffer}`, fs.readSync(fd, buffer, { position: 9 }), buffer]);
+fs.ftruncateSync(fd, 4);
+show('truncated', [fs.fstatSync(fd).size, fs.readFileSync('a/data', 'utf8')]);
+fs.closeSync(fd);
+
+fs.copyFileSync('a/data', 'a/b/copy');
+fs.cpSync('a/b', 'd', { recursive: true });
+fs.renameSync('d', 'e');
+show('copied', fs.readdirSync('e', { recursive: true }));
+fs.writeFileSync('e/made.js', 'module.exports = "loaded from a file that this run wrote";');
+show('require', require(`${dir}/e/made.js`));
+
+(async () => {
+  const handle = await fs.promises.open('handle', 'w+');
+  show('handle.write', await handle.write('one\ntwo\n'));
+  show('handle.read', await handle.read(Buffer.alloc(3), 0, 3, 4));
+  await handle.appendFile('three');
+  show('handle.stat', (await handle.stat()).size);
+  await handle.close();
+  show('closed', [handle.fd, await handle.stat().catch((error) => [error.code, error.message, error.syscall])]);
+  for await (const line of (await fs.promises.open('handle')).readLines()) show('line', line);
+  await fs.promises.writeFile('parts', ['a', Buffer.from('b'), 'c']);
+  show('parts', await fs.promises.readFile('parts', { encoding: 'utf8' }));
+  const large = Buffer.alloc(1_300_000, 'abc');
+  await fs.promises.writeFile('large', large);
+  show('large', large.equals(await fs.promises.readFile('large')));
+  const names = [];
+  for await (const entry of await fs.promises.opendir('e')) names.push(entry.name);
+  show('opendir', names.sort());
+  show('aborted', await fs.promises.readFile('parts', { signal: AbortSignal.abort() }).catch((error) => error.name));
+  const { promisify } = require('util');
+  const other = await promisify(fs.open)('parts', 'r');
+  show('promisified', (await promisify(fs.read)(other, Buffer.alloc(2), 0, 2, null)).bytesRead);
+  await new Promise((done) => fs.read(other, (...args) => done(show('callback', args.slice(0, 2)))));
+  await new Promise((done) => fs.close(other, (...args) => done(show('callback', args))));
+  await fs.promises.rm(dir, { recursive: true });
+  show('removed', fs.existsSync(dir));
+})();

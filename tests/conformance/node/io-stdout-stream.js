@@ -1,0 +1,12 @@
+const fs = require('fs');
+console.log('returns', process.stdout.write('one\n', () => console.log('callback')));
+process.nextTick(() => console.log('tick'));
+process.stdout.write(Buffer.from('two\n'));
+process.stdout.write('74687265650a', 'hex');
+fs.writeSync(1, 'four\n');
+const { write } = process.stdout;
+process.stdout.write = (text) => write.call(process.stdout, text.toUpperCase());
+console.log('patched');
+process.stdout.write = write;
+console.log(process.stdout.fd, process.stderr.fd, process.stdout.isTTY, process.stdout.writable);
+process.stdin.on('end', () => console.log('stdin ended')).resume();
