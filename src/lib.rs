@@ -4,6 +4,8 @@ pub mod event_loop;
 #[cfg(feature = "js")]
 pub mod host;
 pub mod ipc;
+#[cfg(feature = "lab")]
+pub mod lab;
 #[cfg(feature = "js")]
 pub mod peers;
 mod platform;

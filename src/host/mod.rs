@@ -11,10 +11,12 @@ pub mod protocol;
 mod signals;
 
 use std::fmt;
+use std::path::PathBuf;
 
 use crate::event_loop::Report;
 use crate::script;
 use crate::trace::Location;
+pub use node::Written;
 pub use program::{Origin, Program, ProgramKind, ReadError, decode_text, read_text};
 pub(crate) use signals::Signals;
 
@@ -92,4 +94,6 @@ pub(crate) struct Exit {
     pub report: Report,
     /// The line at which a script was interrupted.
     pub halted_at: Option<Location>,
+    /// What a Node script changed in its sandbox.
+    pub written: Vec<(PathBuf, Written)>,
 }

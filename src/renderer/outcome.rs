@@ -1,5 +1,6 @@
 //! How a run ended, as data and in words.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -8,7 +9,7 @@ use signal_hook::low_level::signal_name;
 
 use super::Options;
 use crate::event_loop::{Ending, Halt, Kind, Report, Work};
-use crate::host::Exit;
+use crate::host::{Exit, Written};
 use crate::peers::Receipt;
 use crate::trace::Location;
 
@@ -48,6 +49,8 @@ pub struct Outcome {
     pub halted_at: Option<Location>,
     /// What reached a page's network peer, then its browser peer, if [`Options::receipts`] asked.
     pub receipts: Vec<Receipt>,
+    /// What a Node script changed in its [sandbox](Options::access), by path.
+    pub written: Vec<(PathBuf, Written)>,
 }
 
 impl Cause {
@@ -86,11 +89,12 @@ impl Cause {
 
 impl Outcome {
     pub(super) fn new(
-        exit: Option<Exit>,
+        mut exit: Option<Exit>,
         cause: Option<Cause>,
         receipts: Vec<Receipt>,
         options: &Options,
     ) -> Self {
+        let written = exit.as_mut().map(|exit| std::mem::take(&mut exit.written)).unwrap_or_default();
         let own_code = exit.as_ref().map_or(1, |exit| exit.code);
         let (report, halted_at) = exit.map(|exit| (exit.report, exit.halted_at)).unzip();
         let ending = report.as_ref().map(|report| &report.ending);
@@ -106,7 +110,7 @@ impl Outcome {
             Some(Cause::Timeout(_)) => 124,
             Some(_) => 1,
         };
-        Self { code, cause, report, halted_at: halted_at.flatten(), receipts }
+        Self { code, cause, report, halted_at: halted_at.flatten(), receipts, written }
     }
 
     /// Says what cut the run short, what was running, what kept it alive and what was dropped. There is nothing to

@@ -15,7 +15,10 @@ pub struct Output(Option<Captured>);
 
 /// What has been written to a capturing [`Output`].
 #[derive(Clone, Debug, Default)]
-pub struct Captured(Arc<Mutex<[Vec<u8>; 2]>>);
+pub struct Captured {
+    streams: Arc<Mutex<[Vec<u8>; 2]>>,
+    limit: Option<usize>,
+}
 
 impl Output {
     /// The process's own streams. Nothing is buffered, so a line shows even if the script then
@@ -30,6 +33,12 @@ impl Output {
         (Self(Some(captured.clone())), captured)
     }
 
+    /// Like [`capture`](Self::capture), but a stream takes no more than `bytes`. A run that fills stdout is stopped.
+    pub fn capture_at_most(bytes: usize) -> (Self, Captured) {
+        let captured = Captured { limit: Some(bytes), ..Captured::default() };
+        (Self(Some(captured.clone())), captured)
+    }
+
     /// Whether this is the process's own stdout and stderr.
     pub fn is_standard(&self) -> bool {
         self.0.is_none()
@@ -38,7 +47,7 @@ impl Output {
     /// Writes all of `bytes`, in one piece with respect to other threads.
     pub fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         match (&self.0, stream) {
-            (Some(captured), _) => captured.0.lock()[stream as usize].write_all(bytes),
+            (Some(captured), _) => captured.append(stream, bytes),
             (None, Stream::Stderr) => io::stderr().write_all(bytes),
             (None, Stream::Stdout) => {
                 let mut stdout = io::stdout().lock();
@@ -59,8 +68,18 @@ impl Captured {
         self.text(Stream::Stderr)
     }
 
+    fn append(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        let kept = &mut self.streams.lock()[stream as usize];
+        match self.limit {
+            Some(limit) if kept.len() + bytes.len() > limit => {
+                Err(io::Error::other(format!("the output passed the limit of {}", bytesize::ByteSize(limit as u64))))
+            }
+            _ => kept.write_all(bytes),
+        }
+    }
+
     fn text(&self, stream: Stream) -> String {
-        String::from_utf8_lossy(&self.0.lock()[stream as usize]).into()
+        String::from_utf8_lossy(&self.streams.lock()[stream as usize]).into()
     }
 }
 

@@ -7,6 +7,8 @@ mod children;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
+mod compare;
+#[cfg(feature = "cli")]
 mod conformance;
 #[cfg(feature = "cli")]
 mod console;
@@ -16,6 +18,10 @@ mod network;
 mod renderer;
 #[cfg(feature = "cli")]
 mod node_host;
+#[cfg(feature = "cli")]
+mod node_io;
+#[cfg(feature = "cli")]
+mod sandbox;
 #[cfg(feature = "cli")]
 mod stopping;
 #[cfg(feature = "cli")]

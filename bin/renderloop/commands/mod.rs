@@ -1,5 +1,6 @@
 //! The subcommands, one file each.
 
+mod compare;
 mod completions;
 mod run;
 
@@ -8,6 +9,7 @@ use crate::failure::Failure;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Run(Box<run::Run>),
+    Compare(Box<compare::Compare>),
     Completions(completions::Completions),
 }
 
@@ -16,6 +18,7 @@ impl Command {
     pub fn execute(self) -> Result<i32, Failure> {
         match self {
             Self::Run(command) => command.execute(),
+            Self::Compare(command) => command.execute(),
             Self::Completions(command) => command.execute(),
         }
     }

@@ -41,6 +41,8 @@ use super::{Exit, Host, Program, ProgramKind, Settings};
 use crate::event_loop::{Address, Context, Ending, EventLoop, Halt, Kind, Report, Spec, Task};
 use crate::script::{self, Engine};
 
+pub use self::io::Written;
+
 const SCRIPT: Spec = Spec::new(Kind::Script).label("main script");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,8 +91,10 @@ pub(crate) struct Node {
 pub(crate) fn run(event_loop: EventLoop, settings: &Settings) -> Exit {
     let (program, args) = (settings.program.clone(), settings.args.clone());
     let (engine, system) = (settings.engine_options(), System::new(settings.access));
-    let thread = Thread { id: 0, parent: None, engine, system, cluster: Cluster::default(), waiters: Waiters::default() };
-    run_thread(event_loop, settings.clone(), thread, move |ctx| run_program(ctx, &program, args))
+    system.furnish(&program);
+    let thread = Thread { id: 0, parent: None, engine, system: system.clone(), cluster: Cluster::default(), waiters: Waiters::default() };
+    let exit = run_thread(event_loop, settings.clone(), thread, move |ctx| run_program(ctx, &program, args));
+    Exit { written: system.written(), ..exit }
 }
 
 fn run_program(ctx: &Ctx<'_>, program: &Program, args: Vec<String>) -> Result<()> {
@@ -117,7 +121,7 @@ fn run_thread(
     let cx = event_loop.context().clone();
     let Ok(node) = Node::new(&cx, settings, thread) else {
         cx.halt(Halt::OutOfMemory);
-        return Exit { code: 1, report: event_loop.shut_down(), halted_at: None };
+        return Exit { code: 1, report: event_loop.shut_down(), halted_at: None, written: Vec::new() };
     };
     let script = node.script_task(main);
     let report = event_loop.run_with(&mut Libuv::new(node.clone(), script));
@@ -128,7 +132,7 @@ fn run_thread(
     };
     let halted_at = node.engine.halted_at();
     node.close(&report);
-    Exit { code, report, halted_at }
+    Exit { code, report, halted_at, written: Vec::new() }
 }
 
 impl Node {

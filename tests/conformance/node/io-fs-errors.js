@@ -51,7 +51,7 @@ const calls = [
   ['truncate', 'no'],
   ['lstat', 'n'.repeat(300)],
 ];
-const describe = (error) => `${error.name} ${error.message} ${JSON.stringify(error)}`.replace(/n{300}/g, 'LONG');
+const describe = (error) => `${error.name} ${error.message} ${JSON.stringify(error, Object.keys(error).sort())}`.replace(/n{300}/g, 'LONG');
 (async () => {
   for (const [name, ...args] of calls) {
     let sync;

@@ -12,7 +12,7 @@ const codeOf = (call) => {
   }
 };
 const used = crypto.createHash('md5');
-console.log(Buffer.isBuffer(used.digest()), codeOf(() => used.digest()));
+console.log('digest', Buffer.isBuffer(used.digest()), codeOf(() => used.digest()));
 console.log(codeOf(() => crypto.pbkdf2Sync('a', 'b', 1, 1, 'zz')), codeOf(() => crypto.createHash('md5').update(1)));
 console.log(crypto.randomBytes(5).length, crypto.timingSafeEqual(Buffer.from('a'), Buffer.from('b')));
 crypto.randomBytes(3, (error, bytes) => console.log(error, Buffer.isBuffer(bytes), bytes.length));

@@ -3,13 +3,13 @@
 use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::files::{Descriptors, Disk, FileSystem, Open, Overlay, Written};
 use super::net::Network;
 use super::pool::Pool;
-use crate::host::Access;
+use crate::host::{Access, Program};
 
 /// The files, the network and the pool of one run. Clones share them.
 #[derive(Clone)]
@@ -19,6 +19,7 @@ struct Parts {
     files: Arc<dyn FileSystem>,
     /// The same as `files`, in a sandbox.
     overlay: Option<Arc<Overlay>>,
+    furniture: OnceLock<Vec<(PathBuf, Written)>>,
     descriptors: Descriptors,
     standard: [OnceLock<Arc<Open>>; 3],
     network: Network,
@@ -39,6 +40,7 @@ impl System {
         Self(Arc::new(Parts {
             files: overlay.clone().map_or_else(|| Arc::new(Disk) as _, |overlay| overlay as _),
             overlay,
+            furniture: OnceLock::new(),
             descriptors: Descriptors::default(),
             standard: Default::default(),
             network: Network::default(),
@@ -55,17 +57,21 @@ impl System {
         &self.0.files
     }
 
-    /// Puts a file that the script could not see otherwise, such as its own source, in a sandbox.
-    pub(crate) fn provide(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        match &self.0.overlay {
-            Some(overlay) if overlay.stat(path).is_err() => overlay.add_file(path, bytes),
-            _ => Ok(()),
+    /// Makes sure that a sandbox has the program's own file. What it holds after this does not count as written.
+    pub(crate) fn furnish(&self, program: &Program) {
+        let Some(overlay) = self.overlay() else { return };
+        if let Some(path) = program.path().filter(|path| overlay.stat(path).is_err()) {
+            // Should that fail, the script finds out when it reads the file.
+            let _ = overlay.add_file(path, program.source.as_bytes());
         }
+        self.0.furniture.get_or_init(|| overlay.written());
     }
 
     /// What the run has changed in its sandbox.
     pub(crate) fn written(&self) -> Vec<(PathBuf, Written)> {
-        self.0.overlay.as_ref().map_or_else(Vec::new, |overlay| overlay.written())
+        let mut written = self.overlay().map_or_else(Vec::new, Overlay::written);
+        written.retain(|entry| !self.0.furniture.get().is_some_and(|furniture| furniture.contains(entry)));
+        written
     }
 
     pub(super) fn overlay(&self) -> Option<&Overlay> {

@@ -18,7 +18,8 @@ use std::time::Duration;
 pub(crate) use compound::{copy_file, make_temporary_directory};
 pub(crate) use descriptors::{Descriptors, GivesUp, MOST_READ_WHOLE, Open};
 pub(crate) use disk::Disk;
-pub(crate) use overlay::{Overlay, Written};
+pub(crate) use overlay::Overlay;
+pub use overlay::Written;
 pub(crate) use stat::{Stat, Timestamp};
 
 /// A change to what is known about a file, rather than to its bytes.

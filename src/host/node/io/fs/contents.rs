@@ -102,25 +102,20 @@ pub(super) fn read_file(args: &mut Arguments) -> Result<Job> {
         (args.target()?, args.take()?, args.take()?, args.is_sync);
     let answer = if as_text { Answer::Text } else { Answer::Buffer };
     Ok(Job::new("fs.readFile", nature_of_opening(flags), move |system, gives_up| {
-        let bytes = match target {
-            Target::Open(fd) => system.file(fd).and_then(|open| open.read_to_end(gives_up)),
-            Target::Named(path) => {
-                let open = open_patiently(system, &path, flags, 0o666, gives_up)
-                    .during("open", &[&path])?;
-                let stat = open.file.stat().during("fstat", &[])?;
-                let is_small = stat.is_dir() || stat.is_file() && stat.size <= MOST_IN_ONE_JOB;
-                if !is_sync && !is_small {
-                    return leave_open(
-                        system,
-                        open,
-                        if stat.is_file() { stat.size } else { 0 },
-                        &path,
-                    );
-                }
-                open.read_rest(&stat, gives_up)
+        let path = match target {
+            Target::Named(path) => path,
+            Target::Open(fd) => {
+                return system.file(fd).and_then(|open| open.read_to_end(gives_up)).during("read", &[]).map(answer);
             }
         };
-        bytes.during("read", &[]).map(answer)
+        let open = open_patiently(system, &path, flags, 0o666, gives_up).during("open", &[&path])?;
+        let stat = open.file.stat().during("fstat", &[])?;
+        let is_small = stat.is_dir() || stat.is_file() && stat.size <= MOST_IN_ONE_JOB;
+        if !is_sync && !is_small {
+            return leave_open(system, open, if stat.is_file() { stat.size } else { 0 }, &path);
+        }
+        let named: &[&Path] = if is_sync { &[] } else { &[&path] };
+        open.read_rest(&stat, gives_up).during("read", named).map(answer)
     }))
 }
 

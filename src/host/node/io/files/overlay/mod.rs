@@ -32,14 +32,18 @@ pub(crate) struct Overlay {
     cwd: Mutex<PathBuf>,
 }
 
-/// What a run left at a path, where that differs from the disk.
+/// What a sandboxed run left at a path, where that differs from the disk.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Written {
+pub enum Written {
+    /// A file with these bytes.
     File(Vec<u8>),
+    /// A new folder.
     Directory,
+    /// A symbolic link with this target.
     Link(PathBuf),
     /// The real file or folder at that other path, renamed or linked.
     From(PathBuf),
+    /// Nothing, where the disk has something.
     Removed,
 }
 

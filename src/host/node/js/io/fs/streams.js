@@ -52,9 +52,19 @@ class StreamFile {
     });
   }
 
+  /** Node 10 has no `_construct`: it opens at once, and a first read or write waits for that. */
+  openEarly() {
+    this.open((error) => {
+      if (!error) return;
+      this.stream.destroyed = true;
+      this.stream.emit('error', error);
+    });
+  }
+
   /** @type {(method: 'read' | 'write', buffer: Uint8Array, callback: Callback) => void} */
   transfer(method, buffer, callback) {
     const { stream } = this;
+    if (stream.pending) return void stream.once('open', () => this.transfer(method, buffer, callback));
     /** @type {Callback} */
     const done = (error, count) => {
       this.#isBusy = false;
@@ -71,6 +81,7 @@ class StreamFile {
   close(cause, callback) {
     if (this.#isBusy) return void (this.#whenIdle = () => this.close(cause, callback));
     const { fs, handle, stream } = this;
+    if (isNode10 && stream.pending) return void stream.once('open', () => this.close(cause, callback));
     const { fd } = stream;
     /** @type {Callback} */
     const done = (error) => callback(error ?? cause);
@@ -82,12 +93,14 @@ class StreamFile {
   }
 }
 
+/** @type {(this: any, callback: Callback) => void} */
+function construct(callback) {
+  this[file].open(callback);
+}
+
 /** @type {ThisType<any> & Record<string, any>} */
 const shared = {
-  /** @param {Callback} callback */
-  _construct(callback) {
-    this[file].open(callback);
-  },
+  _construct: isNode10 ? undefined : construct,
   /** @type {(error: unknown, callback: Callback) => void} */
   _destroy(error, callback) {
     endWrite(this);
@@ -121,6 +134,7 @@ const ReadStream = /** @this {any} */ function (/** @type {unknown} */ path, /**
   }
   this.bytesRead = 0;
   Readable.call(this, { ...options, highWaterMark: options.highWaterMark ?? 65536, autoDestroy: this.autoClose });
+  if (isNode10) this[file].openEarly();
   return this;
 };
 
@@ -153,6 +167,7 @@ const WriteStream = /** @this {any} */ function (/** @type {unknown} */ path, /*
   this[file] = new StreamFile(this, path, options, 'w');
   this.bytesWritten = 0;
   Writable.call(this, { ...options, decodeStrings: true, autoDestroy: this.autoClose });
+  if (isNode10) this[file].openEarly();
   if (options.encoding) this.setDefaultEncoding(options.encoding);
   return this;
 };

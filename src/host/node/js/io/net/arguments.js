@@ -19,7 +19,7 @@ function toOptions(args) {
 /** @type {(port: any, name: string) => number} */
 function toPort(port, name) {
   const isNumeric = typeof port === 'number' || (typeof port === 'string' && port.trim() !== '');
-  if (isNumeric && Number.isInteger(+port) && port >= 0 && port <= 0xffff) return +port;
+  if (isNumeric && Number.isInteger(+port) && +port >= 0 && +port <= 0xffff) return +port;
   const { ERR_INVALID_ARG_TYPE, coded } = require('../../lib/errors.js');
   const typeError = ERR_INVALID_ARG_TYPE('options.port', ['number', 'string'], port);
   if (typeof port !== 'number' && typeof port !== 'string') throw typeError;

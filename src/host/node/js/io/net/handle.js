@@ -36,6 +36,14 @@ class Handle {
   setReading(isReading) {
     if (this.isReading !== isReading) native.setReading(this.id, (this.isReading = isReading));
   }
+
+  /** @type {(error: Error, callback: Callback) => void} */
+  failWrite(error, callback) {
+    // Today's streams destroy themselves on an error.
+    if (version === 10) this.socket.destroy();
+    this.hadError ||= version === 10;
+    callback(error);
+  }
 }
 
 native.setListeners({
@@ -64,15 +72,19 @@ native.setListeners({
     socket.read(0);
   },
 
-  written({ socket, onWritten }, failure) {
+  written(handle, failure) {
+    const { socket, onWritten } = handle;
     if (version === 10 && socket.destroyed) return;
     socket._timer?.refresh();
     if (!failure) onWritten();
-    else if (version === 10) socket.destroy(socketError(failure, 'write'), onWritten);
-    else onWritten(socketError(failure, 'write'));
+    else handle.failWrite(socketError(failure, 'write'), onWritten);
   },
 
-  shut: (handle) => handle.onShut(),
+  shut({ socket, onShut }) {
+    if (version === 10 && socket.destroyed) return;
+    onShut();
+    if (version === 10 && socket._readableState.ended) socket.destroy();
+  },
 
   closed: (owner) => owner instanceof Handle && owner.socket.emit('close', owner.hadError),
 });

@@ -41,7 +41,10 @@ const Socket = /** @this {any} */ function (/** @type {any} */ options = {}) {
 /** @this {any} */
 function onEnd() {
   if (!this.allowHalfOpen) this.write = writeAfterEnd;
-  if (isNode10 && (!this.allowHalfOpen || this._writableState.finished)) this.destroySoon();
+  if (!isNode10) return;
+  // Node 10's streams neither end nor destroy themselves. With nothing left to write, it does not even shut down.
+  if (!this.allowHalfOpen) this.end();
+  if (!this.writable && this.writableLength === 0) this.destroy();
 }
 
 /** @type {(this: any, chunk: unknown, encoding?: unknown, callback?: unknown) => unknown} */
@@ -86,7 +89,7 @@ function send(socket, data, callback) {
     return;
   }
   const error = result ? socketError(result, 'write') : errors().coded(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed');
-  if (isNode10) socket.destroy(error, callback);
+  if (handle) handle.failWrite(error, callback);
   else callback(error);
 }
 
@@ -172,11 +175,9 @@ extend(Socket, Duplex, {
 
   /** @param {Callback} callback */
   _final(callback) {
-    if (this.connecting) return void this.once('connect', () => this._final(callback));
-    // Node 10 closes a socket whose other side has ended without shutting it down first.
-    const done = () => (callback(), isNode10 && this._readableState.ended && this.destroy());
-    if (!this._handle || (isNode10 && this._readableState.ended)) return void done();
-    this._handle.onShut = done;
+    if (isNode10 ? this.pending : this.connecting) return void this.once('connect', () => this._final(callback));
+    if (!this._handle) return callback();
+    this._handle.onShut = callback;
     native.shutdown(this._handle.id);
   },
 

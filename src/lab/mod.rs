@@ -1,0 +1,3 @@
+//! Experiments on programs and on the renderer itself.
+
+pub mod compare;
