@@ -56,8 +56,11 @@ impl Comparison {
     /// the options that it can use.
     pub fn run(options: &Options, hosts: &[Host]) -> Result<Self, StartError> {
         let runs = thread::scope(|scope| {
-            let threads: Vec<_> = hosts.iter().map(|&host| scope.spawn(move || Run::on(host, options))).collect();
-            let join = |thread: thread::ScopedJoinHandle<_>| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            let threads: Vec<_> =
+                hosts.iter().map(|&host| scope.spawn(move || Run::on(host, options))).collect();
+            let join = |thread: thread::ScopedJoinHandle<_>| {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
             threads.into_iter().map(join).collect::<Result<_, StartError>>()
         })?;
         Ok(Self { runs })
@@ -70,7 +73,10 @@ impl Comparison {
 
     fn pairs(&self) -> impl Iterator<Item = (&Run, &Run)> {
         let later = |index: usize| self.runs[index + 1..].iter();
-        self.runs.iter().enumerate().flat_map(move |(index, left)| later(index).map(move |right| (left, right)))
+        self.runs
+            .iter()
+            .enumerate()
+            .flat_map(move |(index, left)| later(index).map(move |right| (left, right)))
     }
 }
 
@@ -79,10 +85,20 @@ impl Run {
         let (output, captured) = Output::capture_at_most(MOST_OUTPUT);
         let access = if given.access == Access::Full { Access::Overlay } else { given.access };
         let timeout = given.timeout.or(Some(TIMEOUT));
-        let common = Options { host, clock: Clock::Virtual, access, output, timeout, storage: None, ..given.clone() };
+        let common = Options {
+            host,
+            clock: Clock::Virtual,
+            access,
+            output,
+            timeout,
+            storage: None,
+            ..given.clone()
+        };
         let options = match host {
             Host::Browser => Options { args: Vec::new(), live_input: false, ..common },
-            Host::Node | Host::Node10 => Options { input: Vec::new(), root: None, routes: Vec::new(), ..common },
+            Host::Node | Host::Node10 => {
+                Options { input: Vec::new(), root: None, routes: Vec::new(), ..common }
+            }
         };
         let outcome = Renderer::start(options)?.wait();
         let lines = captured.stdout().lines().map(str::to_owned).collect();
@@ -97,8 +113,10 @@ impl Run {
 
     /// The index of the first line on which the two differ. A line that one of them never reached does not count.
     pub fn first_difference(&self, other: &Self) -> Option<usize> {
-        let same = self.lines.iter().zip(&other.lines).take_while(|(left, right)| left == right).count();
+        let same =
+            self.lines.iter().zip(&other.lines).take_while(|(left, right)| left == right).count();
         let is_known = |run: &Self| same < run.lines.len() || !run.is_cut_short();
-        (is_known(self) && is_known(other) && self.lines.get(same) != other.lines.get(same)).then_some(same)
+        (is_known(self) && is_known(other) && self.lines.get(same) != other.lines.get(same))
+            .then_some(same)
     }
 }

@@ -36,7 +36,11 @@ fn shows_why_a_host_failed_and_still_compares_the_others() {
     let code = "for (const n of [1, 2]) setImmediate(() => { console.log(n); process.nextTick(console.log, 'tick') })";
     let stdout = compare(&script(code), &["--host", "node10"]).stdout;
     assert!(stdout.starts_with("    │ node10       │ browser "), "{stdout}");
-    for expected in ["browser exited with code 1", "setImmediate is not defined", "node10 and node first differ on line 2."] {
+    for expected in [
+        "browser exited with code 1",
+        "setImmediate is not defined",
+        "node10 and node first differ on line 2.",
+    ] {
         assert!(stdout.contains(expected), "no {expected:?} in:\n{stdout}");
     }
 }
@@ -44,13 +48,23 @@ fn shows_why_a_host_failed_and_still_compares_the_others() {
 #[test]
 fn stops_a_script_that_spins() {
     let ran = compare(&script("for (;;);"), &["--timeout", "200ms"]);
-    assert_eq!(ran.succeeds().stdout.matches("stopped at the timeout of 200ms").count(), 3, "{ran:?}");
-    assert!(ran.stdout.ends_with("The hosts print the same lines, as far as each got.\n"), "{ran:?}");
+    assert_eq!(
+        ran.succeeds().stdout.matches("stopped at the timeout of 200ms").count(),
+        3,
+        "{ran:?}"
+    );
+    assert!(
+        ran.stdout.ends_with("The hosts print the same lines, as far as each got.\n"),
+        "{ran:?}"
+    );
 }
 
 #[test]
 fn stops_a_script_that_prints_without_end() {
-    let ran = compare(&script("setInterval(() => console.log('x'.repeat(999)), 1)"), &["--timeout", "50s"]);
+    let ran = compare(
+        &script("setInterval(() => console.log('x'.repeat(999)), 1)"),
+        &["--timeout", "50s"],
+    );
     assert_eq!(ran.succeeds().stdout.matches("passed the limit of 1.0 MiB").count(), 3);
     assert!(ran.stdout.contains("(848 not shown)"));
 }
@@ -75,5 +89,10 @@ fn a_scripts_control_characters_stay_text() {
 
 #[test]
 fn refuses_a_page() {
-    Scratch::new().file("a.html", "<p>").start(&["compare", "a.html"]).finish().exits(2).reports("needs a script");
+    Scratch::new()
+        .file("a.html", "<p>")
+        .start(&["compare", "a.html"])
+        .finish()
+        .exits(2)
+        .reports("needs a script");
 }

@@ -23,7 +23,8 @@ fn script(code: &str) -> Scratch {
 
 #[test]
 fn echoes_for_another_program() {
-    let code = "const server = require('net').createServer((peer) => { peer.pipe(peer); server.close() });
+    let code =
+        "const server = require('net').createServer((peer) => { peer.pipe(peer); server.close() });
         server.listen(0, '127.0.0.1', () => {
             require('fs').writeFileSync('port', `${server.address().port}`);
             console.log('listening');
@@ -36,7 +37,9 @@ fn echoes_for_another_program() {
         let port: u16 = fs::read_to_string(scratch.path("port")).unwrap().parse().unwrap();
         let (client, mut received) = (TcpStream::connect(("127.0.0.1", port)).unwrap(), Vec::new());
         thread::scope(|scope| {
-            scope.spawn(|| (&client).write_all(&sent).and_then(|()| client.shutdown(Shutdown::Write)).unwrap());
+            scope.spawn(|| {
+                (&client).write_all(&sent).and_then(|()| client.shutdown(Shutdown::Write)).unwrap()
+            });
             (&client).read_to_end(&mut received).unwrap();
         });
         assert!(received == sent, "{} of {} bytes came back", received.len(), sent.len());
@@ -58,7 +61,12 @@ fn connects_to_another_program() {
         let count = std::io::copy(&mut peer, &mut std::io::sink()).unwrap();
         peer.write_all(count.to_string().as_bytes()).unwrap();
         drop(peer);
-        running.finish().succeeds().prints(&["connect", &format!("data {LARGE}"), "end", "close false"]);
+        running.finish().succeeds().prints(&[
+            "connect",
+            &format!("data {LARGE}"),
+            "end",
+            "close false",
+        ]);
     }
 }
 
@@ -86,7 +94,12 @@ fn an_idle_socket_or_stdin_does_not_hold_virtual_time_back() {
         process.stdin.on('data', (data) => console.log(`got ${data}`)).on('end', () => server.close());
         setTimeout(() => console.log('a day later'), 864e5)",
     );
-    start(&scratch, "virtual").wait_for("a day later").write("this").finish().succeeds().prints(&["a day later", "got this"]);
+    start(&scratch, "virtual")
+        .wait_for("a day later")
+        .write("this")
+        .finish()
+        .succeeds()
+        .prints(&["a day later", "got this"]);
 }
 
 #[test]
@@ -107,7 +120,11 @@ fn stdin_can_be_read_in_every_way() {
         let scratch = script(code).file("input", "one\ntwo");
         start(&scratch, clock).write("one\ntwo").finish().succeeds().prints(&["one", "two"]);
         let mut from_file = renderloop(&["run", "--host", "node", "--clock", clock, "-e", code]);
-        let stdout = from_file.stdin(fs::File::open(scratch.path("input")).unwrap()).output().unwrap().stdout;
+        let stdout = from_file
+            .stdin(fs::File::open(scratch.path("input")).unwrap())
+            .output()
+            .unwrap()
+            .stdout;
         assert_eq!(String::from_utf8_lossy(&stdout).trim_end(), "one\ntwo", "{code}");
     }
 }
@@ -156,8 +173,12 @@ fn on_the_virtual_clock_a_job_takes_effect_when_its_time_has_come() {
 
 #[test]
 fn random_values_follow_the_seed() {
-    let scratch = script("const c = require('crypto'); console.log(c.randomBytes(9), c.randomInt(1e9), c.randomUUID())");
-    let with_seed = |seed| scratch.run(&["--host", "node", "--seed", seed, "main.js"]).succeeds().stdout.clone();
+    let scratch = script(
+        "const c = require('crypto'); console.log(c.randomBytes(9), c.randomInt(1e9), c.randomUUID())",
+    );
+    let with_seed = |seed| {
+        scratch.run(&["--host", "node", "--seed", seed, "main.js"]).succeeds().stdout.clone()
+    };
     assert_eq!(with_seed("1"), with_seed("1"));
     assert_ne!(with_seed("1"), with_seed("2"));
 }
@@ -172,14 +193,26 @@ fn an_exit_lists_the_writes_that_it_abandons() {
             process.exit();
         });
         const server = net.createServer().listen(0, '127.0.0.1')";
-    let ran = node(code);
-    let listed: Vec<_> = ran.stderr.lines().skip(1).map(|line| line.trim().rsplit_once(':').unwrap().0).collect();
-    let expected = [
-        "a write of 6 bytes to whole, from main.js:3",
-        "3 bytes buffered for log, from main.js:4",
-        "4 bytes buffered for a socket, from main.js:5",
-    ];
-    assert_eq!(listed, expected, "{ran:?}");
+    for (host, whole, written) in
+        [("node", "the callback of a write", "héllo"), ("node10", "a write", "")]
+    {
+        let scratch = script(code);
+        let ran = scratch.run(&["--host", host, "main.js"]);
+        let expected = [
+            &format!("{whole} of 6 bytes to whole"),
+            "3 bytes buffered for log",
+            "4 bytes buffered for a socket",
+        ];
+        assert_eq!(ran.stderr.lines().count(), 1 + expected.len(), "{ran:?}");
+        for ((line, what), number) in ran.stderr.lines().skip(1).zip(expected).zip(3..) {
+            assert!(
+                line.starts_with(&format!("  {what}, from "))
+                    && line.contains(&format!("main.js:{number}:")),
+                "{ran:?}"
+            );
+        }
+        assert_eq!(fs::read_to_string(scratch.path("whole")).unwrap(), written);
+    }
 }
 
 #[test]

@@ -44,7 +44,9 @@ impl Compare {
         hosts.sort_by_key(|&host| host != options.host);
 
         let comparison = Comparison::run(&options, &hosts)?;
-        let width = console::Term::stdout().size_checked().map_or(USUAL_WIDTH, |(_, columns)| columns.into());
+        let width = console::Term::stdout()
+            .size_checked()
+            .map_or(USUAL_WIDTH, |(_, columns)| columns.into());
         match anstream::stdout().write_all(comparison.render(width).as_bytes()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(0),

@@ -32,15 +32,22 @@ impl Comparison {
     }
 
     fn write_table(&self, out: &mut String, width: usize) -> fmt::Result {
-        let (total, marked) = (self.runs.iter().map(|run| run.lines.len()).max().unwrap_or(0), self.first_difference());
+        let (total, marked) = (
+            self.runs.iter().map(|run| run.lines.len()).max().unwrap_or(0),
+            self.first_difference(),
+        );
         let shown = shown_lines(total, marked);
         let layout = Layout::new(self, &shown, width);
         layout.write_row(out, BOLD, "", self.runs.iter().map(|run| run.host.to_string()))?;
         layout.write_rule(out)?;
         write_skipped(out, shown.start)?;
         for index in shown.clone() {
-            let (style, mark) = if Some(index) == marked { (MARKED, "> ") } else { (Style::new(), "") };
-            let cells = self.runs.iter().map(|run| run.lines.get(index).map_or_else(String::new, |line| as_text(line)));
+            let (style, mark) =
+                if Some(index) == marked { (MARKED, "> ") } else { (Style::new(), "") };
+            let cells = self
+                .runs
+                .iter()
+                .map(|run| run.lines.get(index).map_or_else(String::new, |line| as_text(line)));
             layout.write_row(out, style, &format!("{mark}{}", index + 1), cells)?;
         }
         write_skipped(out, total - shown.end)
@@ -48,16 +55,22 @@ impl Comparison {
 
     fn write_verdict(&self, out: &mut String) -> fmt::Result {
         let Some(first) = self.first_difference() else {
-            let reach = if self.runs.iter().any(Run::is_cut_short) { ", as far as each got" } else { "" };
+            let reach =
+                if self.runs.iter().any(Run::is_cut_short) { ", as far as each got" } else { "" };
             return writeln!(out, "\n{BOLD}The hosts print the same lines{reach}.{BOLD:#}");
         };
         writeln!(out, "\n{BOLD}The first difference is on line {}.{BOLD:#}", first + 1)?;
         for (left, right) in self.pairs() {
-            let (pair, is_whole) = (format!("{} and {}", left.host, right.host), !left.is_cut_short() && !right.is_cut_short());
+            let (pair, is_whole) = (
+                format!("{} and {}", left.host, right.host),
+                !left.is_cut_short() && !right.is_cut_short(),
+            );
             match left.first_difference(right) {
                 None if is_whole => writeln!(out, "{pair} agree.")?,
                 None => writeln!(out, "{pair} agree as far as both got.")?,
-                Some(own) if own > first => writeln!(out, "{pair} first differ on line {}.", own + 1)?,
+                Some(own) if own > first => {
+                    writeln!(out, "{pair} first differ on line {}.", own + 1)?
+                }
                 Some(_) => {}
             }
         }
@@ -84,16 +97,26 @@ fn write_ending(out: &mut String, run: &Run) -> fmt::Result {
     }
     writeln!(out, "\n{BOLD}{host}{BOLD:#} exited with code {}", outcome.code)?;
     let left_out = stderr.lines().count().saturating_sub(MOST_STDERR_LINES);
-    stderr.lines().take(MOST_STDERR_LINES).try_for_each(|line| writeln!(out, "  {}", as_text(line)))?;
+    stderr
+        .lines()
+        .take(MOST_STDERR_LINES)
+        .try_for_each(|line| writeln!(out, "  {}", as_text(line)))?;
     write_skipped(out, left_out)?;
-    explanation.iter().flat_map(|text| text.lines()).try_for_each(|line| writeln!(out, "  {}", as_text(line)))
+    explanation
+        .iter()
+        .flat_map(|text| text.lines())
+        .try_for_each(|line| writeln!(out, "  {}", as_text(line)))
 }
 
 /// A script's line, with nothing in it that a terminal would obey.
 fn as_text(line: &str) -> String {
     let mut text = String::with_capacity(line.len());
     for character in line.chars() {
-        if character.is_control() { text.extend(character.escape_default()) } else { text.push(character) }
+        if character.is_control() {
+            text.extend(character.escape_default())
+        } else {
+            text.push(character)
+        }
     }
     text
 }
@@ -107,24 +130,39 @@ impl Layout {
     /// Each column is as wide as its longest line, up to an even share of the width.
     fn new(comparison: &Comparison, shown: &Range<usize>, width: usize) -> Self {
         let gutter = format!("> {}", shown.end).len();
-        let share = (width.saturating_sub(gutter) / comparison.runs.len().max(1)).saturating_sub(3).max(NARROWEST_COLUMN);
+        let share = (width.saturating_sub(gutter) / comparison.runs.len().max(1))
+            .saturating_sub(3)
+            .max(NARROWEST_COLUMN);
         let widest = |run: &Run| {
             let lines = run.lines.iter().take(shown.end).skip(shown.start);
-            lines.map(|line| as_text(line).width()).max().unwrap_or(0).clamp(NARROWEST_COLUMN, share)
+            lines
+                .map(|line| as_text(line).width())
+                .max()
+                .unwrap_or(0)
+                .clamp(NARROWEST_COLUMN, share)
         };
         Self { gutter, columns: comparison.runs.iter().map(widest).collect() }
     }
 
     fn write_rule(&self, out: &mut String) -> fmt::Result {
-        let columns: String = self.columns.iter().map(|width| format!("─┼─{}", "─".repeat(*width))).collect();
+        let columns: String =
+            self.columns.iter().map(|width| format!("─┼─{}", "─".repeat(*width))).collect();
         writeln!(out, "{DIM}{}{columns}{DIM:#}", "─".repeat(self.gutter))
     }
 
     /// A cell that is too wide goes on below.
-    fn write_row(&self, out: &mut String, style: Style, label: &str, cells: impl Iterator<Item = String>) -> fmt::Result {
-        let cells: Vec<_> = cells.zip(&self.columns).map(|(cell, width)| wrap(&cell, *width)).collect();
+    fn write_row(
+        &self,
+        out: &mut String,
+        style: Style,
+        label: &str,
+        cells: impl Iterator<Item = String>,
+    ) -> fmt::Result {
+        let cells: Vec<_> =
+            cells.zip(&self.columns).map(|(cell, width)| wrap(&cell, *width)).collect();
         for depth in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
-            let mut line = format!("{:>width$}", if depth == 0 { label } else { "" }, width = self.gutter);
+            let mut line =
+                format!("{:>width$}", if depth == 0 { label } else { "" }, width = self.gutter);
             for (pieces, width) in cells.iter().zip(&self.columns) {
                 let piece = pieces.get(depth).map_or("", String::as_str);
                 write!(line, " │ {piece}{}", " ".repeat(width.saturating_sub(piece.width())))?;

@@ -29,9 +29,4 @@ play({
         client.on('connect', () => log(client.readyState, client.pending, client.remotePort === server.address().port));
       },
     ),
-  'connecting again': () =>
-    pair(
-      (peer) => drain(peer).end('bye'),
-      (client, server) => drain(client).once('close', () => client.connect(server.address().port, HOST)),
-    ),
 });

@@ -70,7 +70,9 @@ impl System {
     /// What the run has changed in its sandbox.
     pub(crate) fn written(&self) -> Vec<(PathBuf, Written)> {
         let mut written = self.overlay().map_or_else(Vec::new, Overlay::written);
-        written.retain(|entry| !self.0.furniture.get().is_some_and(|furniture| furniture.contains(entry)));
+        written.retain(|entry| {
+            !self.0.furniture.get().is_some_and(|furniture| furniture.contains(entry))
+        });
         written
     }
 

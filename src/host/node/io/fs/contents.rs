@@ -105,10 +105,15 @@ pub(super) fn read_file(args: &mut Arguments) -> Result<Job> {
         let path = match target {
             Target::Named(path) => path,
             Target::Open(fd) => {
-                return system.file(fd).and_then(|open| open.read_to_end(gives_up)).during("read", &[]).map(answer);
+                return system
+                    .file(fd)
+                    .and_then(|open| open.read_to_end(gives_up))
+                    .during("read", &[])
+                    .map(answer);
             }
         };
-        let open = open_patiently(system, &path, flags, 0o666, gives_up).during("open", &[&path])?;
+        let open =
+            open_patiently(system, &path, flags, 0o666, gives_up).during("open", &[&path])?;
         let stat = open.file.stat().during("fstat", &[])?;
         let is_small = stat.is_dir() || stat.is_file() && stat.size <= MOST_IN_ONE_JOB;
         if !is_sync && !is_small {

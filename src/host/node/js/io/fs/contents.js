@@ -124,14 +124,16 @@ const isSequence = (value) =>
 
 /**
  * Takes the steps of a write. Until they end, it is listed as unfinished.
- * @type {(form: Form, target: unknown, data: string | Uint8Array | undefined, steps: Steps) => Steps}
+ * @type {(form: Form, target: unknown, data: string | Uint8Array | undefined, steps: Steps, isOneJob?: boolean) => Steps}
  */
-function* listed(form, target, data, steps) {
+function* listed(form, target, data, steps, isOneJob = true) {
   if (form === 'sync') return yield* steps;
   const { beginWrite, countBytes, endWrite } = require('../unfinished.js');
   beginWrite(steps, () => {
     const amount = data === undefined ? '' : ` of ${countBytes(byteLength(data))}`;
-    return `a write${amount} to ${typeof target === 'number' ? `file descriptor ${target}` : target}`;
+    const write = `a write${amount} to ${typeof target === 'number' ? `file descriptor ${target}` : target}`;
+    // The pool finishes the jobs that it has been given.
+    return isOneJob ? `the callback of ${write}` : write;
   });
   try {
     return yield* steps;
@@ -148,19 +150,18 @@ const wholeFileWriter = (usualFlag) =>
     const data = form === 'promise' && isSequence(value) ? undefined : toData(value, options.encoding, 'data');
     const target = check.toTarget(file);
     const [flags, mode] = [check.toFlags(options.flag || usualFlag), check.toMode(options.mode ?? 0o666)];
+    const isOneChunk = data !== undefined && (form !== 'promise' || byteLength(data) <= CHUNK.promise);
+    const isOneJob = isOneChunk && version !== 10 && typeof target !== 'number' && !options.flush;
     /** @returns {Steps} */
     function* steps() {
       if (form !== 'sync') yield* stopIfAborted(options.signal);
-      const isOneChunk = data !== undefined && (form !== 'promise' || byteLength(data) <= CHUNK.promise);
-      if (isOneChunk && version !== 10 && typeof target !== 'number' && !options.flush) {
-        return yield [native.writeFile, target, data, flags, mode];
-      }
+      if (isOneJob) return yield [native.writeFile, target, data, flags, mode];
       yield* withFile(target, flags, mode, function* (fd) {
         yield* data === undefined ? writeEach(fd, value, options) : writeChunks(fd, form, data, options.signal);
         if (options.flush) yield [native.sync, fd];
       });
     }
-    yield* listed(form, target, data, steps());
+    yield* listed(form, target, data, steps(), isOneJob);
   };
 
 /** @type {(position: unknown) => number} */

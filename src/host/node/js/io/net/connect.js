@@ -47,7 +47,10 @@ function attempt(socket, [place, ...others], port, errors = []) {
  * Checks the options, and returns the function that starts to connect.
  * @type {(options: Record<string, any>) => (socket: any) => void}
  */
-function planConnection({ path, port: givenPort, host: givenHost, family, autoSelectFamily }) {
+function planConnection(options) {
+  const { path, port: givenPort, host: givenHost, family, autoSelectFamily } = options;
+  const lacking = ['localAddress', 'localPort', 'lookup'].find((name) => options[name]);
+  if (lacking) throw require('../../lib/errors.js').unsupported(`The ${lacking} option of connect`);
   if (path) {
     validateString(path, 'options.path');
     return (socket) => attempt(socket, [path], undefined);

@@ -107,7 +107,8 @@ extend(Server, EventEmitter, {
     socket._attach(accepted);
     if (this._connections >= (this.maxConnections ?? Infinity)) {
       const { localAddress, localPort, localFamily, remoteAddress, remotePort, remoteFamily } = socket;
-      if (!isNode10) this.emit('drop', { localAddress, localPort, localFamily, remoteAddress, remotePort, remoteFamily });
+      if (!isNode10)
+        this.emit('drop', { localAddress, localPort, localFamily, remoteAddress, remotePort, remoteFamily });
       return void socket.destroy();
     }
     socket._applyOptions();
