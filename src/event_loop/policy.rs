@@ -97,7 +97,9 @@ impl Context {
         }
     }
 
-    pub(super) fn admit_arrivals(&self) {
+    /// Lines up only what other threads have posted. Unlike [`admit`](Self::admit), it may be called
+    /// in the middle of a task without changing any order.
+    pub fn admit_arrivals(&self) {
         self.shared().clear_urgent();
         let mut scheduler = self.0.scheduler.borrow_mut();
         if self.is_virtual() {

@@ -35,6 +35,8 @@ pub(super) struct Agent {
     pub(super) engine: Engine,
     pub(super) site: Site,
     pub(super) url: RefCell<Url>,
+    /// What stacks and messages call the document or script at that URL.
+    pub(super) script_name: RefCell<String>,
     /// Present in a worker.
     pub(super) owner: Option<Owner>,
     pub(super) timers: Timers,
@@ -59,6 +61,7 @@ impl Agent {
             engine: engine.clone(),
             site,
             url: RefCell::new(url.clone()),
+            script_name: RefCell::default(),
             owner,
             timers: Timers::default(),
             frames: Frames::default(),

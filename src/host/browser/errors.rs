@@ -27,6 +27,7 @@ const NODE_GLOBALS: [&str; 10] = [
 /// An uncaught error, in a form that can leave its thread.
 pub(super) struct Fault {
     message: String,
+    /// Events name the main script by its URL.
     location: Option<Location>,
     /// What the console shows.
     text: String,
@@ -45,7 +46,12 @@ impl Fault {
 
     fn from_report(ctx: &Ctx<'_>, report: ErrorReport) -> Self {
         let (message, text) = (format!("Uncaught {}", report.summary), report.to_string());
-        Self { message, location: report.location.or_else(|| Engine::of(ctx).locate()), text }
+        let agent = Agent::of(ctx);
+        let mut location = report.location.or_else(|| agent.engine.locate());
+        if let Some(at) = location.as_mut().filter(|at| *at.file == **agent.script_name.borrow()) {
+            at.file = agent.url.borrow().as_str().into();
+        }
+        Self { message, location, text }
     }
 }
 

@@ -1,9 +1,11 @@
 //! Asking the browser for a vsync when a frame is needed, and how urgent that frame is.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
 use std::time::Duration;
 
 use super::agent::{Agent, call_builtin};
+use super::timers::next_tick;
 use crate::event_loop::{KeepAlive, Kind, Spec, Time};
 use crate::host::common::script_time;
 use crate::host::peers::BrowserLink;
@@ -61,23 +63,32 @@ impl Frames {
 }
 
 impl Agent {
-    pub(super) fn request_frame(&self) {
+    pub(super) fn request_frame(self: &Rc<Self>) {
         self.frames.wanted.set(true);
         self.ask_for_vsync();
     }
 
-    pub(super) fn set_drawable(&self, drawable: bool) {
+    pub(super) fn set_drawable(self: &Rc<Self>, drawable: bool) {
         self.frames.drawable.set(drawable);
         self.ask_for_vsync();
     }
 
-    fn ask_for_vsync(&self) {
+    fn ask_for_vsync(self: &Rc<Self>) {
         if self.frames.is_coming() && self.frames.awaited.borrow().is_none() {
             self.frames
                 .awaited
                 .replace(Some(self.cx.keep_alive(Spec::new(Kind::Frame).label("the next frame"))));
-            self.tell_browser(ToBrowser::NeedFrame);
+            match self.frames.browser.get() {
+                Some(browser) => browser.send(ToBrowser::NeedFrame),
+                None => self.time_own_vsync(),
+            }
         }
+    }
+
+    /// A worker has no link to the browser, but its frames keep the same beat.
+    fn time_own_vsync(self: &Rc<Self>) {
+        let (agent, due) = (self.clone(), next_tick(Time::ZERO, self.cx.now(), FRAME_INTERVAL));
+        self.cx.post_at(due, Spec::new(Kind::Frame), move |_| agent.on_vsync(due));
     }
 
     pub(super) fn tell_browser(&self, message: ToBrowser) {

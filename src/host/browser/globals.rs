@@ -26,6 +26,8 @@ const EVERYWHERE: &[Global] = &[
     member("clearTimeout", "native:timers"),
     member("clearInterval", "native:timers"),
     member("queueMicrotask", "host/browser/js/task_context.js"),
+    member("requestAnimationFrame", "host/browser/js/frames.js"),
+    member("cancelAnimationFrame", "host/browser/js/frames.js"),
     member("reportError", "native:page"),
     member("name", "native:page"),
     member("origin", "native:page"),
@@ -49,8 +51,6 @@ const EVERYWHERE: &[Global] = &[
 
 const WINDOW: &[Global] = &[
     member("postMessage", "host/browser/js/window_messaging.js"),
-    member("requestAnimationFrame", "host/browser/js/frames.js"),
-    member("cancelAnimationFrame", "host/browser/js/frames.js"),
     member("requestIdleCallback", "host/browser/js/idle.js"),
     member("cancelIdleCallback", "host/browser/js/idle.js"),
     member("event", SCOPE).accessor(),

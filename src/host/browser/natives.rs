@@ -51,7 +51,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("cancelTask", cancel_task)?;
     exports.function("setTaskPriority", set_task_priority)?;
     exports.function("taskNumber", move || agent.task_number.get())?;
-    exports.function("hasUrgentWork", has_urgent_work)?;
+    exports.function("isInputPending", is_input_pending)?;
 
     exports.function("requestFrame", |ctx: Ctx<'js>| Agent::of(&ctx).request_frame())?;
     exports.function("traceStep", trace_step)?;
@@ -132,9 +132,9 @@ fn set_task_priority(ctx: Ctx<'_>, tasks: Vec<Opaque<TaskHandle>>, priority: Str
     Ok(())
 }
 
-fn has_urgent_work(ctx: Ctx<'_>) -> bool {
+fn is_input_pending(ctx: Ctx<'_>) -> bool {
     let cx = &Agent::of(&ctx).cx;
-    cx.admit();
+    cx.admit_arrivals();
     cx.top_priority() >= Some(Priority::Highest)
 }
 

@@ -59,7 +59,7 @@ fn clamped(delay: Duration, nesting: u32) -> Duration {
 }
 
 /// The next tick of an interval that was due at `due` and runs at `now`. It keeps to its grid, and skips what it missed.
-fn next_tick(due: Time, now: Time, interval: Duration) -> Time {
+pub(super) fn next_tick(due: Time, now: Time, interval: Duration) -> Time {
     let into_period = (now - due).as_nanos().checked_rem(interval.as_nanos()).unwrap_or(0);
     now + (interval - Duration::from_nanos_u128(into_period))
 }

@@ -67,6 +67,7 @@ impl Agent {
             self.url.replace(url);
         }
         let (source, name) = (&*program.source, &*program.name);
+        self.script_name.replace(name.to_owned());
         if program.kind == ProgramKind::Page {
             return call_builtin(
                 ctx,

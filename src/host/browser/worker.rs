@@ -195,6 +195,8 @@ fn run(
         event_loop.context().halt(Halt::OutOfMemory);
         return event_loop.shut_down();
     };
+    agent.script_name.replace(script.file.clone());
+    agent.set_drawable(true);
     let engine = agent.engine.clone();
     agent.cx.post(Spec::new(Kind::Script).label("worker script"), move |_| {
         engine.run_builtin(|ctx| {

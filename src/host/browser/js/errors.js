@@ -25,7 +25,8 @@ let reporting = false;
  * @returns {boolean} whether the error is still unhandled
  */
 function fireError(target, details, error) {
-  return fire(target, new ErrorEvent('error', { ...details, error, cancelable: true }));
+  const filename = require('../page/js/resources.js').urlsByName.get(details.filename) ?? details.filename;
+  return fire(target, new ErrorEvent('error', { ...details, filename, error, cancelable: true }));
 }
 
 /**

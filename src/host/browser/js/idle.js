@@ -4,7 +4,7 @@
 
 const { invoke } = require('native:engine');
 const { now } = require('native:host');
-const { cancelTask, hasUrgentWork, queueIdleTask, queueTask } = require('native:page');
+const { cancelTask, isInputPending, queueIdleTask, queueTask } = require('native:page');
 const {
   INTERNAL,
   defineInterface,
@@ -41,7 +41,7 @@ class IdleDeadline {
 
   timeRemaining() {
     const remaining = (this.#deadline ?? 0) - now();
-    return remaining > 0 && !hasUrgentWork() ? remaining : 0;
+    return remaining > 0 && !isInputPending() ? remaining : 0;
   }
 }
 

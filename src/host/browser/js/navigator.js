@@ -1,6 +1,6 @@
 'use strict';
 
-const { isWorker } = require('native:page');
+const { isInputPending, isWorker } = require('native:page');
 const { defineInterface, requireInternal, INTERNAL } = require('../../common/js/webidl.js');
 
 const APP_VERSION = '5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0.0.0 Safari/537.36';
@@ -19,6 +19,8 @@ const FACTS = {
   userAgent: `Mozilla/${APP_VERSION}`,
 };
 
+const scheduling = { isInputPending };
+
 class WorkerNavigator {
   /** @param {symbol} [key] */
   constructor(key = undefined) {
@@ -30,6 +32,10 @@ class Navigator {
   /** @param {symbol} [key] */
   constructor(key = undefined) {
     requireInternal(key);
+  }
+
+  get scheduling() {
+    return scheduling;
   }
 
   /** @param {[url: string, data?: any]} args */

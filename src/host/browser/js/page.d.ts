@@ -38,8 +38,7 @@ declare module 'native:page' {
   export function setTaskPriority(tasks: TaskHandle[], priority: TaskPriority): void;
   /** Differs from one task to the next. */
   export function taskNumber(): number;
-  /** Whether input or an urgent frame is waiting. */
-  export function hasUrgentWork(): boolean;
+  export function isInputPending(): boolean;
 
   /** Asks for one frame, which calls `runFrame` of `frames.js`. */
   export function requestFrame(): void;

@@ -108,11 +108,11 @@ class TaskSignal extends AbortSignal {
 function changePriority(signal, priority) {
   const state = priorityStateOf(signal);
   const previousPriority = state.priority;
-  if (priority === previousPriority) return;
   if (state.changing) {
     const { DOMException } = require('../../common/js/dom_exception.js');
     throw new DOMException('Cannot change priority when a prioritychange event is in progress.', 'NotAllowedError');
   }
+  if (priority === previousPriority) return;
   state.changing = true;
   state.priority = priority;
   setTaskPriority([...state.tasks['post-task']], LOOP_PRIORITIES['post-task'][priority]);
