@@ -25,7 +25,18 @@ pub(crate) trait Services {
     /// Calls `steps` in a task after `delay`.
     fn after_delay(&self, steps: Held, delay: Duration);
 
-    /// Queues the task of a port that was woken from its own thread. Older ports have lower serials.
+    /// Whether the last [`call`](Self::call) ended in an exception, and left microtasks for a later task.
+    fn was_cut_short(&self) -> bool {
+        false
+    }
+
+    /// A port has been made on this thread, or has arrived.
+    fn open_port(&self, _serial: u64) {}
+
+    /// A port will get no more messages on this thread.
+    fn close_port(&self, _serial: u64) {}
+
+    /// Queues the task of a port that was woken from its own thread.
     fn wake_port(&self, cx: &Context, _serial: u64, task: Task) {
         cx.schedule(task, None);
     }

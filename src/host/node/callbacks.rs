@@ -57,6 +57,8 @@ pub(super) struct Ticks {
     queue: RefCell<VecDeque<(Callback, Ticket)>>,
     /// The current task is not to end with a drain.
     postponed: Cell<bool>,
+    /// The last report of rejections ran listeners, which may have left more to report.
+    owes_report: Cell<bool>,
 }
 
 impl Ticks {
@@ -103,6 +105,10 @@ impl Node {
         self.ticks.postponed.set(true);
     }
 
+    pub(super) fn is_drain_postponed(&self) -> bool {
+        self.ticks.postponed.get()
+    }
+
     /// Returns whether nothing is left over.
     #[inline]
     pub(super) fn drain_after_task(&self) -> bool {
@@ -123,23 +129,25 @@ impl Node {
             if !self.ticks.queue.borrow().is_empty() {
                 continue;
             }
-            if !self.engine.has_rejections() {
+            if !self.engine.has_rejections() && !self.ticks.owes_report.get() {
                 return true;
             }
-            if !self.invoke(|ctx| {
+            let mut drains_again = false;
+            let returned = self.invoke(|ctx| {
                 super::call_builtin(ctx, "host/node/js/core/rejections.js", "reportRejections", ())
-            }) {
-                return false;
+                    .map(|again| drains_again = again)
+            });
+            self.ticks.owes_report.set(!returned || drains_again);
+            if !drains_again {
+                return returned;
             }
         }
     }
 
     /// A task that is nothing but its drain.
-    pub(super) fn leftovers_task(&self) -> Task {
+    pub(super) fn leftovers_task(&self, rule: &'static str) -> Task {
         let mut ticket = self.cx.ticket_from(LEFTOVERS, None, None);
-        ticket.because(
-            || "the ticks and microtasks that an exception left behind drain before check",
-        );
+        ticket.because(|| rule);
         Task::new(ticket, |_| ())
     }
 }

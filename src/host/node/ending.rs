@@ -36,7 +36,8 @@ impl Node {
             "the loop has ended: promises still run, but no tick or callback",
             |node| {
                 node.call(|ctx| call_builtin(ctx, EXIT, "emitExit", ()));
-                node.call(|ctx| {
+                node.postpone_drain();
+                node.invoke(|ctx| {
                     call_builtin(ctx, EXIT, "finalCode", ())
                         .map(|code: f64| node.final_code.set(code as i32))
                 });
@@ -93,9 +94,7 @@ impl Node {
             return;
         }
         let mut losses = BTreeMap::<_, usize>::new();
-        for (what, place) in
-            self.unfinished()
-        {
+        for (what, place) in self.unfinished() {
             *losses.entry((place, what)).or_default() += 1;
         }
         if losses.is_empty() {

@@ -11,6 +11,7 @@ mod pace;
 mod phases;
 mod policy;
 mod poller;
+mod port_order;
 mod process;
 mod resolver;
 mod resources;

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use super::Node;
+use super::port_order::PortOrder;
 use crate::event_loop::{Context, Spec, Task};
 
 /// A phase that I/O can queue a callback for.
@@ -30,8 +31,7 @@ impl Phase {
 #[derive(Default)]
 pub(super) struct Phases {
     queues: RefCell<[VecDeque<Task>; 3]>,
-    /// Ports that have messages, by their serial numbers, sorted.
-    woken_ports: RefCell<VecDeque<(u64, Task)>>,
+    pub ports: RefCell<PortOrder>,
 }
 
 impl Phases {
@@ -49,29 +49,8 @@ impl Phases {
         self.queues.borrow().iter().all(VecDeque::is_empty)
     }
 
-    pub fn wake_port(&self, serial: u64, mut task: Task) {
-        task.ticket.because(
-            || "poll serves each port that has messages once a turn, the oldest port first",
-        );
-        let mut ports = self.woken_ports.borrow_mut();
-        let place = ports.partition_point(|(other, _)| *other <= serial);
-        ports.insert(place, (serial, task));
-    }
-
-    #[inline]
-    pub fn has_woken_port(&self) -> bool {
-        !self.woken_ports.borrow().is_empty()
-    }
-
-    /// A port that is woken after its place in the round has passed waits for the next turn.
-    pub fn take_port_after(&self, last: Option<u64>) -> Option<(u64, Task)> {
-        let mut ports = self.woken_ports.borrow_mut();
-        let place = ports.partition_point(|(serial, _)| Some(*serial) <= last);
-        ports.remove(place)
-    }
-
     pub fn abandon(&self) -> impl Iterator<Item = Task> + use<> {
-        let ports = self.woken_ports.take().into_iter().map(|(_, task)| task);
+        let ports = self.ports.take().into_tasks();
         self.queues.take().into_iter().flatten().chain(ports)
     }
 }

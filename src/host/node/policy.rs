@@ -21,6 +21,9 @@ use crate::trace::What;
 /// How often pending callbacks get another go after poll. The limit keeps them from starving the other phases.
 const MAX_PENDING_ROUNDS: u8 = 8;
 
+/// V8 leaves a few tasks of its own for today's Node to run in its first poll phase, and a drain follows each.
+const START_UP_TASKS: u8 = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
     /// The script runs.
@@ -34,10 +37,9 @@ enum Stage {
     Blocked {
         until: Option<Time>,
     },
-    /// Poll runs what it found: sockets, then `arrivals` tasks from other threads, then the ports after `last_port`.
+    /// Poll runs what it found: sockets, then `arrivals` tasks from other threads, then the ports.
     Poll {
         arrivals: usize,
-        last_port: Option<u64>,
     },
     PendingAgain {
         rounds: u8,
@@ -55,11 +57,19 @@ pub(super) struct Libuv {
     batch: VecDeque<Task>,
     /// An exception has left ticks or microtasks behind.
     owes_drain: bool,
+    start_up_tasks: u8,
 }
 
 impl Libuv {
     pub fn new(node: Rc<Node>, script: Task) -> Self {
-        Self { node, stage: Stage::Script, batch: [script].into(), owes_drain: false }
+        let start_up_tasks = if node.version == Version::Node26 { START_UP_TASKS } else { 0 };
+        Self {
+            node,
+            stage: Stage::Script,
+            batch: [script].into(),
+            owes_drain: false,
+            start_up_tasks,
+        }
     }
 
     /// Finds the current stage's next task, or else moves on and returns nothing.
@@ -71,16 +81,14 @@ impl Libuv {
         match self.stage {
             Stage::Script => self.start(cx),
             Stage::Starting => return self.await_start(cx),
-            Stage::Timers { opens_turn } => match self.node.next_timer() {
+            Stage::Timers { opens_turn } => match self.node.next_timer(self.owes_drain) {
                 Some(task) => return Some(Next::Run(task)),
                 None if opens_turn || self.node.is_alive() => self.enter_pending(),
                 None => self.run_out(),
             },
             Stage::Pending => self.enter_poll(cx),
             Stage::Blocked { until } => return self.stay_blocked(cx, until),
-            Stage::Poll { arrivals, last_port } => {
-                return self.next_in_poll(cx, arrivals, last_port).map(Next::Run);
-            }
+            Stage::Poll { arrivals } => return self.next_in_poll(cx, arrivals).map(Next::Run),
             Stage::PendingAgain { rounds } => self.leave_poll(rounds),
             Stage::Check => match self.node.next_immediate() {
                 Some(task) => return Some(Next::Run(task)),
@@ -189,34 +197,47 @@ impl Libuv {
         }
         cx.admit();
         let arrivals = if cx.top_priority().is_some() { cx.ready_len() } else { 0 };
-        let found = arrivals > 0 || !self.batch.is_empty() || node.phases.has_woken_port();
+        let found = arrivals > 0
+            || !self.batch.is_empty()
+            || node.phases.ports.borrow().has_woken()
+            || self.start_up_task_shows();
         if found {
-            self.stage = Stage::Poll { arrivals, last_port: None };
+            self.stage = Stage::Poll { arrivals };
+        } else {
+            self.start_up_tasks = 0;
         }
         found
     }
 
-    fn next_in_poll(
-        &mut self,
-        cx: &Context,
-        arrivals: usize,
-        last_port: Option<u64>,
-    ) -> Option<Task> {
+    fn start_up_task_shows(&self) -> bool {
+        self.owes_drain && self.start_up_tasks > 0
+    }
+
+    fn next_in_poll(&mut self, cx: &Context, arrivals: usize) -> Option<Task> {
+        self.node.phases.ports.borrow_mut().begin_walk();
         if arrivals > 0
             && let Some(mut task) = cx.pop(Priority::BestEffort)
         {
-            self.stage = Stage::Poll { arrivals: arrivals - 1, last_port };
+            self.stage = Stage::Poll { arrivals: arrivals - 1 };
             task.ticket.because(
                 || "poll runs what other threads have finished or sent, in order of arrival",
             );
             return Some(task);
         }
-        let Some((port, task)) = self.node.phases.take_port_after(last_port) else {
+        self.stage = Stage::Poll { arrivals: 0 };
+        if self.start_up_task_shows() {
+            self.start_up_tasks -= 1;
+            return Some(
+                self.node
+                    .leftovers_task("the first poll phase drains what an exception left behind"),
+            );
+        }
+        self.start_up_tasks = 0;
+        let task = self.node.phases.ports.borrow_mut().next_woken();
+        if task.is_none() {
             self.leave_poll(0);
-            return None;
-        };
-        self.stage = Stage::Poll { arrivals: 0, last_port: Some(port) };
-        Some(task)
+        }
+        task
     }
 
     fn leave_poll(&mut self, rounds: u8) {
@@ -227,10 +248,6 @@ impl Libuv {
         if !self.batch.is_empty() {
             self.announce("pending", "again, straight after poll");
             self.stage = Stage::PendingAgain { rounds: rounds + 1 };
-        } else if is_modern && self.owes_drain {
-            self.batch.push_back(self.node.leftovers_task());
-            self.owes_drain = false;
-            self.stage = Stage::PendingAgain { rounds: MAX_PENDING_ROUNDS };
         } else {
             self.announce("check", "");
             self.node.immediates.begin_batch();

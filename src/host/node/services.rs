@@ -40,7 +40,29 @@ impl Services for Node {
         });
     }
 
-    fn wake_port(&self, cx: &Context, serial: u64, task: Task) {
-        if cx.is_quitting() { cx.refuse(task.ticket) } else { self.phases.wake_port(serial, task) }
+    fn was_cut_short(&self) -> bool {
+        self.is_drain_postponed()
+    }
+
+    fn open_port(&self, serial: u64) {
+        self.phases.ports.borrow_mut().open(serial);
+    }
+
+    fn close_port(&self, serial: u64) {
+        let unserved = self.phases.ports.borrow_mut().close(serial);
+        if let Some(task) = unserved {
+            self.cx.withdraw(task.ticket);
+        }
+    }
+
+    fn wake_port(&self, cx: &Context, serial: u64, mut task: Task) {
+        if cx.is_quitting() {
+            return cx.refuse(task.ticket);
+        }
+        task.ticket.because(|| "poll serves each port that has messages once a turn");
+        let merged = self.phases.ports.borrow_mut().wake(serial, task);
+        if let Some(task) = merged {
+            cx.withdraw(task.ticket);
+        }
     }
 }

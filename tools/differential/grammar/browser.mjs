@@ -43,14 +43,19 @@ function zeroTimeout(w, scope) {
   return js`${timeout}${w.spin(clamp(scope.nesting))}`;
 }
 
+/** Chromium sorts the deadlines of everything but short timeouts as if they were this much later. */
+const LEEWAY_MS = 8;
+
 /**
- * @param {...timers.DelayedRule} rules
+ * @param {...timers.DelayedRule} others Delayed tasks to mix with the timeouts.
  * @returns {Rule}
  */
 const overdue =
-  (...rules) =>
-  (w, scope) =>
-    timers.overdue(w, scope, clamp(scope.nesting) || 1, timers.timeout, ...rules);
+  (...others) =>
+  (w, scope) => {
+    const group = timers.overdue(w, scope, clamp(scope.nesting) || 1, timers.timeout, ...others);
+    return js`${group}${w.spin(others.length > 0 ? LEEWAY_MS : 0)}`;
+  };
 
 /** @type {Rule} */
 function interval(w, scope) {

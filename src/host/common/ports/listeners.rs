@@ -116,6 +116,7 @@ impl Listeners {
 
     pub(super) fn new_serial(&self) -> u64 {
         self.last_serial.update(|serial| serial + 1);
+        self.services.open_port(self.last_serial.get());
         self.last_serial.get()
     }
 
@@ -160,6 +161,7 @@ impl Listeners {
     }
 
     pub(super) fn remove(&self, serial: u64) {
+        self.services.close_port(serial);
         let removed = self.by_serial.borrow_mut().remove(&serial);
         if let Some(listener) = removed {
             listener.receiver.take();
@@ -181,17 +183,30 @@ impl Listeners {
     }
 
     fn serve(&self, cx: &Context, listener: &Listener) {
-        let Listener { mailbox, bell, .. } = listener;
-        let allowance =
-            if bell.delivery == Delivery::Drain { mailbox.len().max(DRAIN_AT_LEAST) } else { 1 };
-        for _ in 0..allowance {
-            if cx.is_halted() || !self.deliver_one(listener) {
-                break;
-            }
+        let bell = &listener.bell;
+        if bell.delivery == Delivery::Drain {
+            return self.drain(cx, bell.serial, listener.mailbox.len().max(DRAIN_AT_LEAST));
+        }
+        if !cx.is_halted() {
+            self.deliver_one(listener);
         }
         let is_settled = bell.delivery.has_a_task_for_each() && listener.on_close.is_none();
         if !is_settled && self.is_current(listener) {
             self.follow_up(cx, listener);
+        }
+    }
+
+    /// Delivers message after message, to whichever listener the port has by then. An exception ends the run.
+    fn drain(&self, cx: &Context, serial: u64, mut allowance: usize) {
+        let current = || self.by_serial.borrow().get(&serial).cloned();
+        while let Some(listener) = current() {
+            if allowance == 0 || cx.is_halted() || !self.deliver_one(&listener) {
+                return self.follow_up(cx, &listener);
+            }
+            if self.services.was_cut_short() {
+                return current().map_or((), |listener| listener.bell.clone().ring(cx, None));
+            }
+            allowance -= 1;
         }
     }
 

@@ -31,6 +31,8 @@ pub(in crate::host::node) struct Immediates {
     front: Cell<Position>,
     batch_end: Cell<Position>,
     referenced: Cell<usize>,
+    /// An immediate has thrown in this phase, with others left behind it.
+    has_outstanding: Cell<bool>,
     /// The one that `next_immediate` chose. It is too large to travel in its task without an allocation.
     chosen: Cell<Option<(Callback, Held)>>,
 }
@@ -160,8 +162,15 @@ impl Node {
         if !returned || has_more && self.version == Version::Node10 {
             self.postpone_drain();
         }
-        // Today's Node re-enters the phase after a throw, and with the batch done it takes the next one.
-        if !returned && !has_more && self.version == Version::Node26 {
+        // Node re-enters the phase after a throw, and with the batch done it takes the next one. Node 10 does so only
+        // if it has had to re-enter already.
+        let had_outstanding = immediates.has_outstanding.get();
+        immediates.has_outstanding.set(if returned {
+            has_more && had_outstanding
+        } else {
+            has_more || had_outstanding
+        });
+        if !returned && !has_more && (self.version == Version::Node26 || had_outstanding) {
             immediates.begin_batch();
         }
     }

@@ -28,6 +28,12 @@ pub(super) struct Rank {
     key: ListKey,
 }
 
+impl Rank {
+    pub fn is_shared(self) -> bool {
+        self.key.owner == 0
+    }
+}
+
 /// A listed timer. It is void once the timer is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Slot(u32);
@@ -122,13 +128,14 @@ impl<T> Lists<T> {
         Some((slot, self.entries[slot.0 as usize].due))
     }
 
-    /// Ends the first list's turn. An empty list goes; another expires with its first timer, but not before `earliest`.
-    pub fn retire_first(&mut self, earliest: impl FnOnce() -> Millis) {
-        let Some(Rank { key, .. }) = self.order.pop_first() else { return };
-        let MapEntry::Occupied(mut list) = self.lists.entry(key) else { return };
+    /// Ends the first list's turn. An empty list goes; another expires with its first timer, but not before `earliest`,
+    /// and its new rank is returned.
+    pub fn retire_first(&mut self, earliest: impl FnOnce() -> Millis) -> Option<Rank> {
+        let Rank { key, .. } = self.order.pop_first()?;
+        let MapEntry::Occupied(mut list) = self.lists.entry(key) else { return None };
         let Some(head) = list.get().head else {
             list.remove();
-            return;
+            return None;
         };
         self.serial += 1;
         let rank = Rank {
@@ -138,6 +145,15 @@ impl<T> Lists<T> {
         };
         list.get_mut().rank = rank;
         self.order.insert(rank);
+        Some(rank)
+    }
+
+    /// Gives a list another turn at once, if it is still there.
+    pub fn bring_forward(&mut self, list: Rank) -> Option<Rank> {
+        let rank = Rank { expiry: 0, ..self.order.take(&list)? };
+        self.lists.get_mut(&rank.key)?.rank = rank;
+        self.order.insert(rank);
+        Some(rank)
     }
 
     pub fn into_timers(self) -> impl Iterator<Item = T> {
@@ -158,7 +174,7 @@ mod tests {
         while let Some(list) = lists.first().filter(|list| list.expiry <= now) {
             match lists.head(list) {
                 Some((slot, due)) if due <= now => ran.push(lists.remove(slot)),
-                _ => lists.retire_first(|| now + 1),
+                _ => _ = lists.retire_first(|| now + 1),
             }
         }
         ran

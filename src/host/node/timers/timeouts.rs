@@ -44,6 +44,8 @@ pub(in crate::host::node) struct Timers {
     /// On Node 26: when the alarm rings, and the expiry that it was set for.
     alarm: Cell<Option<(Millis, Millis)>>,
     pass: Cell<Option<Pass>>,
+    /// On Node 10: a shared list has just had its turn, and this is its rank if it has timers left.
+    ended_list: Cell<Option<Option<Rank>>>,
     /// The line that started the timer which is about to run, for an interval's next beat.
     chosen_source: Cell<Option<Location>>,
     /// On Node 10: a list's libuv timer is closing, which keeps poll from blocking.
@@ -219,7 +221,8 @@ impl Node {
             self.timers.lists.borrow_mut().discard_if_empty(shared_list);
             drop(timer);
             // An overdue timer becomes due now, behind the other overdue ones.
-            let overdue_start = self.timers.read_clock(self.cx.now()).saturating_sub(shared_list.duration.into());
+            let overdue_start =
+                self.timers.read_clock(self.cx.now()).saturating_sub(shared_list.duration.into());
             self.enlist(ctx, handle, start.max(overdue_start), source);
         }
     }
@@ -245,7 +248,14 @@ impl Node {
     }
 
     #[inline]
-    pub(in crate::host::node) fn next_timer(self: &Rc<Self>) -> Option<Task> {
+    pub(in crate::host::node) fn next_timer(self: &Rc<Self>, owes_drain: bool) -> Option<Task> {
+        if let Some(list) = self.timers.ended_list.take().filter(|_| owes_drain)
+            && !self.repeat_batch(list)
+        {
+            return Some(self.leftovers_task(
+                "Node 10 tries a timer list's drain again until it throws no more",
+            ));
+        }
         let slot = match self.version {
             Version::Node26 => self.seek_due(),
             Version::Node10 => self.seek_in_batch().or_else(|| self.open_batch()),
@@ -271,7 +281,7 @@ impl Node {
         while let Some(list) = lists.first().filter(|list| list.expiry <= now) {
             match lists.head(list) {
                 Some((slot, due)) if due <= now => return Some(slot),
-                _ => lists.retire_first(|| now + 1),
+                _ => _ = lists.retire_first(|| now + 1),
             }
         }
         timers.pass.set(None);
@@ -286,15 +296,29 @@ impl Node {
         let timers = &self.timers;
         let Pass { now, list } = timers.pass.get()?;
         let mut lists = timers.lists.borrow_mut();
+        let mut next_rank = None;
         if let Some(list) = list.filter(|&list| lists.first() == Some(list)) {
             match lists.head(list) {
                 Some((slot, due)) if due <= now => return Some(slot),
                 head => timers.closing.update(|closing| closing || head.is_none()),
             }
-            lists.retire_first(|| timers.read_clock(self.cx.now()) + 1);
+            next_rank = lists.retire_first(|| timers.read_clock(self.cx.now()) + 1);
         }
+        timers.ended_list.set(list.filter(|list| list.is_shared()).map(|_| next_rank));
         timers.pass.set(Some(Pass { now, list: None }));
         None
+    }
+
+    /// Node 10: enters a list again after an exception, at the present time. Returns whether a timer is due in it.
+    fn repeat_batch(&self, list: Option<Rank>) -> bool {
+        let timers = &self.timers;
+        let list = list.and_then(|list| timers.lists.borrow_mut().bring_forward(list));
+        timers.pass.set(Some(Pass { now: timers.read_clock(self.cx.now()), list }));
+        if list.is_none() {
+            timers.ended_list.set(Some(None));
+            return false;
+        }
+        self.seek_in_batch().is_some()
     }
 
     /// Node 10: goes on to the next list that has expired by the cached time. If there is none, it ends the pass.
@@ -302,6 +326,7 @@ impl Node {
         let timers = &self.timers;
         timers.pass.take()?;
         loop {
+            timers.ended_list.take();
             let list =
                 timers.lists.borrow().first().filter(|list| list.expiry <= timers.cached.get())?;
             timers.pass.set(Some(Pass { now: timers.read_clock(self.cx.now()), list: Some(list) }));
@@ -320,7 +345,16 @@ impl Node {
                 let list = self.timers.lists.borrow().first();
                 self.seek_due().is_some() && !returned && self.timers.lists.borrow().first() == list
             }
-            Version::Node10 => self.seek_in_batch().is_some(),
+            Version::Node10 => {
+                let list = self.timers.pass.get().and_then(|pass| pass.list);
+                let is_shared = list.is_some_and(Rank::is_shared);
+                if !returned && is_shared {
+                    self.timers
+                        .pass
+                        .set(Some(Pass { now: self.timers.read_clock(self.cx.now()), list }));
+                }
+                self.seek_in_batch().is_some() || !returned && !is_shared
+            }
         };
         if postpones {
             self.postpone_drain();

@@ -134,6 +134,8 @@ class MessagePort extends NodeEventTarget {
    */
   #isStarted;
   #isClosing = false;
+  /** Until the close phase, a closing port can still send. */
+  #isClosed = false;
   #hasListeners = false;
   /**
    * The only `message` listener, if it is an emitter's. It needs no event, and no dispatch.
@@ -159,7 +161,7 @@ class MessagePort extends NodeEventTarget {
    * @param {any} [transfer]
    */
   postMessage(value, transfer) {
-    if (this.#isClosing) return;
+    if (this.#isClosed) return;
     if (transfer === undefined) post(this.#handle, value);
     else sendWithTransfer(this.#handle, value, transfer);
   }
@@ -175,6 +177,7 @@ class MessagePort extends NodeEventTarget {
     this.#isClosing = true;
     ports.pause(this.#handle);
     inClosePhase(() => {
+      this.#isClosed = true;
       ports.close(this.#handle);
       open.delete(this);
       this.unref();
@@ -219,8 +222,12 @@ class MessagePort extends NodeEventTarget {
     ports.pause(this.#handle);
     /** @type {import('native:ports').Receiver} */
     const receive = (data, arrived) => {
-      if (this.#sole !== undefined) this.#sole(data);
-      else fire(this, messageEvent(data, arrived));
+      try {
+        if (this.#sole !== undefined) this.#sole(data);
+        else fire(this, messageEvent(data, arrived));
+      } catch (error) {
+        require('native:host').reportException(error);
+      }
     };
     ports.listen(this.#handle, 'drain', receive, () => this.close());
     if (!isStarted) ports.pause(this.#handle);

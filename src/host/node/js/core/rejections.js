@@ -59,11 +59,58 @@ function reportUnhandled(promise, reason) {
   else throwUncaught(asError(reason), 'unhandledRejection');
 }
 
-function reportRejections() {
+/**
+ * Rejections that have yet to be reported, in order.
+ * @type {Map<object, unknown>}
+ */
+const unhandled = new Map();
+
+/**
+ * Reported promises that have since got a handler, in order.
+ * @type {Set<object>}
+ */
+const handledLate = new Set();
+
+/** Catches up with the engine, which each listener may have given more news. */
+function collect() {
   for (const { promise, reason, handled } of takeRejections()) {
-    if (handled) reportHandled(promise);
-    else reportUnhandled(promise, reason);
+    if (!handled) unhandled.set(promise, reason);
+    else if (ids.has(promise)) handledLate.add(promise);
+    else unhandled.delete(promise);
   }
+}
+
+/** Node 10 takes the rejections one by one, so a listener can still handle a later one, and a throw loses none. */
+function reportOneByOne() {
+  const promises = [...unhandled.keys()];
+  for (const promise of promises) {
+    const reason = unhandled.get(promise);
+    if (unhandled.delete(promise)) reportUnhandled(promise, reason);
+    collect();
+  }
+  return promises.length > 0;
+}
+
+function reportAsBatch() {
+  const batch = [...unhandled];
+  unhandled.clear();
+  for (const [promise, reason] of batch) {
+    reportUnhandled(promise, reason);
+    collect();
+  }
+  return batch.length > 0;
+}
+
+/** Returns whether the drain goes on. After nothing but late handlers, Node 10's does not. */
+function reportRejections() {
+  collect();
+  const hasLateHandlers = handledLate.size > 0;
+  for (const promise of handledLate) {
+    handledLate.delete(promise);
+    reportHandled(promise);
+    collect();
+  }
+  return version === 10 ? reportOneByOne() : reportAsBatch() || hasLateHandlers;
 }
 
 module.exports = { reportRejections };
