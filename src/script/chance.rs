@@ -61,6 +61,10 @@ impl Engine {
         self.options().seed.is_some() || self.context().is_virtual()
     }
 
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "for a verdict on whether an order is guaranteed")
+    )]
     pub(crate) fn reads(&self) -> Reads {
         self.chance.reads.get()
     }

@@ -20,7 +20,7 @@ use super::held::Roots;
 use super::modules::{self, Modules};
 use super::rejections::{self, Rejections};
 use super::sources::Sources;
-use super::{NativeModule, Output, bridge, clone, inspect, raw};
+use super::{NativeModule, Output, bridge, clone, inspect, raw, shapes};
 use crate::event_loop::Context;
 
 /// The stack that a thread needs to run JavaScript. Only the part that is used costs memory.
@@ -130,6 +130,7 @@ impl Engine {
         clone::share_buffers(ctx, &self.budget);
         modules::install(ctx);
         builtins::capture_intrinsics(ctx)?;
+        self.set_state(Rc::new(shapes::examples(ctx)?));
         ctx.globals().remove("InternalError")?;
         // A worker may be terminated before it has started.
         self.despite_halt(|| errors::install(ctx).and_then(|()| chance::install(ctx)))

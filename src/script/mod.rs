@@ -23,6 +23,7 @@ mod opaque;
 mod output;
 mod raw;
 mod rejections;
+mod shapes;
 mod source;
 mod sources;
 #[cfg(test)]
