@@ -98,10 +98,11 @@ impl Heap {
 
     fn pace_collector(&mut self) {
         let runtime = self.budget.runtime.get();
+        if runtime.is_null() {
+            return;
+        }
         // SAFETY: only a live runtime allocates, and this reads a field of it.
-        if runtime.is_null()
-            || unsafe { qjs::JS_GetGCThreshold(runtime) } as usize == self.threshold
-        {
+        if unsafe { qjs::JS_GetGCThreshold(runtime) } as usize == self.threshold {
             return;
         }
         self.threshold = next_collection(self.budget.used(), self.budget.limit);

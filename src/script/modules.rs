@@ -24,9 +24,12 @@ const COMPILE_MODULE: u32 = qjs::JS_EVAL_TYPE_MODULE | qjs::JS_EVAL_FLAG_COMPILE
 #[derive(Default)]
 pub(super) struct Modules {
     hooks: Cell<Option<&'static str>>,
-    /// While `staticImports` is at work, the specifiers and types that it has met.
-    listed: RefCell<Option<Vec<(String, Option<String>)>>>,
+    /// While `staticImports` is at work, the imports that it has met.
+    listed: RefCell<Option<Vec<Request>>>,
 }
+
+/// A specifier and its `type` attribute.
+type Request = (String, Option<String>);
 
 impl Engine {
     /// Names the builtin that resolves and loads modules. It is required when the first one is needed.
@@ -62,7 +65,7 @@ fn static_imports(ctx: Ctx<'_>, text: Text) -> Result<Vec<Object<'_>>> {
     if raw::with(&scratch, |ctx| raw::eval(&ctx, RESOLVED, &text.0, 1, COMPILE_MODULE).is_err()) {
         ctx.catch();
     }
-    let to_object = |(specifier, kind): (String, Option<String>)| {
+    let to_object = |(specifier, kind): Request| {
         let request = Object::new(ctx.clone())?;
         request.set("specifier", specifier)?;
         request.set("type", kind)?;

@@ -71,9 +71,10 @@ impl Captured {
     fn append(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         let kept = &mut self.streams.lock()[stream as usize];
         match self.limit {
-            Some(limit) if kept.len() + bytes.len() > limit => {
-                Err(io::Error::other(format!("the output passed the limit of {}", bytesize::ByteSize(limit as u64))))
-            }
+            Some(limit) if kept.len() + bytes.len() > limit => Err(io::Error::other(format!(
+                "the output passed the limit of {}",
+                bytesize::ByteSize(limit as u64)
+            ))),
             _ => kept.write_all(bytes),
         }
     }
