@@ -32,7 +32,12 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> E
     let blank = Url::parse("about:blank").expect("it is a valid URL");
     let Ok(agent) = Agent::start(&cx, settings.engine_options(), site, blank, None) else {
         cx.halt(Halt::OutOfMemory);
-        return Exit { code: 1, report: event_loop.shut_down(), halted_at: None, written: Vec::new() };
+        return Exit {
+            code: 1,
+            report: event_loop.shut_down(),
+            halted_at: None,
+            written: Vec::new(),
+        };
     };
     agent.frames.browser.get_or_init(|| browser);
     cx.set_state(agent.clone());

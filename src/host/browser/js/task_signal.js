@@ -7,7 +7,7 @@ const { AbortController, AbortSignal, followSignals } = require('../../common/js
 const { fire } = require('../../common/js/dispatch.js');
 const { Event } = require('../../common/js/event.js');
 const { defineHandlers } = require('../../common/js/handlers.js');
-const { listenersChanged, listenersOf } = require('../../common/js/listeners.js');
+const { listOf, listenersChanged } = require('../../common/js/listeners.js');
 const { INTERNAL, defineInterface, isObject, toDictionary, toEnum } = require('../../common/js/webidl.js');
 
 /** @import { TaskHandle, TaskPriority } from 'native:page' */
@@ -96,7 +96,7 @@ class TaskSignal extends AbortSignal {
 
   [listenersChanged]() {
     super[listenersChanged]();
-    if (listenersOf(this, 'prioritychange').length > 0) this.#state.source?.observed.add(this);
+    if (listOf(this, 'prioritychange')) this.#state.source?.observed.add(this);
     else this.#state.source?.observed.delete(this);
   }
 }

@@ -7,7 +7,7 @@ const { fire } = require('./dispatch.js');
 const { Event } = require('./event.js');
 const { EventTarget } = require('./event_target.js');
 const { defineHandlers } = require('./handlers.js');
-const { listenersChanged, listenersOf } = require('./listeners.js');
+const { listOf, listenersChanged } = require('./listeners.js');
 const { INTERNAL, defineInterface, isObject, requireInternal, toEnforcedInteger, toSequence } = require('./webidl.js');
 
 const ABORTED = isNode ? 'This operation was aborted' : 'signal is aborted without reason';
@@ -53,7 +53,7 @@ function exception(message, name) {
 /** @param {AbortSignal} signal */
 function updateHold(signal) {
   const { derived, algorithms } = stateOf(signal);
-  if (derived) derived.link.strong = algorithms.size > 0 || listenersOf(signal, 'abort').length > 0 ? signal : null;
+  if (derived) derived.link.strong = algorithms.size > 0 || listOf(signal, 'abort') ? signal : null;
 }
 
 class AbortSignal extends EventTarget {

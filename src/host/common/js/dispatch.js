@@ -5,7 +5,7 @@
 const { invoke } = require('native:engine');
 const { isNode, reportException } = require('native:host');
 const { FLAGS, PHASES, stateOf } = require('./event.js');
-const { removeListener, tableOf } = require('./listeners.js');
+const { listOf, removeListener } = require('./listeners.js');
 
 /** @typedef {InstanceType<typeof import('./event.js').Event>} Event */
 /** @typedef {import('./event.js').EventState} EventState */
@@ -74,7 +74,7 @@ function handleEvent(event) {
  * @param {boolean | undefined} capture Which listeners run. Outside a tree, Chromium and Node run all in one pass.
  */
 function runListeners(target, event, state, phase, capture) {
-  const listeners = tableOf(target)?.[state.type];
+  const listeners = listOf(target, state.type)?.entries;
   if (listeners === undefined || state.flags & STOPPED) return;
   state.currentTarget = target;
   state.phase = phase;

@@ -2,7 +2,7 @@
 
 const { dispatch } = require('./dispatch.js');
 const { FLAGS, stateOf } = require('./event.js');
-const { addListener, findListener, removeListener } = require('./listeners.js');
+const { WithListeners, addListener, findListener, removeListener } = require('./listeners.js');
 const { defineInterface, isObject, requireArguments } = require('./webidl.js');
 
 /**
@@ -25,6 +25,11 @@ function invalidState(reason) {
 
 // A bare `addEventListener(…)` has no `this`, and means the global object.
 class EventTarget {
+  constructor() {
+    // Now, in case a script freezes the object.
+    new WithListeners(this);
+  }
+
   /**
    * @param {string} type
    * @param {any} callback

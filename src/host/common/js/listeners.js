@@ -1,7 +1,6 @@
 'use strict';
 
-// The listener lists behind `EventTarget`. A list grows in place and is copied when it shrinks, so a dispatch that
-// remembers the list and its length has a snapshot without making one.
+// The listeners behind `EventTarget`.
 
 /**
  * @typedef {object} Listener
@@ -14,16 +13,64 @@
  * @property {() => void} [forget] Lets go of the listener's abort signal.
  */
 
-/** @typedef {Record<string, Listener[] | undefined>} ListenerTable */
-
 /** A target's optional method `(type, count)`, called when a listener comes or goes. */
 const listenersChanged = Symbol('listenersChanged');
 
-/** @type {readonly Listener[]} */
-const NO_LISTENERS = Object.freeze([]);
+/** A list up to this long is searched, and a longer one indexed. */
+const SHORT_LIST = 16;
 
-/** @type {(target: object) => ListenerTable | undefined} */
-let tableOf;
+/** One target's listeners for one type. Adding, finding and removing take constant time, amortised. */
+class ListenerList {
+  /**
+   * It only grows, or is replaced. So a dispatch that remembers it and its length has a snapshot without making one.
+   * @type {Listener[]}
+   */
+  entries = [];
+
+  /** How many entries have not been removed. */
+  size = 0;
+
+  /** @type {[bubbling: Map<unknown, Listener>, capturing: Map<unknown, Listener>] | undefined} */
+  #index;
+
+  /** @param {Listener} listener */
+  add(listener) {
+    this.entries.push(listener);
+    this.size++;
+    this.#index?.[+listener.capture].set(listener.callback, listener);
+  }
+
+  /**
+   * @param {unknown} callback
+   * @param {boolean} capture
+   */
+  find(callback, capture) {
+    if (this.#index === undefined) {
+      if (this.size <= SHORT_LIST) return this.live().find((it) => it.callback === callback && it.capture === capture);
+      this.#index = [new Map(), new Map()];
+      for (const listener of this.live()) this.#index[+listener.capture].set(listener.callback, listener);
+    }
+    return this.#index[+capture].get(callback);
+  }
+
+  /** @param {Listener} listener */
+  remove(listener) {
+    listener.removed = true;
+    this.#index?.[+listener.capture].delete(listener.callback);
+    if (--this.size * 2 < this.entries.length) this.live();
+  }
+
+  /** Drops the removed entries. */
+  live() {
+    if (this.size < this.entries.length) this.entries = this.entries.filter((listener) => !listener.removed);
+    return this.entries;
+  }
+}
+
+/** @typedef {Record<string, ListenerList | undefined>} ListenerTable */
+
+/** @type {(target: object, type: string) => ListenerList | undefined} */
+let listOf;
 
 /** A constructor that returns its argument, so that a subclass adds its private fields to that object. */
 class Adopter {
@@ -33,22 +80,23 @@ class Adopter {
   }
 }
 
-/** Gives a target its table on first use. The global object and DOM nodes never run `EventTarget`'s constructor. */
+/** Gives an object room for listeners. The global object and DOM nodes never run `EventTarget`'s constructor. */
 class WithListeners extends Adopter {
-  /** @type {ListenerTable} */
-  #table = Object.create(null);
+  /** @type {ListenerTable | undefined} */
+  #table;
 
   static {
-    tableOf = (target) => (#table in target ? target.#table : undefined);
+    listOf = (target, type) => (#table in target ? target.#table?.[type] : undefined);
   }
 
-  /** @param {object} target */
-  static ensureTable(target) {
-    return tableOf(target) ?? new WithListeners(target).#table;
+  /**
+   * @param {object} target
+   * @returns {ListenerTable}
+   */
+  static tableOf(target) {
+    return ((#table in target ? target : new WithListeners(target)).#table ??= Object.create(null));
   }
 }
-
-const { ensureTable } = WithListeners;
 
 /**
  * @param {object} target
@@ -56,7 +104,7 @@ const { ensureTable } = WithListeners;
  * @returns {readonly Listener[]}
  */
 function listenersOf(target, type) {
-  return tableOf(target)?.[type] ?? NO_LISTENERS;
+  return listOf(target, type)?.live() ?? [];
 }
 
 /**
@@ -66,7 +114,7 @@ function listenersOf(target, type) {
  * @param {boolean} capture
  */
 function findListener(target, type, callback, capture) {
-  return listenersOf(target, type).find((listener) => listener.callback === callback && listener.capture === capture);
+  return listOf(target, type)?.find(callback, capture);
 }
 
 /**
@@ -78,8 +126,9 @@ function findListener(target, type, callback, capture) {
  */
 function addListener(target, type, callback, capture = false, once = false, passive = false) {
   const listener = { callback, capture, once, passive, removed: false };
-  const count = (ensureTable(target)[type] ??= []).push(listener);
-  target[listenersChanged]?.(type, count);
+  const list = (WithListeners.tableOf(target)[type] ??= new ListenerList());
+  list.add(listener);
+  target[listenersChanged]?.(type, list.size);
   return listener;
 }
 
@@ -89,21 +138,12 @@ function addListener(target, type, callback, capture = false, once = false, pass
  * @param {Listener} listener
  */
 function removeListener(target, type, listener) {
-  if (listener.removed) return;
-  listener.removed = true;
+  const list = listOf(target, type);
+  if (listener.removed || list === undefined) return;
+  list.remove(listener);
   listener.forget?.();
-  const table = ensureTable(target);
-  const list = listenersOf(target, type);
-  if (list.length === 1) delete table[type];
-  else table[type] = list.toSpliced(list.indexOf(listener), 1);
-  target[listenersChanged]?.(type, list.length - 1);
+  if (list.size === 0) delete WithListeners.tableOf(target)[type];
+  target[listenersChanged]?.(type, list.size);
 }
 
-module.exports = {
-  addListener,
-  findListener,
-  listenersChanged,
-  listenersOf,
-  removeListener,
-  tableOf,
-};
+module.exports = { WithListeners, addListener, findListener, listOf, listenersChanged, listenersOf, removeListener };
