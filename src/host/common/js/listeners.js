@@ -146,4 +146,18 @@ function removeListener(target, type, listener) {
   target[listenersChanged]?.(type, list.size);
 }
 
-module.exports = { WithListeners, addListener, findListener, listOf, listenersChanged, listenersOf, removeListener };
+/** @param {object} target */
+function typesOf(target) {
+  return Object.keys(WithListeners.tableOf(target));
+}
+
+module.exports = {
+  WithListeners,
+  addListener,
+  findListener,
+  listOf,
+  listenersChanged,
+  listenersOf,
+  removeListener,
+  typesOf,
+};

@@ -11,7 +11,7 @@ const {
   listenersChanged,
   listenersOf,
   removeListener,
-  tableOf,
+  typesOf,
 } = require('../../../common/js/listeners.js');
 const { registerPort, send, setPortFactory } = require('../../../common/js/transfer.js');
 
@@ -93,7 +93,7 @@ class NodeEventTarget extends EventTarget {
   }
 
   eventNames() {
-    return Object.keys(tableOf(this) ?? {});
+    return typesOf(this);
   }
 
   /** @param {string} type */
