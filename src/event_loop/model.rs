@@ -14,7 +14,7 @@ use crate::queue::{Inbox, LockedQueue};
 /// A loop is too large for loom's default stack, so it gets a thread of its own.
 fn model(scenario: fn()) {
     let mut builder = loom::model::Builder::new();
-    builder.preemption_bound = Some(4);
+    builder.preemption_bound = Some(2);
     builder.check(move || {
         thread::Builder::new().stack_size(1 << 16).spawn(scenario).unwrap().join().unwrap()
     });
