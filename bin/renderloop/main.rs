@@ -3,9 +3,12 @@
 mod arguments;
 mod commands;
 mod failure;
+mod output;
+mod progress;
 mod signals;
 
 use clap::Parser;
+use renderloop::{ipc, lab, renderer};
 
 use commands::Command;
 
@@ -26,6 +29,6 @@ const EXAMPLES: &str = "Examples:
   renderloop run page.html --input clicks.input";
 
 fn main() {
-    renderloop::renderer::run_child_peer();
+    ipc::serve_if_child(&[renderer::PEERS, lab::PEERS].concat());
     std::process::exit(Cli::parse().command.execute().unwrap_or_else(failure::Failure::report));
 }

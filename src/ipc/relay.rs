@@ -76,7 +76,8 @@ impl Relay {
         if self.is_timed { self.stamp.time } else { self.link.family.now() }
     }
 
-    fn flush(&mut self) {
+    /// Puts the tasks so far in their queues now, and not at the end of the frame.
+    pub fn flush(&mut self) {
         let turned_away = self.submit();
         self.link.counters.get(Counter::TurnedAway).fetch_add(turned_away, Release);
     }

@@ -11,5 +11,9 @@ mod process;
 pub(crate) use clock::monotonic_nanos;
 pub(crate) use counters::SharedCounters;
 pub(crate) use lifeline::{Lifeline, is_socket};
+#[cfg(feature = "lab")]
+pub(crate) use process::cpu_time_with_children;
 #[cfg(feature = "js")]
-pub(crate) use process::{LAST_SIGNAL, cpu_times, identity, parent_pid, resident_bytes, send_signal};
+pub(crate) use process::{
+    LAST_SIGNAL, cpu_times, identity, parent_pid, resident_bytes, send_signal,
+};

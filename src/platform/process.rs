@@ -20,10 +20,20 @@ pub(crate) fn parent_pid() -> u32 {
 
 /// The processor time used so far, in the program and in the system.
 pub(crate) fn cpu_times() -> [Duration; 2] {
+    cpu_times_of(libc::RUSAGE_SELF)
+}
+
+/// All processor time used so far, with that of the children that have been waited for.
+#[cfg(feature = "lab")]
+pub(crate) fn cpu_time_with_children() -> Duration {
+    [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].into_iter().flat_map(cpu_times_of).sum()
+}
+
+fn cpu_times_of(who: libc::c_int) -> [Duration; 2] {
     let mut usage = MaybeUninit::<libc::rusage>::zeroed();
     // SAFETY: the pointer is valid, and all zeros is a valid `rusage` should the call fail.
     let usage = unsafe {
-        libc::getrusage(libc::RUSAGE_SELF, usage.as_mut_ptr());
+        libc::getrusage(who, usage.as_mut_ptr());
         usage.assume_init()
     };
     [usage.ru_utime, usage.ru_stime]

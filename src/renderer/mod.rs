@@ -47,7 +47,7 @@ use crate::script::THREAD_STACK_SIZE;
 use control::{Control, EndGuard};
 pub use options::{Options, StartError};
 pub use outcome::{Cause, Outcome};
-pub use page::run_child_peer;
+pub use page::PEERS;
 use page::{Page, PageOwner};
 
 /// A program that is running. Dropping it halts the program, and joins its threads.

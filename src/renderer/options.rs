@@ -45,7 +45,7 @@ pub struct Options {
     pub leak_heap: bool,
 
     /// For a page: whether its peers are threads or processes. A program that chooses processes must call
-    /// [`run_child_peer`](super::run_child_peer).
+    /// [`serve_if_child`](crate::ipc::serve_if_child) with [`PEERS`](super::PEERS).
     pub peers: Placement,
     /// For a page: what happens to it, in the order of the times.
     pub input: Vec<Step>,

@@ -17,17 +17,15 @@ use crate::host::peers::{Delivery, Exchange, PageHandler};
 use crate::host::protocol::{
     Call, Navigation, NetworkError, Request, Response, ToBrowser, ToNetwork,
 };
-use crate::ipc::{self, IoThread, Link, Message, Peer, PeerEntry, Placement, Refusal};
+use crate::ipc::{IoThread, Link, Message, Peer, PeerEntry, Placement, Refusal};
 use crate::peers::browser::{self, Browser};
 use crate::peers::network::{self, Network};
 use crate::peers::{Action, Receipt, Site, Storage};
 use crate::script::{Output, Stream};
 
-/// If this process was started as a page's peer, runs that peer and exits. A program that asks for
-/// [`Placement::Process`] calls this first in `main`.
-pub fn run_child_peer() {
-    ipc::serve_if_child(&[PeerEntry::of::<Browser>(), PeerEntry::of::<Network>()]);
-}
+/// A page's peers. A program that asks for [`Placement::Process`] gives them to
+/// [`serve_if_child`](crate::ipc::serve_if_child), first in `main`.
+pub const PEERS: &[PeerEntry] = &[PeerEntry::of::<Browser>(), PeerEntry::of::<Network>()];
 
 pub(super) struct Page {
     pub control: Arc<Control>,

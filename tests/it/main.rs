@@ -14,6 +14,8 @@ mod conformance;
 mod console;
 #[cfg(feature = "cli")]
 mod network;
+#[cfg(feature = "cli")]
+mod node_host;
 #[cfg(feature = "js")]
 mod renderer;
 #[cfg(feature = "cli")]
@@ -24,5 +26,7 @@ mod node_io;
 mod sandbox;
 #[cfg(feature = "cli")]
 mod stopping;
+#[cfg(feature = "cli")]
+mod stress;
 #[cfg(feature = "cli")]
 mod support;

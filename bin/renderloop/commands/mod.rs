@@ -3,6 +3,7 @@
 mod compare;
 mod completions;
 mod run;
+mod stress;
 
 use crate::failure::Failure;
 
@@ -10,6 +11,7 @@ use crate::failure::Failure;
 pub enum Command {
     Run(Box<run::Run>),
     Compare(Box<compare::Compare>),
+    Stress(stress::Stress),
     Completions(completions::Completions),
 }
 
@@ -19,6 +21,7 @@ impl Command {
         match self {
             Self::Run(command) => command.execute(),
             Self::Compare(command) => command.execute(),
+            Self::Stress(command) => command.execute(),
             Self::Completions(command) => command.execute(),
         }
     }

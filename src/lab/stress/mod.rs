@@ -1,0 +1,26 @@
+//! The contention lab: producers flood the real event loop through a queue, and every message is
+//! checked on arrival.
+//!
+//! ```
+//! use renderloop::lab::stress::{Contender, Plan};
+//! use renderloop::queue::NaiveQueue;
+//!
+//! // Any `Queue` will do here.
+//! let mine = Contender::new("mine", |capacity| Box::new(NaiveQueue::new(capacity)));
+//! let plan = Plan { queues: vec![mine], producers: vec![2], messages: Some(1000), ..Plan::default() };
+//! let results = plan.run(|_| true)?;
+//! assert!(results.is_sound());
+//! println!("{}{}", results.table(), results.verdict());
+//! # Ok::<(), renderloop::lab::stress::StressError>(())
+//! ```
+
+mod page;
+mod plan;
+mod producer;
+mod results;
+mod tally;
+mod trial;
+
+pub use plan::{Contender, Load, Plan, Progress, StressError, Via};
+pub(super) use producer::Producer;
+pub use results::{Percentiles, Results, Row};
