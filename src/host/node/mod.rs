@@ -185,6 +185,7 @@ impl Node {
         self.immediates.keep_alive()
             || self.timers.referenced() > 0
             || self.cx.is_kept_alive()
+            || self.timers.is_closing()
             || !self.phases.is_empty()
     }
 

@@ -234,8 +234,10 @@ impl Libuv {
         }
         self.start_up_tasks = 0;
         let task = self.node.phases.ports.borrow_mut().next_woken();
-        if task.is_none() {
-            self.leave_poll(0);
+        match task {
+            // Each message has its own drain, and a port with none to deliver has no drain.
+            Some(_) => self.node.postpone_drain(),
+            None => self.leave_poll(0),
         }
         task
     }

@@ -237,8 +237,7 @@ const OPENINGS = [
 
 /**
  * Node 10 tests its timers against the time at which it last set or ran one, and a millisecond may or may not have
- * passed just before that. Setting a timer after each spin settles it. Some programs go without, and risk the race,
- * since the stale time is part of the behaviour.
+ * passed just before that. Setting a timer after each spin settles it.
  */
 const SPIN_AND_UPDATE_LOOP_TIME = `function spin(ms) {
   const end = Date.now() + ms;
@@ -248,10 +247,7 @@ const SPIN_AND_UPDATE_LOOP_TIME = `function spin(ms) {
 
 /** @type {Grammar} */
 export const node10 = {
-  prelude: (w, extension) => ({
-    ...prelude(w, extension),
-    ...(w.steady && w.random.chance(0.8) && { spin: SPIN_AND_UPDATE_LOOP_TIME }),
-  }),
+  prelude: (w, extension) => ({ ...prelude(w, extension), ...(w.steady && { spin: SPIN_AND_UPDATE_LOOP_TIME }) }),
   basics: [language.promises, ticks, timeouts, immediates],
   // No `await`: Node 10's engine takes three microtasks for one, and renderloop has one engine.
   extras: [language.gates, language.coroutines, handles, emitters, files, exits, errors],

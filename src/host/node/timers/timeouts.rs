@@ -48,7 +48,7 @@ pub(in crate::host::node) struct Timers {
     ended_list: Cell<Option<Option<Rank>>>,
     /// The line that started the timer which is about to run, for an interval's next beat.
     chosen_source: Cell<Option<Location>>,
-    /// On Node 10: a list's libuv timer is closing, which keeps poll from blocking.
+    /// On Node 10: a list's libuv timer is closing, which keeps the loop alive and poll from blocking.
     closing: Cell<bool>,
     referenced: Cell<usize>,
     last_id: Cell<u32>,
@@ -60,6 +60,11 @@ impl Timers {
     #[inline]
     pub fn referenced(&self) -> usize {
         self.referenced.get()
+    }
+
+    #[inline]
+    pub fn is_closing(&self) -> bool {
+        self.closing.get()
     }
 
     #[inline]

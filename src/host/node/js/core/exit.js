@@ -35,7 +35,6 @@ function setExitCode(code) {
 const exitCode = () => state.exitCode ?? 0;
 
 function emitExit() {
-  if (state.exiting) return;
   state.exiting = true;
   native.beginExit();
   state.process?.emit('exit', exitCode());
@@ -56,7 +55,7 @@ function finalCode() {
 function exit(...code) {
   const isGiven = require('native:node').version === 10 ? code[0] !== undefined : code.length > 0;
   if (isGiven) setExitCode(code[0]);
-  emitExit();
+  if (!state.exiting) emitExit();
   native.exit(exitCode());
 }
 
@@ -74,7 +73,7 @@ function offerUncaught(error, origin) {
   if (state.process?.emit('uncaughtException', error, origin)) return undefined;
   if (!state.exiting) state.exitCode = UNCAUGHT_ERROR;
   try {
-    emitExit();
+    if (!state.exiting) emitExit();
   } catch {
     // The first error is the one to report.
   }

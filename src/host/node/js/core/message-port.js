@@ -134,8 +134,6 @@ class MessagePort extends NodeEventTarget {
    */
   #isStarted;
   #isClosing = false;
-  /** Until the close phase, a closing port can still send. */
-  #isClosed = false;
   #hasListeners = false;
   /**
    * The only `message` listener, if it is an emitter's. It needs no event, and no dispatch.
@@ -161,7 +159,7 @@ class MessagePort extends NodeEventTarget {
    * @param {any} [transfer]
    */
   postMessage(value, transfer) {
-    if (this.#isClosed) return;
+    if (this.#isClosing) return;
     if (transfer === undefined) post(this.#handle, value);
     else sendWithTransfer(this.#handle, value, transfer);
   }
@@ -177,7 +175,6 @@ class MessagePort extends NodeEventTarget {
     this.#isClosing = true;
     ports.pause(this.#handle);
     inClosePhase(() => {
-      this.#isClosed = true;
       ports.close(this.#handle);
       open.delete(this);
       this.unref();
