@@ -83,10 +83,14 @@ impl<'js> NodeRef<'js> {
                 Some(mem::replace(&mut attributes[position].value, value))
             }
             (Some(position), None) => Some(attributes.remove(position).value),
-            (None, value) => {
-                attributes.extend(value.map(|value| Attribute { name, value }));
+            (None, Some(value)) => {
+                let is_style = |last: &Attribute<'js>| last.name.local == local_name!("style");
+                let yields = self.style_stays_last.get() && attributes.last().is_some_and(is_style);
+                let place = attributes.len() - usize::from(yields);
+                attributes.insert(place, Attribute { name, value });
                 None
             }
+            (None, None) => None,
         }
     }
 }

@@ -152,6 +152,8 @@ pub(super) struct Node<'js> {
     pub(super) reactive: bool,
     pub(super) links: Links<'js>,
     pub(super) attributes: RefCell<Vec<Attribute<'js>>>,
+    /// Chromium adds the attribute for a `style` object only when it is looked at, so until then others go before it.
+    pub(super) style_stays_last: Cell<bool>,
     /// The content of a text or comment, or a doctype's name.
     pub(super) data: Slot<JsString<'js>>,
     /// What the JavaScript half remembers about this node, if anything.
@@ -221,6 +223,7 @@ impl<'js> NodeRef<'js> {
                 ..Links::default()
             },
             attributes: RefCell::default(),
+            style_stays_last: Cell::new(false),
             data: Slot(Cell::new(data)),
             state: Slot::default(),
             ids: is_document.then(Box::default),

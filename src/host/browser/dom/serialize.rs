@@ -54,6 +54,7 @@ fn start(writer: &mut Writer, node: &NodeRef<'_>) -> Result<()> {
             _ => writer.write_text(data),
         })??);
     }
+    node.style_stays_last.set(false);
     let attributes = node.attributes.borrow();
     let values = attributes
         .iter()

@@ -58,7 +58,7 @@ const forwardToControl = unlessCanceled((label, event) => {
   if (control === null || contains(control, target) || (isElement(target) && nearest(target, INTERACTIVE) !== label))
     return;
   const trusted = (flags & events.FLAGS.TRUSTED) !== 0;
-  if (trusted) require('./focus.js').focus(control);
+  require('./focus.js').focus(control);
   click(control, trusted, fieldsOf(event));
 });
 

@@ -107,11 +107,12 @@ function isText(node) {
 function splitText(node, offset) {
   const tail = createText(documentOf(node), substring(node, offset, Infinity));
   const parent = parentOf(node);
+  // Chromium reports the shorter text first, unlike the standard.
+  replaceData(node, offset, Infinity, '', parent === null);
   if (parent !== null) {
     insert(parent, tail, nextOf(node));
     listeners.ranges?.textSplit(node, offset, tail);
   }
-  replaceData(node, offset, Infinity, '');
   return tail;
 }
 

@@ -94,6 +94,8 @@ declare module 'native:dom' {
   export function getAttributeNS(element: Node, name: string, namespace: string | null): string | null;
   export function findAttribute(element: Node, qualifiedName: string): AttributeName | undefined;
   export function attributeNames(element: Node): AttributeName[];
+  /** Keeps a `style` attribute that was just added behind any added later, until the attributes are listed. */
+  export function keepStyleLast(element: Node): void;
   export function hasHandlerAttribute(element: Node): boolean;
   /** Sets an attribute, or with `null` removes it. Returns its old value. */
   export function putAttribute(

@@ -132,7 +132,7 @@ function splice(parent, added, removed, next) {
   if (!page.dirty) touch(parent);
   // Scripts run only now, with the tree complete.
   if (tagOf(parent).reactive && added.length > 0) require('./reactions.js').childrenAdded(parent);
-  connected?.flat().forEach(require('./reactions.js').connected);
+  if (connected !== undefined) require('./reactions.js').allConnected(connected.flat());
 }
 
 /** @type {(parent: Node, node: Node, child: Node | null) => Node} */
@@ -153,18 +153,18 @@ function replace(parent, node, child) {
 
 /** @type {(parent: Node, node: Node | null) => void} */
 function replaceAll(parent, node) {
-  const added = node === null ? NONE : takeNodes(node);
+  const added = node === null ? NONE : parentOf(node) === parent ? [node] : takeNodes(node);
   splice(parent, added, firstChildOf(parent) === null ? NONE : childrenOf(parent), null);
 }
 
-/** Replaces `count` code units of a text or comment. @type {(node: Node, offset: number, count: number, text: string) => void} */
-function replaceData(node, offset, count, text) {
+/** Replaces `count` code units of a text or comment. @type {(node: Node, offset: number, count: number, text: string, movesRanges?: boolean) => void} */
+function replaceData(node, offset, count, text, movesRanges = true) {
   const old = dom.dataOf(node);
   if (offset > old.length)
     throw domError('IndexSizeError', `The offset ${offset} is past the node's length, ${old.length}.`);
   if (nearestWatched(node) !== null) listeners.observers?.dataChanged(node, old);
   dom.setData(node, offset === old.length ? old + text : old.slice(0, offset) + text + old.slice(offset + count));
-  listeners.ranges?.dataReplaced(node, offset, count, text.length);
+  if (movesRanges) listeners.ranges?.dataReplaced(node, offset, count, text.length);
   if (!page.dirty) touch(node);
 }
 

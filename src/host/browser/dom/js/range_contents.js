@@ -10,6 +10,7 @@ const {
   dataOf,
   documentOf,
   indexOf,
+  lastChildOf,
   parentOf,
   setData,
 } = require('native:dom');
@@ -56,8 +57,9 @@ function collect(parent, start, end, take) {
   /** @type {(node: Node) => Node} */
   const shellOf = (node) => (hasData(node) ? parent : insert(parent, clone(node, documentOf(node), false), null));
   if (first) collect(shellOf(first), start, { node: first, offset: lengthOf(first) }, take);
-  for (const node of whole) insert(parent, take ? node : clone(node, documentOf(node), true), null);
   if (last) collect(shellOf(last), { node: last, offset: 0 }, end, take);
+  const next = last ? lastChildOf(parent) : null;
+  for (const node of whole) insert(parent, take ? node : clone(node, documentOf(node), true), next);
 }
 
 /** @type {(start: Point, end: Point, take: boolean) => Node} */

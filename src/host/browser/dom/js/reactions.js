@@ -83,6 +83,12 @@ function connected(element) {
   }
 }
 
+/** Of several checked radio buttons that arrive together, the last stays checked. @param {Node[]} elements */
+function allConnected(elements) {
+  elements.filter((element) => tagOf(element).html === 'input').reverse().forEach(connected);
+  elements.forEach(connected);
+}
+
 /** @param {Node} element */
 function childrenAdded(element) {
   if (tagOf(element).html === 'script') scripts().prepareInserted(element);
@@ -109,4 +115,4 @@ function attributeChanged(element, name, value, old) {
   }
 }
 
-module.exports = { attributeChanged, childrenAdded, connected, created };
+module.exports = { allConnected, attributeChanged, childrenAdded, connected, created };

@@ -2,7 +2,7 @@
 
 // An element's `style`. The attribute is the truth, and is parsed again whenever it has changed.
 
-const { getAttribute, parseDeclarations, stateOf } = require('native:dom');
+const { getAttribute, keepStyleLast, parseDeclarations, stateOf } = require('native:dom');
 const { INTERNAL, defineInterface, requireInternal } = require('../../../common/js/webidl.js');
 const { PROPERTIES } = require('./css_properties.js');
 const { domError } = require('./errors.js');
@@ -61,7 +61,9 @@ function declarationsOf(element) {
 function store(element, declarations) {
   const state = stateOf(element);
   state.declarations = declarations;
+  const isNew = getAttribute(element, 'style') === null;
   changeAttribute(element, 'style', (state.styleText = serialize(declarations)));
+  if (isNew) keepStyleLast(element);
 }
 
 /** An empty value removes the property, and an invalid one changes nothing. @type {(element: Node, name: string, given: unknown, important?: boolean) => void} */

@@ -52,8 +52,7 @@ class Tokens {
 
   /** @param {readonly string[]} tokens */
   write(tokens) {
-    if (tokens.length > 0 || getAttribute(this.element, this.name) !== null)
-      changeAttribute(this.element, this.name, tokens.join(' '));
+    changeAttribute(this.element, this.name, tokens.join(' '));
   }
 
   size() {
@@ -102,6 +101,7 @@ class DOMTokenList {
   /** @param {string[]} values */
   remove(...values) {
     const [removed, tokens] = [values.map(toToken), tokensOf(this)];
+    if (getAttribute(tokens.element, tokens.name) === null) return;
     tokens.write(tokens.read().filter((token) => !removed.includes(token)));
   }
 
