@@ -13,7 +13,11 @@ mod conformance;
 #[cfg(feature = "cli")]
 mod console;
 #[cfg(feature = "cli")]
+mod dom;
+#[cfg(feature = "cli")]
 mod network;
+#[cfg(feature = "cli")]
+mod page;
 #[cfg(feature = "cli")]
 mod node_host;
 #[cfg(feature = "js")]

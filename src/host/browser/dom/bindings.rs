@@ -158,7 +158,8 @@ fn attributes<'js>(exports: &Exports<'js>) -> Result<()> {
             element.attribute_named(name).map(|attribute| name_parts(&attribute.name))
         })
     })?;
-    exports.function("keepStyleLast", |element: NodeRef<'js>| element.style_stays_last.set(true))?;
+    exports
+        .function("keepStyleLast", |element: NodeRef<'js>| element.style_stays_last.set(true))?;
     exports.function("attributeNames", |element: NodeRef<'js>| {
         element.style_stays_last.set(false);
         element

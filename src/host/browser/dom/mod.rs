@@ -8,6 +8,7 @@ mod bindings;
 mod builder;
 mod css;
 mod globals;
+mod heap_box;
 mod ids;
 mod named;
 mod node;

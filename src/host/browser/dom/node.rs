@@ -12,6 +12,7 @@ use rquickjs::class::{Trace, Tracer};
 use rquickjs::{Class, Ctx, Exception, FromJs, IntoJs, Object, Result, String as JsString, Value};
 
 use super::attributes::Attribute;
+use super::heap_box::HeapBox;
 use super::ids::IdIndex;
 
 /// Lets a type whose only lifetime is `'js` live inside a JavaScript object.
@@ -161,7 +162,6 @@ pub(super) struct Node<'js> {
     /// Only a document has one.
     pub(super) ids: Option<Box<IdIndex<'js>>>,
 }
-js_class!(Node, Readable);
 
 impl<'js> Trace<'js> for Node<'js> {
     fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
@@ -199,9 +199,19 @@ impl Node<'_> {
     }
 }
 
+/// What a node's JavaScript object holds.
+struct Owner<'js>(HeapBox<Node<'js>>);
+js_class!(Owner, Readable);
+
+impl<'js> Trace<'js> for Owner<'js> {
+    fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
+        self.0.trace(tracer);
+    }
+}
+
 /// A counted reference to a node. Two are equal if they are the same node.
 #[derive(Clone, PartialEq)]
-pub(super) struct NodeRef<'js>(Class<'js, Node<'js>>);
+pub(super) struct NodeRef<'js>(Class<'js, Owner<'js>>);
 
 impl<'js> NodeRef<'js> {
     /// Makes a node that belongs to `document`, or else is a document.
@@ -228,7 +238,8 @@ impl<'js> NodeRef<'js> {
             state: Slot::default(),
             ids: is_document.then(Box::default),
         };
-        Class::instance_proto(node, shared.prototype.clone()).map(Self)
+        Class::instance_proto(Owner(HeapBox::new(tag.ctx(), node)?), shared.prototype.clone())
+            .map(Self)
     }
 
     pub(super) fn cast(value: &Value<'js>) -> Option<Self> {
@@ -244,7 +255,7 @@ impl<'js> Deref for NodeRef<'js> {
     type Target = Node<'js>;
 
     fn deref(&self) -> &Node<'js> {
-        let node: *const Node<'js> = &*self.0.borrow();
+        let node: *const Node<'js> = &*self.0.borrow().0;
         // SAFETY: the node is boxed inside the object that `self` keeps alive, and a `Readable` class is never
         // borrowed mutably, so the borrow's guard protects nothing.
         unsafe { &*node }

@@ -14,7 +14,10 @@ const { PointerEvent, fieldsOf, isMouseEvent } = require('./ui_events.js');
 
 /** @import { Node } from 'native:dom' */
 /** @typedef {InstanceType<typeof events.Event>} Event */
-/** Runs before the listeners, and returns what to do after them. @typedef {(element: Node, event: Event) => (canceled: boolean) => void} Behavior */
+/**
+ * Runs before the listeners, and returns what to do after them.
+ * @typedef {(element: Node, event: Event) => (canceled: boolean) => void} Behavior
+ */
 
 const INTERACTIVE = 'a[href], button, details, input, label, select, textarea';
 
@@ -27,7 +30,10 @@ function announceChange(control) {
   fireSimple(control, 'change', { bubbles: true });
 }
 
-/** A box is checked during the click's listeners already, and is put back if they cancel it. @type {Behavior} */
+/**
+ * A box is checked during the click's listeners already, and is put back if they cancel it.
+ * @type {Behavior}
+ */
 function check(input) {
   const state = stateOf(input);
   const [was, { indeterminate }] = [controls.isChecked(input), state];
@@ -101,7 +107,10 @@ function beginActivation(path, event) {
   }
 }
 
-/** A click that no mouse made: a script's, a key's or a label's. @type {(element: Node, trusted: boolean, cause?: object) => void} */
+/**
+ * A click that no mouse made: a script's, a key's or a label's.
+ * @type {(element: Node, trusted: boolean, cause?: object) => void}
+ */
 function click(element, trusted, cause) {
   const state = stateOf(element);
   if (state.clicking || controls.isDisabled(element)) return;

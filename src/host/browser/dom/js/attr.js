@@ -13,7 +13,10 @@ const { ATTRIBUTE, plainTag, toNamespace } = require('./tags.js');
 /** @typedef {import('native:dom').Node} AnyNode */
 /** @import { AttributeName } from 'native:dom' */
 
-/** The value is the owner's while there is one. @type {(attr: AnyNode) => { name: AttributeName, owner: AnyNode | null, text: string }} */
+/**
+ * The value is the owner's while there is one.
+ * @type {(attr: AnyNode) => { name: AttributeName, owner: AnyNode | null, text: string }}
+ */
 const partsOf = /** @type {any} */ (stateOf);
 
 /** @type {(element: AnyNode) => Map<string, AnyNode>} */
@@ -107,14 +110,20 @@ function attrIn(element, namespace, name) {
   );
 }
 
-/** Leaves the `Attr` of a removed attribute with its last value. @type {(element: AnyNode, name: string, namespace: string | null, text: string) => void} */
+/**
+ * Leaves the `Attr` of a removed attribute with its last value.
+ * @type {(element: AnyNode, name: string, namespace: string | null, text: string) => void}
+ */
 function release(element, name, namespace, text) {
   const attr = attrsOf(element).get(keyOf(name, namespace));
   if (attr) Object.assign(stateOf(attr), { owner: null, text });
   attrsOf(element).delete(keyOf(name, namespace));
 }
 
-/** Returns the `Attr` that it replaces. @type {(element: AnyNode, attr: AnyNode) => AnyNode | null} */
+/**
+ * Returns the `Attr` that it replaces.
+ * @type {(element: AnyNode, attr: AnyNode) => AnyNode | null}
+ */
 function attach(element, attr) {
   if (tagOf(attr).nodeType !== ATTRIBUTE) throw new TypeError("The value is not of type 'Attr'.");
   const parts = partsOf(attr);
@@ -151,7 +160,10 @@ class NamedNodeMap {
     return attrNamed(ownerOf(this), `${name}`);
   }
 
-  /** @param {string | null} namespace @param {string} name */
+  /**
+   * @param {string | null} namespace
+   * @param {string} name
+   */
   getNamedItemNS(namespace, name) {
     return attrIn(ownerOf(this), toNamespace(namespace), `${name}`);
   }
@@ -171,7 +183,10 @@ class NamedNodeMap {
     return detach(ownerOf(this), attrNamed(ownerOf(this), `${name}`));
   }
 
-  /** @param {string | null} namespace @param {string} name */
+  /**
+   * @param {string | null} namespace
+   * @param {string} name
+   */
   removeNamedItemNS(namespace, name) {
     return detach(ownerOf(this), attrIn(ownerOf(this), toNamespace(namespace), `${name}`));
   }

@@ -33,7 +33,10 @@ class CharacterData extends Node {
     return dataOf(this).length;
   }
 
-  /** @param {number} offset @param {number} count */
+  /**
+   * @param {number} offset
+   * @param {number} count
+   */
   substringData(offset, count) {
     return substring(this, offset >>> 0, count >>> 0);
   }
@@ -44,17 +47,27 @@ class CharacterData extends Node {
     replaceData(this, dataOf(this).length, 0, text);
   }
 
-  /** @param {number} offset @param {string} data */
+  /**
+   * @param {number} offset
+   * @param {string} data
+   */
   insertData(offset, data) {
     replaceData(this, offset >>> 0, 0, `${data}`);
   }
 
-  /** @param {number} offset @param {number} count */
+  /**
+   * @param {number} offset
+   * @param {number} count
+   */
   deleteData(offset, count) {
     replaceData(this, offset >>> 0, count >>> 0, '');
   }
 
-  /** @param {number} offset @param {number} count @param {string} data */
+  /**
+   * @param {number} offset
+   * @param {number} count
+   * @param {string} data
+   */
   replaceData(offset, count, data) {
     replaceData(this, offset >>> 0, count >>> 0, `${data}`);
   }
@@ -116,7 +129,10 @@ function splitText(node, offset) {
   return tail;
 }
 
-/** Joins neighbouring texts and drops empty ones. Chromium reports each join as a change of its own. @param {AnyNode} root */
+/**
+ * Joins neighbouring texts and drops empty ones. Chromium reports each join as a change of its own.
+ * @param {AnyNode} root
+ */
 function normalize(root) {
   for (let node = following(root, root); node !== null;) {
     const current = node;

@@ -13,7 +13,10 @@ const { ELEMENT } = require('./tags.js');
 /** Gives a list's items. A symbol, because a private field cannot be read through a proxy. */
 const ITEMS = Symbol('items');
 
-/** The array index that a property key spells, or -1. @param {string | symbol} key */
+/**
+ * The array index that a property key spells, or -1.
+ * @param {string | symbol} key
+ */
 function toIndex(key) {
   if (typeof key !== 'string') return -1;
   const index = +key >>> 0;
@@ -43,7 +46,10 @@ const INDEXING = {
   },
 };
 
-/** Makes an instance of a list interface whose indices and names are looked up at each use. @type {(type: Function, items: Items) => any} */
+/**
+ * Makes an instance of a list interface whose indices and names are looked up at each use.
+ * @type {(type: Function, items: Items) => any}
+ */
 function liveList({ prototype }, items) {
   return new Proxy(Object.create(prototype, { [ITEMS]: { value: items, configurable: true } }), INDEXING);
 }
@@ -51,7 +57,10 @@ function liveList({ prototype }, items) {
 /** @type {(list: any) => Items} */
 const itemsOf = (list) => list[ITEMS];
 
-/** Gives an interface `length`, `item` and iteration. @type {(type: Function, iterable?: boolean) => void} */
+/**
+ * Gives an interface `length`, `item` and iteration.
+ * @type {(type: Function, iterable?: boolean) => void}
+ */
 function defineList(type, iterable = false) {
   const members = {
     get length() {
@@ -69,7 +78,10 @@ function defineList(type, iterable = false) {
   defineInterface(type);
 }
 
-/** Items that `compute` lists afresh whenever `version` has changed. @type {(compute: () => any[], version: () => unknown) => Items} */
+/**
+ * Items that `compute` lists afresh whenever `version` has changed.
+ * @type {(compute: () => any[], version: () => unknown) => Items}
+ */
 function cachedItems(compute, version) {
   /** @type {any[] | undefined} */
   let items;
@@ -90,7 +102,10 @@ class Children {
   index = 0;
   version = -1;
 
-  /** @param {Node} parent @param {boolean} elementsOnly */
+  /**
+   * @param {Node} parent
+   * @param {boolean} elementsOnly
+   */
   constructor(parent, elementsOnly) {
     this.parent = parent;
     this.elementsOnly = elementsOnly;
@@ -116,7 +131,10 @@ class Children {
   }
 }
 
-/** The first child, or with `inward` -1 the last. @type {(parent: Node, inward: 1 | -1, elementsOnly: boolean) => Node | null} */
+/**
+ * The first child, or with `inward` -1 the last.
+ * @type {(parent: Node, inward: 1 | -1, elementsOnly: boolean) => Node | null}
+ */
 function edgeChild(parent, inward, elementsOnly) {
   const edge = inward === 1 ? firstChildOf(parent) : lastChildOf(parent);
   return edge === null || !elementsOnly || tagOf(edge).nodeType === ELEMENT ? edge : siblingAt(edge, inward, true);
@@ -132,7 +150,10 @@ class NodeList {
     fixedLength = (list) => (#length in list ? /** @type {NodeList} */ (list).#length : undefined);
   }
 
-  /** @param {unknown} key @param {Node[]} nodes */
+  /**
+   * @param {unknown} key
+   * @param {Node[]} nodes
+   */
   constructor(key, nodes) {
     if (key !== INTERNAL) requireInternal(key);
     this.#length = nodes.length;

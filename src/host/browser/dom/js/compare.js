@@ -11,7 +11,10 @@ const [DISCONNECTED, PRECEDING, FOLLOWING, CONTAINS, CONTAINED_BY, IMPLEMENTATIO
 /** Separate trees have no order, but the answer for two of them must not change. */
 let treesOrdered = 0;
 
-/** A node, then each of its ancestors. @param {Node} node */
+/**
+ * A node, then each of its ancestors.
+ * @param {Node} node
+ */
 function ancestry(node) {
   const chain = [node];
   for (let parent = dom.parentOf(node); parent !== null; parent = dom.parentOf(parent)) chain.push(parent);
@@ -23,7 +26,10 @@ function rootOf(node) {
   return dom.isConnected(node) ? dom.documentOf(node) : /** @type {Node} */ (ancestry(node).pop());
 }
 
-/** Where `other` is, seen from `node`. @type {(node: Node, other: Node) => number} */
+/**
+ * Where `other` is, seen from `node`.
+ * @type {(node: Node, other: Node) => number}
+ */
 function comparePosition(node, other) {
   if (node === other) return 0;
   const [mine, theirs] = [ancestry(node).reverse(), ancestry(other).reverse()];

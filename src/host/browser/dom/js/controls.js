@@ -24,7 +24,10 @@ const LISTED = 'button, fieldset, input, object, output, select, textarea';
 const LABELABLE = 'button, input:not([type=hidden i]), meter, output, progress, select, textarea';
 const NUMBER = /^-?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?$/i;
 
-/** A control's `type` property, or the name of any other element. @param {Node} element */
+/**
+ * A control's `type` property, or the name of any other element.
+ * @param {Node} element
+ */
 function typeOf(element) {
   const { html } = tagOf(element);
   const type = getAttribute(element, 'type')?.toLowerCase() ?? '';
@@ -77,7 +80,10 @@ function controlOf(label) {
   return control && matches(control, LABELABLE) ? control : null;
 }
 
-/** https://html.spec.whatwg.org/#value-sanitization-algorithm @type {(field: Node, text: string) => string} */
+/**
+ * https://html.spec.whatwg.org/#value-sanitization-algorithm
+ * @type {(field: Node, text: string) => string}
+ */
 function sanitize(field, text) {
   switch (typeOf(field)) {
     case 'textarea':
@@ -115,7 +121,10 @@ function clampToRange(slider, wanted) {
   return Number((stepped > max && stepped > min ? stepped - step : stepped).toPrecision(15));
 }
 
-/** What a field shows, which may not be a valid value yet. @type {(field: Node) => string} */
+/**
+ * What a field shows, which may not be a valid value yet.
+ * @type {(field: Node) => string}
+ */
 function shownText(field) {
   return (
     peekState(field)?.value ??
@@ -123,13 +132,19 @@ function shownText(field) {
   );
 }
 
-/** The value of an input, a textarea or a button. @type {(control: Node) => string} */
+/**
+ * The value of an input, a textarea or a button.
+ * @type {(control: Node) => string}
+ */
 function valueOf(control) {
   if (!FIXED_TYPES.includes(typeOf(control))) return sanitize(control, shownText(control));
   return getAttribute(control, 'value') ?? (isCheckable(control) ? 'on' : '');
 }
 
-/** A script's change, which is no cause for a `change` event. @type {(control: Node, text: string) => void} */
+/**
+ * A script's change, which is no cause for a `change` event.
+ * @type {(control: Node, text: string) => void}
+ */
 function setValue(control, text) {
   if (FIXED_TYPES.includes(typeOf(control))) return changeAttribute(control, 'value', text);
   const [state, old, value] = [stateOf(control), shownText(control), sanitize(control, text)];
@@ -171,7 +186,10 @@ function radioGroup(radio) {
   );
 }
 
-/** A checked radio button unchecks the rest of its group. @param {Node} input */
+/**
+ * A checked radio button unchecks the rest of its group.
+ * @param {Node} input
+ */
 function settleRadioGroup(input) {
   if (!isChecked(input) || typeOf(input) !== 'radio') return;
   for (const other of radioGroup(input)) if (other !== input && isChecked(other)) stateOf(other).checked = false;

@@ -21,7 +21,10 @@ const MAX_REMEMBERED = 1024;
 /** @type {Map<string, string>} */
 const attributesByKey = new Map();
 
-/** `data-user-id` for `userId`. A key that cannot name an attribute gives ''. @param {string | symbol} key */
+/**
+ * `data-user-id` for `userId`. A key that cannot name an attribute gives ''.
+ * @param {string | symbol} key
+ */
 function toAttribute(key) {
   if (typeof key !== 'string') return '';
   let name = attributesByKey.get(key);

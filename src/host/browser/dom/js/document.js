@@ -182,7 +182,10 @@ class Document extends Node {
     return createHtmlElement(this, `${name}`);
   }
 
-  /** @param {string | null} namespaceValue @param {string} qualifiedName */
+  /**
+   * @param {string | null} namespaceValue
+   * @param {string} qualifiedName
+   */
   createElementNS(namespaceValue, qualifiedName) {
     // Some libraries make every element this way.
     if (namespaceValue === tags.HTML && /^[a-z\d]+$/.test(qualifiedName))
@@ -214,7 +217,10 @@ class Document extends Node {
     ]);
   }
 
-  /** @param {string | null} namespace @param {string} name */
+  /**
+   * @param {string | null} namespace
+   * @param {string} name
+   */
   createAttributeNS(namespace, name) {
     return require('./attr.js').createAttr(this, tags.splitName(namespace, `${name}`, ATTRIBUTE));
   }
@@ -228,12 +234,18 @@ class Document extends Node {
     return require('./range.js').createRange(this);
   }
 
-  /** @param {AnyNode} root @param {any} [filter] */
+  /**
+   * @param {AnyNode} root
+   * @param {any} [filter]
+   */
   createTreeWalker(root, whatToShow = -1, filter = null) {
     return require('./traversal.js').createTreeWalker(root, whatToShow, filter);
   }
 
-  /** @param {AnyNode} root @param {any} [filter] */
+  /**
+   * @param {AnyNode} root
+   * @param {any} [filter]
+   */
   createNodeIterator(root, whatToShow = -1, filter = null) {
     return require('./traversal.js').createNodeIterator(root, whatToShow, filter);
   }
@@ -302,7 +314,10 @@ function createDocument() {
   return createNode(documentTag, null);
 }
 
-/** Gives a new document a doctype, a head and a body. @param {AnyNode} document */
+/**
+ * Gives a new document a doctype, a head and a body.
+ * @param {AnyNode} document
+ */
 function addSkeleton(document) {
   const [html, head, body] = ['html', 'head', 'body'].map((name) => createHtmlElement(document, name));
   link(document, require('./doctype.js').createDoctype(document, 'html', '', ''), null);

@@ -30,7 +30,10 @@ const attr = () => require('./attr.js');
 const plainNames = new Set();
 const MAX_PLAIN_NAMES = 1024;
 
-/** Sets the attribute with a qualified name. @type {(element: AnyNode, name: string, value: string) => void} */
+/**
+ * Sets the attribute with a qualified name.
+ * @type {(element: AnyNode, name: string, value: string) => void}
+ */
 function setAttribute(element, name, value) {
   if (plainNames.has(name)) return changeAttribute(element, name, value);
   const lowercase = asciiLowercase(checkName(name, ATTRIBUTE));
@@ -45,7 +48,10 @@ function removeAttribute(element, name) {
   if (found) changeAttribute(element, found[0], null, found[1]);
 }
 
-/** The parent and next sibling that an `insertAdjacent…` position means. @type {(element: AnyNode, position: string) => (AnyNode | null)[]} */
+/**
+ * The parent and next sibling that an `insertAdjacent…` position means.
+ * @type {(element: AnyNode, position: string) => (AnyNode | null)[]}
+ */
 function adjacent(element, position) {
   switch (asciiLowercase(`${position}`)) {
     case 'beforebegin':
@@ -159,7 +165,10 @@ class Element extends Node {
     return getAttribute(this, `${name}`);
   }
 
-  /** @param {string | null} namespace @param {string} name */
+  /**
+   * @param {string | null} namespace
+   * @param {string} name
+   */
   getAttributeNS(namespace, name) {
     return getAttributeNS(this, `${name}`, toNamespace(namespace));
   }
@@ -169,18 +178,28 @@ class Element extends Node {
     return getAttribute(this, `${name}`) !== null;
   }
 
-  /** @param {string | null} namespace @param {string} name */
+  /**
+   * @param {string | null} namespace
+   * @param {string} name
+   */
   hasAttributeNS(namespace, name) {
     return getAttributeNS(this, `${name}`, toNamespace(namespace)) !== null;
   }
 
-  /** @param {string} name @param {string} value */
+  /**
+   * @param {string} name
+   * @param {string} value
+   */
   setAttribute(name, value) {
     if (value === undefined) requireArguments(arguments.length, 2, "execute 'setAttribute' on 'Element'");
     setAttribute(this, `${name}`, `${value}`);
   }
 
-  /** @param {string | null} namespaceValue @param {string} qualifiedName @param {string} value */
+  /**
+   * @param {string | null} namespaceValue
+   * @param {string} qualifiedName
+   * @param {string} value
+   */
   setAttributeNS(namespaceValue, qualifiedName, value) {
     const [name, namespace, prefix] = splitName(namespaceValue, `${qualifiedName}`, ATTRIBUTE);
     changeAttribute(this, name, `${value}`, namespace, prefix);
@@ -191,12 +210,18 @@ class Element extends Node {
     removeAttribute(this, `${name}`);
   }
 
-  /** @param {string | null} namespace @param {string} name */
+  /**
+   * @param {string | null} namespace
+   * @param {string} name
+   */
   removeAttributeNS(namespace, name) {
     changeAttribute(this, `${name}`, null, toNamespace(namespace));
   }
 
-  /** @param {string} qualifiedName @param {boolean} [force] */
+  /**
+   * @param {string} qualifiedName
+   * @param {boolean} [force]
+   */
   toggleAttribute(qualifiedName, force = undefined) {
     const name = checkName(`${qualifiedName}`, ATTRIBUTE);
     const present = getAttribute(this, name) !== null;
@@ -211,7 +236,10 @@ class Element extends Node {
     return attr().attrNamed(this, `${name}`);
   }
 
-  /** @param {string | null} namespace @param {string} name */
+  /**
+   * @param {string | null} namespace
+   * @param {string} name
+   */
   getAttributeNodeNS(namespace, name) {
     return attr().attrIn(this, toNamespace(namespace), `${name}`);
   }
@@ -246,25 +274,37 @@ class Element extends Node {
     return nearest(this, `${selector}`);
   }
 
-  /** @param {string} position @param {AnyNode} element */
+  /**
+   * @param {string} position
+   * @param {AnyNode} element
+   */
   insertAdjacentElement(position, element) {
     if (tagOf(element).nodeType !== ELEMENT) throw new TypeError("The value is not of type 'Element'.");
     return insertAdjacent(this, position, element);
   }
 
-  /** @param {string} position @param {string} text */
+  /**
+   * @param {string} position
+   * @param {string} text
+   */
   insertAdjacentText(position, text) {
     insertAdjacent(this, position, createText(dom.documentOf(this), `${text}`));
   }
 
-  /** @param {string} position @param {string} html */
+  /**
+   * @param {string} position
+   * @param {string} html
+   */
   insertAdjacentHTML(position, html) {
     const [parent, next] = adjacent(this, position);
     const context = markupParent(parent);
     insert(context, parseFragment(tagOf(context).html === 'html' ? dom.documentOf(this) : context, `${html}`), next);
   }
 
-  /** @param {unknown} keyframes @param {unknown} [options] */
+  /**
+   * @param {unknown} keyframes
+   * @param {unknown} [options]
+   */
   animate(keyframes, options = undefined) {
     return require('./animation.js').animate(this, keyframes, options);
   }

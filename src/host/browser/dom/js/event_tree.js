@@ -20,7 +20,10 @@ setTree({
     stateOf(event).type === 'click' ? require('./activation.js').beginActivation(path, event) : undefined,
 });
 
-/** Fires a trusted plain event. Returns false if it was canceled. @type {(target: object, type: string, init?: object) => boolean} */
+/**
+ * Fires a trusted plain event. Returns false if it was canceled.
+ * @type {(target: object, type: string, init?: object) => boolean}
+ */
 function fireSimple(target, type, init) {
   return fire(target, new Event(type, init));
 }

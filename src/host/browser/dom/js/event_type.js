@@ -25,7 +25,10 @@ class Fields extends Passthrough {
 
 const fieldsOf = Fields.of;
 
-/** Converts as the type of the default suggests. @type {(value: any, fallback: unknown) => unknown} */
+/**
+ * Converts as the type of the default suggests.
+ * @type {(value: any, fallback: unknown) => unknown}
+ */
 function convert(value, fallback) {
   if (value === undefined) return fallback;
   if (typeof fallback === 'number') return +value;
@@ -41,7 +44,10 @@ function convert(value, fallback) {
  */
 function eventType(name, defaults, { parent = Event, members = {}, constants } = {}) {
   const type = class extends parent {
-    /** @param {string} eventName @param {any} [init] */
+    /**
+     * @param {string} eventName
+     * @param {any} [init]
+     */
     constructor(eventName, init = undefined) {
       requireArguments(arguments.length, 1, `construct '${name}'`);
       super(eventName, init);

@@ -85,7 +85,10 @@ const TextField = {
   set selectionEnd(end) {
     setSelection(this, controls.selectionOf(this)[0], end ?? 0);
   },
-  /** @param {number} start @param {number} end */
+  /**
+   * @param {number} start
+   * @param {number} end
+   */
   setSelectionRange(start, end) {
     setSelection(this, start, end);
   },

@@ -36,14 +36,20 @@ function isFocusable(element) {
   );
 }
 
-/** Tab stops at one button of a radio group: the checked one, or else the first. @param {Node} element */
+/**
+ * Tab stops at one button of a radio group: the checked one, or else the first.
+ * @param {Node} element
+ */
 function isTabStop(element) {
   if (!isFocusable(element) || tabIndexOf(element) < 0) return false;
   const group = controls.typeOf(element) === 'radio' ? controls.radioGroup(element) : [element];
   return (group.find(controls.isChecked) ?? group[0]) === element;
 }
 
-/** The elements that Tab visits, in its order, with `start` in the place that it would have. @type {(root: Node, start?: Node | null) => Node[]} */
+/**
+ * The elements that Tab visits, in its order, with `start` in the place that it would have.
+ * @type {(root: Node, start?: Node | null) => Node[]}
+ */
 function tabOrder(root, start) {
   const rank = (/** @type {Node} */ element) =>
     tabIndexOf(element) > 0 ? tabIndexOf(element) : Number.MAX_SAFE_INTEGER;
@@ -52,7 +58,10 @@ function tabOrder(root, start) {
     .sort((a, b) => rank(a) - rank(b));
 }
 
-/** Fires `change` if the user's edits have left a field different. @param {Node} field */
+/**
+ * Fires `change` if the user's edits have left a field different.
+ * @param {Node} field
+ */
 function commitEdits(field) {
   const state = peekState(field);
   const before = state?.valueBeforeEdit;
@@ -67,7 +76,10 @@ function fireFocusEvent(target, type, relatedTarget) {
   fire(target, new FocusEvent(type, { bubbles, composed: true, view: globalThis, relatedTarget }));
 }
 
-/** A listener that moves the focus itself has the last word. @param {Node | null} element */
+/**
+ * A listener that moves the focus itself has the last word.
+ * @param {Node | null} element
+ */
 function moveFocus(element) {
   const old = page.focused;
   if (old === element) return;

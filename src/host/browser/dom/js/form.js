@@ -32,7 +32,10 @@ defineInterface(RadioNodeList);
 /** @param {Node} form */
 const elementsOf = (form) => controls.controlsOf(form).filter((control) => controls.typeOf(control) !== 'image');
 
-/** The control with this name or id, or a list if there are several. @type {(form: Node, name: string) => object | undefined} */
+/**
+ * The control with this name or id, or a list if there are several.
+ * @type {(form: Node, name: string) => object | undefined}
+ */
 function namedControl(form, name) {
   const named = cachedItems(() => elementsOf(form).filter((control) => isNamed(control, name)), anyChange);
   return named.size() > 1 ? liveList(RadioNodeList, named) : named.at(0);
@@ -96,7 +99,10 @@ const Form = {
 /** The members that a control of the same name hides, as in browsers. Controls are seldom named like the others. */
 const HIDDEN_BY_CONTROLS = ['action', 'dir', 'id', 'lang', 'length', 'method', 'name', 'role', 'target', 'title'];
 
-/** Lets `form.email` and `form[0]` find controls. A node cannot be a proxy, so one stands behind the prototype. @param {Function} type */
+/**
+ * Lets `form.email` and `form[0]` find controls. A node cannot be a proxy, so one stands behind the prototype.
+ * @param {Function} type
+ */
 function exposeControls({ prototype }) {
   const members = Object.create(Object.getPrototypeOf(prototype));
   for (const key of HIDDEN_BY_CONTROLS) {
@@ -113,4 +119,14 @@ function exposeControls({ prototype }) {
   Object.setPrototypeOf(prototype, new Proxy(members, { get }));
 }
 
-module.exports = { Form, RadioNodeList, exposeControls };
+/**
+ * A form's controls by name, for a `with` statement.
+ * @param {Node} form
+ */
+function controlScope(form) {
+  const get = (/** @type {object} */ _, /** @type {string | symbol} */ key) =>
+    typeof key === 'string' && namedControl(form, key);
+  return new Proxy({}, { get, has: (scope, key) => !!get(scope, key) });
+}
+
+module.exports = { Form, RadioNodeList, controlScope, exposeControls };

@@ -28,7 +28,12 @@ function emptyRect(member) {
   return new (require('./rect.js').DOMRect)();
 }
 
-/** Adds a getter for each measure. @template {object} T @param {T} members @param {string} names */
+/**
+ * Adds a getter for each measure.
+ * @template {object} T
+ * @param {T} members
+ * @param {string} names
+ */
 function withMeasures(members, names) {
   for (const name of names.split(' '))
     Object.defineProperty(members, name, { get: () => noLayout(name), configurable: true });

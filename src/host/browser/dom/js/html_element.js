@@ -104,7 +104,11 @@ refuse(SVGElement, ['getBBox', 'getScreenCTM']);
 
 class MathMLElement extends Element {}
 
-/** Most pages have neither, so each is finished on first use. @template {Function} T @param {T} type */
+/**
+ * Most pages have neither, so each is finished on first use.
+ * @template {Function} T
+ * @param {T} type
+ */
 function finished(type) {
   if (!Object.hasOwn(type.prototype, 'style')) defineBase(type);
   return type;

@@ -16,7 +16,10 @@ const { createHtmlElement } = require('./tags.js');
 class DOMImplementation {
   #document;
 
-  /** @param {unknown} key @param {Node} document */
+  /**
+   * @param {unknown} key
+   * @param {Node} document
+   */
   constructor(key, document) {
     requireInternal(key);
     this.#document = document;
@@ -34,7 +37,11 @@ class DOMImplementation {
     return document;
   }
 
-  /** @param {string} name @param {string} publicId @param {string} systemId */
+  /**
+   * @param {string} name
+   * @param {string} publicId
+   * @param {string} systemId
+   */
   createDocumentType(name, publicId, systemId) {
     return createDoctype(this.#document, `${name}`, `${publicId}`, `${systemId}`);
   }
@@ -47,7 +54,10 @@ refuse(DOMImplementation, ['createDocument']);
 defineInterface(DOMImplementation);
 
 class DOMParser {
-  /** @param {string} html @param {string} type */
+  /**
+   * @param {string} html
+   * @param {string} type
+   */
   parseFromString(html, type) {
     if (`${type}` !== 'text/html') throw unsupported(`parsing ${type}`);
     return parseInto(createDocument(), `${html}`, null);

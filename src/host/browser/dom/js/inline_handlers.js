@@ -15,7 +15,16 @@ const { TYPES, WINDOW_TYPES } = require('./handler_types.js');
 const ATTRIBUTE_ONLY = ['focusin', 'focusout'];
 
 /**
- * A handler sees the members of its element, that element's form and the document as variables.
+ * A handler sees the members of the document, its form and its element as variables.
+ * @param {Node} element
+ */
+function scopesOf(element) {
+  const form = tagOf(element).html === 'form' ? element : require('./controls.js').formOf(element);
+  const nothing = Object.create(null);
+  return [page.document, form ? require('./form.js').controlScope(form) : nothing, form ?? nothing, element];
+}
+
+/**
  * @type {(element: Node, name: string, body: string, forWindow: boolean, line?: number) => Function | null}
  */
 function compile(element, name, body, forWindow, line) {
@@ -26,16 +35,19 @@ function compile(element, name, body, forWindow, line) {
     // On its own first, so that the text cannot close the function around it.
     const plain = compileFunction(file, body, parameters, line);
     if (forWindow) return plain;
-    const scoped = `with (this[0]) with (this[1]) with (this[2]) return function ${name}(event) {${body}\n};`;
-    const scopes = [page.document, require('./controls.js').formOf(element) ?? { __proto__: null }, element];
-    return Reflect.apply(compileFunction(file, scoped, [], line), scopes, []);
+    // The scopes open among the parameters, which errors neither show nor count as columns.
+    const opening = `) { with (this[0]) with (this[1]) with (this[2]) with (this[3]) return function ${name}(event`;
+    return Reflect.apply(compileFunction(file, `${body}\n}`, [opening], line), scopesOf(element), []);
   } catch (error) {
     reportException(error);
     return null;
   }
 }
 
-/** Follows a change of an attribute that starts with "on". @type {(element: Node, name: string, body: string | null, line?: number) => void} */
+/**
+ * Follows a change of an attribute that starts with "on".
+ * @type {(element: Node, name: string, body: string | null, line?: number) => void}
+ */
 function setInlineHandler(element, name, body, line) {
   const type = name.slice('on'.length);
   const forWindow = tagOf(element).html === 'body' && WINDOW_TYPES.includes(type);
@@ -46,7 +58,10 @@ function setInlineHandler(element, name, body, line) {
   else setUncompiledHandler(target, type, () => compile(element, name, body, forWindow, line));
 }
 
-/** For an element that was parsed or cloned with its attributes. @type {(element: Node, line?: number) => void} */
+/**
+ * For an element that was parsed or cloned with its attributes.
+ * @type {(element: Node, line?: number) => void}
+ */
 function activateInlineHandlers(element, line) {
   for (const [name] of attributeNames(element)) {
     if (name.startsWith('on')) setInlineHandler(element, name, getAttribute(element, name), line);

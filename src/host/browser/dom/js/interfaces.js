@@ -23,7 +23,10 @@ const fields = () => require('./fields.js');
 const choices = () => require('./select.js');
 const tables = () => require('./tables.js');
 
-/** Each `HTML…Element`, by the middle of its name. @type {Record<string, Definition>} */
+/**
+ * Each `HTML…Element`, by the middle of its name.
+ * @type {Record<string, Definition>}
+ */
 const DEFINITIONS = {
   Anchor: {
     tags: 'a',

@@ -18,7 +18,10 @@ const { defineInterface, isObject, toEnum } = require('../../../common/js/webidl
  * @property {number} iterations
  */
 
-/** What an effect needs of its animation. @typedef {{ currentTime(): number | null, rate: number, update(seeked: boolean): void }} Player */
+/**
+ * What an effect needs of its animation.
+ * @typedef {{ currentTime(): number | null, rate: number, update(seeked: boolean): void }} Player
+ */
 /** @typedef {{ target: Node | null, timing: Timing, player?: Player }} EffectState */
 
 /** @type {Timing} */
@@ -64,7 +67,10 @@ const endTime = (timing) => Math.max(0, timing.delay + activeDuration(timing) + 
 /** @param {Timing} timing */
 const fillsForwards = ({ fill }) => fill === 'forwards' || fill === 'both';
 
-/** The iteration at a time, and how far it is, before easing. @type {(timing: Timing, time: number | null) => (number | null)[]} */
+/**
+ * The iteration at a time, and how far it is, before easing.
+ * @type {(timing: Timing, time: number | null) => (number | null)[]}
+ */
 function positionAt(timing, time) {
   const { delay, direction, duration, fill, iterationStart, iterations } = timing;
   const isAfter = time !== null && time >= delay + activeDuration(timing);
@@ -88,7 +94,11 @@ class KeyframeEffect {
     effectState = (effect) => effect.#state;
   }
 
-  /** @param {Node | null} target @param {unknown} _keyframes @param {unknown} [options] */
+  /**
+   * @param {Node | null} target
+   * @param {unknown} _keyframes
+   * @param {unknown} [options]
+   */
   constructor(target, _keyframes, options = undefined) {
     this.#state = { target, timing: toTiming(options, DEFAULTS) };
   }

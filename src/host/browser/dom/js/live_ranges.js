@@ -65,7 +65,10 @@ function textSplit(node, offset, tail) {
   });
 }
 
-/** `joined`'s text now starts at `offset` in `node`. @type {(node: Node, offset: number, joined: Node) => void} */
+/**
+ * `joined`'s text now starts at `offset` in `node`.
+ * @type {(node: Node, offset: number, joined: Node) => void}
+ */
 function textsJoined(node, offset, joined) {
   eachPoint((point) => {
     if (point.node === joined) Object.assign(point, { node, offset: point.offset + offset });

@@ -10,7 +10,10 @@ const { COMMENT, DOCTYPE, ELEMENT, TEXT, contentOf, createHtmlElement, elementTa
 
 /** @import { Node, ParserHooks } from 'native:dom' */
 
-/** Whether parsed scripts run when the parser reaches their end, when they are inserted, or never. @typedef {'page' | 'live' | 'inert'} Scripting */
+/**
+ * Whether parsed scripts run when the parser reaches their end, when they are inserted, or never.
+ * @typedef {'page' | 'live' | 'inert'} Scripting
+ */
 
 /** @type {Partial<Record<Scripting, ParserHooks>>} */
 const hooks = {};
@@ -59,7 +62,10 @@ function parserHooks(scripting) {
   });
 }
 
-/** Parses all of `html` into `root`. @type {(root: Node, html: string, context: Node | null, scripting?: Scripting) => Node} */
+/**
+ * Parses all of `html` into `root`.
+ * @type {(root: Node, html: string, context: Node | null, scripting?: Scripting) => Node}
+ */
 function parseInto(root, html, context, scripting = 'inert') {
   const parser = dom.createParser(root, html, parserHooks(scripting), context);
   while (dom.resumeParser(parser) !== null);
@@ -67,7 +73,10 @@ function parseInto(root, html, context, scripting = 'inert') {
   return root;
 }
 
-/** Parses `html` as the content of `context`, or of a body if that is no element. @type {(context: Node, html: string, scripting?: Scripting) => Node} */
+/**
+ * Parses `html` as the content of `context`, or of a body if that is no element.
+ * @type {(context: Node, html: string, scripting?: Scripting) => Node}
+ */
 function parseFragment(context, html, scripting) {
   const tag = dom.tagOf(context);
   const document = dom.documentOf(tag.html === 'template' ? contentOf(context) : context);
@@ -75,7 +84,10 @@ function parseFragment(context, html, scripting) {
   return parseInto(createFragment(document), html, element, scripting);
 }
 
-/** How the console shows a node. @param {Node} node */
+/**
+ * How the console shows a node.
+ * @param {Node} node
+ */
 function preview(node) {
   const { nodeType, nodeName, name } = dom.tagOf(node);
   if (nodeType === TEXT) return `#text ${JSON.stringify(dom.dataOf(node))}`;

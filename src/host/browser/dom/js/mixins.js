@@ -13,17 +13,26 @@ const { asciiLowercase, toNamespace } = require('./tags.js');
 
 const { documentOf, isNode, nextOf, parentOf, previousOf, siblingAt, stateOf, tagOf } = dom;
 
-/** Copies each mixin's members, accessors included, to an interface. @type {(type: Function, ...mixins: object[]) => void} */
+/**
+ * Copies each mixin's members, accessors included, to an interface.
+ * @type {(type: Function, ...mixins: object[]) => void}
+ */
 function include(type, ...mixins) {
   for (const mixin of mixins) Object.defineProperties(type.prototype, Object.getOwnPropertyDescriptors(mixin));
 }
 
-/** Gives a node that a constructor made the prototype of the subclass that was called. @type {(node: Node, type: Function) => any} */
+/**
+ * Gives a node that a constructor made the prototype of the subclass that was called.
+ * @type {(node: Node, type: Function) => any}
+ */
 function constructedAs(node, { prototype }) {
   return Object.setPrototypeOf(node, prototype);
 }
 
-/** One node that stands for the nodes and strings given to `append` and its kin. @type {(near: Node, items: unknown[]) => Node} */
+/**
+ * One node that stands for the nodes and strings given to `append` and its kin.
+ * @type {(near: Node, items: unknown[]) => Node}
+ */
 function toNode(near, items) {
   if (items.length === 1 && isNode(items[0])) return items[0];
   const document = documentOf(near);
@@ -36,7 +45,10 @@ function toNode(near, items) {
   return fragment;
 }
 
-/** The nearest sibling in one direction that is not about to move. @type {(node: Node, step: typeof nextOf, moving: unknown[]) => Node | null} */
+/**
+ * The nearest sibling in one direction that is not about to move.
+ * @type {(node: Node, step: typeof nextOf, moving: unknown[]) => Node | null}
+ */
 function steadySibling(node, step, moving) {
   let sibling = step(node);
   while (sibling !== null && moving.includes(sibling)) sibling = step(sibling);
@@ -155,7 +167,10 @@ const ElementSearch = {
     });
   },
 
-  /** @param {string | null} namespaceValue @param {string} localName */
+  /**
+   * @param {string | null} namespaceValue
+   * @param {string} localName
+   */
   getElementsByTagNameNS(namespaceValue, localName) {
     const [namespace, name] = [toNamespace(namespaceValue), `${localName}`];
     return liveSearch(this, `namespace ${namespace} ${name}`, () =>

@@ -80,7 +80,10 @@ function checkDocumentChildren(document, nodes, child, leaving) {
   }
 }
 
-/** Takes a node out of its parent, with no record. @type {(node: Node, parent: Node) => void} */
+/**
+ * Takes a node out of its parent, with no record.
+ * @type {(node: Node, parent: Node) => void}
+ */
 function detach(node, parent) {
   listeners.ranges?.beforeRemoval(node, parent);
   unlink(node);
@@ -89,7 +92,10 @@ function detach(node, parent) {
   listeners.observers?.followRemoved(node, parent);
 }
 
-/** Takes a node out of its parent, if it has one. @param {Node} node */
+/**
+ * Takes a node out of its parent, if it has one.
+ * @param {Node} node
+ */
 function remove(node) {
   const parent = parentOf(node);
   if (parent === null) return;
@@ -99,7 +105,10 @@ function remove(node) {
   if (!page.dirty) touch(parent);
 }
 
-/** Frees the nodes that inserting `node` really inserts: itself, or a fragment's children. @param {Node} node */
+/**
+ * Frees the nodes that inserting `node` really inserts: itself, or a fragment's children.
+ * @param {Node} node
+ */
 function takeNodes(node) {
   if (tagOf(node).nodeType !== FRAGMENT) {
     if (parentOf(node) !== null) remove(node);
@@ -157,7 +166,10 @@ function replaceAll(parent, node) {
   splice(parent, added, firstChildOf(parent) === null ? NONE : childrenOf(parent), null);
 }
 
-/** Replaces `count` code units of a text or comment. @type {(node: Node, offset: number, count: number, text: string, movesRanges?: boolean) => void} */
+/**
+ * Replaces `count` code units of a text or comment.
+ * @type {(node: Node, offset: number, count: number, text: string, movesRanges?: boolean) => void}
+ */
 function replaceData(node, offset, count, text, movesRanges = true) {
   const old = dom.dataOf(node);
   if (offset > old.length)

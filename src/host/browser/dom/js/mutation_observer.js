@@ -53,7 +53,10 @@ class MutationObserver {
     };
   }
 
-  /** @param {unknown} target @param {unknown} [options] */
+  /**
+   * @param {unknown} target
+   * @param {unknown} [options]
+   */
   observe(target, options = undefined) {
     if (!isNode(target)) throw observeError("parameter 1 is not of type 'Node'.");
     registry.register(target, this.#observer, toOptions(options));

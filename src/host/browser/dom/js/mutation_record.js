@@ -24,7 +24,10 @@ const { staticNodeList } = require('./collections.js');
 class MutationRecord {
   #change;
 
-  /** @param {unknown} key @param {Change} change */
+  /**
+   * @param {unknown} key
+   * @param {Change} change
+   */
   constructor(key, change) {
     if (key !== INTERNAL) requireInternal(key);
     this.#change = change;

@@ -155,13 +155,19 @@ class Node extends EventTarget {
     return insert(this, node, null);
   }
 
-  /** @param {AnyNode} node @param {AnyNode | null} child */
+  /**
+   * @param {AnyNode} node
+   * @param {AnyNode | null} child
+   */
   insertBefore(node, child) {
     if (child === undefined) requireArguments(arguments.length, 2, "execute 'insertBefore' on 'Node'");
     return insert(this, node, child ?? null);
   }
 
-  /** @param {AnyNode} node @param {AnyNode} child */
+  /**
+   * @param {AnyNode} node
+   * @param {AnyNode} child
+   */
   replaceChild(node, child) {
     tagOf(child);
     replace(this, node, child);
@@ -199,7 +205,10 @@ defineInterface(Node, {
 });
 
 Object.defineProperty(Node.prototype, Symbol.for('nodejs.util.inspect.custom'), {
-  /** The console shows an element by its markup. @this {AnyNode} */
+  /**
+   * The console shows an element by its markup.
+   * @this {AnyNode}
+   */
   value() {
     return dom.isNode(this) ? require('./markup.js').preview(this) : this;
   },

@@ -59,7 +59,10 @@ function register(node, observer, options) {
   add(node, { observer, options, epoch: observer.epoch, until: Infinity });
 }
 
-/** Those who watched a removed node from above go on watching it until their next delivery. @type {(node: Node, parent: Node) => void} */
+/**
+ * Those who watched a removed node from above go on watching it until their next delivery.
+ * @type {(node: Node, parent: Node) => void}
+ */
 function followRemoved(node, parent) {
   for (let above = nearestWatched(parent); above !== null; above = watchedAbove(above)) {
     for (const registration of /** @type {Registration[]} */ (stateOf(above).registrations)) {
@@ -97,7 +100,10 @@ function takeRecords(observer) {
   return records;
 }
 
-/** Gives each interested observer one record, with the old value if any of its registrations asks for it. @param {Change} change */
+/**
+ * Gives each interested observer one record, with the old value if any of its registrations asks for it.
+ * @param {Change} change
+ */
 function record(change) {
   const { type, target } = change;
   for (let node = nearestWatched(target); node !== null; node = watchedAbove(node)) {

@@ -8,7 +8,10 @@ const { eventType, fieldsOf } = require('./event_type.js');
 
 const ui = () => require('./ui_events.js');
 
-/** The names that `document.createEvent` knows, in the singular. @type {Map<string, () => new (type: string) => any>} */
+/**
+ * The names that `document.createEvent` knows, in the singular.
+ * @type {Map<string, () => new (type: string) => any>}
+ */
 const LEGACY_TYPES = new Map(
   Object.entries({
     event: () => Event,

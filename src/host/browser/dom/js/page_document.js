@@ -20,7 +20,10 @@ function startDocument() {
   return document;
 }
 
-/** A program that is only a script gets its document on first use. @returns {Node} */
+/**
+ * A program that is only a script gets its document on first use.
+ * @returns {Node}
+ */
 function pageDocument() {
   if (page.document !== undefined) return page.document;
   const document = startDocument();

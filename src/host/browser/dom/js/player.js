@@ -14,10 +14,16 @@ const { AnimationPlaybackEvent } = require('./other_events.js');
 
 /** @import { EffectState } from './keyframe_effect.js' */
 
-/** The players that are under way, or paused. @type {Set<Player>} */
+/**
+ * The players that are under way, or paused.
+ * @type {Set<Player>}
+ */
 const active = new Set();
 
-/** What the next frame fires. @type {(() => void)[]} */
+/**
+ * What the next frame fires.
+ * @type {(() => void)[]}
+ */
 const events = [];
 
 const clock = { task: -1, time: 0 };
@@ -71,7 +77,10 @@ class Player {
   rate = 1;
   finished = new Milestone();
 
-  /** @param {object} animation @param {EffectState | undefined} effect */
+  /**
+   * @param {object} animation
+   * @param {EffectState | undefined} effect
+   */
   constructor(animation, effect) {
     this.animation = animation;
     this.effect = effect;
@@ -116,7 +125,10 @@ class Player {
     this.update(true);
   }
 
-  /** Follows the timeline from `time` on. @param {number} time */
+  /**
+   * Follows the timeline from `time` on.
+   * @param {number} time
+   */
   follow(time) {
     this.start = timelineTime() - (this.rate === 0 ? 0 : time / this.rate);
     this.hold = this.rate === 0 ? time : null;
@@ -129,7 +141,10 @@ class Player {
     return this.end();
   }
 
-  /** @param {'play' | 'pause'} task @param {number} time */
+  /**
+   * @param {'play' | 'pause'} task
+   * @param {number} time
+   */
   begin(task, time) {
     if (this.pending === null) this.ready = new Milestone();
     Object.assign(this, { pending: task, hold: time, start: null });
@@ -176,7 +191,10 @@ class Player {
     this.update(false);
   }
 
-  /** https://drafts.csswg.org/web-animations-1/#update-an-animations-finished-state @param {boolean} seeked */
+  /**
+   * https://drafts.csswg.org/web-animations-1/#update-an-animations-finished-state
+   * @param {boolean} seeked
+   */
   update(seeked) {
     const elapsed = this.elapsed();
     if (this.isPastLimit(elapsed)) this.hold = seeked ? elapsed : (this.hold ?? this.limit());

@@ -25,7 +25,10 @@ function pointAt(node, offset) {
   return { node, offset: offset >>> 0 };
 }
 
-/** The point before a node, or with `side` 1 after it. @type {(node: Node, side: 0 | 1) => Point} */
+/**
+ * The point before a node, or with `side` 1 after it.
+ * @type {(node: Node, side: 0 | 1) => Point}
+ */
 function pointBeside(node, side) {
   const parent = parentOf(node);
   if (parent === null) throw domError('InvalidNodeTypeError', 'The given node has no parent.');
@@ -43,7 +46,10 @@ class Range {
     createRange = (document) => new Range().#span({ node: document, offset: 0 }, { node: document, offset: 0 });
   }
 
-  /** @param {Point} start @param {Point} end */
+  /**
+   * @param {Point} start
+   * @param {Point} end
+   */
   #span(start, end) {
     Object.assign(this.#start, start);
     Object.assign(this.#end, end);
@@ -108,12 +114,18 @@ class Range {
     return commonAncestor(this.#start.node, this.#end.node);
   }
 
-  /** @param {Node} node @param {number} offset */
+  /**
+   * @param {Node} node
+   * @param {number} offset
+   */
   setStart(node, offset) {
     this.#setStart(pointAt(node, offset));
   }
 
-  /** @param {Node} node @param {number} offset */
+  /**
+   * @param {Node} node
+   * @param {number} offset
+   */
   setEnd(node, offset) {
     this.#setEnd(pointAt(node, offset));
   }
@@ -152,19 +164,28 @@ class Range {
     this.#span(pointAt(node, 0), pointAt(node, lengthOf(node)));
   }
 
-  /** @param {number} how @param {Range} other */
+  /**
+   * @param {number} how
+   * @param {Range} other
+   */
   compareBoundaryPoints(how, other) {
     if (!this.#sharesRoot(other.#start.node))
       throw domError('WrongDocumentError', 'The two ranges are not in the same tree.');
     return comparePoints(how === 1 || how === 2 ? this.#end : this.#start, how < 2 ? other.#start : other.#end);
   }
 
-  /** @param {Node} node @param {number} offset */
+  /**
+   * @param {Node} node
+   * @param {number} offset
+   */
   comparePoint(node, offset) {
     return this.#compare(pointAt(node, offset));
   }
 
-  /** @param {Node} node @param {number} offset */
+  /**
+   * @param {Node} node
+   * @param {number} offset
+   */
   isPointInRange(node, offset) {
     return this.#sharesRoot(node) && this.#compare(pointAt(node, offset)) === 0;
   }

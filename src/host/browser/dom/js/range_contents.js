@@ -28,10 +28,16 @@ const hasData = (node) => dataOf(node) !== undefined;
 /** @type {(node: Node) => number} */
 const lengthOf = (node) => (hasData(node) ? dataOf(node).length : childCount(node, false));
 
-/** The child of `ancestor` that `node` is or is in. @type {(ancestor: Node, node: Node) => Node | undefined} */
+/**
+ * The child of `ancestor` that `node` is or is in.
+ * @type {(ancestor: Node, node: Node) => Node | undefined}
+ */
 const childTowards = (ancestor, node) => ancestry(node).find((candidate) => parentOf(candidate) === ancestor);
 
-/** -1 if `a` comes first, 1 if `b` does. @type {(a: Point, b: Point) => number} */
+/**
+ * -1 if `a` comes first, 1 if `b` does.
+ * @type {(a: Point, b: Point) => number}
+ */
 function comparePoints(a, b) {
   if (a.node === b.node) return Math.sign(a.offset - b.offset);
   const position = comparePosition(a.node, b.node);
@@ -42,7 +48,10 @@ function comparePoints(a, b) {
 /** @type {(a: Node, b: Node) => Node} */
 const commonAncestor = (a, b) => /** @type {Node} */ (ancestry(a).find((ancestor) => contains(ancestor, b)));
 
-/** Adds to `parent` what lies between two points: copies, or with `take` the nodes themselves. @type {(parent: Node, start: Point, end: Point, take: boolean) => void} */
+/**
+ * Adds to `parent` what lies between two points: copies, or with `take` the nodes themselves.
+ * @type {(parent: Node, start: Point, end: Point, take: boolean) => void}
+ */
 function collect(parent, start, end, take) {
   const common = commonAncestor(start.node, end.node);
   if (hasData(common)) {

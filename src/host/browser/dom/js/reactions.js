@@ -15,7 +15,10 @@ const { query } = require('./selectors.js');
 const scripts = () => require('../../page/js/scripts.js');
 const controls = () => require('./controls.js');
 
-/** Fetches an image or a style sheet for the sake of its `load` or `error` event. @type {(element: Node, address: string | null) => void} */
+/**
+ * Fetches an image or a style sheet for the sake of its `load` or `error` event.
+ * @type {(element: Node, address: string | null) => void}
+ */
 function loadFor(element, address) {
   const state = stateOf(element);
   const request = (state.request = address === null ? undefined : {});
@@ -47,7 +50,10 @@ function rebase(base) {
   setBaseUrl(resolve(getAttribute(base, 'href') ?? '') ?? page.url);
 }
 
-/** Several toggles in a row make one event. @type {(details: Node, wasOpen: boolean) => void} */
+/**
+ * Several toggles in a row make one event.
+ * @type {(details: Node, wasOpen: boolean) => void}
+ */
 function queueToggle(details, wasOpen) {
   const state = stateOf(details);
   if (state.toggling) return;
@@ -61,7 +67,10 @@ function queueToggle(details, wasOpen) {
   });
 }
 
-/** For an element that the parser made with its attributes. @param {Node} element */
+/**
+ * For an element that the parser made with its attributes.
+ * @param {Node} element
+ */
 function created(element) {
   for (const name of ['src', 'open']) {
     const value = getAttribute(element, name);
@@ -83,9 +92,15 @@ function connected(element) {
   }
 }
 
-/** Of several checked radio buttons that arrive together, the last stays checked. @param {Node[]} elements */
+/**
+ * Of several checked radio buttons that arrive together, the last stays checked.
+ * @param {Node[]} elements
+ */
 function allConnected(elements) {
-  elements.filter((element) => tagOf(element).html === 'input').reverse().forEach(connected);
+  elements
+    .filter((element) => tagOf(element).html === 'input')
+    .reverse()
+    .forEach(connected);
   elements.forEach(connected);
 }
 

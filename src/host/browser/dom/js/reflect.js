@@ -12,7 +12,10 @@ const { changeAttribute } = require('./mutation.js');
  * @typedef {{ strings?: string, flags?: string, numbers?: string, urls?: string }} Reflections
  */
 
-/** Most attributes are named as their property is, in lower case. @type {Record<string, string>} */
+/**
+ * Most attributes are named as their property is, in lower case.
+ * @type {Record<string, string>}
+ */
 const IRREGULAR = {
   acceptCharset: 'accept-charset',
   defaultChecked: 'checked',

@@ -10,7 +10,10 @@ const { page } = require('../../page/js/state.js');
 
 const viewport = { left: 0, top: 0 };
 
-/** What has moved since the last frame. @type {Set<object>} */
+/**
+ * What has moved since the last frame.
+ * @type {Set<object>}
+ */
 const moved = new Set();
 
 /** @param {object} target the window or an element */
@@ -28,7 +31,10 @@ function fireScrollEvents() {
   }
 }
 
-/** Takes the arguments of `scrollTo`, or with `relative` those of `scrollBy`. @type {(target: object, values: any[], relative?: boolean) => void} */
+/**
+ * Takes the arguments of `scrollTo`, or with `relative` those of `scrollBy`.
+ * @type {(target: object, values: any[], relative?: boolean) => void}
+ */
 function scroll(target, values, relative = false) {
   const wanted = values.length > 1 ? { left: values[0], top: values[1] } : (values[0] ?? {});
   const position = positionOf(target);

@@ -15,7 +15,10 @@ const { nearest, select } = require('./selectors.js');
 /** Counts the choices of scripts and the user. */
 let choices = 0;
 
-/** Keeps a list in a select's state until `version` changes. @type {(list: Node, key: string, version: number, compute: () => Node[]) => Node[]} */
+/**
+ * Keeps a list in a select's state until `version` changes.
+ * @type {(list: Node, key: string, version: number, compute: () => Node[]) => Node[]}
+ */
 function remembered(list, key, version, compute) {
   const state = stateOf(list);
   if (state[key]?.version !== version) state[key] = { version, nodes: compute() };
@@ -34,7 +37,10 @@ const labelText = (option) => splitTokens(textOf(option)).join(' ');
 /** @param {Node} option */
 const optionValue = (option) => getAttribute(option, 'value') ?? labelText(option);
 
-/** https://html.spec.whatwg.org/#selectedness-setting-algorithm @param {Node} list */
+/**
+ * https://html.spec.whatwg.org/#selectedness-setting-algorithm
+ * @param {Node} list
+ */
 function selectedOf(list) {
   return remembered(list, 'selectedList', anyChange() + choices, () => {
     const marked = optionsOf(list).filter(isMarked);
@@ -51,7 +57,10 @@ function isSelected(option) {
   return list && !hasAttribute(list, 'multiple') ? selectedOf(list)[0] === option : isMarked(option);
 }
 
-/** Selects one option alone, or none. @type {(list: Node, chosen: Node | undefined) => void} */
+/**
+ * Selects one option alone, or none.
+ * @type {(list: Node, chosen: Node | undefined) => void}
+ */
 function choose(list, chosen) {
   for (const option of optionsOf(list)) stateOf(option).selected = option === chosen;
   stateOf(list).emptiedAt = chosen ? undefined : childVersion(list);
@@ -115,7 +124,10 @@ const Select = {
     return optionsOf(this)[index >>> 0] ?? null;
   },
 
-  /** @param {Node} option @param {Node | number | null} [before] */
+  /**
+   * @param {Node} option
+   * @param {Node | number | null} [before]
+   */
   add(option, before = null) {
     const next = (typeof before === 'number' ? optionsOf(this)[before] : before) ?? null;
     insert((next && parentOf(next)) ?? this, option, next);

@@ -17,7 +17,10 @@ const validity = () => require('./validity.js');
 /** @param {Node} element */
 const isLink = (element) => ['a', 'area'].includes(tagOf(element).html) && getAttribute(element, 'href') !== null;
 
-/** The pseudo-classes that depend on more than the tree. @type {Record<string, (element: Node) => boolean>} */
+/**
+ * The pseudo-classes that depend on more than the tree.
+ * @type {Record<string, (element: Node) => boolean>}
+ */
 const PSEUDO_CLASSES = Object.setPrototypeOf(
   /** @satisfies {Record<string, (element: Node) => boolean>} */ ({
     'any-link': isLink,
@@ -75,7 +78,10 @@ const matches = (element, selector) => closest(element, compile(selector), false
 /** @type {(element: Node, selector: string) => Node | null} */
 const nearest = (element, selector) => closest(element, compile(selector), true);
 
-/** https://drafts.csswg.org/cssom/#serialize-an-identifier @param {string} name */
+/**
+ * https://drafts.csswg.org/cssom/#serialize-an-identifier
+ * @param {string} name
+ */
 function escapeIdentifier(name) {
   if (name === '-') return '\\-';
   return name.replace(/(?<=^-?)\d|[^-\w\x80-\uffff]/g, (character) => {

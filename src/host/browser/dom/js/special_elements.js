@@ -148,7 +148,10 @@ const Dialog = {
   },
 };
 
-/** A constructor such as `Image`. @type {(name: string, tag: string, fill: (element: Node, values: any[]) => void) => Function} */
+/**
+ * A constructor such as `Image`.
+ * @type {(name: string, tag: string, fill: (element: Node, values: any[]) => void) => Function}
+ */
 function factory(name, tag, fill) {
   /** @param {unknown[]} values */
   function construct(...values) {

@@ -9,7 +9,10 @@ const { domError } = require('./errors.js');
 const { changeAttribute } = require('./mutation.js');
 
 /** @import { Node } from 'native:dom' */
-/** Values by property. An important one ends in `IMPORTANT`. @typedef {Map<string, string>} Declarations */
+/**
+ * Values by property. An important one ends in `IMPORTANT`.
+ * @typedef {Map<string, string>} Declarations
+ */
 
 const IMPORTANT = ' !important';
 
@@ -20,7 +23,10 @@ const LENGTH =
 /** @param {string} name */
 const toName = (name) => (name.startsWith('--') ? name : name.toLowerCase());
 
-/** The commonest of the ways in which Chromium rewrites a value. '' is an invalid one. @type {(name: string, value: string) => string} */
+/**
+ * The commonest of the ways in which Chromium rewrites a value. '' is an invalid one.
+ * @type {(name: string, value: string) => string}
+ */
 function normalize(name, value) {
   if (!Number.isNaN(+value) && LENGTH.test(name)) return +value === 0 ? '0px' : '';
   if (value[0] !== '#' || name.startsWith('--') || !/^#(?:[\da-f]{3}){1,2}$/i.test(value)) return value;
@@ -66,7 +72,10 @@ function store(element, declarations) {
   if (isNew) keepStyleLast(element);
 }
 
-/** An empty value removes the property, and an invalid one changes nothing. @type {(element: Node, name: string, given: unknown, important?: boolean) => void} */
+/**
+ * An empty value removes the property, and an invalid one changes nothing.
+ * @type {(element: Node, name: string, given: unknown, important?: boolean) => void}
+ */
 function setProperty(element, name, given, important = false) {
   const text = given === null ? '' : `${given}`.trim();
   const declarations = declarationsOf(element);
@@ -106,7 +115,11 @@ class CSSStyleDeclaration {
     }
   }
 
-  /** @param {unknown} key @param {Node} element @param {boolean} readOnly */
+  /**
+   * @param {unknown} key
+   * @param {Node} element
+   * @param {boolean} readOnly
+   */
   constructor(key, element, readOnly) {
     requireInternal(key);
     this.#element = element;
@@ -155,7 +168,10 @@ class CSSStyleDeclaration {
       : '';
   }
 
-  /** @param {string} name @param {unknown} value */
+  /**
+   * @param {string} name
+   * @param {unknown} value
+   */
   setProperty(name, value, priority = '') {
     setProperty(this.#writable(), toName(`${name}`), value, `${priority}`.toLowerCase() === 'important');
   }

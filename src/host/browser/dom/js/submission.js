@@ -12,7 +12,10 @@ const { nearest } = require('./selectors.js');
 
 /** @import { Node } from 'native:dom' */
 
-/** Runs `steps`, unless the form is in the middle of the same ones. @type {(form: Node, activity: string, steps: () => void) => void} */
+/**
+ * Runs `steps`, unless the form is in the middle of the same ones.
+ * @type {(form: Node, activity: string, steps: () => void) => void}
+ */
 function once(form, activity, steps) {
   const state = stateOf(form);
   if (state[activity]) return;
@@ -55,6 +58,7 @@ function reset(form) {
       if (tagOf(control).html === 'select') require('./select.js').resetSelect(control);
       Object.assign(stateOf(control), { value: undefined, checked: undefined, valueBeforeEdit: undefined });
     }
+    controls.controlsOf(form).reverse().forEach(controls.settleRadioGroup);
     controls.changed(form);
   });
 }

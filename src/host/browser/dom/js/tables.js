@@ -12,7 +12,10 @@ const { createHtmlElement } = require('./tags.js');
 /** @type {(parent: Node | null, names: string) => Node[]} */
 const childrenNamed = (parent, names) => (parent ? select(parent, `:scope > :is(${names})`) : []);
 
-/** The rows of a table or a section, header first and footer last. @type {(parent: Node | null) => Node[]} */
+/**
+ * The rows of a table or a section, header first and footer last.
+ * @type {(parent: Node | null) => Node[]}
+ */
 function rowsOf(parent) {
   const parts = ['thead', 'tbody, tr', 'tfoot'].flatMap((names) => childrenNamed(parent, names));
   return parts.flatMap((part) => (tagOf(part).html === 'tr' ? [part] : childrenNamed(part, 'tr')));

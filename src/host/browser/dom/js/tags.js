@@ -106,7 +106,10 @@ function isHtml(node, name) {
   return node !== null && tagOf(node).html === name;
 }
 
-/** A template's content, which belongs to a document where nothing runs. @type {(template: Node) => Node} */
+/**
+ * A template's content, which belongs to a document where nothing runs.
+ * @type {(template: Node) => Node}
+ */
 function contentOf(template) {
   const existing = partnerOf(template);
   if (existing) return existing;

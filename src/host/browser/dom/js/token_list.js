@@ -10,7 +10,10 @@ const { changeAttribute } = require('./mutation.js');
 
 const WHITESPACE = /[\t\n\f\r ]+/;
 
-/** Matching is slow in this engine, and pages use few distinct tokens and lists. So both are remembered, up to this many. */
+/**
+ * Matching is slow in this engine, and pages use few distinct tokens and lists. So both are remembered, up to this
+ * many.
+ */
 const MAX_REMEMBERED = 1024;
 
 /** @type {Map<string, readonly string[]>} */
@@ -36,7 +39,10 @@ function toToken(value) {
 
 /** The distinct words of one attribute. */
 class Tokens {
-  /** @param {Node} element @param {string} name */
+  /**
+   * @param {Node} element
+   * @param {string} name
+   */
   constructor(element, name) {
     this.element = element;
     this.name = name;
@@ -105,7 +111,10 @@ class DOMTokenList {
     tokens.write(tokens.read().filter((token) => !removed.includes(token)));
   }
 
-  /** @param {string} value @param {boolean} [force] */
+  /**
+   * @param {string} value
+   * @param {boolean} [force]
+   */
   toggle(value, force = undefined) {
     const token = toToken(value);
     const tokens = tokensOf(this);
@@ -116,7 +125,10 @@ class DOMTokenList {
     return wanted;
   }
 
-  /** @param {string} oldValue @param {string} newValue */
+  /**
+   * @param {string} oldValue
+   * @param {string} newValue
+   */
   replace(oldValue, newValue) {
     const [old, replacement, tokens] = [toToken(oldValue), toToken(newValue), tokensOf(this)];
     if (!tokens.read().includes(old)) return false;

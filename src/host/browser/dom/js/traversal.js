@@ -34,7 +34,10 @@ function judge({ whatToShow, filter }, node) {
   return (typeof filter === 'function' ? filter(node) : filter.acceptNode(node)) & 0xffff;
 }
 
-/** The last of a node's descendants in tree order, or the node. @param {Node} node */
+/**
+ * The last of a node's descendants in tree order, or the node.
+ * @param {Node} node
+ */
 function lastInside(node) {
   for (let child = lastChildOf(node); child !== null; child = lastChildOf(node)) node = child;
   return node;
@@ -81,7 +84,10 @@ class TreeWalker {
   #view;
   #current;
 
-  /** @param {unknown} key @param {View} view */
+  /**
+   * @param {unknown} key
+   * @param {View} view
+   */
   constructor(key, view) {
     requireInternal(key);
     this.#view = view;
@@ -94,13 +100,19 @@ class TreeWalker {
     return node;
   }
 
-  /** @param {Step} down @param {Step} along */
+  /**
+   * @param {Step} down
+   * @param {Step} along
+   */
   #child(down, along) {
     const start = this.#current;
     return down(start) && this.#moveTo(search(this.#view, start, down, along, (parent) => parent !== start, true));
   }
 
-  /** @param {Step} down @param {Step} along */
+  /**
+   * @param {Step} down
+   * @param {Step} along
+   */
   #sibling(down, along) {
     const view = this.#view;
     return this.#moveTo(
@@ -182,7 +194,10 @@ class NodeIterator {
   /** What came before the reference node, from which to go on if a script removes that. */
   #fallback;
 
-  /** @param {unknown} key @param {View} view */
+  /**
+   * @param {unknown} key
+   * @param {View} view
+   */
   constructor(key, view) {
     requireInternal(key);
     this.#view = view;

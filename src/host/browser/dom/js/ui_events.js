@@ -10,14 +10,26 @@ const MODIFIERS = { ctrlKey: false, altKey: false, shiftKey: false, metaKey: fal
 /** @type {Record<string, string>} */
 const MODIFIER_FIELDS = { Control: 'ctrlKey', Alt: 'altKey', Shift: 'shiftKey', Meta: 'metaKey' };
 
-/** @this {object} @param {string} key */
+/**
+ * @this {object}
+ * @param {string} key
+ */
 function getModifierState(key) {
   return fieldsOf(this)[MODIFIER_FIELDS[key]] === true;
 }
 
-/** A legacy `init…Event` method, which takes these fields after the usual three arguments. @param {string[]} keys */
+/**
+ * A legacy `init…Event` method, which takes these fields after the usual three arguments.
+ * @param {string[]} keys
+ */
 function initializer(keys) {
-  /** @this {any} @param {string} type @param {boolean} bubbles @param {boolean} cancelable @param {unknown[]} values */
+  /**
+   * @this {any}
+   * @param {string} type
+   * @param {boolean} bubbles
+   * @param {boolean} cancelable
+   * @param {unknown[]} values
+   */
   return function (type, bubbles, cancelable, ...values) {
     if (reinitialize(this, type, bubbles, cancelable))
       keys.forEach((key, index) => (fieldsOf(this)[key] = values[index] ?? fieldsOf(this)[key]));

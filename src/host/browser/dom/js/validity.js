@@ -13,13 +13,22 @@ const { hasAttribute } = require('./reflect.js');
 const { numberIn, typeOf, valueOf } = controls;
 const EMAIL = /^[\w.!#$%&'*+/=?^`{|}~-]+@[a-z\d](?:[a-z\d-]*[a-z\d])?(?:\.[a-z\d](?:[a-z\d-]*[a-z\d])?)*$/i;
 
-/** The text of a field, or '' for any other control. @param {Node} control */
+/**
+ * The text of a field, or '' for any other control.
+ * @param {Node} control
+ */
 const textOf = (control) => (controls.isTextField(control) ? valueOf(control) : '');
 
-/** NaN, which breaks no limit, unless the control holds a number. @param {Node} control */
+/**
+ * NaN, which breaks no limit, unless the control holds a number.
+ * @param {Node} control
+ */
 const numberOf = (control) => (typeOf(control) === 'number' ? Number.parseFloat(valueOf(control)) : NaN);
 
-/** Length limits apply only to what the user typed. @param {Node} control */
+/**
+ * Length limits apply only to what the user typed.
+ * @param {Node} control
+ */
 const typedLength = (control) => (peekState(control)?.typed === textOf(control) && textOf(control).length) || NaN;
 
 /** @param {Node} control */
@@ -62,7 +71,10 @@ function isOffStep(control) {
   return getAttribute(control, 'step') !== 'any' && Math.abs(steps - Math.round(steps)) > 1e-9;
 }
 
-/** Each way to be invalid, with its test and its message. @type {Record<string, [(control: Node) => boolean, string]>} */
+/**
+ * Each way to be invalid, with its test and its message.
+ * @type {Record<string, [(control: Node) => boolean, string]>}
+ */
 const PROBLEMS = {
   customError: [(control) => !!peekState(control)?.customError, ''],
   badInput: [
@@ -92,7 +104,10 @@ function willValidate(element) {
   );
 }
 
-/** For `:valid` and `:invalid`. An element that is neither gives `undefined`. @type {(element: Node) => boolean | undefined} */
+/**
+ * For `:valid` and `:invalid`. An element that is neither gives `undefined`.
+ * @type {(element: Node) => boolean | undefined}
+ */
 function validityOf(element) {
   if (tagOf(element).html === 'form')
     return controls.controlsOf(element).every((control) => validityOf(control) !== false);
@@ -103,7 +118,10 @@ function validityOf(element) {
 const messageOf = (control) =>
   (willValidate(control) && (peekState(control)?.customError || problemOf(control)?.[1])) || '';
 
-/** Fires `invalid` at each invalid control. With `report`, the first that nobody handled gets the focus. @type {(all: Node[], report: boolean) => boolean} */
+/**
+ * Fires `invalid` at each invalid control. With `report`, the first that nobody handled gets the focus.
+ * @type {(all: Node[], report: boolean) => boolean}
+ */
 function checkAll(all, report) {
   const invalid = all.filter((control) => validityOf(control) === false);
   const [unhandled] = invalid.filter((control) => fireSimple(control, 'invalid', { cancelable: true }));
@@ -125,7 +143,10 @@ class ValidityState {
     }
   }
 
-  /** @param {unknown} key @param {Node} control */
+  /**
+   * @param {unknown} key
+   * @param {Node} control
+   */
   constructor(key, control) {
     requireInternal(key);
     this.#control = control;

@@ -31,7 +31,7 @@ function toEntry(name, value, filename = undefined) {
  */
 function valuesOf(control, submitter) {
   const { type, localName } = control;
-  if (!control.name || control.disabled || localName === 'fieldset' || localName === 'output') return [];
+  if (!control.name || control.matches(':disabled') || localName === 'fieldset' || localName === 'output') return [];
   if (BUTTONS.includes(type) && control !== submitter) return [];
   if ((type === 'checkbox' || type === 'radio') && !control.checked) return [];
   if (localName !== 'select') return [control.value];

@@ -50,7 +50,10 @@ function insertText(element, text) {
   }
 }
 
-/** Returns false if a listener canceled it. A one-line field is asked too, but stays as it is. @param {Node} element */
+/**
+ * Returns false if a listener canceled it. A one-line field is asked too, but stays as it is.
+ * @param {Node} element
+ */
 function breakLine(element) {
   if (!isEditable(element)) return true;
   if (!mayEdit(element, 'insertLineBreak', null)) return false;
@@ -58,7 +61,10 @@ function breakLine(element) {
   return true;
 }
 
-/** The offset one character on or back, which keeps a surrogate pair whole. @type {(text: string, offset: number, step: number) => number} */
+/**
+ * The offset one character on or back, which keeps a surrogate pair whole.
+ * @type {(text: string, offset: number, step: number) => number}
+ */
 function stepFrom(text, offset, step) {
   const isPair = (text.codePointAt(step > 0 ? offset : offset - 2) ?? 0) > 0xffff;
   return Math.max(0, Math.min(offset + step * (isPair ? 2 : 1), text.length));
@@ -73,7 +79,10 @@ function erase(field, step) {
   replace(field, [Math.min(start, other), Math.max(start, other)], '', inputType);
 }
 
-/** With `extend`, the selection grows instead. @type {(field: Node, key: string, extend: boolean) => void} */
+/**
+ * With `extend`, the selection grows instead.
+ * @type {(field: Node, key: string, extend: boolean) => void}
+ */
 function moveCaret(field, key, extend) {
   const [text, [start, end]] = [shownText(field), selectionOf(field)];
   const collapses = start !== end && !extend;

@@ -19,7 +19,10 @@ function entriesOf(value, what) {
   throw new TypeError(`Failed to parse import map: ${what} must be a JSON object.`);
 }
 
-/** An earlier map's rules win over a later one's. @param {string} json */
+/**
+ * An earlier map's rules win over a later one's.
+ * @param {string} json
+ */
 function addImportMap(json) {
   const map = Object.fromEntries(entriesOf(JSON.parse(json), 'the top-level value'));
   const base = baseUrl();
@@ -41,14 +44,20 @@ function addRules(scope, imports, base) {
   }
 }
 
-/** The keys that equal `text` or are folders of it, longest first. @type {(map: Map<string, unknown>, text: string) => string[]} */
+/**
+ * The keys that equal `text` or are folders of it, longest first.
+ * @type {(map: Map<string, unknown>, text: string) => string[]}
+ */
 function keysCovering(map, text) {
   const covers = (/** @type {string} */ key) =>
     key === '' || key === text || (key.endsWith('/') && text.startsWith(key));
   return [...map.keys()].filter(covers).sort((a, b) => b.length - a.length);
 }
 
-/** The URL that `specifier` means in the module at `base`. @type {(specifier: string, base: string) => string | undefined} */
+/**
+ * The URL that `specifier` means in the module at `base`.
+ * @type {(specifier: string, base: string) => string | undefined}
+ */
 function resolveSpecifier(specifier, base) {
   const url = asUrl(specifier, base);
   const wanted = url ?? specifier;

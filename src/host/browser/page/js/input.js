@@ -8,7 +8,10 @@ const { query } = require('../../dom/js/selectors.js');
 
 /** @typedef {{ kind: 'click' | 'move', selector: string } | { kind: 'key', key: string } | { kind: 'scroll', deltaY: number }} Action */
 
-/** A mistake in the input is the user's to hear of, not the page's. @type {(kind: string, selector: string) => object | void} */
+/**
+ * A mistake in the input is the user's to hear of, not the page's.
+ * @type {(kind: string, selector: string) => object | void}
+ */
 function find(kind, selector) {
   try {
     return query(pageDocument(), selector) ?? fail(`input \`${kind} ${selector}\`: no element matches the selector`);

@@ -23,24 +23,36 @@ const BUTTON = 'button, summary, input:is([type=button i], [type=submit i], [typ
 /** @type {Record<string, number>} */
 const STEPS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
 
-/** Which modifiers are down, by their event field. @type {Record<string, boolean>} */
+/**
+ * Which modifiers are down, by their event field.
+ * @type {Record<string, boolean>}
+ */
 const held = {};
 
-/** Each event goes to whatever has the focus by then. @type {(type: string, key: Key, codes?: object) => boolean} */
+/**
+ * Each event goes to whatever has the focus by then.
+ * @type {(type: string, key: Key, codes?: object) => boolean}
+ */
 function fireKey(type, key, codes) {
   const document = pageDocument();
   const init = { bubbles: true, cancelable: true, composed: true, view: globalThis, ...key, ...held, ...codes };
   return fire(page.focused ?? bodyOf(document) ?? document, new KeyboardEvent(type, init));
 }
 
-/** Presses and releases a key such as `a` or `Enter`, or a chord such as `Shift+Tab`. @param {string} chord */
+/**
+ * Presses and releases a key such as `a` or `Enter`, or a chord such as `Shift+Tab`.
+ * @param {string} chord
+ */
 function press(chord) {
   const keys = chord.split(/(?<=\w)\+(?=.)/).map(describeKey);
   const released = keys.map(keyDown).reverse();
   for (const release of released) release();
 }
 
-/** Returns the function that releases the key. @param {Key} key */
+/**
+ * Returns the function that releases the key.
+ * @param {Key} key
+ */
 function keyDown(key) {
   const modifier = MODIFIERS[key.key]?.[1];
   if (modifier) held[modifier] = true;
@@ -55,7 +67,10 @@ function keyDown(key) {
   };
 }
 
-/** What a key does on `keydown`. @param {string} key */
+/**
+ * What a key does on `keydown`.
+ * @param {string} key
+ */
 function runCommand(key) {
   const element = page.focused;
   if (key === 'Tab') return tab(held.shiftKey ? -1 : 1);
@@ -65,7 +80,10 @@ function runCommand(key) {
   else if (key in STEPS) stepThrough(element, STEPS[key]);
 }
 
-/** What a key does on `keypress`. @type {(key: Key, text: string) => void} */
+/**
+ * What a key does on `keypress`.
+ * @type {(key: Key, text: string) => void}
+ */
 function typeCharacter(key, text) {
   if (key.key === 'Enter' && page.focused !== null && tagOf(page.focused).html === 'a') return;
   const charCode = text.codePointAt(0);
@@ -76,7 +94,10 @@ function typeCharacter(key, text) {
   else if (editing.breakLine(element) && tagOf(element).html === 'input') submitImplicitly(element);
 }
 
-/** https://html.spec.whatwg.org/#implicit-submission @param {Node} input */
+/**
+ * https://html.spec.whatwg.org/#implicit-submission
+ * @param {Node} input
+ */
 function submitImplicitly(input) {
   commitEdits(input);
   const form = controls.formOf(input);
@@ -88,7 +109,10 @@ function submitImplicitly(input) {
   else if (fields.length === 1) require('../../dom/js/submission.js').submit(form, null);
 }
 
-/** Past the last element the focus leaves the page, and the next Tab starts again. @param {number} step */
+/**
+ * Past the last element the focus leaves the page, and the next Tab starts again.
+ * @param {number} step
+ */
 function tab(step) {
   const start = page.focused ?? (page.focusStart && isConnected(page.focusStart) ? page.focusStart : null);
   const order = tabOrder(pageDocument(), start);
@@ -98,7 +122,10 @@ function tab(step) {
   moveFocus(next);
 }
 
-/** Arrow keys go through a radio group, or a select's options. @type {(element: Node, step: number) => void} */
+/**
+ * Arrow keys go through a radio group, or a select's options.
+ * @type {(element: Node, step: number) => void}
+ */
 function stepThrough(element, step) {
   if (controls.typeOf(element) === 'radio') {
     const group = controls.radioGroup(element).filter(isFocusable);

@@ -56,7 +56,10 @@ function positionOf(character) {
   return [code, keyCode];
 }
 
-/** Takes one character, or a name such as `Enter`. @type {(name: string) => Key} */
+/**
+ * Takes one character, or a name such as `Enter`.
+ * @type {(name: string) => Key}
+ */
 function describeKey(name) {
   const key = name === 'Space' ? ' ' : name;
   if (Object.hasOwn(MODIFIERS, key)) return { key, code: `${key}Left`, keyCode: MODIFIERS[key][0], location: LEFT };

@@ -5,7 +5,10 @@
 const { eventsLoaded, loaded, queueTask } = require('native:page');
 const { page } = require('./state.js');
 
-/** A script whose turn may come before it has arrived. `run` is set once it has. @typedef {{ run?: () => void }} Pending */
+/**
+ * A script whose turn may come before it has arrived. `run` is set once it has.
+ * @typedef {{ run?: () => void }} Pending
+ */
 
 /** @type {Pending[]} */
 const deferred = [];

@@ -49,7 +49,10 @@ function addEntry(entry, replace) {
   activate(replace ? position : entries.length - 1);
 }
 
-/** `popstate` fires at once, and `hashchange` in a task. @param {string} oldURL */
+/**
+ * `popstate` fires at once, and `hashchange` in a task.
+ * @param {string} oldURL
+ */
 function announceMove(oldURL) {
   const { fire } = require('../../../common/js/dispatch.js');
   const { HashChangeEvent, PopStateEvent } = require('../../dom/js/other_events.js');
@@ -157,12 +160,20 @@ class History {
     return entries[position].state;
   }
 
-  /** @param {unknown} state @param {unknown} _title @param {unknown} [url] */
+  /**
+   * @param {unknown} state
+   * @param {unknown} _title
+   * @param {unknown} [url]
+   */
   pushState(state, _title, url = undefined) {
     addEntry(toEntry(state, url), false);
   }
 
-  /** @param {unknown} state @param {unknown} _title @param {unknown} [url] */
+  /**
+   * @param {unknown} state
+   * @param {unknown} _title
+   * @param {unknown} [url]
+   */
   replaceState(state, _title, url = undefined) {
     addEntry(toEntry(state, url), true);
   }

@@ -50,7 +50,10 @@ function entryFor(url, type) {
   return entry;
 }
 
-/** Enters the text of a script element in the map, and returns its name there. @param {Source} source */
+/**
+ * Enters the text of a script element in the map, and returns its name there.
+ * @param {Source} source
+ */
 function addInlineModule(source) {
   const name = `inline-module:${entries.size}`;
   entries.set(name, { url: baseUrl(), source });
@@ -94,12 +97,18 @@ function fetchGraph(root, rootType, done) {
   visit(root, rootType);
 }
 
-/** Evaluates a graph that has been fetched, and reports what it throws. @param {string} name */
+/**
+ * Evaluates a graph that has been fetched, and reports what it throws.
+ * @param {string} name
+ */
 function runModule(name) {
   invoke(() => then(evaluateModule(name).promise, () => {}, reportException), undefined);
 }
 
-/** Runs a program that is one module, as a page would after parsing. @type {(text: string, file: string) => void} */
+/**
+ * Runs a program that is one module, as a page would after parsing.
+ * @type {(text: string, file: string) => void}
+ */
 function deferProgram(text, file) {
   const name = addInlineModule({ text, file });
   const turn = require('./loading.js').defer();
@@ -122,7 +131,10 @@ function resolve(specifier, referrer) {
   );
 }
 
-/** @param {string} name @param {string} [type] */
+/**
+ * @param {string} name
+ * @param {string} [type]
+ */
 function load(name, type) {
   const source = entries.get(keyOf(name, type))?.source;
   if (!source) throw new TypeError(`Failed to fetch module: ${name}`);

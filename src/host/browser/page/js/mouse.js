@@ -34,7 +34,10 @@ function underMouse() {
   return page.hovered.find(isConnected) ?? edgeChild(document, 1, true) ?? document;
 }
 
-/** Chromium skips enter and leave events that no node listens for, even if the window would capture them. @type {(chain: Node[], type: string) => boolean} */
+/**
+ * Chromium skips enter and leave events that no node listens for, even if the window would capture them.
+ * @type {(chain: Node[], type: string) => boolean}
+ */
 function isCaptured(chain, type) {
   return chain.some((node) => listenersOf(node, type).some((listener) => listener.capture));
 }
@@ -74,7 +77,10 @@ function moveTo(element) {
   fireMouse(underMouse(), 'move');
 }
 
-/** A disabled control gets no mouse button events, and neither does its content. @param {Node} node */
+/**
+ * A disabled control gets no mouse button events, and neither does its content.
+ * @param {Node} node
+ */
 function isInDisabledControl(node) {
   const control = tagOf(node).name === '' ? null : nearest(node, 'button, input, select, textarea');
   return control !== null && controls.isDisabled(control);

@@ -4,7 +4,10 @@ const { fire } = require('../../../common/js/dispatch.js');
 const { Event } = require('../../../common/js/event.js');
 const { pageDocument } = require('../../dom/js/page_document.js');
 
-/** Fires one of the events of a page's life at its proper target. @param {string} type */
+/**
+ * Fires one of the events of a page's life at its proper target.
+ * @param {string} type
+ */
 function firePageEvent(type) {
   const document = pageDocument();
   switch (type) {

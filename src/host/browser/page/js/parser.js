@@ -39,7 +39,10 @@ function parsePage(html, url, name) {
   parse(parser);
 }
 
-/** Parses until a script blocks or the source ends. @param {Parser} source */
+/**
+ * Parses until a script blocks or the source ends.
+ * @param {Parser} source
+ */
 function parse(source) {
   try {
     while (!blocked) {
@@ -58,7 +61,10 @@ function parse(source) {
   });
 }
 
-/** Notes that the parser changed the document. @type {<T>(result: T) => T} */
+/**
+ * Notes that the parser changed the document.
+ * @type {<T>(result: T) => T}
+ */
 function built(result) {
   changes.elements++;
   markDirty();
@@ -104,14 +110,20 @@ function parseWritten(html) {
   written += html;
 }
 
-/** `document.write`. @param {string} html */
+/**
+ * `document.write`.
+ * @param {string} html
+ */
 function write(html) {
   if (page.currentScript === 'program') return writeAfterProgram(html);
   if (scriptDepth === 0) throw unsupported('document.write() anywhere but in a script that the parser runs');
   if (scriptDepth <= MAX_WRITE_DEPTH) parseWritten(html);
 }
 
-/** A program has no HTML to parse, so its first write makes a parser that goes on in the body. @param {string} html */
+/**
+ * A program has no HTML to parse, so its first write makes a parser that goes on in the body.
+ * @param {string} html
+ */
 function writeAfterProgram(html) {
   const body = /** @type {Node} */ (require('../../dom/js/document.js').bodyOf(/** @type {Node} */ (page.document)));
   parser ??= dom.createParser(body, '', parserHooks('page'), body);

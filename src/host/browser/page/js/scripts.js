@@ -13,9 +13,15 @@ const { page } = require('./state.js');
 
 /** @import { Node } from 'native:dom' */
 /** @import { Pending } from './loading.js' */
-/** Takes the steps that run a script, once it has arrived, and calls them in its turn. @typedef {(run: () => void) => void} Turn */
+/**
+ * Takes the steps that run a script, once it has arrived, and calls them in its turn.
+ * @typedef {(run: () => void) => void} Turn
+ */
 
-/** Inserted scripts with `async = false`, which keep their order. @type {Pending[]} */
+/**
+ * Inserted scripts with `async = false`, which keep their order.
+ * @type {Pending[]}
+ */
 const ordered = [];
 
 /** @type {(script: Node, name: string) => boolean} */
@@ -29,7 +35,10 @@ function typeOf(script) {
   return type === 'module' || type === 'importmap' ? type : undefined;
 }
 
-/** Whether a script runs as soon as it arrives. One that a script made does, unless told otherwise. @param {Node} script */
+/**
+ * Whether a script runs as soon as it arrives. One that a script made does, unless told otherwise.
+ * @param {Node} script
+ */
 function isAsync(script) {
   return has(script, 'async') || !stateOf(script).keepsOrder;
 }
@@ -57,7 +66,10 @@ function inOrder() {
     });
 }
 
-/** A script that a script inserted, or gave its text or source. @param {Node} script */
+/**
+ * A script that a script inserted, or gave its text or source.
+ * @param {Node} script
+ */
 function prepareInserted(script) {
   if (!stateOf(script).parsing) prepare(script, undefined, () => (isAsync(script) ? asSoonAsPossible() : inOrder()));
 }

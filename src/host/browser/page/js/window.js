@@ -7,7 +7,10 @@ const { page } = require('./state.js');
 
 const scrolling = () => require('../../dom/js/scrolling.js');
 
-/** Nobody is there to answer, so a dialog is dismissed at once. @type {(kind: string, message: unknown) => void} */
+/**
+ * Nobody is there to answer, so a dialog is dismissed at once.
+ * @type {(kind: string, message: unknown) => void}
+ */
 const dismiss = (kind, message) => warn(`${kind}(${JSON.stringify(`${message}`)}) was dismissed`);
 
 const members = {

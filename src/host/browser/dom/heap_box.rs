@@ -1,0 +1,47 @@
+//! A box in the engine's heap, so that its content counts towards the memory limit and paces the collector.
+#![allow(unsafe_code)]
+
+use std::ops::Deref;
+use std::ptr::NonNull;
+
+use rquickjs::{Ctx, Error, Result, qjs};
+
+/// It must be dropped while its runtime exists, as it is when it belongs to a JavaScript object.
+pub(super) struct HeapBox<T> {
+    value: NonNull<T>,
+    runtime: *mut qjs::JSRuntime,
+}
+
+impl<T> HeapBox<T> {
+    pub(super) fn new(ctx: &Ctx<'_>, value: T) -> Result<Self> {
+        const { assert!(size_of::<T>() > 0 && align_of::<T>() <= align_of::<qjs::JSValue>()) };
+        let ctx = ctx.as_raw().as_ptr();
+        // SAFETY: the context is live. A block has room for a `T`, and is aligned for the engine's own values.
+        unsafe {
+            let block = NonNull::new(qjs::js_malloc(ctx, size_of::<T>() as _))
+                .ok_or(Error::Exception)?
+                .cast();
+            block.write(value);
+            Ok(Self { value: block, runtime: qjs::JS_GetRuntime(ctx) })
+        }
+    }
+}
+
+impl<T> Deref for HeapBox<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        // SAFETY: the block holds a value from `new` until `drop`.
+        unsafe { self.value.as_ref() }
+    }
+}
+
+impl<T> Drop for HeapBox<T> {
+    fn drop(&mut self) {
+        // SAFETY: the value is dropped once, and the block goes back to the runtime that it came from.
+        unsafe {
+            self.value.drop_in_place();
+            qjs::js_free_rt(self.runtime, self.value.as_ptr().cast());
+        }
+    }
+}

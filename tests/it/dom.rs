@@ -1,0 +1,95 @@
+//! What the recorded cases cannot show about the DOM: its limits, its memory, and what it refuses.
+
+use crate::support::{Scratch, browser};
+
+#[test]
+fn a_very_deep_tree_is_walked_copied_written_and_freed() {
+    let code = "
+        const root = document.body.appendChild(document.createElement('div'));
+        let records = 0;
+        new MutationObserver((batch) => (records += batch.length)).observe(root, { childList: true, subtree: true });
+        let node = root;
+        for (let depth = 0; depth < 30000; depth++) node = node.appendChild(document.createElement('i'));
+        node.textContent = 'bottom';
+        root.onclick = () => console.log('bubbled');
+        node.click();
+        console.log(root.querySelectorAll('i').length, root.textContent, root.innerHTML.length);
+        console.log(root.cloneNode(true).isEqualNode(root), root.contains(node));
+        root.remove();
+        queueMicrotask(() => console.log(records));";
+    browser(code).prints(&["bubbled", "30000 bottom 210006", "true true", "30001"]).succeeds();
+}
+
+#[test]
+fn markup_is_flattened_as_in_chromium_and_refused_past_the_limit() {
+    let code = "
+        const box = document.createElement('div');
+        box.innerHTML = '<span>'.repeat(600);
+        let depth = 0;
+        for (let node = box; node.firstChild; node = node.firstChild) depth++;
+        console.log(depth < 520, box.querySelectorAll('span').length);
+        box.innerHTML = '<span>'.repeat(100000);";
+    browser(code).prints(&["true 600"]).reports("nests more than 10000 elements").exits(1);
+}
+
+#[test]
+fn removed_nodes_are_collected_though_they_were_observed_and_listened_to() {
+    let code = "
+        const observer = new MutationObserver(() => {});
+        observer.observe(document.body, { childList: true, subtree: true });
+        let rounds = 0;
+        (function churn() {
+          document.body.innerHTML = `<p id='round-${rounds}'><b></b></p>`;
+          const node = document.body.firstChild;
+          node.payload = new ArrayBuffer(1 << 20);
+          node.onclick = () => node;
+          observer.observe(node, { attributes: true });
+          document.createRange().selectNodeContents(node);
+          if (++rounds < 400) setTimeout(churn);
+          else console.log('done');
+        })();";
+    Scratch::new().run(&["--memory-limit", "64MiB", "-e", code]).prints(&["done"]).succeeds();
+}
+
+#[test]
+fn nodes_count_towards_the_memory_limit() {
+    let code = "for (let i = 0; i < 100000; i++) document.body.append(''); console.log('fits')";
+    Scratch::new()
+        .run(&["--memory-limit", "24MiB", "-e", code])
+        .prints(&[])
+        .reports("memory")
+        .exits(1);
+}
+
+#[test]
+fn what_is_missing_fails_by_name() {
+    browser("document.body.attachShadow({ mode: 'open' })")
+        .reports("does not support Element.attachShadow()")
+        .exits(1);
+    browser("document.createElement('canvas').getContext('2d')")
+        .reports("HTMLCanvasElement.getContext()")
+        .exits(1);
+    browser("setTimeout(() => document.write('late'))")
+        .reports("does not support document.write()")
+        .exits(1);
+}
+
+#[test]
+fn measuring_gives_zero_and_says_why() {
+    browser("console.log(document.body.offsetWidth)")
+        .prints(&["0"])
+        .reports("there is no layout")
+        .exits(0);
+}
+
+#[test]
+fn an_endless_animation_does_not_keep_the_page_alive() {
+    let code = "document.body.animate([], { duration: 100, iterations: Infinity }).ready.then(() => console.log('ready'))";
+    browser(code).prints(&["ready"]).succeeds();
+}
+
+#[test]
+fn the_console_shows_an_element_as_markup() {
+    browser("const p = document.createElement('p'); p.id = 'a'; p.append('b'); console.log(p)")
+        .prints(&[r#"<p id="a">b</p>"#]);
+}
