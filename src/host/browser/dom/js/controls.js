@@ -142,7 +142,7 @@ function valueOf(control) {
 }
 
 /**
- * A script's change, which is no cause for a `change` event.
+ * A script's change, which by itself is no cause for a `change` event.
  * @type {(control: Node, text: string) => void}
  */
 function setValue(control, text) {
@@ -151,7 +151,7 @@ function setValue(control, text) {
   state.value = value;
   if (value === old) return;
   state.selection = [value.length, value.length];
-  state.valueBeforeEdit = undefined;
+  if (value === state.valueBeforeEdit) state.valueBeforeEdit = undefined;
   changed(control);
 }
 

@@ -5,7 +5,7 @@
 const dom = require('native:dom');
 const { commentTag, textTag } = require('./character_data.js');
 const { createFragment } = require('./fragment.js');
-const { changeAttribute, listeners, remove, replaceData } = require('./mutation.js');
+const { changeAttribute, listeners, replaceData, takeOut } = require('./mutation.js');
 const { COMMENT, DOCTYPE, ELEMENT, TEXT, contentOf, createHtmlElement, elementTag } = require('./tags.js');
 
 /** @import { Node, ParserHooks } from 'native:dom' */
@@ -28,7 +28,7 @@ function parserHooks(scripting) {
     commentTag,
     elementTag,
     contentOf,
-    remove,
+    remove: takeOut,
     doctype: (...parts) => require('./doctype.js').createDoctype(...parts),
     created(element, line) {
       if (dom.hasHandlerAttribute(element)) {
@@ -41,6 +41,8 @@ function parserHooks(scripting) {
           parsing: scripting === 'page',
           started: scripting === 'inert',
         });
+      } else if (html === 'link') {
+        dom.stateOf(element).parsing = scripting === 'page';
       } else if (html === 'img' || html === 'details') {
         require('./reactions.js').created(element);
       }

@@ -96,7 +96,7 @@ function detach(node, parent) {
  * Takes a node out of its parent, if it has one.
  * @param {Node} node
  */
-function remove(node) {
+function takeOut(node) {
   const parent = parentOf(node);
   if (parent === null) return;
   const observed = nearestWatched(parent) !== null;
@@ -106,12 +106,35 @@ function remove(node) {
 }
 
 /**
+ * Chromium blurs an element before it leaves the document. That runs listeners, so it comes before any check.
+ * @param {Node} node
+ */
+function blurInside(node) {
+  if (page.focused !== null && dom.contains(node, page.focused)) require('./focus.js').moveFocus(null);
+}
+
+/** @param {Node} node */
+function remove(node) {
+  if (page.focused !== null) {
+    const parent = parentOf(node);
+    blurInside(node);
+    if (parentOf(node) !== parent) {
+      throw domError(
+        'NotFoundError',
+        "The node to be removed is no longer a child of this node. Perhaps it was moved in a 'blur' event handler?",
+      );
+    }
+  }
+  takeOut(node);
+}
+
+/**
  * Frees the nodes that inserting `node` really inserts: itself, or a fragment's children.
  * @param {Node} node
  */
 function takeNodes(node) {
   if (tagOf(node).nodeType !== FRAGMENT) {
-    if (parentOf(node) !== null) remove(node);
+    if (parentOf(node) !== null) takeOut(node);
     return [node];
   }
   const nodes = childrenOf(node);
@@ -146,6 +169,7 @@ function splice(parent, added, removed, next) {
 
 /** @type {(parent: Node, node: Node, child: Node | null) => Node} */
 function insert(parent, node, child) {
+  if (page.focused !== null) blurInside(node);
   checkInsertion(parent, node, child, NONE);
   const next = child === node ? nextOf(node) : child;
   splice(parent, takeNodes(node), NONE, next);
@@ -154,6 +178,8 @@ function insert(parent, node, child) {
 
 /** @type {(parent: Node, node: Node, child: Node) => void} */
 function replace(parent, node, child) {
+  blurInside(node);
+  blurInside(child);
   checkInsertion(parent, node, child, [child]);
   const after = nextOf(child);
   const next = after === node ? nextOf(node) : after;
@@ -162,6 +188,11 @@ function replace(parent, node, child) {
 
 /** @type {(parent: Node, node: Node | null) => void} */
 function replaceAll(parent, node) {
+  if (page.focused !== null) {
+    if (page.focused !== parent) blurInside(parent);
+    if (node !== null) blurInside(node);
+    if (node !== null && wouldEnclose(node, parent)) throw hierarchyError('The new child element contains the parent.');
+  }
   const added = node === null ? NONE : parentOf(node) === parent ? [node] : takeNodes(node);
   splice(parent, added, firstChildOf(parent) === null ? NONE : childrenOf(parent), null);
 }
@@ -220,6 +251,6 @@ module.exports = {
   replace,
   replaceAll,
   replaceData,
-  splice,
   splitTokens,
+  takeOut,
 };

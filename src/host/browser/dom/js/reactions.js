@@ -6,9 +6,10 @@ const { documentOf, getAttribute, isConnected, stateOf, tagOf } = require('nativ
 const { resolve, setBaseUrl } = require('native:net');
 const { queueTask } = require('native:page');
 const { fire } = require('../../../common/js/dispatch.js');
+const { delayLoad, delayScripts } = require('../../page/js/loading.js');
 const { page } = require('../../page/js/state.js');
 const { fireSimple } = require('./event_tree.js');
-const { query } = require('./selectors.js');
+const { matches, query } = require('./selectors.js');
 
 /** @import { Node } from 'native:dom' */
 
@@ -17,30 +18,35 @@ const controls = () => require('./controls.js');
 
 /**
  * Fetches an image or a style sheet for the sake of its `load` or `error` event.
- * @type {(element: Node, address: string | null) => void}
+ * @type {(element: Node, address: string | null, blocksScripts?: boolean) => void}
  */
-function loadFor(element, address) {
+function loadFor(element, address, blocksScripts = false) {
   const state = stateOf(element);
   const request = (state.request = address === null ? undefined : {});
   if (address === null || documentOf(element) !== page.document) return;
-  const release = require('../../page/js/loading.js').delayLoad();
-  const finish = (/** @type {unknown} */ resource) => {
-    if (state.request === request) {
-      state.request = undefined;
-      fireSimple(element, resource ? 'load' : 'error');
-    }
-    release();
-  };
+  const [releaseLoad, releaseScripts] = [delayLoad(), blocksScripts ? delayScripts() : undefined];
+  /** @param {unknown} [resource] */
+  function finish(resource) {
+    queueTask(() => {
+      if (state.request === request) {
+        state.request = undefined;
+        fireSimple(element, resource ? 'load' : 'error');
+      }
+      releaseLoad();
+    });
+    releaseScripts?.();
+  }
   const url = address === '' ? undefined : resolve(address);
-  if (url === undefined) queueTask(() => finish(undefined));
+  if (url === undefined) queueTask(finish);
   else require('../../page/js/resources.js').fetchResource(url, finish);
 }
 
 /** @param {Node} link */
 function loadStyleSheet(link) {
-  const wanted =
-    isConnected(link) && /(?:^|\s)(?:stylesheet|preload|modulepreload)(?:\s|$)/i.test(getAttribute(link, 'rel') ?? '');
-  loadFor(link, (wanted && getAttribute(link, 'href')) || null);
+  const wanted = isConnected(link) && matches(link, '[rel~=stylesheet i], [rel~=preload i], [rel~=modulepreload i]');
+  const blocksScripts = stateOf(link).parsing && matches(link, '[rel=stylesheet i]:not([media=print i])');
+  stateOf(link).parsing = false;
+  loadFor(link, (wanted && getAttribute(link, 'href')) || null, blocksScripts);
 }
 
 /** @param {Node} base */

@@ -5,8 +5,14 @@
 const { fail } = require('native:page');
 const { pageDocument } = require('../../dom/js/page_document.js');
 const { query } = require('../../dom/js/selectors.js');
+const { inNextFrame } = require('./rendering.js');
+const { page } = require('./state.js');
 
-/** @typedef {{ kind: 'click' | 'move', selector: string } | { kind: 'key', key: string } | { kind: 'scroll', deltaY: number }} Action */
+/**
+ * @typedef {{ kind: 'click' | 'move', selector: string }
+ *   | { kind: 'key', key: string }
+ *   | { kind: 'scroll', deltaY: number }} Action
+ */
 
 /**
  * A mistake in the input is the user's to hear of, not the page's.
@@ -21,7 +27,7 @@ function find(kind, selector) {
 }
 
 /** @param {Action} action */
-function perform(action) {
+function dispatch(action) {
   if (action.kind === 'key') return require('./keyboard.js').press(action.key);
   const mouse = require('./mouse.js');
   if (action.kind === 'scroll') return mouse.turnWheel(action.deltaY);
@@ -29,6 +35,23 @@ function perform(action) {
   if (!element) return;
   mouse.moveTo(element);
   if (action.kind === 'click') mouse.click();
+}
+
+/** @type {Action[]} */
+const waiting = [];
+
+function flush() {
+  for (const action of waiting.splice(0)) dispatch(action);
+}
+
+/**
+ * Chromium holds moves and wheel turns until the next frame begins, or until a click or key follows them.
+ * @param {Action} action
+ */
+function perform(action) {
+  waiting.push(action);
+  if (action.kind === 'click' || action.kind === 'key' || page.hidden) flush();
+  else inNextFrame('input', flush);
 }
 
 module.exports = { perform };

@@ -77,6 +77,20 @@ function delayLoad() {
   };
 }
 
+/** How many of the page's own style sheets are on their way, and the script that waits for them. */
+const sheets = { pending: 0, waiter: /** @type {(() => void) | undefined} */ (undefined) };
+
+/** Holds back the parser's scripts until the returned function is called. */
+function delayScripts() {
+  sheets.pending++;
+  return () => {
+    const { waiter } = sheets;
+    if (--sheets.pending > 0) return;
+    sheets.waiter = undefined;
+    waiter?.();
+  };
+}
+
 function completeIfIdle() {
   if (delays > 0 || page.readyState === 'complete') return;
   setReadyState('complete');
@@ -85,4 +99,4 @@ function completeIfIdle() {
   announce('pageshow');
 }
 
-module.exports = { announce, defer, delayLoad, endOfInput };
+module.exports = { announce, defer, delayLoad, delayScripts, endOfInput, sheets };

@@ -13,6 +13,7 @@ const { pageDocument } = require('../../dom/js/page_document.js');
 const { scroll } = require('../../dom/js/scrolling.js');
 const { nearest } = require('../../dom/js/selectors.js');
 const { MouseEvent, PointerEvent, WheelEvent } = require('../../dom/js/ui_events.js');
+const { inNextFrame } = require('./rendering.js');
 const { page } = require('./state.js');
 
 /** @import { Node } from 'native:dom' */
@@ -113,11 +114,18 @@ function click() {
   if (tagOf(pressed).html === 'option') require('./editing.js').pickOption(pressed);
 }
 
-/** @param {number} deltaY */
+/**
+ * Scrolling waits only for a listener that could cancel it, and then shows a frame later.
+ * @param {number} deltaY
+ */
 function turnWheel(deltaY) {
   const target = underMouse();
-  if (!fire(target, new WheelEvent('wheel', { ...ORDINARY, deltaY }))) return;
-  scroll(nearest(target, SCROLLER) ?? globalThis, [{ top: deltaY }], true);
+  const listeners = [...ancestry(target), globalThis].flatMap((node) => listenersOf(node, 'wheel'));
+  const cancelable = listeners.some((listener) => !listener.passive);
+  const move = () => scroll(nearest(target, SCROLLER) ?? globalThis, [{ top: deltaY }], true);
+  if (!cancelable) move();
+  if (fire(target, new WheelEvent('wheel', { ...ORDINARY, cancelable, deltaY })) && cancelable)
+    inNextFrame('commit', move);
 }
 
 module.exports = { click, moveTo, turnWheel };

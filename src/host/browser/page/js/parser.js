@@ -10,7 +10,7 @@ const { unsupported } = require('../../dom/js/errors.js');
 const { parserHooks } = require('../../dom/js/markup.js');
 const { changes } = require('../../dom/js/mutation.js');
 const { startDocument } = require('../../dom/js/page_document.js');
-const { endOfInput } = require('./loading.js');
+const { endOfInput, sheets } = require('./loading.js');
 const { applyAutofocus, markDirty } = require('./rendering.js');
 const { page } = require('./state.js');
 
@@ -22,7 +22,7 @@ const MAX_WRITE_DEPTH = 21;
 /** @type {Parser | undefined} */
 let parser;
 
-/** Whether the parser waits for an external script. */
+/** Whether the parser waits for an external script or a style sheet. */
 let blocked = false;
 
 /** What scripts wrote that is not parsed yet, because of that wait. It comes before the rest of the source. */
@@ -74,7 +74,10 @@ function built(result) {
 /** @type {(script: Node, position?: [number, number]) => void} */
 function runScript(script, position) {
   if (isStackEmpty()) checkpoint();
-  asParserScript(() => require('./scripts.js').prepareParsed(script, position, block));
+  const prepare = () => require('./scripts.js').prepareParsed(script, position, block);
+  if (sheets.pending === 0) return asParserScript(prepare);
+  const resume = block();
+  sheets.waiter = () => resume(prepare);
 }
 
 /** @param {() => void} run */

@@ -9,10 +9,10 @@ const { page } = require('./state.js');
 
 /** @typedef {(time: number) => void} Step */
 
-/** @typedef {'autofocus' | 'scroll' | 'animations' | 'commit'} Stage */
+/** @typedef {'input' | 'autofocus' | 'scroll' | 'animations' | 'commit'} Stage */
 
 /** @type {Record<Stage, Step[]>} */
-const upcoming = { autofocus: [], scroll: [], animations: [], commit: [] };
+const upcoming = { input: [], autofocus: [], scroll: [], animations: [], commit: [] };
 
 /** @type {(stage: Stage, time: number) => void} */
 function runStage(stage, time) {
@@ -44,6 +44,7 @@ function applyAutofocus() {
 
 setRenderingSteps({
   beforeCallbacks(time) {
+    runStage('input', time);
     runStage('autofocus', time);
     runStage('scroll', time);
     runStage('animations', time);
