@@ -24,7 +24,7 @@ pub(super) const READ_SIZE: usize = 64 << 10;
 const MOST_READS: usize = 32;
 
 const CONNECT: Spec = Spec::new(Kind::Io).label("socket.connect");
-const SHUTDOWN: Spec = Spec::new(Kind::Io).label("socket.end");
+const FINISH_WRITING: Spec = Spec::new(Kind::Io).label("socket write or end");
 const CLOSE: Spec = Spec::new(Kind::Close).label("socket close");
 
 /// What a socket has been asked to do and has not done yet. The stream above asks for one thing at a time.
@@ -45,8 +45,8 @@ pub(super) struct Socket {
     is_reading: Cell<bool>,
     /// A request keeps the loop alive even if its socket does not.
     request: RefCell<Option<(Request, Resource)>>,
-    /// The turn in which it last wrote, and the one for which it was last found ready.
-    wrote_in: Cell<u64>,
+    is_pending: Cell<bool>,
+    /// The turn for which it was last found ready.
     pub ready_in: Cell<u64>,
     /// Whether epoll would know of it yet.
     pub is_registered: Cell<bool>,
@@ -65,7 +65,7 @@ impl Socket {
             transport: RefCell::default(),
             is_reading: Cell::default(),
             request: RefCell::default(),
-            wrote_in: Cell::default(),
+            is_pending: Cell::default(),
             ready_in: Cell::default(),
             is_registered: Cell::default(),
         }
@@ -143,8 +143,10 @@ impl Socket {
     }
 
     /// Returns whether all was written. If not, the rest is, later.
-    pub fn write(&self, bytes: &[u8]) -> io::Result<bool> {
-        self.wrote_in.set(self.node.sockets().turn.get());
+    pub fn write(self: &Rc<Self>, bytes: &[u8]) -> io::Result<bool> {
+        if self.node.version == Version::Node10 {
+            self.go_on_when_pending();
+        }
         let written = self.write_some(bytes)?;
         if written < bytes.len() {
             self.ask(
@@ -169,14 +171,21 @@ impl Socket {
         }
     }
 
-    /// Today's libuv shuts down in the pending phase. Node 10's waits for poll, unless a write has just sent it there.
+    /// Today's libuv shuts down in the pending phase. Node 10's waits for poll, unless a write has sent it there.
     pub fn shutdown(self: &Rc<Self>) {
         self.ask(Request::Shutdown, "SimpleShutdownWrap");
-        if self.node.version != Version::Node10
-            || self.wrote_in.get() == self.node.sockets().turn.get()
-        {
+        if self.node.version != Version::Node10 {
+            self.go_on_when_pending();
+        }
+    }
+
+    fn go_on_when_pending(self: &Rc<Self>) {
+        if !self.is_pending.replace(true) {
             let socket = self.clone();
-            self.node.defer(Phase::Pending, SHUTDOWN, move |_| socket.go_on_with_request());
+            self.node.defer(Phase::Pending, FINISH_WRITING, move |_| {
+                socket.is_pending.set(false);
+                socket.go_on_with_request();
+            });
         }
     }
 
@@ -215,7 +224,7 @@ impl Socket {
         } else if ready.readable {
             self.read(ready.hung_up);
         }
-        if ready.writable {
+        if ready.writable || ready.hung_up {
             self.go_on_with_request();
         }
     }

@@ -54,7 +54,10 @@ function toTarget(file) {
 
 /** @type {(flags: any) => number} */
 function toFlags(flags) {
-  if (typeof flags === 'number') return flags;
+  if (typeof flags === 'number') {
+    validateInteger(flags, 'flags', -MOST_INT32 - 1, MOST_INT32);
+    return flags;
+  }
   if (typeof flags !== 'string' || !/^(rs?|sr|wx?|xw|a[xs]?|[xs]a)\+?$/.test(flags)) {
     throw errors().ERR_INVALID_ARG_VALUE('flags', flags);
   }

@@ -81,7 +81,6 @@ native.setListeners({
   },
 
   shut({ socket, onShut }) {
-    if (version === 10 && socket.destroyed) return;
     onShut();
     if (version === 10 && socket._readableState.ended) socket.destroy();
   },

@@ -44,7 +44,7 @@ const Server = /** @this {any} */ function (/** @type {any} */ options, /** @typ
  * @param {Record<string, any>} options
  */
 function bind(server, place, port, options) {
-  const result = native.listen(place ?? '::', port, options.backlog || USUAL_BACKLOG, Boolean(options.ipv6Only));
+  const result = native.listen(place ?? '::', port, options.backlog | 0 || USUAL_BACKLOG, Boolean(options.ipv6Only));
   if (typeof result !== 'number') {
     if (place === undefined && result.code !== 'EADDRINUSE') return bind(server, '0.0.0.0', port, options);
     return nextTick(() => server.emit('error', socketError(result, 'listen', place ?? '::', port)));

@@ -213,7 +213,8 @@ extend(Socket, Duplex, {
   /** @type {(delay: number, listener?: Function) => any} */
   setTimeout(delay, listener) {
     if (this.destroyed) return this;
-    validateNumber(delay, 'msecs', 0, Number.MAX_VALUE);
+    validateNumber(delay, 'msecs');
+    if (!(delay >= 0 && delay < Infinity)) throw errors().ERR_OUT_OF_RANGE('msecs', 'a non-negative finite number', delay);
     if (listener !== undefined) validateFunction(listener, 'callback');
     this.timeout = delay;
     clearTimeout(this._timer);

@@ -2,7 +2,7 @@
 // `stream.Writable`: the public face of a `WritableState`.
 
 const { encodingNamed } = require('../buffer/encodings.js');
-const { Stream, adoptMethods, extend, streamError } = require('./base.js');
+const { Stream, adoptMethods, extend, isNode10, streamError } = require('./base.js');
 const { Life, withLife } = require('./life.js');
 const { WritableState } = require('./writable-state.js');
 
@@ -41,7 +41,7 @@ extend(
     end(...args) {
       const at = args.findIndex((arg) => typeof arg === 'function');
       const [chunk, encoding] = at < 0 ? args : args.with(at, null);
-      const result = chunk == null || this._writableState.write(chunk, encoding);
+      const result = chunk == null || (isNode10 ? this : this._writableState).write(chunk, encoding);
       this._writableState.end(result instanceof Error ? result : undefined, args[at]);
       return this;
     },
