@@ -10,7 +10,7 @@ const HOST = '127.0.0.1';
 function serve(onListening) {
   const server = net.createServer((peer) => {
     peer.on('data', (data) => peer.write(data));
-    server.close();
+    peer.on('close', () => server.close());
   });
   server.listen(0, HOST, () => onListening(server.address().port));
 }

@@ -46,11 +46,14 @@ impl<D: Update + FixedOutput + Clone + 'static> Digest for D {
             let mut link = self.clone().chain(salt).chain(number.to_be_bytes()).finalize_fixed();
             block.copy_from_slice(&link[..block.len()]);
             for round in 1..rounds {
-                if round % ROUNDS_BETWEEN_LOOKS == 1 && gives_up() {
-                    return key;
+                if round % ROUNDS_BETWEEN_LOOKS == 0 && gives_up() {
+                    break;
                 }
                 link = self.clone().chain(&link).finalize_fixed();
                 block.iter_mut().zip(&link).for_each(|(sum, byte)| *sum ^= byte);
+            }
+            if gives_up() {
+                break;
             }
         }
         key

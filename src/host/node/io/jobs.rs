@@ -212,9 +212,11 @@ impl Node {
         }
         let end = jobs.book(now, job.nature.cost());
         let reply = self.cx.expect(spec, end - now);
-        // The reply keeps the loop alive, under the job's own name.
+        // The reply keeps the loop alive, under the job's own name. Node does not list a computation as a resource.
+        let only_computes = matches!(job.nature, Nature::Computation(_));
         jobs.requests.borrow()[key].resource.set_active(false);
-        if self.cx.is_virtual() && !matches!(job.nature, Nature::Computation(_)) {
+        jobs.requests.borrow()[key].resource.set_ref(!only_computes);
+        if self.cx.is_virtual() && !only_computes {
             jobs.submitted.update(|count| count + 1);
             jobs.scheduled.borrow_mut().insert((end, jobs.submitted.get()), (key, job.work));
             drop(reply.post(answers.delivery((key, None))));

@@ -85,7 +85,7 @@ impl Open {
                 self.wait(Direction::Read, gives_up)?;
             }
             match self.file.read(buffer, position) {
-                Err(error) if is_transient(&error) => {}
+                Err(error) if is_transient(&error) && !gives_up() => {}
                 result => return result,
             }
         }

@@ -11,7 +11,7 @@ use super::super::jobs::{Job, Nature};
 use super::super::values::Answer;
 use super::{Arguments, Target};
 
-/// A job of one call, whose error names `path`. Its label is `fs.` and the name that Node gives the call.
+/// A job of one call, whose error names `path`. Its label is the name of the function in `fs`.
 fn on_path<T: Into<Answer>>(
     label: &'static str,
     nature: Nature,
@@ -37,8 +37,13 @@ fn on_paths(
     }))
 }
 
+/// What Node's errors call the function with this label.
 fn syscall(label: &'static str) -> &'static str {
-    label.trim_start_matches("fs.")
+    match label.trim_start_matches("fs.") {
+        "readdir" => "scandir",
+        name if name.ends_with("utimes") => name.trim_end_matches('s'),
+        name => name,
+    }
 }
 
 /// Takes the file that a call is about, and picks its label: for a path, for a link itself, or for an open file.
@@ -94,7 +99,7 @@ pub(super) fn chown(args: &mut Arguments) -> Result<Job> {
 }
 
 pub(super) fn utimes(args: &mut Arguments) -> Result<Job> {
-    set(args, ["fs.utime", "fs.lutime", "fs.futime"], |args| {
+    set(args, ["fs.utimes", "fs.lutimes", "fs.futimes"], |args| {
         Ok(Attribute::Times(
             Timestamp::from_seconds(args.take()?),
             Timestamp::from_seconds(args.take()?),
@@ -114,7 +119,7 @@ pub(super) fn access(args: &mut Arguments) -> Result<Job> {
 }
 
 pub(super) fn readdir(args: &mut Arguments) -> Result<Job> {
-    on_path("fs.scandir", Nature::Look, args.path()?, |files, path| {
+    on_path("fs.readdir", Nature::Look, args.path()?, |files, path| {
         files.read_dir(path).map(Answer::Entries)
     })
 }

@@ -74,8 +74,9 @@ function setRawMode(isRaw) {
   return this;
 }
 
-/** A file is read in the pool. A pipe or a terminal is watched in the poll phase, like a socket. */
+/** A file is read in the pool. A pipe or a terminal is watched in the poll phase, like a socket. A worker's is empty. */
 function stdin() {
+  if (require('native:process').threadId !== 0) return require('../lib/stream/readable.js').Readable.from([]);
   const id = require('native:sockets').openStdin();
   if (id === undefined) return require('./fs.js').createReadStream(undefined, { fd: 0, autoClose: false });
   const stream = new (require('./net/socket.js').Socket)({ writable: false, allowHalfOpen: true });
