@@ -1,8 +1,8 @@
 //! How long Node takes to start its loop, and how long the loop idles.
 //!
-//! Node spends time between a script's last line and the first turn, and its first printed line costs it milliseconds
-//! more. We are much faster, and the virtual clock charges for neither. But the races of a script's top level turn on
-//! that time, so it is put back where it decides an order.
+//! Node spends time between a script's last line and the first turn, and its first printed line or pool job costs it
+//! much more. We are much faster, and the virtual clock charges for neither. But the races of a script's top level turn
+//! on that time, so it is put back where it decides an order.
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use crate::event_loop::{Context, Time};
 /// Enough for a quick file operation to finish, and too little for a 1 ms timer.
 const LOOP_START: Duration = Duration::from_micros(400);
 /// Enough for that timer too.
-const LOOP_START_AFTER_PRINTING: Duration = Duration::from_millis(1);
+const LOOP_START_AFTER_FIRST_USE: Duration = Duration::from_millis(1);
 
 #[derive(Default)]
 pub(super) struct Pace {
@@ -48,8 +48,8 @@ impl Pace {
 impl Node {
     /// When the first turn may begin, if something races with it.
     pub(super) fn earliest_start(&self) -> Option<Time> {
-        let cost = if self.engine.is_loaded("native:console") {
-            LOOP_START_AFTER_PRINTING
+        let cost = if self.engine.is_loaded("native:console") || self.io.has_used_the_pool() {
+            LOOP_START_AFTER_FIRST_USE
         } else {
             LOOP_START
         };

@@ -64,6 +64,11 @@ impl Resource {
         self.change(|entry| entry.has_ref = has_ref);
     }
 
+    /// The line that opened it.
+    pub(crate) fn source(&self) -> Option<Location> {
+        self.all.entries.borrow()[self.key].source.clone()
+    }
+
     pub(crate) fn has_ref(&self) -> bool {
         self.all.entries.borrow()[self.key].has_ref
     }

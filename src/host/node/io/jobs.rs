@@ -1,7 +1,7 @@
 //! One loop's jobs for the pool: where each runs, when it takes effect, and when its callback is due.
 //!
 //! On the real clock a job runs on a pool thread. The exception is a [`Nature::Glance`] while the pool is idle: a
-//! small read takes a tenth of the time of the trip, so the loop does it itself and calls back in a later poll phase,
+//! small read takes a tenth of the time of the trip, so the loop does it itself and calls back in the next poll phase,
 //! just as if a thread had been quick.
 //!
 //! On the virtual clock, a job ends at a time worked out from its cost and from which of the four threads is free
@@ -10,7 +10,8 @@
 //! that only computes runs on a pool thread, and time waits for it.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
+use std::io;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -30,11 +31,13 @@ use crate::host::node::phases::Phase;
 use crate::host::node::resources::Resource;
 use crate::script::Held;
 
-/// What the way to a pool thread and back takes Node, at the least.
-const TRIP: Duration = Duration::from_micros(70);
-/// The virtual costs of a call that only looks at files, and of one that changes them.
+/// The virtual costs of the way to a pool thread and back, of a call that only looks at files, and of one that changes
+/// them.
+const TRIP: Duration = Duration::from_micros(40);
 const LOOK: Duration = Duration::from_micros(10);
-const CHANGE: Duration = Duration::from_micros(60);
+const CHANGE: Duration = Duration::from_micros(110);
+/// What waking a sleeping thread costs the caller. In Node, a quick job is nearly always done by the next poll.
+const WAKING: Duration = Duration::from_micros(50);
 
 pub(super) type Outcome = std::result::Result<Answer, Box<Failure>>;
 type Work = Box<dyn FnOnce(&System, GivesUp) -> Outcome + Send>;
@@ -97,8 +100,6 @@ pub(super) struct Jobs {
     /// Where an answer goes. One without an outcome announces a job that the loop runs itself.
     answers: Address<(usize, Option<Outcome>)>,
     is_finished: Arc<AtomicBool>,
-    /// Real clock: the glances that are done, and when a thread could have answered.
-    glanced: RefCell<VecDeque<(Time, Task)>>,
     /// Virtual clock: the jobs on files that have not taken effect, by their end and their number.
     scheduled: RefCell<BTreeMap<(Time, u64), (usize, Work)>>,
     submitted: Cell<u64>,
@@ -109,14 +110,12 @@ pub(super) struct Jobs {
 impl Jobs {
     fn new(node: &Rc<Node>) -> Self {
         node.system.pool().enter();
-        let (for_answers, for_poll) = (node.clone(), node.clone());
-        node.poller.before_poll(Rc::new(move || for_poll.release_glances()));
+        let for_answers = node.clone();
         Self {
             system: node.system.clone(),
             requests: RefCell::default(),
             answers: node.cx.address(move |_, (key, outcome)| for_answers.answer(key, outcome)),
             is_finished: Arc::default(),
-            glanced: RefCell::default(),
             scheduled: RefCell::default(),
             submitted: Cell::default(),
             free_at: RefCell::new([Time::ZERO; THREADS]),
@@ -143,7 +142,6 @@ impl Jobs {
     pub fn finish(&self) {
         if !self.is_finished.swap(true, Relaxed) {
             self.settle(Time::NEVER, &|| true);
-            self.glanced.take();
             self.system.pool().leave();
         }
     }
@@ -186,25 +184,30 @@ impl Node {
         }
     }
 
-    fn submit(
-        self: &Rc<Self>,
-        job: Job,
-        name: &'static str,
-        callback: Held,
-    ) -> std::io::Result<()> {
-        let (jobs, now) = (self.io.jobs.get_or_init(|| Jobs::new(self)), self.cx.now());
-        let request = Request { callback, resource: self.resources.open(name), outcome: None };
-        let key = jobs.requests.borrow_mut().insert(request);
-        let spec = job.spec();
-
+    fn submit(self: &Rc<Self>, job: Job, name: &'static str, callback: Held) -> io::Result<()> {
+        let jobs = self.io.jobs.get_or_init(|| Jobs::new(self));
+        let mut request = Request { callback, resource: self.resources.open(name), outcome: None };
         if job.nature == Nature::Glance && !self.cx.is_virtual() && self.system.pool().is_idle() {
-            jobs.requests.borrow_mut()[key].outcome = Some((job.work)(&self.system, &|| true));
-            let node = self.clone();
-            let task = Task::new(self.cx.ticket(spec), move |_| node.answer(key, None));
-            jobs.glanced.borrow_mut().push_back((now + TRIP, task));
+            let (node, ticket) =
+                (self.clone(), self.cx.ticket_from(job.spec(), request.resource.source(), None));
+            request.outcome = Some((job.work)(&self.system, &|| true));
+            let key = jobs.requests.borrow_mut().insert(request);
+            self.defer_task(Phase::Poll, Task::new(ticket, move |_| node.answer(key, None)));
             return Ok(());
         }
-        let answers = jobs.answers.clone();
+        // A reply keeps the loop alive under the job's own name. Node does not list a computation as a resource.
+        request.resource.set_active(job.nature == Nature::Wait);
+        request.resource.set_ref(!matches!(job.nature, Nature::Computation(_)));
+        let key = jobs.requests.borrow_mut().insert(request);
+        self.start(jobs, key, job)?;
+        if jobs.requests.borrow().len() <= THREADS {
+            self.cx.spend(WAKING);
+        }
+        Ok(())
+    }
+
+    fn start(&self, jobs: &Jobs, key: usize, job: Job) -> io::Result<()> {
+        let (answers, spec, now) = (jobs.answers.clone(), job.spec(), self.cx.now());
         if job.nature == Nature::Wait {
             return self.hand_over(jobs, key, job.work, move |outcome| {
                 drop(answers.send(spec, (key, Some(outcome))))
@@ -212,19 +215,14 @@ impl Node {
         }
         let end = jobs.book(now, job.nature.cost());
         let reply = self.cx.expect(spec, end - now);
-        // The reply keeps the loop alive, under the job's own name. Node does not list a computation as a resource.
-        let only_computes = matches!(job.nature, Nature::Computation(_));
-        jobs.requests.borrow()[key].resource.set_active(false);
-        jobs.requests.borrow()[key].resource.set_ref(!only_computes);
-        if self.cx.is_virtual() && !only_computes {
-            jobs.submitted.update(|count| count + 1);
-            jobs.scheduled.borrow_mut().insert((end, jobs.submitted.get()), (key, job.work));
-            drop(reply.post(answers.delivery((key, None))));
-            return Ok(());
+        let answer = move |outcome| drop(reply.post(answers.delivery((key, outcome))));
+        if !self.cx.is_virtual() || matches!(job.nature, Nature::Computation(_)) {
+            return self.hand_over(jobs, key, job.work, move |outcome| answer(Some(outcome)));
         }
-        self.hand_over(jobs, key, job.work, move |outcome| {
-            drop(reply.post(answers.delivery((key, Some(outcome)))))
-        })
+        jobs.submitted.update(|count| count + 1);
+        jobs.scheduled.borrow_mut().insert((end, jobs.submitted.get()), (key, job.work));
+        answer(None);
+        Ok(())
     }
 
     fn hand_over(
@@ -233,24 +231,12 @@ impl Node {
         key: usize,
         work: Work,
         answer: impl FnOnce(Outcome) + Send + 'static,
-    ) -> std::io::Result<()> {
+    ) -> io::Result<()> {
         self.settle();
         let (system, is_finished) = (self.system.clone(), jobs.is_finished.clone());
         let started =
             self.system.pool().run(move || work(&system, &|| is_finished.load(Relaxed)), answer);
         started.inspect_err(|_| drop(jobs.requests.borrow_mut().remove(key)))
-    }
-
-    /// A glance's callback waits as long as a thread's answer would, but only if the loop has something else to do.
-    fn release_glances(&self) {
-        let Some(jobs) = self.io.jobs.get() else { return };
-        let is_busy = self.immediates.keep_alive();
-        let mut glanced = jobs.glanced.borrow_mut();
-        while let Some((_, task)) =
-            glanced.pop_front_if(|(due, _)| !is_busy || *due <= self.cx.now())
-        {
-            self.defer_task(Phase::Poll, task);
-        }
     }
 
     fn answer(&self, key: usize, outcome: Option<Outcome>) {

@@ -33,6 +33,10 @@ pub(crate) struct Io {
 }
 
 impl Io {
+    pub(crate) fn has_used_the_pool(&self) -> bool {
+        self.jobs.get().is_some()
+    }
+
     /// Ends this loop's I/O. As in Node, the calls that were handed to the pool still take effect.
     pub(crate) fn finish(&self) {
         self.raw_mode.take();

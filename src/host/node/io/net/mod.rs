@@ -107,7 +107,9 @@ impl Sockets {
             self.ready.push(id);
             node.defer_task(
                 Phase::Poll,
-                Task::new(node.cx.ticket_from(READY, None, None), move |_| socket.serve(ready)),
+                Task::new(node.cx.ticket_from(READY, socket.resource.source(), None), move |_| {
+                    socket.serve(ready)
+                }),
             );
         }
     }

@@ -112,14 +112,15 @@ impl Overlay {
         self.at(path, follow, |place| act(&mut place.existing()?.lock()))
     }
 
+    /// The calls differ in whether a fault in the second path counts before a missing first file.
     fn between(
         &self,
         from: &Path,
         to: &Path,
-        act: impl FnOnce(Place, Place) -> io::Result<()>,
+        act: impl FnOnce(Place, io::Result<Place>) -> io::Result<()>,
     ) -> io::Result<()> {
         let cwd = self.cwd.lock();
-        act(walk(&self.root, &cwd, from, Follow::No)?, walk(&self.root, &cwd, to, Follow::No)?)
+        act(walk(&self.root, &cwd, from, Follow::No)?, walk(&self.root, &cwd, to, Follow::No))
     }
 
     fn create(&self, path: &Path, mode: u32, content: Content) -> io::Result<()> {
@@ -201,7 +202,7 @@ impl FileSystem for Overlay {
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
         self.between(from, to, |from, to| {
-            let node = from.existing()?;
+            let (to, node) = (to?, from.existing()?);
             let is_folder = node.lock().stat.is_dir();
             match &to.node {
                 Some(replaced) if Arc::ptr_eq(replaced, &node) => return Ok(()),
@@ -219,7 +220,7 @@ impl FileSystem for Overlay {
 
     fn link(&self, existing: &Path, new: &Path) -> io::Result<()> {
         self.between(existing, new, |existing, new| {
-            let node = existing.existing()?;
+            let (node, new) = (existing.existing()?, new?);
             if new.node.is_some() {
                 return fail(libc::EEXIST);
             }

@@ -214,7 +214,8 @@ extend(Socket, Duplex, {
   setTimeout(delay, listener) {
     if (this.destroyed) return this;
     validateNumber(delay, 'msecs');
-    if (!(delay >= 0 && delay < Infinity)) throw errors().ERR_OUT_OF_RANGE('msecs', 'a non-negative finite number', delay);
+    if (!(delay >= 0 && delay < Infinity))
+      throw errors().ERR_OUT_OF_RANGE('msecs', 'a non-negative finite number', delay);
     if (listener !== undefined) validateFunction(listener, 'callback');
     this.timeout = delay;
     clearTimeout(this._timer);
