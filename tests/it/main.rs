@@ -23,8 +23,6 @@ mod node_host;
 #[cfg(feature = "js")]
 mod renderer;
 #[cfg(feature = "cli")]
-mod node_host;
-#[cfg(feature = "cli")]
 mod node_io;
 #[cfg(feature = "cli")]
 mod sandbox;
