@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::collections::hash_map::Entry as MapEntry;
+use std::num::NonZeroU32;
 
 use rustc_hash::FxHashMap;
 use slab::Slab;
@@ -36,7 +37,17 @@ impl Rank {
 
 /// A listed timer. It is void once the timer is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Slot(u32);
+pub(super) struct Slot(NonZeroU32);
+
+impl Slot {
+    fn at(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 struct Entry<T> {
     timer: T,
@@ -83,10 +94,9 @@ impl<T> Lists<T> {
             }
         };
         let slot =
-            Slot(self.entries.insert(Entry { timer, due, key, previous: list.tail, next: None })
-                as u32);
+            Slot::at(self.entries.insert(Entry { timer, due, key, previous: list.tail, next: None }));
         match list.tail.replace(slot) {
-            Some(tail) => self.entries[tail.0 as usize].next = Some(slot),
+            Some(tail) => self.entries[tail.index()].next = Some(slot),
             None => list.head = Some(slot),
         }
         (slot, is_new)
@@ -94,14 +104,14 @@ impl<T> Lists<T> {
 
     /// Takes a timer out. Its list stays, even if that empties it.
     pub fn remove(&mut self, slot: Slot) -> T {
-        let Entry { timer, key, previous, next, .. } = self.entries.remove(slot.0 as usize);
+        let Entry { timer, key, previous, next, .. } = self.entries.remove(slot.index());
         let list = self.lists.get_mut(&key).expect("a list outlives its timers");
         match previous {
-            Some(previous) => self.entries[previous.0 as usize].next = next,
+            Some(previous) => self.entries[previous.index()].next = next,
             None => list.head = next,
         }
         match next {
-            Some(next) => self.entries[next.0 as usize].previous = previous,
+            Some(next) => self.entries[next.index()].previous = previous,
             None => list.tail = previous,
         }
         timer
@@ -125,7 +135,7 @@ impl<T> Lists<T> {
     /// A list's first timer, and when it is due.
     pub fn head(&self, list: Rank) -> Option<(Slot, Millis)> {
         let slot = self.lists.get(&list.key)?.head?;
-        Some((slot, self.entries[slot.0 as usize].due))
+        Some((slot, self.entries[slot.index()].due))
     }
 
     /// Ends the first list's turn. An empty list goes; another expires with its first timer, but not before `earliest`,
@@ -139,7 +149,7 @@ impl<T> Lists<T> {
         };
         self.serial += 1;
         let rank = Rank {
-            expiry: self.entries[head.0 as usize].due.max(earliest()),
+            expiry: self.entries[head.index()].due.max(earliest()),
             serial: self.serial,
             key,
         };
