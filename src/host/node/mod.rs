@@ -93,8 +93,17 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings) -> Exit {
     let (program, args) = (settings.program.clone(), settings.args.clone());
     let (engine, system) = (settings.engine_options(), System::new(settings.access));
     system.furnish(&program);
-    let thread = Thread { id: 0, parent: None, engine, system: system.clone(), cluster: Cluster::default(), waiters: Waiters::default() };
-    let exit = run_thread(event_loop, settings.clone(), thread, move |ctx| run_program(ctx, &program, args));
+    let thread = Thread {
+        id: 0,
+        parent: None,
+        engine,
+        system: system.clone(),
+        cluster: Cluster::default(),
+        waiters: Waiters::default(),
+    };
+    let exit = run_thread(event_loop, settings.clone(), thread, move |ctx| {
+        run_program(ctx, &program, args)
+    });
     Exit { written: system.written(), ..exit }
 }
 
@@ -122,7 +131,12 @@ fn run_thread(
     let cx = event_loop.context().clone();
     let Ok(node) = Node::new(&cx, settings, thread) else {
         cx.halt(Halt::OutOfMemory);
-        return Exit { code: 1, report: event_loop.shut_down(), halted_at: None, written: Vec::new() };
+        return Exit {
+            code: 1,
+            report: event_loop.shut_down(),
+            halted_at: None,
+            written: Vec::new(),
+        };
     };
     let script = node.script_task(main);
     let report = event_loop.run_with(&mut Libuv::new(node.clone(), script));

@@ -30,13 +30,8 @@ impl Resources {
 
     /// Opens a resource that is referenced and active. `name` is Node's, such as `TCPSocketWrap`.
     pub(crate) fn open(&self, name: &'static str) -> Resource {
-        let entry = Entry {
-            name,
-            source: self.cx.locate(),
-            has_ref: true,
-            is_active: true,
-            alive: None,
-        };
+        let entry =
+            Entry { name, source: self.cx.locate(), has_ref: true, is_active: true, alive: None };
         let key = self.entries.borrow_mut().insert(entry);
         let resource = Resource { all: self.clone(), key };
         resource.change(|_| ());

@@ -25,7 +25,9 @@ pub(super) enum News {
 
 /// A thread's own workers, by their ids.
 #[derive(Default)]
-pub(super) struct Workers(RefCell<FxHashMap<u64, (LoopThread<()>, Address<News>)>>);
+pub(super) struct Workers(RefCell<FxHashMap<u64, Worker>>);
+
+type Worker = (LoopThread<()>, Address<News>);
 
 impl Workers {
     /// Halts them all, and then joins them.

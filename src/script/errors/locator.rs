@@ -18,6 +18,8 @@ const FRAMES: u32 = 64;
 /// A stack takes a few microseconds. An untraced run may take this many at once, and then one in each period.
 const BURST: u32 = 1000;
 const PERIOD: Duration = Duration::from_millis(1);
+/// In a flood even a look at the clock counts, so one refusal stands for this many more.
+const REFUSALS_PER_LOOK: u32 = 15;
 
 #[derive(Default)]
 pub(in crate::script) struct Locator {
@@ -25,6 +27,7 @@ pub(in crate::script) struct Locator {
     is_looking: Cell<bool>,
     spent: Cell<u32>,
     refilled_at: Cell<Time>,
+    refusals_left: Cell<u32>,
 }
 
 impl Locator {
@@ -36,10 +39,17 @@ impl Locator {
         self.realm.take();
     }
 
-    fn can_afford_at(&self, now: Time) -> bool {
+    #[inline]
+    fn can_afford(&self, now: impl FnOnce() -> Time) -> bool {
+        if let Some(left) = self.refusals_left.get().checked_sub(1) {
+            self.refusals_left.set(left);
+            return false;
+        }
         if self.spent.get() == BURST {
+            let now = now();
             let periods = (now - self.refilled_at.get()).div_duration_f64(PERIOD) as u32;
             if periods == 0 {
+                self.refusals_left.set(REFUSALS_PER_LOOK);
                 return false;
             }
             self.spent.set(BURST.saturating_sub(periods));
@@ -71,7 +81,7 @@ impl Engine {
     /// Where the user's code is calling from. Unless the run is traced, a script that asks very often gets `None`.
     pub(crate) fn locate(&self) -> Option<Location> {
         let (locator, cx) = (&self.locator, self.context());
-        if !self.is_running() || !(cx.lane().is_on() || locator.can_afford_at(cx.now())) {
+        if !self.is_running() || !(cx.lane().is_on() || locator.can_afford(|| cx.now())) {
             return None;
         }
         locator.is_looking.set(true);
@@ -106,7 +116,7 @@ mod tests {
     fn the_budget_allows_a_burst_and_then_a_trickle() {
         let locator = Locator::default();
         let granted_at =
-            |after| (0..5000).filter(|_| locator.can_afford_at(Time::ZERO + after)).count();
+            |after| (0..5000).filter(|_| locator.can_afford(|| Time::ZERO + after)).count();
         assert_eq!(granted_at(Duration::ZERO), 1000);
         assert_eq!(granted_at(PERIOD * 3), 3);
         assert_eq!(granted_at(PERIOD * 100_000), 1000);

@@ -93,8 +93,13 @@ impl<T> Lists<T> {
                 (vacant.insert(List { rank, head: None, tail: None }), true)
             }
         };
-        let slot =
-            Slot::at(self.entries.insert(Entry { timer, due, key, previous: list.tail, next: None }));
+        let slot = Slot::at(self.entries.insert(Entry {
+            timer,
+            due,
+            key,
+            previous: list.tail,
+            next: None,
+        }));
         match list.tail.replace(slot) {
             Some(tail) => self.entries[tail.index()].next = Some(slot),
             None => list.head = Some(slot),
