@@ -64,10 +64,10 @@ const itemsOf = (list) => list[ITEMS];
 function defineList(type, iterable = false) {
   const members = {
     get length() {
-      return itemsOf(this).size();
+      return fixedLength(this) ?? itemsOf(this).size();
     },
     item(/** @type {number} */ index) {
-      return itemsOf(this).at(index >>> 0) ?? null;
+      return /** @type {any} */ (this)[index >>> 0] ?? null;
     },
   };
   const { prototype } = type;
@@ -143,6 +143,7 @@ function edgeChild(parent, inward, elementsOnly) {
 /** @type {(list: object) => number | undefined} */
 let fixedLength;
 
+/** A static list is an ordinary object, which is far quicker to make and to index than a proxy. */
 class NodeList {
   #length;
 
@@ -161,19 +162,6 @@ class NodeList {
   }
 }
 defineList(NodeList, true);
-
-// A static list is an ordinary object, which is far quicker to make and to index than a proxy.
-Object.defineProperties(
-  NodeList.prototype,
-  Object.getOwnPropertyDescriptors({
-    get length() {
-      return fixedLength(this) ?? itemsOf(this).size();
-    },
-    item(/** @type {number} */ index) {
-      return /** @type {any} */ (this)[index >>> 0] ?? null;
-    },
-  }),
-);
 
 class HTMLCollection {
   constructor() {

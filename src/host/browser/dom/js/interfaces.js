@@ -148,8 +148,9 @@ const DEFINITIONS = {
 };
 
 /** The elements that have no interface of their own. */
-const PLAIN = `abbr address article aside b bdi bdo big center cite code dd dfn dt em figcaption figure footer header hgroup
-  i kbd main mark nav nobr noscript rp rt ruby s samp search section small strike strong sub summary sup tt u var wbr`;
+const PLAIN = `abbr address article aside b bdi bdo big center cite code dd dfn dt em figcaption figure footer
+  header hgroup i kbd main mark nav nobr noscript rp rt ruby s samp search section small strike strong sub summary sup
+  tt u var wbr`;
 
 /** @type {Map<string, any>} */
 const made = new Map();

@@ -213,7 +213,8 @@ function replaceData(node, offset, count, text, movesRanges = true) {
 
 /**
  * Sets an attribute whose name is known to be valid, or with `null` removes it.
- * @type {(element: Node, name: string, value: string | null, namespace?: string | null, prefix?: string | null) => void}
+ * @type {(element: Node, name: string, value: string | null,
+ *   namespace?: string | null, prefix?: string | null) => void}
  */
 function changeAttribute(element, name, value, namespace = null, prefix = null) {
   const old =

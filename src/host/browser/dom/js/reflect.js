@@ -34,7 +34,7 @@ function toInteger(text, fallback) {
 /** @param {string | null} text */
 const toUrl = (text) => (text === null ? '' : (require('native:net').resolve(text) ?? text));
 
-/** @type {Record<string, { read(text: string | null, fallback: string): unknown, write(value: any): string | null }>} */
+/** @type {Record<string, { read(text: string | null, fallback: string): unknown, write(value: any): any }>} */
 const TYPES = {
   strings: { read: (text) => text ?? '', write: (value) => `${value}` },
   flags: { read: (text) => text !== null, write: (value) => (value ? '' : null) },

@@ -18,7 +18,7 @@ const IMPORTANT = ' !important';
 
 /** The properties for which a bare number other than 0 is invalid. */
 const LENGTH =
-  /^(?:(?:min-|max-)?(?:width|height)|(?:margin|padding)(?:-\w+)?|top|right|bottom|left|gap|font-size|border-(?:radius|width))$/;
+  /^((min-|max-)?(width|height)|(margin|padding)(-\w+)?|top|right|bottom|left|gap|font-size|border-(radius|width))$/;
 
 /** @param {string} name */
 const toName = (name) => (name.startsWith('--') ? name : name.toLowerCase());

@@ -46,7 +46,8 @@ function lastInside(node) {
 /**
  * The first accepted node from `node` on, going `down` into whatever is not rejected and `along` otherwise.
  * It climbs out of a parent only if `mayLeave` that.
- * @type {(view: View, node: Node, down: Step, along: Step, mayLeave: (parent: Node) => boolean, enterFirst: boolean) => Node | null}
+ * @type {(view: View, node: Node, down: Step, along: Step,
+ *   mayLeave: (parent: Node) => boolean, enterFirst: boolean) => Node | null}
  */
 function search(view, node, down, along, mayLeave, enterFirst) {
   for (let enter = enterFirst; ;) {
@@ -80,9 +81,25 @@ function searchBack(view, node) {
   return null;
 }
 
+/** @type {(type: Function, viewOf: (self: any) => View) => void} */
+function exposeView({ prototype }, viewOf) {
+  for (const key of /** @type {const} */ (['root', 'whatToShow', 'filter'])) {
+    Object.defineProperty(prototype, key, {
+      get() {
+        return viewOf(this)[key];
+      },
+      configurable: true,
+    });
+  }
+}
+
 class TreeWalker {
   #view;
   #current;
+
+  static {
+    exposeView(this, (/** @type {TreeWalker} */ self) => self.#view);
+  }
 
   /**
    * @param {unknown} key
@@ -125,18 +142,6 @@ class TreeWalker {
         false,
       ),
     );
-  }
-
-  get root() {
-    return this.#view.root;
-  }
-
-  get whatToShow() {
-    return this.#view.whatToShow;
-  }
-
-  get filter() {
-    return this.#view.filter;
   }
 
   get currentNode() {
@@ -194,6 +199,10 @@ class NodeIterator {
   /** What came before the reference node, from which to go on if a script removes that. */
   #fallback;
 
+  static {
+    exposeView(this, (/** @type {NodeIterator} */ self) => self.#view);
+  }
+
   /**
    * @param {unknown} key
    * @param {View} view
@@ -215,18 +224,6 @@ class NodeIterator {
     if (node !== null)
       [this.#reference, this.#before, this.#fallback] = [node, backward, preceding(node, root) ?? root];
     return node;
-  }
-
-  get root() {
-    return this.#view.root;
-  }
-
-  get whatToShow() {
-    return this.#view.whatToShow;
-  }
-
-  get filter() {
-    return this.#view.filter;
   }
 
   get referenceNode() {

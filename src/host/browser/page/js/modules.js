@@ -127,7 +127,8 @@ function resolve(specifier, referrer) {
   const url = resolveSpecifier(specifier, urlOf(referrer));
   if (url !== undefined) return url;
   throw new TypeError(
-    `Failed to resolve module specifier "${specifier}". Relative references must start with either "/", "./", or "../".`,
+    `Failed to resolve module specifier "${specifier}". ` +
+      'Relative references must start with either "/", "./", or "../".',
   );
 }
 

@@ -99,7 +99,7 @@ function block() {
     written = '';
     asParserScript(run);
     parseWritten(waiting);
-    if (!blocked) queueTask(() => parse(/** @type {Parser} */ (parser)), 'parse');
+    if (!blocked && page.program === undefined) queueTask(() => parse(/** @type {Parser} */ (parser)), 'parse');
   };
 }
 
