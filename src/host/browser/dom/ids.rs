@@ -39,8 +39,9 @@ impl<'js> IdIndex<'js> {
 
 impl<'js> Trace<'js> for IdIndex<'js> {
     fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
-        // No object is made while the map is borrowed, so the collector does not run then.
-        for holders in self.0.borrow().values() {
+        // References that go unreported merely keep their nodes alive through this collection.
+        let Ok(ids) = self.0.try_borrow() else { return };
+        for holders in ids.values() {
             holders.first.trace(tracer);
         }
     }
