@@ -90,7 +90,9 @@ impl Agent {
     /// Queues a task that calls a builtin's function.
     pub(super) fn post(&self, spec: Spec, delay: Duration, steps: Held) -> TaskId {
         let engine = self.engine.clone();
-        let work = move |_: &Context| drop(engine.run_builtin(|ctx| steps.call::<_, ()>(&ctx, ())));
+        let work = move |_: &Context| {
+            engine.run_builtin(|ctx| steps.call::<_, ()>(&ctx, ()));
+        };
         if delay.is_zero() {
             return self.cx.post(spec, work);
         }

@@ -86,7 +86,7 @@ impl Agent {
         ticket.because(|| "no task is ready, so this is an idle period");
         let (engine, deadline) = (self.engine.clone(), script_time(&self.engine, period.end));
         Next::Run(Task::new(ticket, move |_| {
-            drop(engine.run_builtin(|ctx| steps.call::<_, ()>(&ctx, (deadline,))))
+            engine.run_builtin(|ctx| steps.call::<_, ()>(&ctx, (deadline,)));
         }))
     }
 }

@@ -13,7 +13,7 @@ mod natives;
 mod port;
 mod toll;
 
+pub(crate) use natives::PortHandle;
 pub(super) use natives::natives;
-pub(crate) use natives::{Packed, PortHandle};
 pub(super) use port::Broadcasts;
 pub(crate) use port::Port;

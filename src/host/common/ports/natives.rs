@@ -19,8 +19,8 @@ pub(crate) struct PortHandle {
     port: RefCell<Option<Port>>,
 }
 
-/// A message outside any port. It can cross to another thread, and be unpacked once.
-pub(crate) struct Packed(Message);
+/// A message outside any port. It can be unpacked once.
+struct Packed(Message);
 
 impl<'js> IntoJs<'js> for Packed {
     fn into_js(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
