@@ -21,7 +21,9 @@ pub use program::{Origin, Program, ProgramKind, ReadError, decode_text, read_tex
 pub(crate) use signals::Signals;
 
 /// The runtime whose order and APIs a program gets.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Host {
     /// A page in Chromium.

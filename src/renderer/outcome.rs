@@ -94,7 +94,8 @@ impl Outcome {
         receipts: Vec<Receipt>,
         options: &Options,
     ) -> Self {
-        let written = exit.as_mut().map(|exit| std::mem::take(&mut exit.written)).unwrap_or_default();
+        let written =
+            exit.as_mut().map(|exit| std::mem::take(&mut exit.written)).unwrap_or_default();
         let own_code = exit.as_ref().map_or(1, |exit| exit.code);
         let (report, halted_at) = exit.map(|exit| (exit.report, exit.halted_at)).unzip();
         let ending = report.as_ref().map(|report| &report.ending);

@@ -17,13 +17,13 @@ mod dom;
 #[cfg(feature = "cli")]
 mod network;
 #[cfg(feature = "cli")]
-mod page;
-#[cfg(feature = "cli")]
 mod node_host;
-#[cfg(feature = "js")]
-mod renderer;
 #[cfg(feature = "cli")]
 mod node_io;
+#[cfg(feature = "cli")]
+mod page;
+#[cfg(feature = "js")]
+mod renderer;
 #[cfg(feature = "cli")]
 mod sandbox;
 #[cfg(feature = "cli")]
