@@ -12,7 +12,7 @@ use rquickjs::function::IntoArgs;
 use rquickjs::{Context, Ctx, FromJs, Function, IntoJs, Result, Value, qjs};
 use slab::Slab;
 
-use super::Engine;
+use super::{Engine, raw};
 
 /// The values held in one engine. Each entry owns a reference.
 pub(super) struct Roots {
@@ -34,6 +34,11 @@ impl Roots {
         self.values.borrow().as_ref().map_or(0, Slab::len)
     }
 
+    #[inline]
+    fn check_owner(&self, ctx: &Ctx<'_>) {
+        assert!(raw::runtime_of(ctx) == self.runtime, "a held value was used in another engine");
+    }
+
     pub(super) fn release(&self) {
         for (_, value) in self.values.take().into_iter().flatten() {
             // SAFETY: the runtime is still alive, and the table's reference is given up.
@@ -50,11 +55,21 @@ pub(crate) struct Held {
     slot: usize,
 }
 
+impl Engine {
+    /// [`Held::new`], for a caller that has the engine at hand.
+    ///
+    /// # Panics
+    /// If the value belongs to another engine.
+    #[inline]
+    pub(crate) fn hold(&self, value: &Value<'_>) -> Held {
+        self.roots.check_owner(value.ctx());
+        Held::retain(self.roots.clone(), value.as_raw())
+    }
+}
+
 impl Held {
     pub(crate) fn new<'js>(ctx: &Ctx<'js>, value: impl Into<Value<'js>>) -> Self {
-        let roots = Engine::of(ctx).roots.clone();
-        let value = value.into();
-        Self::retain(roots, value.as_raw())
+        Engine::of(ctx).hold(&value.into())
     }
 
     fn retain(roots: Rc<Roots>, value: qjs::JSValue) -> Self {
@@ -72,12 +87,9 @@ impl Held {
     /// # Panics
     /// If `ctx` belongs to another engine.
     pub(crate) fn value<'js>(&self, ctx: &Ctx<'js>) -> Value<'js> {
+        self.roots.check_owner(ctx);
         // SAFETY: the value is used only in the runtime that it belongs to, with a reference of its own.
-        unsafe {
-            let runtime = qjs::JS_GetRuntime(ctx.as_raw().as_ptr());
-            assert!(runtime == self.roots.runtime, "a held value was used in another engine");
-            Value::from_raw(ctx.clone(), qjs::JS_DupValueRT(runtime, self.peek()))
-        }
+        unsafe { Value::from_raw(ctx.clone(), qjs::JS_DupValueRT(self.roots.runtime, self.peek())) }
     }
 
     pub(crate) fn get<'js, T: FromJs<'js>>(&self, ctx: &Ctx<'js>) -> Result<T> {
@@ -90,6 +102,18 @@ impl Held {
         args: A,
     ) -> Result<R> {
         self.get::<Function>(ctx)?.call(args)
+    }
+
+    /// Calls it for its effect. This converts nothing, so it is the way to run a queued callback.
+    #[inline]
+    pub(crate) fn apply(&self, ctx: &Ctx<'_>, this: Option<&Self>, args: &[Self]) -> Result<()> {
+        let peek = |held: &Self| {
+            held.roots.check_owner(ctx);
+            held.peek()
+        };
+        let (function, this) = (peek(self), this.map_or(qjs::JS_UNDEFINED, peek));
+        // SAFETY: all the values are this runtime's, and their holders outlive the call.
+        unsafe { raw::call(ctx, function, this, args.iter().map(peek).collect()) }
     }
 }
 

@@ -34,15 +34,25 @@ pub(crate) fn function<'js, P, F>(ctx: &Ctx<'js>, name: &str, f: F) -> Result<Fu
 where
     F: IntoJsFunc<'js, P> + 'js,
 {
+    hot_function(ctx, name, F::param_requirements().min(), move |params| {
+        params.check_params(F::param_requirements())?;
+        f.call(params)
+    })
+}
+
+/// A [`function`] that reads its own arguments, for calls so frequent that converting them would show.
+pub(crate) fn hot_function<'js>(
+    ctx: &Ctx<'js>,
+    name: &str,
+    length: usize,
+    f: impl Fn(Params<'_, 'js>) -> Result<Value<'js>> + 'js,
+) -> Result<Function<'js>> {
     let engine = Engine::of(ctx);
     let guarded = move |params: Params<'_, 'js>| {
         let ctx = params.ctx().clone();
-        engine.guard(&ctx, || {
-            params.check_params(F::param_requirements())?;
-            f.call(params)
-        })
+        engine.guard(&ctx, || f(params))
     };
-    bare_function(ctx, guarded)?.with_length(F::param_requirements().min())?.with_name(name)
+    bare_function(ctx, guarded)?.with_length(length)?.with_name(name)
 }
 
 /// A function with no name, length or guard.

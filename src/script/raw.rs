@@ -53,6 +53,41 @@ pub(super) unsafe fn own<'js>(ctx: &Ctx<'js>, value: qjs::JSValue) -> Result<Val
     if value.is_exception() { Err(Error::Exception) } else { Ok(value) }
 }
 
+/// Calls a function and discards its result.
+///
+/// # Safety
+/// All the values are borrowed values of `ctx` that outlive the call.
+#[inline]
+pub(super) unsafe fn call(
+    ctx: &Ctx<'_>,
+    function: qjs::JSValue,
+    this: qjs::JSValue,
+    mut args: Vec<qjs::JSValue>,
+) -> Result<()> {
+    let ctx = context_of(ctx);
+    // SAFETY: the caller vouches for the values, and the result is ours to free.
+    unsafe {
+        let result = qjs::JS_Call(ctx, function, this, args.len() as _, args.as_mut_ptr());
+        if qjs::JS_IsException(result) {
+            return Err(Error::Exception);
+        }
+        qjs::JS_FreeValue(ctx, result);
+    }
+    Ok(())
+}
+
+/// [`Held::apply`](super::Held::apply), for plain values.
+#[inline]
+pub(crate) fn apply<'js>(
+    function: &Value<'js>,
+    this: &Value<'js>,
+    args: &[Value<'js>],
+) -> Result<()> {
+    let args = args.iter().map(Value::as_raw).collect();
+    // SAFETY: see the module's note.
+    unsafe { call(function.ctx(), function.as_raw(), this.as_raw(), args) }
+}
+
 pub(super) fn check(status: c_int) -> Result<bool> {
     if status < 0 { Err(Error::Exception) } else { Ok(status > 0) }
 }

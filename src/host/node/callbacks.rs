@@ -3,12 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use rquickjs::function::Args;
+use rquickjs::function::Params;
 use rquickjs::{Ctx, Function, Result, Value};
 
 use super::Node;
 use crate::event_loop::{Kind, Spec, Task, Ticket};
-use crate::script::{Abrupt, Held};
+use crate::script::{Abrupt, Engine, Held};
 
 const TICK: Spec = Spec::new(Kind::Tick).label("process.nextTick");
 const LEFTOVERS: Spec = Spec::new(Kind::Task).label("leftover ticks");
@@ -24,32 +24,36 @@ impl Callback {
         Self { function: Held::new(ctx, function), arguments: arguments.into() }
     }
 
+    /// Reads a call such as `nextTick(callback, ...arguments)`.
     #[inline]
-    pub fn call<'js>(&self, ctx: &Ctx<'js>, this: Option<&Held>) -> Result<()> {
-        let mut args = Args::new(ctx.clone(), self.arguments.len());
-        if let Some(this) = this {
-            args.this(this)?;
-        }
-        args.push_args(&self.arguments)?;
-        self.function.get::<Function>(ctx)?.call_arg(args)
+    pub fn from_call(engine: &Engine, call: &Params<'_, '_>) -> Result<Self> {
+        let arguments = arguments_from(call, 1).map(|argument| engine.hold(&argument)).collect();
+        Ok(Self { function: engine.hold(&expect_callback(call)?), arguments })
+    }
+
+    #[inline]
+    pub fn call(&self, ctx: &Ctx<'_>, this: Option<&Held>) -> Result<()> {
+        self.function.apply(ctx, this, &self.arguments)
     }
 }
 
-/// Throws as Node does unless `value` is a function.
+/// A call's first argument. Throws as Node does unless that is a function.
 #[inline]
-pub(super) fn expect_callback<'js>(
-    ctx: &Ctx<'js>,
-    value: Option<Value<'js>>,
-) -> Result<Function<'js>> {
-    match value.map(Value::try_into_function) {
-        Some(Ok(function)) => Ok(function),
-        other => super::call_builtin(
-            ctx,
-            "host/node/js/core/faults.js",
-            "badCallback",
-            (other.and_then(|it| it.err()),),
-        ),
+pub(super) fn expect_callback<'js>(call: &Params<'_, 'js>) -> Result<Value<'js>> {
+    match call.arg(0) {
+        Some(callback) if callback.is_function() => Ok(callback),
+        other => {
+            super::call_builtin(call.ctx(), "host/node/js/core/faults.js", "badCallback", (other,))
+        }
     }
+}
+
+#[inline]
+pub(super) fn arguments_from<'js>(
+    call: &Params<'_, 'js>,
+    first: usize,
+) -> impl Iterator<Item = Value<'js>> {
+    (first..call.len()).filter_map(|index| call.arg(index))
 }
 
 #[derive(Default)]

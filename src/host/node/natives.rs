@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use parking_lot::Mutex;
-use rquickjs::function::{Opt, Rest};
-use rquickjs::{Ctx, Object, Result, Value};
+use rquickjs::function::Params;
+use rquickjs::{Ctx, Function, Object, Result, Value};
 
 use super::callbacks::{Callback, expect_callback};
 use super::phases::Phase;
@@ -22,22 +22,23 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.value("version", if node.version == Version::Node10 { 10 } else { 26 })?;
     exports.value(
         "queueMicrotask",
-        script::function(ctx, "queueMicrotask", queue_microtask)?.with_length(1)?,
+        script::hot_function(ctx, "queueMicrotask", 1, queue_microtask)?,
     )?;
     exports.function("callSite", |ctx: Ctx<'_>| {
         Node::of(&ctx).cx.locate().map(|place| place.to_string())
     })?;
     exports.function("resource", resource)?;
     exports.function("inClosePhase", in_close_phase)?;
-    let next_tick = move |ctx: Ctx<'js>, callback: Opt<Value<'js>>, arguments: Rest<Held>| {
-        expect_callback(&ctx, callback.0)
-            .map(|callback| node.next_tick(Callback::new(&ctx, callback, arguments.0)))
-    };
-    exports.value("nextTick", script::function(ctx, "nextTick", next_tick)?.with_length(1)?)
+    let next_tick = script::hot_function(ctx, "nextTick", 1, move |call| {
+        node.next_tick(Callback::from_call(&node.engine, &call)?);
+        Ok(Value::new_undefined(call.ctx().clone()))
+    });
+    exports.value("nextTick", next_tick?)
 }
 
-fn queue_microtask<'js>(ctx: Ctx<'js>, callback: Opt<Value<'js>>) -> Result<()> {
-    expect_callback(&ctx, callback.0)?.defer(())
+fn queue_microtask<'js>(call: Params<'_, 'js>) -> Result<Value<'js>> {
+    Function::from_value(expect_callback(&call)?)?.defer(())?;
+    Ok(Value::new_undefined(call.ctx().clone()))
 }
 
 fn in_close_phase(ctx: Ctx<'_>, callback: Held) {

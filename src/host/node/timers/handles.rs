@@ -4,7 +4,7 @@
 #![allow(unsafe_code)]
 
 use rquickjs::class::{JsClass, Readable, Trace, Tracer, Writable};
-use rquickjs::function::{Args, Constructor, IntoJsFunc, This};
+use rquickjs::function::{Constructor, IntoJsFunc, This};
 use rquickjs::object::{Accessor, Property};
 use rquickjs::{
     Class, Coerced, Ctx, Exception, Function, IntoAtom, JsLifetime, Object, Result, Symbol, Value,
@@ -38,13 +38,13 @@ type ThisTimeout<'js> = This<Class<'js, Timeout<'js>>>;
 impl<'js> Timeout<'js> {
     pub(super) fn new(
         id: u32,
-        callback: Function<'js>,
+        callback: Value<'js>,
         arguments: Vec<Value<'js>>,
         delay: f64,
         repeats: bool,
     ) -> Self {
         Self {
-            callback: callback.into_value(),
+            callback,
             arguments: (!arguments.is_empty()).then(|| Box::new(arguments.into())),
             delay,
             repeat: if repeats { delay } else { 0.0 },
@@ -73,15 +73,8 @@ impl<'js> Timeout<'js> {
     }
 
     #[inline]
-    pub(super) fn prepare_call(
-        &self,
-        this: &Class<'js, Self>,
-    ) -> Result<Option<(Function<'js>, Args<'js>)>> {
-        let Some(callback) = self.callback.as_function() else { return Ok(None) };
-        let mut args = Args::new(this.ctx().clone(), self.arguments().len());
-        args.this(this.clone())?;
-        args.push_args(self.arguments())?;
-        Ok(Some((callback.clone(), args)))
+    pub(super) fn prepare_call(&self) -> Option<(Value<'js>, Vec<Value<'js>>)> {
+        self.callback.is_function().then(|| (self.callback.clone(), self.arguments().to_vec()))
     }
 
     fn arguments(&self) -> &[Value<'js>] {
@@ -89,12 +82,12 @@ impl<'js> Timeout<'js> {
     }
 
     fn set_ref(ctx: Ctx<'js>, This(this): ThisTimeout<'js>, has_ref: bool) -> Class<'js, Self> {
-        Node::of(&ctx).set_timer_ref(&ctx, &this, has_ref);
+        Node::of(&ctx).set_timer_ref(&this, has_ref);
         this
     }
 
     fn refresh(ctx: Ctx<'js>, This(this): ThisTimeout<'js>) -> Class<'js, Self> {
-        Node::of(&ctx).start_timer(&ctx, &this);
+        Node::of(&ctx).start_timer(&this);
         this
     }
 

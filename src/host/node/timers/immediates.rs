@@ -121,12 +121,7 @@ impl Node {
             None
         } else {
             immediates.referenced.update(|count| count + 1);
-            Some(Entry {
-                callback,
-                has_ref: true,
-                handle: Held::new(ctx, handle.clone().into_value()),
-                ticket,
-            })
+            Some(Entry { callback, has_ref: true, handle: self.engine.hold(&handle), ticket })
         };
         immediates.queue.borrow_mut().push_back(entry);
         Ok(handle)

@@ -7,16 +7,16 @@ mod timeouts;
 
 use std::rc::Rc;
 
-use rquickjs::function::{Opt, Rest};
+use rquickjs::function::Opt;
 use rquickjs::object::Accessor;
 use rquickjs::{Class, Coerced, Ctx, Function, Result, Symbol, Value};
 
 use self::handles::{Immediate, Timeout};
 pub(super) use self::immediates::Immediates;
 pub(super) use self::timeouts::Timers;
-use super::callbacks::{Callback, expect_callback};
+use super::callbacks::{Callback, arguments_from, expect_callback};
 use super::{Node, call_builtin};
-use crate::script::{self, Exports, Held};
+use crate::script::{self, Exports};
 
 const LONGEST_DELAY: f64 = i32::MAX as f64;
 
@@ -29,14 +29,12 @@ pub(super) fn natives<'js>(exports: &Exports<'js>, node: &Rc<Node>) -> Result<()
         [("setTimeout", "clearTimeout", false), ("setInterval", "clearInterval", true)]
     {
         let (setter, clearer) = (node.clone(), node.clone());
-        let set = move |ctx: Ctx<'js>,
-                        callback: Argument<'js>,
-                        delay: Argument<'js>,
-                        arguments: Rest<Value<'js>>| {
-            let callback = expect_callback(&ctx, callback.0)?;
-            setter.set_timer(&ctx, callback, to_delay(&ctx, delay.0)?, arguments.0, repeats)
-        };
-        let set = script::function(ctx, name, set)?.with_length(2)?;
+        let set = script::hot_function(ctx, name, 2, move |call| {
+            let (ctx, callback) = (call.ctx(), expect_callback(&call)?);
+            let (delay, arguments) =
+                (to_delay(ctx, call.arg(1))?, arguments_from(&call, 2).collect());
+            setter.set_timer(ctx, callback, delay, arguments, repeats).map(Class::into_value)
+        })?;
         exports.value(name, if repeats { set } else { with_promise_form(set, name)? })?;
         let clear =
             move |ctx: Ctx<'js>, timer: Argument<'js>| clearer.clear_any_timer(&ctx, timer.0);
@@ -44,13 +42,11 @@ pub(super) fn natives<'js>(exports: &Exports<'js>, node: &Rc<Node>) -> Result<()
     }
 
     let (setter, clearer) = (node.clone(), node.clone());
-    let set = move |ctx: Ctx<'js>, callback: Argument<'js>, arguments: Rest<Held>| {
-        setter.set_immediate(
-            &ctx,
-            Callback::new(&ctx, expect_callback(&ctx, callback.0)?, arguments.0),
-        )
-    };
-    let set = script::function(ctx, "setImmediate", set)?.with_length(1)?;
+    let set = script::hot_function(ctx, "setImmediate", 1, move |call| {
+        setter
+            .set_immediate(call.ctx(), Callback::from_call(&setter.engine, &call)?)
+            .map(Class::into_value)
+    })?;
     exports.value("setImmediate", with_promise_form(set, "setImmediate")?)?;
     exports.function("clearImmediate", move |immediate: Argument<'js>| {
         if let Some(immediate) =
@@ -88,7 +84,7 @@ impl Node {
     fn set_timer<'js>(
         &self,
         ctx: &Ctx<'js>,
-        callback: Function<'js>,
+        callback: Value<'js>,
         delay: f64,
         arguments: Vec<Value<'js>>,
         repeats: bool,
@@ -97,7 +93,7 @@ impl Node {
             ctx.clone(),
             Timeout::new(self.timers.new_id(), callback, arguments, delay, repeats),
         )?;
-        self.start_timer(ctx, &handle);
+        self.start_timer(&handle);
         Ok(handle)
     }
 
@@ -105,12 +101,12 @@ impl Node {
     pub(super) fn set_unreferenced_timer<'js>(
         &self,
         ctx: &Ctx<'js>,
-        callback: Function<'js>,
+        callback: Value<'js>,
         delay: f64,
     ) -> Result<()> {
         let handle =
             self.set_timer(ctx, callback, delay.clamp(1.0, LONGEST_DELAY), Vec::new(), false)?;
-        self.set_timer_ref(ctx, &handle, false);
+        self.set_timer_ref(&handle, false);
         Ok(())
     }
 

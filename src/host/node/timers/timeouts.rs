@@ -8,14 +8,14 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use rquickjs::{Class, Ctx, Result};
+use rquickjs::{Class, Result};
 use rustc_hash::FxHashMap;
 
 use super::handles::Timeout;
 use super::lists::{ListKey, Lists, Millis, Rank, Slot};
 use crate::event_loop::{Kind, Spec, Task, Ticket, Time};
 use crate::host::node::{Node, Version};
-use crate::script::Held;
+use crate::script::{self, Held};
 use crate::trace::{Location, What};
 
 const TIMEOUT: Spec = Spec::new(Kind::Timer).label("setTimeout");
@@ -131,14 +131,13 @@ impl Timers {
 impl Node {
     /// Starts a timer that is new, has fired or is waiting.
     #[inline]
-    pub(super) fn start_timer<'js>(&self, ctx: &Ctx<'js>, handle: &Class<'js, Timeout<'js>>) {
+    pub(super) fn start_timer<'js>(&self, handle: &Class<'js, Timeout<'js>>) {
         let source = self.cx.locate();
-        self.enlist(ctx, handle, self.timers.read_clock(self.cx.now()), source);
+        self.enlist(handle, self.timers.read_clock(self.cx.now()), source);
     }
 
     fn enlist<'js>(
         &self,
-        ctx: &Ctx<'js>,
         handle: &Class<'js, Timeout<'js>>,
         start: Millis,
         source: Option<Location>,
@@ -160,7 +159,7 @@ impl Node {
             timers.destroy(timer);
             return self.cx.refuse(ticket);
         }
-        let listed = Listed { handle: Held::new(ctx, handle.clone().into_value()), ticket };
+        let listed = Listed { handle: self.engine.hold(handle), ticket };
         let (slot, is_new_list) = timers.lists.borrow_mut().append(key, due, listed);
         (timer.slot, timer.start) = (Some(slot), start);
         timers.change(timer, |timer| timer.is_destroyed = false);
@@ -207,12 +206,7 @@ impl Node {
         }
     }
 
-    pub(super) fn set_timer_ref<'js>(
-        &self,
-        ctx: &Ctx<'js>,
-        handle: &Class<'js, Timeout<'js>>,
-        has_ref: bool,
-    ) {
+    pub(super) fn set_timer_ref<'js>(&self, handle: &Class<'js, Timeout<'js>>, has_ref: bool) {
         let mut timer = handle.borrow_mut();
         self.timers.change(&mut timer, |timer| timer.has_ref = has_ref);
         if has_ref || self.version == Version::Node26 || timer.has_own_list {
@@ -228,7 +222,7 @@ impl Node {
             // An overdue timer becomes due now, behind the other overdue ones.
             let overdue_start =
                 self.timers.read_clock(self.cx.now()).saturating_sub(shared_list.duration.into());
-            self.enlist(ctx, handle, start.max(overdue_start), source);
+            self.enlist(handle, start.max(overdue_start), source);
         }
     }
 }
@@ -343,7 +337,7 @@ impl Node {
     }
 
     fn run_timer(&self, handle: &Held) {
-        let returned = self.invoke(|ctx| self.fire(ctx, &handle.get(ctx)?));
+        let returned = self.invoke(|ctx| self.fire(&handle.get(ctx)?));
         let postpones = match self.version {
             Version::Node26 => {
                 // After a throw Node re-enters the phase, which drains only once it has run a timer or ended a list.
@@ -366,17 +360,17 @@ impl Node {
         }
     }
 
-    fn fire<'js>(&self, ctx: &Ctx<'js>, handle: &Class<'js, Timeout<'js>>) -> Result<()> {
+    fn fire<'js>(&self, handle: &Class<'js, Timeout<'js>>) -> Result<()> {
         let (timers, source) = (&self.timers, self.timers.chosen_source.take());
         let mut timer = handle.borrow_mut();
         timer.slot = None;
-        let Some((callback, arguments)) = timer.prepare_call(handle)? else {
+        let Some((callback, arguments)) = timer.prepare_call() else {
             timers.destroy(&mut timer);
             return Ok(());
         };
         let start = (timer.repeat > 0.0).then(|| timers.read_clock(self.cx.now()));
         drop(timer);
-        let result = callback.call_arg(arguments);
+        let result = script::apply(&callback, handle, &arguments);
 
         let mut timer = handle.borrow_mut();
         let survives = result.is_ok() || self.version == Version::Node26;
@@ -384,7 +378,7 @@ impl Node {
             timer.delay = timer.repeat;
             let start = self.next_beat_start(start, &timer);
             drop(timer);
-            self.enlist(ctx, handle, start, source);
+            self.enlist(handle, start, source);
         } else if timer.slot.is_none() {
             timers.destroy(&mut timer);
         }
