@@ -43,6 +43,16 @@ fn name_parts(name: &QualName) -> List<(String, Nullable<String>, Nullable<Strin
     List((name.local.to_string(), part(&name.ns), part(name.prefix.as_deref().unwrap_or_default())))
 }
 
+/// The commonest change, in one call. Returns the bits that `js/mutation.js` names, or 0 if nothing was done.
+fn append_plainly<'js>(parent: NodeRef<'js>, node: NodeRef<'js>) -> u8 {
+    if !parent.takes_plainly(&node) {
+        return 0;
+    }
+    parent.link(&node, None);
+    let (watched, connected) = (node.links.watcher.is_some(), node.links.connected.get());
+    1 | u8::from(node.is_element()) << 1 | u8::from(watched) << 2 | u8::from(connected) << 3
+}
+
 type MaybeText = Opt<Option<String>>;
 
 fn nodes<'js>(exports: &Exports<'js>) -> Result<()> {
@@ -126,6 +136,7 @@ fn linking<'js>(exports: &Exports<'js>) -> Result<()> {
             Some(parent.link(&node, next)).filter(|reactive| !reactive.is_empty())
         },
     )?;
+    exports.function("appendPlainly", append_plainly)?;
     exports.function("unlink", |node: NodeRef<'js>| node.unlink())?;
     exports
         .function("adopt", |node: NodeRef<'js>, document: NodeRef<'js>| node.adopt(&document))?;

@@ -94,6 +94,17 @@ impl<'js> NodeRef<'js> {
         node.settle()
     }
 
+    /// Whether appending `node` needs no check, moves nothing and sets off no script or fetch.
+    pub(super) fn takes_plainly(&self, node: &Self) -> bool {
+        let reacts = || node.reactive || node.descendants().any(|inner| inner.reactive);
+        matches!(self.kind, Kind::Element | Kind::Fragment)
+            && matches!(node.kind, Kind::Element | Kind::Text | Kind::Comment)
+            && !self.reactive
+            && !node.links.parent.is_some()
+            && !node.would_enclose(self)
+            && !(self.links.connected.get() && reacts())
+    }
+
     pub(super) fn unlink(&self) {
         let Some(parent) = self.links.parent.take() else { return };
         parent.join(self.links.previous.take().as_ref(), self.links.next.take().as_ref());

@@ -198,6 +198,7 @@ const staticNodeList = (nodes) => new NodeList(INTERNAL, nodes);
 module.exports = {
   Children,
   HTMLCollection,
+  ITEMS,
   NodeList,
   anyChange,
   cachedItems,
@@ -208,4 +209,5 @@ module.exports = {
   itemsOf,
   liveList,
   staticNodeList,
+  toIndex,
 };

@@ -82,6 +82,8 @@ declare module 'native:dom' {
   export function wouldEnclose(node: Node, parent: Node): boolean;
   /** Inserts a parentless node, unchecked. Returns the reactive elements that this connected. */
   export function link(parent: Node, node: Node, next: Node | null): Node[] | undefined;
+  /** Appends a new node if that needs no checks or reactions. Returns bits that describe it, or 0 if it did not. */
+  export function appendPlainly(parent: Node, node: Node): number;
   export function unlink(node: Node): void;
   export function adopt(node: Node, document: Node): void;
   export function pair(template: Node, content: Node): void;

@@ -24,6 +24,9 @@ const {
 /** @typedef {import('native:dom').Node} AnyNode */
 
 const { findAttribute, getAttribute, getAttributeNS, parentOf, stateOf, tagOf } = dom;
+/** @type {typeof import('./token_list.js') | undefined} */
+let tokenLists;
+
 const attr = () => require('./attr.js');
 
 /** Names known to be valid, in lower case and without a prefix: nearly all, and they need no more checks. */
@@ -119,7 +122,7 @@ class Element extends Node {
   }
 
   get classList() {
-    return (stateOf(this).classList ??= require('./token_list.js').tokenList(this, 'class'));
+    return (stateOf(this).classList ??= (tokenLists ??= require('./token_list.js')).tokenList(this, 'class'));
   }
 
   set classList(value) {

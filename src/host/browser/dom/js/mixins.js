@@ -29,18 +29,24 @@ function constructedAs(node, { prototype }) {
   return Object.setPrototypeOf(node, prototype);
 }
 
+/** @type {((document: Node, data: string) => Node) | undefined} */
+let createText;
+
+/** @type {(near: Node, item: unknown) => Node} */
+function asNode(near, item) {
+  if (typeof item !== 'string' && isNode(item)) return item;
+  createText ??= require('./character_data.js').createText;
+  return createText(documentOf(near), `${item}`);
+}
+
 /**
  * One node that stands for the nodes and strings given to `append` and its kin.
  * @type {(near: Node, items: unknown[]) => Node}
  */
 function toNode(near, items) {
-  if (items.length === 1 && isNode(items[0])) return items[0];
-  const document = documentOf(near);
-  const nodes = items.map((item) =>
-    isNode(item) ? item : require('./character_data.js').createText(document, `${item}`),
-  );
-  if (nodes.length === 1) return nodes[0];
-  const fragment = require('./fragment.js').createFragment(document);
+  if (items.length === 1) return asNode(near, items[0]);
+  const nodes = items.map((item) => asNode(near, item));
+  const fragment = require('./fragment.js').createFragment(documentOf(near));
   for (const node of nodes) insert(fragment, node, null);
   return fragment;
 }

@@ -11,7 +11,7 @@ const { ATTRIBUTE, DOCTYPE, DOCUMENT, ELEMENT, FRAGMENT, TEXT } = require('./tag
 /** @import { Node } from 'native:dom' */
 
 const { childrenOf, firstChildOf, isConnected, link, nearestWatched, nextOf, parentOf, previousOf, tagOf } = dom;
-const { putAttribute, unlink, wouldEnclose } = dom;
+const { appendPlainly, putAttribute, unlink, wouldEnclose } = dom;
 
 /** Counters that tell a live collection when to look again. */
 const changes = {
@@ -33,6 +33,9 @@ const listeners = {
 
 /** @type {Node[]} */
 const NONE = [];
+
+/** The bits of `appendPlainly`'s answer. */
+const [IS_ELEMENT, IS_WATCHED, IS_CONNECTED] = [2, 4, 8];
 
 /** @param {string} text */
 const splitTokens = (text) => text.match(/[^\t\n\f\r ]+/g) ?? /** @type {string[]} */ ([]);
@@ -167,8 +170,21 @@ function splice(parent, added, removed, next) {
   if (connected !== undefined) require('./reactions.js').allConnected(connected.flat());
 }
 
+/**
+ * The short way to append a new node. Returns false if the long one is needed.
+ * @type {(parent: Node, node: Node) => boolean}
+ */
+function appendQuickly(parent, node) {
+  const outcome = appendPlainly(parent, node);
+  if (outcome & IS_ELEMENT) changes.elements++;
+  if (outcome & IS_WATCHED) listeners.observers?.childrenChanged(parent, [node], NONE, previousOf(node), null);
+  if (outcome & IS_CONNECTED && !page.dirty) touch(parent);
+  return outcome !== 0;
+}
+
 /** @type {(parent: Node, node: Node, child: Node | null) => Node} */
 function insert(parent, node, child) {
+  if (child === null && appendQuickly(parent, node)) return node;
   if (page.focused !== null) blurInside(node);
   checkInsertion(parent, node, child, NONE);
   const next = child === node ? nextOf(node) : child;
@@ -188,6 +204,7 @@ function replace(parent, node, child) {
 
 /** @type {(parent: Node, node: Node | null) => void} */
 function replaceAll(parent, node) {
+  if (node !== null && firstChildOf(parent) === null && appendQuickly(parent, node)) return;
   if (page.focused !== null) {
     if (page.focused !== parent) blurInside(parent);
     if (node !== null) blurInside(node);
@@ -228,7 +245,7 @@ function changeAttribute(element, name, value, namespace = null, prefix = null) 
   changes.attributes++;
   if (name === 'class') {
     if (changes.classesAskedFor.size > 0) noteClassChange(splitTokens(old ?? ''), splitTokens(value ?? ''));
-  } else if (name[0] === 'o' && name[1] === 'n') {
+  } else if (name.startsWith('on')) {
     require('./inline_handlers.js').setInlineHandler(element, name, value);
   } else if (tagOf(element).reactive) {
     require('./reactions.js').attributeChanged(element, name, value, old);

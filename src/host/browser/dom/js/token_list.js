@@ -1,8 +1,8 @@
 'use strict';
 
 const { getAttribute } = require('native:dom');
-const { requireInternal } = require('../../../common/js/webidl.js');
-const { defineList, itemsOf, liveList } = require('./collections.js');
+const { INTERNAL, requireInternal } = require('../../../common/js/webidl.js');
+const { ITEMS, defineList, itemsOf, toIndex } = require('./collections.js');
 const { domError } = require('./errors.js');
 const { changeAttribute } = require('./mutation.js');
 
@@ -75,8 +75,16 @@ class Tokens {
 const tokensOf = /** @type {any} */ (itemsOf);
 
 class DOMTokenList {
-  constructor() {
-    requireInternal(undefined);
+  /** @type {Tokens | undefined} */
+  [ITEMS];
+
+  /**
+   * @param {unknown} key
+   * @param {Tokens} tokens
+   */
+  constructor(key, tokens) {
+    if (key !== INTERNAL) requireInternal(key);
+    this[ITEMS] = tokens;
   }
 
   get value() {
@@ -138,7 +146,19 @@ class DOMTokenList {
 }
 defineList(DOMTokenList, true);
 
+// These lists are many and seldom indexed, so they share one proxy behind their prototype.
+Object.setPrototypeOf(
+  DOMTokenList.prototype,
+  new Proxy(
+    {},
+    {
+      get: (base, key, list) => (toIndex(key) < 0 ? Reflect.get(base, key, list) : list[ITEMS]?.at(toIndex(key))),
+      has: (base, key) => toIndex(key) >= 0 || key in base,
+    },
+  ),
+);
+
 /** @type {(element: Node, name: string) => object} */
-const tokenList = (element, name) => liveList(DOMTokenList, new Tokens(element, name));
+const tokenList = (element, name) => new DOMTokenList(INTERNAL, new Tokens(element, name));
 
 module.exports = { DOMTokenList, tokenList };
