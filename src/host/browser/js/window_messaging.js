@@ -26,7 +26,7 @@ function isAddressed(target) {
 function postMessage(message, originOrOptions = undefined, transfer = undefined) {
   requireArguments(arguments.length, 1, ACTION);
   const hasOptions = arguments.length < 3 && isObject(originOrOptions ?? {});
-  const options = hasOptions ? { ...originOrOptions } : { targetOrigin: `${originOrOptions}`, transfer };
+  const options = hasOptions ? (originOrOptions ?? {}) : { targetOrigin: `${originOrOptions}`, transfer };
   const packed = packMessage(message, options.transfer === undefined ? [] : toSequence(options.transfer));
   if (!isAddressed(`${options.targetOrigin ?? '/'}`)) return;
   queueTask(() => {

@@ -23,6 +23,9 @@ const { BUBBLES, TRUSTED, CANCELED, STOPPED, STOPPED_IMMEDIATELY, IN_PASSIVE_LIS
 const { NONE, CAPTURING_PHASE, AT_TARGET, BUBBLING_PHASE } = PHASES;
 const { apply } = Reflect;
 
+/** @type {readonly object[]} */
+const NO_PATH = [];
+
 /** @type {Tree | undefined} */
 let tree;
 
@@ -111,12 +114,11 @@ function propagate(path, event, state) {
  * @param {object} [shownTarget] What `event.target` reports: a window's `load` shows the document.
  * @returns {boolean} false if the event was canceled
  */
-function dispatch(target, event, shownTarget = target) {
-  const state = stateOf(event);
+function dispatch(target, event, shownTarget = target, state = stateOf(event)) {
   const path = tree?.pathOf(target, event);
   const outer = current;
   state.target = shownTarget;
-  state.path = path ?? [target];
+  state.path = path ?? NO_PATH;
   const finishActivation = path && tree?.activate?.(path, event);
 
   current = event;
@@ -138,8 +140,9 @@ function dispatch(target, event, shownTarget = target) {
  * @param {object} [shownTarget]
  */
 function fire(target, event, shownTarget = target) {
-  stateOf(event).flags |= TRUSTED;
-  return dispatch(target, event, shownTarget);
+  const state = stateOf(event);
+  state.flags |= TRUSTED;
+  return dispatch(target, event, shownTarget, state);
 }
 
 module.exports = { currentEvent, dispatch, fire, setTree };

@@ -27,7 +27,7 @@ const { BUBBLES, CANCELABLE, COMPOSED, TRUSTED, CANCELED, STOPPED, STOPPED_IMMED
  * @property {any} target
  * @property {any} currentTarget
  * @property {number} phase
- * @property {object[] | null} path Set only during dispatch.
+ * @property {readonly object[] | null} path Set only during dispatch, and empty if the target is not in a tree.
  */
 
 /**
@@ -133,7 +133,8 @@ class Event {
   }
 
   composedPath() {
-    return this.#state.path?.slice() ?? [];
+    const { path, currentTarget } = this.#state;
+    return path?.length === 0 ? [currentTarget] : [...(path ?? [])];
   }
 
   preventDefault() {

@@ -17,6 +17,18 @@ function checkListenerArguments(method, given, callback) {
   throw new TypeError(`Failed to ${action}: parameter 2 is not of type 'Object'.`);
 }
 
+const SCROLL_BLOCKING = new Set(['mousewheel', 'touchmove', 'touchstart', 'wheel']);
+
+/**
+ * A listener that covers the whole page may not hold up scrolling, unless it asks to.
+ * @param {any} target
+ * @param {string} type
+ */
+function isPassiveByDefault(target, type) {
+  if (!SCROLL_BLOCKING.has(type)) return false;
+  return target === globalThis || ['#document', 'HTML', 'BODY'].includes(target.nodeName);
+}
+
 /** @param {string} reason */
 function invalidState(reason) {
   const { DOMException } = require('./dom_exception.js');
@@ -43,7 +55,8 @@ class EventTarget {
     const { capture, once, passive, signal } = isObject(options) ? options : { capture: options };
     const abort = signal === undefined ? undefined : require('./abort.js');
     if (abort?.toSignal(signal).aborted || !callback || findListener(target, name, callback, !!capture)) return;
-    const listener = addListener(target, name, callback, !!capture, !!once, !!passive);
+    const isPassive = passive === undefined ? isPassiveByDefault(target, name) : !!passive;
+    const listener = addListener(target, name, callback, !!capture, !!once, isPassive);
     if (abort) listener.forget = abort.whenAborted(signal, () => removeListener(target, name, listener));
   }
 

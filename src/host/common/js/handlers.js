@@ -36,19 +36,29 @@ function compiledHandler(listener) {
 }
 
 /**
- * @param {any} handler
- * @param {object} target
- * @param {string} type
+ * A global's `onerror` takes the error's details in place of the event, and cancels with `true`.
+ * @param {Function} handler
  * @param {any} event
  */
-function runHandler(handler, target, type, event) {
-  if (typeof handler !== 'function') return;
-  if (type === 'error' && target === globalThis && event instanceof require('./error_events.js').ErrorEvent) {
-    const details = [event.message, event.filename, event.lineno, event.colno, event.error];
-    if (apply(handler, target, details) === true) cancel(stateOf(event));
-  } else if (apply(handler, target, [event]) === false) {
-    cancel(stateOf(event));
-  }
+function runErrorHandler(handler, event) {
+  const details = [event.message, event.filename, event.lineno, event.colno, event.error];
+  if (apply(handler, globalThis, details) === true) cancel(stateOf(event));
+}
+
+/**
+ * @param {object} target
+ * @param {string} type
+ */
+function addBackingListener(target, type) {
+  const takesDetails = type === 'error' && target === globalThis;
+  /** @type {Listener} */
+  const listener = addListener(target, type, (/** @type {any} */ event) => {
+    const handler = typeof listener.handler === 'function' ? listener.handler : compiledHandler(listener);
+    if (typeof handler !== 'function') return;
+    if (takesDetails && event instanceof require('./error_events.js').ErrorEvent) runErrorHandler(handler, event);
+    else if (apply(handler, target, [event]) === false) cancel(stateOf(event));
+  });
+  return listener;
 }
 
 /**
@@ -67,18 +77,8 @@ function getHandler(target, type) {
  */
 function setHandler(target, type, value) {
   const existing = backingListener(target, type);
-  if (!isObject(value)) {
-    if (existing) removeListener(target, type, existing);
-  } else if (existing) {
-    existing.handler = value;
-  } else {
-    /** @type {Listener} */
-    const listener = addListener(target, type, (/** @type {any} */ event) => {
-      const { handler } = listener;
-      runHandler(typeof handler === 'function' ? handler : compiledHandler(listener), target, type, event);
-    });
-    listener.handler = value;
-  }
+  if (isObject(value)) (existing ?? addBackingListener(target, type)).handler = value;
+  else if (existing) removeListener(target, type, existing);
 }
 
 /**

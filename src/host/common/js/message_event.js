@@ -1,6 +1,6 @@
 'use strict';
 
-const { Event, reinitialize } = require('./event.js');
+const { Event, reinitialize, stateOf } = require('./event.js');
 const { defineInterface, requireArguments, toDictionary, toSequence } = require('./webidl.js');
 
 /** @typedef {{ origin: string, lastEventId: string, source: unknown, ports: readonly object[] }} Envelope */
@@ -8,11 +8,14 @@ const { defineInterface, requireArguments, toDictionary, toSequence } = require(
 /** @type {Envelope} */
 const PLAIN = { origin: '', lastEventId: '', source: null, ports: Object.freeze([]) };
 
+const { construct } = Reflect;
+const MESSAGE = ['message'];
+
 /**
- * Makes the event for a delivered message, without the checks that a script's arguments need.
- * @type {(data: unknown, ports?: object[], origin?: string, source?: unknown) => MessageEvent}
+ * A message event keeps its fields in its state, so that one can be made without running its constructor.
+ * @type {(event: object) => { data: any, envelope?: Envelope }}
  */
-let messageEvent;
+const contentsOf = /** @type {any} */ (stateOf);
 
 /**
  * @param {unknown} origin
@@ -32,53 +35,36 @@ function checkedEnvelope(origin = '', lastEventId = '', source = null, ports = [
 }
 
 class MessageEvent extends Event {
-  /** @type {any} */
-  #data = null;
-  #envelope = PLAIN;
-
-  static {
-    messageEvent = (data, ports, origin, source) => {
-      const event = new MessageEvent('message');
-      event.#data = data;
-      if (ports !== undefined || origin !== undefined) {
-        const frozen = Object.freeze(ports ?? []);
-        event.#envelope = { origin: origin ?? '', lastEventId: '', source: source ?? null, ports: frozen };
-      }
-      return event;
-    };
-  }
-
   /**
    * @param {string} type
    * @param {any} [init]
    */
   constructor(type, init = undefined) {
-    if (type === undefined) requireArguments(arguments.length, 1, "construct 'MessageEvent'");
+    requireArguments(arguments.length, 1, "construct 'MessageEvent'");
     super(type, init);
-    if (init === undefined) return;
     const { data = null, lastEventId, origin, ports, source } = toDictionary(init, 'MessageEventInit');
-    this.#data = data;
-    this.#envelope = checkedEnvelope(origin, lastEventId, source, ports);
+    contentsOf(this).data = data;
+    contentsOf(this).envelope = checkedEnvelope(origin, lastEventId, source, ports);
   }
 
   get data() {
-    return this.#data;
+    return contentsOf(this).data;
   }
 
   get origin() {
-    return this.#envelope.origin;
+    return (contentsOf(this).envelope ?? PLAIN).origin;
   }
 
   get lastEventId() {
-    return this.#envelope.lastEventId;
+    return (contentsOf(this).envelope ?? PLAIN).lastEventId;
   }
 
   get source() {
-    return this.#envelope.source;
+    return (contentsOf(this).envelope ?? PLAIN).source;
   }
 
   get ports() {
-    return this.#envelope.ports;
+    return (contentsOf(this).envelope ?? PLAIN).ports;
   }
 
   /**
@@ -89,11 +75,30 @@ class MessageEvent extends Event {
     requireArguments(arguments.length, 1, "execute 'initMessageEvent' on 'MessageEvent'");
     const envelope = checkedEnvelope(...rest);
     if (!reinitialize(this, type, bubbles, cancelable)) return;
-    this.#data = data;
-    this.#envelope = envelope;
+    contentsOf(this).data = data;
+    contentsOf(this).envelope = envelope;
   }
 }
 
 defineInterface(MessageEvent);
+
+/**
+ * Makes the event for a delivered message, without the checks that a script's arguments need.
+ * @param {unknown} data
+ * @param {object[]} [ports]
+ * @param {string} [origin]
+ * @param {unknown} [source]
+ * @returns {MessageEvent}
+ */
+function messageEvent(data, ports, origin, source) {
+  const event = construct(Event, MESSAGE, MessageEvent);
+  const contents = contentsOf(event);
+  contents.data = data;
+  if (ports !== undefined || origin !== undefined) {
+    const frozen = ports === undefined ? PLAIN.ports : Object.freeze(ports);
+    contents.envelope = { origin: origin ?? '', lastEventId: '', source: source ?? null, ports: frozen };
+  }
+  return event;
+}
 
 module.exports = { MessageEvent, messageEvent };
