@@ -10,13 +10,15 @@ fn an_uncaught_error_names_its_line() {
 
 #[test]
 fn a_syntax_error_in_a_required_file_names_that_file() {
-    let scratch = Scratch::new().file("main.cjs", "require('./broken');").file("broken.js", "\nlet let = 1;");
+    let scratch =
+        Scratch::new().file("main.cjs", "require('./broken');").file("broken.js", "\nlet let = 1;");
     scratch.run(&["main.cjs"]).exits(1).reports("broken.js:2:").reports("SyntaxError");
 }
 
 #[test]
 fn a_module_that_we_lack_is_refused_by_name_even_if_a_package_has_that_name() {
-    let scratch = Scratch::new().file("main.cjs", "require('http');").file("node_modules/http/index.js", "");
+    let scratch =
+        Scratch::new().file("main.cjs", "require('http');").file("node_modules/http/index.js", "");
     scratch.run(&["main.cjs"]).exits(1).reports("The module 'http' is not supported");
 }
 
@@ -27,11 +29,18 @@ fn a_global_of_pages_gets_a_hint() {
 
 #[test]
 fn modules_may_be_saved_with_a_byte_order_mark_a_hashbang_or_as_utf16() {
-    let utf16: Vec<u8> = "\u{feff}{ \"name\": \"zoë\" }\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        "\u{feff}{ \"name\": \"zoë\" }\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let scratch = Scratch::new()
-        .file("main.cjs", "#!/usr/bin/env node\r\nconsole.log(require('tool'), require('./data.json').name);\r\n")
+        .file(
+            "main.cjs",
+            "#!/usr/bin/env node\r\nconsole.log(require('tool'), require('./data.json').name);\r\n",
+        )
         .file("node_modules/tool/package.json", "\u{feff}{ \"main\": \"tool.js\" }")
-        .file("node_modules/tool/tool.js", "\u{feff}#!/usr/bin/env node\r\nmodule.exports = 'tool';")
+        .file(
+            "node_modules/tool/tool.js",
+            "\u{feff}#!/usr/bin/env node\r\nmodule.exports = 'tool';",
+        )
         .file("data.json", utf16);
     scratch.run(&["main.cjs"]).prints(&["tool zoë"]).succeeds();
 }
@@ -53,7 +62,10 @@ fn a_file_that_the_script_writes_can_be_required_after_a_miss() {
 #[test]
 fn code_with_no_file_gets_require_the_builtins_and_its_arguments() {
     let code = "var top = 1; console.log(globalThis.top, path === require('path'), process.argv.slice(1).join());";
-    Scratch::new().run(&["--host", "node", "-e", code, "--", "a", "--b"]).prints(&["1 true a,--b"]).succeeds();
+    Scratch::new()
+        .run(&["--host", "node", "-e", code, "--", "a", "--b"])
+        .prints(&["1 true a,--b"])
+        .succeeds();
 }
 
 #[test]
@@ -104,5 +116,29 @@ fn a_worker_bomb_meets_the_limit() {
 #[test]
 fn a_timeout_stops_an_endless_chain_of_ticks() {
     let code = "(function again() { process.nextTick(again); })()";
-    Scratch::new().start(&["run", "--host", "node", "--timeout", "50ms", "-e", code]).finish().exits(124);
+    Scratch::new()
+        .start(&["run", "--host", "node", "--timeout", "50ms", "-e", code])
+        .finish()
+        .exits(124);
+}
+
+/// On the real clock a quick file operation skips the pool, and so reaches poll by another way.
+#[test]
+fn a_port_opened_in_a_file_callback_waits_a_turn_on_the_real_clock() {
+    let code = "fs.stat('/', () => {
+                  const { port1, port2 } = new MessageChannel();
+                  port1.once('message', console.log);
+                  port2.postMessage('message');
+                  setImmediate(console.log, 'immediate');
+                });";
+    let ran = Scratch::new().start(&["run", "--host", "node", "-e", code]).finish();
+    ran.prints(&["immediate", "message"]).succeeds();
+}
+
+#[test]
+fn a_rerun_cannot_signal_another_process() {
+    let code = "try { process.kill(process.ppid, 0); } catch (error) { console.log(error.code); }";
+    let scratch = Scratch::new().file("main.js", code);
+    assert!(scratch.start(&["compare", "main.js"]).finish().stdout.contains("EPERM"));
+    scratch.run(&["--host", "node", "main.js"]).prints(&[]).succeeds();
 }

@@ -202,6 +202,7 @@ impl Libuv {
             || node.phases.ports.borrow().has_woken()
             || self.start_up_task_shows();
         if found {
+            node.phases.ports.borrow_mut().begin_walk();
             self.stage = Stage::Poll { arrivals };
         } else {
             self.start_up_tasks = 0;
@@ -214,7 +215,6 @@ impl Libuv {
     }
 
     fn next_in_poll(&mut self, cx: &Context, arrivals: usize) -> Option<Task> {
-        self.node.phases.ports.borrow_mut().begin_walk();
         if arrivals > 0
             && let Some(mut task) = cx.pop(Priority::BestEffort)
         {
