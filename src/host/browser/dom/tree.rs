@@ -96,13 +96,13 @@ impl<'js> NodeRef<'js> {
 
     /// Whether appending `node` needs no check, moves nothing and sets off no script or fetch.
     pub(super) fn takes_plainly(&self, node: &Self) -> bool {
+        let fits = matches!(self.kind, Kind::Element | Kind::Fragment)
+            && matches!(node.kind, Kind::Element | Kind::Text | Kind::Comment);
+        if !fits || self.reactive || node.links.parent.is_some() || node.would_enclose(self) {
+            return false;
+        }
         let reacts = || node.reactive || node.descendants().any(|inner| inner.reactive);
-        matches!(self.kind, Kind::Element | Kind::Fragment)
-            && matches!(node.kind, Kind::Element | Kind::Text | Kind::Comment)
-            && !self.reactive
-            && !node.links.parent.is_some()
-            && !node.would_enclose(self)
-            && !(self.links.connected.get() && reacts())
+        !(self.links.connected.get() && reacts())
     }
 
     pub(super) fn unlink(&self) {
