@@ -130,7 +130,10 @@ pub(super) fn mkdir(args: &mut Arguments) -> Result<Job> {
 }
 
 pub(super) fn mkdtemp(args: &mut Arguments) -> Result<Job> {
-    let (prefix, seed) = (args.path()?, args.node.engine.random().to_bits());
+    // The name is repeatable on the virtual clock, without using up the script's own random numbers.
+    let cx = &args.node.cx;
+    let seed = if cx.is_virtual() { cx.now().as_nanos() } else { fastrand::u64(..) };
+    let prefix = args.path()?;
     let mut template = prefix.clone().into_os_string();
     template.push("XXXXXX");
     on_path("fs.mkdtemp", Nature::Change, template.into(), move |files, _| {

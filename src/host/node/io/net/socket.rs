@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, ErrorKind};
+use std::os::fd::AsRawFd;
 use std::rc::Rc;
 
 use mio::Interest;
@@ -41,7 +42,8 @@ pub(super) struct Socket {
     is_server: bool,
     /// The script's object, which every callback is given.
     pub owner: RefCell<Option<Held>>,
-    transport: RefCell<Option<(Box<dyn Transport>, Option<Watch>)>>,
+    transport: RefCell<Option<Box<dyn Transport>>>,
+    watch: RefCell<Option<Watch>>,
     is_reading: Cell<bool>,
     /// A request keeps the loop alive even if its socket does not.
     request: RefCell<Option<(Request, Resource)>>,
@@ -63,6 +65,7 @@ impl Socket {
             is_server,
             owner: RefCell::default(),
             transport: RefCell::default(),
+            watch: RefCell::default(),
             is_reading: Cell::default(),
             request: RefCell::default(),
             is_pending: Cell::default(),
@@ -80,19 +83,20 @@ impl Socket {
             socket.serve_event();
         };
         let watch = transport.descriptor().map(|descriptor| {
-            let source = &mut SourceFd(&std::os::fd::AsRawFd::as_raw_fd(&descriptor));
+            let source = &mut SourceFd(&descriptor.as_raw_fd());
             self.node.poller.watch(
                 source,
                 Interest::READABLE | Interest::WRITABLE,
                 Rc::new(on_event),
             )
         });
-        self.transport.replace(Some((transport, watch.transpose()?)));
+        self.watch.replace(watch.transpose()?);
+        self.transport.replace(Some(transport));
         Ok(())
     }
 
     pub fn with<T>(&self, act: impl FnOnce(&dyn Transport) -> T) -> Option<T> {
-        self.transport.borrow().as_ref().map(|(transport, _)| act(&**transport))
+        self.transport.borrow().as_deref().map(act)
     }
 
     fn attempt<T>(&self, act: impl FnOnce(&dyn Transport) -> io::Result<T>) -> io::Result<T> {
@@ -208,6 +212,7 @@ impl Socket {
     pub fn release(&self) {
         self.set_reading(false);
         self.transport.take();
+        self.watch.take();
     }
 
     fn serve_event(&self) {
