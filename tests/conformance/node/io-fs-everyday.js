@@ -52,6 +52,7 @@ show('require', require(`${dir}/e/made.js`));
   const large = Buffer.alloc(1_300_000, 'abc');
   await fs.promises.writeFile('large', large);
   show('large', large.equals(await fs.promises.readFile('large')));
+  show('large, at once', [65537, 65536, 65535, 0].map((size) => (fs.truncateSync('large', size), fs.readFileSync('large').equals(large.subarray(0, size)))));
   const names = [];
   for await (const entry of await fs.promises.opendir('e')) names.push(entry.name);
   show('opendir', names.sort());

@@ -161,16 +161,21 @@ impl Node {
             self.submit(job, name, Held::new(ctx, callback))?;
             return Ok(Value::new_undefined(ctx.clone()));
         }
-        self.cx.spend(job.nature.cost());
-        self.settle();
+        self.begin_call(job.nature);
         match (job.work)(&self.system, &|| self.must_stop()) {
             Ok(answer) => answer.into_value(self, ctx),
             Err(failure) => Err(ctx.throw(failure.into_error(ctx)?)),
         }
     }
 
+    /// Comes before each call that the script waits for.
+    pub(super) fn begin_call(&self, nature: Nature) {
+        self.cx.spend(nature.cost());
+        self.settle();
+    }
+
     /// Asked during a long call on the loop's own thread. It costs no virtual time, because it is asked by real time.
-    fn must_stop(&self) -> bool {
+    pub(super) fn must_stop(&self) -> bool {
         self.cx.is_halted() || self.cx.is_quitting() && self.cx.poll_interrupt()
     }
 

@@ -40,6 +40,11 @@ impl From<Data> for PathBuf {
     }
 }
 
+/// UTF-8, with U+FFFD for whatever is not.
+pub(super) fn text<'js>(ctx: &Ctx<'js>, bytes: &[u8]) -> Result<Value<'js>> {
+    encoding_rs::UTF_8.decode_without_bom_handling(bytes).0.as_ref().into_js(ctx)
+}
+
 /// What a job gives its caller.
 pub(super) enum Answer {
     Nothing,
@@ -47,7 +52,6 @@ pub(super) enum Answer {
     Numbers(Vec<f64>),
     Number(f64),
     Buffer(Vec<u8>),
-    /// UTF-8, with U+FFFD for whatever is not.
     Text(Vec<u8>),
     Entries(Vec<(OsString, u32)>),
     Addresses(io::Result<Vec<String>>),
@@ -61,10 +65,7 @@ impl Answer {
             Self::Number(number) => number.into_js(ctx),
             Self::Numbers(numbers) => numbers.into_js(ctx),
             Self::Buffer(bytes) => node.buffer(ctx, &bytes),
-            Self::Text(bytes) => match str::from_utf8(&bytes) {
-                Ok(text) => text.into_js(ctx),
-                Err(_) => String::from_utf8_lossy(&bytes).as_ref().into_js(ctx),
-            },
+            Self::Text(bytes) => text(ctx, &bytes),
             Self::Entries(entries) => {
                 let (names, kinds): (Vec<_>, Vec<_>) = entries
                     .into_iter()

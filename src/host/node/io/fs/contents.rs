@@ -18,7 +18,7 @@ use crate::script::Stream;
 /// The most that Node reads of a file in one job.
 const MOST_IN_ONE_JOB: u64 = 512 << 10;
 /// The most that one `read` of a regular file is taken to find in the kernel's memory.
-const MOST_IN_A_GLANCE: u64 = 64 << 10;
+pub(super) const MOST_IN_A_GLANCE: u64 = 64 << 10;
 
 /// Opening a named pipe for writing waits for a reader.
 fn open_patiently(
@@ -98,10 +98,12 @@ pub(super) fn write(args: &mut Arguments) -> Result<Job> {
 }
 
 pub(super) fn read_file(args: &mut Arguments) -> Result<Job> {
-    let (target, flags, as_text, is_sync) =
-        (args.target()?, args.take()?, args.take()?, args.is_sync);
+    Ok(read_file_job(args.target()?, args.take()?, args.take()?, args.is_sync))
+}
+
+pub(super) fn read_file_job(target: Target, flags: i32, as_text: bool, is_sync: bool) -> Job {
     let answer = if as_text { Answer::Text } else { Answer::Buffer };
-    Ok(Job::new("fs.readFile", nature_of_opening(flags), move |system, gives_up| {
+    Job::new("fs.readFile", nature_of_opening(flags), move |system, gives_up| {
         let path = match target {
             Target::Named(path) => path,
             Target::Open(fd) => {
@@ -121,7 +123,7 @@ pub(super) fn read_file(args: &mut Arguments) -> Result<Job> {
         }
         let named: &[&Path] = if is_sync { &[] } else { &[&path] };
         open.read_rest(&stat, gives_up).during("read", named).map(answer)
-    }))
+    })
 }
 
 /// Leaves a file that is large, or that may make its reader wait, to later jobs.

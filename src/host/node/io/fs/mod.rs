@@ -3,6 +3,7 @@
 mod constants;
 mod contents;
 mod names;
+mod quick;
 
 use std::path::{Path, PathBuf};
 
@@ -63,6 +64,10 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
             },
         )?;
     }
+    let reader = quick::QuickReader::new(node);
+    exports.function("quickRead", move |ctx: Ctx<'js>, done, path, encoding| {
+        reader.read(&ctx, done, path, encoding)
+    })?;
     exports.value("constants", constants::all(exports.ctx())?)
 }
 

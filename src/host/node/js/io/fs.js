@@ -2,7 +2,9 @@
 // `fs`: the `Sync` and callback forms of each operation in fs/operations.js.
 
 const native = require('native:fs');
-const { O_RDONLY, quickKind, quickRead } = require('./fs/quick-read.js');
+const { startQuickRead } = require('./fs/quick-read.js');
+
+const { quickRead } = native;
 
 /** @import { Done } from 'native:fs' */
 
@@ -85,16 +87,13 @@ Object.assign(fs, {
       callback = options;
       options = undefined;
     }
-    if (typeof callback !== 'function' || !quickRead(path, options, callback))
+    if (typeof callback !== 'function' || !startQuickRead(path, options, callback))
       general.readFile(path, options, callback);
   },
 
   /** @type {(path: any, options: unknown) => unknown} */
   readFileSync(path, options) {
-    const asText = quickKind(path, options);
-    return asText === undefined
-      ? general.readFileSync(path, options)
-      : native.readFile(undefined, path, O_RDONLY, asText);
+    return quickRead(undefined, path, options) ?? general.readFileSync(path, options);
   },
 
   /** @type {(fd: unknown, callback: unknown) => void} */

@@ -25,6 +25,8 @@ declare module 'native:fs' {
   export const write: Call<[fd: number, data: Data, position: number], number>;
   /** In the pool, gives the open file's number and size in place of contents that would take more than one read. */
   export const readFile: Call<[target: Target, flags: number, asText: boolean], any>;
+  /** Like `readFile`, with unchecked arguments. Gives `undefined` if the call needs the general code. */
+  export const quickRead: Call<[path: unknown, encoding: unknown], any>;
   export const writeFile: Call<[path: Path, data: Data, flags: number, mode: number]>;
   export const truncate: Call<[fd: number, length: number]>;
   export const sync: Call<[fd: number]>;

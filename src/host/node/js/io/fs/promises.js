@@ -2,7 +2,7 @@
 // `fs/promises`: the promise form of each operation in operations.js.
 
 const { constants } = require('native:fs');
-const { quickRead } = require('./quick-read.js');
+const { startQuickRead } = require('./quick-read.js');
 
 const OPERATIONS =
   'access appendFile chmod chown copyFile cp lchown link lstat lutimes mkdir mkdtemp open opendir readFile readdir ' +
@@ -31,7 +31,7 @@ module.exports = Object.assign(promises, {
   /** @type {(path: unknown, options: unknown) => Promise<unknown>} */
   readFile(path, options) {
     const { promise, resolve, reject } = Promise.withResolvers();
-    const isStarted = quickRead(path, options, (error, result) => (error ? reject(error) : resolve(result)));
+    const isStarted = startQuickRead(path, options, (error, result) => (error ? reject(error) : resolve(result)));
     return isStarted ? promise : run('readFile', path, options);
   },
 

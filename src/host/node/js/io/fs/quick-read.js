@@ -1,39 +1,23 @@
 'use strict';
-// The short way for the commonest call: reading a whole file by its name, as bytes or as UTF-8.
+// The short way to read a whole file in the pool.
 
-const native = require('native:fs');
+const { quickRead } = require('native:fs');
 const { version } = require('native:node');
-
-const { O_RDONLY } = native.constants;
-
-/**
- * Whether the result is text, or `undefined` if the call needs the general code.
- * @param {unknown} path
- * @param {unknown} options
- */
-function quickKind(path, options) {
-  if (typeof path !== 'string' || path.includes('\0') || path === '/dev/stdin') return undefined;
-  if (options === undefined) return false;
-  return options === 'utf8' || options === 'utf-8' ? true : undefined;
-}
 
 /**
  * Starts the read and returns true, unless the call needs the general code.
- * @param {any} path
+ * @param {unknown} path
  * @param {unknown} encoding
  * @param {import('native:fs').Done} done
  */
-function quickRead(path, encoding, done) {
-  const asText = version === 10 ? undefined : quickKind(path, encoding);
-  if (asText === undefined) return false;
+function startQuickRead(path, encoding, done) {
   /** @type {import('native:fs').Done} */
   const onRead = (error, result) => {
     if (error) done(error);
-    else if (!Array.isArray(result)) done(null, result);
+    else if (typeof result === 'string' || !Array.isArray(result)) done(null, result);
     else require('./steps.js').runInPool(require('./contents.js').readRest(result, 'callback', { encoding }), done);
   };
-  native.readFile(onRead, path, O_RDONLY, asText);
-  return true;
+  return version !== 10 && quickRead(onRead, path, encoding);
 }
 
-module.exports = { O_RDONLY, quickKind, quickRead };
+module.exports = { startQuickRead };
