@@ -1,5 +1,6 @@
 //! The browser peer: navigation, input, vsync, close and `localStorage`.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::mem;
 use std::time::Duration;
@@ -12,7 +13,7 @@ use crate::host::protocol::{Call, FRAME_INTERVAL, FromBrowser, Input, Navigation
 use crate::ipc::{Peer, PeerLink};
 
 /// What the renderer sends.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) enum In {
     Page(ToBrowser),
     ReadBlob(Call),
@@ -25,7 +26,7 @@ pub(crate) enum In {
 }
 
 /// What the peer sends.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Out {
     Page(FromBrowser),
     BlobRead(Call),
@@ -38,6 +39,35 @@ pub(crate) enum Out {
     Receipt(Receipt),
     /// Everything before the `Flush` has been handled.
     Flushed,
+}
+
+// A trace names a message by the first word of its `Debug` output, so `Page` must give way to what it holds.
+impl fmt::Debug for In {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Page(message) => return message.fmt(f),
+            Self::ReadBlob(_) => "ReadBlob",
+            Self::Perform(_) => "Perform",
+            Self::EndInput => "EndInput",
+            Self::Flush => "Flush",
+        })
+    }
+}
+
+impl fmt::Debug for Out {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Page(FromBrowser::Input(input)) => return input.fmt(f),
+            Self::Page(message) => return message.fmt(f),
+            Self::BlobRead(_) => "BlobRead",
+            Self::WsDue(_) => "WsDue",
+            Self::KillNetwork => "KillNetwork",
+            Self::InputEnded => "InputEnded",
+            Self::Close => "Close",
+            Self::Receipt(_) => "Receipt",
+            Self::Flushed => "Flushed",
+        })
+    }
 }
 
 #[derive(Serialize, Deserialize)]

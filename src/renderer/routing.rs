@@ -10,7 +10,7 @@ use super::page::Page;
 use crate::event_loop::{Context, KeepAlive, Kind, Priority, Spec};
 use crate::host::ProgramKind;
 use crate::host::peers::{Delivery, Exchange, PageHandler};
-use crate::host::protocol::{Answer, Call, FromBrowser};
+use crate::host::protocol::{Answer, Call, FromBrowser, Input};
 use crate::ipc::{Departure, Incoming, Peer, Relay};
 use crate::peers::Receipt;
 use crate::peers::browser::{self, Browser};
@@ -53,7 +53,15 @@ fn spec_of(message: &FromBrowser) -> Spec {
             Spec::new(Kind::Parse).label("navigation")
         }
         FromBrowser::Navigate(_) => Spec::new(Kind::Script),
-        FromBrowser::Input(_) => Spec::new(Kind::Input).priority(Priority::Highest),
+        FromBrowser::Input(input) => {
+            let label = match input {
+                Input::Click(_) => "click",
+                Input::Move(_) => "mouse move",
+                Input::Key(_) => "key press",
+                Input::Scroll(_) => "scroll",
+            };
+            Spec::new(Kind::Input).priority(Priority::Highest).label(label)
+        }
         FromBrowser::Vsync { .. } => Spec::new(Kind::Frame),
         FromBrowser::Visibility { .. } => Spec::new(Kind::Lifecycle).label("visibility change"),
     }

@@ -14,6 +14,12 @@ type Place = Opt<Option<u32>>;
 pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.value("intrinsics", intrinsics(exports.ctx())?)?;
     exports.function("queueMicrotask", queue_microtask)?;
+    exports.function(
+        "queueHostMicrotask",
+        |ctx: Ctx<'_>, label: String, callback: Function<'_>| {
+            Engine::of(&ctx).queue_microtask(&label, &callback)
+        },
+    )?;
     exports.function("invoke", invoke)?;
     exports.function("isStackEmpty", |ctx: Ctx<'_>| Engine::of(&ctx).is_stack_empty())?;
     exports.function("checkpoint", |ctx: Ctx<'_>| Engine::of(&ctx).checkpoint())?;
@@ -49,7 +55,7 @@ fn source(name: Text, text: Text, line: Place, column: Place) -> Source {
 
 fn queue_microtask<'js>(ctx: Ctx<'js>, callback: Opt<Value<'js>>) -> Result<()> {
     match callback.0.and_then(Value::into_function) {
-        Some(callback) => callback.defer(()),
+        Some(callback) => Engine::of(&ctx).queue_microtask("queueMicrotask", &callback),
         None => Err(Exception::throw_type(
             &ctx,
             "The callback provided as parameter 1 is not a function.",
@@ -81,6 +87,7 @@ fn then<'js>(
 fn watch_promises(ctx: Ctx<'_>, on_create: Held, on_fulfil: Held) {
     let engine = Engine::of(&ctx);
     engine.runtime().set_promise_hook(Some(Box::new(move |ctx, event, promise, parent| {
+        Engine::of(&ctx).note_promise(&event, &promise);
         let watcher = match event {
             PromiseHookType::Init => &on_create,
             PromiseHookType::Resolve => &on_fulfil,

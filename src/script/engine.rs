@@ -1,7 +1,7 @@
 //! An engine's life: creation, the state that its parts and its host keep, and closing.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -20,6 +20,7 @@ use super::held::Roots;
 use super::modules::{self, Modules};
 use super::rejections::{self, Rejections};
 use super::sources::Sources;
+use super::watch::Watch;
 use super::{NativeModule, Output, bridge, clone, inspect, raw, shapes};
 use crate::event_loop::Context;
 
@@ -79,6 +80,8 @@ pub(crate) struct Parts {
     pub(super) roots: Rc<Roots>,
     pub(super) sources: Sources,
     pub(super) stacks: Stacks,
+    /// Set in a traced run.
+    pub(super) watch: OnceCell<Watch>,
 }
 
 impl Deref for Engine {
@@ -113,6 +116,7 @@ impl Engine {
             rejections: Rejections::default(),
             sources: Sources::default(),
             stacks: Stacks::default(),
+            watch: OnceCell::new(),
         }));
         engine.add_natives(NATIVES);
         engine.with(|ctx| engine.set_up(&ctx)).inspect_err(|_| engine.close())?;
@@ -133,7 +137,11 @@ impl Engine {
         self.set_state(Rc::new(shapes::examples(ctx)?));
         ctx.globals().remove("InternalError")?;
         // A worker may be terminated before it has started.
-        self.despite_halt(|| errors::install(ctx).and_then(|()| chance::install(ctx)))
+        self.despite_halt(|| {
+            errors::install(ctx)?;
+            chance::install(ctx)?;
+            Watch::install(ctx)
+        })
     }
 
     pub(crate) fn of(ctx: &Ctx<'_>) -> Self {

@@ -6,7 +6,6 @@ use std::rc::Rc;
 use rquickjs::{Ctx, Error, Exception, Function, Result, Value};
 
 use super::{Engine, Held, Stream, raw};
-use crate::event_loop::{Kind, Spec};
 
 /// Why code did not run to its end.
 #[derive(Debug)]
@@ -79,7 +78,7 @@ impl Engine {
             if is_outermost {
                 raw::start_stack_here(&ctx);
             }
-            let result = f(ctx.clone());
+            let result = self.watched(|| f(ctx.clone()));
             if self.is_halted() {
                 self.absorb_halt(&ctx);
                 return Err(Abrupt::Halted);
@@ -151,21 +150,32 @@ impl Engine {
 
     /// Stops at the first job that throws.
     fn run_jobs(&self, ctx: &Ctx<'_>) -> Result<()> {
-        let cx = self.context();
-        if cx.lane().is_on() {
-            while !self.is_halted() && raw::has_jobs(ctx) {
-                let ticket = cx.ticket_from(Spec::new(Kind::Microtask), None, None);
-                cx.step(ticket, || self.run_job(ctx))?;
-            }
-        } else {
-            while !self.is_halted() && self.run_job(ctx)? {}
+        let Some(watch) = self.watch.get() else {
+            while !self.is_halted() && self.finish_job(ctx, raw::run_job(ctx)?)? {}
+            return Ok(());
+        };
+        let mut is_first = true;
+        while !self.is_halted() && raw::has_jobs(ctx) {
+            watch.microtasks.run(self, ctx, std::mem::take(&mut is_first), |job| {
+                self.watched(|| self.finish_job(ctx, job()?))
+            })?;
         }
         Ok(())
     }
 
+    /// Lets a trace see what `code` leaves behind.
     #[inline]
-    fn run_job(&self, ctx: &Ctx<'_>) -> Result<bool> {
-        let ran = raw::run_job(ctx)?;
+    fn watched<R>(&self, code: impl FnOnce() -> R) -> R {
+        let entered = self.watch.get().map(|watch| (watch, watch.enter(self)));
+        let result = code();
+        if let Some((watch, depth)) = entered {
+            watch.leave(self, depth);
+        }
+        result
+    }
+
+    #[inline]
+    fn finish_job(&self, ctx: &Ctx<'_>, ran: bool) -> Result<bool> {
         let after =
             self.entry.after_each_job.borrow().as_ref().map(|after| after.get::<Function>(ctx));
         if let Some(after) = after {

@@ -28,6 +28,7 @@ mod source;
 mod sources;
 #[cfg(test)]
 mod tests;
+mod watch;
 
 pub use self::engine::THREAD_STACK_SIZE;
 pub use self::output::{Captured, Output};

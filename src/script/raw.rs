@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CString, c_int};
+use std::mem::MaybeUninit;
 use std::ptr;
 
 use rquickjs::{
@@ -27,6 +28,11 @@ unsafe impl<T: 'static> JsLifetime<'_> for super::Opaque<T> {
 
 // SAFETY: it has no lifetime to change.
 unsafe impl JsLifetime<'_> for Cloned {
+    type Changed<'to> = Self;
+}
+
+// SAFETY: it has no lifetime to change.
+unsafe impl JsLifetime<'_> for super::watch::Probe {
     type Changed<'to> = Self;
 }
 
@@ -228,6 +234,13 @@ pub(super) fn class_name(object: &Object<'_>) -> Result<String> {
     name?.get()
 }
 
+pub(super) fn length_of(string: &Value<'_>) -> Result<usize> {
+    let mut length = 0;
+    // SAFETY: see the module's note.
+    check(unsafe { qjs::JS_GetLength(context_of(string.ctx()), string.as_raw(), &mut length) })?;
+    Ok(length as usize)
+}
+
 /// A string from UTF-8 that may encode lone surrogates, as the engine itself writes it.
 pub(super) fn new_string<'js>(ctx: &Ctx<'js>, bytes: &[u8]) -> Result<Value<'js>> {
     // SAFETY: the engine copies that many bytes, and validates them.
@@ -286,6 +299,22 @@ impl<'js> Key<'js> {
                 self.atom,
             )
         })
+    }
+
+    /// The value of the object's own property, unless it is missing or has a getter.
+    pub(super) fn data_in(&self, object: &Object<'js>) -> Result<Option<Value<'js>>> {
+        let mut found = MaybeUninit::<qjs::JSPropertyDescriptor>::uninit();
+        // SAFETY: see the module's note. For a property that exists, it fills in three owned values.
+        unsafe {
+            let ctx = context_of(&self.ctx);
+            if !check(qjs::JS_GetOwnProperty(ctx, found.as_mut_ptr(), object.as_raw(), self.atom))?
+            {
+                return Ok(None);
+            }
+            let qjs::JSPropertyDescriptor { flags, value, getter, setter } = found.assume_init();
+            let [value, _, _] = [value, getter, setter].map(|part| own(&self.ctx, part));
+            (flags as u32 & qjs::JS_PROP_GETSET == 0).then_some(value).transpose()
+        }
     }
 
     /// Defines a writable, configurable property. An object that forbids it stays as it is.

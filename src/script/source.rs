@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rquickjs::{Ctx, Function, Result, Value, qjs};
 
+use super::watch::Goal;
 use super::{Engine, raw, require};
 
 /// Builtins that make up for faults of QuickJS. Each loads with the first code that has its words.
@@ -15,10 +16,10 @@ const REPAIRS: [(&[&str], &str); 2] = [
 /// Some code, and where it is.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
-    name: String,
-    text: Rc<str>,
-    line: u32,
-    column: u32,
+    pub(super) name: String,
+    pub(super) text: Rc<str>,
+    pub(super) line: u32,
+    pub(super) column: u32,
 }
 
 impl Source {
@@ -40,12 +41,20 @@ impl Source {
         suffix: &str,
         flags: u32,
     ) -> Result<Value<'js>> {
-        Engine::of(ctx).sources.add(&self.name, (self.line, self.column), self.text.clone());
+        let engine = Engine::of(ctx);
+        engine.sources.add(&self.name, (self.line, self.column), self.text.clone());
         for (words, repair) in REPAIRS {
             if words.iter().all(|word| self.text.contains(word)) {
                 require::<Value>(ctx, repair)?;
             }
         }
+        let goal = match prefix {
+            "" if flags & qjs::JS_EVAL_TYPE_MODULE != 0 => Goal::Module,
+            "" => Goal::Script,
+            _ => Goal::FunctionBody,
+        };
+        let probed = engine.watch.get().and_then(|watch| watch.prepare(&engine, self, goal));
+        let text = probed.as_deref().unwrap_or(&self.text);
         // A prefix goes on the line before. It is given two, as the engine would not start counting at line 0.
         let (prefix, line) = match (prefix, self.line as i32) {
             ("", line) => (String::new(), line),
@@ -53,8 +62,7 @@ impl Source {
             (prefix, line) => (format!("{prefix}\n"), line - 1),
         };
         let indent = " ".repeat(self.column as usize - 1);
-        let (comment, text) =
-            self.text.strip_prefix("#!").map_or(("", &*self.text), |rest| ("//", rest));
+        let (comment, text) = text.strip_prefix("#!").map_or(("", text), |rest| ("//", rest));
         raw::eval(ctx, &self.name, &[&prefix, &indent, comment, text, suffix].concat(), line, flags)
     }
 }

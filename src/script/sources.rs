@@ -115,6 +115,23 @@ impl Sources {
         })
     }
 
+    /// The engine has no place for an `await`, and gives that of the last variable before it: in its
+    /// operand, or on an earlier line if the operand is a constant.
+    pub(super) fn await_at(&self, at: Location) -> Location {
+        let operand = |code: &str| code.split_once("await").map(|(_, rest)| rest.trim().to_owned());
+        let is_constant = |operand: String| {
+            ["null", "true", "false"].iter().any(|word| operand.starts_with(word))
+                || operand.starts_with(|c: char| c.is_ascii_digit() || "'\"".contains(c))
+        };
+        self.adjust(at, |piece, line| {
+            piece.line(line).filter(|code| !code.contains("await"))?;
+            let next = piece.code(line + 1..).next();
+            let next = next.filter(|(_, code)| operand(code).is_some_and(is_constant));
+            let above = || piece.code((1..line).rev()).find(|(_, code)| code.contains("await"));
+            Some(next.or_else(above)?.0)
+        })
+    }
+
     fn adjust(&self, at: Location, find: impl FnOnce(&Piece, u32) -> Option<Place>) -> Location {
         match self.piece_at(&at).and_then(|piece| find(&piece, at.line)) {
             Some((line, column)) => Location { line, column, ..at },

@@ -193,4 +193,27 @@ pub enum What {
         /// What.
         text: Text,
     },
+    /// A file of the program was loaded. The first event for a file counts.
+    Source {
+        /// The file, as locations name it.
+        file: Arc<str>,
+        /// All of its text.
+        text: Arc<str>,
+    },
+    /// A frame joined the call stack: a call began or resumed. Only in a trace
+    /// [with lines](super::Tracer::with_lines).
+    Call(Box<Call>),
+    /// The innermost frame left the call stack.
+    Return,
+    /// A statement began in the innermost frame, or an `await` or a `yield` there was reached or left.
+    Line(Location),
+}
+
+/// A frame of a script's call stack.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    /// The function's name, or a description in parentheses.
+    pub function: Arc<str>,
+    /// The name of each parameter, and of `this`, with a preview of its value as the call began.
+    pub values: Vec<(Arc<str>, String)>,
 }

@@ -20,7 +20,7 @@ mod recorder;
 mod time;
 mod vocabulary;
 
-pub use event::{Event, Id, LaneId, Location, Stream, Text, What};
+pub use event::{Call, Event, Id, LaneId, Location, Stream, Text, What};
 pub use recorder::{Lane, Recording, Sink, Tracer};
 pub use time::Time;
 pub use vocabulary::{Kind, Priority};

@@ -3,7 +3,7 @@ use std::fmt;
 use std::num::NonZeroU64;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 use parking_lot::Mutex;
 
@@ -48,6 +48,7 @@ pub struct Tracer(Option<Arc<Trace>>);
 struct Trace {
     sink: Box<dyn Sink>,
     next_lane: AtomicU32,
+    wants_lines: AtomicBool,
 }
 
 thread_local! {
@@ -57,7 +58,16 @@ thread_local! {
 impl Tracer {
     /// A tracer that feeds `sink`.
     pub fn new(sink: impl Sink) -> Self {
-        Self(Some(Arc::new(Trace { sink: Box::new(sink), next_lane: AtomicU32::new(1) })))
+        let (next_lane, wants_lines) = (AtomicU32::new(1), AtomicBool::new(false));
+        Self(Some(Arc::new(Trace { sink: Box::new(sink), next_lane, wants_lines })))
+    }
+
+    /// Asks script engines to record statements and calls too. That slows a script down, though
+    /// not on the virtual clock.
+    #[must_use]
+    pub fn with_lines(self) -> Self {
+        self.0.iter().for_each(|trace| trace.wants_lines.store(true, Relaxed));
+        self
     }
 
     /// Whether events are recorded.
@@ -126,6 +136,11 @@ impl Lane {
     #[inline]
     pub fn is_on(&self) -> bool {
         self.0.is_some()
+    }
+
+    /// Whether statements and calls are recorded.
+    pub fn wants_lines(&self) -> bool {
+        self.0.as_ref().is_some_and(|lane| lane.trace.wants_lines.load(Relaxed))
     }
 
     /// The lane's id, if tracing is on.

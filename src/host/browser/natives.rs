@@ -1,5 +1,7 @@
 //! `native:page`: the loop as the page's builtins see it. Documented in `js/page.d.ts`.
 
+use std::cell::Cell;
+
 use rquickjs::function::Opt;
 use rquickjs::{Ctx, Exception, Function, Result, Value};
 use url::Url;
@@ -7,10 +9,11 @@ use url::Url;
 use super::agent::Agent;
 use super::errors::{self, Fault};
 use super::globals;
-use crate::event_loop::{Kind, Priority, Spec, TaskId};
+use crate::event_loop::{Kind, Priority, Spec, TaskId, Ticket};
 use crate::host::common::script_delay;
 use crate::host::protocol::ToBrowser;
 use crate::script::{self, Exports, Held, Opaque, Source, Text};
+use crate::trace::What;
 
 #[derive(Clone, Copy)]
 enum TaskHandle {
@@ -55,6 +58,12 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
 
     exports.function("requestFrame", |ctx: Ctx<'js>| Agent::of(&ctx).request_frame())?;
     exports.function("traceStep", trace_step)?;
+    exports.function("announceFrameCallback", announce_frame_callback)?;
+    exports.function("runFrameCallback", run_frame_callback)?;
+    exports.function("cancelFrameCallback", |ctx: Ctx<'js>, slip: Option<Slip>| {
+        let id = slip.and_then(|slip| slip.take()?.id());
+        id.inspect(|&id| Agent::of(&ctx).cx.record(|| What::Cancel { id }));
+    })?;
     exports.function("loaded", |ctx: Ctx<'js>| Agent::of(&ctx).tell_browser(ToBrowser::Loaded))?;
     exports.function("quit", |ctx: Ctx<'js>| {
         let agent = Agent::of(&ctx);
@@ -80,6 +89,8 @@ fn spec_named(ctx: &Ctx<'_>, name: &str) -> Result<Spec> {
         "task" => (Kind::Task, ""),
         "script" => (Kind::Script, ""),
         "parse" => (Kind::Parse, ""),
+        "end-parse" => (Kind::Parse, "end of parsing"),
+        "load" => (Kind::Parse, "end of loading"),
         "lifecycle" => (Kind::Lifecycle, ""),
         "input" => (Kind::Input, ""),
         "network" => (Kind::Network, ""),
@@ -141,4 +152,25 @@ fn is_input_pending(ctx: Ctx<'_>) -> bool {
 fn trace_step<'js>(ctx: Ctx<'js>, name: String, steps: Function<'js>) -> Result<()> {
     let cx = &Agent::of(&ctx).cx;
     cx.step(cx.ticket(spec_named(&ctx, &name)?), || steps.call(()))
+}
+
+/// A frame callback's place in the trace, if there is one.
+type Slip = Opaque<Cell<Option<Ticket>>>;
+
+fn announce_frame_callback(ctx: Ctx<'_>) -> Option<Slip> {
+    let cx = &Agent::of(&ctx).cx;
+    cx.lane().is_on().then(|| {
+        let mut ticket = cx.ticket(Spec::new(Kind::Frame).label("requestAnimationFrame"));
+        ticket.because(|| "a frame runs the callbacks that were requested before it, in order");
+        Opaque::new(Cell::new(Some(ticket)))
+    })
+}
+
+fn run_frame_callback<'js>(ctx: Ctx<'js>, slip: Option<Slip>, callback: Function<'js>, time: f64) {
+    let agent = Agent::of(&ctx);
+    let run = || agent.engine.run_callback(|_| callback.call::<_, ()>((time,)));
+    match slip.and_then(|slip| slip.take()) {
+        Some(ticket) => agent.cx.step(ticket, run),
+        None => run(),
+    };
 }

@@ -16,6 +16,7 @@ use crate::host::common::Cluster;
 use crate::host::peers::Peers;
 use crate::host::protocol::{FromBrowser, Input, Navigation};
 use crate::host::{Exit, ProgramKind, Settings};
+use crate::trace::What;
 
 const LIFECYCLE: &str = "host/browser/page/js/lifecycle.js";
 
@@ -71,6 +72,8 @@ impl Agent {
             Net::of(ctx).set_base_url(url.clone());
             self.url.replace(url);
         }
+        self.cx
+            .record(|| What::Source { file: program.name.clone(), text: program.source.clone() });
         let (source, name) = (&*program.source, &*program.name);
         self.script_name.replace(name.to_owned());
         if program.kind == ProgramKind::Page {

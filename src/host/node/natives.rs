@@ -37,7 +37,10 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
 }
 
 fn queue_microtask<'js>(call: Params<'_, 'js>) -> Result<Value<'js>> {
-    Function::from_value(expect_callback(&call)?)?.defer(())?;
+    Function::from_value(
+        script::Engine::of(call.ctx())
+            .queue_microtask("queueMicrotask", &expect_callback(&call)?)?,
+    )?;
     Ok(Value::new_undefined(call.ctx().clone()))
 }
 

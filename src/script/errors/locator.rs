@@ -7,7 +7,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use rquickjs::{Context, Object, Result};
+use rquickjs::{Context, Ctx, Object, Result};
 
 use crate::script::{Engine, Text, raw};
 use crate::trace::{Location, Time};
@@ -58,15 +58,6 @@ impl Locator {
         self.spent.update(|spent| spent + 1);
         true
     }
-
-    fn read_stack(&self, engine: &Engine) -> Result<String> {
-        let mut realm = self.realm.borrow_mut();
-        let realm = match &mut *realm {
-            Some(realm) => realm,
-            none => none.insert(new_realm(engine)?),
-        };
-        raw::with(realm, |ctx| Ok(raw::new_error(&ctx)?.get::<_, Text>("stack")?.0))
-    }
 }
 
 fn new_realm(engine: &Engine) -> Result<Context> {
@@ -84,13 +75,29 @@ impl Engine {
         if !self.is_running() || !(cx.lane().is_on() || locator.can_afford(|| cx.now())) {
             return None;
         }
-        locator.is_looking.set(true);
-        let stack = self.with(|ctx| {
-            self.with_spare_stack(&ctx, || locator.read_stack(self))
-                .inspect_err(|_| drop(ctx.catch()))
+        self.watch.get().inspect(|watch| watch.catch_up(self));
+        self.top_location()
+    }
+
+    /// The innermost place in the user's code that is on the stack.
+    pub(in crate::script) fn top_location(&self) -> Option<Location> {
+        let read = || self.aside(|ctx| Ok(raw::new_error(&ctx)?.get::<_, Text>("stack")?.0));
+        let stack =
+            self.with(|ctx| self.with_spare_stack(&ctx, read).inspect_err(|_| drop(ctx.catch())));
+        first_location(self, &stack.ok()?).map(|at| self.sources.call_at(self.true_place(at)))
+    }
+
+    /// Runs `f` in the realm whose calls cost no virtual time.
+    pub(in crate::script) fn aside<R>(&self, f: impl FnOnce(Ctx<'_>) -> Result<R>) -> Result<R> {
+        let locator = &self.locator;
+        let was_looking = locator.is_looking.replace(true);
+        let known = locator.realm.borrow().clone();
+        let result = known.map_or_else(|| new_realm(self), Ok).and_then(|realm| {
+            locator.realm.replace(Some(realm.clone()));
+            raw::with(&realm, f)
         });
-        locator.is_looking.set(false);
-        first_location(self, &stack.ok()?).map(|at| self.sources.call_at(at))
+        locator.is_looking.set(was_looking);
+        result
     }
 }
 

@@ -182,11 +182,11 @@ fn user_frame<'js>(engine: &Engine, site: &Object<'js>) -> Result<Option<Frame>>
             .map(|name| name.0)
             .filter(|name| name != "<eval>"),
         is_constructor: ask(site, "isConstructor")?,
-        location: Location {
+        location: engine.true_place(Location {
             file: file.into(),
             line: line?.max(1) as u32,
             column: column?.max(1) as u32,
-        },
+        }),
     }))
 }
 

@@ -7,6 +7,8 @@ declare module 'native:engine' {
 
   /** Joins the queue of promise jobs. What the callback throws goes to the host as an uncaught error. */
   export function queueMicrotask(callback: () => unknown): void;
+  /** Queues a microtask that a trace shows under `label`, or not at all if that is empty. */
+  export function queueHostMicrotask(label: string, callback: () => void): void;
   /**
    * Calls a script's function as HTML does. An error goes to the host, and gives `undefined`. A checkpoint follows if
    * no other script is on the stack.

@@ -2,8 +2,7 @@
 
 // The steps of a frame: https://html.spec.whatwg.org/#update-the-rendering
 
-const { invoke } = require('native:engine');
-const { requestFrame } = require('native:page');
+const { announceFrameCallback, cancelFrameCallback, requestFrame, runFrameCallback } = require('native:page');
 const { requireArguments, requireCallback } = require('../../common/js/webidl.js');
 
 /**
@@ -13,7 +12,7 @@ const { requireArguments, requireCallback } = require('../../common/js/webidl.js
  * @property {(time: number) => void} afterCallbacks Style, layout and paint.
  */
 
-/** @type {Map<number, Function>} */
+/** @type {Map<number, { callback: Function, slip: object | undefined }>} */
 const callbacks = new Map();
 let lastId = 0;
 
@@ -28,7 +27,7 @@ function setRenderingSteps(steps) {
 /** @param {Function} callback */
 function requestAnimationFrame(callback) {
   requireCallback(callback, "execute 'requestAnimationFrame' on 'Window'");
-  callbacks.set(++lastId, callback);
+  callbacks.set(++lastId, { callback, slip: announceFrameCallback() });
   requestFrame();
   return lastId;
 }
@@ -36,17 +35,19 @@ function requestAnimationFrame(callback) {
 /** @param {number} id */
 function cancelAnimationFrame(id) {
   requireArguments(arguments.length, 1, "execute 'cancelAnimationFrame' on 'Window'");
-  callbacks.delete(id | 0);
+  id |= 0;
+  cancelFrameCallback(callbacks.get(id)?.slip);
+  callbacks.delete(id);
 }
 
 /** @param {number} time */
 function runFrame(time) {
   rendering?.beforeCallbacks(time);
   const last = lastId;
-  for (const [id, callback] of callbacks) {
+  for (const [id, { callback, slip }] of callbacks) {
     if (id > last) break;
     callbacks.delete(id);
-    invoke(callback, undefined, time);
+    runFrameCallback(slip, callback, time);
   }
   rendering?.afterCallbacks(time);
 }

@@ -42,6 +42,10 @@ declare module 'native:page' {
 
   /** Asks for one frame, which calls `runFrame` of `frames.js`. */
   export function requestFrame(): void;
+  /** Tells a trace of an animation frame callback. Pass the result to one of the next two. */
+  export function announceFrameCallback(): object | undefined;
+  export function runFrameCallback(slip: object | undefined, callback: Function, time: number): void;
+  export function cancelFrameCallback(slip: object | undefined): void;
   /** Runs `steps` as a named part of the current task. */
   export function traceStep(name: string, steps: () => void): void;
   /** Tells the browser that the `load` event is firing. */

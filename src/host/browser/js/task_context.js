@@ -7,7 +7,7 @@
 // that restores that context is queued ahead of them. This differs from Chromium only for a task that awaits a pending
 // promise made by another.
 
-const { queueMicrotask: queueJob, watchPromises } = require('native:engine');
+const { queueHostMicrotask, queueMicrotask: queueJob, watchPromises } = require('native:engine');
 const { taskNumber } = require('native:page');
 
 /** @import { Priority } from './task_signal.js' */
@@ -44,7 +44,7 @@ function runNextJobsIn(context) {
   if (context === queued) return;
   owner = taskNumber();
   queued = context;
-  queueJob(() => {
+  queueHostMicrotask('', () => {
     running = context;
   });
 }

@@ -6,7 +6,7 @@
 // and lapses when that moves on.
 
 const { nearestWatched, stateOf, watch, watchedAbove } = require('native:dom');
-const { invoke, queueMicrotask } = require('native:engine');
+const { invoke, queueHostMicrotask } = require('native:engine');
 const { INTERNAL } = require('../../../common/js/webidl.js');
 const { MutationRecord } = require('./mutation_record.js');
 
@@ -78,7 +78,7 @@ function followRemoved(node, parent) {
 function activate(observer) {
   if (observer.pending) return;
   observer.pending = true;
-  if (pending.push(observer) === 1) queueMicrotask(deliver);
+  if (pending.push(observer) === 1) queueHostMicrotask('MutationObserver', deliver);
 }
 
 function deliver() {

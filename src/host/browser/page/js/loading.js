@@ -43,7 +43,7 @@ function endOfInput(closeElements) {
     closeElements?.();
     setReadyState('interactive');
     runDeferred();
-  }, 'parse');
+  }, 'end-parse');
 }
 
 /** Reserves a turn among the deferred scripts. Returns the function to call when the script has arrived. */
@@ -73,7 +73,7 @@ function runDeferred() {
 function delayLoad() {
   delays++;
   return () => {
-    if (--delays === 0 && page.readyState !== 'complete') queueTask(completeIfIdle, 'parse');
+    if (--delays === 0 && page.readyState !== 'complete') queueTask(completeIfIdle, 'load');
   };
 }
 

@@ -1,0 +1,162 @@
+//! Reads QuickJS's job queue, for which it has no API.
+//!
+//! The structs mirror private ones in `quickjs.c`. They are used only with the version that they
+//! were taken from; with any other, a trace shows each microtask as it runs, without a line.
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::ffi::{CStr, c_int, c_void};
+use std::mem::offset_of;
+use std::{ptr, slice};
+
+use rquickjs::{Ctx, Object, Result, Value, qjs};
+
+use crate::script::raw;
+
+const MIRRORED_VERSION: &CStr = c"0.18.0";
+
+#[repr(C)]
+struct ListHead {
+    previous: *mut ListHead,
+    next: *mut ListHead,
+}
+
+/// `JSRuntime`, from `current_stack_frame` to `job_list`.
+#[repr(C)]
+struct RuntimePart {
+    current_frame: *mut StackFrame,
+    interrupt_handler: [usize; 2],
+    random_bytes: [usize; 2],
+    promise_hook: usize,
+    promise_hook_opaque: usize,
+    parent_promise: usize,
+    rejection_tracker: [usize; 2],
+    jobs: ListHead,
+}
+
+#[repr(C)]
+struct JobEntry {
+    link: ListHead,
+    context: *mut qjs::JSContext,
+    function: *const c_void,
+    argument_count: c_int,
+    arguments: [qjs::JSValue; 0],
+}
+
+/// The start of `JSStackFrame`.
+#[repr(C)]
+struct StackFrame {
+    previous: *mut StackFrame,
+    function: qjs::JSValue,
+}
+
+/// `JSAsyncFunctionData`, with its `JSAsyncFunctionState` spelled out.
+#[repr(C)]
+struct AsyncCall {
+    header: ListHead,
+    resolving_functions: [qjs::JSValue; 2],
+    is_active: bool,
+    this: qjs::JSValue,
+    argument_count: c_int,
+    is_throwing: bool,
+    frame: StackFrame,
+}
+
+/// The queue of the runtime that it was found in. It must be used with that runtime's contexts.
+pub(super) struct JobQueue {
+    runtime: *mut RuntimePart,
+    /// The last job that `next_unseen` gave, while it is queued, and otherwise the list's head.
+    last_seen: Cell<*mut ListHead>,
+}
+
+impl JobQueue {
+    /// Clears the promise hook.
+    pub(super) fn find(ctx: &Ctx<'_>) -> Option<Self> {
+        const MARK: usize = 0x6a6f_6273;
+        let runtime = raw::runtime_of(ctx);
+        // SAFETY: the version is a constant string. The runtime was zeroed when it was made, and
+        // the search stops at the mark, which lies inside it. The mirrored fields surround that one.
+        unsafe {
+            if CStr::from_ptr(qjs::JS_GetVersion()) != MIRRORED_VERSION {
+                return None;
+            }
+            qjs::JS_SetPromiseHook(runtime, None, ptr::without_provenance_mut(MARK));
+            let mark =
+                (0..).map(|at| runtime.cast::<usize>().add(at)).find(|word| **word == MARK)?;
+            let part = mark.byte_sub(offset_of!(RuntimePart, promise_hook_opaque));
+            let runtime = part.cast::<RuntimePart>();
+            let head = &raw mut (*runtime).jobs;
+            ((*head).next == head).then(|| Self { runtime, last_seen: Cell::new(head) })
+        }
+    }
+
+    fn head(&self) -> *mut ListHead {
+        self.runtime.cast::<ListHead>().wrapping_byte_add(offset_of!(RuntimePart, jobs))
+    }
+
+    /// Runs the oldest job. No job may be run in any other way.
+    pub(super) fn run_job(&self, ctx: &Ctx<'_>) -> Result<bool> {
+        // SAFETY: the head is part of the runtime.
+        if unsafe { (*self.head()).next } == self.last_seen.get() {
+            self.last_seen.set(self.head());
+        }
+        raw::run_job(ctx)
+    }
+
+    /// The arguments of the oldest job that this has not given yet.
+    pub(super) fn next_unseen<'js>(&self, ctx: &Ctx<'js>) -> Option<Vec<Value<'js>>> {
+        // SAFETY: `last_seen` is in the list, where every link but the head
+        // starts an entry that owns its arguments.
+        unsafe {
+            let next = (*self.last_seen.get()).next;
+            let entry = (next != self.head()).then_some(next.cast::<JobEntry>())?;
+            let first = (&raw const (*entry).arguments).cast::<qjs::JSValue>();
+            let arguments = slice::from_raw_parts(first, (*entry).argument_count as usize);
+            self.last_seen.set(next);
+            Some(arguments.iter().map(|value| borrow(ctx, *value)).collect())
+        }
+    }
+
+    /// If `handler` resumes an async function, calls `look` with that function, while its frame
+    /// poses as the whole stack. `look` must not run a script.
+    pub(super) fn at_await<'js, R>(
+        &self,
+        handler: &Value<'js>,
+        look: impl FnOnce(Value<'js>) -> R,
+    ) -> Option<R> {
+        let call =
+            payload(handler, &["AsyncFunctionResolve", "AsyncFunctionReject"])?.cast::<AsyncCall>();
+        // SAFETY: the handler keeps the call alive, and an active call has a whole frame. Only a
+        // backtrace reads the two links, and both are put back.
+        unsafe {
+            let frame = (*call).is_active.then_some(&raw mut (*call).frame)?;
+            let below = ptr::replace(&raw mut (*frame).previous, ptr::null_mut());
+            let current = ptr::replace(&raw mut (*self.runtime).current_frame, frame);
+            let result = look(borrow(handler.ctx(), (*frame).function));
+            ((*self.runtime).current_frame, (*frame).previous) = (current, below);
+            Some(result)
+        }
+    }
+
+    /// The promise that `resolve` belongs to, if it is one of the engine's resolving functions.
+    pub(super) fn promise_of<'js>(&self, resolve: &Value<'js>) -> Option<Object<'js>> {
+        let data = payload(resolve, &["PromiseResolveFunction"])?;
+        // SAFETY: `JSPromiseFunctionData` starts with its promise.
+        unsafe { borrow(resolve.ctx(), *data.cast()) }.into_object()
+    }
+}
+
+/// The engine's own data for an object of one of these classes.
+fn payload(value: &Value<'_>, classes: &[&str]) -> Option<*mut c_void> {
+    let class = raw::class_name(value.as_object()?).ok()?;
+    // SAFETY: this reads a field of a live object.
+    let data = unsafe { qjs::JS_GetOpaque(value.as_raw(), raw::class_id(value)) };
+    (classes.contains(&class.as_str()) && !data.is_null()).then_some(data)
+}
+
+/// # Safety
+/// `value` is alive in the runtime of `ctx`.
+unsafe fn borrow<'js>(ctx: &Ctx<'js>, value: qjs::JSValue) -> Value<'js> {
+    // SAFETY: the result owns the reference that is made for it.
+    unsafe { Value::from_raw(ctx.clone(), qjs::JS_DupValue(raw::context_of(ctx), value)) }
+}
