@@ -61,6 +61,12 @@ pub const POLICIES: &[(&str, ShutdownPolicy)] =
     &[("immediate", ShutdownPolicy::Immediate), ("drain", ShutdownPolicy::Drain)];
 
 impl ProgramArguments {
+    /// The files that the run is known to read, and that no output may overwrite.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let routed = self.route.iter().map(|route| &route.file);
+        self.file.iter().chain(&self.input).chain(routed).cloned().collect()
+    }
+
     /// Reads the program and its input file.
     pub fn into_options(self) -> Result<Options, Failure> {
         let live_input = self.input.as_deref().is_some_and(is_stdin);

@@ -6,6 +6,7 @@ mod failure;
 mod output;
 mod progress;
 mod signals;
+mod views;
 
 use clap::Parser;
 use renderloop::{ipc, lab, renderer};

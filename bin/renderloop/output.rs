@@ -47,6 +47,6 @@ impl OutputFile {
     }
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     format!("cannot write {}: {error}", path.display()).into()
 }

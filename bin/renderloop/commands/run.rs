@@ -16,6 +16,7 @@ use crate::arguments::{
 };
 use crate::failure::{Failure, say};
 use crate::signals;
+use crate::views::ViewArguments;
 
 /// Run a script or a page
 #[derive(clap::Args)]
@@ -59,6 +60,9 @@ pub struct Run {
     /// How long after a quit an accepted task may still begin
     #[arg(long, value_name = "DUR", default_value = "1s", value_parser = parse_duration, help_heading = STOPPING)]
     deadline: Duration,
+
+    #[command(flatten)]
+    views: ViewArguments,
 }
 
 const STOPPING: &str = "Stopping";
@@ -66,6 +70,7 @@ const STOPPING: &str = "Stopping";
 const EXAMPLES: &str = "Examples:
   renderloop run script.js
   renderloop run -e 'setTimeout(() => console.log(\"a day later\"), 864e5)' --clock virtual
+  renderloop run script.js --explain --report steps.html
   renderloop run --host node server.js -- --port 8080
   renderloop run page.html --input clicks.input --peers processes
   renderloop run page.html --route 'https://example.com/api=reply.json,latency=200ms'
@@ -75,7 +80,9 @@ input; 124 for --timeout; 128 + N for signal N; or a Node script's own code.";
 
 impl Run {
     pub fn execute(self) -> Result<i32, Failure> {
-        let options = Options {
+        let mut inputs = self.program.paths();
+        inputs.extend(self.storage.clone());
+        let mut options = Options {
             storage: self.storage,
             clock: self.clock,
             peers: self.peers,
@@ -90,6 +97,9 @@ impl Run {
             leak_heap: true,
             ..self.program.into_options()?
         };
+        let views = self.views.open(&inputs)?;
+        options.tracer = views.tracer();
+        let title = format!("{} · {}", options.program.name, options.host);
         let live_input = options.live_input;
 
         let caught = signals::catch()?;
@@ -103,11 +113,12 @@ impl Run {
         }
 
         let outcome = renderer.wait();
+        let viewed = views.finish(&title);
         if let Some(explanation) = outcome.explanation() {
             signals::exit_soon(outcome.code);
             say(explanation);
         }
-        Ok(outcome.code)
+        viewed.map(|()| outcome.code)
     }
 }
 

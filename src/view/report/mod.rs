@@ -1,0 +1,50 @@
+//! A story as a page to step through: the data, and the viewer that shows it.
+
+mod data;
+
+use serde_json::Value;
+
+pub use data::data;
+
+use super::html::Escaped;
+
+/// The viewer's style sheet. Its rules apply only inside the viewer's element.
+pub const STYLE: &str = include_str!("viewer.css");
+
+/// The viewer's modules, each after those that it imports.
+const MODULES: [&str; 10] = [
+    include_str!("js/dom.js"),
+    include_str!("js/story.js"),
+    include_str!("js/words.js"),
+    include_str!("js/highlight.js"),
+    include_str!("js/source.js"),
+    include_str!("js/panels.js"),
+    include_str!("js/console.js"),
+    include_str!("js/timeline.js"),
+    include_str!("js/controls.js"),
+    include_str!("js/viewer.js"),
+];
+
+/// The viewer as one ES module, which exports `mountViewer(element, data)`.
+pub fn script() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
+}
+
+/// A self-contained page for the [`data`] of one run, or of several to choose from.
+pub fn page(title: &str, runs: &[Value]) -> String {
+    // In JSON this character occurs only inside strings, and without it nothing can end the element.
+    let runs = serde_json::to_string(runs).expect("JSON is JSON").replace('<', "\\u003c");
+    let (title, script) = (Escaped(title), script());
+    format!(
+        "<!doctype html>\n<html lang=en><meta charset=utf-8>\
+         <meta http-equiv=Content-Security-Policy \
+           content=\"default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'\">\
+         <meta name=viewport content=\"width=device-width, initial-scale=1\">\
+         <title>{title}</title><style>html, body {{ height: 100%; margin: 0 }}\n{STYLE}</style>\
+         <body><script type=application/json id=runs>{runs}</script>\
+         <script type=module>{script}\
+         mountRuns(document.body, JSON.parse(document.getElementById('runs').textContent));\
+         </script></html>\n"
+    )
+}

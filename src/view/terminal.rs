@@ -1,0 +1,86 @@
+//! What the terminal views share: colours, and text that cannot steer the terminal.
+
+use std::fmt::{self, Display, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::story::{Sort, Work};
+use crate::trace::Kind;
+
+pub(super) const PLAIN: Style = Style::new();
+pub(super) const DIM: Style = Style::new().dimmed();
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const ALARM: Style = AnsiColor::Red.on_default();
+
+/// Work that is alike enough to share a colour, in the terminal and in a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Family {
+    Task,
+    Timer,
+    Microtask,
+    Tick,
+    Input,
+    Frame,
+    Io,
+    Message,
+}
+
+impl Family {
+    pub(super) fn of(work: &Work) -> Self {
+        match work.sort {
+            Sort::Scheduled(Kind::Timer) => Self::Timer,
+            Sort::Scheduled(Kind::Microtask) => Self::Microtask,
+            Sort::Scheduled(Kind::Tick) => Self::Tick,
+            Sort::Scheduled(Kind::Input | Kind::Signal) => Self::Input,
+            Sort::Scheduled(Kind::Frame | Kind::Render | Kind::Idle) => Self::Frame,
+            Sort::Scheduled(Kind::Network | Kind::Io | Kind::Close) | Sort::Wait => Self::Io,
+            Sort::Scheduled(Kind::Message | Kind::Ipc) | Sort::Message => Self::Message,
+            Sort::Scheduled(_) => Self::Task,
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        self.looks().0
+    }
+
+    /// Tells families apart where there is no colour.
+    pub(super) fn letter(self) -> char {
+        self.looks().1
+    }
+
+    pub(super) fn style(self) -> Style {
+        self.looks().2.on_default()
+    }
+
+    fn looks(self) -> (&'static str, char, AnsiColor) {
+        match self {
+            Self::Task => ("task", '█', AnsiColor::Blue),
+            Self::Timer => ("timer", 'T', AnsiColor::Yellow),
+            Self::Microtask => ("microtask", 'µ', AnsiColor::Magenta),
+            Self::Tick => ("tick", 'k', AnsiColor::BrightMagenta),
+            Self::Input => ("input", 'I', AnsiColor::Red),
+            Self::Frame => ("frame", 'F', AnsiColor::Green),
+            Self::Io => ("io", 'O', AnsiColor::Cyan),
+            Self::Message => ("message", 'M', AnsiColor::BrightBlue),
+        }
+    }
+}
+
+/// One line of anybody's text, in a style. Characters that would steer the terminal are spelled out.
+pub(super) struct Styled<T>(pub(super) Style, pub(super) T);
+
+impl<T: Display> Display for Styled<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(style, text) = self;
+        write!(f, "{style}")?;
+        for c in text.to_string().chars() {
+            let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            match c {
+                '\t' => f.write_str("    ")?,
+                _ if c.is_control() || reorders => write!(f, "{}", c.escape_default())?,
+                _ => f.write_char(c)?,
+            }
+        }
+        write!(f, "{style:#}")
+    }
+}
