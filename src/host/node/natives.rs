@@ -37,10 +37,8 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
 }
 
 fn queue_microtask<'js>(call: Params<'_, 'js>) -> Result<Value<'js>> {
-    Function::from_value(
-        script::Engine::of(call.ctx())
-            .queue_microtask("queueMicrotask", &expect_callback(&call)?)?,
-    )?;
+    let callback = Function::from_value(expect_callback(&call)?)?;
+    script::Engine::of(call.ctx()).queue_microtask("queueMicrotask", &callback)?;
     Ok(Value::new_undefined(call.ctx().clone()))
 }
 
