@@ -12,7 +12,7 @@ use super::html::Escaped;
 pub const STYLE: &str = include_str!("viewer.css");
 
 /// The viewer's modules, each after those that it imports.
-const MODULES: [&str; 10] = [
+const MODULES: [&str; 11] = [
     include_str!("js/dom.js"),
     include_str!("js/story.js"),
     include_str!("js/words.js"),
@@ -20,6 +20,7 @@ const MODULES: [&str; 10] = [
     include_str!("js/source.js"),
     include_str!("js/panels.js"),
     include_str!("js/console.js"),
+    include_str!("js/drawing.js"),
     include_str!("js/timeline.js"),
     include_str!("js/controls.js"),
     include_str!("js/viewer.js"),
