@@ -67,6 +67,11 @@ impl ProgramArguments {
         self.file.iter().chain(&self.input).chain(routed).cloned().collect()
     }
 
+    /// Names the host for when none was given.
+    pub fn or_host(self, host: Option<Host>) -> Self {
+        Self { host: self.host.or(host), ..self }
+    }
+
     /// Reads the program and its input file.
     pub fn into_options(self) -> Result<Options, Failure> {
         let live_input = self.input.as_deref().is_some_and(is_stdin);

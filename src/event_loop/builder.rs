@@ -7,7 +7,7 @@ use std::{io, thread};
 use super::clock::cost;
 use super::family::{Family, Presence};
 use super::shared::Shared;
-use super::{Clock, Context, EventLoop, Halt, Handle, Posted, Shutdown};
+use super::{Chooser, Clock, Context, EventLoop, Halt, Handle, Posted, Shutdown};
 use crate::queue::{Queue, QueueKind};
 use crate::trace::{Time, Tracer};
 
@@ -17,6 +17,7 @@ use crate::trace::{Time, Tracer};
 pub struct Builder {
     name: Option<String>,
     clock: Clock,
+    chooser: Option<Chooser>,
     queue: Option<Box<dyn Queue<Posted>>>,
     tracer: Tracer,
     shutdown: Shutdown,
@@ -31,6 +32,11 @@ impl Builder {
     /// Chooses the clock.
     pub fn clock(self, clock: Clock) -> Self {
         Self { clock, ..self }
+    }
+
+    /// With a chooser, the loop runs on the virtual clock and is delayed as that says.
+    pub fn chooser(self, chooser: Option<Chooser>) -> Self {
+        Self { chooser, ..self }
     }
 
     /// Chooses the queue for posts from other threads, such as a [`QueueKind::build`].
@@ -68,7 +74,7 @@ impl Builder {
 
     fn into_shared(self) -> (String, Arc<Shared>) {
         let name = self.name.unwrap_or_else(|| "renderer-main".to_owned());
-        let family = Arc::new(Family::new(self.clock, self.tracer, self.shutdown));
+        let family = Arc::new(Family::new(self.clock, self.chooser, self.tracer, self.shutdown));
         let queue = self.queue.unwrap_or_else(|| QueueKind::Locked.build(None));
         (name.clone(), Shared::adopted_by(&family, name, queue, Time::ZERO))
     }
@@ -83,8 +89,13 @@ impl Context {
         stack_size: usize,
         main: impl FnOnce(EventLoop) -> R + Send + 'static,
     ) -> io::Result<LoopThread<R>> {
-        let (queue, start) = (QueueKind::Locked.build(None), self.now() + cost::THREAD_START);
+        let errand = self.chooser().map(|chooser| self.choose_worker_start(chooser));
+        let start = errand.as_ref().map_or(self.now() + cost::THREAD_START, |it| it.arrives);
+        let queue = QueueKind::Locked.build(None);
         let shared = Shared::adopted_by(&self.shared().family, name.clone(), queue, start);
+        if let Some((chooser, errand)) = self.chooser().zip(errand) {
+            chooser.note_spawn(shared.id, self.now(), errand);
+        }
         LoopThread::spawn(name, shared, stack_size, main)
     }
 }

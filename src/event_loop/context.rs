@@ -8,7 +8,9 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::address::Residents;
+use super::chooser::{Chooser, Entry, Look};
 use super::clock::cost;
+use super::delay::LEEWAY;
 use super::scheduler::Scheduler;
 use super::shared::{Shared, flag};
 use super::shutdown::{Ledger, Stopwatch};
@@ -35,6 +37,7 @@ pub(super) struct Local {
     pub(super) locator: RefCell<Option<Locator>>,
     /// Present on the virtual clock.
     pub(super) time: Option<Cell<Time>>,
+    pub(super) chooser: Option<Chooser>,
     /// While quitting: since when the current work has been using up its grace.
     pub(super) grace: Cell<Option<Stopwatch>>,
     pub(super) ledger: Cell<Ledger>,
@@ -44,6 +47,7 @@ impl Context {
     pub(super) fn new(handle: Handle) -> Self {
         Self(Rc::new(Local {
             time: handle.is_virtual().then(|| Cell::new(handle.now())),
+            chooser: handle.family().chooser.clone(),
             handle,
             scheduler: RefCell::default(),
             batch: RefCell::default(),
@@ -98,7 +102,7 @@ impl Context {
         spec: Spec,
         work: impl FnOnce(&Context) + 'static,
     ) -> TaskId {
-        self.post_at(self.now() + delay, spec, work)
+        self.post_at(self.timer_start() + delay, spec, work)
     }
 
     /// Queues a task that already has its ticket, now or when `due` comes.
@@ -111,6 +115,7 @@ impl Context {
             return self.0.scheduler.borrow_mut().push_delayed(due, false, task);
         }
         // What other threads have already posted goes first.
+        self.pause_before(Look::Post);
         self.admit_arrivals();
         self.0.scheduler.borrow_mut().push_local(task)
     }
@@ -120,6 +125,9 @@ impl Context {
     pub fn schedule_loosely(&self, task: Task, due: Time) -> TaskId {
         if self.is_quitting() {
             return self.schedule(task, Some(due));
+        }
+        if let Some(chooser) = self.chooser() {
+            chooser.note(Entry::Loose(LEEWAY));
         }
         self.0.scheduler.borrow_mut().push_delayed(due, true, task)
     }
@@ -186,6 +194,9 @@ impl Context {
         if let Some(here) = self.lane().id() {
             ticket.announce(spec, self.lane(), here, self.now(), due);
         }
+        if let Some(chooser) = self.chooser() {
+            chooser.mark_own(self, &mut ticket, spec, due);
+        }
         ticket
     }
 
@@ -213,7 +224,9 @@ impl Context {
     /// Lets a script engine say which line is scheduling something. Without a locator, a traced
     /// loop names the calling line of Rust.
     pub fn set_locator(&self, locator: impl Fn() -> Option<Location> + 'static) {
-        self.0.locator.replace(Some(Rc::new(locator)));
+        if self.chooser().is_none_or(Chooser::finds_lines) {
+            self.0.locator.replace(Some(Rc::new(locator)));
+        }
     }
 
     /// The line that is running, if it is known.
@@ -260,6 +273,9 @@ impl Context {
     /// The time as a script reads it: on the virtual clock, each look costs a little.
     #[inline]
     pub fn read_clock(&self) -> Time {
+        if let Some(chooser) = self.chooser() {
+            self.before_clock_read(chooser);
+        }
         self.spend(cost::CLOCK_READ);
         self.now()
     }
@@ -293,6 +309,9 @@ impl Context {
     /// For long work to call now and then. Returns `true` if it must stop: the loop was halted, or
     /// is quitting and the work has outlasted its grace.
     pub fn poll_interrupt(&self) -> bool {
+        if let Some(chooser) = self.chooser() {
+            self.limit_spin(chooser);
+        }
         self.spend(cost::INTERRUPT_POLL);
         self.check_grace();
         self.is_halted()

@@ -16,7 +16,7 @@ use crate::trace::Time;
 const CROWD: usize = 64;
 
 /// A loose key lines up as if it were due this much later, but may leave on time once it is first.
-const LEEWAY: Duration = Duration::from_millis(8);
+pub(super) const LEEWAY: Duration = Duration::from_millis(8);
 
 /// The greatest is first. The number counts insertions, and its lowest bit marks a loose key.
 type Entry<K> = Reverse<(Time, u64, K)>;

@@ -10,6 +10,7 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
+use super::Chooser;
 use super::clock::{Clock, Epoch};
 use super::shared::Shared;
 use super::shutdown::Shutdown;
@@ -20,6 +21,8 @@ pub(crate) struct Family {
     pub(crate) epoch: Epoch,
     /// Present on the virtual clock.
     pub(crate) simulation: Option<Arc<Simulation>>,
+    /// Present if the virtual clock is explored.
+    pub(crate) chooser: Option<Chooser>,
     pub(crate) tracer: Tracer,
     pub(super) shutdown: Shutdown,
     roll: Mutex<Roll>,
@@ -38,9 +41,21 @@ struct Relative {
 }
 
 impl Family {
-    pub(super) fn new(clock: Clock, tracer: Tracer, shutdown: Shutdown) -> Self {
-        let simulation = (clock == Clock::Virtual).then(Arc::default);
-        Self { epoch: Epoch::starting_now(), simulation, tracer, shutdown, roll: Mutex::default() }
+    pub(super) fn new(
+        clock: Clock,
+        chooser: Option<Chooser>,
+        tracer: Tracer,
+        shutdown: Shutdown,
+    ) -> Self {
+        let simulation = (clock == Clock::Virtual || chooser.is_some()).then(Arc::default);
+        Self {
+            epoch: Epoch::starting_now(),
+            simulation,
+            chooser,
+            tracer,
+            shutdown,
+            roll: Mutex::default(),
+        }
     }
 
     /// The time as any thread sees it.

@@ -6,6 +6,7 @@ use std::panic::Location as Caller;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::chooser::Timing;
 use super::family::Family;
 use super::job::SendJob;
 use super::shared::{Shared, flag, stamp_of};
@@ -128,7 +129,12 @@ impl Handle {
         if let Some(simulation) = &self.0.family.simulation {
             let detail = ticket.detail.get_or_insert_default();
             detail.label = spec.label;
-            detail.stamp = Some(stamp.unwrap_or_else(|| simulation.stamp(self.0.id)));
+            let arrival =
+                *detail.stamp.insert(stamp.unwrap_or_else(|| simulation.stamp(self.0.id)));
+            if let (Some(chooser), None) = (&self.0.family.chooser, stamp) {
+                let timing = Timing::Message(arrival.time);
+                detail.mark = Some(chooser.mark(self.0.id, spec, self.now(), timing));
+            }
         }
     }
 

@@ -26,6 +26,7 @@
 
 mod address;
 mod builder;
+pub(crate) mod chooser;
 mod clock;
 mod context;
 mod delay;
@@ -48,6 +49,7 @@ mod task;
 pub use crate::trace::{Kind, Priority, Time};
 pub use address::Address;
 pub use builder::{Builder, LoopThread};
+pub use chooser::Chooser;
 pub use clock::Clock;
 pub use context::Context;
 pub use handle::Handle;

@@ -3,11 +3,12 @@
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
 use std::time::Duration;
 
+use super::chooser::{Line, Mark};
 use super::clock::cost;
 use super::simulation::Hold;
-use super::{Context, Handle, Posted, Spec, Work};
+use super::{Chooser, Context, Handle, Posted, Spec, Work};
 use crate::queue::Closed;
-use crate::trace::{Id, Location, What};
+use crate::trace::{Id, Location, Time, What};
 
 /// Keeps a loop from finishing, and says why in its report, until it is dropped.
 #[derive(Debug)]
@@ -47,12 +48,14 @@ pub struct Reply {
     source: Option<Location>,
     alive: KeepAlive,
     hold: Option<Hold>,
+    /// In an explored run, which has no hold: when the answer arrives.
+    errand: Option<(Time, Mark)>,
 }
 
 impl Reply {
     /// Posts the answer, or hands it back if the loop is quitting.
     pub fn post(self, work: impl FnOnce(&Context) + Send + 'static) -> Result<(), Closed<Posted>> {
-        let Self { spec, source, alive, hold } = self;
+        let Self { spec, source, alive, hold, errand } = self;
         let (handle, cause) = (alive.handle.clone(), alive.id);
         let answer = move |cx: &Context| {
             drop(alive);
@@ -60,7 +63,16 @@ impl Reply {
         };
         let stamp = hold.as_ref().map(Hold::stamp);
         let lane = handle.tracer().current_lane();
-        handle.submit(lane.caused_by(cause, || handle.prepare(spec, source, stamp, answer)))
+        handle.submit(lane.caused_by(cause, || match errand {
+            Some(errand) => handle.prepare_marked(spec, source, errand, answer),
+            None => handle.prepare(spec, source, stamp, answer),
+        }))
+    }
+
+    /// In an explored run: when the answer arrives. It must be posted at once, by the loop itself.
+    #[cfg(feature = "js")]
+    pub(crate) fn chosen_arrival(&self) -> Option<Time> {
+        self.errand.as_ref().map(|(arrives, _)| *arrives)
     }
 
     /// The loop that waits.
@@ -84,6 +96,9 @@ impl Context {
             let (label, source, cause) = (spec.label.into(), source.clone(), lane.running());
             lane.record(self.now(), What::Await { id, label, source, cause });
         }
+        if let Some(chooser) = self.chooser() {
+            self.note_awaited(chooser, spec, source.clone());
+        }
         let key = shared.awaited.lock().insert(Work { kind: spec.kind, label: spec.label, source });
         shared.awaited_len.fetch_add(1, AcqRel);
         KeepAlive { handle: self.handle().clone(), key, id }
@@ -99,8 +114,12 @@ impl Context {
     #[track_caller]
     pub fn expect(&self, spec: Spec, latency: Duration) -> Reply {
         let source = self.locate();
-        let simulation = self.shared().family.simulation.as_ref();
-        let hold = simulation.map(|it| it.hold(self.now() + latency.max(cost::HOP)));
-        Reply { spec, alive: self.keep_alive_from(spec, source.clone()), source, hold }
+        let (shared, alive) = (self.shared(), self.keep_alive_from(spec, source.clone()));
+        let usual = || self.now() + latency.max(cost::HOP);
+        let choose =
+            |it: &Chooser| it.errand(shared.id, spec, (self.now(), usual()), Line::Pool(shared.id));
+        let errand = self.chooser().map(choose);
+        let simulation = shared.family.simulation.as_ref().filter(|_| errand.is_none());
+        Reply { spec, alive, source, hold: simulation.map(|it| it.hold(usual())), errand }
     }
 }

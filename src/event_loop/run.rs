@@ -4,6 +4,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
+use super::chooser::Runs;
 use super::clock::cost;
 use super::family::Presence;
 use super::shutdown::tally;
@@ -53,7 +54,11 @@ impl EventLoop {
         }
         shared.thread.get_or_init(|| std::thread::current().id());
         shared.lane.enter();
-        Self { cx: Context::new(Handle(shared)), running: None, panic: None, _presence: presence }
+        let cx = Context::new(Handle(shared));
+        if let Some(chooser) = cx.chooser() {
+            cx.begin_loop(chooser);
+        }
+        Self { cx, running: None, panic: None, _presence: presence }
     }
 
     /// Schedules from this thread.
@@ -78,6 +83,9 @@ impl EventLoop {
 
     /// Runs in the order that `policy` gives, until that finishes or the loop is told to quit.
     pub fn run_with(mut self, policy: &mut impl Policy) -> Report {
+        if let Some(chooser) = self.cx.chooser() {
+            self.cx.gap(chooser, false);
+        }
         self.guarded(|this| {
             while !this.cx.is_quitting() {
                 match policy.next(&this.cx) {
@@ -127,6 +135,9 @@ impl EventLoop {
     fn run_task(&mut self, policy: &mut impl Policy, Task { job, ticket }: Task) {
         let cx = &self.cx;
         cx.count(|ledger| &mut ledger.ran);
+        if let Some(chooser) = cx.chooser() {
+            cx.begin_task(chooser, &ticket);
+        }
         let mut witness = Witness { cx, ticket, running: &mut self.running };
         let work = || {
             cx.spend(cost::TASK);
@@ -143,6 +154,9 @@ impl EventLoop {
             None => work(),
         }
         witness.task_returned();
+        if let Some(chooser) = cx.chooser() {
+            cx.gap(chooser, false);
+        }
     }
 
     /// Turns a panic into a quit.
@@ -155,6 +169,9 @@ impl EventLoop {
 
     fn shut_down_with(mut self, policy: &mut impl Policy) -> Report {
         let was_told = self.cx.is_quitting();
+        if let Some(chooser) = self.cx.chooser() {
+            self.cx.begin_stretch(chooser, Runs::End, None);
+        }
         let mut passed_over = Vec::new();
         if was_told {
             self.cx.record(|| What::Mark { text: "saw the quit flag".into() });

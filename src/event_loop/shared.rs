@@ -8,6 +8,7 @@ use std::thread::{self, ThreadId};
 
 use slab::Slab;
 
+use super::chooser::Entry;
 use super::family::Family;
 use super::shutdown::Halt;
 use super::simulation::{LoopId, Stamp};
@@ -139,6 +140,9 @@ impl Shared {
                 .tracer
                 .current_lane()
                 .record(time, What::Mark { text: "quit requested".into() });
+            if let Some(chooser) = &self.family.chooser {
+                chooser.note(Entry::Stop { thread: self.id, at: time });
+            }
         }
         self.inbox.queue().close();
         self.flags.fetch_or(flags, Release);

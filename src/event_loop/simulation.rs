@@ -166,6 +166,15 @@ impl Simulation {
         Stamp { time, sender: 0, sequence: state.next_sequence() }
     }
 
+    /// Stamps a message that arrives at `time`, whatever came before it.
+    pub(super) fn stamp_at(&self, time: Time) -> Stamp {
+        Stamp { time, sender: 0, sequence: self.state.lock().next_sequence() }
+    }
+
+    pub(super) fn has_several_loops(&self) -> bool {
+        self.state.lock().loops.len() > 1
+    }
+
     /// Makes a sleeping loop ask for the turn at `time`, or as soon after as it can.
     pub(super) fn wake_at(&self, id: LoopId, time: Time) {
         self.change(|state| {

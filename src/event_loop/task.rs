@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Context;
+use super::chooser::Mark;
 use super::job::{Job, SendJob};
 use super::simulation::Stamp;
 use crate::trace::{Id, Kind, Lane, LaneId, Location, Priority, Text, Time, What};
@@ -70,6 +71,7 @@ pub(super) struct Detail {
     pub(super) source: Option<Location>,
     pub(super) rule: Text,
     pub(super) stamp: Option<Stamp>,
+    pub(super) mark: Option<Mark>,
 }
 
 impl Ticket {

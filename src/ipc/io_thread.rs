@@ -16,7 +16,7 @@ use std::{fmt, io};
 use ipc_channel::ipc::{self, IpcReceiver, IpcReceiverSet, IpcSelectionResult, IpcSender};
 use parking_lot::{Condvar, Mutex};
 
-use super::link::{Flow, LinkState};
+use super::link::{Flow, LinkState, Way};
 use super::outbox::Frame;
 use super::relay::{Connection, Router};
 use super::serve::{Ends, Server};
@@ -131,7 +131,7 @@ impl IoThread {
             .lock()
             .push((from_peer, Served { link: link.clone(), connection: Box::new(router) }));
         running.doorbell.send(()).map_err(io::Error::other)?;
-        Ok(Link { state: link, message: PhantomData })
+        Ok(Link(Way::Channel(link, PhantomData)))
     }
 
     fn open_channels(&self) -> io::Result<(Flow, IpcReceiver<Frame>, Ends)> {

@@ -42,39 +42,62 @@ pub struct LinkReport {
 }
 
 /// Sends to one peer, from any thread, without ever waiting for it.
-pub struct Link<M> {
-    pub(super) state: Arc<LinkState>,
-    pub(super) message: PhantomData<fn(M)>,
+pub struct Link<M>(pub(super) Way<M>);
+
+pub(super) enum Way<M> {
+    Channel(Arc<LinkState>, PhantomData<fn(M)>),
+    #[cfg(feature = "js")]
+    Inline(Arc<dyn super::inline::Callee<M>>),
 }
 
 impl<M: Message> Link<M> {
     /// Sends a message, or hands it back.
     pub fn send(&self, message: M) -> Result<(), SendError<M>> {
-        self.state.send(&message).map_err(|refusal| SendError { message, refusal })
+        match &self.0 {
+            Way::Channel(state, _) => {
+                state.send(&message).map_err(|refusal| SendError { message, refusal })
+            }
+            #[cfg(feature = "js")]
+            Way::Inline(peer) => peer
+                .call(message)
+                .map_err(|message| SendError { message, refusal: Refusal::Closed }),
+        }
     }
 }
 
 impl<M> Link<M> {
     /// The id of the peer's process: this one's, for a thread.
     pub fn pid(&self) -> u32 {
-        self.state.pid
+        match &self.0 {
+            Way::Channel(state, _) => state.pid,
+            #[cfg(feature = "js")]
+            Way::Inline(_) => std::process::id(),
+        }
     }
 
     /// Kills the peer's process. A peer on a thread is cut off, and ends when its current call returns.
     pub fn kill(&self) {
-        self.state.kill("it was killed");
+        match &self.0 {
+            Way::Channel(state, _) => state.kill("it was killed"),
+            #[cfg(feature = "js")]
+            Way::Inline(peer) => peer.end(),
+        }
     }
 }
 
 impl<M> Clone for Link<M> {
     fn clone(&self) -> Self {
-        Self { state: self.state.clone(), message: PhantomData }
+        Self(match &self.0 {
+            Way::Channel(state, _) => Way::Channel(state.clone(), PhantomData),
+            #[cfg(feature = "js")]
+            Way::Inline(peer) => Way::Inline(peer.clone()),
+        })
     }
 }
 
 impl<M> fmt::Debug for Link<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Link").field(&self.state.name).field(&self.state.pid).finish()
+        f.debug_tuple("Link").field(&self.pid()).finish()
     }
 }
 

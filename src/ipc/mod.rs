@@ -50,6 +50,8 @@
 //! source. The renderer never waits; past [`MAX_UNSENT_BYTES`] its sends are refused.
 
 mod child;
+#[cfg(feature = "js")]
+mod inline;
 mod io_thread;
 mod link;
 mod outbox;

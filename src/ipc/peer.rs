@@ -229,7 +229,8 @@ impl<M> Clone for PeerSender<M> {
 
 /// A peer's clock, and its way to the renderer.
 pub struct PeerLink<M> {
-    sender: PeerSender<M>,
+    /// Absent for an inline peer, all of whose messages wait in `later`.
+    sender: Option<PeerSender<M>>,
     /// On the virtual clock: when the message that is being handled arrived.
     pub(super) time: Option<Time>,
     /// On the real clock: what is to be sent later.
@@ -239,13 +240,24 @@ pub struct PeerLink<M> {
 
 impl<M: Message> PeerLink<M> {
     pub(super) fn new(uplink: Arc<Uplink>, lane: Lane, time: Option<Time>) -> Self {
-        let sender = PeerSender { uplink, lane, message: PhantomData };
+        let sender = Some(PeerSender { uplink, lane, message: PhantomData });
         Self { sender, time, later: BTreeMap::new(), scheduled: 0 }
+    }
+
+    #[cfg(feature = "js")]
+    pub(super) fn inline(time: Time) -> Self {
+        Self { sender: None, time: Some(time), later: BTreeMap::new(), scheduled: 0 }
+    }
+
+    /// An inline peer's messages, each with the time at which it leaves.
+    #[cfg(feature = "js")]
+    pub(super) fn into_sent(self) -> impl Iterator<Item = (Time, M)> {
+        self.later.into_iter().map(|((time, _), (message, _))| (time, message))
     }
 
     /// The time on the renderer's clock.
     pub fn now(&self) -> Time {
-        self.time.unwrap_or_else(|| self.sender.uplink.epoch.now())
+        self.time.unwrap_or_else(|| self.sender().uplink.epoch.now())
     }
 
     /// Whether the renderer runs on the virtual clock.
@@ -256,35 +268,42 @@ impl<M: Message> PeerLink<M> {
     /// Sends a message. Waits while the renderer is too far behind.
     #[inline]
     pub fn send(&mut self, message: M) -> Result<(), SendError<M>> {
-        self.sender.send_leaving(message, self.time)
+        if let Some(sender) = &self.sender {
+            return sender.send_leaving(message, self.time);
+        }
+        self.send_at(self.now(), message);
+        Ok(())
     }
 
     /// Sends a message when `time` comes, if the link is still open then. Messages for one time
     /// keep their order.
     pub fn send_at(&mut self, time: Time, message: M) {
-        if let Some(now) = self.time {
-            let _ = self.sender.send_leaving(message, Some(time.max(now)));
+        let time = self.time.map_or(time, |now| time.max(now));
+        if let (Some(sender), true) = (&self.sender, self.is_virtual()) {
+            let _ = sender.send_leaving(message, Some(time));
         } else {
             self.scheduled += 1;
-            self.later.insert((time, self.scheduled), (message, self.sender.lane.running()));
+            let cause = self.sender.as_ref().and_then(|sender| sender.lane.running());
+            self.later.insert((time, self.scheduled), (message, cause));
         }
     }
 
     /// For the peer's other threads, and for asking how the link is.
     pub fn sender(&self) -> &PeerSender<M> {
-        &self.sender
+        self.sender.as_ref().expect("only our own peers run inline, and they do not ask")
     }
 
     /// Sends what has fallen due, and says when the next is.
     pub(super) fn send_due(&mut self) -> Option<Time> {
+        let sender = self.sender.as_ref()?;
         loop {
             let first = self.later.first_entry()?;
             let (due, _) = *first.key();
-            if due > self.sender.uplink.epoch.now() {
+            if due > sender.uplink.epoch.now() {
                 return Some(due);
             }
             let (message, cause) = first.remove();
-            let _ = self.sender.lane.caused_by(cause, || self.sender.send(message));
+            let _ = sender.lane.caused_by(cause, || sender.send(message));
         }
     }
 }

@@ -11,7 +11,8 @@ use super::link::LinkState;
 use super::outbox::Frame;
 use super::peer::Counter;
 use super::record::{Decoder, Garbled, Record};
-use crate::event_loop::{Context, Handle, Posted, Spec, Stamp};
+use crate::event_loop::chooser::Line;
+use crate::event_loop::{Context, Family, Handle, Posted, Spec, Stamp};
 use crate::trace::{Id, Lane, Time, What};
 
 /// What the IO thread has from a peer.
@@ -43,11 +44,16 @@ impl fmt::Display for Departure {
 
 /// Posts a peer's message as a task. A frame's tasks reach the queue under one lock.
 pub struct Relay {
-    link: Arc<LinkState>,
+    family: Arc<Family>,
+    /// Absent for an inline peer.
+    link: Option<Arc<LinkState>>,
     lane: Lane,
     /// The current message's place among virtual arrivals.
     stamp: Stamp,
     is_timed: bool,
+    /// In an explored run: whether the current message may overtake others, and when the last one arrives.
+    is_independent: bool,
+    last_arrival: Time,
     target: Option<Handle>,
     tasks: VecDeque<Posted>,
     /// The memory that `tasks` stand for.
@@ -55,6 +61,33 @@ pub struct Relay {
 }
 
 impl Relay {
+    /// `sender` ranks this link's messages among others that arrive at the same virtual time.
+    pub(super) fn new(
+        family: Arc<Family>,
+        link: Option<Arc<LinkState>>,
+        lane: Lane,
+        sender: u32,
+    ) -> Self {
+        Self {
+            family,
+            link,
+            lane,
+            stamp: Stamp { time: Time::ZERO, sender, sequence: 0 },
+            is_timed: false,
+            is_independent: false,
+            last_arrival: Time::ZERO,
+            target: None,
+            tasks: VecDeque::new(),
+            bytes: 0,
+        }
+    }
+
+    /// Says that the current message, such as the answer to one request, has no order with the peer's others.
+    #[cfg(feature = "js")]
+    pub(crate) fn set_independent(&mut self) {
+        self.is_independent = true;
+    }
+
     /// Posts the task that delivers the current message. Call it once for a message, at most.
     #[inline]
     pub fn post(&mut self, to: &Handle, spec: Spec, work: impl FnOnce(&Context) + Send + 'static) {
@@ -62,31 +95,46 @@ impl Relay {
             self.flush();
             self.target = Some(to.clone());
         }
-        self.tasks.push_back(to.prepare(spec, None, self.is_timed.then_some(self.stamp), work));
+        let Some(chooser) = &self.family.chooser else {
+            return self.tasks.push_back(to.prepare(
+                spec,
+                None,
+                self.is_timed.then_some(self.stamp),
+                work,
+            ));
+        };
+        let line = if self.is_independent { Line::Alone } else { Line::Peer(self.stamp.sender) };
+        let (arrival, task) = to.prepare_errand(chooser, spec, (self.stamp.time, line), work);
+        self.last_arrival = arrival;
+        self.tasks.push_back(task);
     }
 
     /// When the current message arrives, on the renderer's clock. On the virtual one, that may lie
     /// ahead. Messages that were posted before this call are in their queues after it.
     pub fn arrival(&mut self) -> Time {
         self.flush();
-        self.time()
+        self.time().max(self.last_arrival)
     }
 
     fn time(&self) -> Time {
-        if self.is_timed { self.stamp.time } else { self.link.family.now() }
+        if self.is_timed { self.stamp.time } else { self.family.now() }
     }
 
     /// Puts the tasks so far in their queues now, and not at the end of the frame.
     pub fn flush(&mut self) {
         let turned_away = self.submit();
-        self.link.counters.get(Counter::TurnedAway).fetch_add(turned_away, Release);
+        if let Some(link) = &self.link {
+            link.counters.get(Counter::TurnedAway).fetch_add(turned_away, Release);
+        }
     }
 
     /// Returns how many tasks were refused.
     fn submit(&mut self) -> u64 {
         let runs_last = self.tasks.iter_mut().rev().min_by_key(|task| task.priority());
         let (Some(target), Some(runs_last)) = (&self.target, runs_last) else { return 0 };
-        runs_last.carry(self.link.charge(std::mem::take(&mut self.bytes)));
+        if let Some(link) = &self.link {
+            runs_last.carry(link.charge(std::mem::take(&mut self.bytes)));
+        }
         target.submit_all(&mut self.tasks);
         self.tasks.drain(..).count() as u64
     }
@@ -99,6 +147,7 @@ pub(super) trait Connection: Send {
 }
 
 pub(super) struct Router<M, F> {
+    link: Arc<LinkState>,
     decoder: Decoder,
     relay: Relay,
     route: F,
@@ -106,33 +155,23 @@ pub(super) struct Router<M, F> {
 }
 
 impl<M: Message, F: FnMut(Incoming<M>, &mut Relay) + Send> Router<M, F> {
-    /// `sender` ranks this link's messages among others that arrive at the same virtual time.
     pub(super) fn new(link: Arc<LinkState>, lane: Lane, sender: u32, route: F) -> Self {
-        let stamp = Stamp { time: Time::ZERO, sender, sequence: 0 };
-        let relay = Relay {
-            link,
-            lane,
-            stamp,
-            is_timed: false,
-            target: None,
-            tasks: VecDeque::new(),
-            bytes: 0,
-        };
-        Self { decoder: Decoder::default(), relay, route, message: PhantomData }
+        let relay = Relay::new(link.family.clone(), Some(link.clone()), lane, sender);
+        Self { link, decoder: Decoder::default(), relay, route, message: PhantomData }
     }
 }
 
 impl<M: Message, F: FnMut(Incoming<M>, &mut Relay) + Send> Connection for Router<M, F> {
     fn on_frame(&mut self, frame: Frame) -> Result<(), Garbled> {
-        let Self { decoder, relay, route, .. } = self;
-        relay.link.on_frame(&frame);
+        let Self { link, decoder, relay, route, .. } = self;
+        link.on_frame(&frame);
         let (mut messages, mut settled) = (0, 0);
         let decoded = decoder.decode(frame.bytes, |record, size| {
             let (message, arrival, id) = match record {
                 Record::Message(message) => (message, None, None),
                 Record::Detailed { message, arrival, id } => (message, arrival, id),
                 Record::Settled(calls) => return settled = calls.saturating_add(settled),
-                Record::Trace(event) => return relay.link.family.tracer.forward(*event),
+                Record::Trace(event) => return link.family.tracer.forward(*event),
             };
             messages += 1;
             relay.bytes += size + size_of::<Posted>();
@@ -140,29 +179,29 @@ impl<M: Message, F: FnMut(Incoming<M>, &mut Relay) + Send> Connection for Router
         });
         relay.flush();
         relay.bytes = 0;
-        relay.link.on_relayed(messages, settled);
+        link.on_relayed(messages, settled);
         decoded
     }
 
     fn on_gone(&mut self) {
-        let Self { relay, route, .. } = self;
+        let Self { link, relay, route, .. } = self;
         let departure =
-            relay.link.departure.get_or_init(|| Departure::Died("its link broke".into())).clone();
-        let text = format!("{} {departure}", relay.link.name).into();
-        relay.lane.record(relay.link.family.now(), What::Mark { text });
+            link.departure.get_or_init(|| Departure::Died("its link broke".into())).clone();
+        let text = format!("{} {departure}", link.name).into();
+        relay.lane.record(link.family.now(), What::Mark { text });
         pass_on(relay, None, None, |relay| route(Incoming::Gone(departure), relay));
         relay.submit();
     }
 }
 
 #[inline]
-fn pass_on(
+pub(super) fn pass_on(
     relay: &mut Relay,
     arrival: Option<Time>,
     id: Option<Id>,
     route: impl FnOnce(&mut Relay),
 ) {
-    relay.is_timed = arrival.is_some();
+    (relay.is_timed, relay.is_independent) = (arrival.is_some(), false);
     relay.stamp.time = arrival.unwrap_or_default();
     relay.stamp.sequence += 1;
     let Some(id) = id else { return route(relay) };

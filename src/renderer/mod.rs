@@ -78,6 +78,7 @@ impl Renderer {
         // The page and the remote need the loop's handle, so the thread starts first and waits for them.
         let (ready, is_ready) = crossbeam_channel::bounded(1);
         let builder = EventLoop::builder().clock(options.clock).queue(options.queue.build(None));
+        let builder = builder.chooser(options.chooser.clone());
         let builder = builder.tracer(options.tracer.clone()).shutdown(options.shutdown);
         let main = builder.spawn(THREAD_STACK_SIZE, move |event_loop| {
             let (remote, settings) = is_ready.recv().ok()?;

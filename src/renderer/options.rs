@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use crate::event_loop::{Clock, Shutdown};
+use crate::event_loop::{Chooser, Clock, Shutdown};
 use crate::host::{Access, Host, Program, ProgramKind};
 use crate::ipc::Placement;
 use crate::peers::{Route, SiteError, Step, StorageError};
@@ -26,6 +26,8 @@ pub struct Options {
     pub host: Host,
     /// Real or virtual time.
     pub clock: Clock,
+    /// Delays the virtual clock as a replay token says. It serves one run.
+    pub chooser: Option<Chooser>,
     /// Seeds `Math.random`. On the virtual clock, no seed means 0.
     pub seed: Option<u64>,
     /// Where stdout and stderr go.
@@ -97,6 +99,7 @@ impl Options {
             host: program.default_host(),
             program,
             clock: Clock::default(),
+            chooser: None,
             seed: None,
             output: Output::standard(),
             tracer: Tracer::default(),

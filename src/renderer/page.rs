@@ -17,7 +17,7 @@ use crate::host::peers::{Delivery, Exchange, PageHandler};
 use crate::host::protocol::{
     Call, Navigation, NetworkError, Request, Response, ToBrowser, ToNetwork,
 };
-use crate::ipc::{IoThread, Link, Message, Peer, PeerEntry, Placement, Refusal};
+use crate::ipc::{Incoming, IoThread, Link, Message, Peer, PeerEntry, Placement, Refusal, Relay};
 use crate::peers::browser::{self, Browser};
 use crate::peers::network::{self, Network};
 use crate::peers::{Action, Receipt, Site, Storage};
@@ -29,7 +29,8 @@ pub const PEERS: &[PeerEntry] = &[PeerEntry::of::<Browser>(), PeerEntry::of::<Ne
 
 pub(super) struct Page {
     pub control: Arc<Control>,
-    io: IoThread,
+    /// Absent in an explored run, whose peers are inline.
+    io: Option<IoThread>,
     me: Weak<Self>,
     placement: Placement,
     output: Output,
@@ -64,7 +65,7 @@ pub(super) struct PageOwner(pub Arc<Page>);
 
 impl Drop for PageOwner {
     fn drop(&mut self) {
-        self.0.io.shut_down(self.0.control.peers_patience());
+        self.0.stop_peers(self.0.control.peers_patience());
     }
 }
 
@@ -75,7 +76,7 @@ impl Page {
         let storage =
             options.storage.as_deref().map(Storage::open).transpose()?.unwrap_or_default();
         let navigation = Navigation { url: site.page_url().to_owned(), program: program.clone() };
-        let io = IoThread::start(&control.main)?;
+        let io = options.chooser.is_none().then(|| IoThread::start(&control.main)).transpose()?;
         let (flushed, flushes) = crossbeam_channel::unbounded();
         let page = Arc::new_cyclic(|me| Self {
             control,
@@ -98,9 +99,8 @@ impl Page {
 
         let (peer, router) =
             (Browser::new(navigation, storage, input, *live_input, *receipts), page.clone());
-        let link = page.io.connect(peer, &page.placement, move |incoming, relay| {
-            router.route_browser(incoming, relay)
-        })?;
+        let link =
+            page.connect(peer, move |incoming, relay| router.route_browser(incoming, relay))?;
         page.browser.get_or_init(|| link);
         // A process takes a while to start, which a page's first request should not have to wait for.
         if page.placement != Placement::Thread {
@@ -109,11 +109,32 @@ impl Page {
         Ok(page)
     }
 
+    fn connect<P: Peer>(
+        &self,
+        peer: P,
+        route: impl FnMut(Incoming<P::Out>, &mut Relay) + Send + 'static,
+    ) -> std::io::Result<Link<P::In>> {
+        let number = self.browser.get().is_some().into();
+        match &self.io {
+            Some(io) => io.connect(peer, &self.placement, route),
+            None => Ok(Link::inline(&self.control.main, number, peer, route)),
+        }
+    }
+
+    fn stop_peers(&self, patience: Duration) {
+        if let Some(io) = &self.io {
+            io.shut_down(patience);
+        } else {
+            self.browser.get().inspect(|link| link.kill());
+            self.started_network().inspect(|link| link.kill());
+        }
+    }
+
     pub fn network(&self) -> Option<&Link<network::In>> {
         let start = || {
             let router = self.me.upgrade()?;
             let route = move |incoming, relay: &mut _| router.route_network(incoming, relay);
-            let link = self.io.connect(self.network_peer.clone(), &self.placement, route);
+            let link = self.connect(self.network_peer.clone(), route);
             link.inspect_err(|error| self.note(&format!("cannot start the network peer: {error}")))
                 .ok()
         };
@@ -155,7 +176,7 @@ impl Page {
     pub fn shut_down(&self, patience: Duration) -> Vec<Receipt> {
         let deadline = Instant::now() + patience;
         self.await_receipts(deadline);
-        self.io.shut_down(deadline.saturating_duration_since(Instant::now()));
+        self.stop_peers(deadline.saturating_duration_since(Instant::now()));
         let mut receipts =
             self.receipts.as_ref().map(|all| std::mem::take(&mut *all.lock())).unwrap_or_default();
         receipts.sort_by_key(|receipt| matches!(receipt, Receipt::Storage(_)));

@@ -132,6 +132,9 @@ impl Page {
     /// A worker that has ended since it made the call gets nothing.
     fn answer(&self, call: Call, answer: Answer, relay: &mut Relay) {
         let address = self.clients.lock().addresses.get(&call.client).cloned();
+        if matches!(answer, Answer::Response(_) | Answer::Failed(_) | Answer::Ready) {
+            relay.set_independent();
+        }
         if let Some(address) = address {
             relay.post(
                 address.handle(),

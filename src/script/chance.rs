@@ -43,7 +43,15 @@ impl Engine {
     /// `Date.now()`.
     pub(crate) fn wall_clock(&self) -> f64 {
         if self.context().is_virtual() {
-            return VIRTUAL_EPOCH_MS + self.now().floor();
+            self.context().read_clock();
+        }
+        self.date()
+    }
+
+    /// The same for the host's own use, where looking is free.
+    pub(crate) fn date(&self) -> f64 {
+        if self.context().is_virtual() {
+            return VIRTUAL_EPOCH_MS + self.context().now().as_millis_f64().floor();
         }
         SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as f64
     }
@@ -61,10 +69,6 @@ impl Engine {
         self.options().seed.is_some() || self.context().is_virtual()
     }
 
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "for a verdict on whether an order is guaranteed")
-    )]
     pub(crate) fn reads(&self) -> Reads {
         self.chance.reads.get()
     }

@@ -212,6 +212,9 @@ impl Engine {
     /// # Panics
     /// If called from inside the engine.
     pub(crate) fn close(&self) {
+        if let Some(chooser) = self.cx.chooser() {
+            chooser.note_reads(self.reads().randomness, self.reads().calendar);
+        }
         if self.options.leak_heap {
             return;
         }

@@ -23,7 +23,7 @@ mod perfetto;
 pub mod report;
 pub mod story;
 pub mod table;
-mod terminal;
+pub(crate) mod terminal;
 mod timeline;
 pub mod units;
 

@@ -2,6 +2,7 @@
 
 mod compare;
 mod completions;
+mod explore;
 mod run;
 mod stress;
 
@@ -11,6 +12,7 @@ use crate::failure::Failure;
 pub enum Command {
     Run(Box<run::Run>),
     Compare(Box<compare::Compare>),
+    Explore(Box<explore::Explore>),
     Stress(stress::Stress),
     Completions(completions::Completions),
 }
@@ -21,6 +23,7 @@ impl Command {
         match self {
             Self::Run(command) => command.execute(),
             Self::Compare(command) => command.execute(),
+            Self::Explore(command) => command.execute(),
             Self::Stress(command) => command.execute(),
             Self::Completions(command) => command.execute(),
         }

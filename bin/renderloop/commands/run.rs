@@ -7,6 +7,7 @@ use clap::ValueHint;
 use renderloop::event_loop::{Clock, Shutdown, ShutdownPolicy};
 use renderloop::host::{Program, ReadError, decode_text};
 use renderloop::ipc::Placement;
+use renderloop::lab::explore::Token;
 use renderloop::peers::{parse_duration, parse_live_line};
 use renderloop::queue::QueueKind;
 use renderloop::renderer::{Options, Remote, Renderer};
@@ -32,6 +33,10 @@ pub struct Run {
     /// The virtual clock skips all waiting, and makes the run repeatable
     #[arg(long, default_value = "real", ignore_case = true, value_parser = one_of(CLOCKS))]
     clock: Clock,
+
+    /// Reproduce an outcome that `explore` listed, on the virtual clock and in its sandbox
+    #[arg(long, value_name = "TOKEN", conflicts_with = "storage")]
+    replay: Option<Token>,
 
     /// Where the browser and network peers run
     #[arg(long, default_value = "threads", ignore_case = true, value_parser = one_of(PLACEMENTS))]
@@ -95,8 +100,14 @@ impl Run {
                 deadline: self.deadline,
             },
             leak_heap: true,
-            ..self.program.into_options()?
+            ..self.program.or_host(self.replay.as_ref().map(Token::host)).into_options()?
         };
+        if let Some(token) = &self.replay {
+            options = token.replay(options)?;
+            if !token.still_holds(&options)? {
+                say("this is not the outcome that the token was made for: a file that the script uses has changed, or renderloop has");
+            }
+        }
         let views = self.views.open(&inputs)?;
         options.tracer = views.tracer();
         let title = format!("{} · {}", options.program.name, options.host);

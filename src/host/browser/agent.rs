@@ -96,7 +96,7 @@ impl Agent {
         if delay.is_zero() {
             return self.cx.post(spec, work);
         }
-        let due = self.cx.now() + delay;
+        let due = self.cx.timer_start() + delay;
         self.cx.schedule_loosely(
             Task::new(self.cx.ticket_from(spec, self.cx.locate(), Some(due)), work),
             due,

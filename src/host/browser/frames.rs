@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use super::agent::{Agent, call_builtin};
 use super::timers::next_tick;
-use crate::event_loop::{KeepAlive, Kind, Spec, Time};
+use crate::event_loop::{Chooser, KeepAlive, Kind, Spec, Time};
 use crate::host::common::script_time;
 use crate::host::peers::BrowserLink;
 use crate::host::protocol::{FRAME_INTERVAL, ToBrowser};
 
 /// After this long without a frame, the next one outranks a page's own tasks.
-const STARVATION: Duration = Duration::from_millis(100);
+pub(crate) const STARVATION: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(super) struct Frames {
@@ -78,11 +78,21 @@ impl Agent {
             self.frames
                 .awaited
                 .replace(Some(self.cx.keep_alive(Spec::new(Kind::Frame).label("the next frame"))));
-            match self.frames.browser.get() {
-                Some(browser) => browser.send(ToBrowser::NeedFrame),
-                None => self.time_own_vsync(),
+            match (self.cx.chooser(), self.frames.browser.get()) {
+                (Some(chooser), _) => self.choose_vsync(chooser),
+                (None, Some(browser)) => browser.send(ToBrowser::NeedFrame),
+                (None, None) => self.time_own_vsync(),
             }
         }
+    }
+
+    /// In an explored run, where the display's clock stands is one of the choices.
+    fn choose_vsync(self: &Rc<Self>, chooser: &Chooser) {
+        self.cx.set_state(self.clone());
+        let usual = next_tick(Time::ZERO, self.cx.now(), FRAME_INTERVAL);
+        self.cx.post_at_refresh(chooser, (usual, FRAME_INTERVAL), |cx, time| {
+            cx.state::<Agent>().inspect(|agent| agent.on_vsync(time));
+        });
     }
 
     /// A worker has no link to the browser, but its frames keep the same beat.

@@ -12,7 +12,7 @@ use crate::event_loop::{Context, Kind, Next, Priority, Spec, Task, Ticket, Time}
 use crate::host::common::script_time;
 use crate::script::Held;
 
-const SHORTEST_PERIOD: Duration = Duration::from_millis(1);
+pub(crate) const SHORTEST_PERIOD: Duration = Duration::from_millis(1);
 const LONGEST_PERIOD: Duration = Duration::from_millis(50);
 
 const CALLBACK: Spec =

@@ -19,3 +19,5 @@ mod worker;
 
 pub(crate) use dom::is_selector;
 pub(crate) use window::run;
+#[cfg(feature = "lab")]
+pub(crate) use {frames::STARVATION, idle::SHORTEST_PERIOD as SHORTEST_IDLE_PERIOD};

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::agent::Agent;
 use super::frames::Urgency;
+use crate::event_loop::chooser::Look;
 use crate::event_loop::{Context, Kind, Next, Policy, Priority, Task, Ticket};
 
 pub(super) struct Chromium(Rc<Agent>);
@@ -69,6 +70,9 @@ fn promote_frame(cx: &Context, urgency: Urgency) -> Option<Next> {
             Some(Next::Wait(None)),
         ),
     };
+    if urgency == Urgency::AfterInput {
+        cx.note_look(Look::AwaitFrame);
+    }
     cx.admit();
     let frame = || {
         let mut frame = cx.pop_posted(Priority::Normal, Kind::Frame)?;

@@ -100,7 +100,7 @@ impl Agent {
     fn set_timer(self: &Rc<Self>, handler: Handler, delay: Duration, repeats: bool) -> i32 {
         let (id, nesting) = (self.timers.new_id(), self.timers.nesting.get().saturating_add(1));
         let delay = clamped(delay, nesting);
-        let due = (!delay.is_zero()).then(|| self.cx.now() + delay);
+        let due = (!delay.is_zero()).then(|| self.cx.timer_start() + delay);
         let interval = repeats.then_some(delay);
         let mut timer = Timer {
             handler,

@@ -46,14 +46,18 @@ impl Pace {
 }
 
 impl Node {
-    /// When the first turn may begin, if something races with it.
-    pub(super) fn earliest_start(&self) -> Option<Time> {
-        let cost = if self.engine.is_loaded("native:console") || self.io.has_used_the_pool() {
+    pub(super) fn start_up_cost(&self) -> Duration {
+        if self.engine.is_loaded("native:console") || self.io.has_used_the_pool() {
             LOOP_START_AFTER_FIRST_USE
         } else {
             LOOP_START
-        };
-        let start = self.pace.loop_start()? + cost;
+        }
+    }
+
+    /// When the first turn may begin, if something races with it. An explored run has already spent that time.
+    pub(super) fn earliest_start(&self) -> Option<Time> {
+        let start =
+            self.pace.loop_start().filter(|_| self.cx.chooser().is_none())? + self.start_up_cost();
         let has_outside_work = self.cx.is_kept_alive();
         let has_early_timer = self.timers.first_due().is_some_and(|due| due <= start);
         (has_early_timer || has_outside_work && self.immediates.keep_alive()).then_some(start)

@@ -15,6 +15,7 @@ use std::time::Duration;
 
 use super::phases::Phase;
 use super::{Node, Version};
+use crate::event_loop::chooser::Look;
 use crate::event_loop::{Context, Next, Policy, Priority, Task, Ticket, Time};
 use crate::trace::What;
 
@@ -196,6 +197,7 @@ impl Libuv {
         if node.poller.collect(&mut self.batch) {
             self.announce("poll", "stops at its limit: the other sockets wait a turn");
         }
+        cx.note_look(Look::PollPhase);
         cx.admit();
         let arrivals = if cx.top_priority().is_some() { cx.ready_len() } else { 0 };
         let found = arrivals > 0
@@ -296,8 +298,11 @@ impl Policy for Libuv {
     }
 
     #[inline]
-    fn checkpoint(&mut self, _cx: &Context) {
+    fn checkpoint(&mut self, cx: &Context) {
         self.owes_drain = !self.node.drain_after_task();
+        if cx.chooser().is_some() && self.stage == Stage::Script {
+            cx.pause_before(Look::LoopStart(self.node.start_up_cost()));
+        }
     }
 
     fn block(&mut self, _cx: &Context, timeout: Option<Duration>) -> bool {

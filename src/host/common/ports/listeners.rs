@@ -56,7 +56,7 @@ impl Bell {
             let _ = cx.post_to(&self.handle, MESSAGE, work);
             return;
         }
-        let due = (self.delivery == Delivery::Relayed).then(|| cx.now() + RELAY_TIME);
+        let due = (self.delivery == Delivery::Relayed).then(|| cx.timer_start() + RELAY_TIME);
         let task = Task::new(cx.ticket_from(MESSAGE, source, due), work);
         match cx.state::<Listeners>().filter(|_| self.delivery == Delivery::Drain) {
             Some(listeners) => listeners.services.wake_port(cx, self.serial, task),

@@ -7,7 +7,7 @@
 //! On the virtual clock, a job ends at a time worked out from its cost and from which of the four threads is free
 //! first. A job on files takes effect at that time, on the loop's own thread: either just before its callback, or
 //! before a `Sync` call that comes later. So jobs that depend on one another always meet in the same order. A job
-//! that only computes runs on a pool thread, and time waits for it.
+//! that only computes runs on a pool thread, and time waits for it; in an explored run it is treated like the others.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -25,6 +25,7 @@ use super::failure::Failure;
 use super::files::GivesUp;
 use super::pool::THREADS;
 use super::values::Answer;
+use crate::event_loop::chooser::Look;
 use crate::event_loop::{Address, Kind, Spec, Task, Time};
 use crate::host::node::Node;
 use crate::host::node::phases::Phase;
@@ -171,6 +172,7 @@ impl Node {
     /// Comes before each call that the script waits for.
     pub(super) fn begin_call(&self, nature: Nature) {
         self.cx.spend(nature.cost());
+        self.cx.pause_before(Look::Files);
         self.settle();
     }
 
@@ -182,7 +184,7 @@ impl Node {
     /// Brings the files up to the present.
     fn settle(&self) {
         if !self.system.is_real() {
-            self.system.files().set_time(Duration::from_millis(self.engine.wall_clock() as u64));
+            self.system.files().set_time(Duration::from_millis(self.engine.date() as u64));
         }
         if let Some(jobs) = self.io.jobs.get().filter(|_| self.cx.is_virtual()) {
             jobs.settle(self.cx.now(), &|| self.must_stop());
@@ -213,19 +215,23 @@ impl Node {
 
     fn start(&self, jobs: &Jobs, key: usize, job: Job) -> io::Result<()> {
         let (answers, spec, now) = (jobs.answers.clone(), job.spec(), self.cx.now());
-        if job.nature == Nature::Wait {
+        if job.nature == Nature::Wait && self.cx.chooser().is_none() {
             return self.hand_over(jobs, key, job.work, move |outcome| {
                 drop(answers.send(spec, (key, Some(outcome))))
             });
         }
         let end = jobs.book(now, job.nature.cost());
         let reply = self.cx.expect(spec, end - now);
+        let chosen = reply.chosen_arrival();
         let answer = move |outcome| drop(reply.post(answers.delivery((key, outcome))));
-        if !self.cx.is_virtual() || matches!(job.nature, Nature::Computation(_)) {
+        let computes = matches!(job.nature, Nature::Computation(_));
+        if !self.cx.is_virtual() || computes && chosen.is_none() {
             return self.hand_over(jobs, key, job.work, move |outcome| answer(Some(outcome)));
         }
         jobs.submitted.update(|count| count + 1);
-        jobs.scheduled.borrow_mut().insert((end, jobs.submitted.get()), (key, job.work));
+        jobs.scheduled
+            .borrow_mut()
+            .insert((chosen.unwrap_or(end), jobs.submitted.get()), (key, job.work));
         answer(None);
         Ok(())
     }

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::handles::Timeout;
 use super::lists::{ListKey, Lists, Millis, Rank, Slot};
+use crate::event_loop::chooser::Look;
 use crate::event_loop::{Kind, Spec, Task, Ticket, Time};
 use crate::host::node::{Node, Version};
 use crate::script::{self, Held};
@@ -133,7 +134,11 @@ impl Node {
     #[inline]
     pub(super) fn start_timer<'js>(&self, handle: &Class<'js, Timeout<'js>>) {
         let source = self.cx.locate();
-        self.enlist(handle, self.timers.read_clock(self.cx.now()), source);
+        if self.cx.chooser().is_some() {
+            // The turn of a millisecond must not move with the delays before it.
+            self.timers.origin.set(Some(Time::ZERO));
+        }
+        self.enlist(handle, self.timers.read_clock(self.cx.timer_start()), source);
     }
 
     fn enlist<'js>(
@@ -239,6 +244,7 @@ impl Node {
     pub(in crate::host::node) fn begin_timers(&self) {
         let timers = &self.timers;
         let Some(ring) = timers.next_ring() else { return };
+        self.cx.note_look(Look::TimersPhase);
         let now = timers.read_clock(self.cx.now());
         if ring <= now {
             timers.alarm.set(None);

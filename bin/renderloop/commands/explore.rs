@@ -1,0 +1,90 @@
+use std::io::Write;
+use std::num::NonZero;
+use std::time::Duration;
+
+use renderloop::ipc::Placement;
+use renderloop::lab::explore::{Bounds, Search};
+use renderloop::peers::parse_duration;
+use renderloop::renderer::Options;
+
+use crate::arguments::ProgramArguments;
+use crate::failure::{Failure, say};
+use crate::output::print;
+use crate::progress::Progress;
+
+/// List every output that timing can give a script, and how to replay each
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Explore {
+    #[command(flatten)]
+    program: ProgramArguments,
+
+    /// Exit 1 unless the search proves that there is one outcome, and that it succeeds
+    #[arg(long)]
+    check: bool,
+
+    /// Print the outcomes as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Give up after this much real time [default: 10s]
+    #[arg(long, value_name = "DUR", value_parser = parse_duration)]
+    budget: Option<Duration>,
+
+    /// How many schedules to run at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+
+    /// How far a thread may fall behind before it next sleeps [default: 10ms]
+    #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = BOUNDS)]
+    lateness: Option<Duration>,
+
+    /// How much more or less than usual I/O, a reply, a worker's start or input may take [default: 20ms]
+    #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = BOUNDS)]
+    latency: Option<Duration>,
+
+    /// Stop a task that computes for longer than this, on the virtual clock [default: 1s]
+    #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = BOUNDS)]
+    spin: Option<Duration>,
+}
+
+const BOUNDS: &str = "Bounds";
+
+const EXAMPLES: &str = "Examples:
+  renderloop explore --host node script.js
+  renderloop explore page.html --input clicks.input --check
+  renderloop run --host node script.js --replay TOKEN --explain
+
+The runs use a sandbox: they change no file and reach no real socket.";
+
+impl Explore {
+    pub fn execute(self) -> Result<i32, Failure> {
+        let search = self.search();
+        let options = Options { peers: Placement::Process, ..self.program.into_options()? };
+        let bar = Progress::start()?;
+        let exploration = search.run(&options, |progress| {
+            let known = progress.schedules + progress.waiting;
+            bar.update(progress.schedules, known, || format!("schedules; outcomes: {}", progress.outcomes))
+        })?;
+        let interrupted = bar.finish();
+        if self.json {
+            print(exploration.to_json());
+        } else {
+            let _ = anstream::stdout().write_all(exploration.render().as_bytes());
+        }
+        let objection = exploration.objection().filter(|_| self.check);
+        objection.inspect(|why| say(format_args!("the check fails: {why}")));
+        Ok(interrupted.unwrap_or(objection.is_some().into()))
+    }
+
+    fn search(&self) -> Search {
+        let usual = Search::default();
+        let bounds = Bounds {
+            lateness: self.lateness.unwrap_or(usual.bounds.lateness),
+            latency: self.latency.unwrap_or(usual.bounds.latency),
+            spin: self.spin.unwrap_or(usual.bounds.spin),
+        };
+        let jobs = self.jobs.and_then(|jobs| NonZero::new(jobs.into())).unwrap_or(usual.jobs);
+        Search { bounds, budget: self.budget.unwrap_or(usual.budget), jobs }
+    }
+}

@@ -1,0 +1,225 @@
+//! The answers that one run got from the clock, and the schedules that would get another.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::event_loop::chooser::{Choices, Point};
+use crate::lab::explore::solver::{Moment, Nanos, Rule, Solver};
+
+/// The solver's steps for one run. A run that needs more is not looked at to its end.
+const MOST_EFFORT: usize = 20_000_000;
+
+/// Names a sequence of questions and answers.
+pub(in crate::lab::explore) type Key = u64;
+
+/// A schedule to try.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(in crate::lab) struct Branch {
+    pub choices: Choices,
+    pub aim: Aim,
+}
+
+/// What a schedule was worked out to do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::lab) enum Aim {
+    #[default]
+    Usual,
+    /// To get these answers, in a run whose first so many tasks start at times with this sum.
+    Answers { key: Key, tasks: usize, starts: Nanos },
+    /// To have the script read a late clock. What it makes of that, only a run can tell.
+    LateClock(Key),
+}
+
+/// How a run did at its aim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::lab::explore) enum Reach {
+    /// It got the answers, or had the planned timing and was asked something else.
+    Hit,
+    /// It came to the last question, but its timing was not as planned and it got the old answer.
+    Near,
+    Lost,
+}
+
+/// A point whose length is one of the unknowns.
+pub(super) struct Slot {
+    pub point: Point,
+    pub from: Moment,
+    pub to: Moment,
+    pub usual: Nanos,
+    /// Whether it would take `usual` in any run.
+    pub is_steady: bool,
+    /// For a gap: the loop would sleep until then anyway.
+    pub wake: Option<Moment>,
+}
+
+pub(super) struct Path {
+    solver: Solver,
+    /// What each unknown was in this run.
+    times: Vec<Nanos>,
+    pub slots: Vec<Slot>,
+    pub starts: Vec<Moment>,
+    history: Key,
+    aim: Aim,
+    /// Up to its aim, a run repeats one whose branches are already known.
+    is_branching: bool,
+    pub reach: Reach,
+    pub branches: Vec<Branch>,
+    /// This run's own answers, wherever another was possible.
+    pub taken: Vec<Key>,
+    pub is_within_bounds: bool,
+}
+
+/// One round of SplitMix64.
+fn mix(key: Key, value: usize) -> Key {
+    let mut key = (key ^ value as u64).wrapping_add(0x9e37_79b9_7f4a_7c15);
+    key = (key ^ key >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    key = (key ^ key >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    key ^ key >> 31
+}
+
+impl Path {
+    pub fn new(aim: Aim, branches_from_the_start: bool) -> Self {
+        Self {
+            solver: Solver::new(),
+            times: vec![0],
+            slots: Vec::new(),
+            starts: Vec::new(),
+            history: 0,
+            aim,
+            is_branching: branches_from_the_start,
+            reach: if matches!(aim, Aim::Answers { .. }) { Reach::Lost } else { Reach::Hit },
+            branches: Vec::new(),
+            taken: Vec::new(),
+            is_within_bounds: true,
+        }
+    }
+
+    pub fn has_branched(&self) -> bool {
+        self.is_branching
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.solver.effort > MOST_EFFORT
+    }
+
+    /// A moment that was `time` in this run, and is a multiple of `grid` in any.
+    pub fn unknown(&mut self, time: Nanos, grid: Nanos) -> Moment {
+        self.times.push(time);
+        self.solver.add_unknown(grid)
+    }
+
+    /// What a moment was in this run.
+    pub fn time(&self, moment: Moment) -> Nanos {
+        self.times[moment.unknown] + moment.offset
+    }
+
+    /// States what is so in every run that has come this way.
+    pub fn know(&mut self, earlier: Moment, later: Moment) {
+        self.solver.require((earlier, later));
+    }
+
+    /// States a bound of the model. If this run is outside it, it is widened to fit.
+    pub fn bound(&mut self, earlier: Moment, later: Moment) {
+        let rule = self.widened((earlier, later));
+        self.solver.require(rule);
+    }
+
+    pub fn widened(&mut self, (earlier, later): Rule) -> Rule {
+        let excess = (self.time(earlier) - self.time(later)).max(0);
+        self.is_within_bounds &= excess == 0;
+        (earlier, later + excess)
+    }
+
+    pub fn allows(&mut self, earlier: Moment, later: Moment) -> bool {
+        self.solver.allows((earlier, later))
+    }
+
+    /// Whether `earlier` came no later than `later`. If it need not have, that is a branch.
+    pub fn ask(&mut self, earlier: Moment, later: Moment) -> bool {
+        let answer = self.time(earlier) <= self.time(later);
+        if earlier.unknown != later.unknown {
+            self.history = mix(mix(self.history, earlier.unknown), later.unknown);
+            self.decide(&[[(later + 1, earlier)], [(earlier, later)]], answer.into());
+        }
+        answer
+    }
+
+    /// Notes which of some exclusive options this run took. Each other one that is possible is a branch.
+    pub fn decide(&mut self, options: &[impl AsRef<[Rule]>], taken: usize) {
+        let known = self.branches.len();
+        for (index, rules) in options.iter().enumerate().filter(|&(index, _)| index != taken) {
+            let key = mix(self.history, index);
+            if self.aims_at(key) {
+                self.reach = Reach::Near;
+            }
+            let tasks = self.starts.len();
+            self.branch(rules.as_ref(), |starts| Aim::Answers { key, tasks, starts });
+        }
+        self.note(taken);
+        if self.branches.len() > known {
+            self.taken.push(self.history);
+        }
+        if self.aims_at(self.history) {
+            (self.reach, self.is_branching) = (Reach::Hit, true);
+        }
+        for &rule in options[taken].as_ref() {
+            self.solver.require(rule);
+        }
+    }
+
+    /// Branches to a run in which the clock is read at `latest`.
+    pub fn probe(&mut self, reading: Moment, latest: Moment) {
+        let key = mix(!self.history, reading.unknown);
+        self.branch(&[(latest, reading)], |_| Aim::LateClock(key));
+    }
+
+    /// Adds to the history something that the script did.
+    pub fn note(&mut self, fact: usize) {
+        self.history = mix(self.history, fact);
+    }
+
+    /// Call at the end.
+    pub fn judge_timing(&mut self) {
+        if let (Aim::Answers { tasks, starts, .. }, Reach::Lost) = (self.aim, self.reach) {
+            let sum = |all: &[Moment]| sum(all.iter().map(|&start| self.time(start)));
+            if self.starts.get(..tasks).map(sum) == Some(starts) {
+                self.reach = Reach::Hit;
+            }
+        }
+    }
+
+    fn aims_at(&self, answers: Key) -> bool {
+        matches!(self.aim, Aim::Answers { key, .. } if key == answers)
+    }
+
+    fn branch(&mut self, rules: &[Rule], aim: impl FnOnce(Nanos) -> Aim) {
+        if !self.is_branching || self.is_exhausted() {
+            return;
+        }
+        let Self { solver, slots, starts, .. } = self;
+        self.branches.extend(solver.supposing(rules, |solver| {
+            // The least solution has everything come early, but only what must should differ from the usual.
+            for slot in slots.iter().filter(|slot| slot.usual > 0) {
+                solver.require((slot.from + slot.usual, slot.to));
+            }
+            solver.effort += slots.len();
+            let choices = slots.iter().filter_map(|slot| slot.choice(solver)).collect();
+            Branch { choices, aim: aim(sum(starts.iter().map(|&start| solver.earliest(start)))) }
+        }));
+    }
+}
+
+fn sum(times: impl Iterator<Item = Nanos>) -> Nanos {
+    times.fold(0, Nanos::wrapping_add)
+}
+
+impl Slot {
+    fn choice(&self, solver: &Solver) -> Option<(Point, Duration)> {
+        let end = solver.earliest(self.to);
+        let length = end - solver.earliest(self.from);
+        let is_asleep = self.wake.is_some_and(|wake| end <= solver.earliest(wake));
+        let is_usual = self.is_steady && length == self.usual || is_asleep;
+        (!is_usual).then(|| (self.point, Duration::from_nanos(length.max(0).unsigned_abs())))
+    }
+}

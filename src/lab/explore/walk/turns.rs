@@ -1,0 +1,145 @@
+//! What happens in a gap: when each loop could go on, and which of them does.
+
+use super::libuv;
+use super::path::Path;
+use super::thread::{Gap, Ideal, Thread, Timed};
+use super::{MILLISECOND, Walk, chromium, nanos};
+use crate::event_loop::chooser::{Runs, Stretch};
+use crate::host::Host;
+use crate::lab::explore::solver::{Moment, Nanos, Rule};
+use crate::lab::explore::words::Deviation;
+
+/// Work this short is carried over to the next thing that a loop waits for, where asking which of them ended first
+/// would double the runs for nothing.
+const SHORT_WORK: Nanos = 2 * MILLISECOND;
+
+/// When a loop can begin its next stretch.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    id: u32,
+    gap: Gap,
+    opens: Moment,
+    ideal: Ideal,
+    /// If it has nothing to do at once: the task that it waits for, and whether another timer is due with it.
+    pub first: Option<(Timed, bool)>,
+}
+
+impl Walk<'_> {
+    pub(super) fn begin(&mut self, index: usize) {
+        let stretch = &self.log.stretches[index];
+        let (id, host) = (stretch.thread, self.host);
+        if let Some(window) = self.take_turn(stretch) {
+            let Gap { next_start: start, is_midway, .. } = window.gap;
+            self.note_lateness(index, window);
+            let (thread, path) = self.thread(id);
+            let task = if let Runs::Task(mark) = stretch.runs { Some(mark) } else { None };
+            if !is_midway {
+                match host {
+                    Host::Browser => chromium::ask(path, thread, start),
+                    _ => libuv::ask(path, thread, (window, start), task, host),
+                }
+                thread.starts.push(start);
+                thread.running = task.and_then(|mark| thread.remove(mark));
+            }
+            (thread.now, thread.ideal) = (start, window.ideal);
+            path.note(stretch.work.as_ref().map_or(0, |work| work.kind as usize));
+        }
+        let thread = self.thread(id).0;
+        thread.gap = None;
+        thread.is_stopped |= stretch.runs == Runs::End;
+    }
+
+    /// Decides which loop goes on, and returns its window.
+    fn take_turn(&mut self, stretch: &Stretch) -> Option<Window> {
+        let Self { threads, path, lateness, .. } = self;
+        let may_go = |id: u32, thread: &Thread| {
+            let begins = id == stretch.thread && stretch.runs != Runs::End;
+            !thread.is_stopped && (begins || thread.waiting() > 0 || thread.is_busy())
+        };
+        threads.get(&stretch.thread).filter(|it| it.gap.is_some() && may_go(stretch.thread, it))?;
+        let windows: Vec<_> = threads
+            .iter()
+            .filter(|(id, thread)| may_go(**id, thread))
+            .filter_map(|(&id, thread)| window(path, id, thread, (id == stretch.thread).then_some(stretch)))
+            .collect();
+        let taken = windows.iter().position(|window| window.id == stretch.thread)?;
+        let mut limits: Vec<Rule> =
+            windows.iter().map(|it| (it.gap.next_start, it.ideal.moment() + *lateness)).collect();
+        limits[taken] = path.widened(limits[taken]);
+        limits.into_iter().for_each(|(start, latest)| path.know(start, latest));
+
+        let previous = path.starts.last().copied().unwrap_or_default();
+        let goes_first = |first: &Window| -> Vec<Rule> {
+            let start = first.gap.next_start;
+            // Of two loops that want the turn at one time, the older gets it.
+            let waits = |other: &Window| (start + Nanos::from(other.id < first.id), other.gap.next_start);
+            windows.iter().map(waits).chain([(previous, start), (first.opens, start)]).collect()
+        };
+        path.decide(&windows.iter().map(goes_first).collect::<Vec<_>>(), taken);
+        path.starts.push(windows[taken].gap.next_start);
+        Some(windows[taken])
+    }
+
+    fn note_lateness(&mut self, index: usize, window: Window) {
+        let (done, rest) = self.log.stretches.split_at(index);
+        let (end, opens) = (self.path.time(window.gap.end), self.path.time(window.opens));
+        let length = end + window.gap.held - end.max(opens);
+        if window.gap.held == 0 || length < 0 {
+            return;
+        }
+        let deviation = if opens > end {
+            Deviation::Wake { work: rest[0].work.clone(), length }
+        } else {
+            let last = done.iter().rfind(|stretch| stretch.thread == window.id);
+            let work = last.and_then(|stretch| stretch.work.clone());
+            Deviation::End { work, is_midway: window.gap.is_midway, length }
+        };
+        self.deviations.push((self.path.slots[window.gap.slot].point, deviation));
+    }
+}
+
+/// `next` is given for the loop that does go on. What it then runs, and whether it slept, overrule a guess.
+fn window(path: &mut Path, id: u32, thread: &Thread, next: Option<&Stretch>) -> Option<Window> {
+    let gap = thread.gap?;
+    let slept = next.map_or(0, |next| nanos(next.start) - path.time(gap.end) - gap.held);
+    let is_busy = match next.map(|next| next.runs) {
+        None => thread.is_busy(),
+        Some(Runs::Task(mark)) if thread.queue_of(mark).is_some() => thread.is_busy() && slept == 0,
+        Some(_) => true,
+    };
+    let first = if is_busy { None } else { earliest(path, &thread.heads()) };
+    let (opens, ideal) = match first {
+        Some((task, _)) => (task.due, catch_up(path, gap.ideal, task.due)),
+        None if slept > 0 => (gap.end + gap.held + slept, gap.ideal.after(gap.held + slept)),
+        None => (gap.end, gap.ideal),
+    };
+    // Node would sleep on past a timer's millisecond, so that must be spelt out.
+    path.slots[gap.slot].wake = first.filter(|(task, _)| !task.queue.is_list()).map(|_| opens);
+    Some(Window { id, gap, opens, ideal, first })
+}
+
+/// The first to be due, and whether another of Node's lists expires with it.
+pub(super) fn earliest(path: &mut Path, tasks: &[Timed]) -> Option<(Timed, bool)> {
+    let (first, others) = tasks.split_first()?;
+    Some(others.iter().fold((*first, false), |(first, is_tied), &other| {
+        if !path.ask(first.due, other.due) {
+            return (other, false);
+        }
+        let are_lists = first.queue.is_list() && other.queue.is_list();
+        (first, are_lists && path.ask(other.due, first.due) || is_tied)
+    }))
+}
+
+/// A loop that has to wait for something is on time again when that comes.
+fn catch_up(path: &mut Path, ideal: Ideal, due: Moment) -> Ideal {
+    let comes_during_short_work = ideal.worked <= SHORT_WORK
+        && path.allows(due + 1, ideal.moment())
+        && !path.allows(due + 1, ideal.cause);
+    if comes_during_short_work {
+        Ideal { cause: due, ..ideal }
+    } else if path.ask(due, ideal.moment()) {
+        ideal
+    } else {
+        Ideal { cause: due, worked: 0 }
+    }
+}
