@@ -67,7 +67,7 @@ impl Family {
 }
 
 /// One line of anybody's text, in a style. Characters that would steer the terminal are spelled out.
-pub(super) struct Styled<T>(pub(super) Style, pub(super) T);
+pub(crate) struct Styled<T>(pub(crate) Style, pub(crate) T);
 
 impl<T: Display> Display for Styled<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

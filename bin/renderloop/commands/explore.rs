@@ -64,7 +64,9 @@ impl Explore {
         let bar = Progress::start()?;
         let exploration = search.run(&options, |progress| {
             let known = progress.schedules + progress.waiting;
-            bar.update(progress.schedules, known, || format!("schedules; outcomes: {}", progress.outcomes))
+            bar.update(progress.schedules, known, || {
+                format!("schedules; outcomes: {}", progress.outcomes)
+            })
         })?;
         let interrupted = bar.finish();
         if self.json {

@@ -105,7 +105,9 @@ impl Run {
         if let Some(token) = &self.replay {
             options = token.replay(options)?;
             if !token.still_holds(&options)? {
-                say("this is not the outcome that the token was made for: a file that the script uses has changed, or renderloop has");
+                say(
+                    "this is not the outcome that the token was made for: a file that the script uses has changed, or renderloop has",
+                );
             }
         }
         let views = self.views.open(&inputs)?;

@@ -85,6 +85,10 @@ impl Crew {
 
 impl Drop for Crew {
     fn drop(&mut self) {
-        self.hands.iter().flatten().filter(|hand| !hand.jobs.is_empty()).for_each(|hand| hand.link.kill());
+        self.hands
+            .iter()
+            .flatten()
+            .filter(|hand| !hand.jobs.is_empty())
+            .for_each(|hand| hand.link.kill());
     }
 }

@@ -58,7 +58,9 @@ impl Frontier {
     }
 
     pub fn next_explanation(&mut self) -> Option<Job> {
-        self.unexplained.pop_front().map(|index| Job::Explain(index, self.found[index].choices.clone()))
+        self.unexplained
+            .pop_front()
+            .map(|index| Job::Explain(index, self.found[index].choices.clone()))
     }
 
     pub fn next_schedule(&mut self) -> Option<Job> {
@@ -90,7 +92,10 @@ impl Frontier {
         }
         match reach {
             Reach::Hit => {}
-            Reach::Near if *self.attempts.entry(key).and_modify(|n| *n += 1).or_insert(1) < MOST_ATTEMPTS => {
+            Reach::Near
+                if *self.attempts.entry(key).and_modify(|n| *n += 1).or_insert(1)
+                    < MOST_ATTEMPTS =>
+            {
                 self.known.remove(&key);
             }
             Reach::Near | Reach::Lost => _ = self.missed.insert(key),
@@ -112,7 +117,8 @@ impl Frontier {
         self.kept_bytes += ending.stdout.len() + ending.complaints.len();
         self.numbers.insert(outcome, self.found.len());
         let causes = choices.is_empty().then(Vec::new);
-        self.unexplained.extend((causes.is_none() && !ending.is_timeout).then_some(self.found.len()));
+        self.unexplained
+            .extend((causes.is_none() && !ending.is_timeout).then_some(self.found.len()));
         self.found.push(Found { ending, choices, causes });
         true
     }

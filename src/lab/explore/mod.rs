@@ -183,20 +183,32 @@ impl Search {
     ///
     /// [`Options::peers`] says where the schedules run. Only processes survive a crash, and they need
     /// [`lab::PEERS`](super::PEERS) to be [served](crate::ipc::serve_if_child).
-    pub fn run(&self, options: &Options, mut go_on: impl FnMut(Progress) -> bool) -> Result<Exploration, Error> {
+    pub fn run(
+        &self,
+        options: &Options,
+        mut go_on: impl FnMut(Progress) -> bool,
+    ) -> Result<Exploration, Error> {
         if options.live_input {
             return Err(Error::LiveInput);
         }
         // A token holds the limit in whole milliseconds.
-        let spin = Duration::from_millis(self.bounds.spin.as_millis().try_into().unwrap_or(u64::MAX));
+        let spin =
+            Duration::from_millis(self.bounds.spin.as_millis().try_into().unwrap_or(u64::MAX));
         let (started, bounds) = (Instant::now(), Bounds { spin, ..self.bounds });
         let runner = Runner::new(options, bounds, self.budget.max(LEAST_TIMEOUT));
         let mut crew = Crew::new(runner, options.peers.clone(), self.jobs.get())?;
         let (mut frontier, mut reported) = (Frontier::new(), started);
         loop {
-            let is_over = |extra| frontier.schedules > 0 && started.elapsed().saturating_sub(extra) > self.budget;
-            let (may_search, must_end) = (!is_over(Duration::ZERO) && !frontier.is_full(), is_over(OVERTIME));
-            crew.supply(|| frontier.next_explanation().or_else(|| may_search.then(|| frontier.next_schedule())?))?;
+            let is_over = |extra| {
+                frontier.schedules > 0 && started.elapsed().saturating_sub(extra) > self.budget
+            };
+            let (may_search, must_end) =
+                (!is_over(Duration::ZERO) && !frontier.is_full(), is_over(OVERTIME));
+            crew.supply(|| {
+                frontier
+                    .next_explanation()
+                    .or_else(|| may_search.then(|| frontier.next_schedule())?)
+            })?;
             if must_end || crew.jobs().next().is_none() {
                 break;
             }
@@ -242,7 +254,10 @@ fn receive(frontier: &mut Frontier, delivery: Delivery) -> Result<(), Error> {
         Delivery::Died(mut jobs, departure) => {
             if let Some(Job::Try(branch)) = jobs.pop_front() {
                 let complaints = format!("the process that ran it {departure}");
-                frontier.note_ending(branch.choices, Ending { exit: CRASHED, complaints, ..Ending::default() });
+                frontier.note_ending(
+                    branch.choices,
+                    Ending { exit: CRASHED, complaints, ..Ending::default() },
+                );
                 frontier.has_gaps = true;
             }
             jobs.into_iter().for_each(|job| frontier.put_back(job));
@@ -254,11 +269,19 @@ fn receive(frontier: &mut Frontier, delivery: Delivery) -> Result<(), Error> {
 fn outcomes(found: Vec<Found>, usual: &Token) -> Vec<Outcome> {
     let outcome = |Found { ending, choices, causes }| {
         let token = usual.for_outcome(choices, &ending);
-        Outcome { stdout: ending.stdout, exit: ending.exit, stderr: ending.complaints, causes, token }
+        Outcome {
+            stdout: ending.stdout,
+            exit: ending.exit,
+            stderr: ending.complaints,
+            causes,
+            token,
+        }
     };
     let mut outcomes: Vec<_> = found.into_iter().map(outcome).collect();
     if let Some((_, others)) = outcomes.split_first_mut() {
-        others.sort_by_cached_key(|it| (it.causes.as_ref().map_or(usize::MAX, Vec::len), it.stdout.clone(), it.exit));
+        others.sort_by_cached_key(|it| {
+            (it.causes.as_ref().map_or(usize::MAX, Vec::len), it.stdout.clone(), it.exit)
+        });
     }
     outcomes
 }

@@ -6,9 +6,10 @@ use anstyle::{AnsiColor, Style};
 use serde_json::{Value, json};
 
 use super::{Exploration, Outcome};
-use crate::lab::compare::as_text;
+use crate::view::terminal::Styled;
 use crate::view::units::duration;
 
+const PLAIN: Style = Style::new();
 const HEADING: Style = Style::new().bold();
 const DEPARTURE: Style = AnsiColor::Yellow.on_default().bold();
 
@@ -25,7 +26,8 @@ impl Outcome {
     /// The index of the first line on which it differs from `usual`. `None` if only the exit code does.
     pub fn departure_from(&self, usual: &Self) -> Option<usize> {
         let pairs = self.stdout.split_inclusive('\n').zip(usual.stdout.split_inclusive('\n'));
-        (self.stdout != usual.stdout).then(|| pairs.take_while(|(ours, theirs)| ours == theirs).count())
+        (self.stdout != usual.stdout)
+            .then(|| pairs.take_while(|(ours, theirs)| ours == theirs).count())
     }
 }
 
@@ -77,7 +79,9 @@ impl Exploration {
     pub fn verdict(&self) -> String {
         let headline = match (self.outcomes.len(), self.is_complete()) {
             (1, true) => "One outcome: the order is guaranteed within the bounds.".to_owned(),
-            (0 | 1, _) => format!("{} so far, which proves nothing.", counted(self.outcomes.len(), "outcome")),
+            (0 | 1, _) => {
+                format!("{} so far, which proves nothing.", counted(self.outcomes.len(), "outcome"))
+            }
             (count, true) => format!("{count} outcomes: the order is not guaranteed."),
             (count, false) => format!("At least {count} outcomes: the order is not guaranteed."),
         };
@@ -91,17 +95,29 @@ impl Exploration {
     }
 
     fn coverage(&self) -> String {
-        let effort = format!("{} in {}", counted(self.progress.schedules, "schedule"), duration(self.elapsed));
+        let effort = format!(
+            "{} in {}",
+            counted(self.progress.schedules, "schedule"),
+            duration(self.elapsed)
+        );
         if self.is_complete() {
             return format!("The search is complete: {effort}.");
         }
         let mut text = format!("The search is incomplete: {effort}.");
         if let Some(depth) = self.progress.depth {
-            let (tried, waiting) = (counted(depth.saturating_sub(1), "deviation"), self.progress.waiting);
-            let _ = write!(text, " It tried those with up to {tried}; at least {waiting} more are left (--budget).");
+            let (tried, waiting) =
+                (counted(depth.saturating_sub(1), "deviation"), self.progress.waiting);
+            let _ = write!(
+                text,
+                " It tried those with up to {tried}; at least {waiting} more are left (--budget)."
+            );
         }
         if self.missed > 0 {
-            let _ = write!(text, " It could not reach {} that may be possible.", counted(self.missed, "order"));
+            let _ = write!(
+                text,
+                " It could not reach {} that may be possible.",
+                counted(self.missed, "order")
+            );
         }
         if self.has_gaps {
             text += " It could not follow every run to its end.";
@@ -120,21 +136,30 @@ impl Exploration {
     }
 }
 
-fn write_outcome(out: &mut String, number: usize, outcome: &Outcome, usual: &Outcome) -> fmt::Result {
+fn write_outcome(
+    out: &mut String,
+    number: usize,
+    outcome: &Outcome,
+    usual: &Outcome,
+) -> fmt::Result {
     let departure = outcome.departure_from(usual);
     let relation = match departure {
         _ if number == 1 => "the usual one".to_owned(),
         Some(index) => format!("departs at line {}", index + 1),
         None => "prints the same".to_owned(),
     };
-    let exit = if outcome.exit == usual.exit && outcome.exit == 0 { String::new() } else { format!(", exit {}", outcome.exit) };
+    let exit = if outcome.exit == usual.exit && outcome.exit == 0 {
+        String::new()
+    } else {
+        format!(", exit {}", outcome.exit)
+    };
     writeln!(out, "{HEADING}Outcome {number}{HEADING:#}: {relation}{exit}")?;
     write_output(out, &outcome.stdout, departure)?;
     for line in outcome.stderr.lines().take(MOST_LINES).filter(|_| outcome.exit != 0) {
-        writeln!(out, "  ! {}", as_text(line))?;
+        writeln!(out, "  ! {}", Styled(PLAIN, line))?;
     }
     for (index, cause) in outcome.causes.iter().flatten().enumerate() {
-        writeln!(out, "  {:<8}{}", if index == 0 { "when" } else { "and" }, as_text(cause))?;
+        writeln!(out, "  {:<8}{}", if index == 0 { "when" } else { "and" }, Styled(PLAIN, cause))?;
     }
     writeln!(out, "  replay  --replay {}\n", outcome.token)
 }
@@ -148,12 +173,14 @@ fn write_output(out: &mut String, stdout: &str, departure: Option<usize>) -> fmt
     }
     for (index, line) in lines.iter().enumerate().skip(start).take(MOST_LINES) {
         match departure == Some(index) {
-            true => writeln!(out, "  {DEPARTURE}> {}{DEPARTURE:#}", as_text(line))?,
-            false => writeln!(out, "  | {}", as_text(line))?,
+            true => writeln!(out, "  > {}", Styled(DEPARTURE, line))?,
+            false => writeln!(out, "  | {}", Styled(PLAIN, line))?,
         }
     }
     match latest_start - start {
-        0 if departure == Some(lines.len()) => writeln!(out, "  {DEPARTURE}> (ends here){DEPARTURE:#}"),
+        0 if departure == Some(lines.len()) => {
+            writeln!(out, "  > {}", Styled(DEPARTURE, "(ends here)"))
+        }
         0 if lines.is_empty() => writeln!(out, "    (prints nothing)"),
         0 => Ok(()),
         more => writeln!(out, "    ({} more)", counted(more, "line")),

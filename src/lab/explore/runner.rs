@@ -103,16 +103,30 @@ impl Ending {
 
 impl Runner {
     pub(super) fn new(options: &Options, bounds: Bounds, timeout: Duration) -> Self {
-        let Options { program, host, seed, input, root, routes, args, access, memory_limit, .. } =
-            options.clone();
-        Self { program, host, seed, input, root, routes, args, access, memory_limit, timeout, bounds }
+        let Options {
+            program, host, seed, input, root, routes, args, access, memory_limit, ..
+        } = options.clone();
+        Self {
+            program,
+            host,
+            seed,
+            input,
+            root,
+            routes,
+            args,
+            access,
+            memory_limit,
+            timeout,
+            bounds,
+        }
     }
 
     fn run(&self, choices: &Choices, finds_lines: bool) -> Result<(Ending, Log), StartError> {
         let Self { program, host, seed, input, root, routes, args, access, memory_limit, .. } =
             self.clone();
         let base = Options { timeout: Some(self.timeout), ..Options::new(program) };
-        let options = Options { host, seed, input, root, routes, args, access, memory_limit, ..base };
+        let options =
+            Options { host, seed, input, root, routes, args, access, memory_limit, ..base };
         let chooser = Chooser::new(choices.clone(), self.bounds.spin, finds_lines);
         Ok((rehearse(&options, chooser.clone())?, chooser.take_log()))
     }
@@ -121,7 +135,11 @@ impl Runner {
         let (ending, log) = self.run(choices, false)?;
         let Findings { branches, taken, reach, is_whole, reads_clock, .. } =
             walk::branches(&log, self.host, self.bounds, aim);
-        let reads = Reads { randomness: log.reads_randomness, calendar: log.reads_calendar, clock: reads_clock };
+        let reads = Reads {
+            randomness: log.reads_randomness,
+            calendar: log.reads_calendar,
+            clock: reads_clock,
+        };
         let is_whole = is_whole && !ending.is_timeout;
         Ok(Answer::Tried(Box::new(Trial { ending, branches, taken, reach, is_whole, reads })))
     }
@@ -135,7 +153,8 @@ impl Runner {
         let ((wanted, mut findings), started) = (review(&choices)?, Instant::now());
         let (mut group, mut kept) = (choices.len().div_ceil(2), 0);
         while !choices.is_empty() && started.elapsed() < TRIMMING {
-            let others = choices.iter().enumerate().filter(|(at, _)| !(kept..kept + group).contains(at));
+            let others =
+                choices.iter().enumerate().filter(|(at, _)| !(kept..kept + group).contains(at));
             let fewer = others.map(|(_, (&point, &length))| (point, length)).collect();
             let (ending, review) = review(&fewer)?;
             if ending.is_same_outcome(&wanted) && review.is_within_bounds {

@@ -45,7 +45,9 @@ pub struct Token {
 #[non_exhaustive]
 pub enum TokenError {
     /// It does not begin as one does.
-    #[error("this is not a replay token; `renderloop explore` prints them, and they begin with `r1.`")]
+    #[error(
+        "this is not a replay token; `renderloop explore` prints them, and they begin with `r1.`"
+    )]
     NotAToken,
     /// It is cut short, or was mistyped.
     #[error("the token is damaged or incomplete; copy it again")]
@@ -63,7 +65,9 @@ pub enum TokenError {
     #[error("the token is for --seed {0}")]
     OtherSeed(u64),
     /// The input, the routes or the arguments are not those that were explored.
-    #[error("the token is for another --input, --route or script arguments; give those that explore was given")]
+    #[error(
+        "the token is for another --input, --route or script arguments; give those that explore was given"
+    )]
     OtherSurroundings,
 }
 
@@ -126,19 +130,23 @@ impl Token {
             (point.thread, index(SITES, point.site), point.number, length.as_nanos() as u64)
         };
         let Self { script, surroundings, ending, host, seed, .. } = *self;
-        let (spin_limit, choices) = (self.spin_limit.as_millis() as u64, self.choices.iter().map(choice));
+        let (spin_limit, choices) =
+            (self.spin_limit.as_millis() as u64, self.choices.iter().map(choice));
         (script, surroundings, ending, index(HOSTS, host), seed, spin_limit, choices.collect())
     }
 
     fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let (body, _) = bytes.split_last_chunk().filter(|(body, sum)| digest::<2>(body) == **sum)?;
-        let (fields, _) = postcard::take_from_bytes(body).ok().filter(|(_, rest)| rest.is_empty())?;
+        let (body, _) =
+            bytes.split_last_chunk().filter(|(body, sum)| digest::<2>(body) == **sum)?;
+        let (fields, _) =
+            postcard::take_from_bytes(body).ok().filter(|(_, rest)| rest.is_empty())?;
         let (script, surroundings, ending, host, seed, spin_limit, choices): Fields = fields;
         let choice = |(thread, site, number, nanos): (u32, u8, u32, u64)| {
             let site = *SITES.get(usize::from(site))?;
             Some((Point { thread, site, number }, Duration::from_nanos(nanos)))
         };
-        let (host, spin_limit) = (*HOSTS.get(usize::from(host))?, Duration::from_millis(spin_limit));
+        let (host, spin_limit) =
+            (*HOSTS.get(usize::from(host))?, Duration::from_millis(spin_limit));
         let choices = choices.into_iter().map(choice).collect::<Option<_>>()?;
         Some(Self { script, surroundings, ending, host, seed, spin_limit, choices })
     }
@@ -174,7 +182,8 @@ fn surroundings(options: &Options) -> String {
     }
     for route in &options.routes {
         let latency = route.latency.map(|latency| latency.as_nanos().to_string());
-        let _ = writeln!(text, "route {} {} {}", route.url, route.status, latency.unwrap_or_default());
+        let _ =
+            writeln!(text, "route {} {} {}", route.url, route.status, latency.unwrap_or_default());
     }
     text.extend(options.args.iter().map(|argument| format!("argument {argument}\n")));
     text
@@ -217,8 +226,8 @@ mod tests {
             .prop_map(|(thread, site, number)| Point { thread, site, number });
         let choices = btree_map(point, any::<u64>().prop_map(Duration::from_nanos), 0..6);
         let spin_limit = any::<u64>().prop_map(Duration::from_millis);
-        (any::<([u8; 4], [u8; 3], [u8; 2], u64)>(), select(&HOSTS[..]), spin_limit, choices).prop_map(
-            |((script, surroundings, ending, seed), host, spin_limit, choices)| Token {
+        (any::<([u8; 4], [u8; 3], [u8; 2], u64)>(), select(&HOSTS[..]), spin_limit, choices)
+            .prop_map(|((script, surroundings, ending, seed), host, spin_limit, choices)| Token {
                 script,
                 surroundings,
                 ending,
@@ -226,8 +235,7 @@ mod tests {
                 seed,
                 spin_limit,
                 choices,
-            },
-        )
+            })
     }
 
     proptest! {

@@ -11,12 +11,27 @@ use crate::view::units;
 
 /// A point that did not take its usual time.
 pub(super) enum Deviation {
-    Pause { before: Look, source: Option<Location>, length: Nanos },
+    Pause {
+        before: Look,
+        source: Option<Location>,
+        length: Nanos,
+    },
     /// A stretch that ran `work` ended late.
-    End { work: Option<Work>, is_midway: bool, length: Nanos },
+    End {
+        work: Option<Work>,
+        is_midway: bool,
+        length: Nanos,
+    },
     /// The loop slept too long, and then ran `work`.
-    Wake { work: Option<Work>, length: Nanos },
-    Errand { work: Work, takes: Nanos, usual: Nanos },
+    Wake {
+        work: Option<Work>,
+        length: Nanos,
+    },
+    Errand {
+        work: Work,
+        takes: Nanos,
+        usual: Nanos,
+    },
 }
 
 /// A length of time. The least solution often turns on a nanosecond, which says no more than "just over".
@@ -73,7 +88,12 @@ impl fmt::Display for Deviation {
                     Look::Files => "the synchronous call",
                     _ => "the task is queued",
                 };
-                write!(f, "{} passes just before {step}{}", Span(*length), place("at", source.as_ref()))
+                write!(
+                    f,
+                    "{} passes just before {step}{}",
+                    Span(*length),
+                    place("at", source.as_ref())
+                )
             }
             Self::End { work, is_midway, length } => {
                 let verb = if *is_midway { "posts a message" } else { "ends" };
@@ -87,8 +107,15 @@ impl fmt::Display for Deviation {
                 }
             }
             Self::Errand { work, takes, usual } => match work.kind {
-                Kind::Input => write!(f, "the input of {} comes {} late", Span(*usual / 1_000_000 * 1_000_000), Span(takes - usual)),
-                Kind::Frame => write!(f, "{} comes after {}, not {}", name(work), Span(*takes), Span(*usual)),
+                Kind::Input => write!(
+                    f,
+                    "the input of {} comes {} late",
+                    Span(*usual / 1_000_000 * 1_000_000),
+                    Span(takes - usual)
+                ),
+                Kind::Frame => {
+                    write!(f, "{} comes after {}, not {}", name(work), Span(*takes), Span(*usual))
+                }
                 _ => write!(f, "{} takes {}, not {}", name(work), Span(*takes), Span(*usual)),
             },
         }

@@ -5,9 +5,9 @@
 
 use std::cmp::Reverse;
 
+use super::length;
 use super::path::Path;
 use super::thread::{Queue, Thread, Timed};
-use super::length;
 use crate::host::browser::{SHORTEST_IDLE_PERIOD, STARVATION};
 use crate::lab::explore::solver::Moment;
 use crate::trace::{Kind, Priority};
@@ -21,7 +21,8 @@ pub(super) fn ask(path: &mut Path, thread: &Thread, now: Moment) {
     {
         path.ask(frame.due, now);
     }
-    let rival = thread.ready.first_key_value().map(|(&(Reverse(priority), _), task)| (priority, task));
+    let rival =
+        thread.ready.first_key_value().map(|(&(Reverse(priority), _), task)| (priority, task));
     for priority in Priority::ALL.into_iter().rev() {
         let rival = rival.filter(|&(level, _)| level == priority).map(|(_, task)| task);
         let lined_up = rival.map_or((now, now), |task| (task.posted, task.after_look));
@@ -36,7 +37,12 @@ pub(super) fn ask(path: &mut Path, thread: &Thread, now: Moment) {
 }
 
 /// Whether something of this priority arrived by the first moment, or fell due by the second.
-fn has_timed_winner(path: &mut Path, thread: &Thread, priority: Priority, by: (Moment, Moment)) -> bool {
+fn has_timed_winner(
+    path: &mut Path,
+    thread: &Thread,
+    priority: Priority,
+    by: (Moment, Moment),
+) -> bool {
     let arrival = thread.head(Queue::Arrivals(priority)).filter(|task| path.ask(task.due, by.0));
     let Some(timer) = thread.head(Queue::Delayed(priority)) else { return arrival.is_some() };
     let Some(arrival) = arrival else { return path.ask(timer.due, by.1) };

@@ -29,7 +29,8 @@ impl Walk<'_> {
         for (position, entry) in entries.iter().enumerate() {
             match *entry {
                 Entry::Born { mark, to, kind, priority, at, ref timing } => {
-                    let birth = Birth { mark, by: id, to, kind, priority, at: self.at(id, nanos(at)) };
+                    let birth =
+                        Birth { mark, by: id, to, kind, priority, at: self.at(id, nanos(at)) };
                     self.add(birth, timing, entries, position);
                     newest = Some((std::cmp::Reverse(priority), mark));
                 }
@@ -39,11 +40,14 @@ impl Walk<'_> {
                 Entry::Pause { point, from, to, before, ref source } => {
                     let now = self.pause(point, (nanos(from), nanos(to)), before, source.as_ref());
                     let queued = newest.filter(|_| before == Look::Post);
-                    if let Some(task) = queued.and_then(|key| self.thread(id).0.ready.get_mut(&key)) {
+                    if let Some(task) = queued.and_then(|key| self.thread(id).0.ready.get_mut(&key))
+                    {
                         task.posted = now;
                     }
                 }
-                Entry::Spawn { thread, at, ref errand } => self.spawn(id, thread, nanos(at), errand),
+                Entry::Spawn { thread, at, ref errand } => {
+                    self.spawn(id, thread, nanos(at), errand)
+                }
                 Entry::Stop { thread, at } => {
                     let (stopper, path) = self.thread(id);
                     let moment = stopper.at(path, nanos(at));
@@ -77,7 +81,8 @@ impl Walk<'_> {
     ) -> Moment {
         let usual = if let Look::LoopStart(usual) = before { length(usual) } else { 0 };
         if end - start != usual {
-            let deviation = Deviation::Pause { before, source: source.cloned(), length: end - start };
+            let deviation =
+                Deviation::Pause { before, source: source.cloned(), length: end - start };
             self.deviations.push((point, deviation));
         }
         self.reads_clock |= before == Look::Clock;
@@ -101,9 +106,16 @@ impl Walk<'_> {
         to
     }
 
-    fn open_gap(&mut self, index: usize, point: Point, (start, end): (Nanos, Nanos), is_midway: bool) {
+    fn open_gap(
+        &mut self,
+        index: usize,
+        point: Point,
+        (start, end): (Nanos, Nanos),
+        is_midway: bool,
+    ) {
         let resumes = self.after(index).map_or(end, |next| nanos(next.start).max(end));
-        let was_frame = self.log.stretches[index].work.as_ref().is_some_and(|it| it.kind == Kind::Frame);
+        let was_frame =
+            self.log.stretches[index].work.as_ref().is_some_and(|it| it.kind == Kind::Frame);
         let (thread, path) = self.thread(point.thread);
         let ((from, ideal), to) = (thread.at(path, start), path.unknown(resumes, 1));
         let (slot, held) = (path.slots.len(), end - start);
@@ -130,7 +142,8 @@ impl Walk<'_> {
     fn add(&mut self, birth: Birth, timing: &Timing, entries: &[Entry], position: usize) {
         let Birth { mark, by, to, kind, priority, at } = birth;
         self.owners.insert(mark, to);
-        let arrival = |due| Timed { mark, kind, queue: Queue::Arrivals(priority), due, leeway: 0, period: 0 };
+        let arrival =
+            |due| Timed { mark, kind, queue: Queue::Arrivals(priority), due, leeway: 0, period: 0 };
         let task = match *timing {
             Timing::Ready => {
                 let thread = self.thread(to).0;
@@ -143,12 +156,16 @@ impl Walk<'_> {
                 let ahead = self.arrivals.get(&ahead).copied().unwrap_or(at);
                 arrival(ahead + (nanos(arrives) - self.path.time(ahead)))
             }
-            Timing::Errand { ref errand, line: Line::Pool(_), .. } => arrival(self.pool_job(birth, errand)),
+            Timing::Errand { ref errand, line: Line::Pool(_), .. } => {
+                arrival(self.pool_job(birth, errand))
+            }
             Timing::Errand { ref errand, line, ahead } => {
                 let ahead = ahead.and_then(|ahead| self.arrivals.get(&ahead).copied());
                 arrival(self.errand(at, errand, ahead, line == Line::Alone))
             }
-            Timing::Frame { ref errand, interval } => arrival(self.refresh(birth, errand, length(interval))),
+            Timing::Frame { ref errand, interval } => {
+                arrival(self.refresh(birth, errand, length(interval)))
+            }
         };
         self.arrivals.insert(mark, task.due);
         let (thread, path) = self.thread(to);
@@ -167,7 +184,8 @@ impl Walk<'_> {
         let is_node = self.host != Host::Browser && kind == Kind::Timer;
         let (thread, path) = self.thread(birth.by);
         let period = due - path.time(at);
-        let task = Timed { mark, kind, queue: Queue::Delayed(priority), due: at + period, leeway, period };
+        let task =
+            Timed { mark, kind, queue: Queue::Delayed(priority), due: at + period, leeway, period };
         if is_node {
             // An interval counts from the start of its callback.
             let began = thread.starts.last().map(|&start| start + length(cost::TASK));
@@ -194,9 +212,16 @@ impl Walk<'_> {
     }
 
     /// When something comes that was sent for at `from`, and that cannot overtake `ahead`.
-    fn errand(&mut self, from: Moment, errand: &Errand, ahead: Option<Moment>, may_be_early: bool) -> Moment {
+    fn errand(
+        &mut self,
+        from: Moment,
+        errand: &Errand,
+        ahead: Option<Moment>,
+        may_be_early: bool,
+    ) -> Moment {
         let usual = nanos(errand.usual) - self.path.time(from);
-        let least = if may_be_early { (usual - self.latency).max(length(cost::HOP)) } else { usual };
+        let least =
+            if may_be_early { (usual - self.latency).max(length(cost::HOP)) } else { usual };
         let to = self.open_errand(from, errand, (least, usual + self.latency), true);
         if let Some(ahead) = ahead {
             self.path.know(ahead, to);
@@ -204,7 +229,13 @@ impl Walk<'_> {
         to
     }
 
-    fn open_errand(&mut self, from: Moment, errand: &Errand, (least, most): (Nanos, Nanos), is_steady: bool) -> Moment {
+    fn open_errand(
+        &mut self,
+        from: Moment,
+        errand: &Errand,
+        (least, most): (Nanos, Nanos),
+        is_steady: bool,
+    ) -> Moment {
         let (Errand { point, work, .. }, start) = (errand, self.path.time(from));
         let (usual, takes) = (nanos(errand.usual) - start, nanos(errand.arrives) - start);
         if takes != usual {
@@ -222,7 +253,8 @@ impl Walk<'_> {
         let (thread, path) = self.thread(birth.by);
         let pool = &mut thread.pool;
         let ahead = (pool.len() == POOL_WIDTH).then(|| {
-            let earlier = |first, next| if path.ask(pool[first], pool[next]) { first } else { next };
+            let earlier =
+                |first, next| if path.ask(pool[first], pool[next]) { first } else { next };
             let first = (1..POOL_WIDTH).fold(0, earlier);
             pool.remove(first)
         });
@@ -233,8 +265,10 @@ impl Walk<'_> {
 
     fn refresh(&mut self, birth: Birth, errand: &Errand, interval: Nanos) -> Moment {
         let (thread, path) = self.thread(birth.by);
-        let on_beat = thread.refresh.map(|last| last + interval).filter(|&next| !path.ask(next, birth.at));
-        let time = on_beat.unwrap_or_else(|| self.open_errand(birth.at, errand, (1, interval), false));
+        let on_beat =
+            thread.refresh.map(|last| last + interval).filter(|&next| !path.ask(next, birth.at));
+        let time =
+            on_beat.unwrap_or_else(|| self.open_errand(birth.at, errand, (1, interval), false));
         *self.thread(birth.by).0.refresh.insert(time)
     }
 }

@@ -43,23 +43,33 @@ pub(super) fn ask(
 ) {
     let (heads, next) = (thread.heads(), next.and_then(|mark| thread.queue_of(mark)));
     let in_phase = |phase| heads.iter().filter(move |task| phase_of(task.queue) == phase);
-    let (phases, previous) = (&mut thread.phases, thread.starts.last().copied().unwrap_or_default());
+    let (phases, previous) =
+        (&mut thread.phases, thread.starts.last().copied().unwrap_or_default());
 
-    let may_go_on = |path: &mut Path, queue| in_phase(phase_of(queue)).any(|it| path.allows(it.due, previous));
+    let may_go_on =
+        |path: &mut Path, queue| in_phase(phase_of(queue)).any(|it| path.allows(it.due, previous));
     match phases.batch.filter(|&(queue, _)| may_go_on(path, queue)) {
-        Some((queue, began)) => phases.put_off.extend(in_phase(phase_of(queue)).map(|it| (it.due, began))),
+        Some((queue, began)) => {
+            phases.put_off.extend(in_phase(phase_of(queue)).map(|it| (it.due, began)))
+        }
         None => phases.put_off.clear(),
     }
     // Node 10 drains microtasks after each batch, so they are always a rival.
     let last = phases.batch.map(|(queue, _)| queue);
-    if window.first.is_none_or(|first| has_rival(path, &heads, first, last, now)) || host == Host::Node10 {
+    if window.first.is_none_or(|first| has_rival(path, &heads, first, last, now))
+        || host == Host::Node10
+    {
         phases.put_off.drain(..).for_each(|(due, began)| _ = path.ask(due, began));
-        let is_seen = |task: &&Timed| window.first.is_some() || thread.looks.contains(&phase_of(task.queue));
-        let mut due: Vec<_> = heads.iter().filter(is_seen).filter(|it| path.ask(it.due, now)).copied().collect();
+        let is_seen =
+            |task: &&Timed| window.first.is_some() || thread.looks.contains(&phase_of(task.queue));
+        let mut due: Vec<_> =
+            heads.iter().filter(is_seen).filter(|it| path.ask(it.due, now)).copied().collect();
         due.retain(|task| task.queue.is_list());
         if let Some(reading) = phases.reading.filter(|_| !due.is_empty()) {
             path.ask(reading + MILLISECOND, now);
-            due.iter().filter(|_| host == Host::Node10).for_each(|it| _ = path.ask(it.due, reading));
+            due.iter()
+                .filter(|_| host == Host::Node10)
+                .for_each(|it| _ = path.ask(it.due, reading));
         }
         if next.is_some_and(Queue::is_list) {
             earliest(path, &in_phase(Look::TimersPhase).copied().collect::<Vec<_>>());
@@ -82,7 +92,8 @@ fn has_rival(
     now: Moment,
 ) -> bool {
     let could_overtake = |task: &&Timed| {
-        task.queue != first.queue && (task.queue.is_list() != first.queue.is_list() || Some(task.queue) == last)
+        task.queue != first.queue
+            && (task.queue.is_list() != first.queue.is_list() || Some(task.queue) == last)
     };
     is_tied || heads.iter().filter(could_overtake).any(|task| path.ask(task.due, now))
 }

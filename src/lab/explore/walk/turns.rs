@@ -60,7 +60,9 @@ impl Walk<'_> {
         let windows: Vec<_> = threads
             .iter()
             .filter(|(id, thread)| may_go(**id, thread))
-            .filter_map(|(&id, thread)| window(path, id, thread, (id == stretch.thread).then_some(stretch)))
+            .filter_map(|(&id, thread)| {
+                window(path, id, thread, (id == stretch.thread).then_some(stretch))
+            })
             .collect();
         let taken = windows.iter().position(|window| window.id == stretch.thread)?;
         let mut limits: Vec<Rule> =
@@ -72,7 +74,8 @@ impl Walk<'_> {
         let goes_first = |first: &Window| -> Vec<Rule> {
             let start = first.gap.next_start;
             // Of two loops that want the turn at one time, the older gets it.
-            let waits = |other: &Window| (start + Nanos::from(other.id < first.id), other.gap.next_start);
+            let waits =
+                |other: &Window| (start + Nanos::from(other.id < first.id), other.gap.next_start);
             windows.iter().map(waits).chain([(previous, start), (first.opens, start)]).collect()
         };
         path.decide(&windows.iter().map(goes_first).collect::<Vec<_>>(), taken);
