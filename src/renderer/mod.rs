@@ -109,6 +109,10 @@ impl Renderer {
             main.detach();
             None
         };
+        if page.is_some() {
+            // The last messages to the peers would otherwise be traced under the caller's name, often `main`.
+            options.tracer.lane("supervisor").enter();
+        }
         let receipts =
             page.map(|page| page.0.shut_down(control.peers_patience())).unwrap_or_default();
         Outcome::new(exit, panic.or(control.cause()), receipts, &options)

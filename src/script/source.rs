@@ -55,11 +55,11 @@ impl Source {
         };
         let probed = engine.watch.get().and_then(|watch| watch.prepare(&engine, self, goal));
         let text = probed.as_deref().unwrap_or(&self.text);
-        // A prefix goes on the line before. It is given two, as the engine would not start counting at line 0.
-        let (prefix, line) = match (prefix, self.line as i32) {
-            ("", line) => (String::new(), line),
-            (prefix, 1) => (format!("\n{prefix}\n"), -1),
-            (prefix, line) => (format!("{prefix}\n"), line - 1),
+        // A prefix goes on the line before, even if it is empty: in its first line, the engine is a column short.
+        // It is given two, as the engine would not start counting at line 0.
+        let (prefix, line) = match self.line as i32 {
+            1 => (format!("\n{prefix}\n"), -1),
+            line => (format!("{prefix}\n"), line - 1),
         };
         let indent = " ".repeat(self.column as usize - 1);
         let (comment, text) = text.strip_prefix("#!").map_or(("", text), |rest| ("//", rest));

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 
-use super::story::{Change, Fate, Finding, Queue, Sort, Step, Story, Work};
+use super::story::{Change, Fate, Finding, Queue, Sort, Step, Story, Work, shown_name};
 use super::terminal::{ALARM, BOLD, DIM, Family, PLAIN, Styled};
 use super::units::duration;
 use crate::trace::{Kind, Location, Stream, Time};
@@ -75,7 +75,7 @@ impl Teller<'_, '_> {
             0 => write!(self.f, "\n{} {}", Styled(DIM, Clock(step.time)), Styled(style, '●')),
             depth => write!(self.f, "{}{}", Rail(depth - 1), Styled(style, "├─○")),
         }?;
-        writeln!(self.f, " {title}{source}  {facts}")?;
+        writeln!(self.f, " {title}{source}{facts}")?;
         if work.rule.is_empty() {
             return Ok(());
         }
@@ -103,7 +103,7 @@ impl Teller<'_, '_> {
                 .filter(|_| work.is_task())
                 .map(|time| format!("ran {}", duration(time))),
         ];
-        facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+        facts.into_iter().flatten().map(|fact| format!(" · {fact}")).collect()
     }
 
     fn print(&mut self, step: &Step, log: usize) -> fmt::Result {
@@ -157,7 +157,7 @@ impl Teller<'_, '_> {
 
 /// Messages and the renderer's own bookkeeping are left to the timelines.
 fn is_told(work: &Work) -> bool {
-    work.kind().is_some_and(|kind| kind != Kind::Ipc || !work.label.is_empty())
+    work.kind().is_some() && !work.is_bookkeeping()
 }
 
 fn summarise(story: &Story, f: &mut Formatter<'_>) -> fmt::Result {
@@ -227,7 +227,7 @@ struct Line<'a>(&'a Location);
 
 impl Display for Line<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.0.file, self.0.line)
+        write!(f, "{}:{}", shown_name(&self.0.file), self.0.line)
     }
 }
 

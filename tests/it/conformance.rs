@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::support::{Running, renderloop};
+use crate::support::{Running, Scratch, renderloop};
 
 #[test]
 fn browser_with_threads() {
@@ -36,6 +36,24 @@ fn browser_races() {
 #[test]
 fn node_races() {
     check("races", "node", &[]);
+}
+
+#[test]
+fn explaining_changes_no_case() {
+    check_everywhere(&["--explain"]);
+}
+
+#[test]
+fn tracing_and_reporting_change_no_case() {
+    let scratch = Scratch::new();
+    let [trace, report] = ["trace.json", "report.html"].map(|name| scratch.path(name));
+    check_everywhere(&["--trace", trace.to_str().unwrap(), "--report", report.to_str().unwrap()]);
+}
+
+fn check_everywhere(options: &[&str]) {
+    for (folder, host) in [("browser", "browser"), ("node", "node"), ("node", "node10")] {
+        check(folder, host, options);
+    }
 }
 
 /// Runs each case in `folder` that was recorded on `host`, and lists all that fail.

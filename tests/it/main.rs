@@ -32,3 +32,4 @@ mod stopping;
 mod stress;
 #[cfg(feature = "cli")]
 mod support;
+mod watching;

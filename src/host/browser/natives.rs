@@ -93,6 +93,7 @@ fn spec_named(ctx: &Ctx<'_>, name: &str) -> Result<Spec> {
         "load" => (Kind::Parse, "end of loading"),
         "lifecycle" => (Kind::Lifecycle, ""),
         "input" => (Kind::Input, ""),
+        "body" => (Kind::Task, "response body"),
         "network" => (Kind::Network, ""),
         "rejection" => (Kind::Rejection, ""),
         "message" => (Kind::Message, "postMessage"),

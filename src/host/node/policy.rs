@@ -63,7 +63,10 @@ pub(super) struct Libuv {
 
 impl Libuv {
     pub fn new(node: Rc<Node>, script: Task) -> Self {
-        node.cx.record(|| What::Phase { name: "start".into(), note: "".into() });
+        node.cx.record(|| What::Phase {
+            name: "start".into(),
+            note: "the main script comes first".into(),
+        });
         let start_up_tasks = if node.version == Version::Node26 { START_UP_TASKS } else { 0 };
         Self {
             node,

@@ -12,8 +12,11 @@ use crate::trace::Location;
 const OPEN: &str = " /*ᐊ*/";
 const CLOSE: &str = "/*ᐅ*/";
 
-/// Code that starts in mid-line is moved at least this far right, clear of the grown code before it.
+/// In a page, a script's first line may be shared. So it is moved this far right of all other code there.
 const CLEARANCE: u32 = 20_000;
+
+/// Code that is compiled over and over runs out of room, and then goes without probes.
+const MAX_COLUMN: u32 = 100 * CLEARANCE;
 
 /// How a line goes on from one of the engine's columns.
 #[derive(Clone, Copy)]
@@ -27,22 +30,31 @@ struct Stretch {
 pub(super) struct Columns(FxHashMap<Arc<str>, BTreeMap<(u32, u32), Stretch>>);
 
 impl Columns {
+    /// Forgets the probes of any earlier code in the lines that only `source` has.
+    pub(super) fn make_room(&mut self, file: &str, source: &Source) {
+        let lines = source.line + 1..=source.line + source.text.matches('\n').count() as u32;
+        if let Some(stretches) = self.0.get_mut(file) {
+            stretches.retain(|(line, column), _| !lines.contains(line) || *column >= CLEARANCE);
+        }
+    }
+
     /// The source's text, with the insertions, for compiling at its own line and column.
     pub(super) fn weave(
         &mut self,
         file: Arc<str>,
         source: &Source,
         insertions: &[(usize, String)],
-    ) -> String {
+    ) -> Option<String> {
         let stretches = self.0.entry(file).or_default();
         let (mut line, mut true_column) = (source.line, source.column);
         let mut column = true_column;
-        if (line, column) == (1, 1) {
-            stretches.clear();
-        } else if column > 1 {
+        if !source.text.starts_with("#!") {
             let taken = stretches.range((line, 0)..(line + 1, 0)).next_back();
             column = taken.map_or(0, |((_, column), _)| *column) + CLEARANCE.max(column);
             stretches.insert((line, column), Stretch { true_column, is_inserted: false });
+        }
+        if column > MAX_COLUMN {
+            return None;
         }
         let mut woven = " ".repeat((column - true_column) as usize);
         let mut copied = 0;
@@ -59,7 +71,7 @@ impl Columns {
             woven.extend([between, OPEN, text, CLOSE]);
             copied = *offset;
         }
-        woven + &source.text[copied..]
+        Some(woven + &source.text[copied..])
     }
 
     pub(super) fn true_place(&self, at: Location) -> Location {

@@ -80,6 +80,7 @@ impl Lines {
         let (text, file) = (&*source.text, Arc::<str>::from(engine.sources.file_of(&source.name)));
         let has_odd_breaks =
             text.split("\r\n").any(|part| part.contains(['\r', '\u{2028}', '\u{2029}']));
+        self.columns.borrow_mut().make_room(&file, source);
         if file.contains("node_modules") {
             return None;
         } else if text.len() > MAX_FILE_BYTES || has_odd_breaks {
@@ -112,7 +113,7 @@ impl Lines {
                 }
             });
         }
-        Some(self.columns.borrow_mut().weave(file, source, &plan.insertions))
+        self.columns.borrow_mut().weave(file, source, &plan.insertions)
     }
 
     pub(super) fn true_place(&self, at: Location) -> Location {

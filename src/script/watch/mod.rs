@@ -66,7 +66,10 @@ impl Watch {
 
     /// Records the source, and returns it with probes in it if lines are wanted.
     pub(super) fn prepare(&self, engine: &Engine, source: &Source, goal: Goal) -> Option<String> {
-        if (source.line, source.column) == (1, 1) {
+        // A name such as `<timer>` stands for many texts.
+        if source.name.starts_with('<') {
+            return None;
+        } else if (source.line, source.column) == (1, 1) {
             let (file, text) = (engine.sources.file_of(&source.name).into(), (*source.text).into());
             engine.context().record(|| What::Source { file, text });
         }

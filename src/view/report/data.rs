@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::trace::{Location, Stream, Time};
-use crate::view::story::{Change, Fate, Queue, Sort, Story};
+use crate::view::story::{Change, Fate, Queue, Sort, Story, shown_name};
 use crate::view::terminal::Family;
 
 /// What the viewer needs to show one run.
@@ -236,7 +236,8 @@ impl<'a> Encoder<'a> {
         if files.list.is_empty() {
             files.list.extend(self.story.files.keys().next().map(|name| &**name));
         }
-        let describe = |name: &&str| json!({"name": name, "text": self.story.files.get(*name)});
+        let describe =
+            |name: &&str| json!({"name": shown_name(name), "text": self.story.files.get(*name)});
         (files.list.iter().map(describe).collect(), places)
     }
 }

@@ -1,6 +1,6 @@
 //! Reads a trace's events once, in order of time, and writes the story.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Fate, Frame, Log, Queue, Sort, Stay, Step, Story, Thread, Work};
 use crate::trace::{Event, Id, Kind, LaneId, Location, Priority, Text, Time, What};
@@ -74,6 +74,14 @@ impl Builder {
                 _ => None,
             })
             .collect();
+        let active: FxHashSet<_> = (events.iter())
+            .flat_map(|event| match event.what {
+                What::Lane { .. } => [None, None],
+                What::Post { to, .. } => [Some(event.lane), Some(to)],
+                _ => [Some(event.lane), None],
+            })
+            .collect();
+        lanes.retain(|(lane, ..)| active.contains(&Some(*lane)));
         lanes.sort();
         for (lane, name, pid) in lanes {
             self.threads.insert(lane, self.story.threads.len());
@@ -120,7 +128,7 @@ impl Builder {
             What::Begin { id, rule } => self.begin(*self.works.get(&id)?, rule),
             What::End { id } => self.end(*self.works.get(&id)?),
             What::Relay { id } => self.relay(*self.works.get(&id)?),
-            What::Release { id } => self.settle(*self.works.get(&id)?, Fate::Done),
+            What::Release { id } => self.release(*self.works.get(&id)?),
             What::Cancel { id } => self.give_up(*self.works.get(&id)?, Fate::Cancelled),
             What::Drop { id } => self.give_up(*self.works.get(&id)?, Fate::Dropped),
             What::Refuse { id } => self.give_up(*self.works.get(&id)?, Fate::Refused),
@@ -186,6 +194,9 @@ impl Builder {
     fn add(&mut self, id: Id, work: Work, queue: Option<Queue>) {
         let (index, source) = (self.story.works.len(), work.source.clone());
         let is_shown = queue.is_some() || work.sort == Sort::Message;
+        if let Some(wait) = work.cause.filter(|cause| self.story.works[*cause].sort == Sort::Wait) {
+            self.settle(wait, Fate::Done);
+        }
         self.works.insert(id, index);
         self.story.works.push(work);
         if let Some(queue) = queue {
@@ -251,6 +262,18 @@ impl Builder {
         self.step(Change::Began(index), None);
     }
 
+    /// A peer cannot know which line its answer is for, but the task that delivers it ends that line's wait.
+    fn release(&mut self, wait: usize) {
+        let Work { label, source, fate: Fate::Open, .. } = &self.story.works[wait] else { return };
+        let (label, source) = (label.clone(), source.clone());
+        self.settle(wait, Fate::Done);
+        let Some(&task) = self.states[self.thread].running.last() else { return };
+        let task = &mut self.story.works[task];
+        if task.kind() == Some(Kind::Network) && task.label.is_empty() && task.source.is_none() {
+            (task.label, task.source) = (label, source);
+        }
+    }
+
     fn settle(&mut self, index: usize, fate: Fate) {
         self.dequeue(index);
         let work = &mut self.story.works[index];
@@ -286,6 +309,7 @@ impl Builder {
 fn first_queue(work: &Work, priority: Priority, is_node: bool) -> Option<Queue> {
     Some(match work.kind()? {
         Kind::Render => return None,
+        _ if work.is_bookkeeping() => return None,
         Kind::Microtask => Queue::Microtasks,
         Kind::Tick => Queue::Ticks,
         Kind::Immediate => Queue::Immediates,

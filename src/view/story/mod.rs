@@ -6,7 +6,9 @@ mod builder;
 mod findings;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 pub use findings::Finding;
@@ -240,6 +242,13 @@ impl Story {
     }
 }
 
+/// A file's name for people: without the current folder, which Node puts before every name.
+pub(super) fn shown_name(file: &str) -> &str {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| env::current_dir().unwrap_or_default());
+    let path = Path::new(file.strip_prefix("file://").unwrap_or(file));
+    path.strip_prefix(&*FOLDER).ok().and_then(Path::to_str).unwrap_or(file)
+}
+
 impl Work {
     /// What to call it.
     pub fn title(&self) -> &str {
@@ -262,6 +271,11 @@ impl Work {
     /// Whether it is a task that the loop picked, and not a step inside one.
     pub fn is_task(&self) -> bool {
         self.kind().is_some() && self.began.is_some() && self.parent.is_none()
+    }
+
+    /// Whether it is the renderer's own business with a peer, which no script sees.
+    pub fn is_bookkeeping(&self) -> bool {
+        self.kind() == Some(Kind::Ipc) && self.label.is_empty()
     }
 
     /// How long it waited although it could have run.

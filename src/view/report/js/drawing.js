@@ -72,13 +72,22 @@ export class Drawing {
       pen.beginPath();
       pen.roundRect(left, top + 1, length, ROW_HEIGHT - 2, 3);
       pen.fill();
-      if (length < 30) return;
-      pen.save();
-      pen.clip();
+      if (length < 32) return;
       pen.fillStyle = colours.paper;
-      pen.fillText(story.word(work, 'title'), Math.max(0, left) + 5, top + ROW_HEIGHT / 2);
-      pen.restore();
+      pen.fillText(this.#shorten(story.word(work, 'title'), length - 8), Math.max(0, left) + 4, top + ROW_HEIGHT / 2);
     });
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} room
+   */
+  #shorten(text, room) {
+    let shown = text;
+    for (let length = text.length - 1; length > 0 && this.sheet.pen.measureText(shown).width > room; length--) {
+      shown = `${text.slice(0, length)}…`;
+    }
+    return shown;
   }
 
   #arrows() {
@@ -99,9 +108,10 @@ export class Drawing {
   }
 
   /** @param {number[]} ends */
-  #arrow([x1, y1, x2, y2]) {
+  #arrow([x1, from, x2, to]) {
     const { pen } = this.sheet;
-    const tip = y2 - (Math.sign(y2 - y1) * (ROW_HEIGHT - 2)) / 2;
+    const edge = (Math.sign(to - from) * (ROW_HEIGHT - 2)) / 2;
+    const [y1, tip] = [from + edge, to - edge];
     const angle = Math.atan2(tip - y1, x2 - x1);
     pen.beginPath();
     pen.moveTo(x1, y1);

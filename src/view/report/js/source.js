@@ -92,6 +92,7 @@ export class SourcePanel {
 function makeLine(number, tokens) {
   const parts = tokens.slice(0, MAX_TOKENS_IN_A_LINE).map(({ kind, text }) => (kind ? make('span', kind, text) : text));
   const line = make('li', '', make('code', '', ...parts, tokens.length > parts.length && ' …'));
+  line.style.setProperty('--indent', `${Math.min(12, /^ */.exec(tokens[0]?.text ?? '')?.[0].length ?? 0) + 4}ch`);
   line.dataset.line = String(number);
   return line;
 }

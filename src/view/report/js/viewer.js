@@ -47,7 +47,7 @@ export function mountViewer(host, data, heading = data.title) {
     make('div', 'column', ...panels.map((it) => it.element));
   const top = make('header', 'top', make('h1', '', heading), controls.element, narration);
   const omission = data.omission !== null && make('p', 'omission', data.omission);
-  const columns = make('div', 'columns', column(source, why), column(stack, output), column(queues));
+  const columns = make('div', 'columns', column(source), column(stack, output), column(queues, why));
   root.append(make('div', 'layout', top, omission, columns, timeline.element));
 
   /** @param {number} wanted */

@@ -11,6 +11,11 @@ export function formatTime(micros) {
   return `${value >= 1000 ? Math.round(value) : Number(value.toPrecision(3))} ${unit}`;
 }
 
+/** @param {string} words */
+function sentence(words) {
+  return words && `${words[0].toUpperCase()}${words.slice(1)}.`;
+}
+
 /**
  * A work's name and line, in its family's colour.
  * @param {Story} story
@@ -38,7 +43,7 @@ export function reasonFor(story, work) {
   const rule = story.word(work, 'rule');
   const wait = began - Math.max(posted, due);
   const sentences = [
-    rule && `${rule[0].toUpperCase()}${rule.slice(1)}.`,
+    sentence(rule),
     due >= 0 && `It fell due after ${formatTime(Math.max(0, due - posted))}.`,
     wait > 0 && `It waited ${formatTime(wait)} for its turn.`,
   ];
@@ -67,7 +72,7 @@ export function narrate(story, step) {
   switch (story.change(step)) {
     case 'made':
       if (sort === 'message') return { headline: [`${thread} sends `, chip()] };
-      if (sort === 'wait') return { headline: ['The loop will stay alive for ', chip()] };
+      if (sort === 'wait') return { headline: ['The loop now waits for ', chip()] };
       return {
         headline: [chip(), ' joins the ', queue()],
         detail: works.thread[subject] === steps.thread[step] ? '' : `${thread} puts it there.`,
@@ -89,8 +94,8 @@ export function narrate(story, step) {
       return { headline: ['It prints ', make('code', '', story.text(logs.text[subject]).slice(0, 200))] };
     case 'phase':
       return {
-        headline: ['The loop enters ', make('b', '', story.text(steps.phase[step]))],
-        detail: story.text(subject) && `Decision: ${story.text(subject)}.`,
+        headline: ['Phase: ', make('b', '', story.text(steps.phase[step]))],
+        detail: sentence(story.text(subject)),
       };
     default:
       return { headline: [`${thread}: ${story.text(subject)}`] };

@@ -2,7 +2,7 @@
 
 // https://fetch.spec.whatwg.org/#fetch-method
 
-const { queueTask } = require('native:host');
+const { queueTask } = require('native:page');
 const { cancel, request, resolve: resolveUrl } = require('native:net');
 const { requireArguments } = require('../../../common/js/webidl.js');
 const { Body } = require('./body.js');
@@ -19,8 +19,9 @@ const ACTION = "execute 'fetch' on 'Window'";
  */
 function arrivingBody(reply) {
   let arrived = false;
-  queueTask(() => (arrived = true));
-  return new Body(reply.body, reply.contentType, (steps) => queueTask(arrived ? steps : () => queueTask(steps)));
+  const later = (/** @type {() => void} */ steps) => queueTask(steps, 'body');
+  later(() => (arrived = true));
+  return new Body(reply.body, reply.contentType, (steps) => later(arrived ? steps : () => later(steps)));
 }
 
 /**
