@@ -67,7 +67,7 @@ impl Watch {
     /// Records the source, and returns it with probes in it if lines are wanted.
     pub(super) fn prepare(&self, engine: &Engine, source: &Source, goal: Goal) -> Option<String> {
         // A name such as `<timer>` stands for many texts.
-        if source.name.starts_with('<') {
+        if source.name.starts_with('<') && source.name.ends_with('>') {
             return None;
         } else if (source.line, source.column) == (1, 1) {
             let (file, text) = (engine.sources.file_of(&source.name).into(), (*source.text).into());
