@@ -72,6 +72,15 @@ impl ProgramArguments {
         Self { host: self.host.or(host), ..self }
     }
 
+    /// Whether a FILE or code was named.
+    pub fn is_given(&self) -> bool {
+        self.file.is_some() || self.eval.is_some()
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
     /// Reads the program and its input file.
     pub fn into_options(self) -> Result<Options, Failure> {
         let live_input = self.input.as_deref().is_some_and(is_stdin);

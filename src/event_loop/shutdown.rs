@@ -15,17 +15,25 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
+use serde::Serialize;
+
 use super::{Context, Next, Policy, Task, Ticket, Work};
 use crate::trace::{Priority, Time, What};
 
 /// What a quitting loop does with the tasks that it has accepted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum ShutdownPolicy {
     /// Drops them, except those marked as [blocking shutdown](super::Spec::blocking_shutdown).
     #[default]
     Immediate,
     /// Runs them, including the delayed ones that fall due before the deadline.
     Drain,
+}
+
+impl ShutdownPolicy {
+    /// Both, the default first.
+    pub const ALL: [Self; 2] = [Self::Immediate, Self::Drain];
 }
 
 impl fmt::Display for ShutdownPolicy {
@@ -89,7 +97,7 @@ pub enum Ending {
 }
 
 /// The fates of a loop's tasks, each counted where it was met.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Ledger {
     /// Began to run.
     pub ran: u64,

@@ -98,4 +98,12 @@ pub(crate) struct Exit {
     pub halted_at: Option<Location>,
     /// What a Node script changed in its sandbox.
     pub written: Vec<(PathBuf, Written)>,
+    /// The writes, buffers and messages that a Node script abandoned.
+    pub unfinished: Vec<String>,
+}
+
+impl Exit {
+    pub fn new(code: i32, report: Report, halted_at: Option<Location>) -> Self {
+        Self { code, report, halted_at, written: Vec::new(), unfinished: Vec::new() }
+    }
 }

@@ -87,14 +87,18 @@ fn remove_server(name: &str) {
 }
 
 /// Starts `program`, or else this one, as the peer `name`.
-pub(super) fn spawn(program: Option<&PathBuf>, name: &str) -> io::Result<(Child, Lifeline)> {
+pub(super) fn spawn(
+    program: Option<&PathBuf>,
+    name: &str,
+    temp_folder: Option<&PathBuf>,
+) -> io::Result<(Child, Lifeline)> {
     if requested_peer().is_some() {
         return Err(io::Error::other(
             "started as a peer, but `serve_if_child` was not called first",
         ));
     }
     let mut command = Command::new(program.cloned().map_or_else(env::current_exe, Ok)?);
-    command.args([FLAG, name]);
+    command.args([FLAG, name]).envs(temp_folder.map(|folder| ("TMPDIR", folder)));
     Lifeline::spawn(command)
 }
 

@@ -45,6 +45,7 @@ pub struct IoThread {
     family: Arc<Family>,
     lane: Lane,
     desk: Arc<Desk>,
+    temp_folder: Option<PathBuf>,
     /// `None` after shutdown.
     running: Mutex<Option<Running>>,
 }
@@ -86,7 +87,14 @@ impl IoThread {
             }
         })?;
         let running = Mutex::new(Some(Running { thread, doorbell, peers: Vec::new() }));
-        Ok(Self { family, lane, desk, running })
+        Ok(Self { family, lane, desk, temp_folder: None, running })
+    }
+
+    /// Has children make their temporary files in `folder`, where a lab can look for leftovers.
+    #[cfg(feature = "lab")]
+    pub(crate) fn with_temp_folder(mut self, folder: Option<&std::path::Path>) -> Self {
+        self.temp_folder = folder.map(PathBuf::from);
+        self
     }
 
     /// Starts a peer, without waiting for it. Messages can be sent at once.
@@ -105,8 +113,10 @@ impl IoThread {
         let (flow, from_peer, ends) = self.open_channels()?;
         let (child, lifeline) = match placement {
             Placement::Thread => None,
-            Placement::Process => Some(child::spawn(None, P::NAME)?),
-            Placement::ProcessOf(program) => Some(child::spawn(Some(program), P::NAME)?),
+            Placement::Process => Some(child::spawn(None, P::NAME, self.temp_folder.as_ref())?),
+            Placement::ProcessOf(program) => {
+                Some(child::spawn(Some(program), P::NAME, self.temp_folder.as_ref())?)
+            }
         }
         .unzip();
         let link = Arc::new(LinkState {

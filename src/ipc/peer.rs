@@ -200,6 +200,11 @@ impl<M: Message> PeerSender<M> {
         self.uplink.is_set(Counter::Closed) || !self.uplink.outbox.lock().is_open()
     }
 
+    /// Whether the peer has been killed. A thread cannot really be, so a long call should look.
+    pub fn is_killed(&self) -> bool {
+        self.uplink.is_set(Counter::Killed)
+    }
+
     /// How many messages were accepted here, and then refused by a loop that was quitting.
     pub fn turned_away(&self) -> u64 {
         self.uplink.counters.get(Counter::TurnedAway).load(Acquire)

@@ -1,5 +1,7 @@
 //! Every call that is particular to an operating system.
 
+#[cfg(feature = "lab")]
+mod census;
 mod clock;
 mod counters;
 #[cfg(feature = "js")]
@@ -8,6 +10,8 @@ mod lifeline;
 #[cfg(feature = "js")]
 mod process;
 
+#[cfg(feature = "lab")]
+pub(crate) use census::Census;
 pub(crate) use clock::monotonic_nanos;
 pub(crate) use counters::SharedCounters;
 pub(crate) use lifeline::{Lifeline, is_socket};

@@ -10,6 +10,10 @@ use crate::event_loop::{Halt, Handle, Shutdown, ShutdownPolicy, Time};
 
 /// What the last tasks, a page's farewell among them, get beyond the grace or the deadline.
 const ALLOWANCE: Duration = Duration::from_millis(500);
+/// While a closing page is on the virtual clock, that must run at no less than this fraction of real time.
+const SLOWEST_PACE: u32 = 20;
+/// How often to look whether the virtual time of a close has come.
+const GLANCE: Duration = Duration::from_millis(50);
 /// How long a halted loop may take to unwind.
 const UNWINDING: Duration = Duration::from_millis(250);
 
@@ -28,7 +32,15 @@ pub(super) struct Control {
 struct State {
     /// The first trigger, and its moment.
     trigger: Option<(Cause, Instant)>,
+    /// A close is due at a virtual time, or has come.
+    closes_virtually: bool,
     main_ended: bool,
+}
+
+impl State {
+    fn is_stopping(&self) -> bool {
+        self.main_ended || self.trigger.is_some()
+    }
 }
 
 /// Tells the waiting thread that the main thread is done, however it got there.
@@ -62,13 +74,15 @@ impl Control {
         self.changed.notify_all();
     }
 
-    /// Closes the page. On the virtual clock, that is at `time`, and real time gets no say in how the loop ends.
+    /// Closes the page. On the virtual clock, that is at `time`, and real time has a say only if the loop stalls.
     pub fn close_at(&self, time: Time) {
         match self.main.is_virtual() {
             true if time > self.main.now() => self.main.quit_at(time),
             true => self.main.quit(),
-            false => self.stop(Cause::Closed),
+            false => return self.stop(Cause::Closed),
         }
+        self.state.lock().closes_virtually = true;
+        self.changed.notify_all();
     }
 
     pub fn cause(&self) -> Option<Cause> {
@@ -94,8 +108,12 @@ impl Control {
         shutdown: Shutdown,
     ) -> bool {
         let time_left = || timeout.map_or(Duration::MAX, |it| it.saturating_sub(started.elapsed()));
-        let is_stopping =
-            self.wait(time_left(), |state| state.main_ended || state.trigger.is_some());
+        self.wait(time_left(), |state| state.is_stopping() || state.closes_virtually);
+        if self.stalls_while_closing(patience(shutdown), time_left) {
+            self.stop(Cause::Closed);
+            self.main.halt(Halt::Stuck);
+        }
+        let is_stopping = self.state.lock().is_stopping();
         if let (false, Some(timeout)) = (is_stopping, timeout) {
             self.stop(Cause::Timeout(timeout));
         }
@@ -104,6 +122,21 @@ impl Control {
             self.main.halt(if time_left().is_zero() { Halt::Timeout } else { Halt::Stuck });
         }
         self.wait(UNWINDING, has_ended)
+    }
+
+    /// A virtual grace ends only if virtual time passes, which it does not in a native call or a blocked write. A
+    /// loop that is merely slow is left to end by its own clock, so that the run stays repeatable.
+    fn stalls_while_closing(&self, patience: Duration, time_left: impl Fn() -> Duration) -> bool {
+        loop {
+            let (has_closed, before) = (self.main.is_quitting(), self.main.now());
+            let span = if has_closed { patience } else { GLANCE };
+            if self.wait(span.min(time_left()), State::is_stopping) || time_left().is_zero() {
+                return false;
+            }
+            if has_closed && self.main.now() - before < patience / SLOWEST_PACE {
+                return true;
+            }
+        }
     }
 
     /// Returns whether `condition` came true within `limit`.

@@ -1,5 +1,6 @@
 //! How a run ended, as data and in words.
 
+use std::mem::take;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -51,6 +52,8 @@ pub struct Outcome {
     pub receipts: Vec<Receipt>,
     /// What a Node script changed in its [sandbox](Options::access), by path.
     pub written: Vec<(PathBuf, Written)>,
+    /// The writes, stream buffers and worker messages that a Node script abandoned, each with its line.
+    pub unfinished: Vec<String>,
 }
 
 impl Cause {
@@ -94,8 +97,10 @@ impl Outcome {
         receipts: Vec<Receipt>,
         options: &Options,
     ) -> Self {
-        let written =
-            exit.as_mut().map(|exit| std::mem::take(&mut exit.written)).unwrap_or_default();
+        let (written, unfinished) = exit
+            .as_mut()
+            .map(|exit| (take(&mut exit.written), take(&mut exit.unfinished)))
+            .unwrap_or_default();
         let own_code = exit.as_ref().map_or(1, |exit| exit.code);
         let (report, halted_at) = exit.map(|exit| (exit.report, exit.halted_at)).unzip();
         let ending = report.as_ref().map(|report| &report.ending);
@@ -111,7 +116,7 @@ impl Outcome {
             Some(Cause::Timeout(_)) => 124,
             Some(_) => 1,
         };
-        Self { code, cause, report, halted_at: halted_at.flatten(), receipts, written }
+        Self { code, cause, report, halted_at: halted_at.flatten(), receipts, written, unfinished }
     }
 
     /// Says what cut the run short, what was running, what kept it alive and what was dropped. There is nothing to

@@ -181,6 +181,11 @@ pub enum What {
         /// The line that wrote it.
         source: Option<Location>,
     },
+    /// A port handed a message to its listener. One task may deliver many.
+    Deliver {
+        /// The line that posted it.
+        source: Option<Location>,
+    },
     /// How much is waiting, measured as a task begins.
     Depth {
         /// Tasks that could run now.

@@ -4,6 +4,7 @@ mod compare;
 mod completions;
 mod explore;
 mod run;
+mod shutdown;
 mod stress;
 
 use crate::failure::Failure;
@@ -14,6 +15,7 @@ pub enum Command {
     Compare(Box<compare::Compare>),
     Explore(Box<explore::Explore>),
     Stress(stress::Stress),
+    Shutdown(Box<shutdown::Shutdown>),
     Completions(completions::Completions),
 }
 
@@ -25,6 +27,7 @@ impl Command {
             Self::Compare(command) => command.execute(),
             Self::Explore(command) => command.execute(),
             Self::Stress(command) => command.execute(),
+            Self::Shutdown(command) => command.execute(),
             Self::Completions(command) => command.execute(),
         }
     }

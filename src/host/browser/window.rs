@@ -33,12 +33,7 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> E
     let blank = Url::parse("about:blank").expect("it is a valid URL");
     let Ok(agent) = Agent::start(&cx, settings.engine_options(), site, blank, None) else {
         cx.halt(Halt::OutOfMemory);
-        return Exit {
-            code: 1,
-            report: event_loop.shut_down(),
-            halted_at: None,
-            written: Vec::new(),
-        };
+        return Exit::new(1, event_loop.shut_down(), None);
     };
     agent.frames.browser.get_or_init(|| browser);
     cx.set_state(agent.clone());
@@ -47,7 +42,7 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> E
     agent.workers.terminate_all(&cx, &mut report);
     let halted_at = agent.engine.halted_at();
     agent.engine.close();
-    Exit { code: agent.site.failed.load(Relaxed).into(), report, halted_at, written: Vec::new() }
+    Exit::new(agent.site.failed.load(Relaxed).into(), report, halted_at)
 }
 
 impl Agent {

@@ -88,28 +88,32 @@ impl Node {
         self.cx.halt(Halt::Exit(code));
     }
 
-    /// Lists the writes, buffers and messages that a signal or `process.exit()` has abandoned.
-    pub(super) fn report_unfinished(&self, report: &Report) {
+    /// Prints and returns the writes, buffers and messages that a signal or `process.exit()` has abandoned.
+    pub(super) fn report_unfinished(&self, report: &Report) -> Vec<String> {
         if !matches!(report.ending, Ending::Quit | Ending::Halted(Halt::Exit(_) | Halt::Stuck)) {
-            return;
+            return Vec::new();
         }
-        let mut losses = BTreeMap::<_, usize>::new();
+        let mut counts = BTreeMap::<_, usize>::new();
         for (what, place) in self.unfinished() {
-            *losses.entry((place, what)).or_default() += 1;
+            *counts.entry((place, what)).or_default() += 1;
         }
-        if losses.is_empty() {
-            return;
+        let describe = |((place, what), count): ((Option<String>, String), usize)| {
+            let times = if count > 1 { format!("{count} × ") } else { String::new() };
+            let place = place.map_or_else(String::new, |place| format!(", from {place}"));
+            format!("{times}{what}{place}")
+        };
+        let losses: Vec<_> = counts.into_iter().map(describe).collect();
+        if !losses.is_empty() {
+            let mut text = String::from("renderloop: the script ended with work unfinished:\n");
+            for loss in losses.iter().take(MAX_LISTED_LOSSES) {
+                let _ = writeln!(text, "  {loss}");
+            }
+            if losses.len() > MAX_LISTED_LOSSES {
+                let _ = writeln!(text, "  and {} more", losses.len() - MAX_LISTED_LOSSES);
+            }
+            self.engine.write(Stream::Stderr, text.as_bytes());
         }
-        let mut text = String::from("renderloop: the script ended with work unfinished:\n");
-        for ((place, what), count) in losses.iter().take(MAX_LISTED_LOSSES) {
-            let times = if *count > 1 { format!("{count} × ") } else { String::new() };
-            let place = place.as_ref().map_or_else(String::new, |place| format!(", from {place}"));
-            let _ = writeln!(text, "  {times}{what}{place}");
-        }
-        if losses.len() > MAX_LISTED_LOSSES {
-            let _ = writeln!(text, "  and {} more", losses.len() - MAX_LISTED_LOSSES);
-        }
-        self.engine.write(Stream::Stderr, text.as_bytes());
+        losses
     }
 
     fn unfinished(&self) -> Vec<(String, Option<String>)> {

@@ -39,7 +39,7 @@ use self::timers::{Immediates, Timers};
 use self::worker::{News, Workers};
 use super::common::Cluster;
 use super::{Exit, Host, Program, ProgramKind, Settings};
-use crate::event_loop::{Address, Context, Ending, EventLoop, Halt, Kind, Report, Spec, Task};
+use crate::event_loop::{Address, Context, Ending, EventLoop, Halt, Kind, Spec, Task};
 use crate::script::{self, Engine};
 
 pub use self::io::Written;
@@ -131,12 +131,7 @@ fn run_thread(
     let cx = event_loop.context().clone();
     let Ok(node) = Node::new(&cx, settings, thread) else {
         cx.halt(Halt::OutOfMemory);
-        return Exit {
-            code: 1,
-            report: event_loop.shut_down(),
-            halted_at: None,
-            written: Vec::new(),
-        };
+        return Exit::new(1, event_loop.shut_down(), None);
     };
     let script = node.script_task(main);
     let report = event_loop.run_with(&mut Libuv::new(node.clone(), script));
@@ -146,8 +141,9 @@ fn run_thread(
         _ => 1,
     };
     let halted_at = node.engine.halted_at();
-    node.close(&report);
-    Exit { code, report, halted_at, written: Vec::new() }
+    let unfinished = node.report_unfinished(&report);
+    node.close();
+    Exit { unfinished, ..Exit::new(code, report, halted_at) }
 }
 
 impl Node {
@@ -203,8 +199,7 @@ impl Node {
             || !self.phases.is_empty()
     }
 
-    fn close(&self, report: &Report) {
-        self.report_unfinished(report);
+    fn close(&self) {
         self.workers.stop();
         self.signals.stop(&self.settings.signals);
         self.io.finish();

@@ -23,4 +23,6 @@ mod trial;
 
 pub use plan::{Contender, Load, Plan, Progress, StressError, Via};
 pub(super) use producer::Producer;
+pub(super) use results::nanos;
 pub use results::{Percentiles, Results, Row};
+pub(super) use tally::{histogram, record};

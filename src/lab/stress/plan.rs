@@ -33,8 +33,8 @@ type Build = dyn Fn(Option<NonZeroUsize>) -> Box<dyn Queue<Posted>> + Send + Syn
 /// A queue to measure.
 #[derive(Clone)]
 pub struct Contender {
-    pub(super) name: String,
-    pub(super) build: Arc<Build>,
+    pub(in crate::lab) name: String,
+    pub(in crate::lab) build: Arc<Build>,
 }
 
 impl Contender {

@@ -191,7 +191,7 @@ impl Row {
     }
 }
 
-pub(super) fn nanos(nanos: u64) -> String {
+pub(in crate::lab) fn nanos(nanos: u64) -> String {
     units::duration(Duration::from_nanos(nanos))
 }
 

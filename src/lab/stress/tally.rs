@@ -48,11 +48,11 @@ struct Expected {
     quota: u32,
 }
 
-pub(super) fn histogram() -> Histogram<u64> {
+pub(in crate::lab) fn histogram() -> Histogram<u64> {
     Histogram::new(3).expect("three digits is a valid precision")
 }
 
-fn record(histogram: &mut Histogram<u64>, duration: Duration) {
+pub(in crate::lab) fn record(histogram: &mut Histogram<u64>, duration: Duration) {
     // It grows as needed, so it has room for any duration that can occur.
     let _ = histogram.record(duration.as_nanos() as u64);
 }

@@ -156,7 +156,7 @@ impl Builder {
                 self.state().place = Some(place);
                 self.step(Change::Line, None);
             }
-            What::Lane { .. } | What::Depth { .. } => {}
+            What::Lane { .. } | What::Depth { .. } | What::Deliver { .. } => {}
         }
         Some(())
     }

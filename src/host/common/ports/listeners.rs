@@ -14,7 +14,7 @@ use super::toll::Toll;
 use crate::event_loop::{Context, Handle, Kind, Spec, Task};
 use crate::host::common::services::{Realm, Services};
 use crate::script::{self, Engine, Held};
-use crate::trace::Location;
+use crate::trace::{Location, What};
 
 const MESSAGE: Spec = Spec::new(Kind::Message).label("postMessage");
 
@@ -188,7 +188,7 @@ impl Listeners {
             return self.drain(cx, bell.serial, listener.mailbox.len().max(DRAIN_AT_LEAST));
         }
         if !cx.is_halted() {
-            self.deliver_one(listener);
+            self.deliver_one(cx, listener);
         }
         let is_settled = bell.delivery.has_a_task_for_each() && listener.on_close.is_none();
         if !is_settled && self.is_current(listener) {
@@ -200,7 +200,7 @@ impl Listeners {
     fn drain(&self, cx: &Context, serial: u64, mut allowance: usize) {
         let current = || self.by_serial.borrow().get(&serial).cloned();
         while let Some(listener) = current() {
-            if allowance == 0 || cx.is_halted() || !self.deliver_one(&listener) {
+            if allowance == 0 || cx.is_halted() || !self.deliver_one(cx, &listener) {
                 return self.follow_up(cx, &listener);
             }
             if self.services.was_cut_short() {
@@ -218,12 +218,11 @@ impl Listeners {
             .is_some_and(|it| std::ptr::eq(&**it, listener))
     }
 
-    fn deliver_one(&self, listener: &Listener) -> bool {
+    fn deliver_one(&self, cx: &Context, listener: &Listener) -> bool {
         let Some(receiver) = listener.receiver.borrow().clone() else { return false };
         let mut message: Option<Message> = listener.mailbox.pop();
-        if message.is_none() {
-            return false;
-        }
+        let Some(Message { source, .. }) = &message else { return false };
+        cx.record(|| What::Deliver { source: source.clone() });
         self.services.call(&mut |ctx| match message.take() {
             Some(message) => receiver.call(ctx, unpack(ctx, self, message)?),
             None => Ok(()),

@@ -1,0 +1,22 @@
+//! Two experiments on shutdown: one tests the renderer, and one tests a program.
+//!
+//! A [`Plan`] runs seeded trials on the real loop, queues and IO thread. Each quits at a random
+//! point under load, and is checked for a hang, a leak and a message without a fate.
+//!
+//! ```
+//! use renderloop::lab::shutdown::Plan;
+//!
+//! let results = Plan { trials: Some(2), ..Plan::default() }.run(|_| true)?;
+//! assert!(results.is_sound(), "{}", results.verdict());
+//! # Ok::<(), std::io::Error>(())
+//! ```
+//!
+//! A [`Sweep`] stops a page, a Node script or your own tasks at each task boundary in turn, and
+//! says what is lost where. Its documentation shows it as a test helper.
+
+mod sweep;
+mod trials;
+
+pub use sweep::{Closing, Difference, Effect, EffectKind, Findings, Notebook, Reach, Sweep};
+pub(super) use trials::Talker;
+pub use trials::{Counts, Failure, Fault, Plan, Progress, Results, Row};

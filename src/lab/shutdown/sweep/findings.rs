@@ -1,0 +1,226 @@
+//! What a sweep found, grouped by effect.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::observer::Run;
+use super::{Effect, EffectKind};
+use crate::event_loop::{Ledger, ShutdownPolicy};
+
+/// The result of a [`Sweep`](super::Sweep). It displays as tables, and serialises as the JSON of
+/// `renderloop shutdown FILE --json`. Boundary N is the one after the Nth task, counted from 1.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Findings {
+    /// Whether every boundary was tried.
+    pub complete: bool,
+    /// How far the run got that was left alone.
+    pub reach: Reach,
+    /// The names of its tasks.
+    pub tasks: Vec<String>,
+    /// The policies that were tried.
+    pub policies: Vec<ShutdownPolicy>,
+    /// Each run that was stopped, by policy and boundary.
+    #[serde(rename = "runs")]
+    pub closings: Vec<Closing>,
+    /// What some of them lost.
+    pub lost: Vec<Difference>,
+    /// What some of them did that the whole run does not, such as leaving half a file.
+    pub instead: Vec<Difference>,
+}
+
+/// How far a run got.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reach {
+    /// To its own end.
+    End,
+    /// To [`Sweep::most_tasks`](super::Sweep::most_tasks).
+    MostTasks,
+    /// To a timeout, a limit or a panic, which this describes.
+    Trouble(String),
+}
+
+/// One run that was stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Closing {
+    /// Under which policy.
+    pub policy: ShutdownPolicy,
+    /// At which boundary.
+    pub after: usize,
+    /// How many effects it lost. A dropped task is none, unless it would have had one.
+    pub losses: usize,
+    /// The fates of the main loop's tasks.
+    #[serde(flatten)]
+    pub ledger: Ledger,
+}
+
+/// An effect that depends on where the run is stopped.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The effect.
+    #[serde(flatten)]
+    pub effect: Effect,
+    /// The most times that one run lost it, or added it.
+    pub most: usize,
+    /// At which boundaries, as the first and the last of each stretch. Within a stretch, that
+    /// holds for every boundary that was tried.
+    pub after: BTreeMap<ShutdownPolicy, Vec<[usize; 2]>>,
+}
+
+impl Findings {
+    /// Whether the program ran to its end, every boundary was tried under `policy`, and nothing
+    /// was lost at any.
+    pub fn is_safe(&self, policy: ShutdownPolicy) -> bool {
+        let is_whole = self.complete && self.reach == Reach::End && self.policies.contains(&policy);
+        is_whole && self.under(policy).all(|closing| closing.losses == 0)
+    }
+
+    /// The boundaries at which `policy` loses an effect with this description.
+    pub fn lost_after(&self, what: &str, policy: ShutdownPolicy) -> Vec<usize> {
+        let named = self.lost.iter().filter(|it| it.effect.what == what);
+        let stretches: Vec<_> = named.filter_map(|it| it.after.get(&policy)).flatten().collect();
+        let is_lost =
+            |after: &usize| stretches.iter().any(|[from, to]| (from..=to).contains(&after));
+        self.under(policy).map(|closing| closing.after).filter(is_lost).collect()
+    }
+
+    pub(super) fn under(&self, policy: ShutdownPolicy) -> impl Iterator<Item = &Closing> {
+        self.closings.iter().filter(move |closing| closing.policy == policy)
+    }
+}
+
+/// Gathers the runs of a sweep.
+pub(super) struct Collator {
+    findings: Findings,
+    /// Each effect's place in `entries`, which is the order in which they were first seen.
+    places: FxHashMap<Effect, usize>,
+    entries: Vec<Entry>,
+    /// The effects of the whole run are the first this many.
+    expected: usize,
+}
+
+#[derive(Default)]
+struct Entry {
+    expected: usize,
+    lost: Sightings,
+    added: Sightings,
+}
+
+#[derive(Default)]
+struct Sightings {
+    most: usize,
+    after: BTreeMap<ShutdownPolicy, Vec<usize>>,
+}
+
+impl Collator {
+    pub fn new(policies: &[ShutdownPolicy], mut whole: Run, farewell: Option<Run>) -> Self {
+        let findings = Findings {
+            complete: false,
+            reach: whole.reach.clone(),
+            tasks: std::mem::take(&mut whole.tasks),
+            policies: ShutdownPolicy::ALL.into_iter().filter(|it| policies.contains(it)).collect(),
+            closings: Vec::new(),
+            lost: Vec::new(),
+            instead: Vec::new(),
+        };
+        let mut this =
+            Self { findings, places: FxHashMap::default(), entries: Vec::new(), expected: 0 };
+        for run in [whole].into_iter().chain(farewell) {
+            let lasting = run.effects.into_iter().filter(|effect| !effect.kind.is_casualty());
+            for (place, count) in this.count(lasting) {
+                let expected = &mut this.entries[place].expected;
+                *expected = count.max(*expected);
+            }
+        }
+        Self { expected: this.entries.len(), ..this }
+    }
+
+    pub fn policies(&self) -> Vec<ShutdownPolicy> {
+        self.findings.policies.clone()
+    }
+
+    /// How often each effect occurs, by its place.
+    fn count(&mut self, effects: impl Iterator<Item = Effect>) -> FxHashMap<usize, usize> {
+        let mut counts = FxHashMap::default();
+        for effect in effects {
+            *counts.entry(*self.places.entry(effect).or_insert(self.entries.len())).or_default() +=
+                1;
+            self.entries.resize_with(self.places.len(), Entry::default);
+        }
+        counts
+    }
+
+    pub fn add(&mut self, after: usize, policy: ShutdownPolicy, run: Run) {
+        let (casualties, deeds): (Vec<_>, Vec<_>) =
+            run.effects.into_iter().partition(|effect| effect.kind.is_casualty());
+        let mut losses = casualties.iter().filter(|it| it.kind != EffectKind::Task).count();
+        for (place, count) in self.count(casualties.into_iter()) {
+            self.entries[place].lost.note(count, policy, after);
+        }
+        let counts = self.count(deeds.into_iter());
+        for (place, entry) in self.entries[..self.expected].iter_mut().enumerate() {
+            let missing = entry.expected.saturating_sub(counts.get(&place).copied().unwrap_or(0));
+            entry.lost.note(missing, policy, after);
+            losses += missing;
+        }
+        for (place, count) in counts {
+            let entry = &mut self.entries[place];
+            entry.added.note(count.saturating_sub(entry.expected), policy, after);
+        }
+        self.findings.closings.push(Closing { policy, after, losses, ledger: run.ledger });
+    }
+
+    pub fn finish(self) -> Findings {
+        let Self { mut findings, places, mut entries, .. } = self;
+        findings.closings.sort_by_key(|closing| (closing.policy, closing.after));
+        let tried = findings.tried();
+        findings.complete = tried.len() == findings.tasks.len();
+        let mut effects: Vec<_> = places.into_iter().collect();
+        effects.sort_by_key(|(effect, place)| (effect.kind, *place));
+        for (effect, place) in effects {
+            let Entry { lost, added, .. } = std::mem::take(&mut entries[place]);
+            findings.lost.extend(lost.into_difference(&effect, &tried));
+            findings.instead.extend(added.into_difference(&effect, &tried));
+        }
+        findings
+    }
+}
+
+impl Findings {
+    /// The boundaries that were tried, in order.
+    pub(super) fn tried(&self) -> Vec<usize> {
+        let closings = self.policies.iter().take(1).flat_map(|&policy| self.under(policy));
+        closings.map(|closing| closing.after).collect()
+    }
+}
+
+impl Sightings {
+    fn note(&mut self, count: usize, policy: ShutdownPolicy, after: usize) {
+        if count > 0 {
+            self.most = self.most.max(count);
+            self.after.entry(policy).or_default().push(after);
+        }
+    }
+
+    fn into_difference(self, effect: &Effect, tried: &[usize]) -> Option<Difference> {
+        let after = self.after.into_iter().map(|(policy, at)| (policy, stretches(at, tried)));
+        (self.most > 0).then(|| Difference {
+            effect: effect.clone(),
+            most: self.most,
+            after: after.collect(),
+        })
+    }
+}
+
+/// Joins the boundaries that are neighbours among those that were `tried`.
+pub(super) fn stretches(mut boundaries: Vec<usize>, tried: &[usize]) -> Vec<[usize; 2]> {
+    boundaries.sort_unstable();
+    let rank = |boundary: &usize| tried.partition_point(|other| other < boundary);
+    let runs = boundaries.chunk_by(|a, b| rank(a) + 1 == rank(b));
+    runs.map(|run| [run[0], run[run.len() - 1]]).collect()
+}

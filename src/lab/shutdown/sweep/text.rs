@@ -1,0 +1,118 @@
+//! A sweep's findings, for the terminal.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use super::findings::stretches;
+use super::{Difference, Findings, Reach};
+use crate::view::table::Table;
+
+/// For each kind of effect.
+const MOST_ROWS: usize = 8;
+const MOST_STRETCHES: usize = 4;
+const MOST_CHARACTERS: usize = 60;
+/// Of a longer run, only the tasks that the tables mention are named.
+const MOST_TASKS: usize = 30;
+
+impl fmt::Display for Findings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (tried, tasks) = (self.tried(), self.tasks.len());
+        match &self.reach {
+            Reach::End => writeln!(f, "Tasks in the whole run: {tasks}.")?,
+            Reach::MostTasks => {
+                writeln!(f, "Only the first {tasks} tasks count: the run goes on.")?
+            }
+            Reach::Trouble(what) => writeln!(f, "After task {tasks}, {}.", shorten(what))?,
+        }
+        match self.complete {
+            true => writeln!(f, "It was stopped after each of them in turn.")?,
+            false => writeln!(
+                f,
+                "Incomplete: it was stopped after only {} of them, spread over the run.",
+                tried.len()
+            )?,
+        }
+        let mut mentioned = BTreeSet::new();
+        self.list(f, "Lost, if stopped after these tasks:", &self.lost, &mut mentioned)?;
+        self.list(f, "Done instead, if stopped after these tasks:", &self.instead, &mut mentioned)?;
+        writeln!(f)?;
+        for &policy in &self.policies {
+            let harmless = self.under(policy).filter(|it| it.losses == 0).map(|it| it.after);
+            match &stretches(harmless.collect(), &tried)[..] {
+                [] => writeln!(f, "{policy}: something is lost at every point that was tried.")?,
+                safe => writeln!(
+                    f,
+                    "{policy}: no effect is lost after {}.",
+                    cell(safe, &mut mentioned)
+                )?,
+            }
+        }
+        mentioned.extend((1..=tasks).filter(|_| tasks <= MOST_TASKS));
+        let mut table = Table::default();
+        table.figures("task", mentioned.iter().map(usize::to_string));
+        table.words("", mentioned.iter().map(|number| printable(&self.tasks[number - 1])));
+        write!(f, "\n{table}")
+    }
+}
+
+impl Findings {
+    fn list(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        heading: &str,
+        all: &[Difference],
+        mentioned: &mut BTreeSet<usize>,
+    ) -> fmt::Result {
+        if all.is_empty() {
+            return Ok(());
+        }
+        let kinds = || all.chunk_by(|a, b| a.effect.kind == b.effect.kind);
+        let shown: Vec<_> = kinds().flat_map(|kind| kind.iter().take(MOST_ROWS)).collect();
+        let mut table = Table::default();
+        for policy in &self.policies {
+            let stretches = shown.iter().map(|it| it.after.get(policy).map_or(&[][..], |it| it));
+            table.words(&policy.to_string(), stretches.map(|it| cell(it, mentioned)));
+        }
+        table.words("kind", shown.iter().map(|it| it.effect.kind.name().to_owned()));
+        table.words("what", shown.iter().map(|it| describe(it)));
+        write!(f, "\n{heading}\n{table}")?;
+        for kind in kinds().filter(|kind| kind.len() > MOST_ROWS) {
+            let (more, name) = (kind.len() - MOST_ROWS, kind[0].effect.kind.name());
+            writeln!(f, "and {more} more of the kind `{name}`, which --json lists")?;
+        }
+        Ok(())
+    }
+}
+
+/// Such as `1-3, 7`. The numbers that it shows are added to `mentioned`.
+fn cell(stretches: &[[usize; 2]], mentioned: &mut BTreeSet<usize>) -> String {
+    let shown = &stretches[..stretches.len().min(MOST_STRETCHES)];
+    mentioned.extend(shown.iter().flatten());
+    let words = shown.iter().map(|[from, to]| match from == to {
+        true => from.to_string(),
+        false => format!("{from}-{to}"),
+    });
+    let rest = (stretches.len() > shown.len()).then(|| "…".to_owned());
+    let text = words.chain(rest).collect::<Vec<_>>().join(", ");
+    if text.is_empty() { "never".to_owned() } else { text }
+}
+
+fn describe(Difference { effect, most, .. }: &Difference) -> String {
+    let source = effect.source.as_ref().map(|source| format!(", from {source}"));
+    let times = (*most > 1).then(|| format!(" (up to {most} times)"));
+    let what = if effect.kind.is_casualty() { printable } else { shorten }(&effect.what);
+    what + &printable(&source.unwrap_or_default()) + &times.unwrap_or_default()
+}
+
+fn shorten(text: &str) -> String {
+    match text.char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => printable(&text[..end]) + "…",
+        None => printable(text),
+    }
+}
+
+/// A script's text must not steer the terminal, or break a table's line.
+fn printable(text: &str) -> String {
+    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(escape).collect()
+}
