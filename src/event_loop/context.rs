@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::panic::Location as Caller;
 use std::rc::Rc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::address::Residents;
@@ -224,6 +225,7 @@ impl Context {
     /// Lets a script engine say which line is scheduling something. Without a locator, a traced
     /// loop names the calling line of Rust.
     pub fn set_locator(&self, locator: impl Fn() -> Option<Location> + 'static) {
+        self.shared().runs_scripts.store(true, Relaxed);
         if self.chooser().is_none_or(Chooser::finds_lines) {
             self.0.locator.replace(Some(Rc::new(locator)));
         }

@@ -39,7 +39,8 @@ impl Handle {
         work: impl FnOnce(&Context) + Send + 'static,
     ) -> Result<(), Closed<Posted>> {
         if !self.0.is_plain {
-            let source = self.tracer().is_on().then(|| Caller::caller().into());
+            let names_rust = self.tracer().is_on() && !self.0.runs_scripts.load(Relaxed);
+            let source = names_rust.then_some(Caller::caller()).map(Location::from);
             return self.submit(self.prepare(spec, source, None, work));
         }
         self.0.inbox.post(Posted { job: SendJob::new(work), ticket: Ticket::new(spec, None) })?;
@@ -100,6 +101,15 @@ impl Handle {
         self.0.inbox.statistics()
     }
 
+    /// On the virtual clock, waits until every answer that is on its way is in its queue. Only the
+    /// loop's own thread may call this.
+    #[cfg(feature = "lab")]
+    pub(crate) fn await_answers(&self) {
+        if let Some(simulation) = &self.0.family.simulation {
+            simulation.wait_out_holds(&self.0, Time::NEVER);
+        }
+    }
+
     pub(crate) fn family(&self) -> &Arc<Family> {
         &self.0.family
     }
@@ -128,7 +138,7 @@ impl Handle {
         }
         if let Some(simulation) = &self.0.family.simulation {
             let detail = ticket.detail.get_or_insert_default();
-            detail.label = spec.label;
+            (detail.label, detail.is_foreseen) = (spec.label, stamp.is_some());
             let arrival =
                 *detail.stamp.insert(stamp.unwrap_or_else(|| simulation.stamp(self.0.id)));
             if let (Some(chooser), None) = (&self.0.family.chooser, stamp) {

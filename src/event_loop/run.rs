@@ -172,13 +172,14 @@ impl EventLoop {
         if let Some(chooser) = self.cx.chooser() {
             self.cx.begin_stretch(chooser, Runs::End, None);
         }
-        let mut passed_over = Vec::new();
+        let (mut passed_over, too_late) = (Vec::new(), self.cx.take_what_comes_too_late());
         if was_told {
             self.cx.record(|| What::Mark { text: "saw the quit flag".into() });
             self.run_last_tasks(policy, &mut passed_over);
         }
         let kept_alive =
             tally(self.cx.shared().awaited.lock().iter().map(|(_, work)| work.clone()));
+        too_late.into_iter().for_each(|task| self.cx.refuse(task.ticket));
         let ending = match (self.panic.take(), self.cx.halt_reason()) {
             (Some(message), _) => Ending::Panicked(message),
             (None, Some(why)) => Ending::Halted(why.clone()),

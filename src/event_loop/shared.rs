@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, ThreadId};
 
@@ -36,6 +36,8 @@ pub(super) struct Shared {
     pub(super) thread: OnceLock<ThreadId>,
     /// Neither traced nor simulated, so a post needs no detail.
     pub(super) is_plain: bool,
+    /// It has a locator, so lines of Rust mean nothing to whoever reads its trace.
+    pub(super) runs_scripts: AtomicBool,
     pub(super) flags: Padded<AtomicU8>,
     pub(super) quit: OnceLock<QuitRequest>,
     pub(super) halt: OnceLock<Halt>,
@@ -67,6 +69,7 @@ impl Shared {
             lane: family.tracer.lane(name),
             thread: OnceLock::new(),
             is_plain: !family.tracer.is_on() && family.simulation.is_none(),
+            runs_scripts: AtomicBool::new(false),
             flags: Padded::default(),
             quit: OnceLock::new(),
             halt: OnceLock::new(),

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Context, Next, Policy, Task, Ticket, Work};
+use super::{Context, Next, Policy, Posted, Stamp, Task, Ticket, Work};
 use crate::trace::{Priority, Time, What};
 
 /// What a quitting loop does with the tasks that it has accepted.
@@ -105,7 +105,8 @@ pub struct Ledger {
     pub cancelled: u64,
     /// Accepted, and dropped at shutdown.
     pub dropped: u64,
-    /// Posted by the loop's own thread after the quit. Other threads get theirs back.
+    /// Posted by the loop's own thread after the quit; other threads get theirs back. On the
+    /// virtual clock, also the answers of peers and pools whose time lay after the quit.
     pub refused: u64,
 }
 
@@ -193,6 +194,17 @@ impl Context {
             }
         }
         None
+    }
+
+    /// On the virtual clock, an answer is posted as soon as it is known, which may be long before
+    /// its time. One whose time lies after the quit is to be refused, as on the real clock.
+    pub(super) fn take_what_comes_too_late(&self) -> Vec<Posted> {
+        let Some(quit) = self.since_quit().filter(|_| self.is_virtual()) else { return Vec::new() };
+        self.sort_arrivals();
+        let is_too_late = |stamp: &Stamp, task: &mut Posted| {
+            stamp.time > quit.start && task.ticket.detail.as_ref().is_some_and(|it| it.is_foreseen)
+        };
+        self.0.early.borrow_mut().extract_if(.., is_too_late).map(|(_, task)| task).collect()
     }
 
     /// Admits every accepted task, even those that a simulation has still on their way.

@@ -71,6 +71,8 @@ pub(super) struct Detail {
     pub(super) source: Option<Location>,
     pub(super) rule: Text,
     pub(super) stamp: Option<Stamp>,
+    /// It was posted ahead of its virtual time, as a peer's or a pool's answer is.
+    pub(super) is_foreseen: bool,
     pub(super) mark: Option<Mark>,
 }
 

@@ -62,6 +62,14 @@ pub enum Access {
     Sealed,
 }
 
+impl Access {
+    /// This, or less if that is needed for a rerun to change nothing.
+    #[must_use]
+    pub fn sandboxed(self) -> Self {
+        if self == Self::Full { Self::Overlay } else { self }
+    }
+}
+
 /// What a host needs to know about a run. Each worker takes a clone.
 #[derive(Clone)]
 pub(crate) struct Settings {

@@ -20,7 +20,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::event_loop::Clock;
-use crate::host::{Access, Host};
+use crate::host::Host;
 use crate::renderer::{Options, Outcome, Renderer, StartError};
 use crate::script::Output;
 
@@ -83,7 +83,7 @@ impl Comparison {
 impl Run {
     fn on(host: Host, given: &Options) -> Result<Self, StartError> {
         let (output, captured) = Output::capture_at_most(MOST_OUTPUT);
-        let access = if given.access == Access::Full { Access::Overlay } else { given.access };
+        let access = given.access.sandboxed();
         let timeout = given.timeout.or(Some(TIMEOUT));
         let common = Options {
             host,

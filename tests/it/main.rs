@@ -27,6 +27,10 @@ mod renderer;
 #[cfg(feature = "cli")]
 mod sandbox;
 #[cfg(feature = "cli")]
+mod shutdown_sweep;
+#[cfg(feature = "cli")]
+mod shutdown_trials;
+#[cfg(feature = "cli")]
 mod stopping;
 #[cfg(feature = "cli")]
 mod stress;

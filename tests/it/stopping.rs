@@ -1,6 +1,6 @@
 //! How a run is cut short: limits, signals and the closing of a page.
 
-use crate::support::{Running, Scratch};
+use crate::support::{Running, Scratch, renderloop};
 
 const HOSTS: [&str; 2] = ["browser", "node"];
 
@@ -169,4 +169,28 @@ fn a_page_that_closes_itself_and_spins_is_interrupted() {
         let ran = scratch.start(&["run", "main.js", "--clock", clock, "--grace", "10ms"]).finish();
         ran.exits(1).reports("interrupted after its grace at main.js:2:");
     }
+}
+
+#[test]
+fn drain_runs_the_timers_that_fall_due_in_time_and_refuses_later_answers() {
+    let code = "fetch('main.js').then(() => console.log('answered'));
+        setTimeout(console.log, 100, 'soon');
+        setTimeout(console.log, 1e6, 'late');
+        close();";
+    let scratch = Scratch::new().file("main.js", code);
+    let slow = "http://localhost/main.js=main.js,latency=1min";
+    let args = ["main.js", "--shutdown", "drain", "--deadline", "2min", "--route", slow];
+    scratch.run(&args).exits(0).prints(&["soon"]).reports("kept alive by: request");
+    let real = scratch.start(&[&["run"], &args[..]].concat()).finish();
+    real.exits(0).prints(&["soon"]).reports("kept alive by: request");
+}
+
+#[test]
+fn a_close_on_the_virtual_clock_ends_a_page_that_is_blocked_on_its_output() {
+    let code = "close(); for (;;) console.log('x'.repeat(1e5));";
+    let (_unread, pipe) = std::io::pipe().unwrap();
+    let mut command = renderloop(&["run", "--clock", "virtual", "--grace", "10ms", "-e", code]);
+    let ended = command.stdout(pipe).output().unwrap();
+    assert_eq!(ended.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("left behind"));
 }

@@ -25,12 +25,10 @@ impl Policy for Chromium {
         agent.idle.leave_task();
         if cx.is_quitting() {
             // A worker that closes itself discards its tasks, whatever the run's shutdown policy is.
-            return agent
-                .owner
-                .is_none()
-                .then(|| cx.next_task())
-                .flatten()
-                .map_or(Next::Done, Next::Run);
+            return match agent.owner {
+                Some(_) => Next::Done,
+                None => cx.next_task().map_or_else(|| Next::Wait(cx.next_due()), Next::Run),
+            };
         }
         let promoted =
             agent.frames.is_coming().then(|| promote_frame(cx, agent.frames.urgency(cx.now())));

@@ -82,7 +82,9 @@ impl Observer {
             None => Reach::End,
         };
         effects.extend(trouble.map(|what| Effect::new(EffectKind::Trouble, what, None)));
-        for (work, &count) in report.iter().flat_map(|report| &report.dropped) {
+        // A task that no line scheduled is the renderer's own.
+        let dropped = report.iter().flat_map(|report| &report.dropped);
+        for (work, &count) in dropped.filter(|(work, _)| work.source.is_some()) {
             let name = if work.label.is_empty() { work.kind.name() } else { work.label };
             let dropped = Effect::new(EffectKind::Task, name, work.source.clone());
             effects.extend(std::iter::repeat_n(dropped, count as usize));
@@ -107,6 +109,10 @@ impl Observer {
             (self.0.after == Some(state.boundaries), state.boundaries >= self.0.most_tasks);
         state.was_too_long = is_last;
         drop(state);
+        if is_chosen || is_last {
+            // Real time must not decide whether the loop or the link counts a refusal.
+            controls.main.await_answers();
+        }
         if is_chosen {
             (controls.close)();
         }

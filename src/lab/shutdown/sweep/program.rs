@@ -5,7 +5,7 @@ use std::env;
 use super::observer::{Controls, Observer, Run};
 use super::{Closing, Cut, Effect, EffectKind, Findings, Sweep, coarse_to_fine};
 use crate::event_loop::{Clock, ShutdownPolicy};
-use crate::host::{Access, Host};
+use crate::host::Host;
 use crate::renderer::{Options, Renderer, StartError};
 use crate::script::Output;
 use crate::trace::{Event, Sink, Tracer};
@@ -71,7 +71,7 @@ impl Sweep {
         let observer = Observer::new(cut.after, self.most_tasks);
         let renderer = Renderer::start(Options {
             clock: Clock::Virtual,
-            access: if given.access == Access::Full { Access::Overlay } else { given.access },
+            access: given.access.sandboxed(),
             output: Output::capture_at_most(MOST_OUTPUT).0,
             tracer: tracer(observer.clone()),
             timeout: Some(self.timeout),
