@@ -118,7 +118,7 @@ impl Program {
 }
 
 impl ProgramKind {
-    fn of(path: &Path) -> Self {
+    pub(crate) fn of(path: &Path) -> Self {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("cjs") => Self::CommonJs,
             Some("mjs") => Self::Module,

@@ -1,0 +1,4 @@
+setTimeout(() => {
+  console.log('tab 1 enters an endless loop');
+  for (;;);
+}, 100);
