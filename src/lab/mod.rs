@@ -1,6 +1,7 @@
 //! Experiments on programs and on the renderer itself.
 
 pub mod compare;
+pub mod demo;
 pub mod explore;
 pub mod shutdown;
 pub mod stress;
@@ -13,4 +14,8 @@ pub const PEERS: &[PeerEntry] = &[
     PeerEntry::of::<stress::Producer>(),
     PeerEntry::of::<explore::Runner>(),
     PeerEntry::of::<shutdown::Talker>(),
+    PeerEntry::of::<demo::Child>(),
+    PeerEntry::of::<demo::Feeder<0>>(),
+    PeerEntry::of::<demo::Feeder<1>>(),
+    PeerEntry::of::<demo::Feeder<2>>(),
 ];

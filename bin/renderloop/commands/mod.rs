@@ -2,6 +2,7 @@
 
 mod compare;
 mod completions;
+mod demo;
 mod explore;
 mod run;
 mod shutdown;
@@ -12,6 +13,7 @@ use crate::failure::Failure;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Run(Box<run::Run>),
+    Demo(demo::Demo),
     Compare(Box<compare::Compare>),
     Explore(Box<explore::Explore>),
     Stress(stress::Stress),
@@ -24,6 +26,7 @@ impl Command {
     pub fn execute(self) -> Result<i32, Failure> {
         match self {
             Self::Run(command) => command.execute(),
+            Self::Demo(command) => command.execute(),
             Self::Compare(command) => command.execute(),
             Self::Explore(command) => command.execute(),
             Self::Stress(command) => command.execute(),

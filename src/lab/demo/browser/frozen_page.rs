@@ -1,7 +1,13 @@
-use crate::view::units::duration;
 use crate::lab::demo::{Demo, Example, Played, Stage};
+use crate::view::units::duration;
 
-pub(super) const DEMO: Demo = Demo::new("frozen-page", "microtasks that queue microtasks freeze a page", embed!("frozen_page.rs"), play).examples(&[PAGE]);
+pub(super) const DEMO: Demo = Demo::new(
+    "frozen-page",
+    "microtasks that queue microtasks freeze a page",
+    embed!("frozen_page.rs"),
+    play,
+)
+.examples(&[PAGE]);
 
 const PAGE: Example = Example::new("A page frozen by microtasks", embed!("frozen-page.html"))
     .input(embed!("frozen-page.input"));

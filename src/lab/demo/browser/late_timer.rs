@@ -1,7 +1,9 @@
-use crate::view::units::duration;
 use crate::lab::demo::{Demo, Example, Played, Stage};
+use crate::view::units::duration;
 
-pub(super) const DEMO: Demo = Demo::new("late-timer", "a timer's delay is only a minimum", embed!("late_timer.rs"), play).examples(&[SCRIPT]);
+pub(super) const DEMO: Demo =
+    Demo::new("late-timer", "a timer's delay is only a minimum", embed!("late_timer.rs"), play)
+        .examples(&[SCRIPT]);
 
 const SCRIPT: Example = Example::new("A late timer", embed!("late-timer.js")).in_real_time();
 

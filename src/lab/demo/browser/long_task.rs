@@ -1,7 +1,13 @@
-use crate::view::units::duration;
 use crate::lab::demo::{Demo, Example, Played, Stage};
+use crate::view::units::duration;
 
-pub(super) const DEMO: Demo = Demo::new("long-task", "a long task delays a click; the same work in a worker does not", embed!("long_task.rs"), play).examples(&[ON_MAIN, IN_WORKER]);
+pub(super) const DEMO: Demo = Demo::new(
+    "long-task",
+    "a long task delays a click; the same work in a worker does not",
+    embed!("long_task.rs"),
+    play,
+)
+.examples(&[ON_MAIN, IN_WORKER]);
 
 const ON_MAIN: Example = Example::new("A long task delays a click", embed!("long-task.html"))
     .input(embed!("long-task.input"));

@@ -16,18 +16,21 @@ mod why_microtasks;
 
 use super::Chapter;
 
-pub(super) const CHAPTER: Chapter = Chapter { title: "In the browser", demos: &[
-why_microtasks::DEMO,
-parsing::DEMO,
-puzzle_1::DEMO,
-puzzle_2::DEMO,
-puzzle_3::DEMO,
-timer_this::DEMO,
-stack_overflow::DEMO,
-frozen_page::DEMO,
-late_timer::DEMO,
-long_task::DEMO,
-page_load::DEMO,
-network_crash::DEMO,
-two_tabs::DEMO,
-] };
+pub(super) const CHAPTER: Chapter = Chapter {
+    title: "In the browser",
+    demos: &[
+        why_microtasks::DEMO,
+        parsing::DEMO,
+        puzzle_1::DEMO,
+        puzzle_2::DEMO,
+        puzzle_3::DEMO,
+        timer_this::DEMO,
+        stack_overflow::DEMO,
+        frozen_page::DEMO,
+        late_timer::DEMO,
+        long_task::DEMO,
+        page_load::DEMO,
+        network_crash::DEMO,
+        two_tabs::DEMO,
+    ],
+};

@@ -1,6 +1,12 @@
 use crate::lab::demo::{Demo, Example, Played, Stage};
 
-pub(super) const DEMO: Demo = Demo::new("network-crash", "the network process dies, and the page lives", embed!("network_crash.rs"), play).examples(&[PAGE]);
+pub(super) const DEMO: Demo = Demo::new(
+    "network-crash",
+    "the network process dies, and the page lives",
+    embed!("network_crash.rs"),
+    play,
+)
+.examples(&[PAGE]);
 
 const PAGE: Example = Example::new("A crashed network process", embed!("network-crash.html"))
     .serving(&[(embed!("news.json"), 100)])

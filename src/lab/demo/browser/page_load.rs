@@ -1,6 +1,12 @@
 use crate::lab::demo::{Demo, Example, Played, Stage};
 
-pub(super) const DEMO: Demo = Demo::new("page-load", "a whole page load, across three processes", embed!("page_load.rs"), play).examples(&[PAGE]);
+pub(super) const DEMO: Demo = Demo::new(
+    "page-load",
+    "a whole page load, across three processes",
+    embed!("page_load.rs"),
+    play,
+)
+.examples(&[PAGE]);
 
 /// Each resource, and the milliseconds that the network takes to deliver it.
 const PAGE: Example = Example::new("A page load", embed!("page-load.html"))

@@ -1,6 +1,12 @@
 use crate::lab::demo::{Demo, Example, Played, Stage};
 
-pub(super) const DEMO: Demo = Demo::new("parsing", "the parser meets a script, which queues two microtasks", embed!("parsing.rs"), play).examples(&[PAGE]);
+pub(super) const DEMO: Demo = Demo::new(
+    "parsing",
+    "the parser meets a script, which queues two microtasks",
+    embed!("parsing.rs"),
+    play,
+)
+.examples(&[PAGE]);
 
 const PAGE: Example = Example::new("The parser meets a script", embed!("parsing.html"));
 

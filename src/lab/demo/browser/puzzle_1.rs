@@ -1,6 +1,12 @@
 use crate::lab::demo::{Demo, Example, Played, Stage};
 
-pub(super) const DEMO: Demo = Demo::new("puzzle-1", "guess the order: a timer, a promise and a microtask", embed!("puzzle_1.rs"), play).examples(&[PUZZLE]);
+pub(super) const DEMO: Demo = Demo::new(
+    "puzzle-1",
+    "guess the order: a timer, a promise and a microtask",
+    embed!("puzzle_1.rs"),
+    play,
+)
+.examples(&[PUZZLE]);
 
 const PUZZLE: Example = Example::new("Puzzle 1: easy", embed!("puzzle-1.js"));
 

@@ -1,6 +1,12 @@
 use crate::lab::demo::{Demo, Example, Played, Stage};
 
-pub(super) const DEMO: Demo = Demo::new("puzzle-2", "guess the order: await, and microtasks between timers", embed!("puzzle_2.rs"), play).examples(&[PUZZLE]);
+pub(super) const DEMO: Demo = Demo::new(
+    "puzzle-2",
+    "guess the order: await, and microtasks between timers",
+    embed!("puzzle_2.rs"),
+    play,
+)
+.examples(&[PUZZLE]);
 
 const PUZZLE: Example = Example::new("Puzzle 2: harder", embed!("puzzle-2.js"));
 

@@ -1,6 +1,12 @@
 use crate::lab::demo::{Demo, Example, Played, Stage};
 
-pub(super) const DEMO: Demo = Demo::new("puzzle-3", "guess the order: promises that resolve to promises", embed!("puzzle_3.rs"), play).examples(&[PUZZLE]);
+pub(super) const DEMO: Demo = Demo::new(
+    "puzzle-3",
+    "guess the order: promises that resolve to promises",
+    embed!("puzzle_3.rs"),
+    play,
+)
+.examples(&[PUZZLE]);
 
 const PUZZLE: Example = Example::new("Puzzle 3: hard", embed!("puzzle-3.js"));
 

@@ -1,6 +1,12 @@
 use crate::lab::demo::{Demo, Example, Played, Stage};
 
-pub(super) const DEMO: Demo = Demo::new("stack-overflow", "recursion fills the stack; a queue does not", embed!("stack_overflow.rs"), play).examples(&[SCRIPT]);
+pub(super) const DEMO: Demo = Demo::new(
+    "stack-overflow",
+    "recursion fills the stack; a queue does not",
+    embed!("stack_overflow.rs"),
+    play,
+)
+.examples(&[SCRIPT]);
 
 const SCRIPT: Example = Example::new("A stack overflow", embed!("stack-overflow.js"));
 

@@ -1,6 +1,12 @@
 use crate::lab::demo::{Demo, Example, Played, Stage};
 
-pub(super) const DEMO: Demo = Demo::new("timer-this", "`this` in a timer's callback, with and without bind", embed!("timer_this.rs"), play).examples(&[SCRIPT]);
+pub(super) const DEMO: Demo = Demo::new(
+    "timer-this",
+    "`this` in a timer's callback, with and without bind",
+    embed!("timer_this.rs"),
+    play,
+)
+.examples(&[SCRIPT]);
 
 const SCRIPT: Example = Example::new("`this` in a timer", embed!("timer-this.js"));
 

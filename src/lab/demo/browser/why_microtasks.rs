@@ -1,6 +1,12 @@
 use crate::lab::demo::{Demo, Example, Played, Stage};
 
-pub(super) const DEMO: Demo = Demo::new("why-microtasks", "three ways to report a DOM change, measured", embed!("why_microtasks.rs"), play).examples(&[PAGE]);
+pub(super) const DEMO: Demo = Demo::new(
+    "why-microtasks",
+    "three ways to report a DOM change, measured",
+    embed!("why_microtasks.rs"),
+    play,
+)
+.examples(&[PAGE]);
 
 const PAGE: Example =
     Example::new("Why microtasks exist", embed!("why-microtasks.html")).in_real_time();

@@ -57,7 +57,8 @@ fn play(stage: &mut Stage) -> Played {
         format!("The task ran {} times, and the queue was never empty.", polls(&run)),
     );
 
-    stage.say("The fix: close first. What was accepted is then a fixed set, which can only shrink.");
+    stage
+        .say("The fix: close first. What was accepted is then a fixed set, which can only shrink.");
     let (run, verdict) = run_fix(stage)?;
     stage.claim(
         verdict.is_clean() && run.printed(&["1 ran, 1 refused"]),

@@ -12,13 +12,16 @@ use std::rc::Rc;
 use super::watchdog::Verdict;
 use super::{Chapter, Run, Stage};
 
-pub(super) const CHAPTER: Chapter = Chapter { title: "Shutdown mistakes", demos: &[
-no_wake_up::DEMO,
-join_first::DEMO,
-full_sockets::DEMO,
-no_drain::DEMO,
-endless_drain::DEMO,
-] };
+pub(super) const CHAPTER: Chapter = Chapter {
+    title: "Shutdown mistakes",
+    demos: &[
+        no_wake_up::DEMO,
+        join_first::DEMO,
+        full_sockets::DEMO,
+        no_drain::DEMO,
+        endless_drain::DEMO,
+    ],
+};
 
 /// Runs a demo's first child, the mistake, under the watchdog.
 fn run_mistake(stage: &mut Stage) -> io::Result<(Rc<Run>, Verdict)> {

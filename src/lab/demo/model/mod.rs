@@ -10,10 +10,13 @@ pub(in crate::lab) use processes::Feeder;
 
 use super::Chapter;
 
-pub(super) const CHAPTER: Chapter = Chapter { title: "Building the loop", demos: &[
-fixed_list::DEMO,
-new_tasks::DEMO,
-other_thread::DEMO,
-processes::DEMO,
-quit_flag::DEMO,
-] };
+pub(super) const CHAPTER: Chapter = Chapter {
+    title: "Building the loop",
+    demos: &[
+        fixed_list::DEMO,
+        new_tasks::DEMO,
+        other_thread::DEMO,
+        processes::DEMO,
+        quit_flag::DEMO,
+    ],
+};

@@ -1,8 +1,14 @@
 use crate::host::Host;
-use crate::view::units::duration;
 use crate::lab::demo::{Demo, Example, Played, Stage};
+use crate::view::units::duration;
 
-pub(super) const DEMO: Demo = Demo::new("blocked-poll", "a slow I/O callback makes a timer late", embed!("blocked_poll.rs"), play).examples(&[SCRIPT]);
+pub(super) const DEMO: Demo = Demo::new(
+    "blocked-poll",
+    "a slow I/O callback makes a timer late",
+    embed!("blocked_poll.rs"),
+    play,
+)
+.examples(&[SCRIPT]);
 
 const SCRIPT: Example =
     Example::new("A blocked poll phase", embed!("blocked-poll.cjs")).on(Host::Node);

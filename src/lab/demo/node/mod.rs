@@ -8,10 +8,13 @@ mod timeout_immediate;
 
 use super::Chapter;
 
-pub(super) const CHAPTER: Chapter = Chapter { title: "In Node", demos: &[
-phases::DEMO,
-blocked_poll::DEMO,
-timeout_immediate::DEMO,
-tick_starvation::DEMO,
-node10::DEMO,
-] };
+pub(super) const CHAPTER: Chapter = Chapter {
+    title: "In Node",
+    demos: &[
+        phases::DEMO,
+        blocked_poll::DEMO,
+        timeout_immediate::DEMO,
+        tick_starvation::DEMO,
+        node10::DEMO,
+    ],
+};

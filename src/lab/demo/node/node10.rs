@@ -1,7 +1,9 @@
 use crate::host::Host;
 use crate::lab::demo::{Demo, Example, Played, Stage};
 
-pub(super) const DEMO: Demo = Demo::new("node10", "Node 10 against today's Node", embed!("node10.rs"), play).examples(&[OLD, TODAY]);
+pub(super) const DEMO: Demo =
+    Demo::new("node10", "Node 10 against today's Node", embed!("node10.rs"), play)
+        .examples(&[OLD, TODAY]);
 
 const OLD: Example =
     Example::new("Two immediates on Node 10", embed!("two-immediates.cjs")).on(Host::Node10);

@@ -1,7 +1,8 @@
 use crate::host::Host;
 use crate::lab::demo::{Demo, Example, Played, Stage};
 
-pub(super) const DEMO: Demo = Demo::new("node-phases", "a tour of the phases", embed!("phases.rs"), play).examples(&[SCRIPT]);
+pub(super) const DEMO: Demo =
+    Demo::new("node-phases", "a tour of the phases", embed!("phases.rs"), play).examples(&[SCRIPT]);
 
 const SCRIPT: Example = Example::new("A tour of the phases", embed!("phases.cjs")).on(Host::Node);
 

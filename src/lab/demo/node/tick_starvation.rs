@@ -1,8 +1,14 @@
 use crate::host::Host;
-use crate::view::units::duration;
 use crate::lab::demo::{Demo, Example, Played, Stage};
+use crate::view::units::duration;
 
-pub(super) const DEMO: Demo = Demo::new("tick-starvation", "process.nextTick starves the loop", embed!("tick_starvation.rs"), play).examples(&[SCRIPT]);
+pub(super) const DEMO: Demo = Demo::new(
+    "tick-starvation",
+    "process.nextTick starves the loop",
+    embed!("tick_starvation.rs"),
+    play,
+)
+.examples(&[SCRIPT]);
 
 const SCRIPT: Example =
     Example::new("nextTick starvation", embed!("tick-starvation.cjs")).on(Host::Node);

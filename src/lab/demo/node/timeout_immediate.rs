@@ -1,7 +1,13 @@
 use crate::host::Host;
 use crate::lab::demo::{Demo, Example, Played, Stage};
 
-pub(super) const DEMO: Demo = Demo::new("timeout-immediate", "setTimeout against setImmediate", embed!("timeout_immediate.rs"), play).examples(&[QUICK, SLOW, IN_POLL]);
+pub(super) const DEMO: Demo = Demo::new(
+    "timeout-immediate",
+    "setTimeout against setImmediate",
+    embed!("timeout_immediate.rs"),
+    play,
+)
+.examples(&[QUICK, SLOW, IN_POLL]);
 
 const QUICK: Example =
     Example::new("setTimeout against setImmediate", embed!("race-quick.cjs")).on(Host::Node);
