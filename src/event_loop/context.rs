@@ -41,7 +41,7 @@ pub(super) struct Local {
     pub(super) chooser: Option<Chooser>,
     /// While quitting: since when the current work has been using up its grace.
     pub(super) grace: Cell<Option<Stopwatch>>,
-    pub(super) ledger: Cell<Ledger>,
+    pub(super) ledger: RefCell<Ledger>,
 }
 
 impl Context {
@@ -57,7 +57,7 @@ impl Context {
             residents: RefCell::default(),
             locator: RefCell::default(),
             grace: Cell::default(),
-            ledger: Cell::default(),
+            ledger: RefCell::default(),
         }))
     }
 
@@ -74,9 +74,7 @@ impl Context {
 
     #[inline]
     pub(super) fn count(&self, entry: impl FnOnce(&mut Ledger) -> &mut u64) {
-        let mut ledger = self.0.ledger.get();
-        *entry(&mut ledger) += 1;
-        self.0.ledger.set(ledger);
+        *entry(&mut self.0.ledger.borrow_mut()) += 1;
     }
 }
 
@@ -167,6 +165,12 @@ impl Context {
     /// Runs microtasks until none is left, or the loop is halted.
     #[inline]
     pub fn run_microtasks(&self) {
+        if !self.0.microtasks.borrow().is_empty() {
+            self.drain_microtasks();
+        }
+    }
+
+    fn drain_microtasks(&self) {
         while let Some(Task { job, ticket }) = self.pop_microtask() {
             self.step(ticket, || job.run(self));
             self.check_grace();

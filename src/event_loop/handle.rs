@@ -149,7 +149,7 @@ impl Handle {
     }
 
     pub(super) fn submit(&self, task: Posted) -> Result<(), Closed<Posted>> {
-        let (priority, stamp) = (task.ticket.priority, stamp_of(&task));
+        let (priority, stamp) = (task.ticket.priority(), stamp_of(&task));
         self.0.inbox.post(task).inspect_err(|Closed(task)| self.0.note_refused(task))?;
         self.0.note_priority(priority);
         self.0.note_stamp(stamp);

@@ -67,23 +67,30 @@ impl Context {
     /// [`admit`](Self::admit)s what could matter, and [`pop`](Self::pop)s.
     #[inline]
     pub fn next_task(&self) -> Option<Task> {
-        let mut scheduler = self.0.scheduler.borrow_mut();
-        // Whatever waits in the queue would line up behind a ready task of normal priority.
-        let settled = scheduler.delayed_len() == 0
-            && !self.is_virtual()
-            && !self.shared().has_flag(flag::URGENT);
-        if settled && let Some(task) = scheduler.pop(Priority::Normal) {
-            return Some(task);
+        // Unless it is urgent, whatever waits in the queue would line up behind these.
+        if self.shared().is_plain
+            && !self.shared().has_flag(flag::URGENT)
+            && let Some(task) = self.0.scheduler.borrow_mut().pop_from_flood()
+        {
+            return Some(task.into());
         }
-        drop(scheduler);
         self.admit_and_pop()
     }
 
+    #[inline(never)]
     fn admit_and_pop(&self) -> Option<Task> {
-        if self.top_priority().is_none() && !self.is_virtual() {
+        let top = self.top_priority();
+        if top.is_none() && !self.is_virtual() {
             self.shared().inbox.queue().gather();
         }
-        self.admit();
+        // Leaving the queue alone for as long as possible keeps its batches large.
+        if top < Some(Priority::Normal)
+            || self.is_virtual()
+            || self.shared().has_flag(flag::URGENT)
+            || self.next_due().is_some_and(|due| due <= self.now())
+        {
+            self.admit();
+        }
         self.pop(Priority::BestEffort)
     }
 

@@ -131,7 +131,7 @@ impl EventLoop {
         self.shut_down_with(&mut ByPriority)
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_task(&mut self, policy: &mut impl Policy, Task { job, ticket }: Task) {
         let cx = &self.cx;
         cx.count(|ledger| &mut ledger.ran);
@@ -139,19 +139,14 @@ impl EventLoop {
             cx.begin_task(chooser, &ticket);
         }
         let mut witness = Witness { cx, ticket, running: &mut self.running };
-        let work = || {
-            cx.spend(cost::TASK);
+        if cx.shared().is_plain {
             job.run(cx);
             policy.checkpoint(cx);
-        };
-        match witness.ticket.id() {
-            Some(id) => {
-                let (ready, delayed) =
-                    (cx.ready_len() as u32, cx.0.scheduler.borrow().delayed_len() as u32);
-                cx.record(|| What::Depth { ready, delayed });
-                cx.lane().span(id, witness.ticket.take_rule(), || cx.now(), work);
-            }
-            None => work(),
+        } else {
+            run_observed(cx, &mut witness.ticket, || {
+                job.run(cx);
+                policy.checkpoint(cx);
+            });
         }
         witness.task_returned();
         if let Some(chooser) = cx.chooser() {
@@ -191,7 +186,7 @@ impl EventLoop {
         self.cx.record(|| What::Mark { text: "loop ended".into() });
         Report {
             ending,
-            ledger: self.cx.0.ledger.get(),
+            ledger: *self.cx.0.ledger.borrow(),
             running: self.running.take(),
             kept_alive,
             dropped,
@@ -243,6 +238,19 @@ impl Drop for EventLoop {
         self.cx.shared().seal();
         self.cx.drop_everything(Vec::new(), Vec::new());
     }
+}
+
+/// Runs a task that the virtual clock charges for, or that the trace records.
+#[inline(never)]
+fn run_observed(cx: &Context, ticket: &mut Ticket, work: impl FnOnce()) {
+    let charged_work = || {
+        cx.spend(cost::TASK);
+        work();
+    };
+    let Some(id) = ticket.id() else { return charged_work() };
+    let (ready, delayed) = (cx.ready_len(), cx.0.scheduler.borrow().delayed_len());
+    cx.record(|| What::Depth { ready: ready as u32, delayed: delayed as u32 });
+    cx.lane().span(id, ticket.take_rule(), || cx.now(), charged_work);
 }
 
 /// Notes which task was running when the loop was stopped. Dropping it means a panic.

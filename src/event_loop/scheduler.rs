@@ -73,7 +73,7 @@ impl Scheduler {
     }
 
     pub(super) fn push_local(&mut self, mut task: Task) -> TaskId {
-        let (order, priority) = (self.draw_order(), task.ticket.priority);
+        let (order, priority) = (self.draw_order(), task.ticket.priority());
         task.ticket.order = order;
         let id = self.store.insert(task, Stage::Immediate);
         self.count_in(priority, 1).immediate.push_back(Place { order, id });
@@ -88,7 +88,7 @@ impl Scheduler {
 
     pub(super) fn push_posted(&mut self, mut task: Posted) {
         task.ticket.order = self.draw_order();
-        self.count_in(task.ticket.priority, 1).posted.push_back(task);
+        self.count_in(task.ticket.priority(), 1).posted.push_back(task);
     }
 
     /// Empties `batch`. In the usual case it becomes the line as it is, and no task is moved.
@@ -96,13 +96,13 @@ impl Scheduler {
         let mut all_normal = true;
         for task in batch.iter_mut() {
             task.ticket.order = self.draw_order();
-            all_normal &= task.ticket.priority == Priority::Normal;
+            all_normal &= task.ticket.priority() == Priority::Normal;
         }
         if all_normal && self.levels[Priority::Normal as usize].posted.is_empty() {
             std::mem::swap(&mut self.count_in(Priority::Normal, batch.len()).posted, batch);
         }
         for task in batch.drain(..) {
-            self.count_in(task.ticket.priority, 1).posted.push_back(task);
+            self.count_in(task.ticket.priority(), 1).posted.push_back(task);
         }
     }
 
@@ -113,7 +113,7 @@ impl Scheduler {
             let Some(stored) = self.store.get_mut(id) else { continue };
             (stored.stage, stored.task.ticket.order) = (Stage::Due, order);
             on_due(&stored.task.ticket);
-            let priority = stored.task.ticket.priority;
+            let priority = stored.task.ticket.priority();
             self.count_in(priority, 1).due.push_back(Place { order, id });
         }
     }
@@ -123,7 +123,7 @@ impl Scheduler {
         if stored.stage == Stage::Delayed {
             self.delayed.note_cancelled(|id| self.store.contains(id));
         } else {
-            self.count_out(stored.task.ticket.priority);
+            self.count_out(stored.task.ticket.priority());
         }
         Some(stored.task)
     }
@@ -137,7 +137,7 @@ impl Scheduler {
     ) {
         for id in ids {
             let Some(stored) = self.store.get_mut(id) else { continue };
-            let old = std::mem::replace(&mut stored.task.ticket.priority, priority);
+            let old = stored.task.ticket.replace_priority(priority);
             on_move(&stored.task.ticket);
             let (stage, order) = (stored.stage, stored.task.ticket.order);
             if stage != Stage::Delayed && old != priority {
@@ -153,25 +153,33 @@ impl Scheduler {
     }
 
     /// Takes the next task, unless its priority is below `floor`.
-    #[inline]
     pub(super) fn pop(&mut self, floor: Priority) -> Option<Task> {
         let priority = self.top_priority().filter(|&top| top >= floor)?;
-        let level = &mut self.levels[priority as usize];
-        let (mut task, forced) = if level.len == level.posted.len() {
-            self.delayed_in_a_row = 0;
-            (level.posted.pop_front()?.into(), false)
-        } else {
-            self.pop_among_lines(priority)?
-        };
+        let (mut task, forced) = self.pop_among_lines(priority)?;
         self.count_out(priority);
         task.ticket.because(|| self.rule(priority, forced));
         Some(task)
     }
 
+    /// Like [`pop`](Self::pop), in the case that must be fastest: the next tasks were all posted by other
+    /// threads at normal priority, and none is delayed. It names no rule, so it is not for a traced loop.
+    #[inline]
+    pub(super) fn pop_from_flood(&mut self) -> Option<Posted> {
+        let level = &mut self.levels[Priority::Normal as usize];
+        let is_flood =
+            self.occupied >> Priority::Normal as u16 == 1 && level.len == level.posted.len();
+        if !is_flood || self.delayed.len() > 0 {
+            return None;
+        }
+        self.delayed_in_a_row = 0;
+        self.count_out(Priority::Normal);
+        self.levels[Priority::Normal as usize].posted.pop_front()
+    }
+
     /// Takes the first ready task of one kind that another thread posted at `priority`.
     pub(super) fn pop_posted(&mut self, priority: Priority, kind: Kind) -> Option<Task> {
         let line = &mut self.levels[priority as usize].posted;
-        let task = line.remove(line.iter().position(|task| task.ticket.kind == kind)?)?;
+        let task = line.remove(line.iter().position(|task| task.ticket.kind() == kind)?)?;
         self.count_out(priority);
         Some(task.into())
     }
@@ -182,7 +190,7 @@ impl Scheduler {
         let level = &mut levels[priority as usize];
         let first_of = |line: &mut VecDeque<Place>| loop {
             let place = line.front()?;
-            if store.get(place.id).is_some_and(|stored| stored.task.ticket.priority == priority) {
+            if store.get(place.id).is_some_and(|stored| stored.task.ticket.priority() == priority) {
                 return Some(place.order);
             }
             line.pop_front();

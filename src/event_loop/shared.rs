@@ -102,7 +102,7 @@ impl Shared {
 
     /// Posts tasks that already have their tickets. Those that are refused stay in `tasks`.
     pub(super) fn post_all(&self, tasks: &mut VecDeque<Posted>) {
-        let top = tasks.iter().map(|task| task.ticket.priority).max();
+        let top = tasks.iter().map(|task| task.ticket.priority()).max();
         let first =
             self.family.simulation.as_ref().and_then(|_| tasks.iter().filter_map(stamp_of).min());
         self.inbox.post_all(tasks);

@@ -177,7 +177,7 @@ impl Context {
             if shutdown.policy == ShutdownPolicy::Immediate {
                 self.admit_all();
                 let ready = std::iter::from_fn(|| self.pop(Priority::BestEffort));
-                return set_aside_until(ready, dropped, |task| task.ticket.blocks_shutdown);
+                return set_aside_until(ready, dropped, |task| task.ticket.blocks_shutdown());
             }
             let due = match policy.next(self) {
                 Next::Run(task) => return Some(task),

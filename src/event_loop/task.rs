@@ -1,5 +1,6 @@
 //! Tasks, and the descriptions that travel with them.
 
+use std::cell::Cell;
 use std::fmt;
 
 use super::Context;
@@ -55,13 +56,21 @@ impl Spec {
 /// [`Context::withdraw`].
 #[derive(Debug)]
 pub struct Ticket {
-    pub(super) kind: Kind,
-    pub(super) priority: Priority,
-    pub(super) blocks_shutdown: bool,
+    /// The `Cell` hides the spare values of these bytes. The compiler would keep an `Option`'s tag in
+    /// them, and then move tasks in odd pieces that stall the processor, at half the loop's speed.
+    traits: Cell<Traits>,
     /// Its place in line among ready tasks; wraps around.
     pub(super) order: u32,
     /// Absent for most tasks, which then cost no allocation.
     pub(super) detail: Option<Box<Detail>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(align(4))]
+struct Traits {
+    kind: Kind,
+    priority: Priority,
+    blocks_shutdown: bool,
 }
 
 #[derive(Debug, Default)]
@@ -82,7 +91,7 @@ impl Ticket {
         let Spec { kind, priority, blocks_shutdown, label } = spec;
         let detail = source
             .map(|source| Box::new(Detail { label, source: Some(source), ..Detail::default() }));
-        Self { kind, priority, blocks_shutdown, order: 0, detail }
+        Self { traits: Cell::new(Traits { kind, priority, blocks_shutdown }), order: 0, detail }
     }
 
     /// Records, on the poster's lane, that this work was posted to the lane `to`.
@@ -103,13 +112,23 @@ impl Ticket {
     }
 
     /// Its sort of work.
+    #[inline]
     pub fn kind(&self) -> Kind {
-        self.kind
+        self.traits.get().kind
     }
 
     /// Its priority.
+    #[inline]
     pub fn priority(&self) -> Priority {
-        self.priority
+        self.traits.get().priority
+    }
+
+    pub(super) fn replace_priority(&mut self, priority: Priority) -> Priority {
+        std::mem::replace(&mut self.traits.get_mut().priority, priority)
+    }
+
+    pub(super) fn blocks_shutdown(&self) -> bool {
+        self.traits.get().blocks_shutdown
     }
 
     /// Its id in the trace, if tracing is on.
@@ -138,7 +157,7 @@ impl Ticket {
     /// Describes it for a report.
     pub fn describe(&self) -> Work {
         let label = self.detail.as_ref().map_or("", |detail| detail.label);
-        Work { kind: self.kind, label, source: self.source().cloned() }
+        Work { kind: self.kind(), label, source: self.source().cloned() }
     }
 }
 
@@ -189,7 +208,7 @@ pub struct Posted {
 
 impl Posted {
     pub(crate) fn priority(&self) -> Priority {
-        self.ticket.priority
+        self.ticket.priority()
     }
 
     /// Keeps `luggage` until the task has run or is dropped.

@@ -8,9 +8,12 @@
 //! - While pushes stream in, it lets a batch build up before it swaps.
 //! - A producer that finds the lock taken stands back, so that the holder gets a long run of
 //!   uncontended pushes where the two would otherwise trade the line at every message.
+//! - A producer that gets far ahead offers its core, in case the consumer is waiting for one. The
+//!   buffer then stays small enough for the cache.
 
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::{Duration, Instant};
@@ -24,6 +27,10 @@ const WORTHWHILE_BATCH: usize = 512;
 const GATHER_PAUSE: Duration = Duration::from_micros(4);
 /// How often a producer stands back before it queues up for the lock.
 const STAND_BACK_ROUNDS: u32 = 4;
+/// A producer offers its core when this many more messages wait,
+const YIELD_EVERY: usize = 1024;
+/// but not for a consumer that is keeping up, nor for one that is evidently busy elsewhere.
+const YIELD_WHILE: Range<usize> = 2048..RETAINED_CAPACITY;
 /// A buffer that a burst grew past this many messages is not kept for the next batch.
 const RETAINED_CAPACITY: usize = 1 << 16;
 
@@ -117,6 +124,11 @@ impl<T: Send> Queue<T> for LockedQueue<T> {
         let Some(mut state) = self.lock_with_room() else { return Err(Closed(message)) };
         let consumer = self.announce(&mut state);
         state.messages.push(message);
+        let waiting = state.messages.len();
+        drop(state);
+        if MAY_SPIN && waiting.is_multiple_of(YIELD_EVERY) && YIELD_WHILE.contains(&waiting) {
+            std::thread::yield_now();
+        }
         Ok(consumer)
     }
 
