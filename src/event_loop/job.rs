@@ -11,6 +11,9 @@ use super::Context;
 type Storage = MaybeUninit<[usize; 5]>;
 
 /// A `FnOnce(&Context)` that stays on its thread.
+///
+/// With the closure first, here and in a task, it is always moved in the same aligned pieces.
+#[repr(C)]
 pub(super) struct Job {
     /// Holds an `F`, for the `F` that `consume` was instantiated with.
     storage: Storage,

@@ -22,6 +22,10 @@ pub enum Next {
 
 /// Decides what runs next and when microtasks drain. The loop does everything else.
 pub trait Policy {
+    /// Promises that [`next`](Self::next) runs whatever [`Context::next_task`] gives, and does
+    /// nothing else while a task is ready. The loop then runs a flood without asking for each task.
+    const IS_BY_PRIORITY: bool = false;
+
     /// Chooses. Asked after each task and each sleep, also while the loop drains.
     fn next(&mut self, cx: &Context) -> Next;
 
@@ -56,7 +60,8 @@ pub trait Policy {
 pub struct ByPriority;
 
 impl Policy for ByPriority {
-    #[inline]
+    const IS_BY_PRIORITY: bool = true;
+
     fn next(&mut self, cx: &Context) -> Next {
         cx.next_task().map_or_else(|| cx.idle(), Next::Run)
     }
@@ -65,20 +70,7 @@ impl Policy for ByPriority {
 /// The parts that policies are made of.
 impl Context {
     /// [`admit`](Self::admit)s what could matter, and [`pop`](Self::pop)s.
-    #[inline]
     pub fn next_task(&self) -> Option<Task> {
-        // Unless it is urgent, whatever waits in the queue would line up behind these.
-        if self.shared().is_plain
-            && !self.shared().has_flag(flag::URGENT)
-            && let Some(task) = self.0.scheduler.borrow_mut().pop_from_flood()
-        {
-            return Some(task.into());
-        }
-        self.admit_and_pop()
-    }
-
-    #[inline(never)]
-    fn admit_and_pop(&self) -> Option<Task> {
         let top = self.top_priority();
         if top.is_none() && !self.is_virtual() {
             self.shared().inbox.queue().gather();

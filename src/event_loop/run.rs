@@ -3,16 +3,19 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
+use std::thread;
 
 use super::chooser::Runs;
 use super::clock::cost;
 use super::family::Presence;
+use super::job::Job;
+use super::shared::flag;
 use super::shutdown::tally;
 use super::{
     Builder, ByPriority, Context, Ending, Handle, Next, Policy, Report, Shutdown, ShutdownPolicy,
     Task, Ticket, Work,
 };
-use crate::trace::{Time, What};
+use crate::trace::{Id, Text, Time, What};
 
 /// Runs tasks on the thread that made it. Dropping it drops the tasks that are left.
 pub struct EventLoop {
@@ -52,7 +55,7 @@ impl EventLoop {
         if let Some(simulation) = &shared.family.simulation {
             simulation.wait_for_turn(&shared);
         }
-        shared.thread.get_or_init(|| std::thread::current().id());
+        shared.thread.get_or_init(|| thread::current().id());
         shared.lane.enter();
         let cx = Context::new(Handle(shared));
         if let Some(chooser) = cx.chooser() {
@@ -131,35 +134,55 @@ impl EventLoop {
         self.shut_down_with(&mut ByPriority)
     }
 
-    #[inline(always)]
-    fn run_task(&mut self, policy: &mut impl Policy, Task { job, ticket }: Task) {
-        let cx = &self.cx;
-        cx.count(|ledger| &mut ledger.ran);
-        if let Some(chooser) = cx.chooser() {
-            cx.begin_task(chooser, &ticket);
-        }
-        let mut witness = Witness { cx, ticket, running: &mut self.running };
-        if cx.shared().is_plain {
-            job.run(cx);
-            policy.checkpoint(cx);
-        } else {
-            run_observed(cx, &mut witness.ticket, || {
-                job.run(cx);
-                policy.checkpoint(cx);
-            });
-        }
-        witness.task_returned();
-        if let Some(chooser) = cx.chooser() {
-            cx.gap(chooser, false);
+    fn run_task<P: Policy>(&mut self, policy: &mut P, Task { job, mut ticket }: Task) {
+        let (cx, rule) = (&self.cx, ticket.take_rule());
+        cx.chooser().inspect(|chooser| cx.begin_task(chooser, &ticket));
+        let returned = observed(cx, ticket.id(), rule, || run_to_checkpoint(cx, policy, job));
+        cx.chooser().inspect(|chooser| cx.gap(chooser, false));
+        if returned.is_err() || cx.is_quitting() {
+            self.note_stopped_in(ticket, returned);
+        } else if P::IS_BY_PRIORITY && cx.shared().is_plain {
+            self.run_flood(policy);
         }
     }
 
+    /// Goes on for as long as the choice is obvious. Unless the flags say that it is urgent,
+    /// whatever waits in the queue would line up behind these tasks.
+    #[inline(never)]
+    fn run_flood(&mut self, policy: &mut impl Policy) {
+        let cx = &self.cx.clone();
+        let (shared, scheduler) = (cx.shared(), &cx.0.scheduler);
+        while !shared.has_flag(flag::QUIT | flag::URGENT) {
+            let Some(task) = scheduler.borrow_mut().pop_from_flood() else { return };
+            let Task { job, ticket } = task.into();
+            let returned = run_to_checkpoint(cx, policy, job);
+            if returned.is_err() || shared.has_flag(flag::QUIT) {
+                self.note_stopped_in(ticket, returned);
+            }
+        }
+    }
+
+    #[cold]
+    fn note_stopped_in(&mut self, ticket: Ticket, returned: thread::Result<()>) {
+        let began_before_quit = self.cx.0.grace.get().is_none();
+        if began_before_quit || returned.is_err() || self.cx.is_halted() {
+            self.running = Some(ticket.describe());
+        }
+        self.note_panic(returned);
+    }
+
     /// Turns a panic into a quit.
-    fn guarded(&mut self, work: impl FnOnce(&mut Self)) {
-        if let Err(payload) = catch_unwind(AssertUnwindSafe(|| work(self))) {
+    fn note_panic(&mut self, returned: thread::Result<()>) {
+        if let Err(payload) = returned {
             self.panic.get_or_insert_with(|| panic_message(&*payload));
             self.cx.quit();
         }
+    }
+
+    /// For a panic outside any task: in a policy, or in a destructor.
+    fn guarded(&mut self, work: impl FnOnce(&mut Self)) {
+        let returned = catch_unwind(AssertUnwindSafe(|| work(self)));
+        self.note_panic(returned);
     }
 
     fn shut_down_with(mut self, policy: &mut impl Policy) -> Report {
@@ -170,7 +193,7 @@ impl EventLoop {
         let (mut passed_over, too_late) = (Vec::new(), self.cx.take_what_comes_too_late());
         if was_told {
             self.cx.record(|| What::Mark { text: "saw the quit flag".into() });
-            self.run_last_tasks(policy, &mut passed_over);
+            self.guarded(|this| this.run_last_tasks(policy, &mut passed_over));
         }
         let kept_alive =
             tally(self.cx.shared().awaited.lock().iter().map(|(_, work)| work.clone()));
@@ -194,26 +217,16 @@ impl EventLoop {
     }
 
     fn run_last_tasks(&mut self, policy: &mut impl Policy, passed_over: &mut Vec<Task>) {
-        let mut done = false;
-        // A panic costs only its own task, so that those that block shutdown still run.
-        while !done {
-            self.guarded(|this| {
-                done = true;
-                let task = this.cx.next_while_quitting(policy, this.shutdown(), passed_over);
-                if let Some(task) = task {
-                    done = false;
-                    this.cx.renew_grace();
-                    this.run_task(policy, task);
-                }
-            });
+        while let Some(task) = self.cx.next_while_quitting(policy, self.shutdown(), passed_over) {
+            self.cx.renew_grace();
+            self.run_task(policy, task);
         }
-        if self.panic.is_none() && !self.cx.is_halted() {
-            self.guarded(|this| {
-                if let Some(task) = policy.farewell(&this.cx) {
-                    this.cx.renew_grace();
-                    this.run_task(policy, task);
-                }
-            });
+        if self.panic.is_none()
+            && !self.cx.is_halted()
+            && let Some(task) = policy.farewell(&self.cx)
+        {
+            self.cx.renew_grace();
+            self.run_task(policy, task);
         }
     }
 
@@ -240,50 +253,34 @@ impl Drop for EventLoop {
     }
 }
 
-/// Runs a task that the virtual clock charges for, or that the trace records.
-#[inline(never)]
-fn run_observed(cx: &Context, ticket: &mut Ticket, work: impl FnOnce()) {
-    let charged_work = || {
+#[inline(always)]
+fn run_to_checkpoint(cx: &Context, policy: &mut impl Policy, job: Job) -> thread::Result<()> {
+    cx.count(|ledger| &mut ledger.ran);
+    catch_unwind(AssertUnwindSafe(|| {
+        job.run(cx);
+        policy.checkpoint(cx);
+    }))
+}
+
+/// Lets the virtual clock charge for a task, and the trace record it.
+#[inline]
+fn observed<R>(cx: &Context, id: Option<Id>, rule: Text, task: impl FnOnce() -> R) -> R {
+    let charged = || {
         cx.spend(cost::TASK);
-        work();
+        task()
     };
-    let Some(id) = ticket.id() else { return charged_work() };
+    let Some(id) = id else { return charged() };
     let (ready, delayed) = (cx.ready_len(), cx.0.scheduler.borrow().delayed_len());
     cx.record(|| What::Depth { ready: ready as u32, delayed: delayed as u32 });
-    cx.lane().span(id, ticket.take_rule(), || cx.now(), charged_work);
-}
-
-/// Notes which task was running when the loop was stopped. Dropping it means a panic.
-struct Witness<'a> {
-    cx: &'a Context,
-    ticket: Ticket,
-    running: &'a mut Option<Work>,
-}
-
-impl Witness<'_> {
-    #[inline]
-    fn task_returned(mut self) {
-        let began_before_quit = || self.cx.0.grace.get().is_none();
-        if self.cx.is_quitting() && (began_before_quit() || self.cx.is_halted()) {
-            return;
-        }
-        drop(self.ticket.detail.take());
-        std::mem::forget(self);
-    }
-}
-
-impl Drop for Witness<'_> {
-    #[cold]
-    fn drop(&mut self) {
-        *self.running = Some(self.ticket.describe());
-    }
+    cx.lane().span(id, rule, || cx.now(), charged)
 }
 
 /// [`ByPriority`], for a loop that waits for more where that one would finish.
 struct UntilQuit;
 
 impl Policy for UntilQuit {
-    #[inline]
+    const IS_BY_PRIORITY: bool = true;
+
     fn next(&mut self, cx: &Context) -> Next {
         cx.next_task().map_or_else(|| Next::Wait(cx.next_due()), Next::Run)
     }

@@ -163,7 +163,7 @@ impl Scheduler {
 
     /// Like [`pop`](Self::pop), in the case that must be fastest: the next tasks were all posted by other
     /// threads at normal priority, and none is delayed. It names no rule, so it is not for a traced loop.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop_from_flood(&mut self) -> Option<Posted> {
         let level = &mut self.levels[Priority::Normal as usize];
         let is_flood =

@@ -39,7 +39,7 @@ impl Context {
         let inbox = &self.shared().inbox;
         let timeout = deadline.map(|deadline| deadline - self.now());
         // With a deadline this close, yielding to a busy neighbour could only make the loop late.
-        let may_linger = timeout.is_none_or(|timeout| timeout.as_millis() >= 20);
+        let may_linger = timeout.is_none_or(|timeout| timeout.as_millis() >= 5);
         if !(may_linger && inbox.linger()) && inbox.queue().prepare_to_sleep() {
             policy.block(self, timeout);
         }

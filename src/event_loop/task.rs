@@ -180,6 +180,7 @@ impl fmt::Display for Work {
 }
 
 /// Work for the loop on this thread. A closure of up to five words is stored in place.
+#[repr(C)]
 pub struct Task {
     pub(super) job: Job,
     /// Its description.
@@ -201,6 +202,7 @@ impl fmt::Debug for Task {
 }
 
 /// A task on its way from another thread: the message type of a loop's queue.
+#[repr(C)]
 pub struct Posted {
     pub(super) job: SendJob,
     pub(super) ticket: Ticket,

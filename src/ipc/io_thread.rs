@@ -13,6 +13,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
+use ipc_channel::TrySelectError;
 use ipc_channel::ipc::{self, IpcReceiver, IpcReceiverSet, IpcSelectionResult, IpcSender};
 use parking_lot::{Condvar, Mutex};
 
@@ -23,6 +24,7 @@ use super::serve::{Ends, Server};
 use super::{Departure, Incoming, Link, LinkReport, Peer, Relay, child};
 use crate::event_loop::{Family, Handle, panic_message};
 use crate::platform::{Lifeline, SharedCounters};
+use crate::queue::Linger;
 use crate::trace::{Lane, What};
 
 /// How long a killed peer, or one whose [`IoThread`] is dropped, has to be gone.
@@ -223,7 +225,8 @@ impl Desk {
     /// The IO thread.
     fn serve(&self, mut set: IpcReceiverSet, doorbell: u64) {
         let mut served = HashMap::<u64, Served>::new();
-        'serving: while let Ok(events) = set.select() {
+        let linger = Linger::default();
+        'serving: while let Some(events) = next_events(&mut set, &linger) {
             for event in events {
                 match event {
                     IpcSelectionResult::ChannelClosed(id) if id == doorbell => break 'serving,
@@ -271,6 +274,15 @@ impl Desk {
         }
         open.clone()
     }
+}
+
+fn next_events(set: &mut IpcReceiverSet, linger: &Linger) -> Option<Vec<IpcSelectionResult>> {
+    let mut polled = Err(TrySelectError::Empty);
+    let came = linger.until(|| {
+        polled = set.try_select();
+        !matches!(polled, Err(TrySelectError::Empty))
+    });
+    if came { polled.ok() } else { set.select().ok() }
 }
 
 impl Served {

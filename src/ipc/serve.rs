@@ -14,6 +14,7 @@ use super::record::{Decoder, Garbled, Record};
 use super::{Peer, PeerLink};
 use crate::event_loop::Epoch;
 use crate::platform::SharedCounters;
+use crate::queue::Linger;
 use crate::trace::{Event, Lane, LaneId, Time, Tracer};
 
 /// The peer's ends of a link, and what it must know about the renderer.
@@ -34,6 +35,7 @@ pub(super) struct Server<P: Peer> {
     pub(super) uplink: Arc<Uplink>,
     link: PeerLink<P::Out>,
     lane: Lane,
+    linger: Linger,
 }
 
 impl<P: Peer> Server<P> {
@@ -47,7 +49,7 @@ impl<P: Peer> Server<P> {
             Tracer::new(sink).open_lane(id, P::NAME.into())
         });
         let link = PeerLink::new(uplink.clone(), lane.clone(), ends.start);
-        Self { from_renderer: ends.from_renderer, uplink, link, lane }
+        Self { from_renderer: ends.from_renderer, uplink, link, lane, linger: Linger::default() }
     }
 
     /// Runs `peer` until the renderer closes the link.
@@ -119,7 +121,12 @@ impl<P: Peer> Server<P> {
                 Err(TryRecvError::IpcError(_)) => return None,
             }
         }
-        receive_through_signals(|| self.from_renderer.recv()).ok()
+        let mut frame = None;
+        self.linger.until(|| {
+            frame = self.from_renderer.try_recv().ok();
+            frame.is_some()
+        });
+        frame.or_else(|| receive_through_signals(|| self.from_renderer.recv()).ok())
     }
 }
 

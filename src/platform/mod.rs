@@ -7,6 +7,7 @@ mod counters;
 #[cfg(feature = "js")]
 pub(crate) mod files;
 mod lifeline;
+mod prefetch;
 #[cfg(feature = "js")]
 mod process;
 
@@ -15,6 +16,7 @@ pub(crate) use census::Census;
 pub(crate) use clock::monotonic_nanos;
 pub(crate) use counters::SharedCounters;
 pub(crate) use lifeline::{Lifeline, is_socket};
+pub(crate) use prefetch::prefetch_for_write;
 #[cfg(feature = "lab")]
 pub(crate) use process::cpu_time_with_children;
 #[cfg(feature = "js")]

@@ -161,33 +161,48 @@ impl<T: Send> Channel<T> for flume::Sender<T> {
 
 /// The standard library has one sender type for bounded channels and one for unbounded ones.
 pub enum StdSender<T> {
-    Unbounded(mpsc::Sender<T>),
+    Unbounded(mpsc::Sender<Option<T>>),
     Bounded(mpsc::SyncSender<T>),
 }
 
+/// This channel has no length, and a drain that went on until it was empty might never end. So it
+/// stops at the capacity, or else at a `None` that it sends to itself.
+pub enum StdReceiver<T> {
+    Unbounded(mpsc::Receiver<Option<T>>, mpsc::Sender<Option<T>>),
+    Bounded(mpsc::Receiver<T>, usize),
+}
+
 impl<T: Send> Channel<T> for StdSender<T> {
-    type Receiver = mpsc::Receiver<T>;
+    type Receiver = StdReceiver<T>;
 
     fn open(capacity: Option<NonZeroUsize>) -> (Self, Self::Receiver) {
-        if let Some(capacity) = capacity {
-            let (sender, receiver) = mpsc::sync_channel(capacity.get());
-            (Self::Bounded(sender), receiver)
+        if let Some(capacity) = capacity.map(NonZeroUsize::get) {
+            let (sender, receiver) = mpsc::sync_channel(capacity);
+            (Self::Bounded(sender), StdReceiver::Bounded(receiver, capacity))
         } else {
             let (sender, receiver) = mpsc::channel();
-            (Self::Unbounded(sender), receiver)
+            (Self::Unbounded(sender.clone()), StdReceiver::Unbounded(receiver, sender))
         }
     }
 
     fn send(&self, message: T) -> Result<(), Closed<T>> {
-        match self {
-            Self::Unbounded(sender) => sender.send(message),
-            Self::Bounded(sender) => sender.send(message),
-        }
-        .map_err(|refused| Closed(refused.0))
+        let refused = match self {
+            Self::Unbounded(sender) => sender.send(Some(message)).err().and_then(|it| it.0),
+            Self::Bounded(sender) => sender.send(message).err().map(|it| it.0),
+        };
+        refused.map_or(Ok(()), |message| Err(Closed(message)))
     }
 
-    /// It has no length to stop at, but receiving is the cheaper end and soon catches up.
     fn drain(receiver: &Self::Receiver, batch: &mut VecDeque<T>) {
-        batch.extend(receiver.try_iter());
+        match receiver {
+            StdReceiver::Bounded(receiver, most) => batch.extend(receiver.try_iter().take(*most)),
+            StdReceiver::Unbounded(receiver, to_self) => {
+                if let Ok(first) = receiver.try_recv() {
+                    batch.extend(first);
+                    let _ = to_self.send(None);
+                    batch.extend(receiver.iter().map_while(|message| message));
+                }
+            }
+        }
     }
 }

@@ -3,17 +3,14 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::{Bell, Closed, Consumer, Queue};
-use crate::sync::{MAY_SPIN, Padded};
-
-/// A consumer that finds nothing yields this often before it sleeps: a sleep and its wake-up cost
-/// both sides a system call, and a busy producer's next message is usually closer than that.
-const YIELDS_BEFORE_SLEEP: u32 = 8;
+use super::{Bell, Closed, Consumer, Linger, Queue};
+use crate::sync::Padded;
 
 /// A [`Queue`] together with the means to sleep on it.
 pub struct Inbox<T> {
     queue: Box<dyn Queue<T>>,
     bell: Bell,
+    linger: Padded<Linger>,
     counters: Padded<Counters>,
 }
 
@@ -49,7 +46,12 @@ impl<T> Inbox<T> {
 
     /// Wraps a queue that was chosen at run time.
     pub fn from_boxed(queue: Box<dyn Queue<T>>) -> Self {
-        Self { queue, bell: Bell::default(), counters: Padded::default() }
+        Self {
+            queue,
+            bell: Bell::default(),
+            linger: Padded::default(),
+            counters: Padded::default(),
+        }
     }
 
     /// Appends a message and wakes the consumer if it sleeps.
@@ -121,14 +123,7 @@ impl<T> Inbox<T> {
     /// Stays awake for a moment. Returns whether a message came.
     pub(crate) fn linger(&self) -> bool {
         self.queue.gather();
-        MAY_SPIN
-            && (0..YIELDS_BEFORE_SLEEP).any(|_| {
-                let came = !self.queue.is_empty();
-                if !came {
-                    std::thread::yield_now();
-                }
-                came
-            })
+        !self.queue.is_empty() || self.linger.until(|| !self.queue.is_empty())
     }
 
     #[cold]

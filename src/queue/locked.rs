@@ -19,6 +19,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use super::{Closed, Consumer, Queue};
+use crate::platform::prefetch_for_write;
 use crate::sync::{AtomicBool, Condvar, MAY_SPIN, Mutex, MutexGuard, Padded};
 
 /// Batches of this size pay for their swap, so the consumer does not wait for more.
@@ -31,6 +32,8 @@ const STAND_BACK_ROUNDS: u32 = 4;
 const YIELD_EVERY: usize = 1024;
 /// but not for a consumer that is keeping up, nor for one that is evidently busy elsewhere.
 const YIELD_WHILE: Range<usize> = 2048..RETAINED_CAPACITY;
+/// The buffer was last in the consumer's cache, and the unlock would wait for each line to come back.
+const PREFETCH_BYTES: usize = 1024;
 /// A buffer that a burst grew past this many messages is not kept for the next batch.
 const RETAINED_CAPACITY: usize = 1 << 16;
 
@@ -125,7 +128,9 @@ impl<T: Send> Queue<T> for LockedQueue<T> {
         let consumer = self.announce(&mut state);
         state.messages.push(message);
         let waiting = state.messages.len();
+        let ahead = state.messages.as_ptr().wrapping_add(waiting).wrapping_byte_add(PREFETCH_BYTES);
         drop(state);
+        prefetch_for_write(ahead);
         if MAY_SPIN && waiting.is_multiple_of(YIELD_EVERY) && YIELD_WHILE.contains(&waiting) {
             std::thread::yield_now();
         }

@@ -30,6 +30,7 @@
 mod bell;
 mod channel;
 mod inbox;
+mod linger;
 mod locked;
 mod naive;
 
@@ -41,6 +42,7 @@ use std::str::FromStr;
 pub(crate) use bell::Bell;
 pub use channel::{Channel, ChannelQueue, CrossbeamQueue, FlumeQueue, StdQueue};
 pub use inbox::{Inbox, Statistics};
+pub(crate) use linger::Linger;
 pub use locked::LockedQueue;
 pub use naive::NaiveQueue;
 

@@ -68,7 +68,7 @@ fn a_closed_queue_hands_messages_back_and_keeps_what_it_accepted() {
 fn every_post_that_races_with_a_close_is_either_refused_or_taken() {
     each_inbox(|inbox| {
         thread::scope(|scope| {
-            let post_until_refused = || (0..).take_while(|_| inbox.post(()).is_ok()).count();
+            let post_until_refused = || (0..20_000).take_while(|_| inbox.post(()).is_ok()).count();
             let producers = [(); 3].map(|()| scope.spawn(post_until_refused));
             let mut taken = receive(&inbox, 10);
             inbox.close();

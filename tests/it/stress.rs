@@ -71,7 +71,7 @@ fn calling_it_off_keeps_the_finished_rows() {
 
 fn rows(arguments: &str) -> Vec<Value> {
     let arguments = format!("stress --json --repeat 1 {arguments}");
-    let ran = Scratch::new().run(&arguments.split(' ').collect::<Vec<_>>());
+    let ran = Scratch::new().start(&arguments.split(' ').collect::<Vec<_>>()).finish();
     let json: Value = serde_json::from_str(&ran.succeeds().stdout).unwrap();
     json["runs"].as_array().unwrap().clone()
 }
@@ -110,8 +110,9 @@ fn a_task_longer_than_two_frames_misses_one() {
 #[test]
 fn the_table_ends_with_a_verdict_and_the_report_has_charts() {
     let scratch = Scratch::new();
-    let ran =
-        scratch.run(&["stress", "--producers", "256", "--messages", "600", "--report", "r.html"]);
+    let ran = scratch
+        .start(&["stress", "--producers", "256", "--messages", "600", "--report", "r.html"])
+        .finish();
     let stdout = &ran.succeeds().stdout;
     assert!(stdout.contains("With 256 producers, ") && stdout.contains(" the noise."), "{stdout}");
     assert_eq!(std::fs::read_to_string(scratch.path("r.html")).unwrap().matches("<svg").count(), 4);
@@ -131,6 +132,6 @@ fn impossible_values_are_refused_before_anything_runs() {
         ("--report=no/such/folder.html", "cannot write no/such/folder.html"),
     ];
     for (argument, message) in cases {
-        Scratch::new().run(&["stress", argument]).exits(2).reports(message).prints(&[]);
+        Scratch::new().start(&["stress", argument]).finish().exits(2).reports(message).prints(&[]);
     }
 }

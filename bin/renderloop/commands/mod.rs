@@ -16,8 +16,8 @@ pub enum Command {
     Demo(demo::Demo),
     Compare(Box<compare::Compare>),
     Explore(Box<explore::Explore>),
-    Stress(stress::Stress),
     Shutdown(Box<shutdown::Shutdown>),
+    Stress(Box<stress::Stress>),
     Completions(completions::Completions),
 }
 
