@@ -90,6 +90,12 @@ impl<K: Copy + Ord> DelayQueue<K> {
         self.pop()
     }
 
+    /// A key that will be first after about `pops` more, if that is cheap to tell.
+    #[inline]
+    pub(super) fn upcoming(&self, pops: usize) -> Option<K> {
+        self.sorted.iter().nth_back(pops).map(|&Reverse((_, _, key))| key)
+    }
+
     fn cancelled(&self) -> usize {
         self.fresh.len() + self.heap.len() + self.sorted.len() - self.live
     }

@@ -12,6 +12,7 @@ use super::{Posted, Task, Ticket};
 use crate::trace::{Kind, Priority, Time};
 
 const MAX_DELAYED_IN_A_ROW: u32 = 3;
+const PREFETCH_AHEAD: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Scheduler {
@@ -109,6 +110,7 @@ impl Scheduler {
     /// Moves the tasks that are due at `now` behind those that are ready.
     pub(super) fn promote_due(&mut self, now: Time, mut on_due: impl FnMut(&Ticket)) {
         while let Some(id) = self.delayed.pop_due(now, |id| self.store.contains(id)) {
+            self.store.prefetch(self.delayed.upcoming(PREFETCH_AHEAD));
             let order = self.draw_order();
             let Some(stored) = self.store.get_mut(id) else { continue };
             (stored.stage, stored.task.ticket.order) = (Stage::Due, order);
@@ -185,6 +187,7 @@ impl Scheduler {
     }
 
     /// Also says whether the task was forced ahead of an older, delayed one.
+    #[inline]
     fn pop_among_lines(&mut self, priority: Priority) -> Option<(Task, bool)> {
         let Self { levels, store, delayed_in_a_row, strictly_by_age, .. } = self;
         let level = &mut levels[priority as usize];
@@ -206,6 +209,7 @@ impl Scheduler {
         *delayed_in_a_row = if overtakes && !forced { *delayed_in_a_row + 1 } else { 0 };
 
         let task = if due_first && !forced {
+            store.prefetch(level.due.get(PREFETCH_AHEAD).map(|place| place.id));
             store.remove(level.due.pop_front()?.id)?.task
         } else if posted_first {
             level.posted.pop_front()?.into()
