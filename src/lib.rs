@@ -1,4 +1,14 @@
 //! A multi-threaded emulator of a browser's renderer process.
+//!
+//! An IO thread relays messages from peers into a locked queue. The main thread runs a task, drains
+//! its microtasks and checks a quit flag. On that loop, JavaScript runs in Chromium's or Node's order.
+//!
+//! | Feature | Modules | Start at |
+//! | --- | --- | --- |
+//! | none | [`queue`], [`event_loop`], [`ipc`], [`trace`] | [`event_loop::EventLoop`] |
+//! | `js` | `renderer`, `host`, `peers`, `script` | `renderer::Renderer` |
+//! | `lab` | `view`, `lab`, `serve` | `lab::stress`, `lab::shutdown`, `lab::explore` |
+//! | `cli`, the default | all of these, and the `renderloop` binary | |
 
 pub mod event_loop;
 #[cfg(feature = "js")]
