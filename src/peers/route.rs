@@ -110,6 +110,9 @@ impl Route {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
 
     #[test]
@@ -130,5 +133,31 @@ mod tests {
         assert_eq!(refusal("/a=,status=500"), RouteError::Malformed);
         assert_eq!(refusal("/a=f,status=99"), RouteError::Status("99".into()));
         assert_eq!(refusal("/a=f,delay=5ms"), RouteError::UnknownOption("delay".into()));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_written_route_reads_back(
+            url in r"/[a-zé/]{0,6}(\?q=[0-9,]{0,4}(&r=[a-z]{0,3})?)?\*?",
+            file in "[a-zé. ]{1,8}",
+            millis in 0..100_000_u64,
+            status in 200..600_u16,
+        ) {
+            let text = format!("{url}={file},latency={millis}ms,status={status}");
+            let latency = Some(Duration::from_millis(millis));
+            prop_assert_eq!(text.parse(), Ok(Route { url, file: file.into(), latency, status }));
+        }
+
+        #[test]
+        fn any_text_is_a_whole_route_or_a_refusal(text in r"([=,?* ]|status|latency|[0-9]{1,21}|ms|\PC){0,12}") {
+            if let Ok(route) = text.parse::<Route>() {
+                let (url, file) = (route.url, route.file.display());
+                let start = format!("{url}={file}");
+                prop_assert!(!url.is_empty() && text.starts_with(&start));
+                prop_assert!((200..600).contains(&route.status));
+            }
+        }
     }
 }

@@ -114,6 +114,48 @@ fn the_host_clones_its_own_classes_and_makes_the_error() {
 }
 
 #[test]
+fn seeded_random_graphs_come_back_with_the_same_shape() {
+    check(
+        r"let seed = 1;
+          const below = (bound) => (seed = (seed * 48271) % 2147483647) % bound;
+          const pick = (list) => list[below(list.length)];
+          const LEAVES = [undefined, null, false, -0, NaN, 2 ** 31, 0.1, '', 'é', '\udc00', 2n ** 70n];
+          const KEYS = ['a', 'é', '', '0', '3', '4294967295', '__proto__'];
+          const buffer = new ArrayBuffer(8);
+          const MAKERS = [() => ({}), () => [], () => new Map(), () => new Set(), () => new Date(below(9)), () => new Int16Array(buffer, 2 * below(4))];
+          function graph() {
+            const nodes = Array.from({ length: 1 + below(12) }, () => pick(MAKERS)());
+            const any = () => pick(below(2) ? nodes : LEAVES);
+            for (let links = below(40); links > 0; links--) {
+              const node = pick(nodes);
+              if (node instanceof Map) node.set(any(), any());
+              else if (node instanceof Set) node.add(any());
+              else if (Array.isArray(node) || Object.getPrototypeOf(node) === Object.prototype)
+                Object.defineProperty(node, pick(KEYS), { value: any(), enumerable: true, configurable: true });
+            }
+            return nodes;
+          }
+          function partsOf(node) {
+            if (node instanceof Map) return [...node].flat();
+            if (node instanceof Set) return [...node];
+            if (node instanceof Date) return [+node];
+            if (ArrayBuffer.isView(node)) return [node.buffer, node.byteOffset, node.length];
+            return [node.length, node.byteLength, ...Object.entries(node).flat()];
+          }
+          function same(a, b, twins) {
+            if (Object(a) !== a) return Object.is(a, b);
+            if (twins.has(a)) return twins.get(a) === b;
+            if (a === b || [...twins.values()].includes(b) || Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false;
+            twins.set(a, b);
+            const [ours, theirs] = [a, b].map(partsOf);
+            return ours.length === theirs.length && ours.every((part, index) => same(part, theirs[index], twins));
+          }
+          log(Array.from({ length: 300 }, graph).filter((nodes) => same(nodes, copy(nodes), new Map())).length);",
+        &["300"],
+    );
+}
+
+#[test]
 fn a_clone_crosses_threads_and_shares_shared_memory() {
     let cloned = bench(|bench| {
         let source = Source::new("a.js", "[new Int32Array(new SharedArrayBuffer(4)), [0]]");
