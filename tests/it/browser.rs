@@ -154,3 +154,17 @@ fn a_closed_page_names_what_its_workers_left_undone() {
         .reports("a busy worker from spins.js")
         .reports("setInterval from ticks.js:1");
 }
+
+#[test]
+fn a_thrown_object_shows_what_it_holds() {
+    let ran = browser("Promise.reject({ status: 404 });\nthrow { status: 500 };");
+    ran.exits(1).reports("Uncaught { status: 500 }").reports("(in promise) { status: 404 }");
+}
+
+#[test]
+fn module_syntax_in_a_classic_script_gets_a_hint() {
+    browser("import a from './a.js';").exits(1).reports("`import` needs a module");
+    browser("export const a = 1;").exits(1).reports("`export` needs a module");
+    browser("const a = await 1;").exits(1).reports("`await` needs a module or an async function");
+    assert!(!browser("const a = 1 1;").exits(1).stderr.contains("hint"));
+}

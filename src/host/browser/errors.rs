@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 
 use super::agent::{Agent, call_builtin};
+use crate::host::common::show_contents;
 use crate::script::{Engine, ErrorReport};
 use crate::trace::{Location, Stream};
 
@@ -35,18 +36,22 @@ pub(super) struct Fault {
 
 impl Fault {
     pub(super) fn new<'js>(ctx: &Ctx<'js>, error: &Value<'js>) -> Self {
-        Self::from_report(ctx, Engine::of(ctx).describe(ctx, error))
+        let mut report = Engine::of(ctx).describe(ctx, error);
+        let message = format!("Uncaught {}", report.summary);
+        report.hint = report.hint.take().or_else(|| module_hint(&report));
+        show_contents(ctx, error, &mut report);
+        Self::from_report(ctx, message, report)
     }
 
     pub(super) fn in_promise<'js>(ctx: &Ctx<'js>, reason: &Value<'js>) -> Self {
         let mut report = Engine::of(ctx).describe(ctx, reason);
+        show_contents(ctx, reason, &mut report);
         report.summary.insert_str(0, "(in promise) ");
-        Self::from_report(ctx, report)
+        Self::from_report(ctx, format!("Uncaught {}", report.summary), report)
     }
 
-    fn from_report(ctx: &Ctx<'_>, report: ErrorReport) -> Self {
-        let (message, text) = (format!("Uncaught {}", report.summary), report.to_string());
-        let agent = Agent::of(ctx);
+    fn from_report(ctx: &Ctx<'_>, message: String, report: ErrorReport) -> Self {
+        let (agent, text) = (Agent::of(ctx), report.to_string());
         let mut location = report.location.or_else(|| agent.engine.locate());
         if let Some(at) = location.as_mut().filter(|at| *at.file == **agent.script_name.borrow()) {
             at.file = agent.url.borrow().as_str().into();
@@ -86,6 +91,24 @@ fn node_hint(summary: &str) -> Option<String> {
     NODE_GLOBALS
         .contains(&name)
         .then(|| format!("`{name}` belongs to Node. Run the script with --host node."))
+}
+
+/// The engine's own message does not say why a classic script cannot use a module's syntax.
+fn module_hint(report: &ErrorReport) -> Option<String> {
+    let line =
+        report.excerpt.lines().nth(1).filter(|_| report.summary.starts_with("SyntaxError"))?;
+    let caret = report.excerpt.lines().nth(2)?.len() - 1;
+    let words: String = line.chars().take(caret).collect();
+    let keyword = match words.split_whitespace().last() {
+        Some(word) if word.ends_with("await") => "await",
+        _ => ["import", "export"]
+            .into_iter()
+            .find(|word| line.split_whitespace().next() == Some(word))?,
+    };
+    let or_function = if keyword == "await" { " or an async function" } else { "" };
+    Some(format!(
+        "`{keyword}` needs a module{or_function}. A module is a .mjs file or a <script type=\"module\">."
+    ))
 }
 
 pub(super) fn report_exception<'js>(ctx: &Ctx<'js>, error: Value<'js>) {

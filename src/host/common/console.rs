@@ -10,7 +10,7 @@ use rquickjs::function::Rest;
 use rquickjs::object::Property;
 use rquickjs::{Atom, Ctx, FromJs, Function, Object, Result, Type, Value, atom::PredefinedAtom};
 
-use crate::script::{self, Engine, Exports, Held, Stream, Text};
+use crate::script::{self, Engine, ErrorReport, Exports, Held, Stream, Text};
 
 const STDOUT: usize = 1;
 const STDERR: usize = 2;
@@ -107,6 +107,16 @@ fn console_object<'js>(ctx: &Ctx<'js>, state: &Rc<Console>) -> Result<Object<'js
     let tag = Atom::from_predefined(ctx.clone(), PredefinedAtom::SymbolToStringTag);
     object.prop(tag, Property::from("console").configurable())?;
     Ok(object)
+}
+
+/// Makes the report of a thrown object show what it holds, where it would only say `[object Object]`.
+pub(crate) fn show_contents<'js>(ctx: &Ctx<'js>, thrown: &Value<'js>, report: &mut ErrorReport) {
+    if thrown.is_object() && report.summary.starts_with("[object ") {
+        match call_builtin(ctx, "host/common/js/inspect.js", "inspect", vec![thrown.clone()]) {
+            Ok(Text(contents)) => report.summary = contents,
+            Err(_) => drop(ctx.catch()),
+        }
+    }
 }
 
 fn call_builtin<'js, R: FromJs<'js>>(

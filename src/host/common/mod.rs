@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use crate::script::{Engine, Global, NativeModule};
 pub(crate) use cluster::{Cluster, WorkerPlace};
+pub(crate) use console::show_contents;
 pub(crate) use ports::{Port, PortHandle};
 pub(crate) use services::{Services, script_delay, script_time};
 

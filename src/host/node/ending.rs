@@ -9,6 +9,7 @@ use rquickjs::{Ctx, Object, Result};
 use super::callbacks::Callback;
 use super::{Node, call_builtin};
 use crate::event_loop::{Ending, Halt, Kind, Report, Spec, Task};
+use crate::host::common::show_contents;
 use crate::script::{self, Abrupt, Held};
 use crate::trace::Stream;
 
@@ -82,7 +83,12 @@ impl Node {
 
     fn fail(&self, error: &Held, code: i32) {
         if !self.send_error_to_parent(error) {
-            let report = self.engine.with(|ctx| self.engine.describe(&ctx, &error.value(&ctx)));
+            let report = self.engine.with(|ctx| {
+                let thrown = error.value(&ctx);
+                let mut report = self.engine.describe(&ctx, &thrown);
+                show_contents(&ctx, &thrown, &mut report);
+                report
+            });
             self.engine.write(Stream::Stderr, format!("{report}\n").as_bytes());
         }
         self.cx.halt(Halt::Exit(code));
