@@ -21,5 +21,5 @@ pub(crate) use prefetch::prefetch_for_write;
 pub(crate) use process::cpu_time_with_children;
 #[cfg(feature = "js")]
 pub(crate) use process::{
-    LAST_SIGNAL, cpu_times, identity, parent_pid, resident_bytes, send_signal,
+    LAST_SIGNAL, cpu_times, identity, parent_pid, resident_bytes, send_signal, umask,
 };

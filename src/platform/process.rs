@@ -14,6 +14,16 @@ pub(crate) fn identity() -> [u32; 4] {
     unsafe { [libc::getuid(), libc::getgid(), libc::geteuid(), libc::getegid()] }
 }
 
+/// Returns the mask for new files' permissions, and replaces it if given another.
+pub(crate) fn umask(mask: Option<u32>) -> u32 {
+    // SAFETY: the call touches no memory of ours, and cannot fail.
+    let replace = |mask| unsafe { libc::umask(mask) };
+    // It can be read only by replacing it. A file that another thread makes meanwhile stays private.
+    let before = replace(0o077);
+    replace(mask.map_or(before, |mask| mask as libc::mode_t));
+    before as _
+}
+
 pub(crate) fn parent_pid() -> u32 {
     std::os::unix::process::parent_id()
 }

@@ -16,6 +16,19 @@ fn a_syntax_error_in_a_required_file_names_that_file() {
 }
 
 #[test]
+fn a_thrown_object_shows_what_it_holds() {
+    node("throw { status: 404 };").exits(1).reports("Uncaught { status: 404 }");
+}
+
+#[test]
+fn a_placeholder_loads_and_refuses_when_it_is_called() {
+    let ran =
+        node("const { exec } = require('child_process');\nconsole.log('loaded');\nexec('true');");
+    ran.exits(1).prints(&["loaded"]).reports("child_process.exec is not supported");
+    node("fetch('data:,');").exits(1).reports("fetch is not supported");
+}
+
+#[test]
 fn a_module_that_we_lack_is_refused_by_name_even_if_a_package_has_that_name() {
     let scratch =
         Scratch::new().file("main.cjs", "require('http');").file("node_modules/http/index.js", "");

@@ -7,6 +7,7 @@ use std::path::Path;
 use rquickjs::convert::List;
 use rquickjs::{Ctx, Result};
 
+use super::io::OVERLAY_UMASK;
 use super::{Node, signals};
 use crate::event_loop::{Halt, Time};
 use crate::host::Access;
@@ -24,6 +25,7 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
     exports.function("environment", environment)?;
     exports.function("cwd", cwd)?;
     exports.function("chdir", chdir)?;
+    exports.function("umask", umask)?;
     exports.function("clock", |ctx: Ctx<'_>| Node::of(&ctx).cx.read_clock().as_nanos() as f64)?;
     exports.function("loopTimes", loop_times)?;
     exports.function("memory", memory)?;
@@ -77,6 +79,14 @@ fn cwd(ctx: Ctx<'_>) -> Option<String> {
 /// Returns the system's error number, or 0.
 fn chdir(ctx: Ctx<'_>, Text(directory): Text) -> i32 {
     signals::error_number(Node::of(&ctx).system.files().chdir(Path::new(&directory)))
+}
+
+/// Returns the mask as it was. That of a sandbox is fixed, so a change gets `None`.
+fn umask(ctx: Ctx<'_>, mask: Option<u32>) -> Option<u32> {
+    match Node::of(&ctx).settings.access {
+        Access::Full => Some(platform::umask(mask)),
+        _ => mask.is_none_or(|mask| mask == OVERLAY_UMASK).then_some(OVERLAY_UMASK),
+    }
 }
 
 fn loop_times(ctx: Ctx<'_>) -> List<(f64, f64)> {

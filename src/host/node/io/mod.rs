@@ -19,6 +19,7 @@ use std::cell::{OnceCell, RefCell};
 use crate::platform::files::RawMode;
 use crate::script::Held;
 
+pub(super) use files::OVERLAY_UMASK;
 pub use files::Written;
 pub(crate) use files::{FileSystem, Stat};
 pub(crate) use system::System;

@@ -22,6 +22,9 @@ pub(crate) use overlay::Overlay;
 pub use overlay::Written;
 pub(crate) use stat::{Stat, Timestamp};
 
+/// The permissions that a new file of the overlay is denied.
+pub(crate) const OVERLAY_UMASK: u32 = 0o022;
+
 /// A change to what is known about a file, rather than to its bytes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Attribute {

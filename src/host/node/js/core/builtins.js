@@ -6,6 +6,7 @@ const loaders = {
   assert: () => require('../lib/assert.js'),
   'assert/strict': () => require('../lib/assert.js').strict,
   buffer: () => require('../lib/buffer.js'),
+  child_process: () => require('./placeholders.js').childProcess,
   console: () => require('../lib/console.js'),
   crypto: () => require('../io/crypto.js'),
   events: () => require('../lib/events.js'),

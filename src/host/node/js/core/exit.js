@@ -20,7 +20,7 @@ const state = {
   capture: null,
   /**
    * Set when `process` is made.
-   * @type {{ emit(name: string, ...args: unknown[]): boolean } | undefined}
+   * @type {{ emit(name: string, ...args: unknown[]): boolean, reallyExit(code: number): void } | undefined}
    */
   process: undefined,
 };
@@ -56,7 +56,8 @@ function exit(...code) {
   const isGiven = require('native:node').version === 10 ? code[0] !== undefined : code.length > 0;
   if (isGiven) setExitCode(code[0]);
   if (!state.exiting) emitExit();
-  native.exit(exitCode());
+  // Libraries that clean up at exit put themselves in its place.
+  state.process?.reallyExit(exitCode());
 }
 
 /**

@@ -45,6 +45,8 @@ declare module 'native:process' {
   /** 0 on the main thread. */
   export const threadId: number;
   export function executable(): string;
+  /** Returns the mask as it was, or undefined if it cannot be changed. */
+  export function umask(mask: number | undefined): number | undefined;
   export function parentPid(): number;
   /** The user and group ids: real, then effective. */
   export function identity(): [uid: number, gid: number, euid: number, egid: number];

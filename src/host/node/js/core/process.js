@@ -47,6 +47,17 @@ function chdir(directory) {
   if (failure !== 0) throw require('./faults.js').systemError('chdir', failure, directory);
 }
 
+/** @param {number | string} [mask] */
+function umask(mask) {
+  if (mask !== undefined && !isMainThread) {
+    const message = 'Setting process.umask() is not supported in workers';
+    throw errors().coded(TypeError, 'ERR_WORKER_UNSUPPORTED_OPERATION', message);
+  }
+  const before = native.umask(mask === undefined ? mask : require('../io/fs/arguments.js').toMode(mask) & 0o777);
+  if (before === undefined) throw errors().unsupported('Changing the umask of a sandbox');
+  return before;
+}
+
 /** @param {string} id */
 function getBuiltinModule(id) {
   require('../lib/validators.js').validateString(id, 'id');
@@ -109,7 +120,7 @@ const lazy = {
   dlopen: () => refused('process.dlopen'),
   resourceUsage: () => refused('process.resourceUsage'),
   setuid: () => refused('process.setuid'),
-  umask: () => refused('process.umask'),
+  umask: () => umask,
 };
 
 for (const name in lazy) {

@@ -2,6 +2,7 @@
 // Node's `timers/promises`.
 
 const timers = require('native:node');
+const { coded } = require('../lib/errors.js');
 const { validateAbortSignal, validateBoolean, validateNumber, validateObject } = require('../lib/validators.js');
 
 /** @typedef {{ signal?: any, ref?: boolean }} Options */
@@ -89,8 +90,18 @@ async function* setInterval(delay, value, options = {}) {
   }
 }
 
+/** @param {unknown} receiver */
+function checkScheduler(receiver) {
+  if (receiver !== scheduler) throw coded(TypeError, 'ERR_INVALID_THIS', 'Value of "this" must be of type Scheduler');
+}
+
 class Scheduler {
+  constructor() {
+    throw coded(TypeError, 'ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+  }
+
   yield() {
+    checkScheduler(this);
     return setImmediate();
   }
 
@@ -99,8 +110,12 @@ class Scheduler {
    * @param {Options} [options]
    */
   wait(delay, options) {
+    checkScheduler(this);
     return setTimeout(delay, undefined, options);
   }
 }
 
-module.exports = { setTimeout, setImmediate, setInterval, scheduler: new Scheduler() };
+/** @type {Scheduler} */
+const scheduler = Object.create(Scheduler.prototype);
+
+module.exports = { setTimeout, setImmediate, setInterval, scheduler };

@@ -23,6 +23,15 @@ const lacking = (name) =>
     throw require('../lib/errors.js').unsupported(`net.${name}`);
   };
 
+/** Kept for the scripts that read it back. Here an attempt to connect is never given up. */
+let attemptTimeout = 500;
+
+/** @param {number} milliseconds */
+function setDefaultAutoSelectFamilyAttemptTimeout(milliseconds) {
+  require('../lib/validators.js').validateInteger(milliseconds, 'value', 1, 2 ** 31 - 1);
+  attemptTimeout = Math.max(milliseconds, 10);
+}
+
 module.exports = {
   BlockList: lacking('BlockList'),
   Server,
@@ -33,6 +42,8 @@ module.exports = {
   createConnection: connect,
   /** @type {(options: unknown, listener: unknown) => unknown} */
   createServer: (options, listener) => new Server(options, listener),
+  getDefaultAutoSelectFamilyAttemptTimeout: () => attemptTimeout,
+  setDefaultAutoSelectFamilyAttemptTimeout,
   isIP,
   isIPv4: (/** @type {unknown} */ text) => isIP(text) === 4,
   isIPv6: (/** @type {unknown} */ text) => isIP(text) === 6,

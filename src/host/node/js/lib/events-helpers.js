@@ -1,7 +1,7 @@
 'use strict';
 // The functions of `events` that take an emitter or an EventTarget from outside: `once`, `on` and their kin.
 
-const { AbortError, ERR_INVALID_ARG_TYPE, unsupported } = require('./errors.js');
+const { AbortError, ERR_INVALID_ARG_TYPE } = require('./errors.js');
 const { Fifo } = require('./fifo.js');
 const { validateAbortSignal, validateFunction, validateInteger, validateObject } = require('./validators.js');
 
@@ -165,7 +165,10 @@ function addAbortListener(signal, listener) {
 /** @type {(emitter: any, name: Name) => Function[]} */
 function getEventListeners(emitter, name) {
   if (typeof emitter?.listeners === 'function') return emitter.listeners(name);
-  if (typeof emitter?.addEventListener === 'function') throw unsupported('Listing the listeners of an EventTarget');
+  if (emitter instanceof require('../../../common/js/event_target.js').EventTarget) {
+    const list = require('../../../common/js/listeners.js').listOf(emitter, String(name));
+    return list?.live().map(({ callback }) => callback) ?? [];
+  }
   throw ERR_INVALID_ARG_TYPE('emitter', ['EventEmitter', 'EventTarget'], emitter);
 }
 

@@ -144,16 +144,13 @@ const lazy = {
   TextEncoder: () => require('../../../common/js/encoding.js').TextEncoder,
   format: () => require('../../../common/js/format.js').format,
   formatWithOptions: () => require('../../../common/js/format.js').formatWithOptions,
+  getCallSites: () => require('./util/call-sites.js').getCallSites,
   inspect: () => require('../../../common/js/inspect.js').inspect,
   isDeepStrictEqual: () => require('./util/deep-equal.js').isDeepStrictEqual,
   stripVTControlCharacters: () => require('../../../common/js/inspect/text.js').withoutTerminalCodes,
   types: () => require('../../../common/js/types.js'),
 };
-refuse(
-  util,
-  'util',
-  'MIMEType aborted debounce diff getCallSites getSystemErrorMap parseArgs parseEnv throttle'.split(' '),
-);
+refuse(util, 'util', 'MIMEType aborted debounce diff getSystemErrorMap parseArgs parseEnv throttle'.split(' '));
 for (const [name, load] of Object.entries(lazy)) {
   const set = (/** @type {unknown} */ value) => Object.defineProperty(util, name, { value, writable: true })[name];
   Object.defineProperty(util, name, { get: () => set(load()), set, enumerable: true, configurable: true });

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use super::super::{Attribute, Disk, FileSystem, Stat, Timestamp, fail};
+use super::super::{Attribute, Disk, FileSystem, OVERLAY_UMASK, Stat, Timestamp, fail};
 use crate::platform::identity;
 
 /// The most that a run may keep in the overlay.
@@ -18,7 +18,6 @@ pub(super) const CAPACITY: u64 = 512 << 20;
 const INODE_SIZE: u64 = 256;
 /// No real device has this number, so that no made-up inode number clashes with a real one.
 const DEVICE: u64 = 0xfffff;
-const UMASK: u32 = 0o022;
 
 pub(super) type Node = Arc<Mutex<Inode>>;
 
@@ -56,9 +55,9 @@ impl Inode {
     pub fn create(volume: &Arc<Volume>, mode: u32, content: Content) -> io::Result<Node> {
         let (now, [.., uid, gid]) = (*volume.now.lock(), identity());
         let (size, nlink, umask) = match &content {
-            Content::Directory(_) => (4096, 2, UMASK),
+            Content::Directory(_) => (4096, 2, OVERLAY_UMASK),
             Content::Link(target) => (target.as_os_str().len() as u64, 1, 0),
-            _ => (0, 1, UMASK),
+            _ => (0, 1, OVERLAY_UMASK),
         };
         let stat = Stat {
             dev: DEVICE,
