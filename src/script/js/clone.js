@@ -48,12 +48,27 @@ const CLASSES = {
 const slots = (type, object, names) => names.map((name) => Reflect.get(type.prototype, name, object));
 
 /**
+ * Whether the view's buffer has shrunk or gone from under it.
+ * @type {(kind: string, view: object) => boolean}
+ */
+function isOutOfBounds(kind, view) {
+  try {
+    if (kind === 'DataView') slots(DataView, view, ['byteLength']);
+    else TypedArray.prototype.at.call(view, 0);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/**
  * The arguments for `create` and the contents for `fill`, or undefined if the object cannot be cloned.
  * @param {string} kind The engine's name for its class.
  * @param {any} object
  * @returns {[unknown[], unknown[]] | undefined}
  */
 function split(kind, object) {
+  if (ArrayBuffer.isView(object) && isOutOfBounds(kind, object)) return undefined;
   switch (kind) {
     case 'Map': {
       /** @type {unknown[]} */

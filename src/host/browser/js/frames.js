@@ -2,7 +2,13 @@
 
 // The steps of a frame: https://html.spec.whatwg.org/#update-the-rendering
 
-const { announceFrameCallback, cancelFrameCallback, requestFrame, runFrameCallback } = require('native:page');
+const {
+  announceFrameCallback,
+  cancelFrameCallback,
+  requestFrame,
+  runFrameCallback,
+  taskNumber,
+} = require('native:page');
 const { requireArguments, requireCallback } = require('../../common/js/webidl.js');
 
 /**
@@ -18,6 +24,11 @@ let lastId = 0;
 
 /** @type {RenderingSteps | undefined} */
 let rendering;
+
+const latest = { task: -1, time: 0 };
+
+/** The frame's time, if a frame is what is running. */
+const frameTime = () => (latest.task === taskNumber() ? latest.time : undefined);
 
 /** @param {RenderingSteps} steps */
 function setRenderingSteps(steps) {
@@ -42,6 +53,8 @@ function cancelAnimationFrame(id) {
 
 /** @param {number} time */
 function runFrame(time) {
+  latest.task = taskNumber();
+  latest.time = time;
   rendering?.beforeCallbacks(time);
   const last = lastId;
   for (const [id, { callback, slip }] of callbacks) {
@@ -52,4 +65,4 @@ function runFrame(time) {
   rendering?.afterCallbacks(time);
 }
 
-module.exports = { cancelAnimationFrame, requestAnimationFrame, runFrame, setRenderingSteps };
+module.exports = { cancelAnimationFrame, frameTime, requestAnimationFrame, runFrame, setRenderingSteps };

@@ -8,6 +8,7 @@ const { cancelTask, isInputPending, queueIdleTask, queueTask } = require('native
 const {
   INTERNAL,
   defineInterface,
+  requireArguments,
   requireCallback,
   requireInternal,
   toDictionary,
@@ -47,6 +48,7 @@ class IdleDeadline {
 
 /** @param {number} id */
 function cancelIdleCallback(id) {
+  requireArguments(arguments.length, 1, "execute 'cancelIdleCallback' on 'Window'");
   for (const task of requests.get(id | 0) ?? []) cancelTask(task);
   requests.delete(id | 0);
 }

@@ -119,8 +119,9 @@ function defineInterface(type, constants = EMPTY) {
  * @returns {string | undefined}
  */
 function interfaceNameOf(object) {
-  const prototype = Object.getPrototypeOf(object);
-  return prototype === null ? undefined : (interfaceNames.get(prototype) ?? interfaceNameOf(prototype));
+  let prototype = Object.getPrototypeOf(object);
+  while (prototype !== null && !interfaceNames.has(prototype)) prototype = Object.getPrototypeOf(prototype);
+  return interfaceNames.get(prototype);
 }
 
 module.exports = {

@@ -85,6 +85,24 @@ class HTMLElement extends Element {
     changeAttribute(this, 'draggable', `${!!value}`);
   }
 
+  get spellcheck() {
+    const host = nearest(this, '[spellcheck]');
+    return host === null || getAttribute(host, 'spellcheck') !== 'false';
+  }
+
+  set spellcheck(value) {
+    changeAttribute(this, 'spellcheck', `${!!value}`);
+  }
+
+  get translate() {
+    const host = nearest(this, '[translate]');
+    return host === null || getAttribute(host, 'translate') !== 'no';
+  }
+
+  set translate(value) {
+    changeAttribute(this, 'translate', value ? 'yes' : 'no');
+  }
+
   click() {
     require('./activation.js').click(this, false);
   }

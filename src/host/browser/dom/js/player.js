@@ -7,6 +7,7 @@ const { checkpoint, markHandled, queueMicrotask } = require('native:engine');
 const { timestamp } = require('native:host');
 const { taskNumber } = require('native:page');
 const { fire } = require('../../../common/js/dispatch.js');
+const { frameTime } = require('../../js/frames.js');
 const { inNextFrame, markDirty } = require('../../page/js/rendering.js');
 const { domError } = require('./errors.js');
 const { endTime, fillsForwards } = require('./keyframe_effect.js');
@@ -31,7 +32,7 @@ const clock = { task: -1, time: 0 };
 /** The timeline stands still during a task. */
 function timelineTime() {
   if (clock.task !== taskNumber())
-    Object.assign(clock, { task: taskNumber(), time: Math.max(clock.time, timestamp()) });
+    Object.assign(clock, { task: taskNumber(), time: Math.max(clock.time, frameTime() ?? timestamp()) });
   return clock.time;
 }
 

@@ -98,7 +98,7 @@ function prepare(script, position, takeTurn) {
   if (documentOf(script) !== page.document || (type === 'classic' && has(script, 'nomodule'))) return;
 
   if (source !== null) {
-    const url = source === '' || type === 'importmap' ? undefined : resolve(source);
+    const url = source.trim() === '' || type === 'importmap' ? undefined : resolve(source);
     if (url === undefined) queueTask(() => fireSimple(script, 'error'), 'script');
     else (type === 'module' ? fetchModule : fetchClassic)(script, url, takeTurn(type));
     return;
