@@ -24,6 +24,11 @@ impl<E: Display> From<E> for Failure {
 
 /// Tells the user something. With stderr closed there is nobody to tell.
 pub fn say(message: impl Display) {
+    let _ = io::stderr().write_all(&line_of(message));
+}
+
+/// A message as [`say`] writes it.
+pub fn line_of(message: impl Display) -> Vec<u8> {
     let mut line = String::new();
     for character in format!("renderloop: {message}\n").chars() {
         // A message quotes the user's files, which must not steer the terminal.
@@ -33,5 +38,5 @@ pub fn say(message: impl Display) {
             _ => line.push(character),
         }
     }
-    let _ = io::stderr().write_all(line.as_bytes());
+    line.into_bytes()
 }

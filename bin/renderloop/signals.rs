@@ -1,6 +1,10 @@
 //! Hands the process's signals to a renderer.
 
-use std::sync::{Arc, OnceLock};
+use std::io::{self, Write};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::RecvTimeoutError::{Disconnected, Timeout};
+use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
@@ -16,6 +20,9 @@ const MOMENT: Duration = Duration::from_millis(200);
 /// `timeout` and `npm run` pass on a signal that the process group gets anyway, so one Ctrl-C can come twice.
 const ECHO: Duration = Duration::from_millis(20);
 
+/// A script that is stuck never gets to its own listener. After this long, another Ctrl-C exits.
+const LISTENER_PATIENCE: Duration = Duration::from_secs(1);
+
 /// Signals are being caught, and wait for a renderer to go to.
 pub struct Caught(Arc<OnceLock<Remote>>);
 
@@ -30,39 +37,75 @@ pub fn catch() -> Result<Caught, Failure> {
     let target = Arc::new(OnceLock::<Remote>::new());
 
     let remote = target.clone();
-    let mut first = None;
-    ctrlc::set_handler(move || interrupt(remote.wait(), &mut first))?;
+    let mut presses = Presses::default();
+    ctrlc::set_handler(move || presses.add(remote.wait()))?;
 
     // ctrlc could take these too, but cannot say which one came.
     let (mut others, remote) = (Signals::new([SIGTERM, SIGHUP])?, target.clone());
-    let forward = move || others.forever().for_each(|signal| remote.wait().signal(signal));
-    thread::Builder::new().name("signals".into()).spawn(forward)?;
+    let listen = move || others.forever().for_each(|signal| forward(remote.wait(), signal));
+    thread::Builder::new().name("signals".into()).spawn(listen)?;
     Ok(Caught(target))
 }
 
-/// `first` is when a Ctrl-C began the shutdown.
-fn interrupt(remote: &Remote, first: &mut Option<Instant>) {
-    if first.is_some_and(|moment| moment.elapsed() < ECHO) {
-        return;
-    }
-    if remote.is_stopping() {
-        process::exit(128 + SIGINT);
-    }
-    remote.signal(SIGINT);
-    if remote.is_stopping() {
-        *first = Some(Instant::now());
-        after_a_moment(|| say("waiting for the current task; press Ctrl-C again to exit at once"));
+/// Whether a signal has asked for the end, or the run was cut short otherwise.
+static IS_IN_A_HURRY: AtomicBool = AtomicBool::new(false);
+
+fn forward(remote: &Remote, signal: i32) {
+    remote.signal(signal);
+    if remote.main_loop().is_quitting() {
+        hurry();
     }
 }
 
-/// Ends the process even if its last words are stuck in a pipe that nobody reads.
-pub fn exit_soon(code: i32) {
-    after_a_moment(move || process::exit(code));
+/// When earlier presses of Ctrl-C came.
+#[derive(Default)]
+struct Presses {
+    /// The one that began the shutdown.
+    stopping: Option<Instant>,
+    /// The first of those that the script's own listener has not dealt with.
+    unanswered: Option<Instant>,
 }
 
-fn after_a_moment(action: impl FnOnce() + Send + 'static) {
-    thread::spawn(|| {
-        thread::sleep(MOMENT);
-        action();
+impl Presses {
+    fn add(&mut self, remote: &Remote) {
+        if self.stopping.is_some_and(|moment| moment.elapsed() < ECHO) {
+            return;
+        }
+        self.unanswered.take_if(|_| !remote.owes_answer(SIGINT));
+        let waited = self.unanswered.get_or_insert_with(Instant::now).elapsed();
+        if remote.is_stopping() || waited >= LISTENER_PATIENCE {
+            process::exit(128 + SIGINT);
+        }
+        forward(remote, SIGINT);
+        if remote.is_stopping() {
+            self.stopping = Some(Instant::now());
+            thread::spawn(|| {
+                thread::sleep(MOMENT);
+                say("still stopping; press Ctrl-C again to exit at once");
+            });
+        }
+    }
+}
+
+/// From now on, [`last_words`] do not wait for a reader.
+pub fn hurry() {
+    IS_IN_A_HURRY.store(true, Relaxed);
+}
+
+/// Writes to stderr. In a hurry, gives up on a pipe that nobody reads, so that the process can end.
+pub fn last_words(text: Vec<u8>) {
+    static HAS_GIVEN_UP: AtomicBool = AtomicBool::new(false);
+    let (written, progress) = mpsc::channel();
+    thread::spawn(move || {
+        for piece in text.chunks(4096) {
+            let _ = (io::stderr().write_all(piece), written.send(()));
+        }
     });
+    while !HAS_GIVEN_UP.load(Relaxed) {
+        match progress.recv_timeout(MOMENT) {
+            Ok(()) => {}
+            Err(Timeout) => HAS_GIVEN_UP.store(IS_IN_A_HURRY.load(Relaxed), Relaxed),
+            Err(Disconnected) => return,
+        }
+    }
 }

@@ -10,6 +10,7 @@ use renderloop::view::{self, Journal, TraceFile, report};
 
 use crate::failure::Failure;
 use crate::output::{OutputFile, cannot_write};
+use crate::signals::last_words;
 
 const WATCHING: &str = "Watching";
 
@@ -80,7 +81,7 @@ impl Views {
             let choice = AutoStream::choice(&io::stderr());
             let mut text = AutoStream::new(Vec::new(), choice);
             let _ = text.write_all(view::explain(story).as_bytes());
-            let _ = io::stderr().write_all(&text.into_inner());
+            last_words(text.into_inner());
         }
         traced.into_iter().chain(reported).collect()
     }

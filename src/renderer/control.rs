@@ -9,7 +9,7 @@ use super::Cause;
 use crate::event_loop::{Halt, Handle, Shutdown, ShutdownPolicy, Time};
 
 /// What the last tasks, a page's farewell among them, get beyond the grace or the deadline.
-const ALLOWANCE: Duration = Duration::from_millis(500);
+const ALLOWANCE: Duration = Duration::from_millis(400);
 /// While a closing page is on the virtual clock, that must run at no less than this fraction of real time.
 const SLOWEST_PACE: u32 = 20;
 /// How often to look whether the virtual time of a close has come.

@@ -20,7 +20,7 @@
 //! 1. A trigger sets the main loop's quit flag; the timeout halts it instead. The first [`Cause`] is kept.
 //! 2. The loop ends by its [`Shutdown`](crate::event_loop::Shutdown) rules, and interrupts a task that outlasts the
 //!    grace. A page gets its last events. The host joins its workers.
-//! 3. Each last task has a grace of its own, so [`Renderer::wait`] bounds their sum: it halts the loop half a second
+//! 3. Each last task has a grace of its own, so [`Renderer::wait`] bounds their sum: it halts the loop 400 ms
 //!    after the grace, or after the deadline of a drain if that is later.
 //! 4. A halt cannot reach a thread that is inside one long native call. A quarter of a second later, `wait` stops
 //!    waiting for it. Its queue is closed and its host calls refuse, so it can do no more than end.
@@ -157,6 +157,11 @@ impl Remote {
     /// Hands a signal to the script's own listener. Without one, the renderer quits.
     pub fn signal(&self, number: i32) {
         self.signals.raise(number);
+    }
+
+    /// Whether the script's own listener for this signal has yet to run, or to return.
+    pub fn owes_answer(&self, number: i32) -> bool {
+        self.signals.is_unanswered(number)
     }
 
     /// Whether a signal, a close or a timeout has begun to shut the renderer down.

@@ -133,8 +133,10 @@ impl Outcome {
                 lines.extend(self.running(report).into_iter().chain(left));
             }
             None if matches!(cause, Cause::Panic(_)) => {}
-            None => lines
-                .push(entry("running", "a call that cannot be interrupted, which was left behind")),
+            None => lines.push(entry(
+                "running",
+                "a long native call or a blocked write, which was left behind",
+            )),
         }
         Some(lines.join("\n"))
     }

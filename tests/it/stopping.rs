@@ -1,6 +1,6 @@
 //! How a run is cut short: limits, signals and the closing of a page.
 
-use crate::support::{Running, Scratch, renderloop};
+use crate::support::{Running, Scratch, renderloop, signal};
 
 const HOSTS: [&str; 2] = ["browser", "node"];
 
@@ -193,4 +193,33 @@ fn a_close_on_the_virtual_clock_ends_a_page_that_is_blocked_on_its_output() {
     let ended = command.stdout(pipe).output().unwrap();
     assert_eq!(ended.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&ended.stderr).contains("left behind"));
+}
+
+#[test]
+fn ctrl_c_ends_a_script_that_is_too_stuck_to_hear_it() {
+    let code = "process.on('SIGINT', () => { console.log('heard'); for (;;); });
+        setInterval(() => {}, 1e6);
+        console.log('ready')";
+    let (mut running, _scratch) = start(code, &["--host", "node"]);
+    running.signal("INT").wait_for("heard");
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    running.signal("INT").wait().exits(130);
+}
+
+#[test]
+fn last_words_that_nobody_reads_do_not_keep_the_process() {
+    let code = "for (;;) console.error('x'.repeat(1e5));";
+    let (mut reader, pipe) = std::io::pipe().unwrap();
+    let mut command = renderloop(&["run", "--explain", "--grace", "10ms", "-e", code]);
+    let mut child = command.stderr(pipe).spawn().unwrap();
+    std::io::Read::read_exact(&mut reader, &mut [0]).unwrap();
+    signal(child.id(), "TERM");
+    assert_eq!(child.wait().unwrap().code(), Some(143));
+}
+
+#[test]
+fn a_server_is_named_with_the_line_that_made_it_listen() {
+    let code = "\nrequire('net').createServer().listen(0, '127.0.0.1', () => console.log('ready'))";
+    let (mut running, _scratch) = start(code, &["--host", "node"]);
+    running.signal("TERM").wait().reports("TCPServerWrap from").reports("main.js:2:");
 }

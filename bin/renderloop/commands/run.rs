@@ -15,7 +15,7 @@ use renderloop::renderer::{Options, Remote, Renderer};
 use crate::arguments::{
     CLOCKS, PLACEMENTS, POLICIES, ProgramArguments, one_of, parse_size, queue_kind,
 };
-use crate::failure::{Failure, say};
+use crate::failure::{Failure, line_of, say};
 use crate::signals;
 use crate::views::ViewArguments;
 
@@ -128,8 +128,8 @@ impl Run {
         let outcome = renderer.wait();
         let viewed = views.finish(&title);
         if let Some(explanation) = outcome.explanation() {
-            signals::exit_soon(outcome.code);
-            say(explanation);
+            signals::hurry();
+            signals::last_words(line_of(explanation));
         }
         viewed.map(|()| outcome.code)
     }

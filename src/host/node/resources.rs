@@ -64,6 +64,12 @@ impl Resource {
         self.all.entries.borrow()[self.key].source.clone()
     }
 
+    pub(crate) fn set_source(&self, source: Option<Location>) {
+        if source != self.source() {
+            self.change(|entry| (entry.source, entry.alive) = (source, None));
+        }
+    }
+
     pub(crate) fn has_ref(&self) -> bool {
         self.all.entries.borrow()[self.key].has_ref
     }

@@ -70,7 +70,10 @@ pub(super) fn listen(ctx: Ctx<'_>, signal: i32, listener: Held) -> bool {
         return false;
     }
     let host = node.clone();
-    let address = node.cx.address(move |_, ()| host.call(|ctx| listener.call(ctx, ())));
+    let address = node.cx.address(move |_, ()| {
+        host.call(|ctx| listener.call(ctx, ()));
+        host.settings.signals.note_answered(signal);
+    });
     node.signals.addresses.borrow_mut().insert(signal, address.clone());
     signals.listen(signal, move |_| drop(address.send(SIGNAL, ())));
     true

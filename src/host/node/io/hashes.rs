@@ -16,7 +16,7 @@ use crate::host::node::Node;
 use crate::script::{Exports, function};
 
 /// How many rounds of PBKDF2 pass between two looks at whether the run has ended.
-const ROUNDS_BETWEEN_LOOKS: u32 = 4096;
+const ROUNDS_BETWEEN_LOOKS: u32 = 256;
 
 /// A hash or an HMAC that has taken some of its input.
 trait Digest {

@@ -37,7 +37,7 @@ impl Sweep {
         let stopped =
             samples(findings).into_iter().map(|Closing { policy, after, losses, .. }| {
                 let task = &findings.tasks[after - 1];
-                let title = format!("{policy}, after task {after} ({task}): {losses} lost");
+                let title = format!("{policy}, after task {after}: {losses} lost ({task})");
                 (title, self.cut(Some(after), policy))
             });
         let (mut runs, mut steps) = (Vec::new(), 0);

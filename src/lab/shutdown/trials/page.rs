@@ -34,7 +34,7 @@ const STEP_NAMES: [&str; 6] = [
     "drops the rest, is joined",
     "turns messages away",
     "goes on, and is refused",
-    "the link closes, and all is joined",
+    "closes the link, is joined",
 ];
 
 /// A thread's name, and when each of its steps ends.
@@ -65,7 +65,7 @@ impl WayOut {
              <path class=grid d='M{LEFT} 0V{bottom}H{RIGHT}V0' fill=none />\
              <g transform='translate(0 {})'><text>{title}</text><text x={LEFT}>quit</text>\
              <text x={RIGHT} text-anchor=end>{length}</text></g>",
-            bottom + 28,
+            bottom + 24,
             bottom + 14,
         );
         for (index, (thread, steps)) in self.lanes().into_iter().enumerate() {

@@ -17,7 +17,8 @@ use super::socket::Socket;
 use super::transport::SocketOption;
 use super::{EVENT_NAMES, Id};
 use crate::host::node::Node;
-use crate::script::{Exports, Held, Text};
+use crate::script::{Exports, Held, Opaque, Text};
+use crate::trace::Location;
 
 pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("setListeners", set_listeners)?;
@@ -26,6 +27,10 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     })?;
     exports.function("lookup", lookup)?;
     exports.function("listen", listen)?;
+    exports.function("site", |ctx: Ctx<'_>| Opaque::new(Node::of(&ctx).cx.locate()))?;
+    exports.function("setSite", |ctx: Ctx<'_>, id, site: Opaque<Option<Location>>| {
+        on(&ctx, id, |it| it.resource.set_source((*site).clone()))
+    })?;
     exports.function("create", |ctx: Ctx<'_>, is_unix: bool| {
         Node::of(&ctx).create_socket(if is_unix { "PipeWrap" } else { "TCPSocketWrap" }, false).id
     })?;

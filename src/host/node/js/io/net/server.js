@@ -52,6 +52,7 @@ function bind(server, place, port, options) {
   server._handle = { id: result };
   server._pipeName = port === undefined ? place : undefined;
   native.adopt(result, server);
+  native.setSite(result, options.site);
   if (server._unref) native.setRef(result, false);
   nextTick(() => server._handle && server.emit('listening'));
 }
@@ -74,7 +75,9 @@ extend(Server, EventEmitter, {
   /** @param {any[]} args */
   listen(...args) {
     const [given, listener] = toOptions(args);
-    const options = { backlog: args.slice(1, 3).find((argument) => typeof argument === 'number'), ...given };
+    const backlog = args.slice(1, 3).find((argument) => typeof argument === 'number');
+    // With a host, the socket is opened later, when no line of the script is on the stack.
+    const options = { backlog, ...given, site: native.site() };
     if (this._handle) {
       const message = 'Listen method has been called more than once without closing.';
       throw errors().coded(Error, 'ERR_SERVER_ALREADY_LISTEN', message);
