@@ -5,11 +5,27 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 use crate::failure::Failure;
 
 /// Prints a result. A reader that has gone away, as `head` does, is no error.
 pub fn print(text: impl Display) {
     let _ = io::stdout().write_all(text.to_string().as_bytes());
+}
+
+/// Prints a lab's result as JSON, or else `in_words`.
+pub fn print_result(
+    as_json: bool,
+    result: &impl Serialize,
+    in_words: impl Display,
+) -> Result<(), Failure> {
+    print(if as_json {
+        serde_json::to_string_pretty(result)? + "\n"
+    } else {
+        in_words.to_string()
+    });
+    Ok(())
 }
 
 /// A file that was found writable before the work began. What it held stays until it is written.

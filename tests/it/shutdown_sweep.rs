@@ -108,6 +108,12 @@ fn a_farewell_that_spins_is_trouble_and_the_report_shows_the_runs() {
     assert!(page.contains("immediate, after task 1") && page.contains("left alone"));
 }
 
+#[test]
+fn a_script_that_fails_by_itself_is_not_passed_off_as_safe() {
+    let ran = Scratch::new().start(&["shutdown", "-e", "require('fs')"]).finish();
+    assert!(ran.succeeds().stdout.contains("Even left alone, it exits with 1"));
+}
+
 fn patient() -> Sweep {
     Sweep { budget: Duration::MAX, timeout: Duration::MAX, ..Sweep::default() }
 }

@@ -8,9 +8,10 @@ use std::time::Duration;
 use std::{env, mem, thread};
 
 use renderloop::event_loop::{Posted, ShutdownPolicy};
+use renderloop::ipc::Placement;
 use renderloop::lab::shutdown::{Fault, Plan, Results};
 use renderloop::lab::stress::Contender;
-use renderloop::queue::{Closed, Consumer, LockedQueue, Queue};
+use renderloop::queue::{Closed, Consumer, LockedQueue, Queue, QueueKind};
 use serde_json::Value;
 
 use crate::support::{Running, Scratch};
@@ -91,11 +92,10 @@ impl Queue<Posted> for Broken {
     }
 
     fn close(&self) {
-        while self.flaw == Flaw::Blocks {
-            thread::park();
-        }
-        if self.flaw != Flaw::StaysOpen {
-            self.inner.close();
+        match self.flaw {
+            Flaw::Blocks => thread::sleep(Duration::MAX),
+            Flaw::StaysOpen => {}
+            Flaw::Loses | Flaw::Hoards => self.inner.close(),
         }
     }
 }
@@ -150,6 +150,18 @@ fn the_watchdog_finds_a_hang() {
     assert_eq!(results.rows[0].hangs, 1);
 }
 
+#[test]
+fn a_file_that_a_child_leaves_is_a_leak() {
+    let binary = env!("CARGO_BIN_EXE_renderloop");
+    let script = format!("#!/bin/sh\n: > \"$TMPDIR/litter\"\nexec '{binary}' \"$@\"\n");
+    let scratch = Scratch::new().file("text", script);
+    // A file that this process had open for writing may still be busy in another test's child.
+    let (text, program) = (scratch.path("text"), scratch.path("litterer"));
+    assert!(Command::new("install").args([&text, &program]).status().unwrap().success());
+    let plan = Plan { peers: Placement::ProcessOf(program), ..plan(QueueKind::Locked.into()) };
+    fails(&plan, "leaked: temporary file (1)");
+}
+
 /// A census needs a process to itself.
 #[test]
 #[cfg(target_os = "linux")]
@@ -201,6 +213,7 @@ fn wrong_calls_are_refused() {
         (&["--host", "node"], "FILE"),
         (&["-e", "1", "--fault", "flood"], "--fault"),
         (&["-e", "1", "--queue", "std,flume"], "one queue"),
+        (&["-e", "1", "--signal", "SIGINT"], "--host node"),
         (&["--report", "no/such/folder.html"], "cannot write"),
         (&["main.js", "--report", "main.js"], "overwrite"),
     ] {

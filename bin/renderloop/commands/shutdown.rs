@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use clap::{ArgGroup, ValueHint};
 use renderloop::event_loop::ShutdownPolicy;
+use renderloop::host::Host;
 use renderloop::ipc::Placement;
 use renderloop::lab::shutdown::{Fault, Plan, Sweep};
 use renderloop::peers::parse_duration;
@@ -13,7 +14,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::arguments::{PLACEMENTS, POLICIES, ProgramArguments, one_of, queue_kind};
 use crate::failure::Failure;
-use crate::output::{OutputFile, print};
+use crate::output::{OutputFile, print_result};
 use crate::progress::Progress;
 
 /// Test the renderer's shutdown, or find what closing a page or a script loses
@@ -122,11 +123,7 @@ impl Shutdown {
         let results = results.map_err(|error| format!("cannot run a trial: {error}"))?;
         let interruption = progress.finish();
 
-        if self.json {
-            print(format_args!("{}\n", serde_json::to_string_pretty(&results)?));
-        } else {
-            print(format_args!("{}\n{}", results.table(), results.verdict()));
-        }
+        print_result(self.json, &results, format!("{}\n{}", results.table(), results.verdict()))?;
         report.map(|file| file.write(&results.to_html())).transpose()?;
         Ok(if results.is_sound() { interruption.unwrap_or(0) } else { 1 })
     }
@@ -148,6 +145,9 @@ impl Shutdown {
         if options.live_input {
             return Err("shutdown cannot take live input; name a file for --input".into());
         }
+        if self.signal.is_some() && options.host == Host::Browser {
+            return Err("a page is closed, and gets no --signal; add --host node".into());
+        }
         let inputs: Vec<_> = inputs.iter().map(PathBuf::as_path).collect();
         let report = self.report.map(|path| OutputFile::create(&path, &inputs)).transpose()?;
         let progress = Progress::start()?;
@@ -155,11 +155,7 @@ impl Shutdown {
             sweep.program(&options, |done, total| progress.update(done, total, String::new))?;
         let interruption = progress.finish();
 
-        if self.json {
-            print(format_args!("{}\n", serde_json::to_string_pretty(&findings)?));
-        } else {
-            print(&findings);
-        }
+        print_result(self.json, &findings, &findings)?;
         if let Some(file) = report {
             file.write(&sweep.report(&options, &findings)?)?;
         }

@@ -10,7 +10,7 @@ use renderloop::queue::QueueKind;
 
 use crate::arguments::{PLACEMENTS, one_of, parse_size, queue_kind};
 use crate::failure::Failure;
-use crate::output::{OutputFile, print};
+use crate::output::{OutputFile, print_result};
 use crate::progress::Progress;
 
 /// Measure message queues under contention
@@ -100,11 +100,7 @@ impl Stress {
         })?;
         let interruption = progress.finish();
 
-        if self.json {
-            print(format_args!("{}\n", serde_json::to_string_pretty(&results)?));
-        } else {
-            print(format_args!("{}\n{}", results.table(), results.verdict()));
-        }
+        print_result(self.json, &results, format!("{}\n{}", results.table(), results.verdict()))?;
         report.map(|file| file.write(&results.to_html())).transpose()?;
         Ok(if results.is_sound() { interruption.unwrap_or(0) } else { 1 })
     }

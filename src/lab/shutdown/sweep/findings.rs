@@ -18,6 +18,8 @@ pub struct Findings {
     pub complete: bool,
     /// How far the run got that was left alone.
     pub reach: Reach,
+    /// Its exit code, if it came to its own end.
+    pub exit_code: Option<i32>,
     /// The names of its tasks.
     pub tasks: Vec<String>,
     /// The policies that were tried.
@@ -122,6 +124,7 @@ impl Collator {
         let findings = Findings {
             complete: false,
             reach: whole.reach.clone(),
+            exit_code: (whole.reach == Reach::End).then_some(whole.exit_code),
             tasks: std::mem::take(&mut whole.tasks),
             policies: ShutdownPolicy::ALL.into_iter().filter(|it| policies.contains(it)).collect(),
             closings: Vec::new(),

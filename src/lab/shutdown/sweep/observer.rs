@@ -17,6 +17,7 @@ pub(super) struct Run {
     pub effects: Vec<Effect>,
     pub ledger: Ledger,
     pub reach: Reach,
+    pub exit_code: i32,
 }
 
 /// How the observer acts on the run.
@@ -89,7 +90,13 @@ impl Observer {
             let dropped = Effect::new(EffectKind::Task, name, work.source.clone());
             effects.extend(std::iter::repeat_n(dropped, count as usize));
         }
-        Run { tasks, effects, ledger: report.map(|it| it.ledger).unwrap_or_default(), reach }
+        Run {
+            tasks,
+            effects,
+            ledger: report.map(|it| it.ledger).unwrap_or_default(),
+            reach,
+            exit_code: 0,
+        }
     }
 
     /// Holds no lock while it stops the run, since that is traced too.

@@ -99,7 +99,7 @@ impl Sweep {
             .into_iter()
             .map(|what| Effect::new(EffectKind::Unfinished, what, None));
         files.chain(receipts).chain(unfinished).for_each(|effect| observer.add(effect));
-        Ok(observer.finish(outcome.report))
+        Ok(Run { exit_code: outcome.code, ..observer.finish(outcome.report) })
     }
 }
 

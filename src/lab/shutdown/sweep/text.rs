@@ -24,6 +24,9 @@ impl fmt::Display for Findings {
             }
             Reach::Trouble(what) => writeln!(f, "After task {tasks}, {}.", shorten(what))?,
         }
+        if let Some(code) = self.exit_code.filter(|&code| code != 0) {
+            writeln!(f, "Even left alone, it exits with {code}; `renderloop run` shows why.")?;
+        }
         match self.complete {
             true => writeln!(f, "It was stopped after each of them in turn.")?,
             false => writeln!(
