@@ -13,6 +13,8 @@ mod conformance;
 #[cfg(feature = "cli")]
 mod console;
 #[cfg(feature = "cli")]
+mod demo;
+#[cfg(feature = "cli")]
 mod dom;
 #[cfg(feature = "cli")]
 mod network;

@@ -4,7 +4,7 @@ use std::panic::Location;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::event_loop::{Builder, EventLoop};
+use crate::event_loop::{Builder, EventLoop, Report};
 use crate::trace::{Kind, Priority, Sink, Stream, Time, Tracer, What};
 
 /// More than any run has threads.
@@ -30,6 +30,14 @@ impl Probe {
     /// The renderer's own loop, traced.
     pub fn event_loop(&self) -> Builder {
         EventLoop::builder().tracer(self.tracer.clone())
+    }
+
+    /// Runs a loop until it quits. What this thread logs afterwards stays on the loop's lane.
+    pub fn run(&self, event_loop: EventLoop) -> Report {
+        let lane = self.tracer.current_lane();
+        let report = event_loop.run();
+        lane.enter();
+        report
     }
 
     /// Starts a named thread in `scope`.
@@ -63,8 +71,9 @@ impl Probe {
         self.span(Kind::Io, label, call)
     }
 
+    /// Like [`task`](Self::task), for work of any kind.
     #[track_caller]
-    fn span<R>(&self, kind: Kind, label: &'static str, work: impl FnOnce() -> R) -> R {
+    pub fn span<R>(&self, kind: Kind, label: &'static str, work: impl FnOnce() -> R) -> R {
         let lane = self.tracer.current_lane();
         let (Some(id), Some(to)) = (lane.new_id(), lane.id()) else { return work() };
         let (label, source) = (label.into(), Some(Location::caller().into()));

@@ -74,7 +74,7 @@ impl Run {
     }
 
     /// What was printed, when, and by whom.
-    pub(super) fn console(&self) -> Table {
+    pub(super) fn console(&self, with_work: bool) -> Table {
         let lines: Vec<_> = self.lines().collect();
         let thread = |line: &Line| &self.story.threads[line.thread];
         let mut table = Table::default();
@@ -88,7 +88,7 @@ impl Run {
             let phase = |line: &Line| Some(line.work?.phase.as_ref()?.to_string());
             table.words("phase", lines.iter().map(|line| phase(line).unwrap_or_default()));
         }
-        if lines.iter().any(|line| line.work.is_some()) {
+        if with_work && lines.iter().any(|line| line.work.is_some()) {
             table.words("running", lines.iter().map(|line| self.running(line)));
         }
         table.words("│ printed", lines.iter().map(|line| format!("│ {}", line.text)));

@@ -14,7 +14,6 @@ use crate::ipc::Placement;
 use crate::renderer::Renderer;
 use crate::script::Output;
 use crate::trace::{Event, What};
-use crate::view::table::Table;
 use crate::view::timeline;
 
 const PLAIN: Style = Style::new();
@@ -104,13 +103,30 @@ impl<'a> Stage<'a> {
     }
 
     /// Lists a file.
-    pub(super) fn show(&mut self, File { name, text }: File) {
-        let listing = text.lines().zip(1..).map(|(line, n)| format!("{DIM}{n:4}{DIM:#}  {line}\n"));
-        self.write(format!("\n  {BOLD}{name}{BOLD:#}\n{}", listing.collect::<String>()));
+    pub(super) fn show(&mut self, file: File) {
+        self.list(file.name, file.text.lines().zip(1..));
     }
 
-    pub(super) fn table(&mut self, table: &Table) {
-        let text = table.to_string();
+    /// Lists a function of the demo's own file.
+    pub(super) fn show_function(&mut self, name: &str) {
+        let File { name: file, text } = self.demo.source;
+        let is_head = |line: &str| line.split(['(', '<']).next() == Some(&format!("fn {name}"));
+        let mut rest: Vec<_> = text.lines().zip(1..).skip_while(|it| !is_head(it.0)).collect();
+        let end = rest.iter().position(|it| it.0 == "}").expect("the demo has that function");
+        self.list(file, rest.drain(..=end));
+    }
+
+    fn list<'t>(&mut self, file: &str, lines: impl Iterator<Item = (&'t str, u32)>) {
+        let listing = lines.map(|(line, number)| format!("{DIM}{number:4}{DIM:#}  {line}\n"));
+        self.write(format!("\n  {BOLD}{file}{BOLD:#}\n{}", listing.collect::<String>()));
+    }
+
+    /// Shows what a run printed, and who was running if there is room for that.
+    fn console(&mut self, run: &Run) {
+        let mut text = run.console(true).to_string();
+        if text.lines().any(|line| line.chars().count() + 2 > self.columns) {
+            text = run.console(false).to_string();
+        }
         let Some((head, rows)) = text.split_once('\n') else { return };
         let rows: String = rows.lines().map(|row| format!("  {row}\n")).collect();
         self.write(format!("  {DIM}{head}{DIM:#}\n{rows}"));
@@ -171,7 +187,7 @@ impl<'a> Stage<'a> {
     pub(super) fn end(&mut self, title: &str, mut events: Vec<Event>) -> Rc<Run> {
         events.extend(source_event(self.demo.source, &events));
         let run = Rc::new(Run::new(title, events));
-        self.table(&run.console());
+        self.console(&run);
         self.performance.runs.push(run.clone());
         run
     }

@@ -8,7 +8,8 @@ pub(super) const DEMO: Demo = Demo::new(
 )
 .examples(&[PAGE]);
 
-const PAGE: Example = Example::new("The parser meets a script", embed!("parsing.html"));
+const PAGE: Example =
+    Example::new("The parser meets a script", embed!("parsing.html")).in_real_time();
 
 fn play(stage: &mut Stage) -> Played {
     stage.say(
@@ -22,8 +23,8 @@ fn play(stage: &mut Stage) -> Played {
          the parser went on: neither could see #below.",
     );
     stage.claim(
-        run.printed(&["observer:", "timer: #below is there"]),
-        "The timer was set first but is a task, so it ran last and found the rest of the page.",
+        run.printed(&["observer:", "next script: #below is there"]),
+        "Only then did the parser build the rest, which the next script could see.",
     );
     Ok(())
 }

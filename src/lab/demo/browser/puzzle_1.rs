@@ -11,7 +11,10 @@ pub(super) const DEMO: Demo = Demo::new(
 const PUZZLE: Example = Example::new("Puzzle 1: easy", embed!("puzzle-1.js"));
 
 fn play(stage: &mut Stage) -> Played {
-    stage.say("In which order are the letters printed? With --step, the answer waits for a key.");
+    stage.say(
+        "In which order are the letters printed? With --step, the answer waits for a key. \
+         The run is on the virtual clock, so its times are simulated and never vary.",
+    );
     let run = stage.present(&PUZZLE)?;
     stage.claim(
         run.printed(&["B", "E", "C"]),

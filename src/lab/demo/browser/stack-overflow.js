@@ -11,7 +11,7 @@ try {
 }
 
 function hop(count) {
-  if (count < 2 * depth) queueMicrotask(() => hop(count + 1));
+  if (count < depth + 100) queueMicrotask(() => hop(count + 1));
   else console.log(`no error after ${count} calls`);
 }
 setTimeout(hop, 0, 0);

@@ -22,7 +22,7 @@ fn play(stage: &mut Stage) -> Played {
     );
     stage.claim(
         run.printed(&["no error after"]),
-        "hop went twice as far, because each call returned before the next began.",
+        "hop went further, because each call returned before the next began.",
     );
     Ok(())
 }

@@ -1,6 +1,6 @@
 const kettle = {
   report(how) {
-    console.log(`${how}: this is the ${this === kettle ? 'kettle' : this}`);
+    console.log(`${how}: this is ${this === kettle ? 'the kettle' : this}`);
   },
 };
 

@@ -17,7 +17,7 @@ fn play(stage: &mut Stage) -> Played {
     );
     let run = stage.present(&SCRIPT)?;
     stage.claim(
-        run.printed(&["passed: this is the [object Window]"]),
+        run.printed(&["passed: this is [object Window]"]),
         "setTimeout was given the function alone, without the kettle, and called it on the window.",
     );
     stage.claim(

@@ -24,7 +24,7 @@ fn fix(probe: &Probe) {
     probe.log("closes the queue");
     event_loop.context().quit();
     probe.log("drains the queue");
-    let ledger = event_loop.run().ledger;
+    let ledger = probe.run(event_loop).ledger;
     probe.log(format!("{} ran, {} refused", ledger.ran, ledger.refused));
 }
 

@@ -25,10 +25,12 @@ pub(super) const CHAPTER: Chapter = Chapter {
 
 /// Runs a demo's first child, the mistake, under the watchdog.
 fn run_mistake(stage: &mut Stage) -> io::Result<(Rc<Run>, Verdict)> {
+    stage.show_function("mistake");
     stage.watch("the mistake", [0]).map(|(run, [verdict])| (run, verdict))
 }
 
 /// Runs its second child, the fix, under the same watchdog.
 fn run_fix(stage: &mut Stage) -> io::Result<(Rc<Run>, Verdict)> {
+    stage.show_function("fix");
     stage.watch("the fix", [1]).map(|(run, [verdict])| (run, verdict))
 }

@@ -10,7 +10,8 @@ pub(super) const DEMO: Demo =
         .children(&[mistake, fix]);
 
 fn mistake(probe: &Probe) {
-    save_and_quit(probe, Shutdown::default());
+    let policy = ShutdownPolicy::Immediate;
+    save_and_quit(probe, Shutdown { policy, ..Shutdown::default() });
 }
 
 fn fix(probe: &Probe) {
@@ -33,7 +34,7 @@ fn save_and_quit(probe: &Probe, shutdown: Shutdown) {
         });
     }
     probe.log("accepted 5 drafts");
-    event_loop.run();
+    probe.run(event_loop);
     probe.log("exits");
 }
 

@@ -49,7 +49,8 @@ fn with_a_sleeping_loop(probe: &Probe, stop: impl FnOnce(&AtomicBool, &Queue)) {
 fn play(stage: &mut Stage) -> Played {
     stage.say(
         "An idle loop sleeps until a task comes. To stop it, we set its quit flag and join its \
-         thread. This runs in a child process, under a watchdog.",
+         thread. This runs in a child process, under a watchdog. In the timelines, O is a \
+         thread that is blocked in a call.",
     );
     let (run, verdict) = run_mistake(stage)?;
     stage.claim(

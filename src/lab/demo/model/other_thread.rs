@@ -37,6 +37,7 @@ fn play(stage: &mut Stage) -> Played {
         "Let a second thread post to the queue. The queue now needs a lock, and an empty queue no \
          longer means the end: the loop sleeps until a post wakes it.",
     );
+    stage.show_function("feed_the_loop");
     let run = stage.run_rust("two threads, one queue", |probe| {
         feed_the_loop(probe);
         Ok(())

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::event_loop::{Context, Handle, Kind, Spec};
+use crate::event_loop::{Context, Kind, Spec};
 use crate::ipc::{Incoming, IoThread, Peer, PeerLink, Placement, Relay};
 use crate::lab::demo::probe::work_for;
 use crate::lab::demo::{Demo, Played, Probe, Stage};
@@ -46,7 +46,7 @@ fn connect<const N: usize>(
     cx: &Context,
     probe: &Probe,
 ) -> io::Result<()> {
-    let (main, probe): (Handle, _) = (cx.handle().clone(), probe.clone());
+    let (main, probe) = (cx.handle().clone(), probe.clone());
     // The loop goes on until this peer's last message has run, or the peer has died.
     let mut end = Some(cx.expect(Spec::default(), Duration::ZERO));
     let route = move |incoming, relay: &mut Relay| {
@@ -77,6 +77,7 @@ fn play(stage: &mut Stage) -> Played {
          must never wait on a socket. So an IO thread reads them all, and posts a task for each \
          message.",
     );
+    stage.show_function("connect");
     let placement = stage.placement(true);
     let title = format!("three peers, and a renderer in process {}", std::process::id());
     let run = stage.run_rust(&title, |probe| feed_the_renderer(probe, &placement))?;

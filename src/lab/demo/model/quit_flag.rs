@@ -22,7 +22,7 @@ fn run_until_quit(probe: &Probe) {
         });
     }
     // Looks at the quit flag after every task.
-    let ledger = event_loop.run().ledger;
+    let ledger = probe.run(event_loop).ledger;
     probe.log(format!("{} tasks ran, {} were dropped", ledger.ran, ledger.dropped));
 }
 
@@ -47,6 +47,7 @@ fn play(stage: &mut Stage) -> Played {
         "A loop that sleeps when it is idle never ends by itself. So it looks at a flag after \
          each task. Here four tasks are queued, and the tab is closed in the middle of the second.",
     );
+    stage.show_function("run_until_quit");
     let run = stage.run_rust("four tasks and a quit", |probe| {
         run_until_quit(probe);
         Ok(())
