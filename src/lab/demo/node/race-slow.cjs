@@ -1,3 +1,3 @@
 setTimeout(() => console.log('timeout'), 0);
 setImmediate(() => console.log('immediate'));
-for (const end = Date.now() + 3; Date.now() < end; );
+for (const end = Date.now() + 3; Date.now() < end;);

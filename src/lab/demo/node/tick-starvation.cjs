@@ -1,6 +1,6 @@
 // 40 slices of 5 ms. Each hands the next to `queue`.
 function work(name, queue, left = 40) {
-  for (const end = Date.now() + 5; Date.now() < end; );
+  for (const end = Date.now() + 5; Date.now() < end;);
   if (left > 1) queue(() => work(name, queue, left - 1));
   else console.log(`${name} done`);
 }
