@@ -176,7 +176,8 @@ impl Audience for Terminal {
         let key = term.read_key_raw();
         term.clear_line()?;
         match key? {
-            Key::CtrlC => self.signal.store(SIGINT as usize, SeqCst),
+            // A signal that cuts the read short also comes as this key.
+            Key::CtrlC => _ = self.signal.compare_exchange(0, SIGINT as usize, SeqCst, SeqCst),
             Key::Char('q' | 'Q' | '\x04') => return Err(ErrorKind::Interrupted.into()),
             _ => {}
         }

@@ -66,7 +66,8 @@ impl Verdict {
                 && matches!(work.fate, Fate::Open | Fate::Dropped)
         };
         let stuck = works().filter(|work| work.is_task() && work.ended.is_none());
-        let stuck = stuck.map(|work| format!("{} was in \"{}\"", thread(work).name, work.title()));
+        let stuck =
+            stuck.map(|work| format!("Thread {} was in \"{}\"", thread(work).name, work.title()));
         let lost = if hung { 0 } else { works().filter(is_lost).count() };
         Self { pid, hung, lost, stuck: stuck.collect() }
     }

@@ -77,7 +77,6 @@ fn play(stage: &mut Stage) -> Played {
          must never wait on a socket. So an IO thread reads them all, and posts a task for each \
          message.",
     );
-    stage.show_function("connect");
     let placement = stage.placement(true);
     let title = format!("three peers, and a renderer in process {}", std::process::id());
     let run = stage.run_rust(&title, |probe| feed_the_renderer(probe, &placement))?;
