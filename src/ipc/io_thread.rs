@@ -14,7 +14,9 @@ use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 use ipc_channel::TrySelectError;
-use ipc_channel::ipc::{self, IpcReceiver, IpcReceiverSet, IpcSelectionResult, IpcSender};
+use ipc_channel::ipc::{
+    self, IpcReceiver, IpcReceiverSet, IpcSelectionResult, IpcSender, IpcSharedMemory,
+};
 use parking_lot::{Condvar, Mutex};
 
 use super::link::{Flow, LinkState, Way};
@@ -112,7 +114,8 @@ impl IoThread {
         let mut running = self.running.lock();
         let running =
             running.as_mut().ok_or_else(|| io::Error::other("the IO thread has shut down"))?;
-        let (flow, from_peer, ends) = self.open_channels()?;
+        let (counters, their_counters) = SharedCounters::allocate()?;
+        let (flow, from_peer, ends) = self.open_channels(their_counters)?;
         let (child, lifeline) = match placement {
             Placement::Thread => None,
             Placement::Process => Some(child::spawn(None, P::NAME, self.temp_folder.as_ref())?),
@@ -124,7 +127,7 @@ impl IoThread {
         let link = Arc::new(LinkState {
             name: P::NAME,
             family: self.family.clone(),
-            counters: SharedCounters::from(ends.counters.clone()),
+            counters,
             pid: child.as_ref().map_or_else(std::process::id, std::process::Child::id),
             child: child.map(Mutex::new),
             departure: OnceLock::new(),
@@ -146,11 +149,13 @@ impl IoThread {
         Ok(Link(Way::Channel(link, PhantomData)))
     }
 
-    fn open_channels(&self) -> io::Result<(Flow, IpcReceiver<Frame>, Ends)> {
+    fn open_channels(
+        &self,
+        counters: IpcSharedMemory,
+    ) -> io::Result<(Flow, IpcReceiver<Frame>, Ends)> {
         let (to_peer, from_renderer) = ipc::channel()?;
         let (to_renderer, from_peer) = ipc::channel()?;
         let (acknowledge, acknowledgements) = ipc::channel()?;
-        let counters = SharedCounters::allocate();
         let mut flow = Flow::new(to_peer, acknowledge);
         let (epoch, start) = (self.family.epoch, flow.await_answer(&self.family));
         let lane = self.family.tracer.reserve_lane();

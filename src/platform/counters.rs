@@ -1,5 +1,6 @@
 #![allow(unsafe_code)]
 
+use std::io;
 use std::sync::atomic::AtomicU64;
 
 use ipc_channel::ipc::IpcSharedMemory;
@@ -12,9 +13,12 @@ const COUNTERS: usize = 8;
 pub(crate) struct SharedCounters(IpcSharedMemory);
 
 impl SharedCounters {
-    /// Zeroed memory for the counters, to be sent to whoever shares them.
-    pub(crate) fn allocate() -> IpcSharedMemory {
-        IpcSharedMemory::from_byte(0, COUNTERS * STRIDE)
+    /// Zeroed counters, and their memory once more, to be sent to whoever shares them.
+    pub(crate) fn allocate() -> io::Result<(Self, IpcSharedMemory)> {
+        // The two need a descriptor each, and ipc-channel would panic for want of one.
+        drop(io::pipe()?);
+        let memory = IpcSharedMemory::from_byte(0, COUNTERS * STRIDE);
+        Ok((Self(memory.clone()), memory))
     }
 
     #[inline]

@@ -17,9 +17,9 @@ pub(crate) use clock::monotonic_nanos;
 pub(crate) use counters::SharedCounters;
 pub(crate) use lifeline::{Lifeline, is_socket};
 pub(crate) use prefetch::prefetch_for_write;
-#[cfg(feature = "lab")]
-pub(crate) use process::cpu_time_with_children;
 #[cfg(feature = "js")]
 pub(crate) use process::{
     LAST_SIGNAL, cpu_times, identity, parent_pid, resident_bytes, send_signal, umask,
 };
+#[cfg(feature = "lab")]
+pub(crate) use process::{allow_many_descriptors, cpu_time_with_children};

@@ -39,6 +39,19 @@ pub(crate) fn cpu_time_with_children() -> Duration {
     [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].into_iter().flat_map(cpu_times_of).sum()
 }
 
+/// Raises the limit on open descriptors as far as the process may. The usual 1,024 is a hundred links.
+#[cfg(feature = "lab")]
+pub(crate) fn allow_many_descriptors() {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: both calls get a pointer to a valid `rlimit`.
+    unsafe {
+        if libc::getrlimit(libc::RLIMIT_NOFILE, &raw mut limit) == 0 {
+            limit.rlim_cur = limit.rlim_max;
+            libc::setrlimit(libc::RLIMIT_NOFILE, &raw const limit);
+        }
+    }
+}
+
 fn cpu_times_of(who: libc::c_int) -> [Duration; 2] {
     let mut usage = MaybeUninit::<libc::rusage>::zeroed();
     // SAFETY: the pointer is valid, and all zeros is a valid `rusage` should the call fail.

@@ -79,7 +79,10 @@ fn latency_chart(contest: &[Row]) -> Chart {
     Chart {
         title: format!("Latency with {}", producers(contest[0].producers)),
         x_name: "percentile",
-        categories: QUANTILES.iter().map(|quantile| format!("{:.0}", 100.0 * quantile)).collect(),
+        categories: QUANTILES
+            .iter()
+            .map(|quantile| ((1000.0 * quantile).round() / 10.0).to_string())
+            .collect(),
         scale: Scale::Logarithmic,
         format: as_nanos,
         lines: contest.iter().map(line).collect(),

@@ -11,6 +11,7 @@ use super::producer::UI_RATE;
 use super::{Results, Row, trial};
 use crate::event_loop::Posted;
 use crate::ipc::Placement;
+use crate::platform::allow_many_descriptors;
 use crate::queue::{Queue, QueueKind};
 
 const MAX_THREADS: usize = 4096;
@@ -164,6 +165,7 @@ impl Plan {
     /// the rows that are finished are the result.
     pub fn run(&self, mut go_on: impl FnMut(Progress) -> bool) -> Result<Results, StressError> {
         self.check()?;
+        allow_many_descriptors();
         let settings = self.settings();
         let total = settings.len() * self.queues.len() * self.repeat;
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);

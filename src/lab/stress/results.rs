@@ -15,7 +15,7 @@ use crate::view::table::Table;
 use crate::view::units;
 
 /// The points of a latency curve.
-pub(super) const QUANTILES: [f64; 6] = [0.0, 0.1, 0.5, 0.9, 0.99, 1.0];
+pub(super) const QUANTILES: [f64; 6] = [0.1, 0.5, 0.9, 0.99, 0.999, 1.0];
 
 /// A plan's rows. It serialises as the JSON of `renderloop stress --json`.
 #[derive(Clone, Debug, Serialize)]
