@@ -1,6 +1,6 @@
 //! What the browser host does that a recording of Chromium's console cannot show.
 
-use crate::support::{Ran, Scratch};
+use crate::support::{Ran, Scratch, browser};
 
 /// Starts a worker from a string.
 const SPAWN: &str = "const spawn = (code) => new Worker(URL.createObjectURL(new Blob([code])));";
