@@ -6,7 +6,7 @@ import { formatTime, makeChip } from './words.js';
 /** @import { Story } from './story.js' */
 
 const MAX_FRAMES = 30;
-const MAX_IN_A_QUEUE = 24;
+const MAX_IN_A_QUEUE = 8;
 const PHASES = ['timers', 'pending', 'idle, prepare', 'poll', 'check', 'close'];
 
 export class StackPanel {

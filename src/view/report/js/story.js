@@ -28,6 +28,9 @@
 /** @typedef {'focus' | 'phase' | 'running' | 'frame' | 'place'} LoopState */
 
 export class Story {
+  /** @type {string[][]} */
+  #lines = [];
+
   /** @param {Data} data */
   constructor(data) {
     this.data = data;
@@ -80,6 +83,16 @@ export class Story {
   placeName(place) {
     const { places, files } = this.data;
     return place < 0 ? '' : `${baseName(files[places.file[place]].name)}:${places.line[place]}`;
+  }
+
+  /**
+   * The start of a line of code.
+   * @param {number} place
+   */
+  code(place) {
+    const { places, files } = this.data;
+    const lines = (this.#lines[places.file[place]] ??= files[places.file[place]].text?.split('\n') ?? []);
+    return lines[places.line[place] - 1]?.trim().slice(0, 200) ?? '';
   }
 
   /**

@@ -35,7 +35,7 @@ function scalesOf({ data: { steps, works, end }, spans, length }) {
       finest: 4,
       positionOf: (step) => step + 0.5,
       stepAt: Math.floor,
-      label: (step) => String(step + 1),
+      label: String,
     },
     time: {
       made: works.posted,

@@ -88,7 +88,8 @@ export function narrate(story, step) {
     }
     case 'line': {
       const name = story.text(frames.name[steps.frame[step]]);
-      return { headline: [make('b', '', name), ` is at ${story.placeName(steps.place[step])}`] };
+      const place = steps.place[step];
+      return { headline: [make('code', '', story.code(place))], detail: `In ${name}, at ${story.placeName(place)}.` };
     }
     case 'printed':
       return { headline: ['It prints ', make('code', '', story.text(logs.text[subject]).slice(0, 200))] };
