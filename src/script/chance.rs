@@ -37,6 +37,7 @@ impl Chance {
 impl Engine {
     /// Milliseconds since the renderer started, as a script reads them.
     pub(crate) fn now(&self) -> f64 {
+        self.note_microtasks();
         self.context().read_clock().as_millis_f64()
     }
 

@@ -74,6 +74,7 @@ impl Engine {
         if self.locator.is_looking() {
             return false;
         }
+        self.note_microtasks();
         self.context().poll_interrupt();
         if self.budget.used() + self.roots.len() * BYTES_FOR_EACH_HELD > self.budget.limit() {
             self.budget.mark_exceeded();

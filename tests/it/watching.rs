@@ -94,6 +94,13 @@ fn each_microtask_has_the_line_that_scheduled_it() {
 }
 
 #[test]
+fn a_microtask_waits_from_when_it_was_queued() {
+    let code =
+        "Promise.resolve().then(() => {}); for (const end = Date.now() + 30; Date.now() < end; );";
+    explained("node", code).reports("from main.js:1 · microtask queue · waited 30.0 ms");
+}
+
+#[test]
 fn the_summary_names_long_tasks_late_timers_and_input_delay() {
     let code = "setTimeout(() => { for (const end = Date.now() + 80; Date.now() < end; ); }, 5);
         setTimeout(() => {}, 10);";

@@ -25,6 +25,8 @@ pub(in crate::script) struct Microtasks {
     announced: RefCell<VecDeque<Announced>>,
     /// The line of the running job, which stands in while none of the user's code is on the stack.
     current_line: RefCell<Option<Location>>,
+    /// Where a promise was made since the last look at the queue. Most jobs come just after one.
+    newest_birthplace: RefCell<Option<Location>>,
     /// Where each promise was made, by its address. A new promise replaces a dead one's entry.
     birthplaces: RefCell<FxHashMap<usize, Option<Location>>>,
 }
@@ -36,6 +38,7 @@ impl Microtasks {
 
     pub(super) fn note_birthplace(&self, promise: &Object<'_>, place: Option<Location>) {
         let place = place.or_else(|| self.current_line.borrow().clone());
+        self.newest_birthplace.replace(place.clone());
         self.birthplaces.borrow_mut().insert(raw::address_of(promise), place);
     }
 
@@ -49,6 +52,7 @@ impl Microtasks {
                 self.announced.borrow_mut().push_back(post(engine, label, source));
             }
         });
+        self.newest_birthplace.take();
     }
 
     /// Records the one job that was queued since the last call.
@@ -97,6 +101,7 @@ impl Microtasks {
         let birthplace = |promise: &Object<'_>| {
             self.birthplaces.borrow().get(&raw::address_of(promise))?.clone()
         };
+        let newest = || self.newest_birthplace.borrow().clone();
         match arguments {
             [resolve, _, handler, is_rejected, _] if is_rejected.is_bool() => {
                 let continuation = queue.at_await(handler, |function| {
@@ -105,14 +110,14 @@ impl Microtasks {
                     (name.map_or("await".into(), |name| format!("await in {name}").into()), place)
                 });
                 continuation.unwrap_or_else(|| match queue.promise_of(resolve) {
-                    None if resolve.is_undefined() => ("await".into(), engine.top_location()),
+                    None if resolve.is_undefined() => ("await".into(), newest()),
                     promise => ("promise reaction".into(), promise.as_ref().and_then(birthplace)),
                 })
             }
             [promise, _, _] if promise.is_promise() => {
                 ("promise adopts a thenable".into(), promise.as_object().and_then(birthplace))
             }
-            _ => (Text::default(), engine.top_location()),
+            _ => (Text::default(), newest()),
         }
     }
 }

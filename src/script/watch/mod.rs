@@ -87,6 +87,14 @@ impl Engine {
         Ok(())
     }
 
+    /// Call before time passes, so that a microtask's wait is counted from when it was queued.
+    #[inline]
+    pub(super) fn note_microtasks(&self) {
+        if let Some(watch) = self.watch.get().filter(|_| self.is_running()) {
+            watch.microtasks.announce(self);
+        }
+    }
+
     /// The promise hook's part in a trace.
     pub(super) fn note_promise(&self, event: &PromiseHookType, promise: &Value<'_>) {
         let Some(watch) = self.watch.get() else { return };
