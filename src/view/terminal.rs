@@ -12,17 +12,18 @@ pub(super) const DIM: Style = Style::new().dimmed();
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const ALARM: Style = AnsiColor::Red.on_default();
 
-/// Work that is alike enough to share a colour, in the terminal and in a report.
+/// Work that is alike enough to share a colour, in the terminal and in a report. Where there
+/// is room for only one of two, the later is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Family {
+    Message,
     Task,
-    Timer,
+    Io,
     Microtask,
     Tick,
-    Input,
     Frame,
-    Io,
-    Message,
+    Timer,
+    Input,
 }
 
 impl Family {
