@@ -44,7 +44,7 @@ impl Engine {
     /// `Date.now()`.
     pub(crate) fn wall_clock(&self) -> f64 {
         if self.context().is_virtual() {
-            self.context().read_clock();
+            self.now();
         }
         self.date()
     }

@@ -172,8 +172,6 @@ impl Builder {
         source: Option<Location>,
         cause: Option<Id>,
     ) -> Work {
-        // Where a script runs, a line of Rust is the host's own.
-        let source = source.filter(|at| self.story.files.is_empty() || !at.file.ends_with(".rs"));
         Work {
             sort,
             label,
