@@ -7,6 +7,11 @@ pub fn duration(duration: Duration) -> String {
     scaled(duration.as_nanos() as f64, &[" ns", " µs", " ms", " s"])
 }
 
+/// The same for a duration in nanoseconds.
+pub(crate) fn nanos(nanos: u64) -> String {
+    duration(Duration::from_nanos(nanos))
+}
+
 /// A count or a rate such as `950`, `12.3k` or `87.1M`.
 pub fn count(count: f64) -> String {
     scaled(count, &["", "k", "M", "G"])

@@ -18,11 +18,11 @@ mod page;
 mod plan;
 mod producer;
 mod results;
+mod summary;
 mod tally;
 mod trial;
 
 pub use plan::{Contender, Load, Plan, Progress, StressError, Via};
 pub(super) use producer::Producer;
-pub(super) use results::nanos;
 pub use results::{Percentiles, Results, Row};
 pub(super) use tally::{histogram, record};

@@ -1,10 +1,11 @@
 //! The results as a page, with scaling curves and latency distributions.
 
-use super::results::{QUANTILES, nanos, producers};
+use super::results::QUANTILES;
+use super::summary::producers;
 use super::{Results, Row};
 use crate::view::chart::{Chart, Line, Point, Scale};
 use crate::view::html::{self, Escaped};
-use crate::view::units;
+use crate::view::units::{self, nanos};
 
 const KEY: &str = "Throughput is that of the median run; whiskers reach the slowest and the fastest. \
     Latency runs from a post to the start of its task. In a flood it mostly measures how far the \

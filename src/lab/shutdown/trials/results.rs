@@ -12,8 +12,9 @@ use super::trial::Setting;
 use super::{Counts, Fault};
 use crate::event_loop::{Shutdown, ShutdownPolicy};
 use crate::ipc::Placement;
-use crate::lab::stress::{Percentiles, histogram, nanos, record};
+use crate::lab::stress::{Percentiles, histogram, record};
 use crate::view::table::Table;
+use crate::view::units::nanos;
 
 /// The typical way out is the median of this many, so that memory does not grow with the trials.
 const SAMPLES: usize = 101;
