@@ -62,7 +62,7 @@ fn tokio(count: usize) -> Duration {
     let arm = || {
         let (mut queue, now) = (DelayQueue::<fn()>::new(), tokio::time::Instant::now());
         let keys: Vec<_> = delays(count).map(|delay| queue.insert_at(fire, now + delay)).collect();
-        keys.iter().step_by(2).for_each(|key| drop(queue.remove(key)));
+        keys.iter().step_by(2).for_each(|key| _ = queue.remove(key));
         queue
     };
     timed(count, arm, |mut queue| {
