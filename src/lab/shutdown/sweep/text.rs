@@ -42,12 +42,8 @@ impl fmt::Display for Findings {
         for &policy in &self.policies {
             let harmless = self.under(policy).filter(|it| it.losses == 0).map(|it| it.after);
             match &stretches(harmless.collect(), &tried)[..] {
-                [] => writeln!(f, "{policy}: something is lost at every point that was tried.")?,
-                safe => writeln!(
-                    f,
-                    "{policy}: no effect is lost after {}.",
-                    cell(safe, &mut mentioned)
-                )?,
+                [] => writeln!(f, "{policy} loses something wherever it was tried.")?,
+                safe => writeln!(f, "{policy} loses no effect at {}.", cell(safe, &mut mentioned))?,
             }
         }
         mentioned.extend((1..=tasks).filter(|_| tasks <= MOST_TASKS));
@@ -70,7 +66,7 @@ impl Findings {
             return Ok(());
         }
         let kinds = || all.chunk_by(|a, b| a.effect.kind == b.effect.kind);
-        let shown: Vec<_> = kinds().flat_map(|kind| kind.iter().take(MOST_ROWS)).collect();
+        let shown: Vec<_> = kinds().flat_map(spread).collect();
         let mut table = Table::default();
         for policy in &self.policies {
             let stretches = shown.iter().map(|it| it.after.get(policy).map_or(&[][..], |it| it));
@@ -85,6 +81,12 @@ impl Findings {
         }
         Ok(())
     }
+}
+
+/// All of a short list, or else an even spread from its first entry to its last.
+fn spread(list: &[Difference]) -> impl Iterator<Item = &Difference> {
+    let shown = list.len().min(MOST_ROWS);
+    (0..shown).map(move |row| &list[row * (list.len() - 1) / (shown - 1).max(1)])
 }
 
 /// Such as `1-3, 7`. The numbers that it shows are added to `mentioned`.
