@@ -4,9 +4,10 @@
 //! point under load, and is checked for a hang, a leak and a message without a fate.
 //!
 //! ```
+//! use std::num::NonZeroU64;
 //! use renderloop::lab::shutdown::Plan;
 //!
-//! let results = Plan { trials: Some(2), ..Plan::default() }.run(|_| true)?;
+//! let results = Plan { trials: NonZeroU64::new(2), ..Plan::default() }.run(|_| true)?;
 //! assert!(results.is_sound(), "{}", results.verdict());
 //! # Ok::<(), std::io::Error>(())
 //! ```

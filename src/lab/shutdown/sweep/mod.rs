@@ -37,7 +37,7 @@ pub use tasks::Notebook;
 ///     });
 /// });
 ///
-/// assert_eq!(findings.lost_after("journal", Immediate), []);
+/// assert!(findings.lost_after("journal", Immediate).is_empty());
 /// assert_eq!(findings.lost_after("autosave", Immediate), [1, 2]);
 /// assert!(findings.is_safe(Drain), "{findings}");
 /// assert_eq!(findings.closings[0].ledger.dropped, 1);
