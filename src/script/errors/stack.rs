@@ -175,18 +175,15 @@ fn user_frame<'js>(engine: &Engine, site: &Object<'js>) -> Result<Option<Frame>>
         }
         _ => return Ok(None),
     };
-    let [line, column] =
-        ["getLineNumber", "getColumnNumber"].map(|method| ask::<i32>(site, method));
+    // Code ahead of a script's first recorded place has none, and is given the script's start.
+    let [line, column] = ["getLineNumber", "getColumnNumber"]
+        .map(|method| ask::<Option<i32>>(site, method).map(|at| at.unwrap_or(1).max(1) as u32));
     Ok(Some(Frame {
         function: ask::<Option<Text>>(site, "getFunctionName")?
             .map(|name| name.0)
             .filter(|name| name != "<eval>"),
         is_constructor: ask(site, "isConstructor")?,
-        location: engine.true_place(Location {
-            file: file.into(),
-            line: line?.max(1) as u32,
-            column: column?.max(1) as u32,
-        }),
+        location: engine.true_place(Location { file: file.into(), line: line?, column: column? }),
     }))
 }
 
