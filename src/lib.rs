@@ -24,6 +24,8 @@ pub mod queue;
 pub mod renderer;
 #[cfg(feature = "js")]
 pub mod script;
+#[cfg(feature = "lab")]
+pub mod serve;
 mod sync;
 pub mod trace;
 #[cfg(feature = "lab")]

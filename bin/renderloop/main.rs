@@ -31,5 +31,6 @@ const EXAMPLES: &str = "Examples:
 
 fn main() {
     ipc::serve_if_child(&[renderer::PEERS, lab::PEERS].concat());
+    renderloop::serve::work_if_child();
     std::process::exit(Cli::parse().command.execute().unwrap_or_else(failure::Failure::report));
 }

@@ -50,7 +50,7 @@ impl fmt::Display for Host {
     }
 }
 
-/// What a script may reach outside the renderer. Only the Node hosts have APIs that could.
+/// What a script may reach outside the renderer. A page can only read its site, which is empty when sealed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Access {
     /// The user's files, sockets, environment and stdin, as with Node.

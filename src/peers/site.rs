@@ -27,6 +27,7 @@ pub(crate) struct Site {
     page_url: String,
     root: Option<Root>,
     routes: Vec<Route>,
+    is_sealed: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -72,7 +73,12 @@ impl Site {
         let page_url = page_url(program, root.as_ref())?;
         let routes =
             routes.iter().map(|route| checked(route, &page_url)).collect::<Result<_, _>>()?;
-        Ok(Self { page_url: page_url.into(), root, routes })
+        Ok(Self { page_url: page_url.into(), root, routes, is_sealed: false })
+    }
+
+    /// A site with nothing on it, for a stranger's page.
+    pub fn sealed() -> Self {
+        Self { page_url: format!("{ORIGIN}/"), root: None, routes: Vec::new(), is_sealed: true }
     }
 
     pub fn page_url(&self) -> &str {
@@ -113,6 +119,9 @@ impl Site {
     fn serve_file(&self, url: &Url) -> Result<Response, String> {
         if !matches!(url.scheme(), "http" | "https") {
             return Err(format!("a page cannot load {}: URLs", url.scheme()));
+        }
+        if self.is_sealed {
+            return Err("this sandbox has no files and no network; use a data: or blob: URL".into());
         }
         if &url[..Position::BeforePath] != ORIGIN {
             let route = suggest_route(&url[..Position::AfterPath]);

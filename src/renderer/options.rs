@@ -65,7 +65,7 @@ pub struct Options {
 
     /// For Node: the script's own arguments.
     pub args: Vec<String>,
-    /// For Node: what the script may reach.
+    /// What the script may reach.
     pub access: Access,
 }
 
@@ -78,6 +78,9 @@ pub enum StartError {
     /// A page was given a Node script's arguments.
     #[error("the arguments after `--` are only for the Node hosts; add --host node")]
     NeedsNode,
+    /// A sealed run was given real files.
+    #[error("a sealed run can have no root, routes or storage file")]
+    Sealed,
     /// No script could start within the memory limit.
     #[error("the memory limit must be at least {}", ByteSize(LEAST_MEMORY as u64))]
     TooLittleMemory,
@@ -129,8 +132,10 @@ impl Options {
             (!self.routes.is_empty(), "--route"),
             (self.storage.is_some(), "--storage"),
         ];
+        let has_files = self.root.is_some() || !self.routes.is_empty() || self.storage.is_some();
         match (self.host, for_pages.into_iter().find(|(is_given, _)| *is_given)) {
             _ if self.memory_limit < LEAST_MEMORY => Err(StartError::TooLittleMemory),
+            _ if has_files && self.access == Access::Sealed => Err(StartError::Sealed),
             (Host::Browser, _) if !self.args.is_empty() => Err(StartError::NeedsNode),
             (Host::Node | Host::Node10, Some((_, what))) => Err(StartError::NeedsBrowser(what)),
             _ => Ok(()),

@@ -13,6 +13,7 @@ use super::control::Control;
 use super::routing::PageEnd;
 use super::{Options, StartError};
 use crate::event_loop::{Address, Context};
+use crate::host::Access;
 use crate::host::peers::{Delivery, Exchange, PageHandler};
 use crate::host::protocol::{
     Call, Navigation, NetworkError, Request, Response, ToBrowser, ToNetwork,
@@ -72,7 +73,10 @@ impl Drop for PageOwner {
 impl Page {
     pub fn start(control: Arc<Control>, options: &Options) -> Result<Arc<Self>, StartError> {
         let Options { program, input, live_input, receipts, .. } = options;
-        let site = Site::new(program, options.root.as_deref(), &options.routes)?;
+        let site = match options.access {
+            Access::Sealed => Site::sealed(),
+            _ => Site::new(program, options.root.as_deref(), &options.routes)?,
+        };
         let storage =
             options.storage.as_deref().map(Storage::open).transpose()?.unwrap_or_default();
         let navigation = Navigation { url: site.page_url().to_owned(), program: program.clone() };

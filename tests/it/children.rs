@@ -1,9 +1,8 @@
 //! Peers as real processes: their deaths, and the renderer's.
 
-use std::time::Instant;
-use std::{fs, thread};
+use std::fs;
 
-use crate::support::{PATIENCE, Running, Scratch, signal};
+use crate::support::{Running, Scratch, signal, wait_until};
 
 /// Prints `ready` once both peers have answered and a request is pending.
 const WAITING: &str = "fetch('/slow').catch((e) => {
@@ -21,23 +20,21 @@ fn start_waiting(options: &[&str]) -> (Running, Scratch) {
     (running, scratch)
 }
 
-/// The renderer's child that is the peer `name`.
-fn child(renderer: &Running, name: &str) -> u32 {
-    let threads = fs::read_dir(format!("/proc/{}/task", renderer.pid())).unwrap();
-    let lists = threads
-        .filter_map(|thread| fs::read_to_string(thread.unwrap().path().join("children")).ok());
-    let is_named =
-        |pid: &&str| fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap().contains(name);
-    lists
-        .collect::<String>()
-        .split_whitespace()
-        .find(is_named)
-        .expect("the peer is a child")
-        .parse()
-        .unwrap()
+/// The children of all its threads.
+pub fn children(parent: &Running) -> Vec<u32> {
+    let threads = fs::read_dir(format!("/proc/{}/task", parent.pid())).unwrap().flatten();
+    let lists: String =
+        threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
+    lists.split_whitespace().map(|pid| pid.parse().unwrap()).collect()
 }
 
-fn is_running(pid: u32) -> bool {
+/// The renderer's child that is the peer `name`.
+fn child(renderer: &Running, name: &str) -> u32 {
+    let is_named = |pid: &u32| fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap().contains(name);
+    children(renderer).into_iter().find(is_named).expect("the peer is a child")
+}
+
+pub fn is_running(pid: u32) -> bool {
     fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z"))
 }
 
@@ -67,11 +64,7 @@ fn no_child_outlives_the_renderer() {
         let (mut running, _scratch) = start_waiting(&["--peers", "processes"]);
         let children = ["browser", "network"].map(|peer| child(&running, peer));
         running.signal(name).wait();
-        let start = Instant::now();
-        while children.into_iter().any(is_running) {
-            assert!(start.elapsed() < PATIENCE, "a child outlived SIG{name}");
-            thread::yield_now();
-        }
+        wait_until(&format!("SIG{name} has ended the children"), || !children.into_iter().any(is_running));
     }
 }
 

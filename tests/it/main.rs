@@ -29,6 +29,8 @@ mod renderer;
 #[cfg(feature = "cli")]
 mod sandbox;
 #[cfg(feature = "cli")]
+mod serve;
+#[cfg(feature = "cli")]
 mod shutdown_sweep;
 #[cfg(feature = "cli")]
 mod shutdown_trials;

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 use tempfile::TempDir;
@@ -28,6 +28,16 @@ pub fn renderloop(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_renderloop"));
     command.args(args).env("NO_COLOR", "1");
     command
+}
+
+/// For what can only be polled.
+#[track_caller]
+pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < PATIENCE, "waited in vain until {what}");
+        thread::sleep(Duration::from_millis(1));
+    }
 }
 
 /// A folder that is removed at the end of the test.
@@ -125,6 +135,12 @@ impl Running {
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
         self.stdin.as_mut().unwrap().write_all(bytes.as_ref()).unwrap();
         self
+    }
+
+    /// The next line of stdout.
+    #[track_caller]
+    pub fn next_line(&mut self) -> String {
+        self.stdout.next().unwrap_or_else(|| panic!("no line came: {:#?}", self.finish()))
     }
 
     /// Waits until the process has printed `line`.

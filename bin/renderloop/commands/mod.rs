@@ -5,6 +5,7 @@ mod completions;
 mod demo;
 mod explore;
 mod run;
+mod serve;
 mod shutdown;
 mod stress;
 
@@ -18,6 +19,7 @@ pub enum Command {
     Explore(Box<explore::Explore>),
     Shutdown(Box<shutdown::Shutdown>),
     Stress(Box<stress::Stress>),
+    Serve(serve::Serve),
     Completions(completions::Completions),
 }
 
@@ -31,6 +33,7 @@ impl Command {
             Self::Explore(command) => command.execute(),
             Self::Stress(command) => command.execute(),
             Self::Shutdown(command) => command.execute(),
+            Self::Serve(command) => command.execute(),
             Self::Completions(command) => command.execute(),
         }
     }

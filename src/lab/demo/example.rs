@@ -71,7 +71,7 @@ impl Example {
         Self { prefers_processes: true, ..self }
     }
 
-    pub(super) fn is_self_contained(&self) -> bool {
+    pub(crate) fn is_self_contained(&self) -> bool {
         self.resources.is_empty()
     }
 

@@ -28,7 +28,12 @@ const MODULES: [&str; 11] = [
 
 /// The viewer as one ES module, which exports `mountViewer(element, data)`.
 pub fn script() -> String {
-    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    link(&MODULES)
+}
+
+/// Joins modules into one scope, so their names must differ. Each import must be on one line.
+pub(crate) fn link(modules: &[&str]) -> String {
+    let lines = modules.iter().flat_map(|module| module.split_inclusive('\n'));
     lines.filter(|line| !line.starts_with("import ")).collect()
 }
 
