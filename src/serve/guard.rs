@@ -47,11 +47,15 @@ impl Guard {
         if given.map(Sha256::digest) == Some(Sha256::digest(&self.token)) {
             return Ok(());
         }
-        Err(Response::text(Status::Unauthorized, "this needs the token that `renderloop serve` printed"))
+        Err(Response::text(
+            Status::Unauthorized,
+            "this needs the token that `renderloop serve` printed",
+        ))
     }
 
     fn is_own(&self, host: &str) -> bool {
         let (name, port) = host.split_once(':').unwrap_or((host, "80"));
-        (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && port.parse() == Ok(self.port)
+        (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost"))
+            && port.parse() == Ok(self.port)
     }
 }

@@ -67,9 +67,10 @@ impl Response {
 impl From<io::Error> for Response {
     fn from(error: io::Error) -> Self {
         match error.kind() {
-            ErrorKind::TimedOut | ErrorKind::WouldBlock => {
-                Self::text(Status::RequestTimeout, format!("a request must arrive within {PATIENCE:?}"))
-            }
+            ErrorKind::TimedOut | ErrorKind::WouldBlock => Self::text(
+                Status::RequestTimeout,
+                format!("a request must arrive within {PATIENCE:?}"),
+            ),
             _ => Self::malformed(error),
         }
     }
@@ -124,7 +125,9 @@ impl Connection {
         let (mut reader, mut bytes) = (self.0.by_ref().take(LARGEST_HEAD), Vec::new());
         while !bytes.ends_with(b"\n\r\n") && !bytes.ends_with(b"\n\n") {
             match reader.read_until(b'\n', &mut bytes)? {
-                0 if reader.limit() == 0 => return Err(too_large(Status::HeadersTooLarge, LARGEST_HEAD)),
+                0 if reader.limit() == 0 => {
+                    return Err(too_large(Status::HeadersTooLarge, LARGEST_HEAD));
+                }
                 0 => break,
                 _ => {}
             }
@@ -133,8 +136,13 @@ impl Connection {
     }
 
     pub fn read_body(&mut self, head: &Head) -> Result<Vec<u8>, Response> {
-        let (Some(length), None) = (head.header("content-length")?, head.header("transfer-encoding")?) else {
-            return Err(Response::text(Status::LengthRequired, "the request needs a Content-Length"));
+        let (Some(length), None) =
+            (head.header("content-length")?, head.header("transfer-encoding")?)
+        else {
+            return Err(Response::text(
+                Status::LengthRequired,
+                "the request needs a Content-Length",
+            ));
         };
         let length: u64 = length.parse().map_err(Response::malformed)?;
         if length > LARGEST_BODY {
@@ -149,7 +157,8 @@ impl Connection {
     pub fn is_open(&self) -> bool {
         let stream = &self.0.get_ref().stream;
         let peeked = stream.set_nonblocking(true).and_then(|()| stream.peek(&mut [0]));
-        let is_open = peeked.map_or_else(|error| error.kind() == ErrorKind::WouldBlock, |count| count > 0);
+        let is_open =
+            peeked.map_or_else(|error| error.kind() == ErrorKind::WouldBlock, |count| count > 0);
         stream.set_nonblocking(false).is_ok() && is_open
     }
 

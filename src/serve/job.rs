@@ -88,7 +88,9 @@ impl Job {
             (Action::Run, None) => run(options),
             (Action::Run, Some(token)) => run(token.parse::<Token>()?.replay(options)?),
             (Action::Compare, _) if self.draft.kind == Kind::Page => Err(Refusal::PageOnNode),
-            (Action::Compare, _) => compare(&Options { input: parse_input(&self.draft.input)?, ..options }),
+            (Action::Compare, _) => {
+                compare(&Options { input: parse_input(&self.draft.input)?, ..options })
+            }
             (Action::Explore, _) => explore(&options),
         }
     }
@@ -109,7 +111,12 @@ impl Draft {
             clock: Clock::Virtual,
             timeout: Some(TIMEOUT),
             memory_limit: LARGEST_HEAP,
-            ..Options::new(Program { name: name.into(), source: self.code.as_str().into(), kind, origin })
+            ..Options::new(Program {
+                name: name.into(),
+                source: self.code.as_str().into(),
+                kind,
+                origin,
+            })
         })
     }
 }

@@ -106,8 +106,9 @@ impl Service {
 
     fn do_job(&self, head: &Head, connection: &mut Connection) -> Result<Response, Response> {
         self.guard.check_token(head)?;
-        let job = serde_json::from_slice(&connection.read_body(head)?)
-            .map_err(|error| Response::text(Status::BadRequest, format!("this is no job: {error}")))?;
+        let job = serde_json::from_slice(&connection.read_body(head)?).map_err(|error| {
+            Response::text(Status::BadRequest, format!("this is no job: {error}"))
+        })?;
         let _seat = self.jobs.take().ok_or_else(|| {
             let reason = format!("{MOST_JOBS} scripts are running already; try again in a moment");
             Response::text(Status::ServiceUnavailable, reason)

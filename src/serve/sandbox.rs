@@ -67,7 +67,11 @@ pub(super) fn perform(job: &Job, is_wanted: impl Fn() -> bool) -> Result<Vec<u8>
     }
 }
 
-fn exchange(mut lifeline: Lifeline, job: &Job, is_wanted: impl Fn() -> bool) -> Result<Vec<u8>, Failure> {
+fn exchange(
+    mut lifeline: Lifeline,
+    job: &Job,
+    is_wanted: impl Fn() -> bool,
+) -> Result<Vec<u8>, Failure> {
     let (started, mut answer) = (Instant::now(), Vec::new());
     let line = serde_json::to_string(job).map_err(io::Error::from)? + "\n";
     lifeline.write_all(line.as_bytes())?;
@@ -111,7 +115,8 @@ fn work() -> io::Result<i32> {
 
 /// Returns an exit code, once the process must end.
 fn watch(mut lifeline: Lifeline) -> i32 {
-    let is_silence = |error: io::Error| matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted);
+    let is_silence =
+        |error: io::Error| matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted);
     while lifeline.read(&mut [0]).is_err_and(is_silence) {
         if platform::resident_bytes().is_some_and(|bytes| bytes > MOST_MEMORY) {
             return OUT_OF_MEMORY;

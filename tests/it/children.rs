@@ -23,14 +23,16 @@ fn start_waiting(options: &[&str]) -> (Running, Scratch) {
 /// The children of all its threads.
 pub fn children(parent: &Running) -> Vec<u32> {
     let threads = fs::read_dir(format!("/proc/{}/task", parent.pid())).unwrap().flatten();
-    let lists: String =
-        threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
+    let lists: String = threads
+        .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
+        .collect();
     lists.split_whitespace().map(|pid| pid.parse().unwrap()).collect()
 }
 
 /// The renderer's child that is the peer `name`.
 fn child(renderer: &Running, name: &str) -> u32 {
-    let is_named = |pid: &u32| fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap().contains(name);
+    let is_named =
+        |pid: &u32| fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap().contains(name);
     children(renderer).into_iter().find(is_named).expect("the peer is a child")
 }
 
@@ -64,7 +66,9 @@ fn no_child_outlives_the_renderer() {
         let (mut running, _scratch) = start_waiting(&["--peers", "processes"]);
         let children = ["browser", "network"].map(|peer| child(&running, peer));
         running.signal(name).wait();
-        wait_until(&format!("SIG{name} has ended the children"), || !children.into_iter().any(is_running));
+        wait_until(&format!("SIG{name} has ended the children"), || {
+            !children.into_iter().any(is_running)
+        });
     }
 }
 

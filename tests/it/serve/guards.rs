@@ -31,7 +31,8 @@ fn the_host_must_be_this_server() {
     let (request, port) = (good_request(&playground), playground.port);
     let own = format!("127.0.0.1:{port}");
     playground.send(request.replace(&own, &format!("localhost:{port}"))).is(200, "ran");
-    let names = ["other.test", "localhost.test", "127.0.0.1.test"].map(|name| format!("{name}:{port}"));
+    let names =
+        ["other.test", "localhost.test", "127.0.0.1.test"].map(|name| format!("{name}:{port}"));
     for host in names.iter().map(String::as_str).chain(["127.0.0.1", "127.0.0.1:1", ""]) {
         playground.send(request.replace(&own, host)).is(403, "Host");
         playground.send(format!("GET / HTTP/1.1\r\nHost: {host}\r\n\r\n")).is(403, "Host");
@@ -43,7 +44,8 @@ fn the_host_must_be_this_server() {
 #[test]
 fn another_origin_is_refused_even_with_the_token() {
     let playground = Playground::start();
-    let (request, own) = (good_request(&playground), format!("http://127.0.0.1:{}", playground.port));
+    let (request, own) =
+        (good_request(&playground), format!("http://127.0.0.1:{}", playground.port));
     for origin in ["null", "http://other.test", "http://127.0.0.1:1", &format!("{own}.test"), ""] {
         playground.send(request.replace(&own, origin)).is(403, "Origin");
     }
@@ -69,7 +71,9 @@ fn a_malformed_request_is_refused_with_its_fault() {
     let request = good_request(&playground);
     playground.send(b"\x16\x03\x01\xff\r\n\r\n").is(400, "malformed");
     playground.send(request.replace("Length: ", "Length: -")).is(400, "malformed");
-    playground.send(request.replace("Content-Length", "Transfer-Encoding")).is(411, "Content-Length");
+    playground
+        .send(request.replace("Content-Length", "Transfer-Encoding"))
+        .is(411, "Content-Length");
     playground.send(request.replace('{', "[")).is(400, "no job");
     playground.send(request.replace("\"run\"", "\"fly\"")).is(400, "fly");
     for length in [1, 30, request.len() - 1] {
@@ -94,7 +98,8 @@ fn a_request_has_a_largest_size() {
 fn slow_clients_hold_nobody_up_and_are_sent_away() {
     let playground = Playground::start();
     let request = good_request(&playground);
-    let (mut silent, stalled) = (playground.begin(""), playground.begin(&request[..request.len() - 1]));
+    let (mut silent, stalled) =
+        (playground.begin(""), playground.begin(&request[..request.len() - 1]));
     let dripping = playground.begin("GET /");
     let mut drip = dripping.try_clone().unwrap();
     thread::spawn(move || {

@@ -38,12 +38,14 @@ fn compare_finds_the_first_difference() {
 #[test]
 fn each_explored_outcome_replays() {
     let playground = Playground::start();
-    let code = "setTimeout(() => console.log('timer')); setImmediate(() => console.log('immediate'))";
+    let code =
+        "setTimeout(() => console.log('timer')); setImmediate(() => console.log('immediate'))";
     let answer = playground.ask(json!({ "action": "explore", "host": "node", "code": code }));
     let outcomes = answer["outcomes"].as_array().unwrap();
     assert_eq!(outcomes.len(), 2);
     for outcome in outcomes {
-        let job = json!({ "action": "run", "host": "node", "code": code, "replay": outcome["replay"] });
+        let job =
+            json!({ "action": "run", "host": "node", "code": code, "replay": outcome["replay"] });
         assert_eq!(playground.ask(job)["stdout"], outcome["stdout"]);
     }
 }
@@ -51,11 +53,17 @@ fn each_explored_outcome_replays() {
 #[test]
 fn every_example_runs() {
     let playground = Playground::start();
-    let examples: Vec<Value> = serde_json::from_str(&playground.get("/examples.json").body).unwrap();
+    let examples: Vec<Value> =
+        serde_json::from_str(&playground.get("/examples.json").body).unwrap();
     assert!(examples.len() > 1);
     for mut example in examples {
         example["draft"]["action"] = "run".into();
         let answer = playground.ask(example["draft"].take());
-        assert!(answer["exit"] == 0 && answer["stdout"] != "", "{}: {}", example["title"], answer["stderr"]);
+        assert!(
+            answer["exit"] == 0 && answer["stdout"] != "",
+            "{}: {}",
+            example["title"],
+            answer["stderr"]
+        );
     }
 }

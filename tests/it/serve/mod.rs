@@ -93,7 +93,12 @@ impl Reply {
 
     #[track_caller]
     fn is(&self, status: u16, words: &str) -> &Self {
-        assert!(self.status == status && self.body.contains(words), "{} {}", self.status, self.body);
+        assert!(
+            self.status == status && self.body.contains(words),
+            "{} {}",
+            self.status,
+            self.body
+        );
         self
     }
 }

@@ -26,9 +26,12 @@ fn try_everywhere(playground: &Playground, host: &str, code: &str) -> [Value; 2]
 /// Asserts that the script can do the `allowed` and none of the `refused`, each an expression.
 #[track_caller]
 fn assert_reach(playground: &Playground, host: &str, allowed: &[&str], refused: &[&str]) {
-    let attempts = allowed.iter().map(|it| (it, "done")).chain(refused.iter().map(|it| (it, "refused")));
+    let attempts =
+        allowed.iter().map(|it| (it, "done")).chain(refused.iter().map(|it| (it, "refused")));
     let (code, expected): (String, String) = attempts
-        .map(|(it, result)| (format!("attempt({}, () => {it});\n", json!(it)), format!("{it} {result}\n")))
+        .map(|(it, result)| {
+            (format!("attempt({}, () => {it});\n", json!(it)), format!("{it} {result}\n"))
+        })
         .unzip();
     for answer in try_everywhere(playground, host, &code) {
         assert_eq!(answer["stdout"].as_str().unwrap(), expected, "{host}: {}", answer["stderr"]);
@@ -54,7 +57,9 @@ fn a_node_script_reaches_no_real_file() {
             &format!("require('fs').unlinkSync({folder} + 'secret.js')"),
             &format!("require({folder} + 'secret.js')"),
             &format!("import('file://' + {folder} + 'secret.mjs')"),
-            &format!("require('events').once(new (require('worker_threads').Worker)({folder} + 'secret.js'), 'exit')"),
+            &format!(
+                "require('events').once(new (require('worker_threads').Worker)({folder} + 'secret.js'), 'exit')"
+            ),
             "require('./secret.js')",
             "require('fs').readFileSync('/link')",
             "require('fs').fstatSync(3)",
@@ -87,12 +92,18 @@ fn a_page_reaches_no_real_file() {
 fn a_script_reaches_no_real_socket() {
     let (playground, listener) = (Playground::start(), TcpListener::bind("127.0.0.1:0").unwrap());
     let (address, port) = (listener.local_addr().unwrap(), listener.local_addr().unwrap().port());
-    let open = format!("new Promise((onopen, onerror) => Object.assign(new WebSocket('ws://{address}'), {{ onopen, onerror }}))");
+    let open = format!(
+        "new Promise((onopen, onerror) => Object.assign(new WebSocket('ws://{address}'), {{ onopen, onerror }}))"
+    );
     assert_reach(&playground, "browser", &[], &[&format!("fetch('http://{address}')"), &open]);
     for host in ["node", "node10"] {
         // The port is taken, so listening on it can only be simulated.
-        let listen = format!("require('events').once(require('net').createServer().listen({port}, '127.0.0.1', function () {{ this.close() }}), 'close')");
-        let connect = format!("require('events').once(require('net').connect({port}, '127.0.0.1'), 'connect')");
+        let listen = format!(
+            "require('events').once(require('net').createServer().listen({port}, '127.0.0.1', function () {{ this.close() }}), 'close')"
+        );
+        let connect = format!(
+            "require('events').once(require('net').connect({port}, '127.0.0.1'), 'connect')"
+        );
         assert_reach(&playground, host, &[&listen], &[&connect]);
     }
     listener.set_nonblocking(true).unwrap();
@@ -113,7 +124,12 @@ fn a_node_script_sees_no_environment_and_signals_no_process() {
         "require('fs').statSync(process.execPath)",
     ];
     for host in ["node", "node10"] {
-        assert_reach(&playground, host, &["process.kill(process.pid, 0)", "require('os').tmpdir()"], &refused);
+        assert_reach(
+            &playground,
+            host,
+            &["process.kill(process.pid, 0)", "require('os').tmpdir()"],
+            &refused,
+        );
     }
 }
 
