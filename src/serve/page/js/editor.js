@@ -102,7 +102,7 @@ export class Editor {
    * @param {string} text
    */
   #type(text) {
-    document.execCommand('insertText', false, text);
+    document.execCommand(text === '' ? 'delete' : 'insertText', false, text);
   }
 }
 
