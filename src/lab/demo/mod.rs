@@ -98,8 +98,3 @@ pub fn all() -> impl Iterator<Item = &'static Demo> {
 pub fn find(name: &str) -> Option<&'static Demo> {
     all().find(|demo| demo.name.eq_ignore_ascii_case(name))
 }
-
-/// The demos' scripts and pages that load no other file, in teaching order.
-pub fn examples() -> impl Iterator<Item = &'static Example> {
-    all().flat_map(|demo| demo.examples).filter(|example| example.is_self_contained())
-}
