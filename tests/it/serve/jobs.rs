@@ -59,11 +59,8 @@ fn every_example_runs() {
     for mut example in examples {
         example["draft"]["action"] = "run".into();
         let answer = playground.ask(example["draft"].take());
-        assert!(
-            answer["exit"] == 0 && answer["stdout"] != "",
-            "{}: {}",
-            example["title"],
-            answer["stderr"]
-        );
+        // One of them shows a hang, which only the timeout ends.
+        let is_good = answer["exit"] == 0 && answer["stdout"] != "" || answer["exit"] == 124;
+        assert!(is_good, "{}: {}", example["title"], answer["stderr"]);
     }
 }
