@@ -1,11 +1,15 @@
 //! Peers as child processes: starting one, and being one.
 //!
 //! The child's standard input is a socket, the *lifeline*. The child opens an ipc-channel server and
-//! writes its name there; the parent connects and passes the link's ends. Either side learns of the
-//! other's death, at any point and by any signal, as the end of the lifeline. So neither waits for
-//! a connection that cannot come, and the survivor removes the server's temporary folder.
+//! writes its name there; the parent answers with the peer, then connects and passes the link's
+//! ends. Either side learns of the other's death, at any point and by any signal, as the end of the
+//! lifeline. So neither waits for a connection that cannot come, and the survivor removes the
+//! server's temporary folder.
+//!
+//! The peer takes the lifeline because it may be large, and ipc-channel never returns from a large
+//! send whose receiver has died.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command};
 use std::time::Duration;
@@ -60,22 +64,32 @@ fn requested_peer() -> Option<String> {
 
 fn serve_as_child<P: Peer>() -> io::Result<()> {
     let mut lifeline = Lifeline::inherit()?;
-    let (listener, name) = IpcOneShotServer::<(P, Ends)>::new()?;
-    if writeln!(lifeline, "{name}").is_err() {
-        return Ok(());
-    }
+    let (listener, name) = IpcOneShotServer::<Ends>::new()?;
+    let peer: P = match ask_for_peer(&mut lifeline, &name) {
+        Ok(bytes) => postcard::from_bytes(&bytes).map_err(io::Error::other)?,
+        Err(_) => return Ok(()),
+    };
     thread::Builder::new().name("lifeline".into()).spawn(move || {
         let _ = io::copy(&mut lifeline, &mut io::sink());
         remove_server(&name);
         thread::sleep(ORPHAN_GRACE);
         process::exit(0);
     })?;
-    let (_, (peer, ends)) = listener.accept().map_err(io::Error::other)?;
+    let (_, ends) = listener.accept().map_err(io::Error::other)?;
     let server = Server::<P>::new(ends);
     let uplink = server.uplink.clone();
     server.serve(peer).map_err(io::Error::other)?;
     uplink.finish();
     Ok(())
+}
+
+/// Fails only if the parent is gone.
+fn ask_for_peer(lifeline: &mut Lifeline, server: &str) -> io::Result<Vec<u8>> {
+    writeln!(lifeline, "{server}")?;
+    let mut length = [0; _];
+    lifeline.read_exact(&mut length)?;
+    let mut peer = vec![0; usize::from_ne_bytes(length)];
+    lifeline.read_exact(&mut peer).map(|()| peer)
 }
 
 /// The server's socket is alone in a temporary folder, which only its destructor would remove.
@@ -140,5 +154,7 @@ fn introduce<P: Peer>(
         return Err(io::Error::other("it closed its end"));
     }
     lifeline.set_read_timeout(None)?;
-    IpcSender::connect(name.trim_end().to_owned())?.send((peer, ends)).map_err(io::Error::other)
+    let peer = postcard::to_stdvec(&peer).map_err(io::Error::other)?;
+    lifeline.write_all(&[&peer.len().to_ne_bytes(), peer.as_slice()].concat())?;
+    IpcSender::connect(name.trim_end().to_owned())?.send(ends).map_err(io::Error::other)
 }

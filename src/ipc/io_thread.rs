@@ -73,6 +73,7 @@ struct Desk {
 struct Served {
     link: Arc<LinkState>,
     connection: Box<dyn Connection>,
+    is_broken: bool,
 }
 
 impl IoThread {
@@ -141,10 +142,8 @@ impl IoThread {
         let router =
             Router::new(link.clone(), self.lane.clone(), running.peers.len() as u32, route);
         self.desk.open.lock().push(link.clone());
-        self.desk
-            .newcomers
-            .lock()
-            .push((from_peer, Served { link: link.clone(), connection: Box::new(router) }));
+        let served = Served { link: link.clone(), connection: Box::new(router), is_broken: false };
+        self.desk.newcomers.lock().push((from_peer, served));
         running.doorbell.send(()).map_err(io::Error::other)?;
         Ok(Link(Way::Channel(link, PhantomData)))
     }
@@ -180,8 +179,11 @@ impl IoThread {
         }
         let stuck = self.desk.wait_for_departures(SHORT_PATIENCE);
         drop(doorbell);
-        let _ = thread.join();
-        self.lane.record(self.family.now(), What::Mark { text: "IO thread ended".into() });
+        // It sees the stuck ones off as it ends, unless it is itself stuck in a router.
+        if self.desk.wait_for_departures(SHORT_PATIENCE).is_empty() {
+            let _ = thread.join();
+            self.lane.record(self.family.now(), What::Mark { text: "IO thread ended".into() });
+        }
         let finish = |(link, keeper): (Arc<LinkState>, JoinHandle<()>)| {
             if stuck.iter().any(|stuck| Arc::ptr_eq(stuck, &link)) {
                 return LinkReport { departure: None, ..link.report() };
@@ -209,7 +211,12 @@ impl fmt::Debug for IoThread {
 fn keep<P: Peer>(link: &LinkState, lifeline: Option<Lifeline>, peer: P, ends: Ends) {
     let last_copy = ends.to_renderer.clone();
     if let (Some(child), Some(lifeline)) = (&link.child, lifeline) {
-        let departure = child::attend(child, lifeline, peer, ends);
+        let departure = match child::attend(child, lifeline, peer, ends) {
+            Departure::Finished if !link.is_closed() => {
+                Departure::Died("it exited while its link was open".to_owned())
+            }
+            departure => departure,
+        };
         link.departure.get_or_init(|| departure);
         return;
     }
@@ -291,17 +298,16 @@ fn next_events(set: &mut IpcReceiverSet, linger: &Linger) -> Option<Vec<IpcSelec
 }
 
 impl Served {
-    /// As in Chromium, a peer that sends nonsense is killed.
+    /// As in Chromium, a peer that sends nonsense is killed. Its frames that are still on their way
+    /// continue a broken stream, so they die with it.
     fn relay(&mut self, frame: Result<Frame, ipc_channel::SerDeError>) {
-        let Ok(frame) = frame else {
-            return self.link.kill("it sent a frame that cannot be decoded");
-        };
-        match catch_unwind(AssertUnwindSafe(|| self.connection.on_frame(frame))) {
-            Ok(Ok(())) => {}
-            Ok(Err(garbled)) => self.link.kill(&garbled.to_string()),
-            Err(panic) => {
-                self.link.kill(&format!("its router panicked: {}", panic_message(&*panic)))
-            }
+        if self.is_broken {
+            return;
+        }
+        let frame = frame.map_err(|_| "it sent a frame that cannot be decoded".to_owned());
+        if let Err(fault) = frame.and_then(|frame| self.connection.on_frame(frame)) {
+            self.is_broken = true;
+            self.link.kill(&fault);
         }
     }
 }

@@ -29,7 +29,7 @@ const BACKLOG_BYTES: usize = 1 << 20;
 pub struct LinkReport {
     /// The peer's name.
     pub name: &'static str,
-    /// How it ended. `None` for a thread that never returned from its peer's code.
+    /// How it ended. `None` if the peer's code on a thread, or a router, never returned.
     pub departure: Option<Departure>,
     /// Its calls to `send`, counted by the peer.
     pub sent: u64,
@@ -221,6 +221,10 @@ impl LinkState {
         let mut flow = self.flow.lock();
         flow.outbox.end();
         flow.acknowledge();
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        self.counters.get(Counter::Closed).load(Acquire) != 0
     }
 
     pub(super) fn kill(&self, why: &str) {

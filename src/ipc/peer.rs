@@ -31,6 +31,8 @@ impl<T: Serialize + DeserializeOwned + Debug + Send + 'static> Message for T {}
 /// The value itself is sent to the thread or child process that runs it, where it reacts to one
 /// message at a time. If it takes all its timing from [`PeerLink::now`] and [`PeerLink::send_at`],
 /// it works on both clocks. Virtual time stands still until each call returns.
+///
+/// Like a [`Message`], it must be plain data that postcard can encode.
 pub trait Peer: Serialize + DeserializeOwned + Send + 'static {
     /// Names its thread, and picks it among a program's [`PeerEntry`](super::PeerEntry)s.
     const NAME: &'static str;

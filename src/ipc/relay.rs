@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::marker::PhantomData;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Release;
 
@@ -10,9 +11,9 @@ use super::Message;
 use super::link::LinkState;
 use super::outbox::Frame;
 use super::peer::Counter;
-use super::record::{Decoder, Garbled, Record};
+use super::record::{Decoder, Record};
 use crate::event_loop::chooser::Line;
-use crate::event_loop::{Context, Family, Handle, Posted, Spec, Stamp};
+use crate::event_loop::{Context, Family, Handle, Posted, Spec, Stamp, panic_message};
 use crate::trace::{Id, Lane, Time, What};
 
 /// What the IO thread has from a peer.
@@ -58,6 +59,8 @@ pub struct Relay {
     tasks: VecDeque<Posted>,
     /// The memory that `tasks` stand for.
     bytes: usize,
+    /// The current message's size. It is charged to the loop that gets the message.
+    message_bytes: usize,
 }
 
 impl Relay {
@@ -79,6 +82,7 @@ impl Relay {
             target: None,
             tasks: VecDeque::new(),
             bytes: 0,
+            message_bytes: 0,
         }
     }
 
@@ -95,6 +99,7 @@ impl Relay {
             self.flush();
             self.target = Some(to.clone());
         }
+        self.bytes += self.message_bytes + size_of::<Posted>();
         let Some(chooser) = &self.family.chooser else {
             return self.tasks.push_back(to.prepare(
                 spec,
@@ -142,7 +147,8 @@ impl Relay {
 
 /// One link, as the IO thread sees it.
 pub(super) trait Connection: Send {
-    fn on_frame(&mut self, frame: Frame) -> Result<(), Garbled>;
+    /// An error says why the peer must be killed. No frame may follow it.
+    fn on_frame(&mut self, frame: Frame) -> Result<(), String>;
     fn on_gone(&mut self);
 }
 
@@ -162,25 +168,27 @@ impl<M: Message, F: FnMut(Incoming<M>, &mut Relay) + Send> Router<M, F> {
 }
 
 impl<M: Message, F: FnMut(Incoming<M>, &mut Relay) + Send> Connection for Router<M, F> {
-    fn on_frame(&mut self, frame: Frame) -> Result<(), Garbled> {
+    fn on_frame(&mut self, frame: Frame) -> Result<(), String> {
         let Self { link, decoder, relay, route, .. } = self;
         link.on_frame(&frame);
         let (mut messages, mut settled) = (0, 0);
-        let decoded = decoder.decode(frame.bytes, |record, size| {
+        let each = |record, size| {
             let (message, arrival, id) = match record {
                 Record::Message(message) => (message, None, None),
                 Record::Detailed { message, arrival, id } => (message, arrival, id),
                 Record::Settled(calls) => return settled = calls.saturating_add(settled),
                 Record::Trace(event) => return link.family.tracer.forward(*event),
             };
-            messages += 1;
-            relay.bytes += size + size_of::<Posted>();
+            relay.message_bytes = size;
             pass_on(relay, arrival, id, |relay| route(Incoming::Message(message), relay));
-        });
+            messages += 1;
+        };
+        let decoded = catch_unwind(AssertUnwindSafe(|| decoder.decode(frame.bytes, each)));
         relay.flush();
-        relay.bytes = 0;
         link.on_relayed(messages, settled);
         decoded
+            .map_err(|panic| format!("its router panicked: {}", panic_message(&*panic)))?
+            .map_err(|garbled| garbled.to_string())
     }
 
     fn on_gone(&mut self) {

@@ -3,6 +3,7 @@
 mod allocation;
 mod embedding;
 mod ipc;
+mod ipc_faults;
 mod queues;
 mod scheduling;
 mod shutdown;
