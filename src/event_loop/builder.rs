@@ -149,12 +149,10 @@ impl<R> LoopThread<R> {
         let thread = self.thread.take()?;
         // A loop that joins keeps its turn, so the other must be let out of the simulation.
         let shared = &self.handle.0;
-        if let Some(simulation) =
-            shared.family.simulation.as_ref().filter(|it| it.is_called_from_a_loop())
-        {
-            simulation.leave(shared.id);
+        match shared.family.simulation.as_ref().filter(|it| it.is_called_from_a_loop()) {
+            Some(simulation) => simulation.let_out(shared.id, || thread.join().ok()),
+            None => thread.join().ok(),
         }
-        thread.join().ok()
     }
 }
 

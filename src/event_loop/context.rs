@@ -155,7 +155,8 @@ impl Context {
         self.0.scheduler.borrow_mut().set_priority(ids, priority, record);
     }
 
-    /// Queues work for the checkpoint that ends the current task. Allowed while quitting.
+    /// Queues work for the checkpoint that ends the current task, or else for when the loop is next
+    /// run. Allowed while quitting.
     #[track_caller]
     pub fn queue_microtask(&self, work: impl FnOnce(&Context) + 'static) {
         let task = Task::new(self.ticket(Spec::new(Kind::Microtask)), work);

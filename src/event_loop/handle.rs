@@ -30,7 +30,8 @@ impl Handle {
     /// Posts a task, or hands it back if the loop is quitting.
     ///
     /// If one post returned before another began, at the same priority, its task runs first. A
-    /// closure of up to five words costs no allocation. Waits only if the queue is bounded and full.
+    /// closure of up to five words costs no allocation. Waits only if the queue is bounded and full,
+    /// so a loop with such a queue must post to itself through its [`Context`].
     #[inline]
     #[track_caller]
     pub fn post_with(

@@ -90,6 +90,7 @@ impl EventLoop {
             self.cx.gap(chooser, false);
         }
         self.guarded(|this| {
+            this.cx.run_microtasks();
             while !this.cx.is_quitting() {
                 match policy.next(&this.cx) {
                     Next::Run(task) => this.run_task(policy, task),
@@ -107,6 +108,7 @@ impl EventLoop {
     /// post or quit from another thread calls the [wake hook](Context::set_wake_hook).
     pub fn run_until_idle(&mut self) -> Pause {
         self.guarded(|this| {
+            this.cx.run_microtasks();
             while !this.cx.is_quitting() {
                 match this.cx.next_task() {
                     Some(task) => this.run_task(&mut ByPriority, task),
@@ -122,8 +124,12 @@ impl EventLoop {
         }
     }
 
-    /// When the loop next has something to do without being woken.
+    /// When the loop next has something to do without being woken. Ask again after scheduling
+    /// through the [`Context`] from outside a task: that calls no wake hook.
     pub fn next_deadline(&self) -> Option<Time> {
+        if self.cx.top_priority().is_some() || !self.cx.0.microtasks.borrow().is_empty() {
+            return Some(self.cx.now());
+        }
         let arrival = self.cx.is_virtual().then(|| self.cx.sort_arrivals()).flatten();
         self.cx.next_due().into_iter().chain(arrival).min()
     }

@@ -141,6 +141,15 @@ impl Simulation {
         }
     }
 
+    /// Lets a loop run to its end in the caller's turn. The time that it takes is not the caller's.
+    pub(super) fn let_out<R>(&self, id: LoopId, join: impl FnOnce() -> R) -> R {
+        let now = self.now.load(Relaxed);
+        self.leave(id);
+        let result = join();
+        self.now.store(now, Relaxed);
+        result
+    }
+
     pub(super) fn is_called_from_a_loop(&self) -> bool {
         self.state.lock().caller().is_some()
     }

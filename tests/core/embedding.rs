@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use renderloop::event_loop::{Ending, EventLoop, Pause, Spec};
 
+use crate::{Log, virtual_loop};
+
 #[test]
 fn a_foreign_loop_is_woken_for_posts_and_for_the_quit() {
     let mut event_loop = EventLoop::new();
@@ -41,4 +43,18 @@ fn the_deadline_is_that_of_the_first_timer_that_is_still_wanted() {
     assert_eq!(event_loop.run_until_idle(), Pause::Idle { deadline: Some(sooner) });
     cx.cancel(id);
     assert_eq!(event_loop.next_deadline(), Some(later));
+}
+
+#[test]
+fn work_that_the_foreign_loop_schedules_is_due_at_once_and_its_microtasks_go_first() {
+    let (mut event_loop, log) = (virtual_loop(), Log::default());
+    let cx = event_loop.context().clone();
+    cx.queue_microtask(log.task("alone"));
+    assert_eq!(event_loop.next_deadline(), Some(cx.now()));
+    assert_eq!(event_loop.run_until_idle(), Pause::Idle { deadline: None });
+    cx.post(Spec::default(), log.task("task"));
+    assert_eq!(event_loop.next_deadline(), Some(cx.now()));
+    cx.queue_microtask(log.task("microtask"));
+    event_loop.run_to_completion();
+    assert_eq!(log.lines(), ["alone", "microtask", "task"]);
 }

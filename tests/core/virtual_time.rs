@@ -85,3 +85,17 @@ fn loops_that_message_each_other_interleave_the_same_way_every_time() {
 fn a_family_finishes_only_when_no_message_is_left_anywhere() {
     (0..20).for_each(|_| assert_eq!(run_ring(Clock::Real).len(), 105));
 }
+
+#[test]
+fn joining_a_worker_that_is_far_ahead_leaves_the_time_as_it_was() {
+    let event_loop = virtual_loop();
+    let cx = event_loop.context();
+    let block = |worker: EventLoop| {
+        worker.context().block_for(Duration::from_secs(3600));
+        worker.context().poll_interrupt()
+    };
+    let worker = cx.spawn_loop("worker-1".into(), STACK, block).unwrap();
+    cx.spend(Duration::from_millis(50));
+    drop(worker);
+    assert_eq!(cx.handle().now(), cx.now());
+}
