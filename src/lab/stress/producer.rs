@@ -129,7 +129,8 @@ impl Producer {
         let Setting { payload, work, rate, messages, .. } = self.setting;
         let interval = if work.is_zero() && messages >= SAMPLED_FROM { TIMED_ONE_IN } else { 1 };
         let mut schedule = rate.map(|rate| self.schedule(start, rate));
-        let mut until_timed = 0;
+        // Were each to time its first message, many producers would sample little but the start.
+        let mut until_timed = self.index % interval;
         for sequence in 0..self.quota() {
             let sent = match schedule.as_mut().and_then(Iterator::next) {
                 Some(intended) => wait_until(intended, &outlet),
@@ -158,7 +159,9 @@ impl Producer {
         let Self { index, setting } = *self;
         let largest = if setting.load == Load::Ui { LARGEST_BURST } else { 1 };
         let mut random = fastrand::Rng::with_seed(index.into());
-        let mut slot = f64::from(index);
+        // A turn lasts a mean burst, or else all the first bursts would come as one.
+        let turn = (f64::from(1 + largest) / 2.0).min(self.quota().into());
+        let mut slot = f64::from(index) * turn;
         let bursts = std::iter::repeat_with(move || {
             let (size, moment) =
                 (random.u32(1..=largest), start + Duration::from_secs_f64(slot / rate));
