@@ -150,12 +150,13 @@ test('the editor indents, colours and undoes', async (t) => {
   await page.keyboard.type('if (a) {\nb;\n');
   await page.keyboard.press('Shift+Tab');
   await page.keyboard.type('}');
-  assert.deepEqual(await texts(page, '.copy:has(.keyword) > div'), ['if (a) {', '  b;', '}']);
+  assert.deepEqual(await texts(page, '.source:not(.actions) .copy > div'), ['if (a) {', '  b;', '}']);
+  assert.deepEqual(await texts(page, '.source:not(.actions) .keyword'), ['if']);
   await page.keyboard.press('Control+a');
   await page.keyboard.press('Tab');
   assert.equal(await editor(page).inputValue(), '  if (a) {\n    b;\n  }');
   await page.keyboard.press('Control+z');
-  assert.deepEqual(await texts(page, '.copy:has(.keyword) > div'), ['if (a) {', '  b;', '}']);
+  assert.deepEqual(await texts(page, '.source:not(.actions) .copy > div'), ['if (a) {', '  b;', '}']);
   await page.keyboard.press('Escape');
   await page.keyboard.press('Tab');
   assert.equal(await page.locator(':focus').getAttribute('aria-label'), 'Input actions');
