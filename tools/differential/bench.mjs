@@ -39,13 +39,13 @@ export class Bench {
   /**
    * What the real runtime prints in `runs` runs. It stops early once it has printed `wanted`.
    * @param {Program} program
-   * @param {'runSteady' | 'runCase'} method
+   * @param {'runSteady' | 'runCase' | 'runControl'} method
    * @param {number} runs
    * @param {string} [wanted]
    */
   real(program, method, runs, wanted) {
     const digest = createHash('sha256').update(sourceOf(program)).digest('base64url');
-    const run = () => this.#withFile(program, this.#runtime[method]);
+    const run = () => this.#withFile(program, this.#runtime[method] ?? this.#runtime.runCase);
     return this.#answers.collect(`${method} ${program.extension} ${digest}`, run, runs, wanted);
   }
 

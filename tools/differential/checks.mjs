@@ -13,8 +13,8 @@
 
 /** @typedef {(bench: Bench, program: Program, runs: number) => Promise<Finding>} Check */
 
-/** Whole pages are slow, and are only needed to rule out an effect of running in a frame. */
-const RUNS_PER_PAGE = 10;
+/** A control run is a whole page, to rule out an effect of the frame, or Node without the collector's tasks. */
+const RUNS_PER_CONTROL = 10;
 
 /**
  * Compares `renderloop run` on a steady program. A mismatch is put down to a race only if the real runtime, run again,
@@ -27,9 +27,9 @@ export async function checkRun(bench, program, runs) {
   const real = await bench.real(program, 'runSteady', runs, output);
   if (real.counts.has(output)) return { verdict: real.outputs.length === 1 ? 'same' : 'race', real, ours };
 
-  const pages = bench.host === 'browser' ? Math.floor(runs / RUNS_PER_PAGE) : 0;
-  const inPages = await bench.real(program, 'runCase', pages, output);
-  return inPages.counts.has(output) ? { verdict: 'race', real: inPages, ours } : { verdict: 'different', real, ours };
+  const method = bench.host === 'browser' ? 'runCase' : 'runControl';
+  const control = await bench.real(program, method, Math.floor(runs / RUNS_PER_CONTROL), output);
+  return control.counts.has(output) ? { verdict: 'race', real: control, ours } : { verdict: 'different', real, ours };
 }
 
 /**

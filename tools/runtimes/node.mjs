@@ -10,14 +10,26 @@ import { runChild, toOutput } from './child.mjs';
  * @returns {Promise<import('./index.mjs').Runtime>}
  */
 export async function openNode(binary) {
-  /** @param {string} file */
-  async function runCase(file) {
-    const { stdout, exit } = await runChild(binary, [path.basename(file)], { cwd: path.dirname(file) });
+  /**
+   * @param {string} file
+   * @param {string[]} flags
+   */
+  async function run(file, ...flags) {
+    const { stdout, exit } = await runChild(binary, [...flags, path.basename(file)], { cwd: path.dirname(file) });
     if (exit === 'SIGKILL') throw new Error(`${file} did not end`);
     const signal = os.constants.signals[/** @type {NodeJS.Signals} */ (exit)];
     return toOutput({ stdout, exit: signal ? 128 + signal : exit });
   }
 
   const { stdout } = await runChild(binary, ['-p', 'process.versions.node']);
-  return { version: stdout.trim(), runCase, runSteady: runCase, close: async () => {} };
+  const version = stdout.trim();
+  // V8 posts a task when its young generation fills, and Node drains after it. Node 10 has no such flag.
+  const flags = version.startsWith('10.') ? [] : ['--no-minor-gc-task'];
+  return {
+    version,
+    runCase: (file) => run(file),
+    runSteady: (file) => run(file),
+    runControl: (file) => run(file, ...flags),
+    close: async () => {},
+  };
 }
