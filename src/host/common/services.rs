@@ -16,6 +16,11 @@ pub(crate) trait Services {
     /// Runs a callback from a task. What it throws is reported, and microtasks follow by the host's rule.
     fn call(&self, steps: &mut dyn for<'js> FnMut(&Ctx<'js>) -> Result<()>);
 
+    /// Like `call`, for steps that the real runtime takes without entering JavaScript: on Node no drain follows them.
+    fn call_internal(&self, steps: &mut dyn for<'js> FnMut(&Ctx<'js>) -> Result<()>) {
+        self.call(steps);
+    }
+
     /// Takes an exception that no script caught.
     fn report_exception<'js>(&self, ctx: &Ctx<'js>, error: Value<'js>) -> Result<()>;
 

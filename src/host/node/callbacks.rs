@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use rquickjs::function::Params;
 use rquickjs::{Ctx, Function, Result, Value};
 
-use super::Node;
+use super::{Node, Version};
 use crate::event_loop::{Kind, Spec, Task, Ticket};
 use crate::script::{Abrupt, Engine, Held};
 
@@ -61,6 +61,8 @@ pub(super) struct Ticks {
     queue: RefCell<VecDeque<(Callback, Ticket)>>,
     /// The current task is not to end with a drain.
     postponed: Cell<bool>,
+    /// On Node 10: the task's last callback has had its drain. A second would run what `rejectionHandled` left behind.
+    has_drained: Cell<bool>,
     /// The last report of rejections ran listeners, which may have left more to report.
     owes_report: Cell<bool>,
 }
@@ -82,13 +84,16 @@ impl Node {
         if !self.invoke(callback) {
             self.postpone_drain();
         } else if self.engine.is_stack_empty() {
-            self.ticks.postponed.set(!self.drain());
+            let has_drained = self.drain();
+            self.ticks.postponed.set(!has_drained);
+            self.ticks.has_drained.set(has_drained && self.version == Version::Node10);
         }
     }
 
     /// Runs a callback with no drain. Returns `false` if it threw or was halted.
     #[inline]
     pub(super) fn invoke(&self, callback: impl FnOnce(&Ctx<'_>) -> Result<()>) -> bool {
+        self.ticks.has_drained.set(false);
         match self.engine.enter(|ctx| callback(&ctx)) {
             Ok(()) => return true,
             Err(Abrupt::Threw(error)) => self.throw_uncaught(&error, "uncaughtException"),
@@ -116,7 +121,8 @@ impl Node {
     /// Returns whether nothing is left over.
     #[inline]
     pub(super) fn drain_after_task(&self) -> bool {
-        !self.ticks.postponed.take() && self.drain()
+        let has_drained = self.ticks.has_drained.take();
+        !self.ticks.postponed.take() && (has_drained || self.drain())
     }
 
     /// Returns `false` if an exception cut it short. As in Node, the rest then waits for the next drain.

@@ -22,7 +22,7 @@ use crate::trace::What;
 /// How often pending callbacks get another go after poll. The limit keeps them from starving the other phases.
 const MAX_PENDING_ROUNDS: u8 = 8;
 
-/// V8 leaves a few tasks of its own for today's Node to run in its first poll phase, and a drain follows each.
+/// V8 leaves a few minor-collection tasks for today's Node to run in its first poll phase, and a drain follows each.
 const START_UP_TASKS: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

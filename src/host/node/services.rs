@@ -19,6 +19,10 @@ impl Services for Node {
         Node::call(self, steps);
     }
 
+    fn call_internal(&self, steps: &mut dyn for<'js> FnMut(&Ctx<'js>) -> Result<()>) {
+        self.invoke(steps);
+    }
+
     /// An event listener's exception is thrown again from a tick, so the other listeners run first.
     fn report_exception<'js>(&self, ctx: &Ctx<'js>, error: Value<'js>) -> Result<()> {
         let throw = script::function(ctx, "", |ctx: Ctx<'js>, error: Value<'js>| {

@@ -84,6 +84,8 @@ function runListeners(target, event, state, phase, capture) {
   for (let index = 0, count = listeners.length; index < count; index++) {
     const listener = listeners[index];
     if (listener.removed || (capture !== undefined && listener.capture !== capture)) continue;
+    // Node picks a listener's successor before calling it, so it reaches new ones unless the last listener added them.
+    if (isNode) count = listeners.length;
     if (listener.once) removeListener(target, state.type, listener);
     if (listener.passive) state.flags |= IN_PASSIVE_LISTENER;
     const { callback } = listener;

@@ -236,7 +236,7 @@ impl Listeners {
             (Backlog::Exhausted, _) => {
                 self.remove(bell.serial);
                 if let Some(on_close) = &listener.on_close {
-                    self.services.call(&mut |ctx| on_close.call(ctx, ()));
+                    self.services.call_internal(&mut |ctx| on_close.call(ctx, ()));
                 }
             }
             _ if listener.receiver.borrow().is_none() => {}

@@ -207,6 +207,9 @@ impl Node {
             self.delist(timer);
             self.discard_list(self.list_key(timer));
             self.timers.destroy(timer);
+        }
+        // Node 26 lets `refresh()` restart a timer that was cleared after it fired, though with no callback.
+        if was_live || self.version == Version::Node10 {
             timer.delay = -1.0;
         }
     }

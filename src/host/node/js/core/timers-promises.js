@@ -43,7 +43,12 @@ function schedule(delay, options, start, cancel) {
     };
     options.signal.addEventListener('abort', onAbort);
   });
-  return onAbort ? promise.finally(() => options.signal.removeEventListener('abort', onAbort)) : promise;
+  if (!onAbort) return promise;
+  // Node guards its `finally` against patched promises, which costs a microtask on each side.
+  return promise
+    .then()
+    .finally(() => options.signal.removeEventListener('abort', onAbort))
+    .then();
 }
 
 /** @type {(delay?: number, value?: unknown, options?: Options) => Promise<unknown>} */
