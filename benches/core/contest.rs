@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 
 /// A name, and something that does the work once and says how long it took. Ours comes first.
 pub type Entrant<'a> = (&'static str, &'a dyn Fn() -> Duration);

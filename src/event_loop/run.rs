@@ -1,6 +1,7 @@
 //! The loop itself.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::thread;
@@ -204,14 +205,18 @@ impl EventLoop {
         let kept_alive =
             tally(self.cx.shared().awaited.lock().iter().map(|(_, work)| work.clone()));
         too_late.into_iter().for_each(|task| self.cx.refuse(task.ticket));
-        let ending = match (self.panic.take(), self.cx.halt_reason()) {
+        let halt = self.cx.halt_reason().cloned();
+        self.cx.shared().seal();
+        let mut dropped = BTreeMap::new();
+        self.guarded(|this| {
+            dropped = this.cx.drop_everything(passed_over, policy.abandon(&this.cx))
+        });
+        let ending = match (self.panic.take(), halt) {
             (Some(message), _) => Ending::Panicked(message),
-            (None, Some(why)) => Ending::Halted(why.clone()),
+            (None, Some(why)) => Ending::Halted(why),
             (None, None) if was_told => Ending::Quit,
             (None, None) => Ending::Finished,
         };
-        self.cx.shared().seal();
-        let dropped = self.cx.drop_everything(passed_over, policy.abandon(&self.cx));
         self.cx.record(|| What::Mark { text: "loop ended".into() });
         Report {
             ending,

@@ -13,13 +13,15 @@ impl Context {
     /// Holds the current task up for `duration`, as a synchronous call would. A halt, or the end of
     /// a quitting loop's grace, cuts it short.
     pub fn block_for(&self, duration: Duration) {
-        let end = self.now() + duration;
+        let (start, end) = (self.now(), self.now() + duration);
         while self.now() < end && !self.is_halted() {
             let left = end - self.now();
             let slice = if self.is_quitting() { left.min(GRACE_CHECK_INTERVAL) } else { left };
             if self.is_virtual() {
                 let until_quit = self.shared().quit_time() - self.now();
-                self.spend(if self.is_quitting() { slice } else { slice.min(until_quit) });
+                // Growing strides notice another loop's halt soon, and still get through any wait.
+                let stride = GRACE_CHECK_INTERVAL.max((self.now() - start) / 16).min(slice);
+                self.spend(if self.is_quitting() { stride } else { stride.min(until_quit) });
             } else {
                 self.park(Some(slice));
             }

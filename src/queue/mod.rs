@@ -5,7 +5,7 @@
 //! - **Order.** If one push returned before another began, it is taken first.
 //! - **One fate.** A push either hands the message back or is seen by a later take, also when it
 //!   races with a close.
-//! - **No lost wake-up, and none wasted.** A [`Queue`] knows whether its consumer sleeps, but not
+//! - **No lost wake-up, and one at most for each sleep.** A [`Queue`] knows whether its consumer sleeps, but not
 //!   how. The consumer calls [`Queue::prepare_to_sleep`] and sleeps only if that finds the queue
 //!   empty. The next push, and no other, is told to wake it. An [`Inbox`] does so with a bell that
 //!   remembers a ring, so the wake-up may even come before the sleep.

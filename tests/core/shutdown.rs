@@ -125,3 +125,16 @@ fn a_quit_from_outside_ends_a_loop_that_waits_on_either_clock() {
         assert_eq!((report.ending, report.kept_alive.len()), (Ending::Quit, 1));
     }
 }
+
+#[test]
+fn a_panic_in_a_dropped_tasks_destructor_is_reported() {
+    struct Brittle;
+    impl Drop for Brittle {
+        fn drop(&mut self) {
+            panic!("cracked");
+        }
+    }
+    let (event_loop, brittle) = (EventLoop::new(), Brittle);
+    event_loop.context().post(Spec::default(), move |_| drop(brittle));
+    assert_eq!(event_loop.shut_down().ending, Ending::Panicked("cracked".into()));
+}

@@ -32,11 +32,21 @@ fn replies_arrive_by_their_latency_whatever_the_threads_do() {
 
 #[test]
 fn a_spinning_worker_does_not_hold_up_the_timer_that_ends_it() {
+    assert_eq!(halt_at_50_ms(|cx| while !cx.poll_interrupt() {}), 50);
+}
+
+#[test]
+fn a_halt_cuts_a_blocked_worker_short() {
+    assert!((50..55).contains(&halt_at_50_ms(|cx| cx.block_for(Duration::from_secs(3600)))));
+}
+
+/// Returns the millisecond at which a worker that is busy with `work` ended.
+fn halt_at_50_ms(work: fn(&Context)) -> u128 {
     let event_loop = virtual_loop();
     let cx = event_loop.context().clone();
-    let spin = |worker: EventLoop| {
+    let spin = move |worker: EventLoop| {
         let cx = worker.context().clone();
-        cx.post(Spec::default(), |cx| while !cx.poll_interrupt() {});
+        cx.post(Spec::default(), work);
         (worker.run().ending, cx.now())
     };
     let worker = cx.spawn_loop("worker-1".into(), STACK, spin).unwrap();
@@ -46,7 +56,8 @@ fn a_spinning_worker_does_not_hold_up_the_timer_that_ends_it() {
     });
     event_loop.run_to_completion();
     let (ending, time) = worker.join().unwrap();
-    assert_eq!((ending, (time - Time::ZERO).as_millis()), (Ending::Halted(Halt::Terminated), 50));
+    assert_eq!(ending, Ending::Halted(Halt::Terminated));
+    (time - Time::ZERO).as_millis()
 }
 
 /// Passes a count round the loops, working a little at each.

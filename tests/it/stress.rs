@@ -122,6 +122,7 @@ fn the_table_ends_with_a_verdict_and_the_report_has_charts() {
 fn impossible_values_are_refused_before_anything_runs() {
     let cases = [
         ("--producers=0", "producers must be from 1"),
+        ("--producers=2,2", "the same value twice"),
         ("--messages=0", "messages must be from 1"),
         ("--repeat=0", "repeat must be from 1"),
         ("--rate=NaN", "rate must be"),

@@ -218,6 +218,10 @@ impl Plan {
         require(!settings.is_empty() && !self.queues.is_empty(), || {
             "a list of values is empty".into()
         })?;
+        let repeats_one = |at: usize| settings[..at].contains(&settings[at]);
+        require(!(0..settings.len()).any(repeats_one), || {
+            "a list has the same value twice".into()
+        })?;
         within("repeat", self.repeat, 1, MAX_REPEAT)?;
         let rate = self.rate.unwrap_or(1.0);
         require((0.001..=1e12).contains(&rate), || {
