@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
-use super::{Chooser, Entry, Errand, Line, Look, MAIN_THREAD, Runs, Site, Stretch, Timing};
+use super::{Chooser, Entry, Errand, Line, Look, MAIN_THREAD, Point, Runs, Site, Stretch, Timing};
 use crate::event_loop::simulation::LoopId;
 use crate::event_loop::{Context, Halt, Handle, Posted, Spec, Ticket, Work, cost};
 use crate::trace::{Kind, Location, Time};
@@ -49,16 +49,25 @@ impl Context {
         }
     }
 
-    /// Lets the other loops go first, in the middle of a task that is about to reach one of them.
+    /// Call before a step that other loops could notice: a message, or printing. They may get in
+    /// between two such steps of one task.
     #[inline]
     pub(crate) fn give_way(&self) {
-        if let Some(chooser) = self.chooser()
-            && self.shared().family.simulation.as_ref().is_some_and(|it| it.has_several_loops())
-        {
-            let work = chooser.0.state.lock().stretch().work.clone();
+        let Some(chooser) = self.chooser().filter(|_| self.has_relatives()) else { return };
+        let mut state = chooser.0.state.lock();
+        let (work, is_first) = (state.stretch().work.clone(), !state.member().has_reached_out);
+        drop(state);
+        if is_first {
+            self.pause(chooser, Look::Reach);
+        } else {
             self.gap(chooser, true);
             self.begin_stretch(chooser, Runs::Rest, work);
         }
+        chooser.0.state.lock().member().has_reached_out = true;
+    }
+
+    fn has_relatives(&self) -> bool {
+        self.shared().family.simulation.as_ref().is_some_and(|it| it.has_several_loops())
     }
 
     /// Runs `work` at a refresh of the display, with its time. A loop that missed the last refresh
@@ -96,19 +105,32 @@ impl Context {
     /// Ends a stretch, and gives the turn to whichever loop is then furthest behind.
     #[cold]
     pub(in crate::event_loop) fn gap(&self, chooser: &Chooser, is_midway: bool) {
-        let (shared, from) = (self.shared(), self.now());
-        let Some(simulation) = shared.family.simulation.as_ref().filter(|_| !self.is_quitting())
-        else {
+        if self.is_quitting() {
             return;
-        };
-        let (point, choice) = chooser.visit(Site::Gap);
+        }
+        let (from, (point, choice)) = (self.now(), chooser.visit(Site::Gap));
+        let sleep = chooser.0.choices.get(&Point { site: Site::Sleep, ..point });
+        chooser.0.state.lock().member().wake = sleep.map(|&length| from + length);
         let to = from + choice.unwrap_or_default();
         chooser.note(Entry::Gap { point, from, to, is_midway });
-        if simulation.has_several_loops() {
-            simulation.give_up_turn(shared.id, to, || Some(to));
+        self.hold_until(to);
+    }
+
+    /// Takes the place of the gap's sleep if its length is chosen, and says whether it is.
+    pub(in crate::event_loop) fn oversleep(&self, chooser: &Chooser) -> bool {
+        let Some(wake) = chooser.0.state.lock().member().wake.take() else { return false };
+        chooser.note(Entry::Overslept(wake));
+        self.hold_until(wake.max(self.now()));
+        true
+    }
+
+    fn hold_until(&self, time: Time) {
+        let shared = self.shared();
+        if let Some(simulation) = shared.family.simulation.as_ref().filter(|_| self.has_relatives()) {
+            simulation.give_up_turn(shared.id, time, || Some(time));
             simulation.wait_for_turn(shared);
         }
-        self.spend(to - from);
+        self.spend(time - self.now());
     }
 
     #[cold]
@@ -138,6 +160,7 @@ impl Context {
         state.log.stretches.push(Stretch { thread, start, runs, work, entries: Vec::new() });
         let member = state.member();
         (member.stretch, member.clock_reads, member.computed) = (index, 0, Duration::ZERO);
+        member.has_reached_out = false;
         state.log.is_cut |= index >= MOST_STRETCHES;
         drop(state);
         if index >= MOST_STRETCHES {

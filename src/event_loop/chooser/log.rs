@@ -74,6 +74,8 @@ pub(crate) enum Entry {
         to: Time,
         is_midway: bool,
     },
+    /// The loop slept until then, whatever came meanwhile.
+    Overslept(Time),
     Looked(Look),
 }
 
@@ -126,6 +128,8 @@ pub(crate) enum Look {
     SetTimer,
     /// Queueing a task behind whatever has arrived.
     Post,
+    /// Printing or sending a message, while there are other loops.
+    Reach,
     /// A script reads the clock.
     Clock,
     /// A synchronous call sees the files as the pool has left them.

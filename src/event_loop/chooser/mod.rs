@@ -40,6 +40,8 @@ pub(crate) enum Site {
     Pause,
     /// On the way of something that comes from outside the loop.
     Errand,
+    /// The sleep in a gap, which has the gap's number and counts from its start.
+    Sleep,
 }
 
 /// The `number`th time, from 0, that a loop comes to a kind of site.
@@ -79,6 +81,9 @@ struct Member {
     stretch: usize,
     clock_reads: u32,
     computed: Duration,
+    has_reached_out: bool,
+    /// When its sleep in the current gap is to end.
+    wake: Option<Time>,
     /// How often it has come to each site.
     visits: [u32; 3],
     /// What it last began to wait for, which names the peer's answer that follows.

@@ -22,7 +22,7 @@ use crate::renderer::{Options, StartError};
 
 const VERSION: u32 = 1;
 const HOSTS: [Host; 3] = [Host::Browser, Host::Node, Host::Node10];
-const SITES: [Site; 3] = [Site::Gap, Site::Pause, Site::Errand];
+const SITES: [Site; 4] = [Site::Gap, Site::Pause, Site::Errand, Site::Sleep];
 
 /// Version 1 before its checksum, as postcard writes it: the three digests, the host, the seed, the spin limit in
 /// milliseconds, and each choice's thread, site, number and nanoseconds.
@@ -123,16 +123,16 @@ impl Token {
     }
 
     fn fields(&self) -> Fields {
-        fn index<T: PartialEq>(all: [T; 3], one: T) -> u8 {
+        fn index<T: PartialEq>(all: &[T], one: T) -> u8 {
             all.iter().take_while(|it| **it != one).count() as u8
         }
         let choice = |(point, length): (&Point, &Duration)| {
-            (point.thread, index(SITES, point.site), point.number, length.as_nanos() as u64)
+            (point.thread, index(&SITES, point.site), point.number, length.as_nanos() as u64)
         };
         let Self { script, surroundings, ending, host, seed, .. } = *self;
         let (spin_limit, choices) =
             (self.spin_limit.as_millis() as u64, self.choices.iter().map(choice));
-        (script, surroundings, ending, index(HOSTS, host), seed, spin_limit, choices.collect())
+        (script, surroundings, ending, index(&HOSTS, host), seed, spin_limit, choices.collect())
     }
 
     fn from_bytes(bytes: &[u8]) -> Option<Self> {

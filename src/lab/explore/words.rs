@@ -1,6 +1,7 @@
 //! A schedule's choices, in plain words.
 
 use std::fmt;
+use std::path::Path;
 use std::time::Duration;
 
 use super::solver::Nanos;
@@ -44,7 +45,9 @@ impl fmt::Display for Span {
 }
 
 fn place(preposition: &str, source: Option<&Location>) -> String {
-    source.map(|it| format!(" {preposition} {}:{}", it.file, it.line)).unwrap_or_default()
+    let Some(Location { file, line, .. }) = source else { return String::new() };
+    let (file, here) = (Path::new(&**file), std::env::current_dir().unwrap_or_default());
+    format!(" {preposition} {}:{line}", file.strip_prefix(here).unwrap_or(file).display())
 }
 
 fn name(work: &Work) -> String {
@@ -85,6 +88,7 @@ impl fmt::Display for Deviation {
                 let step = match before {
                     Look::SetTimer => "the timer is set",
                     Look::Clock => "the clock is read",
+                    Look::Reach => "it prints or posts",
                     Look::Files => "the synchronous call",
                     _ => "the task is queued",
                 };
@@ -96,7 +100,7 @@ impl fmt::Display for Deviation {
                 )
             }
             Self::End { work, is_midway, length } => {
-                let verb = if *is_midway { "posts a message" } else { "ends" };
+                let verb = if *is_midway { "goes on" } else { "ends" };
                 write!(f, "{} {verb} {} late", task(work.as_ref()), Span(*length))
             }
             Self::Wake { work, length } => {
@@ -106,18 +110,15 @@ impl fmt::Display for Deviation {
                     _ => write!(f, "the loop wakes {} late, and then runs {work}", Span(*length)),
                 }
             }
-            Self::Errand { work, takes, usual } => match work.kind {
-                Kind::Input => write!(
-                    f,
-                    "the input of {} comes {} late",
-                    Span(*usual / 1_000_000 * 1_000_000),
-                    Span(takes - usual)
-                ),
-                Kind::Frame => {
-                    write!(f, "{} comes after {}, not {}", name(work), Span(*takes), Span(*usual))
+            Self::Errand { work, takes, usual } => {
+                let (name, by) = (name(work), Span(takes - usual));
+                match work.kind {
+                    Kind::Input => write!(f, "the input at {} ms comes {by} late", usual / 1_000_000),
+                    Kind::Frame => write!(f, "{name} comes {} after it is asked for", Span(*takes)),
+                    _ if takes > usual => write!(f, "{name} takes {by} longer than its usual {}", Span(*usual)),
+                    _ => write!(f, "{name} takes {by} less than its usual {}", Span(*usual)),
                 }
-                _ => write!(f, "{} takes {}, not {}", name(work), Span(*takes), Span(*usual)),
-            },
+            }
         }
     }
 }

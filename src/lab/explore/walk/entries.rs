@@ -61,6 +61,9 @@ impl Walk<'_> {
                     let looks = &mut self.thread(id).0.looks;
                     looks.extend((!looks.contains(&look)).then_some(look));
                 }
+                Entry::Overslept(wake) => {
+                    self.thread(id).0.gap.iter_mut().for_each(|gap| gap.overslept = Some(nanos(wake)))
+                }
                 Entry::Loose(_) => {}
             }
         }
@@ -121,7 +124,7 @@ impl Walk<'_> {
         let (slot, held) = (path.slots.len(), end - start);
         path.slots.push(Slot { point, from, to, usual: 0, is_steady: true, wake: None });
         path.know(from, to);
-        thread.gap = Some(Gap { slot, end: from, next_start: to, ideal, held, is_midway });
+        thread.gap = Some(Gap { slot, end: from, next_start: to, ideal, held, overslept: None, is_midway });
         thread.looks.clear();
         if was_frame {
             thread.frame_end = from;
@@ -133,7 +136,7 @@ impl Walk<'_> {
         let from = self.at(parent, time);
         let start = self.errand(from, errand, None, true);
         let (slot, ideal) = (self.path.slots.len() - 1, Ideal { cause: start, worked: 0 });
-        let gap = Gap { slot, end: start, next_start: start, ideal, held: 0, is_midway: true };
+        let gap = Gap { slot, end: start, next_start: start, ideal, held: 0, overslept: None, is_midway: true };
         let thread = self.thread(worker).0;
         (thread.now, thread.ideal, thread.gap) = (start, ideal, Some(gap));
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::event_loop::chooser::{Choices, Point};
+use crate::event_loop::chooser::{Choices, Point, Site};
 use crate::lab::explore::solver::{Moment, Nanos, Rule, Solver};
 
 /// The solver's steps for one run. A run that needs more is not looked at to its end.
@@ -49,8 +49,8 @@ pub(super) struct Slot {
     pub usual: Nanos,
     /// Whether it would take `usual` in any run.
     pub is_steady: bool,
-    /// For a gap: the loop would sleep until then anyway.
-    pub wake: Option<Moment>,
+    /// For a gap with nothing to do: when something is due, and whether the loop would wake exactly then.
+    pub wake: Option<(Moment, bool)>,
 }
 
 pub(super) struct Path {
@@ -216,10 +216,14 @@ fn sum(times: impl Iterator<Item = Nanos>) -> Nanos {
 
 impl Slot {
     fn choice(&self, solver: &Solver) -> Option<(Point, Duration)> {
-        let end = solver.earliest(self.to);
-        let length = end - solver.earliest(self.from);
-        let is_asleep = self.wake.is_some_and(|wake| end <= solver.earliest(wake));
-        let is_usual = self.is_steady && length == self.usual || is_asleep;
-        (!is_usual).then(|| (self.point, Duration::from_nanos(length.max(0).unsigned_abs())))
+        let (start, end) = (solver.earliest(self.from), solver.earliest(self.to));
+        let wake = self.wake.map(|(due, is_exact)| (solver.earliest(due), is_exact));
+        let point = match wake.filter(|&(due, _)| due > start) {
+            Some((due, is_exact)) if end < due || end == due && is_exact => return None,
+            Some(_) => Point { site: Site::Sleep, ..self.point },
+            None if self.is_steady && end - start == self.usual => return None,
+            None => self.point,
+        };
+        Some((point, Duration::from_nanos((end - start).max(0).unsigned_abs())))
     }
 }

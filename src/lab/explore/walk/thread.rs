@@ -61,8 +61,9 @@ pub(super) struct Gap {
     pub end: Moment,
     pub next_start: Moment,
     pub ideal: Ideal,
-    /// How long the run held the loop.
+    /// How long the run held the loop, and until when it made it sleep.
     pub held: Nanos,
+    pub overslept: Option<Nanos>,
     pub is_midway: bool,
 }
 

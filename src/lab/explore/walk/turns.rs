@@ -4,14 +4,14 @@ use super::libuv;
 use super::path::Path;
 use super::thread::{Gap, Ideal, Thread, Timed};
 use super::{MILLISECOND, Walk, chromium, nanos};
-use crate::event_loop::chooser::{Runs, Stretch};
+use crate::event_loop::chooser::{Runs, Site, Stretch};
 use crate::host::Host;
 use crate::lab::explore::solver::{Moment, Nanos, Rule};
 use crate::lab::explore::words::Deviation;
 
-/// Work this short is carried over to the next thing that a loop waits for, where asking which of them ended first
-/// would double the runs for nothing.
-const SHORT_WORK: Nanos = 2 * MILLISECOND;
+/// What a loop waits for may come just before its earlier work is done. Asking whether it did would double the runs for
+/// nothing, so an overlap this short is granted in any case.
+const SHORT_OVERLAP: Nanos = 2 * MILLISECOND;
 
 /// When a loop can begin its next stretch.
 #[derive(Clone, Copy)]
@@ -86,18 +86,21 @@ impl Walk<'_> {
     fn note_lateness(&mut self, index: usize, window: Window) {
         let (done, rest) = self.log.stretches.split_at(index);
         let (end, opens) = (self.path.time(window.gap.end), self.path.time(window.opens));
-        let length = end + window.gap.held - end.max(opens);
-        if window.gap.held == 0 || length < 0 {
+        let resumes = window.gap.overslept.unwrap_or(end + window.gap.held);
+        let length = resumes - end.max(opens);
+        if resumes == end || length < 0 {
             return;
         }
-        let deviation = if opens > end {
+        let mut point = self.path.slots[window.gap.slot].point;
+        let deviation = if window.gap.overslept.is_some() {
+ point.site = Site::Sleep;
             Deviation::Wake { work: rest[0].work.clone(), length }
         } else {
             let last = done.iter().rfind(|stretch| stretch.thread == window.id);
             let work = last.and_then(|stretch| stretch.work.clone());
-            Deviation::End { work, is_midway: window.gap.is_midway, length }
+            Deviation::End { work, is_midway: window.gap.is_midway, length: resumes - end }
         };
-        self.deviations.push((self.path.slots[window.gap.slot].point, deviation));
+        self.deviations.push((point, deviation));
     }
 }
 
@@ -116,8 +119,8 @@ fn window(path: &mut Path, id: u32, thread: &Thread, next: Option<&Stretch>) -> 
         None if slept > 0 => (gap.end + gap.held + slept, gap.ideal.after(gap.held + slept)),
         None => (gap.end, gap.ideal),
     };
-    // Node would sleep on past a timer's millisecond, so that must be spelt out.
-    path.slots[gap.slot].wake = first.filter(|(task, _)| !task.queue.is_list()).map(|_| opens);
+    // Node sleeps on past a timer's millisecond.
+    path.slots[gap.slot].wake = first.map(|(task, _)| (task.due, !task.queue.is_list()));
     Some(Window { id, gap, opens, ideal, first })
 }
 
@@ -135,14 +138,14 @@ pub(super) fn earliest(path: &mut Path, tasks: &[Timed]) -> Option<(Timed, bool)
 
 /// A loop that has to wait for something is on time again when that comes.
 fn catch_up(path: &mut Path, ideal: Ideal, due: Moment) -> Ideal {
-    let comes_during_short_work = ideal.worked <= SHORT_WORK
-        && path.allows(due + 1, ideal.moment())
-        && !path.allows(due + 1, ideal.cause);
-    if comes_during_short_work {
-        Ideal { cause: due, ..ideal }
-    } else if path.ask(due, ideal.moment()) {
-        ideal
-    } else {
-        Ideal { cause: due, worked: 0 }
+    let mut may_overlap = |by: Nanos| path.allows(due + by + 1, ideal.moment());
+    if may_overlap(SHORT_OVERLAP) {
+        return if path.ask(due, ideal.moment()) { ideal } else { Ideal { cause: due, worked: 0 } };
     }
+    let (mut least, mut most) = (0, if may_overlap(0) { SHORT_OVERLAP } else { 0 });
+    while least < most {
+        let middle = least.midpoint(most);
+        (least, most) = if may_overlap(middle) { (middle + 1, most) } else { (least, middle) };
+    }
+    Ideal { cause: due, worked: most }
 }
