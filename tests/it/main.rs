@@ -17,6 +17,8 @@ mod demo;
 #[cfg(feature = "cli")]
 mod dom;
 #[cfg(feature = "cli")]
+mod explore;
+#[cfg(feature = "cli")]
 mod network;
 #[cfg(feature = "cli")]
 mod node_host;

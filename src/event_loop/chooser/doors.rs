@@ -126,7 +126,8 @@ impl Context {
 
     fn hold_until(&self, time: Time) {
         let shared = self.shared();
-        if let Some(simulation) = shared.family.simulation.as_ref().filter(|_| self.has_relatives()) {
+        if let Some(simulation) = shared.family.simulation.as_ref().filter(|_| self.has_relatives())
+        {
             simulation.give_up_turn(shared.id, time, || Some(time));
             simulation.wait_for_turn(shared);
         }

@@ -138,6 +138,8 @@ pub(crate) enum Look {
     LoopStart(Duration),
     /// Node begins a timers phase.
     TimersPhase,
+    /// Node ends a timers phase, and works out when the next has something to do.
+    SetAlarm,
     /// Node polls.
     PollPhase,
     /// A page runs nothing but input until its next frame.

@@ -180,7 +180,7 @@ impl Libuv {
     fn stay_blocked(&mut self, cx: &Context, until: Option<Time>) -> Option<Next> {
         if self.gather(cx) {
             self.announce("poll", "wakes for I/O");
-        } else if until.is_some_and(|until| until <= cx.now()) {
+        } else if self.timer_wake(cx, until).is_some_and(|wake| wake <= cx.now()) {
             self.announce("poll", "wakes for a timer");
             self.leave_poll(0);
         } else if self.node.is_alive() {
@@ -190,6 +190,11 @@ impl Libuv {
         }
         self.node.pace.note_awake(cx);
         None
+    }
+
+    /// Poll sleeps for whole milliseconds, but a chooser may end its sleep as soon as a timer is due.
+    fn timer_wake(&self, cx: &Context, until: Option<Time>) -> Option<Time> {
+        if cx.chooser().is_some() { self.node.timers.first_due() } else { until }
     }
 
     /// Takes what is ready for poll, if anything is.

@@ -4,16 +4,14 @@
 //! a new rule can only raise. So the solver keeps that solution and pushes each rise along the rules that it affects. A
 //! rise that comes back round to its cause, or that moves the start of the run, shows that there is no solution.
 //!
-//! Node counts whole milliseconds, so a moment may also be tied to a grid. Rounding up keeps all of the above true,
-//! except that a rise may go round a few times before it settles.
+//! Node counts whole milliseconds, so a moment may also be tied to a grid. A rise that was rounded up on its way may
+//! come back to its cause and still settle. But moving every time by one step of the grid changes nothing, so a rise
+//! that has gained a whole step by going round will go round for ever.
 
 use std::collections::VecDeque;
 use std::ops::{Add, Sub};
 
 pub(super) type Nanos = i64;
-
-/// A rise that is still going round after this many laps never settles: each lap rounds up once more.
-const MOST_LAPS: usize = 8;
 
 /// One of the solver's unknown times, plus a constant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,7 +44,7 @@ struct Unknown {
     least: Nanos,
     /// A bound that is cheap to keep, and cuts most hopeless rises short.
     most: Nanos,
-    grid: Nanos,
+    is_on_grid: bool,
     /// The unknowns that must lie at least so much after this one.
     followers: Vec<(usize, Nanos)>,
 }
@@ -59,21 +57,26 @@ enum Change {
 pub(super) struct Solver {
     unknowns: Vec<Unknown>,
     changes: Vec<Change>,
-    has_grid: bool,
+    /// Still to be made: an unknown, its new time, and whether that comes by way of the grid.
+    rises: VecDeque<(usize, Nanos, bool)>,
+    grid: Nanos,
     /// How many steps it has taken.
     pub effort: usize,
 }
 
 impl Solver {
-    pub fn new() -> Self {
-        let start = Unknown { least: 0, most: 0, grid: 1, followers: Vec::new() };
-        Self { unknowns: vec![start], changes: Vec::new(), has_grid: false, effort: 0 }
+    pub fn new(grid: Nanos) -> Self {
+        let start = Unknown { least: 0, most: 0, is_on_grid: false, followers: Vec::new() };
+        Self { unknowns: vec![start], changes: Vec::new(), rises: VecDeque::new(), grid, effort: 0 }
     }
 
-    /// A new moment, which is a multiple of `grid`.
-    pub fn add_unknown(&mut self, grid: Nanos) -> Moment {
-        self.has_grid |= grid > 1;
-        self.unknowns.push(Unknown { least: 0, most: Nanos::MAX / 2, grid, followers: Vec::new() });
+    pub fn add_unknown(&mut self, is_on_grid: bool) -> Moment {
+        self.unknowns.push(Unknown {
+            least: 0,
+            most: Nanos::MAX / 2,
+            is_on_grid,
+            followers: Vec::new(),
+        });
         Moment { unknown: self.unknowns.len() - 1, offset: 0 }
     }
 
@@ -88,7 +91,8 @@ impl Solver {
         if from == to {
             return distance <= 0;
         }
-        for _ in 0..MOST_LAPS {
+        let endless = self.earliest(earlier) - later.offset + self.grid;
+        loop {
             let needed = self.unknowns[from].least + distance;
             if self.unknowns[to].least >= needed {
                 let (limit, leader) = (self.unknowns[to].most - distance, &mut self.unknowns[from]);
@@ -97,7 +101,7 @@ impl Solver {
                 leader.most = leader.most.min(limit);
                 return true;
             }
-            if !self.raise(to, needed, from) {
+            if needed >= endless || !self.raise(to, needed, from) {
                 break;
             }
         }
@@ -113,25 +117,32 @@ impl Solver {
         result
     }
 
-    pub fn allows(&mut self, rule: Rule) -> bool {
-        self.supposing(&[rule], |_| ()).is_some()
+    pub fn allows(&mut self, (earlier, later): Rule) -> bool {
+        self.earliest(earlier) <= self.earliest(later)
+            || self.supposing(&[(earlier, later)], |_| ()).is_some()
     }
 
     fn raise(&mut self, unknown: usize, time: Nanos, cause: usize) -> bool {
-        let mut rises = VecDeque::from([(unknown, time)]);
-        while let Some((index, time)) = rises.pop_front() {
-            self.effort += 1;
+        self.rises.clear();
+        self.rises.push_back((unknown, time, false));
+        while let Some((index, time, was_rounded)) = self.rises.pop_front() {
             let unknown = &mut self.unknowns[index];
             if time <= unknown.least {
                 continue;
             }
-            let time = time + (-time).rem_euclid(unknown.grid);
-            if time > unknown.most || index == cause && !self.has_grid {
+            let time = if unknown.is_on_grid { time + (-time).rem_euclid(self.grid) } else { time };
+            let was_rounded = was_rounded || unknown.is_on_grid;
+            if time > unknown.most || index == cause && !was_rounded {
                 return false;
             }
             self.changes.push(Change::Rose { unknown: index, from: unknown.least });
             unknown.least = time;
-            rises.extend(unknown.followers.iter().map(|&(next, distance)| (next, time + distance)));
+            self.effort += unknown.followers.len();
+            for &(next, distance) in &self.unknowns[index].followers {
+                if time + distance > self.unknowns[next].least {
+                    self.rises.push_back((next, time + distance, was_rounded));
+                }
+            }
         }
         true
     }
@@ -156,7 +167,8 @@ mod tests {
 
     use super::*;
 
-    const LATEST: Nanos = 8;
+    const GRID: Nanos = 3;
+    const LATEST: Nanos = 9;
 
     fn at(unknown: usize) -> Moment {
         Moment { unknown, offset: 0 }
@@ -167,15 +179,15 @@ mod tests {
 
         #[test]
         fn it_agrees_with_trying_every_time(
-            grids in [1..4i64, 1..4i64, 1..4i64],
+            are_on_grid: [bool; 3],
             rules in vec((0..4usize, -4..4i64, 0..4usize), 0..8),
         ) {
-            let mut solver = Solver::new();
-            for grid in grids {
-                let unknown = solver.add_unknown(grid);
+            let mut solver = Solver::new(GRID);
+            for is_on_grid in are_on_grid {
+                let unknown = solver.add_unknown(is_on_grid);
                 solver.require((unknown, at(0) + LATEST));
             }
-            let times = |index: usize| (0..=LATEST).step_by(grids[index] as usize);
+            let times = |index: usize| (0..=LATEST).step_by(if are_on_grid[index] { GRID as usize } else { 1 });
             let mut solutions: Vec<_> = times(0)
                 .flat_map(|a| times(1).flat_map(move |b| times(2).map(move |c| [0, a, b, c])))
                 .collect();

@@ -113,9 +113,13 @@ impl fmt::Display for Deviation {
             Self::Errand { work, takes, usual } => {
                 let (name, by) = (name(work), Span(takes - usual));
                 match work.kind {
-                    Kind::Input => write!(f, "the input at {} ms comes {by} late", usual / 1_000_000),
+                    Kind::Input => {
+                        write!(f, "the input at {} ms comes {by} late", usual / 1_000_000)
+                    }
                     Kind::Frame => write!(f, "{name} comes {} after it is asked for", Span(*takes)),
-                    _ if takes > usual => write!(f, "{name} takes {by} longer than its usual {}", Span(*usual)),
+                    _ if takes > usual => {
+                        write!(f, "{name} takes {by} longer than its usual {}", Span(*usual))
+                    }
                     _ => write!(f, "{name} takes {by} less than its usual {}", Span(*usual)),
                 }
             }

@@ -293,6 +293,7 @@ impl Node {
             }
         }
         timers.pass.set(None);
+        self.cx.note_look(Look::SetAlarm);
         timers
             .alarm
             .set(lists.first().map(|list| (list.expiry.max(timers.cached.get() + 1), list.expiry)));

@@ -2,7 +2,7 @@
 
 use super::path::Slot;
 use super::thread::{Gap, Ideal, Queue, Ready, Timed};
-use super::{MILLISECOND, Walk, length, nanos};
+use super::{Walk, length, nanos};
 use crate::event_loop::chooser::{Entry, Errand, Line, Look, POOL_WIDTH, Point, Timing};
 use crate::event_loop::cost;
 use crate::host::Host;
@@ -57,13 +57,17 @@ impl Walk<'_> {
                 Entry::Gap { point, from, to, is_midway } => {
                     self.open_gap(index, point, (nanos(from), nanos(to)), is_midway)
                 }
+                Entry::Looked(Look::SetAlarm) => self.thread(id).0.phases.note_alarm(),
                 Entry::Looked(look) => {
                     let looks = &mut self.thread(id).0.looks;
                     looks.extend((!looks.contains(&look)).then_some(look));
                 }
-                Entry::Overslept(wake) => {
-                    self.thread(id).0.gap.iter_mut().for_each(|gap| gap.overslept = Some(nanos(wake)))
-                }
+                Entry::Overslept(wake) => self
+                    .thread(id)
+                    .0
+                    .gap
+                    .iter_mut()
+                    .for_each(|gap| gap.overslept = Some(nanos(wake))),
                 Entry::Loose(_) => {}
             }
         }
@@ -96,7 +100,7 @@ impl Walk<'_> {
         if sees_arrivals && start == end && !has_company && thread.arrivals().next().is_none() {
             return from;
         }
-        let (to, ideal) = (path.unknown(end, 1), ideal.after(usual));
+        let (to, ideal) = (path.unknown(end), ideal.after(usual));
         path.slots.push(Slot { point, from, to, usual, is_steady: true, wake: None });
         path.know(from, to);
         path.bound(to, ideal.moment() + lateness);
@@ -120,11 +124,12 @@ impl Walk<'_> {
         let was_frame =
             self.log.stretches[index].work.as_ref().is_some_and(|it| it.kind == Kind::Frame);
         let (thread, path) = self.thread(point.thread);
-        let ((from, ideal), to) = (thread.at(path, start), path.unknown(resumes, 1));
+        let ((from, ideal), to) = (thread.at(path, start), path.unknown(resumes));
         let (slot, held) = (path.slots.len(), end - start);
         path.slots.push(Slot { point, from, to, usual: 0, is_steady: true, wake: None });
         path.know(from, to);
-        thread.gap = Some(Gap { slot, end: from, next_start: to, ideal, held, overslept: None, is_midway });
+        thread.gap =
+            Some(Gap { slot, end: from, next_start: to, ideal, held, overslept: None, is_midway });
         thread.looks.clear();
         if was_frame {
             thread.frame_end = from;
@@ -136,7 +141,15 @@ impl Walk<'_> {
         let from = self.at(parent, time);
         let start = self.errand(from, errand, None, true);
         let (slot, ideal) = (self.path.slots.len() - 1, Ideal { cause: start, worked: 0 });
-        let gap = Gap { slot, end: start, next_start: start, ideal, held: 0, overslept: None, is_midway: true };
+        let gap = Gap {
+            slot,
+            end: start,
+            next_start: start,
+            ideal,
+            held: 0,
+            overslept: None,
+            is_midway: true,
+        };
         let thread = self.thread(worker).0;
         (thread.now, thread.ideal, thread.gap) = (start, ideal, Some(gap));
     }
@@ -193,9 +206,7 @@ impl Walk<'_> {
             // An interval counts from the start of its callback.
             let began = thread.starts.last().map(|&start| start + length(cost::TASK));
             let read = began.filter(|_| is_repeat).unwrap_or(at);
-            let start = path.unknown(path.time(read) / MILLISECOND * MILLISECOND, MILLISECOND);
-            path.know(start, read);
-            path.know(read + 1, start + MILLISECOND);
+            let start = path.millisecond_of(read);
             thread.phases.note_reading(start);
             let duration = due - path.time(start);
             return Timed { queue: Queue::List(duration), due: start + duration, ..task };
@@ -244,7 +255,7 @@ impl Walk<'_> {
         if takes != usual {
             self.deviations.push((*point, Deviation::Errand { work: work.clone(), takes, usual }));
         }
-        let to = self.path.unknown(start + takes, 1);
+        let to = self.path.unknown(start + takes);
         self.path.slots.push(Slot { point: *point, from, to, usual, is_steady, wake: None });
         self.path.bound(from + least, to);
         self.path.bound(to, from + most);

@@ -7,7 +7,7 @@
 use super::MILLISECOND;
 use super::path::Path;
 use super::thread::{Queue, Thread, Timed};
-use super::turns::{Window, earliest};
+use super::turns::earliest;
 use crate::event_loop::chooser::Look;
 use crate::host::Host;
 use crate::lab::explore::solver::{Moment, Rule};
@@ -17,15 +17,24 @@ pub(super) struct Phases {
     /// If the last task was a timed one: its queue, and when its phase began.
     batch: Option<(Queue, Moment)>,
     put_off: Vec<Rule>,
-    /// The millisecond that a timer's callback last read, which the next timers phase goes by.
+    /// The millisecond that was last read in the latest batch of timers, and whether Node has set its alarm since.
     reading: Option<Moment>,
+    is_alarm_set: bool,
 }
 
 impl Phases {
     pub fn note_reading(&mut self, millisecond: Moment) {
-        if self.batch.is_some_and(|(queue, _)| queue.is_list()) {
+        if self.batch.is_some_and(|(queue, _)| queue.is_list()) && !self.is_alarm_set {
             self.reading = Some(millisecond);
         }
+    }
+
+    pub fn note_alarm(&mut self) {
+        self.is_alarm_set = true;
+    }
+
+    fn ask_all(&mut self, path: &mut Path) {
+        self.put_off.drain(..).for_each(|(due, began)| _ = path.ask(due, began));
     }
 }
 
@@ -33,54 +42,67 @@ fn phase_of(queue: Queue) -> Look {
     if queue.is_list() { Look::TimersPhase } else { Look::PollPhase }
 }
 
-/// `next` is the task that does run.
+/// The timed tasks that could run next, each due when Node would find it so.
+pub(super) fn heads(path: &mut Path, thread: &mut Thread, host: Host) -> Vec<Timed> {
+    let (mut heads, phases) = (thread.heads(), &mut thread.phases);
+    let previous = thread.starts.last().copied().unwrap_or_default();
+    let earlier = std::mem::take(&mut phases.put_off);
+    if let Some((last, began)) = phases.batch {
+        let in_phase = heads.iter().filter(|task| phase_of(task.queue) == phase_of(last));
+        let may_go_on = in_phase.filter(|task| path.allows(task.due, previous));
+        let questions: Vec<_> = may_go_on.map(|task| (task.due, began)).collect();
+        if !questions.is_empty() {
+            phases.put_off = earlier;
+            phases.put_off.extend(questions);
+        }
+    }
+    // The alarm rings a millisecond after the last reading at the soonest, even for a timer that is overdue.
+    let Some(alarm) = phases.reading.filter(|_| host == Host::Node).map(|it| it + MILLISECOND)
+    else {
+        return heads;
+    };
+    for timer in heads.iter_mut().filter(|task| task.queue.is_list()) {
+        if !path.ask(alarm, timer.due) {
+            phases.ask_all(path);
+            timer.due = if phases.is_alarm_set { alarm } else { timer.due };
+        }
+    }
+    heads
+}
+
+/// `first` is what the loop waits for, if it is idle, and `next` is the task that does run.
 pub(super) fn ask(
     path: &mut Path,
     thread: &mut Thread,
-    (window, now): (Window, Moment),
-    next: Option<u32>,
+    (heads, first): (&[Timed], Option<(Timed, bool)>),
+    (now, next): (Moment, Option<Queue>),
     host: Host,
 ) {
-    let (heads, next) = (thread.heads(), next.and_then(|mark| thread.queue_of(mark)));
-    let in_phase = |phase| heads.iter().filter(move |task| phase_of(task.queue) == phase);
-    let (phases, previous) =
-        (&mut thread.phases, thread.starts.last().copied().unwrap_or_default());
-
-    let may_go_on =
-        |path: &mut Path, queue| in_phase(phase_of(queue)).any(|it| path.allows(it.due, previous));
-    match phases.batch.filter(|&(queue, _)| may_go_on(path, queue)) {
-        Some((queue, began)) => {
-            phases.put_off.extend(in_phase(phase_of(queue)).map(|it| (it.due, began)))
-        }
-        None => phases.put_off.clear(),
-    }
+    let last = thread.phases.batch.map(|(queue, _)| queue);
     // Node 10 drains microtasks after each batch, so they are always a rival.
-    let last = phases.batch.map(|(queue, _)| queue);
-    if window.first.is_none_or(|first| has_rival(path, &heads, first, last, now))
-        || host == Host::Node10
-    {
-        phases.put_off.drain(..).for_each(|(due, began)| _ = path.ask(due, began));
+    if host == Host::Node10 || first.is_none_or(|first| has_rival(path, heads, first, last, now)) {
+        thread.phases.ask_all(path);
         let is_seen =
-            |task: &&Timed| window.first.is_some() || thread.looks.contains(&phase_of(task.queue));
-        let mut due: Vec<_> =
-            heads.iter().filter(is_seen).filter(|it| path.ask(it.due, now)).copied().collect();
-        due.retain(|task| task.queue.is_list());
-        if let Some(reading) = phases.reading.filter(|_| !due.is_empty()) {
-            path.ask(reading + MILLISECOND, now);
-            due.iter()
-                .filter(|_| host == Host::Node10)
-                .for_each(|it| _ = path.ask(it.due, reading));
+            |task: &&Timed| first.is_some() || thread.looks.contains(&phase_of(task.queue));
+        heads.iter().filter(is_seen).for_each(|task| _ = path.ask(task.due, now));
+
+        let timers: Vec<_> =
+            thread.heads().into_iter().filter(|task| task.queue.is_list()).collect();
+        if let Some(reading) = thread.phases.reading.filter(|_| host == Host::Node10) {
+            timers.iter().for_each(|timer| _ = path.ask(timer.due, reading));
         }
         if next.is_some_and(Queue::is_list) {
-            earliest(path, &in_phase(Look::TimersPhase).copied().collect::<Vec<_>>());
+            earliest(path, &timers);
         }
     }
 
-    let goes_on = |queue| phases.batch.filter(|_| !thread.looks.contains(&phase_of(queue)));
-    if next.is_some_and(|queue| queue.is_list() && goes_on(queue).is_none()) {
-        phases.reading = None;
+    let phases = &mut thread.phases;
+    let goes_on =
+        phases.batch.filter(|_| next.is_some_and(|it| !thread.looks.contains(&phase_of(it))));
+    if next.is_some_and(Queue::is_list) && goes_on.is_none() {
+        (phases.reading, phases.is_alarm_set) = (None, false);
     }
-    phases.batch = next.map(|queue| (queue, goes_on(queue).map_or(now, |(_, began)| began)));
+    phases.batch = next.map(|queue| (queue, goes_on.map_or(now, |(_, began)| began)));
 }
 
 /// Whether anything but the first task to be due could be next. Of the other timers, only those of the `last` list can.
@@ -92,8 +114,8 @@ fn has_rival(
     now: Moment,
 ) -> bool {
     let could_overtake = |task: &&Timed| {
-        task.queue != first.queue
-            && (task.queue.is_list() != first.queue.is_list() || Some(task.queue) == last)
+        let is_other_phase = phase_of(task.queue) != phase_of(first.queue);
+        task.queue != first.queue && (is_other_phase || Some(task.queue) == last)
     };
     is_tied || heads.iter().filter(could_overtake).any(|task| path.ask(task.due, now))
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::MILLISECOND;
 use crate::event_loop::chooser::{Choices, Point, Site};
 use crate::lab::explore::solver::{Moment, Nanos, Rule, Solver};
 
@@ -81,7 +82,7 @@ fn mix(key: Key, value: usize) -> Key {
 impl Path {
     pub fn new(aim: Aim, branches_from_the_start: bool) -> Self {
         Self {
-            solver: Solver::new(),
+            solver: Solver::new(MILLISECOND),
             times: vec![0],
             slots: Vec::new(),
             starts: Vec::new(),
@@ -103,10 +104,19 @@ impl Path {
         self.solver.effort > MOST_EFFORT
     }
 
-    /// A moment that was `time` in this run, and is a multiple of `grid` in any.
-    pub fn unknown(&mut self, time: Nanos, grid: Nanos) -> Moment {
+    /// A moment that was `time` in this run.
+    pub fn unknown(&mut self, time: Nanos) -> Moment {
         self.times.push(time);
-        self.solver.add_unknown(grid)
+        self.solver.add_unknown(false)
+    }
+
+    /// The start of the millisecond that `moment` lies in.
+    pub fn millisecond_of(&mut self, moment: Moment) -> Moment {
+        self.times.push(self.time(moment) / MILLISECOND * MILLISECOND);
+        let start = self.solver.add_unknown(true);
+        self.know(start, moment);
+        self.know(moment + 1, start + MILLISECOND);
+        start
     }
 
     /// What a moment was in this run.

@@ -1,0 +1,313 @@
+//! `explore` lists the outputs that timing can give, and `run --replay` reproduces each.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::support::{Ran, Running, Scratch, renderloop};
+
+/// No test ends for lack of real time.
+const NO_HURRY: [&str; 2] = ["--budget", "10min"];
+
+const TIMER_OR_IMMEDIATE: &str = "setTimeout(() => console.log('timer'));
+                                  setImmediate(() => console.log('immediate'));";
+
+struct Explored {
+    folder: PathBuf,
+    program: Vec<String>,
+    json: Value,
+}
+
+impl Explored {
+    /// `program` also goes to replays, and `flags` do not.
+    fn new(folder: &Path, program: &[&str], flags: &[&str]) -> Self {
+        let ran = run_in(folder, &[&["explore", "--json"], &NO_HURRY[..], flags, program].concat());
+        let json = serde_json::from_str(&ran.succeeds().stdout).unwrap();
+        Self { folder: folder.into(), program: program.iter().map(|&it| it.into()).collect(), json }
+    }
+
+    fn code(host: &str, code: &str) -> Self {
+        Self::new(Path::new("."), &["--host", host, "-e", code], &[])
+    }
+
+    fn outcomes(&self) -> &[Value] {
+        self.json["outcomes"].as_array().unwrap()
+    }
+
+    fn outputs(&self) -> Vec<&str> {
+        self.outcomes().iter().map(|outcome| outcome["stdout"].as_str().unwrap()).collect()
+    }
+
+    fn token(&self, index: usize) -> &str {
+        self.outcomes()[index]["replay"].as_str().unwrap()
+    }
+
+    /// The outputs in any order, each with spaces between its lines.
+    #[track_caller]
+    fn gives_only(&self, expected: &[&str]) -> &Self {
+        let mut outputs: Vec<_> =
+            self.outputs().iter().map(|it| it.trim().replace('\n', " ")).collect();
+        let mut expected = expected.to_vec();
+        outputs.sort();
+        expected.sort_unstable();
+        assert_eq!(outputs, expected);
+        assert_eq!(self.json["complete"], true, "{}", self.json["verdict"]);
+        self
+    }
+
+    #[track_caller]
+    fn replays(&self, flags: &[&str]) -> &Self {
+        for (index, outcome) in self.outcomes().iter().enumerate() {
+            let program: Vec<_> = self.program.iter().map(String::as_str).collect();
+            let ran = run_in(
+                &self.folder,
+                &[&["run", "--replay", self.token(index)], flags, &program].concat(),
+            );
+            assert_eq!(outcome["stdout"], ran.stdout, "{program:?}");
+            assert_eq!(outcome["exit"], ran.code.unwrap());
+            assert!(!ran.stderr.contains("token"), "{}", ran.stderr);
+        }
+        self
+    }
+}
+
+fn run_in(folder: &Path, args: &[&str]) -> Ran {
+    Running::start(renderloop(args).current_dir(folder)).finish()
+}
+
+fn check(args: &[&str]) -> Ran {
+    run_in(Path::new("."), &[&["explore", "--check"], &NO_HURRY[..], args].concat())
+}
+
+fn project(folder: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)
+}
+
+/// The program, host and recording of each case in `folder` whose recording's name `is_wanted`.
+fn cases(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<[String; 3]> {
+    let names = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
+    let case = |file: String| {
+        let [name, host, _] = file.split('.').collect::<Vec<_>>()[..] else { panic!("{file}") };
+        let programs = ["js", "mjs", "cjs", "html"].map(|extension| format!("{name}.{extension}"));
+        let program = programs.into_iter().find(|program| folder.join(program).exists()).unwrap();
+        [program, host.to_owned(), fs::read_to_string(folder.join(&file)).unwrap()]
+    };
+    let names = names.map(|name| name.into_string().unwrap());
+    let cases: Vec<_> = names.filter(|name| is_wanted(name)).map(case).collect();
+    assert!(!cases.is_empty());
+    cases
+}
+
+#[test]
+fn every_recorded_race_is_found_and_replays() {
+    let folder = project("tests/conformance/races");
+    for [program, host, recorded] in cases(&folder, |name| name.ends_with(".outcomes")) {
+        let explored = Explored::new(&folder, &["--host", &host, &program], &[]);
+        for output in recorded.split("---\n") {
+            assert!(explored.outputs().contains(&output), "{program} lacks {output:?}");
+        }
+        assert_eq!(explored.replays(&[]).json["complete"], true, "{program}");
+    }
+}
+
+#[test]
+fn the_cases_with_one_order_are_proved_to_have_one() {
+    // `docs/explore.md` says why the real runtimes allow more.
+    const HAVE_MORE: [&str; 2] = ["core-timer-leeway.js", "loop-timeout-after-printing.js"];
+    for host in ["browser", "node"] {
+        let folder = project("tests/conformance").join(host);
+        let is_wanted = |name: &str| {
+            ["core-", "dom-", "loop-"].iter().any(|kind| name.starts_with(kind))
+                && name.ends_with(&format!(".{host}.out"))
+        };
+        for [program, _, recorded] in cases(&folder, is_wanted) {
+            let explored = Explored::new(&folder, &["--host", host, &program], &[]);
+            assert!(recorded.starts_with(explored.outputs()[0]), "{program}");
+            assert_eq!(explored.json["complete"], true, "{program}");
+            assert_eq!(explored.outputs().len() > 1, HAVE_MORE.contains(&&*program), "{program}");
+        }
+    }
+}
+
+#[test]
+fn a_timer_races_an_immediate_but_not_in_a_file_callback() {
+    for host in ["node", "node10"] {
+        Explored::code(host, TIMER_OR_IMMEDIATE)
+            .gives_only(&["immediate timer", "timer immediate"]);
+        let nested = format!("require('fs').stat('.', () => {{ {TIMER_OR_IMMEDIATE} }})");
+        Explored::code(host, &nested).gives_only(&["immediate timer"]);
+    }
+}
+
+#[test]
+fn timers_race_only_within_the_lateness() {
+    let code =
+        "setTimeout(() => console.log('long'), 25); setTimeout(() => console.log('short'), 1);";
+    for host in ["browser", "node"] {
+        Explored::code(host, code).gives_only(&["short long"]);
+        let lenient =
+            Explored::new(Path::new("."), &["--host", host, "-e", code], &["--lateness", "30ms"]);
+        lenient.gives_only(&["short long", "long short"]).replays(&[]);
+    }
+}
+
+#[test]
+fn equivalent_schedules_are_not_run() {
+    let timers = "for (let n = 0; n < 50; n++) setTimeout(() => console.log(n), 5);";
+    let reads = "(function next(n) { n ? require('fs').stat('.', () => next(n - 1)) : console.log('done') })(50)";
+    for (host, code) in [("browser", timers), ("node", timers), ("node", reads)] {
+        assert_eq!(Explored::code(host, code).json["schedules"], 1, "{host}: {code}");
+    }
+}
+
+#[test]
+fn a_fifth_pool_job_cannot_be_first() {
+    let code = "let first; for (const n of [1, 2, 3, 4, 5]) require('fs').stat('.', () => first ??= console.log(n) ?? n);";
+    Explored::code("node", code).gives_only(&["1", "2", "3", "4"]);
+}
+
+#[test]
+fn a_write_races_a_synchronous_read_and_changes_no_file() {
+    let code = "const fs = require('fs'); fs.unlink('data', () => {}); console.log(fs.existsSync('data'));";
+    let scratch = Scratch::new().file("main.cjs", code).file("data", "kept");
+    Explored::new(&scratch.path(""), &["main.cjs"], &[])
+        .gives_only(&["true", "false"])
+        .replays(&[]);
+    assert_eq!(fs::read_to_string(scratch.path("data")).unwrap(), "kept");
+}
+
+#[test]
+fn input_keeps_its_order_but_races_a_timer() {
+    let code = "onkeydown = (event) => console.log(event.key); onload = () => setTimeout(console.log, 60, 'timer');";
+    let scratch = Scratch::new().file("main.js", code).file("keys", "50ms type ab");
+    Explored::new(&scratch.path(""), &["main.js", "--input", "keys"], &[])
+        .gives_only(&["a b timer", "a timer b", "timer a b"])
+        .replays(&[]);
+}
+
+#[test]
+fn a_page_may_hear_a_message_before_the_worker_goes_on() {
+    let scratch = Scratch::new()
+        .file("main.js", "new Worker('worker.js').onmessage = () => console.log('heard');")
+        .file("worker.js", "postMessage(1); console.log('sent');");
+    Explored::new(&scratch.path(""), &["main.js"], &[])
+        .gives_only(&["sent heard", "heard sent"])
+        .replays(&[]);
+}
+
+#[test]
+fn a_script_that_measures_time_is_tried_early_and_late() {
+    let code = "const start = Date.now(); console.log(Date.now() - start > 5 ? 'slow' : 'quick');";
+    Explored::code("browser", code).gives_only(&["quick", "slow"]).replays(&[]);
+}
+
+#[test]
+fn an_exit_a_throw_and_a_spin_are_outcomes() {
+    for (ending, exit) in [("process.exit(3)", 3), ("throw new Error('late')", 1), ("for (;;);", 1)]
+    {
+        let code = format!(
+            "let late; setTimeout(() => late = true); setImmediate(() => {{ if (late) {{ {ending} }} console.log('fine') }});"
+        );
+        let explored =
+            Explored::new(Path::new("."), &["--host", "node", "-e", &code], &["--spin", "5ms"]);
+        assert_eq!(explored.gives_only(&["fine", ""]).replays(&[]).outcomes()[1]["exit"], exit);
+    }
+}
+
+#[test]
+fn the_report_names_the_departure_and_its_cause() {
+    let code = "console.log('start\\x1b[2J');\nsetTimeout(console.log, 5, 'timer');\nrequire('fs').stat('.', () => console.log('stat'));";
+    let scratch = Scratch::new().file("main.cjs", code);
+    let report = run_in(&scratch.path(""), &["explore", "main.cjs", "--budget", "10min"]).stdout;
+    for part in [
+        "departs at line 2",
+        "  > timer\n",
+        "the fs.stat from main.cjs:3 takes",
+        "10 ms late (--lateness)",
+    ] {
+        assert!(report.contains(part), "{part:?} is not in {report}");
+    }
+    assert!(!report.contains('\x1b') && !report.contains("\n  and "), "{report}");
+}
+
+#[test]
+fn the_check_passes_only_on_a_proof() {
+    check(&["-e", "setTimeout(() => console.log(1))"]).succeeds();
+    check(&["--host", "node", "-e", TIMER_OR_IMMEDIATE]).exits(1).reports("more than one outcome");
+    check(&["-e", "throw 1"]).exits(1).reports("the program fails");
+    for code in ["console.log(Math.random() < 2)", "console.log(new Date().getDay() < 7)"] {
+        assert!(check(&["-e", code]).exits(1).reports("--seed").stdout.contains("that seed only"));
+        check(&["-e", code, "--seed", "7"]).succeeds();
+    }
+    let silent_race = "setTimeout(() => {}); setImmediate(() => {});";
+    run_in(
+        Path::new("."),
+        &["explore", "--check", "--budget", "0s", "--host", "node", "-e", silent_race],
+    )
+    .exits(1)
+    .reports("incomplete");
+}
+
+#[test]
+fn watching_a_replay_does_not_change_it() {
+    let (folder, scratch) = (project("tests/conformance/races"), Scratch::new());
+    let (trace, report) = (scratch.path("trace.json"), scratch.path("report.html"));
+    let flags =
+        ["--explain", "--trace", trace.to_str().unwrap(), "--report", report.to_str().unwrap()];
+    Explored::new(&folder, &["--host", "node", "node-lost-update.js"], &[]).replays(&flags);
+    Explored::new(&folder, &["browser-fetch-vs-timer.js"], &[]).replays(&flags);
+    assert!(fs::read_to_string(trace).unwrap().contains("\"network\""));
+}
+
+#[test]
+fn a_token_is_bound_to_what_was_explored() {
+    let scratch = Scratch::new()
+        .file("main.js", "console.log(require('./word.js'));\n")
+        .file("word.js", "module.exports = 'old';")
+        .file("other.js", "console.log('old');");
+    let explored =
+        Explored::new(&scratch.path(""), &["--host", "node", "--seed", "4", "main.js"], &[]);
+    let replay = |args: &[&str]| {
+        run_in(&explored.folder, &[&["run", "--replay", explored.token(0)], args].concat())
+    };
+    replay(&["other.js"]).exits(2).prints(&[]).reports("another script");
+    replay(&["main.js", "--host", "node10"]).exits(2).reports("--host node");
+    replay(&["main.js", "--seed", "5"]).exits(2).reports("--seed 4");
+    replay(&["main.js", "--", "extra"]).exits(2).reports("arguments");
+
+    let _scratch = scratch
+        .file("main.js", "\u{feff}console.log(require('./word.js'));\r\n")
+        .file("word.js", "module.exports = 'new';");
+    replay(&["main.js"]).prints(&["new"]).reports("not the outcome that the token was made for");
+}
+
+/// Never change these: people have tokens like them.
+#[test]
+fn tokens_of_version_1_still_replay() {
+    let folder = project("tests/conformance/races");
+    for (program, token, lines) in [
+        ("node-lost-update.js", "r1.pI7GqOOwxEHmAQDoBwEBAgDpuENA0A", &["balance 10"][..]),
+        ("browser-fetch-vs-timer.js", "r1.H4X2SuOwxKooAADoBwEBAgDBn6sDmfM", &["timer", "response"]),
+    ] {
+        let ran = run_in(&folder, &["run", "--replay", token, program]);
+        assert_eq!(ran.prints(lines).stderr, "");
+    }
+}
+
+#[test]
+fn each_example_has_its_bug_and_its_fix_is_proved() {
+    let folder = project("examples/races");
+    for (name, extension, wrong) in [
+        ("lost-update", "cjs", "balance 105\n"),
+        ("stale-search", "html", "\"Li\" shows Lagos, Lima, Lisbon, London\n"),
+        ("early-click", "html", ""),
+    ] {
+        let input = format!("{name}.input");
+        let input = if extension == "html" { &["--input", &input][..] } else { &[] };
+        let explore = |file: String| Explored::new(&folder, &[&[&*file], input].concat(), &[]);
+        let broken = explore(format!("{name}.{extension}"));
+        assert!(broken.outputs()[1..].contains(&wrong), "{name}");
+        explore(format!("{name}-fixed.{extension}")).gives_only(&[broken.outputs()[0].trim()]);
+    }
+}
