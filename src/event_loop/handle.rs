@@ -140,12 +140,16 @@ impl Handle {
         if let Some(simulation) = &self.0.family.simulation {
             let detail = ticket.detail.get_or_insert_default();
             (detail.label, detail.is_foreseen) = (spec.label, stamp.is_some());
-            let arrival =
-                *detail.stamp.insert(stamp.unwrap_or_else(|| simulation.stamp(self.0.id)));
-            if let (Some(chooser), None) = (&self.0.family.chooser, stamp) {
-                let timing = Timing::Message(arrival.time);
-                detail.mark = Some(chooser.mark(self.0.id, spec, self.now(), timing));
-            }
+            detail.stamp = stamp.or_else(|| {
+                let Some(chooser) = &self.0.family.chooser else {
+                    return Some(simulation.stamp(self.0.id));
+                };
+                // Only its own time counts, and not which of two senders happened to have the turn first.
+                let arrives = simulation.arrival_at(self.0.id);
+                detail.mark =
+                    Some(chooser.mark(self.0.id, spec, self.now(), Timing::Message(arrives)));
+                Some(simulation.stamp_at(arrives))
+            });
         }
     }
 

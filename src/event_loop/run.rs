@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::thread;
 
-use super::chooser::Runs;
+use super::chooser::{MAIN_THREAD, Runs};
 use super::clock::cost;
 use super::family::Presence;
 use super::job::Job;
@@ -87,7 +87,8 @@ impl EventLoop {
 
     /// Runs in the order that `policy` gives, until that finishes or the loop is told to quit.
     pub fn run_with(mut self, policy: &mut impl Policy) -> Report {
-        if let Some(chooser) = self.cx.chooser() {
+        // A worker's first task follows straight on its start, whose time is already a choice.
+        if let Some(chooser) = self.cx.chooser().filter(|_| self.cx.shared().id == MAIN_THREAD) {
             self.cx.gap(chooser, false);
         }
         self.guarded(|this| {

@@ -23,6 +23,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Arc, Weak};
 use std::thread::{self, ThreadId};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
@@ -107,6 +108,11 @@ impl State {
         self.sequence
     }
 
+    /// How long the caller's message takes to reach a loop.
+    fn way_to(&self, to: LoopId) -> Duration {
+        if self.caller().is_some_and(|from| from != to) { cost::HOP } else { Duration::ZERO }
+    }
+
     /// The loop with the turn, if the caller is on its thread.
     fn caller(&self) -> Option<LoopId> {
         self.turn.filter(|id| self.loops[id].thread == Some(thread::current().id()))
@@ -166,13 +172,17 @@ impl Simulation {
     /// Stamps a message that is posted now to the loop `to`, behind all earlier ones.
     pub(super) fn stamp(&self, to: LoopId) -> Stamp {
         let mut state = self.state.lock();
-        let crosses = state.caller().is_some_and(|from| from != to);
-        let mut time = if crosses { self.now() + cost::HOP } else { self.now() };
+        let mut time = self.now() + state.way_to(to);
         if let Some(member) = state.loops.get_mut(&to) {
             time = time.max(member.last_stamp);
             member.last_stamp = time;
         }
         Stamp { time, sender: 0, sequence: state.next_sequence() }
+    }
+
+    /// When a message that is posted now reaches the loop `to`, if nothing holds it up.
+    pub(super) fn arrival_at(&self, to: LoopId) -> Time {
+        self.now() + self.state.lock().way_to(to)
     }
 
     /// Stamps a message that arrives at `time`, whatever came before it.

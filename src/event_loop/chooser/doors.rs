@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Chooser, Entry, Errand, Line, Look, MAIN_THREAD, Point, Runs, Site, Stretch, Timing};
 use crate::event_loop::simulation::LoopId;
 use crate::event_loop::{Context, Halt, Handle, Posted, Spec, Ticket, Work, cost};
-use crate::trace::{Kind, Location, Time};
+use crate::trace::{Kind, Location, Priority, Time};
 
 /// A run with more tasks than this is taken never to end.
 const MOST_STRETCHES: usize = 100_000;
@@ -82,6 +82,10 @@ impl Context {
         let mut errand = chooser.choose_errand(now, usual, spec);
         let mut state = chooser.0.state.lock();
         let last = &mut state.member().last_frame;
+        // Chromium hurries a page's first frame, so one that comes early also goes ahead of waiting tasks.
+        let is_hurried =
+            last.is_none() && errand.arrives < usual && self.shared().id == MAIN_THREAD;
+        let spec = if is_hurried { spec.priority(Priority::VeryHigh) } else { spec };
         let on_beat = last.map(|last| last + interval).filter(|&next| now < next);
         let time = *last.insert(on_beat.unwrap_or(errand.arrives));
         drop(state);

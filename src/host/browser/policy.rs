@@ -73,7 +73,9 @@ fn promote_frame(cx: &Context, urgency: Urgency) -> Option<Next> {
     }
     cx.admit();
     let frame = || {
-        let mut frame = cx.pop_posted(Priority::Normal, Kind::Frame)?;
+        let mut frame = [Priority::Normal, Priority::VeryHigh]
+            .into_iter()
+            .find_map(|priority| cx.pop_posted(priority, Kind::Frame))?;
         frame.ticket.because(|| rule);
         Some(frame)
     };

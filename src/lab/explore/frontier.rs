@@ -30,6 +30,7 @@ pub(super) struct Frontier {
     unexplained: VecDeque<usize>,
     /// The depth of every branch that has been queued or passed through.
     known: FxHashMap<Key, usize>,
+    histories: FxHashSet<Key>,
     attempts: FxHashMap<Key, u8>,
     /// The branches that no run could be steered to.
     missed: FxHashSet<Key>,
@@ -82,7 +83,7 @@ impl Frontier {
     }
 
     pub fn record(&mut self, Branch { choices, aim }: Branch, trial: Trial) {
-        let Trial { ending, branches, taken, reach, is_whole, reads } = trial;
+        let Trial { ending, branches, taken, history, reach, is_whole, reads } = trial;
         let (key, depth) = (key_of(aim), self.depth(aim));
         self.has_gaps |= !is_whole;
         self.reads = self.reads.with(reads);
@@ -90,15 +91,17 @@ impl Frontier {
         if !self.note_ending(choices, ending) && matches!(aim, Aim::LateClock(_)) {
             return;
         }
+        let is_new = self.histories.insert(history);
         match reach {
             Reach::Hit => {}
+            Reach::Elsewhere if is_new => {}
             Reach::Near
                 if *self.attempts.entry(key).and_modify(|n| *n += 1).or_insert(1)
                     < MOST_ATTEMPTS =>
             {
                 self.known.remove(&key);
             }
-            Reach::Near | Reach::Lost => _ = self.missed.insert(key),
+            Reach::Elsewhere | Reach::Near | Reach::Lost => _ = self.missed.insert(key),
         }
         for key in taken {
             self.known.entry(key).or_insert(depth);

@@ -19,8 +19,11 @@ use crate::trace::Tracer;
 
 /// The real time for a run whose options give none.
 const TIMEOUT: Duration = Duration::from_secs(10);
-/// The real time for dropping needless choices from one schedule.
-const TRIMMING: Duration = Duration::from_millis(500);
+/// The part of a run's real time that may go into dropping needless choices from one schedule.
+const TRIMMING_SHARE: u32 = 10;
+
+/// The solver's delays are only just long enough. A little more can make up for a choice that is dropped.
+const SLACK: [Duration; 2] = [Duration::ZERO, Duration::from_millis(1)];
 
 /// How a run ended.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -53,6 +56,7 @@ pub(in crate::lab) struct Trial {
     pub(super) ending: Ending,
     pub(super) branches: Vec<Branch>,
     pub(super) taken: Vec<Key>,
+    pub(super) history: Key,
     pub(super) reach: Reach,
     pub(super) is_whole: bool,
     pub(super) reads: Reads,
@@ -133,7 +137,7 @@ impl Runner {
 
     fn try_out(&self, choices: &Choices, aim: Aim) -> Result<Answer, StartError> {
         let (ending, log) = self.run(choices, false)?;
-        let Findings { branches, taken, reach, is_whole, reads_clock, .. } =
+        let Findings { branches, taken, history, reach, is_whole, reads_clock, .. } =
             walk::branches(&log, self.host, self.bounds, aim);
         let reads = Reads {
             randomness: log.reads_randomness,
@@ -141,7 +145,15 @@ impl Runner {
             clock: reads_clock,
         };
         let is_whole = is_whole && !ending.is_timeout;
-        Ok(Answer::Tried(Box::new(Trial { ending, branches, taken, reach, is_whole, reads })))
+        Ok(Answer::Tried(Box::new(Trial {
+            ending,
+            branches,
+            taken,
+            history,
+            reach,
+            is_whole,
+            reads,
+        })))
     }
 
     /// Drops choices, by halves and then one by one, for as long as the outcome and the bounds hold.
@@ -152,16 +164,20 @@ impl Runner {
         };
         let ((wanted, mut findings), started) = (review(&choices)?, Instant::now());
         let (mut group, mut kept) = (choices.len().div_ceil(2), 0);
-        while !choices.is_empty() && started.elapsed() < TRIMMING {
+        while !choices.is_empty() && started.elapsed() < self.timeout / TRIMMING_SHARE {
             let others =
                 choices.iter().enumerate().filter(|(at, _)| !(kept..kept + group).contains(at));
-            let fewer = others.map(|(_, (&point, &length))| (point, length)).collect();
-            let (ending, review) = review(&fewer)?;
-            if ending.is_same_outcome(&wanted) && review.is_within_bounds {
-                (choices, findings, kept) = (fewer, review, 0);
-            } else {
-                kept += group;
+            let mut trimmed = None;
+            for slack in SLACK {
+                let fewer =
+                    others.clone().map(|(_, (&point, &length))| (point, length + slack)).collect();
+                let (ending, review) = review(&fewer)?;
+                if ending.is_same_outcome(&wanted) && review.is_within_bounds {
+                    trimmed = Some((fewer, review, 0));
+                    break;
+                }
             }
+            (choices, findings, kept) = trimmed.unwrap_or((choices, findings, kept + group));
             match (kept >= choices.len(), group) {
                 (true, 1) => break,
                 (true, _) => (group, kept) = (group / 2, 0),

@@ -3,7 +3,9 @@
 use super::path::Slot;
 use super::thread::{Gap, Ideal, Queue, Ready, Timed};
 use super::{Walk, length, nanos};
-use crate::event_loop::chooser::{Entry, Errand, Line, Look, POOL_WIDTH, Point, Timing};
+use crate::event_loop::chooser::{
+    Entry, Errand, Line, Look, MAIN_THREAD, POOL_WIDTH, Point, Timing,
+};
 use crate::event_loop::cost;
 use crate::host::Host;
 use crate::lab::explore::solver::{Moment, Nanos};
@@ -283,6 +285,11 @@ impl Walk<'_> {
             thread.refresh.map(|last| last + interval).filter(|&next| !path.ask(next, birth.at));
         let time =
             on_beat.unwrap_or_else(|| self.open_errand(birth.at, errand, (1, interval), false));
-        *self.thread(birth.by).0.refresh.insert(time)
+        let (thread, path) = self.thread(birth.by);
+        if thread.refresh.replace(time).is_none() && birth.by == MAIN_THREAD {
+            // A first frame that is sooner than usual has a higher priority.
+            path.ask(Moment::default() + nanos(errand.usual), time);
+        }
+        time
     }
 }

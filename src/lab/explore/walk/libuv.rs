@@ -82,9 +82,13 @@ pub(super) fn ask(
     // Node 10 drains microtasks after each batch, so they are always a rival.
     if host == Host::Node10 || first.is_none_or(|first| has_rival(path, heads, first, last, now)) {
         thread.phases.ask_all(path);
-        let is_seen =
-            |task: &&Timed| first.is_some() || thread.looks.contains(&phase_of(task.queue));
-        heads.iter().filter(is_seen).for_each(|task| _ = path.ask(task.due, now));
+        // In the loop's own order, since whether it comes to a phase depends on what the one before it found.
+        let phases =
+            if first.is_some() { &[Look::TimersPhase, Look::PollPhase] } else { &thread.looks[..] };
+        for &phase in phases {
+            let in_phase = heads.iter().filter(|task| phase_of(task.queue) == phase);
+            in_phase.for_each(|task| _ = path.ask(task.due, now));
+        }
 
         let timers: Vec<_> =
             thread.heads().into_iter().filter(|task| task.queue.is_list()).collect();

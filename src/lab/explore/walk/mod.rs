@@ -39,6 +39,8 @@ const END_OF_TIME: u64 = 1 << 60;
 pub(super) struct Findings {
     pub branches: Vec<Branch>,
     pub taken: Vec<Key>,
+    /// All of the run's answers.
+    pub history: Key,
     pub reach: Reach,
     pub is_whole: bool,
     pub is_within_bounds: bool,
@@ -111,8 +113,17 @@ impl<'a> Walk<'a> {
     fn into_findings(self) -> Findings {
         let Self { log, path, reads_clock, deviations, .. } = self;
         let is_whole = !log.is_cut && !path.is_exhausted();
-        let Path { branches, taken, reach, is_within_bounds, .. } = path;
-        Findings { branches, taken, reach, is_whole, is_within_bounds, reads_clock, deviations }
+        let Path { branches, taken, history, reach, is_within_bounds, .. } = path;
+        Findings {
+            branches,
+            taken,
+            history,
+            reach,
+            is_whole,
+            is_within_bounds,
+            reads_clock,
+            deviations,
+        }
     }
 
     /// A loop, with the path that its questions go to.

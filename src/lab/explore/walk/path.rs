@@ -35,8 +35,10 @@ pub(in crate::lab) enum Aim {
 /// How a run did at its aim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(in crate::lab::explore) enum Reach {
-    /// It got the answers, or had the planned timing and was asked something else.
+    /// It got the answers.
     Hit,
+    /// It had the planned timing, but was asked something else.
+    Elsewhere,
     /// It came to the last question, but its timing was not as planned and it got the old answer.
     Near,
     Lost,
@@ -60,7 +62,7 @@ pub(super) struct Path {
     times: Vec<Nanos>,
     pub slots: Vec<Slot>,
     pub starts: Vec<Moment>,
-    history: Key,
+    pub history: Key,
     aim: Aim,
     /// Up to its aim, a run repeats one whose branches are already known.
     is_branching: bool,
@@ -194,7 +196,7 @@ impl Path {
         if let (Aim::Answers { tasks, starts, .. }, Reach::Lost) = (self.aim, self.reach) {
             let sum = |all: &[Moment]| sum(all.iter().map(|&start| self.time(start)));
             if self.starts.get(..tasks).map(sum) == Some(starts) {
-                self.reach = Reach::Hit;
+                self.reach = Reach::Elsewhere;
             }
         }
     }
