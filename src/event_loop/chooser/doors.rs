@@ -81,13 +81,18 @@ impl Context {
         let (spec, now) = (Spec::new(Kind::Frame), self.now());
         let mut errand = chooser.choose_errand(now, usual, spec);
         let mut state = chooser.0.state.lock();
-        let last = &mut state.member().last_frame;
-        // Chromium hurries a page's first frame, so one that comes early also goes ahead of waiting tasks.
-        let is_hurried =
-            last.is_none() && errand.arrives < usual && self.shared().id == MAIN_THREAD;
-        let spec = if is_hurried { spec.priority(Priority::VeryHigh) } else { spec };
-        let on_beat = last.map(|last| last + interval).filter(|&next| now < next);
-        let time = *last.insert(on_beat.unwrap_or(errand.arrives));
+        let member = state.member();
+        // Chromium hurries a page's first frame: it is off the beat, and may go ahead of waiting tasks.
+        let is_first =
+            !std::mem::replace(&mut member.has_had_frame, true) && self.shared().id == MAIN_THREAD;
+        let spec = if is_first && errand.arrives < usual {
+            spec.priority(Priority::VeryHigh)
+        } else {
+            spec
+        };
+        let on_beat = member.beat.map(|last| last + interval).filter(|&next| now < next);
+        let time = on_beat.unwrap_or(errand.arrives);
+        member.beat = (!is_first).then_some(time);
         drop(state);
         errand.arrives = time;
         let mark = chooser.mark(self.shared().id, spec, now, Timing::Frame { errand, interval });

@@ -88,7 +88,9 @@ struct Member {
     visits: [u32; 3],
     /// What it last began to wait for, which names the peer's answer that follows.
     awaited: Option<Work>,
-    last_frame: Option<Time>,
+    has_had_frame: bool,
+    /// The last refresh of the display that it asked for.
+    beat: Option<Time>,
 }
 
 /// An errand that later ones in its [`Line`] cannot overtake.

@@ -1,5 +1,6 @@
 //! What a search knows: the outcomes so far, and the schedules that are left, fewest deviations first.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -153,8 +154,8 @@ impl Frontier {
         let key = key_of(branch.aim);
         if self.waiting_choices > MOST_WAITING_CHOICES {
             self.has_gaps = true;
-        } else if !self.known.contains_key(&key) {
-            self.known.insert(key, depth);
+        } else if let Entry::Vacant(unknown) = self.known.entry(key) {
+            unknown.insert(depth);
             self.queue(depth, branch);
         }
     }

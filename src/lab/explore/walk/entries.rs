@@ -286,9 +286,11 @@ impl Walk<'_> {
         let time =
             on_beat.unwrap_or_else(|| self.open_errand(birth.at, errand, (1, interval), false));
         let (thread, path) = self.thread(birth.by);
-        if thread.refresh.replace(time).is_none() && birth.by == MAIN_THREAD {
+        if !std::mem::replace(&mut thread.has_had_frame, true) && birth.by == MAIN_THREAD {
             // A first frame that is sooner than usual has a higher priority.
             path.ask(Moment::default() + nanos(errand.usual), time);
+        } else {
+            thread.refresh = Some(time);
         }
         time
     }

@@ -86,6 +86,7 @@ pub(super) struct Thread {
 
     /// The refresh that it last asked for, and the end of the last frame.
     pub refresh: Option<Moment>,
+    pub has_had_frame: bool,
     pub frame_end: Moment,
     /// When the jobs end that have the pool's threads.
     pub pool: Vec<Moment>,
