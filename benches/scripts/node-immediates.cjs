@@ -1,5 +1,5 @@
-// A chain of a million immediates, each in its own turn of the loop.
-const COUNT = 1_000_000;
+// A chain of immediates, a million unless an argument says otherwise, each in its own turn of the loop.
+const COUNT = Number(process.argv[2] ?? 1_000_000);
 let ran = 0;
 function step() {
   if (++ran < COUNT) setImmediate(step);
