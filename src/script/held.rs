@@ -113,7 +113,7 @@ impl Held {
         };
         let (function, this) = (peek(self), this.map_or(qjs::JS_UNDEFINED, peek));
         // SAFETY: all the values are this runtime's, and their holders outlive the call.
-        unsafe { raw::call(ctx, function, this, args.iter().map(peek).collect()) }
+        unsafe { raw::call(ctx, function, this, args.iter().map(peek)) }
     }
 }
 

@@ -68,8 +68,19 @@ pub(super) unsafe fn call(
     ctx: &Ctx<'_>,
     function: qjs::JSValue,
     this: qjs::JSValue,
-    mut args: Vec<qjs::JSValue>,
+    args: impl ExactSizeIterator<Item = qjs::JSValue>,
 ) -> Result<()> {
+    let (mut few, mut many) = ([qjs::JS_UNDEFINED; 4], Vec::new());
+    let args = match few.get_mut(..args.len()) {
+        Some(few) => {
+            few.iter_mut().zip(args).for_each(|(slot, arg)| *slot = arg);
+            few
+        }
+        None => {
+            many.extend(args);
+            &mut many[..]
+        }
+    };
     let ctx = context_of(ctx);
     // SAFETY: the caller vouches for the values, and the result is ours to free.
     unsafe {
@@ -89,7 +100,7 @@ pub(crate) fn apply<'js>(
     this: &Value<'js>,
     args: &[Value<'js>],
 ) -> Result<()> {
-    let args = args.iter().map(Value::as_raw).collect();
+    let args = args.iter().map(Value::as_raw);
     // SAFETY: see the module's note.
     unsafe { call(function.ctx(), function.as_raw(), this.as_raw(), args) }
 }
@@ -216,6 +227,17 @@ pub(super) fn address_of(object: &Object<'_>) -> usize {
     unsafe { qjs::JS_VALUE_GET_PTR(object.as_raw()) }.addr()
 }
 
+/// The class of `{}`, which the engine registers first.
+pub(super) const ORDINARY_CLASS: qjs::JSClassID = 1;
+
+/// Whether this is `Object.prototype`.
+pub(super) fn is_object_prototype(object: &Object<'_>) -> bool {
+    let ctx = object.ctx();
+    // SAFETY: see the module's note.
+    unsafe { own(ctx, qjs::JS_GetClassProto(context_of(ctx), ORDINARY_CLASS)) }
+        .is_ok_and(|prototype| prototype == **object)
+}
+
 pub(super) fn class_id(value: &Value<'_>) -> qjs::JSClassID {
     // SAFETY: see the module's note.
     unsafe { qjs::JS_GetClassID(value.as_raw()) }
@@ -273,15 +295,27 @@ pub(super) struct Key<'js> {
 }
 
 impl<'js> Key<'js> {
-    pub(super) fn new(ctx: &Ctx<'js>, name: &str) -> Result<Self> {
-        Self::from_value(&new_string(ctx, name.as_bytes())?)
+    pub(super) fn new(ctx: &Ctx<'js>, name: impl AsRef<[u8]>) -> Result<Self> {
+        let name = name.as_ref();
+        // The engine's quick look-up would read other bytes as Latin-1.
+        if !name.is_ascii() {
+            return Self::from_value(&new_string(ctx, name)?);
+        }
+        // SAFETY: the engine reads that many bytes. `drop` frees the atom.
+        let atom =
+            unsafe { qjs::JS_NewAtomLen(context_of(ctx), name.as_ptr().cast(), name.len() as _) };
+        Self::own(ctx, atom)
     }
 
     pub(super) fn from_value(name: &Value<'js>) -> Result<Self> {
         // SAFETY: see the module's note. `drop` frees the atom.
-        match unsafe { qjs::JS_ValueToAtom(context_of(name.ctx()), name.as_raw()) } {
+        Self::own(name.ctx(), unsafe { qjs::JS_ValueToAtom(context_of(name.ctx()), name.as_raw()) })
+    }
+
+    fn own(ctx: &Ctx<'js>, atom: qjs::JSAtom) -> Result<Self> {
+        match atom {
             qjs::JS_ATOM_NULL => Err(Error::Exception),
-            atom => Ok(Self { ctx: name.ctx().clone(), atom }),
+            atom => Ok(Self { ctx: ctx.clone(), atom }),
         }
     }
 

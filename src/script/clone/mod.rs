@@ -12,6 +12,7 @@ use std::sync::Arc;
 use rquickjs::class::{JsClass, Readable, Trace, Tracer};
 use rquickjs::function::{Constructor, IntoArgs, Opt};
 use rquickjs::{Class, Ctx, FromJs, Function, IntoJs, Object, Result, Value};
+use serde::{Deserialize, Serialize};
 
 use self::shared::SharedBuffer;
 pub(super) use self::shared::share_buffers;
@@ -25,10 +26,10 @@ pub(crate) struct Cloned(Form);
 enum Form {
     Scalar(Scalar),
     String(Box<[u8]>),
-    Graph(Arc<Tape>),
+    Graph(Tape),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Scalar {
     Undefined,
     Null,
@@ -37,25 +38,21 @@ enum Scalar {
     Float(f64),
 }
 
-/// A graph in the order of a depth-first walk.
-#[derive(Debug, Default)]
+/// A graph in the order of a depth-first walk. Most are one block of memory, since another thread will free them.
+#[derive(Clone, Debug)]
 struct Tape {
-    tokens: Vec<Token>,
-    /// The text of all strings, end to end.
-    text: Vec<u8>,
-    /// Each distinct property name, once.
-    names: Vec<Box<[u8]>>,
-    buffers: Vec<Buffer>,
+    /// Encoded, end to end.
+    tokens: Arc<[u8]>,
+    buffers: Option<Arc<[Buffer]>>,
 }
 
 /// Objects are numbered in the order in which their tokens appear.
-#[derive(Clone, Copy, Debug)]
-enum Token {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Token<'a> {
     Scalar(Scalar),
-    /// This many bytes of the text.
-    String(usize),
-    /// This many decimal digits of the text.
-    BigInt(usize),
+    String(#[serde(with = "serde_bytes")] &'a [u8]),
+    /// In decimal digits.
+    BigInt(#[serde(with = "serde_bytes")] &'a [u8]),
     /// An object that has appeared before.
     Seen(usize),
     /// Properties follow.
@@ -70,10 +67,16 @@ enum Token {
     Standard,
     /// The stand-in that the host gave follows.
     Host,
-    /// A property with this entry of the names. Its value follows.
-    Name(usize),
+    /// A property. Its value follows.
+    Name(#[serde(with = "serde_bytes")] &'a [u8]),
     /// Ends a list, or an object's properties.
     End,
+}
+
+impl Tape {
+    fn buffers(&self) -> &[Buffer] {
+        self.buffers.as_deref().unwrap_or_default()
+    }
 }
 
 #[derive(Debug)]
@@ -98,7 +101,12 @@ impl Cloned {
                 return Ok(Self(Form::String(string.clone().to_cstring()?.as_bytes().into())));
             }
         }
-        Ok(Self(Form::Graph(Arc::new(write::serialize(ctx, value, transfer, hooks)?))))
+        Ok(Self(Form::Graph(write::serialize(ctx, value, transfer, hooks)?)))
+    }
+
+    /// Whether it may hold objects. If not, restoring it needs no hooks.
+    pub(crate) fn is_graph(&self) -> bool {
+        matches!(self.0, Form::Graph(_))
     }
 
     /// About how much memory it takes.
@@ -111,10 +119,7 @@ impl Cloned {
             Form::Scalar(_) => 0,
             Form::String(text) => text.len(),
             Form::Graph(tape) => {
-                size_of::<Tape>()
-                    + size_of_val(&*tape.tokens)
-                    + tape.text.len()
-                    + tape.buffers.iter().map(size_of_buffer).sum::<usize>()
+                tape.tokens.len() + tape.buffers().iter().map(size_of_buffer).sum::<usize>()
             }
         }
     }

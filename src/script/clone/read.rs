@@ -1,7 +1,5 @@
 //! Deserializing: from a tape to new values. Only the writer makes tapes, so their shape is trusted.
 
-use std::slice;
-
 use rquickjs::function::Rest;
 use rquickjs::{Array, ArrayBuffer, Ctx, Exception, Function, Object, Result, Value};
 
@@ -14,39 +12,37 @@ pub(super) fn deserialize<'js>(
     tape: &Tape,
     hooks: Option<&Object<'js>>,
 ) -> Result<Value<'js>> {
-    let names = tape.names.iter().map(|name| Key::from_value(&raw::new_string(ctx, name)?));
-    let mut reader = Reader {
-        ctx,
-        hooks,
-        tokens: tape.tokens.iter(),
-        text: &tape.text,
-        buffers: &tape.buffers,
-        names: names.collect::<Result<_>>()?,
-        objects: Vec::new(),
-    };
-    reader.value()
+    Reader { ctx, hooks, tokens: &tape.tokens, buffers: tape.buffers(), objects: Vec::new() }
+        .value()
 }
 
 struct Reader<'a, 'js> {
     ctx: &'a Ctx<'js>,
     hooks: Option<&'a Object<'js>>,
-    tokens: slice::Iter<'a, Token>,
-    text: &'a [u8],
+    tokens: &'a [u8],
     buffers: &'a [Buffer],
-    names: Vec<Key<'js>>,
     objects: Vec<Value<'js>>,
 }
 
-impl<'js> Reader<'_, 'js> {
-    fn next(&mut self) -> Token {
-        *self.tokens.next().expect("a tape holds a whole value")
+impl<'a, 'js> Reader<'a, 'js> {
+    /// The next token, and what follows it.
+    #[inline]
+    fn peek(&self) -> (Token<'a>, &'a [u8]) {
+        postcard::take_from_bytes(self.tokens).expect("a tape holds a whole value")
+    }
+
+    #[inline]
+    fn next(&mut self) -> Token<'a> {
+        let (token, rest) = self.peek();
+        self.tokens = rest;
+        token
     }
 
     fn value(&mut self) -> Result<Value<'js>> {
         match self.next() {
             Token::Scalar(scalar) => Ok(scalar.to_value(self.ctx)),
-            Token::String(length) => self.string(length),
-            Token::BigInt(length) => self.big_int(length),
+            Token::String(text) => raw::new_string(self.ctx, text),
+            Token::BigInt(digits) => self.big_int(digits),
             Token::Seen(number) => Ok(self.objects[number].clone()),
             Token::Object => self.object(),
             Token::Array { length, dense } => self.array(length, dense),
@@ -68,14 +64,9 @@ impl<'js> Reader<'_, 'js> {
         Ok(self.objects[number].clone())
     }
 
-    fn string(&mut self, length: usize) -> Result<Value<'js>> {
-        let (string, rest) = self.text.split_at(length);
-        self.text = rest;
-        raw::new_string(self.ctx, string)
-    }
-
-    fn big_int(&mut self, length: usize) -> Result<Value<'js>> {
-        intrinsics(self.ctx)?.get::<_, Function>("BigInt")?.call((self.string(length)?,))
+    fn big_int(&self, digits: &[u8]) -> Result<Value<'js>> {
+        let digits = raw::new_string(self.ctx, digits)?;
+        intrinsics(self.ctx)?.get::<_, Function>("BigInt")?.call((digits,))
     }
 
     fn object(&mut self) -> Result<Value<'js>> {
@@ -100,7 +91,7 @@ impl<'js> Reader<'_, 'js> {
     fn properties(&mut self, object: Object<'js>) -> Result<Value<'js>> {
         while let Token::Name(name) = self.next() {
             let value = self.value()?;
-            self.names[name].define(&object, &value, true)?;
+            Key::new(self.ctx, name)?.define(&object, &value, true)?;
         }
         Ok(object.into_value())
     }
@@ -128,7 +119,7 @@ impl<'js> Reader<'_, 'js> {
 
     fn list(&mut self) -> Result<Vec<Value<'js>>> {
         let mut values = Vec::new();
-        while !matches!(self.tokens.as_slice(), [Token::End, ..]) {
+        while !matches!(self.peek().0, Token::End) {
             values.push(self.value()?);
         }
         self.next();

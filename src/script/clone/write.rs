@@ -1,7 +1,8 @@
 //! Serializing: from a graph of values to a tape.
 
 use rquickjs::{
-    Array, ArrayBuffer, Atom, Coerced, Ctx, Error, Exception, Filter, Object, Result, Value,
+    Array, ArrayBuffer, Atom, CString, Coerced, Ctx, Error, Exception, Filter, Object, Result,
+    Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,6 +13,9 @@ use crate::script::{Engine, inspect};
 /// Deeper graphs get the error that V8 gives when it runs out of stack, at about the same depth.
 const MAX_DEPTH: usize = 3000;
 
+/// Most messages need no more bytes.
+const SMALL_TAPE: usize = 512;
+
 pub(super) fn serialize<'js>(
     ctx: &Ctx<'js>,
     value: &Value<'js>,
@@ -21,36 +25,36 @@ pub(super) fn serialize<'js>(
     let mut writer = Writer {
         ctx,
         hooks,
-        plain: Object::new(ctx.clone())?,
-        room: Engine::of(ctx).options().memory_limit,
-        tape: Tape::default(),
+        tokens: Vec::with_capacity(SMALL_TAPE),
+        buffers: Vec::new(),
         seen: FxHashMap::default(),
-        names: FxHashMap::default(),
         depth: 0,
     };
-    let buffers = writer.transferable(transfer)?;
+    let transferred = writer.transferable(transfer)?;
     writer.value(value)?;
-    for mut buffer in buffers {
+    for mut buffer in transferred {
         buffer.detach();
     }
-    Ok(writer.tape)
+    let Writer { tokens, buffers, .. } = writer;
+    Ok(Tape { tokens: tokens.into(), buffers: (!buffers.is_empty()).then(|| buffers.into()) })
 }
 
 struct Writer<'a, 'js> {
     ctx: &'a Ctx<'js>,
     hooks: Option<&'a Object<'js>>,
-    /// An example of the class and the prototype of `{}`.
-    plain: Object<'js>,
-    /// How long the text may get. One string can appear in a small graph any number of times.
-    room: usize,
-    tape: Tape,
+    tokens: Vec<u8>,
+    buffers: Vec<Buffer>,
     /// Each object's number, by address. The object is kept, or a getter could reuse its address.
     seen: FxHashMap<usize, (usize, Object<'js>)>,
-    names: FxHashMap<Atom<'js>, usize>,
     depth: usize,
 }
 
 impl<'js> Writer<'_, 'js> {
+    #[inline]
+    fn push(&mut self, token: Token<'_>) {
+        postcard::to_io(&token, &mut self.tokens).expect("a vector takes any bytes");
+    }
+
     fn transferable(&self, transfer: &[Value<'js>]) -> Result<Vec<ArrayBuffer<'js>>> {
         let mut listed = FxHashSet::default();
         let check = |value: &Value<'js>| {
@@ -67,33 +71,33 @@ impl<'js> Writer<'_, 'js> {
     }
 
     fn value(&mut self, value: &Value<'js>) -> Result<()> {
-        let token = if let Some(scalar) = Scalar::of(value) {
-            Token::Scalar(scalar)
+        if let Some(scalar) = Scalar::of(value) {
+            self.push(Token::Scalar(scalar));
         } else if let Some(object) = value.as_object() {
-            return self.object(object);
-        } else if value.is_string() {
-            Token::String(self.text(value)?)
+            self.object(object)?;
+        } else if let Some(string) = value.as_string() {
+            self.push(Token::String(self.text(string.clone())?.as_bytes()));
         } else if value.is_big_int() {
-            Token::BigInt(self.text(value)?)
+            self.push(Token::BigInt(self.text(value.get::<Coerced<_>>()?.0)?.as_bytes()));
         } else {
             return Err(self.refuse_value(value));
-        };
-        self.tape.tokens.push(token);
+        }
         Ok(())
     }
 
-    fn text(&mut self, value: &Value<'js>) -> Result<usize> {
-        let text = value.get::<Coerced<rquickjs::String>>()?.0.to_cstring()?;
-        if self.tape.text.len() + text.len() > self.room {
+    /// One string can appear in a small graph any number of times, so the tape has a limit of its own.
+    fn text(&self, string: rquickjs::String<'js>) -> Result<CString<'js>> {
+        let text = string.to_cstring()?;
+        let size = self.tokens.len() + text.len();
+        if size > SMALL_TAPE && size > Engine::of(self.ctx).options().memory_limit {
             return Err(self.refuse("Data cannot be cloned, out of memory."));
         }
-        self.tape.text.extend_from_slice(text.as_bytes());
-        Ok(text.len())
+        Ok(text)
     }
 
     fn object(&mut self, object: &Object<'js>) -> Result<()> {
         if let Some(&(number, _)) = self.seen.get(&raw::address_of(object)) {
-            self.tape.tokens.push(Token::Seen(number));
+            self.push(Token::Seen(number));
             return Ok(());
         }
         if self.depth == MAX_DEPTH {
@@ -104,11 +108,11 @@ impl<'js> Writer<'_, 'js> {
         if let Some(array) = object.as_array() {
             self.array(array)?;
         } else if let Some(stand_in) = self.stand_in(object)? {
-            self.tape.tokens.push(Token::Host);
+            self.push(Token::Host);
             self.value(&stand_in)?;
-        } else if raw::class_id(object) == raw::class_id(&self.plain) {
-            self.tape.tokens.push(Token::Object);
-            self.properties(object, &keys_of(object)?)?;
+        } else if raw::class_id(object) == raw::ORDINARY_CLASS {
+            self.push(Token::Object);
+            self.properties(object, keys_of(object))?;
         } else {
             self.special(object)?;
         }
@@ -118,9 +122,7 @@ impl<'js> Writer<'_, 'js> {
 
     fn stand_in(&self, object: &Object<'js>) -> Result<Option<Value<'js>>> {
         if object.is_proxy()
-            || object
-                .get_prototype()
-                .is_none_or(|parent| Some(parent) == self.plain.get_prototype())
+            || object.get_prototype().is_none_or(|parent| raw::is_object_prototype(&parent))
         {
             return Ok(None);
         }
@@ -132,42 +134,36 @@ impl<'js> Writer<'_, 'js> {
     fn array(&mut self, array: &Array<'js>) -> Result<()> {
         let array = array.as_object();
         let length = array.get::<_, f64>("length")? as u32;
-        let keys = keys_of(array)?;
+        let keys = keys_of(array).collect::<Result<Vec<_>>>()?;
         // Indices come first and in order, so there is no hole if the last one is in its place.
         let last =
             length.checked_sub(1).map(|last| Atom::from_u32(self.ctx.clone(), last)).transpose()?;
         let dense = last.is_some_and(|last| keys.get(length as usize - 1) == Some(&last));
-        self.tape.tokens.push(Token::Array { length, dense });
+        self.push(Token::Array { length, dense });
         let elements = if dense { length } else { 0 };
         for index in 0..elements {
             self.value(&array.get(index)?)?;
         }
-        self.properties(array, &keys[elements as usize..])
+        self.properties(array, keys.into_iter().skip(elements as usize).map(Ok))
     }
 
-    fn properties(&mut self, object: &Object<'js>, keys: &[Atom<'js>]) -> Result<()> {
+    fn properties(
+        &mut self,
+        object: &Object<'js>,
+        keys: impl Iterator<Item = Result<Atom<'js>>>,
+    ) -> Result<()> {
         for key in keys {
+            let key = key?;
             let value: Value = object.get(key.clone())?;
             let deleted_by_a_getter =
-                value.is_undefined() && !Key::from_atom(key)?.is_own_in(object)?;
+                value.is_undefined() && !Key::from_atom(&key)?.is_own_in(object)?;
             if !deleted_by_a_getter {
-                let name = self.name(key)?;
-                self.tape.tokens.push(Token::Name(name));
+                self.push(Token::Name(self.text(key.to_js_string()?)?.as_bytes()));
                 self.value(&value)?;
             }
         }
-        self.tape.tokens.push(Token::End);
+        self.push(Token::End);
         Ok(())
-    }
-
-    fn name(&mut self, key: &Atom<'js>) -> Result<usize> {
-        if let Some(&known) = self.names.get(key) {
-            return Ok(known);
-        }
-        let number = self.tape.names.len();
-        self.tape.names.push(key.to_js_string()?.to_cstring()?.as_bytes().into());
-        self.names.insert(key.clone(), number);
-        Ok(number)
     }
 
     fn special(&mut self, object: &Object<'js>) -> Result<()> {
@@ -183,19 +179,19 @@ impl<'js> Writer<'_, 'js> {
             },
             _ => return self.standard(object, &class),
         };
-        self.tape.tokens.push(Token::Buffer(self.tape.buffers.len()));
-        self.tape.buffers.push(buffer);
+        self.push(Token::Buffer(self.buffers.len()));
+        self.buffers.push(buffer);
         Ok(())
     }
 
     fn standard(&mut self, object: &Object<'js>, class: &str) -> Result<()> {
         let lists: Option<Vec<Vec<Value>>> = helper(self.ctx, "split", (class, object.clone()))?;
-        self.tape.tokens.push(Token::Standard);
+        self.push(Token::Standard);
         for list in lists.ok_or_else(|| self.refuse_value(object))? {
             for value in &list {
                 self.value(value)?;
             }
-            self.tape.tokens.push(Token::End);
+            self.push(Token::End);
         }
         Ok(())
     }
@@ -221,6 +217,6 @@ impl<'js> Writer<'_, 'js> {
     }
 }
 
-fn keys_of<'js>(object: &Object<'js>) -> Result<Vec<Atom<'js>>> {
-    object.own_keys(Filter::new().string().enum_only()).collect()
+fn keys_of<'js>(object: &Object<'js>) -> impl Iterator<Item = Result<Atom<'js>>> + use<'js> {
+    object.own_keys(Filter::new().string().enum_only())
 }

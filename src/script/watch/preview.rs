@@ -57,7 +57,7 @@ impl Previewer {
             return Ok(format!("Array({length})"));
         }
         let keys =
-            (0..length.min(MAX_ENTRIES)).map(|index| Key::new(array.ctx(), &index.to_string()));
+            (0..length.min(MAX_ENTRIES)).map(|index| Key::new(array.ctx(), index.to_string()));
         let entries = keys.map(|key| self.property(array, &key?)).collect::<Result<_>>()?;
         Ok(format!("[{}]", list(entries, length)))
     }

@@ -1,10 +1,9 @@
 'use strict';
 
 const { close, createChannel, listen, statusOf } = require('native:ports');
-const { fire } = require('../../common/js/dispatch.js');
+const { deliver } = require('../../common/js/delivery.js');
 const { EventTarget } = require('../../common/js/event_target.js');
 const { defineHandlers, getHandler, setHandler } = require('../../common/js/handlers.js');
-const { messageEvent } = require('../../common/js/message_event.js');
 const { registerPort, send, setPortFactory } = require('../../common/js/transfer.js');
 const { INTERNAL, defineInterface, requireArguments, requireInternal } = require('../../common/js/webidl.js');
 
@@ -18,7 +17,7 @@ const { INTERNAL, defineInterface, requireArguments, requireInternal } = require
  * @param {string} [origin]
  */
 function forwardMessages(handle, delivery, target, origin) {
-  listen(handle, delivery, (data, ports) => fire(target, messageEvent(data, ports, origin)));
+  listen(handle, delivery, (data, ports) => deliver(target, data, ports, origin));
 }
 
 /** @type {(port: MessagePort) => void} */

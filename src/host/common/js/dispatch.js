@@ -61,6 +61,14 @@ function callPlainly(callback, receiver, event) {
   }
 }
 
+/** @type {(callback: Function, receiver: unknown, event: Event) => void} */
+function callAsCurrent(callback, receiver, event) {
+  const outer = current;
+  current = event;
+  call(callback, receiver, event);
+  current = outer;
+}
+
 /**
  * @this {{ handleEvent(event: Event): void }}
  * @param {Event} event
@@ -147,4 +155,4 @@ function fire(target, event, shownTarget = target) {
   return dispatch(target, event, shownTarget, state);
 }
 
-module.exports = { currentEvent, dispatch, fire, setTree };
+module.exports = { callAsCurrent, currentEvent, dispatch, fire, setTree };

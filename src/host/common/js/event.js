@@ -1,7 +1,7 @@
 'use strict';
 
 const { timestamp } = require('native:host');
-const { defineInterface, requireArguments, toDictionary } = require('./webidl.js');
+const { INTERNAL, defineInterface, requireArguments, toDictionary } = require('./webidl.js');
 
 const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
 
@@ -56,13 +56,17 @@ class Event {
   }
 
   /**
-   * @param {string} type
-   * @param {any} [init]
+   * @param {string | typeof INTERNAL} type
+   * @param {any} [init] For `INTERNAL`, the whole state.
    */
   constructor(type, init = undefined) {
+    if (type === INTERNAL) {
+      this.#state = init;
+      return;
+    }
     if (type === undefined) requireArguments(arguments.length, 1, "construct 'Event'");
     this.#state = {
-      type: `${type}`,
+      type: `${/** @type {string} */ (type)}`,
       flags: init === undefined ? 0 : flagsFrom(init),
       timeStamp: timestamp(),
       target: null,

@@ -33,7 +33,7 @@ declare module 'native:ports' {
   export function statusOf(port: PortHandle): 'open' | 'closed' | 'detached';
   export function post(port: PortHandle, value: unknown, buffers?: ArrayBuffer[], ports?: PortHandle[]): void;
   /** Takes the oldest waiting message, if there is one. */
-  export function takeMessage(port: PortHandle): Packed | undefined;
+  export function takeMessage(port: PortHandle): [data: any, ports: any[] | undefined] | undefined;
   /** For each waiting message, the line that posted it. */
   export function undelivered(port: PortHandle): (string | undefined)[];
   export function pack(value: unknown, buffers?: ArrayBuffer[], ports?: PortHandle[]): Packed;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rquickjs::{Ctx, Object, Result};
+use rquickjs::{Ctx, Object, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::mailbox::{Backlog, Mailbox, Message};
@@ -83,7 +83,7 @@ struct Listener {
     mailbox: Arc<Mailbox>,
     bell: Bell,
     /// Absent while the port is paused.
-    receiver: RefCell<Option<Held>>,
+    receiver: RefCell<Option<Rc<Held>>>,
     on_close: Option<Held>,
     follow_ups: Cell<usize>,
 }
@@ -150,7 +150,7 @@ impl Listeners {
         for index in 0..rings.max((bell.rings_on_close && mailbox.is_exhausted()).into()) {
             bell.clone().ring(cx, mailbox.source_at(index));
         }
-        let receiver = RefCell::new(Some(receiver));
+        let receiver = RefCell::new(Some(receiver.into()));
         let listener = Listener { mailbox, bell, receiver, on_close, follow_ups: Cell::new(0) };
         let _replaced = self.by_serial.borrow_mut().insert(serial, Rc::new(listener));
     }
@@ -223,9 +223,15 @@ impl Listeners {
         let mut message: Option<Message> = listener.mailbox.pop();
         let Some(Message { source, .. }) = &message else { return false };
         cx.record(|| What::Deliver { source: source.clone() });
-        self.services.call(&mut |ctx| match message.take() {
-            Some(message) => receiver.call(ctx, unpack(ctx, self, message)?),
-            None => Ok(()),
+        self.services.call(&mut |ctx| {
+            let Some(message) = message.take() else { return Ok(()) };
+            let (data, ports) = unpack(ctx, self, message)?;
+            let undefined = || Value::new_undefined(ctx.clone());
+            script::apply(
+                &receiver.value(ctx),
+                &undefined(),
+                &[data, ports.unwrap_or_else(undefined)],
+            )
         });
         true
     }

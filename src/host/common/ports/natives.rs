@@ -3,14 +3,14 @@
 use std::cell::{Cell, RefCell};
 
 use rquickjs::convert::List;
-use rquickjs::function::Opt;
+use rquickjs::function::{Opt, Params};
 use rquickjs::{Ctx, Exception, FromJs, Function, IntoJs, Result, Value};
 
 use super::Port;
 use super::listeners::{Delivery, Listeners};
 use super::mailbox::Message;
 use crate::host::common::services::Realm;
-use crate::script::{Cloned, Engine, Exports, Held, Opaque, Text};
+use crate::script::{self, Cloned, Engine, Exports, Held, Opaque, Text};
 
 /// A port while a script has it.
 pub(crate) struct PortHandle {
@@ -86,13 +86,16 @@ pub(in super::super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     })?;
     exports.function("close", close)?;
     exports.function("statusOf", |handle: Opaque<PortHandle>| handle.status())?;
-    exports.function("post", post)?;
-    exports.function("takeMessage", |handle: Opaque<PortHandle>| {
-        handle.port.borrow().as_ref()?.inbox.pop().map(Packed)
+    let (engine, listeners) = (Engine::of(exports.ctx()), Listeners::of(exports.ctx()));
+    let post = move |call: Params<'_, 'js>| post(&engine, &listeners, &call);
+    exports.value("post", script::hot_function(exports.ctx(), "post", 2, post)?)?;
+    exports.function("takeMessage", |ctx: Ctx<'js>, handle: Opaque<PortHandle>| {
+        let message = handle.port.borrow().as_ref().and_then(|port| port.inbox.pop());
+        message.map(|message| unpack(&ctx, &Listeners::of(&ctx), message).map(List)).transpose()
     })?;
     exports.function("undelivered", undelivered)?;
-    exports.function("pack", |ctx: Ctx<'js>, value, buffers, ports| {
-        pack(&ctx, value, buffers, ports).map(Packed)
+    exports.function("pack", |ctx: Ctx<'js>, value, Opt(buffers), Opt(ports)| {
+        pack(&Engine::of(&ctx), &Listeners::of(&ctx), &value, buffers, ports).map(Packed)
     })?;
     exports.function("unpack", |ctx: Ctx<'js>, Packed(message)| {
         unpack(&ctx, &Listeners::of(&ctx), message).map(List)
@@ -125,19 +128,17 @@ fn close(ctx: Ctx<'_>, handle: Opaque<PortHandle>) {
     }
 }
 
-fn post<'js>(
-    ctx: Ctx<'js>,
-    handle: Opaque<PortHandle>,
-    value: Value<'js>,
-    buffers: Opt<Vec<Value<'js>>>,
-    ports: Opt<Vec<Opaque<PortHandle>>>,
-) -> Result<()> {
-    let (engine, message) = (Engine::of(&ctx), pack(&ctx, value, buffers, ports)?);
+fn post<'js>(engine: &Engine, listeners: &Listeners, call: &Params<'_, 'js>) -> Result<Value<'js>> {
+    let undefined = || Value::new_undefined(call.ctx().clone());
+    let handle = Opaque::<PortHandle>::from_js(call.ctx(), call.arg(0).unwrap_or_else(undefined))?;
+    let buffers = call.arg(2).map(|list| list.get()).transpose()?;
+    let ports = call.arg(3).map(|list| list.get()).transpose()?;
+    let message = pack(engine, listeners, &call.arg(1).unwrap_or_else(undefined), buffers, ports)?;
     let cx = engine.context();
     if let Some(port) = &*handle.port.borrow() {
         port.post(cx, Message { source: cx.locate(), ..message });
     }
-    Ok(())
+    Ok(undefined())
 }
 
 fn undelivered(handle: Opaque<PortHandle>) -> Vec<Option<String>> {
@@ -148,22 +149,21 @@ fn undelivered(handle: Opaque<PortHandle>) -> Vec<Option<String>> {
 
 /// Nothing is detached unless the value can be cloned.
 fn pack<'js>(
-    ctx: &Ctx<'js>,
-    value: Value<'js>,
-    buffers: Opt<Vec<Value<'js>>>,
-    ports: Opt<Vec<Opaque<PortHandle>>>,
+    engine: &Engine,
+    listeners: &Listeners,
+    value: &Value<'js>,
+    buffers: Option<Vec<Value<'js>>>,
+    ports: Option<Vec<Opaque<PortHandle>>>,
 ) -> Result<Message> {
+    let ctx = value.ctx();
     let needs_hooks = value.is_object() || value.is_symbol() || buffers.is_some();
-    let listeners = Listeners::of(ctx);
     let hooks = needs_hooks.then(|| listeners.hooks(ctx)).transpose()?;
-    let data = Cloned::new(ctx, &value, &buffers.0.unwrap_or_default(), hooks.as_ref())?;
-    let ports = ports
-        .0
-        .unwrap_or_default()
-        .iter()
-        .map(|handle| handle.detach(ctx))
-        .collect::<Result<_>>()?;
-    let charge = listeners.toll.charge(&Engine::of(ctx), &data);
+    let data = Cloned::new(ctx, value, &buffers.unwrap_or_default(), hooks.as_ref())?;
+    let ports = match ports {
+        Some(handles) => handles.iter().map(|handle| handle.detach(ctx)).collect::<Result<_>>()?,
+        None => Box::default(),
+    };
+    let charge = listeners.toll.charge(engine, &data);
     Ok(Message { data, ports, source: None, charge })
 }
 
@@ -173,10 +173,11 @@ pub(super) fn unpack<'js>(
     listeners: &Listeners,
     Message { data, ports, .. }: Message,
 ) -> Result<(Value<'js>, Option<Value<'js>>)> {
-    let hooks = listeners.hooks(ctx)?;
     if ports.is_empty() {
-        return Ok((data.restore(ctx, Some(&hooks))?, None));
+        let hooks = data.is_graph().then(|| listeners.hooks(ctx)).transpose()?;
+        return Ok((data.restore(ctx, hooks.as_ref())?, None));
     }
+    let hooks = listeners.hooks(ctx)?;
     let handles =
         ports.into_iter().map(|port| PortHandle::wrap(ctx, port)).collect::<Result<Vec<_>>>()?;
     let ports = hooks.get::<_, Function>("adopt")?.call((handles,))?;

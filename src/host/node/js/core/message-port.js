@@ -31,8 +31,12 @@ const adapted = new WeakMap();
 /** @type {(target: object, event: any) => boolean} */
 const fire = (target, event) => require('../../../common/js/dispatch.js').fire(target, event);
 
-/** @type {(data: unknown, arrived?: object[]) => object} */
-const messageEvent = (data, arrived) => require('../../../common/js/message_event.js').messageEvent(data, arrived);
+/**
+ * The first call loads the real function, which then takes this one's place.
+ * @type {(target: object, data: unknown, arrived?: object[]) => void}
+ */
+let deliver = (target, data, arrived) =>
+  (deliver = require('../../../common/js/delivery.js').deliver)(target, data, arrived);
 
 /** @type {(target: object, type: string, listener: Function, once: boolean) => void} */
 function addPlainListener(target, type, listener, once) {
@@ -88,6 +92,7 @@ class NodeEventTarget extends EventTarget {
   emit(type, value) {
     const hasListeners = this.listenerCount(type) > 0;
     const { CustomEvent } = require('../../../common/js/custom_event.js');
+    const { messageEvent } = require('../../../common/js/message_event.js');
     fire(this, type === 'message' ? messageEvent(value) : new CustomEvent(type, { detail: value }));
     return hasListeners;
   }
@@ -221,7 +226,7 @@ class MessagePort extends NodeEventTarget {
     const receive = (data, arrived) => {
       try {
         if (this.#sole !== undefined) this.#sole(data);
-        else fire(this, messageEvent(data, arrived));
+        else deliver(this, data, arrived);
       } catch (error) {
         require('native:host').reportException(error);
       }
@@ -266,7 +271,7 @@ class BroadcastChannel extends EventTarget {
     this.#name = `${name}`;
     this.#handle = ports.joinBroadcast(this.#name);
     handles.set(this, this.#handle);
-    ports.listen(this.#handle, 'drain', (data) => fire(this, messageEvent(data)));
+    ports.listen(this.#handle, 'drain', (data) => deliver(this, data));
   }
 
   get name() {
@@ -304,8 +309,8 @@ defineHandlers(BroadcastChannel.prototype, ['message', 'messageerror']);
 function receiveMessageOnPort(port) {
   const handle = handles.get(port);
   if (handle === undefined) throw errors().ERR_INVALID_ARG_TYPE('port', 'MessagePort', port);
-  const packed = ports.takeMessage(handle);
-  return packed && { message: ports.unpack(packed)[0] };
+  const message = ports.takeMessage(handle);
+  return message && { message: message[0] };
 }
 
 module.exports = {

@@ -124,9 +124,9 @@ class Worker extends EventEmitter {
   }
 
   #deliverOne() {
-    const packed = ports.takeMessage(this.#handle);
-    if (packed) this.emit('message', ports.unpack(packed)[0]);
-    return packed !== undefined;
+    const message = ports.takeMessage(this.#handle);
+    if (message) this.emit('message', message[0]);
+    return message !== undefined;
   }
 
   /** @type {import('native:worker').Report} */
