@@ -1,10 +1,26 @@
-//! Compiles the embedded JavaScript to bytecode, so that loading a builtin costs no parsing.
+//! Prepares a quick start: compiles the embedded JavaScript to bytecode, so that loading a builtin costs no parsing,
+//! and links the binary so that the loader has little to do.
+
+use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    link_at_a_fixed_address();
     #[cfg(feature = "js")]
     if let Err(error) = builtins::compile_all() {
         println!("cargo::error={error}");
+    }
+}
+
+/// The parsers' tables are half a megabyte of pointers, which the loader would otherwise rewrite at every start.
+/// Libraries, stacks and the heap still get random addresses.
+fn link_at_a_fixed_address() {
+    let has = |key, word| env::var(key).is_ok_and(|list| list.split(',').any(|it| it == word));
+    let is_dynamic_glibc = has("CARGO_CFG_TARGET_OS", "linux")
+        && has("CARGO_CFG_TARGET_ENV", "gnu")
+        && !has("CARGO_CFG_TARGET_FEATURE", "crt-static");
+    if is_dynamic_glibc {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
     }
 }
 

@@ -16,7 +16,7 @@ use renderloop::renderer::Options;
 
 use crate::failure::Failure;
 
-/// A program and its surroundings, for every command that takes a FILE.
+// A program and its surroundings, for every command that takes a FILE.
 #[derive(clap::Args)]
 pub struct ProgramArguments {
     /// A script (.js, .cjs, .mjs) or a page (.html); `-` reads a script from stdin

@@ -3,18 +3,18 @@
 mod arguments;
 mod commands;
 mod failure;
+mod memory;
 mod output;
 mod progress;
 mod signals;
 mod views;
 
+use std::io::{self, Write};
+
 use clap::Parser;
 use renderloop::{ipc, lab, renderer};
 
 use commands::Command;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Runs JavaScript in Chromium's or Node's order, on a real multi-threaded renderer.
 #[derive(Parser)]
@@ -30,7 +30,11 @@ const EXAMPLES: &str = "Examples:
   renderloop run page.html --input clicks.input";
 
 fn main() {
+    memory::share_one_c_arena();
     ipc::serve_if_child(&[renderer::PEERS, lab::PEERS].concat());
     renderloop::serve::work_if_child();
-    std::process::exit(Cli::parse().command.execute().unwrap_or_else(failure::Failure::report));
+    let code = Cli::parse().command.execute().unwrap_or_else(failure::Failure::report);
+    let _ = io::stdout().flush();
+    // Without the exit handlers, in which the allocator would tidy memory that is about to go anyway.
+    signal_hook::low_level::exit(code);
 }

@@ -12,7 +12,6 @@ use crate::failure::Failure;
 /// For output that does not go to a terminal.
 const USUAL_WIDTH: usize = 160;
 
-/// Run a script under all three hosts, side by side
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("host", |host| host.help("The host to put in the first column")))]

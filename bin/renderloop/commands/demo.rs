@@ -20,7 +20,6 @@ use crate::output::{OutputFile, cannot_write, print};
 /// For output that does not go to a terminal.
 const USUAL_WIDTH: usize = 100;
 
-/// Watch a short narrated run, or list them all
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Demo {

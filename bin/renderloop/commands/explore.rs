@@ -12,7 +12,6 @@ use crate::failure::{Failure, say};
 use crate::output::print;
 use crate::progress::Progress;
 
-/// List every output that timing can give a script, and how to replay each
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Explore {

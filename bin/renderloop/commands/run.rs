@@ -19,7 +19,6 @@ use crate::failure::{Failure, line_of, say};
 use crate::signals;
 use crate::views::ViewArguments;
 
-/// Run a script or a page
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Run {

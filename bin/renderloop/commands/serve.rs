@@ -3,7 +3,6 @@ use renderloop::serve::Server;
 use crate::failure::{Failure, say};
 use crate::output::print;
 
-/// Open a playground for your browser: edit, step through, compare and explore
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Serve {

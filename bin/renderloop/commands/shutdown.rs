@@ -17,7 +17,6 @@ use crate::failure::Failure;
 use crate::output::{OutputFile, print_result};
 use crate::progress::Progress;
 
-/// Test the renderer's shutdown, or find what closing a page or a script loses
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(group(ArgGroup::new("program").args(["file", "eval"]).conflicts_with_all(["fault", "trials"])))]

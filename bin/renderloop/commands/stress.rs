@@ -13,7 +13,6 @@ use crate::failure::Failure;
 use crate::output::{OutputFile, print_result};
 use crate::progress::Progress;
 
-/// Measure message queues under contention
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Stress {

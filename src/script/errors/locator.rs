@@ -72,7 +72,8 @@ impl Engine {
     /// Where the user's code is calling from. Unless the run is traced, a script that asks very often gets `None`.
     pub(crate) fn locate(&self) -> Option<Location> {
         let (locator, cx) = (&self.locator, self.context());
-        if !self.is_running() || !(cx.lane().is_on() || locator.can_afford(|| cx.now())) {
+        let is_worth_a_look = || !self.is_stack_empty() && locator.can_afford(|| cx.now());
+        if !self.is_running() || !(cx.lane().is_on() || is_worth_a_look()) {
             return None;
         }
         self.watch.get().inspect(|watch| watch.catch_up(self));
