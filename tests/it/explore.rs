@@ -217,7 +217,7 @@ fn an_exit_a_throw_and_a_spin_are_outcomes() {
 
 #[test]
 fn the_report_names_the_departure_and_its_cause() {
-    let code = "console.log('start\\x1b[2J');\nsetTimeout(console.log, 5, 'timer');\nrequire('fs').stat('.', () => console.log('stat'));";
+    let code = "console.log('start\\x1b[2J');\nsetTimeout(console.log, 15, 'timer');\nrequire('fs').stat('.', () => console.log('stat'));";
     let scratch = Scratch::new().file("main.cjs", code);
     let report = run_in(&scratch.path(""), &["explore", "main.cjs", "--budget", "10min"]).stdout;
     for part in [
