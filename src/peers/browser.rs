@@ -167,9 +167,7 @@ impl Schedule {
             Action::Show => self.push(Out::Page(FromBrowser::Visibility { hidden: false })),
             Action::Ws(text) => self.push(Out::WsDue(is_live.then_some(text))),
             Action::KillNetwork => self.push(Out::KillNetwork),
-            Action::Close => {
-                [Out::InputEnded, Out::Close].into_iter().for_each(|message| self.push(message))
-            }
+            Action::Close => self.push(Out::Close),
         }
     }
 

@@ -93,7 +93,6 @@ impl Page {
             browser::Out::KillNetwork => {
                 relay.post(main, BOOKKEEPING, PageEnd::with(move |_, _| page.kill_network()));
             }
-            // It runs even if a close follows at once, so that the input is not listed as unfinished.
             browser::Out::InputEnded => {
                 relay.post(
                     main,
@@ -101,8 +100,7 @@ impl Page {
                     PageEnd::with(|end, _| drop(end.input.take())),
                 );
             }
-            // The quit is no task, so that it also reaches a page that is stuck.
-            browser::Out::Close => self.control.close_at(relay.arrival()),
+            browser::Out::Close => self.close(relay),
             browser::Out::Receipt(receipt) => self.file(receipt),
             browser::Out::Flushed => drop(self.flushed.send(Browser::NAME)),
         }
@@ -127,6 +125,19 @@ impl Page {
                 }
             }
         }
+    }
+
+    /// The input ends with a close, and is not listed as unfinished.
+    fn close(self: &Arc<Self>, relay: &mut Relay) {
+        let page = self.clone();
+        let end_input = PageEnd::with(move |end, cx| {
+            // This task may be ahead of the quit below. A page that ran out of work first would get no last events.
+            page.control.close_at(cx.now());
+            end.input.take();
+        });
+        relay.post(&self.control.main, BOOKKEEPING.blocking_shutdown(), end_input);
+        // This quit is no task, so that it also reaches a page that is stuck.
+        self.control.close_at(relay.arrival());
     }
 
     /// A worker that has ended since it made the call gets nothing.

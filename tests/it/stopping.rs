@@ -153,6 +153,17 @@ fn drain_runs_the_accepted_tasks_that_immediate_drops() {
 }
 
 #[test]
+fn an_idle_page_gets_its_last_events_from_a_close_on_the_real_clock() {
+    let scratch = Scratch::new()
+        .file("main.js", "onpagehide = () => console.log('hidden');")
+        .file("in", "0 close");
+    for peers in ["threads", "processes"].repeat(5) {
+        let ran = scratch.start(&["run", "main.js", "--input", "in", "--peers", peers]).finish();
+        ran.succeeds().prints(&["hidden"]);
+    }
+}
+
+#[test]
 fn a_timeout_also_cuts_a_long_grace_short() {
     let scratch =
         Scratch::new().file("main.js", "onpagehide = () => { for (;;); }").file("in", "0 close");
