@@ -3,6 +3,9 @@
 //! The most urgent priority goes first, and within it the task that became ready first. A delayed
 //! task takes its place in line when it falls due. Once three of those have run ahead of a waiting
 //! immediate task, an immediate one is forced.
+//!
+//! A ready task that is cancelled leaves a *gap* in its line. The gap has its turn like a task, so
+//! it counts among the three or uses up the forced turn. Adjacent gaps share one turn.
 
 use std::collections::VecDeque;
 
@@ -19,6 +22,8 @@ pub(super) struct Scheduler {
     levels: [Level; Priority::ALL.len()],
     /// A bit for each level that holds a ready task.
     occupied: u16,
+    /// A bit for each level that may hold gaps.
+    gapped: u16,
     store: Store,
     delayed: DelayQueue<TaskId>,
     next_order: u32,
@@ -31,7 +36,7 @@ pub(super) struct Scheduler {
 #[derive(Default)]
 struct Level {
     posted: VecDeque<Posted>,
-    /// These two may hold places whose task was cancelled or moved; they are skipped.
+    /// These two may hold places whose task was cancelled.
     immediate: VecDeque<Place>,
     due: VecDeque<Place>,
     len: usize,
@@ -52,6 +57,12 @@ impl Level {
     fn line(&mut self, stage: Stage) -> &mut VecDeque<Place> {
         if stage == Stage::Due { &mut self.due } else { &mut self.immediate }
     }
+}
+
+/// The local lines of each level whose bit is set in `mask`.
+fn lines_of(levels: &mut [Level], mask: u16) -> impl Iterator<Item = &mut VecDeque<Place>> {
+    let chosen = levels.iter_mut().enumerate().filter(move |(index, _)| mask >> index & 1 == 1);
+    chosen.flat_map(|(_, level)| [&mut level.immediate, &mut level.due])
 }
 
 impl Scheduler {
@@ -125,7 +136,9 @@ impl Scheduler {
         if stored.stage == Stage::Delayed {
             self.delayed.note_cancelled(|id| self.store.contains(id));
         } else {
-            self.count_out(stored.task.ticket.priority());
+            let priority = stored.task.ticket.priority();
+            self.gapped |= 1 << priority as u16;
+            self.count_out(priority);
         }
         Some(stored.task)
     }
@@ -137,15 +150,22 @@ impl Scheduler {
         priority: Priority,
         mut on_move: impl FnMut(&Ticket),
     ) {
+        let mut left = 0;
         for id in ids {
             let Some(stored) = self.store.get_mut(id) else { continue };
             let old = stored.task.ticket.replace_priority(priority);
             on_move(&stored.task.ticket);
             let (stage, order) = (stored.stage, stored.task.ticket.order);
             if stage != Stage::Delayed && old != priority {
+                left |= 1 << old as u16;
                 self.count_out(old);
                 self.count_in(priority, 1).line(stage).push_back(Place { order, id });
             }
+        }
+        let has_moved =
+            |id| self.store.get(id).is_some_and(|it| it.task.ticket.priority() == priority);
+        for line in lines_of(&mut self.levels, left) {
+            line.retain(|place| !has_moved(place.id));
         }
         let level = &mut self.levels[priority as usize];
         for line in [&mut level.immediate, &mut level.due] {
@@ -156,8 +176,15 @@ impl Scheduler {
 
     /// Takes the next task, unless its priority is below `floor`.
     pub(super) fn pop(&mut self, floor: Priority) -> Option<Task> {
+        if self.gapped != 0 {
+            self.pass_gaps_above_ready();
+        }
         let priority = self.top_priority().filter(|&top| top >= floor)?;
-        let (mut task, forced) = self.pop_among_lines(priority)?;
+        let (mut task, forced) = loop {
+            if let (Some(task), forced) = self.take_turn(priority)? {
+                break (task, forced);
+            }
+        };
         self.count_out(priority);
         task.ticket.because(|| self.rule(priority, forced));
         Some(task)
@@ -186,19 +213,23 @@ impl Scheduler {
         Some(task.into())
     }
 
-    /// Also says whether the task was forced ahead of an older, delayed one.
+    /// Gives their turns to the gaps that outrank every ready task.
+    fn pass_gaps_above_ready(&mut self) {
+        let first_empty = self.top_priority().map_or(0, |top| top as u16 + 1);
+        let above = self.gapped >> first_empty << first_empty;
+        self.gapped &= !above;
+        for line in lines_of(&mut self.levels, above).filter(|line| !line.is_empty()) {
+            line.clear();
+            self.delayed_in_a_row = 0;
+        }
+    }
+
+    /// The task whose turn it is, or none for a gap, and whether it was forced ahead of an older, delayed one.
     #[inline]
-    fn pop_among_lines(&mut self, priority: Priority) -> Option<(Task, bool)> {
+    fn take_turn(&mut self, priority: Priority) -> Option<(Option<Task>, bool)> {
         let Self { levels, store, delayed_in_a_row, strictly_by_age, .. } = self;
         let level = &mut levels[priority as usize];
-        let first_of = |line: &mut VecDeque<Place>| loop {
-            let place = line.front()?;
-            if store.get(place.id).is_some_and(|stored| stored.task.ticket.priority() == priority) {
-                return Some(place.order);
-            }
-            line.pop_front();
-        };
-        let (due, local) = (first_of(&mut level.due), first_of(&mut level.immediate));
+        let [due, local] = [&level.due, &level.immediate].map(|line| Some(line.front()?.order));
         let posted = level.posted.front().map(|task| task.ticket.order);
         let posted_first = posted.is_some_and(|p| local.is_none_or(|l| precedes(p, l)));
         let immediate = if posted_first { posted } else { local };
@@ -208,14 +239,16 @@ impl Scheduler {
         let forced = overtakes && *delayed_in_a_row >= MAX_DELAYED_IN_A_ROW;
         *delayed_in_a_row = if overtakes && !forced { *delayed_in_a_row + 1 } else { 0 };
 
-        let task = if due_first && !forced {
+        let line = if due_first && !forced {
             store.prefetch(level.due.get(PREFETCH_AHEAD).map(|place| place.id));
-            store.remove(level.due.pop_front()?.id)?.task
+            &mut level.due
         } else if posted_first {
-            level.posted.pop_front()?.into()
+            return Some((Some(level.posted.pop_front()?.into()), forced));
         } else {
-            store.remove(level.immediate.pop_front()?.id)?.task
+            &mut level.immediate
         };
+        let task = store.remove(line.pop_front()?.id).map(|stored| stored.task);
+        while task.is_none() && line.pop_front_if(|place| !store.contains(place.id)).is_some() {}
         Some((task, forced))
     }
 
@@ -259,8 +292,9 @@ impl Scheduler {
         level.len -= 1;
         if level.len == 0 {
             self.occupied &= !(1 << priority as u16);
-            level.immediate.clear();
-            level.due.clear();
+            // Only gaps are left, and one stands for them all.
+            level.immediate.truncate(1);
+            level.due.truncate(1);
         }
     }
 }
