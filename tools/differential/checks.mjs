@@ -13,7 +13,7 @@
 
 /** @typedef {(bench: Bench, program: Program, runs: number) => Promise<Finding>} Check */
 
-/** A control run is a whole page, to rule out an effect of the frame, or Node without the collector's tasks. */
+/** A control run is a whole page, to rule out an effect of the frame, or Node as on a slower machine. */
 const RUNS_PER_CONTROL = 10;
 
 /**

@@ -14,7 +14,7 @@ import { openNode } from './node.mjs';
  * @property {string} version
  * @property {(file: string) => Promise<string>} runCase Runs a file as a conformance case, and gives its output.
  * @property {(file: string) => Promise<string>} runSteady The same, but cheaper, for a steady generated program.
- * @property {(file: string) => Promise<string>} [runControl] The same, without the collector's own tasks.
+ * @property {(file: string) => Promise<string>} [runControl] The same, as on a slower machine.
  * @property {() => Promise<void>} close
  */
 

@@ -5,6 +5,8 @@ import path from 'node:path';
 
 import { runChild, toOutput } from './child.mjs';
 
+const SLOW_CLOCK = path.join(import.meta.dirname, 'slow-clock.cjs');
+
 /**
  * @param {string} binary
  * @returns {Promise<import('./index.mjs').Runtime>}
@@ -22,14 +24,11 @@ export async function openNode(binary) {
   }
 
   const { stdout } = await runChild(binary, ['-p', 'process.versions.node']);
-  const version = stdout.trim();
-  // V8 posts a task when its young generation fills, and Node drains after it. Node 10 has no such flag.
-  const flags = version.startsWith('10.') ? [] : ['--no-minor-gc-task'];
   return {
-    version,
+    version: stdout.trim(),
     runCase: (file) => run(file),
     runSteady: (file) => run(file),
-    runControl: (file) => run(file, ...flags),
+    runControl: (file) => run(file, '--require', SLOW_CLOCK),
     close: async () => {},
   };
 }
