@@ -284,6 +284,8 @@ impl Libuv {
     }
 
     fn run_out(&mut self) {
+        // Node runs all of V8's tasks before `beforeExit`.
+        self.start_up_tasks = 0;
         self.announce("exit", "nothing keeps the loop alive");
         self.batch.extend(self.node.before_exit_task());
         self.stage = Stage::BeforeExit;

@@ -123,6 +123,21 @@ impl Timers {
         }
     }
 
+    /// On Node 10 an unreferenced timer takes the libuv timer of the list that it leaves empty. If that list is running,
+    /// an exception then ends its batch with no second try, and so with no drain.
+    fn take_over_if_empty(&self, key: ListKey) {
+        let mut lists = self.lists.borrow_mut();
+        let first = lists.first();
+        if lists.discard_if_empty(key) && lists.first() != first {
+            self.pass.update(|pass| {
+                pass.map(|pass| Pass {
+                    list: pass.list.filter(|&list| Some(list) != first),
+                    ..pass
+                })
+            });
+        }
+    }
+
     pub fn abandon(&self) -> impl Iterator<Item = Ticket> + use<> {
         self.lists.take().into_timers().map(|listed| listed.ticket)
     }
@@ -225,7 +240,7 @@ impl Node {
         timer.has_own_list = true;
         if was_waiting {
             let source = self.delist(&mut timer);
-            self.timers.lists.borrow_mut().discard_if_empty(shared_list);
+            self.timers.take_over_if_empty(shared_list);
             drop(timer);
             // An overdue timer becomes due now, behind the other overdue ones.
             let overdue_start =
@@ -264,10 +279,16 @@ impl Node {
                 "Node 10 tries a timer list's drain again until it throws no more",
             ));
         }
+        let has_rung = self.version == Version::Node26 && self.timers.pass.get().is_some();
         let slot = match self.version {
             Version::Node26 => self.seek_due(),
             Version::Node10 => self.seek_in_batch().or_else(|| self.open_batch()),
-        }?;
+        };
+        let Some(slot) = slot else {
+            return (has_rung && owes_drain).then(|| {
+                self.leftovers_task("the timers phase drains even if its timer has been cleared")
+            });
+        };
         let Listed { handle, mut ticket } = self.timers.lists.borrow_mut().remove(slot);
         if let Some(id) = ticket.id() {
             self.cx.record(|| What::Due { id });

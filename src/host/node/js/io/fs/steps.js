@@ -51,11 +51,18 @@ function runInPool(steps, done) {
 }
 
 /**
+ * In Node a call's result passes through two more promises on its way to the caller's.
  * @param {Steps} steps
  * @returns {Promise<any>}
  */
 const runPromised = (steps) =>
-  new Promise((resolve, reject) => runInPool(steps, (error, result) => (error ? reject(error) : resolve(result))));
+  new Promise((resolve, reject) =>
+    runInPool(steps, (error, result) => {
+      Promise.resolve()
+        .then()
+        .then(() => (error ? reject(error) : resolve(result)));
+    }),
+  );
 
 /**
  * A step that runs several operations side by side, and ends at the first failure.
