@@ -12,6 +12,7 @@ mod clone;
 mod engine;
 mod entry;
 mod errors;
+mod for_await;
 mod halt;
 mod heap;
 mod held;
@@ -26,6 +27,7 @@ mod rejections;
 mod shapes;
 mod source;
 mod sources;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod watch;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rquickjs::{Ctx, Function, Result, Value, qjs};
 
 use super::watch::Goal;
-use super::{Engine, raw, require};
+use super::{Engine, for_await, raw, require};
 
 /// Builtins that make up for faults of QuickJS. Each loads with the first code that has its words.
 const REPAIRS: [(&[&str], &str); 2] = [
@@ -55,6 +55,8 @@ impl Source {
         };
         let probed = engine.watch.get().and_then(|watch| watch.prepare(&engine, self, goal));
         let text = probed.as_deref().unwrap_or(&self.text);
+        let repaired = for_await::repair(text, goal);
+        let text = repaired.as_deref().unwrap_or(text);
         // A prefix goes on the line before, even if it is empty: in its first line, the engine is a column short.
         // It is given two, as the engine would not start counting at line 0.
         let (prefix, line) = match self.line as i32 {

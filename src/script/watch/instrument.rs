@@ -8,9 +8,7 @@
 //!
 //! Text is only ever inserted, never with a line break, so lines stay true and the original can be recovered.
 
-use std::thread;
-
-use oxc_allocator::{Allocator, Vec as ArenaVec};
+use oxc_allocator::Vec as ArenaVec;
 use oxc_ast::ast::{
     ArrowFunctionBody, ArrowFunctionExpression, AwaitExpression, Class, Expression,
     FormalParameters, Function, FunctionBody, LabeledStatement, MethodDefinition,
@@ -18,16 +16,14 @@ use oxc_ast::ast::{
     YieldExpression,
 };
 use oxc_ast_visit::{Visit, walk};
-use oxc_parser::{ParseOptions, Parser};
-use oxc_span::{GetSpan, SourceType, Span};
+use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
+
+use crate::script::syntax::read_tree;
 
 /// The global that makes frames, and stands in for one at the top level.
 pub(super) const ROOT: &str = "ᐅroot";
 const FRAME: &str = "ᐅframe";
-
-/// The parser and the visitor recurse, at worst once for each byte.
-const STACK_FOR_EACH_BYTE: usize = 8 << 10;
 
 /// How a text is compiled.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,15 +54,7 @@ pub(super) struct Plan {
 
 /// Numbers the sites from `first_site`. A text with a syntax error gets no plan.
 pub(super) fn plan(text: &str, goal: Goal, first_site: usize) -> Option<Plan> {
-    let work = || {
-        let allocator = Allocator::default();
-        let source_type =
-            if goal == Goal::Module { SourceType::mjs() } else { SourceType::script() };
-        let options = ParseOptions {
-            allow_return_outside_function: goal == Goal::FunctionBody,
-            ..ParseOptions::default()
-        };
-        let parsed = Parser::new(&allocator, text, source_type).with_options(options).parse();
+    read_tree(text, goal, |program| {
         let scope = Scope { probe: ROOT, owner: first_site, has_this: true };
         let mut planner = Planner {
             text,
@@ -77,12 +65,10 @@ pub(super) fn plan(text: &str, goal: Goal, first_site: usize) -> Option<Plan> {
             is_derived: false,
             constructor: None,
         };
-        parsed.diagnostics.is_empty().then(|| planner.program(&parsed.program, goal))?;
+        planner.program(program, goal);
         planner.plan.insertions.sort_by_key(|(offset, _)| *offset);
-        Some(planner.plan)
-    };
-    let builder = thread::Builder::new().stack_size((text.len() + 128) * STACK_FOR_EACH_BYTE);
-    thread::scope(|scope| builder.spawn_scoped(scope, work).ok()?.join().ok()?)
+        planner.plan
+    })
 }
 
 #[derive(Clone, Copy)]
