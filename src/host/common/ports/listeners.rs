@@ -17,6 +17,7 @@ use crate::script::{self, Engine, Held};
 use crate::trace::{Location, What};
 
 const MESSAGE: Spec = Spec::new(Kind::Message).label("postMessage");
+const PEER_CLOSED: Spec = Spec::new(Kind::Message).label("the other port has closed");
 
 /// The time that Chromium's broadcasts take through the browser process and back.
 const RELAY_TIME: Duration = Duration::from_micros(500);
@@ -240,6 +241,10 @@ impl Listeners {
         let Listener { mailbox, bell, follow_ups, .. } = listener;
         match (mailbox.backlog(), bell.delivery) {
             (Backlog::Exhausted, _) => {
+                if bell.delivery == Delivery::Pipe && mailbox.has_sender_hung_up() {
+                    // Chromium learns of the closing in a task. It runs no script, but it takes a turn.
+                    cx.schedule(Task::new(cx.ticket_from(PEER_CLOSED, None, None), |_| ()), None);
+                }
                 self.remove(bell.serial);
                 if let Some(on_close) = &listener.on_close {
                     self.services.call_internal(&mut |ctx| on_close.call(ctx, ()));

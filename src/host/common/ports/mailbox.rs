@@ -31,6 +31,8 @@ struct State {
     armed: bool,
     closed: bool,
     sender_closed: bool,
+    /// The sender was closed on purpose, and not just dropped.
+    sender_hung_up: bool,
 }
 
 impl State {
@@ -90,6 +92,10 @@ impl Mailbox {
         state.sender_closed && state.messages.is_empty()
     }
 
+    pub(super) fn has_sender_hung_up(&self) -> bool {
+        self.0.lock().sender_hung_up
+    }
+
     /// The line that posted the message at this place in the line.
     pub(super) fn source_at(&self, index: usize) -> Option<Location> {
         self.0.lock().messages.get(index)?.source.clone()
@@ -113,9 +119,9 @@ impl Mailbox {
     }
 
     /// Notes that nothing more will come. Returns the bell, if its listener wants to hear of that.
-    pub(super) fn close_sender(&self) -> Option<Bell> {
+    pub(super) fn close_sender(&self, on_purpose: bool) -> Option<Bell> {
         let mut state = self.0.lock();
-        state.sender_closed = true;
+        (state.sender_closed, state.sender_hung_up) = (true, on_purpose);
         state.bell.clone().filter(|bell| bell.rings_on_close)
     }
 }

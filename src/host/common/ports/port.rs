@@ -61,7 +61,7 @@ impl Port {
     /// What this port has sent is still delivered. `cx` is absent when the port is merely dropped.
     pub(super) fn close(&mut self, cx: Option<&Context>) {
         match std::mem::replace(&mut self.outlet, Outlet::Closed) {
-            Outlet::Peer(peer) => match (peer.close_sender(), cx) {
+            Outlet::Peer(peer) => match (peer.close_sender(cx.is_some()), cx) {
                 (Some(bell), Some(cx)) => bell.ring(cx, cx.locate()),
                 (Some(bell), None) => bell.ring_from_anywhere(),
                 (None, _) => {}
