@@ -9,8 +9,6 @@ mod progress;
 mod signals;
 mod views;
 
-use std::io::{self, Write};
-
 use clap::Parser;
 use renderloop::{ipc, lab, renderer};
 
@@ -34,7 +32,7 @@ fn main() {
     ipc::serve_if_child(&[renderer::PEERS, lab::PEERS].concat());
     renderloop::serve::work_if_child();
     let code = Cli::parse().command.execute().unwrap_or_else(failure::Failure::report);
-    let _ = io::stdout().flush();
     // Without the exit handlers, in which the allocator would tidy memory that is about to go anyway.
+    // Stdout is not flushed here, since a thread that was left behind in a blocked write holds its lock.
     signal_hook::low_level::exit(code);
 }

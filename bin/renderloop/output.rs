@@ -11,7 +11,8 @@ use crate::failure::Failure;
 
 /// Prints a result. A reader that has gone away, as `head` does, is no error.
 pub fn print(text: impl Display) {
-    let _ = io::stdout().write_all(text.to_string().as_bytes());
+    let mut stdout = io::stdout();
+    let _ = stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush());
 }
 
 /// Prints a lab's result as JSON, or else `in_words`.
