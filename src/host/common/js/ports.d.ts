@@ -28,6 +28,8 @@ declare module 'native:ports' {
   export function listen(port: PortHandle, delivery: Delivery, receiver: Receiver, closed?: () => void): void;
   /** Stops delivering messages. They wait, and `closed` is still called once none is left. */
   export function pause(port: PortHandle): void;
+  /** Like `pause`, but a drain that is under way goes on to its end. */
+  export function retire(port: PortHandle): void;
   export function close(port: PortHandle): void;
   /** `detached` means transferred. */
   export function statusOf(port: PortHandle): 'open' | 'closed' | 'detached';

@@ -94,6 +94,8 @@ pub(super) struct Listeners {
     by_serial: RefCell<FxHashMap<u64, Rc<Listener>>>,
     last_serial: Cell<u64>,
     sweep_at: Cell<usize>,
+    /// The port whose drain is under way, unless it has been retired since.
+    draining: Cell<Option<u64>>,
     hooks: OnceCell<Held>,
     pub(super) toll: Toll,
 }
@@ -107,6 +109,7 @@ impl Listeners {
                 by_serial: RefCell::default(),
                 last_serial: Cell::default(),
                 sweep_at: Cell::default(),
+                draining: Cell::default(),
                 hooks: OnceCell::new(),
                 toll: Toll::new(Realm::of(ctx).cluster.bytes_in_flight()),
             });
@@ -161,6 +164,15 @@ impl Listeners {
             self.by_serial.borrow().get(&serial).map(|listener| listener.receiver.take());
     }
 
+    /// Pauses a port, once a drain of it that is under way has ended.
+    pub(super) fn retire(&self, serial: u64) {
+        if self.draining.get() == Some(serial) {
+            self.draining.set(None);
+        } else {
+            self.pause(serial);
+        }
+    }
+
     pub(super) fn remove(&self, serial: u64) {
         self.services.close_port(serial);
         let removed = self.by_serial.borrow_mut().remove(&serial);
@@ -186,7 +198,12 @@ impl Listeners {
     fn serve(&self, cx: &Context, listener: &Listener) {
         let bell = &listener.bell;
         if bell.delivery == Delivery::Drain {
-            return self.drain(cx, bell.serial, listener.mailbox.len().max(DRAIN_AT_LEAST));
+            self.draining.set(Some(bell.serial));
+            self.drain(cx, bell.serial, listener.mailbox.len().max(DRAIN_AT_LEAST));
+            if self.draining.take().is_none() {
+                self.pause(bell.serial);
+            }
+            return;
         }
         if !cx.is_halted() {
             self.deliver_one(cx, listener);

@@ -84,6 +84,9 @@ pub(in super::super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("pause", |ctx: Ctx<'js>, handle: Opaque<PortHandle>| {
         Listeners::of(&ctx).pause(handle.serial)
     })?;
+    exports.function("retire", |ctx: Ctx<'js>, handle: Opaque<PortHandle>| {
+        Listeners::of(&ctx).retire(handle.serial)
+    })?;
     exports.function("close", close)?;
     exports.function("statusOf", |handle: Opaque<PortHandle>| handle.status())?;
     let (engine, listeners) = (Engine::of(exports.ctx()), Listeners::of(exports.ctx()));

@@ -178,7 +178,7 @@ class MessagePort extends NodeEventTarget {
     if (typeof callback === 'function') this.once('close', callback);
     if (this.#isClosing) return;
     this.#isClosing = true;
-    ports.pause(this.#handle);
+    ports.retire(this.#handle);
     inClosePhase(() => {
       ports.close(this.#handle);
       open.delete(this);
