@@ -282,16 +282,16 @@ fn a_token_is_bound_to_what_was_explored() {
     replay(&["main.js"]).prints(&["new"]).reports("not the outcome that the token was made for");
 }
 
-/// Never change these: people have tokens like them.
+/// If this fails, the virtual clock charges something else, or the sites of choices are numbered differently.
 #[test]
-fn tokens_of_version_1_still_replay() {
-    let folder = project("tests/conformance/races");
-    for (program, token, lines) in [
-        ("node-lost-update.js", "r1.pI7GqOOwxEHmAQDoBwEBAgDpuENA0A", &["balance 10"][..]),
-        ("browser-fetch-vs-timer.js", "r1.H4X2SuOwxKooAADoBwEBAgDBn6sDmfM", &["timer", "response"]),
-    ] {
-        let ran = run_in(&folder, &["run", "--replay", token, program]);
-        assert_eq!(ran.prints(lines).stderr, "");
+fn tokens_of_earlier_releases_still_replay() {
+    let folder = project("tests/replays");
+    for line in fs::read_to_string(folder.join("tokens.txt")).unwrap().lines().skip(1) {
+        let (arguments, output) = line.split_once(" => ").unwrap();
+        let arguments: Vec<_> =
+            ["run", "--replay"].into_iter().chain(arguments.split(' ')).collect();
+        let ran = run_in(&folder, &arguments);
+        assert_eq!((&*ran.stdout.trim().replace('\n', " "), &*ran.stderr), (output, ""), "{line}");
     }
 }
 
