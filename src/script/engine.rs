@@ -10,6 +10,7 @@ use rquickjs::context::intrinsic::{
 };
 use rquickjs::{Ctx, Result, Runtime};
 
+use super::async_context::{self, AsyncContext};
 use super::builtins::{self, Builtins};
 use super::chance::{self, Chance};
 use super::entry::Entry;
@@ -34,6 +35,7 @@ pub(super) const SCRIPT_STACK_SIZE: usize = 8 << 20;
 type Language = (Date, Eval, RegExp, Json, Proxy, MapSet, TypedArrays, Promise, WeakRef);
 
 const NATIVES: &[NativeModule] = &[
+    ("async_context", async_context::natives),
     ("chance", chance::natives),
     ("clone", clone::natives),
     ("engine", bridge::natives),
@@ -68,6 +70,8 @@ pub(crate) struct Parts {
     /// Borrowed while anyone uses the heap, and `None` once it is freed.
     realm: RefCell<Option<rquickjs::Context>>,
     host_state: RefCell<Vec<Rc<dyn Any>>>,
+    /// Set once a script has used one.
+    pub(super) async_context: OnceCell<AsyncContext>,
     pub(super) budget: Rc<Budget>,
     pub(super) builtins: Builtins,
     pub(super) chance: Chance,
@@ -107,6 +111,7 @@ impl Engine {
             options,
             budget,
             host_state: RefCell::default(),
+            async_context: OnceCell::new(),
             builtins: Builtins::default(),
             entry: Entry::default(),
             hint: RefCell::default(),

@@ -146,12 +146,13 @@ impl Engine {
             self.report(threw);
         }
         self.entry.in_checkpoint.set(false);
+        self.leave_context();
     }
 
     /// Stops at the first job that throws.
     fn run_jobs(&self, ctx: &Ctx<'_>) -> Result<()> {
         let Some(watch) = self.watch.get() else {
-            while !self.is_halted() && self.finish_job(ctx, raw::run_job(ctx)?)? {}
+            while !self.is_halted() && self.finish_job(ctx, self.run_job(ctx)?)? {}
             return Ok(());
         };
         let mut is_first = true;
@@ -161,6 +162,15 @@ impl Engine {
             })?;
         }
         Ok(())
+    }
+
+    /// Runs the oldest job, and says whether there was one.
+    #[inline]
+    pub(super) fn run_job(&self, ctx: &Ctx<'_>) -> Result<bool> {
+        if let Some(context) = self.async_context.get() {
+            context.begin_job(ctx);
+        }
+        raw::run_job(ctx)
     }
 
     /// Lets a trace see what `code` leaves behind.

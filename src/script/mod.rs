@@ -5,6 +5,7 @@
 //! It knows nothing of timers, events or pages. Those are the hosts', which add them as native
 //! modules and as embedded JavaScript ("builtins").
 
+mod async_context;
 mod bridge;
 mod builtins;
 mod chance;
@@ -17,6 +18,7 @@ mod halt;
 mod heap;
 mod held;
 mod inspect;
+mod internals;
 mod lazy;
 mod modules;
 mod native;

@@ -221,6 +221,12 @@ pub(super) fn promise_result<'js>(promise: &Promise<'js>) -> Result<Value<'js>> 
     unsafe { own(ctx, qjs::JS_PromiseResult(context_of(ctx), promise.as_raw())) }
 }
 
+/// A new property key that no script can list or name.
+pub(super) fn private_name<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
+    // SAFETY: see the module's note.
+    unsafe { own(ctx, qjs::JS_NewPrivateSymbol(context_of(ctx), c"#private".as_ptr())) }
+}
+
 /// Tells live objects apart.
 pub(super) fn address_of(object: &Object<'_>) -> usize {
     // SAFETY: an object's payload is a pointer.

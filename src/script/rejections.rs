@@ -46,6 +46,7 @@ pub(super) fn track<'js>(ctx: Ctx<'js>, promise: Value<'js>, reason: Value<'js>,
         handled,
     };
     if !handled {
+        promise.as_object().inspect(|promise| engine.stamp(promise));
         rejections.count.update(|count| count + 1);
         rejections.unhandled.borrow_mut().insert(address, (rejections.count.get(), rejection()));
     } else if rejections.unhandled.borrow_mut().remove(&address).is_none() {

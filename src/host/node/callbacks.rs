@@ -28,7 +28,7 @@ impl Callback {
     #[inline]
     pub fn from_call(engine: &Engine, call: &Params<'_, '_>) -> Result<Self> {
         let arguments = arguments_from(call, 1).map(|argument| engine.hold(&argument)).collect();
-        Ok(Self { function: engine.hold(&expect_callback(call)?), arguments })
+        Ok(Self { function: engine.hold(&engine.carry(expect_callback(call)?)?), arguments })
     }
 
     #[inline]
@@ -94,12 +94,12 @@ impl Node {
     #[inline]
     pub(super) fn invoke(&self, callback: impl FnOnce(&Ctx<'_>) -> Result<()>) -> bool {
         self.ticks.has_drained.set(false);
-        match self.engine.enter(|ctx| callback(&ctx)) {
-            Ok(()) => return true,
-            Err(Abrupt::Threw(error)) => self.throw_uncaught(&error, "uncaughtException"),
-            Err(Abrupt::Halted) => {}
+        let outcome = self.engine.enter(|ctx| callback(&ctx));
+        if let Err(Abrupt::Threw(error)) = &outcome {
+            self.throw_uncaught(error, "uncaughtException");
         }
-        false
+        self.engine.leave_context();
+        outcome.is_ok()
     }
 
     pub(super) fn next_tick(&self, callback: Callback) {

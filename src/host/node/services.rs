@@ -28,6 +28,7 @@ impl Services for Node {
         let throw = script::function(ctx, "", |ctx: Ctx<'js>, error: Value<'js>| {
             Err::<(), _>(ctx.throw(error))
         })?;
+        let throw = self.engine.carry(throw.into_value())?.get()?;
         self.next_tick(Callback::new(ctx, throw, vec![Held::new(ctx, error)]));
         Ok(())
     }

@@ -110,3 +110,14 @@ for (const name of ['next', 'return', 'throw']) {
     },
   }[name];
 }
+
+/** @param {(generator: object) => void} observe Called just before the engine resumes a generator for a request. */
+function beforeEachRequest(observe) {
+  const { call } = Line.prototype;
+  Line.prototype.call = function (generator, method, value) {
+    observe(/** @type {object} */ (generator));
+    return apply(call, this, [generator, method, value]);
+  };
+}
+
+module.exports = { beforeEachRequest };

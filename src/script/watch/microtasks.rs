@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 use rquickjs::{Ctx, Object, Result, Value};
 use rustc_hash::FxHashMap;
 
-use super::internals::JobQueue;
 use super::preview;
+use crate::script::internals::JobQueue;
 use crate::script::{Engine, raw};
 use crate::trace::{Id, Kind, Location, Priority, Text, What};
 
@@ -73,8 +73,10 @@ impl Microtasks {
         around: impl FnOnce(&dyn Fn() -> Result<bool>) -> Result<bool>,
     ) -> Result<bool> {
         self.announce(engine);
-        let job =
-            || self.queue.as_ref().map_or_else(|| raw::run_job(ctx), |queue| queue.run_job(ctx));
+        let job = || {
+            self.queue.iter().for_each(JobQueue::forget_oldest);
+            engine.run_job(ctx)
+        };
         let announced = self.announced.borrow_mut().pop_front();
         let Announced { id, source } =
             announced.unwrap_or_else(|| post(engine, Text::default(), None));

@@ -10,7 +10,6 @@
 
 mod columns;
 mod instrument;
-mod internals;
 mod lines;
 mod microtasks;
 mod preview;
@@ -39,9 +38,7 @@ impl Watch {
         if lane.is_on() {
             let lines = lane.wants_lines().then(|| Lines::install(ctx)).transpose()?;
             engine.watch.get_or_init(|| Self { microtasks: Microtasks::new(ctx), lines });
-            engine.runtime().set_promise_hook(Some(Box::new(|ctx, event, promise, _| {
-                Engine::of(&ctx).note_promise(&event, &promise);
-            })));
+            engine.hook_promises();
         }
         Ok(())
     }
@@ -95,8 +92,18 @@ impl Engine {
         }
     }
 
-    /// The promise hook's part in a trace.
+    /// Has [`note_promise`](Self::note_promise) called from now on.
+    pub(super) fn hook_promises(&self) {
+        self.runtime().set_promise_hook(Some(Box::new(|ctx, event, promise, _| {
+            Engine::of(&ctx).note_promise(&event, &promise);
+        })));
+    }
+
+    /// The promise hook's part in async contexts and in a trace.
     pub(super) fn note_promise(&self, event: &PromiseHookType, promise: &Value<'_>) {
+        if let (PromiseHookType::Init, Some(promise)) = (event, promise.as_object()) {
+            self.stamp(promise);
+        }
         let Some(watch) = self.watch.get() else { return };
         watch.microtasks.announce(self);
         // A function that awaits is shown until its continuation is.

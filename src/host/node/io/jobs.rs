@@ -159,7 +159,7 @@ impl Node {
         callback: Value<'js>,
     ) -> Result<Value<'js>> {
         if callback.is_function() {
-            self.submit(job, name, Held::new(ctx, callback))?;
+            self.submit(job, name, Held::new(ctx, self.engine.carry(callback)?))?;
             return Ok(Value::new_undefined(ctx.clone()));
         }
         self.begin_call(job.nature);

@@ -149,6 +149,9 @@ impl Node {
     #[inline]
     pub(super) fn start_timer<'js>(&self, handle: &Class<'js, Timeout<'js>>) {
         let source = self.cx.locate();
+        if handle.borrow().is_destroyed {
+            self.engine.stamp(handle);
+        }
         if self.cx.chooser().is_some() {
             // The turn of a millisecond must not move with the delays before it.
             self.timers.origin.set(Some(Time::ZERO));
@@ -401,6 +404,7 @@ impl Node {
         };
         let start = (timer.repeat > 0.0).then(|| timers.read_clock(self.cx.now()));
         drop(timer);
+        self.engine.resume(handle);
         let result = script::apply(&callback, handle, &arguments);
 
         let mut timer = handle.borrow_mut();

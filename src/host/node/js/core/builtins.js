@@ -5,6 +5,7 @@
 const loaders = {
   assert: () => require('../lib/assert.js'),
   'assert/strict': () => require('../lib/assert.js').strict,
+  async_hooks: () => require('../lib/async_hooks.js'),
   buffer: () => require('../lib/buffer.js'),
   child_process: () => require('./placeholders.js').childProcess,
   console: () => require('../lib/console.js'),

@@ -2,6 +2,7 @@
 // Node's `MessagePort`: an `EventTarget` that also has an emitter's methods, and that keeps the loop alive while it has
 // a `message` listener.
 
+const { carry, inContextOf, resume, stamp } = require('native:async_context');
 const { inClosePhase, resource } = require('native:node');
 const ports = require('native:ports');
 const { EventTarget } = require('../../../common/js/event_target.js');
@@ -156,6 +157,7 @@ class MessagePort extends NodeEventTarget {
     this.#handle = handle;
     handles.set(this, handle);
     open.add(this);
+    stamp(this);
     registerPort(this, handle);
   }
 
@@ -183,6 +185,7 @@ class MessagePort extends NodeEventTarget {
       ports.close(this.#handle);
       open.delete(this);
       this.unref();
+      resume(this);
       if (this.listenerCount('close') > 0) fire(this, new (require('../../../common/js/event.js').Event)('close'));
     });
   }
@@ -231,7 +234,7 @@ class MessagePort extends NodeEventTarget {
         require('native:host').reportException(error);
       }
     };
-    ports.listen(this.#handle, 'drain', receive, () => this.close());
+    ports.listen(this.#handle, 'drain', inContextOf(this, receive), () => this.close());
     if (!isStarted) ports.pause(this.#handle);
   }
 }
@@ -271,7 +274,7 @@ class BroadcastChannel extends EventTarget {
     this.#name = `${name}`;
     this.#handle = ports.joinBroadcast(this.#name);
     handles.set(this, this.#handle);
-    ports.listen(this.#handle, 'drain', (data) => deliver(this, data));
+    ports.listen(this.#handle, 'drain', carry((/** @type {unknown} */ data) => deliver(this, data)));
   }
 
   get name() {

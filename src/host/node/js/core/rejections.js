@@ -1,6 +1,7 @@
 'use strict';
 // Promises that are still rejected with no handler once the ticks and microtasks have drained.
 
+const { change, resume } = require('native:async_context');
 const { takeRejections } = require('native:engine');
 const { version } = require('native:node');
 const { throwUncaught } = require('native:process');
@@ -54,9 +55,12 @@ function reportHandled(promise) {
  */
 function reportUnhandled(promise, reason) {
   ids.set(promise, ++lastId);
-  if (process.emit('unhandledRejection', reason, promise)) return;
-  if (version === 10) warnAsNode10(reason, lastId);
-  else throwUncaught(asError(reason), 'unhandledRejection');
+  resume(promise);
+  if (!process.emit('unhandledRejection', reason, promise)) {
+    if (version === 10) warnAsNode10(reason, lastId);
+    else throwUncaught(asError(reason), 'unhandledRejection');
+  }
+  change(undefined);
 }
 
 /**

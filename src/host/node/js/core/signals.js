@@ -1,6 +1,7 @@
 'use strict';
 // Signal events on `process`, and `process.kill`.
 
+const { carry } = require('native:async_context');
 const native = require('native:process');
 const { ERR_INVALID_ARG_TYPE, coded } = require('../lib/errors.js');
 const { systemError } = require('./faults.js');
@@ -13,7 +14,7 @@ const { signals, errno } = require('../lib/os-constants.js');
 function startListening(name) {
   const signal = signals[name];
   if (signal === undefined || process.listenerCount(name) > 0) return;
-  if (!native.listen(signal, () => process.emit(name, name, signal)))
+  if (!native.listen(signal, carry(() => process.emit(name, name, signal))))
     throw systemError('uv_signal_start', errno.EINVAL);
 }
 

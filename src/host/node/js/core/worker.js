@@ -1,6 +1,7 @@
 'use strict';
 // Node's `Worker`, as its parent sees it.
 
+const { carry } = require('native:async_context');
 const { deserialize } = require('native:clone');
 const { resource } = require('native:node');
 const ports = require('native:ports');
@@ -81,12 +82,12 @@ class Worker extends EventEmitter {
     this.#handle = near;
     this.#id = native.spawn(
       far,
-      () => this.#deliverOne(),
-      (event, detail) => this.#report(event, detail),
+      carry(() => this.#deliverOne()),
+      carry((event, detail) => this.#report(event, detail)),
     );
     this.#resource = resource('Worker');
     running.add(near);
-    ports.listen(near, 'drain', (value) => this.emit('message', value));
+    ports.listen(near, 'drain', carry((value) => this.emit('message', value)));
   }
 
   /** -1 once the worker has stopped. */

@@ -39,6 +39,7 @@ function attempt(socket, [place, ...others], port, errors = []) {
       errors.length === 1 ? errors[0] : Object.assign(new AggregateError(errors), { code: errors[0].code }),
     );
   };
+  require('native:async_context').stamp(handle);
   const failure = native.connect(handle.id, place, port);
   if (failure) handle.onConnected(failure);
 }

@@ -52,6 +52,7 @@ function bind(server, place, port, options) {
   server._handle = { id: result };
   server._pipeName = port === undefined ? place : undefined;
   native.adopt(result, server);
+  require('native:async_context').stamp(server);
   native.setSite(result, options.site);
   if (server._unref) native.setRef(result, false);
   nextTick(() => server._handle && server.emit('listening'));

@@ -84,7 +84,7 @@ function send(socket, data, callback) {
   socket._timer?.refresh();
   if (typeof result === 'number') {
     socket._bytesDispatched += Math.abs(result);
-    if (result < 0) handle.onWritten = callback;
+    if (result < 0) handle.onWritten = require('native:async_context').carry(callback);
     else callback();
     return;
   }
@@ -177,7 +177,7 @@ extend(Socket, Duplex, {
   _final(callback) {
     if (isNode10 ? this.pending : this.connecting) return void this.once('connect', () => this._final(callback));
     if (!this._handle) return callback();
-    this._handle.onShut = callback;
+    this._handle.onShut = require('native:async_context').carry(callback);
     native.shutdown(this._handle.id);
   },
 

@@ -1,7 +1,8 @@
-//! Reads QuickJS's job queue, for which it has no API.
+//! Reads QuickJS's job queue and its async calls, for which it has no API.
 //!
 //! The structs mirror private ones in `quickjs.c`. They are used only with the version that they
-//! were taken from; with any other, a trace shows each microtask as it runs, without a line.
+//! were taken from; with any other, a trace shows each microtask as it runs, without a line,
+//! and async contexts are refused.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
@@ -9,11 +10,20 @@ use std::ffi::{CStr, c_int, c_void};
 use std::mem::offset_of;
 use std::{ptr, slice};
 
-use rquickjs::{Ctx, Object, Result, Value, qjs};
+use rquickjs::{Ctx, Object, Value, qjs};
 
-use crate::script::raw;
+use super::raw;
 
 const MIRRORED_VERSION: &CStr = c"0.18.0";
+
+// The engine's own classes.
+const BYTECODE_FUNCTION: qjs::JSClassID = 13;
+const FUNCTION_WITH_DATA: qjs::JSClassID = 15;
+const PROMISE_RESOLVE: qjs::JSClassID = 53;
+const ASYNC_FUNCTION: qjs::JSClassID = 55;
+const AWAIT_FULFILLED: qjs::JSClassID = 56;
+const AWAIT_REJECTED: qjs::JSClassID = 57;
+const ASYNC_GENERATOR_FUNCTION: qjs::JSClassID = 59;
 
 #[repr(C)]
 struct ListHead {
@@ -43,11 +53,27 @@ struct JobEntry {
     arguments: [qjs::JSValue; 0],
 }
 
-/// The start of `JSStackFrame`.
+/// `JSStackFrame`. In that of a C function, only the first two fields are set.
 #[repr(C)]
 struct StackFrame {
     previous: *mut StackFrame,
     function: qjs::JSValue,
+    buffers: [usize; 4],
+    counts: [u16; 2],
+    flags: [bool; 2],
+    stack_pointer: usize,
+    /// The `AsyncCall` or generator that holds this frame, if any does.
+    coroutine: *mut c_void,
+}
+
+/// `JSCFunctionDataRecord`.
+#[repr(C)]
+struct FunctionData {
+    function: *const c_void,
+    length: u8,
+    count: u8,
+    magic: u16,
+    values: [qjs::JSValue; 0],
 }
 
 /// `JSAsyncFunctionData`, with its `JSAsyncFunctionState` spelled out.
@@ -86,7 +112,7 @@ impl JobQueue {
             let part = mark.byte_sub(offset_of!(RuntimePart, promise_hook_opaque));
             let runtime = part.cast::<RuntimePart>();
             let head = &raw mut (*runtime).jobs;
-            ((*head).next == head).then(|| Self { runtime, last_seen: Cell::new(head) })
+            ((*(*head).next).previous == head).then(|| Self { runtime, last_seen: Cell::new(head) })
         }
     }
 
@@ -94,13 +120,12 @@ impl JobQueue {
         self.runtime.cast::<ListHead>().wrapping_byte_add(offset_of!(RuntimePart, jobs))
     }
 
-    /// Runs the oldest job. No job may be run in any other way.
-    pub(super) fn run_job(&self, ctx: &Ctx<'_>) -> Result<bool> {
+    /// Must be called just before each job runs.
+    pub(super) fn forget_oldest(&self) {
         // SAFETY: the head is part of the runtime.
         if unsafe { (*self.head()).next } == self.last_seen.get() {
             self.last_seen.set(self.head());
         }
-        raw::run_job(ctx)
     }
 
     /// The arguments of the oldest job that this has not given yet.
@@ -124,8 +149,7 @@ impl JobQueue {
         handler: &Value<'js>,
         look: impl FnOnce(Value<'js>) -> R,
     ) -> Option<R> {
-        let call =
-            payload(handler, &["AsyncFunctionResolve", "AsyncFunctionReject"])?.cast::<AsyncCall>();
+        let call = payload(handler, &[AWAIT_FULFILLED, AWAIT_REJECTED])?.cast::<AsyncCall>();
         // SAFETY: the handler keeps the call alive, and an active call has a whole frame. Only a
         // backtrace reads the two links, and both are put back.
         unsafe {
@@ -140,18 +164,73 @@ impl JobQueue {
 
     /// The promise that `resolve` belongs to, if it is one of the engine's resolving functions.
     pub(super) fn promise_of<'js>(&self, resolve: &Value<'js>) -> Option<Object<'js>> {
-        let data = payload(resolve, &["PromiseResolveFunction"])?;
+        let data = payload(resolve, &[PROMISE_RESOLVE])?;
         // SAFETY: `JSPromiseFunctionData` starts with its promise.
         unsafe { borrow(resolve.ctx(), *data.cast()) }.into_object()
+    }
+
+    /// For the arguments of a reaction's job: the promise that `then` returned, or what awaits. That is an async
+    /// generator, or the promise of an async call.
+    pub(super) fn owner_of_reaction<'js>(&self, arguments: &[Value<'js>]) -> Option<Object<'js>> {
+        let [resolve, _, handler, _, _] = arguments else { return None };
+        let ctx = handler.ctx();
+        if !resolve.is_undefined() {
+            return self.promise_of(resolve);
+        }
+        if let Some(call) = payload(handler, &[AWAIT_FULFILLED, AWAIT_REJECTED]) {
+            // SAFETY: the handler keeps the call alive.
+            return unsafe { self.promise_of_call(ctx, call) };
+        }
+        let data = payload(handler, &[FUNCTION_WITH_DATA])?.cast::<FunctionData>();
+        // SAFETY: the handler owns `count` values. That of an async generator has one, the generator.
+        unsafe {
+            let first = (&raw const (*data).values).cast::<qjs::JSValue>();
+            ((*data).count == 1).then(|| borrow(ctx, *first))?.into_object()
+        }
+    }
+
+    /// The owners, in the same sense, of the async calls and generators that are on the stack.
+    pub(super) fn running_owners<'js>(&self, ctx: &Ctx<'js>) -> Vec<Object<'js>> {
+        let mut owners = Vec::new();
+        // SAFETY: the frames of the stack are alive, and `coroutine` is read only for bytecode. A module's frame has a
+        // plain function and an `AsyncCall`. An async generator's holder is its object.
+        unsafe {
+            let mut frame = (*self.runtime).current_frame;
+            while !frame.is_null() {
+                let holder = || Some((*frame).coroutine).filter(|holder| !holder.is_null());
+                owners.extend(match qjs::JS_GetClassID((*frame).function) {
+                    BYTECODE_FUNCTION | ASYNC_FUNCTION => {
+                        holder().and_then(|call| self.promise_of_call(ctx, call))
+                    }
+                    ASYNC_GENERATOR_FUNCTION => holder().and_then(|generator| {
+                        borrow(ctx, qjs::JS_MKPTR(qjs::JS_TAG_OBJECT, generator)).into_object()
+                    }),
+                    _ => None,
+                });
+                frame = (*frame).previous;
+            }
+        }
+        owners
+    }
+
+    /// # Safety
+    /// `call` is a live `AsyncCall` in the runtime of `ctx`.
+    unsafe fn promise_of_call<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        call: *mut c_void,
+    ) -> Option<Object<'js>> {
+        // SAFETY: a call owns its resolving functions until it is freed.
+        self.promise_of(&unsafe { borrow(ctx, (*call.cast::<AsyncCall>()).resolving_functions[0]) })
     }
 }
 
 /// The engine's own data for an object of one of these classes.
-fn payload(value: &Value<'_>, classes: &[&str]) -> Option<*mut c_void> {
-    let class = raw::class_name(value.as_object()?).ok()?;
+fn payload(value: &Value<'_>, classes: &[qjs::JSClassID]) -> Option<*mut c_void> {
+    let class = Some(raw::class_id(value)).filter(|class| classes.contains(class))?;
     // SAFETY: this reads a field of a live object.
-    let data = unsafe { qjs::JS_GetOpaque(value.as_raw(), raw::class_id(value)) };
-    (classes.contains(&class.as_str()) && !data.is_null()).then_some(data)
+    let data = unsafe { qjs::JS_GetOpaque(value.as_raw(), class) };
+    (!data.is_null()).then_some(data)
 }
 
 /// # Safety
