@@ -1,10 +1,12 @@
 //! Experiments on programs and on the renderer itself.
 
 pub mod compare;
+mod contender;
 pub mod demo;
 pub mod explore;
 pub mod shutdown;
 pub mod stress;
+mod waits;
 
 use crate::ipc::PeerEntry;
 

@@ -22,7 +22,8 @@ mod summary;
 mod tally;
 mod trial;
 
-pub use plan::{Contender, Load, Plan, Progress, StressError, Via};
+pub use super::contender::Contender;
+pub use super::waits::Percentiles;
+pub use plan::{Load, Plan, Progress, StressError, Via};
 pub(super) use producer::Producer;
-pub use results::{Percentiles, Results, Row};
-pub(super) use tally::{histogram, record};
+pub use results::{Results, Row};

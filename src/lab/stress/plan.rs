@@ -1,18 +1,18 @@
 //! What to measure.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, io, thread};
 
 use serde::{Deserialize, Serialize};
 
 use super::producer::UI_RATE;
-use super::{Results, Row, trial};
+use super::trial::{self, Trial};
+use super::{Contender, Results, Row};
 use crate::event_loop::Posted;
 use crate::ipc::Placement;
 use crate::platform::allow_many_descriptors;
-use crate::queue::{Queue, QueueKind};
+use crate::queue::QueueKind;
 
 const MAX_THREADS: usize = 4096;
 const MAX_PEERS: usize = 256;
@@ -28,37 +28,6 @@ const MAX_PILE_BYTES: u64 = 8 << 30;
 const USUAL_MESSAGES: u64 = 1_000_000;
 const USUAL_RUN: Duration = Duration::from_millis(150);
 const USUAL_BYTES: u64 = 128 << 20;
-
-type Build = dyn Fn(Option<NonZeroUsize>) -> Box<dyn Queue<Posted>> + Send + Sync;
-
-/// A queue to measure.
-#[derive(Clone)]
-pub struct Contender {
-    pub(in crate::lab) name: String,
-    pub(in crate::lab) build: Arc<Build>,
-}
-
-impl Contender {
-    /// `build` makes a fresh queue for each run, with the capacity that it is given.
-    pub fn new(
-        name: impl Into<String>,
-        build: impl Fn(Option<NonZeroUsize>) -> Box<dyn Queue<Posted>> + Send + Sync + 'static,
-    ) -> Self {
-        Self { name: name.into(), build: Arc::new(build) }
-    }
-}
-
-impl From<QueueKind> for Contender {
-    fn from(kind: QueueKind) -> Self {
-        Self::new(kind.name(), move |capacity| kind.build(capacity))
-    }
-}
-
-impl fmt::Debug for Contender {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Contender").field(&self.name).finish()
-    }
-}
 
 /// How messages reach the queue.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

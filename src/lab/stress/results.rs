@@ -6,10 +6,10 @@ use hdrhistogram::Histogram;
 use serde::Serialize;
 
 use super::plan::Setting;
-use super::tally::histogram;
 use super::trial::Trial;
 use super::{Load, Via};
 use crate::ipc::Placement;
+use crate::lab::waits::{Percentiles, histogram};
 
 /// The points of a latency curve.
 pub(super) const QUANTILES: [f64; 6] = [0.1, 0.5, 0.9, 0.99, 0.999, 1.0];
@@ -92,27 +92,6 @@ pub struct Row {
     /// In the best run and the worst.
     #[serde(skip)]
     pub(super) latency_p99_range: (u64, u64),
-}
-
-/// A distribution of waits, in nanoseconds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Percentiles {
-    /// The median.
-    pub p50: u64,
-    /// One in a hundred waited longer.
-    pub p99: u64,
-    /// One in a thousand waited longer.
-    pub p999: u64,
-    /// The longest.
-    pub max: u64,
-}
-
-impl From<&Histogram<u64>> for Percentiles {
-    fn from(histogram: &Histogram<u64>) -> Self {
-        let [p50, p99, p999, max] =
-            [0.5, 0.99, 0.999, 1.0].map(|it| histogram.value_at_quantile(it));
-        Self { p50, p99, p999, max }
-    }
 }
 
 impl Trial {

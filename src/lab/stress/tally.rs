@@ -10,6 +10,7 @@ use super::Load;
 use super::plan::Setting;
 use super::producer::{Header, Producer};
 use crate::event_loop::{Context, Kind, Spec, Time};
+use crate::lab::waits::{histogram, record};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
@@ -46,15 +47,6 @@ pub(super) struct Tally {
 struct Expected {
     next: u32,
     quota: u32,
-}
-
-pub(in crate::lab) fn histogram() -> Histogram<u64> {
-    Histogram::new(3).expect("three digits is a valid precision")
-}
-
-pub(in crate::lab) fn record(histogram: &mut Histogram<u64>, duration: Duration) {
-    // It grows as needed, so it has room for any duration that can occur.
-    let _ = histogram.record(duration.as_nanos() as u64);
 }
 
 impl Tally {

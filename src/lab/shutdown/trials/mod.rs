@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 
 use crate::event_loop::{Shutdown, ShutdownPolicy};
 use crate::ipc::Placement;
-use crate::lab::stress::Contender;
+use crate::lab::contender::Contender;
 use crate::platform::Census;
 use crate::queue::QueueKind;
 pub use audit::Counts;

@@ -12,7 +12,7 @@ use super::trial::Setting;
 use super::{Counts, Fault};
 use crate::event_loop::{Shutdown, ShutdownPolicy};
 use crate::ipc::Placement;
-use crate::lab::stress::{Percentiles, histogram, record};
+use crate::lab::waits::{Percentiles, histogram, record};
 use crate::view::table::Table;
 use crate::view::units::nanos;
 

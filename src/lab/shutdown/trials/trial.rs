@@ -13,7 +13,7 @@ use super::scenario::{Quitter, Scenario};
 use super::stage::Stage;
 use crate::event_loop::{EventLoop, LoopThread, Report, Shutdown};
 use crate::ipc::{IoThread, Placement};
-use crate::lab::stress::Contender;
+use crate::lab::contender::Contender;
 
 const STACK: usize = 256 << 10;
 /// The conductor quits after this long without a cue, which a broken queue may have lost.
