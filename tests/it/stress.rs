@@ -69,6 +69,14 @@ fn calling_it_off_keeps_the_finished_rows() {
     assert_eq!((results.rows.len(), results.complete), (2, false));
 }
 
+#[test]
+fn the_queues_take_turns() {
+    let plan = Plan { producers: vec![1], messages: Some(100), repeat: 3, ..Plan::default() };
+    let results = plan.run(|progress| progress.done < 7).unwrap();
+    let repeats: Vec<_> = results.rows.iter().map(|row| row.repeats).collect();
+    assert_eq!(repeats, [2, 2, 1, 1, 1]);
+}
+
 fn rows(arguments: &str) -> Vec<Value> {
     let arguments = format!("stress --json --repeat 1 {arguments}");
     let ran = Scratch::new().start(&arguments.split(' ').collect::<Vec<_>>()).finish();

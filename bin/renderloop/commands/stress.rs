@@ -76,7 +76,7 @@ const EXAMPLES: &str = "Examples:
   renderloop stress --rate 100000 --work 2us --capacity 64,unbounded
   renderloop stress --load ui
 
-Exits with 1 if a message was lost, duplicated or reordered. Ctrl-C keeps the finished rows.";
+Exits with 1 if a message was lost, duplicated or reordered. Ctrl-C keeps the finished runs.";
 
 type Capacity = Option<NonZeroUsize>;
 

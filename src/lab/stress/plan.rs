@@ -27,6 +27,8 @@ const MAX_PILE_BYTES: u64 = 8 << 30;
 /// Without a number of messages, a run has this many, or as many as fit in `USUAL_RUN`.
 const USUAL_MESSAGES: u64 = 1_000_000;
 const USUAL_RUN: Duration = Duration::from_millis(150);
+/// Missed frames are rare, so the UI load needs longer to show them.
+const USUAL_UI_RUN: Duration = Duration::from_millis(500);
 const USUAL_BYTES: u64 = 128 << 20;
 
 /// How messages reach the queue.
@@ -130,31 +132,40 @@ pub(super) struct Setting {
 }
 
 impl Plan {
-    /// Measures each row in turn. `go_on` is called every few milliseconds; once it returns `false`,
-    /// the rows that are finished are the result.
+    /// Measures each setting in turn. `go_on` is called every few milliseconds; once it returns
+    /// `false`, the runs that are finished are the result.
     pub fn run(&self, mut go_on: impl FnMut(Progress) -> bool) -> Result<Results, StressError> {
         self.check()?;
         allow_many_descriptors();
         let settings = self.settings();
-        let total = settings.len() * self.queues.len() * self.repeat;
+        let runs_each = self.queues.len() * self.repeat;
+        let total = settings.len() * runs_each;
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let mut results = Results { rows: Vec::new(), cores, complete: false };
-        for setting in settings {
-            for queue in &self.queues {
-                let mut trials = Vec::new();
-                while trials.len() < self.repeat {
-                    let done = results.rows.len() * self.repeat + trials.len();
-                    let progress =
-                        Progress { done, total, queue: &queue.name, producers: setting.producers };
-                    match trial::run(queue, setting, &self.via, &mut || go_on(progress))? {
-                        Some(trial) => trials.push(trial),
-                        None => return Ok(results),
-                    }
-                }
-                results.rows.push(Row::new(&queue.name, setting, &self.via, trials));
+        let mut results = Results { rows: Vec::new(), cores, complete: true };
+        for (index, setting) in settings.into_iter().enumerate() {
+            let mut trials: Vec<Vec<Trial>> = self.queues.iter().map(|_| Vec::new()).collect();
+            // The queues take turns, so that the machine's moods fall on all alike.
+            for (run, (at, queue)) in
+                self.queues.iter().enumerate().cycle().take(runs_each).enumerate()
+            {
+                let (done, producers) = (index * runs_each + run, setting.producers);
+                let progress = Progress { done, total, queue: &queue.name, producers };
+                let Some(trial) = trial::run(queue, setting, &self.via, &mut || go_on(progress))?
+                else {
+                    results.complete = false;
+                    break;
+                };
+                trials[at].push(trial);
+            }
+            let measured = self.queues.iter().zip(trials).filter(|(_, trials)| !trials.is_empty());
+            results.rows.extend(
+                measured.map(|(queue, trials)| Row::new(&queue.name, setting, &self.via, trials)),
+            );
+            if !results.complete {
+                break;
             }
         }
-        Ok(Results { complete: true, ..results })
+        Ok(results)
     }
 
     fn settings(&self) -> Vec<Setting> {
@@ -162,7 +173,8 @@ impl Plan {
         let mut settings = Vec::new();
         for &payload in &self.payloads {
             for &work in &self.work {
-                let messages = self.messages.unwrap_or_else(|| usual_messages(payload, work, rate));
+                let messages =
+                    self.messages.unwrap_or_else(|| usual_messages(payload, work, rate, load));
                 for &capacity in &self.capacities {
                     let with = |&producers| Setting {
                         producers,
@@ -219,9 +231,10 @@ impl Plan {
     }
 }
 
-fn usual_messages(payload: usize, work: Duration, rate: Option<f64>) -> u64 {
-    let by_work = USUAL_RUN.div_duration_f64(work) as u64;
-    let by_rate = rate.map_or(u64::MAX, |rate| (rate * USUAL_RUN.as_secs_f64()) as u64);
+fn usual_messages(payload: usize, work: Duration, rate: Option<f64>, load: Load) -> u64 {
+    let run = if load == Load::Ui { USUAL_UI_RUN } else { USUAL_RUN };
+    let by_work = run.div_duration_f64(work) as u64;
+    let by_rate = rate.map_or(u64::MAX, |rate| (rate * run.as_secs_f64()) as u64);
     let by_size = USUAL_BYTES / payload.max(1) as u64;
     USUAL_MESSAGES.min(by_work).min(by_rate).min(by_size).max(16)
 }

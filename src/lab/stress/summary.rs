@@ -92,7 +92,7 @@ impl Results {
         let sound = (self.is_sound() && !self.rows.is_empty())
             .then(|| "No message was lost, duplicated or reordered.".to_owned());
         let stopped =
-            (!self.complete).then(|| "Stopped early: only the finished rows are shown.".to_owned());
+            (!self.complete).then(|| "Stopped early: only the finished runs are shown.".to_owned());
         let lines = winners.chain(self.crowding()).chain(faults).chain(sound).chain(stopped);
         lines.map(|line| line + "\n").collect()
     }
@@ -137,7 +137,7 @@ fn winner(contest: &[Row]) -> Option<String> {
             "{} had the lowest p99 latency, {best} against {next} for {}: {}",
             first.queue,
             second.queue,
-            margin(first, is_clear)
+            margin([first, second], is_clear)
         ));
     }
     ranked.sort_by(|a, b| b.per_second.total_cmp(&a.per_second));
@@ -148,13 +148,13 @@ fn winner(contest: &[Row]) -> Option<String> {
         "{} won, at {ratio:.2}× the throughput of {}: {}",
         first.queue,
         second.queue,
-        margin(first, is_clear)
+        margin([first, second], is_clear)
     ))
 }
 
 /// A margin is clear when the winner's worst run beat the runner-up's best.
-fn margin(winner: &Row, is_clear: bool) -> &'static str {
-    match (winner.repeats, is_clear) {
+fn margin([winner, runner_up]: [&Row; 2], is_clear: bool) -> &'static str {
+    match (winner.repeats.min(runner_up.repeats), is_clear) {
         (1, _) => "one run says nothing about the noise",
         (_, true) => "the margin exceeds the noise",
         (_, false) => "the margin is within the noise",
