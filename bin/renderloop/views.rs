@@ -74,8 +74,9 @@ impl Views {
         let traced = self
             .trace
             .map(|(path, file)| file.finish().map_err(|error| cannot_write(&path, &error)));
-        let reported =
-            self.report.map(|file| file.write(&report::page(title, &[report::data(title, story)])));
+        let reported = self
+            .report
+            .map(|file| file.write(&report::page(title, &[report::Data::new(title, story)])));
         if self.explain {
             // Stripped of its styles, the text would reach an unbuffered stderr a word at a time.
             let choice = AutoStream::choice(&io::stderr());

@@ -87,7 +87,7 @@ impl Demo {
             file.finish().map_err(|error| cannot_write(&path, &error))?;
         }
         if let Some(file) = page {
-            let runs = performance.runs.iter().map(|run| report::data(&run.title, &run.story));
+            let runs = performance.runs.iter().map(|run| report::Data::new(&run.title, &run.story));
             file.write(&report::page(demo.name, &runs.collect::<Vec<_>>()))?;
         }
         Ok((!performance.is_borne_out).into())

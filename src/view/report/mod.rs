@@ -2,14 +2,22 @@
 
 mod data;
 
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, json};
 
-pub use data::data;
+pub use data::Data;
 
+use super::Story;
 use super::html::Escaped;
 
 /// The viewer's style sheet. Its rules apply only inside the viewer's element.
-pub const STYLE: &str = include_str!("viewer.css");
+pub const STYLE: &str = concat!(
+    include_str!("css/theme.css"),
+    include_str!("css/frame.css"),
+    include_str!("css/panels.css"),
+    include_str!("css/timeline.css"),
+    include_str!("css/narrow.css"),
+);
 
 /// The viewer's modules, each after those that it imports.
 const MODULES: [&str; 11] = [
@@ -37,8 +45,13 @@ pub(crate) fn link(modules: &[&str]) -> String {
     lines.filter(|line| !line.starts_with("import ")).collect()
 }
 
-/// A self-contained page for the [`data`] of one run, or of several to choose from.
-pub fn page(title: &str, runs: &[Value]) -> String {
+/// A run's [`Data`] as a tree, to be put inside other JSON. That takes several times the memory.
+pub fn data(title: &str, story: &Story) -> Value {
+    json!(Data::new(title, story))
+}
+
+/// A self-contained page for the [`Data`] of one run, or of several to choose from.
+pub fn page(title: &str, runs: &[impl Serialize]) -> String {
     // In JSON this character occurs only inside strings, and without it nothing can end the element.
     let runs = serde_json::to_string(runs).expect("JSON is JSON").replace('<', "\\u003c");
     let (title, script) = (Escaped(title), script());

@@ -53,7 +53,7 @@ impl Sweep {
             };
             self.run_program(options, cut, tracer)?;
             let story = journal.story();
-            runs.push(report::data(&title, &story));
+            runs.push(report::Data::new(&title, &story));
             steps += story.steps.len();
             if steps > MOST_STEPS {
                 break;
