@@ -1,7 +1,7 @@
 // A small message goes to an echo server and back, again and again.
 //
-// With no argument, client and server share the process, and renderloop carries their connection in memory. To time
-// the kernel's path, run `serve` (which prints its port) and `PORT` as two processes.
+// With no argument, client and server share the process. For two processes, run `serve`, which prints its port, and
+// then `PORT`.
 const net = require('net');
 
 const ROUND_TRIPS = 50_000;

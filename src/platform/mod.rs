@@ -7,6 +7,8 @@ mod counters;
 #[cfg(feature = "js")]
 pub(crate) mod files;
 mod lifeline;
+#[cfg(feature = "js")]
+mod mounts;
 mod prefetch;
 #[cfg(feature = "js")]
 mod process;
@@ -16,6 +18,8 @@ pub(crate) use census::Census;
 pub(crate) use clock::monotonic_nanos;
 pub(crate) use counters::SharedCounters;
 pub(crate) use lifeline::{Lifeline, is_socket};
+#[cfg(feature = "js")]
+pub(crate) use mounts::are_all_files_local;
 pub(crate) use prefetch::prefetch_for_write;
 #[cfg(feature = "js")]
 pub(crate) use process::{

@@ -88,6 +88,38 @@ fn a_unix_server_hears_of_a_reset_and_removes_its_file() {
 }
 
 #[test]
+fn the_kernels_sockets_are_served_in_nodes_order() {
+    let recorded = include_str!("../conformance/node/io-socket-ready-order.node.out");
+    let scratch = script(include_str!("../conformance/node/io-socket-ready-order.js"));
+    start(&scratch, "real").finish().succeeds().prints(&recorded.lines().collect::<Vec<_>>());
+}
+
+#[test]
+fn a_quick_read_does_not_overtake_a_job_that_has_finished() {
+    let scratch = script(
+        "const fs = require('fs');
+        fs.mkdir('made', () => console.log('mkdir'));
+        while (!fs.existsSync('made'));
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+        fs.stat('made', () => console.log('stat'))",
+    );
+    start(&scratch, "real").finish().succeeds().prints(&["mkdir", "stat"]);
+}
+
+#[test]
+fn a_pipe_that_is_opened_not_to_block_fails_rather_than_waits() {
+    let scratch = script(
+        "const fs = require('fs'), { O_NONBLOCK, O_RDWR, O_WRONLY } = fs.constants;
+        fs.open('pipe', O_WRONLY | O_NONBLOCK, (error) => {
+            console.log(error.code);
+            fs.read(fs.openSync('pipe', O_RDWR | O_NONBLOCK), (error) => console.log(error.code));
+        })",
+    );
+    assert!(Command::new("mkfifo").arg(scratch.path("pipe")).status().unwrap().success());
+    start(&scratch, "real").finish().succeeds().prints(&["ENXIO", "EAGAIN"]);
+}
+
+#[test]
 fn an_idle_socket_or_stdin_does_not_hold_virtual_time_back() {
     let scratch = script(
         "const server = require('net').createServer().listen(0, '127.0.0.1');

@@ -10,7 +10,6 @@ mod natives;
 mod pace;
 mod phases;
 mod policy;
-mod poller;
 mod port_order;
 mod process;
 mod resolver;
@@ -32,7 +31,6 @@ use self::io::{Io, System};
 use self::pace::Pace;
 use self::phases::Phases;
 use self::policy::Libuv;
-use self::poller::Poller;
 use self::resources::Resources;
 use self::signals::Listeners;
 use self::timers::{Immediates, Timers};
@@ -70,7 +68,6 @@ pub(crate) struct Node {
     pub engine: Engine,
     pub settings: Settings,
     pub version: Version,
-    pub poller: Poller,
     pub resources: Resources,
     system: System,
     io: Io,
@@ -154,7 +151,6 @@ impl Node {
             engine: engine.clone(),
             version: if settings.host == Host::Node10 { Version::Node10 } else { Version::Node26 },
             settings,
-            poller: Poller::new(cx.clone()),
             resources: Resources::new(cx.clone()),
             system: thread.system.clone(),
             io: Io::default(),
@@ -203,7 +199,6 @@ impl Node {
         self.workers.stop();
         self.signals.stop(&self.settings.signals);
         self.io.finish();
-        self.poller.close();
         self.engine.close();
     }
 }

@@ -12,7 +12,7 @@ use crate::event_loop::{Context, Spec, Task};
 pub(crate) enum Phase {
     /// For a request that finished at once, but whose callback may not run inside the call.
     Pending,
-    /// For I/O that the system does not report, such as that of a simulated socket.
+    /// For a file call that the loop made itself.
     Poll,
     /// For a handle that is closing.
     Close,

@@ -144,7 +144,6 @@ impl Libuv {
 
     fn enter_poll(&mut self, cx: &Context) {
         self.announce("idle, prepare", "");
-        self.node.poller.prepare();
         if self.gather(cx) {
             return self.announce("poll", "runs the I/O that is ready");
         }
@@ -201,10 +200,8 @@ impl Libuv {
     #[inline]
     fn gather(&mut self, cx: &Context) -> bool {
         let node = &self.node;
+        node.gather_sockets(&mut self.batch);
         node.phases.take(Phase::Poll, &mut self.batch);
-        if node.poller.collect(&mut self.batch) {
-            self.announce("poll", "stops at its limit: the other sockets wait a turn");
-        }
         cx.note_look(Look::PollPhase);
         cx.admit();
         let arrivals = if cx.top_priority().is_some() { cx.ready_len() } else { 0 };
@@ -316,7 +313,7 @@ impl Policy for Libuv {
     }
 
     fn block(&mut self, _cx: &Context, timeout: Option<Duration>) -> bool {
-        self.node.poller.block(timeout)
+        self.node.wait_for_sockets(timeout)
     }
 
     fn abandon(&mut self, _cx: &Context) -> Vec<Ticket> {

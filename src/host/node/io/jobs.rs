@@ -1,8 +1,8 @@
 //! One loop's jobs for the pool: where each runs, when it takes effect, and when its callback is due.
 //!
-//! On the real clock a job runs on a pool thread. The exception is a [`Nature::Glance`] while the pool is idle: a
+//! On the real clock a job runs on a pool thread. The exception is a [`Nature::Glance`] that overtakes no other job: a
 //! small read takes a tenth of the time of the trip, so the loop does it itself and calls back in the next poll phase,
-//! just as if a thread had been quick.
+//! just as if a thread had been quick. It never does on a machine with files that could keep it waiting.
 //!
 //! On the virtual clock, a job ends at a time worked out from its cost and from which of the four threads is free
 //! first. A job on files takes effect at that time, on the loop's own thread: either just before its callback, or
@@ -30,6 +30,7 @@ use crate::event_loop::{Address, Kind, Spec, Task, Time};
 use crate::host::node::Node;
 use crate::host::node::phases::Phase;
 use crate::host::node::resources::Resource;
+use crate::platform::are_all_files_local;
 use crate::script::Held;
 
 /// The virtual costs of the way to a pool thread and back, of a call that only looks at files, and of one that changes
@@ -100,6 +101,8 @@ pub(super) struct Jobs {
     requests: RefCell<Slab<Request>>,
     /// Where an answer goes. One without an outcome announces a job that the loop runs itself.
     answers: Address<(usize, Option<Outcome>)>,
+    /// How many jobs have gone to the pool and not been answered here.
+    away: Cell<usize>,
     is_finished: Arc<AtomicBool>,
     /// Virtual clock: the jobs on files that have not taken effect, by their end and their number.
     scheduled: RefCell<BTreeMap<(Time, u64), (usize, Work)>>,
@@ -116,11 +119,16 @@ impl Jobs {
             system: node.system.clone(),
             requests: RefCell::default(),
             answers: node.cx.address(move |_, (key, outcome)| for_answers.answer(key, outcome)),
+            away: Cell::default(),
             is_finished: Arc::default(),
             scheduled: RefCell::default(),
             submitted: Cell::default(),
             free_at: RefCell::new([Time::ZERO; THREADS]),
         }
+    }
+
+    fn may_skip_the_pool(&self) -> bool {
+        self.away.get() == 0 && self.system.pool().is_idle() && are_all_files_local()
     }
 
     /// Gives the job to the thread that is free first, and returns when its answer arrives.
@@ -194,7 +202,7 @@ impl Node {
     fn submit(self: &Rc<Self>, job: Job, name: &'static str, callback: Held) -> io::Result<()> {
         let jobs = self.io.jobs.get_or_init(|| Jobs::new(self));
         let mut request = Request { callback, resource: self.resources.open(name), outcome: None };
-        if job.nature == Nature::Glance && !self.cx.is_virtual() && self.system.pool().is_idle() {
+        if job.nature == Nature::Glance && !self.cx.is_virtual() && jobs.may_skip_the_pool() {
             let (node, ticket) =
                 (self.clone(), self.cx.ticket_from(job.spec(), request.resource.source(), None));
             request.outcome = Some((job.work)(&self.system, &|| true));
@@ -247,12 +255,14 @@ impl Node {
         let (system, is_finished) = (self.system.clone(), jobs.is_finished.clone());
         let started =
             self.system.pool().run(move || work(&system, &|| is_finished.load(Relaxed)), answer);
+        jobs.away.update(|away| away + usize::from(started.is_ok()));
         started.inspect_err(|_| drop(jobs.requests.borrow_mut().remove(key)))
     }
 
     fn answer(&self, key: usize, outcome: Option<Outcome>) {
         let Some(jobs) = self.io.jobs.get() else { return };
         self.settle();
+        jobs.away.update(|away| away - usize::from(outcome.is_some()));
         let request = jobs.requests.borrow_mut().remove(key);
         let Some(outcome) = outcome.or(request.outcome) else { return };
         drop(request.resource);

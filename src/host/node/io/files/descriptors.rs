@@ -58,11 +58,17 @@ fn slot(number: i32) -> Option<usize> {
 pub(crate) struct Open {
     pub file: Box<dyn File>,
     may_wait: OnceLock<bool>,
+    /// The script asked for reads that fail rather than wait.
+    is_nonblocking: bool,
 }
 
 impl Open {
     pub fn new(file: Box<dyn File>) -> Self {
-        Self { file, may_wait: OnceLock::new() }
+        Self { file, may_wait: OnceLock::new(), is_nonblocking: false }
+    }
+
+    pub fn nonblocking(self, is_nonblocking: bool) -> Self {
+        Self { is_nonblocking, ..self }
     }
 
     /// Whether another program decides how long a read or a write takes.
@@ -79,6 +85,9 @@ impl Open {
         position: Option<u64>,
         gives_up: GivesUp,
     ) -> io::Result<usize> {
+        if self.is_nonblocking {
+            return self.file.read(buffer, position);
+        }
         loop {
             // Waiting comes first, because a named pipe that has had no writer yet reads as if it had ended.
             if self.may_wait() {

@@ -29,14 +29,18 @@ fn open_patiently(
     gives_up: GivesUp,
 ) -> io::Result<Open> {
     let is_a_pipe = || system.files().stat(path).is_ok_and(|stat| stat.kind() == libc::S_IFIFO);
+    let is_nonblocking = flags & libc::O_NONBLOCK != 0;
     loop {
         match system.files().open(path, flags, mode) {
             Err(error)
-                if error.raw_os_error() == Some(libc::ENXIO) && is_a_pipe() && !gives_up() =>
+                if error.raw_os_error() == Some(libc::ENXIO)
+                    && !is_nonblocking
+                    && is_a_pipe()
+                    && !gives_up() =>
             {
                 thread::sleep(Duration::from_millis(5));
             }
-            result => return result.map(Open::new),
+            result => return result.map(|file| Open::new(file).nonblocking(is_nonblocking)),
         }
     }
 }

@@ -10,21 +10,19 @@ use std::time::Duration;
 use socket2::{SockAddr, Socket, TcpKeepalive, Type};
 
 use super::super::files::Open;
-use super::transport::{Readiness, SocketOption, Transport};
-use crate::host::node::poller::Ready;
+use super::transport::{Change, Readiness, SocketOption, Transport};
 use crate::platform::files::{Direction, is_ready};
 
 /// The poller reports each change once, so this remembers it until a call shows that it is over.
 pub(super) struct Kernel {
     socket: Socket,
-    known: Cell<Ready>,
-    is_shut: Cell<bool>,
+    known: Cell<Change>,
 }
 
 impl Kernel {
     fn new(socket: Socket) -> io::Result<Self> {
         socket.set_nonblocking(true)?;
-        Ok(Self { socket, known: Cell::default(), is_shut: Cell::default() })
+        Ok(Self { socket, known: Cell::default() })
     }
 
     pub fn listen(address: &SockAddr, backlog: i32, is_v6_only: bool) -> io::Result<Self> {
@@ -45,6 +43,16 @@ impl Kernel {
             _ => Ok(kernel),
         }
     }
+
+    fn set_readable(&self, readable: bool) {
+        let known = self.known.get();
+        let now = Readiness { readable: readable || known.has_ended, ..known.now };
+        self.known.set(Change { now, ..known });
+    }
+
+    fn set_writable(&self, writable: bool) {
+        self.known.update(|known| Change { now: Readiness { writable, ..known.now }, ..known });
+    }
 }
 
 /// Whether a call that could have moved `wanted` bytes has shown that the next one would have to wait.
@@ -56,20 +64,15 @@ fn is_spent(result: &io::Result<usize>, wanted: usize) -> bool {
 
 impl Transport for Kernel {
     fn readiness(&self) -> Readiness {
-        let Ready { readable, writable, closed } = self.known.get();
-        Readiness { readable: readable || closed, writable, hung_up: closed && self.is_shut.get() }
+        self.known.get().now
     }
 
     fn descriptor(&self) -> Option<BorrowedFd<'_>> {
         Some(self.socket.as_fd())
     }
 
-    fn note(&self, event: Ready) {
-        self.known.update(|known| Ready {
-            readable: known.readable || event.readable,
-            writable: known.writable || event.writable || event.closed,
-            closed: known.closed || event.closed,
-        });
+    fn note(&self, change: Change) {
+        self.known.set(change);
     }
 
     fn finish_connecting(&self) -> io::Result<()> {
@@ -78,24 +81,24 @@ impl Transport for Kernel {
 
     fn accept(&self) -> io::Result<Box<dyn Transport>> {
         // After any failure, such as having no descriptor left, the next try waits for the next connection.
-        let (socket, _) = self.socket.accept().inspect_err(|_| self.known.set(Ready::default()))?;
+        let (socket, _) = self.socket.accept().inspect_err(|_| self.set_readable(false))?;
+        self.set_readable(is_ready(self.socket.as_fd(), Direction::Read, Duration::ZERO));
         Ok(Box::new(Self::new(socket)?))
     }
 
     fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
         let result = (&self.socket).read(buffer);
-        self.known.update(|known| Ready { readable: !is_spent(&result, buffer.len()), ..known });
+        self.set_readable(!is_spent(&result, buffer.len()));
         result
     }
 
     fn write(&self, bytes: &[u8]) -> io::Result<usize> {
         let result = self.socket.send_with_flags(bytes, libc::MSG_NOSIGNAL);
-        self.known.update(|known| Ready { writable: !is_spent(&result, bytes.len()), ..known });
+        self.set_writable(!is_spent(&result, bytes.len()));
         result
     }
 
     fn shutdown(&self) -> io::Result<()> {
-        self.is_shut.set(true);
         self.socket.shutdown(Shutdown::Write)
     }
 

@@ -4,22 +4,25 @@ mod kernel;
 mod memory;
 mod natives;
 mod network;
+mod poller;
 mod ready;
 mod socket;
 mod transport;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::VecDeque;
 use std::io;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rquickjs::{Ctx, Function, Result};
 use rustc_hash::FxHashMap;
 
-use crate::event_loop::{Kind, Spec, Task};
+use crate::event_loop::{Context, Kind, Spec, Task};
 use crate::host::node::Node;
-use crate::host::node::phases::Phase;
 use crate::script::Held;
+use poller::Poller;
 use ready::ReadyList;
 use socket::{READ_SIZE, Socket};
 use transport::Transport;
@@ -52,24 +55,25 @@ pub(super) struct Sockets {
     last_id: Cell<Id>,
     listeners: RefCell<Vec<Held>>,
     ready: Arc<ReadyList>,
+    poller: OnceCell<Rc<Poller>>,
     /// The sockets that have begun to wait for something since the last poll.
     newly_waiting: RefCell<Vec<Id>>,
     /// Empty between polls; kept for its buffer.
     candidates: RefCell<Vec<Id>>,
-    /// Counts poll phases, from 1.
+    /// Counts the looks for ready sockets, from 1.
     turn: Cell<u64>,
     read_buffer: RefCell<Vec<u8>>,
 }
 
 impl Sockets {
     fn new(node: &Rc<Node>) -> Self {
-        let (for_poll, for_wake) = (node.clone(), node.clone());
-        node.poller.before_poll(Rc::new(move || for_poll.sockets().gather(&for_poll)));
+        let for_wake = node.clone();
         Self {
             open: RefCell::default(),
             last_id: Cell::default(),
             listeners: RefCell::default(),
             ready: ReadyList::new(node.cx.address(move |_, id| for_wake.sockets().ready.push(id))),
+            poller: OnceCell::new(),
             newly_waiting: RefCell::default(),
             candidates: RefCell::default(),
             turn: Cell::new(1),
@@ -89,8 +93,32 @@ impl Sockets {
         self.newly_waiting.borrow_mut().push(id);
     }
 
-    /// Queues a task for each socket that is ready now, in the order that [`ready`] describes.
-    fn gather(&self, node: &Node) {
+    fn poller(&self, cx: &Context) -> io::Result<&Rc<Poller>> {
+        if let Some(poller) = self.poller.get() {
+            return Ok(poller);
+        }
+        Poller::new(cx).map(|poller| self.poller.get_or_init(|| poller))
+    }
+
+    fn poller_in_use(&self) -> Option<&Rc<Poller>> {
+        self.poller.get().filter(|poller| poller.has_watches())
+    }
+
+    /// Puts the sockets that the kernel has news of on the ready list.
+    fn ask_kernel(&self, poller: &Poller) {
+        let newly_waiting = self.newly_waiting.borrow();
+        newly_waiting.iter().filter_map(|&id| self.get(id)).for_each(|it| it.update_watch());
+        poller.collect(|id, change| {
+            self.get(id).and_then(|socket| socket.with(|transport| transport.note(change)));
+            self.ready.push(id);
+        });
+    }
+
+    /// Adds a task for each socket that is ready now, in the order that [`ready`] describes.
+    fn gather(&self, cx: &Context, batch: &mut VecDeque<Task>) {
+        if let Some(poller) = self.poller_in_use() {
+            self.ask_kernel(poller);
+        }
         self.turn.update(|turn| turn + 1);
         let candidates = &mut *self.candidates.borrow_mut();
         self.ready.take_into(candidates);
@@ -105,12 +133,9 @@ impl Sockets {
             let Some(ready) = socket.wanted_readiness() else { continue };
             socket.ready_in.set(self.turn.get());
             self.ready.push(id);
-            node.defer_task(
-                Phase::Poll,
-                Task::new(node.cx.ticket_from(READY, socket.resource.source(), None), move |_| {
-                    socket.serve(ready)
-                }),
-            );
+            let mut ticket = cx.ticket_from(READY, socket.resource.source(), None);
+            ticket.because(|| "poll runs the I/O that is ready");
+            batch.push_back(Task::new(ticket, move |_| socket.serve(ready)));
         }
     }
 
@@ -123,6 +148,23 @@ impl Sockets {
 }
 
 impl Node {
+    /// Adds the poll phase's socket events to `batch`.
+    #[inline]
+    pub(crate) fn gather_sockets(&self, batch: &mut VecDeque<Task>) {
+        if let Some(sockets) = self.io.sockets.get().filter(|_| !self.cx.is_quitting()) {
+            sockets.gather(&self.cx, batch);
+        }
+    }
+
+    /// Sleeps until the loop is woken or a real socket changes, and says whether one has.
+    pub(crate) fn wait_for_sockets(&self, timeout: Option<Duration>) -> bool {
+        let Some(poller) = self.io.sockets.get().and_then(Sockets::poller_in_use) else {
+            self.cx.park(timeout);
+            return false;
+        };
+        poller.block(timeout)
+    }
+
     fn sockets(self: &Rc<Self>) -> &Sockets {
         self.io.sockets.get_or_init(|| Sockets::new(self))
     }

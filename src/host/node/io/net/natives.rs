@@ -135,8 +135,8 @@ fn listen(
 }
 
 fn connect(ctx: Ctx<'_>, id: Id, Text(place): Text, port: Option<u16>) -> Option<SystemFailure> {
-    let attempt =
-        || parse_place(place, port).and_then(|place| Node::of(&ctx).system.connect(&place));
+    let node = Node::of(&ctx);
+    let attempt = || node.system.connect(&parse_place(place, port)?, node.cx.is_virtual());
     on(&ctx, id, |socket| socket.connect(attempt(), port.is_none()))?.err().map(SystemFailure)
 }
 

@@ -1,8 +1,7 @@
 //! Listening and connecting: which connections stay in memory, which go to the kernel, and which are refused.
 //!
-//! A connection to one of the run's own servers never leaves the process. That is what a sandbox needs, it keeps the
-//! virtual clock free of the kernel's timing, and it is faster. Outside a sandbox each server also listens for real,
-//! and every other connection is real.
+//! On the real clock and outside a sandbox, every connection is the kernel's. Otherwise one to the run's own server
+//! stays in memory: a sandbox needs that, and it keeps the virtual clock free of the kernel's timing.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
@@ -21,8 +20,7 @@ use super::super::files::fail;
 use super::kernel::Kernel;
 use super::memory::End;
 use super::ready::Waker;
-use super::transport::{Readiness, SocketOption, Transport};
-use crate::host::node::poller::Ready;
+use super::transport::{Change, Readiness, SocketOption, Transport};
 
 const ONLY_OWN_SERVERS: &str =
     "in the sandbox a script reaches only the servers that it starts itself";
@@ -33,6 +31,15 @@ const MADE_UP_PORTS: std::ops::Range<u16> = 40000..61000;
 pub(super) enum Place {
     Tcp(SocketAddr),
     Unix(PathBuf),
+}
+
+impl Place {
+    fn address(&self) -> io::Result<SockAddr> {
+        match self {
+            Self::Tcp(address) => Ok((*address).into()),
+            Self::Unix(path) => SockAddr::unix(path),
+        }
+    }
 }
 
 /// How a client finds a server of this run.
@@ -70,10 +77,16 @@ fn is_abstract(path: &Path) -> bool {
 /// A server's connections from this run that wait to be accepted.
 struct Backlog {
     name: Name,
+    /// Linux lets one more than this wait.
+    limit: usize,
     waiting: Mutex<(VecDeque<End>, Option<Waker>)>,
 }
 
 impl Backlog {
+    fn is_full(&self) -> bool {
+        self.waiting.lock().0.len() > self.limit
+    }
+
     fn connect(&self, addresses: Option<[SocketAddr; 2]>) -> End {
         // A server of both families sees an IPv4 client under a mapped address.
         let as_seen = |address: SocketAddr| match (&self.name, address.ip()) {
@@ -162,7 +175,8 @@ impl System {
         }
         let file =
             if let Place::Unix(path) = place { self.files().realpath(path).ok() } else { None };
-        let backlog = Arc::new(Backlog { name, waiting: Mutex::default() });
+        let backlog =
+            Arc::new(Backlog { name, limit: backlog as usize, waiting: Mutex::default() });
         servers.listening.push(backlog.clone());
         Ok(Box::new(Listener { system: self.clone(), backlog, kernel, file }))
     }
@@ -175,40 +189,44 @@ impl System {
         }
     }
 
-    pub(super) fn connect(&self, place: &Place) -> io::Result<Box<dyn Transport>> {
-        let mut servers = self.network().0.lock();
+    pub(super) fn connect(
+        &self,
+        place: &Place,
+        is_virtual: bool,
+    ) -> io::Result<Box<dyn Transport>> {
+        let own = match place {
+            _ if self.is_real() && !is_virtual => None,
+            Place::Tcp(address) => self.connect_to_own_port(*address),
+            Place::Unix(path) => self.connect_to_own_path(path)?,
+        };
         let refusal = || io::Error::new(ErrorKind::ConnectionRefused, ONLY_OWN_SERVERS);
-        match place {
-            Place::Tcp(address) => {
-                let to = if address.ip().is_unspecified() {
-                    loopback(*address, address.port())
-                } else {
-                    *address
-                };
-                let from = loopback(to, servers.make_up_port());
-                match servers
-                    .listening
-                    .iter()
-                    .find(|backlog| to.ip().is_loopback() && backlog.name.answers(to))
-                {
-                    Some(backlog) => Ok(Box::new(backlog.connect(Some([from, to])))),
-                    None if self.is_real() => Ok(Box::new(Kernel::connect(&(*address).into())?)),
-                    None if to.ip().is_loopback() && servers.own_ports.contains(&to.port()) => {
-                        Ok(Box::new(End::refused(io::Error::from_raw_os_error(libc::ECONNREFUSED))))
-                    }
-                    None => Ok(Box::new(End::refused(refusal()))),
-                }
-            }
-            Place::Unix(path) => {
-                let name = Name::of_path(self, path)?;
-                match servers.listening.iter().find(|backlog| backlog.name == name) {
-                    Some(backlog) => Ok(Box::new(backlog.connect(None))),
-                    None if self.is_real() => {
-                        Ok(Box::new(Kernel::connect(&SockAddr::unix(path)?)?))
-                    }
-                    None => Err(refusal()),
-                }
-            }
+        Ok(match (own, place) {
+            (Some(end), _) => Box::new(end),
+            (None, _) if self.is_real() => Box::new(Kernel::connect(&place.address()?)?),
+            (None, Place::Tcp(_)) => Box::new(End::refused(refusal())),
+            (None, Place::Unix(_)) => return Err(refusal()),
+        })
+    }
+
+    fn connect_to_own_port(&self, mut to: SocketAddr) -> Option<End> {
+        if to.ip().is_unspecified() {
+            to = loopback(to, to.port());
+        }
+        let mut servers = self.network().0.lock();
+        let from = loopback(to, servers.make_up_port());
+        match servers.listening.iter().find(|backlog| backlog.name.answers(to)) {
+            _ if !to.ip().is_loopback() => None,
+            Some(backlog) => Some(backlog.connect(Some([from, to]))),
+            None => (servers.own_ports.contains(&to.port()))
+                .then(|| End::refused(io::Error::from_raw_os_error(libc::ECONNREFUSED))),
+        }
+    }
+
+    fn connect_to_own_path(&self, path: &Path) -> io::Result<Option<End>> {
+        let name = Name::of_path(self, path)?;
+        match self.network().0.lock().listening.iter().find(|backlog| backlog.name == name) {
+            Some(backlog) if backlog.is_full() => fail(libc::EAGAIN),
+            backlog => Ok(backlog.map(|backlog| backlog.connect(None))),
         }
     }
 
@@ -270,8 +288,8 @@ impl Transport for Listener {
         self.kernel.as_ref()?.descriptor()
     }
 
-    fn note(&self, event: Ready) {
-        self.kernel.iter().for_each(|kernel| kernel.note(event));
+    fn note(&self, change: Change) {
+        self.kernel.iter().for_each(|kernel| kernel.note(change));
     }
 
     fn set_waker(&self, waker: Waker) {

@@ -1,4 +1,4 @@
-//! The order in which the poll phase serves sockets that the kernel does not report.
+//! The order in which the poll phase serves sockets, real or in memory.
 //!
 //! It copies epoll's ready list as libuv uses it. First come the sockets that were served last turn, which a
 //! level-triggered epoll keeps on the list. Then those that became ready since, in that order. Last come those that

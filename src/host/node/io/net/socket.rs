@@ -2,20 +2,17 @@
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, ErrorKind};
-use std::os::fd::AsRawFd;
 use std::rc::Rc;
 
-use mio::Interest;
-use mio::unix::SourceFd;
 use rquickjs::{Ctx, IntoJs, Result, Value};
 
 use super::super::failure::SystemFailure;
+use super::poller::Watch;
 use super::ready::Waker;
 use super::transport::{Readiness, Transport};
 use super::{Event, Id};
 use crate::event_loop::{Kind, Spec};
 use crate::host::node::phases::Phase;
-use crate::host::node::poller::Watch;
 use crate::host::node::resources::Resource;
 use crate::host::node::{Node, Version};
 use crate::script::Held;
@@ -74,22 +71,12 @@ impl Socket {
         }
     }
 
-    pub fn attach(self: &Rc<Self>, transport: Box<dyn Transport>) -> io::Result<()> {
-        transport.set_waker(Waker { list: self.node.sockets().ready.clone(), id: self.id });
-        let socket = Rc::downgrade(self);
-        let on_event = move |event| {
-            let Some(socket) = socket.upgrade() else { return };
-            socket.with(|transport| transport.note(event));
-            socket.serve_event();
-        };
-        let watch = transport.descriptor().map(|descriptor| {
-            let source = &mut SourceFd(&descriptor.as_raw_fd());
-            self.node.poller.watch(
-                source,
-                Interest::READABLE | Interest::WRITABLE,
-                Rc::new(on_event),
-            )
-        });
+    pub fn attach(&self, transport: Box<dyn Transport>) -> io::Result<()> {
+        let sockets = self.node.sockets();
+        transport.set_waker(Waker { list: sockets.ready.clone(), id: self.id });
+        let watch = transport
+            .descriptor()
+            .map(|descriptor| sockets.poller(&self.node.cx)?.watch(descriptor, self.id));
         self.watch.replace(watch.transpose()?);
         self.transport.replace(Some(transport));
         Ok(())
@@ -110,6 +97,12 @@ impl Socket {
         let ready =
             Readiness { readable: all.readable && reads, writable: all.writable && writes, ..all };
         (ready.readable || ready.writable).then_some(ready)
+    }
+
+    pub fn update_watch(&self) {
+        if let Some(watch) = &*self.watch.borrow() {
+            watch.include_writing(self.request.borrow().is_some());
+        }
     }
 
     /// A server that is reading accepts connections.
@@ -215,13 +208,6 @@ impl Socket {
         self.watch.take();
     }
 
-    fn serve_event(&self) {
-        if let Some(ready) = self.wanted_readiness() {
-            self.node.sockets().ready.push(self.id);
-            self.serve(ready);
-        }
-    }
-
     /// Does what `ready` allows. Each callback may have changed what is still wanted.
     pub fn serve(&self, ready: Readiness) {
         if ready.readable && self.is_server {
@@ -304,6 +290,7 @@ impl Socket {
             }
         };
         drop(resource);
+        self.update_watch();
         self.report(event, result);
     }
 

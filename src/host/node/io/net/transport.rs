@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use super::super::files::fail;
 use super::ready::Waker;
-use crate::host::node::poller::Ready;
 
 /// What could be done now without waiting, as `poll(2)` would say. A failed socket can do both.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +15,14 @@ pub(super) struct Readiness {
     pub writable: bool,
     /// Neither side will send any more.
     pub hung_up: bool,
+}
+
+/// What the kernel says of a socket that has changed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Change {
+    pub now: Readiness,
+    /// The peer has stopped sending, so no read will wait again.
+    pub has_ended: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -31,12 +38,12 @@ pub(super) enum SocketOption {
 pub(super) trait Transport {
     fn readiness(&self) -> Readiness;
 
-    /// The descriptor for the poller to watch. Its events go to [`note`](Self::note).
+    /// The descriptor for the poller to watch. Its changes go to [`note`](Self::note).
     fn descriptor(&self) -> Option<BorrowedFd<'_>> {
         None
     }
 
-    fn note(&self, _event: Ready) {}
+    fn note(&self, _change: Change) {}
 
     /// Whom to tell of a change that the poller cannot see.
     fn set_waker(&self, _waker: Waker) {}
