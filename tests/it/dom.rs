@@ -33,6 +33,50 @@ fn markup_is_flattened_as_in_chromium_and_refused_past_the_limit() {
 }
 
 #[test]
+fn oversized_markup_and_selectors_are_refused_by_name() {
+    let code = "
+        const box = document.createElement('div');
+        const names = (count) => Array.from({ length: count }, (_, index) => `a${index}='>'`).join(' ');
+        for (const attempt of [
+          () => (box.innerHTML = `<p ${names(10000)}>`),
+          () => box.firstChild.setAttribute('a5', 'changed'),
+          () => box.firstChild.setAttribute('another', ''),
+          () => (box.innerHTML = `text <p ${names(200000)}>`),
+          () => (box.innerHTML = `<path d='${'1 '.repeat(50000)}'>`),
+          () => (box.innerHTML = '<template>'.repeat(11000)),
+          () => box.matches(`${':is('.repeat(100)}div${')'.repeat(100)}`),
+          () => box.matches(`:is(${'a '.repeat(2000)})`),
+        ]) {
+          try { attempt(); console.log('fits'); } catch (error) { console.log(error.message); }
+        }";
+    let attributes = "An element has more than 10000 attributes, which is the limit";
+    browser(code).prints(&[
+        "fits",
+        "fits",
+        attributes,
+        attributes,
+        "fits",
+        "The HTML nests more than 10000 elements, which is the parser's limit",
+        "The selector nests more than 64 brackets, which is the limit",
+        "The selector has more than 2048 parts, which is the limit",
+    ]);
+}
+
+/// A matcher that kept no notes would not live to finish these.
+#[test]
+fn selectors_cost_no_more_on_a_deep_tree() {
+    let code = "
+        let node = document.body;
+        for (let depth = 0; depth < 20000; depth++) node = node.appendChild(document.createElement('i'));
+        node.id = 'last';
+        const nested = `${':is('.repeat(20)}p${' i)'.repeat(20)}`;
+        for (const selector of ['i:has(#last)', 'i:has(i p)', nested]) {
+          console.log(document.querySelectorAll(selector).length);
+        }";
+    browser(code).prints(&["19999", "0", "0"]).succeeds();
+}
+
+#[test]
 fn removed_nodes_are_collected_though_they_were_observed_and_listened_to() {
     let code = "
         const observer = new MutationObserver(() => {});

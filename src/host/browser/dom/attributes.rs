@@ -3,9 +3,18 @@
 use std::mem;
 
 use html5ever::{LocalName, QualName, local_name, ns};
-use rquickjs::String as JsString;
+use rquickjs::{Ctx, Error, Exception, Result, String as JsString};
 
 use super::node::NodeRef;
+
+/// Each use of an attribute searches the element's list, and so does the parser.
+pub(super) const MAX_ATTRIBUTES: usize = 10_000;
+
+pub(super) fn too_many_attributes(ctx: &Ctx<'_>) -> Error {
+    let message =
+        format!("An element has more than {MAX_ATTRIBUTES} attributes, which is the limit");
+    Exception::throw_range(ctx, &message)
+}
 
 #[derive(Clone)]
 pub(super) struct Attribute<'js> {
@@ -59,7 +68,11 @@ impl<'js> NodeRef<'js> {
         &self,
         name: QualName,
         value: Option<JsString<'js>>,
-    ) -> Option<JsString<'js>> {
+    ) -> Result<Option<JsString<'js>>> {
+        let is_full = self.attributes.borrow().len() >= MAX_ATTRIBUTES;
+        if is_full && value.is_some() && self.attribute_position(&name).is_none() {
+            return Err(too_many_attributes(self.ctx()));
+        }
         let indexed = name.local == local_name!("id") && self.links.connected.get();
         if indexed {
             self.index_id(false);
@@ -68,7 +81,7 @@ impl<'js> NodeRef<'js> {
         if indexed {
             self.index_id(true);
         }
-        old
+        Ok(old)
     }
 
     fn store_attribute(

@@ -107,21 +107,24 @@ fn walking<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("partnerOf", |node: NodeRef<'js>| Nullable(node.links.partner.get()))?;
     exports.function("isConnected", |node: NodeRef<'js>| node.links.connected.get())?;
     exports.function("childCount", |node: NodeRef<'js>, elements_only: bool| {
-        if elements_only { node.links.element_count.get() } else { node.links.child_count.get() }
+        node.child_count(elements_only)
     })?;
     exports.function("childVersion", |node: NodeRef<'js>| node.links.version.get())?;
     exports.function("childrenOf", |node: NodeRef<'js>| node.children().collect::<Vec<_>>())?;
-    exports.function("siblingAt", |node: NodeRef<'js>, distance: i32, elements_only: bool| {
-        Nullable(node.sibling_at(distance, elements_only))
+    exports.function("childAt", |node: NodeRef<'js>, index: usize, elements_only: bool| {
+        Nullable(node.child_at(index, elements_only))
     })?;
-    exports.function("indexOf", |node: NodeRef<'js>| {
-        successors(node.previous(), NodeRef::previous).count()
-    })?;
+    exports
+        .function("previousElementOf", |node: NodeRef<'js>| Nullable(node.previous_element()))?;
+    exports.function("nextElementOf", |node: NodeRef<'js>| Nullable(node.next_element()))?;
+    exports.function("indexOf", |node: NodeRef<'js>| node.index())?;
+    exports
+        .function("precedes", |node: NodeRef<'js>, other: NodeRef<'js>| node.precedes(&other))?;
     exports.function("following", |node: NodeRef<'js>, root: NodeRef<'js>| {
         Nullable(node.following(&root))
     })?;
     exports.function("contains", |ancestor: NodeRef<'js>, node: NodeRef<'js>| {
-        successors(Some(node), NodeRef::parent).any(|node| node == ancestor)
+        ancestor.contains(&node)
     })?;
     exports.function("textOf", |node: NodeRef<'js>| node.text_content())
 }
@@ -180,6 +183,12 @@ fn attributes<'js>(exports: &Exports<'js>) -> Result<()> {
             .map(|attribute| name_parts(&attribute.name))
             .collect::<Vec<_>>()
     })?;
+    exports
+        .function("attributeCount", |element: NodeRef<'js>| element.attributes.borrow().len())?;
+    exports.function("attributeAt", |element: NodeRef<'js>, index: usize| {
+        element.style_stays_last.set(false);
+        element.attributes.borrow().get(index).map(|attribute| name_parts(&attribute.name))
+    })?;
     exports.function("hasHandlerAttribute", |element: NodeRef<'js>| {
         element.attributes.borrow().iter().any(|attribute| attribute.name.local.starts_with("on"))
     })?;
@@ -191,7 +200,7 @@ fn attributes<'js>(exports: &Exports<'js>) -> Result<()> {
          ns: MaybeText,
          prefix: MaybeText| {
             let name = qualified_name(local, ns.0.flatten(), prefix.0.flatten());
-            name.map(|name| Nullable(element.put_attribute(name, value)))
+            name.and_then(|name| element.put_attribute(name, value)).map(Nullable)
         },
     )
 }
@@ -201,13 +210,16 @@ fn queries<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function(
         "parseSelector",
         |ctx: Ctx<'js>, text: JsString<'js>, pseudo_classes: Object<'js>| {
-            let selector = with_text(text, |text| Selector::parse(text, pseudo_classes))?;
+            let selector = with_text(text, |text| Selector::parse(text, pseudo_classes))??;
             selector.map(|selector| Class::instance(ctx, selector)).transpose()
         },
     )?;
-    exports.function("queryAll", |root: NodeRef<'js>, selector: Parsed<'js>| {
-        selector.borrow().query(&root, usize::MAX)
-    })?;
+    exports.function(
+        "queryAll",
+        |root: NodeRef<'js>, selector: Parsed<'js>, most: Option<usize>| {
+            selector.borrow().query(&root, most.unwrap_or(usize::MAX))
+        },
+    )?;
     exports.function("queryFirst", |root: NodeRef<'js>, selector: Parsed<'js>| {
         selector.borrow().query(&root, 1).map(|mut found| Nullable(found.pop()))
     })?;

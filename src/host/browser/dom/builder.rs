@@ -7,6 +7,7 @@ use rquickjs::function::IntoArgs;
 use rquickjs::{Class, FromJs, Function, Object, Result, String as JsString};
 use rustc_hash::FxHashMap;
 
+use super::attributes::{self, MAX_ATTRIBUTES, too_many_attributes};
 use super::node::{Kind, NodeRef, Tag};
 use super::sink::{Created, Id, Place, Step};
 
@@ -101,6 +102,9 @@ impl<'js> Builder<'js> {
         attributes: Vec<Attribute>,
         line: u64,
     ) -> Result<NodeRef<'js>> {
+        if attributes.len() > MAX_ATTRIBUTES {
+            return Err(too_many_attributes(document.ctx()));
+        }
         if !self.tags.contains_key(&name) {
             let tag = self.hook("elementTag", (&*name.ns, &*name.local))?;
             self.tags.insert(name.clone(), tag);
@@ -110,7 +114,7 @@ impl<'js> Builder<'js> {
         element.attributes.borrow_mut().reserve_exact(attributes.len());
         for Attribute { name, value } in attributes {
             let value = self.string(&value)?;
-            element.attributes.borrow_mut().push(super::attributes::Attribute { name, value });
+            element.attributes.borrow_mut().push(attributes::Attribute { name, value });
         }
         if has_handler || element.reactive {
             self.hook::<()>("created", (element.clone(), line))?;

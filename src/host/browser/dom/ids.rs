@@ -15,7 +15,10 @@ pub(super) struct IdIndex<'js>(RefCell<FxHashMap<Box<str>, Holders<'js>>>);
 #[derive(Default)]
 struct Holders<'js> {
     count: u32,
+    /// The first of them but for `newest`, if that is known.
     first: Option<NodeRef<'js>>,
+    /// One that came since, and has not been compared with `first`.
+    newest: Option<NodeRef<'js>>,
 }
 
 impl<'js> IdIndex<'js> {
@@ -23,7 +26,11 @@ impl<'js> IdIndex<'js> {
         let mut ids = self.0.borrow_mut();
         let holders = ids.entry(id.into()).or_default();
         holders.count += 1;
-        holders.first = (holders.count == 1).then(|| element.clone());
+        if holders.count == 1 {
+            holders.first = Some(element.clone());
+        } else if holders.newest.replace(element.clone()).is_some() {
+            holders.first = None;
+        }
     }
 
     fn remove(&self, id: &str, element: &NodeRef<'js>) {
@@ -31,6 +38,7 @@ impl<'js> IdIndex<'js> {
         let Some(holders) = ids.get_mut(id) else { return };
         holders.count -= 1;
         holders.first.take_if(|first| first == element);
+        holders.newest.take_if(|newest| newest == element);
         if holders.count == 0 {
             ids.remove(id);
         }
@@ -43,6 +51,7 @@ impl<'js> Trace<'js> for IdIndex<'js> {
         let Ok(ids) = self.0.try_borrow() else { return };
         for holders in ids.values() {
             holders.first.trace(tracer);
+            holders.newest.trace(tracer);
         }
     }
 }
@@ -70,9 +79,10 @@ impl<'js> NodeRef<'js> {
         let Some(ids) = &self.ids else { return search() };
         let mut ids = ids.0.borrow_mut();
         let holders = ids.get_mut(id)?;
-        if holders.first.is_none() {
-            holders.first = search();
-        }
+        holders.first = match (holders.first.take(), holders.newest.take()) {
+            (Some(first), Some(newest)) if newest.precedes(&first) => Some(newest),
+            (first, _) => first.or_else(search),
+        };
         holders.first.clone()
     }
 

@@ -10,9 +10,11 @@ mod css;
 mod globals;
 mod heap_box;
 mod ids;
+mod matcher;
 mod named;
 mod node;
 mod parser;
+mod positions;
 mod selector;
 mod selector_syntax;
 mod serialize;
@@ -24,5 +26,5 @@ pub(super) use globals::define_interfaces;
 
 /// Whether `text` has the syntax of a selector list.
 pub(crate) fn is_selector(text: &str) -> bool {
-    selector_syntax::parse(text, &|_| true).is_some()
+    selector_syntax::parse(text, &|_| true).is_ok_and(|list| list.is_some())
 }

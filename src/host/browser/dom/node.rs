@@ -14,6 +14,7 @@ use rquickjs::{Class, Ctx, Exception, FromJs, IntoJs, Object, Result, String as 
 use super::attributes::Attribute;
 use super::heap_box::HeapBox;
 use super::ids::IdIndex;
+use super::positions::ChildTable;
 
 /// Lets a type whose only lifetime is `'js` live inside a JavaScript object.
 macro_rules! js_class {
@@ -139,6 +140,9 @@ pub(super) struct Links<'js> {
     pub(super) partner: Link<'js>,
     pub(super) child_count: Cell<u32>,
     pub(super) element_count: Cell<u32>,
+    pub(super) table: RefCell<Option<Box<ChildTable<'js>>>>,
+    /// This node's place in its parent's table, if it is there.
+    pub(super) position: Cell<u32>,
     /// Changes whenever the list of children does.
     pub(super) version: Cell<u32>,
     pub(super) connected: Cell<bool>,
@@ -178,6 +182,10 @@ impl<'js> Trace<'js> for Node<'js> {
         } = &self.links;
         for link in [parent, first_child, last_child, previous, next, document, watcher, partner] {
             link.trace(tracer);
+        }
+        // It is never borrowed while the collector can run.
+        if let Ok(Some(table)) = self.links.table.try_borrow().as_deref() {
+            table.trace(tracer);
         }
         self.tag.trace(tracer);
         self.data.trace(tracer);

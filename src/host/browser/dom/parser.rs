@@ -7,17 +7,22 @@ use html5ever::tokenizer::{BufferQueue, Tokenizer, TokenizerOpts};
 use html5ever::tree_builder::TreeBuilder;
 use html5ever::{ParseOpts, TokenizerResult, driver};
 use rquickjs::class::{Trace, Tracer};
-use rquickjs::{Exception, Object, Result};
+use rquickjs::{Error, Exception, Object, Result};
 
+use super::attributes::{MAX_ATTRIBUTES, too_many_attributes};
 use super::builder::Builder;
 use super::node::{NodeRef, js_class, with_text};
 use super::sink::{Handle, Sink, Stub};
+use crate::script::Engine;
 
 /// The parsing algorithm searches the open elements for most tags, so deeper markup would take quadratic time.
 const MAX_OPEN_ELEMENTS: u32 = 10_000;
 
-/// How much is parsed between two checks of that limit.
-const CHUNK_BYTES: usize = 16 << 10;
+/// How much is parsed between two checks of the limits.
+const CHUNK_BYTES: usize = 1 << 10;
+
+/// Steps lie outside the script's heap, so they are carried out once there are this many.
+const MAX_WAITING_STEPS: usize = 4096;
 
 pub(super) struct Parser<'js> {
     tokenizer: Tokenizer<TreeBuilder<Handle, Sink>>,
@@ -64,7 +69,8 @@ impl<'js> Parser<'js> {
 
     /// Parses the source up to the end of the next script, and returns that. `None` is the end of the source.
     pub(super) fn resume(&mut self) -> Result<Option<NodeRef<'js>>> {
-        let (script, consumed) = self.tokenize(&self.source.text[self.source.offset..])?;
+        let (script, consumed) =
+            self.tokenize(&Rc::clone(&self.source.text)[self.source.offset..])?;
         self.source.offset += consumed;
         self.build(script)
     }
@@ -95,15 +101,17 @@ impl<'js> Parser<'js> {
     }
 
     /// Returns the first script of `html`, if any, and how many bytes were read.
-    fn tokenize(&self, html: &str) -> Result<(Option<Handle>, usize)> {
+    fn tokenize(&mut self, html: &str) -> Result<(Option<Handle>, usize)> {
         let input = BufferQueue::default();
         let mut fed = 0;
         while fed < html.len() || !input.is_empty() {
-            let end = html.ceil_char_boundary(fed + CHUNK_BYTES);
-            input.push_back(html[fed..end].into());
-            fed = end;
+            let rest = &html[fed..];
+            let chunk = first_chunk(rest);
+            input.push_back(chunk.into());
+            fed += chunk.len();
             let result = self.tokenizer.feed(&input);
-            self.check_depth()?;
+            self.check_limits(rest)?;
+            self.build_backlog()?;
             if let TokenizerResult::Script(script) = result {
                 let unread: usize = from_fn(|| input.pop_front()).map(|buffer| buffer.len()).sum();
                 return Ok((Some(script), fed.saturating_sub(unread)));
@@ -112,14 +120,32 @@ impl<'js> Parser<'js> {
         Ok((None, fed))
     }
 
-    fn check_depth(&self) -> Result<()> {
-        if self.tokenizer.sink.sink.deepest.get() <= MAX_OPEN_ELEMENTS {
+    /// `rest` is the text from the start of the last chunk on.
+    fn check_limits(&self, rest: &str) -> Result<()> {
+        let (sink, ctx) = (&self.tokenizer.sink.sink, self.builder.node(0).ctx());
+        if Engine::of(ctx).is_halted() {
+            return Err(Error::Exception);
+        }
+        // A chunk that came to nothing may begin a huge tag, which the tokenizer would take quadratic time over.
+        if !sink.was_used.take() && attributes_of_first_tag(rest) > MAX_ATTRIBUTES {
+            return Err(too_many_attributes(ctx));
+        }
+        if sink.deepest.get() > MAX_OPEN_ELEMENTS {
+            let message = format!(
+                "The HTML nests more than {MAX_OPEN_ELEMENTS} elements, which is the parser's limit"
+            );
+            return Err(Exception::throw_range(ctx, &message));
+        }
+        Ok(())
+    }
+
+    /// The last step stays, since it may be a text that goes on.
+    fn build_backlog(&mut self) -> Result<()> {
+        let steps = self.tokenizer.sink.sink.steps.get_mut();
+        if steps.len() <= MAX_WAITING_STEPS {
             return Ok(());
         }
-        let message = format!(
-            "The HTML nests more than {MAX_OPEN_ELEMENTS} elements, which is the parser's limit"
-        );
-        Err(Exception::throw_range(self.builder.node(0).ctx(), &message))
+        steps.drain(..steps.len() - 1).try_for_each(|step| self.builder.apply(step))
     }
 
     fn build(&mut self, script: Option<Handle>) -> Result<Option<NodeRef<'js>>> {
@@ -130,9 +156,42 @@ impl<'js> Parser<'js> {
     }
 }
 
+/// Ends before a `<` where it can, so that a long tag begins a chunk.
+fn first_chunk(html: &str) -> &str {
+    let most = &html[..html.ceil_char_boundary(CHUNK_BYTES)];
+    match most.rfind('<') {
+        Some(start) if start > 0 && most.len() < html.len() => &most[..start],
+        _ => most,
+    }
+}
+
+/// Counts the words outside quotes, if `html` begins with a tag.
+fn attributes_of_first_tag(html: &str) -> usize {
+    let Some(mut rest) = html.strip_prefix('<').filter(|tag| !tag.starts_with(['!', '?'])) else {
+        return 0;
+    };
+    let is_gap = |character: char| character.is_ascii_whitespace() || character == '/';
+    let mut count = 0;
+    while let Some(end) = rest.find(|character| is_gap(character) || "=>".contains(character)) {
+        rest = rest[end..].trim_start_matches(is_gap);
+        if let Some(value) = rest.strip_prefix('=').map(str::trim_ascii_start) {
+            let end = match value.chars().next() {
+                Some(quote @ ('"' | '\'')) => value[1..].find(quote).map(|end| end + 2),
+                _ => value.find(|next: char| next.is_ascii_whitespace() || next == '>'),
+            };
+            rest = value[end.unwrap_or(value.len())..].trim_start_matches(is_gap);
+        }
+        if rest.is_empty() || rest.starts_with('>') {
+            break;
+        }
+        count += 1;
+    }
+    count
+}
+
 /// The text of a page, and how far it has been read.
 struct Source {
-    text: String,
+    text: Rc<String>,
     offset: usize,
     /// The last offset asked about, with its line and column.
     landmark: (usize, u32, u32),
@@ -143,7 +202,7 @@ impl Source {
     fn new(text: String) -> Self {
         let text =
             if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
-        Self { text, offset: 0, landmark: (0, 1, 1) }
+        Self { text: Rc::new(text), offset: 0, landmark: (0, 1, 1) }
     }
 
     fn position_of(&mut self, offset: usize) -> (u32, u32) {

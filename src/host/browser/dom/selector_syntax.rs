@@ -1,25 +1,71 @@
 //! Tells Servo's selector parser what our names and pseudo-classes are.
 
-use std::fmt;
+use std::{fmt, slice};
 
-use cssparser::{ParseError, ToCss};
+use cssparser::{ParseError, ToCss, Token};
 use html5ever::{LocalName, Namespace};
 use precomputed_hash::PrecomputedHash;
-use selectors::parser::{NonTSPseudoClass, ParseRelative, PseudoElement, SelectorParseErrorKind};
+use selectors::parser::{
+    Component, NonTSPseudoClass, ParseRelative, PseudoElement, Selector, SelectorParseErrorKind,
+};
 use selectors::{SelectorImpl, SelectorList};
 
 /// Matching recurses once for each combinator, so the parts of one selector are limited.
 const MAX_PARTS: usize = 2048;
 
-/// Parses a selector list. `is_pseudo_class` knows the pseudo-classes that depend on an element's state.
+/// A selector that is past a limit.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Excess {
+    #[error("The selector has more than {MAX_PARTS} parts, which is the limit")]
+    Parts,
+    #[error("The selector nests more than {MAX_NESTING} brackets, which is the limit")]
+    Nesting,
+}
+
+/// Within the parser's own limit, past which `:is` would silently match nothing.
+const MAX_NESTING: u32 = 64;
+
+/// Parses a selector list, if `text` is one. `is_pseudo_class` knows those that depend on an element's state.
 pub(super) fn parse(
     text: &str,
     is_pseudo_class: &dyn Fn(&str) -> bool,
-) -> Option<SelectorList<Syntax>> {
+) -> Result<Option<SelectorList<Syntax>>, Excess> {
+    check_nesting(&mut cssparser::Parser::new(text), 0).map_err(|_| Excess::Nesting)?;
     let mut input = cssparser::Parser::new(text);
-    let list =
-        SelectorList::parse(&Parser { is_pseudo_class }, &mut input, ParseRelative::No).ok()?;
-    list.slice().iter().all(|selector| selector.len() <= MAX_PARTS).then_some(list)
+    match SelectorList::parse(&Parser { is_pseudo_class }, &mut input, ParseRelative::No) {
+        Ok(list) if most_parts(list.slice()) > MAX_PARTS => Err(Excess::Parts),
+        parsed => Ok(parsed.ok()),
+    }
+}
+
+fn check_nesting(input: &mut cssparser::Parser<'_>, depth: u32) -> Result<(), ParseError<()>> {
+    if depth > MAX_NESTING {
+        return Err(ParseError::custom(()));
+    }
+    while let Ok(token) = input.next() {
+        if matches!(token, Token::Function(_)) {
+            input.parse_nested_block(|inner| check_nesting(inner, depth + 1))?;
+        }
+    }
+    Ok(())
+}
+
+/// The parts of the longest selector, with those of the longest one inside it.
+fn most_parts(selectors: &[Selector<Syntax>]) -> usize {
+    let inside = |part: &Component<Syntax>| match part {
+        Component::Is(list) | Component::Where(list) | Component::Negation(list) => {
+            most_parts(list.slice())
+        }
+        Component::NthOf(nth) => most_parts(nth.selectors()),
+        Component::Has(list) => {
+            list.iter().map(|it| most_parts(slice::from_ref(&it.selector))).max().unwrap_or(0)
+        }
+        _ => 0,
+    };
+    let parts = |selector: &Selector<Syntax>| {
+        selector.len() + selector.iter_raw_match_order().map(inside).max().unwrap_or(0)
+    };
+    selectors.iter().map(parts).max().unwrap_or(0)
 }
 
 #[derive(Clone, Debug)]

@@ -71,6 +71,8 @@ impl Stub {
 pub(super) struct Sink {
     pub(super) steps: RefCell<Vec<Step>>,
     pub(super) deepest: Cell<u32>,
+    /// Set by whatever html5ever asks for.
+    pub(super) was_used: Cell<bool>,
     last_id: Cell<Id>,
     line: Cell<u64>,
     /// A fragment is parsed into a made-up `html` element, which we let stand for the root.
@@ -83,6 +85,7 @@ impl Sink {
     }
 
     fn note(&self, step: Step) {
+        self.was_used.set(true);
         self.steps.borrow_mut().push(step);
     }
 
@@ -97,10 +100,12 @@ impl Sink {
             NodeOrText::AppendNode(node) if node.id == 0 => {}
             NodeOrText::AppendNode(node) => {
                 node.depth.set(depth);
+                node.content.iter().for_each(|content| content.depth.set(depth));
                 self.deepest.update(|deepest| deepest.max(depth));
                 self.note(Step::Insert(place, NodeOrText::AppendNode(node.id)));
             }
             NodeOrText::AppendText(text) => {
+                self.was_used.set(true);
                 let mut steps = self.steps.borrow_mut();
                 match steps.last_mut() {
                     Some(Step::Insert(last, NodeOrText::AppendText(run))) if *last == place => {

@@ -1,6 +1,6 @@
 //! Linking nodes and walking trees. Nothing here recurses.
 
-use std::iter::successors;
+use std::iter::{once, successors};
 
 use rquickjs::{Result, String as JsString};
 
@@ -51,24 +51,44 @@ impl<'js> NodeRef<'js> {
         successors(self.first_child(), move |node| node.following(self))
     }
 
-    /// Moves `distance` siblings forward, or backward if it is negative.
-    pub(super) fn sibling_at(self, distance: i32, elements_only: bool) -> Option<Self> {
-        successors(Some(self), if distance < 0 { Self::previous } else { Self::next })
-            .enumerate()
-            .filter(|(step, node)| *step == 0 || !elements_only || node.is_element())
-            .nth(distance.unsigned_abs() as usize)
-            .map(|(_, node)| node)
+    pub(super) fn first_element(&self) -> Option<Self> {
+        self.children().find(|child| child.is_element())
+    }
+
+    pub(super) fn previous_element(&self) -> Option<Self> {
+        successors(self.previous(), Self::previous).find(|sibling| sibling.is_element())
+    }
+
+    pub(super) fn next_element(&self) -> Option<Self> {
+        successors(self.next(), Self::next).find(|sibling| sibling.is_element())
+    }
+
+    /// Whether `other` is this node or a descendant. It costs the lesser of this node's size and the other's depth.
+    pub(super) fn contains(&self, other: &Self) -> bool {
+        if self.kind == Kind::Document {
+            return other.links.connected.get() && other.document() == *self;
+        }
+        let mut above = successors(other.parent(), Self::parent).zip(self.descendants());
+        self == other || above.any(|(ancestor, _)| ancestor == *self)
     }
 
     /// Whether putting this node into `parent` would put it inside itself, through templates too.
     pub(super) fn would_enclose(&self, parent: &Self) -> bool {
-        if !self.links.first_child.is_some() && !self.links.partner.is_some() {
-            return self == parent;
-        }
         let up = |node: &Self| {
             if node.kind == Kind::Fragment { node.links.partner.get() } else { node.parent() }
         };
-        successors(Some(parent.clone()), up).any(|ancestor| ancestor == *self)
+        let may_hide_parent = |node: &Self| {
+            let content = node.links.partner.get().filter(|_| node.is_element());
+            content.is_some_and(|content| content == *parent || content.links.first_child.is_some())
+        };
+        // The way up to this node cannot be longer than it has descendants, unless it leads through a template.
+        let mut inside = once(self.clone()).chain(self.descendants());
+        let mut is_bounded = true;
+        let within_reach = |_: &Self| {
+            !is_bounded
+                || inside.next().inspect(|node| is_bounded = !may_hide_parent(node)).is_some()
+        };
+        successors(Some(parent.clone()), up).take_while(within_reach).any(|above| above == *self)
     }
 
     /// The nearest node at or above this one that observers may be registered on.
@@ -87,6 +107,9 @@ impl<'js> NodeRef<'js> {
     pub(super) fn link(&self, node: &Self, next: Option<Self>) -> Vec<Self> {
         debug_assert!(!node.links.parent.is_some());
         let previous = next.as_ref().map_or_else(|| self.links.last_child.get(), Self::previous);
+        if let Some(next) = &next {
+            self.renumber_from(next);
+        }
         self.join(previous.as_ref(), Some(node));
         self.join(Some(node), next.as_ref());
         node.links.parent.set(Some(self.clone()));
@@ -107,6 +130,7 @@ impl<'js> NodeRef<'js> {
 
     pub(super) fn unlink(&self) {
         let Some(parent) = self.links.parent.take() else { return };
+        parent.renumber_from(self);
         parent.join(self.links.previous.take().as_ref(), self.links.next.take().as_ref());
         parent.count(self, -1);
         self.settle();

@@ -2,7 +2,7 @@
 
 // Attributes as nodes. An element keeps plain names and values, and gets an `Attr` only for one that a script asks for.
 
-const { attributeNames, createNode, documentOf, findAttribute, getAttributeNS, stateOf, tagOf } = require('native:dom');
+const dom = require('native:dom');
 const { defineInterface, requireInternal } = require('../../../common/js/webidl.js');
 const { defineList, itemsOf, liveList } = require('./collections.js');
 const { domError } = require('./errors.js');
@@ -12,6 +12,8 @@ const { ATTRIBUTE, plainTag, toNamespace } = require('./tags.js');
 
 /** @typedef {import('native:dom').Node} AnyNode */
 /** @import { AttributeName } from 'native:dom' */
+
+const { attributeNames, createNode, documentOf, findAttribute, getAttributeNS, stateOf, tagOf } = dom;
 
 /**
  * The value is the owner's while there is one.
@@ -104,10 +106,10 @@ const attrNamed = (element, name) => attrFor(element, findAttribute(element, nam
 
 /** @type {(element: AnyNode, namespace: string | null, name: string) => AnyNode | null} */
 function attrIn(element, namespace, name) {
-  return attrFor(
-    element,
-    attributeNames(element).find((own) => own[0] === name && own[1] === namespace),
-  );
+  if (getAttributeNS(element, name, namespace) === null) return null;
+  const isWanted = (/** @type {AttributeName | undefined} */ own) => own?.[0] === name && own[1] === namespace;
+  const likely = findAttribute(element, name);
+  return attrFor(element, isWanted(likely) ? likely : attributeNames(element).find(isWanted));
 }
 
 /**
@@ -197,8 +199,8 @@ defineList(NamedNodeMap);
 function attributeMap(element) {
   const items = {
     element,
-    size: () => attributeNames(element).length,
-    at: (/** @type {number} */ index) => attrFor(element, attributeNames(element)[index]),
+    size: () => dom.attributeCount(element),
+    at: (/** @type {number} */ index) => attrFor(element, dom.attributeAt(element, index)),
     named: (/** @type {string} */ name) => attrNamed(element, name),
   };
   return liveList(NamedNodeMap, items);

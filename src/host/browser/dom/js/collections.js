@@ -2,10 +2,9 @@
 
 // NodeList and HTMLCollection, and the indexing that all live lists share.
 
-const { childCount, childVersion, firstChildOf, getAttribute, lastChildOf, siblingAt, tagOf } = require('native:dom');
+const { childAt, childCount, getAttribute } = require('native:dom');
 const { INTERNAL, defineInterface, requireInternal } = require('../../../common/js/webidl.js');
 const { changes } = require('./mutation.js');
-const { ELEMENT } = require('./tags.js');
 
 /** @import { Node } from 'native:dom' */
 /** @typedef {{ size(): number, at(index: number): any, named?(name: string): any }} Items */
@@ -79,65 +78,30 @@ function defineList(type, iterable = false) {
 }
 
 /**
- * Items that `compute` lists afresh whenever `version` has changed.
- * @type {(compute: () => any[], version: () => unknown) => Items}
+ * Calls `compute` again only when `version` has changed.
+ * @type {<T>(compute: () => T, version: () => unknown) => () => T}
  */
-function cachedItems(compute, version) {
-  /** @type {any[] | undefined} */
-  let items;
+function cached(compute, version) {
+  /** @type {ReturnType<typeof compute> | undefined} */
+  let value;
   /** @type {unknown} */
   let seen;
-  function current() {
+  return () => {
     const now = version();
-    if (items === undefined || now !== seen) [items, seen] = [compute(), now];
-    return items;
-  }
-  return { size: () => current().length, at: (index) => current()[index] };
+    if (value === undefined || now !== seen) [value, seen] = [compute(), now];
+    return value;
+  };
 }
 
-/** A node's children. A look-up walks from the nearest of the two ends and the last look-up, so loops are linear. */
-class Children {
-  /** @type {Node | null} */
-  node = null;
-  index = 0;
-  version = -1;
+/** @type {(current: () => any[]) => Items} */
+const arrayItems = (current) => ({ size: () => current().length, at: (index) => current()[index] });
 
-  /**
-   * @param {Node} parent
-   * @param {boolean} elementsOnly
-   */
-  constructor(parent, elementsOnly) {
-    this.parent = parent;
-    this.elementsOnly = elementsOnly;
-  }
+/** @type {(compute: () => any[], version: () => unknown) => Items} */
+const cachedItems = (compute, version) => arrayItems(cached(compute, version));
 
-  size() {
-    return childCount(this.parent, this.elementsOnly);
-  }
-
-  /** @param {number} index */
-  at(index) {
-    const fromEnd = this.size() - 1 - index;
-    if (fromEnd < 0) return null;
-    const version = childVersion(this.parent);
-    if (version !== this.version || Math.abs(index - this.index) > Math.min(index, fromEnd)) {
-      this.node = edgeChild(this.parent, index <= fromEnd ? 1 : -1, this.elementsOnly);
-      this.index = index <= fromEnd ? 0 : index + fromEnd;
-      this.version = version;
-    }
-    this.node = siblingAt(/** @type {Node} */ (this.node), index - this.index, this.elementsOnly);
-    this.index = index;
-    return this.node;
-  }
-}
-
-/**
- * The first child, or with `inward` -1 the last.
- * @type {(parent: Node, inward: 1 | -1, elementsOnly: boolean) => Node | null}
- */
-function edgeChild(parent, inward, elementsOnly) {
-  const edge = inward === 1 ? firstChildOf(parent) : lastChildOf(parent);
-  return edge === null || !elementsOnly || tagOf(edge).nodeType === ELEMENT ? edge : siblingAt(edge, inward, true);
+/** @type {(parent: Node, elementsOnly: boolean) => Items} */
+function childItems(parent, elementsOnly) {
+  return { size: () => childCount(parent, elementsOnly), at: (index) => childAt(parent, index, elementsOnly) };
 }
 
 /** @type {(list: object) => number | undefined} */
@@ -175,17 +139,33 @@ class HTMLCollection {
 }
 defineList(HTMLCollection);
 
-/** @type {(element: Node, name: string) => boolean} */
-const isNamed = (element, name) =>
-  name !== '' && (getAttribute(element, 'id') === name || getAttribute(element, 'name') === name);
+/**
+ * The elements that have each id or name.
+ * @param {Items} items
+ */
+function groupByName(items) {
+  /** @type {Map<string, Node[]>} */
+  const groups = new Map();
+  for (let index = 0, size = items.size(); index < size; index++) {
+    const element = items.at(index);
+    for (const name of new Set([getAttribute(element, 'id'), getAttribute(element, 'name')])) {
+      if (name && groups.get(name)?.push(element) === undefined) groups.set(name, [element]);
+    }
+  }
+  return groups;
+}
+
+/** @type {(items: Items) => (name: string) => Node[]} */
+function nameIndex(items) {
+  const groups = cached(() => groupByName(items), anyChange);
+  return (name) => groups().get(name) ?? [];
+}
 
 /** @type {(items: Items, type?: Function) => any} */
 function elementCollection(items, type = HTMLCollection) {
-  items.named ??= (name) => {
-    for (let index = 0; index < items.size(); index++) {
-      if (isNamed(items.at(index), name)) return items.at(index);
-    }
-  };
+  /** @type {((name: string) => Node[]) | undefined} */
+  let withName;
+  items.named ??= (name) => (withName ??= nameIndex(items))(name)[0];
   return liveList(type, items);
 }
 
@@ -196,18 +176,19 @@ const anyChange = () => changes.elements + changes.attributes;
 const staticNodeList = (nodes) => new NodeList(INTERNAL, nodes);
 
 module.exports = {
-  Children,
   HTMLCollection,
   ITEMS,
   NodeList,
   anyChange,
+  arrayItems,
+  cached,
   cachedItems,
+  childItems,
   defineList,
-  edgeChild,
   elementCollection,
-  isNamed,
   itemsOf,
   liveList,
+  nameIndex,
   staticNodeList,
   toIndex,
 };

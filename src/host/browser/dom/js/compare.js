@@ -32,15 +32,12 @@ function rootOf(node) {
  */
 function comparePosition(node, other) {
   if (node === other) return 0;
-  const [mine, theirs] = [ancestry(node).reverse(), ancestry(other).reverse()];
-  if (mine[0] !== theirs[0]) {
-    const rank = (/** @type {Node} */ root) => (dom.stateOf(root).rank ??= treesOrdered++);
-    return DISCONNECTED | IMPLEMENTATION_SPECIFIC | (rank(mine[0]) < rank(theirs[0]) ? FOLLOWING : PRECEDING);
-  }
-  const fork = mine.findIndex((ancestor, depth) => ancestor !== theirs[depth]);
-  if (fork < 0) return CONTAINED_BY | FOLLOWING;
-  if (fork === theirs.length) return CONTAINS | PRECEDING;
-  return dom.indexOf(mine[fork]) < dom.indexOf(theirs[fork]) ? FOLLOWING : PRECEDING;
+  if (dom.contains(node, other)) return CONTAINED_BY | FOLLOWING;
+  if (dom.contains(other, node)) return CONTAINS | PRECEDING;
+  const [mine, theirs] = [rootOf(node), rootOf(other)];
+  if (mine === theirs) return dom.precedes(node, other) ? FOLLOWING : PRECEDING;
+  const rank = (/** @type {Node} */ root) => (dom.stateOf(root).rank ??= treesOrdered++);
+  return DISCONNECTED | IMPLEMENTATION_SPECIFIC | (rank(mine) < rank(theirs) ? FOLLOWING : PRECEDING);
 }
 
 /** @type {(a: Node, b: Node) => boolean} */
@@ -53,7 +50,7 @@ function lookAlike(a, b) {
     tag.namespace === other.namespace &&
     dom.dataOf(a) === dom.dataOf(b) &&
     dom.childCount(a, false) === dom.childCount(b, false) &&
-    names.length === dom.attributeNames(b).length &&
+    names.length === dom.attributeCount(b) &&
     names.every(
       ([name, namespace]) => dom.getAttributeNS(a, name, namespace) === dom.getAttributeNS(b, name, namespace),
     )

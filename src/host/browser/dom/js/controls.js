@@ -7,7 +7,7 @@ const { markDirty } = require('../../page/js/rendering.js');
 const { rootOf } = require('./compare.js');
 const { changeAttribute } = require('./mutation.js');
 const { hasAttribute } = require('./reflect.js');
-const { matches, nearest, query, select } = require('./selectors.js');
+const { escapeIdentifier, matches, nearest, query, select } = require('./selectors.js');
 const { isHtml } = require('./tags.js');
 
 /** @import { Node } from 'native:dom' */
@@ -181,9 +181,10 @@ function setChecked(input, checked) {
 function radioGroup(radio) {
   const [name, form] = [getAttribute(radio, 'name'), formOf(radio)];
   if (!name || rootOf(radio) === radio) return [radio];
-  return select(rootOf(radio), 'input[type=radio i]').filter(
-    (other) => getAttribute(other, 'name') === name && formOf(other) === form,
-  );
+  // Only a form with an id can own controls outside it.
+  const scope = form === null || hasAttribute(form, 'id') ? rootOf(radio) : form;
+  const named = select(scope, `input[name=${escapeIdentifier(name)}][type=radio i]`);
+  return named.filter((other) => formOf(other) === form);
 }
 
 /**

@@ -4,14 +4,13 @@ const dom = require('native:dom');
 const { defineInterface, requireArguments, requireInternal } = require('../../../common/js/webidl.js');
 const { page } = require('../../page/js/state.js');
 const { commentTag, createText } = require('./character_data.js');
-const { anyChange, cachedItems, edgeChild, liveList, NodeList } = require('./collections.js');
+const { liveList, NodeList } = require('./collections.js');
 const { domError, refuse, unsupported } = require('./errors.js');
 const { createFragment } = require('./fragment.js');
 const { defineEventHandlers } = require('./handler_types.js');
-const { ElementById, ElementSearch, ParentNode, constructedAs, include, liveSearch } = require('./mixins.js');
+const { ElementById, ElementSearch, ParentNode, constructedAs, include } = require('./mixins.js');
 const { insert, remove, replace, splitTokens } = require('./mutation.js');
 const { Node, setText } = require('./node.js');
-const { query, select } = require('./selectors.js');
 const tags = require('./tags.js');
 
 /** @typedef {import('native:dom').Node} AnyNode */
@@ -19,20 +18,24 @@ const tags = require('./tags.js');
 const { childrenOf, createNode, link, peekState, stateOf, tagOf } = dom;
 const { ATTRIBUTE, DOCTYPE, DOCUMENT, ELEMENT, createHtmlElement, isHtml } = tags;
 
+const searches = () => require('./search.js');
+
+/** @param {AnyNode} parent */
+const firstElementOf = (parent) => dom.childAt(parent, 0, true);
+
 /** @type {(document: AnyNode, name: string) => AnyNode | null} */
 function sectionOf(document, name) {
-  const root = edgeChild(document, 1, true);
-  let child = isHtml(root, 'html') ? edgeChild(root, 1, true) : null;
-  while (child !== null && tagOf(child).html !== name) child = dom.siblingAt(child, 1, true);
+  const root = firstElementOf(document);
+  let child = isHtml(root, 'html') ? firstElementOf(root) : null;
+  while (child !== null && tagOf(child).html !== name) child = dom.nextElementOf(child);
   return child;
 }
 
 /** @param {AnyNode} document */
 const bodyOf = (document) => sectionOf(document, 'body');
 
-/** @type {(document: AnyNode, selector: string) => object} */
-const allMatching = (document, selector) =>
-  liveSearch(document, `all ${selector}`, () => select(document, selector), anyChange);
+/** @type {(document: AnyNode) => AnyNode | undefined} */
+const titleOf = (document) => searches().search(document, 'title:not(svg *)').at(0);
 
 /** @param {AnyNode} node */
 function checkMovable(node) {
@@ -108,11 +111,11 @@ class Document extends Node {
   }
 
   get documentElement() {
-    return edgeChild(this, 1, true);
+    return firstElementOf(this);
   }
 
   get scrollingElement() {
-    return edgeChild(this, 1, true);
+    return firstElementOf(this);
   }
 
   get head() {
@@ -124,7 +127,7 @@ class Document extends Node {
   }
 
   set body(body) {
-    const [root, old] = [edgeChild(this, 1, true), bodyOf(this)];
+    const [root, old] = [firstElementOf(this), bodyOf(this)];
     if (root === null || !isHtml(body, 'body'))
       throw domError('HierarchyRequestError', 'The new body must be a body element, in a root.');
     if (old === null) insert(root, body, null);
@@ -132,13 +135,13 @@ class Document extends Node {
   }
 
   get title() {
-    const title = query(this, 'title:not(svg *)');
+    const title = titleOf(this);
     return title ? splitTokens(dom.textOf(title)).join(' ') : '';
   }
 
   set title(text) {
     const head = sectionOf(this, 'head');
-    const title = query(this, 'title:not(svg *)') ?? (head && insert(head, createHtmlElement(this, 'title'), null));
+    const title = titleOf(this) ?? (head && insert(head, createHtmlElement(this, 'title'), null));
     if (title) setText(title, `${text}`);
   }
 
@@ -155,25 +158,29 @@ class Document extends Node {
   }
 
   get forms() {
-    return allMatching(this, 'form');
+    return searches().liveSearch(this, 'form');
   }
 
   get images() {
-    return allMatching(this, 'img');
+    return searches().liveSearch(this, 'img');
   }
 
   get links() {
-    return allMatching(this, 'a[href], area[href]');
+    return searches().liveSearch(this, 'a[href], area[href]', { attributes: ['href'] });
   }
 
   get scripts() {
-    return allMatching(this, 'script');
+    return searches().liveSearch(this, 'script');
   }
 
   /** @param {string} name */
   getElementsByName(name) {
-    const named = () => select(this, '[name]').filter((element) => dom.getAttribute(element, 'name') === `${name}`);
-    return liveList(NodeList, cachedItems(named, anyChange));
+    const wanted = `${name}`;
+    const test = (/** @type {AnyNode} */ element) => dom.getAttribute(element, 'name') === wanted;
+    return liveList(
+      NodeList,
+      searches().search(this, '[name]', { attributes: ['name'], test, key: `/name ${wanted}` }),
+    );
   }
 
   /** @param {string} name */

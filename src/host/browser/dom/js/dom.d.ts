@@ -70,9 +70,12 @@ declare module 'native:dom' {
   /** Changes whenever the list of children does. */
   export function childVersion(node: Node): number;
   export function childrenOf(node: Node): Node[];
-  /** The sibling that many places on, or back. */
-  export function siblingAt(node: Node, distance: number, elementsOnly: boolean): Node | null;
+  export function childAt(node: Node, index: number, elementsOnly: boolean): Node | null;
+  export function previousElementOf(node: Node): Node | null;
+  export function nextElementOf(node: Node): Node | null;
   export function indexOf(node: Node): number;
+  /** Whether `node` comes before another of the same tree. */
+  export function precedes(node: Node, other: Node): boolean;
   /** The next node in tree order, inside `root`. */
   export function following(node: Node, root: Node): Node | null;
   export function contains(ancestor: Node, node: Node): boolean;
@@ -96,6 +99,8 @@ declare module 'native:dom' {
   export function getAttributeNS(element: Node, name: string, namespace: string | null): string | null;
   export function findAttribute(element: Node, qualifiedName: string): AttributeName | undefined;
   export function attributeNames(element: Node): AttributeName[];
+  export function attributeCount(element: Node): number;
+  export function attributeAt(element: Node, index: number): AttributeName | undefined;
   /** Keeps a `style` attribute that was just added behind any added later, until the attributes are listed. */
   export function keepStyleLast(element: Node): void;
   export function hasHandlerAttribute(element: Node): boolean;
@@ -112,7 +117,7 @@ declare module 'native:dom' {
     text: string,
     pseudoClasses: Record<string, (element: Node) => boolean>,
   ): Selector | undefined;
-  export function queryAll(root: Node, selector: Selector): Node[];
+  export function queryAll(root: Node, selector: Selector, most: number | undefined): Node[];
   export function queryFirst(root: Node, selector: Selector): Node | null;
   /** The element if it matches, or with `climb` the nearest ancestor that does. */
   export function closest(element: Node, selector: Selector, climb: boolean): Node | null;

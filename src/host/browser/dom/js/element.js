@@ -156,7 +156,7 @@ class Element extends Node {
   }
 
   hasAttributes() {
-    return dom.attributeNames(this).length > 0;
+    return dom.attributeCount(this) > 0;
   }
 
   getAttributeNames() {

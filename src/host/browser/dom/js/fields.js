@@ -7,7 +7,6 @@ const { staticNodeList } = require('./collections.js');
 const { rootOf } = require('./compare.js');
 const controls = require('./controls.js');
 const { domError } = require('./errors.js');
-const { liveSearch } = require('./mixins.js');
 const { changeAttribute } = require('./mutation.js');
 const { setText } = require('./node.js');
 const { select } = require('./selectors.js');
@@ -144,7 +143,7 @@ const Output = {
 
 const FieldSet = {
   get elements() {
-    return liveSearch(this, 'elements', () => select(this, controls.LISTED));
+    return require('./search.js').liveSearch(this, controls.LISTED);
   },
 };
 

@@ -2,13 +2,15 @@
 
 const { getAttribute, isNode, stateOf } = require('native:dom');
 const { defineInterface } = require('../../../common/js/webidl.js');
-const { NodeList, anyChange, cachedItems, elementCollection, isNamed, itemsOf, liveList } = require('./collections.js');
+const collections = require('./collections.js');
 const controls = require('./controls.js');
 const { domError } = require('./errors.js');
 const { changeAttribute } = require('./mutation.js');
 const { toUrl } = require('./reflect.js');
 
 /** @import { Node } from 'native:dom' */
+
+const { NodeList, anyChange, arrayItems, cachedItems, elementCollection, itemsOf, liveList, nameIndex } = collections;
 
 /** @type {(list: object) => Node[]} */
 const radiosIn = (list) =>
@@ -32,22 +34,26 @@ defineInterface(RadioNodeList);
 /** @param {Node} form */
 const elementsOf = (form) => controls.controlsOf(form).filter((control) => controls.typeOf(control) !== 'image');
 
+/** @param {Node} form */
+function createCollection(form) {
+  const items = cachedItems(() => elementsOf(form), anyChange);
+  const withName = nameIndex(items);
+  /** @param {string} name */
+  function named(name) {
+    const group = arrayItems(() => withName(name));
+    return group.size() > 1 ? liveList(RadioNodeList, group) : group.at(0);
+  }
+  return elementCollection({ ...items, named });
+}
+
+/** @param {Node} form */
+const collectionOf = (form) => (stateOf(form).elements ??= createCollection(form));
+
 /**
  * The control with this name or id, or a list if there are several.
  * @type {(form: Node, name: string) => object | undefined}
  */
-function namedControl(form, name) {
-  const named = cachedItems(() => elementsOf(form).filter((control) => isNamed(control, name)), anyChange);
-  return named.size() > 1 ? liveList(RadioNodeList, named) : named.at(0);
-}
-
-/** @param {Node} form */
-function collectionOf(form) {
-  return (stateOf(form).elements ??= elementCollection({
-    ...cachedItems(() => elementsOf(form), anyChange),
-    named: (name) => namedControl(form, name),
-  }));
-}
+const namedControl = (form, name) => itemsOf(collectionOf(form)).named?.(name);
 
 const Form = {
   get elements() {
@@ -113,7 +119,9 @@ function exposeControls({ prototype }) {
   function get(target, key, form) {
     const mayBeControl = typeof key === 'string' && (!(key in target) || HIDDEN_BY_CONTROLS.includes(key));
     const control =
-      mayBeControl && isNode(form) && (/^\d+$/.test(key) ? elementsOf(form)[+key] : namedControl(form, key));
+      mayBeControl &&
+      isNode(form) &&
+      (/^\d+$/.test(key) ? itemsOf(collectionOf(form)).at(+key) : namedControl(form, key));
     return control || Reflect.get(target, key, form);
   }
   Object.setPrototypeOf(prototype, new Proxy(members, { get }));

@@ -4,14 +4,16 @@
 
 const dom = require('native:dom');
 const { requireArguments } = require('../../../common/js/webidl.js');
-const { Children, cachedItems, edgeChild, elementCollection, staticNodeList } = require('./collections.js');
-const { changes, checkInsertion, insert, remove, replace, replaceAll, splitTokens } = require('./mutation.js');
+const { childItems, elementCollection, staticNodeList } = require('./collections.js');
+const { checkInsertion, insert, remove, replace, replaceAll, splitTokens } = require('./mutation.js');
 const { escapeIdentifier, query, select } = require('./selectors.js');
 const { asciiLowercase, toNamespace } = require('./tags.js');
 
 /** @import { Node } from 'native:dom' */
 
-const { documentOf, isNode, nextOf, parentOf, previousOf, siblingAt, stateOf, tagOf } = dom;
+const { documentOf, isNode, nextOf, parentOf, previousOf, stateOf, tagOf } = dom;
+
+const searches = () => require('./search.js');
 
 /**
  * Copies each mixin's members, accessors included, to an interface.
@@ -56,20 +58,21 @@ function toNode(near, items) {
  * @type {(node: Node, step: typeof nextOf, moving: unknown[]) => Node | null}
  */
 function steadySibling(node, step, moving) {
+  const leaving = new Set(moving);
   let sibling = step(node);
-  while (sibling !== null && moving.includes(sibling)) sibling = step(sibling);
+  while (sibling !== null && leaving.has(sibling)) sibling = step(sibling);
   return sibling;
 }
 
 const ParentNode = {
   get children() {
-    return (stateOf(this).children ??= elementCollection(new Children(this, true)));
+    return (stateOf(this).children ??= elementCollection(childItems(this, true)));
   },
   get firstElementChild() {
-    return edgeChild(this, 1, true);
+    return dom.childAt(this, 0, true);
   },
   get lastElementChild() {
-    return edgeChild(this, -1, true);
+    return dom.childAt(this, Math.max(dom.childCount(this, true) - 1, 0), true);
   },
   get childElementCount() {
     return dom.childCount(this, true);
@@ -136,41 +139,24 @@ const ChildNode = {
 
 const ElementSiblings = {
   get previousElementSibling() {
-    return siblingAt(this, -1, true);
+    return dom.previousElementOf(this);
   },
   get nextElementSibling() {
-    return siblingAt(this, 1, true);
+    return dom.nextElementOf(this);
   },
 };
 
-/** A node remembers this many of its collections, so that asking for one in a loop does not search each time. */
-const MAX_REMEMBERED = 32;
-
-/** @type {(root: Node, key: string, compute: () => Node[], version?: () => number) => object} */
-function liveSearch(root, key, compute, version = () => changes.elements) {
-  /** @type {Map<string, object>} */
-  const searches = (stateOf(root).searches ??= new Map());
-  let collection = searches.get(key);
-  if (collection === undefined) {
-    if (searches.size >= MAX_REMEMBERED) searches.clear();
-    searches.set(key, (collection = /** @type {object} */ (elementCollection(cachedItems(compute, version)))));
-  }
-  return collection;
-}
-
-/** @type {(root: Node, test: (tag: import('native:dom').Tag) => boolean) => Node[]} */
-const withTag = (root, test) => select(root, '*').filter((element) => test(tagOf(element)));
+/** @type {(root: Node, key: string, test: (tag: import('native:dom').Tag) => boolean) => object} */
+const withTag = (root, key, test) => searches().liveSearch(root, '*', { key, test: (element) => test(tagOf(element)) });
 
 const ElementSearch = {
   /** @param {string} qualifiedName */
   getElementsByTagName(qualifiedName) {
     const name = `${qualifiedName}`;
-    return liveSearch(this, `tag ${name}`, () => {
-      if (/^(?:\*|[a-z][-\w]*)$/i.test(name)) return select(this, name);
-      return withTag(this, (tag) =>
-        tag.html ? asciiLowercase(tag.nodeName) === asciiLowercase(name) : tag.nodeName === name,
-      );
-    });
+    if (/^(?:\*|[a-z][-\w]*)$/i.test(name)) return searches().liveSearch(this, name);
+    return withTag(this, `/tag ${name}`, (tag) =>
+      tag.html ? asciiLowercase(tag.nodeName) === asciiLowercase(name) : tag.nodeName === name,
+    );
   },
 
   /**
@@ -179,22 +165,17 @@ const ElementSearch = {
    */
   getElementsByTagNameNS(namespaceValue, localName) {
     const [namespace, name] = [toNamespace(namespaceValue), `${localName}`];
-    return liveSearch(this, `namespace ${namespace} ${name}`, () =>
-      withTag(this, (tag) => (namespace === '*' || tag.namespace === namespace) && (name === '*' || tag.name === name)),
+    return withTag(
+      this,
+      `/namespace ${namespace} ${name}`,
+      (tag) => (namespace === '*' || tag.namespace === namespace) && (name === '*' || tag.name === name),
     );
   },
 
   /** @param {string} classNames */
   getElementsByClassName(classNames) {
-    const names = splitTokens(`${classNames}`);
-    for (const name of names) changes.classesAskedFor.add(name);
-    const selector = names.map((name) => `.${escapeIdentifier(name)}`).join('');
-    return liveSearch(
-      this,
-      selector,
-      () => (selector ? select(this, selector) : []),
-      () => changes.elements + changes.classes,
-    );
+    const classes = splitTokens(`${classNames}`).map((name) => `.${escapeIdentifier(name)}`);
+    return searches().liveSearch(this, classes.join('') || ':not(*)', { attributes: ['class'] });
   },
 };
 
@@ -213,5 +194,4 @@ module.exports = {
   ParentNode,
   constructedAs,
   include,
-  liveSearch,
 };

@@ -13,15 +13,8 @@ const { ATTRIBUTE, DOCTYPE, DOCUMENT, ELEMENT, FRAGMENT, TEXT } = require('./tag
 const { childrenOf, firstChildOf, isConnected, link, nearestWatched, nextOf, parentOf, previousOf, tagOf } = dom;
 const { appendPlainly, putAttribute, unlink, wouldEnclose } = dom;
 
-/** Counters that tell a live collection when to look again. */
-const changes = {
-  elements: 0,
-  attributes: 0,
-  /** Counts only the comings and goings of `classesAskedFor`. */
-  classes: 0,
-  /** @type {Set<string>} */
-  classesAskedFor: new Set(),
-};
+/** Counters that tell a cache when to look again. */
+const changes = { elements: 0, attributes: 0 };
 
 /** The parts that hear of changes. Each is absent until a script first uses it. */
 const listeners = {
@@ -29,6 +22,8 @@ const listeners = {
   observers: undefined,
   /** @type {typeof import('./live_ranges.js') | undefined} */
   ranges: undefined,
+  /** @type {typeof import('./search.js').recorder | undefined} */
+  searches: undefined,
 };
 
 /** @type {Node[]} */
@@ -43,6 +38,18 @@ const splitTokens = (text) => text.match(/[^\t\n\f\r ]+/g) ?? /** @type {string[
 /** @param {Node} node */
 function touch(node) {
   if (isConnected(node) && dom.documentOf(node) === page.document) markDirty();
+}
+
+/** @param {Node} element */
+function noteMove(element) {
+  changes.elements++;
+  listeners.searches?.moved(element);
+}
+
+/** For the parser, which adds elements without naming them. */
+function noteUnknownMoves() {
+  changes.elements++;
+  listeners.searches?.lostTrack();
 }
 
 /** @param {string} message */
@@ -90,7 +97,7 @@ function checkDocumentChildren(document, nodes, child, leaving) {
 function detach(node, parent) {
   listeners.ranges?.beforeRemoval(node, parent);
   unlink(node);
-  if (tagOf(node).nodeType === ELEMENT) changes.elements++;
+  if (tagOf(node).nodeType === ELEMENT) noteMove(node);
   if (page.focused !== null && !isConnected(page.focused)) page.focused = null;
   listeners.observers?.followRemoved(node, parent);
 }
@@ -102,8 +109,7 @@ function detach(node, parent) {
 function takeOut(node) {
   const parent = parentOf(node);
   if (parent === null) return;
-  const observed = nearestWatched(parent) !== null;
-  if (observed) listeners.observers?.childrenChanged(parent, NONE, [node], previousOf(node), nextOf(node));
+  listeners.observers?.childrenChanged(parent, NONE, [node], previousOf(node), nextOf(node));
   detach(node, parent);
   if (!page.dirty) touch(parent);
 }
@@ -152,7 +158,7 @@ function takeNodes(node) {
 function splice(parent, added, removed, next) {
   if (added.length === 0 && removed.length === 0) return;
   for (let index = 0; index < removed.length; index++) detach(removed[index], parent);
-  if (nearestWatched(parent) !== null) {
+  if (listeners.observers !== undefined && nearestWatched(parent) !== null) {
     const previous = next === null ? dom.lastChildOf(parent) : previousOf(next);
     listeners.observers?.childrenChanged(parent, added, removed, previous, next);
   }
@@ -162,7 +168,7 @@ function splice(parent, added, removed, next) {
   for (let index = 0; index < added.length; index++) {
     const reactive = link(parent, added[index], next);
     if (reactive !== undefined) (connected ??= []).push(reactive);
-    if (tagOf(added[index]).nodeType === ELEMENT) changes.elements++;
+    if (tagOf(added[index]).nodeType === ELEMENT) noteMove(added[index]);
   }
   if (!page.dirty) touch(parent);
   // Scripts run only now, with the tree complete.
@@ -176,7 +182,7 @@ function splice(parent, added, removed, next) {
  */
 function appendQuickly(parent, node) {
   const outcome = appendPlainly(parent, node);
-  if (outcome & IS_ELEMENT) changes.elements++;
+  if (outcome & IS_ELEMENT) noteMove(node);
   if (outcome & IS_WATCHED) listeners.observers?.childrenChanged(parent, [node], NONE, previousOf(node), null);
   if (outcome & IS_CONNECTED && !page.dirty) touch(parent);
   return outcome !== 0;
@@ -222,7 +228,7 @@ function replaceData(node, offset, count, text, movesRanges = true) {
   const old = dom.dataOf(node);
   if (offset > old.length)
     throw domError('IndexSizeError', `The offset ${offset} is past the node's length, ${old.length}.`);
-  if (nearestWatched(node) !== null) listeners.observers?.dataChanged(node, old);
+  listeners.observers?.dataChanged(node, old);
   dom.setData(node, offset === old.length ? old + text : old.slice(0, offset) + text + old.slice(offset + count));
   if (movesRanges) listeners.ranges?.dataReplaced(node, offset, count, text.length);
   if (!page.dirty) touch(node);
@@ -237,26 +243,19 @@ function changeAttribute(element, name, value, namespace = null, prefix = null) 
   const old =
     namespace === null ? putAttribute(element, name, value) : putAttribute(element, name, value, namespace, prefix);
   if (old === null && value === null) return;
-  if (nearestWatched(element) !== null) listeners.observers?.attributeChanged(element, name, namespace, old);
+  listeners.observers?.attributeChanged(element, name, namespace, old);
   if (!page.dirty) touch(element);
   if (value === null && dom.peekState(element)?.attrs)
     require('./attr.js').release(element, name, namespace, old ?? '');
   if (namespace !== null) return;
   changes.attributes++;
-  if (name === 'class') {
-    if (changes.classesAskedFor.size > 0) noteClassChange(splitTokens(old ?? ''), splitTokens(value ?? ''));
-  } else if (name.startsWith('on')) {
+  listeners.searches?.attributeChanged(element, name);
+  if (name === 'class' || name === 'style') return;
+  if (name.startsWith('on')) {
     require('./inline_handlers.js').setInlineHandler(element, name, value);
   } else if (tagOf(element).reactive) {
     require('./reactions.js').attributeChanged(element, name, value, old);
   }
-}
-
-/** @type {(before: string[], after: string[]) => void} */
-function noteClassChange(before, after) {
-  const moved = (/** @type {string} */ name) =>
-    changes.classesAskedFor.has(name) && before.includes(name) !== after.includes(name);
-  if (before.some(moved) || after.some(moved)) changes.classes++;
 }
 
 module.exports = {
@@ -265,6 +264,7 @@ module.exports = {
   checkInsertion,
   insert,
   listeners,
+  noteUnknownMoves,
   remove,
   replace,
   replaceAll,

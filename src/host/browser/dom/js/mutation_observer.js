@@ -49,6 +49,7 @@ class MutationObserver {
       epoch: 0,
       deliveries: 0,
       pending: false,
+      options: new WeakMap(),
       lastChange: undefined,
     };
   }

@@ -3,7 +3,7 @@
 const dom = require('native:dom');
 const { EventTarget } = require('../../../common/js/event_target.js');
 const { defineInterface, requireArguments, requireInternal } = require('../../../common/js/webidl.js');
-const { Children, NodeList, liveList } = require('./collections.js');
+const { NodeList, childItems, liveList } = require('./collections.js');
 const { domError } = require('./errors.js');
 const { insert, remove, replace, replaceAll, replaceData } = require('./mutation.js');
 const { ATTRIBUTE, COMMENT, DOCTYPE, DOCUMENT, ELEMENT, FRAGMENT, TEXT } = require('./tags.js');
@@ -76,7 +76,7 @@ class Node extends EventTarget {
   }
 
   get childNodes() {
-    return (stateOf(this).childNodes ??= liveList(NodeList, new Children(this, false)));
+    return (stateOf(this).childNodes ??= liveList(NodeList, childItems(this, false)));
   }
 
   get firstChild() {

@@ -5,7 +5,7 @@
 // An observer keeps no list of its nodes, so it keeps none alive. A registration notes the observer's `epoch` instead,
 // and lapses when that moves on.
 
-const { nearestWatched, stateOf, watch, watchedAbove } = require('native:dom');
+const { nearestWatched, peekState, stateOf, watch, watchedAbove } = require('native:dom');
 const { invoke, queueHostMicrotask } = require('native:engine');
 const { INTERNAL } = require('../../../common/js/webidl.js');
 const { MutationRecord } = require('./mutation_record.js');
@@ -22,6 +22,7 @@ const { MutationRecord } = require('./mutation_record.js');
  * @property {number} epoch Counts the calls of `disconnect`.
  * @property {number} deliveries
  * @property {boolean} pending
+ * @property {WeakMap<Node, Options>} options What it last asked for on each node.
  * @property {Change | undefined} lastChange Tells whether a change has been recorded already.
  */
 
@@ -46,16 +47,19 @@ function isLive({ observer, options, epoch, until }) {
 /** @type {(node: Node, registration: Registration) => void} */
 function add(node, registration) {
   const state = stateOf(node);
-  state.registrations = state.registrations?.filter(isLive) ?? [];
-  state.registrations.push(registration);
+  // Lapsed ones are dropped whenever the list has doubled.
+  if ((state.registrations ??= []).push(registration) > (state.pruneAt ?? 1)) {
+    state.registrations = state.registrations.filter(isLive);
+    state.pruneAt = 2 * state.registrations.length;
+  }
   watch(node);
 }
 
 /** @type {(node: Node, observer: Observer, options: Options) => void} */
 function register(node, observer, options) {
-  for (const earlier of stateOf(node).registrations ?? []) {
-    if (earlier.observer === observer && earlier.until === Infinity) earlier.options.replaced = true;
-  }
+  const earlier = observer.options.get(node);
+  if (earlier) earlier.replaced = true;
+  observer.options.set(node, options);
   add(node, { observer, options, epoch: observer.epoch, until: Infinity });
 }
 
@@ -64,11 +68,15 @@ function register(node, observer, options) {
  * @type {(node: Node, parent: Node) => void}
  */
 function followRemoved(node, parent) {
+  if (nearestWatched(parent) === null) return;
+  /** @type {Registration[] | undefined} */
+  const own = peekState(node)?.registrations;
+  const following = own && new Set(own.filter(isLive).map(({ options }) => options));
   for (let above = nearestWatched(parent); above !== null; above = watchedAbove(above)) {
     for (const registration of /** @type {Registration[]} */ (stateOf(above).registrations)) {
       const { observer, options, epoch } = registration;
       if (!options.subtree || !isLive(registration)) continue;
-      add(node, { observer, options, epoch, until: observer.deliveries + 1 });
+      if (!following?.has(options)) add(node, { observer, options, epoch, until: observer.deliveries + 1 });
       activate(observer);
     }
   }

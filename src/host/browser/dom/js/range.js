@@ -1,6 +1,6 @@
 'use strict';
 
-const { childrenOf, indexOf, parentOf, tagOf, textOf } = require('native:dom');
+const { childAt, indexOf, parentOf, tagOf, textOf } = require('native:dom');
 const { defineInterface } = require('../../../common/js/webidl.js');
 const { isText, splitText } = require('./character_data.js');
 const { rootOf } = require('./compare.js');
@@ -84,7 +84,7 @@ class Range {
     const parent = (isText(container) && parentOf(container)) || container;
     checkInsertion(parent, node, null, []);
     const wasCollapsed = comparePoints(this.#start, this.#end) === 0;
-    const next = parent === container ? (childrenOf(parent)[offset] ?? null) : splitText(container, offset);
+    const next = parent === container ? childAt(parent, offset, false) : splitText(container, offset);
     insert(parent, node, next);
     if (wasCollapsed)
       Object.assign(this.#end, next ? pointBeside(next, next === node ? 1 : 0) : pointAt(parent, lengthOf(parent)));

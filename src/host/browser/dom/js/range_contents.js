@@ -3,9 +3,8 @@
 // What lies between two boundary points: https://dom.spec.whatwg.org/#concept-range-extract.
 
 const {
+  childAt,
   childCount,
-  childrenOf,
-  contains,
   copyNode,
   dataOf,
   documentOf,
@@ -46,29 +45,59 @@ function comparePoints(a, b) {
 }
 
 /** @type {(a: Node, b: Node) => Node} */
-const commonAncestor = (a, b) => /** @type {Node} */ (ancestry(a).find((ancestor) => contains(ancestor, b)));
+function commonAncestor(a, b) {
+  const above = new Set(ancestry(b));
+  return /** @type {Node} */ (ancestry(a).find((ancestor) => above.has(ancestor)));
+}
+
+/** @type {(parent: Node, from: number, to: number) => Node[]} */
+const childrenBetween = (parent, from, to) =>
+  Array.from({ length: to - from }, (_, index) => /** @type {Node} */ (childAt(parent, from + index, false)));
+
+/** @type {(parent: Node, nodes: Node[], next: Node | null, take: boolean) => void} */
+function addNodes(parent, nodes, next, take) {
+  for (const node of nodes) insert(parent, take ? node : clone(node, documentOf(node), true), next);
+}
+
+/** @type {(parent: Node, node: Node, from: number, to: number, take: boolean) => void} */
+function addData(parent, node, from, to, take) {
+  const piece = copyNode(node, documentOf(node));
+  setData(piece, dataOf(node).slice(from, to));
+  insert(parent, piece, null);
+  if (take) replaceData(node, from, to - from, '');
+}
 
 /**
- * Adds to `parent` what lies between two points: copies, or with `take` the nodes themselves.
- * @type {(parent: Node, start: Point, end: Point, take: boolean) => void}
+ * Adds to `fragment` the part of a child of `common` that lies after `point`, or else before it.
+ * @type {(fragment: Node, common: Node, point: Point, after: boolean, take: boolean) => void}
  */
-function collect(parent, start, end, take) {
-  const common = commonAncestor(start.node, end.node);
-  if (hasData(common)) {
-    const piece = copyNode(common, documentOf(common));
-    setData(piece, dataOf(common).slice(start.offset, end.offset));
-    insert(parent, piece, null);
-    if (take) replaceData(common, start.offset, end.offset - start.offset, '');
-    return;
+function addPart(fragment, common, point, after, take) {
+  const above = ancestry(point.node);
+  /** @type {Node | undefined} The copy of the level below. */
+  let inner;
+  for (const [level, node] of above.slice(0, above.indexOf(common)).entries()) {
+    const edge = level === 0 ? point.offset : indexOf(above[level - 1]) + Number(after);
+    const [from, to] = after ? [edge, lengthOf(node)] : [0, edge];
+    const shell = hasData(node) ? createFragment(documentOf(node)) : clone(node, documentOf(node), false);
+    if (inner) insert(shell, inner, null);
+    if (hasData(node)) addData(shell, node, from, to, take);
+    else addNodes(shell, childrenBetween(node, from, to), after ? null : lastChildOf(shell), take);
+    inner = shell;
   }
+  if (inner) insert(fragment, inner, null);
+}
+
+/**
+ * Adds to `fragment` what lies between two points: copies, or with `take` the nodes themselves.
+ * @type {(fragment: Node, common: Node, start: Point, end: Point, take: boolean) => void}
+ */
+function collect(fragment, common, start, end, take) {
+  if (hasData(common)) return addData(fragment, common, start.offset, end.offset, take);
   const [first, last] = [childTowards(common, start.node), childTowards(common, end.node)];
-  const whole = childrenOf(common).slice(first ? indexOf(first) + 1 : start.offset, last ? indexOf(last) : end.offset);
-  /** @type {(node: Node) => Node} */
-  const shellOf = (node) => (hasData(node) ? parent : insert(parent, clone(node, documentOf(node), false), null));
-  if (first) collect(shellOf(first), start, { node: first, offset: lengthOf(first) }, take);
-  if (last) collect(shellOf(last), { node: last, offset: 0 }, end, take);
-  const next = last ? lastChildOf(parent) : null;
-  for (const node of whole) insert(parent, take ? node : clone(node, documentOf(node), true), next);
+  const whole = childrenBetween(common, first ? indexOf(first) + 1 : start.offset, last ? indexOf(last) : end.offset);
+  addPart(fragment, common, start, true, take);
+  addPart(fragment, common, end, false, take);
+  addNodes(fragment, whole, last ? lastChildOf(fragment) : null, take);
 }
 
 /** @type {(start: Point, end: Point, take: boolean) => Node} */
@@ -78,7 +107,7 @@ function contentsBetween(start, end, take) {
   const common = commonAncestor(start.node, end.node);
   const first = childTowards(common, start.node);
   const gap = first ? { node: common, offset: indexOf(first) + 1 } : { ...start };
-  collect(fragment, { ...start }, { ...end }, take);
+  collect(fragment, common, { ...start }, { ...end }, take);
   if (take) for (const point of [start, end]) Object.assign(point, gap);
   return fragment;
 }

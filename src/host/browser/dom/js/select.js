@@ -8,7 +8,8 @@ const { changed, formOf, isDisabled } = require('./controls.js');
 const { changeAttribute, changes, insert, remove, splitTokens } = require('./mutation.js');
 const { setText } = require('./node.js');
 const { hasAttribute, toInteger } = require('./reflect.js');
-const { nearest, select } = require('./selectors.js');
+const { search } = require('./search.js');
+const { nearest } = require('./selectors.js');
 
 /** @import { Node } from 'native:dom' */
 
@@ -26,7 +27,10 @@ function remembered(list, key, version, compute) {
 }
 
 /** @param {Node} list */
-const optionsOf = (list) => remembered(list, 'optionList', changes.elements, () => select(list, 'option'));
+const liveOptions = (list) => search(list, 'option');
+
+/** @param {Node} list */
+const optionsOf = (list) => remembered(list, 'optionList', changes.elements, () => liveOptions(list).all());
 
 /** @type {(option: Node) => boolean} */
 const isMarked = (option) => peekState(option)?.selected ?? hasAttribute(option, 'selected');
@@ -80,12 +84,7 @@ const selectValue = (list) => selectedOf(list).map(optionValue)[0] ?? '';
 
 const Select = {
   get options() {
-    return (stateOf(this).options ??= elementCollection(
-      cachedItems(
-        () => optionsOf(this),
-        () => changes.elements,
-      ),
-    ));
+    return (stateOf(this).options ??= elementCollection(liveOptions(this)));
   },
   get selectedOptions() {
     return elementCollection(
@@ -96,7 +95,7 @@ const Select = {
     );
   },
   get length() {
-    return optionsOf(this).length;
+    return liveOptions(this).size();
   },
   set length(length) {
     optionsOf(this)
@@ -121,7 +120,7 @@ const Select = {
 
   /** @param {number} index */
   item(index) {
-    return optionsOf(this)[index >>> 0] ?? null;
+    return liveOptions(this).at(index >>> 0) ?? null;
   },
 
   /**
@@ -129,13 +128,13 @@ const Select = {
    * @param {Node | number | null} [before]
    */
   add(option, before = null) {
-    const next = (typeof before === 'number' ? optionsOf(this)[before] : before) ?? null;
+    const next = (typeof before === 'number' ? liveOptions(this).at(before) : before) ?? null;
     insert((next && parentOf(next)) ?? this, option, next);
   },
 
   /** @param {number} [index] */
   remove(index = undefined) {
-    const node = index === undefined ? this : optionsOf(this)[index | 0];
+    const node = index === undefined ? this : liveOptions(this).at(index | 0);
     if (node) remove(node);
   },
 };
@@ -170,7 +169,7 @@ const OptionMembers = {
   },
   get index() {
     const list = nearest(this, 'select');
-    return list ? optionsOf(list).indexOf(this) : 0;
+    return list ? liveOptions(list).indexOf(this) : 0;
   },
   get form() {
     const list = nearest(this, 'select');

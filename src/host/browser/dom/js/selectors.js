@@ -69,8 +69,8 @@ function compile(text) {
 /** @type {(root: Node, selector: string) => Node | null} */
 const query = (root, selector) => queryFirst(root, compile(selector));
 
-/** @type {(root: Node, selector: string) => Node[]} */
-const select = (root, selector) => queryAll(root, compile(selector));
+/** @type {(root: Node, selector: string, most?: number) => Node[]} */
+const select = (root, selector, most) => queryAll(root, compile(selector), most);
 
 /** @type {(element: Node, selector: string) => boolean} */
 const matches = (element, selector) => closest(element, compile(selector), false) !== null;

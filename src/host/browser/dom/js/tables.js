@@ -1,24 +1,57 @@
 'use strict';
 
-const { documentOf, parentOf, tagOf } = require('native:dom');
+const { childVersion, childrenOf, documentOf, lastChildOf, parentOf, stateOf, tagOf } = require('native:dom');
+const { arrayItems, cached, elementCollection } = require('./collections.js');
 const { domError } = require('./errors.js');
-const { liveSearch } = require('./mixins.js');
 const { insert, remove } = require('./mutation.js');
-const { nearest, select } = require('./selectors.js');
-const { createHtmlElement } = require('./tags.js');
+const { matches, nearest } = require('./selectors.js');
+const { createHtmlElement, isHtml } = require('./tags.js');
 
 /** @import { Node } from 'native:dom' */
 
-/** @type {(parent: Node | null, names: string) => Node[]} */
-const childrenNamed = (parent, names) => (parent ? select(parent, `:scope > :is(${names})`) : []);
+/**
+ * The children that match, listed again only when the children have changed.
+ * @type {(parent: Node | null, names: string) => Node[]}
+ */
+function childrenNamed(parent, names) {
+  if (parent === null) return [];
+  const list = () => childrenOf(parent).filter((child) => matches(child, names));
+  return (stateOf(parent)[`children ${names}`] ??= cached(list, () => childVersion(parent)))();
+}
 
 /**
  * The rows of a table or a section, header first and footer last.
  * @type {(parent: Node | null) => Node[]}
  */
 function rowsOf(parent) {
-  const parts = ['thead', 'tbody, tr', 'tfoot'].flatMap((names) => childrenNamed(parent, names));
-  return parts.flatMap((part) => (tagOf(part).html === 'tr' ? [part] : childrenNamed(part, 'tr')));
+  if (parent === null) return [];
+  const parts = () => ['thead', 'tbody, tr', 'tfoot'].flatMap((names) => childrenNamed(parent, names));
+  const list = () => parts().flatMap((part) => (tagOf(part).html === 'tr' ? [part] : childrenNamed(part, 'tr')));
+  const version = () =>
+    [parent, ...childrenNamed(parent, 'thead, tbody, tfoot')].map((part) => childVersion(part)).join();
+  return (stateOf(parent).rowList ??= cached(list, version))();
+}
+
+/** @type {WeakMap<Node[], Map<Node, number>>} */
+const places = new WeakMap();
+
+/** @type {(nodes: Node[], node: Node) => number} */
+function placeIn(nodes, node) {
+  if (!places.has(nodes)) places.set(nodes, new Map(nodes.map((each, place) => [each, place])));
+  return places.get(nodes)?.get(node) ?? -1;
+}
+
+/** @type {(parent: Node, key: string, current: () => Node[]) => object} */
+const collection = (parent, key, current) => (stateOf(parent)[key] ??= elementCollection(arrayItems(current)));
+
+/**
+ * Where a new last row goes, if that is plain without listing the rows.
+ * @param {Node} parent
+ */
+function plainEnd(parent) {
+  if (!isHtml(parent, 'table')) return parent;
+  const body = lastChildOf(parent);
+  return isHtml(body, 'tbody') && isHtml(lastChildOf(body), 'tr') && !childrenNamed(parent, 'tfoot')[0] ? body : null;
 }
 
 /** @type {(index: number, limit: number) => number} */
@@ -38,15 +71,17 @@ function removeAt(items, index) {
 
 const Rows = {
   get rows() {
-    return liveSearch(this, 'rows', () => rowsOf(this));
+    return collection(this, 'rows', () => rowsOf(this));
   },
 
   insertRow(index = -1) {
+    const end = index === -1 ? plainEnd(this) : null;
+    if (end) return add(end, 'tr');
     const rows = rowsOf(this);
     const next = rows[checkIndex(index | 0, rows.length)];
     const neighbor = next ?? rows.at(-1);
     if (neighbor) return add(/** @type {Node} */ (parentOf(neighbor)), 'tr', next);
-    return add(tagOf(this).html === 'table' ? (childrenNamed(this, 'tbody').pop() ?? add(this, 'tbody')) : this, 'tr');
+    return add(tagOf(this).html === 'table' ? (childrenNamed(this, 'tbody').at(-1) ?? add(this, 'tbody')) : this, 'tr');
   },
 
   /** @param {number} index */
@@ -66,7 +101,7 @@ const Table = {
     return childrenNamed(this, 'tfoot')[0] ?? null;
   },
   get tBodies() {
-    return liveSearch(this, 'bodies', () => childrenNamed(this, 'tbody'));
+    return collection(this, 'bodies', () => childrenNamed(this, 'tbody'));
   },
   createTHead() {
     return childrenNamed(this, 'thead')[0] ?? add(this, 'thead', childrenNamed(this, ':not(caption, colgroup)')[0]);
@@ -81,16 +116,17 @@ const Table = {
 
 const Row = {
   get cells() {
-    return liveSearch(this, 'cells', () => childrenNamed(this, 'td, th'));
+    return collection(this, 'cells', () => childrenNamed(this, 'td, th'));
   },
   get rowIndex() {
-    return rowsOf(nearest(this, 'table')).indexOf(this);
+    return placeIn(rowsOf(nearest(this, 'table')), this);
   },
   get sectionRowIndex() {
-    return childrenNamed(parentOf(this), 'tr').indexOf(this);
+    return placeIn(childrenNamed(parentOf(this), 'tr'), this);
   },
 
   insertCell(index = -1) {
+    if (index === -1) return add(this, 'td');
     const cells = childrenNamed(this, 'td, th');
     return add(this, 'td', cells[checkIndex(index | 0, cells.length)]);
   },
@@ -103,7 +139,7 @@ const Row = {
 
 const Cell = {
   get cellIndex() {
-    return childrenNamed(parentOf(this), 'td, th').indexOf(this);
+    return placeIn(childrenNamed(parentOf(this), 'td, th'), this);
   },
 };
 

@@ -4,37 +4,64 @@ const { getAttribute } = require('native:dom');
 const { INTERNAL, requireInternal } = require('../../../common/js/webidl.js');
 const { ITEMS, defineList, itemsOf, toIndex } = require('./collections.js');
 const { domError } = require('./errors.js');
-const { changeAttribute } = require('./mutation.js');
+const { changeAttribute, splitTokens } = require('./mutation.js');
 
 /** @import { Node } from 'native:dom' */
 
-const WHITESPACE = /[\t\n\f\r ]+/;
-
-/**
- * Matching is slow in this engine, and pages use few distinct tokens and lists. So both are remembered, up to this
- * many.
- */
+/** Text is slow to split and join in this engine, and pages use few distinct lists. So this many are remembered. */
 const MAX_REMEMBERED = 1024;
 
-/** @type {Map<string, readonly string[]>} */
-const parsed = new Map();
+/**
+ * @typedef {object} Parsed
+ * @property {readonly string[]} tokens
+ * @property {Map<string, Toggled>} toggled
+ */
 
-/** @type {(text: string) => readonly string[]} */
-function parse(text) {
-  let tokens = parsed.get(text);
-  if (tokens === undefined) {
-    if (parsed.size >= MAX_REMEMBERED) parsed.clear();
-    parsed.set(text, (tokens = [...new Set(text.split(WHITESPACE))].filter((token) => token !== '')));
-  }
-  return tokens;
+/** @typedef {{ was: boolean, text: string }} Toggled Whether a list has a token, and the list with that reversed. */
+
+/** @type {Map<string, Parsed>} */
+const parsed = new Map();
+let remembered = 0;
+
+/** A list longer than this takes the room of many. */
+const MAX_REMEMBERED_LENGTH = 1024;
+
+/** @param {string} text */
+function makeRoomFor(text) {
+  remembered += text.length > MAX_REMEMBERED_LENGTH ? MAX_REMEMBERED / 2 : 1;
+  if (remembered <= MAX_REMEMBERED) return;
+  parsed.clear();
+  remembered = 0;
 }
+
+/** @type {(text: string, tokens: readonly string[]) => Parsed} */
+function remember(text, tokens) {
+  makeRoomFor(text);
+  const list = { tokens, toggled: new Map() };
+  parsed.set(text, list);
+  return list;
+}
+
+/** @type {(text: string) => Parsed} */
+const parse = (text) => parsed.get(text) ?? remember(text, [...new Set(splitTokens(text))]);
 
 /** @param {unknown} value */
 function toToken(value) {
   const token = `${value}`;
-  if (parse(token)[0] === token) return token;
+  if (parse(token).tokens[0] === token) return token;
   if (token === '') throw domError('SyntaxError', 'The token provided must not be empty.');
   throw domError('InvalidCharacterError', `The token provided ('${token}') contains HTML space characters.`);
+}
+
+/** @type {(list: Parsed, token: string) => Toggled} */
+function toggle({ tokens, toggled }, token) {
+  const was = tokens.includes(toToken(token));
+  const after = was ? tokens.filter((other) => other !== token) : tokens.concat(token);
+  const result = { was, text: after.join(' ') };
+  if (parsed.has(result.text)) makeRoomFor(result.text);
+  else remember(result.text, after);
+  toggled.set(token, result);
+  return result;
 }
 
 /** The distinct words of one attribute. */
@@ -53,7 +80,20 @@ class Tokens {
   }
 
   read() {
-    return parse(getAttribute(this.element, this.name) ?? '');
+    return parse(getAttribute(this.element, this.name) ?? '').tokens;
+  }
+
+  /**
+   * Adds or removes one token, or without `wanted` reverses it. Returns whether it was there.
+   * @param {string} token
+   * @param {boolean} [wanted]
+   */
+  set(token, wanted) {
+    const { element, name } = this;
+    const list = parse(getAttribute(element, name) ?? '');
+    const { was, text } = list.toggled.get(token) ?? toggle(list, token);
+    if (was !== wanted) changeAttribute(element, name, text);
+    return was;
   }
 
   /** @param {readonly string[]} tokens */
@@ -106,6 +146,7 @@ class DOMTokenList {
 
   /** @param {string[]} values */
   add(...values) {
+    if (values.length === 1 && !tokensOf(this).set(`${values[0]}`, true)) return;
     const [added, tokens] = [values.map(toToken), tokensOf(this)];
     const all = tokens.read().slice();
     for (const token of added) if (!all.includes(token)) all.push(token);
@@ -114,6 +155,7 @@ class DOMTokenList {
 
   /** @param {string[]} values */
   remove(...values) {
+    if (values.length === 1 && tokensOf(this).set(`${values[0]}`, false)) return;
     const [removed, tokens] = [values.map(toToken), tokensOf(this)];
     if (getAttribute(tokens.element, tokens.name) === null) return;
     tokens.write(tokens.read().filter((token) => !removed.includes(token)));
@@ -124,13 +166,9 @@ class DOMTokenList {
    * @param {boolean} [force]
    */
   toggle(value, force = undefined) {
-    const token = toToken(value);
-    const tokens = tokensOf(this);
-    const all = tokens.read();
-    const present = all.includes(token);
-    const wanted = force === undefined ? !present : !!force;
-    if (wanted !== present) tokens.write(wanted ? all.concat(token) : all.filter((other) => other !== token));
-    return wanted;
+    const wanted = force === undefined ? undefined : !!force;
+    const was = tokensOf(this).set(`${value}`, wanted);
+    return wanted ?? !was;
   }
 
   /**

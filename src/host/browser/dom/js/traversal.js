@@ -4,6 +4,7 @@
 
 const { contains, firstChildOf, following, lastChildOf, nextOf, parentOf, previousOf, tagOf } = require('native:dom');
 const { INTERNAL, defineInterface, requireInternal } = require('../../../common/js/webidl.js');
+const { changes } = require('./mutation.js');
 
 /** @import { Node } from 'native:dom' */
 /** @typedef {(node: Node) => Node | null} Step */
@@ -198,6 +199,8 @@ class NodeIterator {
   #before = true;
   /** What came before the reference node, from which to go on if a script removes that. */
   #fallback;
+  /** While neither has changed, the reference node is still inside the root. */
+  #checked = { moves: -1, parent: /** @type {Node | null} */ (null) };
 
   static {
     exposeView(this, (/** @type {NodeIterator} */ self) => self.#view);
@@ -216,13 +219,16 @@ class NodeIterator {
   /** @param {boolean} backward */
   #traverse(backward) {
     const { root } = this.#view;
-    if (!contains(root, this.#reference))
+    const { elements: moves } = changes;
+    const mayHaveLeft = moves !== this.#checked.moves || parentOf(this.#reference) !== this.#checked.parent;
+    if (mayHaveLeft && !contains(root, this.#reference))
       [this.#reference, this.#before] = [contains(root, this.#fallback) ? this.#fallback : root, false];
     const step = backward ? preceding : following;
     let node = this.#before === backward ? step(this.#reference, root) : this.#reference;
     while (node !== null && judge(this.#view, node) !== ACCEPT) node = step(node, root);
     if (node !== null)
       [this.#reference, this.#before, this.#fallback] = [node, backward, preceding(node, root) ?? root];
+    this.#checked = { moves, parent: parentOf(this.#reference) };
     return node;
   }
 
