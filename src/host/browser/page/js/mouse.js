@@ -2,10 +2,9 @@
 
 // The events of a real mouse, in Chromium's order. With no layout, the mouse is over an element, not at a point.
 
-const { isConnected, parentOf, tagOf } = require('native:dom');
+const { childAt, isConnected, parentOf, tagOf } = require('native:dom');
 const { fire } = require('../../../common/js/dispatch.js');
 const { listenersOf } = require('../../../common/js/listeners.js');
-const { edgeChild } = require('../../dom/js/collections.js');
 const { ancestry } = require('../../dom/js/compare.js');
 const controls = require('../../dom/js/controls.js');
 const { isFocusable, moveFocus } = require('../../dom/js/focus.js');
@@ -32,7 +31,7 @@ const fireMouse = (target, phase, init) => fire(target, new MouseEvent(`mouse${p
 /** What the mouse is over. If a listener has removed that, it is over the nearest ancestor that is left. */
 function underMouse() {
   const document = pageDocument();
-  return page.hovered.find(isConnected) ?? edgeChild(document, 1, true) ?? document;
+  return page.hovered.find(isConnected) ?? childAt(document, 0, true) ?? document;
 }
 
 /**
