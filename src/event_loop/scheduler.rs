@@ -7,6 +7,7 @@
 //! A ready task that is cancelled leaves a *gap* in its line. The gap has its turn like a task, so
 //! it counts among the three or uses up the forced turn. Adjacent gaps share one turn.
 
+use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use super::delay::DelayQueue;
@@ -51,6 +52,25 @@ struct Place {
 /// Orders wrap around, but two that are compared lie far less than half the range apart.
 fn precedes(order: u32, other: u32) -> bool {
     order.wrapping_sub(other).cast_signed() < 0
+}
+
+impl Place {
+    /// The older is the lesser.
+    fn cmp_age(&self, other: &Self) -> Ordering {
+        self.order.wrapping_sub(other.order).cast_signed().cmp(&0)
+    }
+}
+
+/// Edits the part of `line` that the sorted `places` span. The rest is only shifted, from the nearer end.
+fn edit_stretch(line: &mut VecDeque<Place>, places: &[Place], edit: impl FnOnce(&mut Vec<Place>)) {
+    let (Some(first), Some(last)) = (places.first(), places.last()) else { return };
+    let start = line.partition_point(|place| place.cmp_age(first).is_lt());
+    let end = line.partition_point(|place| place.cmp_age(last).is_le());
+    line.rotate_left(start);
+    let mut stretch: Vec<_> = line.drain(..end - start).collect();
+    edit(&mut stretch);
+    line.extend(&stretch);
+    line.rotate_right(start + stretch.len());
 }
 
 impl Level {
@@ -150,27 +170,29 @@ impl Scheduler {
         priority: Priority,
         mut on_move: impl FnMut(&Ticket),
     ) {
-        let mut left = 0;
+        let mut moved = Vec::new();
         for id in ids {
             let Some(stored) = self.store.get_mut(id) else { continue };
             let old = stored.task.ticket.replace_priority(priority);
             on_move(&stored.task.ticket);
             let (stage, order) = (stored.stage, stored.task.ticket.order);
             if stage != Stage::Delayed && old != priority {
-                left |= 1 << old as u16;
                 self.count_out(old);
-                self.count_in(priority, 1).line(stage).push_back(Place { order, id });
+                self.count_in(priority, 1);
+                moved.push((old, stage, Place { order, id }));
             }
         }
-        let has_moved =
-            |id| self.store.get(id).is_some_and(|it| it.task.ticket.priority() == priority);
-        for line in lines_of(&mut self.levels, left) {
-            line.retain(|place| !has_moved(place.id));
-        }
-        let level = &mut self.levels[priority as usize];
-        for line in [&mut level.immediate, &mut level.due] {
-            let age = |place: &Place| std::cmp::Reverse(self.next_order.wrapping_sub(place.order));
-            line.make_contiguous().sort_by_key(age);
+        moved.sort_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(a.2.cmp_age(&b.2)));
+        for group in moved.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (old, stage, _) = group[0];
+            let places: Vec<_> = group.iter().map(|&(_, _, place)| place).collect();
+            edit_stretch(self.levels[old as usize].line(stage), &places, |stretch| {
+                stretch.retain(|place| places.binary_search_by(|it| it.cmp_age(place)).is_err());
+            });
+            edit_stretch(self.levels[priority as usize].line(stage), &places, |stretch| {
+                stretch.extend(&places);
+                stretch.sort_by(Place::cmp_age);
+            });
         }
     }
 

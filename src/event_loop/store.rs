@@ -16,7 +16,7 @@ impl TaskId {
     pub(super) const REFUSED: Self = Self { slot: u32::MAX, serial: 0 };
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
     /// In the delay queue.
     Delayed,

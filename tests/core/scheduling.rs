@@ -127,6 +127,28 @@ proptest! {
     }
 
     #[test]
+    fn tasks_that_move_together_keep_their_age(
+        moves in prop::collection::vec((prop::collection::vec(0..30usize, 0..12), 0..3usize), 0..12),
+    ) {
+        let (event_loop, log) = (virtual_loop(), Log::default());
+        let cx = event_loop.context();
+        let post = |index: usize| {
+            let log = log.clone();
+            cx.post(at(Priority::ALL[0]), move |_| log.add(index))
+        };
+        let ids: Vec<_> = (0..30).map(post).collect();
+        let mut priorities = [0; 30];
+        for (group, to) in moves {
+            cx.set_priority(group.iter().map(|&index| ids[index]), Priority::ALL[to]);
+            group.iter().for_each(|&index| priorities[index] = to);
+        }
+        let mut expected: Vec<_> = (0..30).collect();
+        expected.sort_by_key(|&index| std::cmp::Reverse(priorities[index]));
+        event_loop.run_to_completion();
+        prop_assert_eq!(log.lines(), expected.iter().map(usize::to_string).collect::<Vec<_>>());
+    }
+
+    #[test]
     fn timers_run_by_deadline_then_by_age_and_never_early(
         timers in prop::collection::vec((0..3u64, 0..40u64, prop::bool::weighted(0.4)), 0..400),
     ) {
