@@ -1,10 +1,8 @@
-#![allow(unsafe_code)]
+use rustix::time::{ClockId, clock_gettime};
 
 /// The machine's monotonic clock. Unlike an `Instant`, a reading means the same in every process.
 #[inline]
 pub(crate) fn monotonic_nanos() -> u64 {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `time` is a valid `timespec` to write to. The call cannot fail for this clock.
-    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &raw mut time) };
+    let time = clock_gettime(ClockId::Monotonic);
     time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
 }

@@ -5,23 +5,24 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::time::Duration;
 
+use rustix::fs::Mode;
+use rustix::process;
+
 /// The highest signal number.
 pub(crate) const LAST_SIGNAL: i32 = 64;
 
 /// The user and group ids: real, then effective.
 pub(crate) fn identity() -> [u32; 4] {
-    // SAFETY: these calls take nothing and cannot fail.
-    unsafe { [libc::getuid(), libc::getgid(), libc::geteuid(), libc::getegid()] }
+    use process::{getegid, geteuid, getgid, getuid};
+    [getuid().as_raw(), getgid().as_raw(), geteuid().as_raw(), getegid().as_raw()]
 }
 
 /// Returns the mask for new files' permissions, and replaces it if given another.
 pub(crate) fn umask(mask: Option<u32>) -> u32 {
-    // SAFETY: the call touches no memory of ours, and cannot fail.
-    let replace = |mask| unsafe { libc::umask(mask) };
     // It can be read only by replacing it. A file that another thread makes meanwhile stays private.
-    let before = replace(0o077);
-    replace(mask.map_or(before, |mask| mask as libc::mode_t));
-    before as _
+    let before = process::umask(Mode::RWXG | Mode::RWXO);
+    process::umask(mask.map_or(before, |mask| Mode::from_bits_retain(mask as _)));
+    before.bits() as _
 }
 
 pub(crate) fn parent_pid() -> u32 {
@@ -42,14 +43,9 @@ pub(crate) fn cpu_time_with_children() -> Duration {
 /// Raises the limit on open descriptors as far as the process may. The usual 1,024 is a hundred links.
 #[cfg(feature = "lab")]
 pub(crate) fn allow_many_descriptors() {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: both calls get a pointer to a valid `rlimit`.
-    unsafe {
-        if libc::getrlimit(libc::RLIMIT_NOFILE, &raw mut limit) == 0 {
-            limit.rlim_cur = limit.rlim_max;
-            libc::setrlimit(libc::RLIMIT_NOFILE, &raw const limit);
-        }
-    }
+    use process::{Resource::Nofile, Rlimit};
+    let maximum = process::getrlimit(Nofile).maximum;
+    let _ = process::setrlimit(Nofile, Rlimit { current: maximum, maximum });
 }
 
 fn cpu_times_of(who: libc::c_int) -> [Duration; 2] {
