@@ -1,7 +1,7 @@
 //! `native:engine`: the engine's services, for builtins. `js/engine.d.ts` describes them.
 
 use rquickjs::function::{Opt, Rest, This};
-use rquickjs::promise::{PromiseHookType, PromiseState};
+use rquickjs::promise::PromiseState;
 use rquickjs::{Ctx, Exception, Function, Object, Promise, Result, TypedArray, Value};
 
 use super::{
@@ -31,7 +31,6 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
         Engine::of(&ctx).after_each_job(callback)
     })?;
     exports.function("then", then)?;
-    exports.function("watchPromises", watch_promises)?;
     exports.function("now", |ctx: Ctx<'_>| Engine::of(&ctx).now())?;
     exports.function("write", write)?;
     exports.function("describe", describe)?;
@@ -82,22 +81,6 @@ fn then<'js>(
         &fulfilled,
         &rejected.0.unwrap_or_else(|| Value::new_undefined(promise.ctx().clone())),
     )
-}
-
-fn watch_promises(ctx: Ctx<'_>, on_create: Held, on_fulfil: Held) {
-    let engine = Engine::of(&ctx);
-    engine.runtime().set_promise_hook(Some(Box::new(move |ctx, event, promise, parent| {
-        Engine::of(&ctx).note_promise(&event, &promise);
-        let watcher = match event {
-            PromiseHookType::Init => &on_create,
-            PromiseHookType::Resolve => &on_fulfil,
-            PromiseHookType::Before | PromiseHookType::After => return,
-        };
-        // The hook cannot throw. Only a full stack or a halt makes a watcher fail.
-        if watcher.call::<_, ()>(&ctx, (promise, parent)).is_err() {
-            ctx.catch();
-        }
-    })));
 }
 
 fn write<'js>(ctx: Ctx<'js>, descriptor: u8, data: Value<'js>) -> Result<()> {

@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 
-use rquickjs::function::This;
+use rquickjs::function::{IntoArgs, This};
 use rquickjs::{Ctx, Exception, FromJs, Function, Object, Result, Value, qjs};
 use rustc_hash::FxHashMap;
 
@@ -57,6 +57,16 @@ pub(crate) fn require<'js, T: FromJs<'js>>(ctx: &Ctx<'js>, path: &str) -> Result
         modules.borrow_mut().remove(path);
     }
     loaded.and_then(|()| module.get("exports"))
+}
+
+/// Calls the function that a builtin exports under `name`.
+pub(crate) fn call_builtin<'js, R: FromJs<'js>>(
+    ctx: &Ctx<'js>,
+    path: &str,
+    name: &str,
+    args: impl IntoArgs<'js>,
+) -> Result<R> {
+    require::<Object>(ctx, path)?.get::<_, Function>(name)?.call(args)
 }
 
 fn load_native(engine: &Engine, name: &str, exports: Object<'_>) -> Result<()> {

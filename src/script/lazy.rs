@@ -1,10 +1,10 @@
 //! Properties that cost nothing until they are read: the hosts' globals, and an error's `stack`.
 
-use rquickjs::function::Params;
-use rquickjs::{Ctx, Function, Object, Result, Value};
+use rquickjs::function::{Params, RustFunction};
+use rquickjs::{Atom, Class, Ctx, Function, Object, Result, Value};
 
 use super::raw::Key;
-use super::{intrinsics, native, require};
+use super::{Held, intrinsics, native, require};
 
 /// A global whose value is an export of a builtin or a native module, which loads when the global is first read.
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +84,44 @@ impl Global {
 pub(crate) fn define_globals(ctx: &Ctx<'_>, table: &[Global]) -> Result<()> {
     let globals = ctx.globals();
     table.iter().try_for_each(|global| global.define(&globals))
+}
+
+/// Has a script that asks for a global's descriptor see the plain property that it stands for. Fake timers save and
+/// restore globals that way.
+pub(crate) fn disguise_lazy_globals<'js>(ctx: &Ctx<'js>) -> Result<()> {
+    const ONE: &str = "getOwnPropertyDescriptor";
+    const ALL: &str = "getOwnPropertyDescriptors";
+    for (holder, name, length) in [("Object", ONE, 2), ("Reflect", ONE, 2), ("Object", ALL, 1)] {
+        let holder: Object = ctx.globals().get(holder)?;
+        let original: Held = holder.get(name)?;
+        let disguised = native::bare_function(ctx, move |params| {
+            let ctx = params.ctx();
+            let describe = || original.call::<_, Value>(ctx, (params.arg(0), params.arg(1)));
+            let found = describe()?;
+            if params.arg(0) != Some(ctx.globals().into_value()) {
+                return Ok(found);
+            }
+            match found.as_object() {
+                Some(all) if name == ALL => {
+                    all.props::<Atom, Object>().try_for_each(|entry| settle(&entry?.1))?
+                }
+                Some(one) => settle(one)?,
+                None => {}
+            }
+            describe()
+        })?;
+        holder.set(name, disguised.with_length(length)?.with_name(name)?)?;
+    }
+    Ok(())
+}
+
+/// Reads a global if its descriptor is one of this module's, with one native as both getter and setter.
+fn settle(descriptor: &Object<'_>) -> Result<()> {
+    let getter: Value = descriptor.get("get")?;
+    if Class::<RustFunction>::from_value(&getter).is_ok() && getter == descriptor.get("set")? {
+        getter.get::<Function>()?.call::<_, ()>(())?;
+    }
+    Ok(())
 }
 
 /// Defines an accessor that turns into a plain property when it is first read or written.

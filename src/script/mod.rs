@@ -38,13 +38,13 @@ pub use self::engine::THREAD_STACK_SIZE;
 pub use self::output::{Captured, Output};
 pub use crate::trace::Stream;
 
-pub(crate) use self::builtins::{NativeModule, intrinsics, require};
+pub(crate) use self::builtins::{NativeModule, call_builtin, intrinsics, require};
 pub(crate) use self::clone::Cloned;
 pub(crate) use self::engine::{Engine, Options};
 pub(crate) use self::entry::Abrupt;
 pub(crate) use self::errors::ErrorReport;
 pub(crate) use self::held::Held;
-pub(crate) use self::lazy::{Global, define_globals};
+pub(crate) use self::lazy::{Global, define_globals, disguise_lazy_globals};
 pub(crate) use self::native::{Exports, Text, function, hot_function};
 pub(crate) use self::opaque::Opaque;
 pub(crate) use self::raw::{apply, with_bytes};

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use rquickjs::function::IntoArgs;
-use rquickjs::{Ctx, FromJs, Function, Object, Result, Value};
+use rquickjs::{Ctx, Result, Value};
 use url::Url;
 
 use super::frames::Frames;
@@ -19,13 +18,15 @@ use super::{errors, globals};
 use crate::event_loop::{Context, Kind, Spec, Task, TaskId};
 use crate::host::common::{self, Cluster, Services};
 use crate::host::peers::Peers;
-use crate::script::{self, Engine, Held, Options};
+use crate::script::{Engine, Held, Options};
 
 /// What a page shares with its workers.
 #[derive(Clone)]
 pub(super) struct Site {
     pub(super) peers: Peers,
     pub(super) cluster: Cluster,
+    /// Tells origins apart: zero for the page's, or else the number of the `data:` worker that began it.
+    pub(super) partition: u64,
     /// Set by an error that nothing handled, on any thread.
     pub(super) failed: Arc<AtomicBool>,
 }
@@ -104,19 +105,13 @@ impl Agent {
     }
 }
 
-/// Calls the function that a builtin exports under `name`.
-pub(super) fn call_builtin<'js, R: FromJs<'js>>(
-    ctx: &Ctx<'js>,
-    module: &str,
-    name: &str,
-    args: impl IntoArgs<'js>,
-) -> Result<R> {
-    script::require::<Object>(ctx, module)?.get::<_, Function>(name)?.call(args)
-}
-
 impl Services for Agent {
     fn is_node(&self) -> bool {
         false
+    }
+
+    fn is_window(&self) -> bool {
+        self.owner.is_none()
     }
 
     fn call(&self, steps: &mut dyn for<'js> FnMut(&Ctx<'js>) -> Result<()>) {

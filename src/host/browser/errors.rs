@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 
-use super::agent::{Agent, call_builtin};
+use super::agent::Agent;
 use crate::host::common::show_contents;
-use crate::script::{Engine, ErrorReport};
+use crate::script::{Engine, ErrorReport, call_builtin};
 use crate::trace::{Location, Stream};
 
 const EVENTS: &str = "host/browser/js/errors.js";
@@ -53,7 +53,9 @@ impl Fault {
     fn from_report(ctx: &Ctx<'_>, message: String, report: ErrorReport) -> Self {
         let (agent, text) = (Agent::of(ctx), report.to_string());
         let mut location = report.location.or_else(|| agent.engine.locate());
-        if let Some(at) = location.as_mut().filter(|at| *at.file == **agent.script_name.borrow()) {
+        // Code without a file, such as a timer's string, has a name in angle brackets.
+        let is_own = |file: &str| file.starts_with('<') || file == *agent.script_name.borrow();
+        if let Some(at) = location.as_mut().filter(|at| is_own(&at.file)) {
             at.file = agent.url.borrow().as_str().into();
         }
         Self { message, location, text }

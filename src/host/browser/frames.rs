@@ -4,12 +4,13 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::agent::{Agent, call_builtin};
+use super::agent::Agent;
 use super::timers::next_tick;
 use crate::event_loop::{Chooser, KeepAlive, Kind, Spec, Time};
 use crate::host::common::script_time;
 use crate::host::peers::BrowserLink;
 use crate::host::protocol::{FRAME_INTERVAL, ToBrowser};
+use crate::script::call_builtin;
 
 /// After this long without a frame, the next one outranks a page's own tasks.
 pub(crate) const STARVATION: Duration = Duration::from_millis(100);

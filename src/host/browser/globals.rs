@@ -5,9 +5,9 @@ use rquickjs::object::Property;
 use rquickjs::{Ctx, Null, Result};
 
 use super::agent::Agent;
-use super::{natives, net, timers, worker};
+use super::{handlers, natives, net, timers, worker};
 use crate::host::common;
-use crate::script::{Global, NativeModule, define_globals};
+use crate::script::{Global, NativeModule, define_globals, disguise_lazy_globals};
 
 const NATIVES: &[NativeModule] =
     &[("page", natives::natives), ("timers", timers::natives), ("worker", worker::natives)];
@@ -25,7 +25,8 @@ const EVERYWHERE: &[Global] = &[
     member("setInterval", "native:timers"),
     member("clearTimeout", "native:timers"),
     member("clearInterval", "native:timers"),
-    member("queueMicrotask", "host/browser/js/task_context.js"),
+    member("queueMicrotask", "native:engine"),
+    member("createImageBitmap", "host/browser/js/image_bitmap.js"),
     member("requestAnimationFrame", "host/browser/js/frames.js"),
     member("cancelAnimationFrame", "host/browser/js/frames.js"),
     member("reportError", "native:page"),
@@ -56,6 +57,7 @@ const WINDOW: &[Global] = &[
     member("event", SCOPE).accessor(),
     Global::new("IdleDeadline", "host/browser/js/idle.js"),
     Global::new("Navigator", "host/browser/js/navigator.js"),
+    Global::new("UserActivation", "host/browser/js/user_activation.js"),
     Global::new("Window", SCOPE),
 ];
 
@@ -70,42 +72,31 @@ const WORKER: &[Global] = &[
     Global::new("DedicatedWorkerGlobalScope", SCOPE),
 ];
 
-const WORKER_HANDLERS: &str =
-    "onerror onmessage onmessageerror onrejectionhandled onunhandledrejection";
-
-/// A window has those, and one for each event that can reach it here.
-const WINDOW_HANDLERS: &str = "onbeforeinput onbeforeunload onblur onchange onclick ondblclick onfocus onhashchange \
-    oninput onkeydown onkeypress onkeyup onload onmousedown onmousemove onmouseout onmouseover onmouseup onpagehide \
-    onpageshow onpointerdown onpointermove onpointerout onpointerover onpointerup onpopstate onreset onresize onscroll \
-    onscrollend onstorage onsubmit onunload onwheel";
-
-pub(super) fn handler_names(agent: &Agent) -> Vec<&'static str> {
-    let more = if agent.owner.is_some() { "" } else { WINDOW_HANDLERS };
-    WORKER_HANDLERS.split_whitespace().chain(more.split_whitespace()).collect()
-}
-
 pub(super) fn install(agent: &Agent, ctx: &Ctx<'_>) -> Result<()> {
     agent.engine.add_natives(NATIVES);
-    let handlers: Vec<_> =
-        handler_names(agent).into_iter().map(|name| member(name, SCOPE).accessor()).collect();
-    for table in [common::GLOBALS, net::GLOBALS, EVERYWHERE, &handlers] {
+    for table in [common::GLOBALS, net::GLOBALS, EVERYWHERE] {
         define_globals(ctx, table)?;
     }
+    disguise_lazy_globals(ctx)?;
     let global = ctx.globals();
-    global.set("self", global.clone())?;
     global.set("isSecureContext", true)?;
     global.set("crossOriginIsolated", false)?;
-    let interface = if agent.owner.is_some() { "DedicatedWorkerGlobalScope" } else { "Window" };
-    global.prop(PredefinedAtom::SymbolToStringTag, Property::from(interface).configurable())?;
-    if agent.owner.is_some() { define_globals(ctx, WORKER) } else { install_window(ctx) }
+    if agent.owner.is_some() { install_worker(ctx) } else { install_window(ctx) }
+}
+
+fn install_worker(ctx: &Ctx<'_>) -> Result<()> {
+    identify(ctx, "DedicatedWorkerGlobalScope", "worker")?;
+    ctx.globals().prop("self", Property::from(ctx.globals()).enumerable().configurable())?;
+    define_globals(ctx, WORKER)
 }
 
 fn install_window(ctx: &Ctx<'_>) -> Result<()> {
+    identify(ctx, "Window", "window")?;
     let global = ctx.globals();
     for fixed in ["window", "top"] {
         global.prop(fixed, Property::from(global.clone()).enumerable())?;
     }
-    for replaceable in ["parent", "frames"] {
+    for replaceable in ["self", "parent", "frames"] {
         global.set(replaceable, global.clone())?;
     }
     global.set("opener", Null)?;
@@ -114,4 +105,12 @@ fn install_window(ctx: &Ctx<'_>) -> Result<()> {
     define_globals(ctx, WINDOW)?;
     super::page::install(ctx)?;
     define_globals(ctx, net::WINDOW_GLOBALS)
+}
+
+/// Gives the global object the string tag of its interface, and the `on…` attributes of its kind.
+fn identify(ctx: &Ctx<'_>, interface: &str, kind: &str) -> Result<()> {
+    let tag = Property::from(interface).configurable();
+    ctx.globals().prop(PredefinedAtom::SymbolToStringTag, tag)?;
+    let attributes = handlers::names(kind).map(|name| member(name, SCOPE).accessor());
+    define_globals(ctx, &attributes.collect::<Vec<_>>())
 }

@@ -8,6 +8,7 @@ mod dom;
 mod errors;
 mod frames;
 mod globals;
+mod handlers;
 mod idle;
 mod natives;
 pub(crate) mod net;

@@ -8,7 +8,7 @@ use url::Url;
 
 use super::agent::Agent;
 use super::errors::{self, Fault};
-use super::globals;
+use super::handlers;
 use crate::event_loop::{Kind, Priority, Spec, TaskId, Ticket};
 use crate::host::common::script_delay;
 use crate::host::protocol::ToBrowser;
@@ -27,10 +27,12 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.value("name", agent.owner.as_ref().map_or("", |owner| &owner.name))?;
     exports.value("url", agent.url.borrow().as_str())?;
     exports.value("origin", agent.url.borrow().origin().ascii_serialization())?;
+    exports.value("partition", agent.site.partition)?;
     exports.function("originOf", |url: Text| {
         Url::parse(&url.0).ok().map(|url| url.origin().ascii_serialization())
     })?;
-    exports.function("handlerNames", |ctx: Ctx<'js>| globals::handler_names(&Agent::of(&ctx)))?;
+    exports
+        .function("handlerNames", |holder: String| handlers::names(&holder).collect::<Vec<_>>())?;
     exports.function("eventsLoaded", |ctx: Ctx<'js>| Agent::of(&ctx).may_have_listeners())?;
 
     exports.function("runScript", run_script)?;

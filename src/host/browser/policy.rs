@@ -23,6 +23,7 @@ impl Policy for Chromium {
         agent.task_number.update(|number| number + 1);
         agent.timers.leave_task();
         agent.idle.leave_task();
+        agent.engine.leave_context();
         if cx.is_quitting() {
             // A worker that closes itself discards its tasks, whatever the run's shutdown policy is.
             return match agent.owner {

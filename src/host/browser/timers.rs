@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use rquickjs::function::{Opt, Rest, This};
-use rquickjs::{Coerced, Ctx, FromJs, Result, Value};
+use rquickjs::function::{Params, Rest, This};
+use rquickjs::{Coerced, Exception, FromJs, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::agent::Agent;
@@ -182,34 +182,59 @@ impl Agent {
 }
 
 pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
-    for (set, clear, repeats) in
-        [("setTimeout", "clearTimeout", false), ("setInterval", "clearInterval", true)]
-    {
-        let agent = Agent::of(exports.ctx());
-        exports.function(
-            set,
-            move |ctx: Ctx<'js>, handler: Value<'js>, delay: Opt<Value<'js>>, args: Rest<Held>| {
-                let handler = if handler.is_function() {
-                    Handler::Function(Held::new(&ctx, handler), args.0.into())
-                } else {
-                    Handler::Code(Text::from_js(&ctx, handler)?.0.into())
-                };
-                let millis = delay
-                    .0
-                    .map_or(Ok(0), |delay| delay.get().map(|Coerced::<i32>(millis)| millis))?;
-                Result::Ok(agent.set_timer(
-                    handler,
-                    Duration::from_millis(millis.try_into().unwrap_or(0)),
-                    repeats,
-                ))
-            },
-        )?;
-        let agent = Agent::of(exports.ctx());
-        exports.function(clear, move |id: Opt<Coerced<i32>>| {
-            agent.clear_timer(id.0.map_or(0, |id| id.0))
-        })?;
+    let ctx = exports.ctx();
+    for (name, repeats) in [("setTimeout", false), ("setInterval", true)] {
+        let agent = Agent::of(ctx);
+        let set = move |call: Params<'_, 'js>| {
+            let (handler, millis) = (Handler::of(&call, name)?, integer(&call, 1)?);
+            let delay = Duration::from_millis(millis.try_into().unwrap_or(0));
+            Ok(Value::new_int(call.ctx().clone(), agent.set_timer(handler, delay, repeats)))
+        };
+        exports.value(name, script::hot_function(ctx, name, 1, set)?)?;
+    }
+    for name in ["clearTimeout", "clearInterval"] {
+        let agent = Agent::of(ctx);
+        let clear = move |call: Params<'_, 'js>| {
+            require_global(&call)?;
+            agent.clear_timer(integer(&call, 0)?);
+            Ok(Value::new_undefined(call.ctx().clone()))
+        };
+        exports.value(name, script::hot_function(ctx, name, 0, clear)?)?;
     }
     Ok(())
+}
+
+impl Handler {
+    /// What a call of the function `name` asks to have run.
+    fn of(call: &Params<'_, '_>, name: &str) -> Result<Self> {
+        require_global(call)?;
+        let ctx = call.ctx();
+        match call.arg(0) {
+            Some(callback) if callback.is_function() => {
+                let args = (2..call.len()).filter_map(|index| call.arg(index));
+                let args = args.map(|arg| Held::new(ctx, arg)).collect();
+                Ok(Self::Function(Held::new(ctx, callback), args))
+            }
+            Some(code) => Ok(Self::Code(Text::from_js(ctx, code)?.0.into())),
+            None => {
+                let reason = "1 argument required, but only 0 present.";
+                Err(Exception::throw_type(ctx, &format!("Failed to execute '{name}': {reason}")))
+            }
+        }
+    }
+}
+
+/// Chromium refuses a call such as `this.timers.setTimeout(…)`.
+fn require_global(call: &Params<'_, '_>) -> Result<()> {
+    let this = call.this();
+    if this.type_of().is_void() || this == call.ctx().globals().into_value() {
+        return Ok(());
+    }
+    Err(Exception::throw_type(call.ctx(), "Illegal invocation"))
+}
+
+fn integer(call: &Params<'_, '_>, index: usize) -> Result<i32> {
+    call.arg(index).map_or(Ok(0), |value| value.get().map(|Coerced(number)| number))
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use rquickjs::function::IntoArgs;
 use rquickjs::{Ctx, Object, Result};
 use url::Url;
 
-use super::agent::{Agent, Site, call_builtin};
+use super::agent::{Agent, Site};
 use super::net::Net;
 use super::policy::Chromium;
 use crate::event_loop::{EventLoop, Halt, Kind, Spec, Task, Time};
@@ -16,6 +16,7 @@ use crate::host::common::Cluster;
 use crate::host::peers::Peers;
 use crate::host::protocol::{FromBrowser, Input, Navigation};
 use crate::host::{Exit, ProgramKind, Settings};
+use crate::script::call_builtin;
 use crate::trace::What;
 
 const LIFECYCLE: &str = "host/browser/page/js/lifecycle.js";
@@ -29,7 +30,7 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> E
             agent.on_browser_message(message);
         }
     });
-    let site = Site { peers, cluster: Cluster::default(), failed: Arc::default() };
+    let site = Site { peers, cluster: Cluster::default(), partition: 0, failed: Arc::default() };
     let blank = Url::parse("about:blank").expect("it is a valid URL");
     let Ok(agent) = Agent::start(&cx, settings.engine_options(), site, blank, None) else {
         cx.halt(Halt::OutOfMemory);

@@ -8,14 +8,14 @@ use rquickjs::{Ctx, Exception, FromJs, Object, Result, Value};
 use rustc_hash::FxHashMap;
 use url::Url;
 
-use super::agent::{Agent, Site, call_builtin};
+use super::agent::{Agent, Site};
 use super::errors::Fault;
 use super::policy::Chromium;
 use crate::event_loop::{
     Address, Context, Ending, EventLoop, Halt, Kind, LoopThread, Report, Spec, Work,
 };
 use crate::host::common::{Port, PortHandle, WorkerPlace};
-use crate::script::{Exports, Held, Opaque, Options, Text};
+use crate::script::{Exports, Held, Opaque, Options, Text, call_builtin};
 
 /// The workers that one agent has started, by number. Dropping one halts it and joins its thread.
 #[derive(Default)]
@@ -148,8 +148,9 @@ fn start(
 ) -> Result<()> {
     let (agent, number) = (Agent::of(&ctx), worker.number);
     let Some(place) = worker.place.take() else { return Ok(()) };
-    let (port, options, site) =
-        (port.detach(&ctx)?, agent.engine.worker_options(), agent.site.clone());
+    let (port, options) = (port.detach(&ctx)?, agent.engine.worker_options());
+    let partition = if script.url.scheme() == "data" { number } else { agent.site.partition };
+    let site = Site { partition, ..agent.site.clone() };
 
     let this = agent.clone();
     let address = agent.cx.address(move |_, news| this.on_worker_news(number, news, &on_error));

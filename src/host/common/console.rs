@@ -8,9 +8,9 @@ use std::rc::Rc;
 
 use rquickjs::function::Rest;
 use rquickjs::object::Property;
-use rquickjs::{Atom, Ctx, FromJs, Function, Object, Result, Type, Value, atom::PredefinedAtom};
+use rquickjs::{Atom, Ctx, FromJs, Object, Result, Type, Value, atom::PredefinedAtom};
 
-use crate::script::{self, Engine, ErrorReport, Exports, Held, Stream, Text};
+use crate::script::{self, Engine, ErrorReport, Exports, Held, Stream, Text, call_builtin};
 
 const STDOUT: usize = 1;
 const STDERR: usize = 2;
@@ -56,7 +56,9 @@ impl Console {
     fn log<'js>(&self, ctx: &Ctx<'js>, descriptor: usize, values: Vec<Value<'js>>) -> Result<()> {
         let text = match format_primitives(ctx, &values)? {
             Some(text) => text,
-            None => call_builtin::<Text>(ctx, "host/common/js/format.js", "format", values)?.0,
+            None => {
+                call_builtin::<Text>(ctx, "host/common/js/format.js", "format", (Rest(values),))?.0
+            }
         };
         self.print(ctx, descriptor, text)
     }
@@ -99,8 +101,8 @@ fn console_object<'js>(ctx: &Ctx<'js>, state: &Rc<Console>) -> Result<Object<'js
         object.set(name, script::function(ctx, name, log)?)?;
     }
     for name in SCRIPTED {
-        let method = move |ctx: Ctx<'js>, Rest(values)| {
-            call_builtin::<Value>(&ctx, "host/common/js/console.js", name, values)
+        let method = move |ctx: Ctx<'js>, values: Rest<Value<'js>>| {
+            call_builtin::<Value>(&ctx, "host/common/js/console.js", name, (values,))
         };
         object.set(name, script::function(ctx, name, method)?)?;
     }
@@ -112,20 +114,11 @@ fn console_object<'js>(ctx: &Ctx<'js>, state: &Rc<Console>) -> Result<Object<'js
 /// Makes the report of a thrown object show what it holds, where it would only say `[object Object]`.
 pub(crate) fn show_contents<'js>(ctx: &Ctx<'js>, thrown: &Value<'js>, report: &mut ErrorReport) {
     if thrown.is_object() && report.summary.starts_with("[object ") {
-        match call_builtin(ctx, "host/common/js/inspect.js", "inspect", vec![thrown.clone()]) {
+        match call_builtin(ctx, "host/common/js/inspect.js", "inspect", (thrown.clone(),)) {
             Ok(Text(contents)) => report.summary = contents,
             Err(_) => drop(ctx.catch()),
         }
     }
-}
-
-fn call_builtin<'js, R: FromJs<'js>>(
-    ctx: &Ctx<'js>,
-    path: &str,
-    name: &str,
-    values: Vec<Value<'js>>,
-) -> Result<R> {
-    script::require::<Object>(ctx, path)?.get::<_, Function>(name)?.call((Rest(values),))
 }
 
 /// The values with spaces between, or `None` if one of them needs the full formatter.

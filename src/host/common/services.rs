@@ -13,6 +13,11 @@ use crate::script::{Engine, Exports, Held};
 pub(crate) trait Services {
     fn is_node(&self) -> bool;
 
+    /// Whether this is a page's own global, and not a worker's or Node's.
+    fn is_window(&self) -> bool {
+        false
+    }
+
     /// Runs a callback from a task. What it throws is reported, and microtasks follow by the host's rule.
     fn call(&self, steps: &mut dyn for<'js> FnMut(&Ctx<'js>) -> Result<()>);
 
@@ -82,6 +87,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     let (realm, engine) = (Realm::of(exports.ctx()), Engine::of(exports.ctx()));
     let shared = || (realm.clone(), engine.context().clone());
     exports.value("isNode", realm.services.is_node())?;
+    exports.value("isWindow", realm.services.is_window())?;
 
     let (this, cx) = shared();
     exports.function("now", move || this.millis_at(cx.read_clock()))?;

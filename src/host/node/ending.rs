@@ -65,9 +65,10 @@ impl Node {
     /// Offers an exception to the script's listeners, and ends the thread if they do not handle it.
     #[cold]
     pub(super) fn throw_uncaught(&self, error: &Held, origin: &str) {
-        match self.engine.enter(|ctx| {
-            call_builtin::<_, Option<f64>>(&ctx, EXIT, "offerUncaught", (error, origin))
-        }) {
+        match self
+            .engine
+            .enter(|ctx| call_builtin::<Option<f64>>(&ctx, EXIT, "offerUncaught", (error, origin)))
+        {
             Ok(None) => drop(self.engine.enter(|ctx| self.take_another_turn(&ctx))),
             Ok(Some(code)) => self.fail(error, code as i32),
             Err(Abrupt::Threw(second)) => self.fail(&second, HANDLER_FAILED),

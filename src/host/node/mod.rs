@@ -22,8 +22,7 @@ mod worker;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use rquickjs::function::IntoArgs;
-use rquickjs::{Ctx, FromJs, Function, Object, Result};
+use rquickjs::{Ctx, Result};
 
 use self::atomics::Waiters;
 use self::callbacks::Ticks;
@@ -38,7 +37,7 @@ use self::worker::{News, Workers};
 use super::common::Cluster;
 use super::{Exit, Host, Program, ProgramKind, Settings};
 use crate::event_loop::{Address, Context, Ending, EventLoop, Halt, Kind, Spec, Task};
-use crate::script::{self, Engine};
+use crate::script::{self, Engine, call_builtin};
 
 pub use self::io::Written;
 
@@ -201,14 +200,4 @@ impl Node {
         self.io.finish();
         self.engine.close();
     }
-}
-
-/// Calls a function that a builtin exports.
-fn call_builtin<'js, A: IntoArgs<'js>, R: FromJs<'js>>(
-    ctx: &Ctx<'js>,
-    path: &str,
-    name: &str,
-    args: A,
-) -> Result<R> {
-    script::require::<Object>(ctx, path)?.get::<_, Function>(name)?.call(args)
 }

@@ -30,11 +30,6 @@ declare module 'native:engine' {
     fulfilled: ((value: T) => A | PromiseLike<A>) | undefined,
     rejected?: (reason: any) => B | PromiseLike<B>,
   ): Promise<A | B>;
-  /** From now on, tells of each promise that is made or fulfilled. The watchers must not make promises. */
-  export function watchPromises(
-    onCreate: (promise: Promise<unknown>, parent: Promise<unknown> | undefined) => void,
-    onFulfil: (promise: Promise<unknown>) => void,
-  ): void;
 
   /** Milliseconds on the loop's clock. */
   export function now(): number;

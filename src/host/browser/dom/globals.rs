@@ -37,7 +37,7 @@ const INTERFACES: &[(&str, &str)] = &[
     (
         "host/browser/dom/js/other_events.js",
         "AnimationEvent AnimationPlaybackEvent BeforeUnloadEvent FormDataEvent \
-        HashChangeEvent PageTransitionEvent PopStateEvent SubmitEvent ToggleEvent \
+        HashChangeEvent PageTransitionEvent PopStateEvent StorageEvent SubmitEvent ToggleEvent \
         TransitionEvent",
     ),
     (
@@ -45,7 +45,7 @@ const INTERFACES: &[(&str, &str)] = &[
         "HTMLAnchorElement HTMLAreaElement HTMLAudioElement HTMLBaseElement HTMLBodyElement \
         HTMLBRElement HTMLButtonElement HTMLCanvasElement HTMLDataElement \
         HTMLDataListElement HTMLDetailsElement HTMLDialogElement HTMLDivElement \
-        HTMLDListElement HTMLEmbedElement HTMLFieldSetElement HTMLFormElement \
+        HTMLDListElement HTMLEmbedElement HTMLFieldSetElement HTMLFormElement HTMLFrameSetElement \
         HTMLHeadElement HTMLHeadingElement HTMLHRElement HTMLHtmlElement HTMLIFrameElement \
         HTMLImageElement HTMLInputElement HTMLLabelElement HTMLLegendElement HTMLLIElement \
         HTMLLinkElement HTMLMapElement HTMLMediaElement HTMLMenuElement HTMLMetaElement \

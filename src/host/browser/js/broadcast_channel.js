@@ -1,12 +1,12 @@
 'use strict';
 
-const { origin } = require('native:page');
+const { origin, partition } = require('native:page');
 const { close, joinBroadcast, post, statusOf } = require('native:ports');
 const { DOMException } = require('../../common/js/dom_exception.js');
 const { EventTarget } = require('../../common/js/event_target.js');
 const { defineHandlers } = require('../../common/js/handlers.js');
 const { defineInterface, requireArguments } = require('../../common/js/webidl.js');
-const { forwardMessages } = require('./message_port.js');
+const { forwardMessages } = require('./messages.js');
 
 class BroadcastChannel extends EventTarget {
   #name;
@@ -17,7 +17,7 @@ class BroadcastChannel extends EventTarget {
     requireArguments(arguments.length, 1, "construct 'BroadcastChannel'");
     super();
     this.#name = `${name}`;
-    this.#handle = joinBroadcast(this.#name);
+    this.#handle = joinBroadcast(`${partition} ${this.#name}`);
     forwardMessages(this.#handle, 'relayed', this, origin);
   }
 

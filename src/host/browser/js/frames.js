@@ -9,7 +9,7 @@ const {
   runFrameCallback,
   taskNumber,
 } = require('native:page');
-const { requireArguments, requireCallback } = require('../../common/js/webidl.js');
+const { requireArguments, requireCallback, requireGlobal } = require('../../common/js/webidl.js');
 
 /**
  * What a document does in a frame.
@@ -35,16 +35,24 @@ function setRenderingSteps(steps) {
   rendering = steps;
 }
 
-/** @param {Function} callback */
+/**
+ * @this {unknown}
+ * @param {Function} callback
+ */
 function requestAnimationFrame(callback) {
+  requireGlobal(this);
   requireCallback(callback, "execute 'requestAnimationFrame' on 'Window'");
   callbacks.set(++lastId, { callback, slip: announceFrameCallback() });
   requestFrame();
   return lastId;
 }
 
-/** @param {number} id */
+/**
+ * @this {unknown}
+ * @param {number} id
+ */
 function cancelAnimationFrame(id) {
+  requireGlobal(this);
   requireArguments(arguments.length, 1, "execute 'cancelAnimationFrame' on 'Window'");
   id |= 0;
   cancelFrameCallback(callbacks.get(id)?.slip);

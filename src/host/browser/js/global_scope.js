@@ -3,10 +3,10 @@
 // Makes the global object a `Window` or a worker's scope. It loads when a script first touches something that could
 // tell the difference; `../globals.rs` lists those names.
 
-const { handlerNames, isWorker } = require('native:page');
+const { isWorker } = require('native:page');
 const { currentEvent } = require('../../common/js/dispatch.js');
 const { EventTarget } = require('../../common/js/event_target.js');
-const { defineHandlers } = require('../../common/js/handlers.js');
+const { eventTypeOf, getHandler, setHandler } = require('../../common/js/handlers.js');
 const { defineInterface, requireInternal } = require('../../common/js/webidl.js');
 
 class Window extends EventTarget {
@@ -29,9 +29,9 @@ for (const type of [Window, WorkerGlobalScope, DedicatedWorkerGlobalScope]) defi
 Object.setPrototypeOf(globalThis, (isWorker ? DedicatedWorkerGlobalScope : Window).prototype);
 
 // From now on these are inherited, so that a patch on `EventTarget.prototype` reaches the global object too. A name that
-// is no longer an accessor is a script's own.
+// is no longer an accessor is a script's own. Asking for a descriptor would load this very module.
 for (const name of Object.keys(EventTarget.prototype)) {
-  if (Object.getOwnPropertyDescriptor(globalThis, name)?.get) Reflect.deleteProperty(globalThis, name);
+  if (/** @type {any} */ (globalThis).__lookupGetter__(name)) Reflect.deleteProperty(globalThis, name);
 }
 
 module.exports = {
@@ -50,5 +50,12 @@ module.exports = {
   },
 };
 
-const handlerTypes = handlerNames().map((name) => name.slice('on'.length));
-defineHandlers(module.exports, handlerTypes);
+// There are over a hundred `on…` attributes, and `../globals.rs` forwards each here by its name.
+const attributes = new Proxy(Object.create(null), {
+  get: (_, name) => getHandler(globalThis, eventTypeOf(String(name))),
+  set(_, name, value) {
+    setHandler(globalThis, eventTypeOf(String(name)), value);
+    return true;
+  },
+});
+Object.setPrototypeOf(module.exports, attributes);

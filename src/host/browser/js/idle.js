@@ -2,6 +2,7 @@
 
 // https://w3c.github.io/requestidlecallback/
 
+const { change: enterContext } = require('native:async_context');
 const { invoke } = require('native:engine');
 const { now } = require('native:host');
 const { cancelTask, isInputPending, queueIdleTask, queueTask } = require('native:page');
@@ -10,10 +11,10 @@ const {
   defineInterface,
   requireArguments,
   requireCallback,
+  requireGlobal,
   requireInternal,
   toDictionary,
 } = require('../../common/js/webidl.js');
-const { enterTask } = require('./task_context.js');
 
 /** @import { TaskHandle } from 'native:page' */
 
@@ -24,14 +25,17 @@ const { enterTask } = require('./task_context.js');
 const requests = new Map();
 let lastId = 0;
 
+/** What `scheduler.yield()` inherits from an idle callback. */
+const IDLE_CONTEXT = { priority: 'background' };
+
 class IdleDeadline {
   #deadline;
 
   /**
-   * @param {symbol} key
-   * @param {number | undefined} deadline None after a timeout.
+   * @param {symbol} [key]
+   * @param {number} [deadline] None after a timeout.
    */
-  constructor(key, deadline) {
+  constructor(key = undefined, deadline = undefined) {
     requireInternal(key);
     this.#deadline = deadline;
   }
@@ -46,25 +50,31 @@ class IdleDeadline {
   }
 }
 
-/** @param {number} id */
+/**
+ * @this {unknown}
+ * @param {number} id
+ */
 function cancelIdleCallback(id) {
+  requireGlobal(this);
   requireArguments(arguments.length, 1, "execute 'cancelIdleCallback' on 'Window'");
   for (const task of requests.get(id | 0) ?? []) cancelTask(task);
   requests.delete(id | 0);
 }
 
 /**
+ * @this {unknown}
  * @param {Function} callback
  * @param {unknown} [options]
  */
 function requestIdleCallback(callback, options = undefined) {
+  requireGlobal(this);
   requireCallback(callback, "execute 'requestIdleCallback' on 'Window'");
   const timeout = toDictionary(options, 'IdleRequestOptions').timeout >>> 0;
   const id = ++lastId;
   /** @param {number} [deadline] */
   const run = (deadline) => {
     cancelIdleCallback(id);
-    enterTask({ priority: 'background', signal: undefined });
+    enterContext(IDLE_CONTEXT);
     invoke(callback, undefined, new IdleDeadline(INTERNAL, deadline));
   };
   const tasks = [queueIdleTask(run)];

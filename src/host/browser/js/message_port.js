@@ -1,24 +1,13 @@
 'use strict';
 
-const { close, createChannel, listen, statusOf } = require('native:ports');
-const { deliver } = require('../../common/js/delivery.js');
+const { close, createChannel, statusOf } = require('native:ports');
 const { EventTarget } = require('../../common/js/event_target.js');
 const { defineHandlers, getHandler, setHandler } = require('../../common/js/handlers.js');
-const { registerPort, send, setPortFactory } = require('../../common/js/transfer.js');
+const { registerPort } = require('../../common/js/transfer.js');
 const { INTERNAL, defineInterface, requireArguments, requireInternal } = require('../../common/js/webidl.js');
+const { forwardMessages, sendMessage } = require('./messages.js');
 
-/** @import { Delivery, PortHandle } from 'native:ports' */
-
-/**
- * Turns a port's messages into `message` events at `target`.
- * @param {PortHandle} handle
- * @param {Delivery} delivery
- * @param {object} target
- * @param {string} [origin]
- */
-function forwardMessages(handle, delivery, target, origin) {
-  listen(handle, delivery, (data, ports) => deliver(target, data, ports, origin));
-}
+/** @import { PortHandle } from 'native:ports' */
 
 /** @type {(port: MessagePort) => void} */
 let start;
@@ -53,7 +42,7 @@ class MessagePort extends EventTarget {
     if (message === undefined) requireArguments(arguments.length, 1, "execute 'postMessage' on 'MessagePort'");
     // A port that is no longer entangled does not even look at the message.
     if ((typeof message === 'object' || typeof message === 'function') && statusOf(this.#handle) !== 'open') return;
-    send(this.#handle, message, transfer);
+    sendMessage(this.#handle, message, transfer);
   }
 
   start() {
@@ -74,8 +63,11 @@ class MessagePort extends EventTarget {
   }
 }
 
+/** @param {PortHandle} handle */
+const wrapPort = (handle) => new MessagePort(INTERNAL, handle);
+
 class MessageChannel {
-  #ports = createChannel().map((handle) => new MessagePort(INTERNAL, handle));
+  #ports = createChannel().map(wrapPort);
 
   get port1() {
     return this.#ports[0];
@@ -89,6 +81,5 @@ class MessageChannel {
 defineHandlers(MessagePort.prototype, ['messageerror']);
 defineInterface(MessagePort);
 defineInterface(MessageChannel);
-setPortFactory((handle) => new MessagePort(INTERNAL, handle));
 
-module.exports = { MessageChannel, MessagePort, forwardMessages };
+module.exports = { MessageChannel, MessagePort, wrapPort };

@@ -38,6 +38,10 @@ class Navigator {
     return scheduling;
   }
 
+  get userActivation() {
+    return require('./user_activation.js').userActivation;
+  }
+
   /** @param {[url: string, data?: any]} args */
   sendBeacon(...args) {
     return require('../net/js/beacon.js').sendBeacon(...args);

@@ -11,6 +11,8 @@ declare module 'native:page' {
   /** The URL of the document, or of the worker's script. */
   export const url: string;
   export const origin: string;
+  /** The same for globals that share an origin. An opaque origin is shared only with the `blob:` workers that it starts. */
+  export const partition: number;
   /** `window.name`, or the name that the worker was given. */
   export const name: string;
   /** The origin of an absolute URL, or `undefined` if it is not one. */
@@ -25,8 +27,8 @@ declare module 'native:page' {
   export function warn(text: string): void;
   /** The same, but the run fails. The page is not told. */
   export function fail(text: string): void;
-  /** The global object's `on…` attributes. */
-  export function handlerNames(): string[];
+  /** The `on…` attributes of each. A body's are those that it holds for its window. */
+  export function handlerNames(holder: 'element' | 'body'): string[];
   /** Whether anything can be listening. If not, an event need not be made, nor its modules loaded. */
   export function eventsLoaded(): boolean;
 

@@ -2,15 +2,21 @@
 
 // https://wicg.github.io/scheduling-apis/#sec-scheduler
 
+const { change: enterContext, current: currentContext } = require('native:async_context');
 const { invoke } = require('native:engine');
 const { cancelTask, queueTask } = require('native:page');
 const { toSignal, whenAborted } = require('../../common/js/abort.js');
 const webidl = require('../../common/js/webidl.js');
-const { currentContext, enterTask } = require('./task_context.js');
 const { LOOP_PRIORITIES, priorityStateOf, toPriority } = require('./task_signal.js');
 
-/** @import { TaskContext } from './task_context.js' */
-/** @import { TaskKind } from './task_signal.js' */
+/** @import { Priority, TaskKind } from './task_signal.js' */
+
+/**
+ * What `scheduler.yield()` inherits from its task, even after an `await`.
+ * @typedef {object} TaskContext
+ * @property {Priority} [priority] A fixed priority, which overrides the signal's.
+ * @property {any} [signal]
+ */
 
 /**
  * Queues a task that follows its signal's abort and, unless the priority is fixed, its priority.
@@ -31,7 +37,7 @@ function schedule(kind, context, delay, callback, resolve, reject) {
     ignoreAbort?.();
   };
   const run = () => {
-    enterTask(context);
+    enterContext(context);
     // The callback's microtasks run before its promise settles, and may still abort it.
     const [settle, outcome] = invoke(() => attempt(callback, resolve, reject), undefined);
     release();

@@ -2,10 +2,9 @@
 
 const { origin, originOf, queueTask } = require('native:page');
 const { unpack } = require('native:ports');
-const { fire } = require('../../common/js/dispatch.js');
-const { messageEvent } = require('../../common/js/message_event.js');
 const { packMessage } = require('../../common/js/transfer.js');
 const { isObject, requireArguments, toSequence } = require('../../common/js/webidl.js');
+const { annotate, fireMessage } = require('./messages.js');
 
 const ACTION = "execute 'postMessage' on 'Window'";
 
@@ -27,11 +26,12 @@ function postMessage(message, originOrOptions = undefined, transfer = undefined)
   requireArguments(arguments.length, 1, ACTION);
   const hasOptions = arguments.length < 3 && isObject(originOrOptions ?? {});
   const options = hasOptions ? (originOrOptions ?? {}) : { targetOrigin: `${originOrOptions}`, transfer };
-  const packed = packMessage(message, options.transfer === undefined ? [] : toSequence(options.transfer));
+  const list = options.transfer === undefined ? [] : toSequence(options.transfer);
+  const packed = packMessage(annotate(message, options), list);
   if (!isAddressed(`${options.targetOrigin ?? '/'}`)) return;
   queueTask(() => {
     const [data, ports] = unpack(packed);
-    fire(globalThis, messageEvent(data, ports, origin, globalThis));
+    fireMessage(globalThis, data, ports, origin, globalThis);
   }, 'message');
 }
 

@@ -11,10 +11,9 @@ const { DOMException } = require('../../common/js/dom_exception.js');
 const { Event } = require('../../common/js/event.js');
 const { EventTarget } = require('../../common/js/event_target.js');
 const { defineHandlers } = require('../../common/js/handlers.js');
-const { send } = require('../../common/js/transfer.js');
 const { defineInterface, requireArguments, toDictionary, toEnum } = require('../../common/js/webidl.js');
 const { loadResource } = require('../net/js/load.js');
-const { forwardMessages } = require('./message_port.js');
+const { forwardMessages, sendMessage } = require('./messages.js');
 
 /** @import { ErrorDetails } from 'native:worker' */
 
@@ -80,7 +79,7 @@ class Worker extends EventTarget {
    */
   postMessage(message, transfer = undefined) {
     if (message === undefined) requireArguments(arguments.length, 1, "execute 'postMessage' on 'Worker'");
-    send(this.#port, message, transfer);
+    sendMessage(this.#port, message, transfer);
   }
 
   terminate() {

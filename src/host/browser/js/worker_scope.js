@@ -5,9 +5,8 @@
 const { evaluate } = require('native:engine');
 const { resolve } = require('native:net');
 const { quit, runScript, url } = require('native:page');
-const { send } = require('../../common/js/transfer.js');
 const { INTERNAL, defineInterface, requireArguments, requireInternal } = require('../../common/js/webidl.js');
-const { forwardMessages } = require('./message_port.js');
+const { forwardMessages, sendMessage } = require('./messages.js');
 
 /** @import { PortHandle } from 'native:ports' */
 
@@ -40,7 +39,7 @@ function start(text, file, asModule, port) {
  */
 function postMessage(message, transfer = undefined) {
   if (message === undefined) requireArguments(arguments.length, 1, "execute 'postMessage'");
-  send(owner, message, transfer);
+  sendMessage(owner, message, transfer);
 }
 
 function close() {
@@ -67,6 +66,7 @@ function importScripts(...scripts) {
   for (const absolute of urls) {
     const { name, status, text } = require('../net/js/load.js').loadResourceNow(absolute);
     if (status < 200 || status > 299) throw importError(`The script at '${absolute}' failed to load.`, 'NetworkError');
+    require('../page/js/resources.js').rememberUrl(name, absolute);
     evaluate(name, text);
   }
 }

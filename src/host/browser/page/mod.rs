@@ -10,6 +10,7 @@ use crate::script::{Engine, Global, define_globals};
 
 const WINDOW: &str = "host/browser/page/js/window.js";
 const LOCATION: &str = "host/browser/page/js/location.js";
+const TIMING: &str = "host/browser/page/js/navigation_timing.js";
 
 const MEMBERS: &[Global] = &[
     Global::new("document", "host/browser/dom/js/page_document.js"),
@@ -28,13 +29,19 @@ const MEMBERS: &[Global] = &[
     Global::new("innerWidth", WINDOW),
     Global::new("innerHeight", WINDOW),
     Global::new("devicePixelRatio", WINDOW),
+    Global::new("open", WINDOW),
+    Global::new("print", WINDOW),
     Global::new("alert", WINDOW),
     Global::new("confirm", WINDOW),
     Global::new("prompt", WINDOW),
 ];
 
-const INTERFACES: &[Global] =
-    &[Global::new("History", LOCATION), Global::new("Location", LOCATION)];
+const INTERFACES: &[Global] = &[
+    Global::new("History", LOCATION),
+    Global::new("Location", LOCATION),
+    Global::new("PerformanceNavigation", TIMING),
+    Global::new("PerformanceTiming", TIMING),
+];
 
 /// Gives a window its document, and all that comes with one. Nothing loads yet.
 pub(super) fn install(ctx: &Ctx<'_>) -> Result<()> {

@@ -5,15 +5,17 @@
 // Most of an event's cost is its state, which the engine builds a property at a time, and most messages have one plain
 // listener. Such a message gets a state with only what differs from one to the next, and skips the general dispatch.
 
-const { timestamp } = require('native:host');
-const { callAsCurrent, fire } = require('./dispatch.js');
+const { isNode, timestamp } = require('native:host');
+const { callAsCurrent, dispatch, fire } = require('./dispatch.js');
 const { Event, FLAGS, PHASES } = require('./event.js');
 const { listOf } = require('./listeners.js');
 const { MessageEvent, messageEvent } = require('./message_event.js');
 const { INTERNAL } = require('./webidl.js');
 
-const { TRUSTED, STOPPED, STOPPED_IMMEDIATELY } = FLAGS;
 const { construct, defineProperty } = Reflect;
+
+/** Node does not mark a message's event as trusted. */
+const announce = isNode ? dispatch : fire;
 
 /** @type {BriefState | undefined} */
 let underWay;
@@ -31,7 +33,7 @@ class BriefState {
   }
 }
 
-Object.assign(BriefState.prototype, { type: 'message', flags: TRUSTED });
+Object.assign(BriefState.prototype, { type: 'message', flags: isNode ? 0 : FLAGS.TRUSTED });
 
 /**
  * @param {string} name
@@ -64,14 +66,17 @@ function deliver(target, data, ports, origin) {
   const listeners = listOf(target, 'message')?.entries;
   const sole = listeners?.length === 1 && ports === undefined && origin === undefined ? listeners[0] : undefined;
   if (sole === undefined || sole.once || sole.passive || typeof sole.callback !== 'function') {
-    fire(target, messageEvent(data, ports, origin));
+    announce(target, messageEvent(data, ports, origin));
     return;
   }
-  /** @type {any} */
-  const state = (underWay = new BriefState(target, data));
-  callAsCurrent(sole.callback, target, construct(Event, [INTERNAL, state], MessageEvent));
+  // The event cannot be canceled, so what an `onmessage` returns does not matter.
+  const callback = typeof sole.handler === 'function' ? sole.handler : sole.callback;
+  callAsCurrent(
+    callback,
+    target,
+    construct(Event, [INTERNAL, (underWay = new BriefState(target, data))], MessageEvent),
+  );
   underWay = undefined;
-  if (state.flags !== TRUSTED) state.flags &= ~(STOPPED | STOPPED_IMMEDIATELY);
 }
 
 module.exports = { deliver };

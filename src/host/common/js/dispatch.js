@@ -44,18 +44,18 @@ function currentEvent() {
 
 /**
  * Calls a script's function and reports what it throws. In a browser, microtasks follow if no other script is running.
- * @type {(callback: Function, receiver: unknown, event: Event) => void}
+ * @type {(callback: Function, receiver: unknown, argument: unknown) => void}
  */
-const call = isNode ? callPlainly : invoke;
+const callScript = isNode ? callPlainly : invoke;
 
 /**
  * @param {Function} callback
  * @param {unknown} receiver
- * @param {Event} event
+ * @param {unknown} argument
  */
-function callPlainly(callback, receiver, event) {
+function callPlainly(callback, receiver, argument) {
   try {
-    apply(callback, receiver, [event]);
+    apply(callback, receiver, [argument]);
   } catch (error) {
     reportException(error);
   }
@@ -65,7 +65,7 @@ function callPlainly(callback, receiver, event) {
 function callAsCurrent(callback, receiver, event) {
   const outer = current;
   current = event;
-  call(callback, receiver, event);
+  callScript(callback, receiver, event);
   current = outer;
 }
 
@@ -86,7 +86,7 @@ function handleEvent(event) {
  */
 function runListeners(target, event, state, phase, capture) {
   const listeners = listOf(target, state.type)?.entries;
-  if (listeners === undefined || state.flags & STOPPED) return;
+  if (listeners === undefined || state.flags & (capture === undefined ? STOPPED_IMMEDIATELY : STOPPED)) return;
   state.currentTarget = target;
   state.phase = phase;
   for (let index = 0, count = listeners.length; index < count; index++) {
@@ -97,8 +97,8 @@ function runListeners(target, event, state, phase, capture) {
     if (listener.once) removeListener(target, state.type, listener);
     if (listener.passive) state.flags |= IN_PASSIVE_LISTENER;
     const { callback } = listener;
-    if (typeof callback === 'function') call(callback, target, event);
-    else call(handleEvent, callback, event);
+    if (typeof callback === 'function') callScript(callback, target, event);
+    else callScript(handleEvent, callback, event);
     if ((state.flags &= ~IN_PASSIVE_LISTENER) & STOPPED_IMMEDIATELY) return;
   }
 }
@@ -138,7 +138,9 @@ function dispatch(target, event, shownTarget = target, state = stateOf(event)) {
 
   state.phase = NONE;
   state.currentTarget = state.path = null;
-  const canceled = ((state.flags &= ~(STOPPED | STOPPED_IMMEDIATELY)) & CANCELED) !== 0;
+  // Outside a tree, Chromium and Node leave a stopped event so.
+  if (path) state.flags &= ~(STOPPED | STOPPED_IMMEDIATELY);
+  const canceled = (state.flags & CANCELED) !== 0;
   finishActivation?.(canceled);
   return !canceled;
 }
@@ -155,4 +157,4 @@ function fire(target, event, shownTarget = target) {
   return dispatch(target, event, shownTarget, state);
 }
 
-module.exports = { callAsCurrent, currentEvent, dispatch, fire, setTree };
+module.exports = { callAsCurrent, callScript, currentEvent, dispatch, fire, setTree };

@@ -1,7 +1,9 @@
 'use strict';
 
-const { timestamp } = require('native:host');
+const { isNode, timestamp } = require('native:host');
 const { INTERNAL, defineInterface, requireArguments, toDictionary } = require('./webidl.js');
+
+const { defineProperty } = Object;
 
 const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
 
@@ -60,6 +62,7 @@ class Event {
    * @param {any} [init] For `INTERNAL`, the whole state.
    */
   constructor(type, init = undefined) {
+    if (!isNode) defineProperty(this, 'isTrusted', OWN_IS_TRUSTED);
     if (type === INTERNAL) {
       this.#state = init;
       return;
@@ -161,6 +164,10 @@ class Event {
 }
 
 defineInterface(Event, PHASES);
+
+/** In Chromium each event has the getter for itself, where no script can replace it. */
+const OWN_IS_TRUSTED = { get: Object.getOwnPropertyDescriptor(Event.prototype, 'isTrusted')?.get, enumerable: true };
+if (!isNode) Reflect.deleteProperty(Event.prototype, 'isTrusted');
 
 /**
  * The common part of the legacy `init…Event` methods.

@@ -90,6 +90,15 @@ function setUncompiledHandler(target, type, compile) {
   setHandler(target, type, new Uncompiled(compile));
 }
 
+/** The only event types with an attribute that are not in lower case. */
+const PREFIXED = ['webkitAnimationEnd', 'webkitAnimationIteration', 'webkitAnimationStart', 'webkitTransitionEnd'];
+
+/** @param {string} attribute */
+function eventTypeOf(attribute) {
+  const type = attribute.slice('on'.length);
+  return (type.startsWith('webkit') && PREFIXED.find((prefixed) => prefixed.toLowerCase() === type)) || type;
+}
+
 /**
  * Defines an `on…` accessor for each type.
  * @param {object} prototype
@@ -97,7 +106,7 @@ function setUncompiledHandler(target, type, compile) {
  */
 function defineHandlers(prototype, types) {
   for (const type of types) {
-    Object.defineProperty(prototype, `on${type}`, {
+    Object.defineProperty(prototype, `on${type.toLowerCase()}`, {
       get() {
         return getHandler(this ?? globalThis, type);
       },
@@ -110,4 +119,4 @@ function defineHandlers(prototype, types) {
   }
 }
 
-module.exports = { defineHandlers, getHandler, setHandler, setUncompiledHandler };
+module.exports = { defineHandlers, eventTypeOf, getHandler, setHandler, setUncompiledHandler };

@@ -2,6 +2,8 @@
 declare module 'native:host' {
   /** Whether the host is Node rather than a page or one of its workers. */
   export const isNode: boolean;
+  /** Whether this is a page's own global, and not a worker's or Node's. */
+  export const isWindow: boolean;
   /** Hands the host an exception that no script caught. */
   export function reportException(error: unknown): void;
   /** Milliseconds since `timeOrigin()`. Counts as a look at the clock, so a busy wait on it ends. */

@@ -1,5 +1,6 @@
 'use strict';
 
+const { isNode } = require('native:host');
 const { Event, reinitialize, stateOf } = require('./event.js');
 const { defineInterface, requireArguments, toDictionary, toSequence } = require('./webidl.js');
 
@@ -13,7 +14,7 @@ const MESSAGE = ['message'];
 
 /**
  * A message event keeps its fields in its state, so that one can be made without running its constructor.
- * @type {(event: object) => { data: any, envelope?: Envelope }}
+ * @type {(event: object) => { data: any, envelope?: Envelope, userActivation?: object }}
  */
 const contentsOf = /** @type {any} */ (stateOf);
 
@@ -67,6 +68,10 @@ class MessageEvent extends Event {
     return (contentsOf(this).envelope ?? PLAIN).ports;
   }
 
+  get userActivation() {
+    return contentsOf(this).userActivation ?? null;
+  }
+
   /**
    * @param {string} type
    * @param {unknown[]} rest the origin, last event id, source and ports
@@ -81,6 +86,7 @@ class MessageEvent extends Event {
 }
 
 defineInterface(MessageEvent);
+if (isNode) Reflect.deleteProperty(MessageEvent.prototype, 'userActivation');
 
 /**
  * Makes the event for a delivered message, without the checks that a script's arguments need.
@@ -88,12 +94,14 @@ defineInterface(MessageEvent);
  * @param {object[]} [ports]
  * @param {string} [origin]
  * @param {unknown} [source]
+ * @param {object} [userActivation]
  * @returns {MessageEvent}
  */
-function messageEvent(data, ports, origin, source) {
+function messageEvent(data, ports, origin, source, userActivation) {
   const event = construct(Event, MESSAGE, MessageEvent);
   const contents = contentsOf(event);
   contents.data = data;
+  if (userActivation !== undefined) contents.userActivation = userActivation;
   if (ports !== undefined || origin !== undefined) {
     const frozen = ports === undefined ? PLAIN.ports : Object.freeze(ports);
     contents.envelope = { origin: origin ?? '', lastEventId: '', source: source ?? null, ports: frozen };

@@ -1,10 +1,11 @@
 'use strict';
 
-const { now, timeOrigin } = require('native:host');
+const { isWindow, now, timeOrigin } = require('native:host');
 const { EventTarget } = require('./event_target.js');
 const { INTERNAL, defineInterface, requireArguments, requireInternal } = require('./webidl.js');
 
 const timeline = () => require('./user_timing.js');
+const loading = () => require('../../browser/page/js/navigation_timing.js');
 
 class Performance extends EventTarget {
   /** @param {symbol} [key] */
@@ -64,12 +65,16 @@ class Performance extends EventTarget {
   }
 
   toJSON() {
-    return { timeOrigin: timeOrigin() };
+    if (!isWindow) return { timeOrigin: timeOrigin() };
+    return { timeOrigin: timeOrigin(), timing: loading().timing, navigation: loading().navigation };
   }
 }
 
 // The native itself, so that a timed loop measures no wrapper.
 Object.defineProperty(Performance.prototype, 'now', { value: now, writable: true, configurable: true });
+for (const name of isWindow ? /** @type {const} */ (['timing', 'navigation']) : []) {
+  Object.defineProperty(Performance.prototype, name, { get: () => loading()[name], configurable: true });
+}
 defineInterface(Performance);
 
 module.exports = { Performance, performance: new Performance(INTERNAL) };

@@ -17,9 +17,20 @@ const interfaceNames = new WeakMap();
 /** @type {Readonly<Record<string, any>>} */
 const EMPTY = Object.freeze(Object.create(null));
 
+/** What every class has, unlike an interface's static members. */
+const CLASS_OWN = ['length', 'name', 'prototype'];
+
 /** @param {unknown} key */
 function requireInternal(key) {
   if (key !== INTERNAL) throw new TypeError('Illegal constructor');
+}
+
+/**
+ * Checks the `this` of one of the global object's operations, which may also be called bare.
+ * @param {unknown} receiver
+ */
+function requireGlobal(receiver) {
+  if ((receiver ?? globalThis) !== globalThis) throw new TypeError('Illegal invocation');
 }
 
 /**
@@ -105,6 +116,9 @@ function defineInterface(type, constants = EMPTY) {
   for (const key of Object.getOwnPropertyNames(prototype)) {
     if (key !== 'constructor') Object.defineProperty(prototype, key, { enumerable: true });
   }
+  for (const key of Object.getOwnPropertyNames(type)) {
+    if (!CLASS_OWN.includes(key)) Object.defineProperty(type, key, { enumerable: true });
+  }
   Object.defineProperty(prototype, Symbol.toStringTag, { value: type.name, configurable: true });
   for (const key in constants) {
     const constant = { value: constants[key], enumerable: true };
@@ -132,6 +146,7 @@ module.exports = {
   isObject,
   requireArguments,
   requireCallback,
+  requireGlobal,
   requireInternal,
   toDictionary,
   toEnforcedInteger,

@@ -75,7 +75,7 @@ fn to_delay<'js>(ctx: &Ctx<'js>, value: Option<Value<'js>>) -> Result<f64> {
     if (0.0..=LONGEST_DELAY).contains(&delay) {
         return Ok(delay.max(1.0));
     }
-    call_builtin::<_, ()>(ctx, "host/node/js/core/warnings.js", "warnOfDelay", (delay,))?;
+    call_builtin::<()>(ctx, "host/node/js/core/warnings.js", "warnOfDelay", (delay,))?;
     Ok(1.0)
 }
 

@@ -2,25 +2,22 @@
 
 // The `on…` properties of elements and documents.
 
-const { defineHandlers } = require('../../../common/js/handlers.js');
+const { handlerNames } = require('native:page');
+const { defineHandlers, eventTypeOf } = require('../../../common/js/handlers.js');
 
-const TYPES =
-  `abort animationcancel animationend animationiteration animationstart auxclick beforeinput beforetoggle blur
-  cancel canplay change click close contextmenu copy cut dblclick drag dragend dragenter dragleave dragover dragstart
-  drop ended error focus formdata gotpointercapture input invalid keydown keypress keyup load loadeddata loadedmetadata
-  loadstart lostpointercapture mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup paste pause play
-  pointercancel pointerdown pointerenter pointerleave pointermove pointerout pointerover pointerup progress reset resize
-  scroll scrollend select selectionchange selectstart submit timeupdate toggle transitioncancel transitionend
-  transitionrun transitionstart wheel`.split(/\s+/);
+const TYPES = handlerNames('element').map(eventTypeOf);
 
-/** The handlers that a body element holds for its window. */
-const WINDOW_TYPES =
-  `beforeunload blur error focus hashchange load message messageerror offline online pagehide pageshow
-  popstate rejectionhandled resize scroll storage unhandledrejection unload`.split(/\s+/);
+/** The handlers that a body or a frameset holds for its window. */
+const WINDOW_TYPES = handlerNames('body').map(eventTypeOf);
+
+/** Made once, for all the interfaces that have them. */
+const shared = {};
+defineHandlers(shared, TYPES);
+const DESCRIPTORS = Object.getOwnPropertyDescriptors(shared);
 
 /** @type {(type: Function, more?: string[]) => void} */
 function defineEventHandlers({ prototype }, more = []) {
-  defineHandlers(prototype, [...TYPES, ...more]);
+  defineHandlers(Object.defineProperties(prototype, DESCRIPTORS), more);
 }
 
 module.exports = { TYPES, WINDOW_TYPES, defineEventHandlers };

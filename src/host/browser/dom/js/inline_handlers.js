@@ -5,7 +5,7 @@
 const { attributeNames, documentOf, getAttribute, tagOf } = require('native:dom');
 const { compileFunction } = require('native:engine');
 const { reportException } = require('native:host');
-const { setHandler, setUncompiledHandler } = require('../../../common/js/handlers.js');
+const { eventTypeOf, setHandler, setUncompiledHandler } = require('../../../common/js/handlers.js');
 const { page } = require('../../page/js/state.js');
 const { TYPES, WINDOW_TYPES } = require('./handler_types.js');
 
@@ -33,11 +33,12 @@ function compile(element, name, body, forWindow, line) {
   const parameters = forWindow && name === 'onerror' ? ['event', 'source', 'lineno', 'colno', 'error'] : ['event'];
   try {
     // On its own first, so that the text cannot close the function around it.
-    const plain = compileFunction(file, body, parameters, line);
-    if (forWindow) return plain;
+    compileFunction(file, body, parameters, line);
     // The scopes open among the parameters, which errors neither show nor count as columns.
-    const opening = `) { with (this[0]) with (this[1]) with (this[2]) with (this[3]) return function ${name}(event`;
-    return Reflect.apply(compileFunction(file, `${body}\n}`, [opening], line), scopesOf(element), []);
+    const scopes = forWindow ? [] : scopesOf(element);
+    const entering = scopes.map((_, index) => `with (this[${index}])`).join(' ');
+    const opening = `) { ${entering} return function ${name}(${parameters.join(', ')}`;
+    return Reflect.apply(compileFunction(file, `${body}\n}`, [opening], line), scopes, []);
   } catch (error) {
     reportException(error);
     return null;
@@ -49,8 +50,8 @@ function compile(element, name, body, forWindow, line) {
  * @type {(element: Node, name: string, body: string | null, line?: number) => void}
  */
 function setInlineHandler(element, name, body, line) {
-  const type = name.slice('on'.length);
-  const forWindow = tagOf(element).html === 'body' && WINDOW_TYPES.includes(type);
+  const type = eventTypeOf(name);
+  const forWindow = ['body', 'frameset'].includes(tagOf(element).html) && WINDOW_TYPES.includes(type);
   if (forWindow ? documentOf(element) !== page.document : !TYPES.includes(type) && !ATTRIBUTE_ONLY.includes(type))
     return;
   const target = forWindow ? globalThis : element;

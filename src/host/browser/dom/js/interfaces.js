@@ -58,6 +58,7 @@ const DEFINITIONS = {
     flags: 'noValidate',
     members: () => [require('./form.js').Form],
   },
+  FrameSet: { strings: 'cols rows', members: () => [special().windowHandlers()] },
   Head: {},
   Heading: { tags: 'h1 h2 h3 h4 h5 h6' },
   HR: {},

@@ -22,6 +22,14 @@ const LEGACY_TYPES = new Map(
     mouseevent: () => ui().MouseEvent,
     keyboardevent: () => ui().KeyboardEvent,
     focusevent: () => ui().FocusEvent,
+    compositionevent: () => ui().CompositionEvent,
+    dragevent: () => ui().DragEvent,
+    textevent: () => ui().TextEvent,
+    wheelevent: () => ui().WheelEvent,
+    beforeunloadevent: () => module.exports.BeforeUnloadEvent,
+    hashchangeevent: () => module.exports.HashChangeEvent,
+    storageevent: () => module.exports.StorageEvent,
+    svgevent: () => Event,
   }),
 );
 
@@ -57,6 +65,7 @@ module.exports = {
   HashChangeEvent: eventType('HashChangeEvent', { oldURL: '', newURL: '' }),
   PageTransitionEvent: eventType('PageTransitionEvent', { persisted: false }),
   PopStateEvent: eventType('PopStateEvent', { state: null }),
+  StorageEvent: eventType('StorageEvent', { key: null, oldValue: null, newValue: null, url: '', storageArea: null }),
   SubmitEvent: eventType('SubmitEvent', { submitter: null }),
   ToggleEvent: eventType('ToggleEvent', { oldState: '', newState: '' }),
   TransitionEvent: eventType('TransitionEvent', { propertyName: '', elapsedTime: 0, pseudoElement: '' }),

@@ -4,7 +4,7 @@
 
 const { documentOf, getAttribute, isConnected, stateOf, tagOf } = require('native:dom');
 const { resolve, setBaseUrl } = require('native:net');
-const { queueTask } = require('native:page');
+const { fail, queueTask } = require('native:page');
 const { fire } = require('../../../common/js/dispatch.js');
 const { delayLoad, delayScripts } = require('../../page/js/loading.js');
 const { page } = require('../../page/js/state.js');
@@ -47,6 +47,17 @@ function loadStyleSheet(link) {
   const blocksScripts = stateOf(link).parsing && matches(link, '[rel=stylesheet i]:not([media=print i])');
   stateOf(link).parsing = false;
   loadFor(link, (wanted && getAttribute(link, 'href')) || null, blocksScripts);
+}
+
+/**
+ * An empty frame loads at once. Any other fails the run, or a page that waited for it would end without a word.
+ * @param {Node} frame
+ */
+function loadFrame(frame) {
+  const source = getAttribute(frame, 'srcdoc') === null ? getAttribute(frame, 'src') || 'about:blank' : 'its srcdoc';
+  if (!isConnected(frame) || documentOf(frame) !== page.document) return;
+  if (source === 'about:blank') fireSimple(frame, 'load');
+  else fail(`renderloop does not support the content of an iframe, so ${source.slice(0, 200)} was not loaded.`);
 }
 
 /** @param {Node} base */
@@ -93,6 +104,8 @@ function connected(element) {
       return loadStyleSheet(element);
     case 'base':
       return rebase(element);
+    case 'iframe':
+      return loadFrame(element);
     case 'input':
       return controls().settleRadioGroup(element);
   }
@@ -122,6 +135,9 @@ function attributeChanged(element, name, value, old) {
       return scripts().prepareInserted(element);
     case 'img src':
       return loadFor(element, value);
+    case 'iframe src':
+    case 'iframe srcdoc':
+      return loadFrame(element);
     case 'link href':
     case 'link rel':
       return loadStyleSheet(element);

@@ -2,9 +2,10 @@
 
 // The members of those elements that do more than mirror attributes, form controls and tables aside.
 
-const { getAttribute, peekState, stateOf, textOf } = require('native:dom');
+const { documentOf, getAttribute, peekState, stateOf, textOf } = require('native:dom');
 const { queueTask } = require('native:page');
 const { getHandler, setHandler } = require('../../../common/js/handlers.js');
+const { page } = require('../../page/js/state.js');
 const { unsupported } = require('./errors.js');
 const { fireSimple } = require('./event_tree.js');
 const { WINDOW_TYPES } = require('./handler_types.js');
@@ -56,9 +57,11 @@ function windowHandlers() {
   const members = {};
   for (const type of WINDOW_TYPES) {
     Object.defineProperty(members, `on${type}`, {
-      get: () => getHandler(globalThis, type),
+      get() {
+        return documentOf(this) === page.document ? getHandler(globalThis, type) : null;
+      },
       set(handler) {
-        setHandler(globalThis, type, handler);
+        if (documentOf(this) === page.document) setHandler(globalThis, type, handler);
       },
       configurable: true,
     });

@@ -104,6 +104,7 @@ const KeyboardEvent = eventType(
         return fieldsOf(this).keyCode;
       },
       getModifierState,
+      initKeyboardEvent: initializer(['view', 'key', 'location', ...Object.keys(MODIFIERS)]),
     },
     constants: {
       DOM_KEY_LOCATION_STANDARD: 0,

@@ -2,6 +2,7 @@
 
 // The user's actions, as the browser peer sends them.
 
+const { timestamp } = require('native:host');
 const { fail } = require('native:page');
 const { pageDocument } = require('../../dom/js/page_document.js');
 const { query } = require('../../dom/js/selectors.js');
@@ -28,13 +29,16 @@ function find(kind, selector) {
 
 /** @param {Action} action */
 function dispatch(action) {
+  if (action.kind === 'key' && !/^(?:Escape|Shift|Control|Alt|Meta)$/.test(action.key)) page.activatedAt = timestamp();
   if (action.kind === 'key') return require('./keyboard.js').press(action.key);
   const mouse = require('./mouse.js');
   if (action.kind === 'scroll') return mouse.turnWheel(action.deltaY);
   const element = find(action.kind, action.selector);
   if (!element) return;
   mouse.moveTo(element);
-  if (action.kind === 'click') mouse.click();
+  if (action.kind !== 'click') return;
+  page.activatedAt = timestamp();
+  mouse.click();
 }
 
 /** @type {Action[]} */

@@ -2,6 +2,7 @@
 
 // From the end of the HTML to `load`, as in https://html.spec.whatwg.org/#the-end.
 
+const { timestamp } = require('native:host');
 const { eventsLoaded, loaded, queueTask } = require('native:page');
 const { page } = require('./state.js');
 
@@ -28,8 +29,16 @@ function announce(type) {
   if (isHeard(type)) require('./page_events.js').firePageEvent(type);
 }
 
-/** @param {string} readyState */
-function setReadyState(readyState) {
+/** @type {(type: string, milestone: string) => void} */
+function announceTimed(type, milestone) {
+  page.milestones[`${milestone}Start`] = timestamp();
+  announce(type);
+  page.milestones[`${milestone}End`] = timestamp();
+}
+
+/** @type {(readyState: string, milestone: string) => void} */
+function setReadyState(readyState, milestone) {
+  page.milestones[milestone] = timestamp();
   page.readyState = readyState;
   announce('readystatechange');
 }
@@ -41,7 +50,7 @@ function setReadyState(readyState) {
 function endOfInput(closeElements) {
   queueTask(() => {
     closeElements?.();
-    setReadyState('interactive');
+    setReadyState('interactive', 'domInteractive');
     runDeferred();
   }, 'end-parse');
 }
@@ -64,7 +73,7 @@ function runDeferred() {
     run();
   }
   deferred.length = 0;
-  announce('DOMContentLoaded');
+  announceTimed('DOMContentLoaded', 'domContentLoadedEvent');
   delays--;
   completeIfIdle();
 }
@@ -93,9 +102,9 @@ function delayScripts() {
 
 function completeIfIdle() {
   if (delays > 0 || page.readyState === 'complete') return;
-  setReadyState('complete');
+  setReadyState('complete', 'domComplete');
   loaded();
-  announce('load');
+  announceTimed('load', 'loadEvent');
   announce('pageshow');
 }
 

@@ -13,6 +13,11 @@ const JAVASCRIPT =
 /** The URL of each file, by the name that it has in stacks: an `import()` knows its script only by that name. */
 const urlsByName = new Map();
 
+/** @type {(name: string, url: string) => void} */
+function rememberUrl(name, url) {
+  if (!url.startsWith('data:')) urlsByName.set(name, url);
+}
+
 /** @param {string} mimeType in lower case and without parameters */
 function isJavaScriptType(mimeType) {
   return JAVASCRIPT.test(mimeType);
@@ -29,9 +34,9 @@ function fetchResource(url, done) {
       warn(`failed to load ${url}: status ${response.status}`);
       return done();
     }
-    if (!url.startsWith('data:')) urlsByName.set(response.name, url);
+    rememberUrl(response.name, url);
     done(response);
   });
 }
 
-module.exports = { fetchResource, isJavaScriptType, urlsByName };
+module.exports = { fetchResource, isJavaScriptType, rememberUrl, urlsByName };

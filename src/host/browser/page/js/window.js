@@ -41,6 +41,16 @@ const members = {
     scrolling().scroll(globalThis, values, true);
   },
 
+  /** As if a pop-up blocker were on. */
+  open(url = '') {
+    warn(`open(${JSON.stringify(`${url}`)}) was blocked: renderloop has only one window`);
+    return null;
+  },
+
+  print() {
+    dismiss('print', '');
+  },
+
   alert(message = '') {
     dismiss('alert', message);
   },

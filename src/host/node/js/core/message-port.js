@@ -274,7 +274,11 @@ class BroadcastChannel extends EventTarget {
     this.#name = `${name}`;
     this.#handle = ports.joinBroadcast(this.#name);
     handles.set(this, this.#handle);
-    ports.listen(this.#handle, 'drain', carry((/** @type {unknown} */ data) => deliver(this, data)));
+    ports.listen(
+      this.#handle,
+      'drain',
+      carry((/** @type {unknown} */ data) => deliver(this, data)),
+    );
   }
 
   get name() {

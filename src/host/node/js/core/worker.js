@@ -87,7 +87,11 @@ class Worker extends EventEmitter {
     );
     this.#resource = resource('Worker');
     running.add(near);
-    ports.listen(near, 'drain', carry((value) => this.emit('message', value)));
+    ports.listen(
+      near,
+      'drain',
+      carry((value) => this.emit('message', value)),
+    );
   }
 
   /** -1 once the worker has stopped. */

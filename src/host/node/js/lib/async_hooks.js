@@ -38,7 +38,9 @@ class AsyncLocalStorage {
   }
 
   static snapshot() {
-    return AsyncResource.bind((/** @type {Function} */ callback, /** @type {unknown[]} */ ...args) => callback(...args));
+    return AsyncResource.bind((/** @type {Function} */ callback, /** @type {unknown[]} */ ...args) =>
+      callback(...args),
+    );
   }
 
   get name() {
