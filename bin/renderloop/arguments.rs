@@ -64,7 +64,8 @@ impl ProgramArguments {
     /// The files that the run is known to read, and that no output may overwrite.
     pub fn paths(&self) -> Vec<PathBuf> {
         let routed = self.route.iter().map(|route| &route.file);
-        self.file.iter().chain(&self.input).chain(routed).cloned().collect()
+        let named = self.file.iter().chain(&self.input).filter(|path| !is_stdin(path));
+        named.chain(routed).cloned().chain(["/dev/stdin".into()]).collect()
     }
 
     /// Names the host for when none was given.

@@ -1,18 +1,20 @@
-//! Where a command's results go.
+//! A command's results, on stdout.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind, Write};
 
 use serde::Serialize;
 
 use crate::failure::Failure;
 
-/// Prints a result. A reader that has gone away, as `head` does, is no error.
-pub fn print(text: impl Display) {
-    let mut stdout = io::stdout();
-    let _ = stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush());
+/// Prints a result.
+pub fn print(text: impl Display) -> Result<(), Failure> {
+    print_to(io::stdout(), text)
+}
+
+/// Prints a result whose colours show only on a terminal.
+pub fn print_styled(text: impl Display) -> Result<(), Failure> {
+    print_to(anstream::stdout(), text)
 }
 
 /// Prints a lab's result as JSON, or else `in_words`.
@@ -21,49 +23,20 @@ pub fn print_result(
     result: &impl Serialize,
     in_words: impl Display,
 ) -> Result<(), Failure> {
-    print(if as_json {
-        serde_json::to_string_pretty(result)? + "\n"
-    } else {
-        in_words.to_string()
-    });
-    Ok(())
+    if as_json { print(serde_json::to_string_pretty(result)? + "\n") } else { print(in_words) }
 }
 
-/// A file that was found writable before the work began. What it held stays until it is written.
-pub struct OutputFile {
-    path: PathBuf,
-    file: File,
+/// The terminal's width, or `usual` for output that goes elsewhere.
+pub fn width_or(usual: usize) -> usize {
+    console::Term::stdout().size_checked().map_or(usual, |(_, columns)| columns.into())
 }
 
-impl OutputFile {
-    /// Refuses a path that cannot be written, or that is one of `inputs` under any name.
-    pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self, Failure> {
-        if let Some(input) =
-            inputs.iter().find(|input| same_file::is_same_file(input, path).unwrap_or(false))
-        {
-            return Err(
-                format!("writing {} would overwrite {}", path.display(), input.display()).into()
-            );
+/// A reader that has gone away, as `head` does, is no error.
+fn print_to(mut stdout: impl Write, text: impl Display) -> Result<(), Failure> {
+    match stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(format!("cannot write to stdout: {error}").into())
         }
-        let file = File::options().write(true).create(true).truncate(false).open(path);
-        Ok(Self { path: path.to_owned(), file: file.map_err(|error| cannot_write(path, &error))? })
+        _ => Ok(()),
     }
-
-    /// Empties the file, for writing as the work goes on.
-    pub fn into_empty_file(self) -> File {
-        // Pipes and terminals have no length, and need none.
-        let _ = self.file.set_len(0);
-        self.file
-    }
-
-    pub fn write(self, content: &str) -> Result<(), Failure> {
-        let path = self.path.clone();
-        self.into_empty_file()
-            .write_all(content.as_bytes())
-            .map_err(|error| cannot_write(&path, &error))
-    }
-}
-
-pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
-    format!("cannot write {}: {error}", path.display()).into()
 }

@@ -52,7 +52,7 @@ static IS_IN_A_HURRY: AtomicBool = AtomicBool::new(false);
 
 fn forward(remote: &Remote, signal: i32) {
     remote.signal(signal);
-    if remote.main_loop().is_quitting() {
+    if remote.is_stopping() {
         hurry();
     }
 }

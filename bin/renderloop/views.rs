@@ -1,15 +1,15 @@
 //! The flags that watch a run.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anstream::AutoStream;
 use clap::ValueHint;
+use renderloop::host::{Draft, OutputFile};
 use renderloop::trace::{Event, Sink, Tracer};
 use renderloop::view::{self, Journal, TraceFile, report};
 
 use crate::failure::Failure;
-use crate::output::{OutputFile, cannot_write};
 use crate::signals::last_words;
 
 const WATCHING: &str = "Watching";
@@ -32,7 +32,8 @@ pub struct ViewArguments {
 /// The views that were asked for, ready for a run.
 pub struct Views {
     explain: bool,
-    trace: Option<(PathBuf, TraceFile)>,
+    outputs: Vec<OutputFile>,
+    trace: Option<(Draft, TraceFile)>,
     report: Option<OutputFile>,
     journal: Journal,
 }
@@ -40,27 +41,49 @@ pub struct Views {
 impl ViewArguments {
     /// Fails if a file cannot be written, or is one of `inputs`.
     pub fn open(self, inputs: &[PathBuf]) -> Result<Views, Failure> {
-        let mut taken: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
-        let report =
-            self.report.as_ref().map(|path| OutputFile::create(path, &taken)).transpose()?;
-        taken.extend(self.report.as_deref());
-        let open_trace = |path: &PathBuf| -> Result<_, Failure> {
-            Ok((path.clone(), TraceFile::new(OutputFile::create(path, &taken)?.into_empty_file())?))
-        };
-        let trace = self.trace.as_ref().map(open_trace).transpose()?;
-        Ok(Views { explain: self.explain, trace, report, journal: Journal::default() })
+        let [report, trace] = claim_all([self.report, self.trace], inputs)?;
+        Ok(Views {
+            explain: self.explain,
+            outputs: report.iter().chain(&trace).cloned().collect(),
+            trace: trace.as_ref().map(begin_trace).transpose()?,
+            report,
+            journal: Journal::default(),
+        })
     }
 }
 
+/// Claims the outputs that were asked for. None may be an input, or another of them.
+pub fn claim_all<const N: usize>(
+    paths: [Option<PathBuf>; N],
+    inputs: &[PathBuf],
+) -> Result<[Option<OutputFile>; N], Failure> {
+    let (mut taken, mut outputs) = (inputs.to_vec(), [const { None }; N]);
+    for (path, output) in paths.into_iter().zip(&mut outputs) {
+        *output = path.as_ref().map(|path| OutputFile::claim(path, &taken)).transpose()?;
+        taken.extend(path);
+    }
+    Ok(outputs)
+}
+
+pub fn begin_trace(output: &OutputFile) -> Result<(Draft, TraceFile), Failure> {
+    let draft = output.begin()?;
+    let file = TraceFile::new(draft.file())?;
+    Ok((draft, file))
+}
+
 impl Views {
+    pub fn outputs(&self) -> Vec<OutputFile> {
+        self.outputs.clone()
+    }
+
     /// The tracer for the run. It is off if no view was asked for.
     pub fn tracer(&self) -> Tracer {
         let journal = (self.explain || self.report.is_some()).then(|| self.journal.clone());
-        let tracer = match (journal, self.trace.clone()) {
+        let tracer = match (journal, self.trace.as_ref().map(|(_, file)| file.clone())) {
             (None, None) => Tracer::default(),
             (Some(journal), None) => Tracer::new(journal),
-            (None, Some((_, file))) => Tracer::new(file),
-            (Some(journal), Some((_, file))) => Tracer::new(move |event: Event| {
+            (None, Some(file)) => Tracer::new(file),
+            (Some(journal), Some(file)) => Tracer::new(move |event: Event| {
                 file.record(event.clone());
                 journal.record(event);
             }),
@@ -71,9 +94,7 @@ impl Views {
     /// Prints and writes the views of the run that has ended.
     pub fn finish(self, title: &str) -> Result<(), Failure> {
         let story = &self.journal.story();
-        let traced = self
-            .trace
-            .map(|(path, file)| file.finish().map_err(|error| cannot_write(&path, &error)));
+        let traced = self.trace.map(|(draft, file)| draft.finish(file.finish()));
         let reported = self
             .report
             .map(|file| file.write(&report::page(title, &[report::Data::new(title, story)])));
@@ -84,6 +105,6 @@ impl Views {
             let _ = text.write_all(view::explain(story).as_bytes());
             last_words(text.into_inner());
         }
-        traced.into_iter().chain(reported).collect()
+        Ok(traced.into_iter().chain(reported).collect::<Result<(), _>>()?)
     }
 }

@@ -5,6 +5,7 @@
 pub(crate) mod browser;
 pub(crate) mod common;
 pub(crate) mod node;
+mod output_file;
 pub(crate) mod peers;
 mod program;
 pub mod protocol;
@@ -17,6 +18,7 @@ use crate::event_loop::Report;
 use crate::script;
 use crate::trace::Location;
 pub use node::Written;
+pub use output_file::{Draft, OutputFile, WriteError};
 pub use program::{Origin, Program, ProgramKind, ReadError, decode_text, read_text};
 pub(crate) use signals::Signals;
 
@@ -83,6 +85,8 @@ pub(crate) struct Settings {
     /// The bytes that scripts may allocate.
     pub memory_limit: usize,
     pub access: Access,
+    /// What must hear of each file that the script opens.
+    pub outputs: Vec<OutputFile>,
     pub signals: Signals,
     pub output: script::Output,
     /// Whether the main thread's heap is left for the process's exit to free.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Program;
+use crate::platform::FileId;
 
 /// The size of the largest request body, response body or WebSocket message.
 pub const MAX_BODY_BYTES: usize = 64 << 20;
@@ -109,6 +110,8 @@ pub struct Response {
     /// The content.
     #[serde(with = "serde_bytes")]
     pub body: Vec<u8>,
+    /// The file that it was read from.
+    pub(crate) file: Option<FileId>,
 }
 
 impl Response {

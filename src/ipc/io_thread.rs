@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
@@ -58,7 +58,24 @@ struct Running {
     thread: JoinHandle<()>,
     /// Announces a newcomer. The thread ends when this is dropped.
     doorbell: IpcSender<()>,
-    peers: Vec<(Arc<LinkState>, JoinHandle<()>)>,
+    peers: Vec<Kept>,
+}
+
+/// A peer that was connected, and may be long gone.
+struct Kept {
+    link: Weak<LinkState>,
+    last_report: Arc<OnceLock<LinkReport>>,
+    keeper: Option<JoinHandle<()>>,
+}
+
+impl Kept {
+    fn report(mut self, stuck: &[Arc<LinkState>]) -> LinkReport {
+        if let Some(link) = stuck.iter().find(|link| Arc::as_ptr(link) == self.link.as_ptr()) {
+            return LinkReport { departure: None, ..link.report() };
+        }
+        self.keeper.take().map(JoinHandle::join);
+        self.link.upgrade().map_or_else(|| self.last_report.wait().clone(), |link| link.report())
+    }
 }
 
 /// What the IO thread shares with its owner.
@@ -133,12 +150,17 @@ impl IoThread {
             child: child.map(Mutex::new),
             departure: OnceLock::new(),
             flow: Mutex::new(flow),
+            last_report: Arc::default(),
         });
         let keeper = thread::Builder::new().name(P::NAME.into()).spawn({
             let link = link.clone();
             move || keep(&link, lifeline, peer, ends)
         })?;
-        running.peers.push((link.clone(), keeper));
+        for earlier in &mut running.peers {
+            earlier.keeper.take_if(|keeper| keeper.is_finished()).map(JoinHandle::join);
+        }
+        let last_report = link.last_report.clone();
+        running.peers.push(Kept { link: Arc::downgrade(&link), last_report, keeper: Some(keeper) });
         let router =
             Router::new(link.clone(), self.lane.clone(), running.peers.len() as u32, route);
         self.desk.open.lock().push(link.clone());
@@ -173,7 +195,7 @@ impl IoThread {
         let Some(Running { thread, doorbell, peers }) = self.running.lock().take() else {
             return Vec::new();
         };
-        peers.iter().for_each(|(link, _)| link.close());
+        peers.iter().filter_map(|peer| peer.link.upgrade()).for_each(|link| link.close());
         for link in self.desk.wait_for_departures(patience) {
             link.kill("it did not finish in time, and was killed");
         }
@@ -184,14 +206,7 @@ impl IoThread {
             let _ = thread.join();
             self.lane.record(self.family.now(), What::Mark { text: "IO thread ended".into() });
         }
-        let finish = |(link, keeper): (Arc<LinkState>, JoinHandle<()>)| {
-            if stuck.iter().any(|stuck| Arc::ptr_eq(stuck, &link)) {
-                return LinkReport { departure: None, ..link.report() };
-            }
-            let _ = keeper.join();
-            link.report()
-        };
-        peers.into_iter().map(finish).collect()
+        peers.into_iter().map(|peer| peer.report(&stuck)).collect()
     }
 }
 

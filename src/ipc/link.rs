@@ -110,6 +110,14 @@ pub(super) struct LinkState {
     /// Set before the peer's channel closes.
     pub(super) departure: OnceLock<Departure>,
     pub(super) flow: Mutex<Flow>,
+    /// Outlives the link, so that a dead peer's descriptor need not be kept for the sake of its report.
+    pub(super) last_report: Arc<OnceLock<LinkReport>>,
+}
+
+impl Drop for LinkState {
+    fn drop(&mut self) {
+        self.last_report.get_or_init(|| self.report());
+    }
 }
 
 pub(super) struct Flow {

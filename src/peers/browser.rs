@@ -11,6 +11,7 @@ use super::{Action, Receipt, Step, Storage};
 use crate::event_loop::Time;
 use crate::host::protocol::{Call, FRAME_INTERVAL, FromBrowser, Input, Navigation, ToBrowser};
 use crate::ipc::{Peer, PeerLink};
+use crate::platform::FileId;
 
 /// What the renderer sends.
 #[derive(Serialize, Deserialize)]
@@ -21,7 +22,9 @@ pub(crate) enum In {
     Perform(Step),
     /// No more live input will come.
     EndInput,
-    /// Asks for [`Out::Flushed`].
+    /// The page has loaded the storage file as a resource.
+    Used(FileId),
+    /// Saves the storage, and asks for [`Out::Flushed`].
     Flush,
 }
 
@@ -37,6 +40,8 @@ pub(crate) enum Out {
     InputEnded,
     Close,
     Receipt(Receipt),
+    /// Why the storage was not saved.
+    Unsaved(String),
     /// Everything before the `Flush` has been handled.
     Flushed,
 }
@@ -49,6 +54,7 @@ impl fmt::Debug for In {
             Self::ReadBlob(_) => "ReadBlob",
             Self::Perform(_) => "Perform",
             Self::EndInput => "EndInput",
+            Self::Used(_) => "Used",
             Self::Flush => "Flush",
         })
     }
@@ -65,6 +71,7 @@ impl fmt::Debug for Out {
             Self::InputEnded => "InputEnded",
             Self::Close => "Close",
             Self::Receipt(_) => "Receipt",
+            Self::Unsaved(_) => "Unsaved",
             Self::Flushed => "Flushed",
         })
     }
@@ -142,11 +149,18 @@ impl Peer for Browser {
             In::ReadBlob(call) => drop(link.send(Out::BlobRead(call))),
             In::Perform(step) => self.input.add(step, true),
             In::EndInput => self.input.push(Out::InputEnded),
-            In::Flush => drop(link.send(Out::Flushed)),
+            In::Used(file) => self.storage.note_use(file),
+            In::Flush => {
+                if let Err(error) = self.storage.save() {
+                    let _ = link.send(Out::Unsaved(error.to_string()));
+                }
+                let _ = link.send(Out::Flushed);
+            }
         }
         self.input.release(link);
     }
 
+    /// There are changes left only if the renderer died, or was dropped.
     fn stop(&mut self) {
         if let Err(error) = self.storage.save() {
             let _ = writeln!(io::stderr(), "renderloop: {error}");

@@ -13,6 +13,7 @@ use url::{Position, Url};
 use super::route::{Route, suggest_route};
 use crate::host::Program;
 use crate::host::protocol::{MAX_BODY_BYTES, NetworkError, Request, Response};
+use crate::platform::FileId;
 
 /// Where every page seems to come from.
 const ORIGIN: &str = "http://localhost";
@@ -137,6 +138,7 @@ impl Site {
             status: 404,
             content_type: "text/plain; charset=utf-8".to_owned(),
             body: b"not found".to_vec(),
+            file: None,
         }))
     }
 }
@@ -206,10 +208,12 @@ fn open(path: &Path) -> io::Result<File> {
 
 fn respond(path: &Path, shown: &Path, status: u16) -> io::Result<Response> {
     let mut body = Vec::new();
-    open(path)?.read_to_end(&mut body)?;
+    let mut opened = open(path)?;
+    opened.read_to_end(&mut body)?;
+    let file = Some(FileId::of(&opened.metadata()?));
     let mime = mime_guess::from_path(shown).first_or_octet_stream();
     let is_text =
         mime.type_() == "text" || matches!(mime.subtype().as_str(), "json" | "javascript");
     let content_type = if is_text { format!("{mime}; charset=utf-8") } else { mime.to_string() };
-    Ok(Response { name: shown.to_string_lossy().into(), status, content_type, body })
+    Ok(Response { name: shown.to_string_lossy().into(), status, content_type, body, file })
 }

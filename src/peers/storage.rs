@@ -1,20 +1,21 @@
 //! `localStorage`, as the browser peer keeps it.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::host::protocol::StorageChange;
-use crate::host::{ReadError, read_text};
+use crate::host::{OutputFile, ReadError, WriteError, read_text};
+use crate::platform::FileId;
 
 /// A page's items, and the file that they came from, if any.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Storage {
     items: BTreeMap<String, String>,
-    file: Option<PathBuf>,
+    file: Option<OutputFile>,
     is_changed: bool,
 }
 
@@ -35,14 +36,30 @@ pub enum StorageError {
 impl Storage {
     /// Reads the items in `path`, or creates it. A file that could not be saved to is refused now.
     pub fn open(path: &Path) -> Result<Self, StorageError> {
+        let unwritable = |cause| StorageError::Write(path.to_owned(), cause);
+        if path == Path::new("/dev/null") {
+            return Ok(Self::default());
+        }
+        if path.exists() && !path.is_file() {
+            return Err(unwritable(io::Error::other("it is not a regular file")));
+        }
         let file = File::options().read(true).append(true).create(true).open(path);
-        let file = file.map_err(|cause| StorageError::Write(path.to_owned(), cause))?;
-        let items = match read_text(&path.to_string_lossy(), Ok(file))?.trim() {
-            "" => BTreeMap::new(),
-            json => serde_json::from_str(json)
-                .map_err(|cause| StorageError::Foreign(path.to_owned(), cause))?,
-        };
-        Ok(Self { items, file: Some(path.to_owned()), is_changed: false })
+        let items = parse(&read_text(&path.to_string_lossy(), Ok(file.map_err(unwritable)?))?)
+            .map_err(|cause| StorageError::Foreign(path.to_owned(), cause))?;
+        let file = OutputFile::claim(path, &[]).map_err(|error| match error {
+            WriteError::Unwritable(_, cause) => unwritable(cause),
+            other => unwritable(io::Error::other(other)),
+        })?;
+        Ok(Self { items, file: Some(file), is_changed: false })
+    }
+
+    pub fn file(&self) -> Option<&OutputFile> {
+        self.file.as_ref()
+    }
+
+    /// Hears that the page has loaded a file, which is then no place to save to.
+    pub(super) fn note_use(&self, file: FileId) {
+        self.file.iter().for_each(|own| _ = own.note_use(file));
     }
 
     pub fn items(&self) -> Vec<(String, String)> {
@@ -58,10 +75,16 @@ impl Storage {
         }
     }
 
-    pub(super) fn save(&self) -> Result<(), StorageError> {
-        let Some(path) = self.file.as_ref().filter(|_| self.is_changed) else { return Ok(()) };
-        let json =
-            serde_json::to_string_pretty(&self.items).expect("strings make valid JSON") + "\n";
-        fs::write(path, json).map_err(|cause| StorageError::Write(path.clone(), cause))
+    /// Tries once to write the changes so far.
+    pub(super) fn save(&mut self) -> Result<(), WriteError> {
+        let is_changed = std::mem::take(&mut self.is_changed);
+        let Some(file) = self.file.as_ref().filter(|_| is_changed) else { return Ok(()) };
+        file.write(
+            &(serde_json::to_string_pretty(&self.items).expect("strings make valid JSON") + "\n"),
+        )
     }
+}
+
+fn parse(json: &str) -> serde_json::Result<BTreeMap<String, String>> {
+    if json.trim().is_empty() { Ok(BTreeMap::new()) } else { serde_json::from_str(json) }
 }

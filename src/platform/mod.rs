@@ -5,6 +5,8 @@ mod census;
 mod clock;
 mod counters;
 #[cfg(feature = "js")]
+mod file_id;
+#[cfg(feature = "js")]
 pub(crate) mod files;
 mod lifeline;
 #[cfg(feature = "js")]
@@ -17,6 +19,8 @@ mod process;
 pub(crate) use census::Census;
 pub(crate) use clock::monotonic_nanos;
 pub(crate) use counters::SharedCounters;
+#[cfg(feature = "js")]
+pub(crate) use file_id::FileId;
 pub(crate) use lifeline::{Lifeline, is_socket};
 #[cfg(feature = "js")]
 pub(crate) use mounts::are_all_files_local;

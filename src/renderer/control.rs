@@ -12,7 +12,7 @@ use crate::event_loop::{Halt, Handle, Shutdown, ShutdownPolicy, Time};
 const ALLOWANCE: Duration = Duration::from_millis(400);
 /// While a closing page is on the virtual clock, that must run at no less than this fraction of real time.
 const SLOWEST_PACE: u32 = 20;
-/// How often to look whether the virtual time of a close has come.
+/// How often to look whether a silent quit has come.
 const GLANCE: Duration = Duration::from_millis(50);
 /// How long a halted loop may take to unwind.
 const UNWINDING: Duration = Duration::from_millis(250);
@@ -32,8 +32,8 @@ pub(super) struct Control {
 struct State {
     /// The first trigger, and its moment.
     trigger: Option<(Cause, Instant)>,
-    /// A close is due at a virtual time, or has come.
-    closes_virtually: bool,
+    /// The loop may be quit with no trigger: at a virtual time, or through its handle.
+    may_quit_silently: bool,
     main_ended: bool,
 }
 
@@ -81,7 +81,12 @@ impl Control {
             true => self.main.quit(),
             false => return self.stop(Cause::Closed),
         }
-        self.state.lock().closes_virtually = true;
+        self.expect_silent_quit();
+    }
+
+    /// Has the waiting thread look at the loop's quit flag from now on.
+    pub fn expect_silent_quit(&self) {
+        self.state.lock().may_quit_silently = true;
         self.changed.notify_all();
     }
 
@@ -108,7 +113,7 @@ impl Control {
         shutdown: Shutdown,
     ) -> bool {
         let time_left = || timeout.map_or(Duration::MAX, |it| it.saturating_sub(started.elapsed()));
-        self.wait(time_left(), |state| state.is_stopping() || state.closes_virtually);
+        self.wait(time_left(), |state| state.is_stopping() || state.may_quit_silently);
         if self.stalls_while_closing(patience(shutdown), time_left) {
             self.stop(Cause::Closed);
             self.main.halt(Halt::Stuck);
@@ -133,7 +138,9 @@ impl Control {
             if self.wait(span.min(time_left()), State::is_stopping) || time_left().is_zero() {
                 return false;
             }
-            if has_closed && self.main.now() - before < patience / SLOWEST_PACE {
+            let is_moving =
+                self.main.is_virtual() && self.main.now() - before >= patience / SLOWEST_PACE;
+            if has_closed && !is_moving {
                 return true;
             }
         }

@@ -37,6 +37,7 @@ mod page;
 mod routing;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Instant;
 
 use crate::event_loop::{Clock, EventLoop, Handle, LoopThread};
@@ -113,18 +114,30 @@ impl Renderer {
             // The last messages to the peers would otherwise be traced under the caller's name, often `main`.
             options.tracer.lane("supervisor").enter();
         }
-        let receipts =
-            page.map(|page| page.0.shut_down(control.peers_patience())).unwrap_or_default();
-        Outcome::new(exit, panic.or(control.cause()), receipts, &options)
+        let receipts = page.as_ref().map(|page| page.0.shut_down(control.peers_patience()));
+        let mut outcome =
+            Outcome::new(exit, panic.or(control.cause()), receipts.unwrap_or_default(), &options);
+        if outcome.code == 0 && page.is_some_and(|page| page.0.is_unsaved.load(SeqCst)) {
+            outcome.code = 2;
+        }
+        outcome
     }
 }
 
 fn settings(options: &Options, signals: Signals) -> Settings {
     let Options { host, memory_limit, access, leak_heap, .. } = *options;
-    let seed = options.seed.or((options.clock == Clock::Virtual).then_some(0));
-    let (program, args, output) =
-        (options.program.clone(), options.args.clone(), options.output.clone());
-    Settings { host, program, args, seed, memory_limit, access, signals, output, leak_heap }
+    Settings {
+        host,
+        program: options.program.clone(),
+        args: options.args.clone(),
+        seed: options.seed.or((options.clock == Clock::Virtual).then_some(0)),
+        memory_limit,
+        access,
+        outputs: options.outputs.clone(),
+        signals,
+        output: options.output.clone(),
+        leak_heap,
+    }
 }
 
 fn run_host(event_loop: EventLoop, remote: Remote, settings: &Settings) -> Exit {
@@ -180,7 +193,9 @@ impl Remote {
     }
 
     /// The main loop, to post to it or to [quit it at a virtual time](Handle::quit_at).
+    /// Such a quit has the same bounds as a [close](Self::close).
     pub fn main_loop(&self) -> &Handle {
+        self.control.expect_silent_quit();
         &self.control.main
     }
 

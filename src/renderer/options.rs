@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 
 use crate::event_loop::{Chooser, Clock, Shutdown};
-use crate::host::{Access, Host, Program, ProgramKind};
+use crate::host::{Access, Host, OutputFile, Program, ProgramKind};
 use crate::ipc::Placement;
 use crate::peers::{Route, SiteError, Step, StorageError};
 use crate::queue::QueueKind;
@@ -34,6 +34,8 @@ pub struct Options {
     pub output: Output,
     /// Where the trace goes.
     pub tracer: Tracer,
+    /// The files that the caller will write. One that the run opens then refuses to be replaced.
+    pub outputs: Vec<OutputFile>,
     /// The main loop's queue.
     pub queue: QueueKind,
 
@@ -106,6 +108,7 @@ impl Options {
             seed: None,
             output: Output::standard(),
             tracer: Tracer::default(),
+            outputs: Vec::new(),
             queue: QueueKind::default(),
             timeout: None,
             memory_limit: 2 << 30,

@@ -39,7 +39,8 @@ pub enum Cause {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// The exit code for the process: 0; 1 after an uncaught error or an exceeded limit; 124 after the timeout;
+    /// The exit code for the process: 0; 1 after an uncaught error or an exceeded limit; 2 if the storage
+    /// file could not be saved; 124 after the timeout;
     /// 128 + N after signal N; or a Node script's own code.
     pub code: i32,
     /// `None` if the program came to its own end.

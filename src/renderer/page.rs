@@ -13,11 +13,11 @@ use super::control::Control;
 use super::routing::PageEnd;
 use super::{Options, StartError};
 use crate::event_loop::{Address, Context};
-use crate::host::Access;
 use crate::host::peers::{Delivery, Exchange, PageHandler};
 use crate::host::protocol::{
     Call, Navigation, NetworkError, Request, Response, ToBrowser, ToNetwork,
 };
+use crate::host::{Access, OutputFile};
 use crate::ipc::{Incoming, IoThread, Link, Message, Peer, PeerEntry, Placement, Refusal, Relay};
 use crate::peers::browser::{self, Browser};
 use crate::peers::network::{self, Network};
@@ -36,6 +36,10 @@ pub(super) struct Page {
     placement: Placement,
     output: Output,
     stored_items: Vec<(String, String)>,
+    storage_file: Option<OutputFile>,
+    /// Whether the browser peer failed to write that file.
+    pub is_unsaved: AtomicBool,
+    outputs: Vec<OutputFile>,
     has_input: bool,
     has_ws_actions: bool,
 
@@ -89,6 +93,9 @@ impl Page {
             placement: options.peers.clone(),
             output: options.output.clone(),
             stored_items: storage.items(),
+            storage_file: storage.file().cloned(),
+            is_unsaved: AtomicBool::new(false),
+            outputs: options.outputs.clone(),
             has_input: *live_input || !input.is_empty(),
             has_ws_actions: input.iter().any(|step| matches!(step.action, Action::Ws(_))),
             browser: OnceLock::new(),
@@ -164,6 +171,18 @@ impl Page {
         result == Some(Ok(()))
     }
 
+    /// Keeps the file behind a response from being overwritten.
+    pub fn note_use(&self, response: &Response) {
+        let Some(file) = response.file else { return };
+        self.outputs.iter().for_each(|output| _ = output.note_use(file));
+        // A child process has its own copy of the storage file's state.
+        if self.storage_file.as_ref().is_some_and(|storage| storage.note_use(file))
+            && self.io.is_some()
+        {
+            self.tell(browser::In::Used(file));
+        }
+    }
+
     pub fn pids(&self) -> Vec<(&'static str, u32)> {
         let browser = self.browser.get().map(|link| (Browser::NAME, link.pid()));
         browser
@@ -193,7 +212,8 @@ impl Page {
         if self.send(self.started_network(), network::In::Flush) {
             awaited.push(Network::NAME);
         }
-        if self.receipts.is_some() && self.send(self.browser.get(), browser::In::Flush) {
+        let has_last_words = self.receipts.is_some() || self.storage_file.is_some();
+        if has_last_words && self.send(self.browser.get(), browser::In::Flush) {
             awaited.push(Browser::NAME);
         }
         while let Some(peer) =
@@ -246,7 +266,10 @@ impl Exchange for Page {
     }
 
     fn serve_here(&self, request: &Request) -> Option<(Duration, Result<Response, NetworkError>)> {
-        (!self.network_is_lost.load(SeqCst)).then(|| self.network_peer.site.serve(request))
+        let served =
+            (!self.network_is_lost.load(SeqCst)).then(|| self.network_peer.site.serve(request))?;
+        served.1.iter().for_each(|response| self.note_use(response));
+        Some(served)
     }
 
     fn note(&self, text: &str) {

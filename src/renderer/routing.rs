@@ -102,6 +102,10 @@ impl Page {
             }
             browser::Out::Close => self.close(relay),
             browser::Out::Receipt(receipt) => self.file(receipt),
+            browser::Out::Unsaved(why) => {
+                self.is_unsaved.store(true, SeqCst);
+                self.note(&why);
+            }
             browser::Out::Flushed => drop(self.flushed.send(Browser::NAME)),
         }
     }
@@ -142,6 +146,9 @@ impl Page {
 
     /// A worker that has ended since it made the call gets nothing.
     fn answer(&self, call: Call, answer: Answer, relay: &mut Relay) {
+        if let Answer::Response(response) = &answer {
+            self.note_use(response);
+        }
         let address = self.clients.lock().addresses.get(&call.client).cloned();
         if matches!(answer, Answer::Response(_) | Answer::Failed(_) | Answer::Ready) {
             relay.set_independent();

@@ -13,6 +13,7 @@ mod explore;
 mod network;
 mod node_host;
 mod node_io;
+mod outputs;
 mod page;
 mod renderer;
 mod sandbox;

@@ -1,4 +1,3 @@
-use std::io::{ErrorKind, Write};
 use std::time::Duration;
 
 use renderloop::host::{Host, ProgramKind};
@@ -8,6 +7,7 @@ use renderloop::renderer::Options;
 
 use crate::arguments::ProgramArguments;
 use crate::failure::Failure;
+use crate::output::{print_styled, width_or};
 
 /// For output that does not go to a terminal.
 const USUAL_WIDTH: usize = 160;
@@ -43,12 +43,7 @@ impl Compare {
         hosts.sort_by_key(|&host| host != options.host);
 
         let comparison = Comparison::run(&options, &hosts)?;
-        let width = console::Term::stdout()
-            .size_checked()
-            .map_or(USUAL_WIDTH, |(_, columns)| columns.into());
-        match anstream::stdout().write_all(comparison.render(width).as_bytes()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(0),
-        }
+        print_styled(comparison.render(width_or(USUAL_WIDTH)))?;
+        Ok(0)
     }
 }

@@ -1,10 +1,9 @@
-use std::io::{self, ErrorKind, Write};
-
 use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::Cli;
 use crate::failure::Failure;
+use crate::output::print;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -19,9 +18,7 @@ impl Completions {
     pub fn execute(self) -> Result<i32, Failure> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "renderloop", &mut script);
-        match io::stdout().write_all(&script) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(0),
-        }
+        print(String::from_utf8(script)?)?;
+        Ok(0)
     }
 }

@@ -9,13 +9,14 @@ use console::{Key, Term};
 use renderloop::ipc::Placement;
 use renderloop::lab::demo::{self, Audience, CHAPTERS, Stage};
 use renderloop::trace::Sink;
-use renderloop::view::{TraceFile, report};
+use renderloop::view::report;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::arguments::{PLACEMENTS, one_of};
 use crate::failure::{Failure, say};
-use crate::output::{OutputFile, cannot_write, print};
+use crate::output::{print, width_or};
+use crate::views::{begin_trace, claim_all};
 
 /// For output that does not go to a terminal.
 const USUAL_WIDTH: usize = 100;
@@ -58,21 +59,19 @@ The exit code is 1 if a run did not show what the demo claims.";
 impl Demo {
     pub fn execute(self) -> Result<i32, Failure> {
         match self.name.as_deref().map(choose).transpose()? {
-            None => print(list()),
-            Some(demo) if self.source => print(source(demo)),
+            None => print(list())?,
+            Some(demo) if self.source => print(source(demo))?,
             Some(demo) => return self.play(demo),
         }
         Ok(0)
     }
 
     fn play(self, demo: &'static demo::Demo) -> Result<i32, Failure> {
-        let page = self.report.as_ref().map(|path| OutputFile::create(path, &[])).transpose()?;
-        let taken = Vec::from_iter(self.report.as_deref());
-        let trace = self.trace.as_ref().map(|path| OutputFile::create(path, &taken)).transpose()?;
+        let [page, trace] = claim_all([self.report, self.trace], &[])?;
 
         let mut terminal = Terminal::open(self.step)?;
         let mut stage = Stage::new(demo, &mut terminal);
-        stage.columns = Term::stdout().size_checked().map_or(USUAL_WIDTH, |size| size.1.into());
+        stage.columns = width_or(USUAL_WIDTH);
         (stage.peers, stage.with_lines) = (self.peers, page.is_some());
         let performance = match (stage.play(), terminal.signal.load(SeqCst)) {
             (Ok(performance), _) => performance,
@@ -81,10 +80,9 @@ impl Demo {
             (Err(error), _) => return Err(error.into()),
         };
 
-        if let Some((path, file)) = self.trace.zip(trace) {
-            let file = TraceFile::new(file.into_empty_file())?;
+        if let Some((draft, file)) = trace.as_ref().map(begin_trace).transpose()? {
             demo::in_sequence(&performance.runs).for_each(|event| file.record(event));
-            file.finish().map_err(|error| cannot_write(&path, &error))?;
+            draft.finish(file.finish())?;
         }
         if let Some(file) = page {
             let runs = performance.runs.iter().map(|run| report::Data::new(&run.title, &run.story));

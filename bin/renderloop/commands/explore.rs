@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::num::NonZero;
 use std::time::Duration;
 
@@ -9,7 +8,7 @@ use renderloop::renderer::Options;
 
 use crate::arguments::ProgramArguments;
 use crate::failure::{Failure, say};
-use crate::output::print;
+use crate::output::{print, print_styled};
 use crate::progress::Progress;
 
 #[derive(clap::Args)]
@@ -69,9 +68,9 @@ impl Explore {
         })?;
         let interrupted = bar.finish();
         if self.json {
-            print(exploration.to_json());
+            print(exploration.to_json())?;
         } else {
-            let _ = anstream::stdout().write_all(exploration.render().as_bytes());
+            print_styled(exploration.render())?;
         }
         let objection = exploration.objection().filter(|_| self.check);
         objection.inspect(|why| say(format_args!("the check fails: {why}")));

@@ -17,7 +17,7 @@ use crate::arguments::{
 };
 use crate::failure::{Failure, line_of, say};
 use crate::signals;
-use crate::views::ViewArguments;
+use crate::views::{ViewArguments, claim_all};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -85,6 +85,7 @@ input; 124 for --timeout; 128 + N for signal N; or a Node script's own code.";
 impl Run {
     pub fn execute(self) -> Result<i32, Failure> {
         let mut inputs = self.program.paths();
+        claim_all([self.storage.clone().filter(|path| path.is_file())], &inputs)?;
         inputs.extend(self.storage.clone());
         let mut options = Options {
             storage: self.storage,
@@ -110,7 +111,7 @@ impl Run {
             }
         }
         let views = self.views.open(&inputs)?;
-        options.tracer = views.tracer();
+        (options.tracer, options.outputs) = (views.tracer(), views.outputs());
         let title = format!("{} · {}", options.program.name, options.host);
         let live_input = options.live_input;
 

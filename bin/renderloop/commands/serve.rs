@@ -21,7 +21,7 @@ impl Serve {
     pub fn execute(self) -> Result<i32, Failure> {
         let server = Server::bind(self.port)
             .map_err(|error| format!("cannot listen on port {}: {error}", self.port))?;
-        print(format_args!("{}\n", server.address()));
+        print(format_args!("{}\n", server.address()))?;
         say("open this address in your browser; Ctrl-C stops the playground");
         server.run()
     }

@@ -14,8 +14,9 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::arguments::{PLACEMENTS, POLICIES, ProgramArguments, one_of, queue_kind};
 use crate::failure::Failure;
-use crate::output::{OutputFile, print_result};
+use crate::output::print_result;
 use crate::progress::Progress;
+use crate::views::claim_all;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -113,7 +114,7 @@ impl Shutdown {
             census: true,
             ..usual
         };
-        let report = self.report.map(|path| OutputFile::create(&path, &[])).transpose()?;
+        let [report] = claim_all([self.report], &[])?;
         let progress = Progress::start()?;
         let results = plan.run(|at| {
             progress
@@ -139,16 +140,15 @@ impl Shutdown {
             timeout: self.timeout.unwrap_or(usual.timeout),
             budget: self.budget.unwrap_or(usual.budget),
         };
-        let inputs = self.program.paths();
-        let options = Options { queue, peers: self.peers, ..self.program.into_options()? };
+        let [report] = claim_all([self.report], &self.program.paths())?;
+        let outputs = Vec::from_iter(report.clone());
+        let options = Options { queue, outputs, peers: self.peers, ..self.program.into_options()? };
         if options.live_input {
             return Err("shutdown cannot take live input; name a file for --input".into());
         }
         if self.signal.is_some() && options.host == Host::Browser {
             return Err("a page is closed, and gets no --signal; add --host node".into());
         }
-        let inputs: Vec<_> = inputs.iter().map(PathBuf::as_path).collect();
-        let report = self.report.map(|path| OutputFile::create(&path, &inputs)).transpose()?;
         let progress = Progress::start()?;
         let findings =
             sweep.program(&options, |done, total| progress.update(done, total, String::new))?;

@@ -10,8 +10,9 @@ use renderloop::queue::QueueKind;
 
 use crate::arguments::{PLACEMENTS, one_of, parse_size, queue_kind};
 use crate::failure::Failure;
-use crate::output::{OutputFile, print_result};
+use crate::output::print_result;
 use crate::progress::Progress;
+use crate::views::claim_all;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -91,8 +92,7 @@ impl Stress {
     pub fn execute(self) -> Result<i32, Failure> {
         let plan = self.plan()?;
         plan.check()?;
-        let report =
-            self.report.as_deref().map(|path| OutputFile::create(path, &[])).transpose()?;
+        let [report] = claim_all([self.report], &[])?;
         let progress = Progress::start()?;
         let results = plan.run(|at| {
             progress.update(at.done, at.total, || format!("{}, {} sending", at.queue, at.producers))

@@ -87,7 +87,8 @@ pub(crate) struct Node {
 /// Runs the program in `settings` as Node's main thread.
 pub(crate) fn run(event_loop: EventLoop, settings: &Settings) -> Exit {
     let (program, args) = (settings.program.clone(), settings.args.clone());
-    let (engine, system) = (settings.engine_options(), System::new(settings.access));
+    let (engine, system) =
+        (settings.engine_options(), System::new(settings.access, &settings.outputs));
     system.furnish(&program);
     let thread = Thread {
         id: 0,

@@ -27,7 +27,7 @@ struct Files(Arc<dyn FileSystem>);
 impl oxc_resolver::FileSystem for Files {
     /// The trait asks for this. A resolver here is always given its files.
     fn new() -> Self {
-        Self(System::new(Access::Sealed).files().clone())
+        Self(System::new(Access::Sealed, &[]).files().clone())
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {

@@ -146,6 +146,7 @@ fn decode_data_url(url: &str) -> Option<Response> {
     let data = DataUrl::process(url).ok()?;
     let (body, _fragment) = data.decode_to_vec().ok()?;
     Some(Response {
+        file: None,
         name: url.into(),
         status: 200,
         content_type: data.mime_type().to_string(),

@@ -6,10 +6,10 @@ use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::files::{Descriptors, Disk, FileSystem, Open, Overlay, Written};
+use super::files::{Descriptors, Disk, FileSystem, Open, Overlay, Watched, Written};
 use super::net::Network;
 use super::pool::Pool;
-use crate::host::{Access, Program};
+use crate::host::{Access, OutputFile, Program};
 
 /// The files, the network and the pool of one run. Clones share them.
 #[derive(Clone)]
@@ -28,7 +28,7 @@ struct Parts {
 
 impl System {
     /// A sandbox starts fresh: nothing of an earlier run shows in it.
-    pub(crate) fn new(access: Access) -> Self {
+    pub(crate) fn new(access: Access, outputs: &[OutputFile]) -> Self {
         let overlay = match access {
             Access::Full => None,
             // Without a working folder, no real file could be named the way the script means it.
@@ -37,8 +37,13 @@ impl System {
             }
             Access::Sealed => Some(Arc::new(Overlay::empty())),
         };
+        let files = overlay.clone().map_or_else(|| Arc::new(Disk) as _, |overlay| overlay as _);
         Self(Arc::new(Parts {
-            files: overlay.clone().map_or_else(|| Arc::new(Disk) as _, |overlay| overlay as _),
+            files: if outputs.is_empty() {
+                files
+            } else {
+                Arc::new(Watched { files, outputs: outputs.to_vec() })
+            },
             overlay,
             furniture: OnceLock::new(),
             descriptors: Descriptors::default(),

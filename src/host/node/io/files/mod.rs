@@ -8,6 +8,7 @@ mod descriptors;
 mod disk;
 mod overlay;
 mod stat;
+mod watched;
 
 use std::ffi::OsString;
 use std::io;
@@ -21,6 +22,7 @@ pub(crate) use disk::Disk;
 pub(crate) use overlay::Overlay;
 pub use overlay::Written;
 pub(crate) use stat::{Stat, Timestamp};
+pub(crate) use watched::Watched;
 
 /// The permissions that a new file of the overlay is denied.
 pub(crate) const OVERLAY_UMASK: u32 = 0o022;
