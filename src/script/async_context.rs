@@ -16,15 +16,14 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use rquickjs::function::{Params, Rest, This};
-use rquickjs::{Ctx, Exception, Function, Object, Result, Value};
+use rquickjs::{Ctx, Function, Object, Result, Value};
 
-use super::internals::JobQueue;
+use super::internals::Reader;
 use super::native::bare_function;
 use super::raw::{self, Key};
-use super::{Engine, Exports, Held, require};
+use super::{Engine, Exports, Held, repairs, require};
 
 pub(super) struct AsyncContext {
-    jobs: JobQueue,
     /// The private name of stamps.
     key: Held,
     current: RefCell<Option<Held>>,
@@ -62,7 +61,7 @@ fn change<'js>(ctx: Ctx<'js>, context: Option<Held>) -> Result<()> {
     }
     let Some(state) = engine.async_context.get() else { return Ok(()) };
     state.switch(&ctx, context);
-    state.jobs.running_owners(&ctx).iter().for_each(|owner| state.stamp(owner));
+    engine.jobs.running_owners(&ctx).iter().for_each(|owner| state.stamp(owner));
     Ok(())
 }
 
@@ -70,13 +69,10 @@ impl AsyncContext {
     fn install(engine: &Engine, ctx: &Ctx<'_>) -> Result<()> {
         let key = Held::new(ctx, raw::private_name(ctx)?);
         let stamp: Value = require::<Object>(ctx, "native:async_context")?.get("stamp")?;
-        let generators: Object = require(ctx, "script/js/async-generators.js")?;
+        let generators: Object = require(ctx, repairs::ASYNC_GENERATORS)?;
         generators.get::<_, Function>("beforeEachRequest")?.call::<_, ()>((stamp,))?;
-        let jobs = JobQueue::find(ctx).ok_or_else(|| {
-            Exception::throw_message(ctx, "async contexts need another version of QuickJS")
-        })?;
         let (current, noted, turn) = Default::default();
-        engine.async_context.get_or_init(|| Self { jobs, key, current, noted, turn });
+        engine.async_context.get_or_init(|| Self { key, current, noted, turn });
         engine.hook_promises();
         Ok(())
     }
@@ -101,8 +97,9 @@ impl AsyncContext {
     }
 
     fn note_jobs(&self, ctx: &Ctx<'_>) {
-        while let Some(arguments) = self.jobs.next_unseen(ctx) {
-            let context = match self.jobs.owner_of_reaction(&arguments) {
+        let jobs = &Engine::of(ctx).jobs;
+        while let Some(arguments) = jobs.next_unseen(Reader::AsyncContext, ctx) {
+            let context = match jobs.owner_of_reaction(&arguments) {
                 Some(owner) => self.stamp_of(&owner),
                 None => self.current.borrow().clone(),
             };
@@ -126,7 +123,7 @@ impl AsyncContext {
         self.note_jobs(ctx);
         let context = self.noted.borrow_mut().pop_front().flatten();
         self.begin_turn(ctx, context);
-        self.jobs.forget_oldest();
+        Engine::of(ctx).jobs.forget_oldest(Reader::AsyncContext);
     }
 }
 

@@ -18,8 +18,10 @@ use super::errors::{self, Hint, Locator, Stacks};
 use super::halt::Latch;
 use super::heap::{Budget, Heap};
 use super::held::Roots;
+use super::internals::JobQueue;
 use super::modules::{self, Modules};
 use super::rejections::{self, Rejections};
+use super::repairs::{self, Collection, Repairs};
 use super::sources::Sources;
 use super::watch::Watch;
 use super::{NativeModule, Output, bridge, clone, inspect, raw, shapes};
@@ -41,6 +43,7 @@ const NATIVES: &[NativeModule] = &[
     ("engine", bridge::natives),
     ("inspect", inspect::natives),
     ("modules", modules::natives),
+    ("repairs", repairs::natives),
 ];
 
 #[derive(Clone, Debug)]
@@ -75,12 +78,15 @@ pub(crate) struct Parts {
     pub(super) budget: Rc<Budget>,
     pub(super) builtins: Builtins,
     pub(super) chance: Chance,
+    pub(super) collection: Collection,
     pub(super) entry: Entry,
     pub(super) hint: RefCell<Option<Hint>>,
+    pub(super) jobs: JobQueue,
     pub(super) latch: Latch,
     pub(super) locator: Locator,
     pub(super) modules: Modules,
     pub(super) rejections: Rejections,
+    pub(super) repairs: Repairs,
     pub(super) roots: Rc<Roots>,
     pub(super) sources: Sources,
     pub(super) stacks: Stacks,
@@ -106,6 +112,7 @@ impl Engine {
         let engine = Self(Rc::new(Parts {
             cx: cx.clone(),
             roots: Roots::new(&realm),
+            jobs: raw::with(&realm, |ctx| JobQueue::find(&ctx)),
             realm: RefCell::new(Some(realm)),
             chance: Chance::new(options.seed),
             options,
@@ -113,12 +120,14 @@ impl Engine {
             host_state: RefCell::default(),
             async_context: OnceCell::new(),
             builtins: Builtins::default(),
+            collection: Collection::default(),
             entry: Entry::default(),
             hint: RefCell::default(),
             latch: Latch::default(),
             locator: Locator::default(),
             modules: Modules::default(),
             rejections: Rejections::default(),
+            repairs: Repairs::default(),
             sources: Sources::default(),
             stacks: Stacks::default(),
             watch: OnceCell::new(),

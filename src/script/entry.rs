@@ -138,6 +138,7 @@ impl Engine {
             let notify = self.entry.on_rejections.borrow().clone();
             notify.inspect(|notify| notify());
         }
+        self.collection.post_if_due(self);
     }
 
     fn drain_jobs(&self) {

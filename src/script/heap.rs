@@ -36,6 +36,7 @@ const SMALLEST_COLLECTED_HEAP: usize = 8 << 20;
 pub(super) struct Budget {
     limit: usize,
     used: Cell<usize>,
+    allocated: Cell<usize>,
     exceeded: Cell<bool>,
     runtime: Cell<*mut qjs::JSRuntime>,
 }
@@ -45,6 +46,7 @@ impl Budget {
         Rc::new(Self {
             limit,
             used: Cell::new(0),
+            allocated: Cell::new(0),
             exceeded: Cell::new(false),
             runtime: Cell::new(ptr::null_mut()),
         })
@@ -56,6 +58,16 @@ impl Budget {
 
     pub(super) fn used(&self) -> usize {
         self.used.get()
+    }
+
+    /// How far the heap is from its limit.
+    pub(super) fn room(&self) -> usize {
+        self.limit.saturating_sub(self.used())
+    }
+
+    /// The sum of all blocks so far, freed or not.
+    pub(super) fn allocated(&self) -> usize {
+        self.allocated.get()
     }
 
     /// Whether the heap has ever asked for more than the limit.
@@ -133,6 +145,7 @@ impl Heap {
             return block;
         }
         self.budget.used.update(|used| used + size);
+        self.budget.allocated.update(|allocated| allocated.wrapping_add(size));
         // SAFETY: the caller vouches for the room, and all blocks are aligned to `HEADER`.
         unsafe {
             block.cast::<usize>().write(size);

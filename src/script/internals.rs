@@ -1,8 +1,6 @@
-//! Reads QuickJS's job queue and its async calls, for which it has no API.
+//! Reaches QuickJS's job queue, async calls and modules, for which it has no API.
 //!
-//! The structs mirror private ones in `quickjs.c`. They are used only with the version that they
-//! were taken from; with any other, a trace shows each microtask as it runs, without a line,
-//! and async contexts are refused.
+//! The structs mirror private ones in `quickjs.c`, so `Cargo.toml` pins the engine's version.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
@@ -10,7 +8,7 @@ use std::ffi::{CStr, c_int, c_void};
 use std::mem::offset_of;
 use std::{ptr, slice};
 
-use rquickjs::{Ctx, Object, Value, qjs};
+use rquickjs::{Ctx, Object, Result, Value, qjs};
 
 use super::raw;
 
@@ -88,31 +86,65 @@ struct AsyncCall {
     frame: StackFrame,
 }
 
+/// A growable array of the engine's.
+#[repr(C)]
+struct Table {
+    items: usize,
+    count_and_capacity: [c_int; 2],
+}
+
+/// The start of `JSModuleDef`.
+#[repr(C)]
+struct ModulePart {
+    name: qjs::JSAtom,
+    link: ListHead,
+    entry_tables: [Table; 4],
+    values: [qjs::JSValue; 3],
+    initializer: usize,
+    flags: [bool; 3],
+    status: u8,
+    search_indices: [c_int; 2],
+    stack_and_parents: [usize; 2],
+    counts: [c_int; 3],
+    is_async: bool,
+}
+
+const MODULE_EVALUATED: u8 = 5;
+
+/// Those who follow the queue, each at its own pace.
+#[derive(Clone, Copy)]
+pub(super) enum Reader {
+    Trace,
+    AsyncContext,
+}
+
 /// The queue of the runtime that it was found in. It must be used with that runtime's contexts.
 pub(super) struct JobQueue {
     runtime: *mut RuntimePart,
-    /// The last job that `next_unseen` gave, while it is queued, and otherwise the list's head.
-    last_seen: Cell<*mut ListHead>,
+    /// For each reader, the last job that `next_unseen` gave, while it is queued, and otherwise the list's head.
+    last_seen: [Cell<*mut ListHead>; 2],
 }
 
 impl JobQueue {
     /// Clears the promise hook.
-    pub(super) fn find(ctx: &Ctx<'_>) -> Option<Self> {
+    ///
+    /// # Panics
+    /// If the engine is not of the version that is mirrored.
+    pub(super) fn find(ctx: &Ctx<'_>) -> Self {
         const MARK: usize = 0x6a6f_6273;
         let runtime = raw::runtime_of(ctx);
         // SAFETY: the version is a constant string. The runtime was zeroed when it was made, and
         // the search stops at the mark, which lies inside it. The mirrored fields surround that one.
         unsafe {
-            if CStr::from_ptr(qjs::JS_GetVersion()) != MIRRORED_VERSION {
-                return None;
-            }
+            assert_eq!(CStr::from_ptr(qjs::JS_GetVersion()), MIRRORED_VERSION);
             qjs::JS_SetPromiseHook(runtime, None, ptr::without_provenance_mut(MARK));
-            let mark =
-                (0..).map(|at| runtime.cast::<usize>().add(at)).find(|word| **word == MARK)?;
-            let part = mark.byte_sub(offset_of!(RuntimePart, promise_hook_opaque));
+            let mut word = runtime.cast::<usize>();
+            while *word != MARK {
+                word = word.add(1);
+            }
+            let part = word.byte_sub(offset_of!(RuntimePart, promise_hook_opaque));
             let runtime = part.cast::<RuntimePart>();
-            let head = &raw mut (*runtime).jobs;
-            ((*(*head).next).previous == head).then(|| Self { runtime, last_seen: Cell::new(head) })
+            Self { runtime, last_seen: [&raw mut (*runtime).jobs; 2].map(Cell::new) }
         }
     }
 
@@ -120,24 +152,48 @@ impl JobQueue {
         self.runtime.cast::<ListHead>().wrapping_byte_add(offset_of!(RuntimePart, jobs))
     }
 
-    /// Must be called just before each job runs.
-    pub(super) fn forget_oldest(&self) {
+    /// A reader must call this just before each job runs.
+    pub(super) fn forget_oldest(&self, reader: Reader) {
+        let last_seen = &self.last_seen[reader as usize];
         // SAFETY: the head is part of the runtime.
-        if unsafe { (*self.head()).next } == self.last_seen.get() {
-            self.last_seen.set(self.head());
+        if unsafe { (*self.head()).next } == last_seen.get() {
+            last_seen.set(self.head());
         }
     }
 
-    /// The arguments of the oldest job that this has not given yet.
-    pub(super) fn next_unseen<'js>(&self, ctx: &Ctx<'js>) -> Option<Vec<Value<'js>>> {
+    /// Runs the newest job ahead of the others, unless a reader has seen it.
+    pub(super) fn run_newest(&self, ctx: &Ctx<'_>) -> Result<()> {
+        let head = self.head();
+        // SAFETY: the list is a ring through the head. An entry moves from its end to its start, and nobody else
+        // points to that entry.
+        unsafe {
+            let newest = (*head).previous;
+            if newest == head || self.last_seen.iter().any(|seen| seen.get() == newest) {
+                return Ok(());
+            }
+            ((*(*newest).previous).next, (*head).previous) = (head, (*newest).previous);
+            *newest = ListHead { previous: head, next: (*head).next };
+            (*(*newest).next).previous = newest;
+            (*head).next = newest;
+        }
+        raw::run_job(ctx).map(drop)
+    }
+
+    /// The arguments of the oldest job that this reader has not been given yet.
+    pub(super) fn next_unseen<'js>(
+        &self,
+        reader: Reader,
+        ctx: &Ctx<'js>,
+    ) -> Option<Vec<Value<'js>>> {
+        let last_seen = &self.last_seen[reader as usize];
         // SAFETY: `last_seen` is in the list, where every link but the head
         // starts an entry that owns its arguments.
         unsafe {
-            let next = (*self.last_seen.get()).next;
+            let next = (*last_seen.get()).next;
             let entry = (next != self.head()).then_some(next.cast::<JobEntry>())?;
             let first = (&raw const (*entry).arguments).cast::<qjs::JSValue>();
             let arguments = slice::from_raw_parts(first, (*entry).argument_count as usize);
-            self.last_seen.set(next);
+            last_seen.set(next);
             Some(arguments.iter().map(|value| borrow(ctx, *value)).collect())
         }
     }
@@ -222,6 +278,21 @@ impl JobQueue {
     ) -> Option<Object<'js>> {
         // SAFETY: a call owns its resolving functions until it is freed.
         self.promise_of(&unsafe { borrow(ctx, (*call.cast::<AsyncCall>()).resolving_functions[0]) })
+    }
+}
+
+/// Says whether the module has been evaluated, and if so makes sure that no importer waits for it. QuickJS would have
+/// them wait for ever if the module had itself waited for an import's top-level `await`.
+///
+/// # Safety
+/// `module` is alive.
+pub(super) unsafe fn release_importers(module: *mut qjs::JSModuleDef) -> bool {
+    let module = module.cast::<ModulePart>();
+    // SAFETY: the caller vouches for the module, which starts with these fields.
+    unsafe {
+        let is_evaluated = (*module).status == MODULE_EVALUATED;
+        (*module).is_async &= !is_evaluated;
+        is_evaluated
     }
 }
 

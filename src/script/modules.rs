@@ -9,27 +9,34 @@ use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::ptr::{self, NonNull};
 
 use rquickjs::context::intrinsic::{Eval, RegExpCompiler};
-use rquickjs::function::{IntoArgs, Opt};
+use rquickjs::function::{IntoArgs, Opt, Rest};
 use rquickjs::{
     Array, Context, Ctx, Exception, FromJs, Function, IntoJs, Object, Result, Value, qjs,
 };
+use rustc_hash::FxHashMap;
 
-use super::{Engine, Exports, Source, Text, raw, require};
+use super::syntax::Goal;
+use super::{Engine, Exports, Held, Source, Text, internals, raw, require};
 
 /// As a referrer, says that the specifier is a resolved name already.
 const RESOLVED: &str = "renderloop:import";
-
-const COMPILE_MODULE: u32 = qjs::JS_EVAL_TYPE_MODULE | qjs::JS_EVAL_FLAG_COMPILE_ONLY;
 
 #[derive(Default)]
 pub(super) struct Modules {
     hooks: Cell<Option<&'static str>>,
     /// While `staticImports` is at work, the imports that it has met.
     listed: RefCell<Option<Vec<Request>>>,
+    entries: RefCell<FxHashMap<Request, Held>>,
+    /// The modules that are not known to have been evaluated.
+    unfinished: RefCell<Vec<*mut qjs::JSModuleDef>>,
+    /// How many modules are being compiled, one for the other's sake, and the deepest level that an import has had.
+    nesting: Cell<u32>,
+    deepest: Cell<u32>,
 }
 
 /// A specifier and its `type` attribute.
 type Request = (String, Option<String>);
+type Kind = Opt<Option<String>>;
 
 impl Engine {
     /// Names the builtin that resolves and loads modules. It is required when the first one is needed.
@@ -48,9 +55,12 @@ pub(super) fn install(ctx: &Ctx<'_>) {
     }
 }
 
-pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
+pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("staticImports", static_imports)?;
-    exports.function("importModule", import_module)?;
+    exports.function("loadModule", load_module)?;
+    exports.function("importDynamically", |ctx: Ctx<'js>, request: Rest<Value<'js>>| {
+        call_hook::<Value>(&ctx, "importDynamically", (request,))
+    })?;
     exports.function("evaluateModule", evaluate_module)
 }
 
@@ -62,7 +72,7 @@ fn static_imports(ctx: Ctx<'_>, text: Text) -> Result<Vec<Object<'_>>> {
     let engine = Engine::of(&ctx);
     let scratch = Context::custom::<(Eval, RegExpCompiler)>(&engine.runtime())?;
     engine.modules.listed.replace(Some(Vec::new()));
-    if raw::with(&scratch, |ctx| raw::eval(&ctx, RESOLVED, &text.0, 1, COMPILE_MODULE).is_err()) {
+    if raw::with(&scratch, |ctx| raw::compile(&ctx, RESOLVED, &text.0, 1, Goal::Module).is_err()) {
         ctx.catch();
     }
     let to_object = |(specifier, kind): Request| {
@@ -74,38 +84,48 @@ fn static_imports(ctx: Ctx<'_>, text: Text) -> Result<Vec<Object<'_>>> {
     engine.modules.listed.take().into_iter().flatten().map(to_object).collect()
 }
 
-fn import_module(ctx: Ctx<'_>, name: Text, kind: Opt<Option<String>>) -> Result<Value<'_>> {
-    let attributes = Object::new_proto(ctx.clone(), None)?;
-    if let Some(kind) = kind.0.flatten() {
-        attributes.set("type", kind)?;
-    }
-    let (referrer, name) = (CString::new(RESOLVED)?, CString::new(name.0)?);
-    // SAFETY: the arguments are borrowed and outlive the call, which returns an owned promise.
-    unsafe {
-        raw::own(
-            &ctx,
-            qjs::JS_LoadModule(
-                raw::context_of(&ctx),
-                referrer.as_ptr(),
-                name.as_ptr(),
-                attributes.as_raw(),
-            ),
-        )
-    }
+/// Compiles a module and all that it imports. Returns how many levels of imports had to be looked at.
+fn load_module(ctx: Ctx<'_>, name: Text, kind: Kind) -> Result<u32> {
+    let modules = &Engine::of(&ctx).modules;
+    modules.deepest.set(0);
+    with_entry(&ctx, (name.0, kind.0.flatten()), |_| Ok(modules.deepest.get()))
 }
 
-/// The engine offers no way to look a module up, so this goes through a module of ours that imports it.
-fn evaluate_module(ctx: Ctx<'_>, name: Text) -> Result<Object<'_>> {
-    let text = format!("export * as namespace from {};", serde_json::Value::from(name.0));
-    let entry = raw::eval(&ctx, RESOLVED, &text, 1, COMPILE_MODULE)?;
-    let evaluation = Object::new(ctx.clone())?;
-    evaluation.set("promise", raw::run_compiled(&entry)?)?;
-    // SAFETY: `entry` is a linked module, and the call returns an owned value.
-    let exports = unsafe {
-        raw::own(&ctx, qjs::JS_GetModuleNamespace(raw::context_of(&ctx), definition_of(&entry)))
-    }?;
-    evaluation.set("namespace", exports.get::<Object>()?.get::<_, Value>("namespace")?)?;
-    Ok(evaluation)
+fn evaluate_module(ctx: Ctx<'_>, name: Text, kind: Kind) -> Result<Object<'_>> {
+    with_entry(&ctx, (name.0, kind.0.flatten()), |entry| {
+        // SAFETY: these modules were compiled, so the realm keeps them.
+        let is_evaluated = |module| unsafe { internals::release_importers(module) };
+        Engine::of(&ctx).modules.unfinished.borrow_mut().retain(|&module| !is_evaluated(module));
+        let evaluation = Object::new(ctx.clone())?;
+        evaluation.set("promise", raw::run_compiled(entry)?)?;
+        // SAFETY: `entry` is a linked module, and the call returns an owned value.
+        let exports = unsafe {
+            raw::own(&ctx, qjs::JS_GetModuleNamespace(raw::context_of(&ctx), definition_of(entry)))
+        }?;
+        evaluation.set("namespace", exports.get::<Object>()?.get::<_, Value>("namespace")?)?;
+        Ok(evaluation)
+    })
+}
+
+/// The engine offers no way to look a module up, so this lends a module of ours that imports it.
+fn with_entry<'js, R>(
+    ctx: &Ctx<'js>,
+    request: Request,
+    f: impl FnOnce(&Value<'js>) -> Result<R>,
+) -> Result<R> {
+    let engine = Engine::of(ctx);
+    let known = engine.modules.entries.borrow_mut().remove(&request);
+    let entry = known.map(|entry| Ok(entry.value(ctx))).unwrap_or_else(|| {
+        let quoted = |text: &str| serde_json::Value::from(text);
+        let attributes =
+            request.1.as_ref().map(|kind| format!("with {{ type: {} }}", quoted(kind)));
+        let (name, attributes) = (quoted(&request.0), attributes.unwrap_or_default());
+        let text = format!("export * as namespace from {name} {attributes};");
+        raw::compile(ctx, RESOLVED, &text, 1, Goal::Module)
+    })?;
+    let result = f(&entry);
+    engine.modules.entries.borrow_mut().insert(request, engine.hold(&entry));
+    result
 }
 
 /// The realm owns its modules, so this stays valid after `module` is dropped.
@@ -132,22 +152,24 @@ fn resolve(
     referrer: String,
     kind: Option<String>,
 ) -> Result<String> {
-    if let Some(listed) = Engine::of(ctx).modules.listed.borrow_mut().as_mut() {
+    let modules = &Engine::of(ctx).modules;
+    if let Some(listed) = modules.listed.borrow_mut().as_mut() {
         listed.push((specifier, kind));
         return Ok("empty".into());
     }
     if referrer == RESOLVED {
-        Ok(specifier)
-    } else {
-        call_hook(ctx, "resolve", (specifier, referrer))
+        return Ok(specifier);
     }
+    modules.deepest.update(|deepest| deepest.max(modules.nesting.get() + 1));
+    call_hook(ctx, "resolve", (specifier, referrer))
 }
 
 fn load(ctx: &Ctx<'_>, name: &str, kind: Option<String>) -> Result<*mut qjs::JSModuleDef> {
     let engine = Engine::of(ctx);
     if engine.modules.listed.borrow().is_some() {
-        return Ok(definition_of(&raw::eval(ctx, name, "", 1, COMPILE_MODULE)?));
+        return Ok(definition_of(&raw::compile(ctx, name, "", 1, Goal::Module)?));
     }
+    engine.modules.deepest.update(|deepest| deepest.max(1));
     let loaded: Object = call_hook(ctx, "load", (name, kind))?;
     let Some(Text(text)) = loaded.get("text")? else { return declare_synthetic(name, loaded) };
     if let Some(file) = loaded.get("file")? {
@@ -155,7 +177,11 @@ fn load(ctx: &Ctx<'_>, name: &str, kind: Option<String>) -> Result<*mut qjs::JSM
     }
     let [line, column] = ["line", "column"].map(|key| loaded.get::<_, Option<u32>>(key));
     let source = Source::new(name, text).at(line?.unwrap_or(1), column?.unwrap_or(1));
-    let module = definition_of(&source.compile(ctx, "", "", COMPILE_MODULE)?);
+    engine.modules.nesting.update(|nesting| nesting + 1);
+    let compiled = source.compile(ctx, Goal::Module);
+    engine.modules.nesting.update(|nesting| nesting - 1);
+    let module = definition_of(&compiled?);
+    engine.modules.unfinished.borrow_mut().push(module);
     // SAFETY: the module is alive, and the call returns an owned value.
     let meta = unsafe { raw::own(ctx, qjs::JS_GetImportMeta(raw::context_of(ctx), module)) }?;
     call_hook::<()>(ctx, "initMeta", (meta, name))?;
@@ -269,6 +295,7 @@ unsafe extern "C" fn on_evaluate_synthetic(
     if evaluated.is_some() { 0 } else { -1 }
 }
 
+/// Only code from `eval` comes here. Any other `import()` has been rewritten to call the host itself.
 unsafe extern "C" fn on_dynamic_import(
     context: *mut qjs::JSContext,
     referrer: *const c_char,

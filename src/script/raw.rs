@@ -15,6 +15,7 @@ use rquickjs::{
 
 use super::Engine;
 use super::clone::Cloned;
+use super::syntax::Goal;
 
 // SAFETY: it has no lifetime to change.
 unsafe impl JsLifetime<'_> for Engine {
@@ -109,19 +110,21 @@ pub(super) fn check(status: c_int) -> Result<bool> {
     if status < 0 { Err(Error::Exception) } else { Ok(status > 0) }
 }
 
-/// Evaluates `text`, whose first line counts as `line`. The engine reads line 0 as 1.
-pub(super) fn eval<'js>(
+/// Compiles `text`, whose first line counts as `line`. The engine reads line 0 as 1.
+pub(super) fn compile<'js>(
     ctx: &Ctx<'js>,
     name: &str,
     text: &str,
     line: i32,
-    flags: u32,
+    goal: Goal,
 ) -> Result<Value<'js>> {
+    let kind =
+        if goal == Goal::Module { qjs::JS_EVAL_TYPE_MODULE } else { qjs::JS_EVAL_TYPE_GLOBAL };
     let name = CString::new(name)?;
     let terminated = [text, "\0"].concat();
     let mut options = qjs::JSEvalOptions {
         version: qjs::JS_EVAL_OPTIONS_VERSION as _,
-        eval_flags: flags as _,
+        eval_flags: (kind | qjs::JS_EVAL_FLAG_COMPILE_ONLY) as _,
         filename: name.as_ptr(),
         line_num: line,
     };
@@ -186,6 +189,16 @@ pub(super) fn new_error<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
 pub(super) fn make_uncatchable(value: &Value<'_>) {
     // SAFETY: see the module's note.
     unsafe { qjs::JS_SetUncatchableError(context_of(value.ctx()), value.as_raw()) };
+}
+
+/// Makes an error an ordinary one, and says whether it was uncatchable.
+pub(super) fn make_catchable(value: &Value<'_>) -> bool {
+    // SAFETY: see the module's note.
+    unsafe {
+        let was_uncatchable = qjs::JS_IsUncatchableError(value.as_raw());
+        qjs::JS_ClearUncatchableError(context_of(value.ctx()), value.as_raw());
+        was_uncatchable
+    }
 }
 
 /// `promise.then(..)`, whatever a script has done to `Promise`.

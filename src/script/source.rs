@@ -2,16 +2,10 @@
 
 use std::rc::Rc;
 
-use rquickjs::{Ctx, Function, Result, Value, qjs};
+use rquickjs::{Ctx, Function, Result, Value};
 
-use super::watch::Goal;
-use super::{Engine, for_await, raw, require};
-
-/// Builtins that make up for faults of QuickJS. Each loads with the first code that has its words.
-const REPAIRS: [(&[&str], &str); 2] = [
-    (&["async", "*"], "script/js/async-generators.js"),
-    (&["Promise", ".any"], "script/js/promise-any.js"),
-];
+use super::syntax::Goal;
+use super::{Engine, errors, raw};
 
 /// Some code, and where it is.
 #[derive(Clone, Debug)]
@@ -33,30 +27,34 @@ impl Source {
         Self { line: line.max(1), column: column.max(1), ..self }
     }
 
-    /// Compiles the text between `prefix` and `suffix`, so that the engine's lines and columns are the file's.
-    pub(super) fn compile<'js>(
+    /// The line and column of a byte of the text.
+    pub(super) fn place_of(&self, offset: usize) -> (u32, u32) {
+        let before = &self.text.as_bytes()[..offset];
+        let mut lines = before.rsplit(|&byte| byte == b'\n');
+        let width = lines.next().map_or(0, <[u8]>::len) as u32;
+        match lines.count() as u32 {
+            0 => (self.line, self.column + width),
+            above => (self.line + above, 1 + width),
+        }
+    }
+
+    /// Compiles the text, and does not run it. The engine's lines and columns are the file's.
+    pub(super) fn compile<'js>(&self, ctx: &Ctx<'js>, goal: Goal) -> Result<Value<'js>> {
+        self.compile_between(ctx, goal, "", "")
+    }
+
+    fn compile_between<'js>(
         &self,
         ctx: &Ctx<'js>,
+        goal: Goal,
         prefix: &str,
         suffix: &str,
-        flags: u32,
     ) -> Result<Value<'js>> {
         let engine = Engine::of(ctx);
-        engine.sources.add(&self.name, (self.line, self.column), self.text.clone());
-        for (words, repair) in REPAIRS {
-            if words.iter().all(|word| self.text.contains(word)) {
-                require::<Value>(ctx, repair)?;
-            }
-        }
-        let goal = match prefix {
-            "" if flags & qjs::JS_EVAL_TYPE_MODULE != 0 => Goal::Module,
-            "" => Goal::Script,
-            _ => Goal::FunctionBody,
-        };
+        engine.sources.add(self.clone());
         let probed = engine.watch.get().and_then(|watch| watch.prepare(&engine, self, goal));
-        let text = probed.as_deref().unwrap_or(&self.text);
-        let repaired = for_await::repair(text, goal);
-        let text = repaired.as_deref().unwrap_or(text);
+        let text = probed.map_or_else(|| self.text.clone(), Rc::from);
+        let Self { text, .. } = engine.repairs.apply(ctx, Self { text, ..self.clone() }, goal)?;
         // A prefix goes on the line before, even if it is empty: in its first line, the engine is a column short.
         // It is given two, as the engine would not start counting at line 0.
         let (prefix, line) = match self.line as i32 {
@@ -64,14 +62,16 @@ impl Source {
             line => (format!("{prefix}\n"), line - 1),
         };
         let indent = " ".repeat(self.column as usize - 1);
-        let (comment, text) = text.strip_prefix("#!").map_or(("", text), |rest| ("//", rest));
-        raw::eval(ctx, &self.name, &[&prefix, &indent, comment, text, suffix].concat(), line, flags)
+        let (comment, text) = text.strip_prefix("#!").map_or(("", &*text), |rest| ("//", rest));
+        let text = [&prefix, &indent, comment, text, suffix].concat();
+        raw::compile(ctx, &self.name, &text, line, goal)
+            .inspect_err(|_| errors::blame_nesting(ctx, self))
     }
 }
 
 /// Runs a classic script, and returns its completion value.
 pub(crate) fn evaluate<'js>(ctx: &Ctx<'js>, source: &Source) -> Result<Value<'js>> {
-    source.compile(ctx, "", "", qjs::JS_EVAL_TYPE_GLOBAL)
+    raw::run_compiled(&source.compile(ctx, Goal::Script)?)
 }
 
 /// Makes a function with the source as its body.
@@ -81,5 +81,5 @@ pub(crate) fn compile_function<'js>(
     parameters: &[&str],
 ) -> Result<Function<'js>> {
     let prefix = format!("(function ({}) {{", parameters.join(", "));
-    source.compile(ctx, &prefix, "\n})", qjs::JS_EVAL_TYPE_GLOBAL)?.get()
+    raw::run_compiled(&source.compile_between(ctx, Goal::FunctionBody, &prefix, "\n})")?)?.get()
 }

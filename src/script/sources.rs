@@ -7,9 +7,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::{Source, errors};
 use crate::trace::Location;
 
-/// How many lines away the start of a call or a loop is looked for.
+/// How many lines away the start of a call is looked for.
 const REACH: usize = 200;
 
 #[derive(Default)]
@@ -23,8 +24,7 @@ pub(super) struct Sources {
 type Place = (u32, u32);
 
 struct Piece {
-    start: Place,
-    text: Rc<str>,
+    source: Source,
     line_starts: OnceCell<Vec<usize>>,
 }
 
@@ -35,18 +35,25 @@ pub(super) struct Line {
 }
 
 impl Piece {
+    /// The offset at which the file's line `number` starts in this piece.
+    fn start_of(&self, number: u32) -> Option<usize> {
+        let starts = self.line_starts.get_or_init(|| {
+            iter::once(0)
+                .chain(self.source.text.match_indices('\n').map(|(at, _)| at + 1))
+                .collect()
+        });
+        starts.get(number.checked_sub(self.source.line)? as usize).copied()
+    }
+
     /// The part of the file's line `number` that lies in this piece.
     fn line(&self, number: u32) -> Option<&str> {
-        let starts = self.line_starts.get_or_init(|| {
-            iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
-        });
-        let index = number.checked_sub(self.start.0)? as usize;
-        let end = starts.get(index + 1).copied().unwrap_or(self.text.len());
-        Some(self.text[*starts.get(index)?..end].trim_end_matches(['\n', '\r']))
+        let text = &self.source.text;
+        let range = self.start_of(number)?..self.start_of(number + 1).unwrap_or(text.len());
+        Some(text[range].trim_end_matches(['\n', '\r']))
     }
 
     fn first_column(&self, line: u32) -> u32 {
-        if line == self.start.0 { self.start.1 } else { 1 }
+        if line == self.source.line { self.source.column } else { 1 }
     }
 
     /// The lines with these numbers that are not blank, each with the place where its code starts.
@@ -61,9 +68,10 @@ impl Piece {
 }
 
 impl Sources {
-    pub(super) fn add(&self, name: &str, start: Place, text: Rc<str>) {
-        let piece = Rc::new(Piece { start, text, line_starts: OnceCell::new() });
-        self.files.borrow_mut().entry(self.file_of(name)).or_default().insert(start, piece);
+    pub(super) fn add(&self, source: Source) {
+        let (file, start) = (self.file_of(&source.name), (source.line, source.column));
+        let piece = Rc::new(Piece { source, line_starts: OnceCell::new() });
+        self.files.borrow_mut().entry(file).or_default().insert(start, piece);
     }
 
     pub(super) fn set_home(&self, module: &str, file: String) {
@@ -102,16 +110,13 @@ impl Sources {
         })
     }
 
-    /// The engine has no place for a loop's head, and gives that of the last call before it. So a
-    /// loop that follows with no call in between is taken to be the one that was interrupted.
+    /// The engine has no place for a loop's head, and gives that of the last call before it.
     pub(super) fn loop_at(&self, at: Location) -> Location {
-        let is_loop =
-            |code: &str| matches!(code.split([' ', '(', '{']).next(), Some("while" | "for" | "do"));
+        let column = at.column;
         self.adjust(at, |piece, line| {
-            let mut downwards = piece.code(line..);
-            downwards.next().filter(|(_, code)| !code.contains("while") && !is_loop(code))?;
-            let (place, code) = downwards.find(|(_, code)| code.contains('(') || is_loop(code))?;
-            is_loop(code).then_some(place)
+            let offset =
+                piece.start_of(line)? + column.saturating_sub(piece.first_column(line)) as usize;
+            Some(piece.source.place_of(errors::loop_after(&piece.source.text, offset)?))
         })
     }
 

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use rquickjs::Result;
 
 use super::atomics::{self, EngineAtomics};
-use super::{Node, io, natives, process, resolver, worker};
+use super::{Node, Version, io, natives, process, resolver, worker};
 use crate::host::common;
-use crate::script::{self, Global, Held, NativeModule};
+use crate::script::{self, Dialect, Global, Held, NativeModule};
 
 const NATIVES: &[NativeModule] = &[
     ("atomics", atomics::natives),
@@ -47,6 +47,10 @@ pub(super) fn install(node: &Rc<Node>) -> Result<()> {
     common::install(engine, node.clone(), node.thread.cluster.clone());
     engine.add_natives(NATIVES);
     engine.set_module_hooks("host/node/js/core/esm.js");
+    engine.set_dialect(match node.version {
+        Version::Node26 => Dialect::Node26,
+        Version::Node10 => Dialect::Node10,
+    });
     engine.set_hint(hint);
     engine.on_uncaught(|ctx, error| {
         Node::of(ctx).throw_uncaught(&Held::new(ctx, error), "uncaughtException")

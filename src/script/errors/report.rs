@@ -55,7 +55,10 @@ impl Engine {
         let stack = forgive(stack_of(thrown)).unwrap_or_default();
         let summary = forgive(summarize(thrown)).unwrap_or_else(|| "#<Object>".into());
         let frames = stack.find("\n    at ").map_or("", |start| &stack[start..]);
-        let location = locator::first_location(self, frames).or(throw_site);
+        let location = match locator::first_location(self, frames) {
+            Some(origin) if !thrown.is_error() => Some(origin),
+            origin => throw_site.or(origin),
+        };
         ErrorReport {
             excerpt: location.as_ref().map(|location| self.excerpt(location)).unwrap_or_default(),
             hint: self.hint.borrow().clone().and_then(|hint| hint(&summary)),

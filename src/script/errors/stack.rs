@@ -14,7 +14,7 @@ use super::wording;
 use crate::script::builtins::SCHEME;
 use crate::script::lazy::define_lazy;
 use crate::script::raw::{self, Key};
-use crate::script::{Engine, Held, Text, function, intrinsics, native, require};
+use crate::script::{Engine, Held, Source, Text, function, intrinsics, native, require};
 use crate::trace::Location;
 
 const DEFAULT_LIMIT: f64 = 10.0;
@@ -28,7 +28,7 @@ static SHOW_BUILTINS: LazyLock<bool> =
 #[derive(Default)]
 pub(in crate::script) struct Stacks {
     limit: Cell<f64>,
-    /// The latest value thrown that is not an error, and so has no stack to say where.
+    /// The latest value thrown that has no stack to say where: it is no error, or it came from the parser.
     last_throw: RefCell<Option<(Held, Location)>>,
     /// The object for which `captureStackTrace` is at work.
     capturing: RefCell<Option<Held>>,
@@ -133,6 +133,11 @@ fn on_error<'js>(value: &Value<'js>, sites: &Array<'js>) -> Result<Value<'js>> {
     } else if let Some(target) = stacks.capturing.take() {
         attach(&target.get(ctx)?, limited_frames(&engine, sites)?)?;
     } else if let Some(error) = value.as_object().filter(|_| value.is_error()) {
+        // Short of a halt, the engine's internal errors are limits that were met, such as a string's length.
+        if raw::make_catchable(value) {
+            let range_error: Object = intrinsics(ctx)?.get("RangeError")?;
+            error.set_prototype(Some(&range_error.get("prototype")?))?;
+        }
         if !Key::new(ctx, "stack")?.is_own_in(error)? {
             let frames = limited_frames(&engine, sites)?;
             let top: Option<Object> = sites.get(0)?;
@@ -151,6 +156,25 @@ fn on_error<'js>(value: &Value<'js>, sites: &Array<'js>) -> Result<Value<'js>> {
         stacks.last_throw.replace(Some((Held::new(ctx, value.clone()), site)));
     }
     Ok(Value::new_null(ctx.clone()))
+}
+
+/// If the parser has run out of stack, blames the place in `source` where brackets nest deepest.
+pub(in crate::script) fn blame_nesting(ctx: &Ctx<'_>, source: &Source) {
+    let (engine, thrown) = (Engine::of(ctx), ctx.catch());
+    let message = thrown.as_exception().and_then(Exception::message);
+    if message.is_some_and(|message| message == "Maximum call stack size exceeded")
+        && engine.stacks.throw_site_of(&thrown).is_none()
+    {
+        let depths = source.text.bytes().scan(0, |depth, byte| {
+            *depth += i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte));
+            Some(*depth)
+        });
+        let deepest = depths.enumerate().min_by_key(|&(_, depth)| -depth);
+        let (line, column) = source.place_of(deepest.map_or(0, |(offset, _)| offset));
+        let site = Location { file: engine.sources.file_of(&source.name).into(), line, column };
+        engine.stacks.last_throw.replace(Some((engine.hold(&thrown), site)));
+    }
+    ctx.throw(thrown);
 }
 
 fn limited_frames(engine: &Engine, sites: &Array<'_>) -> Result<Vec<Frame>> {

@@ -12,14 +12,19 @@ declare module 'native:modules' {
     /** Called once for each name and `type` attribute, unless it or an import of it fails. */
     load(name: string, type: string | undefined): Loaded;
     initMeta(meta: Record<string, unknown>, name: string): void;
-    /** Called in a microtask after `import()`. Gets the files ready, and then calls `importModule`. */
+    /** This is `import()`. It gets the files ready, and then calls `evaluateModule`. */
     importDynamically(specifier: string, referrer: string, type: string | undefined): Promise<unknown>;
   }
 
   /** What a module imports, in order. Nothing runs. Code with a syntax error imports nothing. */
   export function staticImports(text: string): { specifier: string; type: string | undefined }[];
-  /** Loads, links and starts a module with a resolved name. Gives its namespace when it has finished. */
-  export function importModule(name: string, type?: string): Promise<any>;
-  /** The same, but it throws if loading or linking fails, and gives the engine's own promise of the evaluation. */
-  export function evaluateModule(name: string): { promise: Promise<void>; namespace: any };
+  /**
+   * Compiles the module with this resolved name, and all that it imports. Says how deep that went: 0 if the module was
+   * there already, 1 if it imports nothing, and so on.
+   */
+  export function loadModule(name: string, type?: string): number;
+  /** Loads, links and starts a module. It throws if loading or linking fails. */
+  export function evaluateModule(name: string, type?: string): { promise: Promise<void>; namespace: any };
+  /** Calls the host's hook. */
+  export const importDynamically: Hooks['importDynamically'];
 }

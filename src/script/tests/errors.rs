@@ -167,3 +167,29 @@ fn the_calling_line_is_found_in_a_file_of_any_name() {
         bench.run_source(&Source::new("my (1).js", code)).prints(&["my (1).js:2"]);
     });
 }
+
+#[test]
+fn a_string_that_grows_too_long_is_a_range_error() {
+    check(
+        "try { for (let s = 'x'; ; ) s += s } catch (e) { log(e) }",
+        &["RangeError: Invalid string length"],
+    );
+}
+
+#[test]
+fn source_that_nests_too_deep_is_blamed_where_it_is_deepest() {
+    bench(|bench| {
+        bench.run(&format!("let a = [];\n{}", "[".repeat(100_000)));
+        assert!(bench.output.stderr().starts_with("test.js:2:100000\n"));
+    });
+}
+
+#[test]
+fn rewritten_code_keeps_its_text_and_columns() {
+    let function = "async () => { await using r = null; a: b: for await (const x of [1]) { missing; continue a } }";
+    let column = function.find("missing").unwrap() + "const f = ".len() + 1;
+    check(
+        &format!("const f = {function}; log(f); f().catch((e) => log(e.stack.split('\\n')[1]))"),
+        &[function, &format!("    at f (test.js:1:{column})")],
+    );
+}

@@ -2,7 +2,7 @@ use super::{Bench, bench};
 
 /// A host whose files are the global `files`, and whose dynamic imports wait for `fetched()`.
 const HOST: &str = "
-    const { staticImports, importModule, evaluateModule } = require('native:modules');
+    const { staticImports, evaluateModule } = require('native:modules');
     const { promise: fetching, resolve: fetched } = Promise.withResolvers();
     Object.assign(require('native:test'), {
       resolve: (specifier) => specifier.replace('./', ''),
@@ -11,7 +11,10 @@ const HOST: &str = "
         return typeof files[name] === 'string' ? { text: files[name] } : files[name];
       },
       initMeta: (meta, name) => meta.url = 'url:' + name,
-      importDynamically: (specifier, referrer, type) => fetching.then(() => importModule(specifier, type)),
+      importDynamically: (specifier, referrer, type) => fetching.then(async () => {
+        const { promise, namespace } = evaluateModule(specifier, type);
+        return await promise, namespace;
+      }),
     });";
 
 fn with_files(files: &str, test: impl FnOnce(&Bench) + Send) {
@@ -62,7 +65,7 @@ fn a_dynamic_import_settles_when_the_host_is_ready() {
 fn a_failed_graph_can_be_tried_again() {
     with_files(r#"{ a: "import 'b'; import 'c'; log('a')", b: "import 'a'" }"#, |bench| {
         bench.run(
-            "try { evaluateModule('a') } catch (e) { log(e) } files.c = ''; importModule('b')",
+            "try { evaluateModule('a') } catch (e) { log(e) } files.c = ''; evaluateModule('b')",
         );
         bench.prints(&["Error: no c", "a"]);
     });

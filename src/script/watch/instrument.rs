@@ -5,8 +5,6 @@
 //! ```text
 //! function add(a) {const FRAME = ROOT[0]; FRAME[1] = a; FRAME[2]; return a + (FRAME[4] = await (FRAME[3] = b)) }
 //! ```
-//!
-//! Text is only ever inserted, never with a line break, so lines stay true and the original can be recovered.
 
 use oxc_allocator::Vec as ArenaVec;
 use oxc_ast::ast::{
@@ -19,19 +17,12 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
-use crate::script::syntax::read_tree;
+use crate::script::syntax::{Goal, read_tree};
+use crate::script::weave::Insertions;
 
 /// The global that makes frames, and stands in for one at the top level.
 pub(super) const ROOT: &str = "ᐅroot";
 const FRAME: &str = "ᐅframe";
-
-/// How a text is compiled.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::script) enum Goal {
-    Script,
-    Module,
-    FunctionBody,
-}
 
 /// What a probe means.
 pub(super) enum Site {
@@ -47,8 +38,7 @@ pub(super) enum Site {
 
 #[derive(Default)]
 pub(super) struct Plan {
-    /// Each offset and the text that goes there, in order.
-    pub(super) insertions: Vec<(usize, String)>,
+    pub(super) insertions: Insertions,
     pub(super) sites: Vec<Site>,
 }
 
@@ -66,7 +56,6 @@ pub(super) fn plan(text: &str, goal: Goal, first_site: usize) -> Option<Plan> {
             constructor: None,
         };
         planner.program(program, goal);
-        planner.plan.insertions.sort_by_key(|(offset, _)| *offset);
         planner.plan
     })
 }
@@ -107,8 +96,8 @@ impl<'a> Planner<'_> {
         self.probe(Site::Line { offset: offset as usize, owner: self.scope.owner })
     }
 
-    fn insert(&mut self, offset: u32, text: impl Into<String>) {
-        self.plan.insertions.push((offset as usize, text.into()));
+    fn insert(&mut self, offset: u32, text: impl AsRef<str>) {
+        self.plan.insertions.insert(offset, text.as_ref());
     }
 
     fn program(&mut self, program: &Program<'a>, goal: Goal) {

@@ -5,14 +5,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rquickjs::class::{ClassKind, JsCell, JsClass, Readable, Trace, Tracer};
-use rquickjs::function::{Constructor, This};
-use rquickjs::object::Property;
-use rquickjs::{Atom, Class, Ctx, Function, IntoJs, Result, Value, qjs};
+use rquickjs::function::Constructor;
+use rquickjs::{Atom, Class, Ctx, IntoJs, Result, Value};
 
-use super::columns::{self, Columns};
-use super::instrument::{self, Goal, ROOT, Site};
+use super::instrument::{self, ROOT, Site};
 use super::preview::Previewer;
-use crate::script::{Engine, Held, Source, Text, function, raw};
+use crate::script::syntax::Goal;
+use crate::script::weave::{self, Columns};
+use crate::script::{Engine, Source};
 use crate::trace::{Call, Id, Location, What};
 
 /// A larger file is taken to be a library, and gets no probes.
@@ -66,8 +66,8 @@ pub(super) struct Lines {
 
 impl Lines {
     pub(super) fn install(ctx: &Ctx<'_>) -> Result<Self> {
-        declare_root(ctx)?;
-        hide_probes_from_to_string(ctx)?;
+        weave::declare_global(ctx, ROOT, Class::instance(ctx.clone(), Probe(None))?.into_value())?;
+        weave::hide_from_to_string(ctx)?;
         Ok(Self::default())
     }
 
@@ -113,7 +113,7 @@ impl Lines {
                 }
             });
         }
-        self.columns.borrow_mut().weave(file, source, &plan.insertions)
+        self.columns.borrow_mut().weave_apart(file, source, &plan.insertions)
     }
 
     pub(super) fn true_place(&self, at: Location) -> Location {
@@ -263,30 +263,4 @@ impl<'js> JsClass<'js> for Probe {
 
 impl<'js> Trace<'js> for Probe {
     fn trace<'a>(&self, _: Tracer<'a, 'js>) {}
-}
-
-/// A global constant is no property of the global object, so no script comes across it.
-fn declare_root(ctx: &Ctx<'_>) -> Result<()> {
-    ctx.globals().set("probe", Class::instance(ctx.clone(), Probe(None))?)?;
-    let flags = qjs::JS_EVAL_TYPE_GLOBAL | qjs::JS_EVAL_FLAG_COMPILE_ONLY;
-    let script =
-        Held::new(ctx, raw::eval(ctx, "probe", &format!("const {ROOT} = probe"), 1, flags)?);
-    Engine::of(ctx).aside(|aside| raw::run_compiled(&script.value(&aside)).map(drop))?;
-    ctx.globals().remove("probe")
-}
-
-fn hide_probes_from_to_string<'js>(ctx: &Ctx<'js>) -> Result<()> {
-    let prototype = Function::prototype(ctx.clone());
-    let original: Held = prototype.get("toString")?;
-    let to_string = move |ctx: Ctx<'js>, This(this): This<Value<'js>>| -> Result<Value<'js>> {
-        let this = Held::new(&ctx, this);
-        let text: Held = Engine::of(&ctx).aside(|aside| original.call(&aside, (This(&this),)))?;
-        let woven = text.get::<Text>(&ctx)?.0;
-        match columns::unweave(&woven) {
-            plain if plain.len() == woven.len() => Ok(text.value(&ctx)),
-            plain => plain.into_js(&ctx),
-        }
-    };
-    let to_string = function(ctx, "toString", to_string)?;
-    prototype.prop("toString", Property::from(to_string).writable().configurable())
 }

@@ -7,7 +7,7 @@ use rquickjs::{Ctx, Object, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::preview;
-use crate::script::internals::JobQueue;
+use crate::script::internals::Reader;
 use crate::script::{Engine, raw};
 use crate::trace::{Id, Kind, Location, Priority, Text, What};
 
@@ -20,7 +20,6 @@ struct Announced {
 
 #[derive(Default)]
 pub(in crate::script) struct Microtasks {
-    queue: Option<JobQueue>,
     /// An entry for each job that was seen and has not begun.
     announced: RefCell<VecDeque<Announced>>,
     /// The line of the running job, which stands in while none of the user's code is on the stack.
@@ -32,10 +31,6 @@ pub(in crate::script) struct Microtasks {
 }
 
 impl Microtasks {
-    pub(super) fn new(ctx: &Ctx<'_>) -> Self {
-        Self { queue: JobQueue::find(ctx), ..Self::default() }
-    }
-
     pub(super) fn note_birthplace(&self, promise: &Object<'_>, place: Option<Location>) {
         let place = place.or_else(|| self.current_line.borrow().clone());
         self.newest_birthplace.replace(place.clone());
@@ -44,10 +39,9 @@ impl Microtasks {
 
     /// Records the jobs that were queued since the last call.
     pub(super) fn announce(&self, engine: &Engine) {
-        let Some(queue) = &self.queue else { return };
         engine.with(|ctx| {
-            while let Some(arguments) = queue.next_unseen(&ctx) {
-                let (label, source) = self.describe(engine, queue, &arguments);
+            while let Some(arguments) = engine.jobs.next_unseen(Reader::Trace, &ctx) {
+                let (label, source) = self.describe(engine, &arguments);
                 let source = source.or_else(|| self.current_line.borrow().clone());
                 self.announced.borrow_mut().push_back(post(engine, label, source));
             }
@@ -57,8 +51,7 @@ impl Microtasks {
 
     /// Records the one job that was queued since the last call.
     pub(super) fn announce_as(&self, engine: &Engine, label: &str, source: Option<Location>) {
-        let Some(queue) = &self.queue else { return };
-        if engine.with(|ctx| queue.next_unseen(&ctx).is_some()) {
+        if engine.with(|ctx| engine.jobs.next_unseen(Reader::Trace, &ctx).is_some()) {
             let shown = (!label.is_empty()).then(|| post(engine, label.to_owned().into(), source));
             self.announced.borrow_mut().push_back(shown.unwrap_or_default());
         }
@@ -74,12 +67,10 @@ impl Microtasks {
     ) -> Result<bool> {
         self.announce(engine);
         let job = || {
-            self.queue.iter().for_each(JobQueue::forget_oldest);
+            engine.jobs.forget_oldest(Reader::Trace);
             engine.run_job(ctx)
         };
-        let announced = self.announced.borrow_mut().pop_front();
-        let Announced { id, source } =
-            announced.unwrap_or_else(|| post(engine, Text::default(), None));
+        let Announced { id, source } = self.announced.borrow_mut().pop_front().unwrap_or_default();
         let Some(id) = id else { return around(&job) };
         let rule = if is_first {
             "the call stack is empty, so microtasks run before anything else"
@@ -94,24 +85,19 @@ impl Microtasks {
     }
 
     /// Tells the engine's own jobs apart by their arguments.
-    fn describe(
-        &self,
-        engine: &Engine,
-        queue: &JobQueue,
-        arguments: &[Value<'_>],
-    ) -> (Text, Option<Location>) {
+    fn describe(&self, engine: &Engine, arguments: &[Value<'_>]) -> (Text, Option<Location>) {
         let birthplace = |promise: &Object<'_>| {
             self.birthplaces.borrow().get(&raw::address_of(promise))?.clone()
         };
         let newest = || self.newest_birthplace.borrow().clone();
         match arguments {
             [resolve, _, handler, is_rejected, _] if is_rejected.is_bool() => {
-                let continuation = queue.at_await(handler, |function| {
+                let continuation = engine.jobs.at_await(handler, |function| {
                     let place = engine.top_location().map(|at| engine.sources.await_at(at));
                     let name = preview::function_name(&function).filter(|_| place.is_some());
                     (name.map_or("await".into(), |name| format!("await in {name}").into()), place)
                 });
-                continuation.unwrap_or_else(|| match queue.promise_of(resolve) {
+                continuation.unwrap_or_else(|| match engine.jobs.promise_of(resolve) {
                     None if resolve.is_undefined() => ("await".into(), newest()),
                     promise => ("promise reaction".into(), promise.as_ref().and_then(birthplace)),
                 })

@@ -8,7 +8,6 @@
 //! nothing may be allocated. So both are recorded by [`Watch::catch_up`], which runs before
 //! anything else is.
 
-mod columns;
 mod instrument;
 mod lines;
 mod microtasks;
@@ -17,9 +16,9 @@ mod preview;
 use rquickjs::promise::PromiseHookType;
 use rquickjs::{Ctx, Function, Result, Value};
 
-pub(super) use instrument::Goal;
 pub(super) use lines::Probe;
 
+use super::syntax::Goal;
 use super::{Engine, Source};
 use crate::trace::{Location, What};
 use lines::Lines;
@@ -37,7 +36,7 @@ impl Watch {
         let lane = engine.context().lane();
         if lane.is_on() {
             let lines = lane.wants_lines().then(|| Lines::install(ctx)).transpose()?;
-            engine.watch.get_or_init(|| Self { microtasks: Microtasks::new(ctx), lines });
+            engine.watch.get_or_init(|| Self { microtasks: Microtasks::default(), lines });
             engine.hook_promises();
         }
         Ok(())
@@ -115,6 +114,7 @@ impl Engine {
 
     /// The place in the user's text for a place in the text that the engine was given.
     pub(super) fn true_place(&self, at: Location) -> Location {
+        let at = self.repairs.true_place(at);
         match self.watch.get().and_then(|watch| watch.lines.as_ref()) {
             Some(lines) => lines.true_place(at),
             None => at,

@@ -2,9 +2,9 @@
 
 // The module map of a page or worker, and the engine's hooks into it. A graph is fetched whole before any of it runs.
 
-const { invoke, then } = require('native:engine');
+const { invoke, markHandled, then } = require('native:engine');
 const { queueTask, reportException } = require('native:host');
-const { evaluateModule, importModule, staticImports } = require('native:modules');
+const { evaluateModule, staticImports } = require('native:modules');
 const { baseUrl } = require('native:net');
 const { warn } = require('native:page');
 const { resolveSpecifier } = require('./import_map.js');
@@ -150,13 +150,26 @@ function initMeta(meta, name) {
   meta.resolve = (/** @type {unknown} */ specifier) => resolve(`${specifier}`, name);
 }
 
+/** @type {(name: string, type: string | undefined, reject: (error: unknown) => void) => unknown} */
+function startImport(name, type, reject) {
+  try {
+    const evaluation = evaluateModule(name, type);
+    markHandled(evaluation.promise);
+    return evaluation;
+  } catch (error) {
+    return reject(error);
+  }
+}
+
 /** @type {(specifier: string, referrer: string, type?: string) => Promise<unknown>} */
 function importDynamically(specifier, referrer, type) {
   return new Promise((fulfil, reject) => {
     const name = resolve(specifier, referrer);
     fetchGraph(name, type, (failure) => {
-      if (failure) reject(new TypeError(`Failed to fetch dynamically imported module: ${name}`));
-      else invoke(() => then(importModule(name, type), fulfil, reject), undefined);
+      if (failure) return reject(new TypeError(`Failed to fetch dynamically imported module: ${name}`));
+      // The microtasks of the evaluation run before anything waits for its end.
+      const evaluation = invoke(startImport, undefined, name, type, reject);
+      if (evaluation) then(evaluation.promise, () => fulfil(evaluation.namespace), reject);
     });
   });
 }

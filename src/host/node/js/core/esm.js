@@ -4,7 +4,7 @@
 
 const { markHandled } = require('native:engine');
 const { promiseState } = require('native:inspect');
-const { evaluateModule, importModule } = require('native:modules');
+const { evaluateModule, loadModule } = require('native:modules');
 const resolver = require('native:resolver');
 const { isBuiltin, loadBuiltin, namesBuiltin } = require('./builtins.js');
 const { Module, compile, directoryOf, formats, readJson } = require('./commonjs.js');
@@ -16,9 +16,14 @@ const urls = () => require('../lib/url.js');
 /** @type {(Base: new (message: string) => Error, code: string, message: string) => Error} */
 const coded = (Base, code, message) => require('../lib/errors.js').coded(Base, code, message);
 
-/** How many microtasks Node's loader takes before it evaluates a dynamic import, and then before it answers. */
-const MICROTASKS_TO_LOAD = 4;
-const MICROTASKS_TO_ANSWER = 2;
+/** How many microtasks Node's loader takes for each part of a dynamic import. */
+const MICROTASKS = { toLoad: 2, toRefuse: 2, toLink: 1, toLinkEachLevel: 2, toAnswer: 4 };
+
+/**
+ * How long the dynamic imports that are being linked take for that.
+ * @type {Map<string, number>}
+ */
+const linking = new Map();
 
 /**
  * The files behind names that carry a query or a fragment.
@@ -194,10 +199,22 @@ function initMeta(meta, name) {
 
 /** @type {(specifier: string, referrer: string, type?: string) => Promise<object>} */
 async function importDynamically(specifier, referrer, type) {
-  for (let waited = 0; waited < MICROTASKS_TO_LOAD; waited++) await undefined;
-  const namespace = await importModule(resolve(specifier, referrer), type);
-  for (let waited = 0; waited < MICROTASKS_TO_ANSWER; waited++) await undefined;
-  return namespace;
+  let wait = MICROTASKS.toLoad;
+  while (wait-- > 0) await undefined;
+  try {
+    wait = MICROTASKS.toRefuse;
+    const name = resolve(specifier, referrer);
+    const levels = loadModule(name, type);
+    if (levels > 0) linking.set(name, MICROTASKS.toLink + levels * MICROTASKS.toLinkEachLevel);
+    for (wait = linking.get(name) ?? 0; wait > 0; wait--) await undefined;
+    linking.delete(name);
+    wait = MICROTASKS.toAnswer;
+    const { promise, namespace } = evaluateModule(name, type);
+    await promise;
+    return namespace;
+  } finally {
+    while (wait-- > 0) await undefined;
+  }
 }
 
 /**

@@ -7,6 +7,7 @@
 
 const { afterEachMicrotask, isPending, markHandled } = require('native:engine');
 const { classOf, promiseState } = require('native:inspect');
+const { dialect } = require('native:repairs');
 
 const { apply } = Reflect;
 
@@ -64,6 +65,7 @@ class Line {
    * @returns {Promise<unknown>}
    */
   call(generator, method, value) {
+    if (dialect === 'Node10' && method === finish) value = require('./iteration.js').promiseFor(value);
     this.isCalling = true;
     try {
       return (this.answer = apply(method, generator, [value]));
@@ -96,6 +98,7 @@ function advanceAll() {
 }
 
 const methods = Object.getPrototypeOf(async function* () {}).prototype;
+const finish = methods.return;
 for (const name of ['next', 'return', 'throw']) {
   const method = methods[name];
   methods[name] = {

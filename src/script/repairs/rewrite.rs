@@ -1,0 +1,247 @@
+//! Plans the text that mends what QuickJS compiles otherwise than V8.
+//!
+//! | Syntax | What QuickJS does |
+//! | --- | --- |
+//! | `for await` | does not wait for the iterator to close after a throw, and closes it when `next` fails |
+//! | `yield*` in an async generator | awaits once too often on `return()` |
+//! | `await using` | awaits each resource of the block, even one that is synchronous, null or not reached |
+//! | `import()` | tells the host a microtask after the call, and takes two more to answer |
+//! | `continue` | finds only the innermost label of a loop |
+//! | `await`, `yield`, `return` | takes one microtask for a promise, where Node 10 took three |
+
+use oxc_ast::ast::{
+    ArrowFunctionExpression, AwaitExpression, BlockStatement, ContinueStatement, Expression,
+    ForOfStatement, Function, FunctionBody, ImportExpression, LabeledStatement, ReturnStatement,
+    Statement, VariableDeclaration, VariableDeclarationKind, YieldExpression,
+};
+use oxc_ast_visit::{Visit, walk};
+use oxc_span::{GetSpan, Span};
+use oxc_syntax::scope::ScopeFlags;
+
+use super::Dialect;
+use crate::script::Source;
+use crate::script::syntax::{Goal, read_tree};
+use crate::script::weave::Insertions;
+
+/// The global that holds the exports of `js/syntax.js`.
+pub(super) const HELPERS: &str = "ᐅ";
+
+const AROUND_LOOP: [&str; 2] = [
+    "{const ᐅloop=ᐅ.loop();try{",
+    "}catch(e){ᐅloop.fail(e)}finally{for(const p of ᐅloop.close())try{ᐅloop.check(await p)}catch(e){ᐅloop.fail(e)}}}",
+];
+const AROUND_RESOURCES: [&str; 2] = [
+    ";const ᐅheld=ᐅ.resources();try{",
+    "}catch(e){ᐅheld.fail(e)}finally{for(const p of ᐅheld.dispose())try{await p}catch(e){ᐅheld.fail(e)}}",
+];
+
+/// Code with a syntax error gets no insertions.
+pub(super) fn plan(source: &Source, goal: Goal, dialect: Dialect) -> Insertions {
+    let (text, name) = (&*source.text, source.name.as_str());
+    let awaits_slowly = dialect == Dialect::Node10;
+    if !may_need_repair(text, awaits_slowly) {
+        return Insertions::default();
+    }
+    let planned = read_tree(text, goal, |program| {
+        let mut planner = Planner { text, name, awaits_slowly, ..Planner::default() };
+        planner.visit_program(program);
+        planner.insertions
+    });
+    planned.unwrap_or_default()
+}
+
+/// Spares most code from being parsed twice.
+fn may_need_repair(text: &str, awaits_slowly: bool) -> bool {
+    let has = |first: &str, second: &str| {
+        let mut places = text.match_indices(first);
+        places.any(|(at, _)| text[at + first.len()..].trim_start().starts_with(second))
+    };
+    let may_await = text.contains("async") || text.contains("await");
+    may_await
+        && (awaits_slowly || has("for", "await") || has("yield", "*") || has("await", "using"))
+        || has("import", "(")
+        || text.contains("continue") && has_loop_with_two_labels(text)
+}
+
+fn has_loop_with_two_labels(text: &str) -> bool {
+    text.match_indices(':').any(|(at, _)| {
+        let is_name = |c: char| c.is_alphanumeric() || "_$".contains(c);
+        let before_label = text[..at].trim_end().trim_end_matches(is_name).trim_end();
+        let word = text[at + 1..].trim_start().split(|c| !is_name(c)).next();
+        before_label.ends_with(':') && matches!(word, Some("for" | "while" | "do"))
+    })
+}
+
+#[derive(Default)]
+struct Planner<'t> {
+    text: &'t str,
+    name: &'t str,
+    awaits_slowly: bool,
+    insertions: Insertions,
+    in_async_generator: bool,
+    /// For each label around this place, the innermost label of the same statement.
+    labels: Vec<(String, String)>,
+}
+
+fn is_for_await(statement: &Statement<'_>) -> bool {
+    match statement {
+        Statement::LabeledStatement(labeled) => is_for_await(&labeled.body),
+        Statement::ForOfStatement(for_of) => for_of.r#await,
+        _ => false,
+    }
+}
+
+fn innermost_label<'a>(labeled: &'a LabeledStatement<'_>) -> &'a str {
+    match &labeled.body {
+        Statement::LabeledStatement(inner) => innermost_label(inner),
+        _ => labeled.label.name.as_str(),
+    }
+}
+
+fn as_using<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s VariableDeclaration<'a>> {
+    match statement {
+        Statement::VariableDeclaration(it) if it.kind.is_using() => Some(it),
+        _ => None,
+    }
+}
+
+fn is_async(using: &VariableDeclaration<'_>) -> bool {
+    using.kind == VariableDeclarationKind::AwaitUsing
+}
+
+fn keywords_of(using: &VariableDeclaration<'_>) -> Span {
+    Span::new(
+        using.span.start,
+        using.declarations.first().map_or(using.span.end, |it| it.span.start),
+    )
+}
+
+impl<'a> Planner<'_> {
+    /// Makes the expression the argument of a call.
+    fn pass_to(&mut self, function: &str, expression: &Expression<'a>) {
+        self.insertions.insert(expression.span().start, &format!("{function}(("));
+        self.visit_expression(expression);
+        self.insertions.insert(expression.span().end, "))");
+    }
+
+    /// An operand that the engine is going to await.
+    fn awaited(&mut self, operand: &Expression<'a>) {
+        if self.awaits_slowly {
+            self.pass_to("ᐅ.promiseFor", operand);
+        } else {
+            self.visit_expression(operand);
+        }
+    }
+
+    /// The statements of a block or a function, which end before the brace at `end`.
+    fn scope(&mut self, statements: &[Statement<'a>], end: u32) {
+        let usings = || statements.iter().filter_map(as_using);
+        let has_comment = |using| keywords_of(using).source_text(self.text).contains('/');
+        if !usings().any(is_async) || usings().any(has_comment) {
+            return statements.iter().for_each(|statement| self.visit_statement(statement));
+        }
+        self.insertions.insert(statements[0].span().start, AROUND_RESOURCES[0]);
+        for statement in statements {
+            match as_using(statement) {
+                Some(using) => self.using(using),
+                None => self.visit_statement(statement),
+            }
+        }
+        self.insertions.insert(end, AROUND_RESOURCES[1]);
+    }
+
+    fn using(&mut self, using: &VariableDeclaration<'a>) {
+        let hold = if is_async(using) { "ᐅheld.useAsync" } else { "ᐅheld.use" };
+        self.insertions.replace(keywords_of(using), "const ");
+        for value in using.declarations.iter().filter_map(|it| it.init.as_ref()) {
+            self.pass_to(hold, value);
+        }
+    }
+
+    fn in_function(&mut self, is_async_generator: bool, visit: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.in_async_generator, is_async_generator);
+        visit(self);
+        self.in_async_generator = outer;
+    }
+}
+
+impl<'a> Visit<'a> for Planner<'_> {
+    fn visit_statement(&mut self, it: &Statement<'a>) {
+        if !is_for_await(it) {
+            return walk::walk_statement(self, it);
+        }
+        self.insertions.insert(it.span().start, AROUND_LOOP[0]);
+        walk::walk_statement(self, it);
+        self.insertions.insert(it.span().end, AROUND_LOOP[1]);
+    }
+
+    /// A loop is wrapped along with its labels, so the body is walked and not visited.
+    fn visit_labeled_statement(&mut self, it: &LabeledStatement<'a>) {
+        self.labels.push((it.label.name.to_string(), innermost_label(it).into()));
+        walk::walk_statement(self, &it.body);
+        self.labels.pop();
+    }
+
+    fn visit_continue_statement(&mut self, it: &ContinueStatement<'a>) {
+        let Some(label) = &it.label else { return };
+        let found = self.labels.iter().rfind(|(name, _)| name == label.name.as_str());
+        if let Some((_, innermost)) = found.filter(|(name, innermost)| name != innermost) {
+            self.insertions.replace(label.span, innermost);
+        }
+    }
+
+    fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
+        if !it.r#await {
+            return walk::walk_for_of_statement(self, it);
+        }
+        self.visit_for_statement_left(&it.left);
+        self.pass_to("ᐅloop.over", &it.right);
+        self.visit_statement(&it.body);
+    }
+
+    fn visit_block_statement(&mut self, it: &BlockStatement<'a>) {
+        self.scope(&it.body, it.span.end - 1);
+    }
+
+    fn visit_function_body(&mut self, it: &FunctionBody<'a>) {
+        self.scope(&it.statements, it.span.end - 1);
+        if self.awaits_slowly && self.in_async_generator {
+            self.insertions.insert(it.span.end - 1, ";return void 0");
+        }
+    }
+
+    fn visit_function(&mut self, it: &Function<'a>, flags: ScopeFlags) {
+        self.in_function(it.r#async && it.generator, |this| walk::walk_function(this, it, flags));
+    }
+
+    fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
+        self.in_function(false, |this| walk::walk_arrow_function_expression(this, it));
+    }
+
+    fn visit_await_expression(&mut self, it: &AwaitExpression<'a>) {
+        self.awaited(&it.argument);
+    }
+
+    fn visit_yield_expression(&mut self, it: &YieldExpression<'a>) {
+        match it.argument.as_ref().filter(|_| self.in_async_generator) {
+            Some(iterable) if it.delegate => self.pass_to("ᐅ.delegate", iterable),
+            Some(value) => self.awaited(value),
+            None => walk::walk_yield_expression(self, it),
+        }
+    }
+
+    fn visit_return_statement(&mut self, it: &ReturnStatement<'a>) {
+        match it.argument.as_ref().filter(|_| self.in_async_generator) {
+            Some(value) => self.awaited(value),
+            None => walk::walk_return_statement(self, it),
+        }
+    }
+
+    fn visit_import_expression(&mut self, it: &ImportExpression<'a>) {
+        if it.phase.is_none() {
+            let importer = format!("ᐅ.importer({})", serde_json::Value::from(self.name));
+            self.insertions.replace(Span::sized(it.span.start, "import".len() as u32), &importer);
+        }
+        walk::walk_import_expression(self, it);
+    }
+}

@@ -1,0 +1,2 @@
+import './twig.mjs';
+note('branch');

@@ -1,0 +1,2 @@
+import './parent.mjs';
+note('latecomer');

@@ -1,0 +1,2 @@
+import './waiter.mjs';
+note('parent');
