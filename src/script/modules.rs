@@ -29,9 +29,6 @@ pub(super) struct Modules {
     entries: RefCell<FxHashMap<Request, Held>>,
     /// The modules that are not known to have been evaluated.
     unfinished: RefCell<Vec<*mut qjs::JSModuleDef>>,
-    /// How many modules are being compiled, one for the other's sake, and the deepest level that an import has had.
-    nesting: Cell<u32>,
-    deepest: Cell<u32>,
 }
 
 /// A specifier and its `type` attribute.
@@ -84,11 +81,8 @@ fn static_imports(ctx: Ctx<'_>, text: Text) -> Result<Vec<Object<'_>>> {
     engine.modules.listed.take().into_iter().flatten().map(to_object).collect()
 }
 
-/// Compiles a module and all that it imports. Returns how many levels of imports had to be looked at.
-fn load_module(ctx: Ctx<'_>, name: Text, kind: Kind) -> Result<u32> {
-    let modules = &Engine::of(&ctx).modules;
-    modules.deepest.set(0);
-    with_entry(&ctx, (name.0, kind.0.flatten()), |_| Ok(modules.deepest.get()))
+fn load_module(ctx: Ctx<'_>, name: Text, kind: Kind) -> Result<()> {
+    with_entry(&ctx, (name.0, kind.0.flatten()), |_| Ok(()))
 }
 
 fn evaluate_module(ctx: Ctx<'_>, name: Text, kind: Kind) -> Result<Object<'_>> {
@@ -152,16 +146,15 @@ fn resolve(
     referrer: String,
     kind: Option<String>,
 ) -> Result<String> {
-    let modules = &Engine::of(ctx).modules;
-    if let Some(listed) = modules.listed.borrow_mut().as_mut() {
+    if let Some(listed) = Engine::of(ctx).modules.listed.borrow_mut().as_mut() {
         listed.push((specifier, kind));
         return Ok("empty".into());
     }
     if referrer == RESOLVED {
-        return Ok(specifier);
+        Ok(specifier)
+    } else {
+        call_hook(ctx, "resolve", (specifier, referrer))
     }
-    modules.deepest.update(|deepest| deepest.max(modules.nesting.get() + 1));
-    call_hook(ctx, "resolve", (specifier, referrer))
 }
 
 fn load(ctx: &Ctx<'_>, name: &str, kind: Option<String>) -> Result<*mut qjs::JSModuleDef> {
@@ -169,7 +162,6 @@ fn load(ctx: &Ctx<'_>, name: &str, kind: Option<String>) -> Result<*mut qjs::JSM
     if engine.modules.listed.borrow().is_some() {
         return Ok(definition_of(&raw::compile(ctx, name, "", 1, Goal::Module)?));
     }
-    engine.modules.deepest.update(|deepest| deepest.max(1));
     let loaded: Object = call_hook(ctx, "load", (name, kind))?;
     let Some(Text(text)) = loaded.get("text")? else { return declare_synthetic(name, loaded) };
     if let Some(file) = loaded.get("file")? {
@@ -177,10 +169,7 @@ fn load(ctx: &Ctx<'_>, name: &str, kind: Option<String>) -> Result<*mut qjs::JSM
     }
     let [line, column] = ["line", "column"].map(|key| loaded.get::<_, Option<u32>>(key));
     let source = Source::new(name, text).at(line?.unwrap_or(1), column?.unwrap_or(1));
-    engine.modules.nesting.update(|nesting| nesting + 1);
-    let compiled = source.compile(ctx, Goal::Module);
-    engine.modules.nesting.update(|nesting| nesting - 1);
-    let module = definition_of(&compiled?);
+    let module = definition_of(&source.compile(ctx, Goal::Module)?);
     engine.modules.unfinished.borrow_mut().push(module);
     // SAFETY: the module is alive, and the call returns an owned value.
     let meta = unsafe { raw::own(ctx, qjs::JS_GetImportMeta(raw::context_of(ctx), module)) }?;

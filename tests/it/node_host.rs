@@ -155,3 +155,17 @@ fn a_rerun_cannot_signal_another_process() {
     assert!(scratch.start(&["compare", "main.js"]).finish().stdout.contains("EPERM"));
     scratch.run(&["--host", "node", "main.js"]).prints(&[]).succeeds();
 }
+
+#[test]
+fn weak_references_are_cleared_in_a_later_task() {
+    let script = "
+        globalThis.registry = new FinalizationRegistry(console.log);
+        const cycle = () => { const it = {}; it.self = it; return it; };
+        const references = [registry, cycle()].map((target) => new WeakRef(target));
+        const show = () => console.log(references.map((it) => it.deref() !== undefined).join());
+        registry.register(cycle(), 'finalized');
+        registry.register(references, 'still in use');
+        setTimeout(() => (show(), setTimeout(show, 50)), 9000);";
+    let ran = Scratch::new().file("main.cjs", script).run(&["main.cjs", "--clock", "virtual"]);
+    ran.exits(0).prints(&["true,true", "finalized", "true,false"]);
+}

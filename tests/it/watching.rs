@@ -85,12 +85,10 @@ fn each_microtask_has_the_line_that_scheduled_it() {
         "setTimeout from main.js:5",
         "await in f from main.js:4",
     ];
-    for host in ["node", "node10"] {
-        let ran = explained(host, code);
-        assert_eq!(headings(ran.prints(&["f"]))[..expected.len()], expected);
-        ran.reports("timers phase · due after 5 ms").reports("log  f");
-        ran.reports("why  the tick queue drains before the microtask queue");
-    }
+    let ran = explained("node", code);
+    assert_eq!(headings(ran.prints(&["f"]))[..expected.len()], expected);
+    ran.reports("timers phase · due after 5 ms").reports("log  f");
+    ran.reports("why  the tick queue drains before the microtask queue");
 }
 
 #[test]

@@ -18,11 +18,8 @@ declare module 'native:modules' {
 
   /** What a module imports, in order. Nothing runs. Code with a syntax error imports nothing. */
   export function staticImports(text: string): { specifier: string; type: string | undefined }[];
-  /**
-   * Compiles the module with this resolved name, and all that it imports. Says how deep that went: 0 if the module was
-   * there already, 1 if it imports nothing, and so on.
-   */
-  export function loadModule(name: string, type?: string): number;
+  /** Compiles the module with this resolved name, and all that it imports. */
+  export function loadModule(name: string, type?: string): void;
   /** Loads, links and starts a module. It throws if loading or linking fails. */
   export function evaluateModule(name: string, type?: string): { promise: Promise<void>; namespace: any };
   /** Calls the host's hook. */

@@ -50,7 +50,7 @@ for (const items of [syncItems, asyncItems]) {
   add('bad pattern', async (note) => { for await (const [item] of items(note, 1, 2)) note(item); });
   add('rejected item', async (note) => { for await (const item of items(note, Promise.reject(1))) note(item); });
   add('two labels', async (note) => {
-    outer: inner: for await (const row of items(note, 1, 2)) for await (const item of items(note, row, 0)) continue outer;
+    outer: inner: for await (const row of items(note, 1, 2)) for await (const item of items(note, row, 0)) if (row === 1) continue outer;
   });
 }
 const over = (methods, body = () => {}) => async (note) => { for await (const item of custom(note, methods)) body(); };

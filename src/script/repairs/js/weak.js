@@ -5,7 +5,7 @@
 const { invoke } = require('native:engine');
 const { collectGarbage, whenCollectionIsDue } = require('native:repairs');
 
-/** @typedef {{ target: WeakRef<WeakKey>, held: unknown, callback: Function, fellows?: Set<Cell> }} Cell */
+/** @typedef {{ target: WeakRef<WeakKey>, held: unknown, callback: WeakRef<Function>, fellows?: Set<Cell> }} Cell */
 
 /** @type {Set<WeakKey>} The targets of weak references, which are let go only while garbage is collected. */
 const kept = new Set();
@@ -28,7 +28,8 @@ function collect() {
   }
   for (const cell of [...cells].filter(({ target }) => target.deref() === undefined)) {
     cell.fellows?.delete(cell);
-    if (cells.delete(cell)) invoke(cell.callback, undefined, cell.held);
+    const callback = cell.callback.deref();
+    if (cells.delete(cell) && callback) invoke(callback, undefined, cell.held);
   }
   isCollectionAwaited = false;
   if (kept.size + cells.size > 0) awaitCollection();
@@ -57,7 +58,8 @@ const Registry = class FinalizationRegistry {
   /** @param {Function} callback */
   constructor(callback) {
     if (typeof callback !== 'function') throw new TypeError('FinalizationRegistry: cleanup must be callable');
-    this.#callback = callback;
+    // It goes with the registry, which then calls back no more.
+    this.#callback = (/** @type {unknown} */ held) => callback(held);
   }
 
   /** @type {(target: WeakKey, held: unknown, token?: WeakKey) => void} */
@@ -65,7 +67,7 @@ const Registry = class FinalizationRegistry {
     checkWeakKey(target, 'target');
     if (target === held) throw new TypeError('FinalizationRegistry.prototype.register: target and holdings must not be same');
     /** @type {Cell} */
-    const cell = { target: new WeakRef(target), held, callback: this.#callback };
+    const cell = { target: new WeakRef(target), held, callback: new WeakRef(this.#callback) };
     if (token !== undefined) {
       checkWeakKey(token, 'unregisterToken');
       cell.fellows = (this.#byToken.get(token) ?? new Set()).add(cell);

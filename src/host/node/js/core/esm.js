@@ -20,6 +20,12 @@ const coded = (Base, code, message) => require('../lib/errors.js').coded(Base, c
 const MICROTASKS = { toLoad: 2, toRefuse: 2, toLink: 1, toLinkEachLevel: 2, toAnswer: 4 };
 
 /**
+ * What each module that has been loaded imports.
+ * @type {Map<string, string[]>}
+ */
+const graph = new Map();
+
+/**
  * How long the dynamic imports that are being linked take for that.
  * @type {Map<string, number>}
  */
@@ -172,6 +178,7 @@ function loadData(url, type) {
  * @returns {Loaded}
  */
 function load(name, type) {
+  graph.set(name, []);
   const text = texts.get(name);
   if (texts.delete(name) && text !== undefined) return { text };
   if (name.startsWith('data:')) return loadData(name, type);
@@ -197,6 +204,23 @@ function initMeta(meta, name) {
   });
 }
 
+/** @type {(specifier: string, referrer: string) => string} */
+function resolveImport(specifier, referrer) {
+  const name = resolve(specifier, referrer);
+  graph.get(referrer)?.push(name);
+  return name;
+}
+
+/** @type {(name: string, known?: Map<string, number>) => number} */
+function levelsOf(name, known = new Map()) {
+  if (!known.has(name)) {
+    known.set(name, 0);
+    const below = (graph.get(name) ?? []).reduce((most, next) => Math.max(most, levelsOf(next, known)), 0);
+    known.set(name, below + 1);
+  }
+  return known.get(name) ?? 0;
+}
+
 /** @type {(specifier: string, referrer: string, type?: string) => Promise<object>} */
 async function importDynamically(specifier, referrer, type) {
   let wait = MICROTASKS.toLoad;
@@ -204,8 +228,9 @@ async function importDynamically(specifier, referrer, type) {
   try {
     wait = MICROTASKS.toRefuse;
     const name = resolve(specifier, referrer);
-    const levels = loadModule(name, type);
-    if (levels > 0) linking.set(name, MICROTASKS.toLink + levels * MICROTASKS.toLinkEachLevel);
+    const isNew = !graph.has(name);
+    loadModule(name, type);
+    if (isNew) linking.set(name, MICROTASKS.toLink + levelsOf(name) * MICROTASKS.toLinkEachLevel);
     for (wait = linking.get(name) ?? 0; wait > 0; wait--) await undefined;
     linking.delete(name);
     wait = MICROTASKS.toAnswer;
@@ -263,4 +288,4 @@ function evaluateMain(name, text) {
   return evaluateText(name, text).promise;
 }
 
-module.exports = { evaluateMain, importDynamically, initMeta, load, requireModule, resolve };
+module.exports = { evaluateMain, importDynamically, initMeta, load, requireModule, resolve: resolveImport };
