@@ -166,6 +166,5 @@ fn weak_references_are_cleared_in_a_later_task() {
         registry.register(cycle(), 'finalized');
         registry.register(references, 'still in use');
         setTimeout(() => (show(), setTimeout(show, 50)), 9000);";
-    let ran = Scratch::new().file("main.cjs", script).run(&["main.cjs", "--clock", "virtual"]);
-    ran.exits(0).prints(&["true,true", "finalized", "true,false"]);
+    node(script).exits(0).prints(&["true,true", "finalized", "true,false"]);
 }

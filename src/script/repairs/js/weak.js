@@ -65,7 +65,8 @@ const Registry = class FinalizationRegistry {
   /** @type {(target: WeakKey, held: unknown, token?: WeakKey) => void} */
   register(target, held, token = undefined) {
     checkWeakKey(target, 'target');
-    if (target === held) throw new TypeError('FinalizationRegistry.prototype.register: target and holdings must not be same');
+    if (target === held)
+      throw new TypeError('FinalizationRegistry.prototype.register: target and holdings must not be same');
     /** @type {Cell} */
     const cell = { target: new WeakRef(target), held, callback: new WeakRef(this.#callback) };
     if (token !== undefined) {
