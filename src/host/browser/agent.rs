@@ -10,6 +10,7 @@ use rquickjs::{Ctx, Result, Value};
 use url::Url;
 
 use super::frames::Frames;
+use super::globals::Scope;
 use super::idle::IdleQueue;
 use super::net::Net;
 use super::timers::Timers;
@@ -81,6 +82,10 @@ impl Agent {
 
     pub(super) fn of(ctx: &Ctx<'_>) -> Rc<Self> {
         Engine::of(ctx).state()
+    }
+
+    pub(super) fn scope(&self) -> Scope {
+        self.owner.as_ref().map_or(Scope::Window, |owner| owner.scope)
     }
 
     /// Whether a script could have added a listener. If not, events need not be made.

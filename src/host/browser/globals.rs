@@ -15,6 +15,33 @@ const NATIVES: &[NativeModule] =
 const SCOPE: &str = "host/browser/js/global_scope.js";
 const WORKER_SCOPE: &str = "host/browser/js/worker_scope.js";
 
+/// The kinds of global object.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    Window,
+    Dedicated,
+    Shared,
+}
+
+impl Scope {
+    pub(super) fn interface(self) -> &'static str {
+        match self {
+            Self::Window => "Window",
+            Self::Dedicated => "DedicatedWorkerGlobalScope",
+            Self::Shared => "SharedWorkerGlobalScope",
+        }
+    }
+
+    /// The globals that only this kind has, beside its interface.
+    fn globals(self) -> &'static [&'static [Global]] {
+        match self {
+            Self::Window => &[DRAWING, WINDOW, net::WINDOW_GLOBALS],
+            Self::Dedicated => &[DRAWING, WORKER, DEDICATED],
+            Self::Shared => &[WORKER],
+        }
+    }
+}
+
 /// An operation or an attribute, which unlike an interface is enumerable.
 const fn member(name: &'static str, module: &'static str) -> Global {
     Global::new(name, module).enumerable()
@@ -27,8 +54,6 @@ const EVERYWHERE: &[Global] = &[
     member("clearInterval", "native:timers"),
     member("queueMicrotask", "native:engine"),
     member("createImageBitmap", "host/browser/js/image_bitmap.js"),
-    member("requestAnimationFrame", "host/browser/js/frames.js"),
-    member("cancelAnimationFrame", "host/browser/js/frames.js"),
     member("reportError", "native:page"),
     member("name", "native:page"),
     member("origin", "native:page"),
@@ -50,6 +75,11 @@ const EVERYWHERE: &[Global] = &[
     Global::new("Worker", "host/browser/js/worker.js"),
 ];
 
+const DRAWING: &[Global] = &[
+    member("requestAnimationFrame", "host/browser/js/frames.js"),
+    member("cancelAnimationFrame", "host/browser/js/frames.js"),
+];
+
 const WINDOW: &[Global] = &[
     member("postMessage", "host/browser/js/window_messaging.js"),
     member("requestIdleCallback", "host/browser/js/idle.js"),
@@ -58,40 +88,40 @@ const WINDOW: &[Global] = &[
     Global::new("IdleDeadline", "host/browser/js/idle.js"),
     Global::new("Navigator", "host/browser/js/navigator.js"),
     Global::new("UserActivation", "host/browser/js/user_activation.js"),
-    Global::new("Window", SCOPE),
+    Global::new("SharedWorker", "host/browser/js/shared_worker.js"),
 ];
 
 const WORKER: &[Global] = &[
-    member("postMessage", WORKER_SCOPE),
     member("close", WORKER_SCOPE),
     member("importScripts", WORKER_SCOPE),
     member("location", WORKER_SCOPE),
     Global::new("WorkerLocation", WORKER_SCOPE),
     Global::new("WorkerNavigator", "host/browser/js/navigator.js"),
     Global::new("WorkerGlobalScope", SCOPE),
-    Global::new("DedicatedWorkerGlobalScope", SCOPE),
 ];
+
+const DEDICATED: &[Global] = &[member("postMessage", WORKER_SCOPE)];
 
 pub(super) fn install(agent: &Agent, ctx: &Ctx<'_>) -> Result<()> {
     agent.engine.add_natives(NATIVES);
-    for table in [common::GLOBALS, net::GLOBALS, EVERYWHERE] {
+    let (scope, global) = (agent.scope(), ctx.globals());
+    let attributes = handlers::of_global(scope).map(|name| member(name, SCOPE).accessor());
+    let own: Vec<_> = attributes.chain([Global::new(scope.interface(), SCOPE)]).collect();
+    for table in [common::GLOBALS, net::GLOBALS, EVERYWHERE, &own].iter().chain(scope.globals()) {
         define_globals(ctx, table)?;
     }
     disguise_lazy_globals(ctx)?;
-    let global = ctx.globals();
     global.set("isSecureContext", true)?;
     global.set("crossOriginIsolated", false)?;
-    if agent.owner.is_some() { install_worker(ctx) } else { install_window(ctx) }
-}
-
-fn install_worker(ctx: &Ctx<'_>) -> Result<()> {
-    identify(ctx, "DedicatedWorkerGlobalScope", "worker")?;
-    ctx.globals().prop("self", Property::from(ctx.globals()).enumerable().configurable())?;
-    define_globals(ctx, WORKER)
+    let tag = Property::from(scope.interface()).configurable();
+    global.prop(PredefinedAtom::SymbolToStringTag, tag)?;
+    match scope {
+        Scope::Window => install_window(ctx),
+        _ => global.prop("self", Property::from(global.clone()).enumerable().configurable()),
+    }
 }
 
 fn install_window(ctx: &Ctx<'_>) -> Result<()> {
-    identify(ctx, "Window", "window")?;
     let global = ctx.globals();
     for fixed in ["window", "top"] {
         global.prop(fixed, Property::from(global.clone()).enumerable())?;
@@ -102,15 +132,5 @@ fn install_window(ctx: &Ctx<'_>) -> Result<()> {
     global.set("opener", Null)?;
     global.set("frameElement", Null)?;
     global.set("length", 0)?;
-    define_globals(ctx, WINDOW)?;
-    super::page::install(ctx)?;
-    define_globals(ctx, net::WINDOW_GLOBALS)
-}
-
-/// Gives the global object the string tag of its interface, and the `on…` attributes of its kind.
-fn identify(ctx: &Ctx<'_>, interface: &str, kind: &str) -> Result<()> {
-    let tag = Property::from(interface).configurable();
-    ctx.globals().prop(PredefinedAtom::SymbolToStringTag, tag)?;
-    let attributes = handlers::names(kind).map(|name| member(name, SCOPE).accessor());
-    define_globals(ctx, &attributes.collect::<Vec<_>>())
+    super::page::install(ctx)
 }

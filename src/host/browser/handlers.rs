@@ -1,5 +1,7 @@
 //! The names of Chromium's `on…` attributes. They are here because a global has its own before any builtin loads.
 
+use super::globals::Scope;
+
 /// Elements, documents and windows have these.
 const COMMON: &str = "onabort onanimationcancel onanimationend onanimationiteration onanimationstart onauxclick \
     onbeforeinput onbeforematch onbeforetoggle oncancel oncanplay oncanplaythrough onchange onclick onclose oncommand \
@@ -23,16 +25,25 @@ const WINDOW: &str = "onafterprint onbeforeprint onbeforeunload onhashchange onl
     onmessageerror onoffline ononline onpagehide onpageshow onpopstate onrejectionhandled onstorage \
     onunhandledrejection onunload";
 
-const WORKER: &str =
-    "onerror onlanguagechange onmessage onmessageerror onrejectionhandled onunhandledrejection";
+const WORKER: &str = "onerror onlanguagechange onrejectionhandled onunhandledrejection";
 
-/// The attributes of a `"window"`, a `"worker"` or an `"element"`, or those that a `"body"` holds for its window.
-pub(super) fn names(holder: &str) -> impl Iterator<Item = &'static str> + use<> {
-    let groups: &[&str] = match holder {
-        "window" => &[COMMON, REFLECTED, WINDOW],
-        "worker" => &[WORKER],
-        "body" => &[REFLECTED, WINDOW],
-        _ => &[COMMON, REFLECTED, CLIPBOARD],
-    };
+pub(super) fn of_global(scope: Scope) -> impl Iterator<Item = &'static str> {
+    names(match scope {
+        Scope::Window => &[COMMON, REFLECTED, WINDOW],
+        Scope::Dedicated => &[WORKER, "onmessage onmessageerror"],
+        Scope::Shared => &[WORKER, "onconnect"],
+    })
+}
+
+pub(super) fn of_element() -> Vec<&'static str> {
+    names(&[COMMON, REFLECTED, CLIPBOARD]).collect()
+}
+
+/// Those that a body holds for its window.
+pub(super) fn of_body() -> Vec<&'static str> {
+    names(&[REFLECTED, WINDOW]).collect()
+}
+
+fn names(groups: &'static [&str]) -> impl Iterator<Item = &'static str> {
     groups.iter().flat_map(|group| group.split(' '))
 }

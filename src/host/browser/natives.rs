@@ -23,7 +23,7 @@ enum TaskHandle {
 
 pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     let agent = Agent::of(exports.ctx());
-    exports.value("isWorker", agent.owner.is_some())?;
+    exports.value("globalInterface", agent.scope().interface())?;
     exports.value("name", agent.owner.as_ref().map_or("", |owner| &owner.name))?;
     exports.value("url", agent.url.borrow().as_str())?;
     exports.value("origin", agent.url.borrow().origin().ascii_serialization())?;
@@ -31,8 +31,8 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("originOf", |url: Text| {
         Url::parse(&url.0).ok().map(|url| url.origin().ascii_serialization())
     })?;
-    exports
-        .function("handlerNames", |holder: String| handlers::names(&holder).collect::<Vec<_>>())?;
+    exports.function("elementHandlers", handlers::of_element)?;
+    exports.function("bodyHandlers", handlers::of_body)?;
     exports.function("eventsLoaded", |ctx: Ctx<'js>| Agent::of(&ctx).may_have_listeners())?;
 
     exports.function("runScript", run_script)?;

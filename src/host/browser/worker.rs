@@ -1,4 +1,4 @@
-//! Dedicated workers' threads, and `native:worker`.
+//! Workers' threads, and `native:worker`.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -10,6 +10,7 @@ use url::Url;
 
 use super::agent::{Agent, Site};
 use super::errors::Fault;
+use super::globals::Scope;
 use super::policy::Chromium;
 use crate::event_loop::{
     Address, Context, Ending, EventLoop, Halt, Kind, LoopThread, Report, Spec, Work,
@@ -45,6 +46,7 @@ enum News {
 pub(super) struct Owner {
     /// The name that the worker was given.
     pub(super) name: String,
+    pub(super) scope: Scope,
     address: Address<News>,
 }
 
@@ -63,6 +65,7 @@ struct Script {
     url: Url,
     name: String,
     is_module: bool,
+    scope: Scope,
     file: String,
     text: String,
 }
@@ -77,6 +80,7 @@ impl<'js> FromJs<'js> for Script {
             url,
             name: text("name")?,
             is_module: fields.get("isModule")?,
+            scope: if fields.get("isShared")? { Scope::Shared } else { Scope::Dedicated },
             file: text("file")?,
             text: text("text")?,
         })
@@ -154,7 +158,7 @@ fn start(
 
     let this = agent.clone();
     let address = agent.cx.address(move |_, news| this.on_worker_news(number, news, &on_error));
-    let owner = Owner { name: script.name.clone(), address: address.clone() };
+    let owner = Owner { name: script.name.clone(), scope: script.scope, address: address.clone() };
     let report = Arc::new(OnceLock::new());
     let left = report.clone();
     let main = move |event_loop| {

@@ -3,7 +3,7 @@
 // Makes the global object a `Window` or a worker's scope. It loads when a script first touches something that could
 // tell the difference; `../globals.rs` lists those names.
 
-const { isWorker } = require('native:page');
+const { globalInterface } = require('native:page');
 const { currentEvent } = require('../../common/js/dispatch.js');
 const { EventTarget } = require('../../common/js/event_target.js');
 const { eventTypeOf, getHandler, setHandler } = require('../../common/js/handlers.js');
@@ -25,8 +25,11 @@ class WorkerGlobalScope extends EventTarget {
 
 class DedicatedWorkerGlobalScope extends WorkerGlobalScope {}
 
-for (const type of [Window, WorkerGlobalScope, DedicatedWorkerGlobalScope]) defineInterface(type);
-Object.setPrototypeOf(globalThis, (isWorker ? DedicatedWorkerGlobalScope : Window).prototype);
+class SharedWorkerGlobalScope extends WorkerGlobalScope {}
+
+const interfaces = { DedicatedWorkerGlobalScope, SharedWorkerGlobalScope, Window, WorkerGlobalScope };
+for (const type of Object.values(interfaces)) defineInterface(type);
+Object.setPrototypeOf(globalThis, interfaces[globalInterface].prototype);
 
 // From now on these are inherited, so that a patch on `EventTarget.prototype` reaches the global object too. A name that
 // is no longer an accessor is a script's own. Asking for a descriptor would load this very module.
@@ -36,10 +39,8 @@ for (const name of Object.keys(EventTarget.prototype)) {
 
 module.exports = {
   ...EventTarget.prototype,
-  DedicatedWorkerGlobalScope,
+  ...interfaces,
   EventTarget,
-  Window,
-  WorkerGlobalScope,
 
   get event() {
     return currentEvent();

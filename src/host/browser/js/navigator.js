@@ -1,6 +1,7 @@
 'use strict';
 
-const { isInputPending, isWorker } = require('native:page');
+const { isWindow } = require('native:host');
+const { isInputPending } = require('native:page');
 const { defineInterface, requireInternal, INTERNAL } = require('../../common/js/webidl.js');
 
 const APP_VERSION = '5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0.0.0 Safari/537.36';
@@ -48,7 +49,7 @@ class Navigator {
   }
 }
 
-const type = isWorker ? WorkerNavigator : Navigator;
+const type = isWindow ? Navigator : WorkerNavigator;
 for (const [name, value] of Object.entries(FACTS)) {
   Object.defineProperty(type.prototype, name, { get: () => value, configurable: true });
 }

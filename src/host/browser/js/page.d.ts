@@ -7,7 +7,7 @@ declare module 'native:page' {
   export type TaskPriority =
     'high continuation' | 'high' | 'normal continuation' | 'normal' | 'low continuation' | 'low';
 
-  export const isWorker: boolean;
+  export const globalInterface: 'Window' | 'DedicatedWorkerGlobalScope' | 'SharedWorkerGlobalScope';
   /** The URL of the document, or of the worker's script. */
   export const url: string;
   export const origin: string;
@@ -27,8 +27,9 @@ declare module 'native:page' {
   export function warn(text: string): void;
   /** The same, but the run fails. The page is not told. */
   export function fail(text: string): void;
-  /** The `on…` attributes of each. A body's are those that it holds for its window. */
-  export function handlerNames(holder: 'element' | 'body'): string[];
+  /** The `on…` attributes of an element, and those that a body holds for its window. */
+  export function elementHandlers(): string[];
+  export function bodyHandlers(): string[];
   /** Whether anything can be listening. If not, an event need not be made, nor its modules loaded. */
   export function eventsLoaded(): boolean;
 
@@ -60,10 +61,14 @@ declare module 'native:page' {
 declare module 'native:worker' {
   import type { PortHandle } from 'native:ports';
 
-  export interface WorkerScript {
+  export interface WorkerIdentity {
     url: string;
     name: string;
     isModule: boolean;
+    isShared: boolean;
+  }
+
+  export interface WorkerScript extends WorkerIdentity {
     /** What messages call the script. */
     file: string;
     text: string;

@@ -1,10 +1,11 @@
 'use strict';
 
-// A dedicated worker, from the inside.
+// A worker, from the inside.
 
 const { evaluate } = require('native:engine');
 const { resolve } = require('native:net');
-const { quit, runScript, url } = require('native:page');
+const { globalInterface, quit, runScript, url } = require('native:page');
+const { listen } = require('native:ports');
 const { INTERNAL, defineInterface, requireArguments, requireInternal } = require('../../common/js/webidl.js');
 const { forwardMessages, sendMessage } = require('./messages.js');
 
@@ -13,6 +14,16 @@ const { forwardMessages, sendMessage } = require('./messages.js');
 /** @type {PortHandle} */
 let owner;
 let isModule = false;
+
+/**
+ * Each message to a shared worker brings the port of a new client.
+ * @type {import('native:ports').Receiver}
+ */
+function connect(data, ports) {
+  const event = require('../../common/js/message_event.js').messageEvent(data, ports, '', ports?.[0]);
+  require('../../common/js/event.js').stateOf(event).type = 'connect';
+  require('../../common/js/dispatch.js').fire(globalThis, event);
+}
 
 /**
  * Runs the worker's script. Messages wait until it has run.
@@ -24,7 +35,8 @@ let isModule = false;
 function start(text, file, asModule, port) {
   owner = port;
   isModule = asModule;
-  const open = () => forwardMessages(port, 'each', globalThis);
+  const open = () =>
+    globalInterface === 'SharedWorkerGlobalScope' ? listen(port, 'each', connect) : forwardMessages(port, 'each', globalThis);
   if (isModule) {
     require('./worker_module.js').runModule(text, file, open);
   } else {
@@ -64,8 +76,8 @@ function importScripts(...scripts) {
     return absolute;
   });
   for (const absolute of urls) {
-    const { name, status, text } = require('../net/js/load.js').loadResourceNow(absolute);
-    if (status < 200 || status > 299) throw importError(`The script at '${absolute}' failed to load.`, 'NetworkError');
+    const { name, ok, text } = require('../net/js/load.js').loadResourceNow(absolute);
+    if (!ok) throw importError(`The script at '${absolute}' failed to load.`, 'NetworkError');
     require('../page/js/resources.js').rememberUrl(name, absolute);
     evaluate(name, text);
   }

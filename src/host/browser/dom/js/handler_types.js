@@ -2,13 +2,13 @@
 
 // The `on…` properties of elements and documents.
 
-const { handlerNames } = require('native:page');
+const { bodyHandlers, elementHandlers } = require('native:page');
 const { defineHandlers, eventTypeOf } = require('../../../common/js/handlers.js');
 
-const TYPES = handlerNames('element').map(eventTypeOf);
+const TYPES = elementHandlers().map(eventTypeOf);
 
 /** The handlers that a body or a frameset holds for its window. */
-const WINDOW_TYPES = handlerNames('body').map(eventTypeOf);
+const WINDOW_TYPES = bodyHandlers().map(eventTypeOf);
 
 /** Made once, for all the interfaces that have them. */
 const shared = {};

@@ -4,7 +4,7 @@
 
 const { decode, request, requestNow } = require('native:net');
 
-/** @typedef {{ url: string, name: string, status: number, contentType: string, text: string }} Resource */
+/** @typedef {{ url: string, name: string, status: number, ok: boolean, contentType: string, text: string }} Resource */
 
 /**
  * @param {string} url
@@ -12,7 +12,7 @@ const { decode, request, requestNow } = require('native:net');
  * @returns {Resource}
  */
 function toResource(url, { name, status, contentType, body }) {
-  return { url, name, status, contentType, text: decode(body) };
+  return { url, name, status, ok: status >= 200 && status <= 299, contentType, text: decode(body) };
 }
 
 /**

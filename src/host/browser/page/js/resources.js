@@ -30,7 +30,7 @@ function isJavaScriptType(mimeType) {
 function fetchResource(url, done) {
   loadResource(url, (error, response) => {
     if (error || !response) return done();
-    if (response.status < 200 || response.status > 299) {
+    if (!response.ok) {
       warn(`failed to load ${url}: status ${response.status}`);
       return done();
     }
