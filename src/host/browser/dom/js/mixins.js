@@ -15,12 +15,19 @@ const { documentOf, isNode, nextOf, parentOf, previousOf, stateOf, tagOf } = dom
 
 const searches = () => require('./search.js');
 
+/** An inline handler does not see these as variables: pages had functions of those names before nodes did. */
+const UNSCOPABLE = ['after', 'append', 'before', 'prepend', 'remove', 'replaceChildren', 'replaceWith'];
+
 /**
  * Copies each mixin's members, accessors included, to an interface.
  * @type {(type: Function, ...mixins: object[]) => void}
  */
 function include(type, ...mixins) {
   for (const mixin of mixins) Object.defineProperties(type.prototype, Object.getOwnPropertyDescriptors(mixin));
+  if (!mixins.includes(ParentNode) && !mixins.includes(ChildNode)) return;
+  const value = Object.create(null);
+  for (const name of UNSCOPABLE) if (name in type.prototype) value[name] = true;
+  Object.defineProperty(type.prototype, Symbol.unscopables, { value, configurable: true });
 }
 
 /**
