@@ -12,7 +12,7 @@ use super::handlers;
 use crate::event_loop::{Kind, Priority, Spec, TaskId, Ticket};
 use crate::host::common::script_delay;
 use crate::host::protocol::ToBrowser;
-use crate::script::{self, Exports, Held, Opaque, Source, Text};
+use crate::script::{Exports, Held, Opaque, Text};
 use crate::trace::What;
 
 #[derive(Clone, Copy)]
@@ -35,7 +35,6 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("bodyHandlers", handlers::of_body)?;
     exports.function("eventsLoaded", |ctx: Ctx<'js>| Agent::of(&ctx).may_have_listeners())?;
 
-    exports.function("runScript", run_script)?;
     exports
         .function("reportError", |ctx: Ctx<'js>, error| errors::report_exception(&ctx, error))?;
     exports.function("reportRejection", |ctx: Ctx<'js>, reason: Value<'js>| {
@@ -67,22 +66,11 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
         id.inspect(|&id| Agent::of(&ctx).cx.record(|| What::Cancel { id }));
     })?;
     exports.function("loaded", |ctx: Ctx<'js>| Agent::of(&ctx).tell_browser(ToBrowser::Loaded))?;
+    exports.function("isClosing", |ctx: Ctx<'js>| Agent::of(&ctx).cx.is_quitting())?;
     exports.function("quit", |ctx: Ctx<'js>| {
         let agent = Agent::of(&ctx);
         if agent.owner.is_some() { agent.cx.quit() } else { agent.site.peers.close_page() }
     })
-}
-
-fn run_script(
-    ctx: Ctx<'_>,
-    text: Text,
-    file: Text,
-    line: Opt<Option<u32>>,
-    column: Opt<Option<u32>>,
-) {
-    let source = Source::new(file.0, text.0)
-        .at(line.0.flatten().unwrap_or(1), column.0.flatten().unwrap_or(1));
-    Agent::of(&ctx).engine.run_callback(|ctx| script::evaluate(&ctx, &source).map(drop));
 }
 
 /// What the trace calls a builtin's task or step.

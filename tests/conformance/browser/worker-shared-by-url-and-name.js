@@ -22,4 +22,5 @@ function connect(...args) {
   await connect(url, 'two');
   await connect(url, { name: 'one', type: 'module' });
   await connect('assets/missing.js');
+  await connect('data:text/javascript,{');
 })();

@@ -1,6 +1,7 @@
 'use strict';
 
-const { origin, partition } = require('native:page');
+const { isWindow } = require('native:host');
+const { isClosing, origin, partition } = require('native:page');
 const { close, joinBroadcast, post, statusOf } = require('native:ports');
 const { DOMException } = require('../../common/js/dom_exception.js');
 const { EventTarget } = require('../../common/js/event_target.js');
@@ -32,7 +33,8 @@ class BroadcastChannel extends EventTarget {
     if (statusOf(this.#handle) !== 'open') {
       throw new DOMException(`Failed to ${action}: Channel is closed`, 'InvalidStateError');
     }
-    post(this.#handle, message);
+    // A worker that has called `close()` broadcasts nothing more.
+    if (isWindow || !isClosing()) post(this.#handle, message);
   }
 
   close() {

@@ -18,8 +18,6 @@ declare module 'native:page' {
   /** The origin of an absolute URL, or `undefined` if it is not one. */
   export function originOf(url: string): string | undefined;
 
-  /** Runs a classic script and reports what it throws. Microtasks follow if no other script is running. */
-  export function runScript(source: string, file: string, line?: number, column?: number): void;
   export function reportError(error: unknown): void;
   /** Writes an unhandled rejection to the console. */
   export function reportRejection(reason: unknown): void;
@@ -55,6 +53,7 @@ declare module 'native:page' {
   export function loaded(): void;
   /** Ends the loop after the current task. */
   export function quit(): void;
+  export function isClosing(): boolean;
 }
 
 /** Worker threads. Implemented in `../worker.rs`. */

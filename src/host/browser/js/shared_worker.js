@@ -54,7 +54,11 @@ class SharedWorker extends EventTarget {
   constructor(script, nameOrOptions = undefined) {
     requireArguments(arguments.length, 1, "construct 'SharedWorker'");
     super();
-    const identity = identityFrom(script, isObject(nameOrOptions ?? {}) ? nameOrOptions : { name: nameOrOptions }, true);
+    const identity = identityFrom(
+      script,
+      isObject(nameOrOptions ?? {}) ? nameOrOptions : { name: nameOrOptions },
+      true,
+    );
     const key = `${identity.url} ${identity.name}`;
     const worker = running.get(key) ?? launch(key, identity);
     const [outer, inner] = createChannel();

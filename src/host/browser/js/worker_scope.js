@@ -2,14 +2,17 @@
 
 // A worker, from the inside.
 
-const { evaluate } = require('native:engine');
+const { compileFunction, evaluate, invoke } = require('native:engine');
 const { resolve } = require('native:net');
-const { globalInterface, quit, runScript, url } = require('native:page');
+const { globalInterface, quit, url } = require('native:page');
 const { listen } = require('native:ports');
+const { failToLoad } = require('native:worker');
 const { INTERNAL, defineInterface, requireArguments, requireInternal } = require('../../common/js/webidl.js');
 const { forwardMessages, sendMessage } = require('./messages.js');
 
 /** @import { PortHandle } from 'native:ports' */
+
+const isShared = globalInterface === 'SharedWorkerGlobalScope';
 
 /** @type {PortHandle} */
 let owner;
@@ -26,6 +29,19 @@ function connect(data, ports) {
 }
 
 /**
+ * A shared worker's clients hear nothing of its errors, so a script that does not parse counts as not loaded.
+ * @type {(file: string, text: string) => void}
+ */
+function runShared(file, text) {
+  try {
+    compileFunction(file, text, []);
+  } catch (error) {
+    return failToLoad(error);
+  }
+  evaluate(file, text);
+}
+
+/**
  * Runs the worker's script. Messages wait until it has run.
  * @param {string} text
  * @param {string} file
@@ -35,12 +51,11 @@ function connect(data, ports) {
 function start(text, file, asModule, port) {
   owner = port;
   isModule = asModule;
-  const open = () =>
-    globalInterface === 'SharedWorkerGlobalScope' ? listen(port, 'each', connect) : forwardMessages(port, 'each', globalThis);
+  const open = () => (isShared ? listen(port, 'each', connect) : forwardMessages(port, 'each', globalThis));
   if (isModule) {
     require('./worker_module.js').runModule(text, file, open);
   } else {
-    runScript(text, file);
+    invoke(isShared ? runShared : evaluate, undefined, file, text);
     open();
   }
 }
