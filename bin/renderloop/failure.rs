@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use renderloop::script::printable;
+
 /// A wrong call or an unreadable input.
 pub struct Failure(String);
 
@@ -29,14 +31,5 @@ pub fn say(message: impl Display) {
 
 /// A message as [`say`] writes it.
 pub fn line_of(message: impl Display) -> Vec<u8> {
-    let mut line = String::new();
-    for character in format!("renderloop: {message}\n").chars() {
-        // A message quotes the user's files, which must not steer the terminal.
-        match character {
-            '\n' | '\t' => line.push(character),
-            _ if character.is_control() => line.extend(character.escape_default()),
-            _ => line.push(character),
-        }
-    }
-    line.into_bytes()
+    printable(&format!("renderloop: {message}\n")).into_bytes()
 }

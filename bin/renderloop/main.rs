@@ -9,7 +9,11 @@ mod progress;
 mod signals;
 mod views;
 
+use std::path::Path;
+
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue};
+use renderloop::script::printable;
 use renderloop::{ipc, lab, renderer};
 
 use commands::Command;
@@ -25,13 +29,29 @@ struct Cli {
 const EXAMPLES: &str = "Examples:
   renderloop run script.js
   renderloop run --host node script.js
-  renderloop run page.html --input clicks.input";
+  renderloop run page.html --input clicks.input
+  renderloop run script.js --explain
+  renderloop explore script.js
+  renderloop demo";
+
+/// A newcomer may name a file as they would for `node`.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|mut error| {
+        if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+            && Path::new(word).is_file()
+        {
+            let tip = printable(&format!("to run that file, use 'renderloop run {word}'"));
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        error.exit()
+    })
+}
 
 fn main() {
     memory::share_one_c_arena();
     ipc::serve_if_child(&[renderer::PEERS, lab::PEERS].concat());
     renderloop::serve::work_if_child();
-    let code = Cli::parse().command.execute().unwrap_or_else(failure::Failure::report);
+    let code = parse().command.execute().unwrap_or_else(failure::Failure::report);
     // Without the exit handlers, in which the allocator would tidy memory that is about to go anyway.
     // Stdout is not flushed here, since a thread that was left behind in a blocked write holds its lock.
     signal_hook::low_level::exit(code);

@@ -22,8 +22,10 @@ use crate::platform::FileId;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OutputFile {
     /// As the user wrote it, for messages.
+    #[serde(with = "crate::platform::any_path")]
     name: PathBuf,
     /// Absolute, since a script may change the working folder, and past any symbolic link.
+    #[serde(with = "crate::platform::any_path")]
     place: PathBuf,
     /// The file that was there at first.
     earlier: Option<FileId>,

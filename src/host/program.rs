@@ -45,7 +45,7 @@ pub enum ProgramKind {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Origin {
     /// A file, by its absolute path.
-    File(PathBuf),
+    File(#[serde(with = "crate::platform::any_path")] PathBuf),
     /// Standard input.
     Stdin,
     /// A string.

@@ -13,7 +13,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command};
 use std::time::Duration;
-use std::{env, fs, thread};
+use std::{env, fmt, fs, thread};
 
 use ipc_channel::ipc::{IpcOneShotServer, IpcSender};
 use parking_lot::Mutex;
@@ -27,6 +27,8 @@ const FLAG: &str = "--renderloop-peer";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// How long an orphan may take to finish by itself.
 const ORPHAN_GRACE: Duration = Duration::from_millis(200);
+/// A socket's path has room for 107 bytes, of which ipc-channel takes 18.
+const LONGEST_TEMP_FOLDER: usize = 89;
 
 /// A kind of peer that a program can be started as.
 #[derive(Clone, Copy, Debug)]
@@ -111,9 +113,24 @@ pub(super) fn spawn(
             "started as a peer, but `serve_if_child` was not called first",
         ));
     }
+    check_temp_folder(&temp_folder.cloned().unwrap_or_else(env::temp_dir))?;
     let mut command = Command::new(program.cloned().map_or_else(env::current_exe, Ok)?);
     command.args([FLAG, name]).envs(temp_folder.map(|folder| ("TMPDIR", folder)));
     Lifeline::spawn(command)
+}
+
+/// The child's server needs a socket there, and ipc-channel panics if it cannot make one.
+fn check_temp_folder(folder: &Path) -> io::Result<()> {
+    let unusable = |why: &dyn fmt::Display| {
+        io::Error::other(format!(
+            "cannot use {} for a socket ({why}); set TMPDIR",
+            folder.display()
+        ))
+    };
+    if folder.as_os_str().len() > LONGEST_TEMP_FOLDER {
+        return Err(unusable(&"its path is too long"));
+    }
+    crate::platform::may_create_in(folder).map_err(|cause| unusable(&cause))
 }
 
 /// Gives the child its peer, and waits until the child is gone.

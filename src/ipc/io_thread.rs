@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, LazyLock, OnceLock, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
@@ -20,7 +20,7 @@ use ipc_channel::ipc::{
 use parking_lot::{Condvar, Mutex};
 
 use super::link::{Flow, LinkState, Way};
-use super::outbox::Frame;
+use super::outbox::{FRAME_BYTES, Frame};
 use super::relay::{Connection, Router};
 use super::serve::{Ends, Server};
 use super::{Departure, Incoming, Link, LinkReport, Peer, Relay, child};
@@ -98,6 +98,9 @@ impl IoThread {
     pub fn start(main: &Handle) -> io::Result<Self> {
         let (family, desk) = (main.family().clone(), Arc::<Desk>::default());
         let lane = family.tracer.lane("renderer-io");
+        // ipc-channel opens a socket to find its frame size, and would panic for want of descriptors.
+        drop(io::pipe()?);
+        LazyLock::force(&FRAME_BYTES);
         let (doorbell, rings) = ipc::channel()?;
         let mut set = IpcReceiverSet::new()?;
         let doorbell_id = set.add(rings)?;

@@ -61,6 +61,8 @@ impl<P: Peer> Server<P> {
             let mut calls = 0;
             decoder.decode(self.acknowledge(frame), |record, _| {
                 self.deliver(&mut peer, record);
+                // A frame may hold a thousand calls, whose answers must not pile up until its end.
+                self.link.send_due();
                 calls += 1;
             })?;
             self.settle(calls);

@@ -9,10 +9,10 @@ const LONGEST: Duration = Duration::from_secs(366 * 24 * 60 * 60);
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DurationError {
     /// It is not a number with a unit.
-    #[error("`{0}` is not a time; write a number and a unit, such as 250ms, 1.5s or 2min")]
+    #[error("`{0:.80}` is not a time; write a number and a unit, such as 250ms, 1.5s or 2min")]
     Malformed(String),
     /// It is longer than a year.
-    #[error("`{0}` is longer than the limit of a year")]
+    #[error("`{0:.80}` is longer than the limit of a year")]
     TooLong(String),
 }
 

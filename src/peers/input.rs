@@ -8,6 +8,9 @@ use super::duration::{DurationError, parse_duration};
 use crate::host::browser::is_selector;
 use crate::host::protocol::Input;
 
+/// Each is a message that waits in memory until its time.
+const MAX_EVENTS: usize = 1_000_000;
+
 const MODIFIERS: &str = "Shift Control Alt Meta";
 /// The other keys that go by a name, spelt as `KeyboardEvent.key` spells them.
 const NAMED_KEYS: &str = "Enter Tab Escape Backspace Delete Insert Home End PageUp PageDown ArrowUp ArrowDown \
@@ -53,20 +56,22 @@ pub struct InputError {
 enum Problem {
     #[error(transparent)]
     Time(#[from] DurationError),
-    #[error("`{0}` needs a time before it, as in `100ms click #go`")]
+    #[error("`{0:.80}` needs a time before it, as in `100ms click #go`")]
     NoTime(String),
-    #[error("`{0}` needs an action after it")]
+    #[error("`{0:.80}` needs an action after it")]
     NoAction(String),
     #[error(
-        "`{0}` is not an action; use click, move, key, type, scroll, hide, show, ws, close or kill network"
+        "`{0:.80}` is not an action; use click, move, key, type, scroll, hide, show, ws, close or kill network"
     )]
     UnknownAction(String),
-    #[error("`{0}` needs {1} after it")]
+    #[error("`{0:.80}` needs {1} after it")]
     NoArgument(String, &'static str),
-    #[error("`{0}` is not {1}")]
+    #[error("`{0:.80}` is not {1}")]
     BadArgument(String, &'static str),
-    #[error("`{0}` takes nothing after it, but `{1}` follows")]
+    #[error("`{0:.80}` takes nothing after it, but `{1:.80}` follows")]
     Surplus(String, String),
+    #[error("more than {MAX_EVENTS} actions and typed characters, which is the limit")]
+    TooMany,
 }
 
 /// Reads an input file, and returns its steps in the order of their times.
@@ -80,7 +85,9 @@ enum Problem {
 /// ```
 pub fn parse_input(text: &str) -> Result<Vec<Step>, InputError> {
     let lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
-    let steps = lines.filter_map(|(line, number)| parse_line(line, number, None).transpose());
+    let mut room = MAX_EVENTS;
+    let steps =
+        lines.filter_map(|(line, number)| parse_line(line, number, None, &mut room).transpose());
     let mut steps = steps.collect::<Result<Vec<_>, _>>()?;
     steps.sort_by_key(|step| step.at);
     Ok(steps)
@@ -88,19 +95,25 @@ pub fn parse_input(text: &str) -> Result<Vec<Step>, InputError> {
 
 /// Reads one line of live input, where a line with no time is due at once. A blank line or a comment gives `None`.
 pub fn parse_live_line(text: &str, line: usize) -> Result<Option<Step>, InputError> {
-    parse_line(text, line, Some(Duration::ZERO))
+    parse_line(text, line, Some(Duration::ZERO), &mut { MAX_EVENTS })
 }
 
+/// `room` is how many more events may come.
 fn parse_line(
     text: &str,
     line: usize,
     default_time: Option<Duration>,
+    room: &mut usize,
 ) -> Result<Option<Step>, InputError> {
     let text = text.trim();
     if text.is_empty() || text.starts_with('#') {
         return Ok(None);
     }
-    parse_step(text, default_time).map(Some).map_err(|problem| InputError { line, problem })
+    let refusal = |problem| InputError { line, problem };
+    let step = parse_step(text, default_time).map_err(refusal)?;
+    let events = if let Action::Type(keys) = &step.action { keys.chars().count() } else { 1 };
+    *room = room.checked_sub(events).ok_or(refusal(Problem::TooMany))?;
+    Ok(Some(step))
 }
 
 fn parse_step(text: &str, default_time: Option<Duration>) -> Result<Step, Problem> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::time::Duration;
 
+use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
 use super::route::suggest_route;
@@ -12,6 +13,9 @@ use super::{Action, Receipt, Site, Step};
 use crate::event_loop::Time;
 use crate::host::protocol::{Answer, Call, NetworkError, Request, ToNetwork};
 use crate::ipc::{Peer, PeerLink};
+
+/// How much may be on its way at once. Chromium too fails requests when it runs short.
+const MAX_UNDER_WAY_BYTES: usize = 1 << 30;
 
 /// What the renderer sends.
 #[derive(Debug, Serialize, Deserialize)]
@@ -51,6 +55,9 @@ pub(crate) struct Network {
     loaded: Option<Time>,
     /// When each socket is open.
     sockets: BTreeMap<Call, Range<Time>>,
+    /// The sizes of the responses that have yet to arrive, and their sum.
+    under_way: BTreeMap<(Time, Call), usize>,
+    under_way_bytes: usize,
 }
 
 impl Network {
@@ -68,18 +75,16 @@ impl Network {
             messages,
             loaded: None,
             sockets: BTreeMap::new(),
+            under_way: BTreeMap::new(),
+            under_way_bytes: 0,
         }
     }
 
     fn hear_page(&mut self, message: ToNetwork, link: &mut PeerLink<Out>) {
         match message {
             ToNetwork::Fetch(call, request) => {
-                let start = link.now();
-                let (latency, answer) = self.site.serve(&request);
-                link.send_at(
-                    start + latency,
-                    Out::Answer(call, answer.map_or_else(Answer::Failed, Answer::Response)),
-                );
+                let (arrival, answer) = self.fetch(call, &request, link.now());
+                link.send_at(arrival, Out::Answer(call, answer));
                 self.acknowledge(Receipt::Request(request), link);
             }
             ToNetwork::Beacon(request) => self.acknowledge(Receipt::Beacon(request), link),
@@ -89,6 +94,23 @@ impl Network {
             }
             ToNetwork::CloseSocket(call) => self.close_socket(call, link),
         }
+    }
+
+    fn fetch(&mut self, call: Call, request: &Request, now: Time) -> (Time, Answer) {
+        while let Some(arrived) = self.under_way.first_entry().filter(|it| it.key().0 <= now) {
+            self.under_way_bytes -= arrived.remove();
+        }
+        if self.under_way_bytes > MAX_UNDER_WAY_BYTES {
+            let limit = ByteSize(MAX_UNDER_WAY_BYTES as u64);
+            let why = format!("more than {limit} of responses is on its way, which is the limit");
+            return (now + USUAL_LATENCY, Answer::Failed(NetworkError::new(&request.url, why)));
+        }
+        let (latency, answer) = self.site.serve(request);
+        if let Ok(response) = &answer {
+            self.under_way.insert((now + latency, call), response.body.len());
+            self.under_way_bytes += response.body.len();
+        }
+        (now + latency, answer.map_or_else(Answer::Failed, Answer::Response))
     }
 
     fn acknowledge(&self, receipt: Receipt, link: &mut PeerLink<Out>) {

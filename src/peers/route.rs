@@ -21,6 +21,7 @@ pub struct Route {
     /// Absolute, or relative to the page. Without a query it matches any query, and a final `*` matches any ending.
     pub url: String,
     /// The response's body. It may lie outside the root.
+    #[serde(with = "crate::platform::any_path")]
     pub file: PathBuf,
     /// How long the response takes, if not the usual time.
     pub latency: Option<Duration>,

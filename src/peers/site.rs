@@ -34,8 +34,10 @@ pub(crate) struct Site {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Root {
     /// With every symbolic link resolved.
+    #[serde(with = "crate::platform::any_path")]
     real: PathBuf,
     /// As the user wrote it, for messages.
+    #[serde(with = "crate::platform::any_path")]
     shown: PathBuf,
 }
 

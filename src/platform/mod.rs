@@ -1,5 +1,7 @@
 //! Every call that is particular to an operating system.
 
+#[cfg(feature = "js")]
+pub(crate) mod any_path;
 #[cfg(feature = "lab")]
 mod census;
 mod clock;
@@ -21,7 +23,7 @@ pub(crate) use clock::monotonic_nanos;
 pub(crate) use counters::SharedCounters;
 #[cfg(feature = "js")]
 pub(crate) use file_id::FileId;
-pub(crate) use lifeline::{Lifeline, is_socket};
+pub(crate) use lifeline::{Lifeline, is_socket, may_create_in};
 #[cfg(feature = "js")]
 pub(crate) use mounts::are_all_files_local;
 pub(crate) use prefetch::prefetch_for_write;

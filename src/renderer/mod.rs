@@ -35,6 +35,7 @@ mod options;
 mod outcome;
 mod page;
 mod routing;
+mod unsent;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;

@@ -1,9 +1,10 @@
 //! A page's peers, as the renderer holds them: starting them, sending to them, and stopping them.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, OnceLock, Weak};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
@@ -11,6 +12,7 @@ use parking_lot::Mutex;
 
 use super::control::Control;
 use super::routing::PageEnd;
+use super::unsent::UnsentChanges;
 use super::{Options, StartError};
 use crate::event_loop::{Address, Context};
 use crate::host::peers::{Delivery, Exchange, PageHandler};
@@ -18,11 +20,13 @@ use crate::host::protocol::{
     Call, Navigation, NetworkError, Request, Response, ToBrowser, ToNetwork,
 };
 use crate::host::{Access, OutputFile};
-use crate::ipc::{Incoming, IoThread, Link, Message, Peer, PeerEntry, Placement, Refusal, Relay};
+use crate::ipc::{
+    Incoming, IoThread, Link, Message, Peer, PeerEntry, Placement, Refusal, Relay, SendError,
+};
 use crate::peers::browser::{self, Browser};
 use crate::peers::network::{self, Network};
 use crate::peers::{Action, Receipt, Site, Storage};
-use crate::script::{Output, Stream};
+use crate::script::{Output, Stream, printable};
 
 /// A page's peers. A program that asks for [`Placement::Process`] gives them to
 /// [`serve_if_child`](crate::ipc::serve_if_child), first in `main`.
@@ -39,7 +43,13 @@ pub(super) struct Page {
     storage_file: Option<OutputFile>,
     /// Whether the browser peer failed to write that file.
     pub is_unsaved: AtomicBool,
+    unsent_changes: Mutex<UnsentChanges>,
     outputs: Vec<OutputFile>,
+    /// The size of the responses that wait in the loops' queues, and the most that may.
+    pub waiting_bytes: AtomicUsize,
+    pub memory_limit: usize,
+    /// Whether the user has been told that a peer is too far behind.
+    was_full: AtomicBool,
     has_input: bool,
     has_ws_actions: bool,
 
@@ -95,6 +105,10 @@ impl Page {
             stored_items: storage.items(),
             storage_file: storage.file().cloned(),
             is_unsaved: AtomicBool::new(false),
+            unsent_changes: Mutex::default(),
+            waiting_bytes: AtomicUsize::new(0),
+            memory_limit: options.memory_limit,
+            was_full: AtomicBool::new(false),
             outputs: options.outputs.clone(),
             has_input: *live_input || !input.is_empty(),
             has_ws_actions: input.iter().any(|step| matches!(step.action, Action::Ws(_))),
@@ -162,13 +176,29 @@ impl Page {
 
     fn send<M: Message>(&self, link: Option<&Link<M>>, message: M) -> bool {
         let result = link.map(|link| link.send(message).map_err(|error| error.refusal));
-        // A peer's death is reported once, where it is noticed.
-        if let Some(Err(refusal)) =
-            result.as_ref().filter(|result| **result != Err(Refusal::Closed))
-        {
-            self.note(&format!("a message to a peer was refused: {refusal}"));
+        match &result {
+            // A peer's death is reported once, where it is noticed.
+            None | Some(Ok(()) | Err(Refusal::Closed)) => {}
+            Some(Err(Refusal::Full)) if self.was_full.swap(true, SeqCst) => {}
+            Some(Err(refusal)) => self.note(&format!("a message to a peer was refused: {refusal}")),
         }
         result == Some(Ok(()))
+    }
+
+    /// Sends as many of the writes to `localStorage` as there is room for. Returns whether none is left.
+    fn send_changes(&self) -> bool {
+        let send = |change| match self
+            .browser
+            .get()?
+            .send(browser::In::Page(ToBrowser::Storage(change)))
+        {
+            Err(SendError {
+                message: browser::In::Page(ToBrowser::Storage(change)),
+                refusal: Refusal::Full,
+            }) => Some(change),
+            _ => None,
+        };
+        self.unsent_changes.lock().send(send)
     }
 
     /// Keeps the file behind a response from being overwritten.
@@ -213,13 +243,33 @@ impl Page {
             awaited.push(Network::NAME);
         }
         let has_last_words = self.receipts.is_some() || self.storage_file.is_some();
-        if has_last_words && self.send(self.browser.get(), browser::In::Flush) {
+        if has_last_words {
+            self.flush_browser(deadline);
             awaited.push(Browser::NAME);
         }
         while let Some(peer) =
             awaited.first().and_then(|_| self.flushes.recv_deadline(deadline).ok())
         {
             awaited.retain(|name| *name != peer);
+        }
+        if self.storage_file.is_some() && awaited.contains(&Browser::NAME) {
+            self.report_unsaved("the browser peer did not save the storage in time");
+        }
+    }
+
+    pub fn report_unsaved(&self, why: &str) {
+        self.is_unsaved.store(true, SeqCst);
+        self.note(why);
+    }
+
+    /// Waits for room, if the page has written faster than the peer reads. A dead peer has answered already.
+    fn flush_browser(&self, deadline: Instant) {
+        while Instant::now() < deadline {
+            let link = self.browser.get().filter(|_| self.send_changes());
+            match link.map(|link| link.send(browser::In::Flush).map_err(|error| error.refusal)) {
+                None | Some(Err(Refusal::Full)) => thread::sleep(Duration::from_millis(1)),
+                Some(_) => return,
+            }
         }
     }
 }
@@ -230,6 +280,11 @@ impl Exchange for Page {
     }
 
     fn tell_browser(&self, message: ToBrowser) {
+        if let ToBrowser::Storage(change) = message {
+            self.unsent_changes.lock().add(change);
+            self.send_changes();
+            return;
+        }
         if self.has_ws_actions && matches!(message, ToBrowser::Loaded) {
             self.ask_network(network::In::PageLoaded);
         }
@@ -273,6 +328,8 @@ impl Exchange for Page {
     }
 
     fn note(&self, text: &str) {
-        let _ = self.output.write(Stream::Stderr, format!("renderloop: {text}\n").as_bytes());
+        let _ = self
+            .output
+            .write(Stream::Stderr, printable(&format!("renderloop: {text}\n")).as_bytes());
     }
 }

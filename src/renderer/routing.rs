@@ -2,15 +2,15 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Weak};
 
 use super::Cause;
 use super::page::Page;
-use crate::event_loop::{Context, KeepAlive, Kind, Priority, Spec};
+use crate::event_loop::{Context, Halt, KeepAlive, Kind, Priority, Spec};
 use crate::host::ProgramKind;
 use crate::host::peers::{Delivery, Exchange, PageHandler};
-use crate::host::protocol::{Answer, Call, FromBrowser, Input};
+use crate::host::protocol::{Answer, Call, FromBrowser, Input, Response};
 use crate::ipc::{Departure, Incoming, Peer, Relay};
 use crate::peers::Receipt;
 use crate::peers::browser::{self, Browser};
@@ -44,6 +44,18 @@ impl PageEnd {
     fn deliver(&self, cx: &Context, message: FromBrowser) {
         self.navigation.take();
         (self.handler)(cx, message);
+    }
+}
+
+/// A response that is counted in [`Page::waiting_bytes`].
+struct Waiting {
+    page: Weak<Page>,
+    bytes: usize,
+}
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        self.page.upgrade().map(|page| page.waiting_bytes.fetch_sub(self.bytes, SeqCst));
     }
 }
 
@@ -102,10 +114,7 @@ impl Page {
             }
             browser::Out::Close => self.close(relay),
             browser::Out::Receipt(receipt) => self.file(receipt),
-            browser::Out::Unsaved(why) => {
-                self.is_unsaved.store(true, SeqCst);
-                self.note(&why);
-            }
+            browser::Out::Unsaved(why) => self.report_unsaved(&why),
             browser::Out::Flushed => drop(self.flushed.send(Browser::NAME)),
         }
     }
@@ -145,21 +154,32 @@ impl Page {
     }
 
     /// A worker that has ended since it made the call gets nothing.
-    fn answer(&self, call: Call, answer: Answer, relay: &mut Relay) {
-        if let Answer::Response(response) = &answer {
-            self.note_use(response);
-        }
+    fn answer(self: &Arc<Self>, call: Call, answer: Answer, relay: &mut Relay) {
+        let waiting = match &answer {
+            Answer::Response(response) => Some(self.receive(response)),
+            _ => None,
+        };
         let address = self.clients.lock().addresses.get(&call.client).cloned();
         if matches!(answer, Answer::Response(_) | Answer::Failed(_) | Answer::Ready) {
             relay.set_independent();
         }
         if let Some(address) = address {
-            relay.post(
-                address.handle(),
-                ANSWER,
-                address.delivery(Delivery::Answer(call.id, answer)),
-            );
+            let deliver = address.delivery(Delivery::Answer(call.id, answer));
+            relay.post(address.handle(), ANSWER, move |cx| {
+                drop(waiting);
+                deliver(cx);
+            });
         }
+    }
+
+    /// Virtual time waits for the peer, so the peer cannot be slowed, and a busy page's responses pile up.
+    fn receive(self: &Arc<Self>, response: &Response) -> Waiting {
+        self.note_use(response);
+        let bytes = response.body.len();
+        if self.waiting_bytes.fetch_add(bytes, SeqCst) > self.memory_limit {
+            self.control.main.halt(Halt::OutOfMemory);
+        }
+        Waiting { page: Arc::downgrade(self), bytes }
     }
 
     fn file(&self, receipt: Receipt) {

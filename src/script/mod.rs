@@ -36,7 +36,7 @@ mod watch;
 mod weave;
 
 pub use self::engine::THREAD_STACK_SIZE;
-pub use self::output::{Captured, Output};
+pub use self::output::{Captured, Output, printable};
 pub use crate::trace::Stream;
 
 pub(crate) use self::builtins::{NativeModule, call_builtin, intrinsics, require};

@@ -84,6 +84,21 @@ impl Captured {
     }
 }
 
+/// Spells out what would steer a terminal, for a message that quotes a script or a file. Line breaks stay.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\n' => shown.push(c),
+            '\t' => shown.push_str("    "),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => shown.extend(c.escape_default()),
+            _ if c.is_control() => shown.extend(c.escape_default()),
+            _ => shown.push(c),
+        }
+    }
+    shown
+}
+
 impl Engine {
     pub(crate) fn output(&self) -> &Output {
         &self.options().output

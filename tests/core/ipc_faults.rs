@@ -103,6 +103,30 @@ fn a_flood_is_charged_to_the_loop_that_gets_it() {
     assert!(waiting < 1500, "{waiting}");
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn dead_peers_keep_no_descriptors_and_are_still_reported() {
+    const PEERS: usize = 300;
+    let is_shared_memory = |entry: &std::fs::DirEntry| {
+        std::fs::read_link(entry.path())
+            .is_ok_and(|to| to.to_string_lossy().contains("ipc-channel-shared"))
+    };
+    let event_loop = EventLoop::new();
+    let io = IoThread::start(&event_loop.handle()).unwrap();
+    for _ in 0..PEERS {
+        let (gone, is_gone) = mpsc::channel();
+        let route = move |incoming, _: &mut _| _ = gone.send(matches!(incoming, Incoming::Gone(_)));
+        io.connect(reciter([]), &Placement::Thread, route).unwrap().kill();
+        assert_eq!(is_gone.recv(), Ok(true));
+    }
+    // Other tests have a few links of their own.
+    let _live = io.connect(reciter([]), &Placement::Thread, |_, _| {}).unwrap();
+    let open =
+        std::fs::read_dir("/proc/self/fd").unwrap().flatten().filter(is_shared_memory).count();
+    assert!((1..PEERS / 2).contains(&open), "{open}");
+    assert_eq!(io.shut_down(PATIENCE).len(), PEERS + 1);
+}
+
 /// A program that names `server` as its own, reads one byte and exits with 0.
 fn quitter(folder: &Path, server: &str) -> PathBuf {
     let script = format!("#!/bin/sh\necho '{server}' >&0\nhead -c 1 >/dev/null\nexit 0\n");

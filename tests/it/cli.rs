@@ -105,7 +105,7 @@ fn a_wrong_call_exits_2_and_names_its_cause() {
         (&["a.js", "--route", "ftp://x/=a.js"], "cannot route `ftp://x/`"),
         (&["a.js", "--root", "sub"], "a.js is not below the root sub"),
         (&["a.js", "--root", "a.js"], "cannot use a.js as the root"),
-        (&["a.js", "--storage", "a.js"], "a.js is not a JSON object"),
+        (&["-e", "1", "--storage", "a.js"], "a.js is not a JSON object"),
         (&["a.js", "--storage", "missing/items.json"], "missing/items.json"),
         (&["a.js", "--", "word"], "only for the Node hosts"),
         (&["a.html", "--host", "node"], "only for the browser host"),

@@ -1,5 +1,6 @@
 //! The integration tests: one binary, with a module for each topic.
 
+mod bad_input;
 mod browser;
 #[cfg(target_os = "linux")]
 mod children;

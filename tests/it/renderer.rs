@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use renderloop::event_loop::{Clock, Time};
+use renderloop::event_loop::{Clock, Shutdown, Time};
 use renderloop::host::protocol::{Request, StorageChange};
 use renderloop::host::{Host, Program};
 use renderloop::peers::Receipt;
 use renderloop::renderer::{Cause, Options, Renderer};
 use renderloop::script::{Captured, Output};
+use renderloop::trace::{Event, Tracer, What};
 
 fn options(code: &str) -> (Options, Captured) {
     let (output, captured) = Output::capture();
@@ -54,6 +55,24 @@ fn a_close_at_any_moment_ends_an_endless_page() {
         renderer.remote().close();
         assert_eq!(renderer.wait().cause, Some(Cause::Closed));
     }
+}
+
+#[test]
+fn a_quit_through_the_main_loop_has_the_deadline_of_a_close() {
+    // The script is stuck inside one host call, where no grace can end.
+    let (_release, released) = crossbeam_channel::bounded::<()>(0);
+    let (stuck, is_stuck) = crossbeam_channel::unbounded();
+    let tracer = Tracer::new(move |event: Event| {
+        if let What::Console { .. } = event.what {
+            let _ = (stuck.send(()), released.recv());
+        }
+    });
+    let shutdown = Shutdown { grace: Duration::ZERO, ..Shutdown::default() };
+    let options = Options { shutdown, tracer, host: Host::Node, ..options("console.log()").0 };
+    let renderer = Renderer::start(options).unwrap();
+    is_stuck.recv().unwrap();
+    renderer.remote().main_loop().quit();
+    assert_eq!(renderer.wait().cause, Some(Cause::Closed));
 }
 
 #[test]

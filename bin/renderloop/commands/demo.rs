@@ -96,7 +96,9 @@ fn choose(name: &str) -> Result<&'static demo::Demo, String> {
     let by_number = || demo::all().nth(name.parse::<usize>().ok()?.checked_sub(1)?);
     demo::find(name).or_else(by_number).ok_or_else(|| {
         let typed = name.to_lowercase();
-        let is_near = |known: &&str| known.contains(&typed) || strsim::jaro(known, &typed) > 0.8;
+        let is_near = |known: &&str| {
+            (typed.len() > 2 && known.contains(&typed)) || strsim::jaro(known, &typed) > 0.8
+        };
         let near: Vec<_> = demo::all().map(|demo| demo.name).filter(is_near).collect();
         let hint = match near.is_empty() {
             true => "`renderloop demo` lists them all".to_owned(),

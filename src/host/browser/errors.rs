@@ -137,6 +137,9 @@ impl Agent {
     }
 
     pub(super) fn warn(&self, text: &str) {
-        self.engine.write(Stream::Stderr, format!("{}\n", text.trim_end()).as_bytes());
+        self.engine.write(
+            Stream::Stderr,
+            format!("{}\n", crate::script::printable(text.trim_end())).as_bytes(),
+        );
     }
 }

@@ -121,11 +121,14 @@ pub(crate) fn show_contents<'js>(ctx: &Ctx<'js>, thrown: &Value<'js>, report: &m
     }
 }
 
+/// A longer line is left to the full formatter, whose memory counts towards the limit.
+const LONGEST_PLAIN_LINE: usize = 1 << 20;
+
 /// The values with spaces between, or `None` if one of them needs the full formatter.
 fn format_primitives<'js>(ctx: &Ctx<'js>, values: &[Value<'js>]) -> Result<Option<String>> {
     let mut line = String::new();
     for (index, value) in values.iter().enumerate() {
-        if value.is_object() || value.is_symbol() {
+        if value.is_object() || value.is_symbol() || line.len() > LONGEST_PLAIN_LINE {
             return Ok(None);
         }
         let Text(text) = Text::from_js(ctx, value.clone())?;

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{locator, stack};
 use crate::script::sources::Line;
-use crate::script::{Engine, Text};
+use crate::script::{Engine, Text, printable};
 use crate::trace::Location;
 
 /// How many characters of a long line are shown on each side of the caret.
@@ -106,21 +106,6 @@ fn underline(line: &Line) -> String {
     };
     let (before, after) = (printable(&before), printable(&after));
     format!("{before}{after}\n{}^\n", " ".repeat(before.width()))
-}
-
-/// Keeps a script's text from steering the terminal.
-fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '\n' => shown.push(c),
-            '\t' => shown.push_str("    "),
-            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => shown.extend(c.escape_default()),
-            _ if c.is_control() => shown.extend(c.escape_default()),
-            _ => shown.push(c),
-        }
-    }
-    shown
 }
 
 #[cfg(test)]

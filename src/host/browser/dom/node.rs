@@ -289,6 +289,15 @@ impl<'js> IntoJs<'js> for NodeRef<'js> {
     }
 }
 
+/// Refuses text that no string could hold, while it is still being put together outside the script's heap.
+pub(super) fn check_length(ctx: &Ctx<'_>, bytes: usize) -> Result<()> {
+    if bytes >> 30 == 0 {
+        Ok(())
+    } else {
+        Err(Exception::throw_range(ctx, "Invalid string length"))
+    }
+}
+
 /// Lends a string's text, without a copy if it is ASCII.
 pub(super) fn with_text<R>(string: JsString<'_>, read: impl FnOnce(&str) -> R) -> Result<R> {
     let bytes = string.to_cstring()?;

@@ -3,7 +3,7 @@
 use html5ever::serialize::{HtmlSerializer, SerializeOpts, Serializer, TraversalScope};
 use rquickjs::Result;
 
-use super::node::{Kind, NodeRef, with_text};
+use super::node::{Kind, NodeRef, check_length, with_text};
 
 type Writer = HtmlSerializer<Vec<u8>>;
 
@@ -21,6 +21,7 @@ pub(super) fn serialize(root: &NodeRef<'_>, outer: bool) -> Result<String> {
         let finished = match cursor {
             Some(node) => {
                 start(&mut writer, &node)?;
+                check_length(root.ctx(), writer.writer.len())?;
                 if node.is_element() {
                     cursor = first_inside(&node);
                     open.push(node);

@@ -4,7 +4,7 @@ use std::iter::{once, successors};
 
 use rquickjs::{Result, String as JsString};
 
-use super::node::{Kind, NodeRef, with_text};
+use super::node::{Kind, NodeRef, check_length, with_text};
 
 impl<'js> NodeRef<'js> {
     pub(super) fn parent(&self) -> Option<Self> {
@@ -208,6 +208,7 @@ impl<'js> NodeRef<'js> {
         let mut text = String::new();
         for piece in first.into_iter().chain(second).chain(pieces) {
             with_text(piece, |piece| text.push_str(piece))?;
+            check_length(self.ctx(), text.len())?;
         }
         JsString::from_str(self.ctx().clone(), &text)
     }
