@@ -15,6 +15,7 @@ import { Writer } from './writer.mjs';
  * @property {(w: Writer, extension: Program['extension']) => Program['prelude']} prelude
  * @property {Family[]} basics In every program.
  * @property {Family[]} extras A program has only some of these, so that they meet each other often.
+ * @property {Family[]} wide More extras, which steady programs have. They would only dilute the races of a small one.
  * @property {Family[]} racy Added to racy programs.
  * @property {number} moduleChance
  * @property {(w: Writer) => { opening: Opening, nesting: number }} open Chooses how a steady program starts.
@@ -33,7 +34,7 @@ export function generate(host, seed, steady) {
   const grammar = GRAMMARS[host];
   const random = new Random(`${host}/${seed}`);
   const variety = steady ? random.pick(0.2, 0.4, 0.7) : 0.1;
-  const extras = grammar.extras.filter(() => random.chance(variety));
+  const extras = [...grammar.extras, ...(steady ? grammar.wide : [])].filter(() => random.chance(variety));
   const w = new Writer(random, [...grammar.basics, ...extras, ...(steady ? [] : grammar.racy)], steady);
 
   const plainOpening = steady ? grammar.plainOpening : openAtOnce;

@@ -2,6 +2,7 @@
 
 import { js, openAtOnce } from '../program.mjs';
 import { declareShared, share } from '../writer.mjs';
+import * as dom from './dom.mjs';
 import * as language from './language.mjs';
 import * as timers from './timers.mjs';
 
@@ -14,6 +15,7 @@ const { chain, handler, prompt } = language;
 const PRELUDE = {
   ...language.PRELUDE,
   ...timers.PRELUDE,
+  ...dom.PRELUDE,
   // The clock is coarsened and jittered, hence the margin.
   spin: `function spin(ms) {
     const end = performance.now() + ms + 0.5;
@@ -269,6 +271,7 @@ export const browser = {
     ...[language.newerPromises, language.gates, language.asyncFunctions, language.coroutines],
     ...[ports, messages, events, aborts, tasks, errors],
   ],
+  wide: [language.rarePromises, dom.observers, dom.elements],
   racy: [timeouts, frames],
   moduleChance: 0,
   open(w) {

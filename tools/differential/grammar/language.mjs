@@ -17,6 +17,7 @@ export const PRELUDE = {
     gate.promise = new Promise((resolve, reject) => Object.assign(gate, { resolve, reject }));
     return gate;
   }`,
+  Derived: 'class Derived extends Promise {}',
   ...declareShared('gate', 'deferred()'),
   ...declareShared('lost'),
 };
@@ -190,6 +191,31 @@ const asyncFunction = (w, scope) => chain(w, share(scope, 4), asyncCall(w, scope
 
 /** @type {Family} */
 export const asyncFunctions = { statements: [asyncFunction, asyncFunction, asyncFunction, asyncGenerator] };
+
+/** @type {Rule} */
+function disposing(w, scope) {
+  const body = w.body('disposed', { ...share(scope, 2), nesting: Infinity });
+  const resource = w.random.pick(js`{ async [Symbol.asyncDispose]() {\n${body}} }`, js`{ [Symbol.dispose]() {\n${body}} }`, js`null`);
+  const use = js`{\nawait using resource = ${resource};\n${w.block(share(scope, 2))}}`;
+  return js`(async () => {\n${use}\n${w.log('after using')}})()${handler(w)};`;
+}
+
+/** @type {Rule} */
+function loopOverPromises(w, scope) {
+  const body = w.body('element', { ...share(scope, 2), nesting: Infinity }, 'show(element)');
+  const loop = js`for await (const element of [${w.promise(share(scope, 2)).code}, 1]) {\n${body}${w.random.pick('', 'break;')}}`;
+  return js`(async () => {\n${loop}\n${w.log('looped')}})()${handler(w)};`;
+}
+
+/** @type {Family} */
+export const rarePromises = {
+  statements: [disposing, loopOverPromises],
+  promises: [
+    prompt((w) => js`Derived.resolve(${w.random.pick('1', 'Promise.resolve(2)', 'Derived.resolve(3)')})`),
+    prompt((w) => js`Promise.try(() => ${w.random.pick('1', 'Promise.resolve(2)', 'missing')})`),
+    prompt((w) => js`Array.fromAsync(${w.random.pick('[1, Promise.resolve(2)]', '(async function* () { yield 3; })()')})`),
+  ],
+};
 
 /** A generator that is resumed by promises, as `await` was once emulated. @type {Family} */
 export const coroutines = {

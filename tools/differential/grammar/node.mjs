@@ -3,6 +3,8 @@
 import { js, openAtOnce } from '../program.mjs';
 import { declareShared, share } from '../writer.mjs';
 import * as language from './language.mjs';
+import * as libraries from './node-libraries.mjs';
+import * as streams from './streams.mjs';
 import * as timers from './timers.mjs';
 
 /** @import { Grammar } from '../generate.mjs' */
@@ -23,7 +25,13 @@ function prelude(_, extension) {
     fs: load('fs', 'fs'),
     EventEmitter: load('EventEmitter', 'events'),
     timersPromises: load('timersPromises', 'timers/promises'),
+    asyncHooks: load('asyncHooks', 'async_hooks'),
+    net: load('net', 'net'),
+    stream: load('stream', 'stream'),
+    util: load('util', 'util'),
     ...language.PRELUDE,
+    ...libraries.PRELUDE,
+    ...streams.PRELUDE,
     ...timers.PRELUDE,
     spin: `function spin(ms) {
       const end = Date.now() + ms;
@@ -251,6 +259,7 @@ export const node10 = {
   basics: [language.promises, ticks, timeouts, immediates],
   // No `await`: Node 10's engine takes three microtasks for one, and renderloop has one engine.
   extras: [language.gates, language.coroutines, handles, emitters, files, exits, errors],
+  wide: [libraries.callbacks],
   racy: [timeouts, immediates, files],
   moduleChance: 0,
   open(w) {
@@ -266,5 +275,6 @@ export const node = {
   ...node10,
   prelude,
   extras: [...node10.extras, language.newerPromises, language.asyncFunctions, promiseApis, ports],
+  wide: [...node10.wide, language.rarePromises, libraries.aborts, libraries.contexts, streams.streams],
   moduleChance: 0.1,
 };
