@@ -65,6 +65,12 @@ impl Stat {
         self.kind() == libc::S_IFLNK
     }
 
+    /// Whether it is `/dev/null`, `/dev/zero`, `/dev/urandom` or one of their kin, which never keep a caller waiting.
+    pub fn is_memory_device(&self) -> bool {
+        let (major, minor) = (libc::major(self.rdev), libc::minor(self.rdev));
+        self.kind() == libc::S_IFCHR && major == 1 && (3..=9).contains(&minor)
+    }
+
     /// What two names share when they are one file.
     pub fn identity(&self) -> (u64, u64) {
         (self.dev, self.ino)

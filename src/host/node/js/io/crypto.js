@@ -2,15 +2,13 @@
 // `crypto`: hashes, PBKDF2 and random values.
 
 const native = require('native:hashes');
-const { nextTick } = require('native:node');
-const { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE, coded, refuse } = require('../lib/errors.js');
-const { validateFunction, validateInteger, validateNumber, validateString } = require('../lib/validators.js');
-const { buffers, bytesOf, encoded, toData } = require('./bytes.js');
+const { ERR_INVALID_ARG_TYPE, coded, refuse } = require('../lib/errors.js');
+const { validateFunction, validateInteger, validateString } = require('../lib/validators.js');
+const { encoded, toData } = require('./bytes.js');
 
 /** @import { Done } from 'native:fs' */
 
 const MOST_INT32 = 2 ** 31 - 1;
-const WIDEST_RANGE = 2 ** 48 - 1;
 
 /** @type {(value: unknown, name: string) => string | Uint8Array} */
 function toSecret(value, name) {
@@ -87,42 +85,6 @@ function pbkdf2(password, salt, iterations, length, digest, done) {
   derive(done);
 }
 
-/** @type {(size: any, callback?: Done) => any} */
-function randomBytes(size, callback) {
-  validateNumber(size, 'size', 0, MOST_INT32);
-  if (callback !== undefined) validateFunction(callback, 'callback');
-  const bytes = buffers().from(require('native:host').randomBytes(Math.floor(size)).buffer);
-  return callback ? require('native:fs').trip(() => callback(null, bytes)) : bytes;
-}
-
-/** @type {(buffer: any, offset?: number, size?: number) => unknown} */
-function randomFillSync(buffer, offset = 0, size = undefined) {
-  const view = buffer instanceof ArrayBuffer ? new Uint8Array(buffer) : buffer;
-  if (!ArrayBuffer.isView(view)) throw ERR_INVALID_ARG_TYPE('buf', ['ArrayBuffer', 'ArrayBufferView'], buffer);
-  const unit = Reflect.get(view, 'BYTES_PER_ELEMENT') ?? 1;
-  validateInteger(offset, 'offset', 0, view.byteLength / unit);
-  validateInteger((size ??= view.byteLength / unit - offset), 'size', 0, view.byteLength / unit - offset);
-  bytesOf(view, offset * unit, size * unit).set(randomBytes(size * unit));
-  return buffer;
-}
-
-/** @param {any[]} args An optional least value, a bound, and an optional callback. */
-function randomInt(...args) {
-  const callback = typeof args.at(-1) === 'function' ? args.pop() : undefined;
-  const [min, max] = args[1] === undefined ? [0, args[0]] : args;
-  for (const [name, value] of Object.entries({ min, max })) {
-    if (!Number.isSafeInteger(value)) throw ERR_INVALID_ARG_TYPE(name, 'a safe integer', value);
-  }
-  const range = max - min;
-  if (range <= 0) throw ERR_OUT_OF_RANGE('max', `greater than the value of "min" (${min})`, max);
-  if (range > WIDEST_RANGE) throw ERR_OUT_OF_RANGE('max - min', `<= ${WIDEST_RANGE}`, range);
-  // Values past the last whole multiple of the range would favour the low results.
-  let value;
-  do value = randomBytes(6).readUIntBE(0, 6);
-  while (value >= WIDEST_RANGE - (WIDEST_RANGE % range));
-  return callback ? nextTick(callback, undefined, min + (value % range)) : min + (value % range);
-}
-
 /** @type {(left: any, right: any) => boolean} */
 function timingSafeEqual(left, right) {
   const [a, b] = [left, right].map((value, i) => {
@@ -146,16 +108,14 @@ const crypto = {
   pbkdf2,
   /** @type {(password: unknown, salt: unknown, iterations: unknown, length: unknown, digest: unknown) => unknown} */
   pbkdf2Sync: (password, salt, iterations, length, digest) => derivation(password, salt, iterations, length, digest)(),
-  randomBytes,
-  randomFillSync,
-  randomInt,
+  ...require('./random.js'),
   randomUUID: () => webcrypto.randomUUID(),
   timingSafeEqual,
   webcrypto,
 };
 const LACKING =
   'createCipheriv createDecipheriv createDiffieHellman createECDH createPrivateKey createPublicKey createSecretKey ' +
-  'createSign createVerify generateKey generateKeyPair generateKeyPairSync hkdf hkdfSync randomFill scrypt scryptSync ' +
+  'createSign createVerify generateKey generateKeyPair generateKeyPairSync hkdf hkdfSync scrypt scryptSync ' +
   'sign verify';
 refuse(crypto, 'crypto', LACKING.split(' '));
 

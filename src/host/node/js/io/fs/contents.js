@@ -224,13 +224,18 @@ function* write(form, fd, buffer, offset, length, position) {
   if (typeof buffer !== 'string') check.validateView(buffer, 'string');
   const [data, place] =
     typeof buffer === 'string' ? [toData(buffer, length, 'buffer'), offset] : partOf(buffer, offset, length, position);
-  return { __proto__: null, bytesWritten: yield* listed(form, fd, data, writeAt(fd, data, place)), buffer };
+  const isSkipped = form === 'promise' && buffer.byteLength === 0;
+  const bytesWritten = isSkipped ? 0 : yield* listed(form, fd, data, writeAt(fd, data, place));
+  return { __proto__: null, bytesWritten, buffer };
 }
 
 /** @type {(form: Form, fd: unknown, views: unknown, position?: unknown) => Steps} */
 function* writev(form, fd, views, position) {
-  const data = buffers().concat(partsOf(views));
-  return { __proto__: null, bytesWritten: yield* listed(form, fd, data, writeAt(fd, data, position)), buffers: views };
+  check.toDescriptor(fd);
+  const parts = partsOf(views);
+  const data = buffers().concat(parts);
+  const bytesWritten = parts.length === 0 ? 0 : yield* listed(form, fd, data, writeAt(fd, data, position));
+  return { __proto__: null, bytesWritten, buffers: views };
 }
 
 /** @type {(fd: unknown, length?: any) => Steps} */

@@ -96,4 +96,12 @@ class FileHandle extends EventEmitter {
   }
 }
 
-module.exports = { FileHandle };
+/** @type {(path: unknown, flags: unknown, mode: unknown) => import('./steps.js').Steps} */
+function* openHandle(path, flags, mode) {
+  return new FileHandle(yield* operations.open(path, flags, mode));
+}
+
+/** @type {(path: unknown, flags: unknown, mode: unknown) => Promise<FileHandle>} */
+const open = (path, flags, mode) => runPromised(openHandle(path, flags, mode));
+
+module.exports = { open };

@@ -66,7 +66,7 @@ function* realpath(path, given) {
   const { encoding } = toOptions(given);
   const absolute = require('../../lib/path.js').resolve(toPathText(path));
   let reached = '';
-  for (const name of absolute.split('/').slice(1)) yield [native.stat, (reached += `/${name}`), false];
+  for (const name of absolute.split('/').filter(Boolean)) yield [native.stat, (reached += `/${name}`), false];
   return encodedName(native.realpath(undefined, absolute), encoding);
 }
 

@@ -36,9 +36,7 @@ module.exports = Object.assign(promises, {
   },
 
   /** @type {(path: unknown, flags: unknown, mode: unknown) => Promise<unknown>} */
-  async open(path, flags, mode) {
-    return new (require('./file-handle.js').FileHandle)(await run('open', path, flags, mode));
-  },
+  open: (path, flags, mode) => require('./file-handle.js').open(path, flags, mode),
 
   /** @type {(path: unknown, options: unknown) => Promise<unknown>} */
   realpath: (path, options) => run('realpathNative', path, options),

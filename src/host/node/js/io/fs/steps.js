@@ -30,8 +30,9 @@ function runNow(steps) {
  * What the operation throws before its first step, such as a bad argument, is thrown to the caller.
  * @param {Steps} steps
  * @param {Done} done
+ * @param {(result: unknown) => void} [ifNoSteps] Takes the result of an operation that had nothing to do.
  */
-function runInPool(steps, done) {
+function runInPool(steps, done, ifNoSteps) {
   /** @type {(step: Step) => void} */
   const take = ([call, ...args]) => call(resume, ...args);
   /** @type {Done} */
@@ -46,23 +47,29 @@ function runInPool(steps, done) {
     else take(next.value);
   }
   const first = steps.next();
-  if (first.done) nextTick(done, null, first.value);
-  else take(first.value);
+  if (!first.done) take(first.value);
+  else if (ifNoSteps) ifNoSteps(first.value);
+  else nextTick(done, null, first.value);
 }
 
 /**
- * In Node a call's result passes through two more promises on its way to the caller's.
  * @param {Steps} steps
  * @returns {Promise<any>}
  */
 const runPromised = (steps) =>
-  new Promise((resolve, reject) =>
-    runInPool(steps, (error, result) => {
-      Promise.resolve()
-        .then()
-        .then(() => (error ? reject(error) : resolve(result)));
-    }),
-  );
+  new Promise((resolve, reject) => {
+    let hasWaited = false;
+    /** @type {Done} */
+    const settle = (error, result) => (error ? reject(error) : resolve(result));
+    /** @type {Done} */
+    function done(error, result) {
+      // In Node the pool's answer passes through two more promises on its way to the caller's.
+      if (hasWaited) Promise.resolve().then().then(() => settle(error, result));
+      else settle(error, result);
+    }
+    runInPool(steps, done, resolve);
+    hasWaited = true;
+  });
 
 /**
  * A step that runs several operations side by side, and ends at the first failure.
@@ -92,13 +99,13 @@ function awaited(done, value) {
 }
 
 /**
- * A step that reports a failure on the next tick.
+ * A step that fails at once. Unlike a throw, this reaches the callback even as the first step.
  * @param {Done | undefined} done
  * @param {Error} error
  */
 function failing(done, error) {
   if (!done) throw error;
-  nextTick(done, error);
+  done(error);
 }
 
 /**
