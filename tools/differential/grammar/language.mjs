@@ -164,23 +164,13 @@ function asyncGenerator(w, scope) {
   const inner = { size: Math.floor(scope.size / 2), nesting: Infinity };
   const block = w.block({ ...inner, size: inner.size + 2 }, yielding);
   const generator = js`const items = (async function* () {\ntry {\n${block}} finally {\n${w.log('cleanup')}}})();`;
-  // A known difference, left out: QuickJS takes one microtask more than V8 to return from inside a `yield*`.
-  const mayReturn = !String(block).includes('yield*');
   if (w.random.chance(0.5)) {
-    const body = mayReturn
-      ? js`${w.body('item', inner, 'show(item)')}${w.random.pick('', '', 'break;')}`
-      : js`${w.log('item', 'show(item)')}\n${w.block(inner)}`;
+    const body = js`${w.body('item', inner, 'show(item)')}${w.random.pick('', '', 'break;')}`;
     const loop = js`for await (const item of items) {\n${body}}`;
     return js`(async () => {\n${generator}\n${loop}\n${w.log('looped')}})()${handler(w)};`;
   }
   const calls = Array.from({ length: w.random.between(2, 4) }, () => {
-    const call = w.random.pick(
-      'next()',
-      'next()',
-      'next()',
-      mayReturn ? 'return(6)' : 'next()',
-      "throw(new Error('stop'))",
-    );
+    const call = w.random.pick('next()', 'next()', 'next()', 'return(6)', "throw(new Error('stop'))");
     return js`items.${call}.then((step) => console.log(${w.label('step')}, show(step.value), step.done))${handler(w)};\n`;
   });
   return js`{\n${generator}\n${calls}}`;
@@ -195,7 +185,11 @@ export const asyncFunctions = { statements: [asyncFunction, asyncFunction, async
 /** @type {Rule} */
 function disposing(w, scope) {
   const body = w.body('disposed', { ...share(scope, 2), nesting: Infinity });
-  const resource = w.random.pick(js`{ async [Symbol.asyncDispose]() {\n${body}} }`, js`{ [Symbol.dispose]() {\n${body}} }`, js`null`);
+  const resource = w.random.pick(
+    js`{ async [Symbol.asyncDispose]() {\n${body}} }`,
+    js`{ [Symbol.dispose]() {\n${body}} }`,
+    js`null`,
+  );
   const use = js`{\nawait using resource = ${resource};\n${w.block(share(scope, 2))}}`;
   return js`(async () => {\n${use}\n${w.log('after using')}})()${handler(w)};`;
 }
@@ -213,7 +207,9 @@ export const rarePromises = {
   promises: [
     prompt((w) => js`Derived.resolve(${w.random.pick('1', 'Promise.resolve(2)', 'Derived.resolve(3)')})`),
     prompt((w) => js`Promise.try(() => ${w.random.pick('1', 'Promise.resolve(2)', 'missing')})`),
-    prompt((w) => js`Array.fromAsync(${w.random.pick('[1, Promise.resolve(2)]', '(async function* () { yield 3; })()')})`),
+    prompt(
+      (w) => js`Array.fromAsync(${w.random.pick('[1, Promise.resolve(2)]', '(async function* () { yield 3; })()')})`,
+    ),
   ],
 };
 

@@ -16,7 +16,8 @@ const warn = (w, scope) =>
   js`process.once('warning', () => {\n${w.listener('warning', scope)}});\nprocess.emitWarning('careful');`;
 
 /** @type {Rule} */
-const print = (w, scope) => js`process.stdout.write(${w.label('print')} + '\\n', () => {\n${w.body('printed', scope)}});`;
+const print = (w, scope) =>
+  js`process.stdout.write(${w.label('print')} + '\\n', () => {\n${w.body('printed', scope)}});`;
 
 /** @type {Rule} */
 const callbackify = (w, scope) =>

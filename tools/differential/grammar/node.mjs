@@ -257,9 +257,8 @@ const SPIN_AND_UPDATE_LOOP_TIME = `function spin(ms) {
 export const node10 = {
   prelude: (w, extension) => ({ ...prelude(w, extension), ...(w.steady && { spin: SPIN_AND_UPDATE_LOOP_TIME }) }),
   basics: [language.promises, ticks, timeouts, immediates],
-  // No `await`: Node 10's engine takes three microtasks for one, and renderloop has one engine.
   extras: [language.gates, language.coroutines, handles, emitters, files, exits, errors],
-  wide: [libraries.callbacks],
+  wide: [language.asyncFunctions, libraries.callbacks],
   racy: [timeouts, immediates, files],
   moduleChance: 0,
   open(w) {
@@ -275,6 +274,6 @@ export const node = {
   ...node10,
   prelude,
   extras: [...node10.extras, language.newerPromises, language.asyncFunctions, promiseApis, ports],
-  wide: [...node10.wide, language.rarePromises, libraries.aborts, libraries.contexts, streams.streams],
+  wide: [libraries.callbacks, language.rarePromises, libraries.aborts, libraries.contexts, streams.streams],
   moduleChance: 0.1,
 };

@@ -24,6 +24,7 @@ const INTERFACES: &[(&str, &str)] = &[
     ("host/browser/dom/js/node.js", "Node"),
     ("host/browser/dom/js/range.js", "Range"),
     ("host/browser/dom/js/rect.js", "DOMRect"),
+    ("host/browser/dom/js/selection.js", "Selection"),
     ("host/browser/dom/js/special_elements.js", "Image Option"),
     ("host/browser/dom/js/style.js", "CSS CSSStyleDeclaration"),
     ("host/browser/dom/js/token_list.js", "DOMTokenList"),

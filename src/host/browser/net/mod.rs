@@ -37,6 +37,18 @@ pub(crate) const GLOBALS: &[Global] = &[
     Global::new("XMLHttpRequest", "host/browser/net/js/xhr.js"),
     Global::new("XMLHttpRequestEventTarget", "host/browser/net/js/xhr.js"),
     Global::new("XMLHttpRequestUpload", "host/browser/net/js/xhr.js"),
+    Global::new("ByteLengthQueuingStrategy", "host/browser/net/js/streams/parts.js"),
+    Global::new("CountQueuingStrategy", "host/browser/net/js/streams/parts.js"),
+    Global::new("ReadableStream", "host/browser/net/js/streams/readable.js"),
+    Global::new("ReadableStreamDefaultController", "host/browser/net/js/streams/readable.js"),
+    Global::new("ReadableStreamDefaultReader", "host/browser/net/js/streams/readable.js"),
+    Global::new("TextDecoderStream", "host/browser/net/js/streams/transform.js"),
+    Global::new("TextEncoderStream", "host/browser/net/js/streams/transform.js"),
+    Global::new("TransformStream", "host/browser/net/js/streams/transform.js"),
+    Global::new("TransformStreamDefaultController", "host/browser/net/js/streams/transform.js"),
+    Global::new("WritableStream", "host/browser/net/js/streams/writable.js"),
+    Global::new("WritableStreamDefaultController", "host/browser/net/js/streams/writable.js"),
+    Global::new("WritableStreamDefaultWriter", "host/browser/net/js/streams/writable.js"),
     Global::new("fetch", "host/browser/net/js/fetch.js").enumerable(),
 ];
 

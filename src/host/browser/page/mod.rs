@@ -15,6 +15,7 @@ const TIMING: &str = "host/browser/page/js/navigation_timing.js";
 const MEMBERS: &[Global] = &[
     Global::new("document", "host/browser/dom/js/page_document.js"),
     Global::new("getComputedStyle", "host/browser/dom/js/style.js"),
+    Global::new("getSelection", "host/browser/dom/js/selection.js"),
     Global::new("close", "host/browser/page/js/lifecycle.js"),
     Global::new("history", LOCATION),
     Global::new("location", WINDOW).accessor(),

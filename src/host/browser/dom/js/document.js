@@ -279,6 +279,10 @@ class Document extends Node {
     write(this, [...pieces, '\n']);
   }
 
+  getSelection() {
+    return this === page.document ? require('./selection.js').getSelection() : null;
+  }
+
   hasFocus() {
     return this === page.document && !page.hidden;
   }
@@ -296,7 +300,6 @@ refuse(Document, [
   'elementFromPoint',
   'evaluate',
   'execCommand',
-  'getSelection',
   'open',
 ]);
 defineInterface(Document);

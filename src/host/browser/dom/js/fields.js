@@ -3,10 +3,12 @@
 // The members of form controls.
 
 const { peekState, stateOf, textOf } = require('native:dom');
+const { inNextFrame } = require('../../page/js/rendering.js');
 const { staticNodeList } = require('./collections.js');
 const { rootOf } = require('./compare.js');
 const controls = require('./controls.js');
 const { domError } = require('./errors.js');
+const { fireSimple } = require('./event_tree.js');
 const { changeAttribute } = require('./mutation.js');
 const { setText } = require('./node.js');
 const { select } = require('./selectors.js');
@@ -58,11 +60,41 @@ const Button = {
 /** @param {Node} field */
 const hasSelection = (field) => controls.isTextField(field) && !['email', 'number'].includes(controls.typeOf(field));
 
+/** @param {Node} field */
+function requireSelection(field) {
+  if (hasSelection(field)) return;
+  throw domError('InvalidStateError', `An input of type '${controls.typeOf(field)}' does not support selection.`);
+}
+
+/** @type {(field: Node, start: number, end: number) => void} */
+function moveSelection(field, start, end) {
+  const before = controls.selectionOf(field).join();
+  stateOf(field).selection = [start >>> 0, end >>> 0];
+  if (controls.selectionOf(field).join() === before) return;
+  require('./selection.js').announceSelection(field);
+  inNextFrame('events', () => fireSimple(field, 'select', { bubbles: true }));
+}
+
 /** @type {(field: Node, start: number, end: number) => void} */
 function setSelection(field, start, end) {
-  if (!hasSelection(field))
-    throw domError('InvalidStateError', `An input of type '${controls.typeOf(field)}' does not support selection.`);
-  stateOf(field).selection = [start >>> 0, end >>> 0];
+  requireSelection(field);
+  moveSelection(field, start, end);
+}
+
+/** @type {(field: Node, text: string, start: number, end: number, mode: string) => void} */
+function replaceRange(field, text, start, end, mode) {
+  requireSelection(field);
+  if (start > end) throw domError('IndexSizeError', `The start, ${start}, is past the end, ${end}.`);
+  const [old, [from, to]] = [controls.shownText(field), controls.selectionOf(field)];
+  [start, end] = [Math.min(start, old.length), Math.min(end, old.length)];
+  const newEnd = start + text.length;
+  /** @type {(place: number, ifInside: number) => number} */
+  const moved = (place, ifInside) => (place > end ? place + newEnd - end : place > start ? ifInside : place);
+  const chosen = { select: [start, newEnd], start: [start, start], end: [newEnd, newEnd] }[mode];
+  const [newFrom, newTo] = chosen ?? [moved(from, start), moved(to, newEnd)];
+  controls.setValue(field, old.slice(0, start) + text + old.slice(end));
+  stateOf(field).selection = [from, to];
+  moveSelection(field, newFrom, newTo);
 }
 
 const TextField = {
@@ -91,8 +123,13 @@ const TextField = {
   setSelectionRange(start, end) {
     setSelection(this, start, end);
   },
+  /** @type {(this: Node, text: string, start?: number, end?: number, mode?: string) => void} */
+  setRangeText(text, start = controls.selectionOf(this)[0], end = controls.selectionOf(this)[1], mode = 'preserve') {
+    replaceRange(this, `${text}`, start >>> 0, end >>> 0, `${mode}`);
+  },
   select() {
-    stateOf(this).selection = [0, controls.shownText(this).length];
+    moveSelection(this, 0, controls.shownText(this).length);
+    require('./focus.js').focus(this);
   },
 };
 

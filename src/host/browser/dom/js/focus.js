@@ -105,4 +105,19 @@ function blur(element) {
   if (page.focused === element) moveFocus(null);
 }
 
-module.exports = { OUT_OF_REACH, blur, commitEdits, focus, isFocusable, moveFocus, tabIndexOf, tabOrder };
+/** An element that has been disabled or hidden keeps the focus until the end of the next frame. */
+function dropLostFocus() {
+  if (page.focused !== null && !isFocusable(page.focused)) moveFocus(null);
+}
+
+module.exports = {
+  OUT_OF_REACH,
+  blur,
+  commitEdits,
+  dropLostFocus,
+  focus,
+  isFocusable,
+  moveFocus,
+  tabIndexOf,
+  tabOrder,
+};

@@ -200,7 +200,8 @@ class Player {
     const elapsed = this.elapsed();
     if (this.isPastLimit(elapsed)) this.hold = seeked ? elapsed : (this.hold ?? this.limit());
     const state = this.playState();
-    if (state === 'finished' && !this.finished.reached) queueMicrotask(() => this.announceFinish());
+    if (state === 'finished' && this.pending === null && !this.finished.reached)
+      queueMicrotask(() => this.announceFinish());
     if (state !== 'finished' && this.finished.reached) this.finished = new Milestone();
     this.enlist(state);
     markDirty();

@@ -5,7 +5,6 @@
 const { documentOf, getAttribute, isConnected, stateOf, tagOf } = require('native:dom');
 const { resolve, setBaseUrl } = require('native:net');
 const { fail, queueTask } = require('native:page');
-const { fire } = require('../../../common/js/dispatch.js');
 const { delayLoad, delayScripts } = require('../../page/js/loading.js');
 const { page } = require('../../page/js/state.js');
 const { fireSimple } = require('./event_tree.js');
@@ -68,23 +67,6 @@ function rebase(base) {
 }
 
 /**
- * Several toggles in a row make one event.
- * @type {(details: Node, wasOpen: boolean) => void}
- */
-function queueToggle(details, wasOpen) {
-  const state = stateOf(details);
-  if (state.toggling) return;
-  state.toggling = true;
-  queueTask(() => {
-    state.toggling = false;
-    const [oldState, newState] = [wasOpen, getAttribute(details, 'open') !== null].map((open) =>
-      open ? 'open' : 'closed',
-    );
-    fire(details, new (require('./other_events.js').ToggleEvent)('toggle', { oldState, newState }));
-  });
-}
-
-/**
  * For an element that the parser made with its attributes.
  * @param {Node} element
  */
@@ -120,7 +102,10 @@ function allConnected(elements) {
     .filter((element) => tagOf(element).html === 'input')
     .reverse()
     .forEach(connected);
-  elements.forEach(connected);
+  for (const element of elements) {
+    if (tagOf(element).html === 'style') queueTask(() => fireSimple(element, 'load'));
+    else connected(element);
+  }
 }
 
 /** @param {Node} element */
@@ -148,7 +133,7 @@ function attributeChanged(element, name, value, old) {
     case 'input type':
       return controls().settleRadioGroup(element);
     case 'details open':
-      if ((value === null) !== (old === null)) queueToggle(element, old !== null);
+      if ((value === null) !== (old === null)) require('./toggle.js').queueToggle(element, old === null);
   }
 }
 

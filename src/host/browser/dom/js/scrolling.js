@@ -44,7 +44,7 @@ function scroll(target, values, relative = false) {
     if (offset === position[side]) continue;
     position[side] = offset;
     moved.add(position === viewport ? require('./page_document.js').pageDocument() : target);
-    inNextFrame('scroll', fireScrollEvents);
+    inNextFrame('events', fireScrollEvents);
     markDirty();
   }
 }

@@ -3,15 +3,13 @@
 // The members of those elements that do more than mirror attributes, form controls and tables aside.
 
 const { documentOf, getAttribute, peekState, stateOf, textOf } = require('native:dom');
-const { queueTask } = require('native:page');
 const { getHandler, setHandler } = require('../../../common/js/handlers.js');
 const { page } = require('../../page/js/state.js');
 const { unsupported } = require('./errors.js');
-const { fireSimple } = require('./event_tree.js');
 const { WINDOW_TYPES } = require('./handler_types.js');
 const { changeAttribute } = require('./mutation.js');
 const { setText } = require('./node.js');
-const { hasAttribute, toUrl } = require('./reflect.js');
+const { toUrl } = require('./reflect.js');
 const { HTML, contentOf, createHtmlElement } = require('./tags.js');
 
 /** @import { Node } from 'native:dom' */
@@ -96,7 +94,7 @@ const Frame = {
 
 const Picture = {
   get complete() {
-    return peekState(this)?.request === undefined;
+    return !getAttribute(this, 'src') || peekState(this)?.request === undefined;
   },
 };
 
@@ -115,22 +113,7 @@ const Gauge = {
   },
 };
 
-/** @param {Node} dialog */
-function showDialog(dialog) {
-  if (hasAttribute(dialog, 'open')) return;
-  changeAttribute(dialog, 'open', '');
-  const { focus, tabOrder } = require('./focus.js');
-  const [first] = tabOrder(dialog);
-  if (first) focus(first);
-}
-
-/** @type {(dialog: Node, result?: unknown) => void} */
-function closeDialog(dialog, result) {
-  if (!hasAttribute(dialog, 'open')) return;
-  changeAttribute(dialog, 'open', null);
-  if (result !== undefined) stateOf(dialog).returnValue = `${result}`;
-  queueTask(() => fireSimple(dialog, 'close'));
-}
+const toggles = () => require('./toggle.js');
 
 const Dialog = {
   get returnValue() {
@@ -140,14 +123,14 @@ const Dialog = {
     stateOf(this).returnValue = `${value}`;
   },
   show() {
-    showDialog(this);
+    toggles().showDialog(this);
   },
   showModal() {
-    showDialog(this);
+    toggles().showDialog(this);
   },
   /** @param {unknown} [result] */
   close(result = undefined) {
-    closeDialog(this, result);
+    toggles().closeDialog(this, result);
   },
 };
 
@@ -175,7 +158,6 @@ module.exports = {
   Picture,
   Script,
   Template,
-  closeDialog,
   windowHandlers,
   get Image() {
     return factory('Image', 'img', (image, sizes) => {

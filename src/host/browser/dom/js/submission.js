@@ -41,13 +41,18 @@ function submit(form, submitter) {
 /** @type {(form: Node, submitter: Node | null) => void} */
 function send(form, submitter) {
   if (!isConnected(form)) return;
-  const formData = new (require('../../net/js/form_data.js').FormData)(form, submitter);
-  once(form, 'listing', () => fire(form, new FormDataEvent('formdata', { bubbles: true, formData })));
+  // Listing the entries tells the form's listeners.
+  new (require('../../net/js/form_data.js').FormData)(form, submitter);
   if (getAttribute(form, 'method')?.toLowerCase() !== 'dialog') {
     return require('../../page/js/location.js').refuseNavigation(toUrl(getAttribute(form, 'action') ?? ''));
   }
   const dialog = nearest(form, 'dialog');
-  if (dialog) require('./special_elements.js').closeDialog(dialog, submitter ? controls.valueOf(submitter) : undefined);
+  if (dialog) require('./toggle.js').closeDialog(dialog, submitter ? controls.valueOf(submitter) : undefined);
+}
+
+/** @type {(form: Node, formData: object) => void} */
+function announceEntries(form, formData) {
+  once(form, 'listing', () => fire(form, new FormDataEvent('formdata', { bubbles: true, formData })));
 }
 
 /** @param {Node} form */
@@ -63,4 +68,4 @@ function reset(form) {
   });
 }
 
-module.exports = { reset, send, submit };
+module.exports = { announceEntries, reset, send, submit };

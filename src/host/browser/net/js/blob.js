@@ -158,4 +158,15 @@ function revokeObjectURL(url) {
 defineInterface(Blob);
 defineInterface(File);
 
-module.exports = { Blob, File, bytesOf, createObjectURL, isBinary, isBlob, revive, revokeObjectURL, viewOf };
+module.exports = {
+  Blob,
+  File,
+  bytesOf,
+  concatenate,
+  createObjectURL,
+  isBinary,
+  isBlob,
+  revive,
+  revokeObjectURL,
+  viewOf,
+};

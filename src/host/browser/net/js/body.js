@@ -9,12 +9,16 @@ const { Blob, bytesOf, isBinary, isBlob, viewOf } = require('./blob.js');
 /** @typedef {import('native:net').Bytes} Bytes */
 /** @typedef {InstanceType<typeof import('../../../common/js/abort.js').AbortSignal>} AbortSignal */
 
-/** Bytes that can be read once, in a later task. */
+const streams = () => require('./streams/readable.js');
+
+/** Bytes that can be read once: in a later task, or from a stream if a script gave one or asked for one. */
 class Body {
-  used = false;
   /** @type {AbortSignal | null} Aborting it fails the read. */
   signal = null;
-  /** @type {object | undefined} */
+  /** The content is only in a script's stream. */
+  isStreamed = false;
+  #used = false;
+  /** @type {InstanceType<typeof import('./streams/readable.js').ReadableStream> | undefined} */
   #stream;
 
   /**
@@ -43,18 +47,52 @@ class Body {
       case 'URLSearchParams':
         return new Body(encode(`${content}`), 'application/x-www-form-urlencoded;charset=UTF-8');
       case 'ReadableStream':
-        throw require('./body_stream.js').unsupported('A stream as a body');
+        return Body.#of(content);
       default:
         return new Body(encode(`${content}`), 'text/plain;charset=UTF-8');
     }
   }
 
+  /** @param {any} stream */
+  static #of(stream) {
+    const body = Object.assign(new Body(new Uint8Array(), ''), { isStreamed: true });
+    body.#stream = stream;
+    if (!body.isUsable) throw new TypeError('The body stream must not be disturbed or locked');
+    return body;
+  }
+
+  get used() {
+    return this.#used || (this.#stream !== undefined && streams().sourceOf(this.#stream).isDisturbed);
+  }
+
+  set used(used) {
+    this.#used = used;
+  }
+
+  get isUsable() {
+    return !this.used && !this.#stream?.locked;
+  }
+
+  /** @returns {Body} */
   clone() {
-    return Object.assign(new Body(this.bytes, this.type, this.whenRead), { signal: this.signal });
+    if (!this.isStreamed) return Object.assign(new Body(this.bytes, this.type, this.whenRead), { signal: this.signal });
+    const [own, other] = this.stream().tee();
+    this.#stream = own;
+    return Body.#of(other);
   }
 
   stream() {
-    return (this.#stream ??= new (require('./body_stream.js').ReadableStream)(this));
+    const isAtHand = this.whenRead === queueTask;
+    this.#stream ??= require('./body_stream.js').streamOf(this.bytes, isAtHand ? undefined : this.#arrive.bind(this));
+    if (this.#used && !this.#stream.locked) this.#stream.getReader();
+    return this.#stream;
+  }
+
+  /** @type {(deliver: () => void, fail: (reason: unknown) => void) => void} */
+  #arrive(deliver, fail) {
+    const conclude = () => (this.signal?.aborted ? fail(this.signal.reason) : deliver());
+    if (this.signal?.aborted) conclude();
+    else this.whenRead(conclude);
   }
 
   /**
@@ -63,17 +101,19 @@ class Body {
    * @returns {Promise<T>}
    */
   read(convert) {
-    this.used = true;
+    this.#used = true;
     return new Promise((resolve, reject) => {
-      this.signal?.throwIfAborted();
-      this.whenRead(() => {
+      /** @param {Bytes} bytes */
+      function deliver(bytes) {
         try {
-          this.signal?.throwIfAborted();
-          resolve(convert(this.bytes));
+          resolve(convert(bytes));
         } catch (error) {
           reject(error);
         }
-      });
+      }
+      if (!this.isStreamed) return this.#arrive(() => deliver(this.bytes), reject);
+      const source = streams().sourceOf(this.#stream);
+      require('./body_stream.js').readAll(source, (bytes) => this.whenRead(() => deliver(bytes)), reject);
     });
   }
 }
@@ -83,7 +123,7 @@ class Body {
  * @param {string} type
  */
 function parseForm(bytes, type) {
-  if (type.startsWith('multipart/form-data')) throw require('./body_stream.js').unsupported('Parsing a multipart body');
+  if (type.startsWith('multipart/form-data')) throw streams().unsupported('Parsing a multipart body');
   if (!type.startsWith('application/x-www-form-urlencoded')) throw new TypeError('Failed to fetch');
   const form = new (require('./form_data.js').FormData)();
   const { URLSearchParams } = require('../../../common/js/url.js');
@@ -112,7 +152,7 @@ function defineBodyMembers({ name, prototype }, bodyOf) {
       const body = bodyOf(this);
       const convert = (/** @type {Bytes} */ bytes) => reader(bytes, this.headers.get('content-type') ?? '');
       if (body === null) return new Promise((resolve) => resolve(convert(new Uint8Array())));
-      if (!body.used) return body.read(convert);
+      if (body.isUsable) return body.read(convert);
       return Promise.reject(new TypeError(`Failed to execute '${method}' on '${name}': body stream already read`));
     };
   }
@@ -133,7 +173,8 @@ function defineBodyMembers({ name, prototype }, bodyOf) {
  * @param {'Request' | 'Response'} owner
  */
 function cloneBody(body, owner) {
-  if (body?.used) throw new TypeError(`Failed to execute 'clone' on '${owner}': ${owner} body is already used`);
+  if (body && !body.isUsable)
+    throw new TypeError(`Failed to execute 'clone' on '${owner}': ${owner} body is already used`);
   return body?.clone() ?? null;
 }
 

@@ -1,67 +1,51 @@
 'use strict';
 
-// `response.body`: a stream of one chunk, for a reader or `for await`. The rest of the Streams API is missing.
+// Between a body's bytes and a `ReadableStream`.
 
-const { DOMException } = require('../../../common/js/dom_exception.js');
-const { defineInterface } = require('../../../common/js/webidl.js');
+const { concatenate } = require('./blob.js');
+const { toStrategy } = require('./streams/parts.js');
+const { ReadableStream } = require('./streams/readable.js');
+const { Source } = require('./streams/source.js');
 
-/** @typedef {InstanceType<typeof import('./body.js').Body>} Body */
+/** @typedef {import('native:net').Bytes} Bytes */
+/** @typedef {InstanceType<typeof Source>} SourceState */
 
-/** @param {string} what */
-function unsupported(what) {
-  return new DOMException(`${what} is not supported by renderloop.`, 'NotSupportedError');
+/**
+ * A stream of one chunk. It comes when `arrive` calls back, or without that as soon as the stream has started.
+ * @param {Bytes} bytes
+ * @param {(deliver: () => void, fail: (reason: unknown) => void) => void} [arrive]
+ */
+function streamOf(bytes, arrive) {
+  const source = new Source(toStrategy(undefined, arrive ? 0 : 1));
+  let isAsked = false;
+  function deliver() {
+    if (bytes.length > 0) source.enqueue(bytes.slice());
+    source.close();
+  }
+  function pull() {
+    if (!arrive) deliver();
+    else if (!isAsked) arrive(deliver, (reason) => source.error(reason));
+    isAsked = true;
+  }
+  return new ReadableStream(source.start({ pull }));
 }
 
-class ReadableStream {
-  #body;
-  #locked = false;
-
-  /** @param {Body} body */
-  constructor(body) {
-    this.#body = body;
+/**
+ * Locks a stream for good, and reads it to its end.
+ * @type {(source: SourceState, done: (bytes: Bytes) => void, error: (reason: unknown) => void) => void}
+ */
+function readAll(source, done, error) {
+  /** @type {Bytes[]} */
+  const chunks = [];
+  source.acquire();
+  const next = () => source.read({ chunk, close: () => done(concatenate(chunks)), error });
+  /** @param {unknown} value */
+  function chunk(value) {
+    if (!(value instanceof Uint8Array)) return error(new TypeError('Failed to fetch'));
+    chunks.push(/** @type {Bytes} */ (value));
+    require('native:engine').queueMicrotask(next);
   }
-
-  get locked() {
-    return this.#locked;
-  }
-
-  async cancel() {
-    this.#body.used = true;
-  }
-
-  getReader() {
-    if (this.#locked) throw new TypeError("Failed to execute 'getReader' on 'ReadableStream': the stream is locked");
-    this.#locked = true;
-    return {
-      read: () => this.#read(),
-      cancel: () => this.cancel(),
-      releaseLock: () => void (this.#locked = false),
-    };
-  }
-
-  pipeThrough() {
-    throw unsupported('ReadableStream.pipeThrough');
-  }
-
-  pipeTo() {
-    throw unsupported('ReadableStream.pipeTo');
-  }
-
-  tee() {
-    throw unsupported('ReadableStream.tee');
-  }
-
-  [Symbol.asyncIterator]() {
-    return { next: this.getReader().read };
-  }
-
-  #read() {
-    const end = { done: true, value: undefined };
-    if (this.#body.used) return Promise.resolve(end);
-    return this.#body.read((bytes) => (bytes.length > 0 ? { done: false, value: bytes.slice() } : end));
-  }
+  next();
 }
 
-defineInterface(ReadableStream);
-
-module.exports = { ReadableStream, unsupported };
+module.exports = { readAll, streamOf };

@@ -4,7 +4,7 @@
 
 const { queueTask } = require('native:page');
 const { cancel, request, resolve: resolveUrl } = require('native:net');
-const { requireArguments } = require('../../../common/js/webidl.js');
+const { INTERNAL, requireArguments } = require('../../../common/js/webidl.js');
 const { Body } = require('./body.js');
 const { Headers, seal } = require('./headers.js');
 const { headersOf, reasonPhrase, withoutFragment } = require('./http.js');
@@ -42,6 +42,15 @@ function toResponse({ url, signal }, reply) {
 }
 
 /**
+ * A request has a signal of its own, which aborts once the listeners of the script's have run.
+ * @type {(signal: NonNullable<import('./request.js').RequestState['signal']>, abort: () => void) => () => void}
+ */
+function whenFollowerAborts(signal, abort) {
+  const { AbortSignal, followSignals, whenAborted } = require('../../../common/js/abort.js');
+  return whenAborted(followSignals(new AbortSignal(INTERNAL), [signal]), abort);
+}
+
+/**
  * @param {unknown} input
  * @param {unknown} [init]
  */
@@ -52,6 +61,7 @@ function fetch(input, init = undefined) {
     const sent = toRequestState(input, init, ACTION);
     const { url, method, body, signal } = sent;
     signal?.throwIfAborted();
+    if (body?.isStreamed) throw require('./streams/readable.js').unsupported('Sending a stream');
     // Made here, so that an unhandled failure points at the call.
     const failure = new TypeError('Failed to fetch');
     if (!/^(?:https?|data|blob):/.test(url)) throw failure;
@@ -65,7 +75,7 @@ function fetch(input, init = undefined) {
       cancel(id);
       reject(signal?.reason);
     };
-    const withdraw = signal && require('../../../common/js/abort.js').whenAborted(signal, abort);
+    const withdraw = signal && whenFollowerAborts(signal, abort);
   });
 }
 

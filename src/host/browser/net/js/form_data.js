@@ -54,6 +54,7 @@ class FormData {
     for (const control of form.elements) {
       for (const value of valuesOf(control, submitter)) this.#entries.push(toEntry(control.name, value));
     }
+    require('../../dom/js/submission.js').announceEntries(form, this);
   }
 
   /**

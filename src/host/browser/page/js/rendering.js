@@ -9,10 +9,10 @@ const { page } = require('./state.js');
 
 /** @typedef {(time: number) => void} Step */
 
-/** @typedef {'input' | 'autofocus' | 'scroll' | 'animations' | 'commit'} Stage */
+/** @typedef {'input' | 'autofocus' | 'events' | 'animations' | 'commit'} Stage */
 
 /** @type {Record<Stage, Step[]>} */
-const upcoming = { input: [], autofocus: [], scroll: [], animations: [], commit: [] };
+const upcoming = { input: [], autofocus: [], events: [], animations: [], commit: [] };
 
 /** @type {(stage: Stage, time: number) => void} */
 function runStage(stage, time) {
@@ -46,12 +46,14 @@ setRenderingSteps({
   beforeCallbacks(time) {
     runStage('input', time);
     runStage('autofocus', time);
-    runStage('scroll', time);
+    runStage('events', time);
     runStage('animations', time);
   },
   afterCallbacks(time) {
     if (page.dirty) for (const name of ['style', 'layout', 'paint']) traceStep(name, () => {});
+    const mayHaveLostFocus = page.dirty && page.focused !== null;
     page.dirty = false;
+    if (mayHaveLostFocus) require('../../dom/js/focus.js').dropLostFocus();
     runStage('commit', time);
   },
 });

@@ -75,7 +75,10 @@ impl Open {
     pub fn may_wait(&self) -> bool {
         *self.may_wait.get_or_init(|| {
             self.file.descriptor().is_some()
-                && self.file.stat().is_ok_and(|stat| !stat.is_file() && !stat.is_dir() && !stat.is_memory_device())
+                && self
+                    .file
+                    .stat()
+                    .is_ok_and(|stat| !stat.is_file() && !stat.is_dir() && !stat.is_memory_device())
         })
     }
 

@@ -55,7 +55,9 @@ for (const name of OPERATIONS.split(' ')) {
 for (const name of COUNTING) {
   fs[name][PROMISIFIED] = (/** @type {unknown[]} */ ...args) =>
     new Promise((resolve, reject) =>
-      steps().runInPool(operations().callback[name](...args), (error, result) => (error ? reject(error) : resolve(result))),
+      steps().runInPool(operations().callback[name](...args), (error, result) =>
+        error ? reject(error) : resolve(result),
+      ),
     );
 }
 for (const name of LACKING.split(' ')) {

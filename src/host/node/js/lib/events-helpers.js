@@ -2,7 +2,7 @@
 // The functions of `events` that take an emitter or an EventTarget from outside: `once`, `on` and their kin.
 
 const { AbortError, ERR_INVALID_ARG_TYPE } = require('./errors.js');
-const { Fifo } = require('./fifo.js');
+const { Fifo } = require('../../../common/js/fifo.js');
 const { validateAbortSignal, validateFunction, validateInteger, validateObject } = require('./validators.js');
 
 /** @typedef {string | symbol} Name */

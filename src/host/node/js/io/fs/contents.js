@@ -151,13 +151,15 @@ const wholeFileWriter = (usualFlag) =>
     const target = check.toTarget(file);
     const [flags, mode] = [check.toFlags(options.flag || usualFlag), check.toMode(options.mode ?? 0o666)];
     const isOneChunk = data !== undefined && (form !== 'promise' || byteLength(data) <= CHUNK.promise);
-    const isOneJob = isOneChunk && version !== 10 && typeof target !== 'number' && !options.flush;
+    const isOneJob = isOneChunk && version !== 10 && typeof target !== 'number' && !options.flush && !options.signal;
     /** @returns {Steps} */
     function* steps() {
       if (form !== 'sync') yield* stopIfAborted(options.signal);
       if (isOneJob) return yield [native.writeFile, target, data, flags, mode];
       yield* withFile(target, flags, mode, function* (fd) {
+        if (form !== 'sync') yield* stopIfAborted(options.signal);
         yield* data === undefined ? writeEach(fd, value, options) : writeChunks(fd, form, data, options.signal);
+        if (form === 'callback') yield* stopIfAborted(options.signal);
         if (options.flush) yield [native.sync, fd];
       });
     }

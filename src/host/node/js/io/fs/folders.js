@@ -3,7 +3,7 @@
 
 const native = require('native:fs');
 const { version } = require('native:node');
-const { validateObject } = require('../../lib/validators.js');
+const { validateBoolean, validateObject } = require('../../lib/validators.js');
 const { toMode, toOptions, toPath, toPathText } = require('./arguments.js');
 const { encodedName } = require('./names.js');
 const { awaited, together, tolerating } = require('./steps.js');
@@ -42,6 +42,7 @@ function* makeWithParents(path, mode) {
 /** @type {(path: unknown, options?: any) => Steps} */
 function* mkdir(path, options) {
   const mode = toMode((typeof options === 'object' ? options?.mode : options) ?? 0o777);
+  if (options?.recursive !== undefined) validateBoolean(options.recursive, 'options.recursive');
   if (!options?.recursive) return yield [native.mkdir, toPath(path), mode];
   const first = yield* makeWithParents(toPathText(path), mode);
   return version === 10 ? undefined : first;

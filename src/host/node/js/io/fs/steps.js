@@ -64,7 +64,10 @@ const runPromised = (steps) =>
     /** @type {Done} */
     function done(error, result) {
       // In Node the pool's answer passes through two more promises on its way to the caller's.
-      if (hasWaited) Promise.resolve().then().then(() => settle(error, result));
+      if (hasWaited)
+        Promise.resolve()
+          .then()
+          .then(() => settle(error, result));
       else settle(error, result);
     }
     runInPool(steps, done, resolve);

@@ -43,6 +43,7 @@ class StreamFile {
   open(callback) {
     const { stream } = this;
     if (stream.fd !== null) return callback();
+    if (stream.open !== shared.open) return this.#openOwnWay(callback);
     this.fs.open(stream.path, stream.flags, stream.mode, (/** @type {unknown} */ error, /** @type {number} */ fd) => {
       if (error) return callback(error);
       stream.fd = fd;
@@ -50,6 +51,23 @@ class StreamFile {
       stream.emit('open', fd);
       stream.emit('ready');
     });
+  }
+
+  /**
+   * Older code, such as graceful-fs, replaces a stream's `open` and tells of the outcome by an event.
+   * @param {Callback} callback
+   */
+  #openOwnWay(callback) {
+    const { stream } = this;
+    const { emit } = stream;
+    stream.emit = (/** @type {unknown} */ type, /** @type {unknown[]} */ ...args) => {
+      if (type === 'open' || type === 'error') {
+        stream.emit = emit;
+        callback(type === 'error' ? args[0] : undefined);
+      }
+      return type === 'error' || emit.call(stream, type, ...args);
+    };
+    stream.open();
   }
 
   /** Node 10 has no `_construct`: it opens at once, and a first read or write waits for that. */
@@ -101,6 +119,7 @@ function construct(callback) {
 /** @type {ThisType<any> & Record<string, any>} */
 const shared = {
   _construct: isNode10 ? undefined : construct,
+  open() {},
   /** @type {(error: unknown, callback: Callback) => void} */
   _destroy(error, callback) {
     endWrite(this);
@@ -115,6 +134,18 @@ const shared = {
 const extendShared = (type, parent, members) =>
   extend(type, parent, Object.defineProperties(members, Object.getOwnPropertyDescriptors(shared)));
 
+/**
+ * Inherited options count too.
+ * @param {unknown} given
+ */
+function allOptions(given) {
+  const options = toOptions(given);
+  /** @type {Record<string, any>} */
+  const all = {};
+  for (const name in options) all[name] = options[name];
+  return all;
+}
+
 /** @type {(stream: any, callback?: Callback) => void} */
 function whenClosed(stream, callback) {
   if (typeof callback !== 'function') return;
@@ -125,7 +156,7 @@ function whenClosed(stream, callback) {
 /** @type {any} */
 const ReadStream = /** @this {any} */ function (/** @type {unknown} */ path, /** @type {unknown} */ given) {
   if (!(this instanceof ReadStream)) return new ReadStream(path, given);
-  const options = toOptions(given);
+  const options = allOptions(given);
   this[file] = new StreamFile(this, path, options, 'r');
   this.end = options.end ?? Infinity;
   if (this.end !== Infinity) validateInteger(this.end, 'end', 0);
@@ -163,7 +194,7 @@ extendShared(ReadStream, Readable, {
 /** @type {any} */
 const WriteStream = /** @this {any} */ function (/** @type {unknown} */ path, /** @type {unknown} */ given) {
   if (!(this instanceof WriteStream)) return new WriteStream(path, given);
-  const options = toOptions(given);
+  const options = allOptions(given);
   this[file] = new StreamFile(this, path, options, 'w');
   this.bytesWritten = 0;
   Writable.call(this, { ...options, decodeStrings: true, autoDestroy: this.autoClose });

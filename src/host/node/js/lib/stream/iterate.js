@@ -4,7 +4,7 @@
 const { nextTick } = require('native:node');
 const { ERR_INVALID_ARG_TYPE } = require('../errors.js');
 const { AsyncIteratorPrototype } = require('../events-helpers.js');
-const { Fifo } = require('../fifo.js');
+const { Fifo } = require('../../../../common/js/fifo.js');
 const { streamError } = require('./base.js');
 const { destroy, finished } = require('./finished.js');
 const { Readable } = require('./readable.js');

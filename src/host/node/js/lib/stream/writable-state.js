@@ -5,7 +5,7 @@
 const { nextTick } = require('native:node');
 const { Buffer, asBuffer } = require('../buffer/class.js');
 const { encodingNamed } = require('../buffer/encodings.js');
-const { Fifo } = require('../fifo.js');
+const { Fifo } = require('../../../../common/js/fifo.js');
 const { isNode10, notAChunk, sideOptions, streamError } = require('./base.js');
 const { Side } = require('./life.js');
 

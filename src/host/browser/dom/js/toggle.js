@@ -1,0 +1,61 @@
+'use strict';
+
+// Opening and closing a `details` or a `dialog`.
+
+const { stateOf } = require('native:dom');
+const { queueTask } = require('native:page');
+const { fire } = require('../../../common/js/dispatch.js');
+const { inNextFrame } = require('../../page/js/rendering.js');
+const { fireSimple } = require('./event_tree.js');
+const { changeAttribute } = require('./mutation.js');
+const { ToggleEvent } = require('./other_events.js');
+const { hasAttribute } = require('./reflect.js');
+
+/** @import { Node } from 'native:dom' */
+
+/** @param {boolean} isOpen */
+const nameOf = (isOpen) => (isOpen ? 'open' : 'closed');
+
+/**
+ * Several toggles in a row make one event, in the place of the last.
+ * @type {(element: Node, opens: boolean) => void}
+ */
+function queueToggle(element, opens) {
+  const state = stateOf(element);
+  const toggle = (state.toggle = { oldState: state.toggle?.oldState ?? nameOf(!opens), newState: nameOf(opens) });
+  queueTask(() => {
+    if (state.toggle !== toggle) return;
+    state.toggle = undefined;
+    fire(element, new ToggleEvent('toggle', toggle));
+  });
+}
+
+/**
+ * Returns false if the dialog is that way already, or a listener keeps it from opening.
+ * @type {(dialog: Node, opens: boolean) => boolean}
+ */
+function toggleDialog(dialog, opens) {
+  const isDue = () => hasAttribute(dialog, 'open') !== opens;
+  const init = { cancelable: opens, oldState: nameOf(!opens), newState: nameOf(opens) };
+  if (!isDue() || !fire(dialog, new ToggleEvent('beforetoggle', init)) || !isDue()) return false;
+  queueToggle(dialog, opens);
+  changeAttribute(dialog, 'open', opens ? '' : null);
+  return true;
+}
+
+/** @param {Node} dialog */
+function showDialog(dialog) {
+  if (!toggleDialog(dialog, true)) return;
+  const { focus, tabOrder } = require('./focus.js');
+  const [first] = tabOrder(dialog);
+  if (first) focus(first);
+}
+
+/** @type {(dialog: Node, result?: unknown) => void} */
+function closeDialog(dialog, result) {
+  if (!toggleDialog(dialog, false)) return;
+  if (result !== undefined) stateOf(dialog).returnValue = `${result}`;
+  inNextFrame('events', () => fireSimple(dialog, 'close'));
+}
+
+module.exports = { closeDialog, queueToggle, showDialog };
