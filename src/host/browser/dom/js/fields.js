@@ -124,8 +124,9 @@ const TextField = {
     setSelection(this, start, end);
   },
   /** @type {(this: Node, text: string, start?: number, end?: number, mode?: string) => void} */
-  setRangeText(text, start = controls.selectionOf(this)[0], end = controls.selectionOf(this)[1], mode = 'preserve') {
-    replaceRange(this, `${text}`, start >>> 0, end >>> 0, `${mode}`);
+  setRangeText(text, start = undefined, end = undefined, mode = 'preserve') {
+    const [from, to] = controls.selectionOf(this);
+    replaceRange(this, `${text}`, (start ?? from) >>> 0, (end ?? to) >>> 0, `${mode}`);
   },
   select() {
     moveSelection(this, 0, controls.shownText(this).length);
