@@ -13,6 +13,7 @@ const { forwardMessages, sendMessage } = require('./messages.js');
 let start;
 
 class MessagePort extends EventTarget {
+  /** @type {PortHandle} */
   #handle;
   #started = false;
 
@@ -24,10 +25,10 @@ class MessagePort extends EventTarget {
   }
 
   /**
-   * @param {symbol} key
-   * @param {PortHandle} handle
+   * @param {symbol} [key]
+   * @param {any} [handle]
    */
-  constructor(key, handle) {
+  constructor(key = undefined, handle = undefined) {
     requireInternal(key);
     super();
     this.#handle = handle;

@@ -2,7 +2,7 @@
 
 // What ports, workers, windows and broadcast channels share in sending and receiving.
 
-const { listen } = require('native:ports');
+const { listen, post } = require('native:ports');
 const { deliver } = require('../../common/js/delivery.js');
 const { fire } = require('../../common/js/dispatch.js');
 const { messageEvent } = require('../../common/js/message_event.js');
@@ -33,7 +33,8 @@ function annotate(message, options) {
 
 /** @type {(handle: PortHandle, message: unknown, transferOrOptions: unknown) => void} */
 function sendMessage(handle, message, transferOrOptions) {
-  send(handle, transferOrOptions === undefined ? message : annotate(message, transferOrOptions), transferOrOptions);
+  if (transferOrOptions === undefined) post(handle, message);
+  else send(handle, annotate(message, transferOrOptions), transferOrOptions);
 }
 
 /** @type {(target: object, message: unknown, ports?: object[], origin?: string, source?: object) => void} */

@@ -8,7 +8,7 @@ const { fire } = require('../../common/js/dispatch.js');
 const { Event } = require('../../common/js/event.js');
 const { defineHandlers } = require('../../common/js/handlers.js');
 const { listOf, listenersChanged } = require('../../common/js/listeners.js');
-const { INTERNAL, defineInterface, isObject, toDictionary, toEnum } = require('../../common/js/webidl.js');
+const { INTERNAL, defineInterface, domError, isObject, toDictionary, toEnum } = require('../../common/js/webidl.js');
 
 /** @import { TaskHandle, TaskPriority } from 'native:page' */
 /** @typedef {'post-task' | 'yield'} TaskKind */
@@ -109,8 +109,7 @@ function changePriority(signal, priority) {
   const state = priorityStateOf(signal);
   const previousPriority = state.priority;
   if (state.changing) {
-    const { DOMException } = require('../../common/js/dom_exception.js');
-    throw new DOMException('Cannot change priority when a prioritychange event is in progress.', 'NotAllowedError');
+    throw domError('NotAllowedError', 'Cannot change priority when a prioritychange event is in progress.');
   }
   if (priority === previousPriority) return;
   state.changing = true;

@@ -3,7 +3,7 @@
 const { origin, originOf, queueTask } = require('native:page');
 const { unpack } = require('native:ports');
 const { packMessage } = require('../../common/js/transfer.js');
-const { isObject, requireArguments, toSequence } = require('../../common/js/webidl.js');
+const { domError, isObject, requireArguments, toSequence } = require('../../common/js/webidl.js');
 const { annotate, fireMessage } = require('./messages.js');
 
 const ACTION = "execute 'postMessage' on 'Window'";
@@ -13,8 +13,7 @@ function isAddressed(target) {
   if (target === '*' || target === '/') return true;
   const wanted = originOf(target);
   if (wanted !== undefined) return wanted === origin;
-  const { DOMException } = require('../../common/js/dom_exception.js');
-  throw new DOMException(`Failed to ${ACTION}: Invalid target origin '${target}'.`, 'SyntaxError');
+  throw domError('SyntaxError', `Failed to ${ACTION}: Invalid target origin '${target}'.`);
 }
 
 /**

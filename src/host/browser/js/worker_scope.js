@@ -7,7 +7,7 @@ const { resolve } = require('native:net');
 const { globalInterface, quit, url } = require('native:page');
 const { listen } = require('native:ports');
 const { failToLoad } = require('native:worker');
-const { INTERNAL, defineInterface, requireArguments, requireInternal } = require('../../common/js/webidl.js');
+const { INTERNAL, defineInterface, domError, requireArguments, requireInternal } = require('../../common/js/webidl.js');
 const { forwardMessages, sendMessage } = require('./messages.js');
 
 /** @import { PortHandle } from 'native:ports' */
@@ -78,8 +78,7 @@ function close() {
  * @param {string} name
  */
 function importError(reason, name) {
-  const { DOMException } = require('../../common/js/dom_exception.js');
-  return new DOMException(`Failed to execute 'importScripts' on 'WorkerGlobalScope': ${reason}`, name);
+  return domError(name, `Failed to execute 'importScripts' on 'WorkerGlobalScope': ${reason}`);
 }
 
 /** @param {unknown[]} scripts */

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
 use bytesize::ByteSize;
 use encoding_rs::{Encoding, UTF_8};
 use rquickjs::convert::List;
@@ -44,10 +43,7 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
     exports.function("store", store)?;
 
     exports.function("encode", encode)?;
-    exports.function("decode", decode)?;
-    exports.function("base64", |bytes: Bytes<'_>| {
-        with_bytes(&bytes, |bytes| BASE64_STANDARD.encode(bytes))
-    })
+    exports.function("decode", decode)
 }
 
 /// A script's callback, for a task to call.

@@ -8,7 +8,15 @@ const { Event } = require('./event.js');
 const { EventTarget } = require('./event_target.js');
 const { defineHandlers } = require('./handlers.js');
 const { listOf, listenersChanged } = require('./listeners.js');
-const { INTERNAL, defineInterface, isObject, requireInternal, toEnforcedInteger, toSequence } = require('./webidl.js');
+const {
+  INTERNAL,
+  defineInterface,
+  domError,
+  isObject,
+  requireInternal,
+  toEnforcedInteger,
+  toSequence,
+} = require('./webidl.js');
 
 const ABORTED = isNode ? 'This operation was aborted' : 'signal is aborted without reason';
 const TIMED_OUT = isNode ? 'The operation was aborted due to timeout' : 'signal timed out';
@@ -42,14 +50,6 @@ function unlink({ link, sources }) {
   for (const source of sources) source.dependents.delete(link);
 }
 
-/**
- * @param {string} message
- * @param {string} name
- */
-function exception(message, name) {
-  return new (require('./dom_exception.js').DOMException)(message, name);
-}
-
 /** @param {AbortSignal} signal */
 function updateHold(signal) {
   const { derived, algorithms } = stateOf(signal);
@@ -81,7 +81,7 @@ class AbortSignal extends EventTarget {
   /** @param {number} milliseconds */
   static timeout(milliseconds) {
     const signal = new AbortSignal(INTERNAL);
-    const expire = () => signalAbort(signal, exception(TIMED_OUT, 'TimeoutError'));
+    const expire = () => signalAbort(signal, domError('TimeoutError', TIMED_OUT));
     afterDelay(expire, toEnforcedInteger(milliseconds));
     return signal;
   }
@@ -162,7 +162,7 @@ function followSignals(signal, others) {
 function signalAbort(signal, reason) {
   const state = stateOf(signal);
   if (state.reason !== undefined) return;
-  const cause = reason === undefined ? exception(ABORTED, 'AbortError') : reason;
+  const cause = reason === undefined ? domError('AbortError', ABORTED) : reason;
   const aborted = [signal, ...Array.from(state.dependents).flatMap(({ weak }) => weak.deref() ?? [])];
   for (const each of aborted.map(stateOf)) {
     each.reason = cause;

@@ -2,12 +2,14 @@
 
 const { cloneAs, defineInterface } = require('./webidl.js');
 
-/** @type {[name: string, constant: string, code: number][]} */
+/** @type {[name: string | null, constant: string, code: number][]} */
 const LEGACY_CODES = [
   ['IndexSizeError', 'INDEX_SIZE_ERR', 1],
+  [null, 'DOMSTRING_SIZE_ERR', 2],
   ['HierarchyRequestError', 'HIERARCHY_REQUEST_ERR', 3],
   ['WrongDocumentError', 'WRONG_DOCUMENT_ERR', 4],
   ['InvalidCharacterError', 'INVALID_CHARACTER_ERR', 5],
+  [null, 'NO_DATA_ALLOWED_ERR', 6],
   ['NoModificationAllowedError', 'NO_MODIFICATION_ALLOWED_ERR', 7],
   ['NotFoundError', 'NOT_FOUND_ERR', 8],
   ['NotSupportedError', 'NOT_SUPPORTED_ERR', 9],
@@ -17,6 +19,7 @@ const LEGACY_CODES = [
   ['InvalidModificationError', 'INVALID_MODIFICATION_ERR', 13],
   ['NamespaceError', 'NAMESPACE_ERR', 14],
   ['InvalidAccessError', 'INVALID_ACCESS_ERR', 15],
+  [null, 'VALIDATION_ERR', 16],
   ['TypeMismatchError', 'TYPE_MISMATCH_ERR', 17],
   ['SecurityError', 'SECURITY_ERR', 18],
   ['NetworkError', 'NETWORK_ERR', 19],

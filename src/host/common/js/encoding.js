@@ -5,7 +5,7 @@ const { isNode } = require('native:host');
 const { classOf } = require('native:inspect');
 const text = require('native:text');
 const { refusal } = require('./refusal.js');
-const { defineInterface, requireArguments, toDictionary } = require('./webidl.js');
+const { defineInterface, domError, requireArguments, toDictionary } = require('./webidl.js');
 
 class TextEncoder {
   get encoding() {
@@ -94,11 +94,7 @@ defineInterface(TextDecoder);
 
 /** @type {(name: string, reason: string, nodeMessage?: string) => Error} */
 function invalidCharacter(name, reason, nodeMessage = reason) {
-  const { DOMException } = require('./dom_exception.js');
-  return new DOMException(
-    isNode ? nodeMessage : `Failed to execute '${name}' on 'Window': ${reason}`,
-    'InvalidCharacterError',
-  );
+  return domError('InvalidCharacterError', isNode ? nodeMessage : `Failed to execute '${name}' on 'Window': ${reason}`);
 }
 
 /** @param {unknown} data */

@@ -3,7 +3,7 @@
 const { dispatch } = require('./dispatch.js');
 const { FLAGS, stateOf } = require('./event.js');
 const { WithListeners, addListener, findListener, removeListener } = require('./listeners.js');
-const { defineInterface, isObject, requireArguments } = require('./webidl.js');
+const { defineInterface, domError, isObject, requireArguments } = require('./webidl.js');
 
 /**
  * @param {string} method
@@ -31,8 +31,7 @@ function isPassiveByDefault(target, type) {
 
 /** @param {string} reason */
 function invalidState(reason) {
-  const { DOMException } = require('./dom_exception.js');
-  return new DOMException(`Failed to execute 'dispatchEvent' on 'EventTarget': ${reason}`, 'InvalidStateError');
+  return domError('InvalidStateError', `Failed to execute 'dispatchEvent' on 'EventTarget': ${reason}`);
 }
 
 // A bare `addEventListener(…)` has no `this`, and means the global object.

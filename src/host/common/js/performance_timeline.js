@@ -5,7 +5,7 @@
 const { isNode, queueTask } = require('native:host');
 const { callScript } = require('./dispatch.js');
 const { PerformanceObserverEntryList, select } = require('./performance_entry.js');
-const { INTERNAL, defineInterface, requireCallback, toDictionary, toSequence } = require('./webidl.js');
+const { INTERNAL, defineInterface, domError, requireCallback, toDictionary, toSequence } = require('./webidl.js');
 
 /** @typedef {InstanceType<typeof import('./performance_entry.js').PerformanceEntry>} Entry */
 
@@ -50,8 +50,7 @@ class PerformanceObserver {
     const types = type === undefined ? toSequence(entryTypes) : [...subscription.types, type];
     const style = type === undefined ? 'entryTypes' : 'type';
     if ((subscription.style ??= style) !== style) {
-      const { DOMException } = require('./dom_exception.js');
-      throw new DOMException(`This observer was started with '${subscription.style}'.`, 'InvalidModificationError');
+      throw domError('InvalidModificationError', `This observer was started with '${subscription.style}'.`);
     }
     subscription.types = new Set(types.map(String));
     subscription.isFresh = true;

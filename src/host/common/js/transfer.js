@@ -4,7 +4,15 @@
 
 const { classOf } = require('native:inspect');
 const { pack, post, statusOf, unpack } = require('native:ports');
-const { cloneAs, interfaceNameOf, isObject, requireArguments, toDictionary, toSequence } = require('./webidl.js');
+const {
+  cloneAs,
+  domError,
+  interfaceNameOf,
+  isObject,
+  requireArguments,
+  toDictionary,
+  toSequence,
+} = require('./webidl.js');
 
 /** @import { Packed, PortHandle } from 'native:ports' */
 
@@ -22,7 +30,7 @@ let travelling = [];
 
 /** @param {string} message */
 function cloneError(message) {
-  return new (require('./dom_exception.js').DOMException)(message, 'DataCloneError');
+  return domError('DataCloneError', message);
 }
 
 /**

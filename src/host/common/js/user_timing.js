@@ -5,13 +5,10 @@
 const { isNode, isWindow, now } = require('native:host');
 const { PerformanceEntry, PerformanceObserverEntryList, detailOf } = require('./performance_entry.js');
 const { PerformanceObserver, clear, find, latestMark, record } = require('./performance_timeline.js');
-const { INTERNAL, defineInterface, isObject, requireArguments, toDictionary } = require('./webidl.js');
+const { INTERNAL, defineInterface, domError, isObject, requireArguments, toDictionary } = require('./webidl.js');
 
 /** A page's milestones, such as `loadEventEnd`, stand for marks. A worker knows only their names. */
 const loading = isNode ? undefined : require('../../browser/page/js/navigation_timing.js');
-
-/** @type {(message: string, name: string) => Error} */
-const exception = (message, name) => new (require('./dom_exception.js').DOMException)(message, name);
 
 /** @param {unknown} detail */
 function copyOf(detail) {
@@ -34,7 +31,7 @@ class PerformanceMark extends PerformanceEntry {
     requireArguments(arguments.length, 1, "construct 'PerformanceMark'");
     name = `${name}`;
     if (isWindow && loading?.MILESTONES.includes(name)) {
-      throw exception(`'${name}' is part of the PerformanceTiming interface, and cannot name a mark.`, 'SyntaxError');
+      throw domError('SyntaxError', `'${name}' is part of the PerformanceTiming interface, and cannot name a mark.`);
     }
     const { detail, startTime = now() } = toDictionary(options, 'PerformanceMarkOptions');
     const start = toTimestamp(startTime);
@@ -56,7 +53,7 @@ class PerformanceMeasure extends PerformanceEntry {
 function timeOfMilestone(name) {
   if (!isWindow) throw new TypeError(`'${name}' is part of the PerformanceTiming interface, which a worker lacks.`);
   const time = loading?.timeOfMilestone(name);
-  if (time === undefined) throw exception(`'${name}' is empty: the event has not happened.`, 'InvalidAccessError');
+  if (time === undefined) throw domError('InvalidAccessError', `'${name}' is empty: the event has not happened.`);
   return Math.floor(time);
 }
 
@@ -67,7 +64,7 @@ function timeOf(markOrTime) {
   if (loading?.MILESTONES.includes(name)) return timeOfMilestone(name);
   const latest = latestMark(name);
   if (latest) return latest.startTime;
-  throw exception(`The mark '${name}' does not exist.`, 'SyntaxError');
+  throw domError('SyntaxError', `The mark '${name}' does not exist.`);
 }
 
 /** @type {(name: string, options: unknown) => PerformanceMark} */

@@ -20,6 +20,12 @@ const EMPTY = Object.freeze(Object.create(null));
 /** What every class has, unlike an interface's static members. */
 const CLASS_OWN = ['length', 'name', 'prototype'];
 
+/**
+ * Makes a `DOMException`. Its module loads with the first.
+ * @type {(name: string, message: string) => Error}
+ */
+const domError = (name, message) => new (require('./dom_exception.js').DOMException)(message, name);
+
 /** @param {unknown} key */
 function requireInternal(key) {
   if (key !== INTERNAL) throw new TypeError('Illegal constructor');
@@ -142,6 +148,7 @@ module.exports = {
   INTERNAL,
   cloneAs,
   defineInterface,
+  domError,
   interfaceNameOf,
   isObject,
   requireArguments,

@@ -1,10 +1,6 @@
 'use strict';
 
-/** @type {(name: string, message: string) => Error} */
-function domError(name, message) {
-  const { DOMException } = require('../../../common/js/dom_exception.js');
-  return new DOMException(message, name);
-}
+const { domError } = require('../../../common/js/webidl.js');
 
 /**
  * The error for something that browsers have and renderloop does not.

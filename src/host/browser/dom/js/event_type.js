@@ -2,28 +2,14 @@
 
 // Most event interfaces only add read-only fields, which their constructor copies from its second argument.
 
-const { Event } = require('../../../common/js/event.js');
+const { Event, stateOf } = require('../../../common/js/event.js');
 const { defineInterface, requireArguments } = require('../../../common/js/webidl.js');
 
-/** Its constructor returns its argument, so a subclass's private field lands on that object. */
-class Passthrough {
-  /** @param {object} object */
-  constructor(object) {
-    return object;
-  }
-}
-
-class Fields extends Passthrough {
-  /** @type {Record<string, any>} */
-  #values = {};
-
-  /** @param {object} event */
-  static of(event) {
-    return (#values in event ? event : new Fields(event)).#values;
-  }
-}
-
-const fieldsOf = Fields.of;
+/**
+ * The fields of an event, which it keeps in its state.
+ * @type {(event: any) => Record<string, any>}
+ */
+const fieldsOf = (event) => /** @type {any} */ ((stateOf(event)).fields ??= {});
 
 /**
  * Converts as the type of the default suggests.

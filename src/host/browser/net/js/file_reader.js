@@ -2,7 +2,7 @@
 
 // https://w3c.github.io/FileAPI/#APIASynch
 
-const { base64, cancel, decode, readBlob } = require('native:net');
+const { cancel, decode, readBlob } = require('native:net');
 const { fire } = require('../../../common/js/dispatch.js');
 const { DOMException } = require('../../../common/js/dom_exception.js');
 const { EventTarget } = require('../../../common/js/event_target.js');
@@ -51,7 +51,7 @@ class FileReader extends EventTarget {
   /** @param {unknown} blob */
   readAsDataURL(blob) {
     this.#read('readAsDataURL', blob, (bytes, type) => {
-      return `data:${type || 'application/octet-stream'};base64,${base64(bytes)}`;
+      return `data:${type || 'application/octet-stream'};base64,${bytes.toBase64()}`;
     });
   }
 

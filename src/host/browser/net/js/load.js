@@ -3,6 +3,7 @@
 // How a page or a worker gets the text of a script.
 
 const { decode, request, requestNow } = require('native:net');
+const { domError } = require('../../../common/js/webidl.js');
 
 /** @typedef {{ url: string, name: string, status: number, ok: boolean, contentType: string, text: string }} Resource */
 
@@ -34,8 +35,7 @@ function loadResource(url, done) {
 function loadResourceNow(url) {
   const answer = requestNow(url, 'GET');
   if (typeof answer !== 'string') return toResource(url, answer);
-  const { DOMException } = require('../../../common/js/dom_exception.js');
-  throw new DOMException(`Failed to load '${url}'.`, 'NetworkError');
+  throw domError('NetworkError', `Failed to load '${url}'.`);
 }
 
 module.exports = { loadResource, loadResourceNow };

@@ -49,5 +49,4 @@ declare module 'native:net' {
   export function encode(text: string): Bytes;
   /** The text in `bytes`, which are UTF-8 unless `label` names another encoding. */
   export function decode(bytes: Bytes, label?: string): string;
-  export function base64(bytes: Bytes): string;
 }

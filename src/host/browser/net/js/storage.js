@@ -4,7 +4,13 @@
 // and tells the browser peer of each write.
 
 const { store, storedItems } = require('native:net');
-const { INTERNAL, defineInterface, requireArguments, requireInternal } = require('../../../common/js/webidl.js');
+const {
+  INTERNAL,
+  defineInterface,
+  domError,
+  requireArguments,
+  requireInternal,
+} = require('../../../common/js/webidl.js');
 
 /** In characters, keys included. */
 const QUOTA = 5 * 1024 * 1024;
@@ -37,9 +43,8 @@ class Area {
     if (this.items.get(key) === value) return;
     const used = this.#used - this.#sizeOf(key) + key.length + value.length;
     if (used > QUOTA) {
-      const { DOMException } = require('../../../common/js/dom_exception.js');
       const problem = `Setting the value of '${key}' exceeded the quota.`;
-      throw new DOMException(`Failed to execute 'setItem' on 'Storage': ${problem}`, 'QuotaExceededError');
+      throw domError('QuotaExceededError', `Failed to execute 'setItem' on 'Storage': ${problem}`);
     }
     if (!this.items.has(key)) this.#keys = undefined;
     this.#used = used;

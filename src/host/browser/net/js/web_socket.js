@@ -11,6 +11,7 @@ const { EventTarget } = require('../../../common/js/event_target.js');
 const { defineHandlers } = require('../../../common/js/handlers.js');
 const { messageEvent } = require('../../../common/js/message_event.js');
 const { defineInterface, isObject, requireArguments, toSequence } = require('../../../common/js/webidl.js');
+const { eventType } = require('../../dom/js/event_type.js');
 const { viewOf } = require('./blob.js');
 const { isToken } = require('./http.js');
 
@@ -20,35 +21,7 @@ const NO_STATUS = 1005;
 const ABNORMAL = 1006;
 const MAX_REASON_BYTES = 123;
 
-class CloseEvent extends Event {
-  #wasClean;
-  #code;
-  #reason;
-
-  /**
-   * @param {string} type
-   * @param {any} [init]
-   */
-  constructor(type, init = undefined) {
-    requireArguments(arguments.length, 1, "construct 'CloseEvent'");
-    super(type, init);
-    this.#wasClean = !!init?.wasClean;
-    this.#code = init?.code & 0xffff;
-    this.#reason = `${init?.reason ?? ''}`;
-  }
-
-  get wasClean() {
-    return this.#wasClean;
-  }
-
-  get code() {
-    return this.#code;
-  }
-
-  get reason() {
-    return this.#reason;
-  }
-}
+const CloseEvent = eventType('CloseEvent', { wasClean: false, code: 0, reason: '' });
 
 /** @param {string} problem */
 function badArgument(problem) {
@@ -170,7 +143,6 @@ class WebSocket extends EventTarget {
 }
 
 defineHandlers(WebSocket.prototype, ['open', 'message', 'error', 'close']);
-defineInterface(CloseEvent);
 defineInterface(WebSocket, STATES);
 
 module.exports = { CloseEvent, WebSocket };

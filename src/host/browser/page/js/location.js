@@ -6,8 +6,8 @@ const { deserialize, serialize } = require('native:clone');
 const { baseUrl, resolve, setBaseUrl } = require('native:net');
 const { originOf, queueTask, warn } = require('native:page');
 const { URL } = require('../../../common/js/url.js');
-const { INTERNAL, defineInterface, requireInternal } = require('../../../common/js/webidl.js');
-const { domError } = require('../../dom/js/errors.js');
+const { INTERNAL, defineInterface, domError, requireInternal } = require('../../../common/js/webidl.js');
+const { withoutFragment } = require('../../net/js/http.js');
 const { page } = require('./state.js');
 
 /** @typedef {{ url: string, state: unknown }} Entry */
@@ -18,9 +18,6 @@ const MAX_ENTRIES = 50;
 /** @type {Entry[]} */
 const entries = [{ url: page.url, state: null }];
 let position = 0;
-
-/** @param {string} url */
-const withoutFragment = (url) => url.split('#')[0];
 
 /** @param {string} url */
 function refuseNavigation(url) {
@@ -97,8 +94,8 @@ class Location {
     }
   }
 
-  /** @param {unknown} key */
-  constructor(key) {
+  /** @param {symbol} [key] */
+  constructor(key = undefined) {
     requireInternal(key);
   }
 
@@ -147,8 +144,8 @@ function traverse(distance) {
 }
 
 class History {
-  /** @param {unknown} key */
-  constructor(key) {
+  /** @param {symbol} [key] */
+  constructor(key = undefined) {
     requireInternal(key);
   }
 
