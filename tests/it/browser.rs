@@ -45,6 +45,37 @@ fn an_error_in_an_error_listener_is_shown_and_not_announced_again() {
 }
 
 #[test]
+fn an_iframe_with_content_fails_the_page_by_name() {
+    let scratch = Scratch::new()
+        .file("parsed.html", "<iframe src=inner.html onload='console.log(1)'></iframe>")
+        .file("blank.html", "<iframe onload='console.log(2)'></iframe>");
+    scratch.run(&["parsed.html"]).prints(&[]).reports("iframe, so inner.html was not").exits(1);
+    scratch.run(&["blank.html"]).prints(&["2"]).succeeds();
+    let later = "document.body.appendChild(document.createElement('iframe')).srcdoc = 'Hello'";
+    page(later, "").reports("iframe, so its srcdoc was not loaded").exits(1);
+}
+
+#[test]
+fn a_second_window_is_blocked_with_a_note() {
+    page("console.log(open('other.html'))", "").prints(&["null"]).reports("was blocked").exits(0);
+}
+
+#[test]
+fn a_shared_workers_error_reaches_only_the_console() {
+    let code = r#"onerror = () => console.log('page');
+        new SharedWorker('data:text/javascript,throw new Error("shared")').onerror = () => console.log('object');"#;
+    page(code, "").prints(&[]).reports("Error: shared").exits(1);
+}
+
+#[test]
+fn a_shared_worker_that_has_closed_is_started_again() {
+    let code = "const url = 'data:text/javascript,let n = 0; onconnect = (e) => { e.source.postMessage(++n); close() }';
+        const connect = () => (new SharedWorker(url).port.onmessage = ({ data }) => console.log(data));
+        connect(); setTimeout(connect, 1000);";
+    page(code, "").prints(&["1", "1"]).succeeds();
+}
+
+#[test]
 fn a_global_of_nodes_earns_a_hint() {
     page("require('fs')", "").reports("--host node").exits(1);
 }

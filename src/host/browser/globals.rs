@@ -55,7 +55,6 @@ const EVERYWHERE: &[Global] = &[
     member("queueMicrotask", "native:engine"),
     member("createImageBitmap", "host/browser/js/image_bitmap.js"),
     member("reportError", "native:page"),
-    member("name", "native:page"),
     member("origin", "native:page"),
     member("addEventListener", SCOPE),
     member("removeEventListener", SCOPE),
@@ -92,6 +91,7 @@ const WINDOW: &[Global] = &[
 ];
 
 const WORKER: &[Global] = &[
+    member("name", "native:page"),
     member("close", WORKER_SCOPE),
     member("importScripts", WORKER_SCOPE),
     member("location", WORKER_SCOPE),

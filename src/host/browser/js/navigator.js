@@ -20,6 +20,8 @@ const FACTS = {
   userAgent: `Mozilla/${APP_VERSION}`,
 };
 
+const WINDOW_FACTS = { cookieEnabled: true, maxTouchPoints: 0, vendor: 'Google Inc.', webdriver: false };
+
 const scheduling = { isInputPending };
 
 class WorkerNavigator {
@@ -50,7 +52,7 @@ class Navigator {
 }
 
 const type = isWindow ? Navigator : WorkerNavigator;
-for (const [name, value] of Object.entries(FACTS)) {
+for (const [name, value] of Object.entries(isWindow ? { ...FACTS, ...WINDOW_FACTS } : FACTS)) {
   Object.defineProperty(type.prototype, name, { get: () => value, configurable: true });
 }
 defineInterface(type);

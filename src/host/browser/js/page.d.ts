@@ -13,7 +13,7 @@ declare module 'native:page' {
   export const origin: string;
   /** The same for globals that share an origin. An opaque origin is shared only with the `blob:` workers that it starts. */
   export const partition: number;
-  /** `window.name`, or the name that the worker was given. */
+  /** The name that a worker was given. */
   export const name: string;
   /** The origin of an absolute URL, or `undefined` if it is not one. */
   export function originOf(url: string): string | undefined;

@@ -25,9 +25,9 @@ function postMessage(message, originOrOptions = undefined, transfer = undefined)
   requireArguments(arguments.length, 1, ACTION);
   const hasOptions = arguments.length < 3 && isObject(originOrOptions ?? {});
   const options = hasOptions ? (originOrOptions ?? {}) : { targetOrigin: `${originOrOptions}`, transfer };
-  const list = options.transfer === undefined ? [] : toSequence(options.transfer);
-  const packed = packMessage(annotate(message, options), list);
-  if (!isAddressed(`${options.targetOrigin ?? '/'}`)) return;
+  const { targetOrigin = '/', transfer: list = [] } = options;
+  const packed = packMessage(annotate(message, options), toSequence(list));
+  if (!isAddressed(`${targetOrigin}`)) return;
   queueTask(() => {
     const [data, ports] = unpack(packed);
     fireMessage(globalThis, data, ports, origin, globalThis);

@@ -30,6 +30,7 @@ const { BUBBLES, CANCELABLE, COMPOSED, TRUSTED, CANCELED, STOPPED, STOPPED_IMMED
  * @property {any} currentTarget
  * @property {number} phase
  * @property {readonly object[] | null} path Set only during dispatch, and empty if the target is not in a tree.
+ * @property {Record<string, any>} [fields] A subclass's own.
  */
 
 /**

@@ -3,6 +3,7 @@
 
 const { isNode } = require('native:host');
 const native = require('native:url');
+const { definePairIteration } = require('./pairs.js');
 const { refusal } = require('./refusal.js');
 const { defineInterface, isObject, requireArguments } = require('./webidl.js');
 
@@ -122,25 +123,8 @@ class URLSearchParams {
     for (let i = 0; i < this.#pairs.length; i++) yield [...this.#pairs[i]];
   }
 
-  *keys() {
-    for (const [name] of this.entries()) yield name;
-  }
-
-  *values() {
-    for (const [, value] of this.entries()) yield value;
-  }
-
-  /** @type {(callback: Function, thisArg?: unknown) => void} */
-  forEach(callback, thisArg = undefined) {
-    for (const [name, value] of this.entries()) callback.call(thisArg, value, name, this);
-  }
-
   toString() {
     return this.#serialize();
-  }
-
-  [Symbol.iterator]() {
-    return this.entries();
   }
 
   /** @type {(depth: number, options: any, inspect: Function) => string} */
@@ -259,6 +243,7 @@ class URL {
   }
 }
 
+definePairIteration(URLSearchParams.prototype);
 defineInterface(URL);
 defineInterface(URLSearchParams);
 

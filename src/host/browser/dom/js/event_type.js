@@ -9,7 +9,7 @@ const { defineInterface, requireArguments } = require('../../../common/js/webidl
  * The fields of an event, which it keeps in its state.
  * @type {(event: any) => Record<string, any>}
  */
-const fieldsOf = (event) => /** @type {any} */ ((stateOf(event)).fields ??= {});
+const fieldsOf = (event) => (stateOf(event).fields ??= {});
 
 /**
  * Converts as the type of the default suggests.

@@ -127,7 +127,7 @@ function parseForm(bytes, type) {
   if (!type.startsWith('application/x-www-form-urlencoded')) throw new TypeError('Failed to fetch');
   const form = new (require('./form_data.js').FormData)();
   const { URLSearchParams } = require('../../../common/js/url.js');
-  for (const [name, value] of new URLSearchParams(decode(bytes))) form.append(name, value);
+  for (const [name, value] of new URLSearchParams(decode(bytes)).entries()) form.append(name, value);
   return form;
 }
 

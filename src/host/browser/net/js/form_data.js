@@ -4,7 +4,7 @@
 
 const { defineInterface } = require('../../../common/js/webidl.js');
 const { Blob, File, isBlob } = require('./blob.js');
-const { definePairIteration } = require('./pairs.js');
+const { definePairIteration } = require('../../../common/js/pairs.js');
 
 /** @typedef {[name: string, value: string | InstanceType<typeof File>]} Entry */
 

@@ -4,7 +4,7 @@
 
 const { defineInterface, isObject, toSequence } = require('../../../common/js/webidl.js');
 const { isToken } = require('./http.js');
-const { definePairIteration } = require('./pairs.js');
+const { definePairIteration } = require('../../../common/js/pairs.js');
 
 /**
  * Makes the headers immutable, as those of a fetched response are.

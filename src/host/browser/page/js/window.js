@@ -41,6 +41,10 @@ const members = {
     scrolling().scroll(globalThis, values, true);
   },
 
+  // A script cannot bring its own tab forward or send it back.
+  focus() {},
+  blur() {},
+
   /** As if a pop-up blocker were on. */
   open(url = '') {
     warn(`open(${JSON.stringify(`${url}`)}) was blocked: renderloop has only one window`);
@@ -76,6 +80,17 @@ for (const [name, side] of /** @type {const} */ ([
     get: () => scrolling().positionOf(globalThis)[side],
     set(value) {
       Object.defineProperty(globalThis, name, { value, writable: true });
+    },
+  });
+}
+
+// They are always strings, also when a script declares them with `var`.
+for (const name of ['name', 'status']) {
+  let text = '';
+  Object.defineProperty(members, name, {
+    get: () => text,
+    set(value) {
+      text = `${value}`;
     },
   });
 }
