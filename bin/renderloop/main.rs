@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod failure;
+mod live_input;
 mod memory;
 mod output;
 mod progress;

@@ -84,13 +84,18 @@ enum Problem {
 /// # Ok::<(), renderloop::peers::InputError>(())
 /// ```
 pub fn parse_input(text: &str) -> Result<Vec<Step>, InputError> {
-    let lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
+    let lines = lines_of(text).zip(1..);
     let mut room = MAX_EVENTS;
     let steps =
         lines.filter_map(|(line, number)| parse_line(line, number, None, &mut room).transpose());
     let mut steps = steps.collect::<Result<Vec<_>, _>>()?;
     steps.sort_by_key(|step| step.at);
     Ok(steps)
+}
+
+/// Lines may end in LF, CRLF or CR.
+pub(super) fn lines_of(text: &str) -> impl Iterator<Item = &str> {
+    text.strip_suffix('\r').unwrap_or(text).lines().flat_map(|line| line.split('\r'))
 }
 
 /// Reads one line of live input, where a line with no time is due at once. A blank line or a comment gives `None`.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
+use super::input::lines_of;
 use super::route::suggest_route;
 use super::site::USUAL_LATENCY;
 use super::{Action, Receipt, Site, Step};
@@ -145,7 +146,7 @@ impl Network {
         let request = Request::get(url);
         let (latency, answer) = self.site.serve(&request);
         let greeting = answer.and_then(|response| match response.is_ok() {
-            true => Ok(response.text().lines().map(str::to_owned).collect()),
+            true => Ok(lines_of(&response.text()).map(str::to_owned).collect()),
             false => Err(NetworkError::new(
                 &request.url,
                 format!("its route has the status {}", response.status),

@@ -88,3 +88,30 @@ impl Storage {
 fn parse(json: &str) -> serde_json::Result<BTreeMap<String, String>> {
     if json.trim().is_empty() { Ok(BTreeMap::new()) } else { serde_json::from_str(json) }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases(64))]
+
+        #[test]
+        fn what_is_saved_opens_whole(items: BTreeMap<String, String>) {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            let mut storage = Storage::open(file.path()).unwrap();
+            items.clone().into_iter().for_each(|(key, value)| storage.apply(StorageChange::Set(key, value)));
+            storage.save().unwrap();
+            prop_assert_eq!(Storage::open(file.path()).unwrap().items, items);
+        }
+
+        #[test]
+        fn a_file_that_was_cut_short_is_refused(items: BTreeMap<String, String>, cut: prop::sample::Index) {
+            let json = serde_json::to_string(&items).unwrap();
+            let kept = json.floor_char_boundary(1 + cut.index(json.len() - 1));
+            prop_assert!(parse(&json[..kept]).is_err());
+        }
+    }
+}

@@ -31,11 +31,12 @@
 //! a script does can hold these steps up.
 
 mod control;
+mod exchange;
 mod options;
 mod outcome;
 mod page;
 mod routing;
-mod unsent;
+mod storage;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -118,7 +119,7 @@ impl Renderer {
         let receipts = page.as_ref().map(|page| page.0.shut_down(control.peers_patience()));
         let mut outcome =
             Outcome::new(exit, panic.or(control.cause()), receipts.unwrap_or_default(), &options);
-        if outcome.code == 0 && page.is_some_and(|page| page.0.is_unsaved.load(SeqCst)) {
+        if outcome.code == 0 && page.is_some_and(|page| page.0.storage.is_unsaved.load(SeqCst)) {
             outcome.code = 2;
         }
         outcome

@@ -1,32 +1,25 @@
 //! A page's peers, as the renderer holds them: starting them, sending to them, and stopping them.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, OnceLock, Weak};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
 
 use super::control::Control;
-use super::routing::PageEnd;
-use super::unsent::UnsentChanges;
+use super::exchange::Clients;
+use super::storage::StorageEnd;
 use super::{Options, StartError};
-use crate::event_loop::{Address, Context};
-use crate::host::peers::{Delivery, Exchange, PageHandler};
-use crate::host::protocol::{
-    Call, Navigation, NetworkError, Request, Response, ToBrowser, ToNetwork,
-};
+use crate::host::peers::Exchange;
+use crate::host::protocol::{Navigation, Response};
 use crate::host::{Access, OutputFile};
-use crate::ipc::{
-    Incoming, IoThread, Link, Message, Peer, PeerEntry, Placement, Refusal, Relay, SendError,
-};
+use crate::ipc::{Incoming, IoThread, Link, Message, Peer, PeerEntry, Placement, Refusal, Relay};
 use crate::peers::browser::{self, Browser};
 use crate::peers::network::{self, Network};
 use crate::peers::{Action, Receipt, Site, Storage};
-use crate::script::{Output, Stream, printable};
+use crate::script::Output;
 
 /// A page's peers. A program that asks for [`Placement::Process`] gives them to
 /// [`serve_if_child`](crate::ipc::serve_if_child), first in `main`.
@@ -38,24 +31,20 @@ pub(super) struct Page {
     io: Option<IoThread>,
     me: Weak<Self>,
     placement: Placement,
-    output: Output,
-    stored_items: Vec<(String, String)>,
-    storage_file: Option<OutputFile>,
-    /// Whether the browser peer failed to write that file.
-    pub is_unsaved: AtomicBool,
-    unsent_changes: Mutex<UnsentChanges>,
+    pub output: Output,
     outputs: Vec<OutputFile>,
+    pub storage: StorageEnd,
     /// The size of the responses that wait in the loops' queues, and the most that may.
-    pub waiting_bytes: AtomicUsize,
+    pub waiting_bytes: Arc<AtomicUsize>,
     pub memory_limit: usize,
     /// Whether the user has been told that a peer is too far behind.
     was_full: AtomicBool,
-    has_input: bool,
-    has_ws_actions: bool,
+    pub has_input: bool,
+    pub has_ws_actions: bool,
 
-    browser: OnceLock<Link<browser::In>>,
+    pub browser: OnceLock<Link<browser::In>>,
     /// The network peer as it will start. On a thread, it does so when it is first needed.
-    network_peer: Network,
+    pub network_peer: Network,
     /// Holds `None` if it could not be started.
     network: OnceLock<Option<Link<network::In>>>,
     pub network_is_lost: AtomicBool,
@@ -66,13 +55,6 @@ pub(super) struct Page {
     /// Gets a message when a peer has answered a flush, or is gone.
     pub flushed: Sender<&'static str>,
     flushes: Receiver<&'static str>,
-}
-
-/// The loops that make calls.
-#[derive(Default)]
-pub(super) struct Clients {
-    pub addresses: BTreeMap<u32, Address<Delivery>>,
-    added: u32,
 }
 
 /// Stops the peers when it is dropped. The IO thread's routers keep the page itself alive until then.
@@ -102,11 +84,8 @@ impl Page {
             me: me.clone(),
             placement: options.peers.clone(),
             output: options.output.clone(),
-            stored_items: storage.items(),
-            storage_file: storage.file().cloned(),
-            is_unsaved: AtomicBool::new(false),
-            unsent_changes: Mutex::default(),
-            waiting_bytes: AtomicUsize::new(0),
+            storage: StorageEnd::new(&storage),
+            waiting_bytes: Arc::default(),
             memory_limit: options.memory_limit,
             was_full: AtomicBool::new(false),
             outputs: options.outputs.clone(),
@@ -185,30 +164,12 @@ impl Page {
         result == Some(Ok(()))
     }
 
-    /// Sends as many of the writes to `localStorage` as there is room for. Returns whether none is left.
-    fn send_changes(&self) -> bool {
-        let send = |change| match self
-            .browser
-            .get()?
-            .send(browser::In::Page(ToBrowser::Storage(change)))
-        {
-            Err(SendError {
-                message: browser::In::Page(ToBrowser::Storage(change)),
-                refusal: Refusal::Full,
-            }) => Some(change),
-            _ => None,
-        };
-        self.unsent_changes.lock().send(send)
-    }
-
     /// Keeps the file behind a response from being overwritten.
     pub fn note_use(&self, response: &Response) {
         let Some(file) = response.file else { return };
         self.outputs.iter().for_each(|output| _ = output.note_use(file));
-        // A child process has its own copy of the storage file's state.
-        if self.storage_file.as_ref().is_some_and(|storage| storage.note_use(file))
-            && self.io.is_some()
-        {
+        // A child process has its own copy of the file's state. An inline peer has not, and cannot be called here.
+        if self.storage.file.as_ref().is_some_and(|own| own.note_use(file)) && self.io.is_some() {
             self.tell(browser::In::Used(file));
         }
     }
@@ -228,7 +189,7 @@ impl Page {
     /// Lets the peers handle all that was sent to them, and stops them. Returns their receipts.
     pub fn shut_down(&self, patience: Duration) -> Vec<Receipt> {
         let deadline = Instant::now() + patience;
-        self.await_receipts(deadline);
+        self.flush_peers(deadline);
         self.stop_peers(deadline.saturating_duration_since(Instant::now()));
         let mut receipts =
             self.receipts.as_ref().map(|all| std::mem::take(&mut *all.lock())).unwrap_or_default();
@@ -236,15 +197,14 @@ impl Page {
         receipts
     }
 
-    /// A closed link takes nothing more from its peer, so the last receipts must be in before that.
-    fn await_receipts(&self, deadline: Instant) {
+    /// A closed link takes nothing more from its peer, so the last receipts, and word of the storage, must be in before that.
+    fn flush_peers(&self, deadline: Instant) {
         let mut awaited = Vec::new();
         if self.send(self.started_network(), network::In::Flush) {
             awaited.push(Network::NAME);
         }
-        let has_last_words = self.receipts.is_some() || self.storage_file.is_some();
-        if has_last_words {
-            self.flush_browser(deadline);
+        if self.receipts.is_some() || self.storage.file.is_some() {
+            self.storage.flush(self.browser.get(), deadline);
             awaited.push(Browser::NAME);
         }
         while let Some(peer) =
@@ -252,84 +212,13 @@ impl Page {
         {
             awaited.retain(|name| *name != peer);
         }
-        if self.storage_file.is_some() && awaited.contains(&Browser::NAME) {
+        if self.storage.file.is_some() && awaited.contains(&Browser::NAME) {
             self.report_unsaved("the browser peer did not save the storage in time");
         }
     }
 
     pub fn report_unsaved(&self, why: &str) {
-        self.is_unsaved.store(true, SeqCst);
+        self.storage.is_unsaved.store(true, SeqCst);
         self.note(why);
-    }
-
-    /// Waits for room, if the page has written faster than the peer reads. A dead peer has answered already.
-    fn flush_browser(&self, deadline: Instant) {
-        while Instant::now() < deadline {
-            let link = self.browser.get().filter(|_| self.send_changes());
-            match link.map(|link| link.send(browser::In::Flush).map_err(|error| error.refusal)) {
-                None | Some(Err(Refusal::Full)) => thread::sleep(Duration::from_millis(1)),
-                Some(_) => return,
-            }
-        }
-    }
-}
-
-impl Exchange for Page {
-    fn open(&self, cx: &Context, handler: PageHandler) {
-        PageEnd::install(cx, handler, self.has_input);
-    }
-
-    fn tell_browser(&self, message: ToBrowser) {
-        if let ToBrowser::Storage(change) = message {
-            self.unsent_changes.lock().add(change);
-            self.send_changes();
-            return;
-        }
-        if self.has_ws_actions && matches!(message, ToBrowser::Loaded) {
-            self.ask_network(network::In::PageLoaded);
-        }
-        if self.has_input || !matches!(message, ToBrowser::Loaded) {
-            self.tell(browser::In::Page(message));
-        }
-    }
-
-    fn close_page(&self) {
-        self.control.close_at(self.control.main.now());
-    }
-
-    fn stored_items(&self) -> Vec<(String, String)> {
-        self.stored_items.clone()
-    }
-
-    fn add_client(&self, address: Address<Delivery>) -> u32 {
-        let clients = &mut *self.clients.lock();
-        clients.added += 1;
-        clients.addresses.insert(clients.added, address);
-        clients.added
-    }
-
-    fn remove_client(&self, client: u32) {
-        self.clients.lock().addresses.remove(&client);
-    }
-
-    fn read_blob(&self, call: Call) {
-        self.tell(browser::In::ReadBlob(call));
-    }
-
-    fn tell_network(&self, message: ToNetwork) -> bool {
-        self.ask_network(network::In::Page(message))
-    }
-
-    fn serve_here(&self, request: &Request) -> Option<(Duration, Result<Response, NetworkError>)> {
-        let served =
-            (!self.network_is_lost.load(SeqCst)).then(|| self.network_peer.site.serve(request))?;
-        served.1.iter().for_each(|response| self.note_use(response));
-        Some(served)
-    }
-
-    fn note(&self, text: &str) {
-        let _ = self
-            .output
-            .write(Stream::Stderr, printable(&format!("renderloop: {text}\n")).as_bytes());
     }
 }

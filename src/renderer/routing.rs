@@ -2,15 +2,16 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Arc, Weak};
 
 use super::Cause;
 use super::page::Page;
 use crate::event_loop::{Context, Halt, KeepAlive, Kind, Priority, Spec};
 use crate::host::ProgramKind;
 use crate::host::peers::{Delivery, Exchange, PageHandler};
-use crate::host::protocol::{Answer, Call, FromBrowser, Input, Response};
+use crate::host::protocol::{Answer, Call, FromBrowser, Input};
 use crate::ipc::{Departure, Incoming, Peer, Relay};
 use crate::peers::Receipt;
 use crate::peers::browser::{self, Browser};
@@ -49,14 +50,18 @@ impl PageEnd {
 
 /// A response that is counted in [`Page::waiting_bytes`].
 struct Waiting {
-    page: Weak<Page>,
+    total: Arc<AtomicUsize>,
     bytes: usize,
 }
 
 impl Drop for Waiting {
     fn drop(&mut self) {
-        self.page.upgrade().map(|page| page.waiting_bytes.fetch_sub(self.bytes, SeqCst));
+        self.total.fetch_sub(self.bytes, SeqCst);
     }
+}
+
+fn size_of_lines(lines: &[String]) -> usize {
+    size_of_val(lines) + lines.iter().map(String::len).sum::<usize>()
 }
 
 fn spec_of(message: &FromBrowser) -> Spec {
@@ -154,9 +159,13 @@ impl Page {
     }
 
     /// A worker that has ended since it made the call gets nothing.
-    fn answer(self: &Arc<Self>, call: Call, answer: Answer, relay: &mut Relay) {
+    fn answer(&self, call: Call, answer: Answer, relay: &mut Relay) {
         let waiting = match &answer {
-            Answer::Response(response) => Some(self.receive(response)),
+            Answer::Response(response) => {
+                self.note_use(response);
+                Some(self.count_waiting(response.body.len()))
+            }
+            Answer::SocketOpened(lines) => Some(self.count_waiting(size_of_lines(lines))),
             _ => None,
         };
         let address = self.clients.lock().addresses.get(&call.client).cloned();
@@ -173,13 +182,11 @@ impl Page {
     }
 
     /// Virtual time waits for the peer, so the peer cannot be slowed, and a busy page's responses pile up.
-    fn receive(self: &Arc<Self>, response: &Response) -> Waiting {
-        self.note_use(response);
-        let bytes = response.body.len();
+    fn count_waiting(&self, bytes: usize) -> Waiting {
         if self.waiting_bytes.fetch_add(bytes, SeqCst) > self.memory_limit {
             self.control.main.halt(Halt::OutOfMemory);
         }
-        Waiting { page: Arc::downgrade(self), bytes }
+        Waiting { total: self.waiting_bytes.clone(), bytes }
     }
 
     fn file(&self, receipt: Receipt) {

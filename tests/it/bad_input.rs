@@ -24,6 +24,27 @@ fn paths_need_not_be_unicode() {
 }
 
 #[test]
+fn live_input_may_be_saved_in_any_way_that_a_file_may() {
+    let utf16 = "\u{feff}key é\r\nkey b".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [utf16, Vec::from("key é\rkey b\r")] {
+        let scratch = Scratch::new();
+        let mut running =
+            scratch.start(&["run", "--input", "-", "-e", "onkeydown = (e) => console.log(e.key)"]);
+        running.write(bytes).finish().prints(&["é", "b"]).succeeds();
+    }
+}
+
+#[test]
+fn a_broken_json_module_is_named() {
+    let scratch = Scratch::new()
+        .file("data.json", "{,}")
+        .file("main.mjs", "import d from './data.json' with { type: 'json' }");
+    for host in ["browser", "node"] {
+        scratch.run(&["main.mjs", "--host", host]).reports("data.json").exits(1);
+    }
+}
+
+#[test]
 fn notes_spell_out_escape_sequences() {
     let scratch = Scratch::new().file("input", "1ms click #a\\\x1b");
     let ran = scratch.run(&["-e", "", "--input", "input"]);

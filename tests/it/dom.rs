@@ -106,6 +106,14 @@ fn nodes_count_towards_the_memory_limit() {
 }
 
 #[test]
+fn attributes_count_towards_the_memory_limit() {
+    let code = "
+        for (let i = 0; i < 1000; i++) document.body.setAttribute(`a${i}`, '');
+        console.log(Array.from({ length: 2000 }, () => document.body.cloneNode()).length)";
+    Scratch::new().run(&["--memory-limit", "24MiB", "-e", code]).reports("memory").exits(1);
+}
+
+#[test]
 fn what_is_missing_fails_by_name() {
     browser("document.body.attachShadow({ mode: 'open' })")
         .reports("does not support Element.attachShadow()")

@@ -1,23 +1,21 @@
-use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
 use clap::ValueHint;
 use renderloop::event_loop::{Clock, Shutdown, ShutdownPolicy};
-use renderloop::host::{Program, ReadError, decode_text};
 use renderloop::ipc::Placement;
 use renderloop::lab::explore::Token;
-use renderloop::peers::{parse_duration, parse_live_line};
+use renderloop::peers::parse_duration;
 use renderloop::queue::QueueKind;
-use renderloop::renderer::{Options, Remote, Renderer};
+use renderloop::renderer::{Options, Renderer};
 
 use crate::arguments::{
     CLOCKS, PLACEMENTS, POLICIES, ProgramArguments, one_of, parse_size, queue_kind,
 };
 use crate::failure::{Failure, line_of, say};
-use crate::signals;
 use crate::views::{ViewArguments, claim_all};
+use crate::{live_input, signals};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -80,7 +78,7 @@ const EXAMPLES: &str = "Examples:
   renderloop run page.html --route 'https://example.com/api=reply.json,latency=200ms'
 
 Exit codes: 0; 1 for an uncaught error or an exceeded limit; 2 for a wrong call or an unreadable
-input; 124 for --timeout; 128 + N for signal N; or a Node script's own code.";
+or unwritable file; 124 for --timeout; 128 + N for signal N; or a Node script's own code.";
 
 impl Run {
     pub fn execute(self) -> Result<i32, Failure> {
@@ -113,16 +111,16 @@ impl Run {
         let views = self.views.open(&inputs)?;
         (options.tracer, options.outputs) = (views.tracer(), views.outputs());
         let title = format!("{} · {}", options.program.name, options.host);
-        let live_input = options.live_input;
+        let has_live_input = options.live_input;
 
         let caught = signals::catch()?;
         let renderer = Renderer::start(options)?;
         caught.forward_to(renderer.remote());
-        if live_input {
+        if has_live_input {
             let remote = renderer.remote();
             thread::Builder::new()
                 .name("live-input".into())
-                .spawn(move || perform_stdin(&remote))?;
+                .spawn(move || live_input::perform(&remote))?;
         }
 
         let outcome = renderer.wait();
@@ -133,25 +131,4 @@ impl Run {
         }
         viewed.map(|()| outcome.code)
     }
-}
-
-/// Performs each line as it comes. A typing mistake costs only its own line.
-fn perform_stdin(remote: &Remote) {
-    for number in 1.. {
-        let mut line = Vec::new();
-        match io::stdin().lock().take(Program::MAX_BYTES).read_until(b'\n', &mut line) {
-            Ok(0) | Err(_) => break,
-            Ok(length) if length as u64 == Program::MAX_BYTES => {
-                say(ReadError::TooLarge(format!("input line {number}")));
-                break;
-            }
-            Ok(_) => {}
-        }
-        match parse_live_line(&decode_text(&line), number) {
-            Ok(Some(step)) => remote.perform(step),
-            Ok(None) => {}
-            Err(error) => say(format_args!("input {error}")),
-        }
-    }
-    remote.end_input();
 }

@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{Comparison, Run};
+use crate::script::printable;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -47,7 +48,7 @@ impl Comparison {
             let cells = self
                 .runs
                 .iter()
-                .map(|run| run.lines.get(index).map_or_else(String::new, |line| as_text(line)));
+                .map(|run| run.lines.get(index).map_or_else(String::new, |line| printable(line)));
             layout.write_row(out, style, &format!("{mark}{}", index + 1), cells)?;
         }
         write_skipped(out, total - shown.end)
@@ -100,25 +101,12 @@ fn write_ending(out: &mut String, run: &Run) -> fmt::Result {
     stderr
         .lines()
         .take(MOST_STDERR_LINES)
-        .try_for_each(|line| writeln!(out, "  {}", as_text(line)))?;
+        .try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
     write_skipped(out, left_out)?;
     explanation
         .iter()
         .flat_map(|text| text.lines())
-        .try_for_each(|line| writeln!(out, "  {}", as_text(line)))
-}
-
-/// A script's line, with nothing in it that a terminal would obey.
-fn as_text(line: &str) -> String {
-    let mut text = String::with_capacity(line.len());
-    for character in line.chars() {
-        if character.is_control() {
-            text.extend(character.escape_default())
-        } else {
-            text.push(character)
-        }
-    }
-    text
+        .try_for_each(|line| writeln!(out, "  {}", printable(line)))
 }
 
 struct Layout {
@@ -136,7 +124,7 @@ impl Layout {
         let widest = |run: &Run| {
             let lines = run.lines.iter().take(shown.end).skip(shown.start);
             lines
-                .map(|line| as_text(line).width())
+                .map(|line| printable(line).width())
                 .max()
                 .unwrap_or(0)
                 .clamp(NARROWEST_COLUMN, share)

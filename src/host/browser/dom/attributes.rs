@@ -5,10 +5,14 @@ use std::mem;
 use html5ever::{LocalName, QualName, local_name, ns};
 use rquickjs::{Ctx, Error, Exception, Result, String as JsString};
 
+use super::heap_box::HeapBox;
 use super::node::NodeRef;
 
 /// Each use of an attribute searches the element's list, and so does the parser.
 pub(super) const MAX_ATTRIBUTES: usize = 10_000;
+
+/// Attributes that take less than this are not worth counting towards the memory limit.
+const NEGLIGIBLE_BYTES: usize = 512;
 
 pub(super) fn too_many_attributes(ctx: &Ctx<'_>) -> Error {
     let message =
@@ -81,7 +85,26 @@ impl<'js> NodeRef<'js> {
         if indexed {
             self.index_id(true);
         }
+        if old.is_none() {
+            self.weigh_attributes()?;
+        }
         Ok(old)
+    }
+
+    /// Counts the list and its names towards the memory limit. The values are in the engine's heap already.
+    pub(super) fn weigh_attributes(&self) -> Result<()> {
+        let weigh = |Attribute { name, .. }: &Attribute| {
+            size_of::<Attribute>() + name.local.len() + name.ns.len()
+        };
+        let weight: usize = self.attributes.borrow().iter().map(weigh).sum();
+        if weight > NEGLIGIBLE_BYTES {
+            let ballast = match self.ballast.take() {
+                Some(enough) if **enough >= weight => enough,
+                _ => Box::new(HeapBox::padded(self.ctx(), 2 * weight, 2 * weight)?),
+            };
+            self.ballast.set(Some(ballast));
+        }
+        Ok(())
     }
 
     fn store_attribute(

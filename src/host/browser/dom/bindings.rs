@@ -79,6 +79,7 @@ fn nodes<'js>(exports: &Exports<'js>) -> Result<()> {
         |node: NodeRef<'js>, document: Option<NodeRef<'js>>| -> Result<_> {
             let copy = NodeRef::new(&node.tag, document, node.data.get())?;
             copy.attributes.replace(node.attributes.borrow().clone());
+            copy.weigh_attributes()?;
             Ok(copy)
         },
     )?;

@@ -116,6 +116,7 @@ impl<'js> Builder<'js> {
             let value = self.string(&value)?;
             element.attributes.borrow_mut().push(attributes::Attribute { name, value });
         }
+        element.weigh_attributes()?;
         if has_handler || element.reactive {
             self.hook::<()>("created", (element.clone(), line))?;
         }

@@ -14,13 +14,19 @@ pub(super) struct HeapBox<T> {
 
 impl<T> HeapBox<T> {
     pub(super) fn new(ctx: &Ctx<'_>, value: T) -> Result<Self> {
+        Self::padded(ctx, value, 0)
+    }
+
+    /// A box that counts as `padding` bytes more, for memory that its owner keeps elsewhere.
+    pub(super) fn padded(ctx: &Ctx<'_>, value: T, padding: usize) -> Result<Self> {
         const { assert!(size_of::<T>() > 0 && align_of::<T>() <= align_of::<qjs::JSValue>()) };
         let ctx = ctx.as_raw().as_ptr();
         // SAFETY: the context is live. A block has room for a `T`, and is aligned for the engine's own values.
         unsafe {
-            let block = NonNull::new(qjs::js_malloc(ctx, size_of::<T>() as _))
-                .ok_or(Error::Exception)?
-                .cast();
+            let block =
+                NonNull::new(qjs::js_malloc(ctx, size_of::<T>().saturating_add(padding) as _))
+                    .ok_or(Error::Exception)?
+                    .cast();
             block.write(value);
             Ok(Self { value: block, runtime: qjs::JS_GetRuntime(ctx) })
         }

@@ -157,6 +157,8 @@ pub(super) struct Node<'js> {
     pub(super) reactive: bool,
     pub(super) links: Links<'js>,
     pub(super) attributes: RefCell<Vec<Attribute<'js>>>,
+    /// Stands in the engine's heap for attributes that take much memory. It holds its own size.
+    pub(super) ballast: Cell<Option<Box<HeapBox<usize>>>>,
     /// Chromium adds the attribute for a `style` object only when it is looked at, so until then others go before it.
     pub(super) style_stays_last: Cell<bool>,
     /// The content of a text or comment, or a doctype's name.
@@ -241,6 +243,7 @@ impl<'js> NodeRef<'js> {
                 ..Links::default()
             },
             attributes: RefCell::default(),
+            ballast: Cell::new(None),
             style_stays_last: Cell::new(false),
             data: Slot(Cell::new(data)),
             state: Slot::default(),

@@ -3,7 +3,7 @@
 const { childVersion, childrenOf, documentOf, lastChildOf, parentOf, stateOf, tagOf } = require('native:dom');
 const { arrayItems, cached, elementCollection } = require('./collections.js');
 const { domError } = require('./errors.js');
-const { insert, remove } = require('./mutation.js');
+const { changes, insert, remove } = require('./mutation.js');
 const { matches, nearest } = require('./selectors.js');
 const { createHtmlElement, isHtml } = require('./tags.js');
 
@@ -29,7 +29,10 @@ function rowsOf(parent) {
   const list = () => parts().flatMap((part) => (tagOf(part).html === 'tr' ? [part] : childrenNamed(part, 'tr')));
   const version = () =>
     [parent, ...childrenNamed(parent, 'thead, tbody, tfoot')].map((part) => childVersion(part)).join();
-  return (stateOf(parent).rowList ??= cached(list, version))();
+  return (stateOf(parent).rowList ??= cached(
+    list,
+    cached(version, () => changes.elements),
+  ))();
 }
 
 /** @type {WeakMap<Node[], Map<Node, number>>} */

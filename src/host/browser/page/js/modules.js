@@ -140,8 +140,12 @@ function load(name, type) {
   const source = entries.get(keyOf(name, type))?.source;
   if (!source) throw new TypeError(`Failed to fetch module: ${name}`);
   if (!type) return source;
-  const value = JSON.parse(source.text);
-  return { names: ['default'], values: () => ({ default: value }) };
+  try {
+    const value = JSON.parse(source.text);
+    return { names: ['default'], values: () => ({ default: value }) };
+  } catch (error) {
+    throw new SyntaxError(`${name}: ${/** @type {Error} */ (error).message}`);
+  }
 }
 
 /** @type {(meta: Record<string, unknown>, name: string) => void} */

@@ -1,0 +1,115 @@
+//! `localStorage`, as the renderer sees it: on its way to the browser peer, which keeps it.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use crate::host::OutputFile;
+use crate::host::protocol::{StorageChange, ToBrowser};
+use crate::ipc::{Link, Refusal};
+use crate::peers::Storage;
+use crate::peers::browser::In;
+
+pub(super) struct StorageEnd {
+    /// What it held at the start.
+    pub items: Vec<(String, String)>,
+    pub file: Option<OutputFile>,
+    /// Whether the peer failed to write that file.
+    pub is_unsaved: AtomicBool,
+    unsent: Mutex<UnsentChanges>,
+}
+
+impl StorageEnd {
+    pub fn new(storage: &Storage) -> Self {
+        let (items, file) = (storage.items(), storage.file().cloned());
+        Self { items, file, is_unsaved: AtomicBool::new(false), unsent: Mutex::default() }
+    }
+
+    /// Never waits. If the link is full, the change leaves with a later one.
+    pub fn write(&self, change: StorageChange, link: Option<&Link<In>>) {
+        let unsent = &mut *self.unsent.lock();
+        unsent.add(change);
+        unsent.send(|change| offer_change(link, change));
+    }
+
+    /// Sends the remaining changes and then a flush, waiting for room until `deadline`.
+    pub fn flush(&self, link: Option<&Link<In>>, deadline: Instant) {
+        let send = |change| offer_change(link, change);
+        let is_sent = || self.unsent.lock().send(send) && offer(link, In::Flush).is_none();
+        while !is_sent() && Instant::now() < deadline {
+            thread::sleep(Duration::from_millis(1));
+        }
+    }
+}
+
+/// Hands the message back if there is no room for it. A dead peer is reported elsewhere.
+fn offer(link: Option<&Link<In>>, message: In) -> Option<In> {
+    let error = link?.send(message).err()?;
+    (error.refusal == Refusal::Full).then_some(error.message)
+}
+
+fn offer_change(link: Option<&Link<In>>, change: StorageChange) -> Option<StorageChange> {
+    match offer(link, In::Page(ToBrowser::Storage(change)))? {
+        In::Page(ToBrowser::Storage(change)) => Some(change),
+        _ => None,
+    }
+}
+
+/// Only the last write to a key is kept, so a page can write any amount and lose none of it.
+#[derive(Default)]
+struct UnsentChanges {
+    /// Whether a `Clear` comes before the rest.
+    is_cleared: bool,
+    values: BTreeMap<String, Option<String>>,
+}
+
+impl UnsentChanges {
+    fn add(&mut self, change: StorageChange) {
+        match change {
+            StorageChange::Set(key, value) => drop(self.values.insert(key, Some(value))),
+            StorageChange::Remove(key) => drop(self.values.insert(key, None)),
+            StorageChange::Clear => *self = Self { is_cleared: true, ..Self::default() },
+        }
+    }
+
+    /// Sends changes until one is handed back. Returns whether all have gone.
+    fn send(&mut self, mut send: impl FnMut(StorageChange) -> Option<StorageChange>) -> bool {
+        self.is_cleared = self.is_cleared && send(StorageChange::Clear).is_some();
+        while let Some(first) = self.values.first_entry().filter(|_| !self.is_cleared) {
+            let change = match first.remove_entry() {
+                (key, Some(value)) => StorageChange::Set(key, value),
+                (key, None) => StorageChange::Remove(key),
+            };
+            if let Some(refused) = send(change) {
+                self.add(refused);
+                return false;
+            }
+        }
+        !self.is_cleared
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::StorageChange::{Clear, Remove, Set};
+    use super::*;
+
+    #[test]
+    fn refused_changes_are_merged_and_sent_later() {
+        let set = |key: &str, value: &str| Set(key.into(), value.into());
+        let mut unsent = UnsentChanges::default();
+        for change in [set("a", "1"), Clear, set("b", "2"), set("b", "3"), Remove("c".into())] {
+            unsent.add(change);
+            assert!(!unsent.send(Some));
+        }
+        let mut sent = Vec::new();
+        assert!(unsent.send(|change| {
+            sent.push(change);
+            None
+        }));
+        assert_eq!(sent, [Clear, set("b", "3"), Remove("c".into())]);
+    }
+}
