@@ -91,6 +91,8 @@ pub(crate) struct Settings {
     pub output: script::Output,
     /// Whether the main thread's heap is left for the process's exit to free.
     pub leak_heap: bool,
+    /// Whether this executable can stand in for Node in a child process.
+    pub spawns_self: bool,
 }
 
 impl Settings {

@@ -4,12 +4,16 @@
 pub(crate) mod any_path;
 #[cfg(feature = "lab")]
 mod census;
+#[cfg(feature = "js")]
+pub(crate) mod children;
 mod clock;
 mod counters;
 #[cfg(feature = "js")]
 mod file_id;
 #[cfg(feature = "js")]
 pub(crate) mod files;
+#[cfg(feature = "js")]
+mod interfaces;
 mod lifeline;
 #[cfg(feature = "js")]
 mod mounts;
@@ -23,6 +27,8 @@ pub(crate) use clock::monotonic_nanos;
 pub(crate) use counters::SharedCounters;
 #[cfg(feature = "js")]
 pub(crate) use file_id::FileId;
+#[cfg(feature = "js")]
+pub(crate) use interfaces::{InterfaceAddress, interface_addresses};
 pub(crate) use lifeline::{Lifeline, is_socket, may_create_in};
 #[cfg(feature = "js")]
 pub(crate) use mounts::are_all_files_local;

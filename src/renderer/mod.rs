@@ -127,7 +127,7 @@ impl Renderer {
 }
 
 fn settings(options: &Options, signals: Signals) -> Settings {
-    let Options { host, memory_limit, access, leak_heap, .. } = *options;
+    let Options { host, memory_limit, access, leak_heap, spawns_self, .. } = *options;
     Settings {
         host,
         program: options.program.clone(),
@@ -139,6 +139,7 @@ fn settings(options: &Options, signals: Signals) -> Settings {
         signals,
         output: options.output.clone(),
         leak_heap,
+        spawns_self,
     }
 }
 

@@ -47,6 +47,8 @@ pub struct Options {
     pub shutdown: Shutdown,
     /// For a process that exits after the run: saves the time that freeing the script's objects one by one takes.
     pub leak_heap: bool,
+    /// This process is the `renderloop` binary, so a Node script may start it again as `process.execPath`.
+    pub spawns_self: bool,
 
     /// For a page: whether its peers are threads or processes. A program that chooses processes must call
     /// [`serve_if_child`](crate::ipc::serve_if_child) with [`PEERS`](super::PEERS).
@@ -114,6 +116,7 @@ impl Options {
             memory_limit: 2 << 30,
             shutdown: Shutdown::default(),
             leak_heap: false,
+            spawns_self: false,
             peers: Placement::default(),
             input: Vec::new(),
             live_input: false,

@@ -4,6 +4,7 @@ use rquickjs::function::{Opt, Rest, This};
 use rquickjs::promise::PromiseState;
 use rquickjs::{Ctx, Exception, Function, Object, Promise, Result, TypedArray, Value};
 
+use super::syntax::Goal;
 use super::{
     Engine, Exports, Held, Source, Stream, Text, compile_function, evaluate, intrinsics, raw,
     with_bytes,
@@ -38,6 +39,9 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
         .function("callSite", |ctx: Ctx<'_>| Engine::of(&ctx).locate().map(|at| at.to_string()))?;
     exports.function("evaluate", |ctx: Ctx<'js>, name, text, line, column| {
         evaluate(&ctx, &source(name, text, line, column))
+    })?;
+    exports.function("checkSyntax", |ctx: Ctx<'js>, name, text, line, column| {
+        source(name, text, line, column).compile(&ctx, Goal::Script).map(drop)
     })?;
     exports.function(
         "compileFunction",

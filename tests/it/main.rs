@@ -14,6 +14,7 @@ mod explore;
 mod network;
 mod node_host;
 mod node_io;
+mod node_tools;
 mod outputs;
 mod page;
 mod renderer;

@@ -21,18 +21,25 @@ fn a_thrown_object_shows_what_it_holds() {
 }
 
 #[test]
+fn an_uncaught_error_shows_its_fields_and_its_cause() {
+    let ran = node("throw Object.assign(new Error('a', { cause: 'b' }), { code: 'C' });");
+    ran.exits(1).reports("Uncaught Error: a").reports("cause: 'b'").reports("code: 'C'");
+}
+
+#[test]
 fn a_placeholder_loads_and_refuses_when_it_is_called() {
-    let ran =
-        node("const { exec } = require('child_process');\nconsole.log('loaded');\nexec('true');");
-    ran.exits(1).prints(&["loaded"]).reports("child_process.exec is not supported");
+    let ran = node("const { gzipSync } = require('zlib');\nconsole.log('loaded');\ngzipSync('');");
+    ran.exits(1).prints(&["loaded"]).reports("zlib.gzipSync is not supported");
+    node("require('async_hooks').createHook({}).enable();").exits(1).reports("Enabling a hook");
+    node("require('vm').runInNewContext('1');").exits(1).reports("vm.runInNewContext is not");
     node("fetch('data:,');").exits(1).reports("fetch is not supported");
 }
 
 #[test]
 fn a_module_that_we_lack_is_refused_by_name_even_if_a_package_has_that_name() {
     let scratch =
-        Scratch::new().file("main.cjs", "require('http');").file("node_modules/http/index.js", "");
-    scratch.run(&["main.cjs"]).exits(1).reports("The module 'http' is not supported");
+        Scratch::new().file("main.cjs", "require('repl');").file("node_modules/repl/index.js", "");
+    scratch.run(&["main.cjs"]).exits(1).reports("The module 'repl' is not supported");
 }
 
 #[test]

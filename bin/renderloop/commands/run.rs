@@ -98,6 +98,7 @@ impl Run {
                 deadline: self.deadline,
             },
             leak_heap: true,
+            spawns_self: true,
             ..self.program.or_host(self.replay.as_ref().map(Token::host)).into_options()?
         };
         if let Some(token) = &self.replay {

@@ -61,7 +61,9 @@ pub(super) struct Realm {
 
 impl Realm {
     pub(super) fn new(engine: &Engine, services: Rc<dyn Services>, cluster: Cluster) -> Self {
-        Self { services, cluster, born: engine.context().now() }
+        // Node's threads all count from the start of the process.
+        let born = if services.is_node() { Time::ZERO } else { engine.context().now() };
+        Self { services, cluster, born }
     }
 
     pub(super) fn of(ctx: &Ctx<'_>) -> Rc<Self> {

@@ -10,14 +10,13 @@ use super::callbacks::Callback;
 use super::{Node, call_builtin};
 use crate::event_loop::{Ending, Halt, Kind, Report, Spec, Task};
 use crate::host::common::show_contents;
-use crate::script::{self, Abrupt, Held};
+use crate::script::{self, Abrupt, Held, Text};
 use crate::trace::Stream;
 
 const EXIT: &str = "host/node/js/core/exit.js";
+const FAULTS: &str = "host/node/js/core/faults.js";
 const UNFINISHED: &str = "host/node/js/core/unfinished.js";
 
-/// Node's exit code for an `uncaughtException` listener that throws.
-const HANDLER_FAILED: i32 = 7;
 const MAX_LISTED_LOSSES: usize = 20;
 
 impl Node {
@@ -71,7 +70,10 @@ impl Node {
         {
             Ok(None) => drop(self.engine.enter(|ctx| self.take_another_turn(&ctx))),
             Ok(Some(code)) => self.fail(error, code as i32),
-            Err(Abrupt::Threw(second)) => self.fail(&second, HANDLER_FAILED),
+            Err(Abrupt::Threw(second)) => {
+                let code = self.engine.enter(|ctx| call_builtin(&ctx, EXIT, "handlerFailed", ()));
+                self.fail(&second, code.unwrap_or(1));
+            }
             Err(Abrupt::Halted) => {}
         }
     }
@@ -88,6 +90,10 @@ impl Node {
                 let thrown = error.value(&ctx);
                 let mut report = self.engine.describe(&ctx, &thrown);
                 show_contents(&ctx, &thrown, &mut report);
+                match call_builtin(&ctx, FAULTS, "detailsOf", (thrown,)) {
+                    Ok(Text(details)) => report.frames += &details,
+                    Err(_) => drop(ctx.catch()),
+                }
                 report
             });
             self.engine.write(Stream::Stderr, format!("{report}\n").as_bytes());

@@ -11,6 +11,7 @@ use crate::script::{self, Dialect, Global, Held, NativeModule};
 
 const NATIVES: &[NativeModule] = &[
     ("atomics", atomics::natives),
+    ("children", io::net::children::natives),
     ("fs", io::fs::natives),
     ("hashes", io::hashes::natives),
     ("node", natives::natives),
@@ -37,7 +38,7 @@ const GLOBALS: &[Global] = &[
     Global::new("EventTarget", "host/common/js/event_target.js"),
     Global::new("Atomics", "host/node/js/core/atomics.js").whole(),
     Global::new("Buffer", "host/node/js/lib/buffer.js"),
-    Global::new("BroadcastChannel", PORTS),
+    Global::new("BroadcastChannel", "host/node/js/core/broadcast-channel.js"),
     Global::new("MessageChannel", PORTS),
     Global::new("MessagePort", PORTS),
 ];

@@ -20,8 +20,11 @@ mod timers;
 mod worker;
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rquickjs::{Ctx, Result};
 
 use self::atomics::Waiters;
@@ -59,6 +62,8 @@ struct Thread {
     system: System,
     cluster: Cluster,
     waiters: Waiters,
+    /// `process.env`, for threads that share it.
+    shared_variables: Arc<Mutex<BTreeMap<String, String>>>,
 }
 
 /// One thread of a Node process.
@@ -97,6 +102,7 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings) -> Exit {
         system: system.clone(),
         cluster: Cluster::default(),
         waiters: Waiters::default(),
+        shared_variables: Arc::default(),
     };
     let exit = run_thread(event_loop, settings.clone(), thread, move |ctx| {
         run_program(ctx, &program, args)

@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use std::path::Path;
 
 use rquickjs::convert::List;
-use rquickjs::{Ctx, Result};
+use rquickjs::{Ctx, Object, Result};
 
 use super::io::OVERLAY_UMASK;
 use super::{Node, signals};
@@ -19,10 +19,17 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
     exports.value("platform", in_nodes_words(consts::OS))?;
     exports.value("arch", in_nodes_words(consts::ARCH))?;
     exports.value("threadId", Node::of(exports.ctx()).thread.id)?;
+    exports.value("hasChannel", std::env::var_os("NODE_CHANNEL_FD").is_some())?;
     exports.function("executable", executable)?;
     exports.function("parentPid", platform::parent_pid)?;
     exports.function("identity", || platform::identity().to_vec())?;
     exports.function("environment", environment)?;
+    exports.function("sharedVariables", |ctx: Ctx<'_>| {
+        let variables = Node::of(&ctx).thread.shared_variables.lock().clone();
+        variables.into_iter().map(List).collect::<Vec<_>>()
+    })?;
+    exports.function("setSharedVariable", set_shared_variable)?;
+    exports.function("networkAddresses", network_addresses)?;
     exports.function("cwd", cwd)?;
     exports.function("chdir", chdir)?;
     exports.function("umask", umask)?;
@@ -69,6 +76,31 @@ fn environment(ctx: Ctx<'_>) -> Vec<Vec<String>> {
     std::env::vars_os()
         .map(|(name, value)| [name, value].map(|text| text.to_string_lossy().into_owned()).to_vec())
         .collect()
+}
+
+fn set_shared_variable(ctx: Ctx<'_>, Text(name): Text, value: Option<Text>) {
+    let node = Node::of(&ctx);
+    let mut variables = node.thread.shared_variables.lock();
+    match value {
+        Some(Text(value)) => variables.insert(name, value),
+        None => variables.remove(&name),
+    };
+}
+
+/// A sandbox has a network of its own, with nothing on it.
+fn network_addresses(ctx: Ctx<'_>) -> Result<Vec<Object<'_>>> {
+    let is_real = Node::of(&ctx).system.is_real();
+    let describe = |it: platform::InterfaceAddress| {
+        let object = Object::new(ctx.clone())?;
+        object.set("name", it.name)?;
+        object.set("index", it.index)?;
+        object.set("address", it.address.to_string())?;
+        object.set("netmask", it.netmask.to_string())?;
+        object.set("internal", it.is_loopback)?;
+        Ok(object)
+    };
+    let addresses = platform::interface_addresses()?;
+    addresses.into_iter().filter(|it| is_real || it.is_loopback).map(describe).collect()
 }
 
 /// `None` if the folder has been removed.

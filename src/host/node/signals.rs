@@ -12,12 +12,13 @@ use signal_hook::consts::{
 use signal_hook::iterator;
 
 use super::Node;
-use crate::event_loop::{Address, Halt, Kind, Spec};
+use crate::event_loop::{Address, Halt, Kind, Priority, Spec};
 use crate::host::{Access, Signals};
 use crate::platform;
 use crate::script::Held;
 
-const SIGNAL: Spec = Spec::new(Kind::Signal);
+/// libuv looks at signals after the other arrivals of a poll phase.
+const SIGNAL: Spec = Spec::new(Kind::Signal).priority(Priority::BestEffort);
 
 /// The binary hands these over by itself.
 const HANDED_OVER: [i32; 3] = [SIGINT, SIGTERM, SIGHUP];

@@ -46,7 +46,13 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
     })
 }
 
-fn spawn(ctx: Ctx<'_>, port: Opaque<PortHandle>, deliver_one: Held, report: Held) -> Result<u64> {
+fn spawn(
+    ctx: Ctx<'_>,
+    port: Opaque<PortHandle>,
+    shares_variables: bool,
+    deliver_one: Held,
+    report: Held,
+) -> Result<u64> {
     let node = Node::of(&ctx);
     let refuse = |cause: &dyn std::error::Error| {
         Exception::throw_message(&ctx, &format!("cannot start a worker: {cause}"))
@@ -58,6 +64,11 @@ fn spawn(ctx: Ctx<'_>, port: Opaque<PortHandle>, deliver_one: Held, report: Held
         id,
         parent: Some(parent.clone()),
         engine: node.engine.worker_options(),
+        shared_variables: if shares_variables {
+            node.thread.shared_variables.clone()
+        } else {
+            Default::default()
+        },
         ..node.thread.clone()
     };
 

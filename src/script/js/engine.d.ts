@@ -37,6 +37,8 @@ declare module 'native:engine' {
 
   /** Runs a classic script. `line` and `column` say where it starts in the file `name`. */
   export function evaluate(name: string, text: string, line?: number, column?: number): unknown;
+  /** Throws what `evaluate` would before it ran anything. */
+  export function checkSyntax(name: string, text: string, line?: number, column?: number): void;
   export function compileFunction(
     name: string,
     body: string,

@@ -99,7 +99,8 @@ function runListeners(target, event, state, phase, capture) {
     const { callback } = listener;
     if (typeof callback === 'function') callScript(callback, target, event);
     else callScript(handleEvent, callback, event);
-    if ((state.flags &= ~IN_PASSIVE_LISTENER) & STOPPED_IMMEDIATELY) return;
+    if (!((state.flags &= ~IN_PASSIVE_LISTENER) & STOPPED_IMMEDIATELY)) continue;
+    while (index + 1 < count && !listeners[index + 1].resistsStop) index++;
   }
 }
 

@@ -9,6 +9,7 @@
  * @property {boolean} once
  * @property {boolean} passive
  * @property {boolean} removed
+ * @property {boolean} [resistsStop] Node's own abort listeners run despite `stopImmediatePropagation()`.
  * @property {any} [handler] For the listener behind an `on…` attribute, the attribute's value.
  * @property {() => void} [forget] Lets go of the listener's abort signal.
  */

@@ -93,7 +93,8 @@ function notify(subscription, entry) {
 /** @type {<T extends Entry>(entry: T) => T} */
 function record(entry) {
   const { entryType, name } = entry;
-  if (!buffers[entryType].get(name)?.push(entry)) buffers[entryType].set(name, [entry]);
+  // Node's `function` entries go only to observers.
+  if (!buffers[entryType]?.get(name)?.push(entry)) buffers[entryType]?.set(name, [entry]);
   for (const subscription of observers.values()) if (subscription.types.has(entryType)) notify(subscription, entry);
   return entry;
 }

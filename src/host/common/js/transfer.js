@@ -2,6 +2,7 @@
 
 // What structured cloning knows about the hosts' own objects, and transfer lists. The engine copies the rest.
 
+const { isNode } = require('native:host');
 const { classOf } = require('native:inspect');
 const { pack, post, statusOf, unpack } = require('native:ports');
 const {
@@ -18,6 +19,9 @@ const {
 
 /** @type {WeakMap<object, PortHandle>} */
 const handles = new WeakMap();
+
+/** What Node's `markAsUntransferable` was given. */
+const untransferable = new WeakSet();
 
 /** @type {(handle: PortHandle) => object} */
 let wrapPort;
@@ -63,8 +67,12 @@ const hooks = {
   replace(object) {
     if (handles.has(object)) {
       const index = travelling.indexOf(object);
-      if (index < 0) throw cloneError('A MessagePort could not be cloned because it was not transferred.');
-      return index;
+      if (index >= 0) return index;
+      throw cloneError(
+        isNode
+          ? 'Object that needs transfer was found in message but not listed in transferList'
+          : 'A MessagePort could not be cloned because it was not transferred.',
+      );
     }
     if (object === globalThis) throw cloneError('The global object could not be cloned.');
     if (cloneAs in object) return object[cloneAs]();
@@ -101,7 +109,8 @@ function transferring(list, sender, write) {
   const buffers = /** @type {ArrayBuffer[]} */ (list.filter((item) => classOf(item) === 'ArrayBuffer'));
   const ports = list.filter(isPort);
   const portHandles = ports.flatMap((port) => handles.get(port) ?? []);
-  if (buffers.length + ports.length < list.length) throw cloneError('A listed value is not of a transferable type.');
+  if (buffers.length + ports.length < list.length || list.some((item) => untransferable.has(item)))
+    throw cloneError('A listed value is not of a transferable type.');
   if (buffers.some((buffer) => buffer.detached)) throw cloneError('An ArrayBuffer is already detached.');
   if (portHandles.some((handle) => handle === sender)) throw cloneError('The transfer list holds the source port.');
   if (portHandles.some((handle) => statusOf(handle) === 'detached')) throw cloneError('A port is already detached.');
@@ -154,4 +163,4 @@ function structuredClone(value, options = undefined) {
   return unpack(packMessage(value, transfer === undefined ? [] : toSequence(transfer)))[0];
 }
 
-module.exports = { hooks, isPort, packMessage, registerPort, send, setPortFactory, structuredClone };
+module.exports = { hooks, isPort, packMessage, registerPort, send, setPortFactory, structuredClone, untransferable };

@@ -20,7 +20,7 @@ pub(super) struct Kernel {
 }
 
 impl Kernel {
-    fn new(socket: Socket) -> io::Result<Self> {
+    pub fn new(socket: Socket) -> io::Result<Self> {
         socket.set_nonblocking(true)?;
         Ok(Self { socket, known: Cell::default() })
     }

@@ -1,5 +1,6 @@
 //! Sockets and servers: each loop's table of them, and their turn in the poll phase.
 
+pub(crate) mod children;
 mod kernel;
 mod memory;
 mod natives;

@@ -7,9 +7,12 @@ const loaders = {
   'assert/strict': () => require('../lib/assert.js').strict,
   async_hooks: () => require('../lib/async_hooks.js'),
   buffer: () => require('../lib/buffer.js'),
-  child_process: () => require('./placeholders.js').childProcess,
+  child_process: () => require('../child/api.js'),
   console: () => require('../lib/console.js'),
+  constants: () => require('../lib/constants.js'),
   crypto: () => require('../io/crypto.js'),
+  diagnostics_channel: () => require('../lib/diagnostics_channel.js'),
+  domain: () => require('../lib/domain.js').api,
   events: () => require('../lib/events.js'),
   fs: () => require('../io/fs.js'),
   'fs/promises': () => require('../io/fs/promises.js'),
@@ -33,8 +36,12 @@ const loaders = {
   url: () => require('../lib/url.js'),
   util: () => require('../lib/util.js'),
   'util/types': () => require('../lib/util.js').types,
+  vm: () => require('../lib/vm.js'),
   worker_threads: () => require('./worker-threads.js'),
 };
+
+/** The modules that load, but whose functions all refuse. */
+const PLACEHOLDERS = /^(cluster|dgram|dns|dns\/promises|http|http2|https|tls|v8|zlib)$/;
 
 /** Every name that Node takes without `node:`, so that no package can stand in for one that we lack. */
 const NODE_HAS =
@@ -64,6 +71,8 @@ const namesBuiltin = (specifier) => specifier.startsWith('node:') || isBuiltin(s
 function loadBuiltin(specifier) {
   const name = withoutPrefix(specifier);
   if (Object.hasOwn(loaders, name)) return loaders[name]();
+  if (specifier === 'node:test') return require('../test/api.js');
+  if (PLACEHOLDERS.test(name)) return require('./placeholders.js').placeholder(name);
   const { coded, unsupported } = require('../lib/errors.js');
   if (isBuiltin(specifier)) throw unsupported(`The module '${name}'`);
   throw coded(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `No such built-in module: ${specifier}`);

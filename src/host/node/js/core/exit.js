@@ -5,6 +5,8 @@
 const native = require('native:process');
 
 const UNCAUGHT_ERROR = 1;
+const NO_HANDLER = 6;
+const HANDLER_FAILED = 7;
 const UNSETTLED_TOP_LEVEL_AWAIT = 13;
 
 const state = {
@@ -19,8 +21,13 @@ const state = {
   /** @type {Function | null} */
   capture: null,
   /**
+   * Asked about an uncaught error ahead of the listeners, until one returns true.
+   * @type {((error: unknown) => unknown)[]}
+   */
+  catchers: [],
+  /**
    * Set when `process` is made.
-   * @type {{ emit(name: string, ...args: unknown[]): boolean, reallyExit(code: number): void } | undefined}
+   * @type {any}
    */
   process: undefined,
 };
@@ -61,24 +68,53 @@ function exit(...code) {
 }
 
 /**
+ * `process._fatalException`. Returns whether the script has dealt with the error.
+ * @param {unknown} error
+ * @param {boolean} [isFromPromise]
+ */
+function handleUncaught(error, isFromPromise) {
+  const origin = isFromPromise ? 'unhandledRejection' : 'uncaughtException';
+  state.process?.emit('uncaughtExceptionMonitor', error, origin);
+  if (state.capture) {
+    state.capture(error);
+    return true;
+  }
+  return (
+    state.catchers.some((catcher) => catcher(error) === true) || state.process?.emit('uncaughtException', error, origin)
+  );
+}
+
+/**
  * Offers an uncaught exception to the script. Returns the exit code if nothing handles it.
  * @param {unknown} error
  * @param {string} origin
  */
 function offerUncaught(error, origin) {
-  state.process?.emit('uncaughtExceptionMonitor', error, origin);
-  if (state.capture) {
-    state.capture(error);
-    return undefined;
-  }
-  if (state.process?.emit('uncaughtException', error, origin)) return undefined;
-  if (!state.exiting) state.exitCode = UNCAUGHT_ERROR;
-  try {
-    if (!state.exiting) emitExit();
-  } catch {
-    // The first error is the one to report.
+  const handle = state.process ? state.process._fatalException : handleUncaught;
+  if (typeof handle !== 'function') return native.threadId === 0 ? NO_HANDLER : native.exit(NO_HANDLER);
+  return handle(error, origin === 'unhandledRejection') ? undefined : giveUp();
+}
+
+/** Emits `exit` after an error, and returns the exit code. */
+function giveUp() {
+  if (!state.exiting) {
+    state.exitCode = UNCAUGHT_ERROR;
+    try {
+      emitExit();
+    } catch {
+      // The first error is the one to report.
+    }
   }
   return state.exitCode ?? UNCAUGHT_ERROR;
+}
+
+/** The exit code for an `uncaughtException` listener that has thrown. Only a worker still emits `exit`. */
+const handlerFailed = () => (native.threadId === 0 ? HANDLER_FAILED : giveUp());
+
+/** @param {(error: unknown) => unknown} catcher */
+function addUncaughtExceptionCaptureCallback(catcher) {
+  require('../lib/validators.js').validateFunction(catcher, 'fn');
+  state.catchers.unshift(catcher);
 }
 
 /** @param {unknown} callback */
@@ -94,10 +130,13 @@ function setUncaughtExceptionCaptureCallback(callback) {
 }
 
 module.exports = {
+  addUncaughtExceptionCaptureCallback,
   emitBeforeExit,
   emitExit,
   exit,
   finalCode,
+  handleUncaught,
+  handlerFailed,
   offerUncaught,
   setExitCode,
   setUncaughtExceptionCaptureCallback,

@@ -1,5 +1,5 @@
 'use strict';
-// Node's errors for calls that are written in Rust.
+// Node's errors, for the parts of the host that are written in Rust.
 
 const { version } = require('native:node');
 const { ERR_INVALID_ARG_TYPE, coded } = require('../lib/errors.js');
@@ -21,4 +21,20 @@ function systemError(syscall, number, path) {
   return Object.assign(error, { errno: -number, code, syscall }, path !== undefined && { path });
 }
 
-module.exports = { badCallback, systemError };
+/**
+ * What Node prints behind the stack of an uncaught error: its own fields, and its cause.
+ * @param {any} error
+ */
+function detailsOf(error) {
+  if (!(error instanceof Error)) return '';
+  const fields = Object.entries(Object.getOwnPropertyDescriptors(error))
+    .filter(([name, field]) =>
+      field.enumerable ? !/^(name|message|stack)$/.test(name) : /^(cause|errors)$/.test(name),
+    )
+    .map(([name, field]) => [name, { ...field, enumerable: true }]);
+  if (fields.length === 0) return '';
+  const { inspect } = require('../../../common/js/inspect.js');
+  return ` ${inspect(Object.defineProperties({}, Object.fromEntries(fields)), { compact: false })}`;
+}
+
+module.exports = { badCallback, detailsOf, systemError };

@@ -13,6 +13,8 @@ const launch = {
    * @type {string[]}
    */
   argv: [],
+  /** @type {string[]} */
+  execArgv: [],
   /**
    * A worker's variables. The main thread has the system's.
    * @type {[string, string][] | undefined}

@@ -1,20 +1,13 @@
 'use strict';
-// Node's `MessagePort`: an `EventTarget` that also has an emitter's methods, and that keeps the loop alive while it has
-// a `message` listener.
+// Node's `MessagePort`, which keeps the loop alive while it has a `message` listener.
 
-const { carry, inContextOf, resume, stamp } = require('native:async_context');
+const { inContextOf, resume, stamp } = require('native:async_context');
 const { inClosePhase, resource } = require('native:node');
 const ports = require('native:ports');
-const { EventTarget } = require('../../../common/js/event_target.js');
 const { defineHandlers } = require('../../../common/js/handlers.js');
-const {
-  addListener,
-  listenersChanged,
-  listenersOf,
-  removeListener,
-  typesOf,
-} = require('../../../common/js/listeners.js');
+const { listenersChanged, listenersOf } = require('../../../common/js/listeners.js');
 const { registerPort, send, setPortFactory } = require('../../../common/js/transfer.js');
+const { NodeEventTarget, adapted, fire } = require('./node-event-target.js');
 
 /** @import { Resource } from 'native:node' */
 /** @import { PortHandle } from 'native:ports' */
@@ -23,100 +16,11 @@ const { post } = ports;
 const errors = () => require('../lib/errors.js');
 
 /**
- * An emitter's listener gets a plain value where an `EventTarget`'s gets an event. This leads from the adapter that
- * does that to the listener.
- * @type {WeakMap<Function, Function>}
- */
-const adapted = new WeakMap();
-
-/** @type {(target: object, event: any) => boolean} */
-const fire = (target, event) => require('../../../common/js/dispatch.js').fire(target, event);
-
-/**
  * The first call loads the real function, which then takes this one's place.
  * @type {(target: object, data: unknown, arrived?: object[]) => void}
  */
 let deliver = (target, data, arrived) =>
   (deliver = require('../../../common/js/delivery.js').deliver)(target, data, arrived);
-
-/** @type {(target: object, type: string, listener: Function, once: boolean) => void} */
-function addPlainListener(target, type, listener, once) {
-  require('../lib/validators.js').validateFunction(listener, 'listener');
-  if (listenersOf(target, type).some(({ callback }) => adapted.get(callback) === listener)) return;
-  const adapter = (/** @type {any} */ event) =>
-    listener.call(target, 'data' in event ? event.data : (event.detail ?? event));
-  adapted.set(adapter, listener);
-  addListener(target, type, adapter, false, once);
-}
-
-class NodeEventTarget extends EventTarget {
-  #maxListeners = 10;
-
-  /** @type {(type: string, listener: Function) => this} */
-  on(type, listener) {
-    addPlainListener(this, type, listener, false);
-    return this;
-  }
-
-  /** @type {(type: string, listener: Function) => this} */
-  addListener(type, listener) {
-    return this.on(type, listener);
-  }
-
-  /** @type {(type: string, listener: Function) => this} */
-  once(type, listener) {
-    addPlainListener(this, type, listener, true);
-    return this;
-  }
-
-  /** @type {(type: string, listener: Function) => this} */
-  off(type, listener) {
-    const entry = listenersOf(this, type).find(({ callback }) => (adapted.get(callback) ?? callback) === listener);
-    if (entry) removeListener(this, type, entry);
-    return this;
-  }
-
-  /** @type {(type: string, listener: Function) => this} */
-  removeListener(type, listener) {
-    return this.off(type, listener);
-  }
-
-  /** @param {string} [type] */
-  removeAllListeners(type) {
-    for (const name of type === undefined ? this.eventNames() : [type]) {
-      for (const entry of listenersOf(this, name)) removeListener(this, name, entry);
-    }
-    return this;
-  }
-
-  /** @type {(type: string, value?: unknown) => boolean} */
-  emit(type, value) {
-    const hasListeners = this.listenerCount(type) > 0;
-    const { CustomEvent } = require('../../../common/js/custom_event.js');
-    const { messageEvent } = require('../../../common/js/message_event.js');
-    fire(this, type === 'message' ? messageEvent(value) : new CustomEvent(type, { detail: value }));
-    return hasListeners;
-  }
-
-  eventNames() {
-    return typesOf(this);
-  }
-
-  /** @param {string} type */
-  listenerCount(type) {
-    return listenersOf(this, type).length;
-  }
-
-  getMaxListeners() {
-    return this.#maxListeners;
-  }
-
-  /** @param {number} limit */
-  setMaxListeners(limit) {
-    this.#maxListeners = limit;
-    return this;
-  }
-}
 
 /**
  * The handle of a `MessagePort` or a `BroadcastChannel`.
@@ -129,6 +33,9 @@ const INTERNAL = Symbol('internal');
 
 /** As in Node, a port stays open until it is closed, even if the script can no longer reach it. */
 const open = new Set();
+
+/** The ports that have begun to close, or have closed. */
+const closing = new WeakSet();
 
 class MessagePort extends NodeEventTarget {
   #handle;
@@ -166,8 +73,10 @@ class MessagePort extends NodeEventTarget {
    * @param {any} [transfer]
    */
   postMessage(value, transfer) {
-    if (this.#isClosing) return;
-    if (transfer === undefined) post(this.#handle, value);
+    if (arguments.length === 0)
+      throw errors().coded(TypeError, 'ERR_MISSING_ARGS', 'Not enough arguments to MessagePort.postMessage');
+    if (this.#isClosing) checkedTransferList(transfer ?? [], this.#handle);
+    else if (transfer === undefined) post(this.#handle, value);
     else sendWithTransfer(this.#handle, value, transfer);
   }
 
@@ -180,6 +89,7 @@ class MessagePort extends NodeEventTarget {
     if (typeof callback === 'function') this.once('close', callback);
     if (this.#isClosing) return;
     this.#isClosing = true;
+    closing.add(this);
     ports.retire(this.#handle);
     inClosePhase(() => {
       ports.close(this.#handle);
@@ -203,6 +113,12 @@ class MessagePort extends NodeEventTarget {
 
   hasRef() {
     return this.#resource !== undefined;
+  }
+
+  [Symbol.for('nodejs.util.inspect.custom')]() {
+    if (!(#handle in this)) return this;
+    const Shown = { MessagePort: class {} }.MessagePort;
+    return Object.assign(new Shown(), { active: !this.#isClosing, refed: this.hasRef() }, this);
   }
 
   /** @type {(type: string, count: number) => void} */
@@ -246,9 +162,54 @@ const wrapPort = (handle) => new MessagePort(INTERNAL, handle);
 
 setPortFactory(wrapPort);
 
-/** @type {(handle: PortHandle, value: unknown, transfer: any) => void} */
+/**
+ * Undefined for what cannot be iterated.
+ * @param {any} value
+ */
+function listFrom(value) {
+  if (typeof value !== 'object' || typeof value?.[Symbol.iterator] !== 'function') return undefined;
+  const iterator = value[Symbol.iterator]();
+  return typeof iterator?.next === 'function' ? Array.from({ [Symbol.iterator]: () => iterator }) : undefined;
+}
+
+/** @param {any} transfer A list, or options that hold one. */
+function transferListOf(transfer) {
+  const isList = typeof transfer !== 'object' || transfer?.[Symbol.iterator] !== undefined;
+  if (!isList && transfer?.transfer === undefined) return [];
+  const list = listFrom(isList ? transfer : transfer.transfer);
+  if (list) return list;
+  const message = `Optional ${isList ? 'transferList' : 'options.transfer'} argument must be an iterable`;
+  throw errors().coded(TypeError, 'ERR_INVALID_ARG_TYPE', message);
+}
+
+/**
+ * What Node has against a transfer list, where it is stricter than a browser or has other words.
+ * @param {any[]} list
+ * @param {PortHandle} sender
+ */
+function objectionTo(list, sender) {
+  const seen = new Set();
+  for (const item of list) {
+    const isPort = item instanceof MessagePort;
+    if (isPort && handles.get(item) === sender) return 'Transfer list contains source port';
+    if (isPort && closing.has(item)) return 'MessagePort in transfer list is already detached';
+    if (seen.has(item)) return `Transfer list contains duplicate ${isPort ? 'MessagePort' : 'ArrayBuffer'}`;
+    seen.add(item);
+  }
+  return undefined;
+}
+
+/** @type {(transfer: unknown, sender: PortHandle) => unknown[]} */
+function checkedTransferList(transfer, sender) {
+  const list = transferListOf(transfer);
+  const objection = objectionTo(list, sender);
+  if (objection === undefined) return list;
+  throw new (require('../../../common/js/dom_exception.js').DOMException)(objection, 'DataCloneError');
+}
+
+/** @type {(handle: PortHandle, value: unknown, transfer: unknown) => void} */
 function sendWithTransfer(handle, value, transfer) {
-  const list = [...(transfer?.[Symbol.iterator] ? transfer : (transfer?.transfer ?? []))];
+  const list = checkedTransferList(transfer, handle);
   send(handle, value, list);
   // A port that has been sent away closes on this side.
   for (const item of list) if (item instanceof MessagePort) item.close();
@@ -262,68 +223,19 @@ class MessageChannel {
   }
 }
 
-class BroadcastChannel extends EventTarget {
-  #name;
-  #handle;
-  #resource = resource('MessagePort');
-
-  /** @param {unknown} name */
-  constructor(name) {
-    if (arguments.length === 0) throw errors().ERR_MISSING_ARGS('name');
-    super();
-    this.#name = `${name}`;
-    this.#handle = ports.joinBroadcast(this.#name);
-    handles.set(this, this.#handle);
-    ports.listen(
-      this.#handle,
-      'drain',
-      carry((/** @type {unknown} */ data) => deliver(this, data)),
-    );
-  }
-
-  get name() {
-    return this.#name;
-  }
-
-  /** @param {unknown} value */
-  postMessage(value) {
-    if (ports.statusOf(this.#handle) !== 'open') {
-      const { DOMException } = require('../../../common/js/dom_exception.js');
-      throw new DOMException('BroadcastChannel is closed.', 'InvalidStateError');
-    }
-    post(this.#handle, value);
-  }
-
-  close() {
-    ports.close(this.#handle);
-    this.#resource.close();
-  }
-
-  ref() {
-    this.#resource.ref();
-    return this;
-  }
-
-  unref() {
-    this.#resource.unref();
-    return this;
-  }
-}
-
-defineHandlers(BroadcastChannel.prototype, ['message', 'messageerror']);
-
 /** @param {object} port */
 function receiveMessageOnPort(port) {
   const handle = handles.get(port);
-  if (handle === undefined) throw errors().ERR_INVALID_ARG_TYPE('port', 'MessagePort', port);
+  if (handle === undefined)
+    throw errors().coded(TypeError, 'ERR_INVALID_ARG_TYPE', 'The "port" argument must be a MessagePort instance');
   const message = ports.takeMessage(handle);
   return message && { message: message[0] };
 }
 
 module.exports = {
-  BroadcastChannel,
   MessageChannel,
   MessagePort,
+  handles,
   receiveMessageOnPort,
   sendWithTransfer,
   wrapPort,

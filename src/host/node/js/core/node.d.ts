@@ -44,6 +44,8 @@ declare module 'native:process' {
 
   /** 0 on the main thread. */
   export const threadId: number;
+  /** Whether the parent process may have passed a channel, as `fork` does. */
+  export const hasChannel: boolean;
   export function executable(): string;
   /** Returns the mask as it was, or undefined if it cannot be changed. */
   export function umask(mask: number | undefined): number | undefined;
@@ -51,6 +53,16 @@ declare module 'native:process' {
   /** The user and group ids: real, then effective. */
   export function identity(): [uid: number, gid: number, euid: number, egid: number];
   export function environment(): [name: string, value: string][];
+  /** The variables of the threads that share theirs with this one. */
+  export function sharedVariables(): [name: string, value: string][];
+  export function setSharedVariable(name: string, value: string | undefined): void;
+  export function networkAddresses(): {
+    name: string;
+    index: number;
+    address: string;
+    netmask: string;
+    internal: boolean;
+  }[];
   /** Undefined if the folder has been removed. */
   export function cwd(): string | undefined;
   /** Returns 0, or the system's error number. */
@@ -99,7 +111,7 @@ declare module 'native:worker' {
    * Starts a thread that calls `startWorker(port)`, and returns its id. Before it reports an error or the exit, it calls
    * `deliverOne` until that returns false.
    */
-  export function spawn(port: PortHandle, deliverOne: () => boolean, report: Report): number;
+  export function spawn(port: PortHandle, sharesVariables: boolean, deliverOne: () => boolean, report: Report): number;
   export function terminate(id: number): void;
 }
 

@@ -3,7 +3,7 @@
 
 const { clock, loopTimes } = require('native:process');
 const { Performance, performance } = require('../../../common/js/performance.js');
-const { refused } = require('./refused.js');
+const { defineLazily } = require('../io/lazy.js');
 
 const timeline = () => require('../../../common/js/user_timing.js');
 
@@ -23,34 +23,48 @@ function utilizationSoFar() {
  * @param {Utilization} [second]
  */
 function eventLoopUtilization(first, second) {
-  if (!first) return utilizationSoFar();
+  if (!first || loopTimes()[0] < 0) return utilizationSoFar();
   const [later, earlier] = second ? [first, second] : [utilizationSoFar(), first];
   const [idle, active] = [later.idle - earlier.idle, later.active - earlier.active];
   return { idle, active, utilization: active / (idle + active) };
 }
 
-Object.assign(Performance.prototype, { eventLoopUtilization, timerify: refused('perf_hooks.timerify') });
-
-module.exports = {
-  Performance,
-  performance,
-  eventLoopUtilization,
-  createHistogram: refused('perf_hooks.createHistogram'),
-  monitorEventLoopDelay: refused('perf_hooks.monitorEventLoopDelay'),
-  timerify: refused('perf_hooks.timerify'),
-  get PerformanceEntry() {
-    return timeline().PerformanceEntry;
+/** The loop's own milestones. There is no start-up of Node's or V8's to time, so those are at 0. */
+const nodeTiming = {
+  name: 'node',
+  entryType: 'node',
+  startTime: 0,
+  get duration() {
+    return clock() / 1e6;
   },
-  get PerformanceMark() {
-    return timeline().PerformanceMark;
+  nodeStart: 0,
+  v8Start: 0,
+  environment: 0,
+  bootstrapComplete: 0,
+  get loopStart() {
+    return loopTimes()[0];
   },
-  get PerformanceMeasure() {
-    return timeline().PerformanceMeasure;
+  get loopExit() {
+    return require('./exit.js').state.exiting ? this.duration : -1;
   },
-  get PerformanceObserver() {
-    return timeline().PerformanceObserver;
-  },
-  get PerformanceObserverEntryList() {
-    return timeline().PerformanceObserverEntryList;
+  get idleTime() {
+    return loopTimes()[1];
   },
 };
+
+/** @type {(fn: Function, options?: object) => Function} */
+const timerify = (fn, options) => require('../lib/timerify.js').timerify(fn, options);
+
+Object.assign(Performance.prototype, { eventLoopUtilization, nodeTiming, timerify });
+
+module.exports = { Performance, performance, eventLoopUtilization, timerify };
+
+defineLazily(module.exports, {
+  createHistogram: () => require('../lib/histogram.js').createHistogram,
+  monitorEventLoopDelay: () => require('../lib/histogram.js').monitorEventLoopDelay,
+  PerformanceEntry: () => timeline().PerformanceEntry,
+  PerformanceMark: () => timeline().PerformanceMark,
+  PerformanceMeasure: () => timeline().PerformanceMeasure,
+  PerformanceObserver: () => timeline().PerformanceObserver,
+  PerformanceObserverEntryList: () => timeline().PerformanceObserverEntryList,
+});

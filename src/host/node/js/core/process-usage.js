@@ -32,8 +32,12 @@ memoryUsage.rss = () => native.memory()[0];
 function cpuUsage(earlier = { user: 0, system: 0 }) {
   const { validateNumber, validateObject } = require('../lib/validators.js');
   validateObject(earlier, 'prevValue');
-  validateNumber(earlier.user, 'prevValue.user');
-  validateNumber(earlier.system, 'prevValue.system');
+  for (const [name, time] of Object.entries({ user: earlier.user, system: earlier.system })) {
+    validateNumber(time, `prevValue.${name}`);
+    if (time >= 0 && time <= Number.MAX_SAFE_INTEGER) continue;
+    const message = `The property 'prevValue.${name}' is invalid. Received ${time}`;
+    throw require('../lib/errors.js').coded(RangeError, 'ERR_INVALID_ARG_VALUE', message);
+  }
   const [user, system] = native.cpuTime();
   return { user: user - earlier.user, system: system - earlier.system };
 }

@@ -4,12 +4,17 @@
 const { nextTick, version } = require('native:node');
 const native = require('native:process');
 const EventEmitter = require('../lib/events.js');
-const { exit, setExitCode, setUncaughtExceptionCaptureCallback, state } = require('./exit.js');
+const { defineLazily } = require('../io/lazy.js');
+const ending = require('./exit.js');
+
+const { state } = ending;
 
 const VERSIONS = {
   26: { node: '26.10.0', uv: '1.52.1', v8: '14.6.202.34-node.34' },
   10: { node: '10.22.0', uv: '1.34.2', v8: '6.8.275.32-node.57' },
 };
+/** What a shell reports for SIGABRT. */
+const ABORTED = 134;
 const isMainThread = native.threadId === 0;
 
 const errors = () => require('../lib/errors.js');
@@ -24,11 +29,15 @@ const process = new { process: class extends EventEmitter {} }.process();
 Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true });
 state.process = process;
 
-/** Whatever is assigned to it becomes a string. */
-function makeEnvironment() {
-  return new Proxy(Object.fromEntries(require('./main.js').launch.environment ?? native.environment()), {
-    set: (variables, name, value) => Reflect.set(variables, `${/** @type {string} */ (name)}`, `${value}`),
-  });
+/** @param {string} action */
+function refuseInWorker(action) {
+  if (isMainThread) return;
+  throw errors().coded(TypeError, 'ERR_WORKER_UNSUPPORTED_OPERATION', `${action} is not supported in workers`);
+}
+
+function abort() {
+  refuseInWorker('process.abort()');
+  native.exit(ABORTED);
 }
 
 function cwd() {
@@ -39,9 +48,7 @@ function cwd() {
 
 /** @param {string} directory */
 function chdir(directory) {
-  if (!isMainThread) {
-    throw errors().coded(TypeError, 'ERR_WORKER_UNSUPPORTED_OPERATION', 'process.chdir() is not supported in workers');
-  }
+  refuseInWorker('process.chdir()');
   require('../lib/validators.js').validateString(directory, 'directory');
   const failure = native.chdir(directory);
   if (failure !== 0) throw require('./faults.js').systemError('chdir', failure, directory);
@@ -49,13 +56,15 @@ function chdir(directory) {
 
 /** @param {number | string} [mask] */
 function umask(mask) {
-  if (mask !== undefined && !isMainThread) {
-    const message = 'Setting process.umask() is not supported in workers';
-    throw errors().coded(TypeError, 'ERR_WORKER_UNSUPPORTED_OPERATION', message);
-  }
+  if (mask !== undefined) refuseInWorker('Setting process.umask()');
   const before = native.umask(mask === undefined ? mask : require('../io/fs/arguments.js').toMode(mask) & 0o777);
   if (before === undefined) throw errors().unsupported('Changing the umask of a sandbox');
   return before;
+}
+
+/** @param {unknown[]} values */
+function rawDebug(...values) {
+  require('native:engine').write(2, `${require('../../../common/js/format.js').format(...values)}\n`);
 }
 
 /** @param {string} id */
@@ -75,10 +84,11 @@ Object.assign(process, {
   arch: native.arch,
   platform: native.platform,
   pid: native.pid,
+  domain: null,
   argv0: 'node',
-  execArgv: [],
   nextTick,
-  exit,
+  exit: ending.exit,
+  _fatalException: ending.handleUncaught,
   reallyExit: (/** @type {number} */ code) => native.exit(code | 0),
   cwd,
   chdir,
@@ -88,30 +98,31 @@ Object.assign(process, {
   getegid: () => native.identity()[3],
   getActiveResourcesInfo: native.activeResources,
   getBuiltinModule,
-  setUncaughtExceptionCaptureCallback,
+  addUncaughtExceptionCaptureCallback: ending.addUncaughtExceptionCaptureCallback,
+  setUncaughtExceptionCaptureCallback: ending.setUncaughtExceptionCaptureCallback,
   hasUncaughtExceptionCaptureCallback: () => state.capture !== null,
   ref: (/** @type {any} */ target) => void (target?.[Symbol.for('nodejs.ref')] ?? target?.ref)?.call(target),
   unref: (/** @type {any} */ target) => void (target?.[Symbol.for('nodejs.unref')] ?? target?.unref)?.call(target),
 });
 
 Object.defineProperties(process, {
-  exitCode: { get: () => state.exitCode, set: setExitCode, enumerable: true },
+  exitCode: { get: () => state.exitCode, set: ending.setExitCode, enumerable: true },
   _exiting: { get: () => state.exiting, enumerable: true, configurable: true },
 });
 
-/** @type {Record<string, () => unknown>} */
-const lazy = {
+defineLazily(process, {
   argv: () => [process.execPath, ...require('./main.js').launch.argv],
   execPath: native.executable,
   ppid: native.parentPid,
-  env: makeEnvironment,
+  env: () => require('./environment.js').env,
+  execArgv: () => require('./main.js').launch.execArgv,
   mainModule: () => require('./commonjs.js').getMainModule(),
   stdout: () => stdio().stdout(),
   stderr: () => stdio().stderr(),
   stdin: () => stdio().stdin(),
   emitWarning: () => warnings().emitWarning,
   kill: () => signals().kill,
-  abort: () => () => native.exit(134),
+  abort: () => abort,
   hrtime: () => usage().hrtime,
   uptime: () => usage().uptime,
   memoryUsage: () => usage().memoryUsage,
@@ -121,12 +132,11 @@ const lazy = {
   resourceUsage: () => refused('process.resourceUsage'),
   setuid: () => refused('process.setuid'),
   umask: () => umask,
-};
-
-for (const name in lazy) {
-  const set = (/** @type {unknown} */ value) => Object.defineProperty(process, name, { value, writable: true })[name];
-  Object.defineProperty(process, name, { get: () => set(lazy[name]()), set, enumerable: true, configurable: true });
-}
+  openStdin: () => () => process.stdin.resume(),
+  _rawDebug: () => rawDebug,
+  _getActiveHandles: () => refused('process._getActiveHandles'),
+  _getActiveRequests: () => refused('process._getActiveRequests'),
+});
 
 /** @param {unknown} name */
 const maybeSignal = (name) => isMainThread && typeof name === 'string' && name.startsWith('SIG');
@@ -136,3 +146,5 @@ process.on('removeListener', (/** @type {string} */ name) => maybeSignal(name) &
 process.on('newListener', (/** @type {string} */ name) => maybeSignal(name) && signals().startListening(name));
 
 module.exports = process;
+
+if (native.hasChannel && isMainThread) require('../child/channel.js').connectToParent(process);

@@ -5,12 +5,15 @@ const { change, resume } = require('native:async_context');
 const { takeRejections } = require('native:engine');
 const { version } = require('native:node');
 const { throwUncaught } = require('native:process');
+const { flagValue } = require('./flags.js');
 const process = require('./process.js');
 const { emitWarning } = require('./warnings.js');
 
 const CAUSES =
   'This error originated either by throwing inside of an async function without a catch block, ' +
   'or by rejecting a promise which was not handled with .catch().';
+
+const mode = flagValue('--unhandled-rejections') ?? (version === 10 ? 'warn-unless-heard' : 'throw');
 
 /** @type {WeakMap<object, number>} */
 const ids = new WeakMap();
@@ -21,7 +24,9 @@ const isErrorLike = (reason) => typeof reason === 'object' && reason !== null &&
 
 /** @param {unknown} reason */
 const show = (reason) =>
-  typeof reason === 'string' ? reason : require('../../../common/js/inspect.js').inspect(reason);
+  typeof reason === 'string'
+    ? reason
+    : require('../../../common/js/inspect.js').inspect(reason, { customInspect: false });
 
 /** @param {unknown} reason */
 function asError(reason) {
@@ -37,9 +42,15 @@ function asError(reason) {
  * @param {unknown} reason
  * @param {number} id
  */
-function warnAsNode10(reason, id) {
-  emitWarning(show(reason), 'UnhandledPromiseRejectionWarning');
-  emitWarning(`Unhandled promise rejection. ${CAUSES} (rejection id: ${id})`, 'UnhandledPromiseRejectionWarning');
+function warnOfRejection(reason, id) {
+  const advice =
+    version === 10
+      ? ''
+      : ' To terminate the node process on unhandled promise rejection, use the CLI flag ' +
+        '`--unhandled-rejections=strict` (see https://nodejs.org/api/cli.html#cli_unhandled_rejections_mode).';
+  const type = 'UnhandledPromiseRejectionWarning';
+  emitWarning(isErrorLike(reason) ? String(/** @type {Error} */ (reason).stack) : show(reason), type);
+  emitWarning(`Unhandled promise rejection. ${CAUSES}${advice} (rejection id: ${id})`, type);
 }
 
 /** @param {object} promise */
@@ -56,10 +67,11 @@ function reportHandled(promise) {
 function reportUnhandled(promise, reason) {
   ids.set(promise, ++lastId);
   resume(promise);
-  if (!process.emit('unhandledRejection', reason, promise)) {
-    if (version === 10) warnAsNode10(reason, lastId);
-    else throwUncaught(asError(reason), 'unhandledRejection');
-  }
+  if (mode === 'strict') throwUncaught(asError(reason), 'unhandledRejection');
+  const isHeard = process.emit('unhandledRejection', reason, promise);
+  if (mode === 'throw' && !isHeard) throwUncaught(asError(reason), 'unhandledRejection');
+  else if (mode === 'warn' || (!isHeard && mode !== 'none')) warnOfRejection(reason, lastId);
+  if (mode === 'warn-with-error-code' && !isHeard) process.exitCode = 1;
   change(undefined);
 }
 

@@ -10,6 +10,9 @@ const { validateAbortSignal, validateBoolean, validateNumber, validateObject } =
 /** @param {any} signal */
 const abortError = (signal) => require('../lib/events-helpers.js').abortError(signal);
 
+/** @type {(signal: any, listener: () => void) => () => void} */
+const onAbort = (signal, listener) => require('../lib/events-helpers.js').listenDespiteStop(signal, listener);
+
 /**
  * @param {unknown} delay
  * @param {Options} options
@@ -30,25 +33,21 @@ function checkArguments(delay, options) {
  */
 function schedule(delay, options, start, cancel) {
   /** @type {(() => void) | undefined} */
-  let onAbort;
+  let stopListening;
   const promise = new Promise((resolve, reject) => {
     checkArguments(delay, options);
     const timer = start(resolve);
     if (options.ref === false) timer.unref();
     if (!options.signal) return;
-    onAbort = () => {
+    stopListening = onAbort(options.signal, () => {
       if (Reflect.get(timer, '_destroyed')) return;
       cancel(timer);
       reject(abortError(options.signal));
-    };
-    options.signal.addEventListener('abort', onAbort);
+    });
   });
-  if (!onAbort) return promise;
+  if (!stopListening) return promise;
   // Node guards its `finally` against patched promises, which costs a microtask on each side.
-  return promise
-    .then()
-    .finally(() => options.signal.removeEventListener('abort', onAbort))
-    .then();
+  return promise.then().finally(stopListening).then();
 }
 
 /** @type {(delay?: number, value?: unknown, options?: Options) => Promise<unknown>} */
@@ -82,7 +81,7 @@ async function* setInterval(delay, value, options = {}) {
     wake?.();
   };
   if (options.ref === false) interval.unref();
-  signal?.addEventListener('abort', stop);
+  const stopListening = signal && onAbort(signal, stop);
   try {
     while (!signal?.aborted) {
       if (beats === 0) await new Promise((resolve) => (wake = resolve));
@@ -91,7 +90,7 @@ async function* setInterval(delay, value, options = {}) {
     throw abortError(signal);
   } finally {
     stop();
-    signal?.removeEventListener('abort', stop);
+    stopListening?.();
   }
 }
 

@@ -4,6 +4,7 @@
 const { write } = require('native:engine');
 const { nextTick, version } = require('native:node');
 const { validateString } = require('../lib/validators.js');
+const { hasFlag } = require('./flags.js');
 const process = require('./process.js');
 
 /** @typedef {Error & { code?: string, detail?: string }} Warning */
@@ -21,9 +22,11 @@ const mentioned = new Set();
 function emitWarning(warning, type, code) {
   const isOptions = typeof type === 'object' && type !== null && !Array.isArray(type);
   const error = toWarning(warning, isOptions ? type : typeof type === 'function' ? {} : { type, code });
-  if (error.name === 'DeprecationWarning' && process.noDeprecation) return;
+  const isDeprecation = error.name === 'DeprecationWarning';
+  if (isDeprecation && (process.noDeprecation ?? hasFlag('--no-deprecation'))) return;
+  const throws = isDeprecation && (process.throwDeprecation ?? hasFlag('--throw-deprecation'));
   nextTick(() => {
-    if (error.name === 'DeprecationWarning' && process.throwDeprecation) throw error;
+    if (throws) throw error;
     process.emit('warning', error);
   });
 }
@@ -51,9 +54,17 @@ function toWarning(warning, { type, code, detail }) {
 /** @param {unknown} warning */
 function printWarning(warning) {
   if (!(warning instanceof Error)) return;
-  const { code, detail, name, message } = /** @type {Warning} */ (warning);
-  const lines = `${name}: ${message}${typeof detail === 'string' ? `\n${detail}` : ''}`;
-  write(2, `(node:${process.pid}) ${code ? `[${code}] ` : ''}${lines}\n`);
+  const { code, detail, name, message, stack } = /** @type {Warning} */ (warning);
+  if (['--no-warnings', `--disable-warning=${name}`, `--disable-warning=${code}`].some(hasFlag)) return;
+  const isTraced =
+    (process.traceProcessWarnings ?? hasFlag('--trace-warnings')) ||
+    (name === 'DeprecationWarning' && (process.traceDeprecation ?? hasFlag('--trace-deprecation')));
+  const frames = isTraced ? (String(stack).match(/\n {4}at .*/g) ?? []).join('') : '';
+  const lines = `${name}: ${message}${frames}${typeof detail === 'string' ? `\n${detail}` : ''}`;
+  const text = `(node:${process.pid}) ${code ? `[${code}] ` : ''}${lines}\n`;
+  // Making the stream takes time, so it is used only if a script may have changed it.
+  if (Object.getOwnPropertyDescriptor(process, 'stderr')?.get) write(2, text);
+  else process.stderr.write(text);
 }
 
 /**

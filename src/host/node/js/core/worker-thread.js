@@ -16,10 +16,12 @@ const thread = {
 function startWorker(handle) {
   const { receiveMessageOnPort, wrapPort } = require('./message-port.js');
   const parentPort = wrapPort(handle);
-  const { entry, argv, environment, ...given } = receiveMessageOnPort(parentPort)?.message ?? {};
+  const { entry, argv, execArgv, environment, stdio, ...given } = receiveMessageOnPort(parentPort)?.message ?? {};
   Object.assign(thread, given, { parentPort });
   const { launch, runProgram } = require('./main.js');
-  launch.environment = environment;
+  Object.assign(launch, { execArgv, environment: environment ?? [] });
+  if (environment === undefined) require('./environment.js').followSharedVariables();
+  if (stdio) require('./worker-stdio.js').adoptStreams(stdio.port, stdio.names);
   if ('code' in entry) {
     runProgram('[worker eval]', undefined, entry.code, undefined, ['[worker eval]', ...argv]);
   } else {

@@ -2,7 +2,9 @@
 // Node's `worker_threads`.
 
 const { threadId } = require('native:process');
-const { BroadcastChannel, MessageChannel, MessagePort, receiveMessageOnPort } = require('./message-port.js');
+const { untransferable } = require('../../../common/js/transfer.js');
+const { BroadcastChannel } = require('./broadcast-channel.js');
+const { MessageChannel, MessagePort, receiveMessageOnPort } = require('./message-port.js');
 const { refused } = require('./refused.js');
 const { thread } = require('./worker-thread.js');
 
@@ -27,10 +29,12 @@ module.exports = {
   MessagePort,
   SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'),
   receiveMessageOnPort,
+  resourceLimits: {},
   getEnvironmentData: (/** @type {unknown} */ key) => thread.environmentData.get(key),
   setEnvironmentData,
   markAsUncloneable: refused('worker_threads.markAsUncloneable'),
-  markAsUntransferable: refused('worker_threads.markAsUntransferable'),
+  markAsUntransferable: (/** @type {any} */ value) => void (Object(value) === value && untransferable.add(value)),
+  isMarkedAsUntransferable: (/** @type {any} */ value) => untransferable.has(value),
   moveMessagePortToContext: refused('worker_threads.moveMessagePortToContext'),
   postMessageToThread: refused('worker_threads.postMessageToThread'),
 };

@@ -3,7 +3,7 @@
 
 const { carry } = require('native:async_context');
 const { deserialize } = require('native:clone');
-const { resource } = require('native:node');
+const { nextTick, resource } = require('native:node');
 const ports = require('native:ports');
 const native = require('native:worker');
 const EventEmitter = require('../lib/events.js');
@@ -39,7 +39,10 @@ function entryOf(script, isCode) {
   if (typeof script === 'string') {
     if (/^\.{0,2}\//.test(script)) return { path: require('../lib/path.js').resolve(script) };
     const rule = "must be an absolute path or a relative path starting with './' or '../'";
-    throw coded(TypeError, 'ERR_WORKER_PATH', `The worker script or module filename ${rule}. Received "${script}"`);
+    const scheme = /^(file:\/\/|data:)/.exec(script)?.[0];
+    const advice = scheme ? ` Wrap ${scheme} URLs with \`new URL\`.` : '';
+    const message = `The worker script or module filename ${rule}.${advice} Received "${script}"`;
+    throw coded(TypeError, 'ERR_WORKER_PATH', message);
   }
   const { URL, fileURLToPath } = require('../lib/url.js');
   if (!(script instanceof URL)) throw ERR_INVALID_ARG_TYPE('filename', ['string', 'URL'], script);
@@ -48,18 +51,49 @@ function entryOf(script, isCode) {
     : { path: fileURLToPath(script) };
 }
 
-/** @param {unknown} given */
+/**
+ * Undefined if the worker is to share this thread's variables.
+ * @param {unknown} given
+ */
 function environmentFor(given) {
-  if (typeof given === 'symbol') throw errors().unsupported('worker_threads.SHARE_ENV');
+  if (given === Symbol.for('nodejs.worker_threads.SHARE_ENV')) return void require('./environment.js').shareVariables();
   const variables = given ?? require('./process.js').env;
-  require('../lib/validators.js').validateObject(variables, 'options.env');
+  if (typeof variables !== 'object') {
+    const expected = ['object', 'undefined', 'null', 'worker_threads.SHARE_ENV'];
+    throw errors().ERR_INVALID_ARG_TYPE('options.env', expected, given);
+  }
   return Object.entries(variables).map(([name, value]) => [name, `${value}`]);
 }
+
+/**
+ * The worker's first message.
+ * @param {unknown} script
+ * @param {any} options
+ */
+function instructionsFor(script, options) {
+  const { validateArray, validateString } = require('../lib/validators.js');
+  const { argv = [], execArgv = require('./main.js').launch.execArgv, name = '', workerData } = options;
+  validateArray(argv, 'options.argv');
+  validateArray(execArgv, 'options.execArgv');
+  validateString(name, 'options.name');
+  if (execArgv.length > 0) require('./flags.js').checkFlags(execArgv);
+  if (Object.keys(options.resourceLimits ?? {}).length > 0) {
+    throw errors().unsupported("The Worker option 'resourceLimits'");
+  }
+  const entry = entryOf(script, Boolean(options.eval));
+  const [environment, { environmentData }] = [environmentFor(options.env), thread];
+  return { entry, argv: argv.map(String), execArgv, environment, environmentData, name: name.trim(), workerData };
+}
+
+/** @type {import('./worker-stdio.js').Name[]} */
+const STREAMS = ['stdin', 'stdout', 'stderr'];
 
 class Worker extends EventEmitter {
   #handle;
   #id;
+  #name;
   #resource;
+  #stdio;
 
   /**
    * @param {unknown} script
@@ -67,21 +101,21 @@ class Worker extends EventEmitter {
    */
   constructor(script, options = {}) {
     super();
-    const refused = ['stdin', 'stdout', 'stderr', 'resourceLimits'].find((name) => options[name]);
-    if (refused) throw errors().unsupported(`The Worker option '${refused}'`);
+    const start = instructionsFor(script, options);
     const [near, far] = ports.createChannel();
-    const start = {
-      entry: entryOf(script, Boolean(options.eval)),
-      argv: Array.from(options.argv ?? [], String),
-      environment: environmentFor(options.env),
-      environmentData: thread.environmentData,
-      name: options.name ?? '',
-      workerData: options.workerData,
-    };
-    sendWithTransfer(near, start, options.transferList);
+    const transferList = [...(options.transferList ?? [])];
+    const names = STREAMS.filter((name) => options[name]);
+    if (names.length > 0) {
+      this.#stdio = require('./worker-stdio.js').openStreams(names);
+      Object.assign(start, { stdio: { port: this.#stdio.farPort, names } });
+      transferList.push(this.#stdio.farPort);
+    }
+    sendWithTransfer(near, start, transferList);
     this.#handle = near;
+    this.#name = start.name;
     this.#id = native.spawn(
       far,
+      start.environment === undefined,
       carry(() => this.#deliverOne()),
       carry((event, detail) => this.#report(event, detail)),
     );
@@ -92,11 +126,39 @@ class Worker extends EventEmitter {
       'drain',
       carry((value) => this.emit('message', value)),
     );
+    const process = require('./process.js');
+    nextTick(() => process.emit('worker', this));
   }
 
   /** -1 once the worker has stopped. */
   get threadId() {
     return this.#id;
+  }
+
+  get threadName() {
+    return this.#id < 0 ? null : this.#name;
+  }
+
+  get stdin() {
+    return this.#stdio?.streams.stdin ?? null;
+  }
+
+  get stdout() {
+    return this.#output('stdout');
+  }
+
+  get stderr() {
+    return this.#output('stderr');
+  }
+
+  /**
+   * Without the option, the worker prints for itself.
+   * @param {'stdout' | 'stderr'} name
+   */
+  #output(name) {
+    const stream = this.#stdio?.streams[name];
+    if (stream === undefined) throw errors().unsupported(`Reading worker.${name} without the option '${name}: true'`);
+    return stream;
   }
 
   /**
@@ -150,10 +212,13 @@ class Worker extends EventEmitter {
   #finish(code) {
     running.delete(this.#handle);
     ports.close(this.#handle);
+    this.#stdio?.finish();
     this.#resource.close();
     this.#id = -1;
     this.emit('exit', code);
   }
 }
+
+errors().refuse(Worker.prototype, 'Worker', ['cpuUsage', 'getHeapSnapshot', 'getHeapStatistics']);
 
 module.exports = { Worker };

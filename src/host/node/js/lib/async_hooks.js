@@ -2,7 +2,7 @@
 // Node's `async_hooks`, without the hooks. A context is a map from each storage to its store, and is copied, not changed.
 
 const { change, current } = require('native:async_context');
-const { coded, refuse, unsupported } = require('./errors.js');
+const { coded, unsupported } = require('./errors.js');
 const { validateFunction, validateObject, validateString } = require('./validators.js');
 
 /**
@@ -169,11 +169,23 @@ function runningResource(asker) {
   return running;
 }
 
+/** Libraries make a hook as they load, and seldom enable it. */
+function createHook() {
+  return {
+    enable() {
+      throw unsupported('Enabling a hook of async_hooks');
+    },
+    disable() {
+      return this;
+    },
+  };
+}
+
 module.exports = {
   AsyncLocalStorage,
   AsyncResource,
+  createHook,
   executionAsyncId: () => runningResource('executionAsyncId').asyncId(),
   executionAsyncResource: () => runningResource('executionAsyncResource'),
   triggerAsyncId: () => runningResource('triggerAsyncId').triggerAsyncId(),
 };
-refuse(module.exports, 'async_hooks', ['createHook']);

@@ -28,6 +28,11 @@ class Subscriptions {
     }
   }
 
+  /** @type {(signal: any, listener: () => void) => void} */
+  addAbort(signal, listener) {
+    this.#undo.push(listenDespiteStop(signal, listener));
+  }
+
   clear() {
     for (const undo of this.#undo.splice(0)) undo();
   }
@@ -39,7 +44,7 @@ class Subscriptions {
  */
 function watchForFailure(subscriptions, emitter, name, signal, fail) {
   if (name !== 'error' && typeof emitter.on === 'function') subscriptions.add(emitter, 'error', fail);
-  if (signal) subscriptions.add(signal, 'abort', () => fail(abortError(signal)));
+  if (signal) subscriptions.addAbort(signal, () => fail(abortError(signal)));
 }
 
 /** @param {any} options */
@@ -158,18 +163,73 @@ function addAbortListener(signal, listener) {
   validateAbortSignal(signal ?? null, 'signal');
   validateFunction(listener, 'listener');
   if (signal.aborted) require('native:node').queueMicrotask(() => listener());
-  else signal.addEventListener('abort', listener, { once: true });
-  return { [Symbol.dispose]: () => signal.removeEventListener('abort', listener) };
+  return { [Symbol.dispose]: signal.aborted ? () => {} : listenDespiteStop(signal, listener) };
+}
+
+/**
+ * Calls `listener` on an abort, even if an earlier listener stops the event. Returns the way to remove it.
+ * @type {(signal: any, listener: (event: unknown) => void) => () => void}
+ */
+function listenDespiteStop(signal, listener) {
+  if (!isEventTarget(signal)) {
+    signal.addEventListener('abort', listener, { once: true });
+    return () => signal.removeEventListener('abort', listener);
+  }
+  const { addListener, removeListener } = require('../../../common/js/listeners.js');
+  const entry = Object.assign(addListener(signal, 'abort', listener, false, true), { resistsStop: true });
+  return () => removeListener(signal, 'abort', entry);
+}
+
+/** @type {(signal: any, resource: unknown) => Promise<unknown>} */
+async function aborted(signal, resource) {
+  validateAbortSignal(signal ?? null, 'signal');
+  if (Object(resource) !== resource) validateObject(resource, 'resource');
+  return signal.aborted ? Promise.resolve() : new Promise((resolve) => listenDespiteStop(signal, resolve));
+}
+
+/** @param {unknown} value */
+const isEventTarget = (value) => value instanceof require('../../../common/js/event_target.js').EventTarget;
+
+/**
+ * Kept to be read back: an `EventTarget` gives no warning here.
+ * @type {WeakMap<object, number>}
+ */
+const limits = new WeakMap();
+
+/** @param {any} emitter */
+function limitOf(emitter) {
+  if (typeof emitter?.getMaxListeners === 'function') return emitter.getMaxListeners();
+  if (isEventTarget(emitter)) return limits.get(emitter) ?? ('aborted' in emitter ? 0 : undefined);
+  throw ERR_INVALID_ARG_TYPE('emitter', ['EventEmitter', 'EventTarget'], emitter);
+}
+
+/** @type {(emitter: any, limit: number) => void} */
+function setLimit(emitter, limit) {
+  if (typeof emitter?.setMaxListeners === 'function') emitter.setMaxListeners(limit);
+  else if (isEventTarget(emitter)) limits.set(emitter, limit);
+  else throw ERR_INVALID_ARG_TYPE('eventTargets', ['EventEmitter', 'EventTarget'], emitter);
 }
 
 /** @type {(emitter: any, name: Name) => Function[]} */
 function getEventListeners(emitter, name) {
   if (typeof emitter?.listeners === 'function') return emitter.listeners(name);
-  if (emitter instanceof require('../../../common/js/event_target.js').EventTarget) {
+  if (isEventTarget(emitter)) {
     const list = require('../../../common/js/listeners.js').listOf(emitter, String(name));
     return list?.live().map(({ callback }) => callback) ?? [];
   }
   throw ERR_INVALID_ARG_TYPE('emitter', ['EventEmitter', 'EventTarget'], emitter);
 }
 
-module.exports = { AsyncIteratorPrototype, Subscriptions, abortError, addAbortListener, getEventListeners, on, once };
+module.exports = {
+  AsyncIteratorPrototype,
+  Subscriptions,
+  abortError,
+  aborted,
+  addAbortListener,
+  getEventListeners,
+  limitOf,
+  listenDespiteStop,
+  on,
+  once,
+  setLimit,
+};

@@ -6,12 +6,11 @@ const { validateBoolean, validateFunction, validateNumber } = require('./validat
 
 /** @typedef {string | symbol} Name */
 /** @typedef {Function & { listener?: Function }} Listener */
+/** @typedef {Listener[] & { warned?: boolean }} List */
 
 const errorMonitor = Symbol('events.errorMonitor');
 const captureRejectionSymbol = Symbol.for('nodejs.rejection');
 const kCapture = Symbol('kCapture');
-/** The lists whose length has already been warned about. */
-const warned = new WeakSet();
 let defaultMaxListeners = 10;
 
 /** @type {(value: unknown, options?: object) => string} */
@@ -32,6 +31,7 @@ const EventEmitter = /** @this {any} */ function EventEmitter(/** @type {any} */
   this._maxListeners ||= undefined;
   if (options?.captureRejections) validateBoolean(options.captureRejections, 'options.captureRejections');
   this[kCapture] = options?.captureRejections || prototype[kCapture];
+  if (/** @type {any} */ (EventEmitter).usingDomains) require('./domain.js').adoptEmitter(this);
 };
 const { prototype } = EventEmitter;
 
@@ -57,19 +57,19 @@ function add(emitter, name, listener, first) {
   if (!first) list.push(listener);
   replaceList(emitter, name, list);
   const limit = emitter._maxListeners ?? defaultMaxListeners;
-  if (limit > 0 && list.length > limit && !warned.has(list)) warnOfLeak(emitter, name, list, limit);
+  if (limit > 0 && list.length > limit && !(/** @type {List} */ (list).warned)) warnOfLeak(emitter, name, list, limit);
   return emitter;
 }
 
-/** @type {(emitter: any, name: Name, list: Listener[]) => void} */
+/** @type {(emitter: any, name: Name, list: List) => void} */
 function replaceList(emitter, name, list) {
-  if (warned.has(emitter._events[name])) warned.add(list);
+  if (emitter._events[name].warned) list.warned = true;
   emitter._events[name] = list.length === 1 ? list[0] : list;
 }
 
-/** @type {(emitter: any, type: Name, list: Listener[], limit: number) => void} */
+/** @type {(emitter: any, type: Name, list: List, limit: number) => void} */
 function warnOfLeak(emitter, type, list, limit) {
-  warned.add(list);
+  list.warned = true;
   const warning = new Error(
     `Possible EventEmitter memory leak detected. ${list.length} ${String(type)} listeners added to ` +
       `${inspect(emitter, { depth: -1 })}. MaxListeners is ${limit}. Use emitter.setMaxListeners() to increase limit`,
@@ -96,8 +96,14 @@ function oneShot(emitter, name, listener) {
 /** @param {unknown} error */
 function unhandled(error) {
   if (error instanceof Error) return error;
+  let shown;
+  try {
+    shown = inspect(error);
+  } catch {
+    shown = error;
+  }
   const { coded } = require('./errors.js');
-  return Object.assign(coded(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${inspect(error)})`), { context: error });
+  return Object.assign(coded(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${shown})`), { context: error });
 }
 
 /**
@@ -235,7 +241,7 @@ const methods = {
 
   /** @param {Name} name */
   rawListeners(name) {
-    return asList(this._events?.[name]).slice();
+    return [...asList(this._events?.[name])];
   },
 
   /** @type {(name: Name, listener?: Function) => number} */
@@ -260,9 +266,6 @@ Object.assign(EventEmitter, {
   errorMonitor,
   captureRejectionSymbol,
   usingDomains: false,
-  EventEmitterAsyncResource: function () {
-    throw require('./errors.js').unsupported('EventEmitterAsyncResource');
-  },
   /** @type {(emitter: unknown, name: Name, options?: object) => Promise<unknown[]>} */
   once: (emitter, name, options) => helpers().once(emitter, name, options),
   /** @type {(emitter: unknown, name: Name, options?: object) => object} */
@@ -274,17 +277,21 @@ Object.assign(EventEmitter, {
   /** @type {(emitter: any, name: Name) => number} */
   listenerCount: (emitter, name) => helpers().getEventListeners(emitter, name).length,
   /** @type {(emitter: any) => number} */
-  getMaxListeners: (emitter) => emitter._maxListeners ?? defaultMaxListeners,
+  getMaxListeners: (emitter) => helpers().limitOf(emitter) ?? defaultMaxListeners,
   /** @type {(limit?: number, ...emitters: any[]) => void} */
   setMaxListeners(limit = defaultMaxListeners, ...emitters) {
     validateNumber(limit, 'setMaxListeners', 0);
     if (emitters.length === 0) defaultMaxListeners = limit;
-    // An EventTarget has no limit here, so there is none to raise.
-    for (const emitter of emitters) emitter.setMaxListeners?.(limit);
+    for (const emitter of emitters) helpers().setLimit(emitter, limit);
   },
 });
 
 Object.defineProperties(EventEmitter, {
+  EventEmitterAsyncResource: {
+    enumerable: true,
+    configurable: true,
+    get: () => require('./events-async-resource.js'),
+  },
   defaultMaxListeners: {
     enumerable: true,
     get: () => defaultMaxListeners,

@@ -1,7 +1,7 @@
 'use strict';
 // Node's `os`. Facts about the machine are read from /proc through `fs`, so a sealed run learns none of them.
 
-const { arch, platform } = require('native:process');
+const { arch, networkAddresses, platform } = require('native:process');
 const { refuse } = require('./errors.js');
 
 /** @type {(path: string) => string} */
@@ -37,6 +37,25 @@ function availableParallelism() {
     .reduce((count, [first, last = first]) => count + last - first + 1, 0);
 }
 
+/** @param {string} netmask */
+function prefixLength(netmask) {
+  const parts = netmask.split(/[.:]+/).map((part) => parseInt(part || '0', netmask.includes(':') ? 16 : 10));
+  return parts.map((part) => part.toString(2).replaceAll('0', '')).join('').length;
+}
+
+function networkInterfaces() {
+  /** @type {Record<string, object[]>} */
+  const interfaces = {};
+  for (const { name, index, address, netmask, internal } of networkAddresses()) {
+    const family = address.includes(':') ? 'IPv6' : 'IPv4';
+    const mac = (!internal && read(`/sys/class/net/${name.split(':')[0]}/address`)) || '00:00:00:00:00:00';
+    const scope = family === 'IPv6' && { scopeid: /^fe[89ab]/.test(address) ? index : 0 };
+    const cidr = `${address}/${prefixLength(netmask)}`;
+    (interfaces[name] ??= []).push({ address, netmask, family, mac, internal, cidr, ...scope });
+  }
+  return interfaces;
+}
+
 function userInfo() {
   const uid = require('../core/process.js').geteuid();
   const accounts = read('/etc/passwd')
@@ -60,6 +79,7 @@ const os = {
   hostname: () => read('/proc/sys/kernel/hostname'),
   loadavg: () => read('/proc/loadavg').split(' ', 3).map(Number),
   machine: () => arch.replace('x64', 'x86_64').replace('arm64', 'aarch64'),
+  networkInterfaces,
   platform: () => platform,
   release: () => read('/proc/sys/kernel/osrelease'),
   tmpdir: () => (env().TMPDIR || env().TMP || env().TEMP || '/tmp').replace(/(.)\/$/, '$1'),
@@ -69,6 +89,6 @@ const os = {
   userInfo,
   version: () => read('/proc/sys/kernel/version'),
 };
-refuse(os, 'os', ['getPriority', 'networkInterfaces', 'setPriority']);
+refuse(os, 'os', ['getPriority', 'setPriority']);
 
 module.exports = os;

@@ -126,6 +126,8 @@ function getSystemErrorName(number) {
 /** @type {Record<string, any>} */
 const util = {
   _extend: Object.assign,
+  aborted: (/** @type {unknown} */ signal, /** @type {unknown} */ resource) =>
+    require('./events-helpers.js').aborted(signal, resource),
   callbackify,
   debug: debuglog,
   debuglog,
@@ -138,8 +140,7 @@ const util = {
   toUSVString: (/** @type {unknown} */ value) => `${value}`.toWellFormed(),
 };
 
-/** @type {Record<string, () => unknown>} */
-const lazy = {
+require('../io/lazy.js').defineLazily(util, {
   TextDecoder: () => require('../../../common/js/encoding.js').TextDecoder,
   TextEncoder: () => require('../../../common/js/encoding.js').TextEncoder,
   format: () => require('../../../common/js/format.js').format,
@@ -149,11 +150,7 @@ const lazy = {
   isDeepStrictEqual: () => require('./util/deep-equal.js').isDeepStrictEqual,
   stripVTControlCharacters: () => require('../../../common/js/inspect/text.js').withoutTerminalCodes,
   types: () => require('../../../common/js/types.js'),
-};
-refuse(util, 'util', 'MIMEType aborted debounce diff getSystemErrorMap parseArgs parseEnv throttle'.split(' '));
-for (const [name, load] of Object.entries(lazy)) {
-  const set = (/** @type {unknown} */ value) => Object.defineProperty(util, name, { value, writable: true })[name];
-  Object.defineProperty(util, name, { get: () => set(load()), set, enumerable: true, configurable: true });
-}
+});
+refuse(util, 'util', 'MIMEType debounce diff getSystemErrorMap parseArgs parseEnv throttle'.split(' '));
 
 module.exports = util;

@@ -1,0 +1,57 @@
+'use strict';
+// `process.env`. A thread has its own variables until it shares them with a worker, when they move to Rust.
+
+const native = require('native:process');
+const { launch } = require('./main.js');
+
+/** @typedef {Record<string | symbol, string>} Variables */
+
+/** @type {Variables} */
+const variables = Object.fromEntries(launch.environment ?? native.environment());
+
+/** @type {ProxyHandler<Variables>} */
+const traps = {
+  set: (_, name, value) => store(`${/** @type {string} */ (name)}`, `${value}`),
+
+  defineProperty(_, name, { value, get, set, configurable, enumerable, writable }) {
+    if (configurable && enumerable && writable) return store(`${/** @type {string} */ (name)}`, `${value}`);
+    const rule =
+      get || set
+        ? 'does not accept an accessor(getter/setter) descriptor'
+        : 'only accepts a configurable, writable, and enumerable data descriptor';
+    throw require('../lib/errors.js').coded(TypeError, 'ERR_INVALID_OBJECT_DEFINE_PROPERTY', `'process.env' ${rule}`);
+  },
+};
+
+let isShared = false;
+
+/** @type {(name: string, value: string) => boolean} */
+function store(name, value) {
+  if (isShared) native.setSharedVariable(name, value);
+  return Reflect.set(variables, name, value);
+}
+
+/** Copies what other threads have done. */
+function catchUp() {
+  const shared = new Map(native.sharedVariables());
+  for (const name of Object.keys(variables)) if (!shared.has(name)) delete variables[name];
+  return Object.assign(variables, Object.fromEntries(shared));
+}
+
+function followSharedVariables() {
+  isShared = true;
+  traps.get = (_, name) => catchUp()[name];
+  traps.has = (_, name) => name in catchUp();
+  traps.ownKeys = () => Reflect.ownKeys(catchUp());
+  traps.getOwnPropertyDescriptor = (_, name) => Reflect.getOwnPropertyDescriptor(catchUp(), name);
+  traps.deleteProperty = (_, name) => (native.setSharedVariable(String(name), undefined), delete variables[name]);
+}
+
+/** Call before starting a worker that is to share the variables. */
+function shareVariables() {
+  if (isShared) return;
+  for (const [name, value] of Object.entries(variables)) native.setSharedVariable(name, value);
+  followSharedVariables();
+}
+
+module.exports = { env: new Proxy(variables, traps), followSharedVariables, shareVariables };

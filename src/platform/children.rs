@@ -1,0 +1,53 @@
+//! What a script's child processes need beyond `std::process`.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+/// Above the numbers that a child is given, so that placing one descriptor does not close another.
+const OUT_OF_THE_WAY: RawFd = 64;
+
+fn check(status: libc::c_int) -> io::Result<libc::c_int> {
+    if status < 0 { Err(io::Error::last_os_error()) } else { Ok(status) }
+}
+
+/// Has the child find `descriptor` under `number`.
+pub(crate) fn pass_descriptor(
+    command: &mut Command,
+    descriptor: &OwnedFd,
+    number: RawFd,
+) -> io::Result<()> {
+    if number >= OUT_OF_THE_WAY {
+        return Err(io::Error::from_raw_os_error(libc::EMFILE));
+    }
+    // SAFETY: the copy is new, so it has no other owner. `dup2` may be called between a fork and an exec.
+    unsafe {
+        let copy = libc::fcntl(descriptor.as_raw_fd(), libc::F_DUPFD_CLOEXEC, OUT_OF_THE_WAY);
+        let copy = OwnedFd::from_raw_fd(check(copy)?);
+        command.pre_exec(move || check(libc::dup2(copy.as_raw_fd(), number)).map(drop));
+    }
+    Ok(())
+}
+
+/// Takes a descriptor that the parent passed, unless it has been taken. For the main thread only.
+pub(crate) fn claim_descriptor(number: RawFd) -> Option<OwnedFd> {
+    // SAFETY: all that this process owns is closed on exec, so a descriptor without that flag has no owner.
+    unsafe {
+        let is_inherited = number > 2 && libc::fcntl(number, libc::F_GETFD) == 0;
+        (is_inherited && libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC) == 0)
+            .then(|| OwnedFd::from_raw_fd(number))
+    }
+}
+
+/// Waits for a child to end, and leaves it to be reaped: until then its number cannot go to another process.
+pub(crate) fn await_end(pid: u32) {
+    let mut info = MaybeUninit::<libc::siginfo_t>::zeroed();
+    // SAFETY: the call only writes to `info`.
+    let mut wait = || unsafe {
+        libc::waitid(libc::P_PID, pid, info.as_mut_ptr(), libc::WEXITED | libc::WNOWAIT)
+    };
+    while check(wait()).is_err_and(|error| error.kind() == io::ErrorKind::Interrupted) {}
+}

@@ -1,0 +1,102 @@
+//! `child_process` and `node:test`, whose output has process numbers and times in it, and so cannot be recorded.
+
+use crate::support::{Scratch, node};
+
+#[test]
+fn a_child_gets_its_input_arguments_and_variables_and_gives_its_output_and_code() {
+    let ran = node(
+        "const { spawnSync } = require('child_process');
+        const code = `process.stdin.pipe(process.stdout);
+          console.error(process.argv[1], process.env.A);
+          process.exitCode = 3;`;
+        const options = { input: 'x'.repeat(5e5), env: { A: 'b' }, encoding: 'utf8' };
+        const { status, stdout, stderr } = spawnSync(process.execPath, ['-e', code, '$a b'], options);
+        console.log(status, stdout.length, stderr.trim());",
+    );
+    ran.prints(&["3 500000 $a b b"]).succeeds();
+}
+
+#[test]
+fn a_child_that_cannot_start_or_passes_a_limit_is_an_error() {
+    let ran = node(
+        "const { execFile, execSync, spawnSync } = require('child_process');
+        console.log(spawnSync('./missing').error.code);
+        console.log(spawnSync('sleep', ['60'], { timeout: 10 }).error.code);
+        console.log(spawnSync('yes', { maxBuffer: 10 }).error.code);
+        try { execSync('exit 4'); } catch (error) { console.log(error.status, error.message); }
+        execFile('./missing', (error) => console.log(error.message));",
+    );
+    let lines =
+        ["ENOENT", "ETIMEDOUT", "ENOBUFS", "4 Command failed: exit 4", "spawn ./missing ENOENT"];
+    ran.prints(&lines).succeeds();
+}
+
+#[test]
+fn a_forked_child_exchanges_messages_until_it_is_disconnected_or_killed() {
+    let main = "const { fork } = require('child_process');
+        const first = fork('echo', { execArgv: ['--unhandled-rejections=none'] });
+        first.send({ n: 1 });
+        first.on('message', (message) => first.disconnect(console.log(message)));
+        first.on('close', (code) => {
+          console.log('closed', code);
+          const second = fork('echo.js', { execArgv: ['--unhandled-rejections=none'], silent: true });
+          second.on('message', () => second.kill()).on('exit', console.log).send({ n: 2 });
+        });";
+    let echo =
+        "Promise.reject(); process.on('message', ({ n }) => process.send({ twice: 2 * n }));";
+    let scratch = Scratch::new().file("main.cjs", main).file("echo.js", echo);
+    for clock in ["real", "virtual"] {
+        let ran = scratch.run(&["main.cjs", "--clock", clock]);
+        ran.prints(&["{ twice: 2 }", "closed 0", "null SIGTERM"]).succeeds();
+    }
+}
+
+#[test]
+fn a_flag_that_is_not_followed_is_refused_by_name() {
+    let ran = node("require('child_process').spawn(process.execPath, ['--expose-gc', 'a.js']);");
+    ran.exits(1).reports("--expose-gc is not supported");
+}
+
+#[test]
+fn tests_run_in_order_between_their_hooks() {
+    let ran = node(
+        "const { after, afterEach, before, beforeEach, describe, it } = require('node:test');
+        const log = (text) => () => console.error(text);
+        describe('suite', () => {
+          [before, after, beforeEach, afterEach].forEach((hook, index) => hook(log(`hook ${index}`)));
+          it('waits', (t, done) => setTimeout(() => done(console.error('first')), 5));
+          it('mocks', (t) => {
+            t.mock.method(Math, 'abs', () => 7);
+            console.error(Math.abs(1), Math.abs.mock.callCount());
+          });
+          it.skip('skipped', log('never'));
+        });
+        it('is restored', () => console.error(Math.abs(1)));",
+    );
+    ran.exits(0).reports("hook 0\nhook 2\nfirst\nhook 3\nhook 2\n7 1\nhook 3\nhook 1\n1\n");
+    assert!(
+        ran.stdout.contains("tests 4\nℹ suites 1\nℹ pass 3\nℹ fail 0\nℹ cancelled 0\nℹ skipped 1")
+    );
+}
+
+#[test]
+fn each_way_for_a_test_to_fail_fails_the_run_and_lets_the_next_test_run() {
+    let failures = [
+        ("() => { throw new Error('thrown'); }", "Error: thrown"),
+        ("() => new Promise(() => setTimeout(() => { throw 'later'; }))", "'later'"),
+        ("() => new Promise(() => Promise.reject('unhandled'))", "'unhandled'"),
+        ("() => new Promise(() => {})", "still pending"),
+        ("{ timeout: 1 }, () => new Promise(() => {})", "timed out after 1ms"),
+        ("(t) => t.test('inner', () => t.assert.equal(1, 2))", "1 == 2"),
+        ("(t) => t.plan(1)", "plan expected 1"),
+        ("(t) => t.after(() => { throw 'hook'; })", "'hook'"),
+    ];
+    for (test, reason) in failures {
+        let ran =
+            node(&format!("const test = require('node:test'); test('bad', {test}); test('next');"));
+        ran.exits(1);
+        for part in ["✖ bad", "✔ next", reason] {
+            assert!(ran.stdout.contains(part), "no {part} in {}", ran.stdout);
+        }
+    }
+}
