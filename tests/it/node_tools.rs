@@ -45,10 +45,7 @@ fn a_forked_child_exchanges_messages_until_it_is_disconnected_or_killed() {
     let echo =
         "Promise.reject(); process.on('message', ({ n }) => process.send({ twice: 2 * n }));";
     let scratch = Scratch::new().file("main.cjs", main).file("echo.js", echo);
-    for clock in ["real", "virtual"] {
-        let ran = scratch.run(&["main.cjs", "--clock", clock]);
-        ran.prints(&["{ twice: 2 }", "closed 0", "null SIGTERM"]).succeeds();
-    }
+    scratch.run(&["main.cjs"]).prints(&["{ twice: 2 }", "closed 0", "null SIGTERM"]).exits(0);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use std::path::Path;
 
 use rquickjs::convert::List;
-use rquickjs::{Ctx, Object, Result};
+use rquickjs::{Ctx, Exception, Object, Result};
 
 use super::io::OVERLAY_UMASK;
 use super::{Node, signals};
@@ -87,9 +87,10 @@ fn set_shared_variable(ctx: Ctx<'_>, Text(name): Text, value: Option<Text>) {
     };
 }
 
-/// A sandbox has a network of its own, with nothing on it.
 fn network_addresses(ctx: Ctx<'_>) -> Result<Vec<Object<'_>>> {
-    let is_real = Node::of(&ctx).system.is_real();
+    if Node::of(&ctx).settings.access == Access::Sealed {
+        return Err(Exception::throw_message(&ctx, "a sealed script cannot see the network"));
+    }
     let describe = |it: platform::InterfaceAddress| {
         let object = Object::new(ctx.clone())?;
         object.set("name", it.name)?;
@@ -99,8 +100,7 @@ fn network_addresses(ctx: Ctx<'_>) -> Result<Vec<Object<'_>>> {
         object.set("internal", it.is_loopback)?;
         Ok(object)
     };
-    let addresses = platform::interface_addresses()?;
-    addresses.into_iter().filter(|it| is_real || it.is_loopback).map(describe).collect()
+    platform::interface_addresses()?.into_iter().map(describe).collect()
 }
 
 /// `None` if the folder has been removed.
