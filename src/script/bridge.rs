@@ -14,7 +14,9 @@ type Place = Opt<Option<u32>>;
 
 pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.value("intrinsics", intrinsics(exports.ctx())?)?;
-    exports.function("queueMicrotask", queue_microtask)?;
+    // Polyfills replace a `queueMicrotask` whose length is not 1.
+    let queue = super::function(exports.ctx(), "queueMicrotask", queue_microtask)?;
+    exports.value("queueMicrotask", queue.with_length(1)?)?;
     exports.function(
         "queueHostMicrotask",
         |ctx: Ctx<'_>, label: String, callback: Function<'_>| {

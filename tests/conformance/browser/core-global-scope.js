@@ -17,5 +17,6 @@ for (const attempt of [() => setTimeout(), () => queueMicrotask(1), () => reques
   () => structuredClone(window), () => structuredClone(new Event('x')), () => performance.measure('x', 'none')]) {
   try { attempt(); } catch (error) { console.log(error.name); }
 }
+console.log(queueMicrotask.length, setTimeout.length);
 const copy = structuredClone(new DOMException('gone', 'NotFoundError'));
 console.log(copy instanceof DOMException, copy instanceof Error, copy.code, String(copy));
