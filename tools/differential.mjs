@@ -29,6 +29,7 @@ Runs seeded random programs on renderloop and on a real runtime, and shrinks any
   --binary FILE    the renderloop to test (default: target/release/renderloop)
   --clock CLOCK    virtual or real (default: virtual)
   --stop-after N   stop at this many differences (default: 10)
+  --seconds N      start no program after this long (default: 86400)
   --shrink N       shrink this many of them, the shortest first (default: 3)
   --jobs N         programs at a time (default: one for each core)
   --cache DIR      the real runtime's answers (default: target/differential/cache)
@@ -49,6 +50,7 @@ function parseOptions() {
       binary: { type: 'string', default: 'target/release/renderloop' },
       clock: { type: 'string', default: 'virtual' },
       'stop-after': { type: 'string', default: '10' },
+      seconds: { type: 'string', default: '86400' },
       shrink: { type: 'string', default: '3' },
       jobs: { type: 'string', default: String(os.availableParallelism()) },
       cache: { type: 'string', default: 'target/differential/cache' },
@@ -65,6 +67,7 @@ function parseOptions() {
     count: positiveInteger('count', values.count),
     runs: positiveInteger('runs', values.runs ?? (values.collect && !values.racy ? '1' : '30')),
     stopAfter: positiveInteger('stop-after', values['stop-after']),
+    seconds: positiveInteger('seconds', values.seconds),
     shrink: values.shrink === '0' ? 0 : positiveInteger('shrink', values.shrink),
     jobs: positiveInteger('jobs', values.jobs),
   };

@@ -28,12 +28,13 @@ const RUNS_WHILE_SHRINKING = 2;
 /**
  * @param {Campaign} campaign
  * @param {number[]} seeds
- * @param {{ jobs: number, stopAfter: number }} limits
+ * @param {{ jobs: number, stopAfter: number, seconds: number }} limits
  */
-export async function checkSeeds({ bench, check, steady, runs }, seeds, { jobs, stopAfter }) {
+export async function checkSeeds({ bench, check, steady, runs }, seeds, { jobs, stopAfter, seconds }) {
   /** @type {Result[]} */
   const results = [];
   const waiting = seeds.values();
+  const deadline = Date.now() + 1000 * seconds;
   let differences = 0;
 
   async function work() {
@@ -43,7 +44,7 @@ export async function checkSeeds({ bench, check, steady, runs }, seeds, { jobs, 
       results.push({ ...finding, seed, program });
       if (process.stderr.isTTY) process.stderr.write(`${results.length}/${seeds.length}\r`);
       if (finding.verdict === 'different') differences += 1;
-      if (differences >= stopAfter) return;
+      if (differences >= stopAfter || Date.now() >= deadline) return;
     }
   }
   await Promise.all(Array.from({ length: jobs }, work));

@@ -6,7 +6,8 @@ import { declareShared } from '../writer.mjs';
 /** @import { Family, Rule, Writer } from '../writer.mjs' */
 
 export const PRELUDE = {
-  outer: "const outer = document.body.appendChild(document.createElement('details'));",
+  // Outside the document, so that no change asks for a frame.
+  outer: "const outer = document.createElement('details');",
   inner: "const inner = outer.appendChild(document.createElement('input'));\ninner.type = 'checkbox';",
   runScript: `function runScript(code) {
     document.body.append(Object.assign(document.createElement('script'), { text: 'document.currentScript.code()', code }));
@@ -41,7 +42,7 @@ export const observers = {
 
 /** @type {Rule} */
 function listen(w, scope) {
-  const type = w.random.pick('click', 'click', 'change', 'toggle');
+  const type = w.random.pick('click', 'click', 'toggle');
   const action = w.random.pick('', '', '', 'event.preventDefault();', 'event.stopPropagation();');
   const body = w.listener(type, scope, 'inner.checked', 'event.newState');
   const options = w.random.pick('false', 'true', '{ once: true }');

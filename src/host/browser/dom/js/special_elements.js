@@ -123,14 +123,18 @@ const Dialog = {
     stateOf(this).returnValue = `${value}`;
   },
   show() {
-    toggles().showDialog(this);
+    toggles().showDialog(this, false);
   },
   showModal() {
-    toggles().showDialog(this);
+    toggles().showDialog(this, true);
   },
   /** @param {unknown} [result] */
   close(result = undefined) {
     toggles().closeDialog(this, result);
+  },
+  /** @param {unknown} [result] */
+  requestClose(result = undefined) {
+    toggles().requestClose(this, result);
   },
 };
 

@@ -2,16 +2,21 @@
 
 // Opening and closing a `details` or a `dialog`.
 
-const { stateOf } = require('native:dom');
+const { contains, isConnected, stateOf } = require('native:dom');
 const { queueTask } = require('native:page');
 const { fire } = require('../../../common/js/dispatch.js');
 const { inNextFrame } = require('../../page/js/rendering.js');
+const { page } = require('../../page/js/state.js');
 const { fireSimple } = require('./event_tree.js');
+const { focus, tabOrder } = require('./focus.js');
 const { changeAttribute } = require('./mutation.js');
 const { ToggleEvent } = require('./other_events.js');
 const { hasAttribute } = require('./reflect.js');
 
 /** @import { Node } from 'native:dom' */
+
+/** @type {Node[]} The modal dialogs, the topmost last. */
+let modals = [];
 
 /** @param {boolean} isOpen */
 const nameOf = (isOpen) => (isOpen ? 'open' : 'closed');
@@ -43,10 +48,11 @@ function toggleDialog(dialog, opens) {
   return true;
 }
 
-/** @param {Node} dialog */
-function showDialog(dialog) {
+/** @type {(dialog: Node, isModal: boolean) => void} */
+function showDialog(dialog, isModal) {
   if (!toggleDialog(dialog, true)) return;
-  const { focus, tabOrder } = require('./focus.js');
+  if (isModal) modals.push(dialog);
+  stateOf(dialog).focusedBefore = page.focused;
   const [first] = tabOrder(dialog);
   if (first) focus(first);
 }
@@ -55,7 +61,23 @@ function showDialog(dialog) {
 function closeDialog(dialog, result) {
   if (!toggleDialog(dialog, false)) return;
   if (result !== undefined) stateOf(dialog).returnValue = `${result}`;
+  const { focusedBefore } = stateOf(dialog);
+  const hasFocus = modals.includes(dialog) || (page.focused !== null && contains(dialog, page.focused));
+  stateOf(dialog).focusedBefore = null;
+  modals = modals.filter((modal) => modal !== dialog);
+  if (focusedBefore && hasFocus) focus(focusedBefore);
   inNextFrame('events', () => fireSimple(dialog, 'close'));
 }
 
-module.exports = { closeDialog, queueToggle, showDialog };
+/** @type {(dialog: Node, result?: unknown) => void} */
+function requestClose(dialog, result) {
+  if (hasAttribute(dialog, 'open') && fireSimple(dialog, 'cancel', { cancelable: true })) closeDialog(dialog, result);
+}
+
+/** What Escape does. */
+function dismissTopModal() {
+  const top = modals.findLast((modal) => isConnected(modal) && hasAttribute(modal, 'open'));
+  if (top) requestClose(top);
+}
+
+module.exports = { closeDialog, dismissTopModal, queueToggle, requestClose, showDialog };

@@ -74,6 +74,7 @@ function keyDown(key) {
 function runCommand(key) {
   const element = page.focused;
   if (key === 'Tab') return tab(held.shiftKey ? -1 : 1);
+  if (key === 'Escape') return require('../../dom/js/toggle.js').dismissTopModal();
   if (element === null) return;
   if (controls.isTextField(element)) editing.runCommand(element, held.ctrlKey ? `Control+${key}` : key, held.shiftKey);
   else if (key === 'Enter' && tagOf(element).html === 'a') click(element, true);
