@@ -125,9 +125,7 @@ impl Context {
         if self.is_quitting() {
             return self.schedule(task, Some(due));
         }
-        if let Some(chooser) = self.chooser() {
-            chooser.note(Entry::Loose(LEEWAY));
-        }
+        self.note(|| Entry::Loose(LEEWAY));
         self.0.scheduler.borrow_mut().push_delayed(due, true, task)
     }
 
@@ -150,8 +148,10 @@ impl Context {
 
     /// Moves waiting tasks to another priority, where they line up by age.
     pub fn set_priority(&self, ids: impl IntoIterator<Item = TaskId>, priority: Priority) {
-        let record =
-            |ticket: &Ticket| self.record_about(ticket, |id| What::Reprioritise { id, priority });
+        let record = |ticket: &Ticket| {
+            self.note_moved(ticket);
+            self.record_about(ticket, |id| What::Reprioritise { id, priority });
+        };
         self.0.scheduler.borrow_mut().set_priority(ids, priority, record);
     }
 

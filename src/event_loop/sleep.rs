@@ -32,7 +32,7 @@ impl Context {
     /// Sleeps until something arrives, the loop is roused, or `deadline` comes.
     pub(super) fn sleep(&self, policy: &mut impl Policy, deadline: Option<Time>) {
         match &self.shared().family.simulation {
-            Some(_) if self.chooser().is_some_and(|chooser| self.oversleep(chooser)) => {}
+            Some(_) if self.chooser().is_some_and(|chooser| self.oversleep(chooser, deadline)) => {}
             Some(simulation) => self.sleep_in(simulation, policy, deadline),
             None => self.sleep_for_real(policy, deadline),
         }

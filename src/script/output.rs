@@ -107,7 +107,7 @@ impl Engine {
     /// Prints for the script. If stdout takes no more, the loop is halted.
     pub(crate) fn write(&self, stream: Stream, bytes: &[u8]) {
         let cx = self.context();
-        cx.give_way();
+        cx.before_printing();
         cx.record(|| What::Console {
             stream,
             text: String::from_utf8_lossy(bytes).into(),

@@ -1,11 +1,16 @@
 //! `explore` lists the outputs that timing can give, and `run --replay` reproduces each.
 
 use std::fs;
+use std::io::ErrorKind;
+use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 
+use renderloop::host::Program;
+use renderloop::lab::explore::Search;
+use renderloop::renderer::Options;
 use serde_json::Value;
 
-use crate::support::{Ran, Running, Scratch, renderloop};
+use crate::support::{PATIENCE, Ran, Running, Scratch, renderloop};
 
 /// No test ends for lack of real time.
 const NO_HURRY: [&str; 2] = ["--budget", "10min"];
@@ -17,6 +22,7 @@ struct Explored {
     folder: PathBuf,
     program: Vec<String>,
     json: Value,
+    _scratch: Option<Scratch>,
 }
 
 impl Explored {
@@ -24,11 +30,22 @@ impl Explored {
     fn new(folder: &Path, program: &[&str], flags: &[&str]) -> Self {
         let ran = run_in(folder, &[&["explore", "--json"], &NO_HURRY[..], flags, program].concat());
         let json = serde_json::from_str(&ran.succeeds().stdout).unwrap();
-        Self { folder: folder.into(), program: program.iter().map(|&it| it.into()).collect(), json }
+        let program = program.iter().map(|&it| it.into()).collect();
+        Self { folder: folder.into(), program, json, _scratch: None }
     }
 
     fn code(host: &str, code: &str) -> Self {
-        Self::new(Path::new("."), &["--host", host, "-e", code], &[])
+        Self::with(host, code, &[])
+    }
+
+    fn with(host: &str, code: &str, flags: &[&str]) -> Self {
+        Self::new(Path::new("."), &["--host", host, "-e", code], flags)
+    }
+
+    fn with_input(code: &str, input: &str) -> Self {
+        let scratch = Scratch::new().file("input", input);
+        let explored = Self::new(&scratch.path(""), &["-e", code, "--input", "input"], &[]);
+        Self { _scratch: Some(scratch), ..explored }
     }
 
     fn outcomes(&self) -> &[Value] {
@@ -202,6 +219,113 @@ fn a_script_that_measures_time_is_tried_early_and_late() {
     Explored::code("browser", code).gives_only(&["quick", "slow"]).replays(&[]);
 }
 
+/// `b` is due before `a`, but `a`'s list still has the place that the cleared timer gave it.
+#[test]
+fn a_cleared_timer_keeps_its_list_ahead() {
+    let code = "const first = setTimeout(() => {}, 100);
+                setTimeout(console.log, 104, 'b');
+                setTimeout(() => { setTimeout(console.log, 100, 'a'); clearTimeout(first); }, 7);";
+    let explored = Explored::with("node", code, &["--lateness", "7500us"]);
+    explored.gives_only(&["b a", "a b"]).replays(&[]);
+}
+
+#[test]
+fn a_delayed_task_races_at_its_new_priority() {
+    let code = "const controller = new TaskController({ priority: 'background' });
+                scheduler.postTask(() => console.log('raised'), { delay: 2, signal: controller.signal });
+                setTimeout(() => console.log('timer'));
+                controller.setPriority('user-blocking');";
+    Explored::code("browser", code).gives_only(&["timer raised", "raised timer"]).replays(&[]);
+}
+
+#[test]
+fn a_hidden_timer_may_miss_its_wake_up() {
+    let code = "document.onvisibilitychange = () => {
+                  setTimeout(console.log, 890, 'timer');
+                  scheduler.postTask(() => console.log('task'), { delay: 1400 });
+                };";
+    Explored::with_input(code, "100ms hide").gives_only(&["timer task", "task timer"]).replays(&[]);
+}
+
+/// With the cancelled one, three timers have overtaken the task before `c` comes up.
+#[test]
+fn a_cancelled_timer_counts_among_three_overdue_ones() {
+    let code = "setTimeout(() => {
+                  setTimeout(() => setTimeout(console.log, 0, 'task'), 1);
+                  setTimeout(() => clearTimeout(doomed), 1);
+                  setTimeout(console.log, 1, 'b');
+                  const doomed = setTimeout(() => {}, 1);
+                  setTimeout(console.log, 1, 'c');
+                }, 100);";
+    Explored::code("browser", code).gives_only(&["b task c", "task b c"]).replays(&[]);
+}
+
+#[test]
+fn a_close_races_a_timer() {
+    let code = "setTimeout(console.log, 45, 'timer'); onpagehide = () => console.log('closed');";
+    Explored::with_input(code, "50ms close").gives_only(&["timer closed", "closed"]).replays(&[]);
+}
+
+#[test]
+fn a_long_task_may_print_before_or_after_another_thread() {
+    let scratch = Scratch::new()
+        .file("main.js", "new Worker('worker.js').onmessage = () => console.log('heard');")
+        .file("worker.js", "postMessage(1); setTimeout(() => { for (let n = 0; n < 2e5; n++); console.log('done'); });");
+    Explored::new(&scratch.path(""), &["main.js"], &[]).gives_only(&["heard done", "done heard"]);
+}
+
+/// No reading of the clock shows that the output depends on a frame's time.
+#[test]
+fn what_only_a_random_schedule_finds_makes_the_search_incomplete() {
+    let code = "requestAnimationFrame((time) => console.log(time))";
+    let explored = Explored::code("browser", code);
+    assert_eq!(explored.replays(&[]).json["complete"], false);
+    assert!(explored.json["verdict"].as_str().unwrap().contains("Only random schedules gave"));
+}
+
+#[test]
+fn shared_memory_makes_the_search_incomplete() {
+    let code = "new MessageChannel().port1.postMessage(new SharedArrayBuffer(4))";
+    let ran = check(&["--host", "node", "-e", code]);
+    assert!(ran.exits(1).reports("incomplete").stdout.contains("shares memory"));
+}
+
+#[test]
+fn sockets_stay_inside_and_the_verdict_names_them() {
+    let outside = TcpListener::bind("127.0.0.1:0").unwrap();
+    outside.set_nonblocking(true).unwrap();
+    let port = outside.local_addr().unwrap().port();
+    let code = format!(
+        "require('net').connect({port}, '127.0.0.1').on('error', (e) => console.log(e.code))"
+    );
+    let explored = Explored::code("node", &code);
+    explored.gives_only(&["ECONNREFUSED"]).replays(&[]);
+    assert!(explored.json["verdict"].as_str().unwrap().contains("uses sockets"));
+    assert_eq!(outside.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+}
+
+#[test]
+fn tokens_and_causes_do_not_depend_on_the_number_of_jobs() {
+    let code = "for (const n of [1, 2, 3]) require('fs').stat('.', () => console.log(n)); setTimeout(console.log, 5, 't')";
+    let [one, five] = ["1", "5"].map(|jobs| Explored::with("node", code, &["--jobs", jobs]));
+    assert_eq!(one.outcomes().len(), 24);
+    assert_eq!(one.outcomes(), five.outcomes());
+}
+
+/// The search of seven replies has no end in sight, and the first comes last only after six deviations.
+#[test]
+fn a_search_that_cannot_finish_still_finds_deep_outcomes() {
+    let code = "const order = [];
+                for (let n = 0; n < 7; n++) fetch('/').catch(() => {
+                  if (order.push(n) == 7) console.log(order[6]);
+                });";
+    let options = Options::new(Program::script(code));
+    let search = Search { budget: PATIENCE * 10, ..Search::default() };
+    let found = search.run(&options, |it| it.outcomes < 7 && it.schedules < 1000).unwrap();
+    assert_eq!(found.outcomes.len(), 7);
+    assert!(!found.is_complete());
+}
+
 #[test]
 fn an_exit_a_throw_and_a_spin_are_outcomes() {
     for (ending, exit) in [("process.exit(3)", 3), ("throw new Error('late')", 1), ("for (;;);", 1)]
@@ -282,7 +406,7 @@ fn a_token_is_bound_to_what_was_explored() {
     replay(&["main.js"]).prints(&["new"]).reports("not the outcome that the token was made for");
 }
 
-/// If this fails, the virtual clock charges something else, or the sites of choices are numbered differently.
+/// Those whose delays no longer fit are renewed.
 #[test]
 fn tokens_of_earlier_releases_still_replay() {
     let folder = project("tests/replays");
@@ -292,6 +416,68 @@ fn tokens_of_earlier_releases_still_replay() {
             ["run", "--replay"].into_iter().chain(arguments.split(' ')).collect();
         let ran = run_in(&folder, &arguments);
         assert_eq!((&*ran.stdout.trim().replace('\n', " "), &*ran.stderr), (output, ""), "{line}");
+    }
+}
+
+/// The longer timer makes the token's delay too short, as a change to the engine could.
+#[test]
+fn a_token_whose_delays_no_longer_fit_is_renewed() {
+    let code = "setTimeout(console.log, require('./delay.js'), 'timer'); setImmediate(console.log, 'immediate');";
+    let scratch = Scratch::new().file("main.cjs", code).file("delay.js", "module.exports = 2;");
+    let explored = Explored::new(&scratch.path(""), &["main.cjs"], &[]);
+    let _scratch = scratch.file("delay.js", "module.exports = 6;");
+    explored.gives_only(&["immediate timer", "timer immediate"]).replays(&[]);
+}
+
+#[cfg(target_os = "linux")]
+mod processes {
+    use super::*;
+    use crate::children::{children, is_running};
+    use crate::support::{signal, wait_until};
+
+    /// Only the second schedule is endless.
+    const RARE_SPIN: &str = "let late; setTimeout(() => late = true); setImmediate(() => { while (late); console.log('fine') });";
+
+    /// Starts a search, and waits until its only runner has computed for far longer than a schedule that ends.
+    fn start_spinning() -> (Running, u32) {
+        let flags =
+            ["explore", "--json", "--jobs", "1", "--spin", "1h", "--host", "node", "-e", RARE_SPIN];
+        let search = Running::start(&mut renderloop(&[&flags[..], &NO_HURRY].concat()));
+        let ticks = |pid: u32| -> Option<u32> {
+            let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+            stat.rsplit_once(')')?.1.split_whitespace().nth(11)?.parse().ok()
+        };
+        let spinner = || children(&search).into_iter().find(|&pid| ticks(pid) > Some(50));
+        wait_until("the runner spins", || spinner().is_some());
+        let runner = spinner().unwrap();
+        (search, runner)
+    }
+
+    #[test]
+    fn a_crash_is_an_outcome() {
+        let (mut search, runner) = start_spinning();
+        signal(runner, "KILL");
+        // The random schedules at the end may spin as well.
+        wait_until("another runner takes over", || {
+            children(&search).iter().any(|&pid| pid != runner)
+        });
+        let json: Value = serde_json::from_str(&search.signal("INT").wait().stdout).unwrap();
+        let [usual, crash] = [0, 1].map(|index| &json["outcomes"][index]);
+        assert_eq!((&usual["stdout"], &crash["exit"]), (&"fine\n".into(), &134.into()));
+        assert!(crash["stderr"].as_str().unwrap().contains("the process that ran it"));
+        assert_eq!(json["complete"], false);
+    }
+
+    #[test]
+    fn ctrl_c_keeps_what_was_found_and_leaves_no_runner() {
+        let (mut search, runner) = start_spinning();
+        let json: Value =
+            serde_json::from_str(&search.signal("INT").wait().exits(130).stdout).unwrap();
+        assert_eq!(
+            (&json["outcomes"][0]["stdout"], &json["complete"]),
+            (&"fine\n".into(), &false.into())
+        );
+        assert!(!is_running(runner));
     }
 }
 

@@ -102,8 +102,9 @@ impl Run {
             ..self.program.or_host(self.replay.as_ref().map(Token::host)).into_options()?
         };
         if let Some(token) = &self.replay {
-            options = token.replay(options)?;
-            if !token.still_holds(&options)? {
+            let renewed = token.renewed(&token.replay(options.clone())?)?;
+            options = renewed.as_ref().unwrap_or(token).replay(options)?;
+            if renewed.is_none() {
                 say(
                     "this is not the outcome that the token was made for: a file that the script uses has changed, or renderloop has",
                 );

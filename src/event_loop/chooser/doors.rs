@@ -1,15 +1,11 @@
 //! Where a loop and its host ask the chooser. Without one, each of these is one test and no more.
 
-use std::thread;
 use std::time::Duration;
 
-use super::{Chooser, Entry, Errand, Line, Look, MAIN_THREAD, Point, Runs, Site, Stretch, Timing};
+use super::{Chooser, Entry, Errand, Line, Look, MAIN_THREAD, Opening, Site, Timing, Uses};
 use crate::event_loop::simulation::LoopId;
 use crate::event_loop::{Context, Halt, Handle, Posted, Spec, Ticket, Work, cost};
 use crate::trace::{Kind, Location, Priority, Time};
-
-/// A run with more tasks than this is taken never to end.
-const MOST_STRETCHES: usize = 100_000;
 
 /// A task can be delayed before its first looks at the clock: the start and the end of what it measures.
 const DELAYABLE_READS: u32 = 2;
@@ -41,33 +37,32 @@ impl Context {
         }
     }
 
-    /// Tells the chooser what a policy looked at.
+    /// Logs something, if the run is explored.
+    #[inline]
+    pub(crate) fn note(&self, entry: impl FnOnce() -> Entry) {
+        if let Some(chooser) = self.chooser() {
+            chooser.note(entry());
+        }
+    }
+
+    /// Logs what a policy looked at.
     #[inline]
     pub(crate) fn note_look(&self, look: Look) {
+        self.note(|| Entry::Looked(look));
+    }
+
+    /// Logs that the script has used something which no schedule varies.
+    pub(crate) fn note_use(&self, which: impl FnOnce(&mut Uses) -> &mut bool) {
         if let Some(chooser) = self.chooser() {
-            chooser.note(Entry::Looked(look));
+            *which(&mut chooser.0.state.lock().log.uses) = true;
         }
     }
 
-    /// Call before a step that other loops could notice: a message, or printing. They may get in
-    /// between two such steps of one task.
-    #[inline]
-    pub(crate) fn give_way(&self) {
-        let Some(chooser) = self.chooser().filter(|_| self.has_relatives()) else { return };
-        let mut state = chooser.0.state.lock();
-        let (work, is_first) = (state.stretch().work.clone(), !state.member().has_reached_out);
-        drop(state);
-        if is_first {
-            self.pause(chooser, Look::Reach);
-        } else {
-            self.gap(chooser, true);
-            self.begin_stretch(chooser, Runs::Rest, work);
+    /// Logs a waiting task's new priority.
+    pub(in crate::event_loop) fn note_moved(&self, ticket: &Ticket) {
+        if let Some(mark) = super::mark_of(ticket) {
+            self.note(|| Entry::Moved { mark, priority: ticket.priority() });
         }
-        chooser.0.state.lock().member().has_reached_out = true;
-    }
-
-    fn has_relatives(&self) -> bool {
-        self.shared().family.simulation.as_ref().is_some_and(|it| it.has_several_loops())
     }
 
     /// Runs `work` at a refresh of the display, with its time. A loop that missed the last refresh
@@ -79,7 +74,7 @@ impl Context {
         work: impl FnOnce(&Context, Time) + Send + 'static,
     ) {
         let (spec, now) = (Spec::new(Kind::Frame), self.now());
-        let mut errand = chooser.choose_errand(now, usual, spec);
+        let mut errand = chooser.choose_errand((now, usual), spec, Opening::Frame { interval });
         let mut state = chooser.0.state.lock();
         let member = state.member();
         // Chromium hurries a page's first frame: it is off the beat, and may go ahead of waiting tasks.
@@ -103,84 +98,18 @@ impl Context {
 
     #[cold]
     fn pause(&self, chooser: &Chooser, before: Look) {
-        let (point, choice) = chooser.visit(Site::Pause);
         let usual = if let Look::LoopStart(usual) = before { usual } else { Duration::ZERO };
+        let (point, choice) = chooser.visit(Site::Pause, Opening::Delay { usual });
         let (from, length) = (self.now(), choice.unwrap_or(usual));
         let source = choice.and_then(|_| self.locate());
         chooser.note(Entry::Pause { point, from, to: from + length, before, source });
         self.spend(length);
     }
 
-    /// Ends a stretch, and gives the turn to whichever loop is then furthest behind.
-    #[cold]
-    pub(in crate::event_loop) fn gap(&self, chooser: &Chooser, is_midway: bool) {
-        if self.is_quitting() {
-            return;
-        }
-        let (from, (point, choice)) = (self.now(), chooser.visit(Site::Gap));
-        let sleep = chooser.0.choices.get(&Point { site: Site::Sleep, ..point });
-        chooser.0.state.lock().member().wake = sleep.map(|&length| from + length);
-        let to = from + choice.unwrap_or_default();
-        chooser.note(Entry::Gap { point, from, to, is_midway });
-        self.hold_until(to);
-    }
-
-    /// Takes the place of the gap's sleep if its length is chosen, and says whether it is.
-    pub(in crate::event_loop) fn oversleep(&self, chooser: &Chooser) -> bool {
-        let Some(wake) = chooser.0.state.lock().member().wake.take() else { return false };
-        chooser.note(Entry::Overslept(wake));
-        self.hold_until(wake.max(self.now()));
-        true
-    }
-
-    fn hold_until(&self, time: Time) {
-        let shared = self.shared();
-        if let Some(simulation) = shared.family.simulation.as_ref().filter(|_| self.has_relatives())
-        {
-            simulation.give_up_turn(shared.id, time, || Some(time));
-            simulation.wait_for_turn(shared);
-        }
-        self.spend(time - self.now());
-    }
-
-    #[cold]
-    pub(in crate::event_loop) fn begin_task(&self, chooser: &Chooser, ticket: &Ticket) {
-        let mark = ticket.detail.as_ref().and_then(|detail| detail.mark.as_ref());
-        let runs = mark.map_or(Runs::Rest, |mark| Runs::Task(mark.number));
-        self.begin_stretch(chooser, runs, Some(ticket.describe()));
-    }
-
-    /// Called on a loop's own thread, when it has its first turn.
-    pub(in crate::event_loop) fn begin_loop(&self, chooser: &Chooser) {
-        let id = self.shared().id;
-        chooser.0.state.lock().threads.entry(id).or_default().id = Some(thread::current().id());
-        if id != MAIN_THREAD {
-            self.begin_stretch(chooser, Runs::Rest, None);
-        }
-    }
-
-    pub(in crate::event_loop) fn begin_stretch(
-        &self,
-        chooser: &Chooser,
-        runs: Runs,
-        work: Option<Work>,
-    ) {
-        let (thread, start, mut state) = (self.shared().id, self.now(), chooser.0.state.lock());
-        let index = state.log.stretches.len();
-        state.log.stretches.push(Stretch { thread, start, runs, work, entries: Vec::new() });
-        let member = state.member();
-        (member.stretch, member.clock_reads, member.computed) = (index, 0, Duration::ZERO);
-        member.has_reached_out = false;
-        state.log.is_cut |= index >= MOST_STRETCHES;
-        drop(state);
-        if index >= MOST_STRETCHES {
-            self.halt(Halt::Limit(format!("the run had not ended after {MOST_STRETCHES} tasks")));
-        }
-    }
-
     #[cold]
     pub(in crate::event_loop) fn before_clock_read(&self, chooser: &Chooser) {
         let mut state = chooser.0.state.lock();
+        state.log.uses.clock = true;
         let reads = &mut state.member().clock_reads;
         let earlier = std::mem::replace(reads, reads.saturating_add(1));
         drop(state);
@@ -205,7 +134,9 @@ impl Context {
     /// Chooses when a new worker starts. [`Chooser::note_spawn`] follows.
     pub(in crate::event_loop) fn choose_worker_start(&self, chooser: &Chooser) -> Errand {
         self.note_awaited(chooser, WORKER_START, self.locate());
-        chooser.choose_errand(self.now(), self.now() + cost::THREAD_START, WORKER_START)
+        let (now, usual) = (self.now(), cost::THREAD_START);
+        let opening = Opening::Errand { usual, may_be_early: true };
+        chooser.choose_errand((now, now + usual), WORKER_START, opening)
     }
 
     pub(in crate::event_loop) fn note_awaited(

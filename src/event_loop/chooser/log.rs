@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Point;
+use super::{Choices, MAIN_THREAD, Point};
 use crate::event_loop::Work;
 use crate::event_loop::simulation::LoopId;
 use crate::trace::{Kind, Location, Priority, Time};
@@ -12,11 +12,23 @@ pub(crate) struct Log {
     pub stretches: Vec<Stretch>,
     /// The run was stopped for having too many tasks.
     pub is_cut: bool,
-    pub reads_randomness: bool,
-    pub reads_calendar: bool,
+    /// The choices that it came to.
+    pub choices: Choices,
+    pub uses: Uses,
+}
+
+/// What a script has used that no schedule varies, or not in every way.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Uses {
+    pub randomness: bool,
+    pub calendar: bool,
+    pub clock: bool,
+    pub sockets: bool,
+    pub shared_memory: bool,
 }
 
 /// What one loop did between two gaps.
+#[derive(Debug)]
 pub(crate) struct Stretch {
     pub thread: LoopId,
     pub start: Time,
@@ -31,10 +43,13 @@ pub(crate) enum Runs {
     Task(u32),
     /// What it was in the middle of: its own start, or a task that gave way.
     Rest,
+    /// Nothing: Node has looked for a timer that was cleared, and goes back to sleep.
+    Nothing,
     /// Nothing more: the loop has ended.
     End,
 }
 
+#[derive(Debug)]
 pub(crate) enum Entry {
     /// A task was made for the loop `to`.
     Born {
@@ -47,6 +62,24 @@ pub(crate) enum Entry {
     },
     /// The timer that was just born lines up as if it were due this much later.
     Loose(Duration),
+    /// The timer that was just born had this deadline, and waits for a hidden page's next wake-up.
+    Throttled {
+        deadline: Time,
+        period: Duration,
+    },
+    /// The timer that was just born is in this list of Node's.
+    Listed(TimerList),
+    /// Node has dropped this list, or has set its expiry by the timer that is now its first.
+    Renewed(TimerList),
+    /// The page was hidden. Some timers that are due from `slower_from` on wait for a longer period.
+    Hidden {
+        slower_from: Time,
+    },
+    /// A waiting task has a new priority.
+    Moved {
+        mark: u32,
+        priority: Priority,
+    },
     /// A task has run, or never will.
     Gone(u32),
     /// The stretch stood still from `from` to `to`, just before `before`.
@@ -62,11 +95,14 @@ pub(crate) enum Entry {
         at: Time,
         errand: Errand,
     },
+    /// The script printed, while there were other loops.
+    Printed(Time),
     /// A loop was told to quit.
     Stop {
         thread: LoopId,
         at: Time,
     },
+    Outlook(Outlook),
     /// The stretch ended at `from`, and the loop was held until `to`. What follows is the policy's doing.
     Gap {
         point: Point,
@@ -79,7 +115,26 @@ pub(crate) enum Entry {
     Looked(Look),
 }
 
+/// Says which of Node's lists a timer joins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct TimerList {
+    /// In milliseconds.
+    pub duration: u32,
+    /// 0 for the list that all timers of this duration share.
+    pub owner: u32,
+}
+
+/// How Node's loop stands at the end of a stretch.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Outlook {
+    /// Nothing keeps it alive.
+    pub is_ending: bool,
+    /// It has no immediate that would keep poll from blocking.
+    pub may_block: bool,
+}
+
 /// When a task becomes ready.
+#[derive(Debug)]
 pub(crate) enum Timing {
     Ready,
     Timer(Time),
@@ -104,6 +159,7 @@ pub(crate) enum Timing {
 }
 
 /// Something outside the loop that takes a time of its own.
+#[derive(Debug)]
 pub(crate) struct Errand {
     pub point: Point,
     pub usual: Time,
@@ -146,11 +202,15 @@ pub(crate) enum Look {
     AwaitFrame,
 }
 
-impl Log {
-    pub(super) fn opened_by(thread: LoopId) -> Self {
-        let (start, runs) = (Time::ZERO, Runs::Rest);
+impl Default for Log {
+    fn default() -> Self {
+        let (thread, start, runs) = (MAIN_THREAD, Time::ZERO, Runs::Rest);
         let first = Stretch { thread, start, runs, work: None, entries: Vec::new() };
-        let stretches = vec![first];
-        Self { stretches, is_cut: false, reads_randomness: false, reads_calendar: false }
+        Self {
+            stretches: vec![first],
+            is_cut: false,
+            choices: Choices::new(),
+            uses: Uses::default(),
+        }
     }
 }

@@ -9,6 +9,7 @@
 #![cfg_attr(not(feature = "lab"), allow(dead_code, unused_imports))]
 
 mod doors;
+mod gaps;
 mod log;
 
 use std::collections::BTreeMap;
@@ -21,9 +22,11 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::simulation::LoopId;
-use super::{Spec, Work};
+use super::{Spec, Ticket, Work};
 use crate::trace::{Kind, Time};
-pub(crate) use log::{Entry, Errand, Line, Log, Look, Runs, Stretch, Timing};
+pub(crate) use log::{
+    Entry, Errand, Line, Log, Look, Outlook, Runs, Stretch, TimerList, Timing, Uses,
+};
 
 /// The first loop of a family.
 pub(crate) const MAIN_THREAD: LoopId = 1;
@@ -55,12 +58,34 @@ pub(crate) struct Point {
 /// How long each point takes. One that is not listed takes its usual time.
 pub(crate) type Choices = BTreeMap<Point, Duration>;
 
+/// What a run could do at a point.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Opening {
+    /// The loop could stand still.
+    Delay {
+        usual: Duration,
+    },
+    /// It could oversleep. Another loop may wake it at any time, so then there is no usual length.
+    Sleep {
+        usual: Option<Duration>,
+    },
+    Errand {
+        usual: Duration,
+        may_be_early: bool,
+    },
+    Frame {
+        interval: Duration,
+    },
+}
+
+/// Says how long a point takes, unless it takes its usual time.
+type Choose = Box<dyn FnMut(Point, Opening) -> Option<Duration> + Send>;
+
 /// The choices for one run on the virtual clock. It comes from a replay token.
 #[derive(Clone)]
 pub struct Chooser(Arc<Parts>);
 
 struct Parts {
-    choices: Choices,
     /// How long one task may compute.
     spin_limit: Duration,
     finds_lines: bool,
@@ -68,6 +93,7 @@ struct Parts {
 }
 
 struct State {
+    choose: Choose,
     log: Log,
     threads: BTreeMap<LoopId, Member>,
     lines: BTreeMap<Line, Vec<Queued>>,
@@ -82,10 +108,13 @@ struct Member {
     clock_reads: u32,
     computed: Duration,
     has_reached_out: bool,
-    /// When its sleep in the current gap is to end.
-    wake: Option<Time>,
-    /// How often it has come to each site.
+    /// The gaps since its last task whose sleep is still open, and when they began.
+    open_sleeps: Vec<(Point, Time)>,
+    /// How often it has come to each site, and how often it has woken for nothing.
     visits: [u32; 3],
+    false_alarms: u32,
+    /// Node has been to a timer list since the last task.
+    has_seen_list: bool,
     /// What it last began to wait for, which names the peer's answer that follows.
     awaited: Option<Work>,
     has_had_frame: bool,
@@ -107,24 +136,37 @@ pub(crate) struct Mark {
     number: u32,
 }
 
+fn mark_of(ticket: &Ticket) -> Option<u32> {
+    Some(ticket.detail.as_ref()?.mark.as_ref()?.number)
+}
+
 impl Chooser {
     /// Finding the lines that schedule work takes time, and changes nothing in the run.
     pub(crate) fn new(choices: Choices, spin_limit: Duration, finds_lines: bool) -> Self {
-        let log = Log::opened_by(MAIN_THREAD);
-        let state = State { log, threads: BTreeMap::new(), lines: BTreeMap::new(), marks: 0 };
-        Self(Arc::new(Parts { choices, spin_limit, finds_lines, state: Mutex::new(state) }))
+        Self::asking(
+            Box::new(move |point, _| choices.get(&point).copied()),
+            spin_limit,
+            finds_lines,
+        )
+    }
+
+    /// Makes its choices as the run comes to them. The log has them afterwards.
+    pub(crate) fn asking(choose: Choose, spin_limit: Duration, finds_lines: bool) -> Self {
+        let (log, threads, lines) = Default::default();
+        let state = Mutex::new(State { choose, log, threads, lines, marks: 0 });
+        Self(Arc::new(Parts { spin_limit, finds_lines, state }))
     }
 
     /// What the run has done. Call it when the run is over.
     pub(crate) fn take_log(&self) -> Log {
-        std::mem::replace(&mut self.0.state.lock().log, Log::opened_by(MAIN_THREAD))
+        std::mem::take(&mut self.0.state.lock().log)
     }
 
     /// Notes that the script has read something which no schedule varies.
     pub(crate) fn note_reads(&self, randomness: bool, calendar: bool) {
-        let log = &mut self.0.state.lock().log;
-        log.reads_randomness |= randomness;
-        log.reads_calendar |= calendar;
+        let uses = &mut self.0.state.lock().log.uses;
+        uses.randomness |= randomness;
+        uses.calendar |= calendar;
     }
 
     pub(super) fn finds_lines(&self) -> bool {
@@ -136,13 +178,13 @@ impl Chooser {
     }
 
     /// Numbers the calling thread's next visit to `site`, and looks up its choice.
-    fn visit(&self, site: Site) -> (Point, Option<Duration>) {
+    fn visit(&self, site: Site, opening: Opening) -> (Point, Option<Duration>) {
         let mut state = self.0.state.lock();
         let thread = state.caller();
         let visits = &mut state.member().visits[site as usize];
         let point = Point { thread, site, number: *visits };
         *visits += 1;
-        (point, self.0.choices.get(&point).copied())
+        (point, state.choice(point, opening))
     }
 
     /// Logs a new task for the loop `to`.
@@ -171,7 +213,9 @@ impl Chooser {
                 (arrives, Timing::Follows { ahead: ahead.mark, arrives })
             }
             _ => {
-                let mut errand = self.choose_errand(now, usual, spec);
+                let may_be_early = !matches!(line, Line::Peer(_));
+                let opening = Opening::Errand { usual: usual - now, may_be_early };
+                let mut errand = self.choose_errand((now, usual), spec, opening);
                 errand.arrives = ahead.map_or(errand.arrives, |it| it.arrives.max(errand.arrives));
                 (errand.arrives, Timing::Errand { errand, line, ahead: ahead.map(|it| it.mark) })
             }
@@ -184,8 +228,8 @@ impl Chooser {
         (arrives, mark)
     }
 
-    fn choose_errand(&self, now: Time, usual: Time, spec: Spec) -> Errand {
-        let (point, choice) = self.visit(Site::Errand);
+    fn choose_errand(&self, (now, usual): (Time, Time), spec: Spec, opening: Opening) -> Errand {
+        let (point, choice) = self.visit(Site::Errand, opening);
         let awaited = self.0.state.lock().member().awaited.take();
         let work = awaited.filter(|work| work.kind == spec.kind);
         let work = work.unwrap_or(Work { kind: spec.kind, label: spec.label, source: None });
@@ -194,6 +238,12 @@ impl Chooser {
 }
 
 impl State {
+    fn choice(&mut self, point: Point, opening: Opening) -> Option<Duration> {
+        let length = (self.choose)(point, opening)?;
+        self.log.choices.insert(point, length);
+        Some(length)
+    }
+
     /// Before the main loop starts, the thread that sets it up acts for it.
     fn caller(&self) -> LoopId {
         let me = Some(thread::current().id());
@@ -238,6 +288,6 @@ impl fmt::Debug for Mark {
 
 impl fmt::Debug for Chooser {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Chooser").field(&self.0.choices).finish()
+        f.debug_struct("Chooser").finish_non_exhaustive()
     }
 }

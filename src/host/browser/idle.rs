@@ -13,7 +13,7 @@ use crate::host::common::script_time;
 use crate::script::Held;
 
 pub(crate) const SHORTEST_PERIOD: Duration = Duration::from_millis(1);
-const LONGEST_PERIOD: Duration = Duration::from_millis(50);
+pub(crate) const LONGEST_PERIOD: Duration = Duration::from_millis(50);
 
 const CALLBACK: Spec =
     Spec::new(Kind::Idle).priority(Priority::BestEffort).label("requestIdleCallback");

@@ -21,4 +21,7 @@ mod worker;
 pub(crate) use dom::is_selector;
 pub(crate) use window::run;
 #[cfg(feature = "lab")]
-pub(crate) use {frames::STARVATION, idle::SHORTEST_PERIOD as SHORTEST_IDLE_PERIOD};
+pub(crate) use {
+    frames::STARVATION, idle::LONGEST_PERIOD as LONGEST_IDLE_PERIOD,
+    idle::SHORTEST_PERIOD as SHORTEST_IDLE_PERIOD,
+};

@@ -9,6 +9,7 @@ use rquickjs::{Coerced, Exception, FromJs, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::agent::Agent;
+use crate::event_loop::chooser::Entry;
 use crate::event_loop::{Kind, Spec, Task, TaskId, Time};
 use crate::script::{self, Exports, Held, Source, Text};
 use crate::trace::Location;
@@ -85,14 +86,10 @@ impl Timers {
         }
     }
 
-    fn throttled(&self, due: Time, nesting: u32) -> Time {
-        match self.hidden_since.get() {
-            None => due,
-            Some(since) if nesting > MAX_FREE_NESTING && due - since >= LONG_HIDDEN => {
-                aligned(due, LONG_HIDDEN_PERIOD)
-            }
-            Some(_) => aligned(due, HIDDEN_PERIOD),
-        }
+    /// How often a hidden page wakes for such a timer.
+    fn period(&self, due: Time, nesting: u32) -> Option<Duration> {
+        let is_slow = due - self.hidden_since.get()? >= LONG_HIDDEN && nesting > MAX_FREE_NESTING;
+        Some(if is_slow { LONG_HIDDEN_PERIOD } else { HIDDEN_PERIOD })
     }
 }
 
@@ -117,9 +114,14 @@ impl Agent {
     }
 
     fn arm(self: &Rc<Self>, id: i32, timer: &mut Timer) {
-        let due = timer.due.map(|due| self.timers.throttled(due, timer.nesting));
+        let throttle =
+            timer.due.and_then(|due| Some((due, self.timers.period(due, timer.nesting)?)));
+        let due = throttle.map(|(deadline, period)| aligned(deadline, period)).or(timer.due);
         let spec = if timer.interval.is_some() { INTERVAL } else { TIMEOUT };
         let (ticket, agent) = (self.cx.ticket_from(spec, timer.source.clone(), due), self.clone());
+        if let Some((deadline, period)) = throttle {
+            self.cx.note(|| Entry::Throttled { deadline, period });
+        }
         let task = Task::new(ticket, move |_| agent.fire_timer(id));
         timer.task = Some(match due {
             Some(due) if timer.is_loose && self.timers.hidden_since.get().is_none() => {
@@ -169,6 +171,9 @@ impl Agent {
     /// Moves the delayed timers onto a hidden page's wake-ups, or back to their own deadlines.
     pub(super) fn throttle_timers(self: &Rc<Self>, hidden: bool) {
         self.timers.hidden_since.set(hidden.then(|| self.cx.now()));
+        if hidden {
+            self.cx.note(|| Entry::Hidden { slower_from: self.cx.now() + LONG_HIDDEN });
+        }
         let mut active = self.timers.active.borrow_mut();
         let mut delayed: Vec<_> =
             active.iter_mut().filter(|(_, timer)| timer.due.is_some()).collect();

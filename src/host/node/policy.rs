@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use super::phases::Phase;
 use super::{Node, Version};
-use crate::event_loop::chooser::Look;
+use crate::event_loop::chooser::{Entry, Look, Outlook};
 use crate::event_loop::{Context, Next, Policy, Priority, Task, Ticket, Time};
 use crate::trace::What;
 
@@ -151,6 +151,7 @@ impl Libuv {
             self.announce("poll", reason);
             return self.leave_poll(0);
         }
+        cx.before_blocking();
         let until = self.node.timer_deadline();
         self.announce(
             "poll",
@@ -310,6 +311,10 @@ impl Policy for Libuv {
         if cx.chooser().is_some() && self.stage == Stage::Script {
             cx.pause_before(Look::LoopStart(self.node.start_up_cost()));
         }
+        cx.note(|| {
+            let may_block = !self.node.immediates.keep_alive();
+            Entry::Outlook(Outlook { is_ending: !self.node.is_alive(), may_block })
+        });
     }
 
     fn block(&mut self, _cx: &Context, timeout: Option<Duration>) -> bool {

@@ -15,80 +15,82 @@ const JOBS_AT_HAND: usize = 3;
 
 type News = (usize, Incoming<Answer>);
 
-struct Hand {
+/// A job's answer, or how its runner died in it.
+pub(super) type Delivery = Result<Answer, Departure>;
+
+struct Hand<Tag> {
     link: Link<Job>,
-    jobs: VecDeque<Job>,
+    jobs: VecDeque<(Tag, Job)>,
 }
 
-pub(super) struct Crew {
+/// Each job has a tag, by which its delivery is known.
+pub(super) struct Crew<Tag> {
     runner: Runner,
     placement: Placement,
+    /// The jobs that no runner has yet.
+    pub backlog: VecDeque<(Tag, Job)>,
     /// Each starts when there is work for it.
-    hands: Vec<Option<Hand>>,
+    hands: Vec<Option<Hand<Tag>>>,
     news: (Sender<News>, Receiver<News>),
     io: IoThread,
 }
 
-/// What came of a job.
-pub(super) enum Delivery {
-    Done(Job, Answer),
-    /// The runner died in the first job, and never began the others.
-    Died(VecDeque<Job>, Departure),
-}
-
-impl Crew {
+impl<Tag> Crew<Tag> {
     pub fn new(runner: Runner, placement: Placement, size: usize) -> io::Result<Self> {
         // Answers go straight to a channel, so the loop only lends the IO thread its clock.
         let io = IoThread::start(&EventLoop::new().handle())?;
         let hands = std::iter::repeat_with(|| None).take(size).collect();
-        Ok(Self { runner, placement, hands, news: crossbeam_channel::unbounded(), io })
+        let (backlog, news) = (VecDeque::new(), crossbeam_channel::unbounded());
+        Ok(Self { runner, placement, backlog, hands, news, io })
     }
 
-    /// Hands out jobs until every runner has enough, or `next` has none.
-    pub fn supply(&mut self, mut next: impl FnMut() -> Option<Job>) -> io::Result<()> {
-        let load = |hand: &Option<Hand>| hand.as_ref().map_or(0, |hand| hand.jobs.len());
+    /// Hands out the backlog, and waits for one delivery.
+    pub fn work(&mut self, limit: Duration) -> io::Result<Option<(Tag, Delivery)>> {
+        self.supply()?;
+        Ok(self.news.1.recv_timeout(limit).ok().and_then(|news| self.hear(news)))
+    }
+
+    fn supply(&mut self) -> io::Result<()> {
+        let load = |hand: &Option<Hand<Tag>>| hand.as_ref().map_or(0, |hand| hand.jobs.len());
         while let Some(index) = (0..self.hands.len())
             .min_by_key(|&index| load(&self.hands[index]))
             .filter(|&index| load(&self.hands[index]) < JOBS_AT_HAND)
-            && let Some(job) = next()
+            && let Some((tag, job)) = self.backlog.pop_front()
         {
             let hand = self.hands[index].take().map_or_else(|| self.hire(index), Ok)?;
             let hand = self.hands[index].insert(hand);
             // If it has died, that is about to be heard.
             let _ = hand.link.send(job.clone());
-            hand.jobs.push_back(job);
+            hand.jobs.push_back((tag, job));
         }
         Ok(())
     }
 
-    fn hire(&self, index: usize) -> io::Result<Hand> {
+    fn hire(&self, index: usize) -> io::Result<Hand<Tag>> {
         let news = self.news.0.clone();
         let route = move |incoming, _: &mut _| drop(news.send((index, incoming)));
         let link = self.io.connect(self.runner.clone(), &self.placement, route)?;
         Ok(Hand { link, jobs: VecDeque::new() })
     }
 
-    /// The jobs that are under way.
-    pub fn jobs(&self) -> impl Iterator<Item = &Job> {
-        self.hands.iter().flatten().flat_map(|hand| &hand.jobs)
-    }
-
-    pub fn wait(&mut self, limit: Duration) -> Option<Delivery> {
-        let (index, incoming) = self.news.1.recv_timeout(limit).ok()?;
+    fn hear(&mut self, (index, incoming): News) -> Option<(Tag, Delivery)> {
         let hand = &mut self.hands[index];
-        Some(match incoming {
-            Incoming::Message(answer) => Delivery::Done(hand.as_mut()?.jobs.pop_front()?, answer),
-            Incoming::Gone(departure) => Delivery::Died(hand.take()?.jobs, departure),
-        })
+        match incoming {
+            Incoming::Message(answer) => Some((hand.as_mut()?.jobs.pop_front()?.0, Ok(answer))),
+            Incoming::Gone(departure) => {
+                // It died in its first job, and never began the others.
+                let mut jobs = hand.take()?.jobs.into_iter();
+                let (tag, _) = jobs.next()?;
+                jobs.rev().for_each(|job| self.backlog.push_front(job));
+                Some((tag, Err(departure)))
+            }
+        }
     }
 }
 
-impl Drop for Crew {
+impl<Tag> Drop for Crew<Tag> {
     fn drop(&mut self) {
-        self.hands
-            .iter()
-            .flatten()
-            .filter(|hand| !hand.jobs.is_empty())
-            .for_each(|hand| hand.link.kill());
+        let busy = self.hands.iter().flatten().filter(|hand| !hand.jobs.is_empty());
+        busy.for_each(|hand| hand.link.kill());
     }
 }

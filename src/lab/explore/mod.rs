@@ -20,38 +20,34 @@
 //!
 //! A *schedule* is the virtual clock with a few delays. Each run keeps a log, from which `walk` works out the schedules
 //! that would first differ from it in a way that can change an order. The `frontier` queues those that are new, and a
-//! `crew` of runners tries them. The search is complete when none is left.
+//! `crew` of runners tries them. The search is complete when none is left, and random schedules from the `dice` have
+//! found nothing that it missed.
 
+mod course;
 mod crew;
+mod dice;
 mod frontier;
+mod harvest;
 mod report;
 mod runner;
 mod solver;
+#[cfg(test)]
+mod tests;
 mod token;
 mod walk;
 mod words;
 
 use std::io;
 use std::num::NonZero;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use self::crew::{Crew, Delivery};
-use self::frontier::{Found, Frontier};
+use self::course::Course;
 pub(super) use self::runner::Runner;
-use self::runner::{Answer, Ending, Job};
 pub use self::token::{Token, TokenError};
+use crate::host::Host;
 use crate::renderer::Options;
-
-/// How long after its budget a search may take to explain what it has found.
-const OVERTIME: Duration = Duration::from_secs(1);
-/// The real time that a run gets under a shorter budget, so that there is always one outcome.
-const LEAST_TIMEOUT: Duration = Duration::from_secs(3);
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
-
-/// The exit code of a run whose process died, as a shell reports an abort.
-const CRASHED: i32 = 134;
 
 /// How far timing may vary. A verdict holds within these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,6 +65,11 @@ impl Default for Bounds {
         let [lateness, latency, spin] = [10, 20, 1000].map(Duration::from_millis);
         Self { lateness, latency, spin }
     }
+}
+
+/// How late a loop may wake with nothing holding it up: Node sleeps for whole milliseconds.
+fn oversleep_of(host: Host) -> Duration {
+    Duration::from_millis((host != Host::Browser).into())
 }
 
 /// How to explore.
@@ -113,6 +114,10 @@ pub struct Reads {
     pub calendar: bool,
     /// Elapsed time, which is tried at its earliest and its latest.
     pub clock: bool,
+    /// Its own sockets, which always answer by the next poll phase.
+    pub sockets: bool,
+    /// Memory that it has shared, whose races are not explored. The search is then incomplete.
+    pub shared_memory: bool,
 }
 
 impl Reads {
@@ -121,6 +126,8 @@ impl Reads {
             randomness: self.randomness || other.randomness,
             calendar: self.calendar || other.calendar,
             clock: self.clock || other.clock,
+            sockets: self.sockets || other.sockets,
+            shared_memory: self.shared_memory || other.shared_memory,
         }
     }
 }
@@ -153,6 +160,10 @@ pub struct Exploration {
     pub missed: usize,
     /// Whether some run was too long to be followed to its end, or crashed.
     pub has_gaps: bool,
+    /// How many random schedules checked the search at its end.
+    pub spot_checks: usize,
+    /// How many of the outcomes only a random schedule has given.
+    pub unforeseen: usize,
     /// What the verdict depends on besides the bounds.
     pub reads: Reads,
     /// The seed, if one was given.
@@ -194,102 +205,17 @@ impl Search {
         // A token holds the limit in whole milliseconds.
         let spin =
             Duration::from_millis(self.bounds.spin.as_millis().try_into().unwrap_or(u64::MAX));
-        let (started, bounds) = (Instant::now(), Bounds { spin, ..self.bounds });
-        let runner = Runner::new(options, bounds, self.budget.max(LEAST_TIMEOUT));
-        let mut crew = Crew::new(runner, options.peers.clone(), self.jobs.get())?;
-        let (mut frontier, mut reported) = (Frontier::new(), started);
-        loop {
-            let is_over = |extra| {
-                frontier.schedules > 0 && started.elapsed().saturating_sub(extra) > self.budget
-            };
-            let (may_search, must_end) =
-                (!is_over(Duration::ZERO) && !frontier.is_full(), is_over(OVERTIME));
-            crew.supply(|| {
-                frontier
-                    .next_explanation()
-                    .or_else(|| may_search.then(|| frontier.next_schedule())?)
-            })?;
-            if must_end || crew.jobs().next().is_none() {
-                break;
-            }
-            if let Some(delivery) = crew.wait(PROGRESS_INTERVAL) {
-                receive(&mut frontier, delivery)?;
-            }
-            if reported.elapsed() >= PROGRESS_INTERVAL {
-                reported = Instant::now();
-                if !go_on(progress(&frontier, &crew)) {
-                    break;
-                }
-            }
-        }
-        Ok(Exploration {
-            progress: progress(&frontier, &crew),
-            missed: frontier.missed(),
-            has_gaps: frontier.has_gaps,
-            reads: frontier.reads,
-            outcomes: outcomes(frontier.found, &Token::new(options, spin)),
-            seed: options.seed,
-            bounds,
-            elapsed: started.elapsed(),
-        })
+        let mut course =
+            Course::new(Self { bounds: Bounds { spin, ..self.bounds }, ..*self }, options)?;
+        course.follow(|course| go_on(course.progress()))?;
+        Ok(course.into_exploration(options))
     }
-}
-
-fn progress(frontier: &Frontier, crew: &Crew) -> Progress {
-    frontier.progress(crew.jobs().filter_map(|job| match job {
-        Job::Try(branch) => Some(branch.aim),
-        Job::Explain(..) => None,
-    }))
-}
-
-fn receive(frontier: &mut Frontier, delivery: Delivery) -> Result<(), Error> {
-    match delivery {
-        Delivery::Done(_, Answer::Refused(why)) => return Err(Error::Refused(why)),
-        Delivery::Done(Job::Try(branch), Answer::Tried(trial)) => frontier.record(branch, *trial),
-        Delivery::Done(Job::Explain(index, _), Answer::Explained(choices, causes)) => {
-            let found = &mut frontier.found[index];
-            (found.choices, found.causes) = (choices, Some(causes));
-        }
-        Delivery::Done(..) => unreachable!("each kind of job has one kind of answer"),
-        Delivery::Died(mut jobs, departure) => {
-            if let Some(Job::Try(branch)) = jobs.pop_front() {
-                let complaints = format!("the process that ran it {departure}");
-                frontier.note_ending(
-                    branch.choices,
-                    Ending { exit: CRASHED, complaints, ..Ending::default() },
-                );
-                frontier.has_gaps = true;
-            }
-            jobs.into_iter().for_each(|job| frontier.put_back(job));
-        }
-    }
-    Ok(())
-}
-
-fn outcomes(found: Vec<Found>, usual: &Token) -> Vec<Outcome> {
-    let outcome = |Found { ending, choices, causes }| {
-        let token = usual.for_outcome(choices, &ending);
-        Outcome {
-            stdout: ending.stdout,
-            exit: ending.exit,
-            stderr: ending.complaints,
-            causes,
-            token,
-        }
-    };
-    let mut outcomes: Vec<_> = found.into_iter().map(outcome).collect();
-    if let Some((_, others)) = outcomes.split_first_mut() {
-        others.sort_by_cached_key(|it| {
-            (it.causes.as_ref().map_or(usize::MAX, Vec::len), it.stdout.clone(), it.exit)
-        });
-    }
-    outcomes
 }
 
 impl Exploration {
     /// Whether every order within the bounds was tried.
     pub fn is_complete(&self) -> bool {
-        self.progress.waiting == 0 && self.missed == 0 && !self.has_gaps
+        self.shortcomings().is_empty()
     }
 
     /// Why `explore --check` would fail, if it would.

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use anstyle::{AnsiColor, Style};
 use serde_json::{Value, json};
 
-use super::{Exploration, Outcome};
+use super::{Exploration, Outcome, Progress};
 use crate::view::terminal::Styled;
 use crate::view::units::duration;
 
@@ -20,6 +20,10 @@ const LINES_BEFORE_DEPARTURE: usize = 3;
 
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn applying(sentences: impl IntoIterator<Item = (bool, String)>) -> impl Iterator<Item = String> {
+    sentences.into_iter().filter_map(|(applies, sentence)| applies.then_some(sentence))
 }
 
 impl Outcome {
@@ -55,6 +59,8 @@ impl Exploration {
             "schedules": self.progress.schedules,
             "outcomes": self.outcomes.iter().map(outcome).collect::<Value>(),
             "waiting": self.progress.waiting,
+            "spot_checks": self.spot_checks,
+            "incomplete_because": self.shortcomings(),
             "seconds": self.elapsed.as_secs_f64(),
             "bounds": bounds,
             "reads": self.reads,
@@ -95,44 +101,37 @@ impl Exploration {
     }
 
     fn coverage(&self) -> String {
-        let effort = format!(
-            "{} in {}",
-            counted(self.progress.schedules, "schedule"),
-            duration(self.elapsed)
-        );
-        if self.is_complete() {
-            return format!("The search is complete: {effort}.");
-        }
-        let mut text = format!("The search is incomplete: {effort}.");
-        if let Some(depth) = self.progress.depth {
-            let (tried, waiting) =
-                (counted(depth.saturating_sub(1), "deviation"), self.progress.waiting);
-            let _ = write!(
-                text,
-                " It tried those with up to {tried}; at least {waiting} more are left (--budget)."
-            );
-        }
-        if self.missed > 0 {
-            let _ = write!(
-                text,
-                " It could not reach {} that may be possible.",
-                counted(self.missed, "order")
-            );
-        }
-        if self.has_gaps {
-            text += " It could not follow every run to its end.";
-        }
-        text
+        let shortcomings = self.shortcomings();
+        let state = if shortcomings.is_empty() { "complete" } else { "incomplete" };
+        let (runs, time) = (counted(self.progress.schedules, "schedule"), duration(self.elapsed));
+        let effort = format!("The search is {state}: {runs} in {time}.");
+        [effort].into_iter().chain(shortcomings).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Why the search is incomplete, a sentence for each reason.
+    pub(super) fn shortcomings(&self) -> Vec<String> {
+        let Progress { waiting, depth, .. } = self.progress;
+        let tried = counted(depth.unwrap_or_default().saturating_sub(1), "deviation");
+        let (missed, unforeseen) =
+            (counted(self.missed, "order"), counted(self.unforeseen, "outcome"));
+        applying([
+            (waiting > 0, format!("It tried those with up to {tried}; at least {waiting} more are left (--budget).")),
+            (self.missed > 0, format!("It could not reach {missed} that may be possible.")),
+            (self.has_gaps, "It could not follow every run to its end.".to_owned()),
+            (self.unforeseen > 0, format!("Only random schedules gave {unforeseen}, so there may be more.")),
+            (self.reads.shared_memory, "The script shares memory, and races on that are not explored.".to_owned()),
+        ])
+        .collect()
     }
 
     fn reservations(&self) -> impl Iterator<Item = String> {
         let seed = self.seed.unwrap_or_default();
-        let reservations = [
+        applying([
             (self.reads.randomness, format!("The script reads randomness, so this holds for that seed only (--seed {seed}).")),
             (self.reads.calendar, format!("The script reads the date, so this holds for that seed only (--seed {seed}), which starts on 1 January 2025.")),
             (self.reads.clock, "The script reads the clock. Its readings were tried early and late, not at every value.".to_owned()),
-        ];
-        reservations.into_iter().filter_map(|(applies, text)| applies.then_some(text))
+            (self.reads.sockets, "The script uses sockets. They always answered by the next poll phase, as a loopback does; a slower network was not tried.".to_owned()),
+        ])
     }
 }
 

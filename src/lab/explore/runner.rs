@@ -1,26 +1,28 @@
 //! The peer that runs schedules. As a child process, it can crash or be killed without ending the search.
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::walk::{self, Aim, Branch, Findings, Key, Reach};
+use super::dice::Dice;
+use super::walk::{self, Branch, Findings, Leads};
 use super::{Bounds, Reads};
-use crate::event_loop::chooser::{Choices, Log};
+use crate::event_loop::chooser::{Choices, Log, Uses};
 use crate::event_loop::{Chooser, Clock};
 use crate::host::{Access, Host, Program};
 use crate::ipc::{Peer, PeerLink, Placement};
 use crate::lab::compare::MOST_OUTPUT;
 use crate::peers::{Route, Step};
-use crate::renderer::{Options, Renderer, StartError};
+use crate::renderer::{Cause, Options, Renderer, StartError};
 use crate::script::Output;
 use crate::trace::Tracer;
 
 /// The real time for a run whose options give none.
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// The part of a run's real time that may go into dropping needless choices from one schedule.
-const TRIMMING_SHARE: u32 = 10;
+const TRIMMING_SHARE: u32 = 3;
 
 /// The solver's delays are only just long enough. A little more can make up for a choice that is dropped.
 const SLACK: [Duration; 2] = [Duration::ZERO, Duration::from_millis(1)];
@@ -32,34 +34,35 @@ pub(super) struct Ending {
     pub exit: i32,
     /// Its stderr, and what stopped it.
     pub complaints: String,
-    /// Real time stopped it, so another run might get further.
-    pub is_timeout: bool,
+    /// Real time or a crash stopped it, so another run might end otherwise.
+    pub is_cut_short: bool,
+}
+
+/// A run, with the choices that it came to.
+#[derive(Debug, Serialize, Deserialize)]
+pub(in crate::lab) struct Run {
+    pub(super) ending: Ending,
+    pub(super) choices: Choices,
+    pub(super) reads: Reads,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(in crate::lab) enum Job {
     Try(Branch),
-    /// Asks for the fewest of these choices that give the outcome with this number, and for their words.
-    Explain(usize, Choices),
+    /// Asks for the random schedule with this seed.
+    Improvise(u64),
+    /// Asks for the fewest of these choices that give the same outcome, and for their words.
+    Explain(Choices),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(in crate::lab) enum Answer {
-    Tried(Box<Trial>),
-    Explained(Choices, Vec<String>),
+    Tried(Run, Leads),
+    Improvised(Run),
+    /// It has no words if time ran out before the choices were known to be the fewest.
+    Explained(Choices, Option<Vec<String>>),
     /// The program cannot start.
     Refused(String),
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(in crate::lab) struct Trial {
-    pub(super) ending: Ending,
-    pub(super) branches: Vec<Branch>,
-    pub(super) taken: Vec<Key>,
-    pub(super) history: Key,
-    pub(super) reach: Reach,
-    pub(super) is_whole: bool,
-    pub(super) reads: Reads,
 }
 
 /// The part of the [`Options`] that an explored run goes by.
@@ -95,13 +98,24 @@ pub(super) fn rehearse(options: &Options, chooser: Chooser) -> Result<Ending, St
         stdout: captured.stdout(),
         exit: outcome.code,
         complaints: captured.stderr() + &outcome.explanation().unwrap_or_default(),
-        is_timeout: matches!(outcome.cause, Some(crate::renderer::Cause::Timeout(_))),
+        is_cut_short: matches!(outcome.cause, Some(Cause::Timeout(_))),
     })
 }
 
 impl Ending {
     pub fn is_same_outcome(&self, other: &Self) -> bool {
         (self.exit, &self.stdout) == (other.exit, &other.stdout)
+    }
+}
+
+impl Run {
+    fn new(ending: Ending, Log { choices, uses, .. }: Log) -> Self {
+        let Uses { randomness, calendar, clock, sockets, shared_memory } = uses;
+        Self {
+            ending,
+            choices,
+            reads: Reads { randomness, calendar, clock, sockets, shared_memory },
+        }
     }
 }
 
@@ -125,68 +139,71 @@ impl Runner {
         }
     }
 
-    fn run(&self, choices: &Choices, finds_lines: bool) -> Result<(Ending, Log), StartError> {
+    fn run(&self, chooser: Chooser) -> Result<(Ending, Log), StartError> {
         let Self { program, host, seed, input, root, routes, args, access, memory_limit, .. } =
             self.clone();
         let base = Options { timeout: Some(self.timeout), ..Options::new(program) };
         let options =
             Options { host, seed, input, root, routes, args, access, memory_limit, ..base };
-        let chooser = Chooser::new(choices.clone(), self.bounds.spin, finds_lines);
         Ok((rehearse(&options, chooser.clone())?, chooser.take_log()))
     }
 
-    fn try_out(&self, choices: &Choices, aim: Aim) -> Result<Answer, StartError> {
-        let (ending, log) = self.run(choices, false)?;
-        let Findings { branches, taken, history, reach, is_whole, reads_clock, .. } =
-            walk::branches(&log, self.host, self.bounds, aim);
-        let reads = Reads {
-            randomness: log.reads_randomness,
-            calendar: log.reads_calendar,
-            clock: reads_clock,
-        };
-        let is_whole = is_whole && !ending.is_timeout;
-        Ok(Answer::Tried(Box::new(Trial {
-            ending,
-            branches,
-            taken,
-            history,
-            reach,
-            is_whole,
-            reads,
-        })))
+    fn try_out(&self, Branch { choices, aim }: Branch) -> Result<Answer, StartError> {
+        let (ending, log) = self.run(Chooser::new(choices, self.bounds.spin, false))?;
+        let mut leads = walk::branches(&log, self.host, self.bounds, aim).leads;
+        leads.is_whole &= !ending.is_cut_short;
+        Ok(Answer::Tried(Run::new(ending, log), leads))
+    }
+
+    pub(super) fn improvise(&self, seed: u64) -> Result<Run, StartError> {
+        let mut dice = Dice::new(seed, self.host, self.bounds);
+        let roll = Box::new(move |point, opening| dice.roll(point, opening));
+        let (ending, log) = self.run(Chooser::asking(roll, self.bounds.spin, false))?;
+        Ok(Run::new(ending, log))
+    }
+
+    fn review(&self, choices: Choices) -> Result<(Run, Findings), StartError> {
+        let (ending, log) = self.run(Chooser::new(choices, self.bounds.spin, true))?;
+        let findings = walk::review(&log, self.host, self.bounds);
+        Ok((Run::new(ending, log), findings))
     }
 
     /// Drops choices, by halves and then one by one, for as long as the outcome and the bounds hold.
-    fn explain(&self, mut choices: Choices) -> Result<Answer, StartError> {
-        let review = |choices: &Choices| {
-            let (ending, log) = self.run(choices, true)?;
-            Ok::<_, StartError>((ending, walk::review(&log, self.host, self.bounds)))
-        };
-        let ((wanted, mut findings), started) = (review(&choices)?, Instant::now());
-        let (mut group, mut kept) = (choices.len().div_ceil(2), 0);
-        while !choices.is_empty() && started.elapsed() < self.timeout / TRIMMING_SHARE {
-            let others =
-                choices.iter().enumerate().filter(|(at, _)| !(kept..kept + group).contains(at));
-            let mut trimmed = None;
-            for slack in SLACK {
-                let fewer =
-                    others.clone().map(|(_, (&point, &length))| (point, length + slack)).collect();
-                let (ending, review) = review(&fewer)?;
-                if ending.is_same_outcome(&wanted) && review.is_within_bounds {
-                    trimmed = Some((fewer, review, 0));
-                    break;
-                }
+    fn explain(&self, choices: Choices) -> Result<Answer, StartError> {
+        let ((mut run, mut findings), started) = (self.review(choices)?, Instant::now());
+        let (mut group, mut kept) = (run.choices.len().div_ceil(2), 0);
+        while kept < run.choices.len() {
+            if started.elapsed() > self.timeout / TRIMMING_SHARE {
+                return Ok(Answer::Explained(run.choices, None));
             }
-            (choices, findings, kept) = trimmed.unwrap_or((choices, findings, kept + group));
-            match (kept >= choices.len(), group) {
-                (true, 1) => break,
-                (true, _) => (group, kept) = (group / 2, 0),
-                (false, _) => {}
+            match self.without(&run, kept..kept + group)? {
+                Some(fewer) => ((run, findings), kept) = (fewer, 0),
+                None => kept += group,
+            }
+            if kept >= run.choices.len() && group > 1 {
+                (group, kept) = (group / 2, 0);
             }
         }
-        findings.deviations.retain(|(point, _)| choices.contains_key(point));
+        findings.deviations.retain(|(point, _)| run.choices.contains_key(point));
         let words = findings.deviations.iter().map(|(point, deviation)| deviation.in_words(*point));
-        Ok(Answer::Explained(choices, words.collect()))
+        Ok(Answer::Explained(run.choices, Some(words.collect())))
+    }
+
+    /// A run with the same outcome that does without the choices at these places, if there is one.
+    fn without(
+        &self,
+        run: &Run,
+        dropped: Range<usize>,
+    ) -> Result<Option<(Run, Findings)>, StartError> {
+        let others = run.choices.iter().enumerate().filter(|(place, _)| !dropped.contains(place));
+        for slack in SLACK {
+            let fewer = others.clone().map(|(_, (&point, &length))| (point, length + slack));
+            let (other, findings) = self.review(fewer.collect())?;
+            if other.ending.is_same_outcome(&run.ending) && findings.is_within_bounds {
+                return Ok(Some((other, findings)));
+            }
+        }
+        Ok(None)
     }
 }
 
@@ -197,8 +214,9 @@ impl Peer for Runner {
 
     fn receive(&mut self, job: Job, link: &mut PeerLink<Answer>) {
         let answer = match job {
-            Job::Try(Branch { choices, aim }) => self.try_out(&choices, aim),
-            Job::Explain(_, choices) => self.explain(choices),
+            Job::Try(branch) => self.try_out(branch),
+            Job::Improvise(seed) => self.improvise(seed).map(Answer::Improvised),
+            Job::Explain(choices) => self.explain(choices),
         };
         // A send fails only once the search is over.
         let _ = link.send(answer.unwrap_or_else(|error| Answer::Refused(error.to_string())));

@@ -12,7 +12,9 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use sha2::{Digest, Sha256};
 
+use super::course::Course;
 use super::runner::{Ending, rehearse, sandboxed};
+use super::{Bounds, Search};
 use crate::event_loop::Chooser;
 use crate::event_loop::chooser::{Choices, Point, Site};
 use crate::host::Host;
@@ -21,6 +23,9 @@ use crate::peers::{Action, Step};
 use crate::renderer::{Options, StartError};
 
 const VERSION: u32 = 1;
+const RENEWAL_BUDGET: Duration = Duration::from_secs(10);
+/// The clock stands still at about four times this, so a run with longer delays in all might never end.
+const MOST_NANOS: u64 = 1 << 62;
 const HOSTS: [Host; 3] = [Host::Browser, Host::Node, Host::Node10];
 const SITES: [Site; 4] = [Site::Gap, Site::Pause, Site::Errand, Site::Sleep];
 
@@ -118,6 +123,29 @@ impl Token {
         Ok(digest_of(&rehearse(&options, self.chooser(false))?) == self.ending)
     }
 
+    /// A token that gives this one's outcome today: itself if it [still holds](Self::still_holds), or else one from a
+    /// short search. Delays are only just long enough, so a release that runs a few more steps can need other ones.
+    pub fn renewed(&self, options: &Options) -> Result<Option<Self>, StartError> {
+        if self.still_holds(options)? {
+            return Ok(Some(self.clone()));
+        }
+        // The token does not say which bounds it was found within, but its choices hint at them.
+        let usual = Bounds { spin: self.spin_limit, ..Bounds::default() };
+        let longest = self.choices.values().max().copied().unwrap_or_default();
+        let wide = Bounds {
+            lateness: usual.lateness + longest,
+            latency: usual.latency + longest,
+            ..usual
+        };
+        let options = Options { seed: Some(self.seed), ..options.clone() };
+        Ok([usual, wide].into_iter().find_map(|bounds| {
+            let search = Search { bounds, budget: RENEWAL_BUDGET, ..Search::default() };
+            let choices =
+                Course::find(search, &options, |ending| digest_of(ending) == self.ending)?;
+            Some(Self { choices, ..self.clone() })
+        }))
+    }
+
     fn chooser(&self, finds_lines: bool) -> Chooser {
         Chooser::new(self.choices.clone(), self.spin_limit, finds_lines)
     }
@@ -141,6 +169,8 @@ impl Token {
         let (fields, _) =
             postcard::take_from_bytes(body).ok().filter(|(_, rest)| rest.is_empty())?;
         let (script, surroundings, ending, host, seed, spin_limit, choices): Fields = fields;
+        let total = choices.iter().try_fold(0, |sum: u64, choice| sum.checked_add(choice.3));
+        total.filter(|&nanos| nanos <= MOST_NANOS)?;
         let choice = |(thread, site, number, nanos): (u32, u8, u32, u64)| {
             let site = *SITES.get(usize::from(site))?;
             Some((Point { thread, site, number }, Duration::from_nanos(nanos)))
@@ -224,7 +254,7 @@ mod tests {
     fn tokens() -> impl Strategy<Value = Token> {
         let point = (any::<u32>(), select(&SITES[..]), any::<u32>())
             .prop_map(|(thread, site, number)| Point { thread, site, number });
-        let choices = btree_map(point, any::<u64>().prop_map(Duration::from_nanos), 0..6);
+        let choices = btree_map(point, (0..MOST_NANOS / 6).prop_map(Duration::from_nanos), 0..6);
         let spin_limit = any::<u64>().prop_map(Duration::from_millis);
         (any::<([u8; 4], [u8; 3], [u8; 2], u64)>(), select(&HOSTS[..]), spin_limit, choices)
             .prop_map(|((script, surroundings, ending, seed), host, spin_limit, choices)| Token {
@@ -266,6 +296,31 @@ mod tests {
                 Ok(token) => prop_assert_eq!(token.to_string().parse(), Ok(token)),
                 Err(error) => prop_assert_eq!(error, TokenError::Damaged),
             }
+        }
+    }
+
+    /// A token with a good checksum may hold any numbers.
+    #[test]
+    fn absurd_choices_are_refused_or_give_a_run_that_ends() {
+        const LENGTHS: [u64; 5] = [0, 1, 1 << 40, MOST_NANOS / 2, u64::MAX];
+        let code = "let n = 0; const id = setInterval(() => ++n > 2 && clearInterval(id), 5); Date.now();
+                    typeof require == 'undefined' ? (requestAnimationFrame(() => requestIdleCallback(() => {})), fetch('/'))
+                      : require('fs').stat('.', () => setImmediate(() => setTimeout(() => {})));";
+        let mut rng = fastrand::Rng::with_seed(1);
+        for host in HOSTS.repeat(20) {
+            let options = Options { host, ..Options::new(crate::host::Program::script(code)) };
+            let mut choice = |_| {
+                let point = Point { thread: 1, site: SITES[rng.usize(..4)], number: rng.u32(..4) };
+                (point, Duration::from_nanos(LENGTHS[rng.usize(..LENGTHS.len())]))
+            };
+            let choices: Choices = (0..3).map(&mut choice).collect();
+            let token = Token { choices: choices.clone(), ..Token::new(&options, Duration::MAX) };
+            let Ok(token) = token.to_string().parse::<Token>() else { continue };
+            let ending = rehearse(&options, token.chooser(false)).unwrap();
+            assert!(
+                !ending.is_cut_short && !ending.complaints.contains("panic"),
+                "{host} {choices:?} {ending:?}"
+            );
         }
     }
 

@@ -169,7 +169,10 @@ impl<'js> Writer<'_, 'js> {
     fn special(&mut self, object: &Object<'js>) -> Result<()> {
         let class = inspect::class_of(object)?;
         let buffer = match class.as_str() {
-            "SharedArrayBuffer" => Buffer::Shared(SharedBuffer::of(object)?),
+            "SharedArrayBuffer" => {
+                Engine::of(object.ctx()).context().note_use(|uses| &mut uses.shared_memory);
+                Buffer::Shared(SharedBuffer::of(object)?)
+            }
             "ArrayBuffer" => Buffer::Copied {
                 bytes: raw::copy_bytes(object).ok_or_else(|| self.refuse_detached())?,
                 resizable_to: object

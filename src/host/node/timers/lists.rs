@@ -10,23 +10,17 @@ use std::num::NonZeroU32;
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
+pub(super) use crate::event_loop::chooser::TimerList as ListKey;
+
 /// Whole milliseconds of loop time.
 pub(super) type Millis = u64;
-
-/// Says which list a timer joins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct ListKey {
-    pub duration: u32,
-    /// 0 for the list that all timers of this duration share.
-    pub owner: u32,
-}
 
 /// A list's place in the order of expiry. No two lists ever have the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
     pub expiry: Millis,
     serial: u64,
-    key: ListKey,
+    pub key: ListKey,
 }
 
 impl Rank {

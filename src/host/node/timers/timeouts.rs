@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::handles::Timeout;
 use super::lists::{ListKey, Lists, Millis, Rank, Slot};
-use crate::event_loop::chooser::Look;
+use crate::event_loop::chooser::{Entry, Look};
 use crate::event_loop::{Kind, Spec, Task, Ticket, Time};
 use crate::host::node::{Node, Version};
 use crate::script::{self, Held};
@@ -125,10 +125,11 @@ impl Timers {
 
     /// On Node 10 an unreferenced timer takes the libuv timer of the list that it leaves empty. If that list is running,
     /// an exception then ends its batch with no second try, and so with no drain.
-    fn take_over_if_empty(&self, key: ListKey) {
+    fn take_over_if_empty(&self, key: ListKey) -> bool {
         let mut lists = self.lists.borrow_mut();
         let first = lists.first();
-        if lists.discard_if_empty(key) && lists.first() != first {
+        let was_empty = lists.discard_if_empty(key);
+        if was_empty && lists.first() != first {
             self.pass.update(|pass| {
                 pass.map(|pass| Pass {
                     list: pass.list.filter(|&list| Some(list) != first),
@@ -136,6 +137,7 @@ impl Timers {
                 })
             });
         }
+        was_empty
     }
 
     pub fn abandon(&self) -> impl Iterator<Item = Ticket> + use<> {
@@ -178,6 +180,7 @@ impl Node {
             source,
             due_time,
         );
+        self.cx.note(|| Entry::Listed(key));
         if self.cx.is_quitting() {
             timers.destroy(timer);
             return self.cx.refuse(ticket);
@@ -215,6 +218,9 @@ impl Node {
 
     fn discard_list(&self, key: ListKey) {
         let is_gone = self.timers.lists.borrow_mut().discard_if_empty(key);
+        if is_gone {
+            self.cx.note_renewed(key);
+        }
         self.timers.closing.update(|closing| closing || is_gone && self.version == Version::Node10);
     }
 
@@ -243,7 +249,9 @@ impl Node {
         timer.has_own_list = true;
         if was_waiting {
             let source = self.delist(&mut timer);
-            self.timers.take_over_if_empty(shared_list);
+            if self.timers.take_over_if_empty(shared_list) {
+                self.cx.note_renewed(shared_list);
+            }
             drop(timer);
             // An overdue timer becomes due now, behind the other overdue ones.
             let overdue_start =
@@ -315,6 +323,7 @@ impl Node {
                 Some((slot, due)) if due <= now => return Some(slot),
                 _ => _ = lists.retire_first(|| now + 1),
             }
+            self.cx.note_renewed(list.key);
         }
         timers.pass.set(None);
         self.cx.note_look(Look::SetAlarm);
@@ -336,6 +345,7 @@ impl Node {
                 head => timers.closing.update(|closing| closing || head.is_none()),
             }
             next_rank = lists.retire_first(|| timers.read_clock(self.cx.now()) + 1);
+            self.cx.note_renewed(list.key);
         }
         timers.ended_list.set(list.filter(|list| list.is_shared()).map(|_| next_rank));
         timers.pass.set(Some(Pass { now, list: None }));

@@ -3,20 +3,27 @@
 //! The timers phase and the poll phase each take a batch: what was due when the phase began. How a row of timers, or of
 //! answers, is cut into batches shows only if something else could run between two of them. So while a row has no
 //! rival its questions are put off, and most are never asked.
+//!
+//! A list keeps its place when its first timer is cleared. Such a timer stays here as a task that does nothing, until
+//! the log shows that Node has been to the list.
 
 use super::MILLISECOND;
 use super::path::Path;
-use super::thread::{Queue, Thread, Timed};
-use super::turns::earliest;
-use crate::event_loop::chooser::Look;
+use super::thread::{Queue, Ready, Thread, Timed};
+use super::turns::{Prospect, earliest};
+use crate::event_loop::chooser::{Look, Outlook, TimerList};
 use crate::host::Host;
 use crate::lab::explore::solver::{Moment, Rule};
+use crate::trace::Kind;
 
 #[derive(Default)]
 pub(super) struct Phases {
     /// If the last task was a timed one: its queue, and when its phase began.
     batch: Option<(Queue, Moment)>,
     put_off: Vec<Rule>,
+    /// The lists that Node has been to in this gap.
+    renewed: Vec<TimerList>,
+    pub outlook: Outlook,
     /// The millisecond that was last read in the latest batch of timers, and whether Node has set its alarm since.
     reading: Option<Moment>,
     is_alarm_set: bool,
@@ -24,7 +31,7 @@ pub(super) struct Phases {
 
 impl Phases {
     pub fn note_reading(&mut self, millisecond: Moment) {
-        if self.batch.is_some_and(|(queue, _)| queue.is_list()) && !self.is_alarm_set {
+        if self.timers_began().is_some() && !self.is_alarm_set {
             self.reading = Some(millisecond);
         }
     }
@@ -33,8 +40,23 @@ impl Phases {
         self.is_alarm_set = true;
     }
 
+    fn timers_began(&self) -> Option<Moment> {
+        self.batch.filter(|(queue, _)| queue.is_list()).map(|(_, began)| began)
+    }
+
     fn ask_all(&mut self, path: &mut Path) {
         self.put_off.drain(..).for_each(|(due, began)| _ = path.ask(due, began));
+    }
+}
+
+impl Thread {
+    /// The first of each list, and the cleared ones.
+    fn timers(&self) -> impl Iterator<Item = Timed> {
+        self.heads().filter(|task| task.queue.is_list())
+    }
+
+    fn cleared(&self) -> impl Iterator<Item = Timed> {
+        self.heads().filter(|task| matches!(task.queue, Queue::Cleared(_)))
     }
 }
 
@@ -42,10 +64,51 @@ fn phase_of(queue: Queue) -> Look {
     if queue.is_list() { Look::TimersPhase } else { Look::PollPhase }
 }
 
+/// Call when the first timer of a list is cleared.
+pub(super) fn note_cleared(path: &mut Path, thread: &mut Thread, list: TimerList, timer: Timed) {
+    let queue = Queue::Cleared(list);
+    thread.queues.entry(queue).or_insert_with(|| [Timed { queue, ..timer }].into());
+    if thread.has(Queue::List(list)) {
+        settle_batch(path, thread);
+    }
+}
+
+/// What Node did in a gap counts only once that gap's questions have been asked.
+pub(super) fn note_renewed(thread: &mut Thread, list: TimerList) {
+    if thread.gap.is_some() {
+        thread.phases.renewed.push(list);
+    } else {
+        thread.queues.remove(&Queue::Cleared(list));
+    }
+}
+
+/// Whether Node comes to a cleared timer in this batch depends on where the batch ends, so that cannot be put off.
+pub(super) fn settle_batch(path: &mut Path, thread: &Thread) {
+    let Some(began) = thread.phases.timers_began() else { return };
+    if thread.cleared().filter(|timer| path.ask(timer.due, began)).count() > 0 {
+        thread.timers().for_each(|timer| _ = path.ask(timer.due, began));
+    }
+}
+
+pub(super) fn prospect(path: &mut Path, thread: &mut Thread, host: Host) -> Prospect {
+    let (heads, Outlook { is_ending, may_block }) =
+        (heads(path, thread, host), thread.phases.outlook);
+    let is_unreferenced = |task: &Ready| may_block && task.kind == Kind::Immediate;
+    if is_ending || !thread.ready.values().all(is_unreferenced) {
+        return Prospect { is_busy: true, heads };
+    }
+    if thread.ready.is_empty() {
+        return Prospect { is_busy: false, heads };
+    }
+    // Such an immediate runs if the loop comes to it before it polls, which depends on where the batch ends.
+    thread.phases.ask_all(path);
+    Prospect { is_busy: !thread.looks.contains(&Look::PollPhase), heads }
+}
+
 /// The timed tasks that could run next, each due when Node would find it so.
-pub(super) fn heads(path: &mut Path, thread: &mut Thread, host: Host) -> Vec<Timed> {
-    let (mut heads, phases) = (thread.heads(), &mut thread.phases);
-    let previous = thread.starts.last().copied().unwrap_or_default();
+fn heads(path: &mut Path, thread: &mut Thread, host: Host) -> Vec<Timed> {
+    let (mut heads, previous): (Vec<_>, _) = (thread.heads().collect(), thread.last_start());
+    let phases = &mut thread.phases;
     let earlier = std::mem::take(&mut phases.put_off);
     if let Some((last, began)) = phases.batch {
         let in_phase = heads.iter().filter(|task| phase_of(task.queue) == phase_of(last));
@@ -80,7 +143,10 @@ pub(super) fn ask(
 ) {
     let last = thread.phases.batch.map(|(queue, _)| queue);
     // Node 10 drains microtasks after each batch, so they are always a rival.
-    if host == Host::Node10 || first.is_none_or(|first| has_rival(path, heads, first, last, now)) {
+    if ask_about_cleared(path, thread, now)
+        || host == Host::Node10
+        || first.is_none_or(|first| has_rival(path, heads, first, last, now))
+    {
         thread.phases.ask_all(path);
         // In the loop's own order, since whether it comes to a phase depends on what the one before it found.
         let phases =
@@ -90,23 +156,38 @@ pub(super) fn ask(
             in_phase.for_each(|task| _ = path.ask(task.due, now));
         }
 
-        let timers: Vec<_> =
-            thread.heads().into_iter().filter(|task| task.queue.is_list()).collect();
+        let mut timers: Vec<_> = thread.timers().collect();
         if let Some(reading) = thread.phases.reading.filter(|_| host == Host::Node10) {
             timers.iter().for_each(|timer| _ = path.ask(timer.due, reading));
         }
         if next.is_some_and(Queue::is_list) {
+            timers.retain(|task| matches!(task.queue, Queue::List(_)));
             earliest(path, &timers);
         }
     }
 
     let phases = &mut thread.phases;
+    phases.renewed.drain(..).for_each(|list| _ = thread.queues.remove(&Queue::Cleared(list)));
     let goes_on =
         phases.batch.filter(|_| next.is_some_and(|it| !thread.looks.contains(&phase_of(it))));
     if next.is_some_and(Queue::is_list) && goes_on.is_none() {
         (phases.reading, phases.is_alarm_set) = (None, false);
     }
     phases.batch = next.map(|queue| (queue, goes_on.map_or(now, |(_, began)| began)));
+}
+
+/// Asks where each cleared timer that is due stands among the lists. Returns whether any could be due.
+fn ask_about_cleared(path: &mut Path, thread: &Thread, now: Moment) -> bool {
+    let mut is_any_near = false;
+    for cleared in thread.cleared() {
+        is_any_near |= path.allows(cleared.due, now);
+        if path.ask(cleared.due, now) {
+            for other in thread.timers() {
+                _ = path.ask(cleared.due, other.due) && path.ask(other.due, cleared.due);
+            }
+        }
+    }
+    is_any_near
 }
 
 /// Whether anything but the first task to be due could be next. Of the other timers, only those of the `last` list can.

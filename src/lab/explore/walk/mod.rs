@@ -6,19 +6,24 @@
 //! same answers do the same things in the same order, so one of them stands for all.
 //!
 //! The hosts' modules say which questions decide the next task. They only ask: the order itself always comes from the
-//! real policy, so a question that is missing could hide an outcome, but nothing here can make one up.
+//! real policy, so a question that is missing could hide an outcome, but nothing here can make one up. The
+//! `dice` know none of these rules, and so can check them.
 
 mod chromium;
 mod entries;
+mod errands;
 mod libuv;
+mod overdue;
 mod path;
 mod thread;
+mod timers;
 mod turns;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use self::path::Path;
 pub(super) use self::path::{Aim, Branch, Key, Reach};
@@ -35,16 +40,22 @@ const MILLISECOND: Nanos = 1_000_000;
 /// About 36 years. Later times count as this one, so that sums of a few do not overflow.
 const END_OF_TIME: u64 = 1 << 60;
 
+/// Where a run leads the search.
+#[derive(Debug, Serialize, Deserialize)]
+pub(in crate::lab) struct Leads {
+    pub(super) branches: Vec<Branch>,
+    /// The run's own answers, wherever another was possible, and all of them.
+    pub(super) taken: Vec<Key>,
+    pub(super) history: Key,
+    pub(super) reach: Reach,
+    /// It was followed to its end.
+    pub(super) is_whole: bool,
+}
+
 /// What a run's log has to tell.
 pub(super) struct Findings {
-    pub branches: Vec<Branch>,
-    pub taken: Vec<Key>,
-    /// All of the run's answers.
-    pub history: Key,
-    pub reach: Reach,
-    pub is_whole: bool,
+    pub leads: Leads,
     pub is_within_bounds: bool,
-    pub reads_clock: bool,
     /// The points that did not take their usual time, in order.
     pub deviations: Vec<(Point, Deviation)>,
 }
@@ -59,7 +70,6 @@ struct Walk<'a> {
     /// The loop that each task is for, and when each errand arrives.
     owners: FxHashMap<u32, u32>,
     arrivals: FxHashMap<u32, Moment>,
-    reads_clock: bool,
     deviations: Vec<(Point, Deviation)>,
 }
 
@@ -85,18 +95,15 @@ pub(super) fn review(log: &Log, host: Host, bounds: Bounds) -> Findings {
 
 impl<'a> Walk<'a> {
     fn through(log: &'a Log, host: Host, bounds: Bounds, path: Path) -> Self {
-        // Node sleeps for whole milliseconds, so even on time it may wake nearly one late.
-        let least_lateness = if host == Host::Browser { 0 } else { MILLISECOND };
         let mut walk = Self {
             log,
             host,
-            lateness: length(bounds.lateness).max(least_lateness),
+            lateness: length(bounds.lateness.max(super::oversleep_of(host))),
             latency: length(bounds.latency),
             path,
             threads: BTreeMap::new(),
             owners: FxHashMap::default(),
             arrivals: FxHashMap::default(),
-            reads_clock: false,
             deviations: Vec::new(),
         };
         for index in 0..log.stretches.len() {
@@ -111,19 +118,11 @@ impl<'a> Walk<'a> {
     }
 
     fn into_findings(self) -> Findings {
-        let Self { log, path, reads_clock, deviations, .. } = self;
+        let Self { log, path, deviations, .. } = self;
         let is_whole = !log.is_cut && !path.is_exhausted();
         let Path { branches, taken, history, reach, is_within_bounds, .. } = path;
-        Findings {
-            branches,
-            taken,
-            history,
-            reach,
-            is_whole,
-            is_within_bounds,
-            reads_clock,
-            deviations,
-        }
+        let leads = Leads { branches, taken, history, reach, is_whole };
+        Findings { leads, is_within_bounds, deviations }
     }
 
     /// A loop, with the path that its questions go to.

@@ -28,8 +28,17 @@ pub(in crate::lab) enum Aim {
     Usual,
     /// To get these answers, in a run whose first so many tasks start at times with this sum.
     Answers { key: Key, tasks: usize, starts: Nanos },
-    /// To have the script read a late clock. What it makes of that, only a run can tell.
-    LateClock(Key),
+    /// To have a step come as late as it can, such as a reading of the clock. What comes of that, only a run can tell.
+    Probe(Key),
+}
+
+impl Aim {
+    pub(in crate::lab::explore) fn key(self) -> Key {
+        match self {
+            Self::Usual => 0,
+            Self::Answers { key, .. } | Self::Probe(key) => key,
+        }
+    }
 }
 
 /// How a run did at its aim.
@@ -47,9 +56,9 @@ pub(in crate::lab::explore) enum Reach {
 /// A point whose length is one of the unknowns.
 pub(super) struct Slot {
     pub point: Point,
-    pub from: Moment,
-    pub to: Moment,
-    pub usual: Nanos,
+    from: Moment,
+    to: Moment,
+    usual: Nanos,
     /// Whether it would take `usual` in any run.
     pub is_steady: bool,
     /// For a gap with nothing to do: when something is due, and whether the loop would wake exactly then.
@@ -106,10 +115,12 @@ impl Path {
         self.solver.effort > MOST_EFFORT
     }
 
-    /// A moment that was `time` in this run.
-    pub fn unknown(&mut self, time: Nanos) -> Moment {
+    /// The end of a point that begins at `from`, and that ended at `time` in this run.
+    pub fn slot(&mut self, point: Point, from: Moment, time: Nanos, usual: Nanos) -> Moment {
         self.times.push(time);
-        self.solver.add_unknown(false)
+        let to = self.solver.add_unknown(false);
+        self.slots.push(Slot { point, from, to, usual, is_steady: true, wake: None });
+        to
     }
 
     /// The start of the millisecond that `moment` lies in.
@@ -157,18 +168,37 @@ impl Path {
         answer
     }
 
+    /// Asks which is later. Of two at one time, that is `second`.
+    pub fn later(&mut self, first: Moment, second: Moment) -> Moment {
+        if self.ask(first, second) { second } else { first }
+    }
+
+    /// How many whole steps after `base` a moment came. One more and one fewer may be branches.
+    pub fn steps(&mut self, base: Moment, step: Nanos, moment: Moment) -> Nanos {
+        let steps = (self.time(moment) - self.time(base)).div_euclid(step);
+        let after =
+            |steps| [(base + steps * step, moment), (moment + 1, base + (steps + 1) * step)];
+        self.decide_from((steps - 1) as usize, &[steps - 1, steps, steps + 1].map(after), 1);
+        steps
+    }
+
     /// Notes which of some exclusive options this run took. Each other one that is possible is a branch.
     pub fn decide(&mut self, options: &[impl AsRef<[Rule]>], taken: usize) {
+        self.decide_from(0, options, taken);
+    }
+
+    /// The options are numbered from `first`, the same in every run.
+    fn decide_from(&mut self, first: usize, options: &[impl AsRef<[Rule]>], taken: usize) {
         let known = self.branches.len();
         for (index, rules) in options.iter().enumerate().filter(|&(index, _)| index != taken) {
-            let key = mix(self.history, index);
+            let key = mix(self.history, first.wrapping_add(index));
             if self.aims_at(key) {
                 self.reach = Reach::Near;
             }
             let tasks = self.starts.len();
             self.branch(rules.as_ref(), |starts| Aim::Answers { key, tasks, starts });
         }
-        self.note(taken);
+        self.note(first.wrapping_add(taken));
         if self.branches.len() > known {
             self.taken.push(self.history);
         }
@@ -180,10 +210,10 @@ impl Path {
         }
     }
 
-    /// Branches to a run in which the clock is read at `latest`.
-    pub fn probe(&mut self, reading: Moment, latest: Moment) {
-        let key = mix(!self.history, reading.unknown);
-        self.branch(&[(latest, reading)], |_| Aim::LateClock(key));
+    /// Branches to a run in which `step` comes at `latest`.
+    pub fn probe(&mut self, step: Moment, latest: Moment) {
+        let key = mix(!self.history, step.unknown);
+        self.branch(&[(latest, step)], |_| Aim::Probe(key));
     }
 
     /// Adds to the history something that the script did.

@@ -5,31 +5,39 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
+use super::chromium::Page;
 use super::libuv::Phases;
 use super::path::Path;
-use crate::event_loop::chooser::Look;
+use crate::event_loop::chooser::{Look, TimerList};
 use crate::lab::explore::solver::{Moment, Nanos};
 use crate::trace::{Kind, Priority};
 
-/// Tasks that become ready at a time, and that run in the order of those times.
+/// Tasks that become ready at a time, and that do so in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Queue {
     Arrivals(Priority),
-    Delayed(Priority),
-    /// Node's timers of one duration.
-    List(Nanos),
+    /// A page's delayed tasks, of every priority.
+    Delayed,
+    List(TimerList),
+    /// The timer that was cleared at the front of such a list, and still gives it its expiry.
+    Cleared(TimerList),
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Timed {
     pub mark: u32,
     pub kind: Kind,
+    pub priority: Priority,
     pub queue: Queue,
+    /// When it was asked for, and when it becomes ready, which is later if it must wait for something else.
+    pub deadline: Moment,
     pub due: Moment,
-    /// How much later than `due` it lines up.
+    /// How much later than its deadline it lines up.
     pub leeway: Nanos,
     /// For a page's timer: its delay.
     pub period: Nanos,
+    /// For a hidden page's timer: its wake-up, and its deadline's millisecond, which orders those that share one.
+    pub wake_up: Option<(Nanos, Moment)>,
 }
 
 /// A task that is ready as soon as it is made.
@@ -39,6 +47,13 @@ pub(super) struct Ready {
     /// When it was queued, and when the loop had last lined up its timers then.
     pub posted: Moment,
     pub after_look: Moment,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Waiting {
+    Ready(Ready),
+    /// With the place that it had in its queue.
+    Timed(Timed, usize),
 }
 
 #[derive(Clone, Copy)]
@@ -55,7 +70,7 @@ pub(super) struct Ideal {
 }
 
 /// The time between two stretches.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Gap {
     pub slot: usize,
     pub end: Moment,
@@ -77,25 +92,47 @@ pub(super) struct Thread {
     pub looks: Vec<Look>,
     /// When each task began.
     pub starts: Vec<Moment>,
+    /// When the latest stretch began, and when it printed.
+    pub began: Moment,
+    pub printed: Option<Moment>,
     pub is_stopped: bool,
 
     pub ready: BTreeMap<(Reverse<Priority>, u32), Ready>,
-    queues: BTreeMap<Queue, VecDeque<Timed>>,
+    pub queues: BTreeMap<Queue, VecDeque<Timed>>,
     places: FxHashMap<u32, Place>,
+    /// The timed task that runs, and the last that was cancelled.
     pub running: Option<Timed>,
+    pub cancelled: Option<Timed>,
 
-    /// The refresh that it last asked for, and the end of the last frame.
-    pub refresh: Option<Moment>,
-    pub has_had_frame: bool,
-    pub frame_end: Moment,
     /// When the jobs end that have the pool's threads.
     pub pool: Vec<Moment>,
+    pub page: Page,
     pub phases: Phases,
 }
 
 impl Queue {
+    /// Whether Node's timers phase serves it.
     pub fn is_list(self) -> bool {
-        matches!(self, Self::List(_))
+        matches!(self, Self::List(_) | Self::Cleared(_))
+    }
+}
+
+impl Timed {
+    pub fn new(mark: u32, kind: Kind, priority: Priority, queue: Queue, due: Moment) -> Self {
+        let (deadline, leeway, period, wake_up) = (due, 0, 0, None);
+        Self { mark, kind, priority, queue, deadline, due, leeway, period, wake_up }
+    }
+
+    fn lines_up_before(&self, path: &mut Path, newer: &Self) -> bool {
+        let rank = |it: &Self| if it.wake_up.is_some() { it.due } else { it.deadline + it.leeway };
+        match (self.wake_up, newer.wake_up) {
+            (Some((ours, mine)), Some((theirs, yours))) if ours == theirs => path.ask(mine, yours),
+            _ => path.ask(rank(self), rank(newer)),
+        }
+    }
+
+    fn is_held_back(&self) -> bool {
+        self.leeway > 0 && self.due != self.deadline
     }
 }
 
@@ -116,33 +153,79 @@ impl Thread {
         (self.now + since, self.ideal.after(since))
     }
 
+    /// When the latest task began. That is also when the loop last lined up its timers.
+    pub fn last_start(&self) -> Moment {
+        self.starts.last().copied().unwrap_or_default()
+    }
+
     pub fn add_ready(&mut self, mark: u32, priority: Priority, task: Ready) {
         self.places.insert(mark, Place::Ready(priority));
         self.ready.insert((Reverse(priority), mark), task);
     }
 
-    /// Finds the task's place in its queue, from the back.
-    pub fn add_timed(&mut self, path: &mut Path, task: Timed) {
+    /// Finds the task's place in its queue, from the back. Only a queue's first can leave it, so a task with leeway is
+    /// held back by one without that has gone ahead of it.
+    pub fn add_timed(&mut self, path: &mut Path, mut task: Timed) {
         self.places.insert(task.mark, Place::Timed(task.queue));
-        let queue = self.queues.entry(task.queue).or_default();
+        let (last_look, queue) = (self.last_start(), self.queues.entry(task.queue).or_default());
         let stays_ahead = |other: &Timed| {
-            task.queue.is_list() || path.ask(other.due + other.leeway, task.due + task.leeway)
+            task.queue.is_list()
+                || other.lines_up_before(path, &task)
+                || other.leeway > task.leeway && path.ask(other.due, last_look)
         };
-        queue.insert(queue.iter().rposition(stays_ahead).map_or(0, |ahead| ahead + 1), task);
+        let ahead = queue.iter().rposition(stays_ahead);
+        if let Some(ahead) = ahead.map(|place| queue[place])
+            && (ahead.leeway < task.leeway || ahead.is_held_back())
+        {
+            task.due = path.later(ahead.due, task.due);
+        }
+        let place = ahead.map_or(0, |ahead| ahead + 1);
+        for behind in queue.range_mut(place..) {
+            if behind.leeway <= task.leeway || path.ask(task.due, behind.due) {
+                break;
+            }
+            behind.due = task.due;
+        }
+        queue.insert(place, task);
     }
 
-    /// Returns the task if it was a timed one.
-    pub fn remove(&mut self, mark: u32) -> Option<Timed> {
+    /// Frees the tasks that a cancelled one held back. It had the place `place`.
+    pub fn release(&mut self, path: &mut Path, cancelled: Timed, place: usize) {
+        let last_look = self.last_start();
+        let Some(queue) = self.queues.get_mut(&cancelled.queue) else { return };
+        let was_held = |task: &Timed| task.is_held_back() && task.due == cancelled.due;
+        if !queue.get(place).is_some_and(was_held) || path.ask(cancelled.due, last_look) {
+            return;
+        }
+        let ahead = place.checked_sub(1).map_or_else(Moment::default, |ahead| queue[ahead].due);
+        let free = path.later(ahead, last_look + 1);
+        for task in queue.range_mut(place..).take_while(|task| was_held(task)) {
+            task.due = path.later(free, task.deadline);
+        }
+    }
+
+    pub fn remove(&mut self, mark: u32) -> Option<Waiting> {
         match self.places.remove(&mark)? {
-            Place::Ready(priority) => self.ready.remove(&(Reverse(priority), mark)).and(None),
+            Place::Ready(priority) => {
+                self.ready.remove(&(Reverse(priority), mark)).map(Waiting::Ready)
+            }
             Place::Timed(name) => {
                 let queue = self.queues.get_mut(&name)?;
-                let task = queue.remove(queue.iter().position(|task| task.mark == mark)?);
+                let place = queue.iter().position(|task| task.mark == mark)?;
+                let task = queue.remove(place)?;
                 if queue.is_empty() {
                     self.queues.remove(&name);
                 }
-                task
+                Some(Waiting::Timed(task, place))
             }
+        }
+    }
+
+    pub fn set_priority(&mut self, mark: u32, priority: Priority) {
+        if let Some(queue) = self.queue_of(mark).and_then(|name| self.queues.get_mut(&name)) {
+            queue.iter_mut().filter(|task| task.mark == mark).for_each(|it| it.priority = priority);
+        } else if let Some(Waiting::Ready(task)) = self.remove(mark) {
+            self.add_ready(mark, priority, task);
         }
     }
 
@@ -158,36 +241,21 @@ impl Thread {
         self.places.len()
     }
 
-    pub fn head(&self, queue: Queue) -> Option<Timed> {
-        self.queues.get(&queue)?.front().copied()
+    pub fn has(&self, queue: Queue) -> bool {
+        self.queues.contains_key(&queue)
     }
 
-    /// The timed tasks that could run next.
-    pub fn heads(&self) -> Vec<Timed> {
-        let heads = self.queues.values().filter_map(|queue| queue.front().copied());
-        if self.awaits_frame() {
-            return heads.filter(|task| task.kind == Kind::Input).chain(self.frame()).collect();
-        }
-        heads.collect()
+    pub fn tasks_in(&self, queue: Queue) -> impl Iterator<Item = Timed> {
+        self.queues.get(&queue).into_iter().flatten().copied()
     }
 
-    pub fn arrivals(&self) -> impl Iterator<Item = &Timed> {
+    /// The first of each queue.
+    pub fn heads(&self) -> impl Iterator<Item = Timed> {
+        self.queues.values().filter_map(|queue| queue.front().copied())
+    }
+
+    pub fn arrivals(&self) -> impl Iterator<Item = Timed> {
         let queues = self.queues.iter().filter(|(name, _)| matches!(name, Queue::Arrivals(_)));
-        queues.flat_map(|(_, queue)| queue)
-    }
-
-    pub fn frame(&self) -> Option<Timed> {
-        self.arrivals().find(|task| task.kind == Kind::Frame).copied()
-    }
-
-    pub fn awaits_frame(&self) -> bool {
-        self.looks.contains(&Look::AwaitFrame)
-    }
-
-    /// Whether it has something to do at once. An idle callback waits for a frame that is coming.
-    pub fn is_busy(&self) -> bool {
-        let may_run = |task: &Ready| task.kind != Kind::Idle || self.frame().is_none();
-        self.gap.is_some_and(|gap| gap.is_midway)
-            || !self.awaits_frame() && self.ready.values().next().is_some_and(may_run)
+        queues.flat_map(|(_, queue)| queue).copied()
     }
 }

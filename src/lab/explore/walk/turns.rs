@@ -1,18 +1,26 @@
 //! What happens in a gap: when each loop could go on, and which of them does.
 
-use super::libuv;
 use super::path::Path;
-use super::thread::{Gap, Ideal, Thread, Timed};
-use super::{Walk, chromium, nanos};
-use crate::event_loop::chooser::{Runs, Site, Stretch};
+use super::thread::{Gap, Ideal, Queue, Thread, Timed, Waiting};
+use super::{Walk, chromium, libuv, nanos};
+use crate::event_loop::chooser::{Runs, Site, Stretch, TimerList};
 use crate::host::Host;
 use crate::lab::explore::solver::{Moment, Nanos, Rule};
 use crate::lab::explore::words::Deviation;
+use crate::trace::Kind;
 
 /// What a loop waits for may come just before its earlier work is done. Asking whether it did would double the runs for
 /// nothing, so an overlap of so many microseconds is granted in any case.
 const SHORT_OVERLAP: Nanos = 2048;
 const MICROSECOND: Nanos = 1000;
+
+/// What a loop has before it, by its host's rules.
+pub(super) struct Prospect {
+    /// It has something to do at once.
+    pub is_busy: bool,
+    /// The timed tasks that could run next.
+    pub heads: Vec<Timed>,
+}
 
 /// When a loop can begin its next stretch.
 struct Window {
@@ -28,46 +36,58 @@ struct Window {
 impl Walk<'_> {
     pub(super) fn begin(&mut self, index: usize) {
         let stretch = &self.log.stretches[index];
-        let (id, host) = (stretch.thread, self.host);
         if let Some(window) = self.take_turn(stretch) {
-            let Gap { next_start: start, is_midway, .. } = window.gap;
             self.note_lateness(index, &window);
-            let (thread, path) = self.thread(id);
-            let task = if let Runs::Task(mark) = stretch.runs { Some(mark) } else { None };
-            let queue = task.and_then(|mark| thread.queue_of(mark));
-            if !is_midway {
-                match host {
-                    Host::Browser => chromium::ask(path, thread, start),
-                    _ => libuv::ask(
-                        path,
-                        thread,
-                        (&window.heads, window.first),
-                        (start, queue),
-                        host,
-                    ),
-                }
-                thread.starts.push(start);
-                thread.running = task.and_then(|mark| thread.remove(mark));
+            if !window.gap.is_midway {
+                self.choose_task(stretch, &window);
             }
-            (thread.now, thread.ideal) = (start, window.ideal);
+            let (thread, path) = self.thread(stretch.thread);
+            (thread.now, thread.ideal) = (window.gap.next_start, window.ideal);
             path.note(stretch.work.as_ref().map_or(0, |work| work.kind as usize));
         }
-        let thread = self.thread(id).0;
-        thread.gap = None;
+        let thread = self.thread(stretch.thread).0;
+        (thread.gap, thread.began, thread.printed) = (None, thread.now, None);
         thread.is_stopped |= stretch.runs == Runs::End;
+    }
+
+    /// Asks what the host must know to choose the stretch's task, and takes that out of its queue.
+    fn choose_task(&mut self, stretch: &Stretch, window: &Window) {
+        let (host, Window { gap, heads, first, .. }) = (self.host, window);
+        let ((thread, path), now) = (self.thread(stretch.thread), gap.next_start);
+        let (task, queue) = match stretch.runs {
+            Runs::Task(mark) => (Some(mark), thread.queue_of(mark)),
+            Runs::Nothing => (None, Some(Queue::Cleared(TimerList::default()))),
+            Runs::Rest | Runs::End => (None, None),
+        };
+        if host == Host::Browser {
+            if let Some((first, _)) = first {
+                thread.page.streak.note_wait(path, *gap, first.due);
+            }
+            chromium::ask(path, thread, (heads, *gap), now);
+            if stretch.work.as_ref().is_some_and(|work| work.kind == Kind::Idle) {
+                chromium::begin_idling(path, thread, now);
+            }
+            if queue != Some(Queue::Delayed) {
+                thread.page.streak.interrupt();
+            }
+        } else {
+            libuv::ask(path, thread, (heads, *first), (now, queue), host);
+        }
+        thread.starts.push(now);
+        thread.running = match task.and_then(|mark| thread.remove(mark)) {
+            Some(Waiting::Timed(task, _)) => Some(task),
+            _ => None,
+        };
+        libuv::settle_batch(path, thread);
     }
 
     /// Decides which loop goes on, and returns its window.
     fn take_turn(&mut self, stretch: &Stretch) -> Option<Window> {
         let Self { threads, path, lateness, host, .. } = self;
-        let may_go = |id: u32, thread: &Thread| {
-            let begins = id == stretch.thread && stretch.runs != Runs::End;
-            !thread.is_stopped && (begins || thread.waiting() > 0 || thread.is_busy())
-        };
-        threads.get(&stretch.thread).filter(|it| it.gap.is_some() && may_go(stretch.thread, it))?;
+        threads.get(&stretch.thread).filter(|it| it.gap.is_some() && !it.is_stopped)?;
         let mut windows: Vec<_> = threads
             .iter_mut()
-            .filter(|(id, thread)| may_go(**id, thread))
+            .filter(|(_, thread)| !thread.is_stopped)
             .filter_map(|(&id, thread)| {
                 window(path, *host, id, thread, (id == stretch.thread).then_some(stretch))
             })
@@ -112,7 +132,7 @@ impl Walk<'_> {
     }
 }
 
-/// `next` is given for the loop that does go on. What it then runs, and whether it slept, overrule a guess.
+/// `next` is given for the loop that does go on, where what the run did overrules the prospect.
 fn window(
     path: &mut Path,
     host: Host,
@@ -121,17 +141,19 @@ fn window(
     next: Option<&Stretch>,
 ) -> Option<Window> {
     let gap = thread.gap?;
+    let Prospect { mut is_busy, heads } = match host {
+        _ if gap.is_midway => Prospect { is_busy: true, heads: Vec::new() },
+        Host::Browser => chromium::prospect(path, thread, gap),
+        Host::Node | Host::Node10 => libuv::prospect(path, thread, host),
+    };
+    if !is_busy && heads.is_empty() && next.is_none_or(|next| next.runs == Runs::End) {
+        return None;
+    }
     let slept = next.map_or(0, |next| nanos(next.start) - path.time(gap.end) - gap.held);
-    let is_busy = match next.map(|next| next.runs) {
-        None => thread.is_busy(),
-        Some(Runs::Task(mark)) if thread.queue_of(mark).is_some() => thread.is_busy() && slept == 0,
-        Some(_) => true,
-    };
-    let heads = match host {
-        _ if gap.is_midway => Vec::new(),
-        Host::Browser => thread.heads(),
-        Host::Node | Host::Node10 => libuv::heads(path, thread, host),
-    };
+    if let Some(next) = next {
+        let has_waited = heads.iter().any(|task| path.time(task.due) <= nanos(next.start));
+        is_busy = is_busy && slept == 0 || !has_waited;
+    }
     let first = if is_busy { None } else { earliest(path, &heads) };
     let (opens, ideal) = match first {
         Some((task, _)) => (task.due, catch_up(path, gap.ideal, task.due)),
