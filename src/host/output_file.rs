@@ -4,7 +4,7 @@
 //! *draft*, and takes that place only once it is whole and the run has not used the file that is there.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -31,6 +31,9 @@ pub struct OutputFile {
     earlier: Option<FileId>,
     #[serde(skip)]
     was_used: Arc<AtomicBool>,
+    /// Whether the run started a process, whose use of files cannot be seen.
+    #[serde(skip)]
+    may_be_used: Arc<AtomicBool>,
     /// A pipe or a device has nothing to lose, and is written directly.
     #[serde(skip)]
     stream: Option<Arc<File>>,
@@ -38,6 +41,7 @@ pub struct OutputFile {
 
 /// Why an output was not written.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum WriteError {
     /// The system refused.
     #[error("cannot write {path}: {cause}", path = .0.display(), cause = .1)]
@@ -48,6 +52,9 @@ pub enum WriteError {
     /// The run opened the file that was to be replaced.
     #[error("writing {path} would overwrite a file that the run used, so it is left as it is", path = .0.display())]
     Used(PathBuf),
+    /// The run started a process, and the file is no earlier output.
+    #[error("writing {path} would overwrite a file that a child process may have used; remove it first", path = .0.display())]
+    MaybeUsed(PathBuf),
 }
 
 /// An output while it is being written. Dropping it leaves everything as it was.
@@ -81,7 +88,8 @@ impl OutputFile {
         }
         let is_stream = is_stream || earlier.is_some_and(FileId::is_standard_output);
         let stream = is_stream.then(|| Arc::new(file));
-        Ok(Self { name: name.to_owned(), place, earlier, was_used: Arc::default(), stream })
+        let (was_used, may_be_used) = Default::default();
+        Ok(Self { name: name.to_owned(), place, earlier, was_used, may_be_used, stream })
     }
 
     /// Replaces the file with `content`, all or nothing.
@@ -103,6 +111,11 @@ impl OutputFile {
         let is_this = self.earlier == Some(file) && self.stream.is_none();
         self.was_used.fetch_or(is_this, Relaxed);
         is_this
+    }
+
+    /// Hears that the run has started a process. Only an earlier output of the same kind may now be replaced.
+    pub(crate) fn note_child(&self) {
+        self.may_be_used.store(true, Relaxed);
     }
 
     fn draft(&self, in_place: bool) -> io::Result<Draft> {
@@ -151,6 +164,11 @@ impl Draft {
         if is_new || output.was_used.load(Relaxed) {
             return Err(WriteError::Used(output.name.clone()));
         }
+        if output.may_be_used.load(Relaxed)
+            && !opening_of(path).starts_with(&opening_of(&output.place))
+        {
+            return Err(WriteError::MaybeUsed(output.name.clone()));
+        }
         match fs::rename(path, &output.place) {
             Ok(()) => self.path = None,
             // The draft is on another file system, or the place is a mount.
@@ -173,6 +191,13 @@ impl Drop for Draft {
             None => Ok(()),
         };
     }
+}
+
+/// As much of a file as all outputs of one kind have in common.
+fn opening_of(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(40).read_to_end(&mut bytes));
+    bytes
 }
 
 /// The real path of a file that need not exist.

@@ -74,6 +74,19 @@ fn a_file_that_the_script_makes_is_spared() {
 }
 
 #[test]
+fn after_a_child_process_only_an_earlier_output_is_replaced() {
+    let code = "require('child_process').execSync('cat data')";
+    let scratch = Scratch::new().file("main.cjs", code).file("data", PRECIOUS);
+    let run = |flag, name| scratch.start(&["run", "main.cjs", flag, name]).finish();
+    for (flag, own) in [("--trace", "trace"), ("--report", "report")] {
+        run(flag, "data").reports("a child process may have used").exits(2);
+        run(flag, own).succeeds();
+        run(flag, own).succeeds();
+    }
+    assert_eq!(read(&scratch, "data"), PRECIOUS);
+}
+
+#[test]
 fn named_inputs_and_stdin_are_refused_before_the_run() {
     let scratch = Scratch::new().file("main.js", PRECIOUS);
     scratch.run(&["main.js", "--storage", "main.js"]).reports("would overwrite main.js").exits(2);

@@ -118,7 +118,7 @@ fn walking<'js>(exports: &Exports<'js>) -> Result<()> {
     exports
         .function("previousElementOf", |node: NodeRef<'js>| Nullable(node.previous_element()))?;
     exports.function("nextElementOf", |node: NodeRef<'js>| Nullable(node.next_element()))?;
-    exports.function("indexOf", |node: NodeRef<'js>| node.index())?;
+    exports.function("indexOf", |node: NodeRef<'js>| node.index(false))?;
     exports
         .function("precedes", |node: NodeRef<'js>, other: NodeRef<'js>| node.precedes(&other))?;
     exports.function("following", |node: NodeRef<'js>, root: NodeRef<'js>| {

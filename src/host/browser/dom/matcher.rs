@@ -220,16 +220,13 @@ impl<'a, 'js> Matcher<'a, 'js> {
         among: &[Selector<Syntax>],
         element: &NodeRef<'js>,
     ) -> Result<bool> {
-        if nth.ty.is_only() && !nth.ty.is_of_type() {
-            return Ok(element.previous_element().is_none() && element.next_element().is_none());
-        }
-        if nth.is_simple_edge() && among.is_empty() {
-            let beyond = if nth.ty.is_from_end() {
-                NodeRef::next_element
-            } else {
-                NodeRef::previous_element
-            };
-            return Ok(beyond(element).is_none());
+        if among.is_empty() && !nth.ty.is_of_type() {
+            let total = element.parent().map_or(1, |parent| parent.child_count(true));
+            let index = element.index(true);
+            let place = if nth.ty.is_from_end() { total - index } else { index + 1 };
+            return Ok(
+                nth.an_plus_b.matches_index(place as i32) && (total == 1 || !nth.ty.is_only())
+            );
         }
         let asked = question(nth, element);
         if !self.notes.contains_key(&asked) {

@@ -34,6 +34,10 @@ impl<'js> ChildTable<'js> {
         (self.nodes.get(place) == Some(child)).then_some(place)
     }
 
+    fn elements_before(&self, place: usize) -> usize {
+        self.elements.partition_point(|element| (*element as usize) < place)
+    }
+
     fn get(&self, index: usize, elements_only: bool) -> Option<NodeRef<'js>> {
         let place = if elements_only { *self.elements.get(index)? as usize } else { index };
         self.nodes.get(place).cloned()
@@ -76,17 +80,22 @@ impl<'js> NodeRef<'js> {
         }
     }
 
-    /// How many siblings come before this node.
-    pub(super) fn index(&self) -> usize {
+    /// How many siblings come before this node. With `elements_only`, it must be an element itself.
+    pub(super) fn index(&self, elements_only: bool) -> usize {
         let Some(parent) = self.parent() else { return 0 };
-        let count = parent.child_count(false);
-        if count <= NEAR {
-            successors(self.previous(), Self::previous).count()
-        } else if !self.links.next.is_some() {
-            count - 1
-        } else {
-            parent.table().grow_until(&parent, |table| table.place_of(self)).unwrap_or_default()
-        }
+        let count = |step: fn(&Self) -> Option<Self>| {
+            successors(step(self), step).enumerate().try_fold(0, |count, (distance, sibling)| {
+                (distance < NEAR)
+                    .then(|| count + usize::from(!elements_only || sibling.is_element()))
+            })
+        };
+        let from_end = || Some(parent.child_count(elements_only) - 1 - count(Self::next)?);
+        let in_table = |table: &ChildTable<'js>| {
+            let place = table.place_of(self)?;
+            Some(if elements_only { table.elements_before(place) } else { place })
+        };
+        let found = count(Self::previous).or_else(from_end);
+        found.or_else(|| parent.table().grow_until(&parent, in_table)).unwrap_or_default()
     }
 
     /// Whether this node comes before another of the same tree.
@@ -95,7 +104,7 @@ impl<'js> NodeRef<'js> {
             |node: &Self| successors(Some(node.clone()), Self::parent).collect::<Vec<_>>();
         let (mine, theirs) = (ancestry(self), ancestry(other));
         match mine.iter().rev().zip(theirs.iter().rev()).find(|(mine, theirs)| mine != theirs) {
-            Some((mine, theirs)) => mine.index() < theirs.index(),
+            Some((mine, theirs)) => mine.index(false) < theirs.index(false),
             None => mine.len() < theirs.len(),
         }
     }
@@ -106,8 +115,7 @@ impl<'js> NodeRef<'js> {
         let Some(table) = table.as_deref_mut() else { return };
         let Some(place) = table.place_of(child) else { return };
         table.nodes.truncate(place);
-        let kept = table.elements.partition_point(|element| (*element as usize) < place);
-        table.elements.truncate(kept);
+        table.elements.truncate(table.elements_before(place));
     }
 
     fn table(&self) -> RefMut<'_, ChildTable<'js>> {

@@ -73,6 +73,7 @@ impl Launch {
         if !node.system.is_real() {
             return fail(libc::EPERM);
         }
+        node.settings.outputs.iter().for_each(crate::host::OutputFile::note_child);
         let mut ends = Vec::new();
         for (number, kind) in (0..).zip(&self.stdio) {
             let (ours, theirs) = descriptor_for(kind)?;
