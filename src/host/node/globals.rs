@@ -34,6 +34,8 @@ const GLOBALS: &[Global] = &[
     Global::new("queueMicrotask", "native:node").enumerable(),
     Global::new("performance", "host/node/js/core/perf-hooks.js").enumerable(),
     Global::new("fetch", "host/node/js/core/placeholders.js").enumerable(),
+    Global::new("navigator", "host/node/js/core/navigator.js").enumerable(),
+    Global::new("Navigator", "host/node/js/core/navigator.js"),
     Global::new("process", "host/node/js/core/process.js").whole(),
     Global::new("EventTarget", "host/common/js/event_target.js"),
     Global::new("Atomics", "host/node/js/core/atomics.js").whole(),
@@ -69,7 +71,7 @@ fn hint(summary: &str) -> Option<String> {
     const IN_PAGES: &str = "window document self location requestAnimationFrame requestIdleCallback scheduler \
         MutationObserver XMLHttpRequest";
     const LACKING: &str = "Request Response Headers FormData Blob File WebSocket ReadableStream WritableStream \
-        TransformStream WebAssembly Intl navigator";
+        TransformStream WebAssembly Intl";
     let name = summary.strip_prefix("ReferenceError: ")?.strip_suffix(" is not defined")?;
     let is_in = |names: &str| names.split(' ').any(|listed| listed == name);
     if is_in(IN_PAGES) {

@@ -5,6 +5,7 @@
 //! parent can join it then without waiting.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use rquickjs::{Ctx, Exception, Result};
 use rustc_hash::FxHashMap;
@@ -75,11 +76,15 @@ fn spawn(
     let (settings, address) = (node.settings.clone(), parent.clone());
     let running = place.spawn(&node.cx, move |event_loop| {
         let _ = parent.send(NEWS, News::Online);
-        let start = |ctx: &Ctx<'_>| {
+        let has_started = Rc::new(Cell::new(false));
+        let started = has_started.clone();
+        let start = move |ctx: &Ctx<'_>| {
+            started.set(true);
             call_builtin(ctx, WORKER_THREAD, "startWorker", (PortHandle::wrap(ctx, port)?,))
         };
         let exit = run_thread(event_loop, settings, thread, start);
-        let _ = parent.send(NEWS, News::Exit(exit.code));
+        // Node reports 0 for a worker that was terminated before its script began.
+        let _ = parent.send(NEWS, News::Exit(if has_started.get() { exit.code } else { 0 }));
         exit.report.ending
     });
     let running =

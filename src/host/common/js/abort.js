@@ -16,6 +16,7 @@ const {
   requireInternal,
   toEnforcedInteger,
   toSequence,
+  typeError,
 } = require('./webidl.js');
 
 const ABORTED = isNode ? 'This operation was aborted' : 'signal is aborted without reason';
@@ -80,6 +81,7 @@ class AbortSignal extends EventTarget {
 
   /** @param {number} milliseconds */
   static timeout(milliseconds) {
+    if (isNode) require('../../node/js/lib/validators.js').validateInteger(milliseconds, 'delay', 0, 2 ** 32 - 1);
     const signal = new AbortSignal(INTERNAL);
     const expire = () => signalAbort(signal, domError('TimeoutError', TIMED_OUT));
     afterDelay(expire, toEnforcedInteger(milliseconds));
@@ -131,7 +133,7 @@ class AbortController {
 
 /** @param {unknown} value */
 function toSignal(value) {
-  if (!isSignal(value)) throw new TypeError("Failed to convert value to 'AbortSignal'.");
+  if (!isSignal(value)) throw typeError("Failed to convert value to 'AbortSignal'.");
   return value;
 }
 

@@ -1,9 +1,10 @@
 'use strict';
 
+const { isNode } = require('native:host');
 const { dispatch } = require('./dispatch.js');
 const { FLAGS, stateOf } = require('./event.js');
-const { WithListeners, addListener, findListener, removeListener } = require('./listeners.js');
-const { defineInterface, domError, isObject, requireArguments } = require('./webidl.js');
+const { WithListeners, addListener, findListener, listOf, removeListener } = require('./listeners.js');
+const { defineInterface, domError, isObject, requireArguments, typeError } = require('./webidl.js');
 
 /**
  * @param {string} method
@@ -14,7 +15,7 @@ function checkListenerArguments(method, given, callback) {
   if (given >= 2 && (callback === undefined || callback === null || isObject(callback))) return;
   const action = `execute '${method}' on 'EventTarget'`;
   requireArguments(given, 2, action);
-  throw new TypeError(`Failed to ${action}: parameter 2 is not of type 'Object'.`);
+  throw typeError(`Failed to ${action}: parameter 2 is not of type 'Object'.`);
 }
 
 const SCROLL_BLOCKING = new Set(['mousewheel', 'touchmove', 'touchstart', 'wheel']);
@@ -32,6 +33,20 @@ function isPassiveByDefault(target, type) {
 /** @param {string} reason */
 function invalidState(reason) {
   return domError('InvalidStateError', `Failed to execute 'dispatchEvent' on 'EventTarget': ${reason}`);
+}
+
+/**
+ * What Node's `events.setMaxListeners` has set.
+ * @type {WeakMap<object, number>}
+ */
+const limits = new WeakMap();
+
+/** @type {(target: object, type: string) => void} */
+function watchForLeak(target, type) {
+  const list = listOf(target, type);
+  if (list && list.size > (limits.get(target) ?? 10)) {
+    require('../../node/js/lib/events-limits.js').warnIfLeaking(target, type, list);
+  }
 }
 
 // A bare `addEventListener(…)` has no `this`, and means the global object.
@@ -56,6 +71,7 @@ class EventTarget {
     if (abort?.toSignal(signal).aborted || !callback || findListener(target, name, callback, !!capture)) return;
     const isPassive = passive === undefined ? isPassiveByDefault(target, name) : !!passive;
     const listener = addListener(target, name, callback, !!capture, !!once, isPassive);
+    if (isNode) watchForLeak(target, name);
     if (abort) listener.forget = abort.whenAborted(signal, () => removeListener(target, name, listener));
   }
 
@@ -77,7 +93,7 @@ class EventTarget {
   dispatchEvent(event) {
     const state = isObject(event) ? stateOf(event) : undefined;
     if (state === undefined) {
-      throw new TypeError("Failed to execute 'dispatchEvent' on 'EventTarget': parameter 1 is not of type 'Event'.");
+      throw typeError("Failed to execute 'dispatchEvent' on 'EventTarget': parameter 1 is not of type 'Event'.");
     }
     if (state.path !== null) throw invalidState('The event is already being dispatched.');
     if (state.flags & FLAGS.UNINITIALIZED) throw invalidState('The event provided is uninitialized.');
@@ -88,4 +104,4 @@ class EventTarget {
 
 defineInterface(EventTarget);
 
-module.exports = { EventTarget };
+module.exports = { EventTarget, limits };

@@ -2,6 +2,8 @@
 
 // The conversions and class conventions that WebIDL gives every web API.
 
+const { isNode } = require('native:host');
+
 /** Passed by builtins to a constructor that scripts may not call. */
 const INTERNAL = Symbol('internal');
 
@@ -26,9 +28,17 @@ const CLASS_OWN = ['length', 'name', 'prototype'];
  */
 const domError = (name, message) => new (require('./dom_exception.js').DOMException)(message, name);
 
+/**
+ * On Node it has a `code`.
+ * @param {string} message
+ */
+function typeError(message, code = 'ERR_INVALID_ARG_TYPE') {
+  return Object.assign(new TypeError(message), isNode && { code });
+}
+
 /** @param {unknown} key */
 function requireInternal(key) {
-  if (key !== INTERNAL) throw new TypeError('Illegal constructor');
+  if (key !== INTERNAL) throw typeError('Illegal constructor', 'ERR_ILLEGAL_CONSTRUCTOR');
 }
 
 /**
@@ -36,7 +46,7 @@ function requireInternal(key) {
  * @param {unknown} receiver
  */
 function requireGlobal(receiver) {
-  if ((receiver ?? globalThis) !== globalThis) throw new TypeError('Illegal invocation');
+  if ((receiver ?? globalThis) !== globalThis) throw typeError('Illegal invocation', 'ERR_INVALID_THIS');
 }
 
 /**
@@ -47,7 +57,7 @@ function requireGlobal(receiver) {
 function requireArguments(given, needed, action) {
   if (given >= needed) return;
   const noun = needed === 1 ? 'argument' : 'arguments';
-  throw new TypeError(`Failed to ${action}: ${needed} ${noun} required, but only ${given} present.`);
+  throw typeError(`Failed to ${action}: ${needed} ${noun} required, but only ${given} present.`, 'ERR_MISSING_ARGS');
 }
 
 /**
@@ -63,7 +73,7 @@ function isObject(value) {
  * @param {string} action
  */
 function requireCallback(value, action) {
-  if (typeof value !== 'function') throw new TypeError(`Failed to ${action}: parameter 1 is not of type 'Function'.`);
+  if (typeof value !== 'function') throw typeError(`Failed to ${action}: parameter 1 is not of type 'Function'.`);
 }
 
 /**
@@ -73,7 +83,7 @@ function requireCallback(value, action) {
  */
 function toDictionary(value, type) {
   if (value === undefined || value === null) return EMPTY;
-  if (!isObject(value)) throw new TypeError(`The provided value is not of type '${type}'.`);
+  if (!isObject(value)) throw typeError(`The provided value is not of type '${type}'.`);
   return value;
 }
 
@@ -83,7 +93,7 @@ function toDictionary(value, type) {
  */
 function toSequence(value) {
   if (!isObject(value) || !(Symbol.iterator in value)) {
-    throw new TypeError('The provided value cannot be converted to a sequence.');
+    throw typeError('The provided value cannot be converted to a sequence.');
   }
   return [.../** @type {Iterable<any>} */ (value)];
 }
@@ -159,4 +169,5 @@ module.exports = {
   toEnforcedInteger,
   toEnum,
   toSequence,
+  typeError,
 };

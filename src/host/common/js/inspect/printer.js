@@ -145,7 +145,7 @@ class Printer {
     this.ancestors.push(value);
     this.lastLevel = level;
     const items = shape.items?.() ?? [];
-    const properties = shape.keys.map((key) => this.property(value, key, level, shape.elements !== undefined));
+    const properties = shape.keys.map((key) => this.property(value, key, shape));
     this.ancestors.pop();
     const { sorted } = this.options;
     if (!sorted) return items.concat(properties);
@@ -161,16 +161,17 @@ class Printer {
     return layOut(this, { label: '', open, close, entries, height: this.lastLevel - level });
   }
 
-  /** @type {(owner: any, key: string | symbol, level: number, inArray: boolean) => string} */
-  property(owner, key, level, inArray) {
+  /** @type {(owner: any, key: string | symbol, shape: Shape) => string} */
+  property(owner, key, { level, elements, attributes }) {
     let descriptor;
     try {
-      descriptor = Object.getOwnPropertyDescriptor(owner, key) ?? { value: owner[key], enumerable: true };
+      const own = attributes?.includes(key) ? undefined : Object.getOwnPropertyDescriptor(owner, key);
+      descriptor = own ?? { value: owner[key], enumerable: true };
     } catch {
       // Only a module's export throws here, while it has no value yet.
       return `${this.key(key, true)}: ${this.style('<uninitialized>', 'special')}`;
     }
-    const indent = this.options.compact === true && !inArray ? 3 : 2;
+    const indent = this.options.compact === true && !elements ? 3 : 2;
     const text = this.slot(owner, descriptor, level, indent);
     const gap = indent === 3 && text.length > this.options.breakLength ? `\n${' '.repeat(this.indent + 3)}` : ' ';
     return `${this.key(key, descriptor.enumerable)}:${gap}${text}`;

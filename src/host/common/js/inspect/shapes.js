@@ -17,6 +17,8 @@ class Shape {
   elements;
   /** @type {string | undefined} Replaces the name beyond the depth limit. */
   summary;
+  /** @type {PropertyKey[] | undefined} The keys whose getters are the host's own, and so are safe to call. */
+  attributes;
 
   /**
    * @param {any} value

@@ -63,6 +63,7 @@ function webShape(shape) {
       shape.items = () => pairs.map(([name, item]) => `${shape.child(name)} => ${shape.child(item)}`);
   } else {
     const attributes = [...interfaces].flatMap(([name, prototype]) => SHOWN.get(name) ?? attributesOf(prototype));
+    shape.attributes = attributes;
     shape.keys = [...new Set([...attributes, ...shape.keys])];
   }
 }

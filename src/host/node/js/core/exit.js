@@ -36,7 +36,7 @@ const state = {
 function setExitCode(code) {
   const number = typeof code === 'string' && code !== '' && !Number.isNaN(+code) ? +code : (code ?? undefined);
   if (number !== undefined) require('../lib/validators.js').validateInteger(number, 'code');
-  state.exitCode = /** @type {number | undefined} */ (number);
+  state.exitCode = number === undefined ? undefined : Number(number) | 0;
 }
 
 const exitCode = () => state.exitCode ?? 0;
@@ -58,10 +58,10 @@ function finalCode() {
   return UNSETTLED_TOP_LEVEL_AWAIT;
 }
 
-/** @param {unknown[]} code */
-function exit(...code) {
-  const isGiven = require('native:node').version === 10 ? code[0] !== undefined : code.length > 0;
-  if (isGiven) setExitCode(code[0]);
+/** @param {unknown} [code] */
+function exit(code) {
+  const isGiven = require('native:node').version === 10 ? code !== undefined : arguments.length > 0;
+  if (isGiven) setExitCode(code);
   if (!state.exiting) emitExit();
   // Libraries that clean up at exit put themselves in its place.
   state.process?.reallyExit(exitCode());

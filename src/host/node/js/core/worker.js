@@ -94,6 +94,7 @@ class Worker extends EventEmitter {
   #name;
   #resource;
   #stdio;
+  #isTerminating = false;
 
   /**
    * @param {unknown} script
@@ -174,6 +175,7 @@ class Worker extends EventEmitter {
   terminate() {
     if (this.#id < 0) return Promise.resolve(undefined);
     this.ref();
+    this.#isTerminating = true;
     native.terminate(this.#id);
     return new Promise((resolve) => this.once('exit', resolve));
   }
@@ -199,7 +201,7 @@ class Worker extends EventEmitter {
   /** @type {import('native:worker').Report} */
   #report(event, detail) {
     if (event === 'online') {
-      this.emit('online');
+      if (!this.#isTerminating) this.emit('online');
     } else if (event === 'threw') {
       const [error, fields] = deserialize(detail);
       this.emit('error', fields ? Object.assign(error, fields) : error);

@@ -5,7 +5,7 @@ const { format } = require('../../../common/js/format.js');
 const { inspect } = require('../../../common/js/inspect.js');
 const { AssertionError } = require('./assert/error.js');
 const { ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS, refuse } = require('./errors.js');
-const { isDeepEqual, isDeepStrictEqual, looselyEqual } = require('./util/deep-equal.js');
+const { containsDeeply, isDeepEqual, isDeepStrictEqual, looselyEqual } = require('./util/deep-equal.js');
 
 /**
  * @param {{ actual?: unknown, expected?: unknown, operator: string }} facts
@@ -81,12 +81,13 @@ const shared = {
   notStrictEqual: comparing('notStrictEqual', Object.is, false),
   deepStrictEqual: comparing('deepStrictEqual', isDeepStrictEqual, true),
   notDeepStrictEqual: comparing('notDeepStrictEqual', isDeepStrictEqual, false),
+  partialDeepStrictEqual: comparing('partialDeepStrictEqual', containsDeeply, true),
   match: matching('match', true),
   doesNotMatch: matching('doesNotMatch', false),
   ifError,
   ...require('./assert/throws.js'),
 };
-refuse(shared, 'assert', ['Assert', 'partialDeepStrictEqual']);
+refuse(shared, 'assert', ['Assert']);
 
 /** @type {any} */
 const strict = Object.assign(ok.bind(undefined), shared, {

@@ -190,26 +190,6 @@ async function aborted(signal, resource) {
 /** @param {unknown} value */
 const isEventTarget = (value) => value instanceof require('../../../common/js/event_target.js').EventTarget;
 
-/**
- * Kept to be read back: an `EventTarget` gives no warning here.
- * @type {WeakMap<object, number>}
- */
-const limits = new WeakMap();
-
-/** @param {any} emitter */
-function limitOf(emitter) {
-  if (typeof emitter?.getMaxListeners === 'function') return emitter.getMaxListeners();
-  if (isEventTarget(emitter)) return limits.get(emitter) ?? ('aborted' in emitter ? 0 : undefined);
-  throw ERR_INVALID_ARG_TYPE('emitter', ['EventEmitter', 'EventTarget'], emitter);
-}
-
-/** @type {(emitter: any, limit: number) => void} */
-function setLimit(emitter, limit) {
-  if (typeof emitter?.setMaxListeners === 'function') emitter.setMaxListeners(limit);
-  else if (isEventTarget(emitter)) limits.set(emitter, limit);
-  else throw ERR_INVALID_ARG_TYPE('eventTargets', ['EventEmitter', 'EventTarget'], emitter);
-}
-
 /** @type {(emitter: any, name: Name) => Function[]} */
 function getEventListeners(emitter, name) {
   if (typeof emitter?.listeners === 'function') return emitter.listeners(name);
@@ -227,9 +207,7 @@ module.exports = {
   aborted,
   addAbortListener,
   getEventListeners,
-  limitOf,
   listenDespiteStop,
   on,
   once,
-  setLimit,
 };

@@ -13,8 +13,8 @@ const captureRejectionSymbol = Symbol.for('nodejs.rejection');
 const kCapture = Symbol('kCapture');
 let defaultMaxListeners = 10;
 
-/** @type {(value: unknown, options?: object) => string} */
-const inspect = (value, options) => require('../../../common/js/inspect.js').inspect(value, options);
+const helpers = () => require('./events-helpers.js');
+const limits = () => require('./events-limits.js');
 
 /** @type {(entry: Listener | Listener[] | undefined) => Listener[]} */
 const asList = (entry) => (typeof entry === 'function' ? [entry] : (entry ?? []));
@@ -53,11 +53,15 @@ function add(emitter, name, listener, first) {
     emitter._eventsCount++;
     return emitter;
   }
+  /** @type {List} */
   const list = first ? [listener].concat(before) : asList(before);
   if (!first) list.push(listener);
   replaceList(emitter, name, list);
   const limit = emitter._maxListeners ?? defaultMaxListeners;
-  if (limit > 0 && list.length > limit && !(/** @type {List} */ (list).warned)) warnOfLeak(emitter, name, list, limit);
+  if (limit > 0 && list.length > limit && !list.warned) {
+    list.warned = true;
+    limits().warnOfLeak(emitter, name, list.length, limit);
+  }
   return emitter;
 }
 
@@ -65,17 +69,6 @@ function add(emitter, name, listener, first) {
 function replaceList(emitter, name, list) {
   if (emitter._events[name].warned) list.warned = true;
   emitter._events[name] = list.length === 1 ? list[0] : list;
-}
-
-/** @type {(emitter: any, type: Name, list: List, limit: number) => void} */
-function warnOfLeak(emitter, type, list, limit) {
-  list.warned = true;
-  const warning = new Error(
-    `Possible EventEmitter memory leak detected. ${list.length} ${String(type)} listeners added to ` +
-      `${inspect(emitter, { depth: -1 })}. MaxListeners is ${limit}. Use emitter.setMaxListeners() to increase limit`,
-  );
-  Object.assign(warning, { name: 'MaxListenersExceededWarning', emitter, type, count: list.length });
-  require('../core/warnings.js').emitWarning(warning);
 }
 
 /** @type {(emitter: any, name: Name, listener: Function) => Listener} */
@@ -98,7 +91,7 @@ function unhandled(error) {
   if (error instanceof Error) return error;
   let shown;
   try {
-    shown = inspect(error);
+    shown = require('../../../common/js/inspect.js').inspect(error);
   } catch {
     shown = error;
   }
@@ -259,8 +252,6 @@ const methods = {
 Object.assign(prototype, methods, { on: methods.addListener, off: methods.removeListener });
 Object.defineProperty(prototype, kCapture, { value: false, writable: true });
 
-const helpers = () => require('./events-helpers.js');
-
 Object.assign(EventEmitter, {
   EventEmitter,
   errorMonitor,
@@ -277,12 +268,12 @@ Object.assign(EventEmitter, {
   /** @type {(emitter: any, name: Name) => number} */
   listenerCount: (emitter, name) => helpers().getEventListeners(emitter, name).length,
   /** @type {(emitter: any) => number} */
-  getMaxListeners: (emitter) => helpers().limitOf(emitter) ?? defaultMaxListeners,
+  getMaxListeners: (emitter) => limits().limitOf(emitter),
   /** @type {(limit?: number, ...emitters: any[]) => void} */
   setMaxListeners(limit = defaultMaxListeners, ...emitters) {
     validateNumber(limit, 'setMaxListeners', 0);
     if (emitters.length === 0) defaultMaxListeners = limit;
-    for (const emitter of emitters) helpers().setLimit(emitter, limit);
+    for (const emitter of emitters) limits().setLimit(emitter, limit);
   },
 });
 

@@ -7,6 +7,7 @@ const { validateObject } = require('../validators.js');
 /** @type {Record<string, string>} */
 const HEADINGS = {
   deepStrictEqual: 'Expected values to be strictly deep-equal:',
+  partialDeepStrictEqual: 'Expected values to be partially and strictly deep-equal:',
   strictEqual: 'Expected values to be strictly equal:',
   notDeepStrictEqual: 'Expected "actual" not to be strictly deep-equal to:',
   notStrictEqual: 'Expected "actual" to be strictly unequal to:',
@@ -69,7 +70,7 @@ function unwantedEquality(actual, operator) {
 /** @type {(options: any) => string} */
 function messageFor({ actual, expected, operator, message }) {
   const custom = message == null ? undefined : String(message);
-  if (operator === 'strictEqual' || operator === 'deepStrictEqual')
+  if (/^(strict|deepStrict|partialDeepStrict)Equal$/.test(operator))
     return difference(actual, expected, operator, custom);
   if (custom !== undefined) return custom;
   if (operator in HEADINGS) return unwantedEquality(actual, operator);

@@ -17,20 +17,27 @@ const bytesOf = (value) =>
 /** @type {(a: any, b: any) => boolean} */
 const looselyEqual = (a, b) => Object.is(a, b) || a == b; // eslint-disable-line eqeqeq
 
+/** @type {(value: object) => boolean} */
+const isList = (value) => Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
+
 class Comparison {
   /** @type {Map<object, Set<object>>} The pairs being compared, which count as equal if they are met again. */
   #open = new Map();
 
-  /** @param {boolean} isStrict */
-  constructor(isStrict) {
+  /**
+   * @param {boolean} isStrict
+   * @param {boolean} isPartial The first value need only be a part of the second.
+   */
+  constructor(isStrict, isPartial = false) {
     this.isStrict = isStrict;
+    this.isPartial = isPartial;
   }
 
   /** @type {(a: any, b: any) => boolean} */
   equal(a, b) {
     if (Object.is(a, b)) return true;
     if (!isObject(a) || !isObject(b)) return !this.isStrict && !isObject(a) && !isObject(b) && looselyEqual(a, b);
-    if (this.isStrict && Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false;
+    if (this.isStrict && !this.isPartial && Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false;
     if (Object.prototype.toString.call(a) !== Object.prototype.toString.call(b)) return false;
 
     const partners = this.#open.get(a) ?? new Set();
@@ -44,6 +51,7 @@ class Comparison {
 
   /** @type {(a: any, b: any) => boolean} */
   #sameContents(a, b) {
+    if (this.isPartial && isList(a)) return this.#occursInOrder(a, b);
     if (Array.isArray(a)) return a.length === b.length;
     const kind = classOf(a) ?? '';
     if (kind !== classOf(b) && kind !== 'Proxy' && classOf(b) !== 'Proxy') return false;
@@ -63,7 +71,7 @@ class Comparison {
         return String(a) === String(b) && a.lastIndex === b.lastIndex;
       case 'Map':
       case 'Set':
-        return a.size === b.size && this.#sameEntries(a, b, kind === 'Map');
+        return (this.isPartial || a.size === b.size) && this.#sameEntries(a, b, kind === 'Map');
       case 'Promise':
       case 'WeakMap':
       case 'WeakSet':
@@ -75,7 +83,17 @@ class Comparison {
 
   /** @type {(a: any, b: any, key: string) => boolean} */
   #sameSlot(a, b, key) {
+    if (this.isPartial && !a[key]) return true;
     return key in a === key in b && this.equal(a[key], b[key]);
+  }
+
+  /** @type {(a: any, b: any) => boolean} */
+  #occursInOrder(a, b) {
+    let next = 0;
+    return a.every((/** @type {unknown} */ item) => {
+      while (next < b.length) if (this.equal(item, b[next++])) return true;
+      return false;
+    });
   }
 
   /**
@@ -98,14 +116,15 @@ class Comparison {
 
   /** @param {object} object */
   #keysOf(object) {
-    const keys = ArrayBuffer.isView(object) ? ownNonIndexKeys(object, false) : Reflect.ownKeys(object);
+    const hasOwnRuleForItems = ArrayBuffer.isView(object) || (this.isPartial && Array.isArray(object));
+    const keys = hasOwnRuleForItems ? ownNonIndexKeys(object, false) : Reflect.ownKeys(object);
     return keys.filter((key) => (this.isStrict || typeof key === 'string') && hasEnumerable(object, key));
   }
 
   /** @type {(a: any, b: any) => boolean} */
   #sameProperties(a, b) {
     const keys = this.#keysOf(a);
-    if (keys.length !== this.#keysOf(b).length) return false;
+    if (!this.isPartial && keys.length !== this.#keysOf(b).length) return false;
     return keys.every((key) => hasEnumerable(b, key) && this.equal(a[key], b[key]));
   }
 }
@@ -116,4 +135,7 @@ const isDeepStrictEqual = (a, b) => new Comparison(true).equal(a, b);
 /** @type {(a: unknown, b: unknown) => boolean} */
 const isDeepEqual = (a, b) => new Comparison(false).equal(a, b);
 
-module.exports = { isDeepEqual, isDeepStrictEqual, looselyEqual };
+/** @type {(whole: unknown, part: unknown) => boolean} */
+const containsDeeply = (whole, part) => new Comparison(true, true).equal(part, whole);
+
+module.exports = { containsDeeply, isDeepEqual, isDeepStrictEqual, looselyEqual };
