@@ -24,9 +24,6 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
         "queueMicrotask",
         script::hot_function(ctx, "queueMicrotask", 1, queue_microtask)?,
     )?;
-    exports.function("callSite", |ctx: Ctx<'_>| {
-        Node::of(&ctx).cx.locate().map(|place| place.to_string())
-    })?;
     exports.function("resource", resource)?;
     exports.function("inClosePhase", in_close_phase)?;
     let next_tick = script::hot_function(ctx, "nextTick", 1, move |call| {

@@ -81,8 +81,11 @@ impl<'js> Timeout<'js> {
         self.arguments.as_deref().map_or(&[], |arguments| arguments)
     }
 
-    fn set_ref(ctx: Ctx<'js>, This(this): ThisTimeout<'js>, has_ref: bool) -> Class<'js, Self> {
-        Node::of(&ctx).set_timer_ref(&this, has_ref);
+    /// As in Node, a receiver that is no timer does no harm.
+    fn set_ref(ctx: Ctx<'js>, This(this): This<Value<'js>>, has_ref: bool) -> Value<'js> {
+        if let Ok(timer) = this.get() {
+            Node::of(&ctx).set_timer_ref(&timer, has_ref);
+        }
         this
     }
 

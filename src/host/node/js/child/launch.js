@@ -92,6 +92,8 @@ function toLaunch(file, args, options) {
   if (!native.isAllowed) throw unsupported('Starting a process in a sandbox');
   validateString(file, 'file');
   if (file === '') throw ERR_INVALID_ARG_VALUE('file', file, 'cannot be empty');
+  const flawed = [file, ...args].find((text) => text.includes('\0'));
+  if (flawed !== undefined) throw ERR_INVALID_ARG_VALUE('args', flawed, 'must be a string without null bytes');
   if ((options.uid ?? options.gid) !== undefined) throw unsupported("A child's uid or gid");
   if (options.serialization === 'advanced') throw unsupported("A child's advanced serialization");
   if (options.shell) {

@@ -30,8 +30,6 @@ declare module 'native:node' {
   export function clearTimeout(timer: unknown): void;
   export function clearInterval(timer: unknown): void;
   export function clearImmediate(immediate: unknown): void;
-  /** The innermost line of the user's code on the stack, as `file:line:column`. */
-  export function callSite(): string | undefined;
   export function resource(name: string): Resource;
   export function inClosePhase(callback: () => void): void;
 }

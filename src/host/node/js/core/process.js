@@ -134,8 +134,6 @@ defineLazily(process, {
   umask: () => umask,
   openStdin: () => () => process.stdin.resume(),
   _rawDebug: () => rawDebug,
-  _getActiveHandles: () => refused('process._getActiveHandles'),
-  _getActiveRequests: () => refused('process._getActiveRequests'),
 });
 
 /** @param {unknown} name */

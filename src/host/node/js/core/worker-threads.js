@@ -3,7 +3,7 @@
 
 const { threadId } = require('native:process');
 const { untransferable } = require('../../../common/js/transfer.js');
-const { BroadcastChannel } = require('./broadcast-channel.js');
+const { defineLazily } = require('../io/lazy.js');
 const { MessageChannel, MessagePort, receiveMessageOnPort } = require('./message-port.js');
 const { refused } = require('./refused.js');
 const { thread } = require('./worker-thread.js');
@@ -21,10 +21,6 @@ module.exports = {
   threadName: thread.name,
   parentPort: thread.parentPort,
   workerData: thread.workerData,
-  get Worker() {
-    return require('./worker.js').Worker;
-  },
-  BroadcastChannel,
   MessageChannel,
   MessagePort,
   SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'),
@@ -38,3 +34,8 @@ module.exports = {
   moveMessagePortToContext: refused('worker_threads.moveMessagePortToContext'),
   postMessageToThread: refused('worker_threads.postMessageToThread'),
 };
+
+defineLazily(module.exports, {
+  BroadcastChannel: () => require('./broadcast-channel.js').BroadcastChannel,
+  Worker: () => require('./worker.js').Worker,
+});

@@ -1,7 +1,7 @@
 'use strict';
 // Writes that have begun and not ended. They are listed if an exit or a signal ends the run now.
 
-const { callSite } = require('native:node');
+const { callSite } = require('native:engine');
 
 /** @type {Map<object, { describe: () => string | undefined, where: string | undefined }>} */
 const writes = new Map();

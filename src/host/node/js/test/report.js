@@ -37,8 +37,7 @@ function verdictOn({ skip, todo, failure }) {
 }
 
 /** @param {Test} test */
-const hasOwnFailure = (test) =>
-  test.hasFailed && !/^\d+ subtests? failed$/.test(inspect(test.failure?.error).slice(1, -1));
+const hasOwnFailure = (test) => test.hasFailed && !test.failure?.isInherited;
 
 /** @param {Test} root */
 function printSummary(root) {

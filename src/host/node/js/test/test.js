@@ -6,7 +6,7 @@ const { clearTimeout, setTimeout } = require('native:node');
 const { AsyncLocalStorage } = require('../lib/async_hooks.js');
 
 /** @typedef {'before' | 'after' | 'beforeEach' | 'afterEach'} HookKind */
-/** @typedef {{ error: unknown, isCancelled: boolean }} Failure */
+/** @typedef {{ error?: unknown, isCancelled?: boolean, isInherited?: boolean }} Failure */
 
 /** The test whose code is running, or scheduled the callback that is. */
 const owner = new AsyncLocalStorage();
@@ -35,10 +35,13 @@ class Test {
   failure;
   /** @type {object} */
   context = {};
+  /** @type {((child: Test) => void) | undefined} */
+  onChildOver;
   duration = 0;
   isOver = false;
-  /** Settles when the test is over, or stopped from outside. */
+  /** Fulfilled when the test is over. */
   ending = Promise.withResolvers();
+  /** Fulfilled when it is stopped from outside. */
   #stopped = Promise.withResolvers();
   #controller = new (require('../../../common/js/abort.js').AbortController)();
   /** How many children have begun, and how many of those are not over. */
@@ -68,11 +71,6 @@ class Test {
     this.timeout = options.timeout ?? Infinity;
     const { concurrency = parent ? parent.#concurrency : 1 } = options;
     this.#concurrency = concurrency === true ? Infinity : concurrency || 1;
-    /**
-     * What is called with each child that is over.
-     * @type {((child: Test) => void) | undefined}
-     */
-    this.onChildOver = undefined;
     options.signal?.addEventListener('abort', () => this.stop(options.signal.reason, true));
   }
 
@@ -129,7 +127,7 @@ class Test {
     try {
       await Promise.race([step(), this.#stopped.promise]);
     } catch (error) {
-      this.failure ??= { error, isCancelled: false };
+      this.failure ??= { error };
     }
   }
 
@@ -178,8 +176,7 @@ class Test {
     for (const child of this.children) child.stop('test did not finish before its parent and was cancelled', true);
     this.open();
     for (const child of this.children) await child.ending.promise;
-    const failed = this.children.filter((child) => child.hasFailed).length;
-    if (failed > 0) this.failure ??= { error: `${failed} subtest${failed > 1 ? 's' : ''} failed`, isCancelled: false };
+    if (this.children.some((child) => child.hasFailed)) this.failure ??= { isInherited: true };
   }
 }
 
