@@ -62,6 +62,15 @@ fn oversized_markup_and_selectors_are_refused_by_name() {
     ]);
 }
 
+#[test]
+fn a_page_past_a_limit_is_named_with_its_line() {
+    let names: String = (0..20_000).map(|index| format!(" a{index}")).collect();
+    for markup in [format!("<p{names}>"), "<template>".repeat(11_000)] {
+        let scratch = Scratch::new().file("page.html", format!("<p>\n\n{markup}"));
+        scratch.run(&["page.html"]).reports("limit").reports("page.html:3").exits(1);
+    }
+}
+
 /// A matcher that kept no notes would not live to finish these.
 #[test]
 fn selectors_cost_no_more_on_a_deep_tree() {

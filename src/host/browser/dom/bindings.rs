@@ -255,6 +255,8 @@ fn markup<'js>(exports: &Exports<'js>) -> Result<()> {
         written.map(|(script, rest)| List((Nullable(script), rest)))
     })?;
     exports.function("finishParser", |parser: Paused<'js>| parser.try_borrow_mut()?.finish())?;
+    exports
+        .function("parserLine", |parser: Paused<'js>| parser.try_borrow().map(|it| it.line()))?;
     exports.function("scriptPosition", |parser: Paused<'js>, script: NodeRef<'js>| {
         parser.try_borrow_mut()?.script_position(&script).map(List)
     })?;

@@ -86,6 +86,11 @@ impl<'js> Parser<'js> {
         self.build(None).map(drop)
     }
 
+    /// The line of the last token that was read.
+    pub(super) fn line(&self) -> u64 {
+        self.tokenizer.sink.sink.line.get().max(1)
+    }
+
     /// The line and column, from 1, where the text of the script that `resume` just returned begins.
     pub(super) fn script_position(&mut self, script: &NodeRef<'js>) -> Result<(u32, u32)> {
         let length = with_text(script.text_content()?, |text| text.chars().count())?;

@@ -74,7 +74,7 @@ pub(super) struct Sink {
     /// Set by whatever html5ever asks for.
     pub(super) was_used: Cell<bool>,
     last_id: Cell<Id>,
-    line: Cell<u64>,
+    pub(super) line: Cell<u64>,
     /// A fragment is parsed into a made-up `html` element, which we let stand for the root.
     awaits_fragment_root: Cell<bool>,
 }

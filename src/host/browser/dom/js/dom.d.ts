@@ -130,6 +130,8 @@ declare module 'native:dom' {
   /** Parses other text first. Returns the script that it stopped at, and the rest of the text. */
   export function writeToParser(parser: Parser, html: string): [Node | null, string];
   export function finishParser(parser: Parser): void;
+  /** The line that the parser has reached. */
+  export function parserLine(parser: Parser): number;
   /** The line and column of the text of the script that `resumeParser` just returned. */
   export function scriptPosition(parser: Parser, script: Node): [number, number];
   export function serialize(node: Node, outer: boolean): string;

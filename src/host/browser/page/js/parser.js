@@ -51,6 +51,8 @@ function parse(source) {
       runScript(script, dom.scriptPosition(source, script));
     }
   } catch (error) {
+    // Scripts report their own errors, so this is one of the parser's limits.
+    if (error instanceof Error) error.stack = `${error}\n    at ${page.name}:${dom.parserLine(source)}:1`;
     reportException(error);
   }
   if (blocked) return;
