@@ -26,7 +26,7 @@ const callbackify = (w, scope) =>
 
 /** @type {Rule} */
 const listenAndClose = (w, scope) =>
-  js`net.createServer().listen('\\0' + process.pid + Math.random(), function () {
+  js`net.createServer().listen(0, '127.0.0.1', function () {
     this.close(() => {\n${w.body('server closed', scope)}});\n${w.log('listening')}});`;
 
 /** @type {Family} */
