@@ -94,6 +94,8 @@ class Worker extends EventEmitter {
   #name;
   #resource;
   #stdio;
+  /** @type {Record<string, unknown>} */
+  #standIns = {};
   #isTerminating = false;
 
   /**
@@ -153,13 +155,17 @@ class Worker extends EventEmitter {
   }
 
   /**
-   * Without the option, the worker prints for itself.
+   * Without the option the worker prints for itself, and the stream fails if it is read.
    * @param {'stdout' | 'stderr'} name
    */
   #output(name) {
-    const stream = this.#stdio?.streams[name];
-    if (stream === undefined) throw errors().unsupported(`Reading worker.${name} without the option '${name}: true'`);
-    return stream;
+    const read = () => {
+      throw errors().unsupported(`Reading worker.${name} without the option '${name}: true'`);
+    };
+    return (
+      this.#stdio?.streams[name] ??
+      (this.#standIns[name] ??= new (require('../lib/stream/readable.js').Readable)({ read }))
+    );
   }
 
   /**
