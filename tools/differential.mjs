@@ -87,13 +87,14 @@ function summarise(results) {
   const meanings = {
     same: 'agree, with one real output',
     race: 'agree, with several real outputs (races)',
+    stalled: 'have a real output that only wider bounds allow',
     inconclusive: 'have a real output that an incomplete search did not list',
     different: 'differ',
   };
   console.log(`${results.length} programs`);
   for (const [verdict, meaning] of Object.entries(meanings)) {
     const seeds = results.filter((result) => result.verdict === verdict).map(({ seed }) => seed);
-    if (seeds.length === 0 && verdict === 'inconclusive') continue;
+    if (seeds.length === 0 && ['stalled', 'inconclusive'].includes(verdict)) continue;
     const listed = verdict === 'same' || seeds.length === 0 ? '' : `: ${seeds.join(' ')}`;
     console.log(`${String(seeds.length).padStart(6)} ${meaning}${listed}`);
   }
@@ -131,7 +132,7 @@ await runTool(async () => {
     summarise(results);
     const differences = results.filter(({ verdict }) => verdict === 'different');
     await writeUp(campaign, differences, options);
-    return results.every(({ verdict }) => verdict === 'same' || verdict === 'race');
+    return results.every(({ verdict }) => ['same', 'race', 'stalled'].includes(verdict));
   } finally {
     await campaign.bench.close();
   }

@@ -61,13 +61,15 @@ export class Bench {
   /**
    * What `renderloop explore` says that the program may print.
    * @param {Program} program
+   * @param {string[]} flags
    */
-  async explore(program) {
-    const { stdout, stderr, exit } = await this.#renderloop(program, ['explore', '--json'], 6 * OUR_TIMEOUT_MS);
+  async explore(program, flags) {
+    const args = ['explore', '--json', ...flags];
+    const { stdout, stderr, exit } = await this.#renderloop(program, args, 6 * OUR_TIMEOUT_MS);
     if (!stdout) throw new Error(`renderloop explore gave no report (exit ${exit}): ${stderr}`);
-    /** @type {{ complete: boolean, outcomes: { stdout: string, exit: number }[] }} */
-    const { complete, outcomes } = JSON.parse(stdout);
-    return { complete, outputs: outcomes.map((outcome) => this.#output(outcome.stdout, outcome.exit)) };
+    /** @type {{ complete: boolean, waiting: number, outcomes: { stdout: string, exit: number }[] }} */
+    const { complete, waiting, outcomes } = JSON.parse(stdout);
+    return { complete, waiting, outputs: outcomes.map((outcome) => this.#output(outcome.stdout, outcome.exit)) };
   }
 
   async close() {

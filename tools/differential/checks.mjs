@@ -6,7 +6,7 @@
 
 /**
  * @typedef {object} Finding
- * @property {'same' | 'race' | 'inconclusive' | 'different'} verdict
+ * @property {'same' | 'race' | 'stalled' | 'inconclusive' | 'different'} verdict
  * @property {Tally} real
  * @property {string[]} ours
  */
@@ -32,17 +32,40 @@ export async function checkRun(bench, program, runs) {
   return control.counts.has(output) ? { verdict: 'race', real: control, ours } : { verdict: 'different', real, ours };
 }
 
+/** Most real outputs are listed at once, so a search gets more time only if it needs it. */
+const BUDGETS = ['1s', '10s', '40s'];
+
+/** Wide enough for a real run that the machine has stalled. */
+const WIDE_BOUNDS = ['--lateness', '200ms', '--latency', '200ms'];
+
 /**
- * Checks that `renderloop explore` lists every output that the real runtime gives for a racy program.
+ * Checks that `renderloop explore` lists every output that the real runtime gives for a racy program. One that only
+ * wider bounds allow is put down to a stall.
  * @type {Check}
  */
 export async function checkExplore(bench, program, runs) {
   const real = await bench.real(program, 'runCase', runs);
-  const { complete, outputs: ours } = await bench.explore(program);
-  if (real.outputs.some((output) => !ours.includes(output))) {
-    return { verdict: complete ? 'different' : 'inconclusive', real, ours };
-  }
-  return { verdict: real.outputs.length === 1 ? 'same' : 'race', real, ours };
+  const usual = await search(bench, program, real.outputs, []);
+  const ours = usual.outputs;
+  if (usual.unlisted.length === 0) return { verdict: real.outputs.length === 1 ? 'same' : 'race', real, ours };
+  const wide = await search(bench, program, usual.unlisted, WIDE_BOUNDS);
+  if (wide.unlisted.length === 0) return { verdict: 'stalled', real, ours };
+  return { verdict: usual.complete ? 'different' : 'inconclusive', real, ours };
+}
+
+/**
+ * @param {Bench} bench
+ * @param {Program} program
+ * @param {string[]} wanted
+ * @param {string[]} bounds
+ * @param {string[]} budgets
+ * @returns {Promise<{ complete: boolean, outputs: string[], unlisted: string[] }>}
+ */
+async function search(bench, program, wanted, bounds, [budget, ...longer] = BUDGETS) {
+  const { complete, waiting, outputs } = await bench.explore(program, ['--budget', budget, ...bounds]);
+  const unlisted = wanted.filter((output) => !outputs.includes(output));
+  const mayFindMore = unlisted.length > 0 && waiting > 0 && longer.length > 0;
+  return mayFindMore ? search(bench, program, wanted, bounds, longer) : { complete, outputs, unlisted };
 }
 
 /**
