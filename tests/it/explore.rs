@@ -230,6 +230,15 @@ fn a_cleared_timer_keeps_its_list_ahead() {
 }
 
 #[test]
+fn an_unreferenced_immediate_runs_only_if_the_loop_comes_by() {
+    let immediate = "setImmediate(console.log, 'immediate').unref()";
+    Explored::code("node", &format!("setTimeout(() => {immediate}, 5)"))
+        .gives_only(&["", "immediate"]);
+    Explored::code("node10", &format!("{immediate}; setTimeout(console.log, 1, 'timer')"))
+        .gives_only(&["immediate timer", "timer immediate"]);
+}
+
+#[test]
 fn a_delayed_task_races_at_its_new_priority() {
     let code = "const controller = new TaskController({ priority: 'background' });
                 scheduler.postTask(() => console.log('raised'), { delay: 2, signal: controller.signal });

@@ -161,6 +161,7 @@ impl Walk<'_> {
         (thread.now, thread.ideal) = (to, ideal);
         match before {
             Look::Clock => path.probe(to, ideal.moment() + lateness),
+            Look::LoopStart(_) => thread.phases.loop_start = to,
             Look::Files => _ = thread.arrivals().all(|job| path.ask(job.due, to)),
             _ => {}
         }

@@ -9,7 +9,7 @@
 
 use super::MILLISECOND;
 use super::path::Path;
-use super::thread::{Queue, Ready, Thread, Timed};
+use super::thread::{Gap, Queue, Ready, Thread, Timed};
 use super::turns::{Prospect, earliest};
 use crate::event_loop::chooser::{Look, Outlook, TimerList};
 use crate::host::Host;
@@ -24,6 +24,7 @@ pub(super) struct Phases {
     /// The lists that Node has been to in this gap.
     renewed: Vec<TimerList>,
     pub outlook: Outlook,
+    pub loop_start: Moment,
     /// The millisecond that was last read in the latest batch of timers, and whether Node has set its alarm since.
     reading: Option<Moment>,
     is_alarm_set: bool,
@@ -90,19 +91,28 @@ pub(super) fn settle_batch(path: &mut Path, thread: &Thread) {
     }
 }
 
-pub(super) fn prospect(path: &mut Path, thread: &mut Thread, host: Host) -> Prospect {
-    let (heads, Outlook { is_ending, may_block }) =
-        (heads(path, thread, host), thread.phases.outlook);
+pub(super) fn prospect(path: &mut Path, thread: &mut Thread, gap: Gap, host: Host) -> Prospect {
+    let Outlook { is_ending, may_block } = thread.phases.outlook;
     let is_unreferenced = |task: &Ready| may_block && task.kind == Kind::Immediate;
-    if is_ending || !thread.ready.values().all(is_unreferenced) {
-        return Prospect { is_busy: true, heads };
-    }
-    if thread.ready.is_empty() {
-        return Prospect { is_busy: false, heads };
-    }
-    // Such an immediate runs if the loop comes to it before it polls, which depends on where the batch ends.
-    thread.phases.ask_all(path);
-    Prospect { is_busy: !thread.looks.contains(&Look::PollPhase), heads }
+    let heads = heads(path, thread, host);
+    let is_busy = if is_ending {
+        // A turn follows the timers that run before the loop, even if only unreferenced work is left.
+        let has_leftovers = !heads.is_empty() || thread.ready.values().any(is_unreferenced);
+        if let Some(last) = thread.running.filter(|task| task.queue.is_list() && has_leftovers) {
+            path.ask(last.due, thread.phases.loop_start);
+        }
+        true
+    } else if thread.ready.is_empty() {
+        false
+    } else if thread.ready.values().all(is_unreferenced) {
+        // Such an immediate does not wake the loop, so it matters whether the loop goes to sleep first.
+        thread.phases.ask_all(path);
+        heads.iter().any(|task| path.ask(task.due, gap.end))
+            || !thread.looks.contains(&Look::PollPhase)
+    } else {
+        true
+    };
+    Prospect { is_busy, heads }
 }
 
 /// The timed tasks that could run next, each due when Node would find it so.

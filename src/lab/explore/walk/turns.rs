@@ -144,7 +144,7 @@ fn window(
     let Prospect { mut is_busy, heads } = match host {
         _ if gap.is_midway => Prospect { is_busy: true, heads: Vec::new() },
         Host::Browser => chromium::prospect(path, thread, gap),
-        Host::Node | Host::Node10 => libuv::prospect(path, thread, host),
+        Host::Node | Host::Node10 => libuv::prospect(path, thread, gap, host),
     };
     if !is_busy && heads.is_empty() && next.is_none_or(|next| next.runs == Runs::End) {
         return None;
