@@ -153,6 +153,11 @@ impl Context {
         self.0.scheduler.borrow().ready_len()
     }
 
+    /// How many delayed tasks are not yet ready.
+    pub fn delayed_len(&self) -> usize {
+        self.0.scheduler.borrow().delayed_len()
+    }
+
     /// When the first delayed task falls due.
     pub fn next_due(&self) -> Option<Time> {
         self.0.scheduler.borrow_mut().next_due()

@@ -282,7 +282,7 @@ fn observed<R>(cx: &Context, id: Option<Id>, rule: Text, task: impl FnOnce() -> 
         task()
     };
     let Some(id) = id else { return charged() };
-    let (ready, delayed) = (cx.ready_len(), cx.0.scheduler.borrow().delayed_len());
+    let (ready, delayed) = (cx.ready_len(), cx.delayed_len());
     cx.record(|| What::Depth { ready: ready as u32, delayed: delayed as u32 });
     cx.lane().span(id, rule, || cx.now(), charged)
 }

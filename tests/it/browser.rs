@@ -76,6 +76,19 @@ fn a_shared_worker_that_has_closed_is_started_again() {
 }
 
 #[test]
+fn the_real_clock_waits_only_for_a_signal_that_something_would_notice() {
+    let code = "const [unheeded, polled] = [AbortSignal.timeout(3600e3), AbortSignal.timeout(1)];
+        fetch('data:,', { signal: AbortSignal.timeout(3600e3) });
+        onkeydown = () => {
+          console.log(polled.aborted);
+          AbortSignal.any([AbortSignal.timeout(20)]).onabort = () => console.log('heard');
+        };";
+    let scratch = Scratch::new().file("page.js", code).file("actions", "500ms key a");
+    let ran = scratch.start(&["run", "page.js", "--input", "actions"]).finish();
+    ran.prints(&["true", "heard"]).succeeds();
+}
+
+#[test]
 fn a_global_of_nodes_earns_a_hint() {
     page("require('fs')", "").reports("--host node").exits(1);
 }

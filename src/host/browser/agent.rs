@@ -19,7 +19,9 @@ use super::{errors, globals};
 use crate::event_loop::{Context, Kind, Spec, Task, TaskId};
 use crate::host::common::{self, Cluster, Services};
 use crate::host::peers::Peers;
-use crate::script::{Engine, Held, Options};
+use crate::script::{Engine, Held, Options, call_builtin};
+
+const ABORT: &str = "host/common/js/abort.js";
 
 /// What a page shares with its workers.
 #[derive(Clone)]
@@ -91,6 +93,17 @@ impl Agent {
     /// Whether a script could have added a listener. If not, events need not be made.
     pub(super) fn may_have_listeners(&self) -> bool {
         self.engine.is_loaded("host/common/js/listeners.js")
+    }
+
+    /// Whether all that is left is `AbortSignal.timeout`s whose end no script would notice. The virtual clock need not
+    /// ask, since it waits for nothing.
+    pub(super) fn awaits_only_unheeded_signals(&self) -> bool {
+        let Self { cx, engine, .. } = self;
+        let is_alone = self.owner.is_none() && self.workers.is_empty() && !cx.is_kept_alive();
+        let ask = || {
+            engine.run_builtin(|ctx| call_builtin(&ctx, ABORT, "areUnheeded", (cx.delayed_len(),)))
+        };
+        is_alone && !cx.is_virtual() && engine.is_loaded(ABORT) && ask() == Some(true)
     }
 
     /// Queues a task that calls a builtin's function.

@@ -68,7 +68,9 @@ impl Agent {
     /// What to do when no task is ready.
     pub(super) fn next_when_idle(&self) -> Next {
         let Self { cx, idle, .. } = self;
-        let Some(first) = idle.waiting.borrow().keys().next().copied() else { return cx.idle() };
+        let Some(first) = idle.waiting.borrow().keys().next().copied() else {
+            return if self.awaits_only_unheeded_signals() { Next::Rest } else { cx.idle() };
+        };
         let (now, next_due) = (cx.now(), cx.next_due().unwrap_or(Time::NEVER));
         let period = match idle.period.get().filter(|period| now < period.end) {
             Some(period) => period,

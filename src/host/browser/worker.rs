@@ -88,6 +88,10 @@ impl<'js> FromJs<'js> for Script {
 }
 
 impl Workers {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.borrow().is_empty()
+    }
+
     fn remove(&self, cx: &Context, is_doomed: impl Fn(u64) -> bool) {
         let doomed: Vec<_> =
             self.0.borrow_mut().extract_if(|&number, _| is_doomed(number)).collect();

@@ -51,6 +51,31 @@ function unlink({ link, sources }) {
   for (const source of sources) source.dependents.delete(link);
 }
 
+/**
+ * The signals from `AbortSignal.timeout` whose time has not come.
+ * @type {Set<AbortSignal>}
+ */
+const timeouts = new Set();
+
+/** @type {AbortSignal | undefined} */
+let lastHeeded;
+
+/** @param {AbortSignal} signal */
+function isHeeded(signal) {
+  const { algorithms, dependents } = stateOf(signal);
+  return algorithms.size > 0 || listOf(signal, 'abort') !== undefined || dependents.values().some((it) => it.strong);
+}
+
+/**
+ * Whether a page's `count` delayed tasks are all timeouts of signals that nothing listens to.
+ * @param {number} count
+ */
+function areUnheeded(count) {
+  if (count !== timeouts.size) return false;
+  if (!lastHeeded || !timeouts.has(lastHeeded) || !isHeeded(lastHeeded)) lastHeeded = timeouts.values().find(isHeeded);
+  return lastHeeded === undefined;
+}
+
 /** @param {AbortSignal} signal */
 function updateHold(signal) {
   const { derived, algorithms } = stateOf(signal);
@@ -83,8 +108,12 @@ class AbortSignal extends EventTarget {
   static timeout(milliseconds) {
     if (isNode) require('../../node/js/lib/validators.js').validateInteger(milliseconds, 'delay', 0, 2 ** 32 - 1);
     const signal = new AbortSignal(INTERNAL);
-    const expire = () => signalAbort(signal, domError('TimeoutError', TIMED_OUT));
+    const expire = () => {
+      timeouts.delete(signal);
+      signalAbort(signal, domError('TimeoutError', TIMED_OUT));
+    };
     afterDelay(expire, toEnforcedInteger(milliseconds));
+    timeouts.add(signal);
     return signal;
   }
 
@@ -199,4 +228,13 @@ defineHandlers(AbortSignal.prototype, ['abort']);
 defineInterface(AbortSignal);
 defineInterface(AbortController);
 
-module.exports = { AbortController, AbortSignal, followSignals, isSignal, signalAbort, toSignal, whenAborted };
+module.exports = {
+  AbortController,
+  AbortSignal,
+  areUnheeded,
+  followSignals,
+  isSignal,
+  signalAbort,
+  toSignal,
+  whenAborted,
+};

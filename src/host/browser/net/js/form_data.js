@@ -2,9 +2,9 @@
 
 // https://xhr.spec.whatwg.org/#interface-formdata
 
+const { definePairIteration } = require('../../../common/js/pairs.js');
 const { defineInterface } = require('../../../common/js/webidl.js');
 const { Blob, File, isBlob } = require('./blob.js');
-const { definePairIteration } = require('../../../common/js/pairs.js');
 
 /** @typedef {[name: string, value: string | InstanceType<typeof File>]} Entry */
 

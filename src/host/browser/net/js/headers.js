@@ -2,9 +2,9 @@
 
 // https://fetch.spec.whatwg.org/#headers-class
 
+const { definePairIteration } = require('../../../common/js/pairs.js');
 const { defineInterface, isObject, toSequence } = require('../../../common/js/webidl.js');
 const { isToken } = require('./http.js');
-const { definePairIteration } = require('../../../common/js/pairs.js');
 
 /**
  * Makes the headers immutable, as those of a fetched response are.
