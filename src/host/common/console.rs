@@ -7,9 +7,10 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rquickjs::function::Rest;
-use rquickjs::object::Property;
+use rquickjs::object::{Accessor, Property};
 use rquickjs::{Atom, Ctx, FromJs, Object, Result, Type, Value, atom::PredefinedAtom};
 
+use super::services::Realm;
 use crate::script::{self, Engine, ErrorReport, Exports, Held, Stream, Text, call_builtin};
 
 const STDOUT: usize = 1;
@@ -105,6 +106,14 @@ fn console_object<'js>(ctx: &Ctx<'js>, state: &Rc<Console>) -> Result<Object<'js
             call_builtin::<Value>(&ctx, "host/common/js/console.js", name, (values,))
         };
         object.set(name, script::function(ctx, name, method)?)?;
+    }
+    if Realm::of(ctx).services.is_node() {
+        // That module puts the class in the getter's place.
+        let load = |ctx: Ctx<'js>| {
+            script::require::<Object>(&ctx, "host/node/js/lib/console.js")?
+                .get::<_, Value>("Console")
+        };
+        object.prop("Console", Accessor::from(load).enumerable().configurable())?;
     }
     let tag = Atom::from_predefined(ctx.clone(), PredefinedAtom::SymbolToStringTag);
     object.prop(tag, Property::from("console").configurable())?;

@@ -28,8 +28,11 @@ function fork(script, args, options) {
   return spawn(execPath, [...execArgv, path, ...args], { ...options, stdio, shell: false });
 }
 
+/** @param {unknown} encoding */
+const isText = (encoding) => require('../lib/buffer.js').Buffer.isEncoding(encoding);
+
 /** @type {(bytes: any, encoding: unknown) => any} */
-const decoded = (bytes, encoding) => (encoding && encoding !== 'buffer' ? bytes.toString(encoding) : bytes);
+const decoded = (bytes, encoding) => (isText(encoding) ? bytes.toString(encoding) : bytes);
 
 /** @type {(command: string, stderr: any) => string} */
 const failureMessage = (command, stderr) => `Command failed: ${command}\n${stderr ?? ''}`;
@@ -47,7 +50,7 @@ function collect(stream, limit, onOverflow) {
     chunks.push(Buffer.from(chunk, stream.readableEncoding ?? undefined));
     if ((length += chunks[chunks.length - 1].length) > limit) onOverflow();
   });
-  return () => Buffer.concat(chunks, Math.min(length, limit));
+  return () => decoded(Buffer.concat(chunks, Math.min(length, limit)), stream.readableEncoding);
 }
 
 /** @type {(file: string, ...rest: any[]) => any} */
@@ -62,7 +65,7 @@ function execFile(file, ...rest) {
   /** @type {Error | undefined} */
   let failure;
   const outputs = ['stdout', 'stderr'].map((name) => {
-    if (encoding && encoding !== 'buffer') child[name].setEncoding(encoding);
+    if (isText(encoding)) child[name].setEncoding(encoding);
     return collect(child[name], maxBuffer, () => {
       failure ??= errors().coded(RangeError, 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER', `${name} maxBuffer length exceeded`);
       child[name].destroy();
@@ -71,7 +74,7 @@ function execFile(file, ...rest) {
   });
   child.on('error', (/** @type {Error} */ error) => (failure ??= error));
   child.on('close', (/** @type {number | null} */ code, /** @type {string | null} */ signal) => {
-    const [[stdout, stderr], cmd] = [outputs.map((take) => decoded(take(), encoding)), [file, ...args].join(' ')];
+    const [[stdout, stderr], cmd] = [outputs.map((take) => take()), [file, ...args].join(' ')];
     if (code !== 0)
       failure ??= Object.assign(new Error(failureMessage(cmd, stderr)), { code, killed: child.killed, signal });
     callback?.(failure ? Object.assign(failure, { cmd }) : null, stdout, stderr);

@@ -42,6 +42,7 @@ function optionalArguments(args, options) {
 
 /** @type {(given: any, number: number) => string} */
 function descriptorFor(given, number) {
+  if (given === 'ipc' && number < 3) throw unsupported('A channel in the place of a standard stream');
   const kind = given?.fd ?? given ?? (number < 3 ? 'pipe' : 'ignore');
   if (kind === 'pipe' || kind === 'overlapped' || kind === 'ipc') return 'pipe';
   if (kind === 'ignore') return kind;
@@ -57,6 +58,17 @@ const stdioList = (stdio = 'pipe') =>
     ? Array.from({ length: Math.max(stdio.length, 3) }, (_, at) => stdio[at])
     : [stdio, stdio, stdio];
 
+/**
+ * Inherited properties count too.
+ * @param {Record<string, unknown>} given
+ */
+function variablesOf(given) {
+  /** @type {Record<string, string>} */
+  const variables = {};
+  for (const name in given) if (given[name] !== undefined) variables[name] = `${given[name]}`;
+  return variables;
+}
+
 /** @type {(path: string, cwd: string) => string} */
 function findScript(path, cwd) {
   const found = require('native:resolver').resolve(cwd, require('../lib/path.js').resolve(cwd, path), false);
@@ -65,7 +77,7 @@ function findScript(path, cwd) {
 
 /**
  * Turns Node's command line into renderloop's. Flags travel in NODE_OPTIONS.
- * @type {(args: string[], cwd: string, env: Record<string, unknown>) => string[]}
+ * @type {(args: string[], cwd: string, env: Record<string, string>) => string[]}
  */
 function asRenderloop(args, cwd, env) {
   if (!native.spawnsSelf) throw unsupported('Starting process.execPath from a program that embeds the library');
@@ -103,17 +115,15 @@ function toLaunch(file, args, options) {
   const folder = options.cwd?.href ? require('../lib/url.js').fileURLToPath(options.cwd) : options.cwd;
   const cwd = require('../lib/path.js').resolve(folder || '.');
   const stdio = stdioList(options.stdio);
-  const env = {
-    ...(options.env ?? process.env),
-    ...(stdio.includes('ipc') && { NODE_CHANNEL_FD: stdio.indexOf('ipc') }),
-  };
+  const env = variablesOf(options.env ?? process.env);
+  if (stdio.includes('ipc')) env.NODE_CHANNEL_FD = String(stdio.indexOf('ipc'));
   const argv0 = options.argv0 ?? file;
   return {
     file,
     argv0,
     args: file === process.execPath ? asRenderloop(args, cwd, env) : args,
     cwd,
-    env: Object.entries(env).filter(([, value]) => value !== undefined),
+    env: Object.entries(env),
     detached: Boolean(options.detached),
     stdio: stdio.map(descriptorFor),
     shown: [argv0, ...args],

@@ -23,7 +23,9 @@ function failWith(facts, [given, ...values], generate) {
 /** The source of the call that failed, if it is all on one line. The engine points somewhere among its arguments. */
 function failedCall() {
   const [, line = '', caret = ''] = require('native:engine').describe(new Error()).excerpt.split('\n');
-  const calls = Array.from(line.matchAll(/[\w$.]+\(/g)).filter((call) => call.index <= caret.indexOf('^'));
+  const calls = Array.from(line.matchAll(/[\p{ID_Continue}$.]+\(/gu)).filter(
+    (call) => call.index <= caret.indexOf('^'),
+  );
   const start = (calls.findLast(([callee]) => /assert|\bok\(/i.test(callee)) ?? calls.at(-1))?.index ?? line.length;
   let depth = 0;
   for (const token of line.slice(start).matchAll(/(['"`])(?:\\.|(?!\1).)*\1|[()]/g)) {
@@ -69,7 +71,8 @@ const matching =
 /** @param {any} actual */
 function ifError(actual) {
   if (actual == null) return;
-  const shown = typeof actual.message === 'string' ? actual.message || actual.constructor.name : inspect(actual);
+  const shown =
+    typeof actual.message === 'string' ? actual.message || (actual.constructor?.name ?? '') : inspect(actual);
   failWith({ actual, expected: null, operator: 'ifError' }, [`ifError got unwanted exception: ${shown}`]);
 }
 

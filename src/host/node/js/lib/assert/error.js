@@ -30,6 +30,20 @@ const show = (value) =>
     getters: true,
   });
 
+/**
+ * Two errors' stacks nearly always differ, and are not compared.
+ * @type {(value: any, ancestors?: unknown[]) => unknown}
+ */
+function withoutStack(value, ancestors = []) {
+  if (!(value instanceof Error) || ancestors.includes(value)) return value;
+  const copy = Object.assign(Object.create(Object.getPrototypeOf(value)), value);
+  Object.defineProperty(copy, 'message', { value: value.message });
+  if (Object.hasOwn(value, 'cause')) {
+    Object.defineProperty(copy, 'cause', { value: withoutStack(value.cause, [...ancestors, value]) });
+  }
+  return copy;
+}
+
 /** @type {(text: string, limit: number) => string} */
 const clipped = (text, limit) => (text.length > limit ? `${text.slice(0, limit - 3)}...` : text);
 
@@ -69,6 +83,8 @@ function unwantedEquality(actual, operator) {
 
 /** @type {(options: any) => string} */
 function messageFor({ actual, expected, operator, message }) {
+  if (actual instanceof Error && expected instanceof Error)
+    [actual, expected] = [withoutStack(actual), withoutStack(expected)];
   const custom = message == null ? undefined : String(message);
   if (/^(strict|deepStrict|partialDeepStrict)Equal$/.test(operator))
     return difference(actual, expected, operator, custom);
