@@ -1,7 +1,7 @@
 // A Console writes to its own streams, with or without `new`, and keeps their errors from the script unless asked.
 const { Writable } = require('stream');
 const { Console } = console;
-const out = { write: (text) => console.log(JSON.stringify(text)) , once() {}, removeListener() {} };
+const out = new Writable({ write: (chunk, encoding, done) => done(console.log(JSON.stringify(`${chunk}`))) });
 const broken = () => new Writable({ write: (chunk, encoding, done) => done(new Error('broken')) });
 
 console.log(console instanceof Console, Console(out) instanceof Console, Console === require('console').Console);

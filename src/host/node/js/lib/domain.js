@@ -183,7 +183,9 @@ EventEmitter.usingDomains = true;
 process.addUncaughtExceptionCaptureCallback(catchUncaught);
 Object.defineProperty(process, 'domain', {
   get: active,
-  set: (domain) => setStack(domain ? [domain] : [], null),
+  set(domain) {
+    setStack(domain ? [domain] : [], null);
+  },
 });
 
 module.exports = { adoptEmitter, api };
