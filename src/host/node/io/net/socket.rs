@@ -198,7 +198,12 @@ impl Socket {
                 Some((Request::Connect, _)) | None => {}
             }
             socket.resource.set_ref(false);
-            socket.report(Event::Closed, Ok(()));
+            if socket.is_server {
+                // Node makes no callback for a server, so nothing that an exception left behind is drained here.
+                socket.node.postpone_drain();
+            } else {
+                socket.report(Event::Closed, Ok(()));
+            }
         });
     }
 
