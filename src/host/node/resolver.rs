@@ -16,6 +16,8 @@ use super::io::{FileSystem, Stat, System};
 use crate::host::{Access, Program, decode_text};
 use crate::script::{Exports, Text};
 
+const NOT_FOUND: &str = "MODULE_NOT_FOUND";
+
 pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
     exports.function("resolve", resolve)?;
     exports.function("readText", read_text)?;
@@ -111,27 +113,8 @@ fn resolve<'js>(
             answer.set("format", format_of(&found))?;
         }
         Err(error) => {
-            let target = specifier
-                .starts_with(['.', '/'])
-                .then(|| directory.join(&specifier).components().collect());
-            let is_folder =
-                |path: &PathBuf| is_import && files.stat(path).is_ok_and(|stat| stat.is_dir());
-            let (code, message) = match (&error, target) {
-                (ResolveError::NotFound(_), Some(path)) if is_folder(&path) => (
-                    "ERR_UNSUPPORTED_DIR_IMPORT",
-                    format!(
-                        "Directory import '{}' is not supported resolving ES modules",
-                        path.display()
-                    ),
-                ),
-                (ResolveError::NotFound(_), Some(path)) => {
-                    (NOT_FOUND, format!("Cannot find module '{}'", path.display()))
-                }
-                (ResolveError::NotFound(_), None) => {
-                    (NOT_FOUND, format!("Cannot find package '{specifier}'"))
-                }
-                _ => (code_of(&error), error.to_string()),
-            };
+            let is_folder = |path: &Path| is_import && files.stat(path).is_ok_and(|it| it.is_dir());
+            let (code, message) = explain(&error, &directory, &specifier, is_folder);
             answer.set("code", code)?;
             answer.set("message", message)?;
         }
@@ -139,7 +122,27 @@ fn resolve<'js>(
     Ok(answer)
 }
 
-const NOT_FOUND: &str = "MODULE_NOT_FOUND";
+/// Node's code and message for a failure.
+fn explain(
+    error: &ResolveError,
+    directory: &Path,
+    specifier: &str,
+    is_imported_folder: impl Fn(&Path) -> bool,
+) -> (&'static str, String) {
+    if !matches!(error, ResolveError::NotFound(_)) {
+        return (code_of(error), error.to_string());
+    } else if !specifier.starts_with(['.', '/']) {
+        return (NOT_FOUND, format!("Cannot find package '{specifier}'"));
+    }
+    let path: PathBuf = directory.join(specifier).components().collect();
+    let shown = path.display();
+    if is_imported_folder(&path) {
+        let message = format!("Directory import '{shown}' is not supported resolving ES modules");
+        ("ERR_UNSUPPORTED_DIR_IMPORT", message)
+    } else {
+        (NOT_FOUND, format!("Cannot find module '{shown}'"))
+    }
+}
 
 fn format_of(found: &Resolution) -> Option<&'static str> {
     match found.module_type()? {

@@ -121,8 +121,8 @@ impl<'js> Writer<'_, 'js> {
     }
 
     fn stand_in(&self, object: &Object<'js>) -> Result<Option<Value<'js>>> {
-        if object.is_proxy()
-            || object.get_prototype().is_none_or(|parent| raw::is_object_prototype(&parent))
+        if !object.is_proxy()
+            && object.get_prototype().is_none_or(|parent| raw::is_object_prototype(&parent))
         {
             return Ok(None);
         }

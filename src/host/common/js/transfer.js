@@ -65,6 +65,9 @@ const hooks = {
 
   /** @param {any} object */
   replace(object) {
+    // No trap may run. Of all proxies only Node's `process.env` can be cloned.
+    if (classOf(object) === 'Proxy')
+      return isNode ? require('../../node/js/core/environment.js').standInFor(object) : undefined;
     if (handles.has(object)) {
       const index = travelling.indexOf(object);
       if (index >= 0) return index;

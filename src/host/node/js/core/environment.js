@@ -54,4 +54,15 @@ function shareVariables() {
   followSharedVariables();
 }
 
-module.exports = { env: new Proxy(variables, traps), followSharedVariables, shareVariables };
+const env = new Proxy(variables, traps);
+
+/**
+ * A clone of `process.env` is a plain object.
+ * @param {object} proxy
+ */
+const standInFor = (proxy) => (proxy === env ? ['node/js/core/environment.js', { ...env }] : undefined);
+
+/** @param {Variables} copy */
+const revive = (copy) => copy;
+
+module.exports = { env, followSharedVariables, revive, shareVariables, standInFor };

@@ -6,12 +6,13 @@ const { ERR_INVALID_ARG_TYPE, refuse, unsupported } = require('./errors.js');
 const { validateArray, validateInteger, validateObject, validateString } = require('./validators.js');
 
 const INT32 = [-(2 ** 31), 2 ** 31 - 1];
-const LACKING_OPTIONS = ['timeout', 'breakOnSigint', 'parsingContext'];
+const LACKING_OPTIONS = ['timeout', 'breakOnSigint', 'parsingContext', 'produceCachedData'];
 
 /** @param {any} options */
 function refuseOptions(options) {
   const name = LACKING_OPTIONS.find((option) => options[option]);
   if (name) throw unsupported(`The vm option '${name}'`);
+  if (typeof options.importModuleDynamically === 'function') throw unsupported('A loader for a vm script');
 }
 
 /**
