@@ -19,9 +19,9 @@ use rquickjs::function::{Params, Rest, This};
 use rquickjs::{Ctx, Function, Object, Result, Value};
 
 use super::internals::Reader;
+use super::key::Key;
 use super::native::bare_function;
-use super::raw::{self, Key};
-use super::{Engine, Exports, Held, repairs, require};
+use super::{Engine, Exports, Held, raw, repairs, require};
 
 pub(super) struct AsyncContext {
     /// The private name of stamps.

@@ -3,7 +3,7 @@
 use rquickjs::function::{Params, RustFunction};
 use rquickjs::{Atom, Class, Ctx, Function, Object, Result, Value};
 
-use super::raw::Key;
+use super::key::Key;
 use super::{Held, intrinsics, native, require};
 
 /// A global whose value is an export of a builtin or a native module, which loads when the global is first read.

@@ -18,6 +18,7 @@ mod heap;
 mod held;
 mod inspect;
 mod internals;
+mod key;
 mod lazy;
 mod modules;
 mod native;

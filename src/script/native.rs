@@ -70,6 +70,9 @@ pub(crate) struct Text(pub(crate) String);
 impl<'js> FromJs<'js> for Text {
     fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
         let string = Coerced::<rquickjs::String>::from_js(ctx, value)?.0.to_cstring()?;
+        if let Ok(text) = str::from_utf8(string.as_bytes()) {
+            return Ok(Self(text.into()));
+        }
         let mut text = String::with_capacity(string.len());
         for chunk in string.as_bytes().utf8_chunks() {
             text.push_str(chunk.valid());

@@ -5,12 +5,10 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CString, c_int};
-use std::mem::MaybeUninit;
 use std::ptr;
 
 use rquickjs::{
-    ArrayBuffer, Atom, Context, Ctx, Error, Function, JsLifetime, Object, Promise, Result,
-    TypedArray, Value, qjs,
+    ArrayBuffer, Context, Ctx, Error, JsLifetime, Object, Promise, Result, TypedArray, Value, qjs,
 };
 
 use super::Engine;
@@ -240,6 +238,13 @@ pub(super) fn private_name<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
     unsafe { own(ctx, qjs::JS_NewPrivateSymbol(context_of(ctx), c"#private".as_ptr())) }
 }
 
+/// `Value::as_object`, which would first ask the engine what sort of object it is.
+#[inline]
+pub(super) fn as_object<'v, 'js>(value: &'v Value<'js>) -> Option<&'v Object<'js>> {
+    // SAFETY: the value is an object.
+    value.is_object().then(|| unsafe { value.ref_object() })
+}
+
 /// Tells live objects apart.
 pub(super) fn address_of(object: &Object<'_>) -> usize {
     // SAFETY: an object's payload is a pointer.
@@ -305,128 +310,6 @@ pub(super) fn copy_bytes(buffer: &Object<'_>) -> Option<Vec<u8>> {
     let buffer = ArrayBuffer::from_object(buffer.clone())?;
     // SAFETY: only a script could move or free the bytes, and none runs meanwhile.
     unsafe { buffer.as_bytes() }.map(<[u8]>::to_vec)
-}
-
-/// A property key, in the form that the calls below need.
-pub(super) struct Key<'js> {
-    ctx: Ctx<'js>,
-    atom: qjs::JSAtom,
-}
-
-impl<'js> Key<'js> {
-    pub(super) fn new(ctx: &Ctx<'js>, name: impl AsRef<[u8]>) -> Result<Self> {
-        let name = name.as_ref();
-        // The engine's quick look-up would read other bytes as Latin-1.
-        if !name.is_ascii() {
-            return Self::from_value(&new_string(ctx, name)?);
-        }
-        // SAFETY: the engine reads that many bytes. `drop` frees the atom.
-        let atom =
-            unsafe { qjs::JS_NewAtomLen(context_of(ctx), name.as_ptr().cast(), name.len() as _) };
-        Self::own(ctx, atom)
-    }
-
-    pub(super) fn from_value(name: &Value<'js>) -> Result<Self> {
-        // SAFETY: see the module's note. `drop` frees the atom.
-        Self::own(name.ctx(), unsafe { qjs::JS_ValueToAtom(context_of(name.ctx()), name.as_raw()) })
-    }
-
-    fn own(ctx: &Ctx<'js>, atom: qjs::JSAtom) -> Result<Self> {
-        match atom {
-            qjs::JS_ATOM_NULL => Err(Error::Exception),
-            atom => Ok(Self { ctx: ctx.clone(), atom }),
-        }
-    }
-
-    pub(super) fn from_atom(atom: &Atom<'js>) -> Result<Self> {
-        Self::from_value(&atom.to_value()?)
-    }
-
-    pub(super) fn is_own_in(&self, object: &Object<'js>) -> Result<bool> {
-        // SAFETY: see the module's note. The descriptor is optional.
-        check(unsafe {
-            qjs::JS_GetOwnProperty(
-                context_of(&self.ctx),
-                ptr::null_mut(),
-                object.as_raw(),
-                self.atom,
-            )
-        })
-    }
-
-    /// The value of the object's own property, unless it is missing or has a getter.
-    pub(super) fn data_in(&self, object: &Object<'js>) -> Result<Option<Value<'js>>> {
-        let mut found = MaybeUninit::<qjs::JSPropertyDescriptor>::uninit();
-        // SAFETY: see the module's note. For a property that exists, it fills in three owned values.
-        unsafe {
-            let ctx = context_of(&self.ctx);
-            if !check(qjs::JS_GetOwnProperty(ctx, found.as_mut_ptr(), object.as_raw(), self.atom))?
-            {
-                return Ok(None);
-            }
-            let qjs::JSPropertyDescriptor { flags, value, getter, setter } = found.assume_init();
-            let [value, _, _] = [value, getter, setter].map(|part| own(&self.ctx, part));
-            (flags as u32 & qjs::JS_PROP_GETSET == 0).then_some(value).transpose()
-        }
-    }
-
-    /// Defines a writable, configurable property. An object that forbids it stays as it is.
-    pub(super) fn define(
-        &self,
-        object: &Object<'js>,
-        value: &Value<'js>,
-        enumerable: bool,
-    ) -> Result<()> {
-        let flags = qjs::JS_PROP_HAS_VALUE | qjs::JS_PROP_HAS_WRITABLE | qjs::JS_PROP_WRITABLE;
-        self.define_with(object, value.as_raw(), qjs::JS_UNDEFINED, flags, enumerable)
-    }
-
-    /// Defines a configurable property with one function as its getter and its setter.
-    pub(super) fn define_accessor(
-        &self,
-        object: &Object<'js>,
-        both: &Function<'js>,
-        enumerable: bool,
-    ) -> Result<()> {
-        let flags = qjs::JS_PROP_HAS_GET | qjs::JS_PROP_HAS_SET;
-        self.define_with(object, qjs::JS_UNDEFINED, both.as_raw(), flags, enumerable)
-    }
-
-    fn define_with(
-        &self,
-        object: &Object<'js>,
-        value: qjs::JSValue,
-        accessor: qjs::JSValue,
-        mut flags: u32,
-        enumerable: bool,
-    ) -> Result<()> {
-        flags |=
-            qjs::JS_PROP_HAS_CONFIGURABLE | qjs::JS_PROP_CONFIGURABLE | qjs::JS_PROP_HAS_ENUMERABLE;
-        if enumerable {
-            flags |= qjs::JS_PROP_ENUMERABLE;
-        }
-        let ctx = context_of(&self.ctx);
-        // SAFETY: see the module's note. It borrows all its arguments.
-        check(unsafe {
-            qjs::JS_DefineProperty(
-                ctx,
-                object.as_raw(),
-                self.atom,
-                value,
-                accessor,
-                accessor,
-                flags as _,
-            )
-        })
-        .map(drop)
-    }
-}
-
-impl Drop for Key<'_> {
-    fn drop(&mut self) {
-        // SAFETY: this key owns a reference to the atom.
-        unsafe { qjs::JS_FreeAtom(context_of(&self.ctx), self.atom) };
-    }
 }
 
 /// Defines an element, without consulting setters on the prototype.

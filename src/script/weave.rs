@@ -10,6 +10,7 @@ use rquickjs::function::This;
 use rquickjs::{Ctx, Function, IntoJs, Result, Value};
 use rustc_hash::FxHashMap;
 
+use super::key::Key;
 use super::syntax::Goal;
 use super::{Engine, Held, Source, Text, function, raw};
 use crate::trace::Location;
@@ -165,7 +166,7 @@ pub(super) fn hide_from_to_string<'js>(ctx: &Ctx<'js>) -> Result<()> {
         if woven.contains(OPEN) { unweave(&woven).into_js(&ctx) } else { Ok(text.value(&ctx)) }
     };
     let to_string = function(ctx, "toString", to_string)?;
-    raw::Key::new(ctx, "toString")?.define(&prototype, &to_string, false)
+    Key::new(ctx, "toString")?.define(&prototype, &to_string, false)
 }
 
 #[cfg(test)]

@@ -69,6 +69,10 @@ enum Token<'a> {
     Host,
     /// A property. Its value follows.
     Name(#[serde(with = "serde_bytes")] &'a [u8]),
+    /// The same, and the name gets the next number.
+    NumberedName(#[serde(with = "serde_bytes")] &'a [u8]),
+    /// A property whose name has this number.
+    SeenName(usize),
     /// Ends a list, or an object's properties.
     End,
 }

@@ -5,15 +5,16 @@ use rquickjs::{Array, ArrayBuffer, Ctx, Exception, Function, Object, Result, Val
 
 use super::{Buffer, Tape, Token, helper, hook};
 use crate::script::intrinsics;
-use crate::script::raw::{self, Key};
+use crate::script::key::Key;
+use crate::script::raw;
 
 pub(super) fn deserialize<'js>(
     ctx: &Ctx<'js>,
     tape: &Tape,
     hooks: Option<&Object<'js>>,
 ) -> Result<Value<'js>> {
-    Reader { ctx, hooks, tokens: &tape.tokens, buffers: tape.buffers(), objects: Vec::new() }
-        .value()
+    let (tokens, buffers) = (&*tape.tokens, tape.buffers());
+    Reader { ctx, hooks, tokens, buffers, objects: Vec::new(), names: Vec::new() }.value()
 }
 
 struct Reader<'a, 'js> {
@@ -22,6 +23,7 @@ struct Reader<'a, 'js> {
     tokens: &'a [u8],
     buffers: &'a [Buffer],
     objects: Vec<Value<'js>>,
+    names: Vec<Key<'js>>,
 }
 
 impl<'a, 'js> Reader<'a, 'js> {
@@ -49,7 +51,7 @@ impl<'a, 'js> Reader<'a, 'js> {
             Token::Buffer(index) => self.numbered(|reader| reader.buffer(&reader.buffers[index])),
             Token::Standard => self.standard(),
             Token::Host => self.numbered(Self::host),
-            token @ (Token::Name(_) | Token::End) => unreachable!("{token:?} in place of a value"),
+            token => unreachable!("{token:?} in place of a value"),
         }
     }
 
@@ -89,11 +91,22 @@ impl<'a, 'js> Reader<'a, 'js> {
     }
 
     fn properties(&mut self, object: Object<'js>) -> Result<Value<'js>> {
-        while let Token::Name(name) = self.next() {
+        loop {
+            let number = match self.next() {
+                Token::Name(name) => {
+                    Key::new(self.ctx, name)?.define(&object, &self.value()?, true)?;
+                    continue;
+                }
+                Token::NumberedName(name) => {
+                    self.names.push(Key::new(self.ctx, name)?);
+                    self.names.len() - 1
+                }
+                Token::SeenName(number) => number,
+                _ => return Ok(object.into_value()),
+            };
             let value = self.value()?;
-            Key::new(self.ctx, name)?.define(&object, &value, true)?;
+            self.names[number].define(&object, &value, true)?;
         }
-        Ok(object.into_value())
     }
 
     fn buffer(&self, buffer: &Buffer) -> Result<Value<'js>> {

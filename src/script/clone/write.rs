@@ -1,17 +1,19 @@
 //! Serializing: from a graph of values to a tape.
 
-use rquickjs::{
-    Array, ArrayBuffer, Atom, CString, Coerced, Ctx, Error, Exception, Filter, Object, Result,
-    Value,
-};
+use std::mem;
+
+use rquickjs::{ArrayBuffer, CString, Coerced, Ctx, Error, Exception, Object, Result, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Buffer, Scalar, SharedBuffer, Tape, Token, helper, hook};
-use crate::script::raw::{self, Key};
-use crate::script::{Engine, inspect};
+use crate::script::key::Key;
+use crate::script::{Engine, inspect, raw};
 
 /// Deeper graphs get the error that V8 gives when it runs out of stack, at about the same depth.
 const MAX_DEPTH: usize = 3000;
+
+/// How many property names are numbered, so that records of one shape spell them once.
+const MAX_NUMBERED_NAMES: usize = 1000;
 
 /// Most messages need no more bytes.
 const SMALL_TAPE: usize = 512;
@@ -28,6 +30,7 @@ pub(super) fn serialize<'js>(
         tokens: Vec::with_capacity(SMALL_TAPE),
         buffers: Vec::new(),
         seen: FxHashMap::default(),
+        names: FxHashMap::default(),
         depth: 0,
     };
     let transferred = writer.transferable(transfer)?;
@@ -46,13 +49,15 @@ struct Writer<'a, 'js> {
     buffers: Vec<Buffer>,
     /// Each object's number, by address. The object is kept, or a getter could reuse its address.
     seen: FxHashMap<usize, (usize, Object<'js>)>,
+    names: FxHashMap<Key<'js>, usize>,
     depth: usize,
 }
 
 impl<'js> Writer<'_, 'js> {
     #[inline]
     fn push(&mut self, token: Token<'_>) {
-        postcard::to_io(&token, &mut self.tokens).expect("a vector takes any bytes");
+        let tokens = mem::take(&mut self.tokens);
+        self.tokens = postcard::to_extend(&token, tokens).expect("a vector takes any bytes");
     }
 
     fn transferable(&self, transfer: &[Value<'js>]) -> Result<Vec<ArrayBuffer<'js>>> {
@@ -73,7 +78,7 @@ impl<'js> Writer<'_, 'js> {
     fn value(&mut self, value: &Value<'js>) -> Result<()> {
         if let Some(scalar) = Scalar::of(value) {
             self.push(Token::Scalar(scalar));
-        } else if let Some(object) = value.as_object() {
+        } else if let Some(object) = raw::as_object(value) {
             self.object(object)?;
         } else if let Some(string) = value.as_string() {
             self.push(Token::String(self.text(string.clone())?.as_bytes()));
@@ -105,14 +110,14 @@ impl<'js> Writer<'_, 'js> {
         }
         self.seen.insert(raw::address_of(object), (self.seen.len(), object.clone()));
         self.depth += 1;
-        if let Some(array) = object.as_array() {
-            self.array(array)?;
+        if object.is_array() {
+            self.array(object)?;
         } else if let Some(stand_in) = self.stand_in(object)? {
             self.push(Token::Host);
             self.value(&stand_in)?;
         } else if raw::class_id(object) == raw::ORDINARY_CLASS {
             self.push(Token::Object);
-            self.properties(object, keys_of(object))?;
+            self.properties(object, Key::enumerable_in(object)?)?;
         } else {
             self.special(object)?;
         }
@@ -131,38 +136,45 @@ impl<'js> Writer<'_, 'js> {
             .filter(|stand_in| !stand_in.is_undefined()))
     }
 
-    fn array(&mut self, array: &Array<'js>) -> Result<()> {
-        let array = array.as_object();
+    fn array(&mut self, array: &Object<'js>) -> Result<()> {
         let length = array.get::<_, f64>("length")? as u32;
-        let keys = keys_of(array).collect::<Result<Vec<_>>>()?;
+        let mut keys = Key::enumerable_in(array)?;
         // Indices come first and in order, so there is no hole if the last one is in its place.
-        let last =
-            length.checked_sub(1).map(|last| Atom::from_u32(self.ctx.clone(), last)).transpose()?;
+        let last = length.checked_sub(1).map(|last| Key::from_index(self.ctx, last)).transpose()?;
         let dense = last.is_some_and(|last| keys.get(length as usize - 1) == Some(&last));
         self.push(Token::Array { length, dense });
-        let elements = if dense { length } else { 0 };
-        for index in 0..elements {
-            self.value(&array.get(index)?)?;
+        for index in keys.drain(..if dense { length as usize } else { 0 }) {
+            self.value(&index.get(array)?)?;
         }
-        self.properties(array, keys.into_iter().skip(elements as usize).map(Ok))
+        self.properties(array, keys)
     }
 
-    fn properties(
-        &mut self,
-        object: &Object<'js>,
-        keys: impl Iterator<Item = Result<Atom<'js>>>,
-    ) -> Result<()> {
+    fn properties(&mut self, object: &Object<'js>, keys: Vec<Key<'js>>) -> Result<()> {
         for key in keys {
-            let key = key?;
-            let value: Value = object.get(key.clone())?;
-            let deleted_by_a_getter =
-                value.is_undefined() && !Key::from_atom(&key)?.is_own_in(object)?;
+            let value = key.get(object)?;
+            let deleted_by_a_getter = value.is_undefined() && !key.is_own_in(object)?;
             if !deleted_by_a_getter {
-                self.push(Token::Name(self.text(key.to_js_string()?)?.as_bytes()));
+                self.name(key)?;
                 self.value(&value)?;
             }
         }
         self.push(Token::End);
+        Ok(())
+    }
+
+    fn name(&mut self, key: Key<'js>) -> Result<()> {
+        if let Some(&number) = self.names.get(&key) {
+            self.push(Token::SeenName(number));
+            return Ok(());
+        }
+        let name = self.text(key.to_string(self.ctx)?)?;
+        // A short message is not worth a table.
+        if self.tokens.len() > SMALL_TAPE && self.names.len() < MAX_NUMBERED_NAMES {
+            self.names.insert(key, self.names.len());
+            self.push(Token::NumberedName(name.as_bytes()));
+        } else {
+            self.push(Token::Name(name.as_bytes()));
+        }
         Ok(())
     }
 
@@ -175,10 +187,7 @@ impl<'js> Writer<'_, 'js> {
             }
             "ArrayBuffer" => Buffer::Copied {
                 bytes: raw::copy_bytes(object).ok_or_else(|| self.refuse_detached())?,
-                resizable_to: object
-                    .get::<_, bool>("resizable")?
-                    .then(|| object.get("maxByteLength"))
-                    .transpose()?,
+                resizable_to: helper(self.ctx, "resizableTo", (object.clone(),))?,
             },
             _ => return self.standard(object, &class),
         };
@@ -218,8 +227,4 @@ impl<'js> Writer<'_, 'js> {
         });
         thrown.map_or_else(|error| error, |value| self.ctx.throw(value))
     }
-}
-
-fn keys_of<'js>(object: &Object<'js>) -> impl Iterator<Item = Result<Atom<'js>>> + use<'js> {
-    object.own_keys(Filter::new().string().enum_only())
 }

@@ -12,8 +12,8 @@ use rquickjs::{Context, Ctx, Object, Result};
 use crate::script::{Engine, Text, raw};
 use crate::trace::{Location, Time};
 
-/// Deep enough to find the user's code below any pile of builtin frames.
-const FRAMES: u32 = 64;
+/// Each frame takes time. The user's code is mostly near the top, and never below more builtins than the last of these.
+const DEPTHS: [usize; 2] = [4, 64];
 
 /// A stack takes a few microseconds. An untraced run may take this many at once, and then one in each period.
 const BURST: u32 = 1000;
@@ -60,14 +60,6 @@ impl Locator {
     }
 }
 
-fn new_realm(engine: &Engine) -> Result<Context> {
-    let realm = Context::base(&engine.runtime())?;
-    raw::with(&realm, |ctx| {
-        ctx.globals().get::<_, Object>("Error")?.set("stackTraceLimit", FRAMES)
-    })?;
-    Ok(realm)
-}
-
 impl Engine {
     /// Where the user's code is calling from. Unless the run is traced, a script that asks very often gets `None`.
     pub(crate) fn locate(&self) -> Option<Location> {
@@ -82,10 +74,25 @@ impl Engine {
 
     /// The innermost place in the user's code that is on the stack.
     pub(in crate::script) fn top_location(&self) -> Option<Location> {
-        let read = || self.aside(|ctx| Ok(raw::new_error(&ctx)?.get::<_, Text>("stack")?.0));
-        let stack =
-            self.with(|ctx| self.with_spare_stack(&ctx, read).inspect_err(|_| drop(ctx.catch())));
-        first_location(self, &stack.ok()?).map(|at| self.sources.call_at(self.true_place(at)))
+        for depth in DEPTHS {
+            let stack = self.stack_text(depth)?;
+            if let Some(at) = first_location(self, &stack) {
+                return Some(self.sources.call_at(self.true_place(at)));
+            } else if stack.lines().count() < depth {
+                break;
+            }
+        }
+        None
+    }
+
+    fn stack_text(&self, depth: usize) -> Option<String> {
+        let read = |ctx: Ctx<'_>| {
+            ctx.globals().get::<_, Object>("Error")?.set("stackTraceLimit", depth)?;
+            Ok(raw::new_error(&ctx)?.get::<_, Text>("stack")?.0)
+        };
+        self.with(|ctx| {
+            self.with_spare_stack(&ctx, || self.aside(read)).inspect_err(|_| drop(ctx.catch())).ok()
+        })
     }
 
     /// Runs `f` in the realm whose calls cost no virtual time.
@@ -93,7 +100,7 @@ impl Engine {
         let locator = &self.locator;
         let was_looking = locator.is_looking.replace(true);
         let known = locator.realm.borrow().clone();
-        let result = known.map_or_else(|| new_realm(self), Ok).and_then(|realm| {
+        let result = known.map_or_else(|| Context::base(&self.runtime()), Ok).and_then(|realm| {
             locator.realm.replace(Some(realm.clone()));
             raw::with(&realm, f)
         });

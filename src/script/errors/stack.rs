@@ -12,9 +12,9 @@ use rquickjs::{Array, Ctx, Exception, FromJs, Function, IntoJs, Object, Result, 
 
 use super::wording;
 use crate::script::builtins::SCHEME;
+use crate::script::key::Key;
 use crate::script::lazy::define_lazy;
-use crate::script::raw::{self, Key};
-use crate::script::{Engine, Held, Source, Text, function, intrinsics, native, require};
+use crate::script::{Engine, Held, Source, Text, function, intrinsics, native, raw, require};
 use crate::trace::Location;
 
 const DEFAULT_LIMIT: f64 = 10.0;

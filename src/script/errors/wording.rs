@@ -2,9 +2,9 @@
 
 use rquickjs::{Object, Result};
 
-use crate::script::raw::{self, Key};
+use crate::script::key::Key;
 use crate::script::sources::Line;
-use crate::script::{Engine, Text};
+use crate::script::{Engine, Text, raw};
 use crate::trace::Location;
 
 /// QuickJS's message, and V8's. A `*` stands for the same text in both.

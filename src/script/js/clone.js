@@ -139,6 +139,12 @@ function fill(object, contents) {
   }
 }
 
+/** @param {ArrayBuffer} buffer */
+function resizableTo(buffer) {
+  const [isResizable, maxByteLength] = slots(ArrayBuffer, buffer, ['resizable', 'maxByteLength']);
+  return isResizable ? maxByteLength : undefined;
+}
+
 /**
  * @param {ArrayBuffer} fixed
  * @param {number} maxByteLength
@@ -161,4 +167,4 @@ function label(value) {
   return name && classOf(value) !== 'Symbol' ? `#<${name}>` : Object.prototype.toString.call(value);
 }
 
-module.exports = { split, create, fill, resizable, label };
+module.exports = { split, create, fill, resizable, resizableTo, label };

@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use rquickjs::{Atom, Filter, Object, Result, Value};
 use rustc_hash::FxHashSet;
 
-use crate::script::raw::{self, Key};
-use crate::script::{Text, inspect};
+use crate::script::key::Key;
+use crate::script::{Text, inspect, raw};
 
 const MAX_CHARACTERS: usize = 40;
 const MAX_ENTRIES: usize = 3;

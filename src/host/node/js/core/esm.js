@@ -25,11 +25,8 @@ const MICROTASKS = { toLoad: 2, toRefuse: 2, toLink: 1, toLinkEachLevel: 2, toAn
  */
 const graph = new Map();
 
-/**
- * How long the dynamic imports that are being linked take for that.
- * @type {Map<string, number>}
- */
-const linking = new Map();
+/** @type {Set<string>} */
+const linked = new Set();
 
 /**
  * The files behind names that carry a query or a fragment.
@@ -211,14 +208,21 @@ function resolveImport(specifier, referrer) {
   return name;
 }
 
-/** @type {(name: string, known?: Map<string, number>) => number} */
-function levelsOf(name, known = new Map()) {
-  if (!known.has(name)) {
-    known.set(name, 0);
-    const below = (graph.get(name) ?? []).reduce((most, next) => Math.max(most, levelsOf(next, known)), 0);
-    known.set(name, below + 1);
-  }
-  return known.get(name) ?? 0;
+/**
+ * How deep Node's linker goes from this module. It enters each module once.
+ * @type {(name: string, seen?: Set<string>) => number}
+ */
+function levelsOf(name, seen = new Set()) {
+  if (seen.has(name)) return 0;
+  seen.add(name);
+  return 1 + (graph.get(name) ?? []).reduce((most, next) => Math.max(most, levelsOf(next, seen)), 0);
+}
+
+/** @type {(name: string, type?: string) => { promise: Promise<void>, namespace: any }} */
+function linkAndEvaluate(name, type) {
+  loadModule(name, type);
+  levelsOf(name, linked);
+  return evaluateModule(name, type);
 }
 
 /** @type {(specifier: string, referrer: string, type?: string) => Promise<object>} */
@@ -228,13 +232,11 @@ async function importDynamically(specifier, referrer, type) {
   try {
     wait = MICROTASKS.toRefuse;
     const name = resolve(specifier, referrer);
-    const isNew = !graph.has(name);
     loadModule(name, type);
-    if (isNew) linking.set(name, MICROTASKS.toLink + levelsOf(name) * MICROTASKS.toLinkEachLevel);
-    for (wait = linking.get(name) ?? 0; wait > 0; wait--) await undefined;
-    linking.delete(name);
+    wait = linked.has(name) ? 0 : MICROTASKS.toLink + levelsOf(name) * MICROTASKS.toLinkEachLevel;
+    while (wait-- > 0) await undefined;
     wait = MICROTASKS.toAnswer;
-    const { promise, namespace } = evaluateModule(name, type);
+    const { promise, namespace } = linkAndEvaluate(name, type);
     await promise;
     return namespace;
   } finally {
@@ -249,7 +251,7 @@ async function importDynamically(specifier, referrer, type) {
 function evaluateText(name, text) {
   texts.set(name, text);
   try {
-    return evaluateModule(name);
+    return linkAndEvaluate(name);
   } finally {
     texts.delete(name);
   }
