@@ -1,7 +1,6 @@
 //! Serializing: from a graph of values to a tape.
 
-use std::mem;
-
+use postcard::ser_flavors::Flavor;
 use rquickjs::{ArrayBuffer, CString, Coerced, Ctx, Error, Exception, Object, Result, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -42,6 +41,29 @@ pub(super) fn serialize<'js>(
     Ok(Tape { tokens: tokens.into(), buffers: (!buffers.is_empty()).then(|| buffers.into()) })
 }
 
+/// Adds to a vector. postcard's own ways to do that make a call for each byte.
+struct Append<'a>(&'a mut Vec<u8>);
+
+impl Flavor for Append<'_> {
+    type Output = ();
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
+}
+
 struct Writer<'a, 'js> {
     ctx: &'a Ctx<'js>,
     hooks: Option<&'a Object<'js>>,
@@ -56,8 +78,8 @@ struct Writer<'a, 'js> {
 impl<'js> Writer<'_, 'js> {
     #[inline]
     fn push(&mut self, token: Token<'_>) {
-        let tokens = mem::take(&mut self.tokens);
-        self.tokens = postcard::to_extend(&token, tokens).expect("a vector takes any bytes");
+        postcard::serialize_with_flavor(&token, Append(&mut self.tokens))
+            .expect("a vector takes any bytes");
     }
 
     fn transferable(&self, transfer: &[Value<'js>]) -> Result<Vec<ArrayBuffer<'js>>> {

@@ -19,6 +19,9 @@ const lines = new WeakMap();
 /** @type {Set<Line>} The lines in which a request waits, or waits for its answer. */
 const busy = new Set();
 
+/** @type {((generator: object | undefined) => void) | undefined} */
+let observe;
+
 class Line {
   /** @type {Promise<unknown> | undefined} The engine's promise for the latest request that it was given. */
   answer;
@@ -66,6 +69,7 @@ class Line {
    */
   call(generator, method, value) {
     if (dialect === 'Node10' && method === finish) value = require('./iteration.js').promiseFor(value);
+    observe?.(generator);
     this.isCalling = true;
     try {
       return (this.answer = apply(method, generator, [value]));
@@ -114,13 +118,9 @@ for (const name of ['next', 'return', 'throw']) {
   }[name];
 }
 
-/** @param {(generator: object) => void} observe Called just before the engine resumes a generator for a request. */
-function beforeEachRequest(observe) {
-  const { call } = Line.prototype;
-  Line.prototype.call = function (generator, method, value) {
-    observe(/** @type {object} */ (generator));
-    return apply(call, this, [generator, method, value]);
-  };
+/** @param {(generator: object | undefined) => void} observer Called just before the engine is given a request. */
+function beforeEachRequest(observer) {
+  observe = observer;
 }
 
 module.exports = { beforeEachRequest };

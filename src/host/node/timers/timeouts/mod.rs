@@ -1,23 +1,20 @@
-//! `setTimeout`, `setInterval`, and the timers phase.
-//!
-//! Node 26 has one libuv timer, the *alarm*, for all its lists. A phase runs the lists that had expired when it began,
-//! and drains after each callback. Node 10 has a libuv timer for each list. It reads the clock anew for each list,
-//! drains after each list, and gives an unreferenced timer a list of its own.
+//! `setTimeout` and `setInterval`: the state of a loop's timers, and what a script does to it.
+
+mod phase;
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
 use std::time::Duration;
 
-use rquickjs::{Class, Result};
+use rquickjs::Class;
 use rustc_hash::FxHashMap;
 
 use super::handles::Timeout;
-use super::lists::{ListKey, Lists, Millis, Rank, Slot};
+use super::lists::{ListKey, Lists, Millis, Rank};
 use crate::event_loop::chooser::{Entry, Look};
-use crate::event_loop::{Kind, Spec, Task, Ticket, Time};
+use crate::event_loop::{Kind, Spec, Ticket, Time};
 use crate::host::node::{Node, Version};
-use crate::script::{self, Held};
-use crate::trace::{Location, What};
+use crate::script::Held;
+use crate::trace::Location;
 
 const TIMEOUT: Spec = Spec::new(Kind::Timer).label("setTimeout");
 const INTERVAL: Spec = Spec::new(Kind::Timer).label("setInterval");
@@ -145,7 +142,6 @@ impl Timers {
     }
 }
 
-/// What a script does to a timer.
 impl Node {
     /// Starts a timer that is new, has fired or is waiting.
     #[inline]
@@ -257,189 +253,6 @@ impl Node {
             let overdue_start =
                 self.timers.read_clock(self.cx.now()).saturating_sub(shared_list.duration.into());
             self.enlist(handle, start.max(overdue_start), source);
-        }
-    }
-}
-
-/// The timers phase.
-impl Node {
-    /// When poll must wake. Like epoll it waits whole milliseconds, so a timer is not early by the script's clock.
-    pub(in crate::host::node) fn timer_deadline(&self) -> Option<Time> {
-        let (ring, now) = (self.timers.next_ring()?, self.cx.now());
-        Some(now + Duration::from_millis(ring.saturating_sub(self.timers.read_clock(now))))
-    }
-
-    #[inline]
-    pub(in crate::host::node) fn begin_timers(&self) {
-        let timers = &self.timers;
-        let Some(ring) = timers.next_ring() else { return };
-        self.cx.note_look(Look::TimersPhase);
-        let now = timers.read_clock(self.cx.now());
-        if ring <= now {
-            timers.alarm.set(None);
-            timers.pass.set(Some(Pass { now, list: None }));
-        }
-    }
-
-    #[inline]
-    pub(in crate::host::node) fn next_timer(self: &Rc<Self>, owes_drain: bool) -> Option<Task> {
-        if let Some(list) = self.timers.ended_list.take().filter(|_| owes_drain)
-            && !self.repeat_batch(list)
-        {
-            return Some(self.leftovers_task(
-                "Node 10 tries a timer list's drain again until it throws no more",
-            ));
-        }
-        let has_rung = self.version == Version::Node26 && self.timers.pass.get().is_some();
-        let slot = match self.version {
-            Version::Node26 => self.seek_due(),
-            Version::Node10 => self.seek_in_batch().or_else(|| self.open_batch()),
-        };
-        let Some(slot) = slot else {
-            return (has_rung && owes_drain).then(|| {
-                self.leftovers_task("the timers phase drains even if its timer has been cleared")
-            });
-        };
-        let Listed { handle, mut ticket } = self.timers.lists.borrow_mut().remove(slot);
-        if let Some(id) = ticket.id() {
-            self.cx.record(|| What::Due { id });
-        }
-        ticket.because(
-            || "the timers phase runs the list that expired first, one list for each duration",
-        );
-        self.timers.chosen_source.set(ticket.source().cloned());
-        let node = self.clone();
-        Some(Task::new(ticket, move |_| node.run_timer(&handle)))
-    }
-
-    /// Node 26: finds the pass's next timer. If there is none, it ends the pass and sets the alarm.
-    #[inline]
-    fn seek_due(&self) -> Option<Slot> {
-        let timers = &self.timers;
-        let Pass { now, .. } = timers.pass.get()?;
-        let mut lists = timers.lists.borrow_mut();
-        while let Some(list) = lists.first().filter(|list| list.expiry <= now) {
-            match lists.head(list) {
-                Some((slot, due)) if due <= now => return Some(slot),
-                _ => _ = lists.retire_first(|| now + 1),
-            }
-            self.cx.note_renewed(list.key);
-        }
-        timers.pass.set(None);
-        self.cx.note_look(Look::SetAlarm);
-        timers
-            .alarm
-            .set(lists.first().map(|list| (list.expiry.max(timers.cached.get() + 1), list.expiry)));
-        None
-    }
-
-    /// Node 10: finds the running list's next timer. If there is none, it retires the list.
-    fn seek_in_batch(&self) -> Option<Slot> {
-        let timers = &self.timers;
-        let Pass { now, list } = timers.pass.get()?;
-        let mut lists = timers.lists.borrow_mut();
-        let mut next_rank = None;
-        if let Some(list) = list.filter(|&list| lists.first() == Some(list)) {
-            match lists.head(list) {
-                Some((slot, due)) if due <= now => return Some(slot),
-                head => timers.closing.update(|closing| closing || head.is_none()),
-            }
-            next_rank = lists.retire_first(|| timers.read_clock(self.cx.now()) + 1);
-            self.cx.note_renewed(list.key);
-        }
-        timers.ended_list.set(list.filter(|list| list.is_shared()).map(|_| next_rank));
-        timers.pass.set(Some(Pass { now, list: None }));
-        None
-    }
-
-    /// Node 10: enters a list again after an exception, at the present time. Returns whether a timer is due in it.
-    fn repeat_batch(&self, list: Option<Rank>) -> bool {
-        let timers = &self.timers;
-        let list = list.and_then(|list| timers.lists.borrow_mut().bring_forward(list));
-        timers.pass.set(Some(Pass { now: timers.read_clock(self.cx.now()), list }));
-        if list.is_none() {
-            timers.ended_list.set(Some(None));
-            return false;
-        }
-        self.seek_in_batch().is_some()
-    }
-
-    /// Node 10: goes on to the next list that has expired by the cached time. If there is none, it ends the pass.
-    fn open_batch(&self) -> Option<Slot> {
-        let timers = &self.timers;
-        timers.pass.take()?;
-        loop {
-            timers.ended_list.take();
-            let list =
-                timers.lists.borrow().first().filter(|list| list.expiry <= timers.cached.get())?;
-            timers.pass.set(Some(Pass { now: timers.read_clock(self.cx.now()), list: Some(list) }));
-            if let Some(slot) = self.seek_in_batch() {
-                return Some(slot);
-            }
-            timers.pass.set(None);
-        }
-    }
-
-    fn run_timer(&self, handle: &Held) {
-        let returned = self.invoke(|ctx| self.fire(&handle.get(ctx)?));
-        let postpones = match self.version {
-            Version::Node26 => {
-                // After a throw Node re-enters the phase, which drains only once it has run a timer or ended a list.
-                let list = self.timers.lists.borrow().first();
-                self.seek_due().is_some() && !returned && self.timers.lists.borrow().first() == list
-            }
-            Version::Node10 => {
-                let list = self.timers.pass.get().and_then(|pass| pass.list);
-                let is_shared = list.is_some_and(Rank::is_shared);
-                if !returned && is_shared {
-                    self.timers
-                        .pass
-                        .set(Some(Pass { now: self.timers.read_clock(self.cx.now()), list }));
-                }
-                self.seek_in_batch().is_some() || !returned && !is_shared
-            }
-        };
-        if postpones {
-            self.postpone_drain();
-        }
-    }
-
-    fn fire<'js>(&self, handle: &Class<'js, Timeout<'js>>) -> Result<()> {
-        let (timers, source) = (&self.timers, self.timers.chosen_source.take());
-        let mut timer = handle.borrow_mut();
-        timer.slot = None;
-        let Some((callback, arguments)) = timer.prepare_call() else {
-            timers.destroy(&mut timer);
-            return Ok(());
-        };
-        let start = (timer.repeat > 0.0).then(|| timers.read_clock(self.cx.now()));
-        drop(timer);
-        self.engine.resume(handle);
-        let result = script::apply(&callback, handle, &arguments);
-
-        let mut timer = handle.borrow_mut();
-        let survives = result.is_ok() || self.version == Version::Node26;
-        if survives && timer.repeat > 0.0 && timer.delay >= 0.0 {
-            timer.delay = timer.repeat;
-            let start = self.next_beat_start(start, &timer);
-            drop(timer);
-            self.enlist(handle, start, source);
-        } else if timer.slot.is_none() {
-            timers.destroy(&mut timer);
-        }
-        result
-    }
-
-    /// An interval counts from when its callback began. On Node 10 a late one still waits a millisecond, and one with
-    /// its own list counts from the callback's end.
-    fn next_beat_start(&self, began: Option<Millis>, timer: &Timeout<'_>) -> Millis {
-        let now = || self.timers.read_clock(self.cx.now());
-        match (self.version, began) {
-            (Version::Node26, Some(began)) => began,
-            (Version::Node10, Some(began)) if !timer.has_own_list => {
-                began.max((now() + 1).saturating_sub(timer.delay as Millis))
-            }
-            _ => now(),
         }
     }
 }
