@@ -2,8 +2,7 @@
 //!
 //! mimalloc gives each thread pages of its own for each size of block. That is quick in the long run, but at the start
 //! it touches hundreds of pages to hold a few blocks each, and page faults are most of a short script's time. So the
-//! first small blocks are packed end to end in a static area, and never reused. For the same reason huge
-//! pages are off, until a large block asks for them.
+//! first small blocks are packed end to end in a static area, and never reused.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout};
@@ -15,8 +14,6 @@ use mimalloc::MiMalloc;
 
 const AREA: usize = 512 << 10;
 const LARGEST_PACKED: usize = 32 << 10;
-#[cfg(target_os = "linux")]
-const SMALLEST_ON_HUGE_PAGES: usize = 8 << 20;
 
 #[global_allocator]
 static ALLOCATOR: Allocator =
@@ -62,8 +59,7 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promise is passed on.
-        let block = self.pack(layout).unwrap_or_else(|| unsafe { MiMalloc.alloc(layout) });
-        on_huge_pages_if_large(block, layout.size())
+        self.pack(layout).unwrap_or_else(|| unsafe { MiMalloc.alloc(layout) })
     }
 
     #[inline]
@@ -85,7 +81,7 @@ unsafe impl GlobalAlloc for Allocator {
         // SAFETY: the caller vouches for the block and the new size, and two live blocks never overlap.
         unsafe {
             if !self.is_packed(block) {
-                return on_huge_pages_if_large(MiMalloc.realloc(block, layout, size), size);
+                return MiMalloc.realloc(block, layout, size);
             }
             let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
             if !moved.is_null() {
@@ -94,22 +90,6 @@ unsafe impl GlobalAlloc for Allocator {
             moved
         }
     }
-}
-
-/// Zeroed blocks do not come here, since they are often used sparsely.
-#[inline]
-fn on_huge_pages_if_large(block: *mut u8, size: usize) -> *mut u8 {
-    #[cfg(target_os = "linux")]
-    if size >= SMALLEST_ON_HUGE_PAGES && !block.is_null() {
-        const LARGEST_PAGE: usize = 64 << 10;
-        let skipped = block.align_offset(LARGEST_PAGE);
-        // SAFETY: both calls only give advice, the second about memory of this block.
-        unsafe {
-            libc::prctl(libc::PR_SET_THP_DISABLE, 0_usize, 0_usize, 0_usize, 0_usize);
-            libc::madvise(block.add(skipped).cast(), size - skipped, libc::MADV_HUGEPAGE);
-        }
-    }
-    block
 }
 
 /// A new thread calls the C library's `malloc` a few times, and glibc would map an arena for each thread just for that.

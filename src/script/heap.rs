@@ -19,10 +19,10 @@ const ARENA: usize = 4096;
 /// An arena is a whole number of objects, so it may fall short by the largest of them.
 const POOLED: RangeInclusive<usize> = ARENA - 512..=ARENA;
 const SLOT: usize = HEADER + ARENA;
-/// The pool grows by small chunks at first, and then by ones that the system can back with huge pages.
-const SMALL_CHUNK: usize = 256 << 10;
-const SMALL_CHUNKS: usize = 64;
-const LARGE_CHUNK: usize = 32 << 20;
+const CHUNK: Layout = match Layout::from_size_align(256 * 1024, HEADER) {
+    Ok(layout) => layout,
+    Err(_) => unreachable!(),
+};
 
 /// Small blocks are still granted this far past the limit: the engine needs some to unwind a halted script.
 const RESERVE: usize = 32 << 20;
@@ -230,7 +230,7 @@ unsafe impl Allocator for Heap {
 /// Slots for arenas. They are reused, and go back to the system only with the engine.
 #[derive(Default)]
 struct Pool {
-    chunks: Vec<(*mut u8, Layout)>,
+    chunks: Vec<*mut u8>,
     free: Vec<*mut u8>,
 }
 
@@ -249,22 +249,21 @@ impl Pool {
     }
 
     fn grow(&mut self) {
-        let size = if self.chunks.len() < SMALL_CHUNKS { SMALL_CHUNK } else { LARGE_CHUNK };
-        let Ok(layout) = Layout::from_size_align(size, HEADER) else { return };
         // SAFETY: the layout is not empty.
-        let chunk = unsafe { alloc::alloc(layout) };
+        let chunk = unsafe { alloc::alloc(CHUNK) };
         if !chunk.is_null() {
-            self.chunks.push((chunk, layout));
-            self.free.extend((0..size / SLOT).rev().map(|slot| chunk.wrapping_add(slot * SLOT)));
+            self.chunks.push(chunk);
+            self.free
+                .extend((0..CHUNK.size() / SLOT).rev().map(|slot| chunk.wrapping_add(slot * SLOT)));
         }
     }
 }
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        for &(chunk, layout) in &self.chunks {
+        for &chunk in &self.chunks {
             // SAFETY: `grow` allocated it so, and the runtime that used it is gone.
-            unsafe { alloc::dealloc(chunk, layout) };
+            unsafe { alloc::dealloc(chunk, CHUNK) };
         }
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::handles::Timeout;
 use super::lists::{ListKey, Lists, Millis, Rank};
-use crate::event_loop::chooser::{Entry, Look};
+use crate::event_loop::chooser::Entry;
 use crate::event_loop::{Kind, Spec, Ticket, Time};
 use crate::host::node::{Node, Version};
 use crate::script::Held;
