@@ -40,7 +40,7 @@ pub(super) fn read_tree<R: Send>(
     let worst_case = (text.len() + 128) * STACK_FOR_EACH_BYTE;
     let mut sizes = iter::successors(Some(worst_case), |size| Some(size / 2)).take(MOST_TRIES);
     thread::scope(|scope| {
-        let spawn = |size| thread::Builder::new().stack_size(size).spawn_scoped(scope, &work).ok();
+        let spawn = |size| thread::Builder::new().stack_size(size).spawn_scoped(scope, work).ok();
         sizes.find_map(spawn)?.join().ok()?
     })
 }

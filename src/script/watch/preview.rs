@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use rquickjs::{Atom, Filter, Object, Result, Value};
+use rquickjs::{Atom, Object, Result, Value};
 use rustc_hash::FxHashSet;
 
 use crate::script::key::Key;
@@ -57,27 +57,23 @@ impl Previewer {
             return Ok(format!("Array({length})"));
         }
         let keys =
-            (0..length.min(MAX_ENTRIES)).map(|index| Key::new(array.ctx(), index.to_string()));
+            (0..length.min(MAX_ENTRIES)).map(|index| Key::from_index(array.ctx(), index as u32));
         let entries = keys.map(|key| self.property(array, &key?)).collect::<Result<_>>()?;
         Ok(format!("[{}]", list(entries, length)))
     }
 
-    fn record(&self, object: &Object<'_>, name: &str) -> Result<String> {
+    fn record<'js>(&self, object: &Object<'js>, name: &str) -> Result<String> {
         let address = raw::address_of(object);
         if self.large.borrow().contains(&address) {
             return Ok(name.into());
         }
-        let keys: Vec<Atom> =
-            object.own_keys(Filter::new().string().enum_only()).collect::<Result<_>>()?;
+        let keys = Key::enumerable_in(object)?;
         if keys.len() > LARGE {
             self.large.borrow_mut().insert(address);
         }
-        let entry = |key: &Atom<'_>| {
-            let name = shorten(&key.to_value()?.get::<Text>()?.0);
-            Ok(format!(
-                "{name}: {}",
-                self.property(object, &Key::new(object.ctx(), &key.to_string_lossy()?)?)?
-            ))
+        let entry = |key: &Key<'js>| {
+            let name = shorten(&key.to_string(object.ctx())?.get::<Text>()?.0);
+            Ok(format!("{name}: {}", self.property(object, key)?))
         };
         let entries =
             list(keys.iter().take(MAX_ENTRIES).map(entry).collect::<Result<_>>()?, keys.len());
