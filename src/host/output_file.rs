@@ -81,13 +81,12 @@ impl OutputFile {
         if let Some(input) = inputs.iter().find(is_same).filter(|_| !is_stream) {
             return Err(WriteError::Clash(name.to_owned(), input.clone()));
         }
-        let file = File::options().append(true).create_new(earlier.is_none()).open(&place);
-        let file = file.map_err(unwritable)?;
-        if earlier.is_none() {
-            fs::remove_file(&place).map_err(unwritable)?;
-        }
-        let is_stream = is_stream || earlier.is_some_and(FileId::is_standard_output);
-        let stream = is_stream.then(|| Arc::new(file));
+        let stream = match earlier.and_then(FileId::as_standard_output) {
+            Some(standard) => Some(standard),
+            None => Some(try_opening(&place, earlier.is_none()).map_err(unwritable)?)
+                .filter(|_| is_stream),
+        };
+        let stream = stream.map(Arc::new);
         let (was_used, may_be_used) = Default::default();
         Ok(Self { name: name.to_owned(), place, earlier, was_used, may_be_used, stream })
     }
@@ -191,6 +190,15 @@ impl Drop for Draft {
             None => Ok(()),
         };
     }
+}
+
+/// Opens a file for writing, and leaves it as it was. One that `is_new` is removed again.
+fn try_opening(place: &Path, is_new: bool) -> io::Result<File> {
+    let file = File::options().append(true).create_new(is_new).open(place)?;
+    if is_new {
+        fs::remove_file(place)?;
+    }
+    Ok(file)
 }
 
 /// As much of a file as all outputs of one kind have in common.

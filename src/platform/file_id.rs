@@ -1,4 +1,6 @@
-use std::fs::{self, Metadata};
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
@@ -21,8 +23,12 @@ impl FileId {
         fs::metadata(path).ok().as_ref().map(Self::of)
     }
 
-    /// Whether the process's stdout or stderr goes to this file.
-    pub(crate) fn is_standard_output(self) -> bool {
-        ["/dev/stdout", "/dev/stderr"].map(Self::at).contains(&Some(self))
+    /// The process's stdout or stderr, if that goes to this file. Opened again, it would have a position of its own.
+    pub(crate) fn as_standard_output(self) -> Option<File> {
+        let (stdout, stderr) = (io::stdout(), io::stderr());
+        let streams = [stdout.as_fd(), stderr.as_fd()].map(|stream| stream.try_clone_to_owned());
+        let is_this =
+            |file: &File| file.metadata().is_ok_and(|metadata| Self::of(&metadata) == self);
+        streams.into_iter().flatten().map(File::from).find(is_this)
     }
 }

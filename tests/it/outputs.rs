@@ -133,6 +133,16 @@ fn a_replaced_file_keeps_its_link_and_its_permissions() {
 }
 
 #[test]
+fn a_report_can_follow_the_script_on_stdout() {
+    let scratch = Scratch::new();
+    let mut command = renderloop(&["run", "-e", "console.log('first')", "--report", "/dev/stdout"]);
+    assert!(
+        command.stdout(fs::File::create(scratch.path("out")).unwrap()).status().unwrap().success()
+    );
+    assert!(read(&scratch, "out").starts_with("first\n<!"));
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_fails_every_command() {
     for flag in ["--trace", "--report"] {
