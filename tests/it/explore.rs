@@ -195,6 +195,17 @@ fn a_write_races_a_synchronous_read_and_changes_no_file() {
 }
 
 #[test]
+fn neither_a_search_nor_a_replay_leaves_a_trace() {
+    let code = "const fs = require('fs');
+                fs.writeFileSync('file', 'new'); fs.mkdirSync('folder'); fs.createWriteStream('stream').end('new');
+                require('net').createServer().listen('socket').unref();
+                try { require('child_process').fork('child.cjs'); } catch { console.log('refused'); }";
+    let scratch = Scratch::new().file("main.cjs", code).file("child.cjs", "");
+    Explored::new(&scratch.path(""), &["main.cjs"], &[]).gives_only(&["refused"]).replays(&[]);
+    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 2);
+}
+
+#[test]
 fn input_keeps_its_order_but_races_a_timer() {
     let code = "onkeydown = (event) => console.log(event.key); onload = () => setTimeout(console.log, 60, 'timer');";
     let scratch = Scratch::new().file("main.js", code).file("keys", "50ms type ab");

@@ -143,8 +143,7 @@ fn has_winner(
     let arrival = thread.tasks_in(Queue::Arrivals(priority)).next();
     let arrival = arrival.filter(|task| path.ask(task.due, posted));
     let is_contested = arrival.is_some() || rival.is_some();
-    let timer = thread.tasks_in(Queue::Delayed).find(|task| task.priority == priority);
-    let timer = timer.filter(|timer| {
+    let timer = thread.first_delayed(priority).filter(|timer| {
         arrival.is_none_or(|arrival| !path.ask(arrival.due, timer.due))
             && path.ask(timer.due, last_look)
             && arrival.is_none_or(|arrival| lined_up_first(path, thread, *timer, arrival))

@@ -209,8 +209,8 @@ fn has_rival(
     now: Moment,
 ) -> bool {
     let could_overtake = |task: &&Timed| {
-        let is_other_phase = phase_of(task.queue) != phase_of(first.queue);
-        task.queue != first.queue && (is_other_phase || Some(task.queue) == last)
+        let are_lists = task.queue.is_list() && first.queue.is_list();
+        task.queue != first.queue && (!are_lists || Some(task.queue) == last)
     };
     is_tied || heads.iter().filter(could_overtake).any(|task| path.ask(task.due, now))
 }

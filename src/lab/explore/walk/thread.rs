@@ -100,6 +100,8 @@ pub(super) struct Thread {
     pub ready: BTreeMap<(Reverse<Priority>, u32), Ready>,
     pub queues: BTreeMap<Queue, VecDeque<Timed>>,
     places: FxHashMap<u32, Place>,
+    /// A bit for each priority that a delayed task has had.
+    delayed_priorities: u16,
     /// The timed task that runs, and the last that was cancelled.
     pub running: Option<Timed>,
     pub cancelled: Option<Timed>,
@@ -167,6 +169,7 @@ impl Thread {
     /// held back by one without that has gone ahead of it.
     pub fn add_timed(&mut self, path: &mut Path, mut task: Timed) {
         self.places.insert(task.mark, Place::Timed(task.queue));
+        self.delayed_priorities |= u16::from(task.queue == Queue::Delayed) << task.priority as u16;
         let (last_look, queue) = (self.last_start(), self.queues.entry(task.queue).or_default());
         let stays_ahead = |other: &Timed| {
             task.queue.is_list()
@@ -223,6 +226,7 @@ impl Thread {
 
     pub fn set_priority(&mut self, mark: u32, priority: Priority) {
         if let Some(queue) = self.queue_of(mark).and_then(|name| self.queues.get_mut(&name)) {
+            self.delayed_priorities |= 1 << priority as u16;
             queue.iter_mut().filter(|task| task.mark == mark).for_each(|it| it.priority = priority);
         } else if let Some(Waiting::Ready(task)) = self.remove(mark) {
             self.add_ready(mark, priority, task);
@@ -247,6 +251,11 @@ impl Thread {
 
     pub fn tasks_in(&self, queue: Queue) -> impl Iterator<Item = Timed> {
         self.queues.get(&queue).into_iter().flatten().copied()
+    }
+
+    pub fn first_delayed(&self, priority: Priority) -> Option<Timed> {
+        let may_have = self.delayed_priorities >> priority as u16 & 1 == 1;
+        may_have.then(|| self.tasks_in(Queue::Delayed).find(|task| task.priority == priority))?
     }
 
     /// The first of each queue.
