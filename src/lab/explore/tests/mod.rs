@@ -43,12 +43,10 @@ fn audit_all(seeds: Range<u64>, rolls: u64) -> usize {
         let options = programs::generate(host, seed);
         let Some(result) = audit(&options, rolls) else { continue };
         judged += 1;
-        if let Err(fault) = result {
+        println!("seed {seed} on {host}: {}", result.as_ref().err().map_or("fine", String::as_str));
+        if result.is_err() {
             faults += 1;
-            println!(
-                "seed {seed} on {host}: {fault}\n{:?}\n{}",
-                options.input, options.program.source
-            );
+            println!("{:?}\n{}", options.input, options.program.source);
         }
     }
     assert_eq!(faults, 0, "of {judged} programs");
