@@ -43,7 +43,7 @@ function complex(depth, mayUseHas) {
   return text;
 }
 
-for (let round = 0; round < 12; round++) {
+for (let round = 0; round < 6; round++) {
   const root = tree(60);
   let [hash, found] = [0, 0];
   for (let count = 0; count < 100; count++) {

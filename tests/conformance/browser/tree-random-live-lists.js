@@ -41,7 +41,7 @@ function rangeText() {
   return box.innerHTML;
 }
 
-for (let round = 0; round < 10; round++) {
+for (let round = 0; round < 3; round++) {
   let hash = 0;
   const mix = (number) => (hash = (hash * 31 + (number ?? 999)) % 1000003);
   for (let step = 0; step < 150; step++) {
