@@ -250,6 +250,13 @@ fn an_unreferenced_immediate_runs_only_if_the_loop_comes_by() {
 }
 
 #[test]
+fn a_slow_callback_puts_off_the_rest_of_its_list_on_node_10() {
+    let code = "setTimeout(console.log, 2, 'a'); setTimeout(console.log, 2, 'b'); setTimeout(console.log, 3, 'c');";
+    Explored::code("node10", code).gives_only(&["a b c", "a c b"]).replays(&[]);
+    Explored::code("node", code).gives_only(&["a b c"]);
+}
+
+#[test]
 fn a_delayed_task_races_at_its_new_priority() {
     let code = "const controller = new TaskController({ priority: 'background' });
                 scheduler.postTask(() => console.log('raised'), { delay: 2, signal: controller.signal });

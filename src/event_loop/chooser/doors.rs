@@ -99,7 +99,8 @@ impl Context {
     #[cold]
     fn pause(&self, chooser: &Chooser, before: Look) {
         let usual = if let Look::LoopStart(usual) = before { usual } else { Duration::ZERO };
-        let (point, choice) = chooser.visit(Site::Pause, Opening::Delay { usual });
+        let visit = if before == Look::RestOfList { Chooser::visit_apart } else { Chooser::visit };
+        let (point, choice) = visit(chooser, Site::Pause, Opening::Delay { usual });
         let (from, length) = (self.now(), choice.unwrap_or(usual));
         let source = choice.and_then(|_| self.locate());
         chooser.note(Entry::Pause { point, from, to: from + length, before, source });

@@ -52,20 +52,12 @@ impl Context {
     /// been cleared. This counts as a stretch, since the loop can be late for it and again for what follows.
     pub(crate) fn before_blocking(&self) {
         let Some(chooser) = self.chooser().filter(|_| !self.is_quitting()) else { return };
-        let mut state = chooser.0.state.lock();
-        let member = state.member();
-        if !member.has_seen_list {
+        if !chooser.0.state.lock().member().has_seen_list {
             return;
         }
-        // Tokens number the other gaps as if these were not there.
-        let number = u32::MAX - member.false_alarms;
-        member.false_alarms += 1;
-        let point = Point { thread: self.shared().id, site: Site::Gap, number };
-        let choice = state.choice(point, ON_TIME);
-        drop(state);
         let work = Work { kind: Kind::Timer, label: "check for a cleared timer", source: None };
         self.begin_stretch(chooser, Runs::Nothing, Some(work));
-        self.hold(chooser, (point, choice), false);
+        self.hold(chooser, chooser.visit_apart(Site::Gap, ON_TIME), false);
     }
 
     fn has_relatives(&self) -> bool {

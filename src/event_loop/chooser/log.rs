@@ -196,6 +196,8 @@ pub(crate) enum Look {
     TimersPhase,
     /// Node ends a timers phase, and works out when the next has something to do.
     SetAlarm,
+    /// Node 10 has run a timer, and may read the clock to set the rest of its list going.
+    RestOfList,
     /// Node polls.
     PollPhase,
     /// A page runs nothing but input until its next frame.

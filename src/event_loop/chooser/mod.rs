@@ -110,9 +110,9 @@ struct Member {
     has_reached_out: bool,
     /// The gaps since its last task whose sleep is still open, and when they began.
     open_sleeps: Vec<(Point, Time)>,
-    /// How often it has come to each site, and how often it has woken for nothing.
+    /// How often it has come to each site, and to the points that are numbered apart.
     visits: [u32; 3],
-    false_alarms: u32,
+    visits_apart: u32,
     /// Node has been to a timer list since the last task.
     has_seen_list: bool,
     /// What it last began to wait for, which names the peer's answer that follows.
@@ -184,6 +184,15 @@ impl Chooser {
         let visits = &mut state.member().visits[site as usize];
         let point = Point { thread, site, number: *visits };
         *visits += 1;
+        (point, state.choice(point, opening))
+    }
+
+    /// The same for points that the first release did not have. They count down, so that its tokens keep their meaning.
+    fn visit_apart(&self, site: Site, opening: Opening) -> (Point, Option<Duration>) {
+        let mut state = self.0.state.lock();
+        let point =
+            Point { thread: state.caller(), site, number: u32::MAX - state.member().visits_apart };
+        state.member().visits_apart += 1;
         (point, state.choice(point, opening))
     }
 

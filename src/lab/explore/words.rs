@@ -89,6 +89,7 @@ impl fmt::Display for Deviation {
                     Look::SetTimer => "the timer is set",
                     Look::Clock => "the clock is read",
                     Look::Reach => "it prints or posts",
+                    Look::RestOfList => "a timer's callback returns",
                     Look::Files => "the synchronous call",
                     _ => "the task is queued",
                 };

@@ -162,6 +162,7 @@ impl Walk<'_> {
         match before {
             Look::Clock => path.probe(to, ideal.moment() + lateness),
             Look::LoopStart(_) => thread.phases.loop_start = to,
+            Look::RestOfList => libuv::postpone_rest_of_list(path, thread, to),
             Look::Files => _ = thread.arrivals().all(|job| path.ask(job.due, to)),
             _ => {}
         }

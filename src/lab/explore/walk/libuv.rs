@@ -21,6 +21,8 @@ pub(super) struct Phases {
     /// If the last task was a timed one: its queue, and when its phase began.
     batch: Option<(Queue, Moment)>,
     put_off: Vec<Rule>,
+    /// When the list that is running had its first timer run.
+    list_began: Option<Moment>,
     /// The lists that Node has been to in this gap.
     renewed: Vec<TimerList>,
     pub outlook: Outlook,
@@ -76,10 +78,25 @@ pub(super) fn note_cleared(path: &mut Path, thread: &mut Thread, list: TimerList
 
 /// What Node did in a gap counts only once that gap's questions have been asked.
 pub(super) fn note_renewed(thread: &mut Thread, list: TimerList) {
+    if thread.running.is_some_and(|timer| timer.queue == Queue::List(list)) {
+        thread.phases.list_began = None;
+    }
     if thread.gap.is_some() {
         thread.phases.renewed.push(list);
     } else {
         thread.queues.remove(&Queue::Cleared(list));
+    }
+}
+
+/// On Node 10, timers that were not due when their list began wait until the millisecond after `now` at least.
+pub(super) fn postpone_rest_of_list(path: &mut Path, thread: &mut Thread, now: Moment) {
+    let next = thread.running.and_then(|timer| thread.queues.get_mut(&timer.queue)?.front_mut());
+    if let Some((next, began)) = next.zip(thread.phases.list_began)
+        && !path.ask(next.due, began)
+    {
+        let reading = path.millisecond_of(now);
+        thread.phases.note_reading(reading);
+        next.due = path.later(reading + MILLISECOND, next.due);
     }
 }
 
@@ -183,6 +200,9 @@ pub(super) fn ask(
     if next.is_some_and(Queue::is_list) && goes_on.is_none() {
         (phases.reading, phases.is_alarm_set) = (None, false);
     }
+    let is_in_list = matches!(next, Some(Queue::List(_)));
+    phases.list_began =
+        is_in_list.then(|| phases.list_began.filter(|_| next == last).unwrap_or(now));
     phases.batch = next.map(|queue| (queue, goes_on.map_or(now, |(_, began)| began)));
 }
 

@@ -147,6 +147,11 @@ impl Node {
             Version::Node10 => {
                 let list = self.timers.pass.get().and_then(|pass| pass.list);
                 let is_shared = list.is_some_and(Rank::is_shared);
+                if returned
+                    && list.is_some_and(|list| self.timers.lists.borrow().head(list).is_some())
+                {
+                    self.cx.pause_before(Look::RestOfList);
+                }
                 if !returned && is_shared {
                     self.timers
                         .pass
