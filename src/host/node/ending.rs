@@ -35,10 +35,10 @@ impl Node {
             "exit",
             "the loop has ended: promises still run, but no tick or callback",
             |node| {
-                node.call(|ctx| call_builtin(ctx, EXIT, "emitExit", ()));
+                node.call(|ctx| call_builtin(ctx, EXIT, "finish", ()));
                 node.postpone_drain();
                 node.invoke(|ctx| {
-                    call_builtin(ctx, EXIT, "finalCode", ())
+                    call_builtin(ctx, EXIT, "exitCode", ())
                         .map(|code: f64| node.final_code.set(code as i32))
                 });
             },

@@ -51,11 +51,13 @@ function emitBeforeExit() {
   state.process?.emit('beforeExit', exitCode());
 }
 
-/** The exit code of a loop that ran out of work. */
-function finalCode() {
-  if (state.unsettledModule === undefined || exitCode() !== 0) return exitCode();
-  require('native:engine').write(2, `Warning: Detected unsettled top-level await at ${state.unsettledModule}\n`);
-  return UNSETTLED_TOP_LEVEL_AWAIT;
+/** Ends a loop that has run out of work. */
+function finish() {
+  if (state.unsettledModule !== undefined && exitCode() === 0) {
+    require('native:engine').write(2, `Warning: Detected unsettled top-level await at ${state.unsettledModule}\n`);
+    state.exitCode = UNSETTLED_TOP_LEVEL_AWAIT;
+  }
+  emitExit();
 }
 
 /** @param {unknown} [code] */
@@ -132,9 +134,9 @@ function setUncaughtExceptionCaptureCallback(callback) {
 module.exports = {
   addUncaughtExceptionCaptureCallback,
   emitBeforeExit,
-  emitExit,
   exit,
-  finalCode,
+  exitCode,
+  finish,
   handleUncaught,
   handlerFailed,
   offerUncaught,

@@ -9,12 +9,14 @@ const timeline = () => require('../../../common/js/user_timing.js');
 
 /** @typedef {{ idle: number, active: number, utilization: number }} Utilization */
 
+/** @type {(idle: number, active: number) => Utilization} */
+const utilizationOf = (idle, active) => ({ idle, active, utilization: active / (idle + active) });
+
 /** @returns {Utilization} */
 function utilizationSoFar() {
   const [start, idle] = loopTimes();
   if (start < 0) return { idle: 0, active: 0, utilization: 0 };
-  const elapsed = clock() / 1e6 - start;
-  return { idle, active: elapsed - idle, utilization: 1 - idle / elapsed };
+  return utilizationOf(idle, clock() / 1e6 - start - idle);
 }
 
 /**
@@ -25,8 +27,7 @@ function utilizationSoFar() {
 function eventLoopUtilization(first, second) {
   if (!first || loopTimes()[0] < 0) return utilizationSoFar();
   const [later, earlier] = second ? [first, second] : [utilizationSoFar(), first];
-  const [idle, active] = [later.idle - earlier.idle, later.active - earlier.active];
-  return { idle, active, utilization: active / (idle + active) };
+  return utilizationOf(later.idle - earlier.idle, later.active - earlier.active);
 }
 
 /** The loop's own milestones. There is no start-up of Node's or V8's to time, so those are at 0. */
