@@ -1,10 +1,11 @@
 //! What the terminal views share: colours, and text that cannot steer the terminal.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 
 use anstyle::{AnsiColor, Style};
 
 use super::story::{Sort, Work};
+use crate::script::printable;
 use crate::trace::Kind;
 
 pub(super) const PLAIN: Style = Style::new();
@@ -73,15 +74,11 @@ pub(crate) struct Styled<T>(pub(crate) Style, pub(crate) T);
 impl<T: Display> Display for Styled<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(style, text) = self;
-        write!(f, "{style}")?;
-        for c in text.to_string().chars() {
-            let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            match c {
-                '\t' => f.write_str("    ")?,
-                _ if c.is_control() || reorders => write!(f, "{}", c.escape_default())?,
-                _ => f.write_char(c)?,
-            }
-        }
-        write!(f, "{style:#}")
+        write!(f, "{style}{}{style:#}", one_line(&text.to_string()))
     }
+}
+
+/// A script's text must not steer the terminal, or break the line that it is put in.
+pub(crate) fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
 }

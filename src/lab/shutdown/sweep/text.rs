@@ -6,6 +6,7 @@ use std::fmt;
 use super::findings::stretches;
 use super::{Difference, Findings, Reach};
 use crate::view::table::Table;
+use crate::view::terminal::one_line;
 
 /// For each kind of effect.
 const MOST_ROWS: usize = 8;
@@ -49,7 +50,7 @@ impl fmt::Display for Findings {
         mentioned.extend((1..=tasks).filter(|_| tasks <= MOST_TASKS));
         let mut table = Table::default();
         table.figures("task", mentioned.iter().map(usize::to_string));
-        table.words("", mentioned.iter().map(|number| printable(&self.tasks[number - 1])));
+        table.words("", mentioned.iter().map(|number| one_line(&self.tasks[number - 1])));
         write!(f, "\n{table}")
     }
 }
@@ -106,18 +107,12 @@ fn describe(Difference { effect, most, .. }: &Difference) -> String {
     let source = effect.source.as_ref().map(|source| format!(", from {source}"));
     let times = (*most > 1).then(|| format!(" (up to {most} times)"));
     let what = if effect.kind.is_casualty() { printable } else { shorten }(&effect.what);
-    what + &printable(&source.unwrap_or_default()) + &times.unwrap_or_default()
+    what + &one_line(&source.unwrap_or_default()) + &times.unwrap_or_default()
 }
 
 fn shorten(text: &str) -> String {
     match text.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => printable(&text[..end]) + "…",
-        None => printable(text),
+        Some((end, _)) => one_line(&text[..end]) + "…",
+        None => one_line(text),
     }
-}
-
-/// A script's text must not steer the terminal, or break a table's line.
-fn printable(text: &str) -> String {
-    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    text.chars().map(escape).collect()
 }
