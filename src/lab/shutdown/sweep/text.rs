@@ -106,7 +106,7 @@ fn cell(stretches: &[[usize; 2]], mentioned: &mut BTreeSet<usize>) -> String {
 fn describe(Difference { effect, most, .. }: &Difference) -> String {
     let source = effect.source.as_ref().map(|source| format!(", from {source}"));
     let times = (*most > 1).then(|| format!(" (up to {most} times)"));
-    let what = if effect.kind.is_casualty() { printable } else { shorten }(&effect.what);
+    let what = if effect.kind.is_casualty() { one_line } else { shorten }(&effect.what);
     what + &one_line(&source.unwrap_or_default()) + &times.unwrap_or_default()
 }
 
