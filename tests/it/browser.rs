@@ -56,6 +56,14 @@ fn an_iframe_with_content_fails_the_page_by_name() {
 }
 
 #[test]
+fn a_script_inside_svg_fails_the_page_by_name_if_it_would_have_run() {
+    let svg = "<svg><script>console.log(1)</script></svg>";
+    let scratch = Scratch::new().file("page.html", svg);
+    scratch.run(&["page.html"]).prints(&[]).reports("a script inside <svg>").exits(1);
+    page(&format!("document.body.innerHTML = '{svg}'"), "").prints(&[]).succeeds();
+}
+
+#[test]
 fn a_second_window_is_blocked_with_a_note() {
     page("console.log(open('other.html'))", "").prints(&["null"]).reports("was blocked").exits(0);
 }

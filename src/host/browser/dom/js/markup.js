@@ -34,8 +34,8 @@ function parserHooks(scripting) {
       if (dom.hasHandlerAttribute(element)) {
         require('./inline_handlers.js').activateInlineHandlers(element, scripting === 'page' ? line : undefined);
       }
-      const { html } = dom.tagOf(element);
-      if (html === 'script') {
+      const { html, name } = dom.tagOf(element);
+      if (name === 'script') {
         Object.assign(dom.stateOf(element), {
           keepsOrder: true,
           parsing: scripting === 'page',

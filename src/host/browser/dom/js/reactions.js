@@ -59,6 +59,16 @@ function loadFrame(frame) {
   else fail(`renderloop does not support the content of an iframe, so ${source.slice(0, 200)} was not loaded.`);
 }
 
+/**
+ * The parser does not stop for such a script, so it could not run in its turn.
+ * @param {Node} script
+ */
+function refuseSvgScript(script) {
+  if (stateOf(script).started || documentOf(script) !== page.document) return;
+  stateOf(script).started = true;
+  fail('renderloop does not support a script inside <svg>, so one was not run.');
+}
+
 /** @param {Node} base */
 function rebase(base) {
   if (documentOf(base) !== page.document || query(documentOf(base), 'base[href]') !== base) return;
@@ -90,6 +100,8 @@ function connected(element) {
       return loadFrame(element);
     case 'input':
       return controls().settleRadioGroup(element);
+    case '':
+      return refuseSvgScript(element);
   }
 }
 

@@ -63,7 +63,7 @@ function elementTag(namespace, name, prefix = null) {
   const qualified = prefix === null ? name : `${prefix}:${name}`;
   const nodeName = html ? qualified.replace(/[a-z]+/g, (run) => run.toUpperCase()) : qualified;
   const { prototype } = require('./interfaces.js').interfaceFor(namespace, name);
-  const reactive = REACTIVE.has(html);
+  const reactive = REACTIVE.has(html) || (namespace === SVG && name === 'script');
   return remember(key, createTag({ nodeType: ELEMENT, nodeName, name, namespace, prefix, html, prototype, reactive }));
 }
 
