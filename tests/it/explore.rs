@@ -28,8 +28,11 @@ struct Explored {
 impl Explored {
     /// `program` also goes to replays, and `flags` do not.
     fn new(folder: &Path, program: &[&str], flags: &[&str]) -> Self {
-        let ran = run_in(folder, &[&["explore", "--json"], &NO_HURRY[..], flags, program].concat());
-        let json = serde_json::from_str(&ran.succeeds().stdout).unwrap();
+        // A search is silent until its end, and its budget already limits it.
+        let args = [&["explore", "--json"], &NO_HURRY[..], flags, program].concat();
+        let ran = renderloop(&args).current_dir(folder).output().unwrap();
+        assert!(ran.status.success() && ran.stderr.is_empty(), "{ran:?}");
+        let json = serde_json::from_slice(&ran.stdout).unwrap();
         let program = program.iter().map(|&it| it.into()).collect();
         Self { folder: folder.into(), program, json, _scratch: None }
     }
