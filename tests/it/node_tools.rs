@@ -55,6 +55,21 @@ fn a_flag_that_is_not_followed_is_refused_by_name() {
 }
 
 #[test]
+fn a_vm_offset_past_the_limit_is_refused() {
+    let run = |options| node(&format!("require('vm').runInThisContext('missing', {options});"));
+    run("{ lineOffset: 1e7 }").exits(1).reports("evalmachine.<anonymous>:10000001:1");
+    for options in ["{ lineOffset: 2 ** 31 - 1 }", "{ columnOffset: 1e7 + 1 }"] {
+        run(options).exits(1).reports("A vm offset above 10000000 is not supported");
+    }
+}
+
+#[test]
+fn a_test_that_expects_to_fail_is_refused() {
+    let ran = node("require('node:test')('passes', { expectFailure: true }, () => {});");
+    ran.exits(1).reports("'expectFailure' is not supported");
+}
+
+#[test]
 fn tests_run_in_order_between_their_hooks() {
     let ran = node(
         "const { after, afterEach, before, beforeEach, describe, it } = require('node:test');
@@ -86,6 +101,7 @@ fn each_way_for_a_test_to_fail_fails_the_run_and_lets_the_next_test_run() {
         ("{ timeout: 1 }, () => new Promise(() => {})", "timed out after 1ms"),
         ("(t) => t.test('inner', () => t.assert.equal(1, 2))", "1 == 2"),
         ("(t) => t.plan(1)", "plan expected 1"),
+        ("{ plan: 2 }, (t) => t.assert.ok(true)", "plan expected 2 assertions but received 1"),
         ("(t) => t.after(() => { throw 'hook'; })", "'hook'"),
     ];
     for (test, reason) in failures {

@@ -6,6 +6,8 @@ const { ERR_INVALID_ARG_TYPE, refuse, unsupported } = require('./errors.js');
 const { validateArray, validateInteger, validateObject, validateString } = require('./validators.js');
 
 const INT32 = [-(2 ** 31), 2 ** 31 - 1];
+/** The engine counts lines in 32 bits, and is given a column's worth of spaces. */
+const MAX_OFFSET = 10_000_000;
 const LACKING_OPTIONS = ['timeout', 'breakOnSigint', 'parsingContext', 'produceCachedData'];
 
 /** @param {any} options */
@@ -27,6 +29,7 @@ function placeFrom(options, defaultName) {
   validateString(filename, 'options.filename');
   validateInteger(lineOffset, 'options.lineOffset', ...INT32);
   validateInteger(columnOffset, 'options.columnOffset', ...INT32);
+  if (Math.max(lineOffset, columnOffset) > MAX_OFFSET) throw unsupported(`A vm offset above ${MAX_OFFSET}`);
   refuseOptions(options);
   return [filename, Math.max(lineOffset, 0) + 1, Math.max(columnOffset, 0) + 1];
 }

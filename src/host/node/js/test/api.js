@@ -4,7 +4,7 @@
 const { now } = require('native:engine');
 const process = require('../core/process.js');
 const assert = require('../lib/assert.js');
-const { refuse } = require('../lib/errors.js');
+const { refuse, unsupported } = require('../lib/errors.js');
 const { MockTracker } = require('./mock.js');
 const { printResult, printSummary } = require('./report.js');
 const { Test, owner } = require('./test.js');
@@ -164,11 +164,14 @@ function declare(parent, args, overrides, isSuite) {
   const ofType = (/** @type {string} */ type) => args.find((argument) => typeof argument === type);
   const body = ofType('function') ?? (() => {});
   const name = ofType('string') || ofType('function')?.name || '<anonymous>';
-  const test = new Test(parent, name, { ...ofType('object'), ...overrides }, body, isSuite);
-  test.context = new TestContext(test);
+  const options = { ...ofType('object'), ...overrides };
+  if (options.expectFailure) throw unsupported("The test option 'expectFailure'");
+  const test = new Test(parent, name, options, body, isSuite);
+  const context = (test.context = new TestContext(test));
+  if (options.plan && !isSuite) context.plan(options.plan);
   if (isSuite && !test.skip) {
     // A suite's function runs now, to declare its tests.
-    const declared = owner.run(test, () => test.attempt(() => body.call(test.context, test.context)));
+    const declared = owner.run(test, () => test.attempt(() => body.call(context, context)));
     test.body = () => declared;
   }
   parent.add(test);
