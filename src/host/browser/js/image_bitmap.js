@@ -3,15 +3,16 @@
 // There is no image decoder here, so `createImageBitmap` only fails, but it does so when and how Chromium would.
 
 const { readBlob } = require('native:net');
-const { DOMException } = require('../../common/js/dom_exception.js');
+const { domError } = require('../../common/js/webidl.js');
+const { unsupported } = require('../dom/js/errors.js');
 const { isBlob } = require('../net/js/blob.js');
 
 /** @param {unknown} source */
 function createImageBitmap(source) {
   return new Promise((_, reject) => {
-    if (!isBlob(source)) throw new DOMException('renderloop does not support images.', 'NotSupportedError');
+    if (!isBlob(source)) throw unsupported('images');
     const message = 'The source image could not be decoded: renderloop supports no image format.';
-    const error = new DOMException(message, 'InvalidStateError');
+    const error = domError('InvalidStateError', message);
     readBlob(() => reject(error));
   });
 }

@@ -4,6 +4,7 @@
 
 const { queueTask } = require('native:host');
 const { decode, encode, readBlob } = require('native:net');
+const { unsupported } = require('../../dom/js/errors.js');
 const { Blob, bytesOf, isBinary, isBlob, viewOf } = require('./blob.js');
 
 /** @typedef {import('native:net').Bytes} Bytes */
@@ -123,7 +124,7 @@ class Body {
  * @param {string} type
  */
 function parseForm(bytes, type) {
-  if (type.startsWith('multipart/form-data')) throw streams().unsupported('Parsing a multipart body');
+  if (type.startsWith('multipart/form-data')) throw unsupported('parsing a multipart body');
   if (!type.startsWith('application/x-www-form-urlencoded')) throw new TypeError('Failed to fetch');
   const form = new (require('./form_data.js').FormData)();
   const { URLSearchParams } = require('../../../common/js/url.js');

@@ -5,6 +5,7 @@
 const { queueTask } = require('native:page');
 const { cancel, request, resolve: resolveUrl } = require('native:net');
 const { INTERNAL, requireArguments } = require('../../../common/js/webidl.js');
+const { unsupported } = require('../../dom/js/errors.js');
 const { Body } = require('./body.js');
 const { Headers, seal } = require('./headers.js');
 const { headersOf, reasonPhrase, withoutFragment } = require('./http.js');
@@ -61,7 +62,7 @@ function fetch(input, init = undefined) {
     const sent = toRequestState(input, init, ACTION);
     const { url, method, body, signal } = sent;
     signal?.throwIfAborted();
-    if (body?.isStreamed) throw require('./streams/readable.js').unsupported('Sending a stream');
+    if (body?.isStreamed) throw unsupported('sending a stream');
     // Made here, so that an unhandled failure points at the call.
     const failure = new TypeError('Failed to fetch');
     if (!/^(?:https?|data|blob):/.test(url)) throw failure;

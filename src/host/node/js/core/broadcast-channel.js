@@ -7,6 +7,7 @@ const ports = require('native:ports');
 const { deliver } = require('../../../common/js/delivery.js');
 const { EventTarget } = require('../../../common/js/event_target.js');
 const { defineHandlers } = require('../../../common/js/handlers.js');
+const { domError } = require('../../../common/js/webidl.js');
 const { handles } = require('./message-port.js');
 
 const errors = () => require('../lib/errors.js');
@@ -49,10 +50,7 @@ class BroadcastChannel extends EventTarget {
   postMessage(value) {
     BroadcastChannel.#checked(this);
     if (arguments.length === 0) throw errors().ERR_MISSING_ARGS('message');
-    if (!this.#isOpen) {
-      const { DOMException } = require('../../../common/js/dom_exception.js');
-      throw new DOMException('BroadcastChannel is closed.', 'InvalidStateError');
-    }
+    if (!this.#isOpen) throw domError('InvalidStateError', 'BroadcastChannel is closed.');
     ports.post(this.#handle, value);
   }
 

@@ -7,6 +7,7 @@ const ports = require('native:ports');
 const { defineHandlers } = require('../../../common/js/handlers.js');
 const { listenersChanged, listenersOf } = require('../../../common/js/listeners.js');
 const { registerPort, send, setPortFactory } = require('../../../common/js/transfer.js');
+const { domError } = require('../../../common/js/webidl.js');
 const { NodeEventTarget, adapted, fire } = require('./node-event-target.js');
 
 /** @import { Resource } from 'native:node' */
@@ -204,7 +205,7 @@ function checkedTransferList(transfer, sender) {
   const list = transferListOf(transfer);
   const objection = objectionTo(list, sender);
   if (objection === undefined) return list;
-  throw new (require('../../../common/js/dom_exception.js').DOMException)(objection, 'DataCloneError');
+  throw domError('DataCloneError', objection);
 }
 
 /** @type {(handle: PortHandle, value: unknown, transfer: unknown) => void} */

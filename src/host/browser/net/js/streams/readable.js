@@ -4,6 +4,7 @@
 
 const { markHandled } = require('native:engine');
 const { INTERNAL, defineInterface, requireInternal, toDictionary } = require('../../../../common/js/webidl.js');
+const { unsupported } = require('../../../dom/js/errors.js');
 const { methodOf, promised, refused, toStrategy } = require('./parts.js');
 const { Source } = require('./source.js');
 
@@ -13,12 +14,6 @@ const RELEASED = 'This readable stream reader has been released';
 
 /** @type {(stream: any) => State} */
 let sourceOf;
-
-/** @param {string} what */
-function unsupported(what) {
-  const { DOMException } = require('../../../../common/js/dom_exception.js');
-  return new DOMException(`${what} is not supported by renderloop.`, 'NotSupportedError');
-}
 
 class ReadableStreamDefaultController {
   #source;
@@ -122,7 +117,7 @@ class ReadableStream {
 
   /** @param {unknown} [options] */
   getReader(options = undefined) {
-    if (toDictionary(options, 'ReadableStreamGetReaderOptions').mode !== undefined) throw unsupported('A BYOB reader');
+    if (toDictionary(options, 'ReadableStreamGetReaderOptions').mode !== undefined) throw unsupported('BYOB readers');
     return new ReadableStreamDefaultReader(this);
   }
 
@@ -160,10 +155,4 @@ Object.defineProperty(ReadableStream.prototype, Symbol.asyncIterator, {
 });
 [ReadableStream, ReadableStreamDefaultController, ReadableStreamDefaultReader].forEach((type) => defineInterface(type));
 
-module.exports = {
-  ReadableStream,
-  ReadableStreamDefaultController,
-  ReadableStreamDefaultReader,
-  sourceOf,
-  unsupported,
-};
+module.exports = { ReadableStream, ReadableStreamDefaultController, ReadableStreamDefaultReader, sourceOf };
