@@ -59,13 +59,11 @@ class AsyncLocalStorage {
 
   /** @type {(store: unknown, callback: Function, ...args: unknown[]) => any} */
   run(store, callback, ...args) {
-    const outer = this.getStore();
-    if (Object.is(outer, store)) return Reflect.apply(callback, null, args);
-    this.enterWith(store);
+    const scope = Object.is(this.getStore(), store) ? undefined : this.withScope(store);
     try {
       return Reflect.apply(callback, null, args);
     } finally {
-      this.enterWith(outer);
+      scope?.dispose();
     }
   }
 

@@ -14,6 +14,25 @@ function throwLater(error) {
   });
 }
 
+/**
+ * Calls `run` inside each store, the last outermost. One whose transform throws is left out.
+ * @type {(stores: [store: any, transform: Function | undefined][], message: unknown, run: () => unknown) => unknown}
+ */
+function inStores(stores, message, run) {
+  for (let binding; (binding = stores.pop());) {
+    const [store, transform] = binding;
+    let value = message;
+    try {
+      if (transform) value = transform(message);
+    } catch (error) {
+      throwLater(error);
+      continue;
+    }
+    return store.run(value, () => inStores(stores, message, run));
+  }
+  return run();
+}
+
 /** @type {Map<Name, Channel>} */
 const channels = new Map();
 
@@ -69,21 +88,10 @@ class Channel {
 
   /** @type {(message: unknown, callback: Function, receiver?: unknown, ...args: unknown[]) => any} */
   runStores(message, callback, receiver, ...args) {
-    let run = () => (this.publish(message), Reflect.apply(callback, receiver, args));
-    for (const [store, transform] of this.#stores) {
-      const inner = run;
-      run = () => {
-        let value;
-        try {
-          value = transform ? transform(message) : message;
-        } catch (error) {
-          throwLater(error);
-          return inner();
-        }
-        return store.run(value, inner);
-      };
-    }
-    return run();
+    return inStores([...this.#stores], message, () => {
+      this.publish(message);
+      return Reflect.apply(callback, receiver, args);
+    });
   }
 }
 
