@@ -228,13 +228,4 @@ defineHandlers(AbortSignal.prototype, ['abort']);
 defineInterface(AbortSignal);
 defineInterface(AbortController);
 
-module.exports = {
-  AbortController,
-  AbortSignal,
-  areUnheeded,
-  followSignals,
-  isSignal,
-  signalAbort,
-  toSignal,
-  whenAborted,
-};
+module.exports = { AbortController, AbortSignal, areUnheeded, followSignals, toSignal, whenAborted };

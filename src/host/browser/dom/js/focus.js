@@ -110,14 +110,4 @@ function dropLostFocus() {
   if (page.focused !== null && !isFocusable(page.focused)) moveFocus(null);
 }
 
-module.exports = {
-  OUT_OF_REACH,
-  blur,
-  commitEdits,
-  dropLostFocus,
-  focus,
-  isFocusable,
-  moveFocus,
-  tabIndexOf,
-  tabOrder,
-};
+module.exports = { blur, commitEdits, dropLostFocus, focus, isFocusable, moveFocus, tabIndexOf, tabOrder };

@@ -182,8 +182,6 @@ module.exports = {
   Select,
   choose,
   isSelected,
-  labelText,
-  optionValue,
   optionsOf,
   resetSelect,
   selectValue,

@@ -25,11 +25,8 @@ class BroadcastChannel extends EventTarget {
     this.#handle = ports.joinBroadcast(this.#name);
     this.#resource = resource('MessagePort');
     handles.set(this, this.#handle);
-    ports.listen(
-      this.#handle,
-      'drain',
-      carry((data) => deliver(this, data)),
-    );
+    const receive = carry((/** @type {unknown} */ data) => deliver(this, data));
+    ports.listen(this.#handle, 'drain', receive);
   }
 
   /** @param {any} receiver */

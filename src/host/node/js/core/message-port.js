@@ -35,8 +35,8 @@ const INTERNAL = Symbol('internal');
 /** As in Node, a port stays open until it is closed, even if the script can no longer reach it. */
 const open = new Set();
 
-/** The ports that have begun to close, or have closed. */
-const closing = new WeakSet();
+/** @type {(port: MessagePort) => boolean} Whether it has begun to close, or has closed. */
+let isClosing;
 
 class MessagePort extends NodeEventTarget {
   #handle;
@@ -54,6 +54,10 @@ class MessagePort extends NodeEventTarget {
    * @type {Function | undefined}
    */
   #sole;
+
+  static {
+    isClosing = (port) => #isClosing in port && port.#isClosing;
+  }
 
   /**
    * @param {symbol} key
@@ -90,7 +94,6 @@ class MessagePort extends NodeEventTarget {
     if (typeof callback === 'function') this.once('close', callback);
     if (this.#isClosing) return;
     this.#isClosing = true;
-    closing.add(this);
     ports.retire(this.#handle);
     inClosePhase(() => {
       ports.close(this.#handle);
@@ -193,7 +196,7 @@ function objectionTo(list, sender) {
   for (const item of list) {
     const isPort = item instanceof MessagePort;
     if (isPort && handles.get(item) === sender) return 'Transfer list contains source port';
-    if (isPort && closing.has(item)) return 'MessagePort in transfer list is already detached';
+    if (isPort && isClosing(item)) return 'MessagePort in transfer list is already detached';
     if (seen.has(item)) return `Transfer list contains duplicate ${isPort ? 'MessagePort' : 'ArrayBuffer'}`;
     seen.add(item);
   }

@@ -14,13 +14,8 @@ const { signals, errno } = require('../lib/os-constants.js');
 function startListening(name) {
   const signal = signals[name];
   if (signal === undefined || process.listenerCount(name) > 0) return;
-  if (
-    !native.listen(
-      signal,
-      carry(() => process.emit(name, name, signal)),
-    )
-  )
-    throw systemError('uv_signal_start', errno.EINVAL);
+  const announce = carry(() => process.emit(name, name, signal));
+  if (!native.listen(signal, announce)) throw systemError('uv_signal_start', errno.EINVAL);
 }
 
 /** @param {string} name The event that has lost a listener. */

@@ -124,11 +124,8 @@ class Worker extends EventEmitter {
     );
     this.#resource = resource('Worker');
     running.add(near);
-    ports.listen(
-      near,
-      'drain',
-      carry((value) => this.emit('message', value)),
-    );
+    const receive = carry((/** @type {unknown} */ value) => this.emit('message', value));
+    ports.listen(near, 'drain', receive);
     const process = require('./process.js');
     nextTick(() => process.emit('worker', this));
   }

@@ -60,10 +60,4 @@ function encodingNamed(name = 'utf8') {
   return encoding;
 }
 
-/**
- * An encoding's usual name, or undefined if there is no such encoding.
- * @type {(name: unknown) => string | undefined}
- */
-const normalizeEncoding = (name) => findEncoding(name || 'utf8')?.name;
-
-module.exports = { encodingNamed, findEncoding, normalizeEncoding };
+module.exports = { encodingNamed, findEncoding };
