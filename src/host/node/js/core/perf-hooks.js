@@ -3,7 +3,7 @@
 
 const { clock, loopTimes } = require('native:process');
 const { Performance, performance } = require('../../../common/js/performance.js');
-const { defineLazily } = require('../io/lazy.js');
+const { defineLazily } = require('../lib/lazy.js');
 
 const timeline = () => require('../../../common/js/user_timing.js');
 

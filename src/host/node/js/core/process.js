@@ -4,7 +4,7 @@
 const { nextTick, version } = require('native:node');
 const native = require('native:process');
 const EventEmitter = require('../lib/events.js');
-const { defineLazily } = require('../io/lazy.js');
+const { defineLazily } = require('../lib/lazy.js');
 const ending = require('./exit.js');
 
 const { state } = ending;

@@ -3,7 +3,7 @@
 
 const { threadId } = require('native:process');
 const { untransferable } = require('../../../common/js/transfer.js');
-const { defineLazily } = require('../io/lazy.js');
+const { defineLazily } = require('../lib/lazy.js');
 const { MessageChannel, MessagePort, receiveMessageOnPort } = require('./message-port.js');
 const { refused } = require('./refused.js');
 const { thread } = require('./worker-thread.js');

@@ -125,7 +125,7 @@ Object.assign(fs, {
 });
 fs.exists[PROMISIFIED] = (/** @type {unknown} */ path) => new Promise((resolve) => fs.exists(path, resolve));
 
-require('./lazy.js').defineLazily(fs, {
+require('../lib/lazy.js').defineLazily(fs, {
   Dir: () => require('./fs/dir.js').Dir,
   Dirent: () => require('./fs/stats.js').Dirent,
   Stats: () => require('./fs/stats.js').Stats,

@@ -140,7 +140,7 @@ const util = {
   toUSVString: (/** @type {unknown} */ value) => `${value}`.toWellFormed(),
 };
 
-require('../io/lazy.js').defineLazily(util, {
+require('./lazy.js').defineLazily(util, {
   TextDecoder: () => require('../../../common/js/encoding.js').TextDecoder,
   TextEncoder: () => require('../../../common/js/encoding.js').TextEncoder,
   format: () => require('../../../common/js/format.js').format,
