@@ -6,7 +6,7 @@ use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 
 use super::agent::Agent;
 use crate::host::common::show_contents;
-use crate::script::{Engine, ErrorReport, call_builtin};
+use crate::script::{Engine, ErrorReport, call_builtin, printable};
 use crate::trace::{Location, Stream};
 
 const EVENTS: &str = "host/browser/js/errors.js";
@@ -139,7 +139,7 @@ impl Agent {
     pub(super) fn warn(&self, text: &str) {
         self.engine.write(
             Stream::Stderr,
-            format!("{}\n", crate::script::printable(text.trim_end())).as_bytes(),
+            format!("{}\n", printable(text.trim_end())).as_bytes(),
         );
     }
 }

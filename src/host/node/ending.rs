@@ -119,7 +119,7 @@ impl Node {
         if !losses.is_empty() {
             let mut text = String::from("renderloop: the script ended with work unfinished:\n");
             for loss in losses.iter().take(MAX_LISTED_LOSSES) {
-                let _ = writeln!(text, "  {}", crate::script::printable(loss));
+                let _ = writeln!(text, "  {}", script::printable(loss));
             }
             if losses.len() > MAX_LISTED_LOSSES {
                 let _ = writeln!(text, "  and {} more", losses.len() - MAX_LISTED_LOSSES);

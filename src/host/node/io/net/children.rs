@@ -21,6 +21,7 @@ use super::super::values::Data;
 use super::Id;
 use super::kernel::Kernel;
 use crate::event_loop::{Address, Kind, Priority, Spec};
+use crate::host::OutputFile;
 use crate::host::node::Node;
 use crate::platform::{self, children};
 use crate::script::{Exports, Held, Text};
@@ -73,7 +74,7 @@ impl Launch {
         if !node.system.is_real() {
             return fail(libc::EPERM);
         }
-        node.settings.outputs.iter().for_each(crate::host::OutputFile::note_child);
+        node.settings.outputs.iter().for_each(OutputFile::note_child);
         let mut ends = Vec::new();
         for (number, kind) in (0..).zip(&self.stdio) {
             let (ours, theirs) = descriptor_for(kind)?;

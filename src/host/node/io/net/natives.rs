@@ -135,8 +135,8 @@ fn listen(
 }
 
 fn connect(ctx: Ctx<'_>, id: Id, Text(place): Text, port: Option<u16>) -> Option<SystemFailure> {
-    Node::of(&ctx).cx.note_use(|uses| &mut uses.sockets);
     let node = Node::of(&ctx);
+    node.cx.note_use(|uses| &mut uses.sockets);
     let attempt = || node.system.connect(&parse_place(place, port)?, node.cx.is_virtual());
     on(&ctx, id, |socket| socket.connect(attempt(), port.is_none()))?.err().map(SystemFailure)
 }
