@@ -18,7 +18,7 @@ use std::collections::VecDeque;
 use rquickjs::function::{Params, Rest, This};
 use rquickjs::{Ctx, Function, Object, Result, Value};
 
-use super::internals::Reader;
+use super::internals::{Reader, owner_of_reaction};
 use super::key::Key;
 use super::native::bare_function;
 use super::{Engine, Exports, Held, raw, repairs, require};
@@ -99,7 +99,7 @@ impl AsyncContext {
     fn note_jobs(&self, ctx: &Ctx<'_>) {
         let jobs = &Engine::of(ctx).jobs;
         while let Some(arguments) = jobs.next_unseen(Reader::AsyncContext, ctx) {
-            let context = match jobs.owner_of_reaction(&arguments) {
+            let context = match owner_of_reaction(&arguments) {
                 Some(owner) => self.stamp_of(&owner),
                 None => self.current.borrow().clone(),
             };

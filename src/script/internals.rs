@@ -218,34 +218,7 @@ impl JobQueue {
         }
     }
 
-    /// The promise that `resolve` belongs to, if it is one of the engine's resolving functions.
-    pub(super) fn promise_of<'js>(&self, resolve: &Value<'js>) -> Option<Object<'js>> {
-        let data = payload(resolve, &[PROMISE_RESOLVE])?;
-        // SAFETY: `JSPromiseFunctionData` starts with its promise.
-        unsafe { borrow(resolve.ctx(), *data.cast()) }.into_object()
-    }
-
-    /// For the arguments of a reaction's job: the promise that `then` returned, or what awaits. That is an async
-    /// generator, or the promise of an async call.
-    pub(super) fn owner_of_reaction<'js>(&self, arguments: &[Value<'js>]) -> Option<Object<'js>> {
-        let [resolve, _, handler, _, _] = arguments else { return None };
-        let ctx = handler.ctx();
-        if !resolve.is_undefined() {
-            return self.promise_of(resolve);
-        }
-        if let Some(call) = payload(handler, &[AWAIT_FULFILLED, AWAIT_REJECTED]) {
-            // SAFETY: the handler keeps the call alive.
-            return unsafe { self.promise_of_call(ctx, call) };
-        }
-        let data = payload(handler, &[FUNCTION_WITH_DATA])?.cast::<FunctionData>();
-        // SAFETY: the handler owns `count` values. That of an async generator has one, the generator.
-        unsafe {
-            let first = (&raw const (*data).values).cast::<qjs::JSValue>();
-            ((*data).count == 1).then(|| borrow(ctx, *first))?.into_object()
-        }
-    }
-
-    /// The owners, in the same sense, of the async calls and generators that are on the stack.
+    /// The owners of the async calls and generators that are on the stack, as [`owner_of_reaction`] would give them.
     pub(super) fn running_owners<'js>(&self, ctx: &Ctx<'js>) -> Vec<Object<'js>> {
         let mut owners = Vec::new();
         // SAFETY: the frames of the stack are alive, and `coroutine` is read only for bytecode. A module's frame has a
@@ -256,7 +229,7 @@ impl JobQueue {
                 let holder = || Some((*frame).coroutine).filter(|holder| !holder.is_null());
                 owners.extend(match qjs::JS_GetClassID((*frame).function) {
                     BYTECODE_FUNCTION | ASYNC_FUNCTION => {
-                        holder().and_then(|call| self.promise_of_call(ctx, call))
+                        holder().and_then(|call| promise_of_call(ctx, call))
                     }
                     ASYNC_GENERATOR_FUNCTION => holder().and_then(|generator| {
                         borrow(ctx, qjs::JS_MKPTR(qjs::JS_TAG_OBJECT, generator)).into_object()
@@ -268,17 +241,40 @@ impl JobQueue {
         }
         owners
     }
+}
 
-    /// # Safety
-    /// `call` is a live `AsyncCall` in the runtime of `ctx`.
-    unsafe fn promise_of_call<'js>(
-        &self,
-        ctx: &Ctx<'js>,
-        call: *mut c_void,
-    ) -> Option<Object<'js>> {
-        // SAFETY: a call owns its resolving functions until it is freed.
-        self.promise_of(&unsafe { borrow(ctx, (*call.cast::<AsyncCall>()).resolving_functions[0]) })
+/// The promise that `resolve` belongs to, if it is one of the engine's resolving functions.
+pub(super) fn promise_of<'js>(resolve: &Value<'js>) -> Option<Object<'js>> {
+    let data = payload(resolve, &[PROMISE_RESOLVE])?;
+    // SAFETY: `JSPromiseFunctionData` starts with its promise.
+    unsafe { borrow(resolve.ctx(), *data.cast()) }.into_object()
+}
+
+/// For the arguments of a reaction's job: the promise that `then` returned, or what awaits. That is an async
+/// generator, or the promise of an async call.
+pub(super) fn owner_of_reaction<'js>(arguments: &[Value<'js>]) -> Option<Object<'js>> {
+    let [resolve, _, handler, _, _] = arguments else { return None };
+    let ctx = handler.ctx();
+    if !resolve.is_undefined() {
+        return promise_of(resolve);
     }
+    if let Some(call) = payload(handler, &[AWAIT_FULFILLED, AWAIT_REJECTED]) {
+        // SAFETY: the handler keeps the call alive.
+        return unsafe { promise_of_call(ctx, call) };
+    }
+    let data = payload(handler, &[FUNCTION_WITH_DATA])?.cast::<FunctionData>();
+    // SAFETY: the handler owns `count` values. That of an async generator has one, the generator.
+    unsafe {
+        let first = (&raw const (*data).values).cast::<qjs::JSValue>();
+        ((*data).count == 1).then(|| borrow(ctx, *first))?.into_object()
+    }
+}
+
+/// # Safety
+/// `call` is a live `AsyncCall` in the runtime of `ctx`.
+unsafe fn promise_of_call<'js>(ctx: &Ctx<'js>, call: *mut c_void) -> Option<Object<'js>> {
+    // SAFETY: a call owns its resolving functions until it is freed.
+    promise_of(&unsafe { borrow(ctx, (*call.cast::<AsyncCall>()).resolving_functions[0]) })
 }
 
 /// Says whether the module has been evaluated, and if so makes sure that no importer waits for it. QuickJS would have

@@ -137,9 +137,6 @@ impl Agent {
     }
 
     pub(super) fn warn(&self, text: &str) {
-        self.engine.write(
-            Stream::Stderr,
-            format!("{}\n", printable(text.trim_end())).as_bytes(),
-        );
+        self.engine.write(Stream::Stderr, format!("{}\n", printable(text.trim_end())).as_bytes());
     }
 }

@@ -7,7 +7,7 @@ use rquickjs::{Ctx, Object, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::preview;
-use crate::script::internals::Reader;
+use crate::script::internals::{Reader, promise_of};
 use crate::script::{Engine, raw};
 use crate::trace::{Id, Kind, Location, Priority, Text, What};
 
@@ -97,7 +97,7 @@ impl Microtasks {
                     let name = preview::function_name(&function).filter(|_| place.is_some());
                     (name.map_or("await".into(), |name| format!("await in {name}").into()), place)
                 });
-                continuation.unwrap_or_else(|| match engine.jobs.promise_of(resolve) {
+                continuation.unwrap_or_else(|| match promise_of(resolve) {
                     None if resolve.is_undefined() => ("await".into(), newest()),
                     promise => ("promise reaction".into(), promise.as_ref().and_then(birthplace)),
                 })
