@@ -21,7 +21,7 @@ use rquickjs::{Ctx, Function, Object, Result, Value};
 use super::internals::{Reader, owner_of_reaction};
 use super::key::Key;
 use super::native::bare_function;
-use super::{Engine, Exports, Held, raw, repairs, require};
+use super::{Engine, Exports, Held, call_builtin, raw, repairs, require};
 
 pub(super) struct AsyncContext {
     /// The private name of stamps.
@@ -69,8 +69,7 @@ impl AsyncContext {
     fn install(engine: &Engine, ctx: &Ctx<'_>) -> Result<()> {
         let key = Held::new(ctx, raw::private_name(ctx)?);
         let stamp: Value = require::<Object>(ctx, "native:async_context")?.get("stamp")?;
-        let generators: Object = require(ctx, repairs::ASYNC_GENERATORS)?;
-        generators.get::<_, Function>("beforeEachRequest")?.call::<_, ()>((stamp,))?;
+        call_builtin::<()>(ctx, repairs::ASYNC_GENERATORS, "beforeEachRequest", (stamp,))?;
         let (current, noted, turn) = Default::default();
         engine.async_context.get_or_init(|| Self { key, current, noted, turn });
         engine.hook_promises();

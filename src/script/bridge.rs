@@ -6,14 +6,12 @@ use rquickjs::{Ctx, Exception, Function, Object, Promise, Result, TypedArray, Va
 
 use super::syntax::Goal;
 use super::{
-    Engine, Exports, Held, Source, Stream, Text, compile_function, evaluate, intrinsics, raw,
-    with_bytes,
+    Engine, Exports, Held, Source, Stream, Text, compile_function, evaluate, raw, with_bytes,
 };
 
 type Place = Opt<Option<u32>>;
 
 pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
-    exports.value("intrinsics", intrinsics(exports.ctx())?)?;
     // Polyfills replace a `queueMicrotask` whose length is not 1.
     let queue = super::function(exports.ctx(), "queueMicrotask", queue_microtask)?;
     exports.value("queueMicrotask", queue.with_length(1)?)?;

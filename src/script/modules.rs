@@ -16,7 +16,7 @@ use rquickjs::{
 use rustc_hash::FxHashMap;
 
 use super::syntax::Goal;
-use super::{Engine, Exports, Held, Source, Text, internals, raw, require};
+use super::{Engine, Exports, Held, Source, Text, call_builtin, internals, raw};
 
 /// As a referrer, says that the specifier is a resolved name already.
 const RESOLVED: &str = "renderloop:import";
@@ -137,7 +137,7 @@ fn call_hook<'js, R: FromJs<'js>>(
     let Some(path) = Engine::of(ctx).modules.hooks.get() else {
         return Err(Exception::throw_type(ctx, "this host has no ES modules"));
     };
-    require::<Object>(ctx, path)?.get::<_, Function>(name)?.call(args)
+    call_builtin(ctx, path, name, args)
 }
 
 fn resolve(

@@ -1,10 +1,4 @@
 declare module 'native:engine' {
-  /** The standard globals as they were before any script ran. A builtin's `Promise`, `Map` and so on are these. */
-  export const intrinsics: Pick<
-    typeof globalThis,
-    'Array' | 'Date' | 'Error' | 'JSON' | 'Map' | 'Object' | 'Promise' | 'RangeError' | 'Set' | 'TypeError'
-  >;
-
   /** Joins the queue of promise jobs. What the callback throws goes to the host as an uncaught error. */
   export function queueMicrotask(callback: () => unknown): void;
   /** Queues a microtask that a trace shows under `label`, or not at all if that is empty. */
