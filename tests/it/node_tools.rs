@@ -64,12 +64,6 @@ fn a_vm_offset_past_the_limit_is_refused() {
 }
 
 #[test]
-fn a_test_that_expects_to_fail_is_refused() {
-    let ran = node("require('node:test')('passes', { expectFailure: true }, () => {});");
-    ran.exits(1).reports("'expectFailure' is not supported");
-}
-
-#[test]
 fn tests_run_in_order_between_their_hooks() {
     let ran = node(
         "const { after, afterEach, before, beforeEach, describe, it } = require('node:test');
@@ -100,6 +94,7 @@ fn each_way_for_a_test_to_fail_fails_the_run_and_lets_the_next_test_run() {
         ("() => new Promise(() => {})", "still pending"),
         ("{ timeout: 1 }, () => new Promise(() => {})", "timed out after 1ms"),
         ("(t) => t.test('inner', () => t.assert.equal(1, 2))", "1 == 2"),
+        ("{ expectFailure: true }, () => {}", "'expectFailure' is not supported"),
         ("(t) => t.plan(1)", "plan expected 1"),
         ("{ plan: 2 }, (t) => t.assert.ok(true)", "plan expected 2 assertions but received 1"),
         ("(t) => t.after(() => { throw 'hook'; })", "'hook'"),

@@ -3,8 +3,9 @@
 
 const { now } = require('native:engine');
 const process = require('../core/process.js');
+const { refused } = require('../core/refused.js');
 const assert = require('../lib/assert.js');
-const { refuse, unsupported } = require('../lib/errors.js');
+const { refuse } = require('../lib/errors.js');
 const { MockTracker } = require('./mock.js');
 const { printResult, printSummary } = require('./report.js');
 const { Test, owner } = require('./test.js');
@@ -162,10 +163,9 @@ refuse(TestContext.prototype, 'TestContext', ['runOnly', 'waitFor']);
  */
 function declare(parent, args, overrides, isSuite) {
   const ofType = (/** @type {string} */ type) => args.find((argument) => typeof argument === type);
-  const body = ofType('function') ?? (() => {});
   const name = ofType('string') || ofType('function')?.name || '<anonymous>';
   const options = { ...ofType('object'), ...overrides };
-  if (options.expectFailure) throw unsupported("The test option 'expectFailure'");
+  const body = options.expectFailure ? refused("The option 'expectFailure'") : (ofType('function') ?? (() => {}));
   const test = new Test(parent, name, options, body, isSuite);
   const context = (test.context = new TestContext(test));
   if (options.plan && !isSuite) context.plan(options.plan);
