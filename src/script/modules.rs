@@ -87,7 +87,8 @@ fn load_module(ctx: Ctx<'_>, name: Text, kind: Kind) -> Result<()> {
 
 fn evaluate_module(ctx: Ctx<'_>, name: Text, kind: Kind) -> Result<Object<'_>> {
     with_entry(&ctx, (name.0, kind.0.flatten()), |entry| {
-        // SAFETY: these modules were compiled, so the realm keeps them.
+        // SAFETY: these modules were compiled, so the realm keeps them. The engine frees some earlier only in its
+        // own `import()`, which `on_dynamic_import` replaces.
         let is_evaluated = |module| unsafe { internals::release_importers(module) };
         Engine::of(&ctx).modules.unfinished.borrow_mut().retain(|&module| !is_evaluated(module));
         let evaluation = Object::new(ctx.clone())?;
