@@ -321,6 +321,62 @@ fn shared_memory_makes_the_search_incomplete() {
 }
 
 #[test]
+fn a_shared_environment_makes_the_search_incomplete() {
+    let code = "const { Worker, SHARE_ENV } = require('worker_threads');
+                process.env.MODE = 'a';
+                new Worker('', { eval: true, env: SHARE_ENV });";
+    assert_eq!(Explored::code("node", code).json["reads"]["shared_memory"], true);
+}
+
+#[test]
+fn a_file_that_could_be_seen_half_written_makes_the_search_incomplete() {
+    let explore = |calls: &str| {
+        let start = "const fs = require('fs'), done = () => {}; fs.writeFileSync('a', 'same');";
+        Explored::code("node", &format!("{start} {calls}"))
+    };
+    for calls in [
+        "fs.writeFile('a', 'same', done); fs.readFile('./a', done)",
+        "fs.writeFile('a', 'same', done); fs.readFileSync('a')",
+        "fs.stat('a', done); fs.writeFileSync('a', 'same')",
+        "fs.promises.writeFile('a', 'long'); fs.promises.writeFile('a', '1')",
+    ] {
+        let json = explore(calls).json;
+        assert_eq!(json["complete"], false, "{calls}");
+        assert!(json["verdict"].as_str().unwrap().contains("half written"), "{calls}");
+    }
+    for calls in [
+        "fs.writeFile('a', 'same', () => fs.readFile('a', done))",
+        "fs.appendFile('a', '1', done); fs.appendFile('a', '2', done)",
+        "fs.writeFile('b', 'same', () => fs.rename('b', 'a', done)); fs.readFile('a', done)",
+    ] {
+        explore(calls).gives_only(&[""]);
+    }
+}
+
+#[test]
+fn the_verdict_names_a_refused_child_process() {
+    let explored =
+        Explored::code("node", "try { require('child_process').execSync('true') } catch {}");
+    assert!(explored.json["verdict"].as_str().unwrap().contains("tries to start a process"));
+}
+
+#[test]
+fn a_trip_through_the_browser_process_races_with_a_timer() {
+    let timer = "setTimeout(() => console.log('timer'), 15);";
+    let broadcasts = "const [from, to] = [new BroadcastChannel('x'), new BroadcastChannel('x')];
+                      to.onmessage = ({ data }) => console.log(data);
+                      from.postMessage(1); from.postMessage(2);";
+    Explored::code("browser", &format!("{timer} {broadcasts}"))
+        .gives_only(&["1 2 timer", "1 timer 2", "timer 1 2"])
+        .replays(&[]);
+    let moves = "onpopstate = ({ state }) => console.log(state);
+                 history.pushState(1, ''); history.back(); history.forward();";
+    Explored::code("browser", &format!("{timer} {moves}"))
+        .gives_only(&["null 1 timer", "null timer 1", "timer null 1"])
+        .replays(&[]);
+}
+
+#[test]
 fn sockets_stay_inside_and_the_verdict_names_them() {
     let outside = TcpListener::bind("127.0.0.1:0").unwrap();
     outside.set_nonblocking(true).unwrap();

@@ -96,6 +96,25 @@ impl Context {
         let _ = self.handle().submit(task);
     }
 
+    /// Runs `work` when it is back from another process: after `usual` or later, and in the order of sending.
+    pub(crate) fn post_by_detour(
+        &self,
+        chooser: &Chooser,
+        (spec, source): (Spec, Option<Location>),
+        usual: Duration,
+        work: impl FnOnce(&Context) + Send + 'static,
+    ) {
+        let (id, now) = (self.shared().id, self.timer_start());
+        let alive = self.keep_alive_from(spec, source.clone());
+        let errand = chooser.errand(id, spec, (now, now + usual), Line::Detour(id));
+        let task = self.handle().prepare_marked(spec, source, errand, move |cx| {
+            drop(alive);
+            work(cx);
+        });
+        // A loop that is quitting counts the refusal.
+        let _ = self.handle().submit(task);
+    }
+
     #[cold]
     fn pause(&self, chooser: &Chooser, before: Look) {
         let usual = if let Look::LoopStart(usual) = before { usual } else { Duration::ZERO };

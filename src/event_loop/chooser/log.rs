@@ -25,6 +25,8 @@ pub(crate) struct Uses {
     pub clock: bool,
     pub sockets: bool,
     pub shared_memory: bool,
+    pub half_written_file: bool,
+    pub children: bool,
 }
 
 /// What one loop did between two gaps.
@@ -175,6 +177,8 @@ pub(crate) enum Line {
     Pool(LoopId),
     /// One peer's messages.
     Peer(u32),
+    /// What a loop sends itself by way of another process.
+    Detour(LoopId),
 }
 
 /// A step whose result depends on its time.

@@ -222,7 +222,7 @@ impl Chooser {
                 (arrives, Timing::Follows { ahead: ahead.mark, arrives })
             }
             _ => {
-                let may_be_early = !matches!(line, Line::Peer(_));
+                let may_be_early = !matches!(line, Line::Peer(_) | Line::Detour(_));
                 let opening = Opening::Errand { usual: usual - now, may_be_early };
                 let mut errand = self.choose_errand((now, usual), spec, opening);
                 errand.arrives = ahead.map_or(errand.arrives, |it| it.arrives.max(errand.arrives));
@@ -230,7 +230,7 @@ impl Chooser {
             }
         };
         let mark = self.mark(to, spec, now, timing);
-        if matches!(line, Line::Pool(_) | Line::Peer(_)) {
+        if line != Line::Alone {
             let queued = Queued { usual, arrives, mark: mark.number };
             self.0.state.lock().lines.entry(line).or_default().push(queued);
         }

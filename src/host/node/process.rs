@@ -80,6 +80,7 @@ fn environment(ctx: Ctx<'_>) -> Vec<Vec<String>> {
 
 fn set_shared_variable(ctx: Ctx<'_>, Text(name): Text, value: Option<Text>) {
     let node = Node::of(&ctx);
+    node.cx.note_use(|uses| &mut uses.shared_memory);
     let mut variables = node.thread.shared_variables.lock();
     match value {
         Some(Text(value)) => variables.insert(name, value),

@@ -46,6 +46,7 @@ use serde::{Deserialize, Serialize};
 use self::course::Course;
 pub(super) use self::runner::Runner;
 pub use self::token::{Token, TokenError};
+use crate::event_loop::chooser::Uses;
 use crate::host::Host;
 use crate::renderer::Options;
 
@@ -116,11 +117,30 @@ pub struct Reads {
     pub clock: bool,
     /// Its own sockets, which always answer by the next poll phase.
     pub sockets: bool,
-    /// Memory that it has shared, whose races are not explored. The search is then incomplete.
+    /// Memory or a `process.env` that it has shared, whose races are not explored. The search is then incomplete.
     pub shared_memory: bool,
+    /// A file that `writeFile` was replacing, and that Node could have shown half written. The search is then incomplete.
+    #[serde(default)]
+    pub half_written_file: bool,
+    /// Child processes, which the sandbox refuses.
+    #[serde(default)]
+    pub children: bool,
 }
 
 impl Reads {
+    fn of(uses: Uses) -> Self {
+        let Uses {
+            randomness,
+            calendar,
+            clock,
+            sockets,
+            shared_memory,
+            half_written_file,
+            children,
+        } = uses;
+        Self { randomness, calendar, clock, sockets, shared_memory, half_written_file, children }
+    }
+
     fn with(self, other: Self) -> Self {
         Self {
             randomness: self.randomness || other.randomness,
@@ -128,6 +148,8 @@ impl Reads {
             clock: self.clock || other.clock,
             sockets: self.sockets || other.sockets,
             shared_memory: self.shared_memory || other.shared_memory,
+            half_written_file: self.half_written_file || other.half_written_file,
+            children: self.children || other.children,
         }
     }
 }

@@ -120,6 +120,7 @@ impl Exploration {
             (self.has_gaps, "It could not follow every run to its end.".to_owned()),
             (self.unforeseen > 0, format!("Only random schedules gave {unforeseen}, so there may be more.")),
             (self.reads.shared_memory, "The script shares memory, and races on that are not explored.".to_owned()),
+            (self.reads.half_written_file, "The script uses a file while writeFile replaces it. Node can show it empty or half written then, which is not explored.".to_owned()),
         ])
         .collect()
     }
@@ -130,7 +131,8 @@ impl Exploration {
             (self.reads.randomness, format!("The script reads randomness, so this holds for that seed only (--seed {seed}).")),
             (self.reads.calendar, format!("The script reads the date, so this holds for that seed only (--seed {seed}), which starts on 1 January 2025.")),
             (self.reads.clock, "The script reads the clock. Its readings were tried early and late, not at every value.".to_owned()),
-            (self.reads.sockets, "The script uses sockets. They always answered by the next poll phase, as a loopback does; a slower network was not tried.".to_owned()),
+            (self.reads.sockets, "The script uses sockets. Its own servers always answered by the next poll phase, as a loopback does, and any other was refused.".to_owned()),
+            (self.reads.children, "The script tries to start a process. The sandbox refused, so what would follow was not tried.".to_owned()),
         ])
     }
 }

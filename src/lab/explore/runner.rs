@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::dice::Dice;
 use super::walk::{self, Branch, Findings, Leads};
 use super::{Bounds, Reads};
-use crate::event_loop::chooser::{Choices, Log, Uses};
+use crate::event_loop::chooser::{Choices, Log};
 use crate::event_loop::{Chooser, Clock};
 use crate::host::{Access, Host, Program};
 use crate::ipc::{Peer, PeerLink, Placement};
@@ -110,12 +110,7 @@ impl Ending {
 
 impl Run {
     fn new(ending: Ending, Log { choices, uses, .. }: Log) -> Self {
-        let Uses { randomness, calendar, clock, sockets, shared_memory } = uses;
-        Self {
-            ending,
-            choices,
-            reads: Reads { randomness, calendar, clock, sockets, shared_memory },
-        }
+        Self { ending, choices, reads: Reads::of(uses) }
     }
 }
 

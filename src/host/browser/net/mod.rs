@@ -59,6 +59,8 @@ pub(crate) const WINDOW_GLOBALS: &[Global] = &[
     Global::new("sessionStorage", "host/browser/net/js/storage.js").enumerable(),
 ];
 
+const BLOB_READ: &str = "blob read";
+
 /// One loop's access to resources.
 pub(crate) struct Net {
     cx: Context,
@@ -96,7 +98,9 @@ impl Net {
             // A blob is looked up now, so that its URL may be revoked at once, but reading it takes a round trip.
             Ok(blob) if request.url.starts_with("blob:") => {
                 let blob = Cell::new(Some(blob));
-                self.read_blob(move || done(blob.take().map_or(Answer::Lost, Answer::Response)))
+                self.ask_browser(BLOB_READ, move || {
+                    done(blob.take().map_or(Answer::Lost, Answer::Response))
+                })
             }
             answer => {
                 let id = self.calls.open("request", done);
@@ -125,8 +129,9 @@ impl Net {
             .map_or_else(Answer::Failed, Answer::Response)
     }
 
-    fn read_blob(&self, done: impl Fn() + 'static) -> u32 {
-        let id = self.calls.open("blob read", move |_| done());
+    /// Calls `done` after a round trip to the browser peer.
+    fn ask_browser(&self, label: &'static str, done: impl Fn() + 'static) -> u32 {
+        let id = self.calls.open(label, move |_| done());
         self.calls.ask_browser(id);
         id
     }

@@ -9,6 +9,7 @@ use rquickjs::function::{IntoArgs, Opt};
 use rquickjs::{Ctx, Exception, IntoJs, Object, Result, TypedArray, Value};
 use url::Url;
 
+use super::BLOB_READ;
 use super::{Net, blob_urls, too_large};
 use crate::host::protocol::{Answer, Request, StorageChange, ToBrowser, ToNetwork};
 use crate::script::{Engine, Exports, Held, Text, with_bytes};
@@ -23,7 +24,10 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
 
     exports.function("request", request)?;
     exports.function("requestNow", request_now)?;
-    exports.function("readBlob", read_blob)?;
+    exports.function("readBlob", |ctx: Ctx<'_>, done| ask_browser(&ctx, BLOB_READ, done))?;
+    exports.function("askToTraverse", |ctx: Ctx<'_>, done| {
+        ask_browser(&ctx, "history traversal", done)
+    })?;
     exports.function("startTimeout", start_timeout)?;
     exports.function("cancel", |ctx: Ctx<'_>, id: u32| Net::of(&ctx).calls.cancel(id))?;
     exports.function("sendBeacon", send_beacon)?;
@@ -101,9 +105,9 @@ fn request_now(ctx: Ctx<'_>, url: Text, method: Text) -> Answer {
     Net::of(&ctx).request_now(&Request { url: url.0, method: method.0, body: Vec::new() })
 }
 
-fn read_blob(ctx: Ctx<'_>, done: Held) -> u32 {
-    let done = Callback::new(&ctx, done);
-    Net::of(&ctx).read_blob(move || done.call(()))
+fn ask_browser(ctx: &Ctx<'_>, label: &'static str, done: Held) -> u32 {
+    let done = Callback::new(ctx, done);
+    Net::of(ctx).ask_browser(label, move || done.call(()))
 }
 
 fn start_timeout(ctx: Ctx<'_>, milliseconds: f64, done: Held) -> u32 {

@@ -57,7 +57,11 @@ impl Bell {
             let _ = cx.post_to(&self.handle, MESSAGE, work);
             return;
         }
-        let due = (self.delivery == Delivery::Relayed).then(|| cx.timer_start() + RELAY_TIME);
+        let is_relayed = self.delivery == Delivery::Relayed;
+        if let Some(chooser) = cx.chooser().filter(|_| is_relayed) {
+            return cx.post_by_detour(chooser, (MESSAGE, source), RELAY_TIME, work);
+        }
+        let due = is_relayed.then(|| cx.timer_start() + RELAY_TIME);
         let task = Task::new(cx.ticket_from(MESSAGE, source, due), work);
         match cx.state::<Listeners>().filter(|_| self.delivery == Delivery::Drain) {
             Some(listeners) => listeners.services.wake_port(cx, self.serial, task),

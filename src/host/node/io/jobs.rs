@@ -21,6 +21,7 @@ use rquickjs::{Ctx, Null, Result, Value};
 use slab::Slab;
 
 use super::System;
+use super::claims::Claim;
 use super::failure::Failure;
 use super::files::GivesUp;
 use super::pool::THREADS;
@@ -73,6 +74,7 @@ pub(super) struct Job {
     label: &'static str,
     nature: Nature,
     work: Work,
+    claim: Option<Rc<Claim>>,
 }
 
 impl Job {
@@ -81,7 +83,11 @@ impl Job {
         nature: Nature,
         work: impl FnOnce(&System, GivesUp) -> Outcome + Send + 'static,
     ) -> Self {
-        Self { label, nature, work: Box::new(work) }
+        Self { label, nature, work: Box::new(work), claim: None }
+    }
+
+    pub fn holding(self, claim: Option<Rc<Claim>>) -> Self {
+        Self { claim, ..self }
     }
 
     fn spec(&self) -> Spec {
@@ -93,6 +99,7 @@ impl Job {
 struct Request {
     callback: Held,
     resource: Resource,
+    claim: Option<Rc<Claim>>,
     outcome: Option<Outcome>,
 }
 
@@ -199,9 +206,10 @@ impl Node {
         }
     }
 
-    fn submit(self: &Rc<Self>, job: Job, name: &'static str, callback: Held) -> io::Result<()> {
+    fn submit(self: &Rc<Self>, mut job: Job, name: &'static str, callback: Held) -> io::Result<()> {
         let jobs = self.io.jobs.get_or_init(|| Jobs::new(self));
-        let mut request = Request { callback, resource: self.resources.open(name), outcome: None };
+        let (resource, claim) = (self.resources.open(name), job.claim.take());
+        let mut request = Request { callback, resource, claim, outcome: None };
         if job.nature == Nature::Glance && !self.cx.is_virtual() && jobs.may_skip_the_pool() {
             let (node, ticket) =
                 (self.clone(), self.cx.ticket_from(job.spec(), request.resource.source(), None));
@@ -265,7 +273,7 @@ impl Node {
         jobs.away.update(|away| away - usize::from(outcome.is_some()));
         let request = jobs.requests.borrow_mut().remove(key);
         let Some(outcome) = outcome.or(request.outcome) else { return };
-        drop(request.resource);
+        drop((request.resource, request.claim));
         self.call(|ctx| match outcome {
             Ok(answer) => request.callback.call(ctx, (Null, answer.into_value(self, ctx)?)),
             Err(failure) => request.callback.call(ctx, (failure.into_error(ctx)?,)),

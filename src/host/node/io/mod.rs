@@ -3,6 +3,7 @@
 //! A [`System`] is everything that one run can reach, real or sandboxed, and its workers share it. [`Io`] is one
 //! loop's side of that: its jobs in flight and its sockets.
 
+mod claims;
 mod failure;
 mod files;
 pub(super) mod fs;
@@ -29,6 +30,7 @@ pub(crate) use system::System;
 pub(crate) struct Io {
     jobs: OnceCell<jobs::Jobs>,
     sockets: OnceCell<net::Sockets>,
+    claims: claims::Claims,
     buffer_class: OnceCell<Held>,
     raw_mode: RefCell<Option<RawMode>>,
 }

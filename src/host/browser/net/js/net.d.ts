@@ -24,6 +24,8 @@ declare module 'native:net' {
   export function requestNow(url: string, method: string): Answer;
   /** Calls `done` after a round trip to the browser peer, which is what reading a blob takes. */
   export function readBlob(done: () => void): number;
+  /** The same for a move in the history, which the browser process has to approve. */
+  export function askToTraverse(done: () => void): number;
   /** Calls `done` after `delay` milliseconds. */
   export function startTimeout(delay: number, done: () => void): number;
   /** Forgets a request, a read, a timeout or a socket: its callback will not be called. */

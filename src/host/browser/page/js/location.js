@@ -3,7 +3,7 @@
 // `location` and `history`. A page can move about within its own document, but never leaves it.
 
 const { deserialize, serialize } = require('native:clone');
-const { baseUrl, resolve, setBaseUrl } = require('native:net');
+const { askToTraverse, baseUrl, resolve, setBaseUrl } = require('native:net');
 const { originOf, queueTask, warn } = require('native:page');
 const { URL } = require('../../../common/js/url.js');
 const { INTERNAL, defineInterface, domError, requireInternal } = require('../../../common/js/webidl.js');
@@ -132,13 +132,17 @@ function toEntry(state, address) {
   return { url, state: deserialize(serialize(state)) };
 }
 
+/** @type {number[]} The moves that wait for the browser process. They are made in order, whichever answer comes first. */
+const moves = [];
+
 /** @param {number} distance */
 function traverse(distance) {
   if (distance === 0) return refuseNavigation(page.url);
-  queueTask(() => {
-    const old = page.url;
-    if (!entries[position + distance]) return;
-    activate(position + distance);
+  moves.push(distance);
+  askToTraverse(() => {
+    const [old, index] = [page.url, position + (moves.shift() ?? 0)];
+    if (!entries[index]) return;
+    activate(index);
     announceMove(old);
   });
 }

@@ -141,7 +141,9 @@ fn leave_open(system: &System, open: Open, size: u64, path: &Path) -> Outcome {
 }
 
 pub(super) fn write_file(args: &mut Arguments) -> Result<Job> {
-    let (path, Data(bytes), flags, mode) = (args.path()?, args.take()?, args.take()?, args.take()?);
+    let (path, Data(bytes)) = (args.path()?, args.take()?);
+    let (flags, mode): (i32, _) = (args.take()?, args.take()?);
+    args.replaces = flags & libc::O_TRUNC != 0;
     Ok(Job::new("fs.writeFile", Nature::Change, move |system, gives_up| {
         let open = open_patiently(system, &path, flags, mode, gives_up).during("open", &[&path])?;
         open.write_all(&bytes, None, gives_up).during("write", &[]).map(Answer::from)

@@ -54,12 +54,15 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
             name,
             move |ctx: Ctx<'js>, done: Value<'js>, values: Rest<Value<'js>>| {
                 let is_sync = !done.is_function();
-                let job = make_job(&mut Arguments {
+                let mut args = Arguments {
                     ctx: &ctx,
                     node: &node,
                     is_sync,
                     values: values.0.into_iter(),
-                })?;
+                    paths: Vec::new(),
+                    replaces: false,
+                };
+                let job = make_job(&mut args)?.holding(node.claim(&args.paths, args.replaces));
                 node.perform(&ctx, job, "FSReqCallback", done)
             },
         )?;
@@ -77,6 +80,10 @@ struct Arguments<'a, 'js> {
     node: &'a Node,
     is_sync: bool,
     values: std::vec::IntoIter<Value<'js>>,
+    /// In an explored run, the paths taken so far.
+    paths: Vec<PathBuf>,
+    /// The call empties its file and then fills it.
+    replaces: bool,
 }
 
 impl<'js> Arguments<'_, 'js> {
@@ -88,7 +95,9 @@ impl<'js> Arguments<'_, 'js> {
     }
 
     fn path(&mut self) -> Result<PathBuf> {
-        self.take::<Data>().map(PathBuf::from)
+        let path = PathBuf::from(self.take::<Data>()?);
+        self.paths.extend(self.node.cx.chooser().map(|_| path.clone()));
+        Ok(path)
     }
 
     /// A count or a position. A negative one is none.

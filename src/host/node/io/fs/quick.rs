@@ -44,12 +44,13 @@ impl QuickReader {
         else {
             return Ok(None);
         };
+        let claim = self.node.claim(&[path], false);
         if !done.is_function() {
             return self.read_now(ctx, Path::new(path), as_text);
         }
         let job = read_file_job(Target::Named(path.into()), libc::O_RDONLY, as_text, false);
         self.node
-            .perform(ctx, job, "FSReqCallback", done)
+            .perform(ctx, job.holding(claim), "FSReqCallback", done)
             .map(|_| Some(Value::new_bool(ctx.clone(), true)))
     }
 

@@ -34,7 +34,11 @@ const GLANCE: Duration = Duration::from_millis(10);
 
 pub(crate) fn natives(exports: &Exports<'_>) -> Result<()> {
     let node = Node::of(exports.ctx());
-    exports.value("isAllowed", node.system.is_real())?;
+    exports.function("askLeave", |ctx: Ctx<'_>| {
+        let node = Node::of(&ctx);
+        node.cx.note_use(|uses| &mut uses.children);
+        node.system.is_real()
+    })?;
     exports.value("isClockVirtual", node.cx.is_virtual())?;
     exports.value("spawnsSelf", node.settings.spawns_self)?;
     exports.function("spawn", spawn)?;

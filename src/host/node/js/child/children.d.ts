@@ -11,8 +11,8 @@ declare module 'native:children' {
     stdio: string[];
   }
 
-  /** False in a sandbox. */
-  export const isAllowed: boolean;
+  /** Whether a process may be started: not in a sandbox. `explore` reports that the script asked. */
+  export function askLeave(): boolean;
   export const isClockVirtual: boolean;
   /** Whether `process.execPath` is the `renderloop` binary. */
   export const spawnsSelf: boolean;

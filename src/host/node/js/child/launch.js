@@ -101,7 +101,7 @@ function asRenderloop(args, cwd, env) {
  * @returns {Launch & { shown: string[] }} `shown` is the command as the script knows it.
  */
 function toLaunch(file, args, options) {
-  if (!native.isAllowed) throw unsupported('Starting a process in a sandbox');
+  if (!native.askLeave()) throw unsupported('Starting a process in a sandbox');
   validateString(file, 'file');
   if (file === '') throw ERR_INVALID_ARG_VALUE('file', file, 'cannot be empty');
   const flawed = [file, ...args].find((text) => text.includes('\0'));
