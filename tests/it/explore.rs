@@ -354,6 +354,23 @@ fn a_file_that_could_be_seen_half_written_makes_the_search_incomplete() {
 }
 
 #[test]
+fn a_node_worker_that_prints_beside_its_parent_makes_the_search_incomplete() {
+    let worker = "new (require('worker_threads').Worker)(
+                    `console.log('a'); require('worker_threads').parentPort.postMessage('b')`, { eval: true })";
+    Explored::code("node", worker).gives_only(&["a"]);
+    let json = Explored::code("node", &format!("{worker}.on('message', console.log)")).json;
+    assert_eq!(json["complete"], false);
+    assert!(json["verdict"].as_str().unwrap().contains("A worker prints"));
+}
+
+#[test]
+fn a_temporary_folder_has_the_same_name_in_every_schedule() {
+    let code = "setTimeout(() => console.log(require('fs').mkdtempSync('made-')))";
+    let explored = Explored::code("node", code);
+    assert_eq!((explored.outputs().len(), &explored.json["complete"]), (1, &Value::Bool(true)));
+}
+
+#[test]
 fn the_verdict_names_a_refused_child_process() {
     let explored =
         Explored::code("node", "try { require('child_process').execSync('true') } catch {}");

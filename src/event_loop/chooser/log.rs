@@ -208,6 +208,15 @@ pub(crate) enum Look {
     AwaitFrame,
 }
 
+impl Log {
+    /// Whether two loops have printed while they had company.
+    pub fn has_two_printers(&self) -> bool {
+        let prints = |it: &&Stretch| it.entries.iter().any(|it| matches!(it, Entry::Printed(_)));
+        let mut printers = self.stretches.iter().filter(prints).map(|stretch| stretch.thread);
+        printers.next().is_some_and(|first| printers.any(|other| other != first))
+    }
+}
+
 impl Default for Log {
     fn default() -> Self {
         let (thread, start, runs) = (MAIN_THREAD, Time::ZERO, Runs::Rest);

@@ -46,7 +46,7 @@ use serde::{Deserialize, Serialize};
 use self::course::Course;
 pub(super) use self::runner::Runner;
 pub use self::token::{Token, TokenError};
-use crate::event_loop::chooser::Uses;
+use crate::event_loop::chooser::Log;
 use crate::host::Host;
 use crate::renderer::Options;
 
@@ -125,20 +125,23 @@ pub struct Reads {
     /// Child processes, which the sandbox refuses.
     #[serde(default)]
     pub children: bool,
+    /// A worker's output beside another thread's, which Node can print later. The search is then incomplete.
+    #[serde(default)]
+    pub worker_output: bool,
 }
 
 impl Reads {
-    fn of(uses: Uses) -> Self {
-        let Uses {
-            randomness,
-            calendar,
-            clock,
-            sockets,
-            shared_memory,
-            half_written_file,
-            children,
-        } = uses;
-        Self { randomness, calendar, clock, sockets, shared_memory, half_written_file, children }
+    fn of(log: &Log, host: Host) -> Self {
+        Self {
+            randomness: log.uses.randomness,
+            calendar: log.uses.calendar,
+            clock: log.uses.clock,
+            sockets: log.uses.sockets,
+            shared_memory: log.uses.shared_memory,
+            half_written_file: log.uses.half_written_file,
+            children: log.uses.children,
+            worker_output: host != Host::Browser && log.has_two_printers(),
+        }
     }
 
     fn with(self, other: Self) -> Self {
@@ -150,6 +153,7 @@ impl Reads {
             shared_memory: self.shared_memory || other.shared_memory,
             half_written_file: self.half_written_file || other.half_written_file,
             children: self.children || other.children,
+            worker_output: self.worker_output || other.worker_output,
         }
     }
 }

@@ -109,8 +109,8 @@ impl Ending {
 }
 
 impl Run {
-    fn new(ending: Ending, Log { choices, uses, .. }: Log) -> Self {
-        Self { ending, choices, reads: Reads::of(uses) }
+    fn new(ending: Ending, log: Log, host: Host) -> Self {
+        Self { ending, reads: Reads::of(&log, host), choices: log.choices }
     }
 }
 
@@ -147,20 +147,20 @@ impl Runner {
         let (ending, log) = self.run(Chooser::new(choices, self.bounds.spin, false))?;
         let mut leads = walk::branches(&log, self.host, self.bounds, aim).leads;
         leads.is_whole &= !ending.is_cut_short;
-        Ok(Answer::Tried(Run::new(ending, log), leads))
+        Ok(Answer::Tried(Run::new(ending, log, self.host), leads))
     }
 
     pub(super) fn improvise(&self, seed: u64) -> Result<Run, StartError> {
         let mut dice = Dice::new(seed, self.host, self.bounds);
         let roll = Box::new(move |point, opening| dice.roll(point, opening));
         let (ending, log) = self.run(Chooser::asking(roll, self.bounds.spin, false))?;
-        Ok(Run::new(ending, log))
+        Ok(Run::new(ending, log, self.host))
     }
 
     fn review(&self, choices: Choices) -> Result<(Run, Findings), StartError> {
         let (ending, log) = self.run(Chooser::new(choices, self.bounds.spin, true))?;
         let findings = walk::review(&log, self.host, self.bounds);
-        Ok((Run::new(ending, log), findings))
+        Ok((Run::new(ending, log, self.host), findings))
     }
 
     /// Drops choices, by halves and then one by one, for as long as the outcome and the bounds hold.

@@ -15,7 +15,7 @@ mod system;
 pub(super) mod terminal;
 mod values;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use crate::platform::files::RawMode;
 use crate::script::Held;
@@ -31,6 +31,8 @@ pub(crate) struct Io {
     jobs: OnceCell<jobs::Jobs>,
     sockets: OnceCell<net::Sockets>,
     claims: claims::Claims,
+    /// How many temporary folders it has asked for.
+    temporaries: Cell<u64>,
     buffer_class: OnceCell<Held>,
     raw_mode: RefCell<Option<RawMode>>,
 }

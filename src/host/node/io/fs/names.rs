@@ -130,9 +130,10 @@ pub(super) fn mkdir(args: &mut Arguments) -> Result<Job> {
 }
 
 pub(super) fn mkdtemp(args: &mut Arguments) -> Result<Job> {
-    // The name is repeatable on the virtual clock, without using up the script's own random numbers.
-    let cx = &args.node.cx;
-    let seed = if cx.is_virtual() { cx.now().as_nanos() } else { fastrand::u64(..) };
+    // On the virtual clock the name is the same in every schedule, without using up the script's own random numbers.
+    let count = &args.node.io.temporaries;
+    let seed =
+        if args.node.cx.is_virtual() { count.replace(count.get() + 1) } else { fastrand::u64(..) };
     let prefix = args.path()?;
     let mut template = prefix.clone().into_os_string();
     template.push("XXXXXX");
