@@ -13,6 +13,7 @@ use std::collections::VecDeque;
 use super::delay::DelayQueue;
 use super::store::{Stage, Store, TaskId};
 use super::{Posted, Task, Ticket};
+use crate::platform::prefetch_for_write;
 use crate::trace::{Kind, Priority, Time};
 
 const MAX_DELAYED_IN_A_ROW: u32 = 3;
@@ -127,6 +128,8 @@ impl Scheduler {
     pub(super) fn push_batch(&mut self, batch: &mut VecDeque<Posted>) {
         let mut all_normal = true;
         for task in batch.iter_mut() {
+            // The batch is still in its producers' caches.
+            prefetch_for_write(std::ptr::from_ref(task).wrapping_add(2 * PREFETCH_AHEAD));
             task.ticket.order = self.draw_order();
             all_normal &= task.ticket.priority() == Priority::Normal;
         }

@@ -23,17 +23,20 @@ use crate::platform::prefetch_for_write;
 use crate::sync::{AtomicBool, Condvar, MAY_SPIN, Mutex, MutexGuard, Padded};
 
 /// Batches of this size pay for their swap, so the consumer does not wait for more.
-const WORTHWHILE_BATCH: usize = 512;
-/// How long the consumer lets a stream of pushes build up.
-const GATHER_PAUSE: Duration = Duration::from_micros(4);
+const WORTHWHILE_BATCH: usize = 4096;
+/// How long the consumer lets a stream of pushes build up, for each message of the last batch. The
+/// pause grows from batch to batch only while pushes come closer together than this.
+const PAUSE_PER_MESSAGE: Duration = Duration::from_nanos(60);
+const SHORTEST_PAUSE: Duration = Duration::from_micros(4);
+const LONGEST_PAUSE: Duration = Duration::from_micros(40);
 /// How often a producer stands back before it queues up for the lock.
 const STAND_BACK_ROUNDS: u32 = 4;
 /// A producer offers its core when this many more messages wait,
 const YIELD_EVERY: usize = 1024;
 /// but not for a consumer that is keeping up, nor for one that is evidently busy elsewhere.
-const YIELD_WHILE: Range<usize> = 2048..RETAINED_CAPACITY;
+const YIELD_WHILE: Range<usize> = 2 * WORTHWHILE_BATCH..RETAINED_CAPACITY;
 /// The buffer was last in the consumer's cache, and the unlock would wait for each line to come back.
-const PREFETCH_BYTES: usize = 1024;
+const PREFETCH_BYTES: usize = 4096;
 /// A buffer that a burst grew past this many messages is not kept for the next batch.
 const RETAINED_CAPACITY: usize = 1 << 16;
 
@@ -45,6 +48,8 @@ pub struct LockedQueue<T> {
     last_batch: Padded<AtomicUsize>,
     lock_waits: Padded<AtomicU64>,
     room: Condvar,
+    /// Less in a bounded queue, which must not fill up during a pause.
+    worthwhile_batch: usize,
 }
 
 struct State<T> {
@@ -74,6 +79,7 @@ impl<T> LockedQueue<T> {
             last_batch: Padded::default(),
             lock_waits: Padded::default(),
             room: Condvar::default(),
+            worthwhile_batch: WORTHWHILE_BATCH.min(limit / 4),
         }
     }
 
@@ -192,10 +198,12 @@ impl<T: Send> Queue<T> for LockedQueue<T> {
     /// Pauses only in a stream: the last batch was small, and the next has already begun. A lone
     /// message, or a reply to one, never waits.
     fn gather(&self) {
-        let small = (1..WORTHWHILE_BATCH).contains(&self.last_batch.load(Relaxed));
-        if MAY_SPIN && small && !self.is_empty() {
+        let last_batch = self.last_batch.load(Relaxed);
+        if MAY_SPIN && (1..self.worthwhile_batch).contains(&last_batch) && !self.is_empty() {
+            let pause =
+                (PAUSE_PER_MESSAGE * last_batch as u32).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
             let start = Instant::now();
-            while start.elapsed() < GATHER_PAUSE {
+            while start.elapsed() < pause {
                 std::hint::spin_loop();
             }
         }

@@ -76,7 +76,7 @@ pub trait Queue<T>: Send + Sync {
     fn close(&self);
 
     /// Called when the consumer has used up its batch and is about to take the next. A queue may
-    /// spend a few microseconds here to let a stream of pushes build up.
+    /// spend some microseconds here to let a stream of pushes build up.
     fn gather(&self) {}
 
     /// How often a push found the queue's lock taken, if it has one and counts that.
