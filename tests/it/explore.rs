@@ -394,6 +394,16 @@ fn a_trip_through_the_browser_process_races_with_a_timer() {
 }
 
 #[test]
+fn a_message_overtakes_a_broadcast_from_the_same_worker() {
+    let code = "const code = `new BroadcastChannel('x').postMessage('broadcast'); postMessage('message')`;
+                const worker = new Worker(URL.createObjectURL(new Blob([code])));
+                new BroadcastChannel('x').onmessage = worker.onmessage = ({ data }) => console.log(data);";
+    let explored = Explored::code("browser", code);
+    assert_eq!(explored.outputs()[0], "message\nbroadcast\n");
+    explored.gives_only(&["message broadcast", "broadcast message"]).replays(&[]);
+}
+
+#[test]
 fn sockets_stay_inside_and_the_verdict_names_them() {
     let outside = TcpListener::bind("127.0.0.1:0").unwrap();
     outside.set_nonblocking(true).unwrap();

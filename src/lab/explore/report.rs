@@ -115,7 +115,7 @@ impl Exploration {
         let (missed, unforeseen) =
             (counted(self.missed, "order"), counted(self.unforeseen, "outcome"));
         applying([
-            (waiting > 0, format!("It tried those with up to {tried}; at least {waiting} more are left (--budget).")),
+            (waiting > 0, format!("It tried those with up to {tried}; {waiting} or more are left (--budget).")),
             (self.missed > 0, format!("It could not reach {missed} that may be possible.")),
             (self.has_gaps, "It could not follow every run to its end.".to_owned()),
             (self.unforeseen > 0, format!("Only random schedules gave {unforeseen}, so there may be more.")),

@@ -17,6 +17,7 @@ use crate::script::{self, Engine, Held};
 use crate::trace::{Location, What};
 
 const MESSAGE: Spec = Spec::new(Kind::Message).label("postMessage");
+const RELAY: Spec = Spec::new(Kind::Message).label("a broadcast goes to the browser process");
 const PEER_CLOSED: Spec = Spec::new(Kind::Message).label("the other port has closed");
 
 /// The time that Chromium's broadcasts take through the browser process and back.
@@ -51,13 +52,15 @@ pub(super) struct Bell {
 
 impl Bell {
     pub(super) fn ring(self, cx: &Context, source: Option<Location>) {
-        let work = visit(self.serial, false);
+        let (work, is_relayed) = (visit(self.serial, false), self.delivery == Delivery::Relayed);
         if self.handle != *cx.handle() {
             // A loop that has quit counts the refusal, and the message goes when its port does.
-            let _ = cx.post_to(&self.handle, MESSAGE, work);
+            let _ = match is_relayed {
+                true => cx.post_to(&self.handle.clone(), RELAY, move |cx| self.ring(cx, source)),
+                false => cx.post_to(&self.handle, MESSAGE, work),
+            };
             return;
         }
-        let is_relayed = self.delivery == Delivery::Relayed;
         if let Some(chooser) = cx.chooser().filter(|_| is_relayed) {
             return cx.post_by_detour(chooser, (MESSAGE, source), RELAY_TIME, work);
         }
