@@ -378,6 +378,20 @@ fn the_verdict_names_a_refused_child_process() {
 }
 
 #[test]
+fn the_verdict_names_a_response_and_a_heard_online_event() {
+    let worker = "new (require('worker_threads').Worker)('', { eval: true })";
+    for (host, code, words, is_named) in [
+        ("browser", "fetch('data:,hello')", "makes requests", true),
+        ("browser", "import('data:text/javascript,')", "makes requests", false),
+        ("node", &*format!("{worker}.on('online', () => {{}})"), "online event", true),
+        ("node", worker, "online event", false),
+    ] {
+        let verdict = Explored::code(host, code).json["verdict"].to_string();
+        assert_eq!(verdict.contains(words), is_named, "{code}: {verdict}");
+    }
+}
+
+#[test]
 fn a_trip_through_the_browser_process_races_with_a_timer() {
     let timer = "setTimeout(() => console.log('timer'), 15);";
     let broadcasts = "const [from, to] = [new BroadcastChannel('x'), new BroadcastChannel('x')];

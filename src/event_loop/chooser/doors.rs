@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Chooser, Entry, Errand, Line, Look, MAIN_THREAD, Opening, Site, Timing, Uses};
+use super::{Chooser, Entry, Errand, Line, Look, MAIN_THREAD, Opening, Reads, Site, Timing};
 use crate::event_loop::simulation::LoopId;
 use crate::event_loop::{Context, Halt, Handle, Posted, Spec, Ticket, Work, cost};
 use crate::trace::{Kind, Location, Priority, Time};
@@ -52,7 +52,7 @@ impl Context {
     }
 
     /// Logs that the script has used something which no schedule varies.
-    pub(crate) fn note_use(&self, which: impl FnOnce(&mut Uses) -> &mut bool) {
+    pub(crate) fn note_use(&self, which: impl FnOnce(&mut Reads) -> &mut bool) {
         if let Some(chooser) = self.chooser() {
             *which(&mut chooser.0.state.lock().log.uses) = true;
         }

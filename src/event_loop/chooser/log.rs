@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Choices, MAIN_THREAD, Point};
+use super::{Choices, MAIN_THREAD, Point, Reads};
 use crate::event_loop::Work;
 use crate::event_loop::simulation::LoopId;
 use crate::trace::{Kind, Location, Priority, Time};
@@ -14,19 +14,7 @@ pub(crate) struct Log {
     pub is_cut: bool,
     /// The choices that it came to.
     pub choices: Choices,
-    pub uses: Uses,
-}
-
-/// What a script has used that no schedule varies, or not in every way.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Uses {
-    pub randomness: bool,
-    pub calendar: bool,
-    pub clock: bool,
-    pub sockets: bool,
-    pub shared_memory: bool,
-    pub half_written_file: bool,
-    pub children: bool,
+    pub uses: Reads,
 }
 
 /// What one loop did between two gaps.
@@ -225,7 +213,7 @@ impl Default for Log {
             stretches: vec![first],
             is_cut: false,
             choices: Choices::new(),
-            uses: Uses::default(),
+            uses: Reads::default(),
         }
     }
 }

@@ -11,6 +11,7 @@
 mod doors;
 mod gaps;
 mod log;
+mod reads;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -24,9 +25,8 @@ use serde::{Deserialize, Serialize};
 use super::simulation::LoopId;
 use super::{Spec, Ticket, Work};
 use crate::trace::{Kind, Time};
-pub(crate) use log::{
-    Entry, Errand, Line, Log, Look, Outlook, Runs, Stretch, TimerList, Timing, Uses,
-};
+pub(crate) use log::{Entry, Errand, Line, Log, Look, Outlook, Runs, Stretch, TimerList, Timing};
+pub use reads::Reads;
 
 /// The first loop of a family.
 pub(crate) const MAIN_THREAD: LoopId = 1;

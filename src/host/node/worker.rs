@@ -100,7 +100,12 @@ impl Node {
             self.call(|ctx| deliver_one.call(ctx, ()).map(|delivered| has_more.set(delivered)));
         }
         match news {
-            News::Online => self.call(|ctx| report.call(ctx, ("online",))),
+            News::Online => self.call(|ctx| {
+                if report.call::<_, bool>(ctx, ("online",))? {
+                    self.cx.note_use(|uses| &mut uses.worker_online);
+                }
+                Ok(())
+            }),
             News::Threw(error) => self.call(|ctx| report.call(ctx, ("threw", error))),
             News::Exit(code) => {
                 let worker = self.workers.0.borrow_mut().remove(&id);

@@ -46,7 +46,7 @@ use serde::{Deserialize, Serialize};
 use self::course::Course;
 pub(super) use self::runner::Runner;
 pub use self::token::{Token, TokenError};
-use crate::event_loop::chooser::Log;
+pub use crate::event_loop::chooser::Reads;
 use crate::host::Host;
 use crate::renderer::Options;
 
@@ -103,59 +103,6 @@ pub struct Progress {
     pub outcomes: usize,
     /// The fewest deviations from the usual order that a waiting schedule has.
     pub depth: Option<usize>,
-}
-
-/// What a program has read that the search does not vary, or not fully.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Reads {
-    /// Random numbers, which follow the seed.
-    pub randomness: bool,
-    /// The date or the time of day, which start at a fixed moment.
-    pub calendar: bool,
-    /// Elapsed time, which is tried at its earliest and its latest.
-    pub clock: bool,
-    /// Its own sockets, which always answer by the next poll phase.
-    pub sockets: bool,
-    /// Memory or a `process.env` that it has shared, whose races are not explored. The search is then incomplete.
-    pub shared_memory: bool,
-    /// A file that `writeFile` was replacing, and that Node could have shown half written. The search is then incomplete.
-    #[serde(default)]
-    pub half_written_file: bool,
-    /// Child processes, which the sandbox refuses.
-    #[serde(default)]
-    pub children: bool,
-    /// A worker's output beside another thread's, which Node can print later. The search is then incomplete.
-    #[serde(default)]
-    pub worker_output: bool,
-}
-
-impl Reads {
-    fn of(log: &Log, host: Host) -> Self {
-        Self {
-            randomness: log.uses.randomness,
-            calendar: log.uses.calendar,
-            clock: log.uses.clock,
-            sockets: log.uses.sockets,
-            shared_memory: log.uses.shared_memory,
-            half_written_file: log.uses.half_written_file,
-            children: log.uses.children,
-            worker_output: host != Host::Browser && log.has_two_printers(),
-        }
-    }
-
-    fn with(self, other: Self) -> Self {
-        Self {
-            randomness: self.randomness || other.randomness,
-            calendar: self.calendar || other.calendar,
-            clock: self.clock || other.clock,
-            sockets: self.sockets || other.sockets,
-            shared_memory: self.shared_memory || other.shared_memory,
-            half_written_file: self.half_written_file || other.half_written_file,
-            children: self.children || other.children,
-            worker_output: self.worker_output || other.worker_output,
-        }
-    }
 }
 
 /// One way for the program to end.

@@ -134,6 +134,8 @@ impl Exploration {
             (self.reads.clock, "The script reads the clock. Its readings were tried early and late, not at every value.".to_owned()),
             (self.reads.sockets, "The script uses sockets. Its own servers always answered by the next poll phase, as a loopback does, and any other was refused.".to_owned()),
             (self.reads.children, "The script tries to start a process. The sandbox refused, so what would follow was not tried.".to_owned()),
+            (self.reads.responses, "The script makes requests. A response's body always came right behind its headers, where Chromium can run other tasks in between.".to_owned()),
+            (self.reads.worker_online, "The script listens for a worker's online event. It always came first, where Node gives it after the messages of a worker that has already ended.".to_owned()),
         ])
     }
 }

@@ -110,7 +110,8 @@ impl Ending {
 
 impl Run {
     fn new(ending: Ending, log: Log, host: Host) -> Self {
-        Self { ending, reads: Reads::of(&log, host), choices: log.choices }
+        let worker_output = host != Host::Browser && log.has_two_printers();
+        Self { ending, reads: Reads { worker_output, ..log.uses }, choices: log.choices }
     }
 }
 

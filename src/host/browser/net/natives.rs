@@ -23,6 +23,7 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
         .function("resolve", |ctx: Ctx<'_>, url: Text| resolve(&ctx, &url.0).map(String::from))?;
 
     exports.function("request", request)?;
+    exports.function("requestResource", request_resource)?;
     exports.function("requestNow", request_now)?;
     exports.function("readBlob", |ctx: Ctx<'_>, done| ask_browser(&ctx, BLOB_READ, done))?;
     exports.function("askToTraverse", |ctx: Ctx<'_>, done| {
@@ -96,6 +97,17 @@ fn set_base_url(ctx: Ctx<'_>, url: Text) {
 }
 
 fn request(ctx: Ctx<'_>, url: Text, method: Text, body: Option<Bytes<'_>>, done: Held) -> u32 {
+    Net::of(&ctx).cx.note_use(|uses| &mut uses.responses);
+    request_resource(ctx, url, method, body, done)
+}
+
+fn request_resource(
+    ctx: Ctx<'_>,
+    url: Text,
+    method: Text,
+    body: Option<Bytes<'_>>,
+    done: Held,
+) -> u32 {
     let (request, done) =
         (Request { url: url.0, method: method.0, body: to_vec(body) }, Callback::new(&ctx, done));
     Net::of(&ctx).request(request, move |answer| done.call((answer,)))

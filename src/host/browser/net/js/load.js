@@ -2,7 +2,7 @@
 
 // How a page or a worker gets the text of a script.
 
-const { decode, request, requestNow } = require('native:net');
+const { decode, requestResource, requestNow } = require('native:net');
 const { domError } = require('../../../common/js/webidl.js');
 
 /** @typedef {{ url: string, name: string, status: number, ok: boolean, contentType: string, text: string }} Resource */
@@ -22,7 +22,7 @@ function toResource(url, { name, status, contentType, body }) {
  * @param {(error: string | null, resource?: Resource) => void} done
  */
 function loadResource(url, done) {
-  request(url, 'GET', null, (answer) => {
+  requestResource(url, 'GET', null, (answer) => {
     if (typeof answer === 'string') done(answer);
     else done(null, toResource(url, answer));
   });

@@ -20,6 +20,8 @@ declare module 'native:net' {
 
   /** Sends a request to an absolute URL. Returns an id for `cancel`. */
   export function request(url: string, method: string, body: Bytes | null, done: (answer: Answer) => void): number;
+  /** The same for what the page loads itself, so that no script sees the headers apart from the body. */
+  export const requestResource: typeof request;
   /** The same, while the loop stands still. */
   export function requestNow(url: string, method: string): Answer;
   /** Calls `done` after a round trip to the browser peer, which is what reading a blob takes. */

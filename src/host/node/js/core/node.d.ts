@@ -102,8 +102,8 @@ declare module 'native:resolver' {
 declare module 'native:worker' {
   import type { PortHandle } from 'native:ports';
 
-  /** The detail of `threw` is what `copyError` made, and that of `exit` is the code. */
-  export type Report = (event: 'online' | 'threw' | 'exit', detail: any) => void;
+  /** The detail of `threw` is what `copyError` made, and that of `exit` is the code. `online` answers if it was heard. */
+  export type Report = (event: 'online' | 'threw' | 'exit', detail: any) => boolean | void;
 
   /**
    * Starts a thread that calls `startWorker(port)`, and returns its id. Before it reports an error or the exit, it calls

@@ -203,9 +203,8 @@ class Worker extends EventEmitter {
 
   /** @type {import('native:worker').Report} */
   #report(event, detail) {
-    if (event === 'online') {
-      if (!this.#isTerminating) this.emit('online');
-    } else if (event === 'threw') {
+    if (event === 'online') return !this.#isTerminating && Boolean(this.emit('online'));
+    if (event === 'threw') {
       const [error, fields] = deserialize(detail);
       this.emit('error', fields ? Object.assign(error, fields) : error);
     } else {
