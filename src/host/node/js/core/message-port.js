@@ -43,7 +43,7 @@ class MessagePort extends NodeEventTarget {
   /** @type {Resource | undefined} */
   #resource;
   /**
-   * Whether messages are delivered. Undefined while not even the peer's closing is listened for.
+   * Whether messages are delivered. Undefined only while the port is being made.
    * @type {boolean | undefined}
    */
   #isStarted;
@@ -71,6 +71,8 @@ class MessagePort extends NodeEventTarget {
     open.add(this);
     stamp(this);
     registerPort(this, handle);
+    // A port closes with its peer, whether or not anybody listens.
+    this.#listen(false);
   }
 
   /**
@@ -107,7 +109,6 @@ class MessagePort extends NodeEventTarget {
   ref() {
     if (this.#isClosing) return;
     this.#resource ??= resource('MessagePort');
-    this.#listen(this.#isStarted ?? false);
   }
 
   unref() {
@@ -127,10 +128,7 @@ class MessagePort extends NodeEventTarget {
 
   /** @type {(type: string, count: number) => void} */
   [listenersChanged](type, count) {
-    if (type !== 'message') {
-      this.#listen(this.#isStarted ?? false);
-      return;
-    }
+    if (type !== 'message') return;
     const [first] = listenersOf(this, type);
     this.#sole = count === 1 && !first.once ? adapted.get(first.callback) : undefined;
     const hadListeners = this.#hasListeners;
