@@ -51,14 +51,18 @@ struct Place {
 }
 
 /// Orders wrap around, but two that are compared lie far less than half the range apart.
+fn cmp_orders(order: u32, other: u32) -> Ordering {
+    order.wrapping_sub(other).cast_signed().cmp(&0)
+}
+
 fn precedes(order: u32, other: u32) -> bool {
-    order.wrapping_sub(other).cast_signed() < 0
+    cmp_orders(order, other).is_lt()
 }
 
 impl Place {
     /// The older is the lesser.
     fn cmp_age(&self, other: &Self) -> Ordering {
-        self.order.wrapping_sub(other.order).cast_signed().cmp(&0)
+        cmp_orders(self.order, other.order)
     }
 }
 
