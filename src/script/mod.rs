@@ -8,6 +8,7 @@
 mod async_context;
 mod bridge;
 mod builtins;
+mod bytes;
 mod chance;
 mod clone;
 mod engine;
@@ -41,6 +42,7 @@ pub use self::output::{Captured, Output, printable};
 pub use crate::trace::Stream;
 
 pub(crate) use self::builtins::{NativeModule, call_builtin, intrinsics, require};
+pub(crate) use self::bytes::{with_bytes, with_bytes_of_each, with_live_bytes};
 pub(crate) use self::clone::Cloned;
 pub(crate) use self::engine::{Engine, Options};
 pub(crate) use self::entry::Abrupt;
@@ -49,6 +51,6 @@ pub(crate) use self::held::Held;
 pub(crate) use self::lazy::{Global, define_globals, disguise_lazy_globals};
 pub(crate) use self::native::{Exports, Text, function, hot_function};
 pub(crate) use self::opaque::Opaque;
-pub(crate) use self::raw::{apply, with_bytes};
+pub(crate) use self::raw::apply;
 pub(crate) use self::repairs::Dialect;
 pub(crate) use self::source::{Source, compile_function, evaluate};

@@ -7,9 +7,7 @@
 use std::ffi::{CString, c_int};
 use std::ptr;
 
-use rquickjs::{
-    ArrayBuffer, Context, Ctx, Error, JsLifetime, Object, Promise, Result, TypedArray, Value, qjs,
-};
+use rquickjs::{Context, Ctx, Error, JsLifetime, Object, Promise, Result, Value, qjs};
 
 use super::Engine;
 use super::clone::Cloned;
@@ -293,23 +291,6 @@ pub(super) fn new_string<'js>(ctx: &Ctx<'js>, bytes: &[u8]) -> Result<Value<'js>
     unsafe {
         own(ctx, qjs::JS_NewStringLen(context_of(ctx), bytes.as_ptr().cast(), bytes.len() as _))
     }
-}
-
-/// Lends the bytes of a `Uint8Array`, which are none if it is detached. `read` must not run a script.
-pub(crate) fn with_bytes<R>(array: &TypedArray<'_, u8>, read: impl FnOnce(&[u8]) -> R) -> R {
-    // SAFETY: only a script could move or free the bytes, and none runs meanwhile.
-    let bytes = unsafe { array.as_bytes() };
-    if bytes.is_none() {
-        array.ctx().catch();
-    }
-    read(bytes.unwrap_or_default())
-}
-
-/// A copy of the bytes of an `ArrayBuffer`, unless it is detached.
-pub(super) fn copy_bytes(buffer: &Object<'_>) -> Option<Vec<u8>> {
-    let buffer = ArrayBuffer::from_object(buffer.clone())?;
-    // SAFETY: only a script could move or free the bytes, and none runs meanwhile.
-    unsafe { buffer.as_bytes() }.map(<[u8]>::to_vec)
 }
 
 /// Defines an element, without consulting setters on the prototype.

@@ -20,6 +20,7 @@ mod page;
 mod renderer;
 mod sandbox;
 mod serve;
+mod shared_memory;
 mod shutdown_sweep;
 mod shutdown_trials;
 mod stopping;

@@ -1,6 +1,7 @@
 //! `native:text`: strings to bytes and back, for `Buffer`, `TextEncoder`, `TextDecoder`, `atob` and `btoa`.
 
 use std::cell::RefCell;
+use std::sync::atomic::{AtomicU8, Ordering};
 
 use base64::Engine as _;
 use base64::alphabet;
@@ -9,7 +10,7 @@ use encoding_rs::{Decoder, DecoderResult, Encoding};
 use rquickjs::{ArrayBuffer, Ctx, Function, Result, TypedArray};
 use unicode_width::UnicodeWidthStr;
 
-use crate::script::{self, Exports, Text, with_bytes};
+use crate::script::{self, Exports, Text, with_bytes, with_bytes_of_each, with_live_bytes};
 
 type Bytes<'js> = TypedArray<'js, u8>;
 
@@ -39,13 +40,13 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     })?;
     exports.function("width", |Text(text)| text.width())?;
     exports.function("compareBytes", |a: Bytes<'js>, b: Bytes<'js>| {
-        with_bytes(&a, |a| with_bytes(&b, |b| a.cmp(b) as i32))
+        with_bytes_of_each([&a, &b], |[a, b]| a.cmp(b) as i32)
     })?;
     exports.function(
         "findBytes",
         |bytes: Bytes<'js>, needle: Bytes<'js>, start: usize, forward: bool| {
-            let found = with_bytes(&bytes, |bytes| {
-                with_bytes(&needle, |needle| find(bytes, needle, start, forward))
+            let found = with_live_bytes([&bytes, &needle], |[bytes, needle]| {
+                find(bytes, needle, start, forward)
             });
             found.map_or(-1.0, |index| index as f64)
         },
@@ -87,12 +88,11 @@ fn to_hex(bytes: &[u8]) -> String {
 }
 
 /// The first match from `start` on, or the last one that begins no later than `start`.
-fn find(bytes: &[u8], needle: &[u8], start: usize, forward: bool) -> Option<usize> {
+fn find(bytes: &[AtomicU8], needle: &[AtomicU8], start: usize, forward: bool) -> Option<usize> {
     let last = bytes.len().checked_sub(needle.len())?;
-    let matches = |&index: &usize| {
-        needle.first().is_none_or(|&first| bytes[index] == first)
-            && bytes[index..].starts_with(needle)
-    };
+    let value = |byte: &AtomicU8| byte.load(Ordering::Relaxed);
+    let matches =
+        |&index: &usize| bytes[index..].iter().zip(needle).all(|(a, b)| value(a) == value(b));
     if forward { (start..=last).find(matches) } else { (0..=start.min(last)).rfind(matches) }
 }
 
@@ -118,11 +118,10 @@ fn streaming_decoder<'js>(
     };
     let decoder = RefCell::new(fresh());
     script::function(&ctx, "decode", move |bytes: Bytes<'js>, is_last: bool| {
-        let text = with_bytes(&bytes, |bytes| {
-            decode_piece(&mut decoder.borrow_mut(), bytes, is_last, fatal)
-        });
+        let decoder = &mut *decoder.borrow_mut();
+        let text = with_bytes(&bytes, |bytes| decode_piece(decoder, bytes, is_last, fatal));
         if is_last || text.is_none() {
-            decoder.replace(fresh());
+            *decoder = fresh();
         }
         text
     })

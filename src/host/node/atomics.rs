@@ -11,7 +11,7 @@ use rquickjs::{Ctx, Function, Result, TypedArray};
 
 use super::Node;
 use crate::host::common::script_delay;
-use crate::script::{Exports, Held, with_bytes};
+use crate::script::{Exports, Held, with_live_bytes};
 
 const FIRST_SPELL: Duration = Duration::from_micros(20);
 const LONGEST_SPELL: Duration = Duration::from_millis(1);
@@ -29,7 +29,7 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
 }
 
 fn address_of(cell: &TypedArray<'_, u8>) -> usize {
-    with_bytes(cell, |bytes| bytes.as_ptr().addr())
+    with_live_bytes([cell], |[bytes]| bytes.as_ptr().addr())
 }
 
 /// The thread joins the list before it looks at the value, so no notification can fall between the two.

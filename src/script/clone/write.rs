@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Buffer, Scalar, SharedBuffer, Tape, Token, helper, hook};
 use crate::script::key::Key;
-use crate::script::{Engine, inspect, raw};
+use crate::script::{Engine, bytes, inspect, raw};
 
 /// Deeper graphs get the error that V8 gives when it runs out of stack, at about the same depth.
 const MAX_DEPTH: usize = 3000;
@@ -208,7 +208,7 @@ impl<'js> Writer<'_, 'js> {
                 Buffer::Shared(SharedBuffer::of(object)?)
             }
             "ArrayBuffer" => Buffer::Copied {
-                bytes: raw::copy_bytes(object).ok_or_else(|| self.refuse_detached())?,
+                bytes: bytes::copy_bytes(object).ok_or_else(|| self.refuse_detached())?,
                 resizable_to: helper(self.ctx, "resizableTo", (object.clone(),))?,
             },
             _ => return self.standard(object, &class),

@@ -19,7 +19,7 @@ use crate::script::{Exports, function};
 const ROUNDS_BETWEEN_LOOKS: u32 = 256;
 
 /// A hash or an HMAC that has taken some of its input.
-trait Digest {
+trait Digest: Send {
     fn absorb(&mut self, bytes: &[u8]);
     fn finish(&self) -> Vec<u8>;
     fn copy(&self) -> Box<dyn Digest>;
@@ -27,7 +27,7 @@ trait Digest {
     fn derive(&self, salt: &[u8], rounds: u32, length: usize, gives_up: GivesUp) -> Vec<u8>;
 }
 
-impl<D: Update + FixedOutput + Clone + 'static> Digest for D {
+impl<D: Update + FixedOutput + Clone + Send + 'static> Digest for D {
     fn absorb(&mut self, bytes: &[u8]) {
         self.update(bytes);
     }
@@ -111,8 +111,10 @@ fn create_digest<'js>(ctx: Ctx<'js>, name: String, key: Opt<Data>) -> Result<Obj
 fn wrap<'js>(ctx: &Ctx<'js>, digest: Box<dyn Digest>) -> Result<Object<'js>> {
     let digest = Rc::new(RefCell::new(digest));
     let (updated, finished, object) = (digest.clone(), digest.clone(), Object::new(ctx.clone())?);
-    let update =
-        move |data: Value<'js>| with_data(&data, |bytes| updated.borrow_mut().absorb(bytes));
+    let update = move |data: Value<'js>| {
+        let digest = &mut *updated.borrow_mut();
+        with_data(&data, |bytes| digest.absorb(bytes))
+    };
     let finish = move |ctx: Ctx<'js>| Node::of(&ctx).buffer(&ctx, &finished.borrow().finish());
     let copy = move |ctx: Ctx<'js>| wrap(&ctx, digest.borrow().copy());
     object.set("update", function(ctx, "update", update)?)?;

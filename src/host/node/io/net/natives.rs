@@ -10,7 +10,7 @@ use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 use super::super::failure::SystemFailure;
 use super::super::files::fail;
 use super::super::jobs::{Job, Nature};
-use super::super::values::{Answer, with_data};
+use super::super::values::{Answer, Data};
 use super::kernel::Stdin;
 use super::network::{Place, is_localhost};
 use super::socket::Socket;
@@ -64,14 +64,14 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("addressOf", address_of)?;
 
     let node = Node::of(exports.ctx());
-    exports.function("write", move |ctx: Ctx<'js>, id, data: Value<'js>| {
-        let write = |bytes: &[u8]| match node.sockets().get(id) {
+    exports.function("write", move |ctx: Ctx<'js>, id, Data(bytes)| {
+        let written = match node.sockets().get(id) {
             Some(socket) => socket
-                .write(bytes)
+                .write(&bytes)
                 .map(|is_done| bytes.len() as f64 * if is_done { 1.0 } else { -1.0 }),
             None => fail(libc::EBADF),
         };
-        or_failure(&ctx, with_data(&data, write)?)
+        or_failure(&ctx, written)
     })
 }
 
