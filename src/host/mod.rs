@@ -19,7 +19,7 @@ use crate::script;
 use crate::trace::Location;
 pub use node::Written;
 pub use output_file::{Draft, OutputFile, WriteError};
-pub use program::{Origin, Program, ProgramKind, ReadError, decode_text, read_text};
+pub use program::{DecodedPage, Origin, Program, ProgramKind, ReadError, decode_text, read_text};
 pub(crate) use signals::Signals;
 
 /// The runtime whose order and APIs a program gets.

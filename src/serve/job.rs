@@ -113,9 +113,9 @@ impl Draft {
             memory_limit: LARGEST_HEAP,
             ..Options::new(Program {
                 name: name.into(),
-                source: self.code.as_str().into(),
                 kind,
                 origin,
+                ..Program::script(&self.code)
             })
         })
     }

@@ -10,6 +10,7 @@ mod conformance;
 mod console;
 mod demo;
 mod dom;
+mod encodings;
 mod explore;
 mod network;
 mod node_host;

@@ -14,13 +14,15 @@ const MEDIA_TYPES = new Map([
 ]);
 
 /**
- * The case is served as `/NAME.html`; a script becomes the only content of that page's body.
+ * The case is served as `/NAME.html`; a script becomes the only content of that page's body. Responses say that they
+ * are UTF-8, except for a case named `charset-*`, whose files speak for themselves.
  * @param {string} file
  */
 export async function serveCase(file) {
   const { dir, name, ext } = path.parse(file);
   const entry = `/${encodeURIComponent(name)}.html`;
-  const source = await fs.readFile(file, 'utf8');
+  const source = await fs.readFile(file);
+  const charset = name.startsWith('charset-') ? '' : '; charset=utf-8';
   const script = `<script${ext === '.mjs' ? ' type="module"' : ''}>${source}</script>`;
   const page = ext === '.html' ? source : `<!doctype html><html><head></head><body>${script}</body></html>`;
 
@@ -30,7 +32,7 @@ export async function serveCase(file) {
     const body = pathname === entry ? page : await fs.readFile(path.join(dir, pathname)).catch(() => undefined);
     const type = body === undefined ? undefined : MEDIA_TYPES.get(path.extname(pathname));
     response.statusCode = body === undefined ? 404 : 200;
-    response.setHeader('content-type', `${type ?? 'text/plain'}; charset=utf-8`);
+    response.setHeader('content-type', `${type ?? 'text/plain'}${charset}`);
     response.setHeader('cache-control', 'no-store');
     response.end(body ?? 'not found');
   });

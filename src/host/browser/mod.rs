@@ -18,7 +18,7 @@ mod timers;
 mod window;
 mod worker;
 
-pub(crate) use dom::is_selector;
+pub(crate) use dom::{declared_encoding, is_selector};
 pub(crate) use window::run;
 #[cfg(feature = "lab")]
 pub(crate) use {

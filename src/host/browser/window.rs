@@ -69,15 +69,15 @@ impl Agent {
             self.url.replace(url);
         }
         self.cx
-            .record(|| What::Source { file: program.name.clone(), text: program.source.clone() });
-        let (source, name) = (&*program.source, &*program.name);
+            .record(|| What::Source { file: program.name.clone(), text: program.text().clone() });
+        let (source, name) = (&**program.text(), &*program.name);
         self.script_name.replace(name.to_owned());
         if program.kind == ProgramKind::Page {
             return call_builtin(
                 ctx,
                 "host/browser/page/js/parser.js",
                 "parsePage",
-                (source, url, name),
+                (source, url, name, program.encoding()),
             );
         }
         let args = (source, url, program.kind == ProgramKind::Module, name);

@@ -2,22 +2,26 @@
 
 use std::iter::successors;
 
+use encoding_rs::Encoding;
 use html5ever::{QualName, ns};
 use rquickjs::convert::List;
 use rquickjs::function::Opt;
 use rquickjs::{Class, Ctx, IntoJs, Object, Result, String as JsString, Value};
 
 use super::css::parse_declarations;
+use super::encoding::resolve_url;
 use super::named::named_properties;
 use super::node::{Kind, NodeRef, Tag, with_text};
 use super::parser::Parser;
 use super::selector::Selector;
 use super::serialize::serialize;
-use crate::script::Exports;
+use crate::script::{Exports, Text};
 
 /// Fills the exports of `native:dom`.
 pub(crate) fn natives(exports: &Exports<'_>) -> Result<()> {
-    [nodes, walking, linking, attributes, queries, markup].iter().try_for_each(|add| add(exports))
+    [nodes, walking, linking, attributes, queries, markup, encodings]
+        .iter()
+        .try_for_each(|add| add(exports))
 }
 
 /// Becomes `null` where an `Option` becomes `undefined`.
@@ -263,5 +267,13 @@ fn markup<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("serialize", |node: NodeRef<'js>, outer: bool| serialize(&node, outer))?;
     exports.function("parseDeclarations", |text: JsString<'js>| {
         with_text(text, |text| parse_declarations(text).into_iter().map(List).collect::<Vec<_>>())
+    })
+}
+
+fn encodings(exports: &Exports<'_>) -> Result<()> {
+    let named = |label: Text| Encoding::for_label(label.0.as_bytes());
+    exports.function("encodingName", move |label: Text| named(label).map(Encoding::name))?;
+    exports.function("resolveUrlIn", move |encoding: Text, address: Text, base: Text| {
+        resolve_url(&address.0, &base.0, named(encoding)?).map(String::from)
     })
 }

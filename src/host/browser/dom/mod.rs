@@ -7,9 +7,11 @@ mod attributes;
 mod bindings;
 mod builder;
 mod css;
+mod encoding;
 mod globals;
 mod heap_box;
 mod ids;
+mod markup_limits;
 mod matcher;
 mod named;
 mod node;
@@ -22,6 +24,7 @@ mod sink;
 mod tree;
 
 pub(super) use bindings::natives;
+pub(crate) use encoding::declared_encoding;
 pub(super) use globals::define_interfaces;
 
 /// Whether `text` has the syntax of a selector list.

@@ -9,17 +9,12 @@ use html5ever::{ParseOpts, TokenizerResult, driver};
 use rquickjs::class::{Trace, Tracer};
 use rquickjs::{Error, Exception, Object, Result};
 
-use super::attributes::{MAX_ATTRIBUTES, too_many_attributes};
+use super::attributes::too_many_attributes;
 use super::builder::Builder;
+use super::markup_limits::{Excess, MAX_OPEN_ELEMENTS, excess, first_chunk};
 use super::node::{NodeRef, js_class, with_text};
 use super::sink::{Handle, Sink, Stub};
 use crate::script::Engine;
-
-/// The parsing algorithm searches the open elements for most tags, so deeper markup would take quadratic time.
-const MAX_OPEN_ELEMENTS: u32 = 10_000;
-
-/// How much is parsed between two checks of the limits.
-const CHUNK_BYTES: usize = 1 << 10;
 
 /// Steps lie outside the script's heap, so they are carried out once there are this many.
 const MAX_WAITING_STEPS: usize = 4096;
@@ -131,17 +126,16 @@ impl<'js> Parser<'js> {
         if Engine::of(ctx).is_halted() {
             return Err(Error::Exception);
         }
-        // A chunk that came to nothing may begin a huge tag, which the tokenizer would take quadratic time over.
-        if !sink.was_used.take() && attributes_of_first_tag(rest) > MAX_ATTRIBUTES {
-            return Err(too_many_attributes(ctx));
+        match excess(sink, rest) {
+            Some(Excess::Attributes) => Err(too_many_attributes(ctx)),
+            Some(Excess::Nesting) => {
+                let message = format!(
+                    "The HTML nests more than {MAX_OPEN_ELEMENTS} elements, which is the parser's limit"
+                );
+                Err(Exception::throw_range(ctx, &message))
+            }
+            None => Ok(()),
         }
-        if sink.deepest.get() > MAX_OPEN_ELEMENTS {
-            let message = format!(
-                "The HTML nests more than {MAX_OPEN_ELEMENTS} elements, which is the parser's limit"
-            );
-            return Err(Exception::throw_range(ctx, &message));
-        }
-        Ok(())
     }
 
     /// The last step stays, since it may be a text that goes on.
@@ -159,39 +153,6 @@ impl<'js> Parser<'js> {
         }
         Ok(script.map(|script| self.builder.node(script.id).clone()))
     }
-}
-
-/// Ends before a `<` where it can, so that a long tag begins a chunk.
-fn first_chunk(html: &str) -> &str {
-    let most = &html[..html.ceil_char_boundary(CHUNK_BYTES)];
-    match most.rfind('<') {
-        Some(start) if start > 0 && most.len() < html.len() => &most[..start],
-        _ => most,
-    }
-}
-
-/// Counts the words outside quotes, if `html` begins with a tag.
-fn attributes_of_first_tag(html: &str) -> usize {
-    let Some(mut rest) = html.strip_prefix('<').filter(|tag| !tag.starts_with(['!', '?'])) else {
-        return 0;
-    };
-    let is_gap = |character: char| character.is_ascii_whitespace() || character == '/';
-    let mut count = 0;
-    while let Some(end) = rest.find(|character| is_gap(character) || "=>".contains(character)) {
-        rest = rest[end..].trim_start_matches(is_gap);
-        if let Some(value) = rest.strip_prefix('=').map(str::trim_ascii_start) {
-            let end = match value.chars().next() {
-                Some(quote @ ('"' | '\'')) => value[1..].find(quote).map(|end| end + 2),
-                _ => value.find(|next: char| next.is_ascii_whitespace() || next == '>'),
-            };
-            rest = value[end.unwrap_or(value.len())..].trim_start_matches(is_gap);
-        }
-        if rest.is_empty() || rest.starts_with('>') {
-            break;
-        }
-        count += 1;
-    }
-    count
 }
 
 /// The text of a page, and how far it has been read.

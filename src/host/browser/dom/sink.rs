@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use html5ever::interface::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::tendril::StrTendril;
-use html5ever::{Attribute, ExpandedName, QualName, local_name, ns};
+use html5ever::{Attribute, ExpandedName, LocalName, QualName, local_name, ns};
 
 /// Below this depth Chromium's parser makes an element the sibling of its parent.
 const FLATTEN_DEPTH: u32 = 512;
@@ -82,6 +82,13 @@ pub(super) struct Sink {
 impl Sink {
     pub(super) fn for_fragment() -> Self {
         Self { awaits_fragment_root: Cell::new(true), ..Self::default() }
+    }
+
+    /// Whether the newest node is an element of this name.
+    pub(super) fn just_made(&self, local: LocalName) -> bool {
+        let steps = self.steps.borrow();
+        let newest = steps.iter().rfind(|step| matches!(step, Step::Create(_)));
+        matches!(newest, Some(Step::Create(Created::Element { name, .. })) if name.local == local)
     }
 
     fn note(&self, step: Step) {

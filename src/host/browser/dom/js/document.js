@@ -37,6 +37,9 @@ const bodyOf = (document) => sectionOf(document, 'body');
 /** @type {(document: AnyNode) => AnyNode | undefined} */
 const titleOf = (document) => searches().search(document, 'title:not(svg *)').at(0);
 
+/** @type {(document: AnyNode) => string} */
+const encodingOf = (document) => peekState(document)?.encoding ?? 'UTF-8';
+
 /** @param {AnyNode} node */
 function checkMovable(node) {
   if (tagOf(node).nodeType === DOCUMENT) throw domError('NotSupportedError', 'A document cannot be put into another.');
@@ -74,7 +77,15 @@ class Document extends Node {
   }
 
   get characterSet() {
-    return 'UTF-8';
+    return encodingOf(this);
+  }
+
+  get charset() {
+    return encodingOf(this);
+  }
+
+  get inputEncoding() {
+    return encodingOf(this);
   }
 
   get contentType() {

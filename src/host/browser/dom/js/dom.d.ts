@@ -137,4 +137,9 @@ declare module 'native:dom' {
   export function serialize(node: Node, outer: boolean): string;
   /** Each declaration's name, value and importance. */
   export function parseDeclarations(text: string): [string, string, boolean][];
+
+  /** The name of the encoding that a label stands for. */
+  export function encodingName(label: string): string | undefined;
+  /** Makes `address` absolute, with its query in this encoding. */
+  export function resolveUrlIn(encoding: string, address: string, base: string): string | undefined;
 }

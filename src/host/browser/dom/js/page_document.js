@@ -15,6 +15,7 @@ const { createHtmlElement } = require('./tags.js');
 /** Makes the page's document, empty, and lets its ids be globals. */
 function startDocument() {
   const document = (page.document = createDocument());
+  stateOf(document).encoding = page.encoding;
   const named = namedProperties((name) => (typeof name === 'string' ? elementById(document, name) : null));
   Object.setPrototypeOf(Window.prototype, Object.setPrototypeOf(named, EventTarget.prototype));
   return document;

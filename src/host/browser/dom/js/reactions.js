@@ -3,9 +3,10 @@
 // What some elements do when they join a document or an attribute changes. `REACTIVE` in `tags.js` lists them.
 
 const { documentOf, getAttribute, isConnected, stateOf, tagOf } = require('native:dom');
-const { resolve, setBaseUrl } = require('native:net');
+const { setBaseUrl } = require('native:net');
 const { fail, queueTask } = require('native:page');
 const { delayLoad, delayScripts } = require('../../page/js/loading.js');
+const { resolveUrl } = require('../../page/js/resolve_url.js');
 const { page } = require('../../page/js/state.js');
 const { fireSimple } = require('./event_tree.js');
 const { matches, query } = require('./selectors.js');
@@ -35,7 +36,7 @@ function loadFor(element, address, blocksScripts = false) {
     });
     releaseScripts?.();
   }
-  const url = address === '' ? undefined : resolve(address);
+  const url = address === '' ? undefined : resolveUrl(address);
   if (url === undefined) queueTask(finish);
   else require('../../page/js/resources.js').fetchResource(url, finish);
 }
@@ -73,7 +74,7 @@ function refuseSvgScript(script) {
 function rebase(base) {
   if (documentOf(base) !== page.document || query(documentOf(base), 'base[href]') !== base) return;
   setBaseUrl(page.url);
-  setBaseUrl(resolve(getAttribute(base, 'href') ?? '') ?? page.url);
+  setBaseUrl(resolveUrl(getAttribute(base, 'href') ?? '') ?? page.url);
 }
 
 /**

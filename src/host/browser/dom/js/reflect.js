@@ -32,7 +32,7 @@ function toInteger(text, fallback) {
 }
 
 /** @param {string | null} text */
-const toUrl = (text) => (text === null ? '' : (require('native:net').resolve(text) ?? text));
+const toUrl = (text) => (text === null ? '' : (require('../../page/js/resolve_url.js').resolveUrl(text) ?? text));
 
 /** @type {Record<string, { read(text: string | null, fallback: string): unknown, write(value: any): any }>} */
 const TYPES = {

@@ -3,11 +3,12 @@
 // `location` and `history`. A page can move about within its own document, but never leaves it.
 
 const { deserialize, serialize } = require('native:clone');
-const { askToTraverse, baseUrl, resolve, setBaseUrl } = require('native:net');
+const { askToTraverse, baseUrl, setBaseUrl } = require('native:net');
 const { originOf, queueTask, warn } = require('native:page');
 const { URL } = require('../../../common/js/url.js');
 const { INTERNAL, defineInterface, domError, requireInternal } = require('../../../common/js/webidl.js');
 const { withoutFragment } = require('../../net/js/http.js');
+const { resolveUrl } = require('./resolve_url.js');
 const { page } = require('./state.js');
 
 /** @typedef {{ url: string, state: unknown }} Entry */
@@ -26,7 +27,7 @@ function refuseNavigation(url) {
 
 /** @type {(address: string) => string} */
 function toUrl(address) {
-  const url = resolve(address);
+  const url = resolveUrl(address);
   if (url === undefined) throw domError('SyntaxError', `'${address}' is not a valid URL.`);
   return url;
 }
@@ -61,7 +62,7 @@ function announceMove(oldURL) {
 
 /** @type {(address: string, replace?: boolean) => void} */
 function navigate(address, replace = false) {
-  const [old, url] = [page.url, resolve(address) ?? address];
+  const [old, url] = [page.url, resolveUrl(address) ?? address];
   if (url.startsWith('javascript:')) return runScriptUrl(url.slice('javascript:'.length));
   if (!url.includes('#') || withoutFragment(url) !== withoutFragment(old)) return refuseNavigation(url);
   addEntry({ url, state: null }, replace || url === old || page.readyState !== 'complete');
@@ -125,7 +126,7 @@ defineInterface(Location);
 
 /** @type {(state: unknown, address: unknown) => Entry} */
 function toEntry(state, address) {
-  const url = address == null ? page.url : resolve(`${address}`);
+  const url = address == null ? page.url : resolveUrl(`${address}`);
   if (url === undefined || originOf(url) !== originOf(page.url)) {
     throw domError('SecurityError', `A history entry for '${address}' cannot be made in a document at '${page.url}'.`);
   }

@@ -5,7 +5,7 @@
 const { invoke, markHandled, then } = require('native:engine');
 const { queueTask, reportException } = require('native:host');
 const { evaluateModule, staticImports } = require('native:modules');
-const { baseUrl } = require('native:net');
+const { baseUrl, decode } = require('native:net');
 const { warn } = require('native:page');
 const { resolveSpecifier } = require('./import_map.js');
 const { fetchResource, isJavaScriptType, urlsByName } = require('./resources.js');
@@ -42,7 +42,8 @@ function entryFor(url, type) {
   const entry = { url, waiting };
   entries.set(keyOf(url, type), entry);
   fetchResource(url, (resource) => {
-    if (resource && suits(resource.contentType, type)) entry.source = { text: resource.text, file: resource.name };
+    if (resource && suits(resource.contentType, type))
+      entry.source = { text: decode(resource.body), file: resource.name };
     else if (resource) warn(`${url} is ${resource.contentType}, not a ${type ?? 'JavaScript'} module`);
     entry.waiting = undefined;
     for (const resume of waiting) resume();

@@ -31,10 +31,11 @@ let written = '';
 /** How many of the parser's scripts are running. Only they may write. */
 let scriptDepth = 0;
 
-/** @type {(html: string, url: string, name: string) => void} */
-function parsePage(html, url, name) {
+/** @type {(html: string, url: string, name: string, encoding: string) => void} */
+function parsePage(html, url, name, encoding) {
   page.name = name;
   page.url = url;
+  page.encoding = encoding;
   parser = dom.createParser(startDocument(), html, parserHooks('page'), null);
   parse(parser);
 }

@@ -2,10 +2,10 @@
 
 // Fetches what a page refers to: scripts, modules, style sheets and images.
 
+const { requestResource } = require('native:net');
 const { warn } = require('native:page');
-const { loadResource } = require('../../net/js/load.js');
 
-/** @typedef {{ name: string, contentType: string, text: string }} Resource */
+/** @import { Reply } from 'native:net' */
 
 const JAVASCRIPT =
   /^(?:(?:text|application)\/(?:x-)?(?:java|ecma)script|text\/(?:javascript1\.[0-5]|jscript|livescript))$/;
@@ -24,18 +24,18 @@ function isJavaScriptType(mimeType) {
 }
 
 /**
- * Calls back in a task: with the resource, or with nothing if it could not be had.
- * @type {(url: string, done: (resource?: Resource) => void) => void}
+ * Calls back in a task: with the reply, or with nothing if the resource could not be had.
+ * @type {(url: string, done: (reply?: Reply) => void) => void}
  */
 function fetchResource(url, done) {
-  loadResource(url, (error, response) => {
-    if (error || !response) return done();
-    if (!response.ok) {
-      warn(`failed to load ${url}: status ${response.status}`);
+  requestResource(url, 'GET', null, (answer) => {
+    if (typeof answer === 'string') return done();
+    if (answer.status > 299) {
+      warn(`failed to load ${url}: status ${answer.status}`);
       return done();
     }
-    rememberUrl(response.name, url);
-    done(response);
+    rememberUrl(answer.name, url);
+    done(answer);
   });
 }
 

@@ -2,12 +2,13 @@
 
 // When and how a script element runs, as in https://html.spec.whatwg.org/#prepare-the-script-element.
 
-const { documentOf, getAttribute, isConnected, stateOf, textOf } = require('native:dom');
+const { documentOf, encodingName, getAttribute, isConnected, stateOf, textOf } = require('native:dom');
 const { evaluate, invoke } = require('native:engine');
-const { resolve } = require('native:net');
+const { decode } = require('native:net');
 const { queueTask } = require('native:page');
 const { fireSimple } = require('../../dom/js/event_tree.js');
 const { defer, delayLoad } = require('./loading.js');
+const { resolveUrl } = require('./resolve_url.js');
 const { fetchResource, isJavaScriptType } = require('./resources.js');
 const { page } = require('./state.js');
 
@@ -98,7 +99,7 @@ function prepare(script, position, takeTurn) {
   if (documentOf(script) !== page.document || (type === 'classic' && has(script, 'nomodule'))) return;
 
   if (source !== null) {
-    const url = source.trim() === '' || type === 'importmap' ? undefined : resolve(source);
+    const url = source.trim() === '' || type === 'importmap' ? undefined : resolveUrl(source);
     if (url === undefined) queueTask(() => fireSimple(script, 'error'), 'script');
     else (type === 'module' ? fetchModule : fetchClassic)(script, url, takeTurn(type));
     return;
@@ -118,12 +119,34 @@ function runAs(script, run) {
   page.currentScript = outer;
 }
 
+/**
+ * The encoding of a classic script that names none itself. Chromium takes a label that it does not know for Latin-1.
+ * @param {Node} script
+ */
+function expectedEncoding(script) {
+  const label = getAttribute(script, 'charset');
+  return label ? (encodingName(label) ?? 'windows-1252') : page.encoding;
+}
+
+/**
+ * The encoding that a `data:` or `blob:` URL names. A file names none: the UTF-8 in its type is only our default.
+ * @type {(url: string, contentType: string) => string | undefined}
+ */
+function ownEncoding(url, contentType) {
+  if (!/^(?:data|blob):/.test(url) || !/;\s*charset=/i.test(contentType)) return undefined;
+  return encodingName(require('../../net/js/http.js').charsetOf(contentType));
+}
+
 /** @type {(script: Node, url: string, turn: Turn) => void} */
 function fetchClassic(script, url, turn) {
-  fetchResource(url, (response) =>
+  const expected = expectedEncoding(script);
+  fetchResource(url, (reply) =>
     turn(() => {
-      if (response) runAs(script, () => invoke(evaluate, undefined, response.name, response.text));
-      fireSimple(script, response ? 'load' : 'error');
+      if (reply) {
+        const text = decode(reply.body, ownEncoding(url, reply.contentType) ?? expected);
+        runAs(script, () => invoke(evaluate, undefined, reply.name, text));
+      }
+      fireSimple(script, reply ? 'load' : 'error');
     }),
   );
 }

@@ -7,6 +7,7 @@ const page = {
   /** What messages call the page's file. */
   name: '',
   url: '',
+  encoding: 'UTF-8',
   readyState: 'loading',
   hidden: false,
   closed: false,

@@ -1,0 +1,1 @@
+console.log('script', document.currentScript?.id, 'привет');
