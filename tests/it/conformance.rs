@@ -36,6 +36,7 @@ fn browser_races() {
 #[test]
 fn node_races() {
     check("races", "node", &[]);
+    check("races", "node10", &[]);
 }
 
 #[test]

@@ -211,7 +211,9 @@ const listenFor =
   (event, ...values) =>
   (w, scope) => {
     const method = w.random.pick('on', 'on', 'on', 'once');
-    return js`process.${method}('${event}', (value) => {\n${w.listener(event, scope, ...values)}});`;
+    // After an exception Node 10 tries a timer list again, and an interval in it may or may not have fallen due.
+    const spin = w.spin(event === 'uncaughtException' ? 1 : 0);
+    return js`process.${method}('${event}', (value) => {\n${spin}${w.listener(event, scope, ...values)}});`;
   };
 
 /** @type {Family} */

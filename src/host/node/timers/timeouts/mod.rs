@@ -225,8 +225,11 @@ impl Node {
         timer.forget_callback();
         if was_live {
             self.delist(timer);
-            self.discard_list(self.list_key(timer));
             self.timers.destroy(timer);
+        }
+        // On Node 10 even a timer that has fired, when it is first cleared, takes an empty list of its duration along.
+        if was_live || self.version == Version::Node10 && timer.delay >= 0.0 {
+            self.discard_list(self.list_key(timer));
         }
         // Node 26 lets `refresh()` restart a timer that was cleared after it fired, though with no callback.
         if was_live || self.version == Version::Node10 {
