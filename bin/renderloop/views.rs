@@ -29,6 +29,13 @@ pub struct ViewArguments {
     report: Option<PathBuf>,
 }
 
+/// The views that were asked for, with files that they may write.
+pub struct ClaimedViews {
+    explain: bool,
+    trace: Option<OutputFile>,
+    report: Option<OutputFile>,
+}
+
 /// The views that were asked for, ready for a run.
 pub struct Views {
     explain: bool,
@@ -39,11 +46,19 @@ pub struct Views {
 }
 
 impl ViewArguments {
-    /// Fails if a file cannot be written, or is one of `inputs`.
-    pub fn open(self, inputs: &[PathBuf]) -> Result<Views, Failure> {
+    /// Fails if a file cannot be written, or is not ours to replace.
+    pub fn claim(self, inputs: &[PathBuf]) -> Result<ClaimedViews, Failure> {
         let [report, trace] = claim_all([self.report, self.trace], inputs)?;
+        Ok(ClaimedViews { explain: self.explain, trace, report })
+    }
+}
+
+impl ClaimedViews {
+    /// Begins the trace.
+    pub fn open(self) -> Result<Views, Failure> {
+        let Self { explain, trace, report } = self;
         Ok(Views {
-            explain: self.explain,
+            explain,
             outputs: report.iter().chain(&trace).cloned().collect(),
             trace: trace.as_ref().map(begin_trace).transpose()?,
             report,

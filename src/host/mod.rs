@@ -4,11 +4,14 @@
 
 pub(crate) mod browser;
 pub(crate) mod common;
+mod earlier_output;
+mod js_string;
 pub(crate) mod node;
 mod output_file;
 pub(crate) mod peers;
 mod program;
 pub mod protocol;
+mod replacement;
 mod signals;
 
 use std::fmt;
@@ -19,7 +22,9 @@ use crate::script;
 use crate::trace::Location;
 pub use node::Written;
 pub use output_file::{Draft, OutputFile, WriteError};
+pub(crate) use program::read_bytes;
 pub use program::{DecodedPage, Origin, Program, ProgramKind, ReadError, decode_text, read_text};
+pub(crate) use replacement::Replacement;
 pub(crate) use signals::Signals;
 
 /// The runtime whose order and APIs a program gets.

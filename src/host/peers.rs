@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::protocol::{
-    Answer, Call, FromBrowser, NetworkError, Request, Response, ToBrowser, ToNetwork,
+    Answer, Call, FromBrowser, JsString, NetworkError, Request, Response, ToBrowser, ToNetwork,
 };
 use crate::event_loop::{Address, Context};
 
@@ -26,7 +26,7 @@ pub(crate) trait Exchange: Send + Sync {
     /// Quits the page's loop, at the page's own wish.
     fn close_page(&self);
     /// What `localStorage` held at the start.
-    fn stored_items(&self) -> Vec<(String, String)>;
+    fn stored_items(&self) -> Vec<(JsString, JsString)>;
 
     /// Gives a loop the number by which its calls are answered.
     fn add_client(&self, address: Address<Delivery>) -> u32;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Program;
+pub use super::js_string::JsString;
 use crate::platform::FileId;
 
 /// The size of the largest request body, response body or WebSocket message.
@@ -72,9 +73,9 @@ pub enum ToBrowser {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum StorageChange {
     /// A key and its new value.
-    Set(String, String),
+    Set(JsString, JsString),
     /// A key to forget.
-    Remove(String),
+    Remove(JsString),
     /// Forget every key.
     Clear,
 }

@@ -11,7 +11,6 @@ use super::{Action, Receipt, Step, Storage};
 use crate::event_loop::Time;
 use crate::host::protocol::{Call, FRAME_INTERVAL, FromBrowser, Input, Navigation, ToBrowser};
 use crate::ipc::{Peer, PeerLink};
-use crate::platform::FileId;
 
 /// What the renderer sends.
 #[derive(Serialize, Deserialize)]
@@ -23,7 +22,7 @@ pub(crate) enum In {
     /// No more live input will come.
     EndInput,
     /// The page has loaded the storage file as a resource.
-    Used(FileId),
+    Used,
     /// Saves the storage, and asks for [`Out::Flushed`].
     Flush,
 }
@@ -40,8 +39,8 @@ pub(crate) enum Out {
     InputEnded,
     Close,
     Receipt(Receipt),
-    /// Why the storage was not saved.
-    Unsaved(String),
+    /// Why the storage is not being saved, or `None` once it is again.
+    Unsaved(Option<String>),
     /// Everything before the `Flush` has been handled.
     Flushed,
 }
@@ -54,7 +53,7 @@ impl fmt::Debug for In {
             Self::ReadBlob(_) => "ReadBlob",
             Self::Perform(_) => "Perform",
             Self::EndInput => "EndInput",
-            Self::Used(_) => "Used",
+            Self::Used => "Used",
             Self::Flush => "Flush",
         })
     }
@@ -138,6 +137,18 @@ impl Peer for Browser {
     type Out = Out;
 
     fn start(&mut self, link: &mut PeerLink<Out>) {
+        let listener = || {
+            let sender = link.sender().clone();
+            move |failure: Option<String>| {
+                // The renderer has died, or was dropped.
+                if let (Err(_), Some(why)) = (sender.send(Out::Unsaved(failure.clone())), failure) {
+                    let _ = writeln!(io::stderr(), "renderloop: {why}");
+                }
+            }
+        };
+        if let Err(error) = self.storage.start(listener) {
+            let _ = link.send(Out::Unsaved(Some(format!("cannot save the storage: {error}"))));
+        }
         if let Some(navigation) = self.navigation.take() {
             let _ = link.send(Out::Page(FromBrowser::Navigate(navigation)));
         }
@@ -149,11 +160,9 @@ impl Peer for Browser {
             In::ReadBlob(call) => drop(link.send(Out::BlobRead(call))),
             In::Perform(step) => self.input.add(step, true),
             In::EndInput => self.input.push(Out::InputEnded),
-            In::Used(file) => self.storage.note_use(file),
+            In::Used => self.storage.note_use(),
             In::Flush => {
-                if let Err(error) = self.storage.save() {
-                    let _ = link.send(Out::Unsaved(error.to_string()));
-                }
+                self.storage.flush();
                 let _ = link.send(Out::Flushed);
             }
         }
@@ -162,9 +171,7 @@ impl Peer for Browser {
 
     /// There are changes left only if the renderer died, or was dropped.
     fn stop(&mut self) {
-        if let Err(error) = self.storage.save() {
-            let _ = writeln!(io::stderr(), "renderloop: {error}");
-        }
+        self.storage.flush();
     }
 }
 

@@ -20,8 +20,8 @@ pub use input::{Action, InputError, Step, parse_input, parse_live_line};
 pub use route::{Route, RouteError};
 pub(crate) use site::Site;
 pub use site::SiteError;
-pub(crate) use storage::Storage;
 pub use storage::StorageError;
+pub(crate) use storage::{Items, Storage};
 
 /// A peer's word that something from the page reached it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

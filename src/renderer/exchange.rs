@@ -8,7 +8,9 @@ use super::page::Page;
 use super::routing::PageEnd;
 use crate::event_loop::{Address, Context};
 use crate::host::peers::{Delivery, Exchange, PageHandler};
-use crate::host::protocol::{Call, NetworkError, Request, Response, ToBrowser, ToNetwork};
+use crate::host::protocol::{
+    Call, JsString, NetworkError, Request, Response, ToBrowser, ToNetwork,
+};
 use crate::peers::{browser, network};
 use crate::script::{Stream, printable};
 
@@ -40,7 +42,7 @@ impl Exchange for Page {
         self.control.close_at(self.control.main.now());
     }
 
-    fn stored_items(&self) -> Vec<(String, String)> {
+    fn stored_items(&self) -> Vec<(JsString, JsString)> {
         self.storage.items.clone()
     }
 

@@ -91,6 +91,9 @@ pub enum StartError {
     /// The root or a route is wrong.
     #[error(transparent)]
     Site(#[from] SiteError),
+    /// An explored run changes no file.
+    #[error("an explored run can have no storage file")]
+    ExploredStorage,
     /// The storage file is wrong.
     #[error(transparent)]
     Storage(#[from] StorageError),
@@ -142,6 +145,9 @@ impl Options {
         match (self.host, for_pages.into_iter().find(|(is_given, _)| *is_given)) {
             _ if self.memory_limit < LEAST_MEMORY => Err(StartError::TooLittleMemory),
             _ if has_files && self.access == Access::Sealed => Err(StartError::Sealed),
+            _ if self.storage.is_some() && self.chooser.is_some() => {
+                Err(StartError::ExploredStorage)
+            }
             (Host::Browser, _) if !self.args.is_empty() => Err(StartError::NeedsNode),
             (Host::Node | Host::Node10, Some((_, what))) => Err(StartError::NeedsBrowser(what)),
             _ => Ok(()),

@@ -73,7 +73,7 @@ impl Page {
             Access::Sealed => Site::sealed(),
             _ => Site::new(program, options.root.as_deref(), &options.routes)?,
         };
-        let storage =
+        let (storage, items) =
             options.storage.as_deref().map(Storage::open).transpose()?.unwrap_or_default();
         let navigation = Navigation { url: site.page_url().to_owned(), program: program.clone() };
         let io = options.chooser.is_none().then(|| IoThread::start(&control.main)).transpose()?;
@@ -84,7 +84,7 @@ impl Page {
             me: me.clone(),
             placement: options.peers.clone(),
             output: options.output.clone(),
-            storage: StorageEnd::new(&storage),
+            storage: StorageEnd::new(storage.place(), items),
             waiting_bytes: Arc::default(),
             memory_limit: options.memory_limit,
             was_full: AtomicBool::new(false),
@@ -167,10 +167,9 @@ impl Page {
     /// Keeps the file behind a response from being overwritten.
     pub fn note_use(&self, response: &Response) {
         let Some(file) = response.file else { return };
-        self.outputs.iter().for_each(|output| _ = output.note_use(file));
-        // A child process has its own copy of the file's state. An inline peer has not, and cannot be called here.
-        if self.storage.file.as_ref().is_some_and(|own| own.note_use(file)) && self.io.is_some() {
-            self.tell(browser::In::Used(file));
+        self.outputs.iter().for_each(|output| output.note_use(file));
+        if self.storage.is_kept_in(file) {
+            self.tell(browser::In::Used);
         }
     }
 
@@ -203,7 +202,7 @@ impl Page {
         if self.send(self.started_network(), network::In::Flush) {
             awaited.push(Network::NAME);
         }
-        if self.receipts.is_some() || self.storage.file.is_some() {
+        if self.receipts.is_some() || self.storage.has_file() {
             self.storage.flush(self.browser.get(), deadline);
             awaited.push(Browser::NAME);
         }
@@ -212,13 +211,14 @@ impl Page {
         {
             awaited.retain(|name| *name != peer);
         }
-        if self.storage.file.is_some() && awaited.contains(&Browser::NAME) {
-            self.report_unsaved("the browser peer did not save the storage in time");
+        if self.storage.has_file() && awaited.contains(&Browser::NAME) {
+            self.report_unsaved(Some("the browser peer did not save the storage in time"));
         }
     }
 
-    pub fn report_unsaved(&self, why: &str) {
-        self.storage.is_unsaved.store(true, SeqCst);
-        self.note(why);
+    /// `None` says that a later save has made up for the failure.
+    pub fn report_unsaved(&self, why: Option<&str>) {
+        self.storage.is_unsaved.store(why.is_some(), SeqCst);
+        self.note(why.unwrap_or("the storage has now been saved"));
     }
 }

@@ -119,7 +119,7 @@ impl Page {
             }
             browser::Out::Close => self.close(relay),
             browser::Out::Receipt(receipt) => self.file(receipt),
-            browser::Out::Unsaved(why) => self.report_unsaved(&why),
+            browser::Out::Unsaved(why) => self.report_unsaved(why.as_deref()),
             browser::Out::Flushed => drop(self.flushed.send(Browser::NAME)),
         }
     }

@@ -1,38 +1,70 @@
 //! `localStorage`, as the renderer sees it: on its way to the browser peer, which keeps it.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use crate::host::OutputFile;
-use crate::host::protocol::{StorageChange, ToBrowser};
+use crate::host::protocol::{JsString, StorageChange, ToBrowser};
 use crate::ipc::{Link, Refusal};
-use crate::peers::Storage;
+use crate::peers::Items;
 use crate::peers::browser::In;
+use crate::platform::FileId;
+
+/// How soon a full link is tried again.
+const RETRY: Duration = Duration::from_millis(1);
 
 pub(super) struct StorageEnd {
     /// What it held at the start.
-    pub items: Vec<(String, String)>,
-    pub file: Option<OutputFile>,
-    /// Whether the peer failed to write that file.
+    pub items: Vec<(JsString, JsString)>,
+    place: Option<PathBuf>,
+    /// The file that was there at the start. Each save makes another, and while this is open none gets its id.
+    first: Option<File>,
+    /// Whether the peer failed to write the file.
     pub is_unsaved: AtomicBool,
-    unsent: Mutex<UnsentChanges>,
+    unsent: Arc<Mutex<UnsentChanges>>,
 }
 
 impl StorageEnd {
-    pub fn new(storage: &Storage) -> Self {
-        let (items, file) = (storage.items(), storage.file().cloned());
-        Self { items, file, is_unsaved: AtomicBool::new(false), unsent: Mutex::default() }
+    pub fn new(place: Option<&Path>, items: Items) -> Self {
+        Self {
+            items: items.into_iter().collect(),
+            place: place.map(PathBuf::from),
+            first: place.and_then(|place| File::open(place).ok()),
+            is_unsaved: AtomicBool::new(false),
+            unsent: Arc::default(),
+        }
     }
 
-    /// Never waits. If the link is full, the change leaves with a later one.
+    pub fn has_file(&self) -> bool {
+        self.place.is_some()
+    }
+
+    pub fn is_kept_in(&self, file: FileId) -> bool {
+        let first = self.first.as_ref().and_then(|first| first.metadata().ok());
+        [first.as_ref().map(FileId::of), self.place.as_ref().and_then(FileId::at)]
+            .contains(&Some(file))
+    }
+
+    /// Never waits. If the link is full, a thread sends the change as soon as there is room.
     pub fn write(&self, change: StorageChange, link: Option<&Link<In>>) {
         let unsent = &mut *self.unsent.lock();
+        let was_empty = unsent.is_empty();
         unsent.add(change);
-        unsent.send(|change| offer_change(link, change));
+        if !unsent.send(|change| offer_change(link, change)) && was_empty {
+            let (unsent, link) = (self.unsent.clone(), link.cloned());
+            // Without the thread, they leave with a later write, or with the flush.
+            let _ = thread::Builder::new().name("storage-retry".into()).spawn(move || {
+                while !unsent.lock().send(|change| offer_change(link.as_ref(), change)) {
+                    thread::sleep(RETRY);
+                }
+            });
+        }
     }
 
     /// Sends the remaining changes and then a flush, waiting for room until `deadline`.
@@ -40,7 +72,7 @@ impl StorageEnd {
         let send = |change| offer_change(link, change);
         let is_sent = || self.unsent.lock().send(send) && offer(link, In::Flush).is_none();
         while !is_sent() && Instant::now() < deadline {
-            thread::sleep(Duration::from_millis(1));
+            thread::sleep(RETRY);
         }
     }
 }
@@ -63,10 +95,14 @@ fn offer_change(link: Option<&Link<In>>, change: StorageChange) -> Option<Storag
 struct UnsentChanges {
     /// Whether a `Clear` comes before the rest.
     is_cleared: bool,
-    values: BTreeMap<String, Option<String>>,
+    values: BTreeMap<JsString, Option<JsString>>,
 }
 
 impl UnsentChanges {
+    fn is_empty(&self) -> bool {
+        !self.is_cleared && self.values.is_empty()
+    }
+
     fn add(&mut self, change: StorageChange) {
         match change {
             StorageChange::Set(key, value) => drop(self.values.insert(key, Some(value))),

@@ -25,6 +25,7 @@ mod shared_memory;
 mod shutdown_sweep;
 mod shutdown_trials;
 mod stopping;
+mod storage;
 mod stress;
 mod support;
 mod watching;

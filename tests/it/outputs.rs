@@ -7,6 +7,7 @@ use crate::support::{Scratch, renderloop, wait_until};
 
 /// As a script it does nothing, and as JSON it is an empty storage.
 const PRECIOUS: &str = "{ }";
+const FOREIGN: &str = "would overwrite a file that is no earlier trace or report";
 const USED: &str = "would overwrite a file that the run used";
 
 fn read(scratch: &Scratch, name: &str) -> String {
@@ -21,14 +22,24 @@ fn names(scratch: &Scratch) -> Vec<String> {
     names
 }
 
+/// A folder with an earlier trace in it, and that trace's text.
+fn with_trace(name: &str) -> (Scratch, String) {
+    let scratch = Scratch::new();
+    scratch.run(&["-e", "1", "--trace", name]).succeeds();
+    let text = read(&scratch, name);
+    (scratch, text)
+}
+
 /// Runs the command, whose last word is a flag for an output, with that output named as the script's input is.
 #[track_caller]
 fn assert_spares(script: (&str, &str), command: &[&str]) {
-    let scratch = Scratch::new().file("lib.js", PRECIOUS).file(script.0, script.1);
+    // Anything else in a trace's or a report's place would be refused before the run.
+    let content = if command.contains(&"--storage") { PRECIOUS } else { "" };
+    let scratch = Scratch::new().file("lib.js", content).file(script.0, script.1);
     fs::hard_link(scratch.path("lib.js"), scratch.path("other-name")).unwrap();
     let before = names(&scratch);
     scratch.start(&[command, &["other-name", script.0]].concat()).finish().reports(USED).exits(2);
-    assert_eq!((read(&scratch, "other-name").as_str(), names(&scratch)), (PRECIOUS, before));
+    assert_eq!((read(&scratch, "other-name").as_str(), names(&scratch)), (content, before));
 }
 
 #[test]
@@ -68,22 +79,73 @@ fn a_file_that_a_node_script_opens_is_spared() {
 
 #[test]
 fn a_file_that_the_script_makes_is_spared() {
-    let scratch = Scratch::new().file("main.cjs", "require('fs').writeFileSync('out', 'mine')");
-    scratch.run(&["main.cjs", "--report", "out"]).reports(USED).exits(2);
+    for code in [
+        "fs.writeFileSync('out', 'mine')",
+        "fs.appendFile('out', 'mine', () => {})",
+        "fs.createWriteStream('out', { flags: 'wx' }).end('mine')",
+        "fs.existsSync('out') || fs.writeFileSync('out', 'mine')",
+        "fs.readdirSync('.').includes('out') || fs.writeFileSync('out', 'mine')",
+        "fs.renameSync('source', 'out')",
+        "fs.copyFileSync('source', 'out')",
+        "fs.linkSync('source', 'out')",
+        "require('child_process').execSync('cat source >> out')",
+    ] {
+        for flag in ["--trace", "--report"] {
+            let code = format!("const fs = require('fs'); {code}");
+            let scratch = Scratch::new().file("source", "mine");
+            let ran = scratch.start(&["run", "--host", "node", "-e", &code, flag, "out"]).finish();
+            ran.reports(USED).exits(2);
+            assert_eq!(read(&scratch, "out"), "mine", "{flag}, {code}");
+            assert!(!names(&scratch).concat().contains("partial"));
+        }
+    }
+}
+
+#[test]
+fn a_trace_that_made_way_takes_its_place_in_the_end() {
+    let code = "console.log(require('fs').existsSync('out'))";
+    let scratch = Scratch::new();
+    scratch.run(&["--host", "node", "-e", code, "--trace", "out"]).prints(&["false"]).succeeds();
+    serde_json::from_str::<serde_json::Value>(&read(&scratch, "out")).unwrap();
+    assert_eq!(names(&scratch), ["out"]);
+}
+
+#[test]
+fn an_empty_file_that_a_child_process_fills_is_spared() {
+    let code = "require('child_process').execSync('printf mine > out')";
+    let scratch = Scratch::new().file("main.cjs", code).file("out", "");
+    scratch.start(&["run", "main.cjs", "--trace", "out"]).finish().reports(USED).exits(2);
     assert_eq!(read(&scratch, "out"), "mine");
 }
 
 #[test]
-fn after_a_child_process_only_an_earlier_output_is_replaced() {
-    let code = "require('child_process').execSync('cat data')";
-    let scratch = Scratch::new().file("main.cjs", code).file("data", PRECIOUS);
-    let run = |flag, name| scratch.start(&["run", "main.cjs", flag, name]).finish();
-    for (flag, own) in [("--trace", "trace"), ("--report", "report")] {
-        run(flag, "data").reports("a child process may have used").exits(2);
-        run(flag, own).succeeds();
-        run(flag, own).succeeds();
+fn every_command_replaces_only_an_empty_file_or_an_earlier_output() {
+    let users = [
+        "console.log(1)",
+        "[\n]\n",
+        "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content=x><title>Mine</title>",
+    ];
+    for command in [
+        "run -e console.log(1) --trace",
+        "run -e console.log(1) --report",
+        "demo puzzle-1 --trace",
+        "demo puzzle-1 --report",
+        "shutdown -e 1 --report",
+        "shutdown --trials 1 --fault none --report",
+        "stress --queue locked --producers 1 --messages 100 --report",
+    ] {
+        let command: Vec<_> = command.split(' ').chain(["out"]).collect();
+        for content in users {
+            let scratch = Scratch::new().file("out", content);
+            scratch.start(&command).finish().prints(&[]).reports(FOREIGN).exits(2);
+            assert_eq!(read(&scratch, "out"), content);
+        }
+        let scratch = Scratch::new().file("out", "");
+        for _ in 0..2 {
+            scratch.start(&command).finish().exits(0);
+            assert_ne!(read(&scratch, "out"), "");
+        }
     }
-    assert_eq!(read(&scratch, "data"), PRECIOUS);
 }
 
 #[test]
@@ -101,25 +163,25 @@ fn named_inputs_and_stdin_are_refused_before_the_run() {
 
 #[test]
 fn a_run_that_does_not_start_changes_nothing() {
-    let scratch = Scratch::new().file("old", "earlier");
+    let (scratch, earlier) = with_trace("old");
     for (trace, report) in [("old", "new"), ("new", "old")] {
         scratch
             .run(&["-e", "1", "--root", "missing", "--trace", trace, "--report", report])
             .exits(2);
-        assert_eq!((read(&scratch, "old").as_str(), names(&scratch).len()), ("earlier", 1));
+        assert_eq!((read(&scratch, "old").as_str(), names(&scratch).len()), (&*earlier, 1));
     }
 }
 
 #[test]
 fn a_killed_run_leaves_its_trace_beside_an_earlier_one() {
-    let scratch = Scratch::new().file("trace", "earlier");
+    let (scratch, earlier) = with_trace("trace");
     let code = "console.log('up'); setInterval(() => {}, 1e6)";
     let mut running = scratch.start(&["run", "-e", code, "--trace", "trace"]);
     let partial = format!("trace.{}.partial", running.wait_for("up").pid());
     wait_until("the trace has events", || read(&scratch, &partial).contains("setInterval"));
     running.signal("KILL").finish();
     serde_json::from_str::<serde_json::Value>(&(read(&scratch, &partial) + "]")).unwrap();
-    assert_eq!(read(&scratch, "trace"), "earlier");
+    assert_eq!(read(&scratch, "trace"), earlier);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use clap::ValueHint;
 use renderloop::event_loop::{Clock, Shutdown, ShutdownPolicy};
+use renderloop::host::OutputFile;
 use renderloop::ipc::Placement;
 use renderloop::lab::explore::Token;
 use renderloop::peers::parse_duration;
@@ -14,7 +15,7 @@ use crate::arguments::{
     CLOCKS, PLACEMENTS, POLICIES, ProgramArguments, one_of, parse_size, queue_kind,
 };
 use crate::failure::{Failure, line_of, say};
-use crate::views::{ViewArguments, claim_all};
+use crate::views::ViewArguments;
 use crate::{live_input, signals};
 
 #[derive(clap::Args)]
@@ -83,8 +84,11 @@ or unwritable file; 124 for --timeout; 128 + N for signal N; or a Node script's 
 impl Run {
     pub fn execute(self) -> Result<i32, Failure> {
         let mut inputs = self.program.paths();
-        claim_all([self.storage.clone().filter(|path| path.is_file())], &inputs)?;
-        inputs.extend(self.storage.clone());
+        if let Some(storage) = &self.storage {
+            OutputFile::refuse_clash(storage, &inputs)?;
+            inputs.push(storage.clone());
+        }
+        let views = self.views.claim(&inputs)?;
         let mut options = Options {
             storage: self.storage,
             clock: self.clock,
@@ -110,7 +114,7 @@ impl Run {
                 );
             }
         }
-        let views = self.views.open(&inputs)?;
+        let views = views.open()?;
         (options.tracer, options.outputs) = (views.tracer(), views.outputs());
         let title = format!("{} · {}", options.program.name, options.host);
         let has_live_input = options.live_input;

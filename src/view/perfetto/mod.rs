@@ -77,6 +77,10 @@ impl Output {
     }
 
     fn flush(&mut self) {
+        // A kill must not leave a lone bracket, which nothing marks as a trace.
+        if self.buffer == b"[" {
+            return;
+        }
         if let Some(Err(error)) = self.file.as_mut().map(|file| file.write_all(&self.buffer)) {
             (self.file, self.error) = (None, Some(error));
         }

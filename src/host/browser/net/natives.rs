@@ -11,7 +11,7 @@ use url::Url;
 
 use super::BLOB_READ;
 use super::{Net, blob_urls, too_large};
-use crate::host::protocol::{Answer, Request, StorageChange, ToBrowser, ToNetwork};
+use crate::host::protocol::{Answer, JsString, Request, StorageChange, ToBrowser, ToNetwork};
 use crate::script::{Engine, Exports, Held, Text, with_bytes};
 
 type Bytes<'js> = TypedArray<'js, u8>;
@@ -169,14 +169,14 @@ fn create_blob_url(ctx: Ctx<'_>, content_type: Text, bytes: Bytes<'_>) -> Result
     })
 }
 
-fn stored_items(ctx: Ctx<'_>) -> Vec<List<(String, String)>> {
+fn stored_items(ctx: Ctx<'_>) -> Vec<List<(JsString, JsString)>> {
     Net::of(&ctx).peers.stored_items().into_iter().map(List).collect()
 }
 
-fn store(ctx: Ctx<'_>, key: Opt<Text>, value: Opt<Text>) {
+fn store(ctx: Ctx<'_>, key: Opt<JsString>, value: Opt<JsString>) {
     Net::of(&ctx).peers.tell_browser(ToBrowser::Storage(match (key.0, value.0) {
-        (Some(key), Some(value)) => StorageChange::Set(key.0, value.0),
-        (Some(key), None) => StorageChange::Remove(key.0),
+        (Some(key), Some(value)) => StorageChange::Set(key, value),
+        (Some(key), None) => StorageChange::Remove(key),
         (None, _) => StorageChange::Clear,
     }));
 }

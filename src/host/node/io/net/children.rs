@@ -78,7 +78,7 @@ impl Launch {
         if !node.system.is_real() {
             return fail(libc::EPERM);
         }
-        node.settings.outputs.iter().for_each(OutputFile::note_child);
+        node.settings.outputs.iter().for_each(OutputFile::make_way);
         let mut ends = Vec::new();
         for (number, kind) in (0..).zip(&self.stdio) {
             let (ours, theirs) = descriptor_for(kind)?;
