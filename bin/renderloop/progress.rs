@@ -1,46 +1,52 @@
-//! A lab's progress bar, and the Ctrl-C that stops it early.
+//! A lab's progress bar, and the Ctrl-C or SIGTERM that stops it early.
 
 use std::process;
-use std::sync::atomic::AtomicBool;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use signal_hook::consts::SIGINT;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::failure::Failure;
 
-const INTERRUPTED_CODE: i32 = 128 + SIGINT;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
 /// Shows on stderr, if that is a terminal.
-pub struct Progress(ProgressBar);
+pub struct Progress {
+    bar: ProgressBar,
+    /// The signal that has come, or 0.
+    signal: Arc<AtomicUsize>,
+}
 
 impl Progress {
-    /// Takes over Ctrl-C: the first asks the lab to stop, and the second exits.
+    /// Takes over Ctrl-C and SIGTERM, which ask the lab to stop and clear up. Ctrl-C after that exits.
     pub fn start() -> Result<Self, Failure> {
-        ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Relaxed) {
-                process::exit(INTERRUPTED_CODE);
+        let signal = Arc::<AtomicUsize>::default();
+        signal_hook::flag::register_usize(SIGTERM, signal.clone(), SIGTERM as usize)?;
+        let earlier = signal.clone();
+        ctrlc::set_handler(move || {
+            if earlier.swap(SIGINT as usize, Relaxed) != 0 {
+                process::exit(128 + SIGINT);
             }
         })?;
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")?;
-        Ok(Self(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)))
+        let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+        Ok(Self { bar, signal })
     }
 
     /// Returns whether to go on. Cheap to call often with the same figures.
     pub fn update(&self, done: usize, total: usize, message: impl FnOnce() -> String) -> bool {
-        if (self.0.position(), self.0.length()) != (done as u64, Some(total as u64)) {
-            self.0.set_length(total as u64);
-            self.0.set_position(done as u64);
-            self.0.set_message(message());
+        if (self.bar.position(), self.bar.length()) != (done as u64, Some(total as u64)) {
+            self.bar.set_length(total as u64);
+            self.bar.set_position(done as u64);
+            self.bar.set_message(message());
         }
-        !INTERRUPTED.load(Relaxed)
+        self.signal.load(Relaxed) == 0
     }
 
     /// Clears the bar. Returns the exit code for a lab that was interrupted.
     pub fn finish(self) -> Option<i32> {
-        self.0.finish_and_clear();
-        INTERRUPTED.load(Relaxed).then_some(INTERRUPTED_CODE)
+        self.bar.finish_and_clear();
+        let signal = self.signal.load(Relaxed);
+        (signal != 0).then_some(128 + signal as i32)
     }
 }

@@ -13,7 +13,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command};
 use std::time::Duration;
-use std::{env, fmt, fs, thread};
+use std::{env, fs, thread};
 
 use ipc_channel::ipc::{IpcOneShotServer, IpcSender};
 use parking_lot::Mutex;
@@ -113,24 +113,25 @@ pub(super) fn spawn(
             "started as a peer, but `serve_if_child` was not called first",
         ));
     }
-    check_temp_folder(&temp_folder.cloned().unwrap_or_else(env::temp_dir))?;
+    let folder = socket_folder(&temp_folder.cloned().unwrap_or_else(env::temp_dir))?;
     let mut command = Command::new(program.cloned().map_or_else(env::current_exe, Ok)?);
-    command.args([FLAG, name]).envs(temp_folder.map(|folder| ("TMPDIR", folder)));
+    command.args([FLAG, name]).env("TMPDIR", folder);
     Lifeline::spawn(command)
 }
 
-/// The child's server needs a socket there, and ipc-channel panics if it cannot make one.
-fn check_temp_folder(folder: &Path) -> io::Result<()> {
-    let unusable = |why: &dyn fmt::Display| {
-        io::Error::other(format!(
-            "cannot use {} for a socket ({why}); set TMPDIR",
+/// Where the child's server makes its socket: in `wanted`, if that is set and can be part of the server's name, which
+/// is one short line of UTF-8. ipc-channel would panic on a folder that it cannot use.
+fn socket_folder(wanted: &Path) -> io::Result<PathBuf> {
+    let fits = |name: &str| name.len() <= LONGEST_TEMP_FOLDER && !name.contains('\n');
+    let folder = std::path::absolute(wanted).ok().filter(|path| path.to_str().is_some_and(fits));
+    let folder = folder.unwrap_or_else(|| crate::platform::SHORT_TEMP_FOLDER.into());
+    match crate::platform::may_create_in(&folder) {
+        Ok(()) => Ok(folder),
+        Err(cause) => Err(io::Error::other(format!(
+            "cannot use {} for a socket ({cause}); set TMPDIR",
             folder.display()
-        ))
-    };
-    if folder.as_os_str().len() > LONGEST_TEMP_FOLDER {
-        return Err(unusable(&"its path is too long"));
+        ))),
     }
-    crate::platform::may_create_in(folder).map_err(|cause| unusable(&cause))
 }
 
 /// Gives the child its peer, and waits until the child is gone.

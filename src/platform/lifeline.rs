@@ -7,6 +7,9 @@ use std::path::Path;
 use std::process::{Child, Command};
 use std::time::Duration;
 
+/// A temporary folder that every system has, with a name that leaves room in a socket's path.
+pub(crate) const SHORT_TEMP_FOLDER: &str = "/tmp";
+
 /// A two-way stream between a parent and its child, which ends when either of them dies.
 pub(crate) struct Lifeline(UnixStream);
 
@@ -53,5 +56,6 @@ pub(crate) fn is_socket(path: &Path) -> bool {
 
 pub(crate) fn may_create_in(folder: &Path) -> io::Result<()> {
     use rustix::fs::{Access, access};
-    Ok(access(folder, Access::WRITE_OK | Access::EXEC_OK)?)
+    // The final `.` makes the system refuse anything but a folder.
+    Ok(access(folder.join("."), Access::WRITE_OK | Access::EXEC_OK)?)
 }

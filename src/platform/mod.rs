@@ -29,7 +29,7 @@ pub(crate) use counters::SharedCounters;
 pub(crate) use file_id::FileId;
 #[cfg(feature = "js")]
 pub(crate) use interfaces::{InterfaceAddress, interface_addresses};
-pub(crate) use lifeline::{Lifeline, is_socket, may_create_in};
+pub(crate) use lifeline::{Lifeline, SHORT_TEMP_FOLDER, is_socket, may_create_in};
 #[cfg(feature = "js")]
 pub(crate) use mounts::are_all_files_local;
 pub(crate) use prefetch::prefetch_for_write;

@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use crate::support::{Running, Scratch, browser, renderloop};
+use crate::support::{Running, Scratch, browser, renderloop, wait_until};
 
 #[test]
 #[cfg(target_os = "linux")]
@@ -102,6 +102,30 @@ fn text_and_markup_end_where_strings_do() {
 fn a_temporary_folder_that_is_missing_is_named() {
     let mut command = renderloop(&["run", "-e", "", "--peers", "processes"]);
     Running::start(command.env("TMPDIR", "/no/such/folder")).finish().reports("TMPDIR").exits(2);
+}
+
+#[test]
+fn peers_start_whatever_the_temporary_folder_is_called() {
+    let long = "long".repeat(30);
+    for name in [&b""[..], b".", b"relative", b"\xff", b"two\nlines", long.as_bytes()] {
+        let (scratch, name) = (Scratch::new(), OsStr::from_bytes(name));
+        fs::create_dir_all(scratch.path("").join(name)).unwrap();
+        let mut command = renderloop(&["run", "-e", "console.log(1)", "--peers", "processes"]);
+        command.current_dir(scratch.path("")).env("TMPDIR", name);
+        Running::start(&mut command).finish().prints(&["1"]).succeeds();
+        assert_eq!(fs::read_dir(scratch.path(name)).unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn sigterm_leaves_no_temporary_file_of_a_trial() {
+    let scratch = Scratch::new();
+    let count = || fs::read_dir(scratch.path("")).unwrap().count();
+    let mut command = renderloop(&["shutdown", "--peers", "processes", "--trials", "1000000"]);
+    let mut running = Running::start(command.env("TMPDIR", scratch.path("")));
+    wait_until("a trial has begun", || count() > 0);
+    running.signal("TERM").finish();
+    assert_eq!(count(), 0);
 }
 
 #[test]
