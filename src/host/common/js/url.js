@@ -3,6 +3,7 @@
 
 const { isNode } = require('native:host');
 const native = require('native:url');
+const { PairList } = require('./pair_list.js');
 const { definePairIteration } = require('./pairs.js');
 const { refusal } = require('./refusal.js');
 const { defineInterface, isObject, requireArguments } = require('./webidl.js');
@@ -35,102 +36,91 @@ function pairsFrom(init) {
   throw refusal(TypeError, "construct 'URLSearchParams'", reason, 'ERR_INVALID_TUPLE', message);
 }
 
-/** @type {(params: URLSearchParams, query: string, onChange: (query: string) => void) => void} */
+/** @type {(value: unknown) => string | undefined} */
+const toOptionalText = (value) => (value === undefined ? undefined : toText(value));
+
+/** @type {(params: URLSearchParams, query: string, onChange: () => void) => void} */
 let attach;
+/** @type {(params: URLSearchParams) => string} */
+let serialize;
 
 class URLSearchParams {
-  /** @type {Pair[]} */
+  /** @type {InstanceType<typeof PairList<string>>} */
   #pairs;
-  /** @type {((query: string) => void) | undefined} Tells the URL that these belong to. */
+  /** @type {(() => void) | undefined} Tells the URL that these belong to. */
   #onChange;
 
   static {
     attach = (params, query, onChange) => {
-      params.#pairs = parseQuery(query);
+      params.#pairs = new PairList(parseQuery(query));
       params.#onChange = onChange;
     };
+    const encode = (/** @type {Pair} */ pair) => pair.map((part) => native.encodeQueryPart(part)).join('=');
+    serialize = (params) => params.#pairs.all().map(encode).join('&');
   }
 
   /** @param {unknown} [init] */
   constructor(init = '') {
-    this.#pairs = pairsFrom(init);
-  }
-
-  #serialize() {
-    return this.#pairs.map((pair) => pair.map((part) => native.encodeQueryPart(part)).join('=')).join('&');
-  }
-
-  #changed() {
-    this.#onChange?.(this.#serialize());
-  }
-
-  /** @type {(name: unknown, value?: unknown) => (pair: Pair) => boolean} */
-  #matcher(name, value) {
-    const [wantedName, wantedValue] = [toText(name), value === undefined ? undefined : toText(value)];
-    return (pair) => pair[0] === wantedName && (wantedValue === undefined || pair[1] === wantedValue);
+    this.#pairs = new PairList(pairsFrom(init));
   }
 
   get size() {
-    return this.#pairs.length;
+    return this.#pairs.size;
   }
 
   /** @type {(name: unknown, value: unknown) => void} */
   append(name, value) {
     requireArguments(arguments.length, 2, "execute 'append' on 'URLSearchParams'");
-    this.#pairs.push([toText(name), toText(value)]);
-    this.#changed();
+    this.#pairs.append(toText(name), toText(value));
+    this.#onChange?.();
   }
 
   /** @type {(name: unknown, value?: unknown) => void} */
   delete(name, value = undefined) {
-    const matches = this.#matcher(name, value);
-    this.#pairs = this.#pairs.filter((pair) => !matches(pair));
-    this.#changed();
+    this.#pairs.delete(toText(name), toOptionalText(value));
+    this.#onChange?.();
   }
 
   /** @param {unknown} name */
   get(name) {
-    return this.#pairs.find(this.#matcher(name))?.[1] ?? null;
+    return this.#pairs.get(toText(name));
   }
 
   /** @param {unknown} name */
   getAll(name) {
-    return this.#pairs.filter(this.#matcher(name)).map((pair) => pair[1]);
+    return this.#pairs.getAll(toText(name));
   }
 
   /** @type {(name: unknown, value?: unknown) => boolean} */
   has(name, value = undefined) {
-    return this.#pairs.some(this.#matcher(name, value));
+    return this.#pairs.has(toText(name), toOptionalText(value));
   }
 
   /** @type {(name: unknown, value: unknown) => void} */
   set(name, value) {
     requireArguments(arguments.length, 2, "execute 'set' on 'URLSearchParams'");
-    const matches = this.#matcher(name);
-    const first = this.#pairs.findIndex(matches);
-    this.#pairs = this.#pairs.filter((pair, index) => index === first || !matches(pair));
-    this.#pairs[first < 0 ? this.#pairs.length : first] = [toText(name), toText(value)];
-    this.#changed();
+    this.#pairs.set(toText(name), toText(value));
+    this.#onChange?.();
   }
 
   sort() {
-    this.#pairs.sort(([a], [b]) => (a < b ? -1 : a > b ? 1 : 0));
-    this.#changed();
+    this.#pairs = new PairList(this.#pairs.all().toSorted(([a], [b]) => (a < b ? -1 : a > b ? 1 : 0)));
+    this.#onChange?.();
   }
 
   /** @returns {Generator<Pair>} */
   *entries() {
-    for (let i = 0; i < this.#pairs.length; i++) yield [...this.#pairs[i]];
+    for (let i = 0; i < this.#pairs.size; i++) yield [...this.#pairs.all()[i]];
   }
 
   toString() {
-    return this.#serialize();
+    return serialize(this);
   }
 
   /** @type {(depth: number, options: any, inspect: Function) => string} */
   [inspectCustom](depth, options, inspect) {
     if (depth < 0) return options.stylize('[Object]', 'special');
-    const entries = this.#pairs.map((pair) => pair.map((part) => inspect(part, options)).join(' => '));
+    const entries = this.#pairs.all().map((pair) => pair.map((part) => inspect(part, options)).join(' => '));
     const line = entries.join(', ');
     const body = line.length + 2 > options.breakLength ? `\n  ${entries.join(',\n  ')} ` : line && ` ${line} `;
     return `${this.constructor.name} {${body}}`;
@@ -159,6 +149,8 @@ class URL {
   #parts;
   /** @type {URLSearchParams | undefined} */
   #params;
+  /** Whether `#params` has changed since the parts were made. They catch up when the query is read. */
+  #isStale = false;
 
   static {
     PARTS.forEach((part, index) => {
@@ -166,7 +158,7 @@ class URL {
       const accessor = {
         configurable: true,
         get() {
-          return this.#parts[index];
+          return (part === 'href' || part === 'search' ? this.#freshParts() : this.#parts)[index];
         },
         set(value) {
           this.#set(part, `${value}`);
@@ -209,7 +201,13 @@ class URL {
   #set(part, value) {
     if (part === 'href') this.#parts = parse(value) ?? refuseUrl("set the 'href' property on 'URL'", value);
     else this.#update(part, value);
-    if (this.#params) this.#attach(this.#params);
+    if (this.#params && (part === 'href' || part === 'search')) this.#attach(this.#params);
+  }
+
+  #freshParts() {
+    if (this.#isStale && this.#params) this.#update('search', serialize(this.#params));
+    this.#isStale = false;
+    return this.#parts;
   }
 
   /** @type {(part: string, value: string) => void} */
@@ -219,7 +217,8 @@ class URL {
 
   /** @param {URLSearchParams} params */
   #attach(params) {
-    attach(params, this.#parts[SEARCH], (query) => this.#update('search', query));
+    this.#isStale = false;
+    attach(params, this.#parts[SEARCH], () => (this.#isStale = true));
     return params;
   }
 
@@ -228,11 +227,11 @@ class URL {
   }
 
   toString() {
-    return this.#parts[0];
+    return this.#freshParts()[0];
   }
 
   toJSON() {
-    return this.#parts[0];
+    return this.#freshParts()[0];
   }
 
   /** @type {(depth: number, options: any, inspect: Function) => unknown} */

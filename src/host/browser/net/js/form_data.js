@@ -2,6 +2,7 @@
 
 // https://xhr.spec.whatwg.org/#interface-formdata
 
+const { PairList } = require('../../../common/js/pair_list.js');
 const { definePairIteration } = require('../../../common/js/pairs.js');
 const { defineInterface } = require('../../../common/js/webidl.js');
 const { Blob, File, isBlob } = require('./blob.js');
@@ -39,8 +40,8 @@ function valuesOf(control, submitter) {
 }
 
 class FormData {
-  /** @type {Entry[]} */
-  #entries = [];
+  /** @type {InstanceType<typeof PairList<Entry[1]>>} */
+  #entries = new PairList([]);
 
   /**
    * @param {any} [form]
@@ -52,7 +53,7 @@ class FormData {
       throw new TypeError("Failed to construct 'FormData': parameter 1 is not of type 'HTMLFormElement'.");
     }
     for (const control of form.elements) {
-      for (const value of valuesOf(control, submitter)) this.#entries.push(toEntry(control.name, value));
+      for (const value of valuesOf(control, submitter)) this.#entries.append(...toEntry(control.name, value));
     }
     require('../../dom/js/submission.js').announceEntries(form, this);
   }
@@ -63,7 +64,7 @@ class FormData {
    * @param {string} [filename]
    */
   append(name, value, filename = undefined) {
-    this.#entries.push(toEntry(name, value, filename));
+    this.#entries.append(...toEntry(name, value, filename));
   }
 
   /**
@@ -72,34 +73,32 @@ class FormData {
    * @param {string} [filename]
    */
   set(name, value, filename = undefined) {
-    const first = this.#entries.findIndex(([key]) => key === `${name}`);
-    this.delete(name);
-    this.#entries.splice(first < 0 ? this.#entries.length : first, 0, toEntry(name, value, filename));
+    this.#entries.set(...toEntry(name, value, filename));
   }
 
   /** @param {string} name */
   delete(name) {
-    this.#entries = this.#entries.filter(([key]) => key !== `${name}`);
+    this.#entries.delete(`${name}`);
   }
 
   /** @param {string} name */
   get(name) {
-    return this.getAll(name)[0] ?? null;
+    return this.#entries.get(`${name}`);
   }
 
   /** @param {string} name */
   getAll(name) {
-    return this.#entries.filter(([key]) => key === `${name}`).map(([, value]) => value);
+    return this.#entries.getAll(`${name}`);
   }
 
   /** @param {string} name */
   has(name) {
-    return this.getAll(name).length > 0;
+    return this.#entries.has(`${name}`);
   }
 
   /** @returns {IterableIterator<Entry>} */
   *entries() {
-    for (const [name, value] of this.#entries) yield [name, value];
+    for (let i = 0; i < this.#entries.size; i++) yield [...this.#entries.all()[i]];
   }
 }
 

@@ -64,7 +64,10 @@ class Headers {
    */
   append(name, value) {
     const key = toName(name, 'append');
-    this.#writable('append').set(key, [...(this.#values.get(key) ?? []), toValue(value, 'append')]);
+    const text = toValue(value, 'append');
+    const values = this.#writable('append').get(key) ?? [];
+    values.push(text);
+    this.#values.set(key, values);
   }
 
   /**

@@ -18,8 +18,10 @@ const QUOTA = 5 * 1024 * 1024;
 /** The items behind one `Storage`. */
 class Area {
   #used = 0;
-  /** @type {string[] | undefined} Kept between writes, so that a walk with `key(i)` is linear. */
-  #keys;
+  /** @type {string[]} Their order is ours to choose, so the last takes the place of one that is removed. */
+  keys = [];
+  /** @type {Map<string, number>} */
+  #indices = new Map();
 
   /**
    * @param {[string, string][]} items
@@ -28,11 +30,10 @@ class Area {
   constructor(items, changed = undefined) {
     this.items = new Map(items);
     this.changed = changed;
-    for (const [key] of items) this.#used += this.#sizeOf(key);
-  }
-
-  keys() {
-    return (this.#keys ??= [...this.items.keys()]);
+    for (const [key] of items) {
+      this.#used += this.#sizeOf(key);
+      this.#indices.set(key, this.keys.push(key) - 1);
+    }
   }
 
   /**
@@ -42,11 +43,12 @@ class Area {
   set(key, value) {
     if (this.items.get(key) === value) return;
     const used = this.#used - this.#sizeOf(key) + key.length + value.length;
-    if (used > QUOTA) {
+    // Runs that share a file may together have filled it past the quota.
+    if (used > QUOTA && used > this.#used) {
       const problem = `Setting the value of '${key}' exceeded the quota.`;
       throw domError('QuotaExceededError', `Failed to execute 'setItem' on 'Storage': ${problem}`);
     }
-    if (!this.items.has(key)) this.#keys = undefined;
+    if (!this.items.has(key)) this.#indices.set(key, this.keys.push(key) - 1);
     this.#used = used;
     this.items.set(key, value);
     this.changed?.(key, value);
@@ -54,9 +56,14 @@ class Area {
 
   /** @param {string} key */
   remove(key) {
+    const index = this.#indices.get(key);
+    if (index === undefined) return;
+    const last = this.keys[this.keys.length - 1];
+    this.keys[index] = last;
+    this.keys.pop();
+    this.#indices.set(last, index).delete(key);
     this.#used -= this.#sizeOf(key);
-    if (!this.items.delete(key)) return;
-    this.#keys = undefined;
+    this.items.delete(key);
     this.changed?.(key);
   }
 
@@ -64,7 +71,8 @@ class Area {
     if (this.items.size === 0) return;
     this.items.clear();
     this.#used = 0;
-    this.#keys = undefined;
+    this.keys = [];
+    this.#indices.clear();
     this.changed?.();
   }
 
@@ -101,7 +109,7 @@ class Storage {
 
   /** @param {number} index */
   key(index) {
-    return areaOf(this, 'key', arguments.length, 1).keys()[index >>> 0] ?? null;
+    return areaOf(this, 'key', arguments.length, 1).keys[index >>> 0] ?? null;
   }
 
   /** @param {string} key */
@@ -141,7 +149,7 @@ function createStorage(area) {
     get: (_, key, receiver) => item(key) ?? Reflect.get(target, key, receiver),
     has: (_, key) => item(key) !== undefined || key in target,
     set: (_, key, value) => (typeof key === 'string' ? write(key, value) : Reflect.set(target, key, value)),
-    ownKeys: () => [...area.keys(), ...Object.getOwnPropertySymbols(target)],
+    ownKeys: () => [...area.keys, ...Object.getOwnPropertySymbols(target)],
     defineProperty(_, key, descriptor) {
       return typeof key === 'string' ? write(key, descriptor.value) : Reflect.defineProperty(target, key, descriptor);
     },
