@@ -6,7 +6,7 @@
 //! | Feature | Modules | Start at |
 //! | --- | --- | --- |
 //! | none | [`queue`], [`event_loop`], [`ipc`], [`trace`] | [`event_loop::EventLoop`] |
-//! | `js` | `renderer`, `host`, `peers`, `script` | `renderer::Renderer` |
+//! | `js` | `renderer`, `host`, `peers`, `script`, `process` | `renderer::Renderer` |
 //! | `lab` | `view`, `lab`, `serve` | `lab::stress`, `lab::shutdown`, `lab::explore` |
 //! | `cli`, the default | all of these, and the `renderloop` binary | |
 
@@ -19,6 +19,8 @@ pub mod lab;
 #[cfg(feature = "js")]
 pub mod peers;
 mod platform;
+#[cfg(feature = "js")]
+pub mod process;
 pub mod queue;
 #[cfg(feature = "js")]
 pub mod renderer;

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use renderloop::process::Blocking;
 use renderloop::script::printable;
 
 /// A wrong call or an unreadable input.
@@ -26,7 +27,7 @@ impl<E: Display> From<E> for Failure {
 
 /// Tells the user something. With stderr closed there is nobody to tell.
 pub fn say(message: impl Display) {
-    let _ = io::stderr().write_all(&line_of(message));
+    let _ = Blocking(io::stderr().lock()).write_all(&line_of(message));
 }
 
 /// A message as [`say`] writes it.

@@ -1,10 +1,11 @@
 //! `--input -`: actions from stdin, performed as they come.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, BufReader};
 use std::mem;
 
 use renderloop::host::{Program, ReadError};
 use renderloop::peers::parse_live_line;
+use renderloop::process::Blocking;
 use renderloop::renderer::Remote;
 
 use crate::failure::say;
@@ -12,7 +13,7 @@ use crate::failure::say;
 /// Returns at the end of stdin. A typing mistake costs only its own line.
 pub fn perform(remote: &Remote) {
     let mut number = 0;
-    let read = for_each_line(io::stdin().lock(), |line| {
+    let read = for_each_line(BufReader::new(Blocking(io::stdin())), |line| {
         number += 1;
         match parse_live_line(line, number) {
             Ok(step) => step.into_iter().for_each(|step| remote.perform(step)),

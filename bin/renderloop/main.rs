@@ -15,7 +15,7 @@ use std::path::Path;
 use clap::Parser;
 use clap::error::{ContextKind, ContextValue};
 use renderloop::script::printable;
-use renderloop::{ipc, lab, renderer};
+use renderloop::{ipc, lab, process, renderer};
 
 use commands::Command;
 
@@ -36,24 +36,27 @@ const EXAMPLES: &str = "Examples:
   renderloop demo";
 
 /// A newcomer may name a file as they would for `node`.
-fn parse() -> Cli {
-    Cli::try_parse().unwrap_or_else(|mut error| {
+fn parse() -> Result<Cli, clap::Error> {
+    Cli::try_parse().map_err(|mut error| {
         if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
             && Path::new(word).is_file()
         {
             let tip = printable(&format!("to run that file, use 'renderloop run {word}'"));
             error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
         }
-        error.exit()
+        error
     })
 }
 
 fn main() {
     memory::share_one_c_arena();
+    process::reset_signals();
+    process::allow_many_descriptors();
     ipc::serve_if_child(&[renderer::PEERS, lab::PEERS].concat());
     renderloop::serve::work_if_child();
-    let code = parse().command.execute().unwrap_or_else(failure::Failure::report);
-    // Without the exit handlers, in which the allocator would tidy memory that is about to go anyway.
-    // Stdout is not flushed here, since a thread that was left behind in a blocked write holds its lock.
-    signal_hook::low_level::exit(code);
+    let code = match parse() {
+        Ok(cli) => cli.command.execute(),
+        Err(usage) => output::print_usage(&usage),
+    };
+    signals::exit(code.unwrap_or_else(failure::Failure::report));
 }

@@ -1,14 +1,15 @@
 //! A lab's progress bar, and the Ctrl-C or SIGTERM that stops it early.
 
-use std::process;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use renderloop::process::die_of;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::failure::Failure;
+use crate::signals::stopped_by;
 
 /// Shows on stderr, if that is a terminal.
 pub struct Progress {
@@ -25,7 +26,7 @@ impl Progress {
         let earlier = signal.clone();
         ctrlc::set_handler(move || {
             if earlier.swap(SIGINT as usize, Relaxed) != 0 {
-                process::exit(128 + SIGINT);
+                die_of(SIGINT);
             }
         })?;
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")?;
@@ -47,6 +48,6 @@ impl Progress {
     pub fn finish(self) -> Option<i32> {
         self.bar.finish_and_clear();
         let signal = self.signal.load(Relaxed);
-        (signal != 0).then_some(128 + signal as i32)
+        (signal != 0).then(|| stopped_by(signal as i32))
     }
 }

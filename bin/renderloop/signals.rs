@@ -1,13 +1,14 @@
-//! Hands the process's signals to a renderer.
+//! Hands the process's signals to a renderer, and ends the process by the one that stopped it.
 
 use std::io::{self, Write};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::RecvTimeoutError::{Disconnected, Timeout};
 use std::sync::{Arc, OnceLock, mpsc};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{process, thread};
 
+use renderloop::process::{Blocking, die_of};
 use renderloop::renderer::Remote;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
@@ -74,7 +75,7 @@ impl Presses {
         self.unanswered.take_if(|_| !remote.owes_answer(SIGINT));
         let waited = self.unanswered.get_or_insert_with(Instant::now).elapsed();
         if remote.is_stopping() || waited >= LISTENER_PATIENCE {
-            process::exit(128 + SIGINT);
+            die_of(SIGINT);
         }
         forward(remote, SIGINT);
         if remote.is_stopping() {
@@ -84,6 +85,22 @@ impl Presses {
                 say("still stopping; press Ctrl-C again to exit at once");
             });
         }
+    }
+}
+
+static FATAL_SIGNAL: OnceLock<i32> = OnceLock::new();
+
+/// The code for a command that `signal` has stopped. Given that code, [`exit`] dies of the signal.
+pub fn stopped_by(signal: i32) -> i32 {
+    128 + FATAL_SIGNAL.get_or_init(|| signal)
+}
+
+/// Skips the exit handlers, in which the allocator would tidy memory that is about to go anyway.
+/// Stdout is not flushed here, since a thread that was left behind in a blocked write holds its lock.
+pub fn exit(code: i32) -> ! {
+    match FATAL_SIGNAL.get() {
+        Some(&signal) if code == 128 + signal => die_of(signal),
+        _ => signal_hook::low_level::exit(code),
     }
 }
 
@@ -98,7 +115,7 @@ pub fn last_words(text: Vec<u8>) {
     let (written, progress) = mpsc::channel();
     thread::spawn(move || {
         for piece in text.chunks(4096) {
-            let _ = (io::stderr().write_all(piece), written.send(()));
+            let _ = (Blocking(io::stderr()).write_all(piece), written.send(()));
         }
     });
     while !HAS_GIVEN_UP.load(Relaxed) {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anstream::AutoStream;
 use clap::ValueHint;
 use renderloop::host::{Draft, OutputFile};
+use renderloop::process::Blocking;
 use renderloop::trace::{Event, Sink, Tracer};
 use renderloop::view::{self, Journal, TraceFile, report};
 
@@ -82,7 +83,7 @@ pub fn claim_all<const N: usize>(
 
 pub fn begin_trace(output: &OutputFile) -> Result<(Draft, TraceFile), Failure> {
     let draft = output.begin()?;
-    let file = TraceFile::new(draft.file())?;
+    let file = TraceFile::new(Blocking(draft.file()))?;
     Ok((draft, file))
 }
 

@@ -112,6 +112,8 @@ impl Settings {
 pub(crate) struct Exit {
     /// 0, 1 after an uncaught error, or a Node script's own code.
     pub code: i32,
+    /// The signal with which a Node script ended itself.
+    pub signal: Option<i32>,
     pub report: Report,
     /// The line at which a script was interrupted.
     pub halted_at: Option<Location>,
@@ -123,6 +125,6 @@ pub(crate) struct Exit {
 
 impl Exit {
     pub fn new(code: i32, report: Report, halted_at: Option<Location>) -> Self {
-        Self { code, report, halted_at, written: Vec::new(), unfinished: Vec::new() }
+        Self { code, signal: None, report, halted_at, written: Vec::new(), unfinished: Vec::new() }
     }
 }

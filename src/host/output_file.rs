@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 
 use super::Replacement;
 use super::earlier_output::is_replaceable;
-use crate::platform::FileId;
+use crate::platform::{Blocking, FileId};
 
 /// A path that was found writable before the work began. What it holds stays until the output is whole.
 ///
@@ -108,7 +108,7 @@ impl OutputFile {
     /// Replaces the file with `content`, all or nothing.
     pub fn write(&self, content: &str) -> Result<(), WriteError> {
         let draft = self.draft().map_err(|cause| self.unwritable(cause))?;
-        let written = draft.file().write_all(content.as_bytes());
+        let written = Blocking(draft.file()).write_all(content.as_bytes());
         draft.finish(written)
     }
 

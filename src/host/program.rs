@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Host;
 use super::browser::declared_encoding;
+use crate::platform::Blocking;
 
 /// Turns a file's bytes into text: UTF-8, or UTF-16 if it starts with that byte order mark.
 pub fn decode_text(bytes: &[u8]) -> String {
@@ -123,7 +124,7 @@ impl Program {
     /// Reads a script from standard input, to its end.
     pub fn from_stdin() -> Result<Self, ReadError> {
         let name = "[stdin]";
-        let code = read_text(name, Ok(io::stdin()))?;
+        let code = read_text(name, Ok(Blocking(io::stdin())))?;
         Ok(Self { name: name.into(), origin: Origin::Stdin, ..Self::script(&code) })
     }
 

@@ -20,7 +20,7 @@ use parking_lot::Mutex;
 
 use super::serve::{Ends, Server};
 use super::{Departure, Peer};
-use crate::platform::Lifeline;
+use crate::platform::{Blocking, Lifeline};
 
 const FLAG: &str = "--renderloop-peer";
 /// As in Chromium.
@@ -53,7 +53,7 @@ pub fn serve_if_child(entries: &[PeerEntry]) {
         None => Err(io::Error::other("this program has no such peer")),
     };
     if let Err(error) = &result {
-        let _ = writeln!(io::stderr(), "renderloop: peer {name:?}: {error}");
+        let _ = writeln!(Blocking(io::stderr()), "renderloop: peer {name:?}: {error}");
     }
     process::exit(result.is_err().into());
 }

@@ -11,6 +11,7 @@ use super::{Action, Receipt, Step, Storage};
 use crate::event_loop::Time;
 use crate::host::protocol::{Call, FRAME_INTERVAL, FromBrowser, Input, Navigation, ToBrowser};
 use crate::ipc::{Peer, PeerLink};
+use crate::platform::Blocking;
 
 /// What the renderer sends.
 #[derive(Serialize, Deserialize)]
@@ -142,7 +143,7 @@ impl Peer for Browser {
             move |failure: Option<String>| {
                 // The renderer has died, or was dropped.
                 if let (Err(_), Some(why)) = (sender.send(Out::Unsaved(failure.clone())), failure) {
-                    let _ = writeln!(io::stderr(), "renderloop: {why}");
+                    let _ = writeln!(Blocking(io::stderr()), "renderloop: {why}");
                 }
             }
         };

@@ -3,9 +3,11 @@
 
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
+
+use rustix::fs::{OFlags, fcntl_getfl, fcntl_setfl};
 
 /// Above the numbers that a child is given, so that placing one descriptor does not close another.
 const OUT_OF_THE_WAY: RawFd = 64;
@@ -30,6 +32,18 @@ pub(crate) fn pass_descriptor(
         command.pre_exec(move || check(libc::dup2(copy.as_raw_fd(), number)).map(drop));
     }
     Ok(())
+}
+
+/// Has the child lead a session of its own, so that it outlives the terminal.
+pub(crate) fn detach(command: &mut Command) {
+    // SAFETY: `setsid` may be called between a fork and an exec.
+    unsafe { command.pre_exec(|| check(libc::setsid()).map(drop)) };
+}
+
+/// A copy of one of our standard streams, for a child. Most programs fail on a non-blocking one, so it is made to block.
+pub(crate) fn share_stream(stream: impl AsFd) -> io::Result<OwnedFd> {
+    fcntl_setfl(&stream, fcntl_getfl(&stream)? - OFlags::NONBLOCK)?;
+    stream.as_fd().try_clone_to_owned()
 }
 
 /// Takes a descriptor that the parent passed, unless it has been taken. For the main thread only.

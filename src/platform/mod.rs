@@ -2,6 +2,7 @@
 
 #[cfg(feature = "js")]
 pub(crate) mod any_path;
+mod blocking;
 #[cfg(feature = "lab")]
 mod census;
 #[cfg(feature = "js")]
@@ -20,7 +21,10 @@ mod mounts;
 mod prefetch;
 #[cfg(feature = "js")]
 mod process;
+#[cfg(feature = "js")]
+mod signals;
 
+pub use blocking::Blocking;
 #[cfg(feature = "lab")]
 pub(crate) use census::Census;
 pub(crate) use clock::monotonic_nanos;
@@ -34,8 +38,12 @@ pub(crate) use lifeline::{Lifeline, SHORT_TEMP_FOLDER, is_socket, may_create_in}
 pub(crate) use mounts::are_all_files_local;
 pub(crate) use prefetch::prefetch_for_write;
 #[cfg(feature = "js")]
+pub use process::allow_many_descriptors;
+#[cfg(feature = "lab")]
+pub(crate) use process::cpu_time_with_children;
+#[cfg(feature = "js")]
 pub(crate) use process::{
     LAST_SIGNAL, cpu_times, identity, parent_pid, resident_bytes, send_signal, umask,
 };
-#[cfg(feature = "lab")]
-pub(crate) use process::{allow_many_descriptors, cpu_time_with_children};
+#[cfg(feature = "js")]
+pub use signals::{die_of, reset_signals};

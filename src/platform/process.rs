@@ -41,11 +41,16 @@ pub(crate) fn cpu_time_with_children() -> Duration {
 }
 
 /// Raises the limit on open descriptors as far as the process may. The usual 1,024 is a hundred links.
-#[cfg(feature = "lab")]
-pub(crate) fn allow_many_descriptors() {
+pub fn allow_many_descriptors() {
     use process::{Resource::Nofile, Rlimit};
-    let maximum = process::getrlimit(Nofile).maximum;
-    let _ = process::setrlimit(Nofile, Rlimit { current: maximum, maximum });
+    let Rlimit { current: Some(current), maximum } = process::getrlimit(Nofile) else { return };
+    // macOS states no maximum, and yet refuses a high limit.
+    let mut wanted = maximum.unwrap_or(1 << 20);
+    while wanted > current
+        && process::setrlimit(Nofile, Rlimit { current: Some(wanted), maximum }).is_err()
+    {
+        wanted /= 2;
+    }
 }
 
 fn cpu_times_of(who: libc::c_int) -> [Duration; 2] {

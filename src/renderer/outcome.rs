@@ -43,6 +43,8 @@ pub struct Outcome {
     /// file could not be saved; 124 after the timeout;
     /// 128 + N after signal N; or a Node script's own code.
     pub code: i32,
+    /// The signal that the process should [die of](crate::process::die_of), rather than exit with that code.
+    pub signal: Option<i32>,
     /// `None` if the program came to its own end.
     pub cause: Option<Cause>,
     /// What became of the main loop's tasks. `None` if its thread had to be left behind.
@@ -64,6 +66,9 @@ impl Cause {
             Ending::Quit | Ending::Halted(Halt::Stuck) => Some(Self::Closed),
             Ending::Halted(Halt::Timeout) => options.timeout.map(Self::Timeout),
             Ending::Halted(Halt::Limit(message)) => Some(Self::Limit(message.clone())),
+            Ending::Halted(Halt::OutputClosed) => {
+                Some(Self::Limit("stopped, because nobody reads its stdout any more".into()))
+            }
             Ending::Halted(Halt::OutOfMemory) => {
                 let limit = ByteSize(options.memory_limit as u64);
                 Some(Self::Limit(format!(
@@ -103,6 +108,7 @@ impl Outcome {
             .map(|exit| (take(&mut exit.written), take(&mut exit.unfinished)))
             .unwrap_or_default();
         let own_code = exit.as_ref().map_or(1, |exit| exit.code);
+        let own_signal = exit.as_ref().and_then(|exit| exit.signal);
         let (report, halted_at) = exit.map(|exit| (exit.report, exit.halted_at)).unzip();
         let ending = report.as_ref().map(|report| &report.ending);
         let cause = match (cause, ending.and_then(|ending| Cause::of(ending, options))) {
@@ -111,13 +117,26 @@ impl Outcome {
         };
         let code = match cause {
             Some(Cause::Closed) if ending == Some(&Ending::Halted(Halt::Stuck)) => 1,
-            None if ending == Some(&Ending::Halted(Halt::OutputClosed)) => 0,
             None | Some(Cause::Closed) => own_code,
             Some(Cause::Signal(number)) => 128 + number,
             Some(Cause::Timeout(_)) => 124,
             Some(_) => 1,
         };
-        Self { code, cause, report, halted_at: halted_at.flatten(), receipts, written, unfinished }
+        let signal = match cause {
+            Some(Cause::Signal(number)) => Some(number),
+            None | Some(Cause::Closed) => own_signal,
+            Some(_) => None,
+        };
+        Self {
+            code,
+            signal,
+            cause,
+            report,
+            halted_at: halted_at.flatten(),
+            receipts,
+            written,
+            unfinished,
+        }
     }
 
     /// Says what cut the run short, what was running, what kept it alive and what was dropped. There is nothing to

@@ -1,17 +1,27 @@
 //! Where a script's stdout and stderr go.
 
-use std::io::{self, Write};
-use std::sync::Arc;
+use std::io::{self, ErrorKind, Write};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::{Engine, Stream};
 use crate::event_loop::Halt;
+use crate::platform::Blocking;
 use crate::trace::What;
+
+/// How long a page may go on printing once nobody reads its stdout. It cannot learn of that, so an endless one would
+/// otherwise hold up `| head` for ever.
+const TIME_TO_FINISH: Duration = Duration::from_secs(2);
 
 /// The destination of what scripts print. Clones share it.
 #[derive(Clone, Debug, Default)]
-pub struct Output(Option<Captured>);
+pub struct Output {
+    captured: Option<Captured>,
+    /// When stdout was found to have no reader.
+    closed_at: Arc<OnceLock<Instant>>,
+}
 
 /// What has been written to a capturing [`Output`].
 #[derive(Clone, Debug, Default)]
@@ -24,33 +34,35 @@ impl Output {
     /// The process's own streams. Nothing is buffered, so a line shows even if the script then
     /// spins or is killed.
     pub fn standard() -> Self {
-        Self(None)
+        Self::default()
     }
 
     /// An output that keeps everything in memory, and the means to read it.
     pub fn capture() -> (Self, Captured) {
-        let captured = Captured::default();
-        (Self(Some(captured.clone())), captured)
+        Self::keeping(Captured::default())
     }
 
     /// Like [`capture`](Self::capture), but a stream takes no more than `bytes`. A run that fills stdout is stopped.
     pub fn capture_at_most(bytes: usize) -> (Self, Captured) {
-        let captured = Captured { limit: Some(bytes), ..Captured::default() };
-        (Self(Some(captured.clone())), captured)
+        Self::keeping(Captured { limit: Some(bytes), ..Captured::default() })
+    }
+
+    fn keeping(captured: Captured) -> (Self, Captured) {
+        (Self { captured: Some(captured.clone()), ..Self::default() }, captured)
     }
 
     /// Whether this is the process's own stdout and stderr.
     pub fn is_standard(&self) -> bool {
-        self.0.is_none()
+        self.captured.is_none()
     }
 
-    /// Writes all of `bytes`, in one piece with respect to other threads.
+    /// Writes all of `bytes`, in one piece with respect to other threads. It waits for a slow reader.
     pub fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        match (&self.0, stream) {
+        match (&self.captured, stream) {
             (Some(captured), _) => captured.append(stream, bytes),
-            (None, Stream::Stderr) => io::stderr().write_all(bytes),
+            (None, Stream::Stderr) => Blocking(io::stderr().lock()).write_all(bytes),
             (None, Stream::Stdout) => {
-                let mut stdout = io::stdout().lock();
+                let mut stdout = Blocking(io::stdout().lock());
                 stdout.write_all(bytes).and_then(|()| stdout.flush())
             }
         }
@@ -104,8 +116,18 @@ impl Engine {
         &self.options().output
     }
 
-    /// Prints for the script. If stdout takes no more, the loop is halted.
+    /// Prints for a script that cannot be told that the reader has gone.
     pub(crate) fn write(&self, stream: Stream, bytes: &[u8]) {
+        if self.try_write(stream, bytes).is_err()
+            && stream == Stream::Stdout
+            && self.output().closed_at.get_or_init(Instant::now).elapsed() > TIME_TO_FINISH
+        {
+            self.context().halt(Halt::OutputClosed);
+        }
+    }
+
+    /// Prints for the script, and fails if the reader has gone. If stdout is full, the loop is halted.
+    pub(crate) fn try_write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         let cx = self.context();
         cx.before_printing();
         cx.record(|| What::Console {
@@ -113,11 +135,13 @@ impl Engine {
             text: String::from_utf8_lossy(bytes).into(),
             source: self.locate(),
         });
-        if let (Stream::Stdout, Err(error)) = (stream, self.output().write(stream, bytes)) {
-            cx.halt(match error.kind() {
-                io::ErrorKind::BrokenPipe => Halt::OutputClosed,
-                _ => Halt::Limit(format!("cannot write to stdout: {error}")),
-            });
+        let Err(error) = self.output().write(stream, bytes) else { return Ok(()) };
+        if matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset) {
+            return Err(error);
         }
+        if stream == Stream::Stdout {
+            cx.halt(Halt::Limit(format!("cannot write to stdout: {error}")));
+        }
+        Ok(())
     }
 }

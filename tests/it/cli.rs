@@ -1,7 +1,5 @@
 //! The command line: where programs come from, and how a wrong call is refused.
 
-use std::process::Stdio;
-
 use crate::support::{Running, Scratch, browser, renderloop};
 
 #[test]
@@ -126,21 +124,6 @@ fn a_page_goes_on_after_an_uncaught_error_and_exits_1() {
         .exits(1)
         .prints(&["later"])
         .reports("main.js:2:");
-}
-
-#[test]
-fn a_closed_stdout_ends_the_run_quietly() {
-    for host in ["browser", "node"] {
-        let mut command =
-            renderloop(&["run", "--host", host, "-e", "setInterval(() => console.log('again'))"]);
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        let output = command.stdin(Stdio::null()).stdout(writer).output().unwrap();
-        assert_eq!(
-            (output.status.code(), String::from_utf8_lossy(&output.stderr).as_ref()),
-            (Some(0), "")
-        );
-    }
 }
 
 #[test]

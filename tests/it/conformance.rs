@@ -121,12 +121,11 @@ impl Case {
             command.arg("--input").arg(input);
         }
         let ran = Running::start(&mut command).finish();
-        let mut output = ran.stdout;
-        match (host, ran.code) {
+        let (status, mut output) = (ran.status(), ran.stdout);
+        match (host, status) {
             // Chromium has no exit code to record, and a page that had an uncaught error ends with 1.
-            (_, Some(0)) | ("browser", Some(1)) => {}
-            (_, Some(code)) => writeln!(output, "[exit {code}]").unwrap(),
-            (_, None) => output.push_str("[killed]\n"),
+            (_, 0) | ("browser", 1) => {}
+            (_, code) => writeln!(output, "[exit {code}]").unwrap(),
         }
         if self.recorded.contains(&output) {
             return Ok(());

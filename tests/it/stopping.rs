@@ -1,5 +1,7 @@
 //! How a run is cut short: limits, signals and the closing of a page.
 
+use std::os::unix::process::ExitStatusExt;
+
 use crate::support::{Running, Scratch, renderloop, signal};
 
 const HOSTS: [&str; 2] = ["browser", "node"];
@@ -225,7 +227,7 @@ fn last_words_that_nobody_reads_do_not_keep_the_process() {
     let mut child = command.stderr(pipe).spawn().unwrap();
     std::io::Read::read_exact(&mut reader, &mut [0]).unwrap();
     signal(child.id(), "TERM");
-    assert_eq!(child.wait().unwrap().code(), Some(143));
+    assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGTERM));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::thread;
@@ -182,8 +183,9 @@ impl Running {
     #[track_caller]
     pub fn wait(&mut self) -> Ran {
         self.stdout.by_ref().chain(&mut self.stderr).for_each(drop);
-        let code = self.child.wait().unwrap().code();
-        Ran { code, stdout: self.stdout.seen.clone(), stderr: self.stderr.seen.clone() }
+        let status = self.child.wait().unwrap();
+        let (code, signal) = (status.code(), status.signal());
+        Ran { code, signal, stdout: self.stdout.seen.clone(), stderr: self.stderr.seen.clone() }
     }
 }
 
@@ -205,6 +207,7 @@ pub fn signal(pid: u32, name: &str) {
 pub struct Ran {
     /// `None` if a signal killed it.
     pub code: Option<i32>,
+    pub signal: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
@@ -224,9 +227,15 @@ impl Ran {
         self
     }
 
+    /// What a shell would show: the exit code, or 128 + N after a death by signal N.
+    pub fn status(&self) -> i32 {
+        self.code.or(self.signal.map(|signal| 128 + signal)).unwrap()
+    }
+
+    /// Asserts the [status](Self::status).
     #[track_caller]
     pub fn exits(&self, code: i32) -> &Self {
-        assert_eq!(self.code, Some(code), "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        assert_eq!(self.status(), code, "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
         self
     }
 

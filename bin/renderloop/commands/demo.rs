@@ -1,4 +1,4 @@
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -8,14 +8,15 @@ use clap::ValueHint;
 use console::{Key, Term};
 use renderloop::ipc::Placement;
 use renderloop::lab::demo::{self, Audience, CHAPTERS, Stage};
-use renderloop::trace::Sink;
+use renderloop::trace::{Sink, Stream};
 use renderloop::view::report;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::arguments::{PLACEMENTS, one_of};
 use crate::failure::{Failure, say};
-use crate::output::{print, width_or};
+use crate::output::{print, width_or, write_styled};
+use crate::signals::stopped_by;
 use crate::views::{begin_trace, claim_all};
 
 /// For output that does not go to a terminal.
@@ -75,7 +76,7 @@ impl Demo {
         (stage.peers, stage.with_lines) = (self.peers, page.is_some());
         let performance = match (stage.play(), terminal.signal.load(SeqCst)) {
             (Ok(performance), _) => performance,
-            (Err(_), signal @ 1..) => return Ok(128 + signal as i32),
+            (Err(_), signal @ 1..) => return Ok(stopped_by(signal as i32)),
             (Err(error), _) if is_a_goodbye(&error) => return Ok(0),
             (Err(error), _) => return Err(error.into()),
         };
@@ -143,7 +144,7 @@ impl Terminal {
     fn open(step: bool) -> io::Result<Self> {
         let (signal, is_second) = (Arc::<AtomicUsize>::default(), Arc::<AtomicBool>::default());
         for number in [SIGINT, SIGTERM, SIGHUP] {
-            flag::register_conditional_shutdown(number, 128 + number, is_second.clone())?;
+            flag::register_conditional_default(number, is_second.clone())?;
             flag::register(number, is_second.clone())?;
             flag::register_usize(number, signal.clone(), number as usize)?;
         }
@@ -162,7 +163,7 @@ impl Terminal {
 impl Audience for Terminal {
     fn hear(&mut self, text: &str) -> io::Result<()> {
         self.go_on()?;
-        anstream::stdout().write_all(text.as_bytes())
+        write_styled(Stream::Stdout, text)
     }
 
     fn pause(&mut self) -> io::Result<()> {

@@ -135,6 +135,6 @@ impl Run {
             signals::hurry();
             signals::last_words(line_of(explanation));
         }
-        viewed.map(|()| outcome.code)
+        viewed.map(|()| outcome.signal.map_or(outcome.code, signals::stopped_by))
     }
 }

@@ -15,6 +15,8 @@ pub(crate) struct Log {
     /// The choices that it came to.
     pub choices: Choices,
     pub uses: Reads,
+    /// How many jobs the pool works on at once.
+    pub pool_width: usize,
 }
 
 /// What one loop did between two gaps.
@@ -214,6 +216,7 @@ impl Default for Log {
             is_cut: false,
             choices: Choices::new(),
             uses: Reads::default(),
+            pool_width: 4,
         }
     }
 }

@@ -31,9 +31,6 @@ pub use reads::Reads;
 /// The first loop of a family.
 pub(crate) const MAIN_THREAD: LoopId = 1;
 
-/// How many jobs the pool works on at once.
-pub(crate) const POOL_WIDTH: usize = 4;
-
 /// Where a run can be delayed. Tokens store these, so their order is fixed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Site {
@@ -162,6 +159,10 @@ impl Chooser {
         std::mem::take(&mut self.0.state.lock().log)
     }
 
+    pub(crate) fn set_pool_width(&self, width: usize) {
+        self.0.state.lock().log.pool_width = width;
+    }
+
     /// Notes that the script has read something which no schedule varies.
     pub(crate) fn note_reads(&self, randomness: bool, calendar: bool) {
         let uses = &mut self.0.state.lock().log.uses;
@@ -273,7 +274,7 @@ impl State {
     fn leave_ahead(&mut self, line: Line, usual: Time) -> Option<Queued> {
         let queue = self.lines.get_mut(&line)?;
         match line {
-            Line::Pool(_) if queue.len() < POOL_WIDTH => None,
+            Line::Pool(_) if queue.len() < self.log.pool_width => None,
             Line::Pool(_) => {
                 let first = (0..queue.len()).min_by_key(|&index| queue[index].arrives)?;
                 Some(queue.remove(first))

@@ -11,7 +11,7 @@ use rquickjs::object::{Accessor, Property};
 use rquickjs::{Atom, Ctx, FromJs, Object, Result, Type, Value, atom::PredefinedAtom};
 
 use super::services::Realm;
-use crate::script::{self, Engine, ErrorReport, Exports, Held, Stream, Text, call_builtin};
+use crate::script::{self, ErrorReport, Exports, Held, Stream, Text, call_builtin};
 
 const STDOUT: usize = 1;
 const STDERR: usize = 2;
@@ -75,8 +75,7 @@ impl Console {
             return redirect.call(ctx, (text,));
         }
         let stream = if descriptor == STDERR { Stream::Stderr } else { Stream::Stdout };
-        Engine::of(ctx).write(stream, text.as_bytes());
-        Ok(())
+        Realm::of(ctx).services.print(ctx, stream, &text)
     }
 }
 

@@ -7,7 +7,7 @@ use rquickjs::{Ctx, Result, TypedArray, Value};
 
 use super::Cluster;
 use crate::event_loop::{Context, Task, Time};
-use crate::script::{Engine, Exports, Held};
+use crate::script::{Engine, Exports, Held, Stream};
 
 /// The points at which a page and Node differ.
 pub(crate) trait Services {
@@ -24,6 +24,12 @@ pub(crate) trait Services {
     /// Like `call`, for steps that the real runtime takes without entering JavaScript: on Node no drain follows them.
     fn call_internal(&self, steps: &mut dyn for<'js> FnMut(&Ctx<'js>) -> Result<()>) {
         self.call(steps);
+    }
+
+    /// Prints a line for the console.
+    fn print(&self, ctx: &Ctx<'_>, stream: Stream, text: &str) -> Result<()> {
+        Engine::of(ctx).write(stream, text.as_bytes());
+        Ok(())
     }
 
     /// Takes an exception that no script caught.

@@ -145,8 +145,9 @@ fn run_thread(
     };
     let halted_at = node.engine.halted_at();
     let unfinished = node.report_unfinished(&report);
+    let signal = node.signals.fatal.get();
     node.close();
-    Exit { unfinished, ..Exit::new(code, report, halted_at) }
+    Exit { signal, unfinished, ..Exit::new(code, report, halted_at) }
 }
 
 impl Node {

@@ -41,6 +41,10 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
     })?;
     exports.function("activeResources", active_resources)?;
     exports.function("kill", signals::kill)?;
+    exports.function("abort", signals::abort)?;
+    exports.function("setPoolSize", |ctx: Ctx<'_>, Text(size): Text| {
+        Node::of(&ctx).system.set_pool_size(&size)
+    })?;
     exports.function("listen", signals::listen)?;
     exports.function("unlisten", signals::unlisten)?;
     exports.function("beginExit", |ctx: Ctx<'_>| Node::of(&ctx).is_exiting.set(true))?;

@@ -8,11 +8,15 @@ use super::Node;
 use super::callbacks::Callback;
 use crate::event_loop::{Context, Task};
 use crate::host::common::Services;
-use crate::script::{self, Held};
+use crate::script::{self, Held, Stream};
 
 impl Services for Node {
     fn is_node(&self) -> bool {
         true
+    }
+
+    fn print(&self, ctx: &Ctx<'_>, stream: Stream, text: &str) -> Result<()> {
+        self.print_for_console(ctx, stream, text)
     }
 
     fn call(&self, steps: &mut dyn for<'js> FnMut(&Ctx<'js>) -> Result<()>) {

@@ -1,13 +1,14 @@
 //! A script's signal listeners, and `process.kill`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io;
 use std::thread::{self, JoinHandle};
 
 use rquickjs::Ctx;
 use rustc_hash::FxHashMap;
 use signal_hook::consts::{
-    FORBIDDEN, SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGURG, SIGWINCH,
+    FORBIDDEN, SIGABRT, SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGPIPE, SIGSTOP, SIGTERM, SIGTSTP,
+    SIGTTIN, SIGTTOU, SIGURG, SIGWINCH, SIGXFSZ,
 };
 use signal_hook::iterator;
 
@@ -23,10 +24,14 @@ const SIGNAL: Spec = Spec::new(Kind::Signal).priority(Priority::BestEffort);
 /// The binary hands these over by itself.
 const HANDED_OVER: [i32; 3] = [SIGINT, SIGTERM, SIGHUP];
 /// With no listener, these leave Node running.
-const HARMLESS: [i32; 6] = [0, SIGCHLD, SIGCONT, SIGPIPE, SIGURG, SIGWINCH];
+const HARMLESS: [i32; 7] = [0, SIGCHLD, SIGCONT, SIGPIPE, SIGURG, SIGWINCH, SIGXFSZ];
+/// With no listener, these suspend it.
+const SUSPENDING: [i32; 4] = [SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU];
 
 #[derive(Default)]
 pub(super) struct Listeners {
+    /// The signal with which the script has ended itself.
+    pub fatal: Cell<Option<i32>>,
     addresses: RefCell<FxHashMap<i32, Address<()>>>,
     /// Passes on the other signals, once a script listens for one.
     forwarder: RefCell<Option<(iterator::Handle, JoinHandle<()>)>>,
@@ -39,7 +44,8 @@ impl Listeners {
         }
         let (mut incoming, signals) = (iterator::Signals::new([signal])?, signals.clone());
         let handle = incoming.handle();
-        let forward = move || incoming.forever().for_each(|signal| raise(&signals, signal));
+        let forward =
+            move || incoming.forever().for_each(|signal| raise(&signals, signal, Access::Full));
         self.forwarder
             .replace(Some((handle, thread::Builder::new().name("signals".into()).spawn(forward)?)));
         Ok(())
@@ -54,10 +60,26 @@ impl Listeners {
     }
 }
 
-fn raise(signals: &Signals, signal: i32) {
-    if signals.has_listener(signal) || !HARMLESS.contains(&signal) {
+fn is_fatal(signal: i32) -> bool {
+    !HARMLESS.contains(&signal) && !SUSPENDING.contains(&signal)
+}
+
+/// A sandboxed run is never suspended, since the process is not its own.
+fn raise(signals: &Signals, signal: i32, access: Access) {
+    if signals.has_listener(signal) || is_fatal(signal) {
         signals.raise(signal);
+    } else if SUSPENDING.contains(&signal) && access == Access::Full {
+        let _ = platform::send_signal(std::process::id().cast_signed(), SIGSTOP);
     }
+}
+
+fn die_of(node: &Node, signal: i32) {
+    node.signals.fatal.set(Some(signal));
+    node.cx.halt(Halt::Exit(128 + signal));
+}
+
+pub(super) fn abort(ctx: Ctx<'_>) {
+    die_of(&Node::of(&ctx), SIGABRT);
 }
 
 /// Returns `false` if the signal cannot be caught.
@@ -103,10 +125,10 @@ pub(super) fn kill(ctx: Ctx<'_>, pid: i32, signal: i32) -> i32 {
     if !(0..=platform::LAST_SIGNAL).contains(&signal) {
         return libc::EINVAL;
     }
-    if node.thread.id == 0 && !signals.has_listener(signal) && !HARMLESS.contains(&signal) {
-        node.cx.halt(Halt::Exit(128 + signal));
+    if node.thread.id == 0 && !signals.has_listener(signal) && is_fatal(signal) {
+        die_of(&node, signal);
     } else {
-        raise(signals, signal);
+        raise(signals, signal, node.settings.access);
     }
     0
 }

@@ -5,6 +5,7 @@
 //! parent can join it then without waiting.
 
 use std::cell::{Cell, RefCell};
+use std::io;
 use std::rc::Rc;
 
 use rquickjs::{Ctx, Exception, Result};
@@ -13,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::{Node, Thread, call_builtin, run_thread};
 use crate::event_loop::{Address, Halt, Kind, LoopThread, Spec};
 use crate::host::common::PortHandle;
-use crate::script::{Cloned, Exports, Held, Opaque};
+use crate::script::{Cloned, Exports, Held, Opaque, Stream};
 
 const WORKER_THREAD: &str = "host/node/js/core/worker-thread.js";
 const NEWS: Spec = Spec::new(Kind::Lifecycle).label("worker event");
@@ -21,6 +22,7 @@ const NEWS: Spec = Spec::new(Kind::Lifecycle).label("worker event");
 pub(super) enum News {
     Online,
     Threw(Cloned),
+    WriteFailed(Stream, io::Error),
     Exit(i32),
 }
 
@@ -107,6 +109,7 @@ impl Node {
                 Ok(())
             }),
             News::Threw(error) => self.call(|ctx| report.call(ctx, ("threw", error))),
+            News::WriteFailed(stream, error) => self.hear_of_write_failure(stream, error),
             News::Exit(code) => {
                 let worker = self.workers.0.borrow_mut().remove(&id);
                 if let Some((thread, address)) = worker {
@@ -116,6 +119,17 @@ impl Node {
                 self.call(|ctx| report.call(ctx, ("exit", code)));
             }
         }
+    }
+
+    /// Gives the error back on the main thread.
+    pub(super) fn send_write_failure_to_parent(
+        &self,
+        stream: Stream,
+        error: io::Error,
+    ) -> io::Result<()> {
+        let Some(parent) = &self.thread.parent else { return Err(error) };
+        let _ = parent.send(NEWS, News::WriteFailed(stream, error));
+        Ok(())
     }
 
     /// Returns `false` on the main thread, which has nobody to tell.

@@ -4,7 +4,7 @@
 //! small read takes a tenth of the time of the trip, so the loop does it itself and calls back in the next poll phase,
 //! just as if a thread had been quick. It never does on a machine with files that could keep it waiting.
 //!
-//! On the virtual clock, a job ends at a time worked out from its cost and from which of the four threads is free
+//! On the virtual clock, a job ends at a time worked out from its cost and from which of the threads is free
 //! first. A job on files takes effect at that time, on the loop's own thread: either just before its callback, or
 //! before a `Sync` call that comes later. So jobs that depend on one another always meet in the same order. A job
 //! that only computes runs on a pool thread, and time waits for it; in an explored run it is treated like the others.
@@ -24,7 +24,6 @@ use super::System;
 use super::claims::Claim;
 use super::failure::Failure;
 use super::files::GivesUp;
-use super::pool::THREADS;
 use super::values::Answer;
 use crate::event_loop::chooser::Look;
 use crate::event_loop::{Address, Kind, Spec, Task, Time};
@@ -115,12 +114,14 @@ pub(super) struct Jobs {
     scheduled: RefCell<BTreeMap<(Time, u64), (usize, Work)>>,
     submitted: Cell<u64>,
     /// Virtual clock: when each thread is free.
-    free_at: RefCell<[Time; THREADS]>,
+    free_at: RefCell<Vec<Time>>,
 }
 
 impl Jobs {
     fn new(node: &Rc<Node>) -> Self {
         node.system.pool().enter();
+        let threads = node.system.pool().size();
+        node.cx.chooser().inspect(|chooser| chooser.set_pool_width(threads));
         let for_answers = node.clone();
         Self {
             system: node.system.clone(),
@@ -130,7 +131,7 @@ impl Jobs {
             is_finished: Arc::default(),
             scheduled: RefCell::default(),
             submitted: Cell::default(),
-            free_at: RefCell::new([Time::ZERO; THREADS]),
+            free_at: RefCell::new(vec![Time::ZERO; threads]),
         }
     }
 
@@ -223,7 +224,7 @@ impl Node {
         request.resource.set_ref(!matches!(job.nature, Nature::Computation(_)));
         let key = jobs.requests.borrow_mut().insert(request);
         self.start(jobs, key, job)?;
-        if jobs.requests.borrow().len() <= THREADS {
+        if jobs.requests.borrow().len() <= self.system.pool().size() {
             self.cx.spend(WAKING);
         }
         Ok(())

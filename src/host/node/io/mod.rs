@@ -11,6 +11,7 @@ pub(super) mod hashes;
 mod jobs;
 pub(super) mod net;
 mod pool;
+mod printing;
 mod system;
 pub(super) mod terminal;
 mod values;

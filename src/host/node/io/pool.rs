@@ -1,20 +1,25 @@
-//! libuv's thread pool: four threads that take jobs in order.
+//! libuv's thread pool: a few threads that take jobs in order.
 
 use std::io;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
 
-pub(super) const THREADS: usize = 4;
+const USUAL_THREADS: usize = 4;
+const MOST_THREADS: usize = 1024;
 
 type Job = Box<dyn FnOnce() + Send>;
 
 /// A thread starts only when a job would otherwise wait. All are joined when the last loop that used them leaves.
 #[derive(Default)]
-pub(super) struct Pool(Mutex<State>);
+pub(super) struct Pool {
+    state: Mutex<State>,
+    wanted_size: Mutex<Option<usize>>,
+    size: OnceLock<usize>,
+}
 
 #[derive(Default)]
 struct State {
@@ -24,14 +29,36 @@ struct State {
     unfinished: Arc<AtomicUsize>,
 }
 
+/// Reads `UV_THREADPOOL_SIZE` as Node does: leading digits count, none or 0 is 1, and a negative number is the most.
+fn parse_size(text: &str) -> usize {
+    let text = text.trim_start();
+    let digits =
+        text.strip_prefix(['+', '-']).unwrap_or(text).chars().map_while(|c| c.to_digit(10));
+    match digits.fold(0, |size, digit| MOST_THREADS.min(size * 10 + digit as usize)) {
+        0 => 1,
+        _ if text.starts_with('-') => MOST_THREADS,
+        size => size,
+    }
+}
+
 impl Pool {
+    /// Takes a value of `UV_THREADPOOL_SIZE`.
+    pub fn set_size(&self, text: &str) {
+        *self.wanted_size.lock() = Some(parse_size(text));
+    }
+
+    /// How many threads it may have. The first to ask fixes that.
+    pub fn size(&self) -> usize {
+        *self.size.get_or_init(|| self.wanted_size.lock().unwrap_or(USUAL_THREADS))
+    }
+
     pub fn enter(&self) {
-        self.0.lock().users += 1;
+        self.state.lock().users += 1;
     }
 
     /// The last to leave waits for the jobs that are still queued or running.
     pub fn leave(&self) {
-        let mut state = self.0.lock();
+        let mut state = self.state.lock();
         state.users -= 1;
         if state.users > 0 {
             return;
@@ -45,7 +72,7 @@ impl Pool {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.0.lock().unfinished.load(Relaxed) == 0
+        self.state.lock().unfinished.load(Relaxed) == 0
     }
 
     /// Runs `work`, then gives its result to `answer`. Fails only if not one thread can be started.
@@ -54,10 +81,10 @@ impl Pool {
         work: impl FnOnce() -> T + Send + 'static,
         answer: impl FnOnce(T) + Send + 'static,
     ) -> io::Result<()> {
-        let state = &mut *self.0.lock();
+        let state = &mut *self.state.lock();
         let (sender, receiver) = state.channel.get_or_insert_with(crossbeam_channel::unbounded);
         let started = state.threads.len();
-        if started < THREADS && state.unfinished.load(Relaxed) >= started {
+        if started < self.size() && state.unfinished.load(Relaxed) >= started {
             let jobs = receiver.clone();
             let builder = thread::Builder::new().name(format!("pool-{}", started + 1));
             match builder.spawn(move || jobs.iter().for_each(|job| job())) {

@@ -1,10 +1,10 @@
 //! What one run can reach: the user's files and sockets, or a sandbox.
 
 use std::fs::File;
-use std::io;
 use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+use std::{env, io};
 
 use super::files::{Descriptors, Disk, FileSystem, Open, Overlay, Watched, Written};
 use super::net::Network;
@@ -38,6 +38,10 @@ impl System {
             Access::Sealed => Some(Arc::new(Overlay::empty())),
         };
         let files = overlay.clone().map_or_else(|| Arc::new(Disk) as _, |overlay| overlay as _);
+        let pool = Pool::default();
+        if let Some(size) = env::var_os("UV_THREADPOOL_SIZE").filter(|_| access != Access::Sealed) {
+            pool.set_size(&size.to_string_lossy());
+        }
         Self(Arc::new(Parts {
             files: if outputs.is_empty() {
                 files
@@ -49,7 +53,7 @@ impl System {
             descriptors: Descriptors::default(),
             standard: Default::default(),
             network: Network::default(),
-            pool: Pool::default(),
+            pool,
         }))
     }
 
@@ -91,6 +95,11 @@ impl System {
 
     pub(super) fn network(&self) -> &Network {
         &self.0.network
+    }
+
+    /// Takes the value that a script gives to `UV_THREADPOOL_SIZE`.
+    pub(crate) fn set_pool_size(&self, size: &str) {
+        self.0.pool.set_size(size);
     }
 
     pub(super) fn pool(&self) -> &Pool {

@@ -1,4 +1,4 @@
-//! `native:terminal`: whether the standard streams are terminals, and what can be asked of one.
+//! `native:terminal`: writes to the standard streams, whether they are terminals, and what can be asked of one.
 
 use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -7,11 +7,16 @@ use rquickjs::convert::List;
 use rquickjs::{Ctx, Result};
 
 use super::failure::SystemFailure;
+use super::printing::stream_of;
+use super::values::Data;
 use crate::host::node::Node;
 use crate::platform::files::{RawMode, terminal_size};
 use crate::script::Exports;
 
 pub(crate) fn natives(exports: &Exports<'_>) -> Result<()> {
+    exports.function("write", |ctx: Ctx<'_>, fd: i32, Data(bytes)| {
+        Node::of(&ctx).write_standard(stream_of(fd), &bytes).err().map(SystemFailure)
+    })?;
     exports.function("isTerminal", |ctx: Ctx<'_>, fd: i32| {
         let node = Node::of(&ctx);
         let is_the_users =

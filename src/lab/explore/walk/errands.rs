@@ -2,7 +2,7 @@
 
 use super::entries::Birth;
 use super::{Walk, length, nanos};
-use crate::event_loop::chooser::{Errand, MAIN_THREAD, POOL_WIDTH};
+use crate::event_loop::chooser::{Errand, MAIN_THREAD};
 use crate::event_loop::cost;
 use crate::lab::explore::solver::{Moment, Nanos};
 use crate::lab::explore::words::Deviation;
@@ -28,12 +28,13 @@ impl Walk<'_> {
 
     /// With every thread taken, a job starts when the first of them is free.
     pub(super) fn pool_job(&mut self, birth: Birth, errand: &Errand) -> Moment {
+        let width = self.log.pool_width;
         let (thread, path) = self.thread(birth.by);
         let pool = &mut thread.pool;
-        let ahead = (pool.len() == POOL_WIDTH).then(|| {
+        let ahead = (pool.len() == width).then(|| {
             let earlier =
                 |first, next| if path.ask(pool[first], pool[next]) { first } else { next };
-            let first = (1..POOL_WIDTH).fold(0, earlier);
+            let first = (1..width).fold(0, earlier);
             pool.remove(first)
         });
         let end = self.errand(birth.at, errand, ahead, true);

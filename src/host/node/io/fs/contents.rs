@@ -11,9 +11,9 @@ use super::super::System;
 use super::super::failure::During;
 use super::super::files::{self, GivesUp, Open};
 use super::super::jobs::{Job, Nature, Outcome};
+use super::super::printing::stream_of;
 use super::super::values::{Answer, Data};
 use super::{Arguments, Target};
-use crate::script::Stream;
 
 /// The most that Node reads of a file in one job.
 const MOST_IN_ONE_JOB: u64 = 512 << 10;
@@ -89,8 +89,8 @@ pub(super) fn write(args: &mut Arguments) -> Result<Job> {
     let (fd, Data(bytes), position) = (args.take()?, args.take()?, args.unsigned()?);
     let count = Answer::Number(bytes.len() as f64);
     if let 1 | 2 = fd {
-        args.node.engine.write(if fd == 1 { Stream::Stdout } else { Stream::Stderr }, &bytes);
-        return Ok(Job::new("fs.write", Nature::Glance, |_, _| Ok(count)));
+        let printed = args.node.engine.try_write(stream_of(fd), &bytes).during("write", &[]);
+        return Ok(Job::new("fs.write", Nature::Glance, |_, _| printed.map(|()| count)));
     }
     Ok(Job::new("fs.write", nature_on(args, fd, Nature::Change), move |system, gives_up| {
         system

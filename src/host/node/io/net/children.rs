@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::io::{self, Read, Write};
 use std::net::Shutdown;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
@@ -66,7 +66,7 @@ impl<'js> FromJs<'js> for Launch {
             command.env(name, value);
         }
         if launch.get("detached")? {
-            command.process_group(0);
+            children::detach(&mut command);
         }
         Ok(Self { command, stdio: launch.get("stdio")? })
     }
@@ -97,9 +97,9 @@ impl Launch {
 fn descriptor_for(kind: &str) -> io::Result<(Option<UnixStream>, OwnedFd)> {
     let theirs = match kind {
         "pipe" => return UnixStream::pair().map(|(ours, theirs)| (Some(ours), theirs.into())),
-        "0" => io::stdin().as_fd().try_clone_to_owned(),
-        "1" => io::stdout().as_fd().try_clone_to_owned(),
-        "2" => io::stderr().as_fd().try_clone_to_owned(),
+        "0" => children::share_stream(io::stdin()),
+        "1" => children::share_stream(io::stdout()),
+        "2" => children::share_stream(io::stderr()),
         _ => std::fs::File::options().read(true).write(true).open("/dev/null").map(OwnedFd::from),
     };
     Ok((None, theirs?))

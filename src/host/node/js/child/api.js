@@ -118,7 +118,7 @@ function spawnSync(file, args, options) {
     return { error, status: null, signal: null, output: null, pid: 0, stdout: undefined, stderr: undefined };
   }
   const [pid, code, cause, buffers, failure] = result;
-  const [status, signal] = ending(launch, code, cause, failure && limits.signal);
+  const [status, signal] = ending(code, cause);
   const output = buffers.map((bytes, at) => (at > 0 && launch.stdio[at] === 'pipe' ? decoded(bytes, encoding) : null));
   const error = failure && { error: launchError(failure, 'spawnSync', launch) };
   return { ...error, status, signal, output, pid, stdout: output[1], stderr: output[2] };

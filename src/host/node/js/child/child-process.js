@@ -23,8 +23,6 @@ class ChildProcess extends EventEmitter {
   stdio = [];
   /** @type {import('native:node').Resource | undefined} Set while the child runs. */
   #resource;
-  /** @type {number | undefined} */
-  #lastSignal;
   /** The child, and the pipes that it writes to. */
   #unclosed = 1;
 
@@ -35,7 +33,7 @@ class ChildProcess extends EventEmitter {
     const child = Object.assign(new ChildProcess(), { spawnfile: launch.file, spawnargs: launch.shown });
     const started = native.spawn(
       launch,
-      carry((code, signal) => child.#end(...ending(launch, code, signal, child.#lastSignal))),
+      carry((code, signal) => child.#end(...ending(code, signal))),
     );
     if (Array.isArray(started)) {
       child.#begin(...started, stdioList(options.stdio).indexOf('ipc'));
@@ -111,7 +109,6 @@ class ChildProcess extends EventEmitter {
   kill(signal) {
     const number = signalNumber(signal);
     if (this.#resource === undefined || this.pid === undefined || kill(this.pid, number) !== 0) return false;
-    this.#lastSignal = number;
     return (this.killed = true);
   }
 

@@ -20,13 +20,12 @@ function signalNumber(signal = 'SIGTERM') {
 }
 
 /**
- * How a child ended. renderloop exits with 128 + N where Node would die of signal N.
- * @type {(launch: Launch, code: number | undefined, signal: number | undefined, sent?: number) => [number | null, string | null]}
+ * How a child ended.
+ * @type {(code: number | undefined, signal: number | undefined) => [number | null, string | null]}
  */
-function ending(launch, code, signal, sent) {
-  const cause = launch.file === process.execPath && sent && code === 128 + sent ? sent : signal;
-  if (cause === undefined) return [code ?? null, null];
-  return [null, Object.keys(signals).find((name) => signals[name] === cause) ?? null];
+function ending(code, signal) {
+  if (signal === undefined) return [code ?? null, null];
+  return [null, Object.keys(signals).find((name) => signals[name] === signal) ?? null];
 }
 
 /**

@@ -27,6 +27,7 @@ let isShared = false;
 
 /** @type {(name: string, value: string) => boolean} */
 function store(name, value) {
+  if (name === 'UV_THREADPOOL_SIZE' && native.threadId === 0) native.setPoolSize(value);
   if (isShared) native.setSharedVariable(name, value);
   return Reflect.set(variables, name, value);
 }

@@ -82,6 +82,9 @@ declare module 'native:process' {
   export function beginExit(): void;
   /** Stops this thread's script in mid-statement. */
   export function exit(code: number): never;
+  export function abort(): never;
+  /** Takes a value of UV_THREADPOOL_SIZE. It has no effect once the pool has been used. */
+  export function setPoolSize(size: string): void;
   /** Treats the value as an exception that nothing caught. */
   export function throwUncaught(error: unknown, origin: string): void;
 }

@@ -13,8 +13,6 @@ const VERSIONS = {
   26: { node: '26.10.0', uv: '1.52.1', v8: '14.6.202.34-node.34' },
   10: { node: '10.22.0', uv: '1.34.2', v8: '6.8.275.32-node.57' },
 };
-/** What a shell reports for SIGABRT. */
-const ABORTED = 134;
 const isMainThread = native.threadId === 0;
 
 const errors = () => require('../lib/errors.js');
@@ -37,7 +35,7 @@ function refuseInWorker(action) {
 
 function abort() {
   refuseInWorker('process.abort()');
-  native.exit(ABORTED);
+  native.abort();
 }
 
 function cwd() {

@@ -102,6 +102,8 @@ declare module 'native:sockets' {
 
 /** Implemented in `../../io/terminal.rs`. */
 declare module 'native:terminal' {
+  /** Fails if the reader has gone. */
+  export function write(fd: 1 | 2, data: string | Uint8Array): SystemFailure | undefined;
   export function isTerminal(fd: number): boolean;
   export function size(fd: number): [columns: number, rows: number];
   export function setRawMode(isRaw: boolean): SystemFailure | undefined;

@@ -1,12 +1,19 @@
 'use strict';
 // `process.stdin`, `process.stdout` and `process.stderr`.
 
-const { write } = require('native:engine');
 const { nextTick } = require('native:node');
 const terminal = require('native:terminal');
 const { toData } = require('./bytes.js');
 
 /** @typedef {(error?: unknown) => void} Callback */
+
+/** @type {Record<number, any>} The streams that have been made, by descriptor. */
+const outputs = {};
+/** @type {Record<number, SystemFailure | undefined>} Of a write that went past its stream, which has yet to report it. */
+const unreported = {};
+
+/** @type {(stream: any, text: string) => void} */
+const log = (stream, text) => require('../lib/log-writer.js').writeLogLine(stream, text);
 
 /** @param {1 | 2} fd */
 function terminalMembers(fd) {
@@ -37,14 +44,15 @@ function terminalMembers(fd) {
  * Writes end at once, as Node's do on Linux for files, pipes and terminals alike.
  * @param {1 | 2} fd
  */
-function output(fd) {
+function makeOutput(fd) {
   const { Writable } = require('../lib/stream/writable.js');
   const stream = new Writable({
     decodeStrings: false,
     /** @type {(chunk: unknown, encoding: string, callback: Callback) => void} */
     write(chunk, encoding, callback) {
-      write(fd, toData(chunk, encoding, 'chunk'));
-      callback();
+      const failure = unreported[fd] ?? terminal.write(fd, toData(chunk, encoding, 'chunk'));
+      unreported[fd] = undefined;
+      callback(failure && require('./errors.js').socketError(failure, 'write'));
     },
     /** @type {(error: unknown, callback: Callback) => void} */
     destroy(error, callback) {
@@ -57,10 +65,41 @@ function output(fd) {
   Object.assign(stream, { fd, _isStdio: true, write: ownWrite }, terminal.isTerminal(fd) && terminalMembers(fd));
   // The console goes through the stream only when a script could tell.
   require('native:console').redirect(fd, (/** @type {string} */ text) => {
-    if (stream.write === ownWrite && stream._writableState.corked === 0) write(fd, text);
-    else stream.write(text);
+    if (stream.write !== ownWrite || stream._writableState.corked > 0) return log(stream, text);
+    const failure = terminal.write(fd, text);
+    if (failure) consoleFailed(fd, failure);
   });
+  if (stream.isTTY) followSize(stream, fd);
   return stream;
+}
+
+/** @param {1 | 2} fd */
+const output = (fd) => (outputs[fd] ??= makeOutput(fd));
+
+/** @type {(stream: any, fd: 1 | 2) => void} */
+function followSize(stream, fd) {
+  require('../core/process.js').on('SIGWINCH', () => {
+    const [columns, rows] = terminal.size(fd);
+    if (columns !== stream.columns || rows !== stream.rows) Object.assign(stream, { columns, rows }).emit('resize');
+  });
+}
+
+/**
+ * Has the stream fail as if the console's line had gone through it. Also called from Rust.
+ * @type {(fd: 1 | 2, failure: SystemFailure) => void}
+ */
+function consoleFailed(fd, failure) {
+  unreported[fd] = failure;
+  log(output(fd), '');
+}
+
+/**
+ * The same for what a worker has printed, whose failure nothing hides. Called from Rust.
+ * @type {(fd: 1 | 2, failure: SystemFailure) => void}
+ */
+function workerFailed(fd, failure) {
+  unreported[fd] = failure;
+  output(fd).write('');
 }
 
 /**
@@ -91,4 +130,4 @@ function stdin() {
   return Object.assign(stream, { fd: 0 }, terminal.isTerminal(0) && { isTTY: true, isRaw: false, setRawMode });
 }
 
-module.exports = { stdin, stdout: () => output(1), stderr: () => output(2) };
+module.exports = { consoleFailed, workerFailed, stdin, stdout: () => output(1), stderr: () => output(2) };

@@ -5,26 +5,8 @@ const { console } = require('native:console');
 const { consoleMethods } = require('../../../common/js/console.js');
 const { formatWithOptions } = require('../../../common/js/format.js');
 const { coded } = require('./errors.js');
+const { writeLogLine } = require('./log-writer.js');
 const { validateInteger, validateOneOf } = require('./validators.js');
-
-function ignore() {}
-
-/**
- * Neither what the stream throws nor its `error` event reaches the script.
- * @type {(stream: any, text: string) => void}
- */
-function writeQuietly(stream, text) {
-  try {
-    stream.once?.('error', ignore);
-    stream.write(text, (/** @type {unknown} */ error) => {
-      if (error && !stream._writableState?.errorEmitted) stream.once?.('error', ignore);
-    });
-  } catch (error) {
-    if (error instanceof RangeError && /call stack/.test(error.message)) throw error;
-  } finally {
-    stream.removeListener?.('error', ignore);
-  }
-}
 
 /** @type {(owner: any, options: Record<string, any>) => Record<string, Function>} */
 function methodsFor(owner, options) {
@@ -41,7 +23,7 @@ function methodsFor(owner, options) {
   /** @type {(descriptor: 1 | 2, text: string) => void} */
   function print(descriptor, text) {
     const lines = `${indent}${text.replaceAll('\n', `\n${indent}`)}\n`;
-    if (ignoreErrors) writeQuietly(streamOf(descriptor), lines);
+    if (ignoreErrors) writeLogLine(streamOf(descriptor), lines);
     else streamOf(descriptor).write(lines);
   }
   /** @type {(descriptor: 1 | 2) => (...values: unknown[]) => void} */

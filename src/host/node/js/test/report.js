@@ -1,7 +1,7 @@
 'use strict';
 // Prints results in the form of Node's `spec` reporter.
 
-const { write } = require('native:engine');
+const { write } = require('native:terminal');
 const { inspect } = require('../../../common/js/inspect.js');
 
 /** @typedef {InstanceType<typeof import('./test.js').Test>} Test */
@@ -21,8 +21,13 @@ function linesOf(test) {
   return [...opening, ...inner, headline(test), ...test.notes.map((note) => `ℹ ${note}`)];
 }
 
-/** @param {string[]} lines */
-const print = (lines) => write(1, `${lines.join('\n')}\n`);
+/**
+ * As in Node, the tests go on if nobody reads their report, but the run fails.
+ * @param {string[]} lines
+ */
+function print(lines) {
+  if (write(1, `${lines.join('\n')}\n`)) require('../core/exit.js').setExitCode(1);
+}
 
 /** @param {Test} test */
 const printResult = (test) => print(linesOf(test));
