@@ -8,7 +8,7 @@ use bytesize::ByteSize;
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use renderloop::event_loop::{Clock, ShutdownPolicy};
-use renderloop::host::{Host, Program, read_text};
+use renderloop::host::{Host, Program, read_bytes};
 use renderloop::ipc::Placement;
 use renderloop::peers::{Route, Step, parse_input};
 use renderloop::queue::QueueKind;
@@ -115,8 +115,16 @@ fn is_stdin(path: &Path) -> bool {
 
 fn read_steps(path: &Path) -> Result<Vec<Step>, Failure> {
     let name = path.to_string_lossy();
-    Ok(parse_input(&read_text(&name, File::open(path))?)
-        .map_err(|error| format!("{name}: {error}"))?)
+    let bytes = read_bytes(&name, File::open(path))?;
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    // Such a line would type or send other text than was meant.
+    let is_damaged = |line: &str| {
+        line.contains(char::REPLACEMENT_CHARACTER) && !line.trim_start().starts_with('#')
+    };
+    if let Some(index) = text.lines().position(is_damaged).filter(|_| is_malformed) {
+        return Err(format!("{name}: line {} is not valid {}", index + 1, encoding.name()).into());
+    }
+    Ok(parse_input(&text).map_err(|error| format!("{name}: {error}"))?)
 }
 
 /// Parses one of these names, which the help and the completions then list.

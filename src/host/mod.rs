@@ -22,8 +22,9 @@ use crate::script;
 use crate::trace::Location;
 pub use node::Written;
 pub use output_file::{Draft, OutputFile, WriteError};
-pub(crate) use program::read_bytes;
-pub use program::{DecodedPage, Origin, Program, ProgramKind, ReadError, decode_text, read_text};
+pub use program::{
+    DecodedPage, Origin, Program, ProgramKind, ReadError, decode_text, read_bytes, read_text,
+};
 pub(crate) use replacement::Replacement;
 pub(crate) use signals::Signals;
 

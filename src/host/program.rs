@@ -168,7 +168,8 @@ pub fn read_text(name: &str, opened: io::Result<impl Read>) -> Result<String, Re
     read_bytes(name, opened).map(|bytes| decode_text(&bytes))
 }
 
-pub(crate) fn read_bytes(name: &str, opened: io::Result<impl Read>) -> Result<Vec<u8>, ReadError> {
+/// Like [`read_text`], without decoding.
+pub fn read_bytes(name: &str, opened: io::Result<impl Read>) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::new();
     match opened.and_then(|file| file.take(Program::MAX_BYTES + 1).read_to_end(&mut bytes)) {
         Ok(length) if length as u64 > Program::MAX_BYTES => {

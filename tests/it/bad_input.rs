@@ -129,6 +129,12 @@ fn sigterm_leaves_no_temporary_file_of_a_trial() {
 }
 
 #[test]
+fn an_action_in_another_encoding_is_refused() {
+    let scratch = Scratch::new().file("input", b"# caf\xe9\n1ms type caf\xe9");
+    scratch.run(&["-e", "1", "--input", "input"]).reports("line 2 is not valid UTF-8").exits(2);
+}
+
+#[test]
 fn a_file_in_place_of_a_command_gets_a_hint() {
     let scratch = Scratch::new().file("main.js", "");
     scratch.start(&["main.js"]).finish().reports("renderloop run main.js").exits(2);
