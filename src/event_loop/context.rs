@@ -247,6 +247,12 @@ impl Context {
         }
     }
 
+    /// How many tasks have begun on this loop.
+    #[cfg(feature = "js")]
+    pub(crate) fn tasks_run(&self) -> u64 {
+        self.0.ledger.borrow().ran
+    }
+
     /// This thread's lane of the trace.
     #[inline]
     pub fn lane(&self) -> &Lane {

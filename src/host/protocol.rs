@@ -13,6 +13,10 @@ use crate::platform::FileId;
 /// The size of the largest request body, response body or WebSocket message.
 pub const MAX_BODY_BYTES: usize = 64 << 20;
 
+/// About what Chromium takes to hear from a server on the same machine. Were answers instant, they would overtake
+/// the short timers that they never beat in Chromium.
+pub(crate) const USUAL_LATENCY: Duration = Duration::from_millis(3);
+
 /// What the browser peer tells the renderer.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum FromBrowser {
@@ -111,6 +115,8 @@ pub struct Response {
     /// The content.
     #[serde(with = "serde_bytes")]
     pub body: Vec<u8>,
+    /// The length of the content that the answer to a `HEAD` leaves out.
+    pub(crate) omitted: usize,
     /// The file that it was read from.
     pub(crate) file: Option<FileId>,
 }

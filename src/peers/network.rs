@@ -9,10 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::input::lines_of;
 use super::route::suggest_route;
-use super::site::USUAL_LATENCY;
 use super::{Action, Receipt, Site, Step};
 use crate::event_loop::Time;
-use crate::host::protocol::{Answer, Call, NetworkError, Request, ToNetwork};
+use crate::host::protocol::{Answer, Call, NetworkError, Request, ToNetwork, USUAL_LATENCY};
 use crate::ipc::{Peer, PeerLink};
 
 /// How much may be on its way at once. Chromium too fails requests when it runs short.

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::mem;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,15 +13,11 @@ use url::{Position, Url};
 
 use super::route::{Route, suggest_route};
 use crate::host::Program;
-use crate::host::protocol::{MAX_BODY_BYTES, NetworkError, Request, Response};
+use crate::host::protocol::{MAX_BODY_BYTES, NetworkError, Request, Response, USUAL_LATENCY};
 use crate::platform::FileId;
 
 /// Where every page seems to come from.
 const ORIGIN: &str = "http://localhost";
-
-/// About what Chromium takes to hear from a server on the same machine. Were answers instant, they would overtake
-/// the short timers that they never beat in Chromium.
-pub(super) const USUAL_LATENCY: Duration = Duration::from_millis(3);
 
 /// The files and routes of one page.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -100,8 +97,13 @@ impl Site {
             },
             Err(error) => (None, Err(error.to_string())),
         };
-        if let (Ok(response), "HEAD") = (&mut answer, request.method.as_str()) {
-            response.body.clear();
+        if let Ok(response) = &mut answer {
+            let content = mem::take(&mut response.body);
+            match (response.status, request.method.as_str()) {
+                (204 | 205 | 304, _) => {}
+                (_, "HEAD") => response.omitted = content.len(),
+                _ => response.body = content,
+            }
         }
         (
             latency.unwrap_or(USUAL_LATENCY),
@@ -140,6 +142,7 @@ impl Site {
             status: 404,
             content_type: "text/plain; charset=utf-8".to_owned(),
             body: b"not found".to_vec(),
+            omitted: 0,
             file: None,
         }))
     }
@@ -217,5 +220,12 @@ fn respond(path: &Path, shown: &Path, status: u16) -> io::Result<Response> {
     let is_text =
         mime.type_() == "text" || matches!(mime.subtype().as_str(), "json" | "javascript");
     let content_type = if is_text { format!("{mime}; charset=utf-8") } else { mime.to_string() };
-    Ok(Response { name: shown.to_string_lossy().into(), status, content_type, body, file })
+    Ok(Response {
+        name: shown.to_string_lossy().into(),
+        status,
+        content_type,
+        body,
+        omitted: 0,
+        file,
+    })
 }

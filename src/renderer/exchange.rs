@@ -11,7 +11,7 @@ use crate::host::peers::{Delivery, Exchange, PageHandler};
 use crate::host::protocol::{
     Call, JsString, NetworkError, Request, Response, ToBrowser, ToNetwork,
 };
-use crate::peers::{browser, network};
+use crate::peers::{Receipt, browser, network};
 use crate::script::{Stream, printable};
 
 /// The loops that make calls.
@@ -69,6 +69,7 @@ impl Exchange for Page {
         let served =
             (!self.network_is_lost.load(SeqCst)).then(|| self.network_peer.site.serve(request))?;
         served.1.iter().for_each(|response| self.note_use(response));
+        self.file(Receipt::Request(request.clone()));
         Some(served)
     }
 

@@ -189,7 +189,7 @@ impl Page {
         Waiting { total: self.waiting_bytes.clone(), bytes }
     }
 
-    fn file(&self, receipt: Receipt) {
+    pub fn file(&self, receipt: Receipt) {
         if let Receipt::Beacon(beacon) = &receipt {
             self.note(&format!(
                 "the network peer got a beacon of {} bytes for {}",

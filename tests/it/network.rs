@@ -201,3 +201,39 @@ fn local_storage_outlives_a_run_only_in_a_named_file() {
         scratch.run(&["main.js"]).succeeds().prints(&["1 1 0"]);
     }
 }
+
+#[test]
+fn a_requests_mode_decides_what_another_origin_shows() {
+    let steps = "for (const mode of ['cors', 'no-cors', 'same-origin']) await show('https://other.test/', { mode })";
+    Scratch::new()
+        .file("reply", "secret")
+        .run(&["-e", &page(steps), "--route", "https://other.test/=reply"])
+        .prints(&["200 secret", "0 ", "TypeError"]);
+}
+
+#[test]
+fn a_head_has_a_length_and_an_empty_status_has_no_body() {
+    let code = "for (const [method, url] of [['HEAD', '/reply'], ['GET', '/none']]) {
+        const request = new XMLHttpRequest();
+        request.open(method, url, false);
+        request.send();
+        console.log(request.getResponseHeader('content-length'), request.responseText.length);
+    }";
+    Scratch::new()
+        .file("reply", "12345")
+        .run(&["-e", code, "--root", ".", "--route", "/none=reply,status=204"])
+        .prints(&["5 0", "0 0"]);
+}
+
+#[test]
+fn a_cache_and_an_xml_response_are_refused_by_name() {
+    let steps = "await show('/a.xml', { cache: 'only-if-cached', mode: 'same-origin' });
+        const request = new XMLHttpRequest();
+        request.open('GET', '/a.xml', false);
+        request.send();
+        try { request.responseXML } catch (error) { console.log(error.name) }";
+    Scratch::new()
+        .file("a.xml", "<a/>")
+        .run(&["-e", &page(steps), "--root", "."])
+        .prints(&["NotSupportedError"; 2]);
+}

@@ -29,8 +29,14 @@ impl BlobUrls {
         let mut table = self.0.lock();
         table.created += 1;
         let url = format!("blob:{origin}/00000000-0000-4000-8000-{:012x}", table.created);
-        let blob =
-            Response { name: url.as_str().into(), status: 200, content_type, body, file: None };
+        let blob = Response {
+            name: url.as_str().into(),
+            status: 200,
+            content_type,
+            body,
+            omitted: 0,
+            file: None,
+        };
         table.bytes = Some(table.bytes + weight(&blob)).filter(|bytes| *bytes <= MAX_BYTES)?;
         table.blobs.insert(url.clone(), blob);
         Some(url)

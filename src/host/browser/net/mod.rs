@@ -5,6 +5,8 @@
 
 mod blob_urls;
 mod calls;
+mod integrity;
+mod keepalive;
 mod natives;
 
 use std::cell::{Cell, RefCell};
@@ -21,6 +23,7 @@ use crate::host::protocol::{Answer, MAX_BODY_BYTES, NetworkError, Request, Respo
 use crate::script::{Engine, Global};
 pub(crate) use blob_urls::BlobUrls;
 use calls::Calls;
+use keepalive::KeepaliveQuota;
 
 /// The globals that pages and workers both have.
 pub(crate) const GLOBALS: &[Global] = &[
@@ -67,13 +70,20 @@ pub(crate) struct Net {
     peers: Peers,
     base_url: RefCell<Url>,
     calls: Rc<Calls>,
+    keepalive: RefCell<KeepaliveQuota>,
 }
 
 impl Net {
     /// Gives the loop's scripts `native:net`.
     pub fn install(cx: &Context, engine: &Engine, peers: Peers, base_url: Url) -> Rc<Self> {
         let calls = Calls::new(cx, peers.clone());
-        let net = Rc::new(Self { cx: cx.clone(), peers, base_url: base_url.into(), calls });
+        let net = Rc::new(Self {
+            cx: cx.clone(),
+            peers,
+            base_url: base_url.into(),
+            calls,
+            keepalive: RefCell::default(),
+        });
         engine.set_state(net.clone());
         engine.add_natives(&[("net", natives::natives)]);
         net
@@ -163,6 +173,7 @@ fn decode_data_url(url: &str) -> Option<Response> {
     let data = DataUrl::process(url).ok()?;
     let (body, _fragment) = data.decode_to_vec().ok()?;
     Some(Response {
+        omitted: 0,
         file: None,
         name: url.into(),
         status: 200,

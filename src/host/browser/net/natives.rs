@@ -10,7 +10,7 @@ use rquickjs::{Ctx, Exception, IntoJs, Object, Result, TypedArray, Value};
 use url::Url;
 
 use super::BLOB_READ;
-use super::{Net, blob_urls, too_large};
+use super::{Net, blob_urls, integrity, too_large};
 use crate::host::protocol::{Answer, JsString, Request, StorageChange, ToBrowser, ToNetwork};
 use crate::script::{Engine, Exports, Held, Text, with_bytes};
 
@@ -32,6 +32,16 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
     exports.function("startTimeout", start_timeout)?;
     exports.function("cancel", |ctx: Ctx<'_>, id: u32| Net::of(&ctx).calls.cancel(id))?;
     exports.function("sendBeacon", send_beacon)?;
+    exports.function("reserveKeepalive", |ctx: Ctx<'_>, bytes: usize| {
+        let net = Net::of(&ctx);
+        net.keepalive.borrow_mut().reserve(&net.cx, bytes)
+    })?;
+    exports.function("releaseKeepalive", |ctx: Ctx<'_>, bytes: usize| {
+        Net::of(&ctx).keepalive.borrow_mut().release(bytes)
+    })?;
+    exports.function("matchesIntegrity", |bytes: Bytes<'_>, metadata: Text| {
+        with_bytes(&bytes, |bytes| integrity::matches(bytes, &metadata.0))
+    })?;
 
     exports.function("openSocket", open_socket)?;
     exports.function("sendOnSocket", send_on_socket)?;
@@ -73,6 +83,7 @@ impl<'js> IntoJs<'js> for Answer {
                 reply.set("name", &*response.name)?;
                 reply.set("status", response.status)?;
                 reply.set("contentType", response.content_type)?;
+                reply.set("contentLength", response.body.len() + response.omitted)?;
                 reply.set("body", Bytes::new_copy(ctx.clone(), response.body)?)?;
                 Ok(reply.into_value())
             }
@@ -113,8 +124,8 @@ fn request_resource(
     Net::of(&ctx).request(request, move |answer| done.call((answer,)))
 }
 
-fn request_now(ctx: Ctx<'_>, url: Text, method: Text) -> Answer {
-    Net::of(&ctx).request_now(&Request { url: url.0, method: method.0, body: Vec::new() })
+fn request_now(ctx: Ctx<'_>, url: Text, method: Text, body: Option<Bytes<'_>>) -> Answer {
+    Net::of(&ctx).request_now(&Request { url: url.0, method: method.0, body: to_vec(body) })
 }
 
 fn ask_browser(ctx: &Ctx<'_>, label: &'static str, done: Held) -> u32 {
@@ -129,9 +140,14 @@ fn start_timeout(ctx: Ctx<'_>, milliseconds: f64, done: Held) -> u32 {
     id
 }
 
-fn send_beacon(ctx: Ctx<'_>, url: Text, body: Option<Bytes<'_>>) {
-    let beacon = Request { url: url.0, method: "POST".to_owned(), body: to_vec(body) };
-    Net::of(&ctx).peers.tell_network(ToNetwork::Beacon(beacon));
+fn send_beacon(ctx: Ctx<'_>, url: Text, body: Option<Bytes<'_>>) -> bool {
+    let (net, body) = (Net::of(&ctx), to_vec(body));
+    let fits = net.keepalive.borrow_mut().reserve_for_beacon(&net.cx, body.len());
+    if fits {
+        let beacon = Request { url: url.0, method: "POST".to_owned(), body };
+        net.peers.tell_network(ToNetwork::Beacon(beacon));
+    }
+    fits
 }
 
 fn open_socket(ctx: Ctx<'_>, url: Text, listener: Held) -> u32 {

@@ -7,7 +7,6 @@ const { requireArguments } = require('../../../common/js/webidl.js');
 const { Body } = require('./body.js');
 
 const ACTION = "execute 'sendBeacon' on 'Navigator'";
-const MAX_BYTES = 64 * 1024;
 
 /**
  * @param {string} url
@@ -18,10 +17,7 @@ function sendBeacon(url, data = null) {
   const target = net.resolve(`${url}`);
   if (target === undefined) throw new TypeError(`Failed to ${ACTION}: The URL argument is ill-formed or unsupported.`);
   if (!/^https?:/.test(target)) throw new TypeError(`Failed to ${ACTION}: Beacons are only supported over HTTP(S).`);
-  const bytes = data === null ? null : Body.from(data).bytes;
-  if (bytes && bytes.length > MAX_BYTES) return false;
-  net.sendBeacon(target, bytes);
-  return true;
+  return net.sendBeacon(target, data === null ? null : Body.from(data).bytes);
 }
 
 module.exports = { sendBeacon };

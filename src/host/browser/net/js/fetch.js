@@ -2,8 +2,8 @@
 
 // https://fetch.spec.whatwg.org/#fetch-method
 
-const { queueTask } = require('native:page');
-const { cancel, request, resolve: resolveUrl } = require('native:net');
+const { origin, queueTask } = require('native:page');
+const net = require('native:net');
 const { INTERNAL, requireArguments } = require('../../../common/js/webidl.js');
 const { unsupported } = require('../../dom/js/errors.js');
 const { Body } = require('./body.js');
@@ -25,15 +25,24 @@ function arrivingBody(reply) {
   return new Body(reply.body, reply.contentType, (steps) => later(arrived ? steps : () => later(steps)));
 }
 
+/** @param {string} url */
+function isForeign(url) {
+  return url.startsWith('http') && !url.startsWith(`${origin}/`);
+}
+
 /**
  * @param {import('./request.js').RequestState} sent
  * @param {import('native:net').Reply} reply
+ * @returns {ReturnType<typeof makeResponse> | undefined} nothing if the reply fails the `integrity` check
  */
-function toResponse({ url, signal }, reply) {
+function toResponse({ url, signal, options: { mode, integrity } }, reply) {
   const { status } = reply;
-  const isForeign = url.startsWith('http') && !url.startsWith(resolveUrl('/') ?? '');
+  if (mode === 'no-cors' && isForeign(url)) {
+    return integrity ? undefined : makeResponse({ type: 'opaque', status: 0, headers: seal(new Headers()) });
+  }
+  if (integrity && !net.matchesIntegrity(reply.body, integrity)) return undefined;
   return makeResponse({
-    type: isForeign ? 'cors' : 'basic',
+    type: isForeign(url) ? 'cors' : 'basic',
     url: withoutFragment(url),
     status,
     statusText: reasonPhrase(status),
@@ -60,20 +69,28 @@ function fetch(input, init = undefined) {
   return new Promise((resolve, reject) => {
     requireArguments(given, 1, ACTION);
     const sent = toRequestState(input, init, ACTION);
-    const { url, method, body, signal } = sent;
+    const { url, method, body, signal, options } = sent;
     signal?.throwIfAborted();
     if (body?.isStreamed) throw unsupported('sending a stream');
+    if (options.cache === 'only-if-cached') throw unsupported("the cache mode 'only-if-cached'");
     // Made here, so that an unhandled failure points at the call.
     const failure = new TypeError('Failed to fetch');
     if (!/^(?:https?|data|blob):/.test(url)) throw failure;
+    if (options.mode === 'same-origin' && isForeign(url)) throw failure;
+    if (options.mode === 'no-cors' && options.redirect !== 'follow' && isForeign(url)) throw failure;
+    const kept = options.keepalive ? (body?.bytes.length ?? 0) : 0;
+    if (kept > 0 && !net.reserveKeepalive(kept)) throw failure;
 
-    const id = request(url, method, body?.bytes ?? null, (answer) => {
+    const id = net.request(url, method, body?.bytes ?? null, (answer) => {
       withdraw?.();
-      if (typeof answer === 'string') reject(failure);
-      else resolve(toResponse(sent, answer));
+      net.releaseKeepalive(kept);
+      const response = typeof answer === 'string' ? undefined : toResponse(sent, answer);
+      if (response) resolve(response);
+      else reject(failure);
     });
     const abort = () => {
-      cancel(id);
+      net.cancel(id);
+      net.releaseKeepalive(kept);
       reject(signal?.reason);
     };
     const withdraw = signal && whenFollowerAborts(signal, abort);

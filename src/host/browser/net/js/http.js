@@ -65,9 +65,9 @@ function charsetOf(contentType) {
  * @param {import('native:net').Reply} reply
  * @returns {[name: string, value: string][]}
  */
-function headersOf({ body, contentType }) {
+function headersOf({ contentLength, contentType }) {
   return [
-    ['content-length', `${body.length}`],
+    ['content-length', `${contentLength}`],
     ['content-type', contentType],
   ];
 }

@@ -33,7 +33,7 @@ function loadResource(url, done) {
  * @param {string} url absolute
  */
 function loadResourceNow(url) {
-  const answer = requestNow(url, 'GET');
+  const answer = requestNow(url, 'GET', null);
   if (typeof answer !== 'string') return toResource(url, answer);
   throw domError('NetworkError', `Failed to load '${url}'.`);
 }

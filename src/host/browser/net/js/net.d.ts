@@ -7,6 +7,8 @@ declare module 'native:net' {
     name: string;
     status: number;
     contentType: string;
+    /** After a `HEAD`, this is of the body that was left out. */
+    contentLength: number;
     body: Bytes;
   }
 
@@ -23,7 +25,7 @@ declare module 'native:net' {
   /** The same for what the page loads itself, so that no script sees the headers apart from the body. */
   export const requestResource: typeof request;
   /** The same, while the loop stands still. */
-  export function requestNow(url: string, method: string): Answer;
+  export function requestNow(url: string, method: string, body: Bytes | null): Answer;
   /** Calls `done` after a round trip to the browser peer, which is what reading a blob takes. */
   export function readBlob(done: () => void): number;
   /** The same for a move in the history, which the browser process has to approve. */
@@ -32,7 +34,13 @@ declare module 'native:net' {
   export function startTimeout(delay: number, done: () => void): number;
   /** Forgets a request, a read, a timeout or a socket: its callback will not be called. */
   export function cancel(id: number): void;
-  export function sendBeacon(url: string, body: Bytes | null): void;
+  /** Returns whether it fitted in the quota that it shares with `keepalive` requests. */
+  export function sendBeacon(url: string, body: Bytes | null): boolean;
+  /** Takes a part of that quota, if there is room. */
+  export function reserveKeepalive(bytes: number): boolean;
+  export function releaseKeepalive(bytes: number): void;
+  /** Whether the bytes pass the check of an `integrity` option. */
+  export function matchesIntegrity(bytes: Bytes, metadata: string): boolean;
 
   export function openSocket(
     url: string,

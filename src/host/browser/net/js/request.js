@@ -17,10 +17,10 @@ const { checkedMethod, takesBody } = require('./http.js');
  * @property {InstanceType<typeof Headers>} headers
  * @property {InstanceType<typeof Body> | null} body
  * @property {AbortSignal | null} signal
- * @property {Record<string, unknown>} options
+ * @property {typeof OPTIONS} options
  */
 
-/** The options that a request remembers, with their defaults. The network peer has no use for them. */
+/** The options that a request remembers, with their defaults. */
 const OPTIONS = {
   cache: 'default',
   credentials: 'same-origin',
@@ -32,6 +32,46 @@ const OPTIONS = {
   referrer: 'about:client',
   referrerPolicy: '',
 };
+
+/** @type {Record<string, [type: string, values: string]>} */
+const ENUMERATIONS = {
+  cache: ['RequestCache', 'default no-store reload no-cache force-cache only-if-cached'],
+  credentials: ['RequestCredentials', 'omit same-origin include'],
+  mode: ['RequestMode', 'navigate same-origin no-cors cors'],
+  redirect: ['RequestRedirect', 'follow error manual'],
+  referrerPolicy: [
+    'ReferrerPolicy',
+    ' no-referrer no-referrer-when-downgrade same-origin origin strict-origin origin-when-cross-origin ' +
+      'strict-origin-when-cross-origin unsafe-url',
+  ],
+};
+
+/**
+ * @param {Record<string, unknown>} init
+ * @param {typeof OPTIONS} earlier
+ * @param {(problem: string) => Error} refusal
+ */
+function toOptions(init, earlier, refusal) {
+  const options = { ...earlier };
+  for (const name in OPTIONS) {
+    const given = name === 'destination' ? undefined : init[name];
+    if (given === undefined) continue;
+    const value = name === 'keepalive' ? !!given : `${given}`;
+    const [type, values] = ENUMERATIONS[name] ?? [];
+    if (values && !values.split(' ').includes(`${value}`)) {
+      const problem = `The provided value '${value}' is not a valid enum value of type ${type}.`;
+      throw refusal(`Failed to read the '${name}' property from 'RequestInit': ${problem}`);
+    }
+    Reflect.set(options, name, value);
+  }
+  if (options.mode === 'navigate') {
+    throw refusal("Cannot construct a Request with a RequestInit whose mode member is set as 'navigate'.");
+  }
+  if (options.cache === 'only-if-cached' && options.mode !== 'same-origin') {
+    throw refusal("'only-if-cached' can be set only with 'same-origin' mode");
+  }
+  return options;
+}
 
 /** @type {(value: unknown) => RequestState | undefined} */
 let stateOf;
@@ -49,7 +89,14 @@ function toRequestState(input, dictionary, action) {
   const source = stateOf(input);
   const url = source?.url ?? resolve(`${input}`);
   if (url === undefined) throw refusal(`Failed to parse URL from ${input}`);
+  if (/^[^/]*\/\/[^/?#]*@/.test(url) && !url.startsWith('data:')) {
+    throw refusal(`Request cannot be constructed from a URL that includes credentials: ${input}`);
+  }
+  const options = toOptions(init, source?.options ?? OPTIONS, refusal);
   const method = checkedMethod(`${init.method ?? source?.method ?? 'GET'}`, refusal);
+  if (options.mode === 'no-cors' && takesBody(method) && method !== 'POST') {
+    throw refusal(`'${method}' is unsupported in no-cors mode.`);
+  }
   const headers = new Headers(init.headers ?? source?.headers);
   const signal = init.signal === undefined ? (source?.signal ?? null) : init.signal;
   if (signal !== null) require('../../../common/js/abort.js').toSignal(signal);
@@ -65,8 +112,7 @@ function toRequestState(input, dictionary, action) {
     body = source.body.clone();
     source.body.used = true;
   }
-  const options = Object.entries(source?.options ?? OPTIONS).map(([name, value]) => [name, init[name] ?? value]);
-  return { url, method, headers, body, signal, options: Object.fromEntries(options) };
+  return { url, method, headers, body, signal, options };
 }
 
 class Request {

@@ -2,6 +2,7 @@
 
 // https://xhr.spec.whatwg.org/
 
+const { globalInterface } = require('native:page');
 const { cancel, decode, request, requestNow, resolve, startTimeout } = require('native:net');
 const { fire } = require('../../../common/js/dispatch.js');
 const { DOMException } = require('../../../common/js/dom_exception.js');
@@ -45,18 +46,27 @@ function refusal(method, problem, name = 'InvalidStateError') {
   return new DOMException(`Failed to execute '${method}' on 'XMLHttpRequest': ${problem}`, name);
 }
 
+/**
+ * Only a worker's synchronous request may have a timeout or a response type.
+ * @param {string} member
+ */
+function refuseInWindow(member) {
+  if (globalInterface !== 'Window') return;
+  throw refusal(member, "A page's synchronous request can have no timeout or response type.", 'InvalidAccessError');
+}
+
 class XMLHttpRequestEventTarget extends EventTarget {}
 
 class XMLHttpRequestUpload extends XMLHttpRequestEventTarget {}
 
 class XMLHttpRequest extends XMLHttpRequestEventTarget {
-  timeout = 0;
   withCredentials = false;
 
   #state = UNSENT;
   #target = { method: '', url: '', async: true };
   #upload = new XMLHttpRequestUpload();
   #responseType = '';
+  #timeout = 0;
   /** @type {string | undefined} */
   #mimeType;
   /** @type {Transfer | null} */
@@ -86,12 +96,28 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
     return this.#reply ? withoutFragment(this.#target.url) : '';
   }
 
+  get timeout() {
+    return this.#timeout;
+  }
+
+  set timeout(delay) {
+    if (!this.#target.async) refuseInWindow('timeout');
+    this.#timeout = delay >>> 0;
+  }
+
+  get responseXML() {
+    const isXml = /^[^;]*[/+]xml\s*(;|$)/i.test(this.#mimeType ?? this.#reply?.contentType ?? '');
+    if (isXml && this.#state === DONE) throw refusal('responseXML', 'renderloop lacks it.', 'NotSupportedError');
+    return null;
+  }
+
   get responseType() {
     return this.#responseType;
   }
 
   set responseType(type) {
     if (this.#state >= LOADING) throw refusal('responseType', 'The response is already loading.');
+    if (!this.#target.async) refuseInWindow('responseType');
     if (type === 'document') throw refusal('responseType', "renderloop lacks 'document'.", 'NotSupportedError');
     if (type === '' || type === 'text' || Object.hasOwn(RESPONSE_TYPES, type)) this.#responseType = `${type}`;
   }
@@ -120,8 +146,10 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
     });
     const absolute = resolve(`${url}`);
     if (absolute === undefined) throw refusal('open', 'Invalid URL', 'SyntaxError');
+    const async = rest.length === 0 || !!rest[0];
+    if (!async && (this.#timeout > 0 || this.#responseType !== '')) refuseInWindow('open');
     this.#endTransfer();
-    this.#target = { method: checked, url: absolute, async: rest.length === 0 || !!rest[0] };
+    this.#target = { method: checked, url: absolute, async };
     this.#reply = this.#response = null;
     if (this.#state !== OPENED) this.#enter(OPENED);
   }
@@ -156,8 +184,8 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   send(content = null) {
     this.#requireOpened('send');
     const { method, url, async } = this.#target;
-    if (!async) return this.#sendNow();
     const body = content !== null && takesBody(method) ? require('./body.js').Body.from(content).bytes : null;
+    if (!async) return this.#sendNow(body);
     /** @type {Transfer} */
     const transfer = (this.#transfer = { pending: [], uploading: body?.length ?? 0 });
     fire(this, progressEvent('loadstart'));
@@ -169,7 +197,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
       else this.#receive(transfer, answer);
     });
     transfer.pending.push(id);
-    if (this.timeout > 0) transfer.pending.push(startTimeout(+this.timeout, () => this.#fail('timeout')));
+    if (this.#timeout > 0) transfer.pending.push(startTimeout(this.#timeout, () => this.#fail('timeout')));
   }
 
   abort() {
@@ -204,9 +232,10 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
     this.#transfer = null;
   }
 
-  #sendNow() {
+  /** @param {import('native:net').Bytes | null} body */
+  #sendNow(body) {
     const { method, url } = this.#target;
-    const answer = requestNow(url, method);
+    const answer = requestNow(url, method, body);
     if (typeof answer === 'string') {
       this.#state = DONE;
       throw refusal('send', `Failed to load '${url}'.`, 'NetworkError');
