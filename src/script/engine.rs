@@ -208,14 +208,6 @@ impl Engine {
         self.find_state().unwrap_or_else(|| panic!("no {} was set", std::any::type_name::<T>()))
     }
 
-    pub(crate) fn state_or_else<T: 'static>(&self, make: impl FnOnce() -> T) -> Rc<T> {
-        self.find_state().unwrap_or_else(|| {
-            let state = Rc::new(make());
-            self.set_state(state.clone());
-            state
-        })
-    }
-
     fn find_state<T: 'static>(&self) -> Option<Rc<T>> {
         self.host_state.borrow().iter().rfind(|state| state.is::<T>())?.clone().downcast().ok()
     }

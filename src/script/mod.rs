@@ -54,3 +54,4 @@ pub(crate) use self::opaque::Opaque;
 pub(crate) use self::raw::apply;
 pub(crate) use self::repairs::Dialect;
 pub(crate) use self::source::{Source, compile_function, evaluate};
+pub(crate) use self::syntax::{Goal, read_tree};

@@ -9,7 +9,7 @@ use oxc_span::SourceType;
 
 /// How a text is compiled.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Goal {
+pub(crate) enum Goal {
     Script,
     Module,
     FunctionBody,
@@ -20,7 +20,7 @@ const STACK_FOR_EACH_BYTE: usize = 8 << 10;
 const MOST_TRIES: usize = 10;
 
 /// What `read` makes of the text's syntax tree, or nothing if the text has a syntax error.
-pub(super) fn read_tree<R: Send>(
+pub(crate) fn read_tree<R: Send>(
     text: &str,
     goal: Goal,
     read: impl Fn(&Program<'_>) -> R + Sync,

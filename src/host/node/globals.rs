@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rquickjs::Result;
 
 use super::atomics::{self, EngineAtomics};
-use super::{Node, Version, io, natives, process, resolver, worker};
+use super::{Node, Version, io, natives, process, sources, worker};
 use crate::host::common;
 use crate::script::{self, Dialect, Global, Held, NativeModule};
 
@@ -16,7 +16,7 @@ const NATIVES: &[NativeModule] = &[
     ("hashes", io::hashes::natives),
     ("node", natives::natives),
     ("process", process::natives),
-    ("resolver", resolver::natives),
+    ("sources", sources::natives),
     ("sockets", io::net::natives),
     ("terminal", io::terminal::natives),
     ("worker", worker::natives),

@@ -4,6 +4,7 @@
 mod atomics;
 mod callbacks;
 mod ending;
+mod export_names;
 mod globals;
 mod io;
 mod natives;
@@ -12,10 +13,10 @@ mod phases;
 mod policy;
 mod port_order;
 mod process;
-mod resolver;
 mod resources;
 mod services;
 mod signals;
+mod sources;
 mod timers;
 mod worker;
 

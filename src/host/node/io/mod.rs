@@ -23,7 +23,6 @@ use crate::script::Held;
 
 pub(super) use files::OVERLAY_UMASK;
 pub use files::Written;
-pub(crate) use files::{FileSystem, Stat};
 pub(crate) use system::System;
 
 /// One loop's I/O. Each part costs nothing until a script uses it.

@@ -61,10 +61,6 @@ impl Stat {
         self.kind() == libc::S_IFDIR
     }
 
-    pub fn is_symlink(&self) -> bool {
-        self.kind() == libc::S_IFLNK
-    }
-
     /// Whether it is `/dev/null`, `/dev/zero`, `/dev/urandom` or one of their kin, which never keep a caller waiting.
     pub fn is_memory_device(&self) -> bool {
         let (major, minor) = (libc::major(self.rdev), libc::minor(self.rdev));

@@ -70,8 +70,12 @@ function variablesOf(given) {
 
 /** @type {(path: string, cwd: string) => string} */
 function findScript(path, cwd) {
-  const found = require('native:resolver').resolve(cwd, require('../lib/path.js').resolve(cwd, path), false);
-  return 'path' in found ? found.path : path;
+  const { findFile } = require('../core/commonjs.js');
+  try {
+    return findFile(require('../lib/path.js').resolve(cwd, path)) ?? path;
+  } catch {
+    return path; // The child reports it.
+  }
 }
 
 /**

@@ -2,59 +2,97 @@
 // `require`. Tools patch `Module._load`, `_resolveFilename`, `_extensions` and `_compile`, so loading goes through them.
 
 const { compileFunction } = require('native:engine');
-const resolver = require('native:resolver');
+const { readText } = require('native:sources');
+const { ancestry, directoryOf, formatOf, within } = require('../resolve/packages.js');
 
-/** @import { Format } from 'native:resolver' */
+/** @import { Format } from 'native:sources' */
 
 const builtins = () => require('./builtins.js');
 const errors = () => require('../lib/errors.js');
+const resolver = () => require('../resolve/require.js');
 
 const PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirname'];
 
 /**
- * What resolving has learnt about each file.
- * @type {Map<string, Format | undefined>}
+ * The files that have been found, by all that the search depended on.
+ * @type {Map<string, string>}
  */
-const formats = new Map();
+const found = new Map();
 
 /** @type {Module | undefined} */
 let mainModule;
 
-/** @param {string} path */
-const directoryOf = (path) => (path.includes('/') ? path.slice(0, path.lastIndexOf('/')) || '/' : '.');
-
 /** @param {string} directory */
-function lookupPaths(directory) {
-  const paths = [];
-  for (let rest = directory; rest !== '/' && rest !== '.'; rest = directoryOf(rest)) {
-    if (!rest.endsWith('/node_modules')) paths.push(`${rest}/node_modules`);
+const lookupPaths = (directory) =>
+  ancestry(directory)
+    .filter((folder) => !folder.endsWith('/node_modules'))
+    .map((folder) => within(folder, 'node_modules'));
+
+/**
+ * The folders in which a request is looked for.
+ * @param {string} request
+ * @param {Module | undefined} parent
+ * @param {unknown} [starts] Folders to start from, in place of the parent's.
+ * @returns {string[]}
+ */
+function foldersFor(request, parent, starts) {
+  const { globalFolders, isRelative } = resolver();
+  if (starts === undefined) {
+    return isRelative(request) ? [directoryOf(parent?.filename ?? '')] : [...(parent?.paths ?? []), ...globalFolders()];
   }
-  return [...paths, '/node_modules'];
+  if (!Array.isArray(starts)) throw errors().ERR_INVALID_ARG_VALUE('options.paths', starts);
+  const absolute = starts.map((start) => require('../lib/path.js').resolve(start));
+  return isRelative(request) ? absolute : absolute.flatMap((start) => [...lookupPaths(start), ...globalFolders()]);
+}
+
+/** @type {(request: string, parent?: Module, starts?: unknown) => string | undefined} */
+function findFile(request, parent, starts) {
+  const folders = foldersFor(request, parent, starts);
+  // What a relative folder means changes with the working directory.
+  const base = folders.every((folder) => folder[0] === '/') ? '' : require('native:process').cwd();
+  const key = [request, directoryOf(parent?.filename ?? ''), base, ...folders].join('\0');
+  const file =
+    found.get(key) ?? resolver().resolveRequire(request, parent?.filename, folders, Object.keys(Module._extensions));
+  if (file !== undefined) found.set(key, file);
+  return file;
+}
+
+/**
+ * The loader for the longest ending that has one.
+ * @param {string} filename
+ */
+function loaderFor(filename) {
+  const parts = filename.slice(filename.lastIndexOf('/') + 2).split('.');
+  const endings = parts.slice(1).map((_, index) => `.${parts.slice(index + 1).join('.')}`);
+  return Module._extensions[endings.find((ending) => Module._extensions[ending]) ?? '.js'];
 }
 
 /**
  * Whether a file that failed to compile as CommonJS should be tried as an ES module.
  * @param {unknown} error
+ * @param {string} filename
  * @param {string} text
  */
-function looksLikeModule(error, text) {
+function looksLikeModule(error, filename, text) {
   const moduleSyntax =
     /(?:^|[;}])\s*(?:import\s*[{*'"]|import\s+[\w$]|export\s*[{*]|export\s+\w)|import\.meta|\bawait\b/m;
-  return error instanceof SyntaxError && moduleSyntax.test(text);
+  if (!(error instanceof SyntaxError)) return false;
+  // Only an ES module may declare `require` and the like. Code with no file is a script, which may too.
+  return moduleSyntax.test(text) || (filename[0] === '/' && error.message.includes('redefinition of parameter'));
 }
 
 /**
  * Compiles a file as CommonJS. Returns undefined if it is an ES module, by its format or by its syntax.
  * @param {string} filename
  * @param {string} text
+ * @param {Format | undefined} format
  */
-function compile(filename, text) {
-  const format = formats.get(filename);
+function compile(filename, text, format) {
   if (format === 'module') return undefined;
   try {
     return compileFunction(filename, text, PARAMETERS);
   } catch (error) {
-    if (format === undefined && looksLikeModule(error, text)) return undefined;
+    if (format === undefined && looksLikeModule(error, filename, text)) return undefined;
     throw error;
   }
 }
@@ -64,7 +102,7 @@ function compile(filename, text) {
  * @returns {unknown}
  */
 function readJson(filename) {
-  const text = resolver.readText(filename);
+  const text = readText(filename);
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -80,10 +118,7 @@ function notFound(request, parent) {
   const requireStack = [];
   for (let unit = parent; unit; unit = unit.parent ?? undefined) requireStack.push(unit.filename ?? unit.id);
   const trail = requireStack.length > 0 ? `\nRequire stack:\n- ${requireStack.join('\n- ')}` : '';
-  return Object.assign(new Error(`Cannot find module '${request}'${trail}`), {
-    code: 'MODULE_NOT_FOUND',
-    requireStack,
-  });
+  return require('../resolve/failures.js').notRequired(request, { requireStack }, trail);
 }
 
 /** @type {(parent: Module | null | undefined, child: Module) => unknown} */
@@ -96,7 +131,7 @@ class Module {
   /** @type {Record<string, (module: Module, filename: string) => void>} */
   static _extensions = Object.assign(Object.create(null), {
     '.js': (/** @type {Module} */ unit, /** @type {string} */ filename) => {
-      unit._compile(resolver.readText(filename), filename);
+      unit._compile(readText(filename), filename, formatOf(filename));
     },
     '.json': (/** @type {Module} */ unit, /** @type {string} */ filename) => {
       unit.exports = readJson(filename);
@@ -106,7 +141,8 @@ class Module {
     },
   });
 
-  static _nodeModulePaths = lookupPaths;
+  /** @param {string} folder */
+  static _nodeModulePaths = (folder) => lookupPaths(require('../lib/path.js').resolve(folder));
 
   /** @type {Module | null | undefined} */
   #parent;
@@ -148,15 +184,9 @@ class Module {
    */
   static _resolveFilename(request, parent, _isMain, options) {
     if (builtins().isBuiltin(request)) return request;
-    for (const directory of options?.paths ?? [directoryOf(parent?.filename ?? '')]) {
-      const result = resolver.resolve(directory, request, false);
-      if ('path' in result) {
-        if (!formats.has(result.path)) formats.set(result.path, result.format);
-        return result.path;
-      }
-      if (result.code !== 'MODULE_NOT_FOUND') throw errors().coded(Error, result.code, result.message);
-    }
-    throw notFound(request, parent);
+    const file = findFile(request, parent, options?.paths);
+    if (file === undefined) throw notFound(request, parent);
+    return file;
   }
 
   /**
@@ -186,8 +216,7 @@ class Module {
   /** @param {string} filename */
   load(filename) {
     place(this, filename);
-    const extension = filename.slice(filename.lastIndexOf('.'));
-    (Module._extensions[extension] ?? Module._extensions['.js'])(this, filename);
+    loaderFor(filename)(this, filename);
     this.loaded = true;
   }
 
@@ -201,9 +230,10 @@ class Module {
   /**
    * @param {string} text
    * @param {string} filename
+   * @param {Format} [format]
    */
-  _compile(text, filename) {
-    const body = compile(filename, text);
+  _compile(text, filename, format) {
+    const body = compile(filename, text, format);
     if (body) return execute(this, body, filename);
     this.exports = require('./esm.js').requireModule(filename, text);
     return undefined;
@@ -229,10 +259,7 @@ function requireFor(unit) {
     return Module._resolveFilename(request, unit, false, options);
   };
   /** @param {string} request */
-  const paths = (request) => {
-    if (builtins().isBuiltin(request)) return null;
-    return request.startsWith('.') ? [unit.path] : unit.paths;
-  };
+  const paths = (request) => (builtins().isBuiltin(request) ? null : foldersFor(request, unit));
   const required = { require: (/** @type {string} */ id) => unit.require(id) }.require;
   return Object.assign(required, {
     resolve: Object.assign(resolve, { paths }),
@@ -273,8 +300,7 @@ const moduleAt = (id, filename) => place(new Module(id), filename);
 module.exports = {
   Module,
   compile,
-  directoryOf,
-  formats,
+  findFile,
   getMainModule: () => mainModule,
   moduleAt,
   readJson,

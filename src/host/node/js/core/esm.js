@@ -1,17 +1,19 @@
 'use strict';
-// ES modules: the engine's module hooks, and `require` of an ES module. A module's name is its path with any query, a
-// `node:` name or a `data:` URL.
+// ES modules: the engine's module hooks, and `require` of an ES module. A module's name is its path, or its URL if
+// that has a query or a fragment, or is not a file's.
 
 const { markHandled } = require('native:engine');
 const { promiseState } = require('native:inspect');
 const { evaluateModule, loadModule } = require('native:modules');
-const resolver = require('native:resolver');
-const { isBuiltin, loadBuiltin, namesBuiltin } = require('./builtins.js');
-const { Module, compile, directoryOf, formats, readJson } = require('./commonjs.js');
+const { decodeDataUrl, readText, scanExports } = require('native:sources');
+const { directoryOf, extensionOf, formatOf } = require('../resolve/packages.js');
+const { loadBuiltin } = require('./builtins.js');
+const { Module, compile, moduleAt, readJson } = require('./commonjs.js');
 
 /** @typedef {{ text: string } | { names: string[], values(): object }} Loaded */
 
 const urls = () => require('../lib/url.js');
+const resolver = () => require('../resolve/import.js');
 
 /** @type {(Base: new (message: string) => Error, code: string, message: string) => Error} */
 const coded = (Base, code, message) => require('../lib/errors.js').coded(Base, code, message);
@@ -29,12 +31,6 @@ const graph = new Map();
 const linked = new Set();
 
 /**
- * The files behind names that carry a query or a fragment.
- * @type {Map<string, string>}
- */
-const paths = new Map();
-
-/**
  * The text of modules that are already in hand, until the engine asks for it.
  * @type {Map<string, string>}
  */
@@ -44,48 +40,32 @@ const texts = new Map();
 let mainName;
 
 /** @param {string} name */
-const pathOf = (name) => paths.get(name) ?? name;
+const schemeOf = (name) => /^[a-z][a-z\d+.-]*:/i.exec(name)?.[0].toLowerCase();
 
 /** @param {string} name */
-function urlOf(name) {
-  if (/^(node|data):/.test(name)) return name;
-  const path = pathOf(name);
-  return urls().pathToFileURL(path).href + name.slice(path.length);
-}
+const pathOf = (name) => (name.startsWith('file:') ? urls().fileURLToPath(name) : name);
 
-/**
- * @param {string} target A path, or a package's name.
- * @param {string} referrer
- */
-function findFile(target, referrer) {
-  const directory = referrer.startsWith('/') ? directoryOf(pathOf(referrer)) : '.';
-  const result = resolver.resolve(directory, target, true);
-  if ('path' in result) {
-    if (!formats.has(result.path)) formats.set(result.path, result.format);
-    return result.path;
-  }
-  const code = result.code === 'MODULE_NOT_FOUND' ? 'ERR_MODULE_NOT_FOUND' : result.code;
-  throw coded(Error, code, `${result.message} imported from ${referrer}`);
-}
+/** @param {string} name */
+const urlOf = (name) => (schemeOf(name) ? name : urls().pathToFileURL(name).href);
 
-/**
- * @param {string} specifier
- * @param {string} referrer
- */
+/** @type {(specifier: string, referrer: string) => string} */
 function resolve(specifier, referrer) {
-  if (namesBuiltin(specifier)) return specifier.startsWith('node:') ? specifier : `node:${specifier}`;
-  const scheme = /^[a-z][a-z\d+.-]*:/i.exec(specifier)?.[0].toLowerCase();
-  if (scheme === 'data:') return specifier;
-  if (scheme !== undefined && scheme !== 'file:') {
-    const supported = 'Only URLs with a scheme in: file and data are supported by the default ESM loader';
-    throw coded(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', `${supported}. Received protocol '${scheme}'`);
+  const { url, failure } = resolver().resolveImport(specifier, urlOf(referrer));
+  if (failure) throw failure;
+  return /[?#]/.test(url) ? url : pathOf(url);
+}
+
+/**
+ * A property that is inherited, or whose getter throws, is imported as undefined.
+ * @type {(whole: any, name: string) => unknown}
+ */
+function ownValue(whole, name) {
+  if (!Object.hasOwn(whole, name)) return undefined;
+  try {
+    return whole[name];
+  } catch {
+    return undefined;
   }
-  if (scheme === undefined && !/^[./]/.test(specifier)) return findFile(specifier, referrer);
-  const suffix = /[?#].*/.exec(specifier)?.[0] ?? '';
-  const target = specifier.slice(0, specifier.length - suffix.length);
-  const path = findFile(scheme ? urls().fileURLToPath(target) : decodeURIComponent(target), referrer);
-  if (suffix) paths.set(path + suffix, path);
-  return path + suffix;
 }
 
 /**
@@ -99,7 +79,7 @@ function synthetic(keys, get, wholeNames = ['default']) {
   const names = [...new Set([...wholeNames, ...keys])];
   const values = () => {
     const whole = get();
-    const valueOf = (/** @type {string} */ name) => (wholeNames.includes(name) ? whole : whole?.[name]);
+    const valueOf = (/** @type {string} */ name) => (wholeNames.includes(name) ? whole : ownValue(whole, name));
     return Object.fromEntries(names.map((name) => [name, valueOf(name)]));
   };
   return { names, values };
@@ -112,11 +92,15 @@ function synthetic(keys, get, wholeNames = ['default']) {
  * @returns {string[]}
  */
 function exportNames(path, text, seen = new Set([path])) {
-  const { names, reexports } = require('./export-names.js').scanExports(text);
-  const passedOn = reexports.flatMap((specifier) => {
-    const result = isBuiltin(specifier) ? {} : resolver.resolve(directoryOf(path), specifier, false);
-    if (!('path' in result) || typeof result.path !== 'string' || seen.has(result.path)) return [];
-    return exportNames(result.path, resolver.readText(result.path), seen.add(result.path));
+  const [names, reexports] = scanExports(text);
+  const passedOn = reexports.flatMap((request) => {
+    try {
+      const file = Module._resolveFilename(request, moduleAt(path, path));
+      if (!file.startsWith('/') || /\.(json|node)$/.test(file) || seen.has(file)) return [];
+      return exportNames(file, readText(file), seen.add(file));
+    } catch {
+      return []; // If that `require` is ever reached, it reports the failure.
+    }
   });
   return [...names, ...passedOn];
 }
@@ -145,14 +129,14 @@ function checkType(name, isJson, type) {
  */
 function loadFile(name, type) {
   const path = pathOf(name);
-  const extension = /[^/](\.[^./]*)$/.exec(path)?.[1] ?? '.js';
+  const extension = extensionOf(path) || '.js';
   if (!/^\.([cm]?js|json)$/.test(extension)) {
     throw coded(TypeError, 'ERR_UNKNOWN_FILE_EXTENSION', `Unknown file extension "${extension}" for ${path}`);
   }
   checkType(name, extension === '.json', type);
   if (extension === '.json') return synthetic([], () => Module._cache[path]?.exports ?? readJson(path));
-  const text = resolver.readText(path);
-  if (!compile(path, text)) return { text };
+  const text = readText(path);
+  if (!compile(path, text, formatOf(path))) return { text };
   return synthetic(exportNames(path, text), () => Module._load(path), ['default', 'module.exports']);
 }
 
@@ -162,7 +146,7 @@ function loadFile(name, type) {
  * @returns {Loaded}
  */
 function loadData(url, type) {
-  const [mime, text] = resolver.decodeDataUrl(url);
+  const [mime, text] = decodeDataUrl(url);
   checkType(url, mime === 'application/json', type);
   if (type === 'json') return synthetic([], () => JSON.parse(text));
   if (/^(text|application)\/javascript$/.test(mime)) return { text };
@@ -178,8 +162,13 @@ function load(name, type) {
   graph.set(name, []);
   const text = texts.get(name);
   if (texts.delete(name) && text !== undefined) return { text };
-  if (name.startsWith('data:')) return loadData(name, type);
-  if (!name.startsWith('node:')) return loadFile(name, type);
+  const scheme = schemeOf(name) ?? 'file:';
+  if (scheme === 'file:') return loadFile(name, type);
+  if (scheme === 'data:') return loadData(name, type);
+  if (scheme !== 'node:') {
+    const supported = 'Only URLs with a scheme in: file, data, and node are supported by the default ESM loader';
+    throw coded(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', `${supported}. Received protocol '${scheme}'`);
+  }
   const exports = loadBuiltin(name);
   return synthetic(Object.keys(exports), () => exports);
 }
@@ -194,9 +183,7 @@ function initMeta(meta, name) {
   if (filename.startsWith('/')) Object.assign(meta, { dirname: directoryOf(filename), filename });
   Object.assign(meta, {
     main: name === mainName,
-    // A path need not exist to have a URL.
-    resolve: (/** @type {string} */ specifier) =>
-      /^[./]/.test(specifier) ? String(new (urls().URL)(specifier, url)) : urlOf(resolve(specifier, name)),
+    resolve: (/** @type {unknown} */ specifier) => resolver().resolveImport(`${specifier}`, url).url,
     url,
   });
 }
@@ -276,9 +263,10 @@ function requireModule(filename, text) {
   if ('module.exports' in namespace) return namespace['module.exports'];
   if (!('default' in namespace) || '__esModule' in namespace) return namespace;
   // Compiled code looks for `__esModule` before it takes the default export, so Node adds one.
-  const target = JSON.stringify(filename);
+  const url = urlOf(filename);
+  const target = JSON.stringify(url);
   const facade = `export * from ${target}; export { default } from ${target}; export const __esModule = true;`;
-  return evaluateText(`${filename}?require`, facade).namespace;
+  return evaluateText(`${url}?require`, facade).namespace;
 }
 
 /**

@@ -2,10 +2,11 @@
 // Starts a thread's program: as CommonJS, as an ES module, or, for code with no file, as a script.
 
 const { evaluate, queueMicrotask, then } = require('native:engine');
-const resolver = require('native:resolver');
+const { realPath } = require('native:sources');
+const { formatOf } = require('../resolve/packages.js');
 const commonjs = require('./commonjs.js');
 
-/** @import { Format } from 'native:resolver' */
+/** @import { Format } from 'native:sources' */
 
 const launch = {
   /**
@@ -50,10 +51,8 @@ function runModule(name, text) {
  * @param {Format} [format] Left out if the file's package or syntax decides.
  */
 function runFile(path, text, format) {
-  const found = resolver.resolve('/', path, false);
-  const filename = 'path' in found ? found.path : path;
-  commonjs.formats.set(filename, format ?? ('path' in found ? found.format : undefined));
-  const body = commonjs.compile(filename, text);
+  const filename = realPath(path);
+  const body = commonjs.compile(filename, text, format ?? formatOf(filename));
   if (body) commonjs.runAsMain(filename, body);
   else runModule(filename, text);
 }
@@ -79,8 +78,7 @@ function exposeBuiltin(name) {
  * @param {Format} [format]
  */
 function runText(name, text, format) {
-  commonjs.formats.set(name, format);
-  if (!compilesAsScript(name, text)) {
+  if (!compilesAsScript(name, text, format)) {
     runModule(name, text);
     return;
   }
@@ -97,10 +95,10 @@ function runText(name, text, format) {
   evaluate(name, text);
 }
 
-/** @type {(name: string, text: string) => boolean} */
-function compilesAsScript(name, text) {
+/** @type {(name: string, text: string, format?: Format) => boolean} */
+function compilesAsScript(name, text, format) {
   try {
-    return commonjs.compile(name, text) !== undefined;
+    return commonjs.compile(name, text, format) !== undefined;
   } catch {
     return true; // A script may declare `module`, which CommonJS may not. A real mistake is reported when it runs.
   }

@@ -89,14 +89,15 @@ declare module 'native:process' {
   export function throwUncaught(error: unknown, origin: string): void;
 }
 
-/** Implemented in `../../resolver.rs`. */
-declare module 'native:resolver' {
+/** Implemented in `../../sources.rs`. */
+declare module 'native:sources' {
   export type Format = 'module' | 'commonjs';
-  /** `format` is missing where neither the extension nor a package's "type" gives one. */
-  export type Found = { path: string; format?: Format };
-  /** `code` is Node's, but `MODULE_NOT_FOUND` for imports too. */
-  export type Failure = { code: string; message: string };
-  export function resolve(directory: string, specifier: string, isImport: boolean): Found | Failure;
+  /** Follows links. Whatever is not a folder counts as a file. */
+  export function kindOf(path: string): 'file' | 'folder' | undefined;
+  /** The path as it is, if there is no such file. */
+  export function realPath(path: string): string;
+  /** What a CommonJS file seems to export, and the requests of the files whose exports it passes on. */
+  export function scanExports(text: string): [names: string[], reexports: string[]];
   export function readText(path: string): string;
   export function decodeDataUrl(url: string): [mime: string, text: string];
 }

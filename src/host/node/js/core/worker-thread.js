@@ -26,7 +26,7 @@ function startWorker(handle) {
     runProgram('[worker eval]', undefined, entry.code, undefined, ['[worker eval]', ...argv]);
   } else {
     const path = require('./commonjs.js').Module._resolveFilename(entry.path);
-    runProgram(path, path, require('native:resolver').readText(path), undefined, argv);
+    runProgram(path, path, require('native:sources').readText(path), undefined, argv);
   }
 }
 
