@@ -2,4 +2,4 @@
 //!
 //! These concern the whole process, so a renderer calls none of them by itself.
 
-pub use crate::platform::{Blocking, allow_many_descriptors, die_of, reset_signals};
+pub use crate::platform::{Blocking, allow_many_descriptors, die_of, is_ignored, reset_signals};

@@ -1,12 +1,12 @@
-//! A lab's progress bar, and the Ctrl-C or SIGTERM that stops it early.
+//! A lab's progress bar, and the signals that stop it early.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use renderloop::process::die_of;
-use signal_hook::consts::{SIGINT, SIGTERM};
+use renderloop::process::{die_of, is_ignored};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::failure::Failure;
 use crate::signals::stopped_by;
@@ -19,10 +19,12 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// Takes over Ctrl-C and SIGTERM, which ask the lab to stop and clear up. Ctrl-C after that exits.
+    /// Takes over Ctrl-C, SIGTERM and SIGHUP, which ask the lab to stop and clear up. Ctrl-C after that exits.
     pub fn start() -> Result<Self, Failure> {
         let signal = Arc::<AtomicUsize>::default();
-        signal_hook::flag::register_usize(SIGTERM, signal.clone(), SIGTERM as usize)?;
+        for number in [SIGTERM, SIGHUP].into_iter().filter(|&number| !is_ignored(number)) {
+            signal_hook::flag::register_usize(number, signal.clone(), number as usize)?;
+        }
         let earlier = signal.clone();
         ctrlc::set_handler(move || {
             if earlier.swap(SIGINT as usize, Relaxed) != 0 {

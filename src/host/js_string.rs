@@ -42,7 +42,7 @@ impl JsString {
             if let [0xED, high @ 0xA0..=0xBF, low, after @ ..] = rest {
                 rest = after;
                 let bits = |byte: &u8| u16::from(byte & 0x3F);
-                return Some(Piece::Surrogate(0xD000 | bits(high) << 6 | bits(low)));
+                return Some(Piece::Surrogate(0xD000 | (bits(high) << 6) | bits(low)));
             }
             let text = rest.utf8_chunks().next().filter(|chunk| !chunk.valid().is_empty())?.valid();
             rest = &rest[text.len()..];

@@ -46,4 +46,4 @@ pub(crate) use process::{
     LAST_SIGNAL, cpu_times, identity, parent_pid, resident_bytes, send_signal, umask,
 };
 #[cfg(feature = "js")]
-pub use signals::{die_of, reset_signals};
+pub use signals::{die_of, is_ignored, reset_signals};

@@ -41,7 +41,8 @@ pub fn die_of(signal: i32) -> ! {
     }
 }
 
-fn is_ignored(signal: c_int) -> bool {
+/// Whether the process ignores a signal, as it does `SIGHUP` under `nohup`.
+pub fn is_ignored(signal: c_int) -> bool {
     let mut action = MaybeUninit::<libc::sigaction>::zeroed();
     // SAFETY: the call only writes to `action`, for which all zeros is valid should it fail.
     unsafe {

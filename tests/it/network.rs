@@ -237,3 +237,14 @@ fn a_cache_and_an_xml_response_are_refused_by_name() {
         .run(&["-e", &page(steps), "--root", "."])
         .prints(&["NotSupportedError"; 2]);
 }
+
+#[test]
+fn a_sweep_sees_a_synchronous_request() {
+    let code = "setTimeout(() => {
+        const request = new XMLHttpRequest();
+        request.open('POST', '/save', false);
+        request.send('draft');
+    }, 5000)";
+    let ran = Scratch::new().start(&["shutdown", "-e", code, "--root", "."]).finish();
+    assert!(ran.stdout.contains("POST http://localhost/save: draft"), "{ran:#?}");
+}

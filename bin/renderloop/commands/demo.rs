@@ -140,11 +140,12 @@ struct Terminal {
 }
 
 impl Terminal {
-    /// No run takes long, so a signal lets the current one end and clear up. A second exits at once.
+    /// No run takes long, so a signal lets the current one end and clear up. Ctrl-C after that exits at once.
+    /// The others do not, since `timeout` sends each twice.
     fn open(step: bool) -> io::Result<Self> {
         let (signal, is_second) = (Arc::<AtomicUsize>::default(), Arc::<AtomicBool>::default());
+        flag::register_conditional_default(SIGINT, is_second.clone())?;
         for number in [SIGINT, SIGTERM, SIGHUP] {
-            flag::register_conditional_default(number, is_second.clone())?;
             flag::register(number, is_second.clone())?;
             flag::register_usize(number, signal.clone(), number as usize)?;
         }
