@@ -9,6 +9,7 @@
 #![allow(unsafe_code)]
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU8, Ordering};
 
@@ -43,6 +44,34 @@ pub(crate) fn with_live_bytes<const N: usize, R>(
     // SAFETY: an `AtomicU8` is laid out as a `u8` and allows for other threads' writes. `read` cannot reach the engine,
     // which alone could move or free the memory.
     read(arrays.map(|array| unsafe { &*(memory_of(array).as_ptr() as *const [AtomicU8]) }))
+}
+
+/// Adds a part of the array to `copy`. Gives nothing if the array is too short, as a detached one is.
+pub(crate) fn append_bytes(
+    array: &TypedArray<'_, u8>,
+    part: Range<usize>,
+    copy: &mut Vec<u8>,
+) -> Option<()> {
+    if is_shared(array) {
+        with_live_bytes([array], |[live]| live.get(part).map(|live| copy.extend(snapshot(live))))
+    } else {
+        with_bytes(array, |bytes| bytes.get(part).map(|bytes| copy.extend_from_slice(bytes)))
+    }
+}
+
+/// Overwrites the start of the array. Gives nothing if the array is too short.
+pub(crate) fn store_bytes(array: &TypedArray<'_, u8>, bytes: &[u8]) -> Option<()> {
+    if is_shared(array) {
+        return with_live_bytes([array], |[live]| {
+            let cells = live.get(..bytes.len())?.iter();
+            cells.zip(bytes).for_each(|(cell, &byte)| cell.store(byte, Ordering::Relaxed));
+            Some(())
+        });
+    }
+    // SAFETY: no other thread has this memory, and no borrower does, since a borrower cannot reach an array.
+    unsafe { memory_of(array).as_mut() }
+        .get_mut(..bytes.len())
+        .map(|start| start.copy_from_slice(bytes))
 }
 
 /// A copy of the bytes of an `ArrayBuffer` or a `SharedArrayBuffer`, unless it is detached.

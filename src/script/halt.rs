@@ -9,7 +9,7 @@
 //! 3. The checkpoint runs no further job.
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 
 use rquickjs::{Ctx, Exception, Result};
@@ -39,6 +39,7 @@ pub(super) struct Latch {
     /// While this is above zero, a halt is ignored.
     reprieve: Cell<u32>,
     halted_at: RefCell<Option<Location>>,
+    on_poll: OnceCell<Box<dyn Fn()>>,
 }
 
 impl Engine {
@@ -69,6 +70,11 @@ impl Engine {
         self.latch.halted_at.replace(location.map(refine));
     }
 
+    /// Calls `hook` now and then while a script computes. It must run no script.
+    pub(crate) fn on_poll(&self, hook: impl Fn() + 'static) {
+        self.latch.on_poll.get_or_init(|| Box::new(hook));
+    }
+
     /// The interrupt handler.
     pub(super) fn poll_interrupt(&self) -> bool {
         if self.locator.is_looking() {
@@ -76,6 +82,7 @@ impl Engine {
         }
         self.note_microtasks();
         self.context().poll_interrupt();
+        self.latch.on_poll.get().inspect(|hook| hook());
         if self.budget.used() + self.roots.len() * BYTES_FOR_EACH_HELD > self.budget.limit() {
             self.budget.mark_exceeded();
         }

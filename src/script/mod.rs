@@ -42,7 +42,9 @@ pub use self::output::{Captured, Output, printable};
 pub use crate::trace::Stream;
 
 pub(crate) use self::builtins::{NativeModule, call_builtin, intrinsics, require};
-pub(crate) use self::bytes::{with_bytes, with_bytes_of_each, with_live_bytes};
+pub(crate) use self::bytes::{
+    append_bytes, store_bytes, with_bytes, with_bytes_of_each, with_live_bytes,
+};
 pub(crate) use self::clone::Cloned;
 pub(crate) use self::engine::{Engine, Options};
 pub(crate) use self::entry::Abrupt;

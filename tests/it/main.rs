@@ -13,6 +13,7 @@ mod dom;
 mod encodings;
 mod explore;
 mod network;
+mod node_buffers;
 mod node_host;
 mod node_io;
 mod node_tools;

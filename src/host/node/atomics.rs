@@ -50,6 +50,7 @@ fn wait(
         && waiters.lock().contains(&me)
     {
         cx.block_for(spell.min(end - cx.now()));
+        node.attend_to_buffers();
         spell = LONGEST_SPELL.min(spell * 2);
     }
     let was_notified = waiters.lock().extract_if(.., |waiter| *waiter == me).count() == 0;

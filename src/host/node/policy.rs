@@ -308,6 +308,7 @@ impl Policy for Libuv {
     #[inline]
     fn checkpoint(&mut self, cx: &Context) {
         self.owes_drain = !self.node.drain_after_task();
+        self.node.attend_to_buffers();
         if cx.chooser().is_some() && self.stage == Stage::Script {
             cx.pause_before(Look::LoopStart(self.node.start_up_cost()));
         }

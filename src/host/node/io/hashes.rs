@@ -10,7 +10,7 @@ use rquickjs::{Ctx, Exception, Object, Result, Value};
 use sha2::digest::{FixedOutput, Update};
 
 use super::files::GivesUp;
-use super::jobs::{Job, Nature};
+use super::job::{Job, Nature};
 use super::values::{Answer, Data, with_data};
 use crate::host::node::Node;
 use crate::script::{Exports, function};

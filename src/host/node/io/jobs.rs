@@ -8,110 +8,85 @@
 //! first. A job on files takes effect at that time, on the loop's own thread: either just before its callback, or
 //! before a `Sync` call that comes later. So jobs that depend on one another always meet in the same order. A job
 //! that only computes runs on a pool thread, and time waits for it; in an explored run it is treated like the others.
+//!
+//! A job *acts* in one step and *reports* in another. It reads or fills the script's buffers when it acts, and that
+//! is always done by the loop, in [`Node::catch_up`]: after each task, before each `Sync` call, and now and then in a
+//! long computation. So on the real clock a write waits there to be copied for its thread, with the later jobs behind
+//! it, and a read's bytes wait there to be stored.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::io;
+use std::mem::take;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use crossbeam_channel::{Receiver, Sender};
 use rquickjs::{Ctx, Null, Result, Value};
 use slab::Slab;
 
 use super::System;
+use super::buffers::Buffers;
 use super::claims::Claim;
-use super::failure::Failure;
 use super::files::GivesUp;
-use super::values::Answer;
+use super::job::{Action, Destination, Job, Nature, Outcome};
 use crate::event_loop::chooser::Look;
-use crate::event_loop::{Address, Kind, Spec, Task, Time};
+use crate::event_loop::{Address, Task, Time};
 use crate::host::node::Node;
 use crate::host::node::phases::Phase;
 use crate::host::node::resources::Resource;
 use crate::platform::are_all_files_local;
-use crate::script::Held;
+use crate::script::{Engine, Held};
 
-/// The virtual costs of the way to a pool thread and back, of a call that only looks at files, and of one that changes
-/// them.
+/// The virtual cost of the way to a pool thread and back.
 const TRIP: Duration = Duration::from_micros(40);
-const LOOK: Duration = Duration::from_micros(10);
-const CHANGE: Duration = Duration::from_micros(110);
 /// What waking a sleeping thread costs the caller. In Node, a quick job is nearly always done by the next poll.
 const WAKING: Duration = Duration::from_micros(50);
-
-pub(super) type Outcome = std::result::Result<Answer, Box<Failure>>;
-type Work = Box<dyn FnOnce(&System, GivesUp) -> Outcome + Send>;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Nature {
-    /// Reads a little, which the kernel most likely has in memory.
-    Glance,
-    /// Reads more than that.
-    Look,
-    /// Changes files.
-    Change,
-    /// Touches nothing outside itself, and takes Node about this long.
-    Computation(Duration),
-    /// Waits for another program, for which virtual time does not stop.
-    Wait,
-}
-
-impl Nature {
-    fn cost(self) -> Duration {
-        match self {
-            Self::Glance | Self::Look | Self::Wait => LOOK,
-            Self::Change => CHANGE,
-            Self::Computation(cost) => cost,
-        }
-    }
-}
-
-pub(super) struct Job {
-    /// Its name in traces and reports.
-    label: &'static str,
-    nature: Nature,
-    work: Work,
-    claim: Option<Rc<Claim>>,
-}
-
-impl Job {
-    pub fn new(
-        label: &'static str,
-        nature: Nature,
-        work: impl FnOnce(&System, GivesUp) -> Outcome + Send + 'static,
-    ) -> Self {
-        Self { label, nature, work: Box::new(work), claim: None }
-    }
-
-    pub fn holding(self, claim: Option<Rc<Claim>>) -> Self {
-        Self { claim, ..self }
-    }
-
-    fn spec(&self) -> Spec {
-        Spec::new(Kind::Io).label(self.label)
-    }
-}
+/// Once every thread has a job, no more bytes than this are copied for those that wait.
+const MOST_COPIED_AHEAD: usize = 8 << 20;
 
 /// A job whose callback has not run yet.
 struct Request {
     callback: Held,
     resource: Resource,
     claim: Option<Rc<Claim>>,
+    destination: Destination,
+    /// The size of its buffers, if it has any.
+    bytes: Option<usize>,
+    /// Set when it has acted.
     outcome: Option<Outcome>,
+}
+
+/// A job on its way to a pool thread.
+struct Departure {
+    key: usize,
+    action: Action,
+    /// Tells the loop to report it.
+    announce: Box<dyn FnOnce() + Send>,
 }
 
 pub(super) struct Jobs {
     system: System,
+    engine: Engine,
     requests: RefCell<Slab<Request>>,
-    /// Where an answer goes. One without an outcome announces a job that the loop runs itself.
-    answers: Address<(usize, Option<Outcome>)>,
-    /// How many jobs have gone to the pool and not been answered here.
-    away: Cell<usize>,
+    /// How many of those have buffers.
+    with_buffers: Cell<usize>,
+    /// How many of those did not skip the pool.
+    pooled: Cell<usize>,
+    /// Where a job is announced, once it is to report.
+    reports: Address<usize>,
+    waiting: RefCell<VecDeque<Departure>>,
+    /// The pool's results. Each is sent before its job is announced.
+    results: (Sender<(usize, Outcome)>, Receiver<(usize, Outcome)>),
+    /// How many results are still to be taken, and the size of their buffers.
+    away: Cell<(usize, usize)>,
+    /// No job has been submitted since the engine's last poll.
+    is_quiet: Cell<bool>,
     is_finished: Arc<AtomicBool>,
-    /// Virtual clock: the jobs on files that have not taken effect, by their end and their number.
-    scheduled: RefCell<BTreeMap<(Time, u64), (usize, Work)>>,
+    /// Virtual clock: the jobs on files that have not acted, by their end and their number.
+    scheduled: RefCell<BTreeMap<(Time, u64), (usize, Action)>>,
     submitted: Cell<u64>,
     /// Virtual clock: when each thread is free.
     free_at: RefCell<Vec<Time>>,
@@ -122,12 +97,22 @@ impl Jobs {
         node.system.pool().enter();
         let threads = node.system.pool().size();
         node.cx.chooser().inspect(|chooser| chooser.set_pool_width(threads));
-        let for_answers = node.clone();
+        let (for_reports, for_polls) = (node.clone(), Rc::downgrade(node));
+        node.engine.on_poll(move || for_polls.upgrade().iter().for_each(|node| node.hear_poll()));
         Self {
             system: node.system.clone(),
+            engine: node.engine.clone(),
             requests: RefCell::default(),
-            answers: node.cx.address(move |_, (key, outcome)| for_answers.answer(key, outcome)),
+            with_buffers: Cell::default(),
+            pooled: Cell::default(),
+            reports: node.cx.address(move |_, key| {
+                for_reports.io.jobs.get().inspect(|jobs| jobs.pooled.update(|count| count - 1));
+                for_reports.report(key)
+            }),
+            waiting: RefCell::default(),
+            results: crossbeam_channel::unbounded(),
             away: Cell::default(),
+            is_quiet: Cell::default(),
             is_finished: Arc::default(),
             scheduled: RefCell::default(),
             submitted: Cell::default(),
@@ -136,7 +121,7 @@ impl Jobs {
     }
 
     fn may_skip_the_pool(&self) -> bool {
-        self.away.get() == 0 && self.system.pool().is_idle() && are_all_files_local()
+        self.pooled.get() == 0 && self.system.pool().is_idle() && are_all_files_local()
     }
 
     /// Gives the job to the thread that is free first, and returns when its answer arrives.
@@ -147,19 +132,86 @@ impl Jobs {
         free_at[0] + TRIP
     }
 
-    /// Lets the scheduled jobs that end by `time` take effect.
-    fn settle(&self, time: Time, gives_up: GivesUp) {
-        let mut scheduled = self.scheduled.borrow_mut();
-        while let Some(first) = scheduled.first_entry().filter(|first| first.key().0 <= time) {
-            let (key, work) = first.remove();
-            self.requests.borrow_mut()[key].outcome = Some(work(&self.system, gives_up));
+    fn bytes_of(&self, key: usize) -> usize {
+        self.requests.borrow()[key].bytes.unwrap_or(0)
+    }
+
+    fn work_here(&self, action: Action, gives_up: GivesUp) -> Outcome {
+        self.engine.with(|ctx| action.begin(&ctx))(&self.system, gives_up)
+    }
+
+    /// Ends a job's acting.
+    fn store(&self, key: usize, outcome: Outcome) {
+        let destination = take(&mut self.requests.borrow_mut()[key].destination);
+        let outcome = self.engine.with(|ctx| destination.receive(&ctx, outcome));
+        self.requests.borrow_mut()[key].outcome = Some(outcome);
+    }
+
+    /// Lets the scheduled jobs that end by `time` act.
+    fn act_until(&self, time: Time, gives_up: GivesUp) {
+        let next = || {
+            let mut scheduled = self.scheduled.borrow_mut();
+            Some(scheduled.first_entry().filter(|first| first.key().0 <= time)?.remove())
+        };
+        while let Some((key, action)) = next() {
+            self.store(key, self.work_here(action, gives_up));
         }
     }
 
+    fn count_away(&self, key: usize) {
+        self.away.update(|(jobs, bytes)| (jobs + 1, bytes + self.bytes_of(key)));
+    }
+
+    /// Does a thread's work at once. Its bytes reach the script's buffers no sooner than a thread's would.
+    fn glance(&self, key: usize, action: Action) {
+        let outcome = self.work_here(action, &|| true);
+        if self.requests.borrow()[key].bytes.is_none() {
+            self.requests.borrow_mut()[key].outcome = Some(outcome);
+        } else {
+            self.count_away(key);
+            let _ = self.results.0.send((key, outcome));
+        }
+    }
+
+    fn send_to_pool(&self, Departure { key, action, announce }: Departure) {
+        let (system, is_finished) = (self.system.clone(), self.is_finished.clone());
+        let (work, results) = (self.engine.with(|ctx| action.begin(&ctx)), self.results.0.clone());
+        self.count_away(key);
+        self.system.pool().run(
+            move || work(&system, &|| is_finished.load(Relaxed)),
+            move |outcome| {
+                let _ = results.send((key, outcome));
+                announce();
+            },
+        );
+    }
+
+    fn has_room_for(&self, key: usize) -> bool {
+        let (jobs, bytes) = self.away.get();
+        jobs < self.system.pool().size() || bytes + self.bytes_of(key) <= MOST_COPIED_AHEAD
+    }
+
+    /// Takes the pool's results, and gives it the jobs that there is room for.
+    fn exchange_with_pool(&self) {
+        while self.away.get().0 > 0
+            && let Ok((key, outcome)) = self.results.1.try_recv()
+        {
+            self.away.update(|(jobs, bytes)| (jobs - 1, bytes - self.bytes_of(key)));
+            self.store(key, outcome);
+        }
+        let next = || self.waiting.borrow_mut().pop_front_if(|first| self.has_room_for(first.key));
+        std::iter::from_fn(next).for_each(|job| self.send_to_pool(job));
+    }
+
     pub fn finish(&self) {
-        if !self.is_finished.swap(true, Relaxed) {
-            self.settle(Time::NEVER, &|| true);
-            self.system.pool().leave();
+        if self.is_finished.swap(true, Relaxed) {
+            return;
+        }
+        self.act_until(Time::NEVER, &|| true);
+        self.exchange_with_pool();
+        self.system.pool().leave();
+        for job in self.waiting.take() {
+            let _ = self.work_here(job.action, &|| true);
         }
     }
 }
@@ -179,7 +231,8 @@ impl Node {
             return Ok(Value::new_undefined(ctx.clone()));
         }
         self.begin_call(job.nature);
-        match (job.work)(&self.system, &|| self.must_stop()) {
+        let outcome = job.action.begin(ctx)(&self.system, &|| self.must_stop());
+        match job.destination.receive(ctx, outcome) {
             Ok(answer) => answer.into_value(self, ctx),
             Err(failure) => Err(ctx.throw(failure.into_error(ctx)?)),
         }
@@ -189,7 +242,7 @@ impl Node {
     pub(super) fn begin_call(&self, nature: Nature) {
         self.cx.spend(nature.cost());
         self.cx.pause_before(Look::Files);
-        self.settle();
+        self.catch_up();
     }
 
     /// Asked during a long call on the loop's own thread. It costs no virtual time, because it is asked by real time.
@@ -197,83 +250,116 @@ impl Node {
         self.cx.is_halted() || self.cx.is_quitting() && self.cx.poll_interrupt()
     }
 
-    /// Brings the files up to the present.
-    fn settle(&self) {
+    /// Brings the files and the script's buffers up to the present.
+    fn catch_up(&self) {
+        self.act_on_time();
+        self.io.jobs.get().inspect(|jobs| jobs.exchange_with_pool());
+    }
+
+    /// The part of that which follows the clock.
+    fn act_on_time(&self) {
         if !self.system.is_real() {
             self.system.files().set_time(Duration::from_millis(self.engine.date() as u64));
         }
         if let Some(jobs) = self.io.jobs.get().filter(|_| self.cx.is_virtual()) {
-            jobs.settle(self.cx.now(), &|| self.must_stop());
+            jobs.act_until(self.cx.now(), &|| self.must_stop());
         }
     }
 
-    fn submit(self: &Rc<Self>, mut job: Job, name: &'static str, callback: Held) -> io::Result<()> {
+    /// Call this where time passes, so that the jobs with buffers do not lag behind the script.
+    #[inline]
+    pub(crate) fn attend_to_buffers(&self) {
+        if self.io.jobs.get().is_some_and(|jobs| jobs.with_buffers.get() > 0) {
+            self.catch_up();
+        }
+    }
+
+    /// A thread is slow to wake, so the statements that follow a call always come before its acting.
+    fn hear_poll(&self) {
+        if self.io.jobs.get().is_some_and(|jobs| jobs.is_quiet.replace(true)) {
+            self.attend_to_buffers();
+        }
+    }
+
+    fn submit(self: &Rc<Self>, job: Job, name: &'static str, callback: Held) -> io::Result<()> {
         let jobs = self.io.jobs.get_or_init(|| Jobs::new(self));
-        let (resource, claim) = (self.resources.open(name), job.claim.take());
-        let mut request = Request { callback, resource, claim, outcome: None };
-        if job.nature == Nature::Glance && !self.cx.is_virtual() && jobs.may_skip_the_pool() {
-            let (node, ticket) =
-                (self.clone(), self.cx.ticket_from(job.spec(), request.resource.source(), None));
-            request.outcome = Some((job.work)(&self.system, &|| true));
-            let key = jobs.requests.borrow_mut().insert(request);
-            self.defer_task(Phase::Poll, Task::new(ticket, move |_| node.answer(key, None)));
+        let (spec, now, is_virtual) = (job.spec(), self.cx.now(), self.cx.is_virtual());
+        let bytes = job.buffers().map(Buffers::len);
+        let Job { nature, action, destination, claim, .. } = job;
+        let skips_the_pool = nature == Nature::Glance && !is_virtual && jobs.may_skip_the_pool();
+        let (computes, waits) = (matches!(nature, Nature::Computation(_)), nature == Nature::Wait);
+        let needs_a_thread =
+            !skips_the_pool && (!is_virtual || (computes || waits) && self.cx.chooser().is_none());
+        if needs_a_thread {
+            self.system.pool().start()?;
+        }
+
+        let resource = self.resources.open(name);
+        let source = resource.source();
+        if !skips_the_pool {
+            // A reply keeps the loop alive under the job's own name. Node does not list a computation as a resource.
+            resource.set_active(waits);
+            resource.set_ref(!computes);
+        }
+        let request = Request { callback, resource, claim, destination, bytes, outcome: None };
+        let key = jobs.requests.borrow_mut().insert(request);
+        jobs.with_buffers.update(|count| count + usize::from(bytes.is_some()));
+        jobs.is_quiet.set(false);
+
+        if skips_the_pool {
+            let (node, ticket) = (self.clone(), self.cx.ticket_from(spec, source, None));
+            jobs.glance(key, action);
+            self.defer_task(Phase::Poll, Task::new(ticket, move |_| node.report(key)));
             return Ok(());
         }
-        // A reply keeps the loop alive under the job's own name. Node does not list a computation as a resource.
-        request.resource.set_active(job.nature == Nature::Wait);
-        request.resource.set_ref(!matches!(job.nature, Nature::Computation(_)));
-        let key = jobs.requests.borrow_mut().insert(request);
-        self.start(jobs, key, job)?;
+        jobs.pooled.update(|count| count + 1);
+        let reports = jobs.reports.clone();
+        if waits && needs_a_thread {
+            let announce = Box::new(move || drop(reports.send(spec, key)));
+            self.hand_over(jobs, Departure { key, action, announce }, nature);
+        } else {
+            let end = jobs.book(now, nature.cost());
+            let reply = self.cx.expect(spec, end - now);
+            let acts_at = reply.chosen_arrival().unwrap_or(end);
+            let announce = move || drop(reply.post(reports.delivery(key)));
+            if needs_a_thread {
+                self.hand_over(
+                    jobs,
+                    Departure { key, action, announce: Box::new(announce) },
+                    nature,
+                );
+            } else {
+                jobs.submitted.update(|count| count + 1);
+                jobs.scheduled.borrow_mut().insert((acts_at, jobs.submitted.get()), (key, action));
+                announce();
+            }
+        }
         if jobs.requests.borrow().len() <= self.system.pool().size() {
             self.cx.spend(WAKING);
         }
         Ok(())
     }
 
-    fn start(&self, jobs: &Jobs, key: usize, job: Job) -> io::Result<()> {
-        let (answers, spec, now) = (jobs.answers.clone(), job.spec(), self.cx.now());
-        if job.nature == Nature::Wait && self.cx.chooser().is_none() {
-            return self.hand_over(jobs, key, job.work, move |outcome| {
-                drop(answers.send(spec, (key, Some(outcome))))
-            });
+    fn hand_over(&self, jobs: &Jobs, job: Departure, nature: Nature) {
+        self.act_on_time();
+        if self.cx.is_virtual() && nature != Nature::Wait {
+            // Time stands still for this one, so it cannot queue behind a job that waits for another program.
+            return jobs.send_to_pool(job);
         }
-        let end = jobs.book(now, job.nature.cost());
-        let reply = self.cx.expect(spec, end - now);
-        let chosen = reply.chosen_arrival();
-        let answer = move |outcome| drop(reply.post(answers.delivery((key, outcome))));
-        let computes = matches!(job.nature, Nature::Computation(_));
-        if !self.cx.is_virtual() || computes && chosen.is_none() {
-            return self.hand_over(jobs, key, job.work, move |outcome| answer(Some(outcome)));
+        let may_change = matches!(&job.action, Action::Write(source, _) if source.are_mutable());
+        if may_change || !jobs.waiting.borrow().is_empty() || !jobs.has_room_for(job.key) {
+            jobs.waiting.borrow_mut().push_back(job);
+        } else {
+            jobs.send_to_pool(job);
         }
-        jobs.submitted.update(|count| count + 1);
-        jobs.scheduled
-            .borrow_mut()
-            .insert((chosen.unwrap_or(end), jobs.submitted.get()), (key, job.work));
-        answer(None);
-        Ok(())
     }
 
-    fn hand_over(
-        &self,
-        jobs: &Jobs,
-        key: usize,
-        work: Work,
-        answer: impl FnOnce(Outcome) + Send + 'static,
-    ) -> io::Result<()> {
-        self.settle();
-        let (system, is_finished) = (self.system.clone(), jobs.is_finished.clone());
-        let started =
-            self.system.pool().run(move || work(&system, &|| is_finished.load(Relaxed)), answer);
-        jobs.away.update(|away| away + usize::from(started.is_ok()));
-        started.inspect_err(|_| drop(jobs.requests.borrow_mut().remove(key)))
-    }
-
-    fn answer(&self, key: usize, outcome: Option<Outcome>) {
+    fn report(&self, key: usize) {
         let Some(jobs) = self.io.jobs.get() else { return };
-        self.settle();
-        jobs.away.update(|away| away - usize::from(outcome.is_some()));
+        self.catch_up();
         let request = jobs.requests.borrow_mut().remove(key);
-        let Some(outcome) = outcome.or(request.outcome) else { return };
+        jobs.with_buffers.update(|count| count - usize::from(request.bytes.is_some()));
+        let Some(outcome) = request.outcome else { return };
         drop((request.resource, request.claim));
         self.call(|ctx| match outcome {
             Ok(answer) => request.callback.call(ctx, (Null, answer.into_value(self, ctx)?)),

@@ -3,11 +3,13 @@
 //! A [`System`] is everything that one run can reach, real or sandboxed, and its workers share it. [`Io`] is one
 //! loop's side of that: its jobs in flight and its sockets.
 
+mod buffers;
 mod claims;
 mod failure;
 mod files;
 pub(super) mod fs;
 pub(super) mod hashes;
+mod job;
 mod jobs;
 pub(super) mod net;
 mod pool;

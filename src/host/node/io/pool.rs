@@ -75,23 +75,23 @@ impl Pool {
         self.state.lock().unfinished.load(Relaxed) == 0
     }
 
-    /// Runs `work`, then gives its result to `answer`. Fails only if not one thread can be started.
+    /// Makes sure that it has a thread. Call this before [`run`](Self::run).
+    pub fn start(&self) -> io::Result<()> {
+        let mut state = self.state.lock();
+        if state.threads.is_empty() { state.add_thread() } else { Ok(()) }
+    }
+
+    /// Runs `work`, then gives its result to `answer`.
     pub fn run<T>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
         answer: impl FnOnce(T) + Send + 'static,
-    ) -> io::Result<()> {
-        let state = &mut *self.state.lock();
-        let (sender, receiver) = state.channel.get_or_insert_with(crossbeam_channel::unbounded);
+    ) {
+        let mut state = self.state.lock();
         let started = state.threads.len();
         if started < self.size() && state.unfinished.load(Relaxed) >= started {
-            let jobs = receiver.clone();
-            let builder = thread::Builder::new().name(format!("pool-{}", started + 1));
-            match builder.spawn(move || jobs.iter().for_each(|job| job())) {
-                Ok(thread) => state.threads.push(thread),
-                Err(error) if started == 0 => return Err(error),
-                Err(_) => {}
-            }
+            // If the system has no more threads, the job waits for one of ours.
+            let _ = state.add_thread();
         }
         let unfinished = state.unfinished.clone();
         unfinished.fetch_add(1, Relaxed);
@@ -101,6 +101,20 @@ impl Pool {
             unfinished.fetch_sub(1, Relaxed);
             answer(result);
         };
-        sender.send(Box::new(job)).map_err(|_| io::ErrorKind::BrokenPipe.into())
+        // The state has a receiver, so this cannot fail.
+        let _ = state.channel().0.send(Box::new(job));
+    }
+}
+
+impl State {
+    fn channel(&mut self) -> &(Sender<Job>, Receiver<Job>) {
+        self.channel.get_or_insert_with(crossbeam_channel::unbounded)
+    }
+
+    fn add_thread(&mut self) -> io::Result<()> {
+        let jobs = self.channel().1.clone();
+        let builder = thread::Builder::new().name(format!("pool-{}", self.threads.len() + 1));
+        self.threads.push(builder.spawn(move || jobs.iter().for_each(|job| job()))?);
+        Ok(())
     }
 }

@@ -5,12 +5,13 @@ use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
-use rquickjs::Result;
+use rquickjs::{Result, Value};
 
 use super::super::System;
+use super::super::buffers::{Buffers, Snapshot};
 use super::super::failure::During;
 use super::super::files::{self, GivesUp, Open};
-use super::super::jobs::{Job, Nature, Outcome};
+use super::super::job::{Job, Nature, Outcome};
 use super::super::printing::stream_of;
 use super::super::values::{Answer, Data};
 use super::{Arguments, Target};
@@ -71,31 +72,55 @@ pub(super) fn close(args: &mut Arguments) -> Result<Job> {
     }))
 }
 
+/// Takes the buffers to fill, or the most bytes for a new one.
 pub(super) fn read(args: &mut Arguments) -> Result<Job> {
-    let (fd, length, position) = (args.take()?, args.unsigned()?.unwrap_or(0), args.unsigned()?);
-    let usual = if length <= MOST_IN_A_GLANCE { Nature::Glance } else { Nature::Look };
-    Ok(Job::new("fs.read", nature_on(args, fd, usual), move |system, gives_up| {
-        let mut bytes = vec![0; length as usize];
+    let (fd, place, position): (_, Value, _) = (args.take()?, args.take()?, args.unsigned()?);
+    let (length, buffers) = match place.as_number() {
+        Some(length) => (length as usize, None),
+        None => place.get().map(|buffers: Buffers| (buffers.len(), Some(buffers)))?,
+    };
+    let usual = if length as u64 <= MOST_IN_A_GLANCE { Nature::Glance } else { Nature::Look };
+    let job = Job::new("fs.read", nature_on(args, fd, usual), move |system, gives_up| {
+        let mut bytes = vec![0; length];
         let count = system
             .file(fd)
             .and_then(|open| open.read(&mut bytes, position, gives_up))
             .during("read", &[])?;
         bytes.truncate(count);
         Ok(Answer::Buffer(bytes))
-    }))
+    });
+    Ok(buffers.into_iter().fold(job, Job::filling))
+}
+
+/// Takes a buffer and its new contents, for an operation that has those already but takes Node a trip through the pool.
+pub(super) fn fill(args: &mut Arguments) -> Result<Job> {
+    let (buffers, Data(bytes)) = (args.take()?, args.take()?);
+    Ok(Job::new("pool job", Nature::Glance, |_, _| Ok(Answer::Buffer(bytes))).filling(buffers))
+}
+
+fn write_all(
+    open: &Open,
+    data: &Snapshot,
+    position: Option<u64>,
+    gives_up: GivesUp,
+) -> io::Result<()> {
+    data.write_with(|bytes, before| open.write_all(bytes, position.map(|at| at + before), gives_up))
 }
 
 pub(super) fn write(args: &mut Arguments) -> Result<Job> {
-    let (fd, Data(bytes), position) = (args.take()?, args.take()?, args.unsigned()?);
-    let count = Answer::Number(bytes.len() as f64);
+    let (fd, source, position): (_, Buffers, _) = (args.take()?, args.take()?, args.unsigned()?);
+    let count = Answer::Number(source.len() as f64);
     if let 1 | 2 = fd {
-        let printed = args.node.engine.try_write(stream_of(fd), &bytes).during("write", &[]);
-        return Ok(Job::new("fs.write", Nature::Glance, |_, _| printed.map(|()| count)));
+        let print = |bytes: &[u8], _| args.node.engine.try_write(stream_of(fd), bytes);
+        let printed = source.snapshot(args.ctx).and_then(|data| data.write_with(print));
+        let outcome = printed.during("write", &[]).map(|()| count);
+        return Ok(Job::new("fs.write", Nature::Glance, |_, _| outcome));
     }
-    Ok(Job::new("fs.write", nature_on(args, fd, Nature::Change), move |system, gives_up| {
+    let nature = nature_on(args, fd, Nature::Change);
+    Ok(Job::writing("fs.write", nature, source, move |system, gives_up, data| {
         system
             .file(fd)
-            .and_then(|open| open.write_all(&bytes, position, gives_up))
+            .and_then(|open| write_all(&open, &data, position, gives_up))
             .during("write", &[])
             .map(|()| count)
     }))
@@ -141,12 +166,12 @@ fn leave_open(system: &System, open: Open, size: u64, path: &Path) -> Outcome {
 }
 
 pub(super) fn write_file(args: &mut Arguments) -> Result<Job> {
-    let (path, Data(bytes)) = (args.path()?, args.take()?);
+    let (path, source) = (args.path()?, args.take()?);
     let (flags, mode): (i32, _) = (args.take()?, args.take()?);
     args.replaces = flags & libc::O_TRUNC != 0;
-    Ok(Job::new("fs.writeFile", Nature::Change, move |system, gives_up| {
+    Ok(Job::writing("fs.writeFile", Nature::Change, source, move |system, gives_up, data| {
         let open = open_patiently(system, &path, flags, mode, gives_up).during("open", &[&path])?;
-        open.write_all(&bytes, None, gives_up).during("write", &[]).map(Answer::from)
+        write_all(&open, &data, None, gives_up).during("write", &[]).map(Answer::from)
     }))
 }
 

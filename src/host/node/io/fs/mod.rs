@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use rquickjs::function::Rest;
 use rquickjs::{Ctx, FromJs, Result, Value};
 
-use super::jobs::{Job, Nature};
+use super::job::{Job, Nature};
 use super::values::{Answer, Data};
 use crate::host::node::Node;
 use crate::script::Exports;
@@ -43,6 +43,7 @@ const CALLS: &[(&str, MakeJob)] = &[
     ("symlink", names::symlink),
     ("readlink", names::readlink),
     ("realpath", names::realpath),
+    ("fill", contents::fill),
     ("trip", |_| Ok(Job::new("pool job", Nature::Glance, |_, _| Ok(Answer::Nothing)))),
 ];
 

@@ -7,7 +7,7 @@ use rquickjs::Result;
 
 use super::super::failure::During;
 use super::super::files::{Attribute, FileSystem, Follow, Timestamp, make_temporary_directory};
-use super::super::jobs::{Job, Nature};
+use super::super::job::{Job, Nature};
 use super::super::values::Answer;
 use super::{Arguments, Target};
 

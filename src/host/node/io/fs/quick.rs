@@ -9,7 +9,7 @@ use rquickjs::{Ctx, Result, Value};
 
 use super::super::failure::During;
 use super::super::files::Open;
-use super::super::jobs::Nature;
+use super::super::job::Nature;
 use super::super::values::text;
 use super::Target;
 use super::contents::{MOST_IN_A_GLANCE, read_file_job};

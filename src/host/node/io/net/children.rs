@@ -79,6 +79,7 @@ impl Launch {
             return fail(libc::EPERM);
         }
         node.settings.outputs.iter().for_each(OutputFile::make_way);
+        node.attend_to_buffers();
         let mut ends = Vec::new();
         for (number, kind) in (0..).zip(&self.stdio) {
             let (ours, theirs) = descriptor_for(kind)?;
@@ -214,6 +215,7 @@ fn converse(
         let _ = sender.send(News::Ended);
     })?;
     while open > 0 {
+        node.attend_to_buffers();
         match news.recv_timeout(GLANCE) {
             Ok(News::Output(index, bytes)) => output[index].extend(bytes),
             Ok(News::Ended) => open -= 1,

@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 
+use super::super::buffers::Buffers;
 use super::super::failure::SystemFailure;
 use super::super::files::fail;
-use super::super::jobs::{Job, Nature};
-use super::super::values::{Answer, Data};
+use super::super::job::{Job, Nature};
+use super::super::values::Answer;
 use super::kernel::Stdin;
 use super::network::{Place, is_localhost};
 use super::socket::Socket;
@@ -64,11 +65,12 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("addressOf", address_of)?;
 
     let node = Node::of(exports.ctx());
-    exports.function("write", move |ctx: Ctx<'js>, id, Data(bytes)| {
+    exports.function("write", move |ctx: Ctx<'js>, id, source: Buffers| {
+        let length = source.len() as f64;
         let written = match node.sockets().get(id) {
-            Some(socket) => socket
-                .write(&bytes)
-                .map(|is_done| bytes.len() as f64 * if is_done { 1.0 } else { -1.0 }),
+            Some(socket) => {
+                socket.write(source).map(|is_done| if is_done { length } else { -length })
+            }
             None => fail(libc::EBADF),
         };
         or_failure(&ctx, written)

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use rquickjs::{Ctx, IntoJs, Result, Value};
 
+use super::super::buffers::Buffers;
 use super::super::failure::SystemFailure;
 use super::poller::Watch;
 use super::ready::Waker;
@@ -20,6 +21,8 @@ use crate::script::Held;
 /// libuv reads this much at a time, and so many times for one event.
 pub(super) const READ_SIZE: usize = 64 << 10;
 const MOST_READS: usize = 32;
+/// A long write is copied from the script's buffers in pieces, each when the socket has taken the last.
+const WRITE_SIZE: usize = 256 << 10;
 
 const CONNECT: Spec = Spec::new(Kind::Io).label("socket.connect");
 const FINISH_WRITING: Spec = Spec::new(Kind::Io).label("socket write or end");
@@ -28,7 +31,7 @@ const CLOSE: Spec = Spec::new(Kind::Close).label("socket close");
 /// What a socket has been asked to do and has not done yet. The stream above asks for one thing at a time.
 enum Request {
     Connect,
-    Write { bytes: Vec<u8>, written: usize },
+    Write { source: Buffers, written: usize },
     Shutdown,
 }
 
@@ -140,18 +143,34 @@ impl Socket {
     }
 
     /// Returns whether all was written. If not, the rest is, later.
-    pub fn write(self: &Rc<Self>, bytes: &[u8]) -> io::Result<bool> {
+    pub fn write(self: &Rc<Self>, source: Buffers) -> io::Result<bool> {
         if self.node.version == Version::Node10 {
             self.go_on_when_pending();
         }
-        let written = self.write_some(bytes)?;
-        if written < bytes.len() {
-            self.ask(
-                Request::Write { bytes: bytes[written..].to_vec(), written: 0 },
-                "SimpleWriteWrap",
-            );
+        let written = self.write_from(&source, 0)?;
+        let is_done = written == source.len();
+        if !is_done {
+            self.ask(Request::Write { source, written }, "SimpleWriteWrap");
         }
-        Ok(written == bytes.len())
+        Ok(is_done)
+    }
+
+    /// Writes as much as the socket takes now, and returns where that ends.
+    fn write_from(&self, source: &Buffers, start: usize) -> io::Result<usize> {
+        let mut written = start;
+        loop {
+            let end = source.len().min(written + WRITE_SIZE);
+            let piece = self.node.engine.with(|ctx| source.copy(&ctx, written..end))?;
+            match self.write_some(&piece) {
+                Ok(count) => written += count,
+                // One system call would have given its count, and left the failure to the next.
+                Err(_) if written > start => {}
+                Err(error) => return Err(error),
+            }
+            if written < end || end == source.len() {
+                return Ok(written);
+            }
+        }
     }
 
     fn write_some(&self, bytes: &[u8]) -> io::Result<usize> {
@@ -163,7 +182,7 @@ impl Socket {
 
     pub fn queued(&self) -> usize {
         match &*self.request.borrow() {
-            Some((Request::Write { bytes, written }, _)) => bytes.len() - written,
+            Some((Request::Write { source, written }, _)) => source.len() - written,
             _ => 0,
         }
     }
@@ -285,9 +304,9 @@ impl Socket {
                 (Event::Connected, self.attempt(|transport| transport.finish_connecting()))
             }
             Request::Shutdown => (Event::Shut, self.attempt(|transport| transport.shutdown())),
-            Request::Write { bytes, written } => {
-                let result = self.write_some(&bytes[*written..]).map(|count| *written += count);
-                if result.is_ok() && *written < bytes.len() {
+            Request::Write { source, written } => {
+                let result = self.write_from(source, *written).map(|end| *written = end);
+                if result.is_ok() && *written < source.len() {
                     self.request.replace(Some((request, resource)));
                     return;
                 }

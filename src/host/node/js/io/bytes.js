@@ -36,16 +36,13 @@ function toData(data, encoding, name) {
  */
 const encoded = (buffer, encoding) => (encoding && encoding !== 'buffer' ? buffer.toString(encoding) : buffer);
 
-/** @param {string | Uint8Array} data */
-const byteLength = (data) => (typeof data === 'string' ? buffers().byteLength(data) : data.length);
-
 /**
- * The writes that a stream hands to `_writev`, as one.
- * @param {{ chunk: any, encoding: string }[]} writes
+ * @param {string | Uint8Array | (string | Uint8Array)[]} data
+ * @returns {number}
  */
-const joined = (writes) =>
-  buffers().concat(
-    writes.map(({ chunk, encoding }) => (typeof chunk === 'string' ? buffers().from(chunk, encoding) : chunk)),
-  );
+function byteLength(data) {
+  if (Array.isArray(data)) return data.reduce((sum, part) => sum + byteLength(part), 0);
+  return typeof data === 'string' ? buffers().byteLength(data) : data.length;
+}
 
-module.exports = { buffers, byteLength, bytesOf, encoded, isUtf8, joined, toData };
+module.exports = { buffers, byteLength, bytesOf, encoded, isUtf8, toData };

@@ -9,8 +9,8 @@ interface SystemFailure {
 /** Implemented in `../../io/fs`. */
 declare module 'native:fs' {
   export type Path = string | Uint8Array;
-  /** Strings are written as UTF-8. */
-  export type Data = string | Uint8Array;
+  /** Strings are written as UTF-8. A buffer is kept, and read only when the call acts. */
+  export type Data = string | Uint8Array | (string | Uint8Array)[];
   export type Done = (error: Error | null, value?: any) => void;
   /** Without `done` a call returns or throws at once. With it, the call is one trip through the pool. */
   type Call<Args extends unknown[], Result = void> = (done: Done | undefined, ...args: Args) => Result;
@@ -20,8 +20,8 @@ declare module 'native:fs' {
   export const constants: Record<string, number>;
   export const open: Call<[path: Path, flags: number, mode: number], number>;
   export const close: Call<[fd: number]>;
-  /** A negative position is the file's own. */
-  export const read: Call<[fd: number, length: number, position: number], Uint8Array>;
+  /** A negative position is the file's own. Given buffers, it fills them and gives the count. Given a length, it makes one. */
+  export const read: Call<[fd: number, place: number | Uint8Array | Uint8Array[], position: number], any>;
   export const write: Call<[fd: number, data: Data, position: number], number>;
   /** In the pool, gives the open file's number and size in place of contents that would take more than one read. */
   export const readFile: Call<[target: Target, flags: number, asText: boolean], any>;
@@ -50,6 +50,8 @@ declare module 'native:fs' {
   export const realpath: Call<[path: Path], string>;
   /** Does nothing, for an operation that has its result but takes Node a trip through the pool. */
   export const trip: Call<[]>;
+  /** The same, for a result that belongs in a buffer of the script's. */
+  export const fill: Call<[buffer: Uint8Array, contents: Uint8Array], number>;
 }
 
 /** Implemented in `../../io/net`. A socket or a server is known by its number. */
@@ -88,7 +90,7 @@ declare module 'native:sockets' {
   export function adopt(id: number, owner: object): void;
   export function setReading(id: number, isReading: boolean): void;
   /** Returns the bytes taken. If that was not all of them, it is negated, and `written` follows. */
-  export function write(id: number, data: string | Uint8Array): number | Failure;
+  export function write(id: number, data: import('native:fs').Data): number | Failure;
   /** The bytes that `write` still holds. */
   export function queued(id: number): number;
   export function shutdown(id: number): void;

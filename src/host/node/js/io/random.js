@@ -1,7 +1,7 @@
 'use strict';
 // The random values of `crypto`. They are drawn at once, and a callback gets them when Node's would.
 
-const { trip } = require('native:fs');
+const { fill, trip } = require('native:fs');
 const host = require('native:host');
 const { nextTick, version } = require('native:node');
 const { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } = require('../lib/errors.js');
@@ -34,22 +34,22 @@ function randomBytes(size, callback) {
 }
 
 /**
- * Returns how many bytes it filled.
- * @type {(buffer: any, offset?: number, size?: number) => number}
+ * The bytes that a call asks to have filled.
+ * @type {(buffer: any, offset?: number, size?: number) => Uint8Array}
  */
-function fill(buffer, offset = 0, size = undefined) {
+function partOf(buffer, offset = 0, size = undefined) {
   const view = buffer instanceof ArrayBuffer ? new Uint8Array(buffer) : buffer;
   if (!ArrayBuffer.isView(view)) throw ERR_INVALID_ARG_TYPE('buf', ['ArrayBuffer', 'ArrayBufferView'], buffer);
   const unit = Reflect.get(view, 'BYTES_PER_ELEMENT') ?? 1;
   validateInteger(offset, 'offset', 0, view.byteLength / unit);
   validateInteger((size ??= view.byteLength / unit - offset), 'size', 0, view.byteLength / unit - offset);
-  bytesOf(view, offset * unit, size * unit).set(randomBytes(size * unit));
-  return size * unit;
+  return bytesOf(view, offset * unit, size * unit);
 }
 
 /** @type {(buffer: unknown, offset?: number, size?: number) => unknown} */
 function randomFillSync(buffer, offset, size) {
-  fill(buffer, offset, size);
+  const part = partOf(buffer, offset, size);
+  part.set(randomBytes(part.length));
   return buffer;
 }
 
@@ -57,7 +57,9 @@ function randomFillSync(buffer, offset, size) {
 function randomFill(buffer, ...rest) {
   const callback = rest.pop();
   validateFunction(callback, 'callback');
-  deliver(fill(buffer, rest[0], rest[1]), callback, buffer);
+  const part = partOf(buffer, rest[0], rest[1]);
+  if (part.length === 0) deliver(0, callback, buffer);
+  else fill((error) => callback(error, buffer), part, randomBytes(part.length));
 }
 
 /** @type {(min: any, max: any) => number} */

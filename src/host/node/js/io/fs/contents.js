@@ -8,6 +8,7 @@ const { buffers, byteLength, bytesOf, encoded, isUtf8, toData } = require('../by
 const check = require('./arguments.js');
 const { awaited, failing } = require('./steps.js');
 
+/** @import { Data } from 'native:fs' */
 /** @import { Steps } from './steps.js' */
 /** @typedef {'sync' | 'callback' | 'promise'} Form */
 
@@ -124,7 +125,7 @@ const isSequence = (value) =>
 
 /**
  * Takes the steps of a write. Until they end, it is listed as unfinished.
- * @type {(form: Form, target: unknown, data: string | Uint8Array | undefined, steps: Steps, isOneJob?: boolean) => Steps}
+ * @type {(form: Form, target: unknown, data: Data | undefined, steps: Steps, isOneJob?: boolean) => Steps}
  */
 function* listed(form, target, data, steps, isOneJob = true) {
   if (form === 'sync') return yield* steps;
@@ -192,19 +193,15 @@ function* read(fd, buffer, offset, length, position) {
   }
   check.validateView(buffer);
   const [part, place] = partOf(buffer, offset, length, position);
-  const bytes = part.length === 0 ? part : yield [native.read, fd, part.length, toPosition(place)];
-  part.set(bytes);
-  return { __proto__: null, bytesRead: bytes.length, buffer };
+  const bytesRead = part.length === 0 ? 0 : yield [native.read, fd, part, toPosition(place)];
+  return { __proto__: null, bytesRead, buffer };
 }
 
 /** @type {(fd: unknown, views: any, position?: unknown) => Steps} */
 function* readv(fd, views, position) {
   const parts = partsOf(views);
-  const length = parts.reduce((sum, part) => sum + part.length, 0);
-  const bytes = yield [native.read, check.toDescriptor(fd), length, toPosition(position)];
-  let start = 0;
-  for (const part of parts) part.set(bytes.subarray(start, (start += part.length)));
-  return { __proto__: null, bytesRead: bytes.length, buffers: views };
+  const bytesRead = yield [native.read, check.toDescriptor(fd), parts, toPosition(position)];
+  return { __proto__: null, bytesRead, buffers: views };
 }
 
 /** @type {(views: any) => Uint8Array[]} */
@@ -213,7 +210,7 @@ function partsOf(views) {
   return views.map((/** @type {any} */ view) => (check.validateView(view), bytesOf(view)));
 }
 
-/** @type {(fd: unknown, data: string | Uint8Array, position: unknown) => Steps} */
+/** @type {(fd: unknown, data: Data, position: unknown) => Steps} */
 function* writeAt(fd, data, position) {
   return yield [native.write, check.toDescriptor(fd), data, Number.isInteger(position) ? position : OWN_POSITION];
 }
@@ -235,8 +232,7 @@ function* write(form, fd, buffer, offset, length, position) {
 function* writev(form, fd, views, position) {
   check.toDescriptor(fd);
   const parts = partsOf(views);
-  const data = buffers().concat(parts);
-  const bytesWritten = parts.length === 0 ? 0 : yield* listed(form, fd, data, writeAt(fd, data, position));
+  const bytesWritten = parts.length === 0 ? 0 : yield* listed(form, fd, parts, writeAt(fd, parts, position));
   return { __proto__: null, bytesWritten, buffers: views };
 }
 

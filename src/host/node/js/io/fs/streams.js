@@ -1,11 +1,12 @@
 'use strict';
 // `fs.ReadStream` and `fs.WriteStream`.
 
+const EventEmitter = require('../../lib/events.js');
 const { extend, isNode10, streamError } = require('../../lib/stream/base.js');
 const { Readable } = require('../../lib/stream/readable.js');
 const { Writable } = require('../../lib/stream/writable.js');
 const { validateInteger } = require('../../lib/validators.js');
-const { buffers, joined } = require('../bytes.js');
+const { buffers } = require('../bytes.js');
 const { endWrite, listingBuffered } = require('../unfinished.js');
 const { toDescriptor, toOptions, toPath } = require('./arguments.js');
 
@@ -18,6 +19,8 @@ class StreamFile {
   #isBusy = false;
   /** @type {(() => void) | undefined} */
   #whenIdle;
+  /** @type {Callback | undefined} Set while a replaced `open` is at work. */
+  #onOpened;
 
   /**
    * @param {any} stream
@@ -43,7 +46,7 @@ class StreamFile {
   open(callback) {
     const { stream } = this;
     if (stream.fd !== null) return callback();
-    if (stream.open !== shared.open) return this.#openOwnWay(callback);
+    if (stream.open !== shared.open) return this.#awaitReplacedOpen(callback);
     this.fs.open(stream.path, stream.flags, stream.mode, (/** @type {unknown} */ error, /** @type {number} */ fd) => {
       if (error) return callback(error);
       stream.fd = fd;
@@ -54,20 +57,25 @@ class StreamFile {
   }
 
   /**
-   * Older code, such as graceful-fs, replaces a stream's `open` and tells of the outcome by an event.
+   * Older code, such as graceful-fs, replaces a stream's `open`, and tells of the outcome only by emitting an event.
    * @param {Callback} callback
    */
-  #openOwnWay(callback) {
-    const { stream } = this;
-    const { emit } = stream;
-    stream.emit = (/** @type {unknown} */ type, /** @type {unknown[]} */ ...args) => {
-      if (type === 'open' || type === 'error') {
-        stream.emit = emit;
-        callback(type === 'error' ? args[0] : undefined);
-      }
-      return type === 'error' || emit.call(stream, type, ...args);
-    };
-    stream.open();
+  #awaitReplacedOpen(callback) {
+    this.#onOpened = callback;
+    this.stream.open();
+  }
+
+  /**
+   * Hears each event before the stream's listeners do. Returns whether they are to miss it: a failure to open reaches
+   * them later, when it has destroyed the stream.
+   * @type {(type: unknown, detail: unknown) => boolean}
+   */
+  withholds(type, detail) {
+    const callback = this.#onOpened;
+    if (!callback || (type !== 'open' && type !== 'error')) return false;
+    this.#onOpened = undefined;
+    callback(type === 'error' ? detail : undefined);
+    return type === 'error';
   }
 
   /** Node 10 has no `_construct`: it opens at once, and a first read or write waits for that. */
@@ -79,7 +87,7 @@ class StreamFile {
     });
   }
 
-  /** @type {(method: 'read' | 'write', buffer: Uint8Array, callback: Callback) => void} */
+  /** @type {(method: 'read' | 'write' | 'writev', buffer: any, callback: Callback) => void} */
   transfer(method, buffer, callback) {
     const { stream } = this;
     if (stream.pending) return void stream.once('open', () => this.transfer(method, buffer, callback));
@@ -92,7 +100,8 @@ class StreamFile {
       close?.();
     };
     this.#isBusy = true;
-    this.fs[method](stream.fd, buffer, 0, buffer.length, stream.pos, done);
+    if (method === 'writev') this.fs.writev(stream.fd, buffer, stream.pos, done);
+    else this.fs[method](stream.fd, buffer, 0, buffer.length, stream.pos, done);
   }
 
   /** @type {(cause: unknown, callback: Callback) => void} */
@@ -120,6 +129,10 @@ function construct(callback) {
 const shared = {
   _construct: isNode10 ? undefined : construct,
   open() {},
+  /** @type {(type: unknown, ...args: unknown[]) => boolean} */
+  emit(type, ...args) {
+    return this[file]?.withholds(type, args[0]) || EventEmitter.prototype.emit.call(this, type, ...args);
+  },
   /** @type {(error: unknown, callback: Callback) => void} */
   _destroy(error, callback) {
     endWrite(this);
@@ -206,19 +219,25 @@ const WriteStream = /** @this {any} */ function (/** @type {unknown} */ path, /*
 /** @param {any} stream */
 const nameOf = (stream) => String(stream.path ?? `file descriptor ${stream.fd}`);
 
+/** @type {(stream: any, callback: Callback) => Callback} */
+const afterWrite = (stream, callback) => (error, count) => {
+  if (!error) stream.bytesWritten += count;
+  callback(error ?? (stream.destroyed && !isNode10 ? streamError('ERR_STREAM_DESTROYED', 'write') : undefined));
+};
+
 extendShared(WriteStream, Writable, {
   write: listingBuffered(Writable.prototype.write, nameOf),
   end: listingBuffered(Writable.prototype.end, nameOf),
   /** @type {(chunk: Uint8Array, encoding: string, callback: Callback) => void} */
   _write(chunk, _encoding, callback) {
-    this[file].transfer('write', chunk, (/** @type {unknown} */ error, /** @type {number} */ count) => {
-      if (!error) this.bytesWritten += count;
-      callback(error ?? (this.destroyed && !isNode10 ? streamError('ERR_STREAM_DESTROYED', 'write') : undefined));
-    });
+    this[file].transfer('write', chunk, afterWrite(this, callback));
   },
   /** @type {(writes: any[], callback: Callback) => void} */
   _writev(writes, callback) {
-    this._write(joined(writes), 'buffer', callback);
+    const chunks = writes.map(({ chunk }) => chunk);
+    // The `fs` option need not have both methods.
+    if (this[file].fs.writev) this[file].transfer('writev', chunks, afterWrite(this, callback));
+    else this._write(buffers().concat(chunks), 'buffer', callback);
   },
   /** @param {Callback} [callback] */
   close(callback) {

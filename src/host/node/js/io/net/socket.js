@@ -6,12 +6,13 @@ const native = require('native:sockets');
 const { extend, isNode10 } = require('../../lib/stream/base.js');
 const { Duplex } = require('../../lib/stream/duplex.js');
 const { validateFunction, validateNumber } = require('../../lib/validators.js');
-const { buffers, byteLength, joined, toData } = require('../bytes.js');
+const { buffers, byteLength, toData } = require('../bytes.js');
 const { socketError } = require('../errors.js');
 const { endWrite, listingBuffered } = require('../unfinished.js');
 const { toOptions } = require('./arguments.js');
 const { Handle } = require('./handle.js');
 
+/** @import { Data } from 'native:fs' */
 /** @typedef {(error?: any) => void} Callback */
 
 const Buffer = buffers();
@@ -58,7 +59,7 @@ function writeAfterEnd(chunk, encoding, callback) {
   return false;
 }
 
-/** @type {(socket: any, data: string | Uint8Array, callback: Callback) => void} */
+/** @type {(socket: any, data: Data, callback: Callback) => void} */
 function sendOnceConnected(socket, data, callback) {
   const refuse = () =>
     callback(
@@ -75,7 +76,7 @@ function sendOnceConnected(socket, data, callback) {
   if (!isNode10) socket.once('close', refuse);
 }
 
-/** @type {(socket: any, data: string | Uint8Array, callback: Callback) => void} */
+/** @type {(socket: any, data: Data, callback: Callback) => void} */
 function send(socket, data, callback) {
   if (socket.connecting) return sendOnceConnected(socket, data, callback);
   const handle = socket._handle;
@@ -165,7 +166,8 @@ extend(Socket, Duplex, {
 
   /** @type {(writes: any[], callback: Callback) => void} */
   _writev(writes, callback) {
-    send(this, joined(writes), callback);
+    const parts = writes.map(({ chunk, encoding }) => toData(chunk, encoding, 'chunk'));
+    send(this, parts, callback);
   },
 
   _read() {
