@@ -109,13 +109,11 @@ impl Mailbox {
         state.messages.len()
     }
 
-    /// Drops what is waiting, and all that comes later.
-    pub(super) fn close(&self) {
+    /// Drops all that comes later, and returns what was waiting.
+    pub(super) fn close(&self) -> VecDeque<Message> {
         let mut state = self.0.lock();
         (state.closed, state.bell) = (true, None);
-        let dropped = mem::take(&mut state.messages);
-        drop(state);
-        drop(dropped);
+        mem::take(&mut state.messages)
     }
 
     /// Notes that nothing more will come. Returns the bell, if its listener wants to hear of that.

@@ -60,6 +60,15 @@ impl Port {
 
     /// What this port has sent is still delivered. `cx` is absent when the port is merely dropped.
     pub(super) fn close(&mut self, cx: Option<&Context>) {
+        // Unread messages carry ports, whose own unread messages may carry more, to any depth.
+        let mut carried = self.close_alone(cx);
+        while let Some(mut port) = carried.pop() {
+            carried.append(&mut port.close_alone(None));
+        }
+    }
+
+    /// Returns the ports that its unread messages carry, the first of them last.
+    fn close_alone(&mut self, cx: Option<&Context>) -> Vec<Self> {
         match std::mem::replace(&mut self.outlet, Outlet::Closed) {
             Outlet::Peer(peer) => match (peer.close_sender(cx.is_some()), cx) {
                 (Some(bell), Some(cx)) => bell.ring(cx, cx.locate()),
@@ -67,9 +76,9 @@ impl Port {
                 (None, _) => {}
             },
             Outlet::Group { name, all } => all.leave(&name, &self.inbox),
-            Outlet::Closed => return,
+            Outlet::Closed => return Vec::new(),
         }
-        self.inbox.close();
+        self.inbox.close().into_iter().flat_map(|message| message.ports).rev().collect()
     }
 }
 
