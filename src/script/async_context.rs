@@ -122,7 +122,6 @@ impl AsyncContext {
         self.note_jobs(ctx);
         let context = self.noted.borrow_mut().pop_front().flatten();
         self.begin_turn(ctx, context);
-        Engine::of(ctx).jobs.forget_oldest(Reader::AsyncContext);
     }
 }
 

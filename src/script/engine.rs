@@ -16,7 +16,7 @@ use super::chance::{self, Chance};
 use super::entry::Entry;
 use super::errors::{self, Hint, Locator, Stacks};
 use super::halt::Latch;
-use super::heap::{Budget, Heap};
+use super::heap::{self, Budget};
 use super::held::Roots;
 use super::internals::JobQueue;
 use super::modules::{self, Modules};
@@ -24,7 +24,7 @@ use super::rejections::{self, Rejections};
 use super::repairs::{self, Collection, Repairs};
 use super::sources::Sources;
 use super::watch::Watch;
-use super::{NativeModule, Output, bridge, clone, inspect, raw, shapes};
+use super::{NativeModule, Output, bridge, clone, eval, inspect, raw, shapes};
 use crate::event_loop::Context;
 
 /// The stack that a thread needs to run JavaScript. Only the part that is used costs memory.
@@ -105,14 +105,12 @@ impl Deref for Engine {
 impl Engine {
     /// The thread must have a stack of [`THREAD_STACK_SIZE`].
     pub(crate) fn new(cx: &Context, options: Options) -> Result<Self> {
-        let budget = Budget::new(options.memory_limit);
-        let runtime = Runtime::new_with_alloc(Heap::new(budget.clone()))?;
-        let realm = rquickjs::Context::custom::<Language>(&runtime)?;
-        budget.pace_collector_of(&realm);
+        let (realm, budget) = heap::new_realm::<Language>(options.memory_limit)?;
+        let runtime = realm.runtime().clone();
         let engine = Self(Rc::new(Parts {
             cx: cx.clone(),
             roots: Roots::new(&realm),
-            jobs: raw::with(&realm, |ctx| JobQueue::find(&ctx)),
+            jobs: JobQueue::find(&realm),
             realm: RefCell::new(Some(realm)),
             chance: Chance::new(options.seed),
             options,
@@ -145,8 +143,8 @@ impl Engine {
     fn set_up(&self, ctx: &Ctx<'_>) -> Result<()> {
         ctx.store_userdata(self.clone()).map_err(|_| rquickjs::Error::Unknown)?;
         raw::set_stack_limit(ctx, SCRIPT_STACK_SIZE);
-        clone::share_buffers(ctx, &self.budget);
         modules::install(ctx);
+        eval::install(ctx);
         builtins::capture_intrinsics(ctx)?;
         self.set_state(Rc::new(shapes::examples(ctx)?));
         ctx.globals().remove("InternalError")?;
@@ -154,6 +152,7 @@ impl Engine {
         self.despite_halt(|| {
             errors::install(ctx)?;
             chance::install(ctx)?;
+            repairs::install(ctx)?;
             Watch::install(ctx)
         })
     }
@@ -230,6 +229,7 @@ impl Engine {
         self.entry.close();
         self.rejections.close();
         self.roots.release();
+        self.jobs.close();
         self.locator.close();
         if let Some(realm) = realm {
             realm.runtime().set_promise_hook(None);

@@ -171,7 +171,7 @@ impl Engine {
         if let Some(context) = self.async_context.get() {
             context.begin_job(ctx);
         }
-        raw::run_job(ctx)
+        self.jobs.run_oldest(ctx)
     }
 
     /// Lets a trace see what `code` leaves behind.

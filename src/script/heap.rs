@@ -11,7 +11,10 @@ use std::ptr;
 use std::rc::Rc;
 
 use rquickjs::allocator::Allocator;
-use rquickjs::{Context, qjs};
+use rquickjs::context::Intrinsic;
+use rquickjs::{Context, Result, Runtime, qjs};
+
+use super::clone;
 
 /// Every block starts with its size, padded to the alignment that `malloc` promises.
 const HEADER: usize = 16;
@@ -38,11 +41,12 @@ pub(super) struct Budget {
     used: Cell<usize>,
     allocated: Cell<usize>,
     exceeded: Cell<bool>,
+    /// The one that the allocator serves, whose collector it paces.
     runtime: Cell<*mut qjs::JSRuntime>,
 }
 
 impl Budget {
-    pub(super) fn new(limit: usize) -> Rc<Self> {
+    fn new(limit: usize) -> Rc<Self> {
         Rc::new(Self {
             limit,
             used: Cell::new(0),
@@ -78,14 +82,19 @@ impl Budget {
     pub(super) fn mark_exceeded(&self) {
         self.exceeded.set(true);
     }
-
-    /// Lets the allocator pace the collector of the runtime that it serves.
-    pub(super) fn pace_collector_of(&self, context: &Context) {
-        self.runtime.set(context.get_runtime_ptr());
-    }
 }
 
-pub(super) struct Heap {
+/// A context in a runtime of its own, whose memory is counted against `limit`.
+pub(super) fn new_realm<I: Intrinsic>(limit: usize) -> Result<(Context, Rc<Budget>)> {
+    let budget = Budget::new(limit);
+    let realm = Context::custom::<I>(&Runtime::new_with_alloc(Heap::new(budget.clone()))?)?;
+    budget.runtime.set(realm.get_runtime_ptr());
+    // SAFETY: the runtime owns its allocator, which keeps the budget alive, and it has made no buffer yet.
+    unsafe { clone::share_buffers(&realm, &budget) };
+    Ok((realm, budget))
+}
+
+struct Heap {
     budget: Rc<Budget>,
     /// The collector's threshold as we last set it. Any other value means that a collection has run since.
     threshold: usize,
@@ -93,7 +102,7 @@ pub(super) struct Heap {
 }
 
 impl Heap {
-    pub(super) fn new(budget: Rc<Budget>) -> Self {
+    fn new(budget: Rc<Budget>) -> Self {
         Self { budget, threshold: 0, arenas: Pool::default() }
     }
 

@@ -4,27 +4,29 @@
 //! engine owns all held values, in one table that it empties before it closes, and a [`Held`] is only a slot number.
 #![allow(unsafe_code)]
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::{fmt, mem};
 
 use rquickjs::function::IntoArgs;
-use rquickjs::{Context, Ctx, FromJs, Function, IntoJs, Result, Value, qjs};
+use rquickjs::{Context, Ctx, FromJs, Function, IntoJs, Result, Runtime, Value, qjs};
 use slab::Slab;
 
 use super::{Engine, raw};
 
 /// The values held in one engine. Each entry owns a reference.
 pub(super) struct Roots {
+    /// Keeps the runtime alive for as long as there are `values`.
+    owner: Cell<Option<Runtime>>,
     runtime: *mut qjs::JSRuntime,
     /// `None` once the engine has closed.
     values: RefCell<Option<Slab<qjs::JSValue>>>,
 }
 
 impl Roots {
-    /// The caller must call [`Roots::release`] before the context's runtime is freed.
     pub(super) fn new(context: &Context) -> Rc<Self> {
         Rc::new(Self {
+            owner: Cell::new(Some(context.runtime().clone())),
             runtime: context.get_runtime_ptr(),
             values: RefCell::new(Some(Slab::new())),
         })
@@ -39,7 +41,9 @@ impl Roots {
         assert!(raw::runtime_of(ctx) == self.runtime, "a held value was used in another engine");
     }
 
+    /// Frees the values, and lets the runtime be freed.
     pub(super) fn release(&self) {
+        let _owner = self.owner.take();
         for (_, value) in self.values.take().into_iter().flatten() {
             // SAFETY: the runtime is still alive, and the table's reference is given up.
             unsafe { qjs::JS_FreeValueRT(self.runtime, value) };
@@ -63,7 +67,8 @@ impl Engine {
     #[inline]
     pub(crate) fn hold(&self, value: &Value<'_>) -> Held {
         self.roots.check_owner(value.ctx());
-        Held::retain(self.roots.clone(), value.as_raw())
+        // SAFETY: the value is alive, and of this runtime.
+        unsafe { Held::retain(self.roots.clone(), value.as_raw()) }
     }
 }
 
@@ -72,9 +77,11 @@ impl Held {
         Engine::of(ctx).hold(&value.into())
     }
 
-    fn retain(roots: Rc<Roots>, value: qjs::JSValue) -> Self {
+    /// # Safety
+    /// `value` is alive in the runtime of `roots`, unless they have been released.
+    unsafe fn retain(roots: Rc<Roots>, value: qjs::JSValue) -> Self {
         let slot = roots.values.borrow_mut().as_mut().map_or(0, |values| {
-            // SAFETY: the table exists, so the runtime does, and both callers have a reference to `value`.
+            // SAFETY: the table exists, so the runtime does, and the caller vouches for the value.
             values.insert(unsafe { qjs::JS_DupValueRT(roots.runtime, value) })
         });
         Self { roots, slot }
@@ -119,7 +126,8 @@ impl Held {
 
 impl Clone for Held {
     fn clone(&self) -> Self {
-        Self::retain(self.roots.clone(), self.peek())
+        // SAFETY: the table keeps the value alive.
+        unsafe { Self::retain(self.roots.clone(), self.peek()) }
     }
 }
 

@@ -1,16 +1,18 @@
-//! Reaches QuickJS's job queue, async calls and modules, for which it has no API.
+//! Reaches QuickJS's job queue, async calls, modules and compiler, for which it has no API.
 //!
 //! The structs mirror private ones in `quickjs.c`, so `Cargo.toml` pins the engine's version.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::offset_of;
+use std::panic::{self, AssertUnwindSafe};
 use std::{ptr, slice};
 
-use rquickjs::{Ctx, Object, Result, Value, qjs};
+use rquickjs::{Context, Ctx, Object, Result, Runtime, Value, qjs};
 
-use super::raw;
+use super::{Engine, raw};
+use crate::trace::Location;
 
 const MIRRORED_VERSION: &CStr = c"0.18.0";
 
@@ -111,6 +113,60 @@ struct ModulePart {
 
 const MODULE_EVALUATED: u8 = 5;
 
+/// `eval_internal`, which compiles a text and may run it.
+pub(super) type Evaluator = unsafe extern "C" fn(
+    context: *mut qjs::JSContext,
+    this: qjs::JSValue,
+    code: *const c_char,
+    length: usize,
+    name: *const c_char,
+    line: c_int,
+    flags: c_int,
+    scope: c_int,
+) -> qjs::JSValue;
+
+/// The end of `JSContext`.
+#[repr(C)]
+struct ContextPart {
+    evaluator: Option<Evaluator>,
+    opaque: usize,
+}
+
+/// Put into a field that has a setter, to learn where that field is.
+const MARK: *mut c_void = ptr::without_provenance_mut(0x6d61_726b);
+
+/// Finds the mirrored part of a struct, in which the field at `offset` holds the [`MARK`].
+///
+/// # Panics
+/// If the engine is not of the version that is mirrored, or the struct has no such part.
+///
+/// # Safety
+/// `whole` is aligned for pointers, and starts `size` bytes that are initialised up to the mark.
+unsafe fn find_part<Part>(whole: *mut c_void, size: usize, offset: usize) -> *mut Part {
+    // SAFETY: the version is a constant string.
+    assert_eq!(unsafe { CStr::from_ptr(qjs::JS_GetVersion()) }, MIRRORED_VERSION);
+    let starts = (0..(size + 1).saturating_sub(size_of::<Part>())).step_by(size_of::<usize>());
+    let mut parts = starts.map(|start| whole.wrapping_byte_add(start));
+    // SAFETY: each of these parts lies wholly inside the struct.
+    let found =
+        parts.find(|part| unsafe { part.byte_add(offset).cast::<*mut c_void>().read() } == MARK);
+    found.expect("the engine's struct has the mirrored fields").cast()
+}
+
+/// Where a context keeps its evaluator.
+pub(super) fn evaluator_of(ctx: &Ctx<'_>) -> *mut Option<Evaluator> {
+    let context = raw::context_of(ctx);
+    // SAFETY: the engine zeroed the context when it allocated it. Nothing runs until the opaque pointer is back.
+    unsafe {
+        let size = qjs::js_malloc_usable_size(context, context.cast()) as usize;
+        let opaque = qjs::JS_GetContextOpaque(context);
+        qjs::JS_SetContextOpaque(context, MARK);
+        let part = find_part::<ContextPart>(context.cast(), size, offset_of!(ContextPart, opaque));
+        qjs::JS_SetContextOpaque(context, opaque);
+        &raw mut (*part).evaluator
+    }
+}
+
 /// Those who follow the queue, each at its own pace.
 #[derive(Clone, Copy)]
 pub(super) enum Reader {
@@ -118,9 +174,15 @@ pub(super) enum Reader {
     AsyncContext,
 }
 
-/// The queue of the runtime that it was found in. It must be used with that runtime's contexts.
+/// The queue of the runtime that it was found in. All its jobs are run from here, so that no reader's place is freed.
+///
+/// Its methods panic if they are given a context or a value of another runtime.
 pub(super) struct JobQueue {
-    runtime: *mut RuntimePart,
+    /// Keeps `part` alive, and so keeps any other runtime from having the same address.
+    owner: Cell<Option<Runtime>>,
+    /// Null once the owner has been let go.
+    runtime: Cell<*mut qjs::JSRuntime>,
+    part: *mut RuntimePart,
     /// For each reader, the last job that `next_unseen` gave, while it is queued, and otherwise the list's head.
     last_seen: [Cell<*mut ListHead>; 2],
 }
@@ -130,40 +192,63 @@ impl JobQueue {
     ///
     /// # Panics
     /// If the engine is not of the version that is mirrored.
-    pub(super) fn find(ctx: &Ctx<'_>) -> Self {
-        const MARK: usize = 0x6a6f_6273;
-        let runtime = raw::runtime_of(ctx);
-        // SAFETY: the version is a constant string. The runtime was zeroed when it was made, and
-        // the search stops at the mark, which lies inside it. The mirrored fields surround that one.
+    pub(super) fn find(context: &Context) -> Self {
+        let runtime = context.get_runtime_ptr();
+        // SAFETY: a runtime starts with the functions of the allocator that it came from, zeroed.
         unsafe {
-            assert_eq!(CStr::from_ptr(qjs::JS_GetVersion()), MIRRORED_VERSION);
-            qjs::JS_SetPromiseHook(runtime, None, ptr::without_provenance_mut(MARK));
-            let mut word = runtime.cast::<usize>();
-            while *word != MARK {
-                word = word.add(1);
+            let usable_size = (*runtime.cast::<qjs::JSMallocFunctions>()).js_malloc_usable_size;
+            let size = usable_size.map_or(0, |size_of| size_of(runtime.cast()) as usize);
+            qjs::JS_SetPromiseHook(runtime, None, MARK);
+            let offset = offset_of!(RuntimePart, promise_hook_opaque);
+            let part = find_part::<RuntimePart>(runtime.cast(), size, offset);
+            Self {
+                owner: Cell::new(Some(context.runtime().clone())),
+                runtime: Cell::new(runtime),
+                part,
+                last_seen: [&raw mut (*part).jobs; 2].map(Cell::new),
             }
-            let part = word.byte_sub(offset_of!(RuntimePart, promise_hook_opaque));
-            let runtime = part.cast::<RuntimePart>();
-            Self { runtime, last_seen: [&raw mut (*runtime).jobs; 2].map(Cell::new) }
         }
     }
 
-    fn head(&self) -> *mut ListHead {
-        self.runtime.cast::<ListHead>().wrapping_byte_add(offset_of!(RuntimePart, jobs))
+    /// Lets the runtime be freed.
+    pub(super) fn close(&self) {
+        self.runtime.set(ptr::null_mut());
+        self.owner.take();
     }
 
-    /// A reader must call this just before each job runs.
-    pub(super) fn forget_oldest(&self, reader: Reader) {
-        let last_seen = &self.last_seen[reader as usize];
-        // SAFETY: the head is part of the runtime.
-        if unsafe { (*self.head()).next } == last_seen.get() {
-            last_seen.set(self.head());
+    /// The mirrored fields, which live at least as long as `ctx`.
+    #[inline]
+    fn part(&self, ctx: &Ctx<'_>) -> *mut RuntimePart {
+        assert!(
+            raw::runtime_of(ctx) == self.runtime.get(),
+            "a job queue was used in another engine"
+        );
+        self.part
+    }
+
+    #[inline]
+    fn head(&self, ctx: &Ctx<'_>) -> *mut ListHead {
+        self.part(ctx).cast::<ListHead>().wrapping_byte_add(offset_of!(RuntimePart, jobs))
+    }
+
+    /// Runs the oldest job, and says whether there was one.
+    #[inline]
+    pub(super) fn run_oldest(&self, ctx: &Ctx<'_>) -> Result<bool> {
+        let head = self.head(ctx);
+        // SAFETY: the head is part of the runtime. The context that the call writes back is borrowed.
+        unsafe {
+            let oldest = (*head).next;
+            self.last_seen
+                .iter()
+                .filter(|seen| seen.get() == oldest)
+                .for_each(|seen| seen.set(head));
+            raw::check(qjs::JS_ExecutePendingJob(self.runtime.get(), &mut ptr::null_mut()))
         }
     }
 
     /// Runs the newest job ahead of the others, unless a reader has seen it.
     pub(super) fn run_newest(&self, ctx: &Ctx<'_>) -> Result<()> {
-        let head = self.head();
+        let head = self.head(ctx);
         // SAFETY: the list is a ring through the head. An entry moves from its end to its start, and nobody else
         // points to that entry.
         unsafe {
@@ -176,7 +261,7 @@ impl JobQueue {
             (*(*newest).next).previous = newest;
             (*head).next = newest;
         }
-        raw::run_job(ctx).map(drop)
+        self.run_oldest(ctx).map(drop)
     }
 
     /// The arguments of the oldest job that this reader has not been given yet.
@@ -185,12 +270,12 @@ impl JobQueue {
         reader: Reader,
         ctx: &Ctx<'js>,
     ) -> Option<Vec<Value<'js>>> {
-        let last_seen = &self.last_seen[reader as usize];
+        let (head, last_seen) = (self.head(ctx), &self.last_seen[reader as usize]);
         // SAFETY: `last_seen` is in the list, where every link but the head
         // starts an entry that owns its arguments.
         unsafe {
             let next = (*last_seen.get()).next;
-            let entry = (next != self.head()).then_some(next.cast::<JobEntry>())?;
+            let entry = (next != head).then_some(next.cast::<JobEntry>())?;
             let first = (&raw const (*entry).arguments).cast::<qjs::JSValue>();
             let arguments = slice::from_raw_parts(first, (*entry).argument_count as usize);
             last_seen.set(next);
@@ -198,23 +283,24 @@ impl JobQueue {
         }
     }
 
-    /// If `handler` resumes an async function, calls `look` with that function, while its frame
-    /// poses as the whole stack. `look` must not run a script.
-    pub(super) fn at_await<'js, R>(
+    /// If `handler` resumes an async function: that function, and the place in the user's code at which it waits.
+    pub(super) fn waiting_call<'js>(
         &self,
+        engine: &Engine,
         handler: &Value<'js>,
-        look: impl FnOnce(Value<'js>) -> R,
-    ) -> Option<R> {
+    ) -> Option<(Value<'js>, Option<Location>)> {
+        let part = self.part(handler.ctx());
         let call = payload(handler, &[AWAIT_FULFILLED, AWAIT_REJECTED])?.cast::<AsyncCall>();
-        // SAFETY: the handler keeps the call alive, and an active call has a whole frame. Only a
-        // backtrace reads the two links, and both are put back.
+        // SAFETY: the handler keeps the call alive, and an active call has a whole frame. That poses as the whole stack
+        // for one backtrace, which runs no script. Both links are put back, even after a panic.
         unsafe {
             let frame = (*call).is_active.then_some(&raw mut (*call).frame)?;
             let below = ptr::replace(&raw mut (*frame).previous, ptr::null_mut());
-            let current = ptr::replace(&raw mut (*self.runtime).current_frame, frame);
-            let result = look(borrow(handler.ctx(), (*frame).function));
-            ((*self.runtime).current_frame, (*frame).previous) = (current, below);
-            Some(result)
+            let current = ptr::replace(&raw mut (*part).current_frame, frame);
+            let place = panic::catch_unwind(AssertUnwindSafe(|| engine.top_location()));
+            ((*part).current_frame, (*frame).previous) = (current, below);
+            let place = place.unwrap_or_else(|payload| panic::resume_unwind(payload));
+            Some((borrow(handler.ctx(), (*frame).function), place))
         }
     }
 
@@ -224,7 +310,7 @@ impl JobQueue {
         // SAFETY: the frames of the stack are alive, and `coroutine` is read only for bytecode. A module's frame has a
         // plain function and an `AsyncCall`. An async generator's holder is its object.
         unsafe {
-            let mut frame = (*self.runtime).current_frame;
+            let mut frame = (*self.part(ctx)).current_frame;
             while !frame.is_null() {
                 let holder = || Some((*frame).coroutine).filter(|holder| !holder.is_null());
                 owners.extend(match qjs::JS_GetClassID((*frame).function) {

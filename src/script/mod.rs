@@ -14,6 +14,7 @@ mod clone;
 mod engine;
 mod entry;
 mod errors;
+mod eval;
 mod halt;
 mod heap;
 mod held;

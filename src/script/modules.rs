@@ -6,7 +6,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
-use std::ptr::{self, NonNull};
+use std::ptr;
 
 use rquickjs::context::intrinsic::{Eval, RegExpCompiler};
 use rquickjs::function::{IntoArgs, Opt, Rest};
@@ -15,6 +15,7 @@ use rquickjs::{
 };
 use rustc_hash::FxHashMap;
 
+use super::raw::callback;
 use super::syntax::Goal;
 use super::{Engine, Exports, Held, Source, Text, call_builtin, internals, raw};
 
@@ -202,21 +203,6 @@ fn export_names(loaded: &Object<'_>) -> Result<Vec<CString>> {
     names.into_iter().map(|name| Ok(CString::new(name)?)).collect()
 }
 
-/// Runs `f` for one of the engine's callbacks. `None` means that an exception is pending.
-///
-/// # Safety
-/// `ctx` is the context that the engine passed.
-unsafe fn callback<R>(
-    ctx: *mut qjs::JSContext,
-    f: impl FnOnce(&Ctx<'_>) -> Result<R>,
-) -> Option<R> {
-    // SAFETY: the caller vouches for the context, which cannot leave `f`.
-    let ctx = unsafe { Ctx::from_raw(NonNull::new_unchecked(ctx)) };
-    let engine = Engine::of(&ctx);
-    let result = engine.guard(&ctx, || f(&ctx));
-    result.map_err(|error| ctx.throw(super::entry::thrown_value(&ctx, error))).ok()
-}
-
 /// # Safety
 /// `text` ends in NUL.
 unsafe fn string(text: *const c_char) -> String {
@@ -285,7 +271,7 @@ unsafe extern "C" fn on_evaluate_synthetic(
     if evaluated.is_some() { 0 } else { -1 }
 }
 
-/// Only code from `eval` comes here. Any other `import()` has been rewritten to call the host itself.
+/// Keeps the engine from loading a module its own way. A script's `import()` has been rewritten to call the host itself.
 unsafe extern "C" fn on_dynamic_import(
     context: *mut qjs::JSContext,
     referrer: *const c_char,

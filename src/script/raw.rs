@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CString, c_int};
-use std::ptr;
+use std::ptr::NonNull;
 
 use rquickjs::{Context, Ctx, Error, JsLifetime, Object, Promise, Result, Value, qjs};
 
@@ -54,6 +54,21 @@ pub(super) unsafe fn own<'js>(ctx: &Ctx<'js>, value: qjs::JSValue) -> Result<Val
     // SAFETY: the caller vouches for the value.
     let value = unsafe { Value::from_raw(ctx.clone(), value) };
     if value.is_exception() { Err(Error::Exception) } else { Ok(value) }
+}
+
+/// Runs `f` for one of the engine's callbacks. `None` means that an exception is pending.
+///
+/// # Safety
+/// `ctx` is the context that the engine passed.
+pub(super) unsafe fn callback<R>(
+    ctx: *mut qjs::JSContext,
+    f: impl FnOnce(&Ctx<'_>) -> Result<R>,
+) -> Option<R> {
+    // SAFETY: the caller vouches for the context, which cannot leave `f`.
+    let ctx = unsafe { Ctx::from_raw(NonNull::new_unchecked(ctx)) };
+    let engine = Engine::of(&ctx);
+    let result = engine.guard(&ctx, || f(&ctx));
+    result.map_err(|error| ctx.throw(super::entry::thrown_value(&ctx, error))).ok()
 }
 
 /// Calls a function and discards its result.
@@ -151,12 +166,6 @@ pub(super) fn run_compiled<'js>(compiled: &Value<'js>) -> Result<Value<'js>> {
             ),
         )
     }
-}
-
-/// Runs the oldest job, and says whether there was one.
-pub(super) fn run_job(ctx: &Ctx<'_>) -> Result<bool> {
-    // SAFETY: see the module's note. The context that it writes back is borrowed, and is ours.
-    check(unsafe { qjs::JS_ExecutePendingJob(runtime_of(ctx), &mut ptr::null_mut()) })
 }
 
 pub(super) fn has_jobs(ctx: &Ctx<'_>) -> bool {

@@ -1,11 +1,13 @@
 //! Parses a script, for the code that needs to know its structure.
 
-use std::{iter, thread};
+use std::{iter, panic, thread};
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
-use oxc_parser::{ParseOptions, Parser};
+use oxc_parser::{Parser, ParserReturn};
 use oxc_span::SourceType;
+
+use super::engine::{SCRIPT_STACK_SIZE, THREAD_STACK_SIZE};
 
 /// How a text is compiled.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,7 +19,8 @@ pub(crate) enum Goal {
 
 /// The parser and its visitors recurse, at worst once for each byte.
 const STACK_FOR_EACH_BYTE: usize = 8 << 10;
-const MOST_TRIES: usize = 10;
+/// What an engine's thread can spare, however deep its script is.
+const STACK_AT_HAND: usize = (THREAD_STACK_SIZE - SCRIPT_STACK_SIZE) / 2;
 
 /// What `read` makes of the text's syntax tree, or nothing if the text has a syntax error.
 pub(crate) fn read_tree<R: Send>(
@@ -25,22 +28,33 @@ pub(crate) fn read_tree<R: Send>(
     goal: Goal,
     read: impl Fn(&Program<'_>) -> R + Sync,
 ) -> Option<R> {
+    read_parsed(text, goal, |parsed| read(&parsed.program))
+}
+
+/// [`read_tree`], with all else that the parser has found.
+pub(super) fn read_parsed<R: Send>(
+    text: &str,
+    goal: Goal,
+    read: impl Fn(&ParserReturn<'_>) -> R + Sync,
+) -> Option<R> {
     let work = || {
         let allocator = Allocator::default();
-        let source_type =
-            if goal == Goal::Module { SourceType::mjs() } else { SourceType::script() };
-        let options = ParseOptions {
-            allow_return_outside_function: goal == Goal::FunctionBody,
-            ..ParseOptions::default()
+        let source_type = match goal {
+            Goal::Script => SourceType::script(),
+            Goal::Module => SourceType::mjs(),
+            Goal::FunctionBody => SourceType::cjs(),
         };
-        let parsed = Parser::new(&allocator, text, source_type).with_options(options).parse();
-        parsed.diagnostics.is_empty().then(|| read(&parsed.program))
+        let parsed = Parser::new(&allocator, text, source_type).parse();
+        parsed.diagnostics.is_empty().then(|| read(&parsed))
     };
     // For a large bundle the system may refuse that much address space. It gets what there is.
     let worst_case = (text.len() + 128) * STACK_FOR_EACH_BYTE;
-    let mut sizes = iter::successors(Some(worst_case), |size| Some(size / 2)).take(MOST_TRIES);
+    let sizes = iter::successors(Some(worst_case), |size| Some(size / 2));
     thread::scope(|scope| {
         let spawn = |size| thread::Builder::new().stack_size(size).spawn_scoped(scope, work).ok();
-        sizes.find_map(spawn)?.join().ok()?
+        match sizes.take_while(|&size| size > STACK_AT_HAND).find_map(spawn) {
+            Some(parser) => parser.join().unwrap_or_else(|payload| panic::resume_unwind(payload)),
+            None => work(),
+        }
     })
 }

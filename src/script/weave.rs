@@ -1,6 +1,6 @@
 //! Puts text into a script, and hides it again: from columns, and from a function's source.
 //!
-//! No line break is ever inserted, so lines stay true. Text that is already woven can be woven again.
+//! No line is ever added, so lines stay true. Text that is already woven can be woven again.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -47,6 +47,25 @@ impl Insertions {
     pub(super) fn replace(&mut self, span: Span, text: &str) {
         self.insert(span.start, text);
         self.0.extend([(span.start, HIDE.into()), (span.end, SHOW.into())]);
+    }
+
+    fn in_order(&self) -> Vec<&(u32, String)> {
+        let mut insertions: Vec<_> = self.0.iter().collect();
+        // Nothing may land inside the comment that hides a replaced text.
+        insertions.sort_by_key(|(offset, text)| (*offset, text != SHOW, text == HIDE));
+        insertions
+    }
+
+    /// Changes a text that need not be valid UTF-8.
+    pub(super) fn apply_to(&self, text: &[u8]) -> Vec<u8> {
+        let (mut woven, mut copied) = (Vec::new(), 0);
+        for (offset, inserted) in self.in_order() {
+            woven.extend(&text[copied..*offset as usize]);
+            woven.extend(inserted.as_bytes());
+            copied = *offset as usize;
+        }
+        woven.extend(&text[copied..]);
+        woven
     }
 }
 
@@ -98,14 +117,12 @@ impl Columns {
         source: &Source,
         plan: &Insertions,
     ) -> String {
-        let mut insertions: Vec<_> = plan.0.iter().collect();
-        insertions.sort_by_key(|(offset, _)| *offset);
         let stretches = self.0.entry(file).or_default();
         let (mut line, mut true_column) = (source.line, source.column);
         stretches.insert((line, column), Stretch { true_column, is_inserted: false });
         let mut woven = " ".repeat((column - true_column) as usize);
         let mut copied = 0;
-        for (offset, text) in insertions {
+        for (offset, text) in plan.in_order() {
             let between = &source.text[copied..*offset as usize];
             let width = between.rsplit('\n').next().map_or(0, str::len) as u32;
             if between.contains('\n') {

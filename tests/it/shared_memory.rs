@@ -1,6 +1,6 @@
 //! Memory that two threads of a script use at once.
 
-use crate::support::Scratch;
+use crate::support::{Scratch, node};
 
 /// On the real clock, where the two threads truly run side by side.
 #[test]
@@ -16,6 +16,9 @@ fn bytes_can_be_read_while_another_thread_writes_them() {
               const texts = [bytes.toString('utf8'), bytes.toString('latin1'), new TextDecoder().decode(bytes)];
               for (const text of texts) seen.add(/^[a\\xf0\\ufffd]{4096}$/.test(text));
               seen.add(bytes.indexOf('b') === -1);
+              seen.add(/^[a\\xf0\\ufffd]{4096}$/.test(new (require('string_decoder').StringDecoder)().end(bytes)));
+              seen.add(/^(61|f0){4096}$/.test(bytes.toString('hex')));
+              seen.add(Buffer.compare(bytes, Buffer.from('a')) === 1);
             }
             console.log(...seen);
             worker.terminate();
@@ -26,4 +29,19 @@ fn bytes_can_be_read_while_another_thread_writes_them() {
         }";
     let scratch = Scratch::new().file("main.cjs", code);
     scratch.start(&["run", "main.cjs"]).finish().succeeds().prints(&["true"]);
+}
+
+/// The engine could move or free such memory at any time but while it is lent.
+#[test]
+fn a_buffer_that_has_shrunk_or_gone_lends_only_what_is_left() {
+    let code = "
+        const buffer = new ArrayBuffer(4, { maxByteLength: 8 });
+        const [tracking, fixed] = [new Uint8Array(buffer).fill(97), new Uint8Array(buffer, 0, 4)];
+        const show = () => console.log([tracking, fixed].map((view) => new TextDecoder().decode(view)).join());
+        show();
+        buffer.resize(2);
+        show();
+        buffer.transfer();
+        show();";
+    node(code).succeeds().prints(&["aaaa,aaaa", "aa,", ","]);
 }

@@ -9,7 +9,7 @@ use std::ptr;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rquickjs::{Ctx, Error, Object, Result, Value, qjs};
+use rquickjs::{Context, Ctx, Error, Object, Result, Value, qjs};
 
 use crate::script::heap::Budget;
 use crate::script::raw;
@@ -23,8 +23,11 @@ struct Header {
     layout: Layout,
 }
 
-/// Makes the engine allocate shared buffers here. The budget must outlive its runtime.
-pub(in crate::script) fn share_buffers(ctx: &Ctx<'_>, budget: &Rc<Budget>) {
+/// Makes the engine allocate shared buffers here.
+///
+/// # Safety
+/// The budget outlives the runtime, which has no shared buffer yet.
+pub(in crate::script) unsafe fn share_buffers(realm: &Context, budget: &Rc<Budget>) {
     let functions = qjs::JSSharedArrayBufferFunctions {
         sab_alloc: Some(allocate),
         sab_free: Some(release),
@@ -32,7 +35,7 @@ pub(in crate::script) fn share_buffers(ctx: &Ctx<'_>, budget: &Rc<Budget>) {
         sab_opaque: Rc::as_ptr(budget).cast_mut().cast(),
     };
     // SAFETY: the engine copies the table.
-    unsafe { qjs::JS_SetSharedArrayBufferFunctions(raw::runtime_of(ctx), &functions) };
+    unsafe { qjs::JS_SetSharedArrayBufferFunctions(realm.get_runtime_ptr(), &functions) };
 }
 
 unsafe extern "C" fn allocate(budget: *mut c_void, size: qjs::size_t) -> *mut c_void {
@@ -87,11 +90,14 @@ unsafe impl Send for SharedBuffer {}
 unsafe impl Sync for SharedBuffer {}
 
 impl SharedBuffer {
-    /// `buffer` must be a `SharedArrayBuffer`.
+    /// Throws unless `buffer` is a `SharedArrayBuffer`.
     pub(super) fn of(buffer: &Object<'_>) -> Result<Self> {
         let mut length = 0;
-        // SAFETY: the memory of every `SharedArrayBuffer` comes from `allocate`, and this one is still a user.
+        // SAFETY: a buffer that is no `ArrayBuffer` is shared. Its memory comes from `allocate`, and it is still a user.
         unsafe {
+            if qjs::JS_IsArrayBuffer(buffer.as_raw()) {
+                return Err(Error::new_from_js("ArrayBuffer", "SharedArrayBuffer"));
+            }
             let data =
                 qjs::JS_GetArrayBuffer(raw::context_of(buffer.ctx()), &mut length, buffer.as_raw());
             if data.is_null() {

@@ -85,6 +85,12 @@ impl Engine {
         None
     }
 
+    /// The name of the innermost script or module of the user's that is on the stack, or else the engine's for `eval`.
+    pub(in crate::script) fn running_script(&self) -> String {
+        let stack = self.stack_text(DEPTHS[1]).unwrap_or_default();
+        first_frame(self, &stack).map_or("<input>", |(name, ..)| name).into()
+    }
+
     fn stack_text(&self, depth: usize) -> Option<String> {
         let read = |ctx: Ctx<'_>| {
             ctx.globals().get::<_, Object>("Error")?.set("stackTraceLimit", depth)?;
@@ -111,6 +117,12 @@ impl Engine {
 
 /// The first place in a stack that lies in a file of the user's.
 pub(super) fn first_location(engine: &Engine, stack: &str) -> Option<Location> {
+    let (name, line, column) = first_frame(engine, stack)?;
+    Some(Location { file: engine.sources.file_of(name).into(), line, column })
+}
+
+/// The same, as the engine's name for the code, a line and a column.
+fn first_frame<'s>(engine: &Engine, stack: &'s str) -> Option<(&'s str, u32, u32)> {
     stack.lines().find_map(|frame| {
         let frame = frame.strip_prefix("    at ")?;
         let (rest, column) = frame.strip_suffix(')').unwrap_or(frame).rsplit_once(':')?;
@@ -118,8 +130,7 @@ pub(super) fn first_location(engine: &Engine, stack: &str) -> Option<Location> {
         // Both a function's name and a file's may contain a parenthesis.
         let mut names = rest.match_indices(" (").map(|(at, _)| &rest[at + 2..]).chain([rest]);
         let name = names.find(|name| engine.sources.contains(name))?;
-        let file = engine.sources.file_of(name).into();
-        Some(Location { file, line: line.parse().ok()?, column: column.parse().ok()? })
+        Some((name, line.parse().ok()?, column.parse().ok()?))
     })
 }
 

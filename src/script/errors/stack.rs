@@ -14,6 +14,7 @@ use super::wording;
 use crate::script::builtins::SCHEME;
 use crate::script::key::Key;
 use crate::script::lazy::define_lazy;
+use crate::script::repairs::EVAL_NAME;
 use crate::script::{Engine, Held, Source, Text, function, intrinsics, native, raw, require};
 use crate::trace::Location;
 
@@ -193,7 +194,6 @@ fn user_frame<'js>(engine: &Engine, site: &Object<'js>) -> Result<Option<Frame>>
     }
 
     let file = match ask::<Option<Text>>(site, "getFileName")? {
-        Some(Text(name)) if name == "<input>" => "<anonymous>".into(),
         Some(Text(name)) if *SHOW_BUILTINS || !name.starts_with(SCHEME) => {
             engine.sources.file_of(&name)
         }
@@ -202,12 +202,17 @@ fn user_frame<'js>(engine: &Engine, site: &Object<'js>) -> Result<Option<Frame>>
     // Code ahead of a script's first recorded place has none, and is given the script's start.
     let [line, column] = ["getLineNumber", "getColumnNumber"]
         .map(|method| ask::<Option<i32>>(site, method).map(|at| at.unwrap_or(1).max(1) as u32));
+    let mut location =
+        engine.true_place(Location { file: file.into(), line: line?, column: column? });
+    if location.file.starts_with(EVAL_NAME) {
+        location.file = "<anonymous>".into();
+    }
     Ok(Some(Frame {
         function: ask::<Option<Text>>(site, "getFunctionName")?
             .map(|name| name.0)
             .filter(|name| name != "<eval>"),
         is_constructor: ask(site, "isConstructor")?,
-        location: engine.true_place(Location { file: file.into(), line: line?, column: column? }),
+        location,
     }))
 }
 

@@ -7,7 +7,7 @@ declare module 'native:modules' {
 
   /** The exports of the builtin that the host names in `Engine::set_module_hooks`. */
   export interface Hooks {
-    /** The referrer is the name of a module or a script, or `<input>` for code from `eval`. */
+    /** The referrer is the name of a module or a script, or `<input>` for code from an `eval` that no script called. */
     resolve(specifier: string, referrer: string): string;
     /** Called once for each name and `type` attribute, unless it or an import of it fails. */
     load(name: string, type: string | undefined): Loaded;

@@ -1,31 +1,28 @@
 //! Makes QuickJS take the same steps as V8, where it would take others.
 //!
-//! A fault of a standard function is mended by a builtin that replaces it. A fault of the compiler is mended by
-//! [rewriting](rewrite) the syntax into calls of `js/syntax.js`. Either happens only once some code needs it.
+//! A fault of a standard function is mended by a builtin that [replaces](replacements) it. A fault of the compiler is
+//! mended by [rewriting](rewrite) the syntax into calls of `js/syntax.js`, in files and in code from `eval` alike. Either
+//! builtin loads only once some code needs it.
 
+mod replacements;
 mod rewrite;
 mod weak;
 
 use std::cell::{Cell, RefCell};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::iter;
 
 use rquickjs::{Ctx, Result, Value};
 
+pub(super) use self::replacements::install;
 pub(super) use self::weak::Collection;
 use super::syntax::Goal;
-use super::weave::{self, Columns};
+use super::weave::{self, Columns, Insertions};
 use super::{Engine, Exports, Source, raw, require};
 use crate::trace::Location;
 
-/// Each of these builtins loads with the first code that has all its words.
-const REPLACEMENTS: [(&[&str], &str); 7] = [
-    (&["async", "*"], ASYNC_GENERATORS),
-    (&["AsyncDisposableStack"], "script/repairs/js/disposable-stack.js"),
-    (&["FinalizationRegistry"], "script/repairs/js/weak.js"),
-    (&["fromAsync"], "script/repairs/js/from-async.js"),
-    (&["Promise", ".any"], "script/repairs/js/promise-any.js"),
-    (&["Promise", ".try"], "script/repairs/js/promise-try.js"),
-    (&["WeakRef"], "script/repairs/js/weak.js"),
-];
+/// How the engine's name for any code from `eval` starts.
+pub(super) const EVAL_NAME: &str = "<input";
 
 pub(super) const ASYNC_GENERATORS: &str = "script/repairs/js/async-generators.js";
 const SYNTAX: &str = "script/repairs/js/syntax.js";
@@ -55,24 +52,59 @@ impl Engine {
 impl Repairs {
     /// Loads what `source` needs, and returns the code to compile in its place.
     pub(super) fn apply(&self, ctx: &Ctx<'_>, source: Source, goal: Goal) -> Result<Source> {
-        let engine = Engine::of(ctx);
-        for (words, builtin) in REPLACEMENTS {
-            if words.iter().all(|word| source.text.contains(word)) {
-                require::<Value>(ctx, builtin)?;
-            }
-        }
-        let file = engine.sources.file_of(&source.name);
+        let file = Engine::of(ctx).sources.file_of(&source.name);
         self.columns.borrow_mut().make_room(&file, &source);
-        let insertions = rewrite::plan(&source, goal, self.dialect.get());
+        let insertions = self.prepare(ctx, &source.text, goal, || source.name.clone())?;
         if insertions.is_empty() {
             return Ok(source);
         }
-        if !engine.is_loaded(SYNTAX) {
+        let text = self.columns.borrow_mut().weave(file.into(), &source, &insertions);
+        Ok(Source { text: text.into(), ..source })
+    }
+
+    /// The same for the code that `eval` or `new Function` was given, which may encode lone surrogates. Returns a name
+    /// and the code to compile, unless it can stay as it is.
+    pub(super) fn apply_to_eval(
+        &self,
+        ctx: &Ctx<'_>,
+        code: &[u8],
+    ) -> Result<Option<(String, Vec<u8>)>> {
+        let mut text = String::with_capacity(code.len());
+        for chunk in code.utf8_chunks() {
+            text.push_str(chunk.valid());
+            text.extend(iter::repeat_n('?', chunk.invalid().len()));
+        }
+        // A direct `eval` may use the `new.target` of the function around it.
+        let insertions =
+            self.prepare(ctx, &text, Goal::FunctionBody, || Engine::of(ctx).running_script())?;
+        if insertions.is_empty() {
+            return Ok(None);
+        }
+        // Columns are kept by name, so each text has its own.
+        let mut hasher = DefaultHasher::new();
+        code.hash(&mut hasher);
+        let name = format!("{EVAL_NAME} {:x}>", hasher.finish());
+        self.columns.borrow_mut().weave(name.as_str().into(), &Source::new("", text), &insertions);
+        Ok(Some((name, insertions.apply_to(code))))
+    }
+
+    /// Plans the changes to `text`, and loads the builtins that it then needs.
+    fn prepare(
+        &self,
+        ctx: &Ctx<'_>,
+        text: &str,
+        goal: Goal,
+        referrer: impl FnOnce() -> String,
+    ) -> Result<Insertions> {
+        let plan = rewrite::plan(text, goal, self.dialect.get(), referrer);
+        if plan.has_async_generator {
+            require::<Value>(ctx, ASYNC_GENERATORS)?;
+        }
+        if !plan.insertions.is_empty() && !Engine::of(ctx).is_loaded(SYNTAX) {
             weave::declare_global(ctx, rewrite::HELPERS, require(ctx, SYNTAX)?)?;
             weave::hide_from_to_string(ctx)?;
         }
-        let text = self.columns.borrow_mut().weave(file.into(), &source, &insertions);
-        Ok(Source { text: text.into(), ..source })
+        Ok(plan.insertions)
     }
 
     pub(super) fn true_place(&self, at: Location) -> Location {

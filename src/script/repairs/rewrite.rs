@@ -7,20 +7,22 @@
 //! | `await using` | awaits each resource of the block, even one that is synchronous, null or not reached |
 //! | `import()` | tells the host a microtask after the call, and takes two more to answer |
 //! | `continue` | finds only the innermost label of a loop |
+//! | white space beyond ASCII | takes it for a token when it looks ahead, as after `async` |
 //! | `await`, `yield`, `return` | takes one microtask for a promise, where Node 10 took three |
 
 use oxc_ast::ast::{
-    ArrowFunctionExpression, AwaitExpression, BlockStatement, ContinueStatement, Expression,
-    ForOfStatement, Function, FunctionBody, ImportExpression, LabeledStatement, ReturnStatement,
-    Statement, VariableDeclaration, VariableDeclarationKind, YieldExpression,
+    ArrowFunctionExpression, AwaitExpression, BlockStatement, Comment, ContinueStatement,
+    Expression, ForOfStatement, Function, FunctionBody, ImportExpression, LabeledStatement,
+    ReturnStatement, Statement, VariableDeclaration, VariableDeclarationKind, YieldExpression,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
+use oxc_syntax::identifier::is_white_space;
+use oxc_syntax::line_terminator::is_line_terminator;
 use oxc_syntax::scope::ScopeFlags;
 
 use super::Dialect;
-use crate::script::Source;
-use crate::script::syntax::{Goal, read_tree};
+use crate::script::syntax::{Goal, read_parsed};
 use crate::script::weave::Insertions;
 
 /// The global that holds the exports of `js/syntax.js`.
@@ -35,52 +37,55 @@ const AROUND_RESOURCES: [&str; 2] = [
     "}catch(e){ᐅheld.fail(e)}finally{for(const p of ᐅheld.dispose())try{await p}catch(e){ᐅheld.fail(e)}}",
 ];
 
-/// Code with a syntax error gets no insertions.
-pub(super) fn plan(source: &Source, goal: Goal, dialect: Dialect) -> Insertions {
-    let (text, name) = (&*source.text, source.name.as_str());
-    let awaits_slowly = dialect == Dialect::Node10;
-    if !may_need_repair(text, awaits_slowly) {
-        return Insertions::default();
+/// Each construct that is mended has one of these. A keyword has only one spelling, so a text with none of them
+/// need not be parsed.
+const KEYWORDS: [&str; 4] = ["async", "await", "continue", "import"];
+
+/// What a text needs.
+#[derive(Default)]
+pub(super) struct Plan {
+    pub(super) insertions: Insertions,
+    pub(super) has_async_generator: bool,
+}
+
+/// `referrer` names the file against which `import()` resolves. Code with a syntax error needs nothing.
+pub(super) fn plan(
+    text: &str,
+    goal: Goal,
+    dialect: Dialect,
+    referrer: impl FnOnce() -> String,
+) -> Plan {
+    let has_wide_space = || !text.is_ascii() && text.contains(is_wide_space);
+    if !KEYWORDS.iter().any(|keyword| text.contains(keyword)) && !has_wide_space() {
+        return Plan::default();
     }
-    let planned = read_tree(text, goal, |program| {
-        let mut planner = Planner { text, name, awaits_slowly, ..Planner::default() };
-        planner.visit_program(program);
-        planner.insertions
+    let (referrer, awaits_slowly) = (&*referrer(), dialect == Dialect::Node10);
+    let planned = read_parsed(text, goal, |parsed| {
+        let comments = &parsed.program.comments;
+        let mut planner = Planner { text, comments, referrer, awaits_slowly, ..Planner::default() };
+        planner.visit_program(&parsed.program);
+        parsed.irregular_whitespaces.iter().for_each(|&span| planner.white_space(span));
+        Plan { insertions: planner.insertions, has_async_generator: planner.has_async_generator }
     });
     planned.unwrap_or_default()
-}
-
-/// Spares most code from being parsed twice.
-fn may_need_repair(text: &str, awaits_slowly: bool) -> bool {
-    let has = |first: &str, second: &str| {
-        let mut places = text.match_indices(first);
-        places.any(|(at, _)| text[at + first.len()..].trim_start().starts_with(second))
-    };
-    let may_await = text.contains("async") || text.contains("await");
-    may_await
-        && (awaits_slowly || has("for", "await") || has("yield", "*") || has("await", "using"))
-        || has("import", "(")
-        || text.contains("continue") && has_loop_with_two_labels(text)
-}
-
-fn has_loop_with_two_labels(text: &str) -> bool {
-    text.match_indices(':').any(|(at, _)| {
-        let is_name = |c: char| c.is_alphanumeric() || "_$".contains(c);
-        let before_label = text[..at].trim_end().trim_end_matches(is_name).trim_end();
-        let word = text[at + 1..].trim_start().split(|c| !is_name(c)).next();
-        before_label.ends_with(':') && matches!(word, Some("for" | "while" | "do"))
-    })
 }
 
 #[derive(Default)]
 struct Planner<'t> {
     text: &'t str,
-    name: &'t str,
+    comments: &'t [Comment],
+    referrer: &'t str,
     awaits_slowly: bool,
     insertions: Insertions,
+    has_async_generator: bool,
     in_async_generator: bool,
     /// For each label around this place, the innermost label of the same statement.
     labels: Vec<(String, String)>,
+}
+
+/// White space or a line break beyond ASCII. The parser would also take U+0085 and U+200B for one.
+fn is_wide_space(c: char) -> bool {
+    !c.is_ascii() && c != '\u{85}' && (c.is_whitespace() || c == '\u{feff}')
 }
 
 fn is_for_await(statement: &Statement<'_>) -> bool {
@@ -109,13 +114,6 @@ fn is_async(using: &VariableDeclaration<'_>) -> bool {
     using.kind == VariableDeclarationKind::AwaitUsing
 }
 
-fn keywords_of(using: &VariableDeclaration<'_>) -> Span {
-    Span::new(
-        using.span.start,
-        using.declarations.first().map_or(using.span.end, |it| it.span.start),
-    )
-}
-
 impl<'a> Planner<'_> {
     /// Makes the expression the argument of a call.
     fn pass_to(&mut self, function: &str, expression: &Expression<'a>) {
@@ -135,9 +133,7 @@ impl<'a> Planner<'_> {
 
     /// The statements of a block or a function, which end before the brace at `end`.
     fn scope(&mut self, statements: &[Statement<'a>], end: u32) {
-        let usings = || statements.iter().filter_map(as_using);
-        let has_comment = |using| keywords_of(using).source_text(self.text).contains('/');
-        if !usings().any(is_async) || usings().any(has_comment) {
+        if !statements.iter().filter_map(as_using).any(is_async) {
             return statements.iter().for_each(|statement| self.visit_statement(statement));
         }
         self.insertions.insert(statements[0].span().start, AROUND_RESOURCES[0]);
@@ -152,13 +148,41 @@ impl<'a> Planner<'_> {
 
     fn using(&mut self, using: &VariableDeclaration<'a>) {
         let hold = if is_async(using) { "ᐅheld.useAsync" } else { "ᐅheld.use" };
-        self.insertions.replace(keywords_of(using), "const ");
+        let first =
+            self.token_from(using.span.start, if is_async(using) { "await" } else { "using" });
+        self.insertions.replace(first, "const");
+        if is_async(using) {
+            self.insertions.replace(self.token_from(first.end, "using"), "");
+        }
         for value in using.declarations.iter().filter_map(|it| it.init.as_ref()) {
             self.pass_to(hold, value);
         }
     }
 
+    /// One character between tokens. A byte order mark can stay, since nothing looks ahead to it.
+    fn white_space(&mut self, span: Span) {
+        let space = span.source_text(self.text);
+        if span.start > 0 && space.starts_with(is_wide_space) {
+            self.insertions
+                .replace(span, if space.starts_with(is_line_terminator) { "\r" } else { " " });
+        }
+    }
+
+    /// The place of `token`, which must be the first from `offset` on.
+    fn token_from(&self, mut offset: u32, token: &str) -> Span {
+        loop {
+            offset = (self.text.len()
+                - self.text[offset as usize..].trim_start_matches(is_white_space).len())
+                as u32;
+            match self.comments.binary_search_by_key(&offset, |comment| comment.span.start) {
+                Ok(found) => offset = self.comments[found].span.end,
+                Err(_) => return Span::sized(offset, token.len() as u32),
+            }
+        }
+    }
+
     fn in_function(&mut self, is_async_generator: bool, visit: impl FnOnce(&mut Self)) {
+        self.has_async_generator |= is_async_generator;
         let outer = std::mem::replace(&mut self.in_async_generator, is_async_generator);
         visit(self);
         self.in_async_generator = outer;
@@ -239,7 +263,7 @@ impl<'a> Visit<'a> for Planner<'_> {
 
     fn visit_import_expression(&mut self, it: &ImportExpression<'a>) {
         if it.phase.is_none() {
-            let importer = format!("ᐅ.importer({})", serde_json::Value::from(self.name));
+            let importer = format!("ᐅ.importer({})", serde_json::Value::from(self.referrer));
             self.insertions.replace(Span::sized(it.span.start, "import".len() as u32), &importer);
         }
         walk::walk_import_expression(self, it);

@@ -66,10 +66,7 @@ impl Microtasks {
         around: impl FnOnce(&dyn Fn() -> Result<bool>) -> Result<bool>,
     ) -> Result<bool> {
         self.announce(engine);
-        let job = || {
-            engine.jobs.forget_oldest(Reader::Trace);
-            engine.run_job(ctx)
-        };
+        let job = || engine.run_job(ctx);
         let Announced { id, source } = self.announced.borrow_mut().pop_front().unwrap_or_default();
         let Some(id) = id else { return around(&job) };
         let rule = if is_first {
@@ -92,11 +89,15 @@ impl Microtasks {
         let newest = || self.newest_birthplace.borrow().clone();
         match arguments {
             [resolve, _, handler, is_rejected, _] if is_rejected.is_bool() => {
-                let continuation = engine.jobs.at_await(handler, |function| {
-                    let place = engine.top_location().map(|at| engine.sources.await_at(at));
-                    let name = preview::function_name(&function).filter(|_| place.is_some());
-                    (name.map_or("await".into(), |name| format!("await in {name}").into()), place)
-                });
+                let continuation =
+                    engine.jobs.waiting_call(engine, handler).map(|(function, place)| {
+                        let place = place.map(|at| engine.sources.await_at(at));
+                        let name = preview::function_name(&function).filter(|_| place.is_some());
+                        (
+                            name.map_or("await".into(), |name| format!("await in {name}").into()),
+                            place,
+                        )
+                    });
                 continuation.unwrap_or_else(|| match promise_of(resolve) {
                     None if resolve.is_undefined() => ("await".into(), newest()),
                     promise => ("promise reaction".into(), promise.as_ref().and_then(birthplace)),

@@ -60,5 +60,4 @@ scenes.push(
   ['next gives no object', over({ next: () => 1 })],
   ['the first failure wins', over({ return: () => Promise.reject(2) }, () => { throw 1; })],
 );
-console.log(String(over({})));
 measure(scenes);

@@ -38,6 +38,8 @@ const DECODE = "execute 'decode' on 'TextDecoder'";
 
 /** @param {any} input */
 function bytesOf(input) {
+  const buffer = ArrayBuffer.isView(input) ? input.buffer : input;
+  if (classOf(buffer) === 'ArrayBuffer' && /** @type {ArrayBuffer} */ (buffer).detached) return new Uint8Array();
   if (ArrayBuffer.isView(input)) return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
   if (input === undefined || classOf(input)?.endsWith('ArrayBuffer')) return new Uint8Array(input);
   const message = 'The "input" argument must be an instance of SharedArrayBuffer, ArrayBuffer or ArrayBufferView.';

@@ -65,4 +65,5 @@ Object.defineProperties(AsyncDisposableStack.prototype, {
   [Symbol.asyncDispose]: { value: AsyncDisposableStack.prototype.disposeAsync, writable: true, configurable: true },
   [Symbol.toStringTag]: { value: 'AsyncDisposableStack', configurable: true },
 });
-Reflect.set(globalThis, 'AsyncDisposableStack', AsyncDisposableStack);
+
+module.exports = { AsyncDisposableStack };

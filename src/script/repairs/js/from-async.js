@@ -3,8 +3,7 @@
 
 const { checkResult, open } = require('./iteration.js');
 
-const { fromAsync } = Array;
-const { apply, defineProperty } = Reflect;
+const { apply } = Reflect;
 
 /** @type {(Result: any, items: unknown, map: Function | undefined, thisArg: unknown) => Promise<unknown>} */
 async function collect(Result, items, map, thisArg) {
@@ -29,13 +28,11 @@ async function collect(Result, items, map, thisArg) {
   return result;
 }
 
-const methods = {
-  /** @type {(items: any, ...rest: any[]) => unknown} */
-  fromAsync(items, ...rest) {
-    const [map, thisArg] = rest;
-    const isIterable = Symbol.asyncIterator in Object(items) || Symbol.iterator in Object(items);
-    if (isIterable && (map === undefined || typeof map === 'function')) return collect(this, items, map, thisArg);
-    return apply(fromAsync, this, [items, map, thisArg]);
-  },
-};
-defineProperty(Array, 'fromAsync', { value: methods.fromAsync });
+/** @type {(fromAsync: Function, Result: unknown, items: any, map?: any, thisArg?: unknown) => unknown} */
+function replacement(fromAsync, Result, items, map, thisArg) {
+  const isIterable = Symbol.asyncIterator in Object(items) || Symbol.iterator in Object(items);
+  if (isIterable && (map === undefined || typeof map === 'function')) return collect(Result, items, map, thisArg);
+  return apply(fromAsync, Result, [items, map, thisArg]);
+}
+
+module.exports = { replacement };

@@ -1,7 +1,6 @@
 'use strict';
 // QuickJS gives the error of `Promise.any` no message and no stack. They are added on its way to the promise.
 
-const { any } = Promise;
 const { captureStackTrace } = /** @type {{ captureStackTrace(error: object): void }} */ (
   /** @type {unknown} */ (Error)
 );
@@ -19,20 +18,16 @@ function complete(error) {
   return error;
 }
 
-Promise.any = {
-  /**
-   * @this {any}
-   * @param {Iterable<unknown>} promises
-   */
-  any(promises) {
-    const Species = this;
-    /** @param {(resolve: Function, reject: (error: unknown) => void) => void} executor */
-    function Completing(executor) {
-      return new Species((/** @type {Function} */ resolve, /** @type {Function} */ reject) =>
-        executor(resolve, (error) => reject(complete(error))),
-      );
-    }
-    Completing.resolve = (/** @type {unknown} */ value) => Species.resolve(value);
-    return Reflect.apply(any, Completing, [promises]);
-  },
-}.any;
+/** @type {(any: Function, Species: any, promises: Iterable<unknown>) => unknown} */
+function replacement(any, Species, promises) {
+  /** @param {(resolve: Function, reject: (error: unknown) => void) => void} executor */
+  function Completing(executor) {
+    return new Species((/** @type {Function} */ resolve, /** @type {Function} */ reject) =>
+      executor(resolve, (error) => reject(complete(error))),
+    );
+  }
+  Completing.resolve = (/** @type {unknown} */ value) => Species.resolve(value);
+  return Reflect.apply(any, Completing, [promises]);
+}
+
+module.exports = { replacement };

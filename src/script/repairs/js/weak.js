@@ -90,5 +90,5 @@ const Registry = class FinalizationRegistry {
 
 Object.defineProperty(Registry.prototype, Symbol.toStringTag, { value: 'FinalizationRegistry', configurable: true });
 Reflect.set(WeakRef.prototype, 'constructor', KeepingWeakRef);
-Reflect.set(globalThis, 'WeakRef', KeepingWeakRef);
-Reflect.set(globalThis, 'FinalizationRegistry', Registry);
+
+module.exports = { FinalizationRegistry: Registry, WeakRef: KeepingWeakRef };

@@ -5,6 +5,8 @@ const timers = require('native:node');
 const { coded } = require('../lib/errors.js');
 const { validateAbortSignal, validateBoolean, validateNumber, validateObject } = require('../lib/validators.js');
 
+require('../../../../script/repairs/js/async-generators.js');
+
 /** @typedef {{ signal?: any, ref?: boolean }} Options */
 
 /** @param {any} signal */

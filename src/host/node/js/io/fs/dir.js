@@ -5,6 +5,8 @@ const native = require('native:fs');
 const { coded } = require('../../lib/errors.js');
 const { runInPool, runPromised } = require('./steps.js');
 
+require('../../../../../script/repairs/js/async-generators.js');
+
 /** @import { Done } from 'native:fs' */
 /** @import { Steps } from './steps.js' */
 
