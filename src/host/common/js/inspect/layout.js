@@ -1,7 +1,8 @@
 'use strict';
-// Where inspect breaks its lines. Every number here is one that Node's output shows.
+// Where inspect breaks its lines: a block takes the first of its style's arrangements that suits it.
+// Every number here is one that Node's output shows.
 
-const { widthOf, withoutTerminalCodes } = require('./text.js');
+const { withoutTerminalCodes } = require('./text.js');
 
 /** @typedef {InstanceType<typeof import('./printer.js').Printer>} Printer */
 
@@ -15,94 +16,85 @@ const { widthOf, withoutTerminalCodes } = require('./text.js');
  * @property {number} height how many levels of objects lie below the last entry that has any
  */
 
-const GAP = ', '.length;
-const MOST_ENTRIES_WITHOUT_COLUMNS = 6;
-const MOST_COLUMNS = 15;
-/** A character cell is about this many times as tall as it is wide; a grid should look square. */
-const CELL_ASPECT = 2.5;
+/**
+ * Gives undefined for a block that it does not suit.
+ * @typedef {(block: Block, printer: Printer) => string | undefined} Arrangement
+ */
 
-/** @type {(printer: Printer, entries: string[], used: number) => boolean} */
-function fitsOnOneLine({ options }, entries, used) {
-  let length = used + entries.length;
-  for (const entry of entries) length += (options.colors ? withoutTerminalCodes(entry) : entry).length;
-  return length <= options.breakLength;
+const FEWEST_ENTRIES_OF_GRID = 7;
+/** What a block on one line leaves free, for the key that may stand before it. */
+const MARGIN = 10;
+const STEP = '  ';
+
+/** @type {(first: string, second: string) => string} */
+const spaced = (first, second) => (first && second ? `${first} ${second}` : first + second);
+
+/** @type {(head: string, block: Block) => string} */
+const inOneLine = (head, { entries, close }) => `${head} ${entries.join(', ')} ${close}`;
+
+/** @type {(lines: string[], block: Block, printer: Printer) => string} */
+function betweenBracketLines(lines, { label, open, close }, { indent }) {
+  const newline = `\n${' '.repeat(indent)}`;
+  return spaced(label, open) + newline + STEP + lines.join(`,${newline}${STEP}`) + newline + close;
 }
 
 /**
- * How many columns suit cells of these widths; 1 if a grid would not help.
- * @type {(printer: Printer, widths: number[], entryCount: number) => number}
+ * What is left of a line after the entries, each with a separator of this length.
+ * @type {(block: Block, printer: Printer, separator: number) => number}
  */
-function columnCount({ options, indent }, widths, entryCount) {
-  const total = widths.reduce((sum, width) => sum + width + GAP, 0);
-  const widest = widths.reduce((most, width) => Math.max(most, width), 0);
-  const cell = widest + GAP;
-  const isEvenEnough = total / cell > 5 || widest <= 6;
-  if (cell * 3 + indent >= options.breakLength || !isEvenEnough) return 1;
-  const typicalCell = Math.max(cell - 3 - Math.sqrt(cell - total / entryCount), 1);
-  return Math.min(
-    Math.round(Math.sqrt(CELL_ASPECT * typicalCell * widths.length) / typicalCell),
-    Math.floor((options.breakLength - indent) / cell),
-    options.compact * 4,
-    MOST_COLUMNS,
-  );
+function roomAfter({ entries }, { options }, separator) {
+  const visible = options.colors ? entries.map(withoutTerminalCodes) : entries;
+  return visible.reduce((room, entry) => room - entry.length - separator, options.breakLength);
+}
+
+/** @type {Arrangement} */
+function grid(block, printer) {
+  const { entries, elements } = block;
+  if (!elements || entries.length < FEWEST_ENTRIES_OF_GRID) return undefined;
+  const { breakLength, compact, maxArrayLength } = printer.options;
+  const areNumbers = () => entries.every((_, i) => typeof elements[i] === 'number' || typeof elements[i] === 'bigint');
+  const cells = new (require('./grid.js').Grid)(entries, entries.length > (maxArrayLength ?? Infinity));
+  const lines = cells.lines(breakLength - printer.indent, compact, areNumbers);
+  return lines && betweenBracketLines(lines, block, printer);
 }
 
 /**
- * Sets an array's entries in rows of aligned columns: numbers to the right, all else to the left.
- * @type {(printer: Printer, entries: string[], elements: ArrayLike<unknown>) => string[]}
+ * Only for the innermost levels, as many as `compact` says.
+ * @type {Arrangement}
  */
-function inColumns(printer, entries, elements) {
-  const cells = entries.length > (printer.options.maxArrayLength ?? Infinity) ? entries.slice(0, -1) : entries;
-  const widths = cells.map(widthOf);
-  const count = columnCount(printer, widths, entries.length);
-  if (count <= 1) return entries;
+function singleLine(block, printer) {
+  const { label, open, height } = block;
+  const needed = printer.indent + label.length + open.length + MARGIN;
+  const line =
+    height < printer.options.compact &&
+    roomAfter(block, printer, ', '.length) >= needed &&
+    inOneLine(spaced(label, open), block);
+  return line && !line.includes('\n') ? line : undefined;
+}
 
-  const columnWidths = new Array(count).fill(0);
-  widths.forEach((width, i) => (columnWidths[i % count] = Math.max(columnWidths[i % count], width)));
-  const isNumeric = entries.every((_, i) => typeof elements[i] === 'number' || typeof elements[i] === 'bigint');
-  const rows = [];
-  let row = '';
-  for (let i = 0; i < cells.length; i++) {
-    const padding = ' '.repeat(columnWidths[i % count] - widths[i]);
-    row += isNumeric ? padding + cells[i] : cells[i];
-    if ((i + 1) % count === 0 || i + 1 === cells.length) {
-      rows.push(row);
-      row = '';
-    } else {
-      row += isNumeric ? ', ' : `, ${padding}`;
-    }
-  }
-  return rows.concat(entries.slice(cells.length));
+/** @type {(block: Block, printer: Printer) => string} */
+const list = (block, printer) => betweenBracketLines(block.entries, block, printer);
+
+/** @type {Arrangement} */
+function tightLine(block, printer) {
+  const suits = roomAfter(block, printer, ','.length) >= 0 && !block.label.includes('\n');
+  return suits ? inOneLine(spaced(block.open, block.label), block) : undefined;
 }
 
 /**
- * The layout of `compact: true`, where the brackets share their lines with entries.
- * @type {(printer: Printer, block: Block) => string}
+ * The brackets share their lines with entries, where that keeps the entries aligned.
+ * @type {(block: Block, printer: Printer) => string}
  */
-function layOutTightly(printer, { label, open, close, entries }) {
-  const head = label ? `${open} ${label}` : open;
-  if (!label.includes('\n') && fitsOnOneLine(printer, entries, 0)) return `${head} ${entries.join(', ')} ${close}`;
-  const newline = `\n${' '.repeat(printer.indent + 2)}`;
+function tightList({ label, open, close, entries }, { indent }) {
+  const [head, newline] = [spaced(open, label), `\n${' '.repeat(indent)}${STEP}`];
   return `${head}${head.length === 1 ? ' ' : newline}${entries.join(`,${newline}`)} ${close}`;
 }
 
 /** @type {(printer: Printer, block: Block) => string} */
 function layOut(printer, block) {
   const { compact } = printer.options;
-  if (compact === true) return layOutTightly(printer, block);
-  const { label, open, close, entries, elements, height } = block;
-  const head = label ? `${label} ${open}` : open;
-  let lines = entries;
-  if (compact >= 1) {
-    if (elements && entries.length > MOST_ENTRIES_WITHOUT_COLUMNS) lines = inColumns(printer, entries, elements);
-    const used = entries.length + printer.indent + open.length + label.length + 10;
-    if (height < compact && lines.length === entries.length && fitsOnOneLine(printer, lines, used)) {
-      const line = `${head} ${lines.join(', ')} ${close}`;
-      if (!line.includes('\n')) return line;
-    }
-  }
-  const newline = `\n${' '.repeat(printer.indent)}`;
-  return `${head}${newline}  ${lines.join(`,${newline}  `)}${newline}${close}`;
+  if (compact === true) return tightLine(block, printer) ?? tightList(block, printer);
+  return (compact >= 1 ? (grid(block, printer) ?? singleLine(block, printer)) : undefined) ?? list(block, printer);
 }
 
 module.exports = { layOut };

@@ -1,75 +1,39 @@
 'use strict';
-// Node's `domain`. The active domain is part of the async context, so callbacks inherit it. The domains under it last
-// only as long as the callback that entered them.
+// Node's `domain`. Loading it hooks domains into every emitter, and into the handling of uncaught errors.
 
-const { turn } = require('native:async_context');
 const process = require('../core/process.js');
-const { AsyncLocalStorage } = require('./async_hooks.js');
+const { activeDomain, currentLevel, enteredDomains, findLevel, moveTo } = require('./domain/nesting.js');
+const { routeEmitted, routeIntercepted, routeThrown, setDomainOf } = require('./domain/routing.js');
 const EventEmitter = require('./events.js');
 
-const storage = new AsyncLocalStorage();
-
-/** @type {Domain[]} */
-let entered = [];
-let enteredInTurn = -1;
-
 /**
- * What `process.domain` is outside any: Node leaves `undefined` after an exit, and `null` after an error.
- * @type {null | undefined}
+ * Whether `member` belongs to `owner`, directly or through other domains.
+ * @type {(member: any, owner: object) => boolean}
  */
-let none = null;
-
-/** @returns {Domain | null | undefined} */
-const active = () => storage.getStore() ?? none;
-
-function stack() {
-  const domain = storage.getStore();
-  if (enteredInTurn !== turn() || entered.at(-1) !== domain) entered = domain ? [domain] : [];
-  return entered;
-}
-
-/** @type {(domains: Domain[], ifEmpty?: null) => void} */
-function setStack(domains, ifEmpty) {
-  storage.enterWith(domains.at(-1));
-  entered = domains;
-  enteredInTurn = turn();
-  none = ifEmpty;
-}
-
-/** The stack that the active domain's own `error` listeners run in. */
-const outerStack = () => stack().slice(0, stack().findLastIndex((domain) => domain !== active()) + 1);
-
-/** @type {(target: object, domain: Domain | null) => void} */
-function setDomainOf(target, domain) {
-  Reflect.defineProperty(target, 'domain', { value: domain, writable: true, configurable: true, enumerable: false });
-}
-
-/** @type {(error: any, domain: Domain, fields: object) => void} */
-function annotate(error, domain, fields) {
-  if (Object(error) !== error) return;
-  setDomainOf(error, domain);
-  for (const [name, value] of Object.entries(fields)) Reflect.set(error, name, value);
-}
+const belongsTo = ({ domain }, owner) => !!domain && (domain === owner || belongsTo(domain, owner));
 
 class Domain extends EventEmitter {
   /** @type {object[]} */
   members = [];
 
   enter() {
-    setStack([...stack(), this]);
+    moveTo({ domain: this, outer: currentLevel() });
   }
 
   /** Also leaves the domains that were entered after this one. */
   exit() {
-    const index = stack().lastIndexOf(this);
-    if (index >= 0) setStack(stack().slice(0, index));
+    const level = findLevel((domain) => domain === this);
+    if (level) moveTo(level.outer);
   }
 
-  /** @param {any} emitter */
+  /**
+   * An emitter has one domain at most, and domains cannot own each other in a circle.
+   * @param {any} emitter
+   */
   add(emitter) {
-    if (emitter.domain === this) return;
-    emitter.domain?.remove(emitter);
-    for (let owner = this.domain; owner; owner = owner.domain) if (owner === emitter) return;
+    const former = emitter.domain;
+    if (former !== this) former?.remove(emitter);
+    if (former === this || belongsTo(this, emitter)) return;
     setDomainOf(emitter, this);
     this.members.push(emitter);
   }
@@ -99,11 +63,11 @@ class Domain extends EventEmitter {
   /** @param {Function} callback */
   intercept(callback) {
     const domain = this;
-    /** @type {(this: unknown, error: unknown, ...args: unknown[]) => unknown} */
-    return function runIntercepted(error, ...args) {
-      if (!(error instanceof Error)) return callInside(domain, callback, this, args);
-      annotate(error, domain, { domainBound: callback, domainThrown: false });
-      return void domain.emit('error', error);
+    /** @type {(this: unknown, first: unknown, ...rest: unknown[]) => unknown} */
+    return function runIntercepted(first, ...rest) {
+      return first instanceof Error
+        ? routeIntercepted(domain, callback, first)
+        : callInside(domain, callback, this, rest);
     };
   }
 }
@@ -119,50 +83,20 @@ function callInside(domain, callback, receiver, args) {
   return result;
 }
 
-/**
- * Gives an uncaught error to the active domain, and what that throws to the next one out.
- * @param {unknown} error
- */
-function catchUncaught(error) {
-  const domain = active();
-  const isCaught = stack().some((each) => each.listenerCount('error') > 0);
-  if (domain && isCaught) {
-    annotate(error, domain, { domainThrown: true });
-    setStack(outerStack());
-    try {
-      domain.emit('error', error);
-    } catch (second) {
-      if (!catchUncaught(second)) throw second;
-    }
-  }
-  setStack([], null);
-  return isCaught;
-}
-
-/** @type {(emitter: any, error: unknown) => boolean} */
-function passOnError(emitter, error) {
-  error ||= require('./errors.js').coded(Error, 'ERR_UNHANDLED_ERROR', 'Unhandled error.');
-  const { domain } = emitter;
-  annotate(error, domain, { domainEmitter: emitter, domainThrown: false });
-  const before = stack();
-  setStack(outerStack(), null);
-  domain.emit('error', error);
-  setStack(before);
-  return false;
-}
-
 const { emit } = EventEmitter.prototype;
 
 /** @type {(this: any, name: string | symbol, ...args: unknown[]) => boolean} */
 EventEmitter.prototype.emit = function (name, ...args) {
-  const isHeardError = name === 'error' && this.listenerCount(name) > 0;
-  if (!this.domain || this === process || isHeardError) return emit.call(this, name, ...args);
-  return name === 'error' ? passOnError(this, args[0]) : callInside(this.domain, emit, this, [name, ...args]);
+  const domain = this === process ? null : this.domain;
+  if (domain && name !== 'error') return callInside(domain, emit, this, [name, ...args]);
+  if (!domain || this.listenerCount('error') > 0) return emit.call(this, name, ...args);
+  routeEmitted(this, args[0]);
+  return false;
 };
 
 /** @param {object} emitter One that is being made. */
 function adoptEmitter(emitter) {
-  setDomainOf(emitter, (!(emitter instanceof Domain) && active()) || null);
+  setDomainOf(emitter, (!(emitter instanceof Domain) && activeDomain()) || null);
 }
 
 const create = () => new Domain();
@@ -172,19 +106,19 @@ const api = {
   create,
   createDomain: create,
   get active() {
-    return active();
+    return activeDomain();
   },
   get _stack() {
-    return stack();
+    return enteredDomains();
   },
 };
 
 EventEmitter.usingDomains = true;
-process.addUncaughtExceptionCaptureCallback(catchUncaught);
+process.addUncaughtExceptionCaptureCallback(routeThrown);
 Object.defineProperty(process, 'domain', {
-  get: active,
+  get: activeDomain,
   set(domain) {
-    setStack(domain ? [domain] : [], null);
+    moveTo(domain ? { domain, outer: undefined } : undefined, null);
   },
 });
 

@@ -4,7 +4,9 @@
 const { refuse } = require('./errors.js');
 const { Stream, getDefaultHighWaterMark, setDefaultHighWaterMark } = require('./stream/base.js');
 const { Duplex } = require('./stream/duplex.js');
-const { addAbortSignal, destroy, finished, isReadable, isWritable } = require('./stream/finished.js');
+const { addAbortSignal, destroy } = require('./stream/abort.js');
+const { finished } = require('./stream/finished.js');
+const { isReadable, isWritable } = require('./stream/status.js');
 const { pipeline } = require('./stream/pipeline.js');
 const promises = require('./stream/promises.js');
 const { Readable } = require('./stream/readable.js');

@@ -1,48 +1,146 @@
 'use strict';
-// Knowing when a stream is over, and making it so.
+// `stream.finished`. A stream is over when each direction that is watched has run its course, or when it fails or closes.
 
 const { nextTick } = require('native:node');
-const { AbortError, ERR_INVALID_ARG_TYPE } = require('../errors.js');
-const { Subscriptions, abortError, addAbortListener } = require('../events-helpers.js');
+const { Subscriptions, abortError } = require('../events-helpers.js');
 const { validateAbortSignal, validateFunction, validateObject } = require('../validators.js');
 const { isNode10, streamError } = require('./base.js');
-
-/** @import { Callback } from './life.js' */
-
-/** @type {(value: any) => boolean} */
-const canRead = (value) =>
-  typeof value?.pipe === 'function' &&
-  typeof value.on === 'function' &&
-  (!value._writableState || (!!value._readableState && value._readableState.readable !== false));
-
-/** @type {(value: any) => boolean} */
-const canWrite = (value) =>
-  typeof value?.write === 'function' &&
-  typeof value.on === 'function' &&
-  (!value._readableState || value._writableState?.writable !== false);
-
-/** @type {(value: any) => boolean} */
-const isStream = (value) => !!(value?._readableState || value?._writableState) || canRead(value) || canWrite(value);
-
-/** @type {(stream: any) => boolean} */
-const isReadable = (stream) => canRead(stream) && !!stream.readable && !stream.destroyed;
-
-/** @type {(stream: any) => boolean} */
-const isWritable = (stream) => canWrite(stream) && !!stream.writable && !stream.destroyed;
+const { canRead, canWrite, isReadable, isWritable, validateStream } = require('./status.js');
 
 /**
- * Whether all was read, even if the `end` event is still to come.
- * @type {(stream: any) => boolean}
+ * @typedef {object} Direction
+ * @property {'readable' | 'writable'} name Of the option that picks it, and of the property that says it is open.
+ * @property {string} lastEvent
+ * @property {(stream: any) => boolean} exists
+ * @property {(stream: any) => boolean} isOpen
+ * @property {(stream: any) => boolean} isThrough Whether all the data has passed. The last event may be yet to come.
+ * @property {(stream: any) => boolean} losesData Whether a `close` now would be premature.
  */
-const isReadOut = ({ _readableState: state }) =>
-  !!state && !state.errored && (state.endEmitted || (state.ended && state.length === 0));
 
-/**
- * Whether all was written, even if the `finish` event is still to come.
- * @type {(stream: any) => boolean}
- */
-const isWrittenOut = ({ _writableState: state }) =>
-  !!state && (state.finished || (!state.errored && state.ended && state.length === 0));
+/** @type {(state: any) => boolean} */
+const ranDry = (state) => !!state && !state.errored && state.ended && state.length === 0;
+
+/** @type {Direction} */
+const READING = {
+  name: 'readable',
+  lastEvent: 'end',
+  exists: canRead,
+  isOpen: isReadable,
+  isThrough: ({ readableEnded, _readableState: state }) =>
+    isNode10 ? readableEnded : ranDry(state) || (state?.endEmitted && !state.errored),
+  losesData: (stream) => canRead(stream) && !(isNode10 ? stream._readableState?.ended : READING.isThrough(stream)),
+};
+
+/** @type {Direction} */
+const WRITING = {
+  name: 'writable',
+  lastEvent: 'finish',
+  exists: canWrite,
+  isOpen: isWritable,
+  isThrough: (stream) => (isNode10 ? stream.writableFinished : !WRITING.losesData(stream)),
+  losesData: ({ _writableState: state }) => !state?.finished && !ranDry(state),
+};
+
+const DIRECTIONS = [READING, WRITING];
+
+class Watch {
+  #stream;
+  /** Either side's, for what they share. An old-style stream has none. */
+  #state;
+  /** @type {Function | undefined} Gone once it has been called, or is no longer wanted. */
+  #callback;
+  /** @type {Direction[]} */
+  #watched;
+  /** @type {Direction[]} Those of them that have yet to run their course. */
+  #awaited;
+  /** The stream will close itself after just these directions, so the report can wait until it has let go of all it holds. */
+  #closesAfterwards;
+  /** As documented, these stay after the report, so that a late `error` is not thrown. */
+  #onStream = new Subscriptions();
+  #onSignal = new Subscriptions();
+
+  /**
+   * @param {any} stream
+   * @param {any} options
+   * @param {Function} callback
+   */
+  constructor(stream, options, callback) {
+    const state = stream._writableState ?? stream._readableState;
+    this.#stream = stream;
+    this.#state = state;
+    this.#callback = callback;
+    this.#watched = DIRECTIONS.filter(({ name, exists }) =>
+      options[name] === undefined ? exists(stream) : options[name],
+    );
+    this.#awaited = this.#watched.filter(({ isThrough }) => !isThrough(stream));
+    const watchesAll = DIRECTIONS.every((direction) => this.#watched.includes(direction) === direction.exists(stream));
+    this.#closesAfterwards = watchesAll && state?.autoDestroy && state.emitClose && !state.closed;
+
+    if (state?.closed && !isNode10) {
+      nextTick(() => this.#closed());
+      return;
+    }
+    for (const direction of DIRECTIONS) this.#onStream.add(stream, direction.lastEvent, () => this.#ended(direction));
+    if (options.error !== false) this.#onStream.add(stream, 'error', (...args) => this.#report(...args));
+    this.#onStream.add(stream, 'close', () => this.#closed());
+    if (isNode10) return;
+    if (this.#hasMissedTheEnd()) nextTick(() => this.#conclude(false));
+    if (options.signal) this.#heed(options.signal);
+  }
+
+  stop() {
+    this.#callback = undefined;
+    this.#onSignal.clear();
+    this.#onStream.clear();
+  }
+
+  /** Whether no event is left to wait for. That is assumed only of a failed stream, or of a single direction. */
+  #hasMissedTheEnd() {
+    if (this.#closesAfterwards) return false;
+    if (this.#state?.errorEmitted) return true;
+    /** @param {Direction} direction */
+    const isAtRest = (direction) =>
+      (direction.isThrough(this.#stream) || !direction.isOpen(this.#stream)) &&
+      !(direction === WRITING && this.#state?.pendingcb);
+    return DIRECTIONS.some((direction) => this.#watched.every((each) => each === direction) && isAtRest(direction));
+  }
+
+  /** @param {any} signal */
+  #heed(signal) {
+    const abort = () => {
+      this.#onStream.clear();
+      this.#report(abortError(signal));
+    };
+    if (signal.aborted) nextTick(abort);
+    else this.#onSignal.addAbort(signal, abort);
+  }
+
+  /** @param {Direction} direction */
+  #ended(direction) {
+    this.#awaited = this.#awaited.filter((each) => each !== direction);
+    if (this.#awaited.length > 0) return;
+    const isHeldOpen = DIRECTIONS.some((each) => !this.#watched.includes(each) && this.#stream[each.name]);
+    if (!this.#closesAfterwards || this.#stream.destroyed || isHeldOpen) this.#report();
+  }
+
+  #closed() {
+    this.#conclude(this.#awaited.some(({ losesData }) => losesData(this.#stream)));
+  }
+
+  /** @param {boolean} isPremature */
+  #conclude(isPremature) {
+    const error = this.#state?.errored || (isPremature && streamError('ERR_STREAM_PREMATURE_CLOSE'));
+    this.#report(...(error ? [error] : []));
+  }
+
+  /** @param {unknown[]} args */
+  #report(...args) {
+    const callback = this.#callback;
+    this.#callback = undefined;
+    this.#onSignal.clear();
+    callback?.apply(this.#stream, args);
+  }
+}
 
 /**
  * Calls back once, when the stream has ended, failed or closed too soon. Returns a function that stops watching.
@@ -54,112 +152,9 @@ function finished(stream, options, callback) {
   validateObject(options, 'options');
   validateFunction(callback, 'callback');
   validateAbortSignal(options.signal, 'options.signal');
-  if (!isStream(stream)) throw ERR_INVALID_ARG_TYPE('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
-
-  const { readable = canRead(stream), writable = canWrite(stream), signal } = options;
-  const state = stream._writableState ?? stream._readableState;
-  const subscriptions = new Subscriptions();
-  let hasEnded = isNode10 ? stream.readableEnded : isReadOut(stream);
-  let hasFinished = isNode10 ? stream.writableFinished : isWrittenOut(stream);
-  // Where a `close` event will follow, that is the moment to report.
-  let willClose = !!state?.autoDestroy && state.emitClose && !state.closed;
-  willClose &&= readable === canRead(stream) && writable === canWrite(stream);
-  let isSettled = false;
-  /** @type {Disposable | undefined} */
-  let abortListener;
-
-  /** @param {unknown[]} error */
-  function settle(...error) {
-    if (isSettled) return;
-    isSettled = true;
-    abortListener?.[Symbol.dispose]();
-    callback.apply(stream, error);
-  }
-
-  function stop() {
-    isSettled = true;
-    abortListener?.[Symbol.dispose]();
-    subscriptions.clear();
-  }
-
-  /** @type {(otherIsWanted: boolean, otherIsDone: boolean, otherIsOpen: boolean) => void} */
-  function sideIsDone(otherIsWanted, otherIsDone, otherIsOpen) {
-    if (stream.destroyed) willClose = false;
-    if (willClose && (!otherIsOpen || otherIsWanted)) return;
-    if (!otherIsWanted || otherIsDone) settle();
-  }
-
-  function onClose() {
-    const isCutShort =
-      (readable && !hasEnded && canRead(stream) && (isNode10 ? !stream._readableState?.ended : !isReadOut(stream))) ||
-      (writable && !hasFinished && !isWrittenOut(stream));
-    if (state?.errored) settle(state.errored);
-    else if (isCutShort) settle(streamError('ERR_STREAM_PREMATURE_CLOSE'));
-    else settle();
-  }
-
-  if (state?.closed && !isNode10) {
-    nextTick(onClose);
-    return stop;
-  }
-  subscriptions.add(stream, 'end', () => {
-    hasEnded = true;
-    sideIsDone(writable, hasFinished, stream.writable);
-  });
-  subscriptions.add(stream, 'finish', () => {
-    hasFinished = true;
-    sideIsDone(readable, hasEnded, stream.readable);
-  });
-  if (options.error !== false) subscriptions.add(stream, 'error', settle);
-  subscriptions.add(stream, 'close', onClose);
-
-  const hasNothingToWaitFor =
-    (!readable && (!willClose || isReadable(stream)) && (hasFinished || !isWritable(stream)) && !state?.pendingcb) ||
-    (!writable && (!willClose || isWritable(stream)) && (hasEnded || !isReadable(stream)));
-  if (isNode10) return stop;
-  if (state?.errorEmitted ? !willClose : hasNothingToWaitFor)
-    nextTick(() => (state?.errored ? settle(state.errored) : settle()));
-
-  if (signal) {
-    const abort = () => {
-      subscriptions.clear();
-      settle(abortError(signal));
-    };
-    if (signal.aborted) nextTick(abort);
-    else abortListener = addAbortListener(signal, abort);
-  }
-  return stop;
+  validateStream(stream);
+  const watch = new Watch(stream, options, callback);
+  return () => watch.stop();
 }
 
-/**
- * Destroys a stream. One that was still open fails with an `AbortError`.
- * @type {(stream: any, error?: unknown) => void}
- */
-function destroy(stream, error) {
-  if (!stream || stream.destroyed) return;
-  if (!error && (isReadable(stream) || isWritable(stream))) error = new AbortError();
-  if (typeof stream.destroy === 'function') stream.destroy(error);
-  else stream.close?.();
-}
-
-/** @param {any} stream */
-function dispose(stream) {
-  const isComplete = stream._readableState ? stream.readableEnded : stream.writableFinished;
-  const reason = stream.destroyed || isComplete ? null : new AbortError();
-  stream.destroy(reason);
-  return new Promise((resolve, reject) => {
-    finished(stream, (/** @type {unknown} */ error) => (error && error !== reason ? reject(error) : resolve(null)));
-  });
-}
-
-/** @type {(signal: any, stream: any) => any} */
-function addAbortSignal(signal, stream) {
-  validateAbortSignal(signal ?? null, 'signal');
-  if (!isStream(stream)) throw ERR_INVALID_ARG_TYPE('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
-  const abort = () => stream.destroy(abortError(signal));
-  if (signal.aborted) abort();
-  else finished(stream, addAbortListener(signal, abort)[Symbol.dispose]);
-  return stream;
-}
-
-module.exports = { addAbortSignal, canRead, destroy, dispose, finished, isReadable, isStream, isWritable };
+module.exports = { finished };

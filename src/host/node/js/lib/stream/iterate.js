@@ -6,7 +6,8 @@ const { ERR_INVALID_ARG_TYPE } = require('../errors.js');
 const { AsyncIteratorPrototype } = require('../events-helpers.js');
 const { Fifo } = require('../../../../common/js/fifo.js');
 const { streamError } = require('./base.js');
-const { destroy, finished } = require('./finished.js');
+const { destroy } = require('./abort.js');
+const { finished } = require('./finished.js');
 const { Readable } = require('./readable.js');
 
 /** @typedef {(request: PromiseWithResolvers<IteratorResult<unknown>>) => void} Step */

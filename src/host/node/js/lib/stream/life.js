@@ -34,7 +34,7 @@ class Life {
   begin(options) {
     const { stream } = this;
     adoptMethods(stream, options, ['destroy', 'construct']);
-    if (options?.signal) require('./finished.js').addAbortSignal(options.signal, stream);
+    if (options?.signal) require('./abort.js').addAbortSignal(options.signal, stream);
     if (typeof stream._construct !== 'function') return;
     this.constructed = false;
     nextTick(() => {
@@ -187,7 +187,7 @@ const lifeMembers = {
     this.destroy(error);
   },
   async [Symbol.asyncDispose]() {
-    await require('./finished.js').dispose(this);
+    await require('./abort.js').dispose(this);
   },
 };
 

@@ -6,7 +6,9 @@ const { ERR_INVALID_ARG_TYPE, ERR_INVALID_RETURN_VALUE, ERR_MISSING_ARGS } = req
 const { abortError, addAbortListener } = require('../events-helpers.js');
 const { validateAbortSignal, validateFunction } = require('../validators.js');
 const { isNode10, streamError } = require('./base.js');
-const { canRead, destroy, finished, isReadable, isStream } = require('./finished.js');
+const { destroy } = require('./abort.js');
+const { finished } = require('./finished.js');
+const { canRead, isReadable, isStream } = require('./status.js');
 
 /** @type {(value: any) => boolean} */
 const isIterable = (value) => typeof (value?.[Symbol.asyncIterator] ?? value?.[Symbol.iterator]) === 'function';

@@ -1,7 +1,8 @@
 'use strict';
 // Node's `stream/promises`.
 
-const { finished: watch, isStream } = require('./finished.js');
+const { finished: watch } = require('./finished.js');
+const { isStream } = require('./status.js');
 const { isIterable, runPipeline } = require('./pipeline.js');
 
 /** @param {any[]} args the stages, then perhaps options */

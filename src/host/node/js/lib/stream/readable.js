@@ -32,11 +32,11 @@ extend(
     },
     /** @type {(chunk: unknown, encoding?: string) => boolean} */
     push(chunk, encoding) {
-      return this._readableState.push(chunk, encoding);
+      return this._readableState.source.push(chunk, encoding);
     },
     /** @type {(chunk: unknown, encoding?: string) => boolean} */
     unshift(chunk, encoding) {
-      return this._readableState.unshift(chunk, encoding);
+      return this._readableState.source.unshift(chunk, encoding);
     },
     /** @param {any} [size] */
     read(size) {
@@ -44,15 +44,15 @@ extend(
     },
     /** @param {string} encoding */
     setEncoding(encoding) {
-      this._readableState.setEncoding(encoding);
+      this._readableState.backlog.decodeAs(encoding);
       return this;
     },
     pause() {
-      this._readableState.pause();
+      this._readableState.flow.obey('pause');
       return this;
     },
     resume() {
-      this._readableState.resume();
+      this._readableState.flow.obey('resume');
       return this;
     },
     isPaused() {
