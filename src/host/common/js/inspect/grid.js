@@ -4,7 +4,7 @@
 const { widthOf } = require('./text.js');
 
 const SEPARATOR = ', ';
-const FEWEST_COLUMNS_OF_ROOM = 3;
+const CELLS_THAT_MUST_FIT = 3;
 const MOST_COLUMNS = 15;
 const COLUMNS_FOR_EACH_COMPACT_LEVEL = 4;
 /** A character is about this many times as tall as it is wide. */
@@ -55,7 +55,7 @@ class Grid {
    * @param {() => boolean} alignsRight
    */
   lines(room, compact, alignsRight) {
-    if (this.#isLopsided || room <= FEWEST_COLUMNS_OF_ROOM * this.#pitch) return undefined;
+    if (this.#isLopsided || room <= CELLS_THAT_MUST_FIT * this.#pitch) return undefined;
     const allowed = Math.min(Math.floor(room / this.#pitch), compact * COLUMNS_FOR_EACH_COMPACT_LEVEL, MOST_COLUMNS);
     const columns = Math.min(this.#columnsOfSquare, allowed);
     return columns > 1 ? [...this.#rows(columns, alignsRight()), ...this.#footer] : undefined;

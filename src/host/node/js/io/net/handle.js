@@ -53,14 +53,13 @@ native.setListeners({
 
   data(handle, chunk) {
     const { socket } = handle;
-    const state = socket._readableState;
+    const { awaitDrainWriters, backlog, flow, source } = socket._readableState;
     socket.bytesRead += chunk.length;
     socket._timer?.refresh();
-    const isAwaited = state.flowing && state.reading && state.length === 0 && !state.sync && state.decoder === null;
-    if (isAwaited && state.awaitDrainWriters === null && socket._events.data !== undefined) {
+    const isAwaited = flow.isOn && source.owesAnswer && !source.mustNotEmit && backlog.size === 0 && !backlog.decoder;
+    if (isAwaited && awaitDrainWriters === null && socket._events.data !== undefined) {
       // `push` would do just this, and then spend a tick on asking for more, which is still being asked.
-      state.dataEmitted = true;
-      socket.emit('data', chunk);
+      flow.emit(chunk);
     } else if (!socket.push(chunk)) {
       handle.setReading(false);
     }

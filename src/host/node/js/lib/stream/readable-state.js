@@ -58,8 +58,8 @@ class ReadableState extends Side {
     if (wanted > backlog.capacity) backlog.growTo(wanted);
     if (wanted !== 0) notifier.isOutstanding = false;
 
-    if (backlog.isExhausted) this.#endSoon();
-    else if (wanted === 0 && notifier.isArmed && (backlog.isComplete || backlog.isFull)) notifier.schedule();
+    if (backlog.isComplete && backlog.size === 0) this.#endSoon();
+    else if (wanted === 0 && notifier.isArmed && !backlog.expectsMore()) notifier.schedule();
     else if (!(wanted <= 0 && backlog.isComplete)) return this.#serve(wanted);
     return null;
   }
@@ -69,26 +69,20 @@ class ReadableState extends Side {
    * @param {number} wanted
    */
   #serve(wanted) {
-    const { backlog, life, notifier } = this;
-    let size = this.#portion(wanted);
+    const { backlog, flow, life, notifier } = this;
+    let size = backlog.portion(wanted, flow.isOn);
     const hasDemand = notifier.isArmed || backlog.size === 0 || backlog.size - size < backlog.capacity;
-    if (hasDemand && this.source.ask()) size = this.#portion(wanted);
+    if (hasDemand && this.source.ask()) size = backlog.portion(wanted, flow.isOn);
 
     const chunk = size > 0 ? backlog.take(size) : null;
     notifier.isArmed ||= size > 0 ? backlog.size === 0 && !backlog.isComplete : backlog.size <= backlog.capacity;
     // A reader who got just what was asked for learns of the end from the next read.
-    if (backlog.isExhausted && size !== wanted) this.#endSoon();
+    if (backlog.isComplete && backlog.size === 0 && size !== wanted) this.#endSoon();
     if (size > 0) {
       this.awaitDrainWriters?.clear();
-      if (isNode10 || !(life.errorEmitted || life.closeEmitted)) this.flow.emit(chunk);
+      if (isNode10 || !(life.errorEmitted || life.closeEmitted)) flow.emit(chunk);
     }
     return chunk;
-  }
-
-  /** @param {number} wanted */
-  #portion(wanted) {
-    const { backlog } = this;
-    return backlog.portion(wanted, this.flow.isOn || (!isNode10 && backlog.decoder === null));
   }
 
   /** How Node 10 goes on when a pipe drains: with no tick and no `resume` event. */

@@ -52,13 +52,13 @@ const Transform = /** @this {any} */ function (/** @type {any} */ options) {
 
 /** @type {(stream: any, chunk: unknown, encoding: string, callback: Callback) => void} */
 function transformAtOnce(stream, chunk, encoding, callback) {
-  const output = stream._readableState;
-  const lengthBefore = output.length;
+  const output = stream._readableState.backlog;
+  const sizeBefore = output.size;
   stream._transform(chunk, encoding, (/** @type {unknown} */ error, /** @type {unknown} */ result) => {
     if (error) return callback(error);
     if (result != null) stream.push(result);
-    if (output.ended) return require('native:node').nextTick(callback);
-    const hasRoom = output.length === lengthBefore || output.length < output.highWaterMark;
+    if (output.isComplete) return require('native:node').nextTick(callback);
+    const hasRoom = output.size === sizeBefore || output.size < output.capacity;
     if (hasRoom || stream._writableState.ended) return callback();
     stream[held] = callback;
     return undefined;

@@ -3,6 +3,7 @@
 
 const { Fifo } = require('../../../../../common/js/fifo.js');
 const { Buffer, FastBuffer } = require('../../buffer/class.js');
+const { isNode10 } = require('../base.js');
 
 const LARGEST_READ = 2 ** 30;
 
@@ -27,12 +28,8 @@ class Backlog {
   }
 
   /** With a capacity of 0, one chunk still fits. */
-  get isFull() {
-    return this.size > 0 && this.size >= this.capacity;
-  }
-
-  get isExhausted() {
-    return this.isComplete && this.size === 0;
+  expectsMore() {
+    return !this.isComplete && (this.size < this.capacity || this.size === 0);
   }
 
   /**
@@ -73,13 +70,16 @@ class Backlog {
   /**
    * How much a read would get now. One that asks for too much gets nothing while more may come.
    * @param {number} wanted NaN for whatever there is.
-   * @param {boolean} keepsChunksApart Whether that means only the first chunk.
+   * @param {boolean | null} isFlowing
    */
-  portion(wanted, keepsChunksApart) {
+  portion(wanted, isFlowing) {
     const { size } = this;
     if (size === 0 || wanted <= 0) return 0;
     if (this.holdsObjects) return 1;
-    if (Number.isNaN(wanted)) return keepsChunksApart ? this.chunks.peek().length : size;
+    if (Number.isNaN(wanted)) {
+      const joinsChunks = !isFlowing && (isNode10 || this.decoder !== null);
+      return joinsChunks ? size : this.chunks.peek().length;
+    }
     return wanted <= size || this.isComplete ? Math.min(wanted, size) : 0;
   }
 

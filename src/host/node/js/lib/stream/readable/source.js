@@ -72,7 +72,7 @@ class Source {
     this.owesAnswer = false;
     if (backlog.holdsObjects || chunk.length > 0) this.#pass(chunk, 'back');
     this.prefetch();
-    return this.#wantsMore;
+    return backlog.expectsMore();
   }
 
   /** @type {(value: any, encoding?: string) => boolean} */
@@ -89,12 +89,7 @@ class Source {
       this.#pass(chunk, 'front');
       this.prefetch();
     }
-    return this.#wantsMore;
-  }
-
-  get #wantsMore() {
-    const { backlog } = this.#parts;
-    return !backlog.isComplete && !backlog.isFull;
+    return backlog.expectsMore();
   }
 
   /**
