@@ -84,6 +84,7 @@ fn nodes<'js>(exports: &Exports<'js>) -> Result<()> {
             let copy = NodeRef::new(&node.tag, document, node.data.get())?;
             copy.attributes.replace(node.attributes.borrow().clone());
             copy.weigh_attributes()?;
+            copy.quirks.set(node.quirks.get());
             Ok(copy)
         },
     )?;
@@ -99,6 +100,8 @@ fn nodes<'js>(exports: &Exports<'js>) -> Result<()> {
         }
         Ok(node.state.get())
     })?;
+    exports.function("inQuirksMode", |document: NodeRef<'js>| document.quirks.get())?;
+    exports.function("enableScripts", |document: NodeRef<'js>| document.runs_scripts.set(true))?;
     exports.function("namedProperties", named_properties)
 }
 
@@ -114,6 +117,7 @@ fn walking<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("childCount", |node: NodeRef<'js>, elements_only: bool| {
         node.child_count(elements_only)
     })?;
+    exports.function("descendantCount", |node: NodeRef<'js>| node.descendants().count())?;
     exports.function("childVersion", |node: NodeRef<'js>| node.links.version.get())?;
     exports.function("childrenOf", |node: NodeRef<'js>| node.children().collect::<Vec<_>>())?;
     exports.function("childAt", |node: NodeRef<'js>, index: usize, elements_only: bool| {

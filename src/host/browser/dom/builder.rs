@@ -1,5 +1,7 @@
 //! Carries out the parser's steps on real nodes.
 
+use std::cell::Cell;
+
 use html5ever::interface::NodeOrText;
 use html5ever::{Attribute, QualName};
 use rquickjs::class::{Trace, Tracer};
@@ -18,6 +20,8 @@ pub(super) struct Builder<'js> {
     tags: FxHashMap<QualName, Class<'js, Tag<'js>>>,
     /// By [`Id`].
     nodes: Vec<NodeRef<'js>>,
+    /// Cleared once no live list needs to hear of new elements, until JavaScript next runs.
+    is_followed: Cell<bool>,
 }
 
 impl<'js> Trace<'js> for Builder<'js> {
@@ -36,6 +40,7 @@ impl<'js> Builder<'js> {
             hooks,
             tags: FxHashMap::default(),
             nodes: vec![root],
+            is_followed: Cell::new(true),
         })
     }
 
@@ -65,11 +70,28 @@ impl<'js> Builder<'js> {
                     self.hook("addAttribute", (self.node(id).clone(), &*name.local, &**value))
                 })
             }
-            Step::Quirks => self.hook("quirks", (self.node(0).clone(),)),
+            Step::Associate { control, form, parent } => {
+                let [control, form, parent] =
+                    [control, form, parent].map(|id| self.node(id).clone());
+                if !self.node(0).runs_scripts.get() || form.contains(&parent) {
+                    return Ok(());
+                }
+                self.hook("associate", (control, form, parent))
+            }
+            Step::Quirks => {
+                self.node(0).quirks.set(true);
+                Ok(())
+            }
         }
     }
 
+    /// Call before scripts get a turn.
+    pub(super) fn pause(&self) {
+        self.is_followed.set(true);
+    }
+
     fn hook<R: FromJs<'js>>(&self, name: &str, arguments: impl IntoArgs<'js>) -> Result<R> {
+        self.is_followed.set(true);
         self.hooks.get::<_, Function<'js>>(name)?.call(arguments)
     }
 
@@ -155,6 +177,9 @@ impl<'js> Builder<'js> {
         let reactive = parent.link(node, next);
         if parent.nearest_watched().is_some() {
             self.hook::<()>("inserted", (node.clone(),))?;
+        }
+        if self.is_followed.get() && node.is_element() && self.node(0).links.connected.get() {
+            self.is_followed.set(self.hook("moved", (node.clone(),))?);
         }
         reactive.into_iter().try_for_each(|element| self.hook("connected", (element,)))
     }

@@ -10,7 +10,11 @@ use super::node::{NodeRef, with_text};
 
 /// The ids of the connected elements. Which of several with one id comes first is worked out only when asked.
 #[derive(Default)]
-pub(super) struct IdIndex<'js>(RefCell<FxHashMap<Box<str>, Holders<'js>>>);
+pub(super) struct IdIndex<'js> {
+    holders: RefCell<FxHashMap<Box<str>, Holders<'js>>>,
+    /// How many ids with a capital letter there are, by their lower case. Quirks mode takes them all for one.
+    capitalized: RefCell<FxHashMap<String, u32>>,
+}
 
 #[derive(Default)]
 struct Holders<'js> {
@@ -23,7 +27,8 @@ struct Holders<'js> {
 
 impl<'js> IdIndex<'js> {
     fn add(&self, id: &str, element: &NodeRef<'js>) {
-        let mut ids = self.0.borrow_mut();
+        self.count_capitalized(id, 1);
+        let mut ids = self.holders.borrow_mut();
         let holders = ids.entry(id.into()).or_default();
         holders.count += 1;
         if holders.count == 1 {
@@ -34,7 +39,8 @@ impl<'js> IdIndex<'js> {
     }
 
     fn remove(&self, id: &str, element: &NodeRef<'js>) {
-        let mut ids = self.0.borrow_mut();
+        self.count_capitalized(id, -1);
+        let mut ids = self.holders.borrow_mut();
         let Some(holders) = ids.get_mut(id) else { return };
         holders.count -= 1;
         holders.first.take_if(|first| first == element);
@@ -43,12 +49,29 @@ impl<'js> IdIndex<'js> {
             ids.remove(id);
         }
     }
+
+    fn count_capitalized(&self, id: &str, change: i32) {
+        if id.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            let (mut counts, lowercase) = (self.capitalized.borrow_mut(), id.to_ascii_lowercase());
+            let count = counts.remove(&lowercase).unwrap_or(0).saturating_add_signed(change);
+            counts.extend((count > 0).then_some((lowercase, count)));
+        }
+    }
+
+    fn count(&self, id: &str) -> u32 {
+        self.holders.borrow().get(id).map_or(0, |holders| holders.count)
+    }
+
+    fn count_in_any_case(&self, id: &str) -> u32 {
+        let lowercase = id.to_ascii_lowercase();
+        self.count(&lowercase) + self.capitalized.borrow().get(&lowercase).unwrap_or(&0)
+    }
 }
 
 impl<'js> Trace<'js> for IdIndex<'js> {
     fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
         // References that go unreported merely keep their nodes alive through this collection.
-        let Ok(ids) = self.0.try_borrow() else { return };
+        let Ok(ids) = self.holders.try_borrow() else { return };
         for holders in ids.values() {
             holders.first.trace(tracer);
             holders.newest.trace(tracer);
@@ -77,7 +100,7 @@ impl<'js> NodeRef<'js> {
         }
         let search = || self.descendants().find(|node| node.with_id(|own| own == id) == Some(true));
         let Some(ids) = &self.ids else { return search() };
-        let mut ids = ids.0.borrow_mut();
+        let mut ids = ids.holders.borrow_mut();
         let holders = ids.get_mut(id)?;
         holders.first = match (holders.first.take(), holders.newest.take()) {
             (Some(first), Some(newest)) if newest.precedes(&first) => Some(newest),
@@ -86,10 +109,13 @@ impl<'js> NodeRef<'js> {
         holders.first.clone()
     }
 
-    /// Whether the index shows that at most one element of this node's tree has this id.
+    /// Whether the index shows that `#id` matches nothing in this node's tree but what `element_by_id` finds.
     pub(super) fn is_unique_id(&self, id: &str) -> bool {
-        let unique =
-            |ids: &IdIndex<'js>| ids.0.borrow().get(id).is_none_or(|holders| holders.count == 1);
-        self.links.connected.get() && self.document().ids.as_deref().is_some_and(unique)
+        let document = self.document();
+        let unique = |ids: &IdIndex<'js>| {
+            let count = ids.count(id);
+            count <= 1 && (!document.quirks.get() || ids.count_in_any_case(id) == count)
+        };
+        self.links.connected.get() && document.ids.as_deref().is_some_and(unique)
     }
 }

@@ -7,7 +7,7 @@
 use std::ptr;
 
 use html5ever::{LocalName, local_name, ns};
-use rquickjs::{Exception, Function, Object, Result};
+use rquickjs::{Exception, Function, Object, Result, String as JsString};
 use rustc_hash::FxHashMap;
 use selectors::attr::{
     AttrSelectorOperator, AttrSelectorWithOptionalNamespace, CaseSensitivity, NamespaceConstraint,
@@ -16,6 +16,7 @@ use selectors::attr::{
 use selectors::parser::{Combinator, Component, NthSelectorData, Selector};
 
 use super::node::{Kind, Node, NodeRef, with_text};
+use super::pseudo::PseudoClass;
 use super::selector_syntax::{Name, Syntax};
 
 /// The notes lie outside the script's heap, so they have a limit of their own.
@@ -37,13 +38,18 @@ fn question<T>(part: &T, element: &Node<'_>) -> Question {
 pub(super) struct Matcher<'a, 'js> {
     scope: &'a NodeRef<'js>,
     pseudo_classes: &'a Object<'js>,
+    /// What the pseudo-classes note for themselves. Made when first needed.
+    their_notes: Option<Object<'js>>,
+    /// How classes and ids are compared.
+    case: CaseSensitivity,
     /// A yes or no, or an element's place among its siblings.
     notes: FxHashMap<Question, u32>,
 }
 
 impl<'a, 'js> Matcher<'a, 'js> {
     pub(super) fn new(scope: &'a NodeRef<'js>, pseudo_classes: &'a Object<'js>) -> Self {
-        Self { scope, pseudo_classes, notes: FxHashMap::default() }
+        let case = sensitivity(scope.document().quirks.get());
+        Self { scope, pseudo_classes, their_notes: None, case, notes: FxHashMap::default() }
     }
 
     pub(super) fn matches_any(
@@ -171,19 +177,19 @@ impl<'a, 'js> Matcher<'a, 'js> {
 
     fn matches_simple(&mut self, part: &Component<Syntax>, element: &NodeRef<'js>) -> Result<bool> {
         Ok(match part {
-            Component::LocalName(name) => {
-                element.name.local == *for_element(&name.name, &name.lower_name, element)
+            Component::LocalName(name) => is_named(&element.name.local, &name.lower_name, element),
+            Component::ID(id) => {
+                attribute_is(element, &local_name!("id"), |own| self.is_same(own, id))?
             }
-            Component::ID(id) => attribute_is(element, &local_name!("id"), |own| *own == *id.0)?,
             Component::Class(class) => attribute_is(element, &local_name!("class"), |own| {
-                own.split_ascii_whitespace().any(|own| *own == *class.0)
+                own.split_ascii_whitespace().any(|own| self.is_same(own, class))
             })?,
-            Component::AttributeInNoNamespaceExists { local_name, local_name_lower } => {
-                element.attribute(for_element(local_name, local_name_lower, element)).is_some()
+            Component::AttributeInNoNamespaceExists { local_name_lower, .. } => {
+                attribute_of(element, local_name_lower).is_some()
             }
             Component::AttributeInNoNamespace { local_name, operator, value, case_sensitivity } => {
                 let test = value_test(*operator, value, *case_sensitivity, element);
-                attribute_is(element, &local_name.0, test)?
+                attribute_of(element, local_name).map_or(Ok(false), |own| with_text(own, test))?
             }
             Component::AttributeOther(wanted) => has_attribute(element, wanted)?,
             Component::ExplicitUniversalType
@@ -206,12 +212,23 @@ impl<'a, 'js> Matcher<'a, 'js> {
             Component::Has(list) => {
                 try_any(list, |relative| self.leads_on(parts_of(&relative.selector), element))?
             }
-            Component::NonTSPseudoClass(name) => {
-                self.pseudo_classes.get::<_, Function>(name.as_ref())?.call((element.clone(),))?
-            }
+            Component::NonTSPseudoClass(class) => self.is_in_state(class, element)?,
             // Pseudo-elements, shadow trees, and what a forgiving list could not parse.
             _ => false,
         })
+    }
+
+    fn is_same(&self, own: &str, wanted: &Name) -> bool {
+        self.case.eq(own.as_bytes(), wanted.0.as_bytes())
+    }
+
+    fn is_in_state(&mut self, class: &PseudoClass, element: &NodeRef<'js>) -> Result<bool> {
+        let notes = match &self.their_notes {
+            Some(notes) => notes,
+            None => self.their_notes.insert(Object::new(element.ctx().clone())?),
+        };
+        let test: Function = self.pseudo_classes.get(class.key.as_str())?;
+        test.call((element.clone(), notes.clone(), class.word.as_deref()))
     }
 
     fn is_nth(
@@ -286,9 +303,17 @@ fn try_any<T>(
     items.into_iter().map(test).find(|result| !matches!(result, Ok(false))).unwrap_or(Ok(false))
 }
 
-/// Names match HTML elements in any letter case.
-fn for_element<'a>(written: &'a Name, lowercase: &'a Name, element: &Node<'_>) -> &'a LocalName {
-    if element.is_html() { &lowercase.0 } else { &written.0 }
+/// Chromium lowers a selector's names, and then ignores case for the likes of SVG's `foreignObject` and `viewBox`.
+fn is_named(own: &LocalName, lowercase: &Name, element: &Node<'_>) -> bool {
+    *own == lowercase.0 || (!element.is_html() && own.eq_ignore_ascii_case(&lowercase.0))
+}
+
+fn attribute_of<'js>(element: &NodeRef<'js>, lowercase: &Name) -> Option<JsString<'js>> {
+    let attributes = element.attributes.borrow();
+    let found = attributes
+        .iter()
+        .find(|own| is_named(&own.name.local, lowercase, element) && own.name.ns == ns!());
+    found.map(|own| own.value.clone())
 }
 
 fn is_content(child: NodeRef<'_>) -> Result<bool> {
@@ -319,12 +344,15 @@ fn value_test<'a>(
         }
         _ => false,
     };
-    let case = if ignores_case {
+    move |own| operator.eval_str(own, &wanted.0, sensitivity(ignores_case))
+}
+
+fn sensitivity(ignores_case: bool) -> CaseSensitivity {
+    if ignores_case {
         CaseSensitivity::AsciiCaseInsensitive
     } else {
         CaseSensitivity::CaseSensitive
-    };
-    move |own| operator.eval_str(own, &wanted.0, case)
+    }
 }
 
 /// For a selector that has a namespace, or a name with a capital letter.
@@ -332,12 +360,12 @@ fn has_attribute(
     element: &NodeRef<'_>,
     wanted: &AttrSelectorWithOptionalNamespace<Syntax>,
 ) -> Result<bool> {
-    let name = for_element(&wanted.local_name, &wanted.local_name_lower, element);
     let any_namespace = matches!(wanted.namespace(), Some(NamespaceConstraint::Any));
     let attributes = element.attributes.borrow();
-    let named = attributes
-        .iter()
-        .filter(|own| own.name.local == *name && (any_namespace || own.name.ns == ns!()));
+    let named = attributes.iter().filter(|own| {
+        is_named(&own.name.local, &wanted.local_name_lower, element)
+            && (any_namespace || own.name.ns == ns!())
+    });
     try_any(named, |own| match &wanted.operation {
         ParsedAttrSelectorOperation::Exists => Ok(true),
         ParsedAttrSelectorOperation::WithValue { operator, case_sensitivity, value } => {

@@ -17,6 +17,7 @@ mod named;
 mod node;
 mod parser;
 mod positions;
+mod pseudo;
 mod selector;
 mod selector_syntax;
 mod serialize;

@@ -167,6 +167,10 @@ pub(super) struct Node<'js> {
     pub(super) state: Slot<Object<'js>>,
     /// Only a document has one.
     pub(super) ids: Option<Box<IdIndex<'js>>>,
+    /// Whether this is a document in quirks mode.
+    pub(super) quirks: Cell<bool>,
+    /// Whether this is the page's document, the only one where scripts run.
+    pub(super) runs_scripts: Cell<bool>,
 }
 
 impl<'js> Trace<'js> for Node<'js> {
@@ -248,6 +252,8 @@ impl<'js> NodeRef<'js> {
             data: Slot(Cell::new(data)),
             state: Slot::default(),
             ids: is_document.then(Box::default),
+            quirks: Cell::new(false),
+            runs_scripts: Cell::new(false),
         };
         Class::instance_proto(Owner(HeapBox::new(tag.ctx(), node)?), shared.prototype.clone())
             .map(Self)

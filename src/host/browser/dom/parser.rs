@@ -1,11 +1,12 @@
 //! An HTML parser that stops at each script.
 
-use std::iter::from_fn;
+use std::iter::{from_fn, successors};
 use std::rc::Rc;
 
+use html5ever::interface::QuirksMode;
 use html5ever::tokenizer::{BufferQueue, Tokenizer, TokenizerOpts};
-use html5ever::tree_builder::TreeBuilder;
-use html5ever::{ParseOpts, TokenizerResult, driver};
+use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
+use html5ever::{ParseOpts, TokenizerResult, driver, local_name};
 use rquickjs::class::{Trace, Tracer};
 use rquickjs::{Error, Exception, Object, Result};
 
@@ -41,16 +42,27 @@ impl<'js> Parser<'js> {
         context: Option<NodeRef<'js>>,
     ) -> Result<Self> {
         let tokenizer = TokenizerOpts { discard_bom: false, ..TokenizerOpts::default() };
-        let options = ParseOpts { tokenizer, ..ParseOpts::default() };
+        let document = root.document();
+        let scripting_enabled = document.runs_scripts.get();
+        let quirks_mode =
+            if document.quirks.get() { QuirksMode::Quirks } else { QuirksMode::NoQuirks };
+        let tree_builder =
+            TreeBuilderOpts { scripting_enabled, quirks_mode, ..TreeBuilderOpts::default() };
+        let options = ParseOpts { tokenizer, tree_builder };
         let parser = match context {
             Some(context) => {
-                let context = Rc::new(Stub::new(0, context.name.clone()));
+                let stub = |element: NodeRef<'js>| Rc::new(Stub::new(0, element.name.clone()));
+                // Only a form's tags are affected by one around them, so other markup is spared the climb.
+                let has_form_tag =
+                    html.as_bytes().windows(4).any(|word| word.eq_ignore_ascii_case(b"form"));
+                let form = successors(has_form_tag.then(|| context.clone()), NodeRef::parent)
+                    .find(|above| above.is_html() && above.name.local == local_name!("form"));
                 driver::parse_fragment_for_element(
                     Sink::for_fragment(),
                     options,
-                    context,
-                    true,
-                    None,
+                    stub(context),
+                    scripting_enabled,
+                    form.map(stub),
                 )
             }
             None => driver::parse_document(Sink::default(), options),
@@ -151,6 +163,7 @@ impl<'js> Parser<'js> {
         for step in self.tokenizer.sink.sink.steps.take() {
             self.builder.apply(step)?;
         }
+        self.builder.pause();
         Ok(script.map(|script| self.builder.node(script.id).clone()))
     }
 }

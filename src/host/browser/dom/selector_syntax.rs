@@ -5,10 +5,11 @@ use std::{fmt, slice};
 use cssparser::{ParseError, ToCss, Token};
 use html5ever::{LocalName, Namespace};
 use precomputed_hash::PrecomputedHash;
-use selectors::parser::{
-    Component, NonTSPseudoClass, ParseRelative, PseudoElement, Selector, SelectorParseErrorKind,
-};
+use selectors::attr::{ParsedAttrSelectorOperation, ParsedCaseSensitivity};
+use selectors::parser::{Component, ParseRelative, Selector, SelectorParseErrorKind};
 use selectors::{SelectorImpl, SelectorList};
+
+use super::pseudo::{Parsed, PseudoClass, PseudoElement, unknown, word};
 
 /// Matching recurses once for each combinator, so the parts of one selector are limited.
 const MAX_PARTS: usize = 2048;
@@ -34,7 +35,7 @@ pub(super) fn parse(
     let mut input = cssparser::Parser::new(text);
     match SelectorList::parse(&Parser { is_pseudo_class }, &mut input, ParseRelative::No) {
         Ok(list) if most_parts(list.slice()) > MAX_PARTS => Err(Excess::Parts),
-        parsed => Ok(parsed.ok()),
+        parsed => Ok(parsed.ok().filter(|list| !list.slice().iter().any(has_s_flag))),
     }
 }
 
@@ -48,6 +49,22 @@ fn check_nesting(input: &mut cssparser::Parser<'_>, depth: u32) -> Result<(), Pa
         }
     }
     Ok(())
+}
+
+/// The standard has `[name=value s]`, and Chromium does not.
+fn has_s_flag(selector: &Selector<Syntax>) -> bool {
+    let flag = ParsedCaseSensitivity::ExplicitCaseSensitive;
+    selector.iter_raw_match_order().any(|part| match part {
+        Component::AttributeInNoNamespace { case_sensitivity, .. } => *case_sensitivity == flag,
+        Component::AttributeOther(other) => matches!(
+            other.operation,
+            ParsedAttrSelectorOperation::WithValue { case_sensitivity, .. } if case_sensitivity == flag
+        ),
+        Component::Negation(list) => list.slice().iter().any(has_s_flag),
+        Component::NthOf(nth) => nth.selectors().iter().any(has_s_flag),
+        Component::Has(list) => list.iter().any(|relative| has_s_flag(&relative.selector)),
+        _ => false,
+    })
 }
 
 /// The parts of the longest selector, with those of the longest one inside it.
@@ -80,8 +97,8 @@ impl SelectorImpl for Syntax {
     type NamespacePrefix = Name;
     type BorrowedNamespaceUrl = Namespace;
     type BorrowedLocalName = Name;
-    type NonTSPseudoClass = Name;
-    type PseudoElement = Name;
+    type NonTSPseudoClass = PseudoClass;
+    type PseudoElement = PseudoElement;
 }
 
 /// Any word in a selector.
@@ -112,34 +129,25 @@ impl PrecomputedHash for Name {
     }
 }
 
-impl PseudoElement for Name {}
-
-impl NonTSPseudoClass for Name {
-    fn is_active_or_hover(&self) -> bool {
-        matches!(self.as_ref(), "active" | "hover")
-    }
-
-    fn is_user_action_state(&self) -> bool {
-        self.is_active_or_hover() || self.0.starts_with("focus")
-    }
-}
-
 struct Parser<'a> {
     is_pseudo_class: &'a dyn Fn(&str) -> bool,
 }
 
-type Parsed = Result<Name, ParseError<SelectorParseErrorKind>>;
+impl Parser<'_> {
+    fn known(&self, class: PseudoClass) -> Parsed<PseudoClass> {
+        if (self.is_pseudo_class)(&class.key) { Ok(class) } else { Err(unknown()) }
+    }
 
-fn known(name: &str, is_known: impl Fn(&str) -> bool) -> Parsed {
-    let name = name.to_ascii_lowercase();
-    if is_known(&name) {
-        Ok(name.as_str().into())
-    } else {
-        Err(ParseError::custom(SelectorParseErrorKind::UnsupportedPseudoClassOrElement))
+    /// Checks the selectors inside a pseudo-class or a pseudo-element that never matches.
+    fn compounds(&self, input: &mut cssparser::Parser<'_>) -> Parsed<usize> {
+        let list = SelectorList::parse(self, input, ParseRelative::No)?;
+        let is_complex =
+            |selector| Selector::iter_raw_match_order(selector).any(Component::is_combinator);
+        if list.slice().iter().any(is_complex) { Err(unknown()) } else { Ok(list.len()) }
     }
 }
 
-impl selectors::Parser<'_> for Parser<'_> {
+impl<'i> selectors::Parser<'i> for Parser<'_> {
     type Impl = Syntax;
     type Error = SelectorParseErrorKind;
 
@@ -155,13 +163,62 @@ impl selectors::Parser<'_> for Parser<'_> {
         true
     }
 
-    fn parse_non_ts_pseudo_class(&self, name: &str) -> Parsed {
-        known(name, self.is_pseudo_class)
+    fn parse_parent_selector(&self) -> bool {
+        true
     }
 
-    fn parse_pseudo_element(&self, name: &str) -> Parsed {
-        const NAMES: [&str; 7] =
-            ["after", "before", "first-letter", "first-line", "marker", "placeholder", "selection"];
-        known(name, |name| NAMES.contains(&name))
+    fn parse_host(&self) -> bool {
+        true
+    }
+
+    fn parse_part(&self) -> bool {
+        true
+    }
+
+    fn parse_slotted(&self) -> bool {
+        true
+    }
+
+    fn is_is_alias(&self, name: &str) -> bool {
+        name.eq_ignore_ascii_case("-webkit-any")
+    }
+
+    fn parse_non_ts_pseudo_class(&self, name: &str) -> Parsed<PseudoClass> {
+        // An escaped bracket must not pass for the key of one that takes a word.
+        if name.contains('(') {
+            return Err(unknown());
+        }
+        self.known(PseudoClass { key: name.to_ascii_lowercase(), word: None })
+    }
+
+    fn parse_non_ts_functional_pseudo_class(
+        &self,
+        name: &str,
+        input: &mut cssparser::Parser<'i>,
+        _after_part: bool,
+    ) -> Parsed<PseudoClass> {
+        let key = format!("{}()", name.to_ascii_lowercase());
+        let word = match key.as_str() {
+            "host-context()" if self.compounds(input)? == 1 => None,
+            "active-view-transition-type()" => input.parse_comma_separated(word)?.pop(),
+            _ => Some(word(input)?),
+        };
+        self.known(PseudoClass { key, word })
+    }
+
+    fn parse_pseudo_element(&self, name: &str) -> Parsed<PseudoElement> {
+        PseudoElement::plain(name).ok_or_else(unknown)
+    }
+
+    fn parse_functional_pseudo_element(
+        &self,
+        name: &str,
+        input: &mut cssparser::Parser<'i>,
+    ) -> Parsed<PseudoElement> {
+        if name.eq_ignore_ascii_case("cue") {
+            self.compounds(input)?;
+            return self.parse_pseudo_element(name);
+        }
+        PseudoElement::functional(name, input)
     }
 }

@@ -1,5 +1,8 @@
 //! Writes a tree as HTML.
 
+use std::io::Write;
+
+use html5ever::local_name;
 use html5ever::serialize::{HtmlSerializer, SerializeOpts, Serializer, TraversalScope};
 use rquickjs::Result;
 
@@ -12,6 +15,8 @@ pub(super) fn serialize(root: &NodeRef<'_>, outer: bool) -> Result<String> {
     let context = (!outer && root.is_html()).then(|| root.name.clone());
     let options = SerializeOpts {
         traversal_scope: TraversalScope::ChildrenOnly(context),
+        // It differs between the documents of one tree, so `is_raw_noscript` decides.
+        scripting_enabled: false,
         ..SerializeOpts::default()
     };
     let mut writer = Writer::new(Vec::new(), options);
@@ -47,11 +52,20 @@ fn first_inside<'js>(node: &NodeRef<'js>) -> Option<NodeRef<'js>> {
     }
 }
 
+fn is_raw_noscript(node: NodeRef<'_>) -> bool {
+    node.name.local == local_name!("noscript")
+        && node.is_html()
+        && node.document().runs_scripts.get()
+}
+
 fn start(writer: &mut Writer, node: &NodeRef<'_>) -> Result<()> {
     if let Some(data) = node.data.get() {
         return Ok(with_text(data, |data| match node.kind {
             Kind::Comment => writer.write_comment(data),
             Kind::Doctype => writer.write_doctype(data),
+            _ if node.parent().is_some_and(is_raw_noscript) => {
+                writer.writer.write_all(data.as_bytes())
+            }
             _ => writer.write_text(data),
         })??);
     }

@@ -21,8 +21,17 @@ pub(super) enum Step {
     Create(Created),
     Insert(Place, NodeOrText<Id>),
     Remove(Id),
-    MoveChildren { from: Id, to: Id },
+    MoveChildren {
+        from: Id,
+        to: Id,
+    },
     AddAttributes(Id, Vec<Attribute>),
+    /// A control that is about to go into `parent` belongs to `form`.
+    Associate {
+        control: Id,
+        form: Id,
+        parent: Id,
+    },
     Quirks,
 }
 
@@ -222,6 +231,18 @@ impl TreeSink for Sink {
     fn add_attrs_if_missing(&self, target: &Handle, attributes: Vec<Attribute>) {
         if target.id != 0 {
             self.note(Step::AddAttributes(target.id, attributes));
+        }
+    }
+
+    fn associate_with_form(
+        &self,
+        control: &Handle,
+        form: &Handle,
+        (parent, _): (&Handle, Option<&Handle>),
+    ) {
+        // A form around a fragment has no number of its own.
+        if form.id != 0 {
+            self.note(Step::Associate { control: control.id, form: form.id, parent: parent.id });
         }
     }
 

@@ -7,6 +7,7 @@ const { dispatch, fire } = require('../../../common/js/dispatch.js');
 const events = require('../../../common/js/event.js');
 const controls = require('./controls.js');
 const { fireSimple } = require('./event_tree.js');
+const { formOf } = require('./form_owner.js');
 const { changeAttribute } = require('./mutation.js');
 const { nearest, query } = require('./selectors.js');
 const { isHtml } = require('./tags.js');
@@ -26,6 +27,7 @@ const unlessCanceled = (act) => (element, event) => (canceled) => canceled || ac
 
 /** @param {Node} control */
 function announceChange(control) {
+  stateOf(control).wasUsed = true;
   fireSimple(control, 'input', { bubbles: true, composed: true });
   fireSimple(control, 'change', { bubbles: true });
 }
@@ -38,7 +40,7 @@ function check(input) {
   const state = stateOf(input);
   const [was, { indeterminate }] = [controls.isChecked(input), state];
   const isRadio = controls.typeOf(input) === 'radio';
-  const previous = isRadio ? controls.radioGroup(input).find(controls.isChecked) : undefined;
+  const previous = isRadio ? require('./radio_groups.js').oneInGroupOf(input, 'checked') : undefined;
   controls.setChecked(input, isRadio || !was);
   state.indeterminate = false;
   return (canceled) => {
@@ -52,7 +54,7 @@ function check(input) {
 }
 
 const press = unlessCanceled((button) => {
-  const [form, type] = [controls.formOf(button), controls.typeOf(button)];
+  const [form, type] = [formOf(button), controls.typeOf(button)];
   if (form === null || controls.isDisabled(button)) return;
   if (controls.isSubmitButton(button)) require('./submission.js').submit(form, button);
   else if (type === 'reset') require('./submission.js').reset(form);
@@ -60,7 +62,7 @@ const press = unlessCanceled((button) => {
 
 const forwardToControl = unlessCanceled((label, event) => {
   const { target, flags } = events.stateOf(event);
-  const control = controls.controlOf(label);
+  const control = require('./labels.js').controlOf(label);
   if (control === null || contains(control, target) || (isElement(target) && nearest(target, INTERACTIVE) !== label))
     return;
   const trusted = (flags & events.FLAGS.TRUSTED) !== 0;

@@ -139,8 +139,10 @@ function normalize(root) {
     const isEmpty = isText(current) && dataOf(current) === '';
     for (let next = nextOf(current); !isEmpty && isText(current) && isText(next); next = nextOf(current)) {
       const { length } = dataOf(current);
-      if (dataOf(next) !== '') replaceData(current, length, 0, dataOf(next));
-      listeners.ranges?.textsJoined(current, length, next);
+      if (dataOf(next) !== '') {
+        replaceData(current, length, 0, dataOf(next));
+        listeners.ranges?.textsJoined(current, length, next);
+      }
       remove(next);
     }
     node = following(current, root);

@@ -17,7 +17,7 @@ const { ATTRIBUTE, DOCUMENT, contentOf } = require('./tags.js');
 /** @import { Node } from 'native:dom' */
 
 /** The parts of a node's state that its copy gets too. */
-const INHERITED = ['value', 'checked', 'indeterminate', 'started', 'publicId', 'systemId', 'quirks', 'encoding'];
+const INHERITED = ['value', 'checked', 'indeterminate', 'started', 'publicId', 'systemId', 'encoding'];
 
 /** @type {(node: Node, document: Node) => Node} */
 function copyOne(node, document) {

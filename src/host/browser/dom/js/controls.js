@@ -2,13 +2,12 @@
 
 // The state of form controls. Until a script or the user changes it, it is read from their attributes.
 
-const { elementById, getAttribute, isConnected, peekState, stateOf, tagOf, textOf } = require('native:dom');
+const { getAttribute, isConnected, peekState, stateOf, tagOf, textOf } = require('native:dom');
 const { markDirty } = require('../../page/js/rendering.js');
-const { rootOf } = require('./compare.js');
-const { changeAttribute } = require('./mutation.js');
+const { changeAttribute, listeners } = require('./mutation.js');
+const { NUMBER, NUMERIC_TYPES } = require('./numeric_inputs.js');
 const { hasAttribute } = require('./reflect.js');
-const { escapeIdentifier, matches, nearest, query, select } = require('./selectors.js');
-const { isHtml } = require('./tags.js');
+const { nearest } = require('./selectors.js');
 
 /** @import { Node } from 'native:dom' */
 
@@ -20,9 +19,8 @@ const FIXED_TYPES = ['hidden', 'submit', 'image', 'reset', 'button', 'checkbox',
 
 const OTHER_TYPES = ['date', 'month', 'week', 'time', 'datetime-local', 'range', 'color', 'file'];
 const INPUT_TYPES = new Set([...TEXT_TYPES.slice(0, -1), ...FIXED_TYPES, ...OTHER_TYPES]);
-const LISTED = 'button, fieldset, input, object, output, select, textarea';
-const LABELABLE = 'button, input:not([type=hidden i]), meter, output, progress, select, textarea';
-const NUMBER = /^-?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?$/i;
+
+const radios = () => require('./radio_groups.js');
 
 /**
  * A control's `type` property, or the name of any other element.
@@ -59,27 +57,6 @@ function isDisabled(element) {
   return canBeDisabled(element) && (hasAttribute(element, 'disabled') || nearest(element, inDisabledGroup) !== null);
 }
 
-/** @type {(control: Node) => Node | null} */
-function formOf(control) {
-  if (!matches(control, LISTED)) return null;
-  const id = getAttribute(control, 'form');
-  if (id === null || !isConnected(control)) return nearest(control, 'form');
-  const named = elementById(rootOf(control), id);
-  return isHtml(named, 'form') ? named : null;
-}
-
-/** @param {Node} form */
-function controlsOf(form) {
-  return select(hasAttribute(form, 'id') ? rootOf(form) : form, LISTED).filter((control) => formOf(control) === form);
-}
-
-/** @type {(label: Node) => Node | null} */
-function controlOf(label) {
-  const id = getAttribute(label, 'for');
-  const control = id === null ? query(label, LABELABLE) : elementById(rootOf(label), id);
-  return control && matches(control, LABELABLE) ? control : null;
-}
-
 /**
  * https://html.spec.whatwg.org/#value-sanitization-algorithm
  * @type {(field: Node, text: string) => string}
@@ -89,7 +66,13 @@ function sanitize(field, text) {
     case 'textarea':
       return text.replace(/\r\n?/g, '\n');
     case 'number':
-      return NUMBER.test(text) ? text : '';
+    case 'date':
+    case 'month':
+    case 'week':
+    case 'time':
+      return Number.isNaN(toNumber(field, text)) ? '' : text;
+    case 'datetime-local':
+      return Number.isNaN(toNumber(field, text)) ? '' : shortest(text.replace(' ', 'T'));
     case 'color':
       return /^#[\da-f]{6}$/i.test(text) ? text.toLowerCase() : '#000000';
     case 'range':
@@ -101,6 +84,22 @@ function sanitize(field, text) {
       return text.replace(/[\r\n]/g, '');
   }
 }
+
+/**
+ * A date and time, without the zeros that end its seconds.
+ * @param {string} text
+ */
+const shortest = (text) =>
+  text
+    .replace(/(\.\d*?)0*$/, '$1')
+    .replace(/\.$/, '')
+    .replace(/(?<=:\d\d):00$/, '');
+
+/**
+ * The number that a text stands for in an input of this type, or NaN.
+ * @type {(input: Node, text: string | null) => number}
+ */
+const toNumber = (input, text) => NUMERIC_TYPES[typeOf(input)]?.parse(text ?? '') ?? NaN;
 
 /** @type {(element: Node, name: string) => number | undefined} */
 function numberIn(element, name) {
@@ -170,21 +169,20 @@ function changed(control) {
 /** @type {(input: Node) => boolean} */
 const isChecked = (input) => peekState(input)?.checked ?? hasAttribute(input, 'checked');
 
-/** @type {(input: Node, checked: boolean) => void} */
-function setChecked(input, checked) {
+/**
+ * With `undefined`, the attribute decides again.
+ * @type {(input: Node, checked: boolean | undefined) => void}
+ */
+function storeChecked(input, checked) {
   stateOf(input).checked = checked;
-  settleRadioGroup(input);
-  changed(input);
+  listeners.searches?.attributeChanged(input, 'checked');
 }
 
-/** @param {Node} radio */
-function radioGroup(radio) {
-  const [name, form] = [getAttribute(radio, 'name'), formOf(radio)];
-  if (!name || rootOf(radio) === radio) return [radio];
-  // Only a form with an id can own controls outside it.
-  const scope = form === null || hasAttribute(form, 'id') ? rootOf(radio) : form;
-  const named = select(scope, `input[name=${escapeIdentifier(name)}][type=radio i]`);
-  return named.filter((other) => formOf(other) === form);
+/** @type {(input: Node, checked: boolean) => void} */
+function setChecked(input, checked) {
+  storeChecked(input, checked);
+  settleRadioGroup(input);
+  changed(input);
 }
 
 /**
@@ -193,7 +191,7 @@ function radioGroup(radio) {
  */
 function settleRadioGroup(input) {
   if (!isChecked(input) || typeOf(input) !== 'radio') return;
-  for (const other of radioGroup(input)) if (other !== input && isChecked(other)) stateOf(other).checked = false;
+  for (const other of radios().inGroupOf(input, 'checked')) if (other !== input) storeChecked(other, false);
 }
 
 /** @param {Node} element */
@@ -206,18 +204,15 @@ function matchesChecked(element) {
 /** @param {Node} element */
 function isIndeterminate(element) {
   const type = typeOf(element);
+  if (type === 'progress') return !hasAttribute(element, 'value');
   return type === 'radio'
-    ? !radioGroup(element).some(isChecked)
+    ? !radios().oneInGroupOf(element, 'checked')
     : type === 'checkbox' && !!peekState(element)?.indeterminate;
 }
 
 module.exports = {
-  LISTED,
   canBeDisabled,
   changed,
-  controlOf,
-  controlsOf,
-  formOf,
   isCheckable,
   isChecked,
   isDisabled,
@@ -227,12 +222,13 @@ module.exports = {
   isTextField,
   matchesChecked,
   numberIn,
-  radioGroup,
   selectionOf,
   setChecked,
   setValue,
   settleRadioGroup,
   shownText,
+  storeChecked,
+  toNumber,
   typeOf,
   valueOf,
 };

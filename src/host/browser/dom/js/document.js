@@ -73,7 +73,7 @@ class Document extends Node {
   }
 
   get compatMode() {
-    return peekState(this)?.quirks ? 'BackCompat' : 'CSS1Compat';
+    return dom.inQuirksMode(this) ? 'BackCompat' : 'CSS1Compat';
   }
 
   get characterSet() {
@@ -126,7 +126,7 @@ class Document extends Node {
   }
 
   get scrollingElement() {
-    return firstElementOf(this);
+    return dom.inQuirksMode(this) ? bodyOf(this) : firstElementOf(this);
   }
 
   get head() {
@@ -188,10 +188,8 @@ class Document extends Node {
   getElementsByName(name) {
     const wanted = `${name}`;
     const test = (/** @type {AnyNode} */ element) => dom.getAttribute(element, 'name') === wanted;
-    return liveList(
-      NodeList,
-      searches().search(this, '[name]', { attributes: ['name'], test, key: `/name ${wanted}` }),
-    );
+    const found = searches().search(this, '[name]', { attributes: ['name'], test, key: `/name ${wanted}` });
+    return liveList(NodeList, { size: () => found.size(), at: (index) => found.at(index) });
   }
 
   /** @param {string} name */

@@ -38,7 +38,10 @@ declare module 'native:dom' {
     remove(node: Node): void;
     appendText(text: Node, data: string): void;
     addAttribute(element: Node, name: string, value: string): void;
-    quirks(document: Node): void;
+    /** For a control that belongs to a form which the markup closed too early. */
+    associate(control: Node, form: Node, parent: Node): void;
+    /** For an element of a document's markup. Returns whether a live list needs to hear of the next one too. */
+    moved(element: Node): boolean;
   }
 
   export function createTag(shape: Tag): Tag;
@@ -53,6 +56,9 @@ declare module 'native:dom' {
   /** A private object for whatever else there is to remember about a node. It is made when first asked for. */
   export function stateOf(node: Node): Record<string, any>;
   export function peekState(node: Node): Record<string, any> | undefined;
+  export function inQuirksMode(document: Node): boolean;
+  /** Marks the page's document, where `noscript` holds text rather than elements. */
+  export function enableScripts(document: Node): void;
   /** An object with a property for each name that `lookup` finds. */
   export function namedProperties(lookup: (name: string | symbol) => object | null): object;
 
@@ -67,6 +73,7 @@ declare module 'native:dom' {
   export function partnerOf(node: Node): Node | null;
   export function isConnected(node: Node): boolean;
   export function childCount(node: Node, elementsOnly: boolean): number;
+  export function descendantCount(node: Node): number;
   /** Changes whenever the list of children does. */
   export function childVersion(node: Node): number;
   export function childrenOf(node: Node): Node[];
@@ -113,10 +120,9 @@ declare module 'native:dom' {
     prefix?: string | null,
   ): string | null;
 
-  export function parseSelector(
-    text: string,
-    pseudoClasses: Record<string, (element: Node) => boolean>,
-  ): Selector | undefined;
+  /** `notes` is an object that lasts for one search. A pseudo-class that takes a word has `()` in its key. */
+  export type PseudoClass = (element: Node, notes: Record<string, any>, word: string) => boolean;
+  export function parseSelector(text: string, pseudoClasses: Record<string, PseudoClass>): Selector | undefined;
   export function queryAll(root: Node, selector: Selector, most: number | undefined): Node[];
   export function queryFirst(root: Node, selector: Selector): Node | null;
   /** The element if it matches, or with `climb` the nearest ancestor that does. */

@@ -4,17 +4,17 @@
 
 const { peekState, stateOf, textOf } = require('native:dom');
 const { inNextFrame } = require('../../page/js/rendering.js');
-const { staticNodeList } = require('./collections.js');
-const { rootOf } = require('./compare.js');
+const { NodeList, anyChange, cachedItems, liveList } = require('./collections.js');
 const controls = require('./controls.js');
-const { domError } = require('./errors.js');
+const { domError, unsupported } = require('./errors.js');
 const { fireSimple } = require('./event_tree.js');
+const { LISTED, formOf } = require('./form_owner.js');
 const { changeAttribute } = require('./mutation.js');
 const { setText } = require('./node.js');
-const { select } = require('./selectors.js');
 
 /** @import { Node } from 'native:dom' */
 
+const labels = () => require('./labels.js');
 const validity = () => require('./validity.js');
 
 const Control = {
@@ -22,10 +22,14 @@ const Control = {
     return controls.typeOf(this);
   },
   get form() {
-    return controls.formOf(this);
+    return formOf(this);
   },
   get labels() {
-    return staticNodeList(select(rootOf(this), 'label').filter((label) => controls.controlOf(label) === this));
+    if (controls.typeOf(this) === 'hidden') return null;
+    return (stateOf(this).labels ??= liveList(
+      NodeList,
+      cachedItems(() => labels().labelsOf(this), anyChange),
+    ));
   },
   get willValidate() {
     return validity().willValidate(this);
@@ -149,9 +153,12 @@ const Input = Object.defineProperties(
       stateOf(this).indeterminate = !!value;
     },
     get valueAsNumber() {
-      return ['number', 'range'].includes(controls.typeOf(this)) ? Number.parseFloat(controls.valueOf(this)) : NaN;
+      return controls.toNumber(this, controls.valueOf(this));
     },
     set valueAsNumber(number) {
+      const type = controls.typeOf(this);
+      if (type !== 'number' && type !== 'range')
+        throw unsupported(`setting valueAsNumber on an input of type '${type}'`);
       controls.setValue(this, `${+number}`);
     },
   },
@@ -181,17 +188,17 @@ const Output = {
 
 const FieldSet = {
   get elements() {
-    return require('./search.js').liveSearch(this, controls.LISTED);
+    return require('./search.js').liveSearch(this, LISTED);
   },
 };
 
 const Label = {
   get control() {
-    return controls.controlOf(this);
+    return labels().controlOf(this);
   },
   get form() {
-    const control = controls.controlOf(this);
-    return control && controls.formOf(control);
+    const control = labels().controlOf(this);
+    return control && formOf(control);
   },
 };
 

@@ -38,12 +38,15 @@ function isFocusable(element) {
 
 /**
  * Tab stops at one button of a radio group: the checked one, or else the first.
- * @param {Node} element
+ * @type {(element: Node, passed: Set<Node>) => boolean} `passed` gathers the buttons whose group has had its stop.
  */
-function isTabStop(element) {
-  if (!isFocusable(element) || tabIndexOf(element) < 0) return false;
-  const group = controls.typeOf(element) === 'radio' ? controls.radioGroup(element) : [element];
-  return (group.find(controls.isChecked) ?? group[0]) === element;
+function isTabStop(element, passed) {
+  if (passed.has(element) || !isFocusable(element) || tabIndexOf(element) < 0) return false;
+  if (controls.typeOf(element) !== 'radio') return true;
+  const { inGroupOf, oneInGroupOf } = require('./radio_groups.js');
+  if ((oneInGroupOf(element, 'checked') ?? element) !== element) return false;
+  for (const radio of inGroupOf(element, 'any')) passed.add(radio);
+  return true;
 }
 
 /**
@@ -53,8 +56,9 @@ function isTabStop(element) {
 function tabOrder(root, start) {
   const rank = (/** @type {Node} */ element) =>
     tabIndexOf(element) > 0 ? tabIndexOf(element) : Number.MAX_SAFE_INTEGER;
+  const passed = new Set();
   return select(root, '*')
-    .filter((element) => element === start || isTabStop(element))
+    .filter((element) => isTabStop(element, passed) || element === start)
     .sort((a, b) => rank(a) - rank(b));
 }
 
@@ -67,7 +71,9 @@ function commitEdits(field) {
   const before = state?.valueBeforeEdit;
   if (state === undefined || before === undefined) return;
   state.valueBeforeEdit = undefined;
-  if (before !== controls.valueOf(field)) fireSimple(field, 'change', { bubbles: true });
+  if (before === controls.valueOf(field)) return;
+  state.wasUsed = true;
+  fireSimple(field, 'change', { bubbles: true });
 }
 
 /** @type {(target: Node, type: string, relatedTarget: Node | null) => void} */

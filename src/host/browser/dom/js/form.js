@@ -5,12 +5,16 @@ const { defineInterface } = require('../../../common/js/webidl.js');
 const collections = require('./collections.js');
 const controls = require('./controls.js');
 const { domError } = require('./errors.js');
+const { LISTED, controlsOf, formIdOf, formOf, tiedControlsOf } = require('./form_owner.js');
+const { groupsIn, namesOf } = require('./groups.js');
 const { changeAttribute } = require('./mutation.js');
 const { toUrl } = require('./reflect.js');
+const { search } = require('./search.js');
 
 /** @import { Node } from 'native:dom' */
 
-const { NodeList, anyChange, arrayItems, cachedItems, elementCollection, itemsOf, liveList, nameIndex } = collections;
+const { NodeList, anyChange, arrayItems, cached, cachedItems, elementCollection, itemsOf, liveList, nameIndex } =
+  collections;
 
 /** @type {(list: object) => Node[]} */
 const radiosIn = (list) =>
@@ -31,19 +35,41 @@ class RadioNodeList extends NodeList {
 }
 defineInterface(RadioNodeList);
 
-/** @param {Node} form */
-const elementsOf = (form) => controls.controlsOf(form).filter((control) => controls.typeOf(control) !== 'image');
+/** @param {Node} control */
+const isNoImage = (control) => controls.typeOf(control) !== 'image';
 
 /** @param {Node} form */
+const elementsOf = (form) => controlsOf(form).filter(isNoImage);
+
+/**
+ * Whether a control is one of a form's elements for no other reason than being inside it.
+ * @type {(control: Node, form: Node) => boolean}
+ */
+const isHeldBy = (control, form) => formIdOf(control) === null && formOf(control) === form && isNoImage(control);
+
+/** @type {import('./groups.js').Grouping} */
+const BY_NAME = {
+  selector: LISTED,
+  attributes: ['form', 'id', 'name', 'type'],
+  keysOf: (control, form) => (isHeldBy(control, form) ? namesOf(control) : []),
+};
+
+/**
+ * The controls inside a form are followed as they change. With others as well, all are listed again after a change.
+ * @param {Node} form
+ */
 function createCollection(form) {
-  const items = cachedItems(() => elementsOf(form), anyChange);
-  const withName = nameIndex(items);
+  const held = search(form, LISTED, { attributes: ['form', 'type'], test: (control) => isHeldBy(control, form) });
+  const all = cachedItems(() => elementsOf(form), anyChange);
+  const allWithName = nameIndex(all);
+  const hasOthers = cached(() => !tiedControlsOf(form)[Symbol.iterator]().next().done, anyChange);
+  const items = () => (hasOthers() ? all : held);
   /** @param {string} name */
   function named(name) {
-    const group = arrayItems(() => withName(name));
+    const group = arrayItems(() => (hasOthers() ? allWithName(name) : groupsIn(form, BY_NAME).sorted(name)));
     return group.size() > 1 ? liveList(RadioNodeList, group) : group.at(0);
   }
-  return elementCollection({ ...items, named });
+  return elementCollection({ size: () => items().size(), at: (index) => items().at(index), named });
 }
 
 /** @param {Node} form */
@@ -75,10 +101,10 @@ const Form = {
     changeAttribute(this, 'method', `${method}`);
   },
   checkValidity() {
-    return require('./validity.js').checkAll(controls.controlsOf(this), false);
+    return require('./validity.js').checkAll(controlsOf(this), false);
   },
   reportValidity() {
-    return require('./validity.js').checkAll(controls.controlsOf(this), true);
+    return require('./validity.js').checkAll(controlsOf(this), true);
   },
   reset() {
     require('./submission.js').reset(this);
@@ -91,7 +117,7 @@ const Form = {
   requestSubmit(submitter = null) {
     if (submitter !== null && !controls.isSubmitButton(submitter))
       throw new TypeError('The specified element is not a submit button.');
-    if (submitter !== null && controls.formOf(submitter) !== this) {
+    if (submitter !== null && formOf(submitter) !== this) {
       throw domError('NotFoundError', 'The specified element is not owned by this form element.');
     }
     require('./submission.js').submit(this, submitter);

@@ -19,7 +19,7 @@ const ATTRIBUTE_ONLY = ['focusin', 'focusout'];
  * @param {Node} element
  */
 function scopesOf(element) {
-  const form = tagOf(element).html === 'form' ? element : require('./controls.js').formOf(element);
+  const form = tagOf(element).html === 'form' ? element : require('./form_owner.js').formOf(element);
   const nothing = Object.create(null);
   return [page.document, form ? require('./form.js').controlScope(form) : nothing, form ?? nothing, element];
 }

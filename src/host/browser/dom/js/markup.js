@@ -58,8 +58,10 @@ function parserHooks(scripting) {
     addAttribute(element, name, value) {
       if (dom.getAttribute(element, name) === null) changeAttribute(element, name, value);
     },
-    quirks(document) {
-      dom.stateOf(document).quirks = true;
+    associate: (...tie) => require('./form_owner.js').associate(...tie),
+    moved(element) {
+      listeners.searches?.moved(element);
+      return listeners.searches !== undefined;
     },
   });
 }

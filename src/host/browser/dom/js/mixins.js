@@ -71,9 +71,18 @@ function steadySibling(node, step, moving) {
   return sibling;
 }
 
+/** @type {(parent: Node, name: string) => Node | undefined} */
+const childNamed = (parent, name) =>
+  require('./groups.js')
+    .namedIn(parent, name)
+    .find((element) => parentOf(element) === parent);
+
 const ParentNode = {
   get children() {
-    return (stateOf(this).children ??= elementCollection(childItems(this, true)));
+    return (stateOf(this).children ??= elementCollection({
+      ...childItems(this, true),
+      named: (name) => childNamed(this, name),
+    }));
   },
   get firstElementChild() {
     return dom.childAt(this, 0, true);
@@ -160,7 +169,12 @@ const ElementSearch = {
   /** @param {string} qualifiedName */
   getElementsByTagName(qualifiedName) {
     const name = `${qualifiedName}`;
-    if (/^(?:\*|[a-z][-\w]*)$/i.test(name)) return searches().liveSearch(this, name);
+    if (name === '*') return searches().liveSearch(this, name);
+    if (/^[a-z][-\w]*$/i.test(name)) {
+      // A selector ignores the case of any element's name.
+      const test = (/** @type {Node} */ element) => tagOf(element).html !== '' || tagOf(element).name === name;
+      return searches().liveSearch(this, name, { key: `/tag ${name}`, test });
+    }
     return withTag(this, `/tag ${name}`, (tag) =>
       tag.html ? asciiLowercase(tag.nodeName) === asciiLowercase(name) : tag.nodeName === name,
     );

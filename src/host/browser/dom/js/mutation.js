@@ -22,7 +22,7 @@ const listeners = {
   observers: undefined,
   /** @type {typeof import('./live_ranges.js') | undefined} */
   ranges: undefined,
-  /** @type {typeof import('./search.js').recorder | undefined} */
+  /** @type {typeof import('./journal.js').recorder | undefined} */
   searches: undefined,
 };
 
@@ -44,12 +44,6 @@ function touch(node) {
 function noteMove(element) {
   changes.elements++;
   listeners.searches?.moved(element);
-}
-
-/** For the parser, which adds elements without naming them. */
-function noteUnknownMoves() {
-  changes.elements++;
-  listeners.searches?.lostTrack();
 }
 
 /** @param {string} message */
@@ -162,7 +156,6 @@ function splice(parent, added, removed, next) {
     const previous = next === null ? dom.lastChildOf(parent) : previousOf(next);
     listeners.observers?.childrenChanged(parent, added, removed, previous, next);
   }
-  if (next !== null) listeners.ranges?.beforeInsertion(parent, next, added.length);
   /** @type {Node[][] | undefined} */
   let connected;
   for (let index = 0; index < added.length; index++) {
@@ -264,7 +257,6 @@ module.exports = {
   checkInsertion,
   insert,
   listeners,
-  noteUnknownMoves,
   remove,
   replace,
   replaceAll,

@@ -2,7 +2,7 @@
 
 // The window's own document.
 
-const { elementById, link, namedProperties, stateOf } = require('native:dom');
+const { elementById, enableScripts, link, namedProperties, stateOf } = require('native:dom');
 const { EventTarget } = require('../../../common/js/event_target.js');
 const { Window } = require('../../js/global_scope.js');
 const { page } = require('../../page/js/state.js');
@@ -15,6 +15,7 @@ const { createHtmlElement } = require('./tags.js');
 /** Makes the page's document, empty, and lets its ids be globals. */
 function startDocument() {
   const document = (page.document = createDocument());
+  enableScripts(document);
   stateOf(document).encoding = page.encoding;
   const named = namedProperties((name) => (typeof name === 'string' ? elementById(document, name) : null));
   Object.setPrototypeOf(Window.prototype, Object.setPrototypeOf(named, EventTarget.prototype));

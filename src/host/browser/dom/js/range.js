@@ -39,8 +39,8 @@ function pointBeside(node, side) {
 let createRange;
 
 class Range {
-  #start = liveRanges.livePoint(require('./page_document.js').pageDocument(), 0);
-  #end = liveRanges.livePoint(this.#start.node, 0);
+  #start = new liveRanges.LivePoint(require('./page_document.js').pageDocument());
+  #end = new liveRanges.LivePoint(this.#start.node);
 
   static {
     createRange = (document) => new Range().#span({ node: document, offset: 0 }, { node: document, offset: 0 });
@@ -51,8 +51,8 @@ class Range {
    * @param {Point} end
    */
   #span(start, end) {
-    Object.assign(this.#start, start);
-    Object.assign(this.#end, end);
+    this.#start.moveTo(start);
+    this.#end.moveTo(end);
     return this;
   }
 
@@ -87,7 +87,7 @@ class Range {
     const next = parent === container ? childAt(parent, offset, false) : splitText(container, offset);
     insert(parent, node, next);
     if (wasCollapsed)
-      Object.assign(this.#end, next ? pointBeside(next, next === node ? 1 : 0) : pointAt(parent, lengthOf(parent)));
+      this.#end.moveTo(next ? pointBeside(next, next === node ? 1 : 0) : pointAt(parent, lengthOf(parent)));
   }
 
   get startContainer() {

@@ -20,6 +20,7 @@ const { insert, replaceData } = require('./mutation.js');
 
 /** @import { Node } from 'native:dom' */
 /** @import { Point } from './live_ranges.js' */
+/** @typedef {InstanceType<typeof import('./live_ranges.js').LivePoint>} LivePoint */
 
 /** @type {(node: Node) => boolean} */
 const hasData = (node) => dataOf(node) !== undefined;
@@ -100,15 +101,16 @@ function collect(fragment, common, start, end, take) {
   addNodes(fragment, whole, last ? lastChildOf(fragment) : null, take);
 }
 
-/** @type {(start: Point, end: Point, take: boolean) => Node} */
+/** @type {(start: LivePoint, end: LivePoint, take: boolean) => Node} */
 function contentsBetween(start, end, take) {
-  const fragment = createFragment(documentOf(start.node));
-  if (comparePoints(start, end) === 0) return fragment;
-  const common = commonAncestor(start.node, end.node);
-  const first = childTowards(common, start.node);
-  const gap = first ? { node: common, offset: indexOf(first) + 1 } : { ...start };
-  collect(fragment, common, { ...start }, { ...end }, take);
-  if (take) for (const point of [start, end]) Object.assign(point, gap);
+  const [from, to] = [start, end].map(({ node, offset }) => ({ node, offset }));
+  const fragment = createFragment(documentOf(from.node));
+  if (comparePoints(from, to) === 0) return fragment;
+  const common = commonAncestor(from.node, to.node);
+  const first = childTowards(common, from.node);
+  const gap = first ? { node: common, offset: indexOf(first) + 1 } : from;
+  collect(fragment, common, from, to, take);
+  if (take) for (const point of [start, end]) point.moveTo(gap);
   return fragment;
 }
 

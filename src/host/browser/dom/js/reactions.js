@@ -142,6 +142,7 @@ function attributeChanged(element, name, value, old) {
     case 'base href':
       return rebase(element);
     case 'input checked':
+    case 'input form':
     case 'input name':
     case 'input type':
       return controls().settleRadioGroup(element);

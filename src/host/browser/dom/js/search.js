@@ -1,62 +1,15 @@
 'use strict';
 
 // Live lists of the elements that match a selector.
-//
-// While such lists are being read, changes are written to a journal, and a list catches up by looking only at the
-// nodes named there. So a loop that changes the tree as it reads a list does not search the tree at each turn.
 
-const { contains, precedes, stateOf } = require('native:dom');
+const { precedes, stateOf } = require('native:dom');
 const { elementCollection } = require('./collections.js');
-const { listeners } = require('./mutation.js');
-const { matches, select } = require('./selectors.js');
+const { follow } = require('./journal.js');
 
 /** @import { Node } from 'native:dom' */
 
-/** A list that is further behind than this many changes, or has more elements to move, searches afresh. */
-const MAX_BEHIND = 256;
-
 /** A node remembers this many of its searches, so that asking for one in a loop does not start it anew. */
 const MAX_REMEMBERED = 32;
-
-/**
- * `deep` is whether the element's descendants changed with it.
- * @type {{ element: WeakRef<Node>, deep: boolean }[]}
- */
-let journal = [];
-
-/** How many changes came before the journal's first, and before the last reading. */
-let [forgotten, lastRead] = [0, 0];
-
-/**
- * The attributes that any search depends on.
- * @type {Set<string>}
- */
-const relevant = new Set();
-
-/** @type {(element: Node, deep: boolean) => void} */
-function note(element, deep) {
-  if (forgotten + journal.length - lastRead >= MAX_BEHIND) return recorder.lostTrack();
-  if (journal.push({ element: new WeakRef(element), deep }) < 2 * MAX_BEHIND) return;
-  journal = journal.slice(MAX_BEHIND);
-  forgotten += MAX_BEHIND;
-}
-
-const recorder = {
-  /** @param {Node} element */
-  moved: (element) => note(element, true),
-
-  /** @type {(element: Node, name: string) => void} */
-  attributeChanged(element, name) {
-    if (relevant.has(name)) note(element, false);
-  },
-
-  /** Makes every list search afresh. Until one does, changes cost nothing. */
-  lostTrack() {
-    forgotten += journal.length + 1;
-    journal = [];
-    listeners.searches = undefined;
-  },
-};
 
 class Search {
   /** The elements are `front`, then `back` reversed, so that an edit near the last one moves few of them. */
@@ -64,24 +17,27 @@ class Search {
   #back = /** @type {Node[]} */ ([]);
   /** @type {Set<Node> | undefined} */
   #members;
-  #seen = -1;
+  /** How many elements have passed between the two during this revision. */
+  #shifted = 0;
+  #catchUp;
   #root;
-  #selector;
-  #test;
 
   /**
    * @param {Node} root
    * @param {string} selector
-   * @param {(element: Node) => boolean} [test]
+   * @param {Criteria} criteria
    */
-  constructor(root, selector, test) {
+  constructor(root, selector, { attributes = [], test }) {
     this.#root = root;
-    this.#selector = selector;
-    this.#test = test;
+    const passing = (/** @type {Node[]} */ found) => (test ? found.filter(test) : found);
+    this.#catchUp = follow(root, selector, attributes, {
+      rebuild: (found) => ([this.#front, this.#back, this.#members] = [passing(found), [], undefined]),
+      revise: (affected, found) => this.#revise(affected, passing(found)),
+    });
   }
 
   size() {
-    if (this.#seen !== forgotten + journal.length) this.#update();
+    this.#catchUp();
     return this.#front.length + this.#back.length;
   }
 
@@ -102,28 +58,36 @@ class Search {
     return this.#memberSet().has(element) ? this.#placeFor(element) : -1;
   }
 
+  /** @param {string} name */
+  named(name) {
+    this.size();
+    return require('./groups.js')
+      .namedIn(this.#root, name)
+      .find((element) => this.#memberSet().has(element));
+  }
+
   #memberSet() {
     return (this.#members ??= new Set(this.#front));
   }
 
-  #update() {
-    const affected = this.#seen < forgotten ? undefined : affectedSince(this.#seen);
-    if (affected === undefined) {
-      const found = select(this.#root, this.#selector);
-      [this.#front, this.#back, this.#members] = [this.#test ? found.filter(this.#test) : found, [], undefined];
-    } else {
-      // All go out before any goes in, since a place is found by comparing with the rest.
-      for (const element of affected) if (this.#memberSet().delete(element)) this.#takeOut(element);
-      for (const element of affected) if (this.#accepts(element)) this.#putIn(element);
+  /**
+   * Gives up on edits that are scattered all over the list.
+   * @param {Set<Node>} affected
+   * @param {Node[]} found
+   */
+  #revise(affected, found) {
+    const most = 4 * (this.#front.length + this.#back.length + affected.size);
+    this.#shifted = 0;
+    // All go out before any goes in, since a place is found by comparing with the rest.
+    for (const element of affected) {
+      if (this.#memberSet().delete(element)) this.#takeOut(element);
+      if (this.#shifted > most) return false;
     }
-    this.#seen = lastRead = forgotten + journal.length;
-    listeners.searches = recorder;
-  }
-
-  /** @param {Node} element */
-  #accepts(element) {
-    const isMatch = matches(element, this.#selector) && (this.#test?.(element) ?? true);
-    return isMatch && element !== this.#root && contains(this.#root, element);
+    for (const element of found) {
+      this.#putIn(element);
+      if (this.#shifted > most) return false;
+    }
+    return true;
   }
 
   /**
@@ -148,6 +112,7 @@ class Search {
   /** @param {number} length What `front` is to have. */
   #split(length) {
     const [front, back] = [this.#front, this.#back];
+    this.#shifted += Math.abs(front.length - length);
     while (front.length > length) back.push(/** @type {Node} */ (front.pop()));
     while (front.length < length) front.push(/** @type {Node} */ (back.pop()));
   }
@@ -160,48 +125,33 @@ class Search {
     const [front, back] = [this.#front, this.#back];
     const size = front.length + back.length;
     let [low, high] = [0, size];
-    // The first probe is at the end, where most elements are added.
-    for (let probe = size - 1; low < high; probe = (low + high) >> 1) {
-      if (precedes(front[probe] ?? back[size - 1 - probe], element)) low = probe + 1;
-      else high = probe;
+    // The probes go outwards from the last edit in growing steps, and then halve what is left.
+    for (let probe = Math.max(front.length - 1, 0), step = 1; low < high; step *= 2) {
+      if (precedes(front[probe] ?? back[size - 1 - probe], element)) [low, probe] = [probe + 1, probe + step];
+      else [high, probe] = [probe, probe - step];
+      if (probe < low || probe >= high) probe = (low + high) >> 1;
     }
     return low;
   }
 }
 
 /**
- * The elements that may have joined or left a list, or moved in it. Nothing, if they are many.
- * @param {number} seen
- */
-function affectedSince(seen) {
-  /** @type {Set<Node>} */
-  const affected = new Set();
-  for (let index = seen - forgotten; index < journal.length; index++) {
-    const element = journal[index].element.deref();
-    if (element === undefined) continue;
-    const inside = journal[index].deep ? select(element, '*', MAX_BEHIND) : [];
-    for (const each of [element, ...inside]) affected.add(each);
-    if (affected.size > MAX_BEHIND) return undefined;
-  }
-  return affected;
-}
-
-/**
  * @typedef {object} Criteria
- * @property {string[]} [attributes] Those that the selector or the test reads. They read no other state.
+ * @property {string[]} [attributes] Those that the selector or the test reads. Beyond these, they
+ *   may depend only on the element's name and ancestors.
  * @property {(element: Node) => boolean} [test] A further condition.
  * @property {string} [key] What tells this search from others with the same selector.
  */
 
 /** @type {(root: Node, selector: string, criteria?: Criteria) => Search & { list?: object }} */
-function search(root, selector, { attributes, test, key = selector } = {}) {
+function search(root, selector, criteria = {}) {
+  const key = criteria.key ?? selector;
   /** @type {Map<string, Search>} */
   const searches = (stateOf(root).searches ??= new Map());
   let found = searches.get(key);
   if (found === undefined) {
     if (searches.size >= MAX_REMEMBERED) searches.clear();
-    attributes?.forEach((name) => relevant.add(name));
-    searches.set(key, (found = new Search(root, selector, test)));
+    searches.set(key, (found = new Search(root, selector, criteria)));
   }
   return found;
 }
@@ -212,4 +162,4 @@ function liveSearch(root, selector, criteria) {
   return (found.list ??= /** @type {object} */ (elementCollection(found)));
 }
 
-module.exports = { liveSearch, recorder, search };
+module.exports = { liveSearch, search };

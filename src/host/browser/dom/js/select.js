@@ -3,9 +3,10 @@
 // `select` and `option`. What is selected is worked out when asked, so moving options needs no bookkeeping.
 
 const { childVersion, getAttribute, parentOf, peekState, stateOf, textOf } = require('native:dom');
-const { anyChange, cachedItems, elementCollection } = require('./collections.js');
-const { changed, formOf, isDisabled } = require('./controls.js');
-const { changeAttribute, changes, insert, remove, splitTokens } = require('./mutation.js');
+const { anyChange, elementCollection } = require('./collections.js');
+const { changed, isDisabled } = require('./controls.js');
+const { formOf } = require('./form_owner.js');
+const { changeAttribute, changes, insert, listeners, remove, splitTokens } = require('./mutation.js');
 const { setText } = require('./node.js');
 const { hasAttribute, toInteger } = require('./reflect.js');
 const { search } = require('./search.js');
@@ -35,6 +36,27 @@ const optionsOf = (list) => remembered(list, 'optionList', changes.elements, () 
 /** @type {(option: Node) => boolean} */
 const isMarked = (option) => peekState(option)?.selected ?? hasAttribute(option, 'selected');
 
+/** @param {Node} list */
+const markedIn = (list) => search(list, 'option', { key: '/marked', attributes: ['selected'], test: isMarked });
+
+/**
+ * With `undefined`, the attribute decides again.
+ * @type {(option: Node, selected: boolean | undefined) => void}
+ */
+function mark(option, selected) {
+  stateOf(option).selected = selected;
+  listeners.searches?.attributeChanged(option, 'selected');
+  choices++;
+}
+
+/** @param {Node} list */
+function firstEnabled(list) {
+  const options = liveOptions(list);
+  let index = 0;
+  while (index < options.size() && isDisabled(options.at(index))) index++;
+  return options.at(index);
+}
+
 /** @param {Node} option */
 const labelText = (option) => splitTokens(textOf(option)).join(' ');
 
@@ -47,10 +69,10 @@ const optionValue = (option) => getAttribute(option, 'value') ?? labelText(optio
  */
 function selectedOf(list) {
   return remembered(list, 'selectedList', anyChange() + choices, () => {
-    const marked = optionsOf(list).filter(isMarked);
-    if (hasAttribute(list, 'multiple')) return marked;
+    const marked = markedIn(list);
+    if (hasAttribute(list, 'multiple')) return marked.all();
     const mayBeEmpty = toInteger(getAttribute(list, 'size'), 1) > 1 || stateOf(list).emptiedAt === childVersion(list);
-    const chosen = marked.pop() ?? (mayBeEmpty ? undefined : optionsOf(list).find((option) => !isDisabled(option)));
+    const chosen = marked.at(marked.size() - 1) ?? (mayBeEmpty ? undefined : firstEnabled(list));
     return chosen ? [chosen] : [];
   });
 }
@@ -66,7 +88,8 @@ function isSelected(option) {
  * @type {(list: Node, chosen: Node | undefined) => void}
  */
 function choose(list, chosen) {
-  for (const option of optionsOf(list)) stateOf(option).selected = option === chosen;
+  for (const option of markedIn(list).all()) mark(option, false);
+  if (chosen) mark(chosen, true);
   stateOf(list).emptiedAt = chosen ? undefined : childVersion(list);
   choices++;
   changed(list);
@@ -76,23 +99,28 @@ function choose(list, chosen) {
 function resetSelect(list) {
   choose(list, undefined);
   stateOf(list).emptiedAt = undefined;
-  for (const option of optionsOf(list)) stateOf(option).selected = undefined;
+  for (const option of optionsOf(list)) mark(option, undefined);
 }
 
+/** @type {(list: Node, index: number) => Node | undefined} */
+const selectedAt = (list, index) =>
+  hasAttribute(list, 'multiple') ? markedIn(list).at(index) : selectedOf(list)[index];
+
 /** @param {Node} list */
-const selectValue = (list) => selectedOf(list).map(optionValue)[0] ?? '';
+function selectValue(list) {
+  const option = selectedAt(list, 0);
+  return option ? optionValue(option) : '';
+}
 
 const Select = {
   get options() {
     return (stateOf(this).options ??= elementCollection(liveOptions(this)));
   },
   get selectedOptions() {
-    return elementCollection(
-      cachedItems(
-        () => selectedOf(this),
-        () => anyChange() + choices,
-      ),
-    );
+    return (stateOf(this).selectedOptions ??= elementCollection({
+      size: () => (hasAttribute(this, 'multiple') ? markedIn(this).size() : selectedOf(this).length),
+      at: (index) => selectedAt(this, index),
+    }));
   },
   get length() {
     return liveOptions(this).size();
@@ -103,10 +131,11 @@ const Select = {
       .forEach(remove);
   },
   get selectedIndex() {
-    return optionsOf(this).indexOf(selectedOf(this)[0]);
+    const option = selectedAt(this, 0);
+    return option ? liveOptions(this).indexOf(option) : -1;
   },
   set selectedIndex(index) {
-    choose(this, optionsOf(this)[index | 0]);
+    choose(this, liveOptions(this).at(index | 0));
   },
   get value() {
     return selectValue(this);
@@ -164,8 +193,7 @@ const OptionMembers = {
   set selected(selected) {
     const list = nearest(this, 'select');
     if (selected && list && !hasAttribute(list, 'multiple')) choose(list, this);
-    stateOf(this).selected = !!selected;
-    choices++;
+    mark(this, !!selected);
   },
   get index() {
     const list = nearest(this, 'select');

@@ -1,8 +1,7 @@
 'use strict';
 
-const { closest, contains, getAttribute, parseSelector, queryAll, queryFirst, tagOf } = require('native:dom');
-const { page } = require('../../page/js/state.js');
-const { domError, unsupported } = require('./errors.js');
+const { closest, parseSelector, queryAll, queryFirst } = require('native:dom');
+const { domError } = require('./errors.js');
 
 /** @import { Node, Selector } from 'native:dom' */
 
@@ -11,56 +10,12 @@ const MAX_CACHED = 512;
 /** @type {Map<string, Selector>} */
 const cache = new Map();
 
-const controls = () => require('./controls.js');
-const validity = () => require('./validity.js');
-
-/** @param {Node} element */
-const isLink = (element) => ['a', 'area'].includes(tagOf(element).html) && getAttribute(element, 'href') !== null;
-
-/**
- * The pseudo-classes that depend on more than the tree.
- * @type {Record<string, (element: Node) => boolean>}
- */
-const PSEUDO_CLASSES = Object.setPrototypeOf(
-  /** @satisfies {Record<string, (element: Node) => boolean>} */ ({
-    'any-link': isLink,
-    link: isLink,
-    visited: () => false,
-    defined: (element) => !tagOf(element).html.includes('-'),
-    target: (element) => page.url.endsWith(`#${getAttribute(element, 'id') ?? '#'}`),
-    hover: (element) => page.hovered.includes(element),
-    focus: (element) => element === page.focused,
-    'focus-visible': (element) => element === page.focused,
-    'focus-within': (element) => page.focused !== null && contains(element, page.focused),
-    checked: (element) => controls().matchesChecked(element),
-    indeterminate: (element) => controls().isIndeterminate(element),
-    disabled: (element) => controls().isDisabled(element),
-    enabled: (element) => controls().canBeDisabled(element) && !controls().isDisabled(element),
-    required: (element) => matches(element, ':is(input, select, textarea)[required]'),
-    optional: (element) => matches(element, ':is(input, select, textarea):not([required])'),
-    'read-write': (element) => controls().isEditable(element),
-    'read-only': (element) => !controls().isEditable(element),
-    'placeholder-shown': (element) =>
-      matches(element, ':is(input, textarea)[placeholder]') && !controls().valueOf(element),
-    valid: (element) => validity().validityOf(element) === true,
-    invalid: (element) => validity().validityOf(element) === false,
-  }),
-  null,
-);
-
 /** @param {string} text */
 function compile(text) {
   const known = cache.get(text);
   if (known !== undefined) return known;
-  const selector = parseSelector(text, PSEUDO_CLASSES);
-  if (selector === undefined) {
-    const lacking = /:(?:active|default|dir|host|in-range|lang|modal|open|out-of-range|popover-open|user-\w+)\b/.exec(
-      text,
-    );
-    throw lacking
-      ? unsupported(`the selector ${lacking[0]}`)
-      : domError('SyntaxError', `'${text}' is not a valid selector.`);
-  }
+  const selector = parseSelector(text, text.includes(':') ? require('./pseudo_classes.js').PSEUDO_CLASSES : {});
+  if (selector === undefined) throw domError('SyntaxError', `'${text}' is not a valid selector.`);
   if (cache.size >= MAX_CACHED) cache.clear();
   cache.set(text, selector);
   return selector;

@@ -6,6 +6,7 @@ const { getAttribute, isConnected, stateOf, tagOf } = require('native:dom');
 const { fire } = require('../../../common/js/dispatch.js');
 const controls = require('./controls.js');
 const { fireSimple } = require('./event_tree.js');
+const { controlsOf } = require('./form_owner.js');
 const { FormDataEvent, SubmitEvent } = require('./other_events.js');
 const { hasAttribute, toUrl } = require('./reflect.js');
 const { nearest } = require('./selectors.js');
@@ -31,9 +32,10 @@ function once(form, activity, steps) {
 function submit(form, submitter) {
   if (!isConnected(form)) return;
   once(form, 'submitting', () => {
+    for (const control of controlsOf(form)) stateOf(control).wasUsed = true;
     const unchecked =
       hasAttribute(form, 'novalidate') || (submitter !== null && hasAttribute(submitter, 'formnovalidate'));
-    if (!unchecked && !require('./validity.js').checkAll(controls.controlsOf(form), true)) return;
+    if (!unchecked && !require('./validity.js').checkAll(controlsOf(form), true)) return;
     if (fire(form, new SubmitEvent('submit', { bubbles: true, cancelable: true, submitter }))) send(form, submitter);
   });
 }
@@ -59,11 +61,12 @@ function announceEntries(form, formData) {
 function reset(form) {
   once(form, 'resetting', () => {
     if (!fireSimple(form, 'reset', { bubbles: true, cancelable: true })) return;
-    for (const control of controls.controlsOf(form)) {
+    for (const control of controlsOf(form)) {
       if (tagOf(control).html === 'select') require('./select.js').resetSelect(control);
-      Object.assign(stateOf(control), { value: undefined, checked: undefined, valueBeforeEdit: undefined });
+      Object.assign(stateOf(control), { value: undefined, valueBeforeEdit: undefined, wasUsed: false });
+      controls.storeChecked(control, undefined);
     }
-    controls.controlsOf(form).reverse().forEach(controls.settleRadioGroup);
+    controlsOf(form).reverse().forEach(controls.settleRadioGroup);
     controls.changed(form);
   });
 }

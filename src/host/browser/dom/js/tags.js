@@ -133,6 +133,7 @@ module.exports = {
   HTML,
   SVG,
   TEXT,
+  XML,
   asciiLowercase,
   checkName,
   contentOf,

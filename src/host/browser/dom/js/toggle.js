@@ -48,10 +48,10 @@ function toggleDialog(dialog, opens) {
   return true;
 }
 
-/** @type {(dialog: Node, isModal: boolean) => void} */
-function showDialog(dialog, isModal) {
+/** @type {(dialog: Node, asModal: boolean) => void} */
+function showDialog(dialog, asModal) {
   if (!toggleDialog(dialog, true)) return;
-  if (isModal) modals.push(dialog);
+  if (asModal) modals.push(dialog);
   stateOf(dialog).focusedBefore = page.focused;
   const [first] = tabOrder(dialog);
   if (first) focus(first);
@@ -74,10 +74,13 @@ function requestClose(dialog, result) {
   if (hasAttribute(dialog, 'open') && fireSimple(dialog, 'cancel', { cancelable: true })) closeDialog(dialog, result);
 }
 
+/** @param {Node} dialog */
+const isModal = (dialog) => modals.includes(dialog) && isConnected(dialog);
+
 /** What Escape does. */
 function dismissTopModal() {
   const top = modals.findLast((modal) => isConnected(modal) && hasAttribute(modal, 'open'));
   if (top) requestClose(top);
 }
 
-module.exports = { closeDialog, dismissTopModal, queueToggle, requestClose, showDialog };
+module.exports = { closeDialog, dismissTopModal, isModal, queueToggle, requestClose, showDialog };

@@ -6,7 +6,10 @@ const { getAttribute, peekState, tagOf } = require('native:dom');
 const { INTERNAL, defineInterface, requireInternal } = require('../../../common/js/webidl.js');
 const controls = require('./controls.js');
 const { fireSimple } = require('./event_tree.js');
+const { controlsOf } = require('./form_owner.js');
+const { NUMERIC_TYPES } = require('./numeric_inputs.js');
 const { hasAttribute } = require('./reflect.js');
+const { query } = require('./selectors.js');
 
 /** @import { Node } from 'native:dom' */
 
@@ -23,7 +26,31 @@ const textOf = (control) => (controls.isTextField(control) ? valueOf(control) : 
  * NaN, which breaks no limit, unless the control holds a number.
  * @param {Node} control
  */
-const numberOf = (control) => (typeOf(control) === 'number' ? Number.parseFloat(valueOf(control)) : NaN);
+const numberOf = (control) => controls.toNumber(control, valueOf(control));
+
+/** @type {(control: Node, name: string) => number} */
+const limitOf = (control, name) => controls.toNumber(control, getAttribute(control, name));
+
+/**
+ * A range of times may pass midnight, and then only a time that breaks both limits is outside it.
+ * @type {(control: Node, name: 'min' | 'max') => boolean}
+ */
+function breaksLimit(control, name) {
+  const [number, min, max] = [numberOf(control), limitOf(control, 'min'), limitOf(control, 'max')];
+  if (typeOf(control) === 'time' && min > max) return number < min && number > max;
+  return typeOf(control) !== 'range' && (name === 'min' ? number < min : number > max);
+}
+
+/**
+ * For `:in-range` and `:out-of-range`. To Chromium an empty field is in range, with or without limits.
+ * @type {(element: Node) => boolean | undefined}
+ */
+function isInRange(element) {
+  if (!NUMERIC_TYPES[typeOf(element)] || !willValidate(element)) return undefined;
+  if (typeOf(element) === 'range' || valueOf(element) === '') return true;
+  if (Number.isNaN(limitOf(element, 'min')) && Number.isNaN(limitOf(element, 'max'))) return undefined;
+  return !breaksLimit(element, 'min') && !breaksLimit(element, 'max');
+}
 
 /**
  * Length limits apply only to what the user typed.
@@ -35,8 +62,8 @@ const typedLength = (control) => (peekState(control)?.typed === textOf(control) 
 function isMissing(control) {
   const type = typeOf(control);
   if (type === 'radio') {
-    const group = controls.radioGroup(control);
-    return group.some((radio) => hasAttribute(radio, 'required')) && !group.some(controls.isChecked);
+    const { oneInGroupOf } = require('./radio_groups.js');
+    return oneInGroupOf(control, 'required') !== undefined && oneInGroupOf(control, 'checked') === undefined;
   }
   if (!hasAttribute(control, 'required')) return false;
   if (type === 'checkbox') return !controls.isChecked(control);
@@ -66,8 +93,10 @@ function breaksPattern(control) {
 
 /** @param {Node} control */
 function isOffStep(control) {
-  const base = numberIn(control, 'min') ?? numberIn(control, 'value') ?? 0;
-  const steps = (numberOf(control) - base) / (numberIn(control, 'step') || 1);
+  const type = NUMERIC_TYPES[typeOf(control)];
+  if (type === undefined || typeOf(control) === 'range') return false;
+  const base = [limitOf(control, 'min'), limitOf(control, 'value')].find(Number.isFinite) ?? type.base;
+  const steps = (numberOf(control) - base) / (type.unit * (Math.max(numberIn(control, 'step') ?? 0, 0) || type.step));
   return getAttribute(control, 'step') !== 'any' && Math.abs(steps - Math.round(steps)) > 1e-9;
 }
 
@@ -86,8 +115,8 @@ const PROBLEMS = {
   patternMismatch: [breaksPattern, 'Please match the requested format.'],
   tooLong: [(control) => typedLength(control) > (numberIn(control, 'maxlength') ?? NaN), 'Please shorten this text.'],
   tooShort: [(control) => typedLength(control) < (numberIn(control, 'minlength') ?? NaN), 'Please lengthen this text.'],
-  rangeUnderflow: [(control) => numberOf(control) < (numberIn(control, 'min') ?? NaN), 'The value is too small.'],
-  rangeOverflow: [(control) => numberOf(control) > (numberIn(control, 'max') ?? NaN), 'The value is too large.'],
+  rangeUnderflow: [(control) => breaksLimit(control, 'min'), 'The value is too small.'],
+  rangeOverflow: [(control) => breaksLimit(control, 'max'), 'The value is too large.'],
   stepMismatch: [isOffStep, 'Please enter a valid value.'],
 };
 
@@ -109,8 +138,8 @@ function willValidate(element) {
  * @type {(element: Node) => boolean | undefined}
  */
 function validityOf(element) {
-  if (tagOf(element).html === 'form')
-    return controls.controlsOf(element).every((control) => validityOf(control) !== false);
+  if (tagOf(element).html === 'form') return controlsOf(element).every((control) => validityOf(control) !== false);
+  if (tagOf(element).html === 'fieldset') return !query(element, ':is(button, input, select, textarea):invalid');
   return willValidate(element) ? !problemOf(element) : undefined;
 }
 
@@ -161,4 +190,4 @@ defineInterface(ValidityState);
 /** @param {Node} control */
 const validityState = (control) => new ValidityState(INTERNAL, control);
 
-module.exports = { ValidityState, checkAll, messageOf, validityOf, validityState, willValidate };
+module.exports = { ValidityState, checkAll, isInRange, messageOf, validityOf, validityState, willValidate };

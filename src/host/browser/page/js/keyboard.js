@@ -8,6 +8,7 @@ const { click } = require('../../dom/js/activation.js');
 const controls = require('../../dom/js/controls.js');
 const { bodyOf } = require('../../dom/js/document.js');
 const { commitEdits, focus, isFocusable, moveFocus, tabOrder } = require('../../dom/js/focus.js');
+const { controlsOf, formOf } = require('../../dom/js/form_owner.js');
 const { pageDocument } = require('../../dom/js/page_document.js');
 const { matches } = require('../../dom/js/selectors.js');
 const { KeyboardEvent } = require('../../dom/js/ui_events.js');
@@ -57,6 +58,7 @@ function keyDown(key) {
   const modifier = MODIFIERS[key.key]?.[1];
   if (modifier) held[modifier] = true;
   const target = page.focused;
+  page.usedMouseLast &&= Boolean(held.ctrlKey || held.altKey || held.metaKey);
   const allowed = fireKey('keydown', key);
   if (allowed) runCommand(key.key);
   if (allowed && key.text && !held.ctrlKey && !held.altKey && !held.metaKey) typeCharacter(key, key.text);
@@ -101,9 +103,9 @@ function typeCharacter(key, text) {
  */
 function submitImplicitly(input) {
   commitEdits(input);
-  const form = controls.formOf(input);
+  const form = formOf(input);
   if (form === null) return;
-  const all = controls.controlsOf(form);
+  const all = controlsOf(form);
   const button = all.find(controls.isSubmitButton);
   const fields = all.filter((control) => tagOf(control).html === 'input' && controls.isTextField(control));
   if (button) click(button, true);
@@ -129,7 +131,7 @@ function tab(step) {
  */
 function stepThrough(element, step) {
   if (controls.typeOf(element) === 'radio') {
-    const group = controls.radioGroup(element).filter(isFocusable);
+    const group = require('../../dom/js/radio_groups.js').radioGroup(element).filter(isFocusable);
     const next = group.at((group.indexOf(element) + step) % group.length);
     if (!next || next === element) return;
     focus(next);

@@ -55,6 +55,7 @@ function announceMove(oldURL) {
   const { fire } = require('../../../common/js/dispatch.js');
   const { HashChangeEvent, PopStateEvent } = require('../../dom/js/other_events.js');
   const { url: newURL, state } = entries[position];
+  page.fragment = newURL.slice(withoutFragment(newURL).length + 1);
   fire(globalThis, new PopStateEvent('popstate', { state }));
   if (oldURL === newURL || withoutFragment(oldURL) !== withoutFragment(newURL)) return;
   queueTask(() => fire(globalThis, new HashChangeEvent('hashchange', { oldURL, newURL })));

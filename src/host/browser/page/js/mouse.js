@@ -91,12 +91,14 @@ function focusByMouse(target) {
   const element = ancestry(target).find((node) => parentOf(node) !== null && isFocusable(node)) ?? null;
   if (element !== null && controls.isTextField(element)) require('./editing.js').moveCaret(element, 'End', false);
   page.focusStart = target;
+  if (element === null || element !== page.focused) page.usedMouseLast = true;
   moveFocus(element);
 }
 
 /** Presses and releases the main button. */
 function click() {
   const pressed = underMouse();
+  page.pressed = ancestry(pressed);
   // Canceling `pointerdown` suppresses the mouse events of this press, but not its click.
   const withMouse = firePointer(pressed, 'down', { button: 0, buttons: 1, pressure: 0.5 });
   const mouseDown = () =>
@@ -104,6 +106,7 @@ function click() {
   if (withMouse && mouseDown()) focusByMouse(underMouse());
 
   const released = underMouse();
+  page.pressed = [];
   enter(released);
   firePointer(released, 'up', { button: 0 });
   if (isInDisabledControl(released)) return;

@@ -8,7 +8,7 @@ const { reportException } = require('native:host');
 const { queueTask } = require('native:page');
 const { unsupported } = require('../../dom/js/errors.js');
 const { parserHooks } = require('../../dom/js/markup.js');
-const { noteUnknownMoves } = require('../../dom/js/mutation.js');
+const { changes } = require('../../dom/js/mutation.js');
 const { startDocument } = require('../../dom/js/page_document.js');
 const { endOfInput, sheets } = require('./loading.js');
 const { applyAutofocus, markDirty } = require('./rendering.js');
@@ -69,7 +69,7 @@ function parse(source) {
  * @type {<T>(result: T) => T}
  */
 function built(result) {
-  noteUnknownMoves();
+  changes.elements++;
   markDirty();
   return result;
 }

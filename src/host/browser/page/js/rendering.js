@@ -11,17 +11,20 @@ const { page } = require('./state.js');
 
 /** @typedef {'input' | 'autofocus' | 'events' | 'animations' | 'commit'} Stage */
 
-/** @type {Record<Stage, Step[]>} */
-const upcoming = { input: [], autofocus: [], events: [], animations: [], commit: [] };
+/** @type {Record<Stage, Set<Step>>} */
+const upcoming = { input: new Set(), autofocus: new Set(), events: new Set(), animations: new Set(), commit: new Set() };
 
 /** @type {(stage: Stage, time: number) => void} */
 function runStage(stage, time) {
-  for (const step of upcoming[stage].splice(0)) step(time);
+  const steps = upcoming[stage];
+  if (steps.size === 0) return;
+  upcoming[stage] = new Set();
+  for (const step of steps) step(time);
 }
 
 /** @type {(stage: Stage, step: Step) => void} */
 function inNextFrame(stage, step) {
-  if (!upcoming[stage].includes(step)) upcoming[stage].push(step);
+  upcoming[stage].add(step);
   requestFrame();
 }
 

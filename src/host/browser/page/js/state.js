@@ -29,6 +29,12 @@ const page = {
   focusStart: null,
   /** @type {Node[]} The element under the mouse, then its ancestors. */
   hovered: [],
+  /** @type {Node[]} The element that the mouse's button is down on, then its ancestors. */
+  pressed: [],
+  /** Whether the focus was last moved by a click, with no key since. */
+  usedMouseLast: false,
+  /** The fragment that the page last went to, which `pushState` leaves as it is. */
+  fragment: '',
 };
 
 module.exports = { page };
