@@ -20,6 +20,7 @@ const texts = [
   '"exports.a = 1"; `exports.b = 1 ${(exports.c = 1)}`; /exports.d = 1/; // exports.e = 1',
   'x = /"/; exports.a = 1; x = /"/; x = `//`; exports.b = 1; x = /[/*]/; exports.c = 1; /* */',
   'exports.é = 1; exports["\\u0061"] = 1; exports["\\u{1F600}"] = 1; exports["\\ud800"] = 1; exports["it\'s"] = 1; exports[""] = 1;',
+  'exports.a = new.target;',
   'exports.default = 1; exports.class = 1; exports.__esModule = true; exports.__proto__ = 1;',
   'exports.a = 1; module.exports = x; exports.b = 1;',
   'module.exports = { a, b: c, "d e": f, g };',

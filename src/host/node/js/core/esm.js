@@ -123,6 +123,15 @@ function checkType(name, isJson, type) {
 }
 
 /**
+ * `require` and `import` give the same object for a JSON file, whichever comes first.
+ * @param {string} path
+ */
+function sharedJson(path) {
+  Module._cache[path] ??= Object.assign(moduleAt(path, path), { exports: readJson(path), loaded: true });
+  return Module._cache[path].exports;
+}
+
+/**
  * @param {string} name
  * @param {string | undefined} type
  * @returns {Loaded}
@@ -134,7 +143,7 @@ function loadFile(name, type) {
     throw coded(TypeError, 'ERR_UNKNOWN_FILE_EXTENSION', `Unknown file extension "${extension}" for ${path}`);
   }
   checkType(name, extension === '.json', type);
-  if (extension === '.json') return synthetic([], () => Module._cache[path]?.exports ?? readJson(path));
+  if (extension === '.json') return synthetic([], () => (name === path ? sharedJson(path) : readJson(path)));
   const text = readText(path);
   if (!compile(path, text, formatOf(path))) return { text };
   return synthetic(exportNames(path, text), () => Module._load(path), ['default', 'module.exports']);
