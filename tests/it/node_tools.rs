@@ -1,6 +1,6 @@
 //! `child_process` and `node:test`, whose output has process numbers and times in it, and so cannot be recorded.
 
-use crate::support::{Scratch, node};
+use crate::support::{Running, Scratch, node, renderloop};
 
 #[test]
 fn a_child_gets_its_input_arguments_and_variables_and_gives_its_output_and_code() {
@@ -107,4 +107,62 @@ fn each_way_for_a_test_to_fail_fails_the_run_and_lets_the_next_test_run() {
             assert!(ran.stdout.contains(part), "no {part} in {}", ran.stdout);
         }
     }
+}
+
+#[test]
+fn only_leaves_out_the_siblings_that_have_not_begun() {
+    // Node 26 runs the same ones.
+    let ran = node(
+        "const { test, describe } = require('node:test'), named = (t) => console.error(t.name);
+        test('a', named);
+        test.only('b', async (t) => {
+          await t.test('b1', named);
+          await t.test('b2', { only: true }, named);
+          await t.test('b3', named);
+        });
+        describe('holds one', () => { test('c', named); test.only('d', named); });
+        describe.only('chosen', () => { test('e', named); });
+        describe('other', () => { test('f', named); });",
+    );
+    assert_eq!(ran.exits(0).stderr, "b1\nb2\nd\ne\n");
+    assert!(ran.stdout.contains("ℹ tests 5\nℹ suites 2\n"), "{}", ran.stdout);
+}
+
+#[test]
+fn what_would_silently_differ_is_refused_by_name() {
+    for (code, name) in [
+        ("process.env.TZ = 'Pacific/Chatham'", "process.env.TZ"),
+        ("require('vm').runInThisContext('', { lineOffset: -1 })", "vm offset below 0"),
+        ("require('diagnostics_channel').subscribe('net.client.socket', () => {})", "net.client.socket"),
+        ("new PerformanceObserver(() => {}).observe({ type: 'gc' })", "'gc' entries"),
+        ("require('readline').createInterface({ input: process.stdin, terminal: true })", "terminal option"),
+        ("require('url').resolve('mailto:a@b.test', 'c')", "url.resolve of 'c'"),
+    ] {
+        node(code).exits(1).reports(name).reports("is not supported");
+    }
+}
+
+#[test]
+fn a_flag_in_node_options_is_followed_or_refused_unless_it_is_harmless() {
+    let run = |options| {
+        let mut command = renderloop(&["run", "--host", "node", "-e", "Promise.reject(1)"]);
+        Running::start(command.env("NODE_OPTIONS", options)).finish()
+    };
+    run("").exits(1);
+    run(" --max_old_space_size=4096  --unhandled-rejections \"none\" --enable-source-maps").succeeds();
+    run("--require ./setup.js").exits(1).reports("--require=./setup.js in NODE_OPTIONS");
+}
+
+#[test]
+fn ctrl_c_goes_to_a_readline_interface_on_a_terminal() {
+    node(
+        "const terminal = Object.assign(new (require('stream').PassThrough)(), { isTTY: true });
+        const lines = require('readline').createInterface(terminal, terminal), alive = setInterval(() => {}, 1e3);
+        const press = () => process.kill(process.pid, 'SIGINT');
+        lines.once('SIGINT', () => { console.log('heard'); press(); });
+        lines.on('close', () => { console.log('closed'); clearInterval(alive); });
+        press();",
+    )
+    .succeeds()
+    .prints(&["heard", "closed"]);
 }

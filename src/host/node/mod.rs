@@ -112,6 +112,9 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings) -> Exit {
 }
 
 fn run_program(ctx: &Ctx<'_>, program: &Program, args: Vec<String>) -> Result<()> {
+    if std::env::var_os("NODE_OPTIONS").is_some() {
+        call_builtin::<()>(ctx, "host/node/js/core/flags.js", "checkInheritedFlags", ())?;
+    }
     let format = match program.kind {
         ProgramKind::CommonJs => Some("commonjs"),
         ProgramKind::Module => Some("module"),

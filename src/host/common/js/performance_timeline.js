@@ -48,6 +48,8 @@ class PerformanceObserver {
       throw new TypeError("An observe() call must include either 'entryTypes' or 'type'.");
     }
     const types = type === undefined ? toSequence(entryTypes) : [...subscription.types, type];
+    const lacking = isNode && types.find((name) => name === 'gc' || name === 'net');
+    if (lacking) throw require('../../node/js/lib/errors.js').unsupported(`Observing '${lacking}' entries`);
     const style = type === undefined ? 'entryTypes' : 'type';
     if ((subscription.style ??= style) !== style) {
       throw domError('InvalidModificationError', `This observer was started with '${subscription.style}'.`);

@@ -5,6 +5,7 @@
 const { isNode } = require('native:host');
 const { classOf } = require('native:inspect');
 const { pack, post, statusOf, unpack } = require('native:ports');
+const { untransferable } = require('./untransferable.js');
 const {
   cloneAs,
   domError,
@@ -20,8 +21,6 @@ const {
 /** @type {WeakMap<object, PortHandle>} */
 const handles = new WeakMap();
 
-/** What Node's `markAsUntransferable` was given. */
-const untransferable = new WeakSet();
 
 /** @type {(handle: PortHandle) => object} */
 let wrapPort;
@@ -166,4 +165,4 @@ function structuredClone(value, options = undefined) {
   return unpack(packMessage(value, transfer === undefined ? [] : toSequence(transfer)))[0];
 }
 
-module.exports = { hooks, isPort, packMessage, registerPort, send, setPortFactory, structuredClone, untransferable };
+module.exports = { hooks, isPort, packMessage, registerPort, send, setPortFactory, structuredClone };

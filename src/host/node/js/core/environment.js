@@ -25,9 +25,27 @@ const traps = {
 
 let isShared = false;
 
+/** @param {string} zone */
+function isPresentZone(zone) {
+  if (zone === variables.TZ) return true;
+  const isInUtc = [0, 6].every((month) => new Date(2020, month).getTimezoneOffset() === 0);
+  return isInUtc && /^(Etc\/)?(UTC|GMT)$/i.test(zone);
+}
+
+/**
+ * Node acts on a change to these variables.
+ * @type {(name: string, value: string) => void}
+ */
+function heed(name, value) {
+  if (name === 'UV_THREADPOOL_SIZE') native.setPoolSize(value);
+  if (name === 'TZ' && !isPresentZone(value)) {
+    throw require('../lib/errors.js').unsupported('Changing the time zone through process.env.TZ');
+  }
+}
+
 /** @type {(name: string, value: string) => boolean} */
 function store(name, value) {
-  if (name === 'UV_THREADPOOL_SIZE' && native.threadId === 0) native.setPoolSize(value);
+  if (native.threadId === 0) heed(name, value);
   if (isShared) native.setSharedVariable(name, value);
   return Reflect.set(variables, name, value);
 }

@@ -2,7 +2,7 @@
 // Node's `worker_threads`.
 
 const { threadId } = require('native:process');
-const { untransferable } = require('../../../common/js/transfer.js');
+const { untransferable } = require('../../../common/js/untransferable.js');
 const { defineLazily } = require('../lib/lazy.js');
 const { MessageChannel, MessagePort, receiveMessageOnPort } = require('./message-port.js');
 const { refused } = require('./refused.js');

@@ -1,11 +1,20 @@
 'use strict';
-// Node's `diagnostics_channel`. The built-in modules publish nothing on it.
+// Node's `diagnostics_channel`. The built-in modules publish nothing on it, so their channels are refused.
 
 const { nextTick } = require('native:node');
-const { ERR_INVALID_ARG_TYPE } = require('./errors.js');
+const { ERR_INVALID_ARG_TYPE, unsupported } = require('./errors.js');
 const { validateFunction } = require('./validators.js');
 
 /** @typedef {string | symbol} Name */
+
+/** The channels on which Node publishes what a script can do here. */
+const BUILT_IN =
+  /^(console\.(log|info|debug|warn|error)|net\.(client|server)\.socket|child_process|worker_threads|tracing:(module\.(require|import)|net\.server\.listen|child_process\.spawn):\w+)$/;
+
+/** @param {Name} name */
+function refuseBuiltIn(name) {
+  if (typeof name === 'string' && BUILT_IN.test(name)) throw unsupported(`The diagnostics channel '${name}'`);
+}
 
 /** @param {unknown} error A subscriber's, which must not reach the publisher. */
 function throwLater(error) {
@@ -55,6 +64,7 @@ class Channel {
   /** @param {Function} subscriber */
   subscribe(subscriber) {
     validateFunction(subscriber, 'subscription');
+    refuseBuiltIn(this.name);
     this.#subscribers = [...this.#subscribers, subscriber];
   }
 
@@ -67,6 +77,7 @@ class Channel {
 
   /** @type {(store: object, transform?: Function) => void} */
   bindStore(store, transform) {
+    refuseBuiltIn(this.name);
     this.#stores.set(store, transform);
   }
 

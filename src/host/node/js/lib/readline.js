@@ -1,7 +1,7 @@
 'use strict';
 // Node's `readline`, for lines from a stream. There is no line editing: a terminal's own is used.
 
-const { coded, refuse } = require('./errors.js');
+const { coded, refuse, unsupported } = require('./errors.js');
 const EventEmitter = require('./events.js');
 const { Subscriptions, abortError, addAbortListener, on } = require('./events-helpers.js');
 const { StringDecoder } = require('./string_decoder.js');
@@ -36,7 +36,10 @@ class Interface extends EventEmitter {
       output,
       prompt = '> ',
       signal,
+      terminal,
     } = options?.input ? options : { input: options, output: outputStream };
+    // Node would then echo and edit the line itself, which is how a script hides a password.
+    if (terminal && !(input.isTTY && output?.isTTY)) throw unsupported("readline's terminal option without a terminal");
     this.input = input;
     this.output = output;
     this.#prompt = prompt;
@@ -47,7 +50,13 @@ class Interface extends EventEmitter {
       this.close();
     });
     if (signal) addAbortListener(signal, () => this.close());
+    if (input.isTTY && output?.isTTY && terminal !== false) this.#takeCtrlC();
     input.resume();
+  }
+
+  /** In Node the key reaches the interface and not the process. Here the terminal makes a signal of it. */
+  #takeCtrlC() {
+    this.#subscriptions.add(require('../core/process.js'), 'SIGINT', () => this.emit('SIGINT') || this.close());
   }
 
   #requireOpen() {

@@ -1,12 +1,15 @@
 'use strict';
-// `url.parse`, `url.format` and `url.resolve`, for well-formed URLs. Their many quirks with broken ones are not kept.
+// `url.parse`, `url.format` and `url.resolve`, which follow older and looser rules than `URL`.
 
-const { URL } = require('../../../common/js/url.js');
+const { domainToASCII } = require('native:url');
+const { ERR_INVALID_ARG_VALUE, coded, unsupported } = require('./errors.js');
 const querystring = require('./querystring.js');
 const { validateObject, validateString } = require('./validators.js');
 
 const FIELDS = 'protocol slashes auth host port hostname hash search query pathname path href'.split(' ');
 const HAS_SLASHES = /^(https?|ftp|gopher|file|wss?):$/;
+/** A path and a query with nothing else, which is left as it is. */
+const PLAIN_PATH = /^(?!\/\/\/)\/[^\s#@?]*(\?[^\s#]*)?$/;
 
 class Url {
   constructor() {
@@ -18,16 +21,31 @@ class Url {
   }
 }
 
-/** @type {(url: any, authority: string) => void} */
-function setAuthority(url, authority) {
-  const [, auth, hostname, port] = /** @type {string[]} */ (
-    /^(?:(.*)@)?(.*?)(?::(\d*))?$/.exec(authority.replace(/[^@]*$/, (host) => host.toLowerCase()))
+/** @type {(text: string) => Error} */
+const invalid = (text) => Object.assign(coded(TypeError, 'ERR_INVALID_URL', 'Invalid URL'), { input: text });
+
+/**
+ * Returns the end of `authority` that cannot be part of a host, and so begins the path.
+ * @type {(url: any, authority: string, text: string) => string}
+ */
+function setAuthority(url, authority, text) {
+  const [, auth, place, rest] = /** @type {string[]} */ (
+    /^(?:(.*)@)?([^ "%';<>\\^`{|}]*)(.*)$/s.exec(authority.replace(/[\t\n\r]/g, ''))
   );
   url.auth = auth === undefined ? null : decodeURIComponent(auth);
-  url.host = port ? `${hostname}:${port}` : hostname;
+  const [, name, port] = /** @type {string[]} */ (/^(.*?)(?::(\d*))?$/s.exec(place.toLowerCase()));
+  const isIpv6 = /^\[.*\]$/.test(name);
+  if (!isIpv6 && name.includes(':')) throw ERR_INVALID_ARG_VALUE('url', text, 'has an invalid port');
+  const ascii = /[^ -~]/.test(name) ? domainToASCII(name) : name;
+  if (name && (!ascii || /[[\]]/.test(isIpv6 ? ascii.slice(1, -1) : ascii))) throw invalid(text);
+  url.host = port ? `${ascii}:${port}` : ascii;
   url.port = port || null;
-  url.hostname = hostname.replace(/^\[|\]$/g, '');
+  url.hostname = isIpv6 ? ascii.slice(1, -1) : ascii;
+  return rest;
 }
+
+/** @param {string} text */
+const escape = (text) => text.replace(/[\t\n\r "'<>\\^`{|}]/g, (mark) => (mark === "'" ? '%27' : encodeURIComponent(mark)));
 
 /** @type {(text: string, parsesQuery?: boolean, slashesDenoteHost?: boolean) => any} */
 function parse(text, parsesQuery, slashesDenoteHost) {
@@ -41,11 +59,16 @@ function parse(text, parsesQuery, slashesDenoteHost) {
     rest = rest.replace(pattern, '');
     return found;
   };
+  const isPlain = !slashesDenoteHost && PLAIN_PATH.test(rest);
   url.protocol = take(/^[a-z0-9.+-]+:/i)?.toLowerCase() ?? null;
-  if ((url.protocol || slashesDenoteHost) && take(/^\/\//)) url.slashes = true;
-  const hasBareHost = url.protocol && url.protocol !== 'javascript:' && !HAS_SLASHES.test(url.protocol);
-  if (url.slashes || hasBareHost) setAuthority(url, take(/^[^/?#]*/) ?? '');
-  rest = rest.replace(/[\t\n\r "'<>\\^`{|}]/g, (mark) => (mark === "'" ? '%27' : encodeURIComponent(mark)));
+  if (!isPlain && url.protocol !== 'javascript:') {
+    const mayHaveHost = url.protocol || slashesDenoteHost || /^\/\/[^@/]+@[^@/]/.test(rest);
+    if (mayHaveHost && take(/^\/\//)) url.slashes = true;
+    const hasHost = url.slashes || (url.protocol && !HAS_SLASHES.test(url.protocol));
+    const spill = hasHost ? setAuthority(url, take(/^[^/?#]*/) ?? '', text) : '';
+    rest = escape(spill + rest);
+    if (url.host?.startsWith('[') && !rest.startsWith('/')) rest = `/${rest}`;
+  }
   url.hash = take(/#.*/s);
   url.search = take(/\?.*/s);
   url.query = parsesQuery ? querystring.parse(url.search?.slice(1)) : (url.search?.slice(1) ?? null);
@@ -74,19 +97,66 @@ function format(url) {
   validateObject(url, 'urlObject');
   const protocol = url.protocol ? url.protocol.replace(/:?$/, ':') : '';
   const host = hostOf(url);
-  const hasSlashes = url.slashes || (HAS_SLASHES.test(protocol) && (host || protocol === 'file:'));
+  const hasSlashes = url.slashes || (HAS_SLASHES.test(protocol) && host);
+  const start = !hasSlashes && protocol === 'file:' ? '//' : host;
   const pathname = (url.pathname ?? '').replace(/[?#]/g, encodeURIComponent);
   const search = led('?', url.search || querystring.stringify(url.query)).replaceAll('#', '%23');
-  return protocol + (hasSlashes ? `//${host}${led('/', pathname)}` : host + pathname) + search + led('#', url.hash);
+  return protocol + (hasSlashes ? `//${host}${led('/', pathname)}` : start + pathname) + search + led('#', url.hash);
 }
+
+/**
+ * Only a relative path keeps a `..` that leads out of it.
+ * @type {(path: string, isAbsolute: boolean) => string}
+ */
+function withoutDots(path, isAbsolute) {
+  const segments = path.replace(/^\//, '').split('/');
+  /** @type {string[]} */
+  const kept = [];
+  for (const segment of segments) {
+    if (segment === '..' && (kept.at(-1) ?? '..') !== '..') kept.pop();
+    else if (segment !== '.' && (segment !== '..' || !isAbsolute)) kept.push(segment);
+  }
+  if (/(^|\/)\.\.?$/.test(path)) kept.push('');
+  return (isAbsolute ? '/' : '') + kept.join('/');
+}
+
+/**
+ * Whether a URL has a scheme or slashes, and lacks the host that goes with them.
+ * @param {any} url
+ */
+const lacksHost = ({ protocol, slashes, host }) =>
+  protocol === 'file:' ? !slashes : !host && (slashes || HAS_SLASHES.test(protocol));
 
 /** @type {(from: string, to: string) => string} */
 function resolve(from, to) {
-  // A relative base borrows a root, which comes off again.
-  const root = 'relative:///';
-  const resolved = String(new URL(to, new URL(from, root)));
-  if (!resolved.startsWith(root)) return resolved;
-  return (from.startsWith('/') || to.startsWith('/') ? '/' : '') + resolved.slice(root.length);
+  const [base, target] = [parse(from, false, true), parse(to, false, true)];
+  const protocol = target.protocol ?? base.protocol;
+  const { search, hash } = target;
+  // Node's results for these follow no rule: it takes hosts for parts of the path, and the other way round.
+  const refusal = () => unsupported(`url.resolve of '${to}' against '${from}'`);
+  if (target.href === '') return format({ ...base, hash });
+  if (lacksHost(target)) throw refusal();
+  if (target.protocol ? protocol !== base.protocol : target.slashes) {
+    return format({ ...target, protocol, pathname: target.pathname ?? (target.host && HAS_SLASHES.test(protocol) ? '/' : null) });
+  }
+  if (lacksHost(base)) throw refusal();
+  if (!target.protocol && !target.pathname) return format({ ...base, search: search ?? base.search, hash });
+  const pathOfBase = target.host === null ? (base.pathname ?? '') : '';
+  const folder = target.pathname?.startsWith('/') ? '' : pathOfBase.replace(/[^/]*$/, '');
+  const path = target.pathname ? folder + target.pathname : pathOfBase;
+  if (path.includes('..') && path.includes('//')) throw refusal();
+  if (protocol && !HAS_SLASHES.test(protocol)) {
+    const isWhole = target.host && base.host && target.slashes === base.slashes;
+    const isSibling = !target.protocol && base.slashes && !target.pathname.startsWith('/');
+    if (!(isWhole || isSibling) || /\.\.|\/\//.test(path)) throw refusal();
+  }
+
+  const origin = target.host === null ? base : target;
+  const auth = origin.auth ?? (origin.host === base.host ? base.auth : null);
+  const pathname = path && withoutDots(path, path.startsWith('/') || Boolean(origin.host));
+  if (!origin.host && /^(\.\.\/)*$/.test(pathname) && !protocol) throw refusal();
+  const keepsSearch = origin === base && !target.pathname;
+  return format({ ...origin, auth, pathname, search: search ?? (keepsSearch ? base.search : null), query: null, hash });
 }
 
 module.exports = { format, parse, resolve };

@@ -30,8 +30,9 @@ function placeFrom(options, defaultName) {
   validateInteger(lineOffset, 'options.lineOffset', ...INT32);
   validateInteger(columnOffset, 'options.columnOffset', ...INT32);
   if (Math.max(lineOffset, columnOffset) > MAX_OFFSET) throw unsupported(`A vm offset above ${MAX_OFFSET}`);
+  if (Math.min(lineOffset, columnOffset) < 0) throw unsupported('A vm offset below 0');
   refuseOptions(options);
-  return [filename, Math.max(lineOffset, 0) + 1, Math.max(columnOffset, 0) + 1];
+  return [filename, lineOffset + 1, columnOffset + 1];
 }
 
 class Script {

@@ -184,11 +184,10 @@ function declarer(isSuite) {
     (/** @type {object} */ overrides) =>
     (/** @type {unknown[]} */ ...args) =>
       declare(currentTest(), args, overrides, isSuite);
-  // As in Node, `only` means nothing without a flag.
   return Object.assign(variant({}), {
     skip: variant({ skip: true }),
     todo: variant({ todo: true }),
-    only: variant({}),
+    only: variant({ only: true }),
   });
 }
 

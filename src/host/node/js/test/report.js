@@ -14,9 +14,12 @@ function headline(test) {
   return `${symbol} ${test.name} (${Number(test.duration.toFixed(6))}ms)${reason ? ` # ${remark}` : ''}`;
 }
 
+/** @param {Test} test */
+const reportedChildren = (test) => test.children.filter((child) => !child.isOmitted);
+
 /** @type {(test: Test) => string[]} */
 function linesOf(test) {
-  const inner = test.children.flatMap(linesOf).map((line) => `  ${line}`);
+  const inner = reportedChildren(test).flatMap(linesOf).map((line) => `  ${line}`);
   const opening = inner.length > 0 ? [`▶ ${test.name}`] : [];
   return [...opening, ...inner, headline(test), ...test.notes.map((note) => `ℹ ${note}`)];
 }
@@ -33,7 +36,7 @@ function print(lines) {
 const printResult = (test) => print(linesOf(test));
 
 /** @type {(test: Test) => Test[]} */
-const descendants = (test) => test.children.flatMap((child) => [child, ...descendants(child)]);
+const descendants = (test) => reportedChildren(test).flatMap((child) => [child, ...descendants(child)]);
 
 /** @param {Test} test */
 function verdictOn({ skip, todo, failure }) {

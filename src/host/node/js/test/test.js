@@ -39,6 +39,11 @@ class Test {
   onChildOver;
   duration = 0;
   isOver = false;
+  /** It was left out for a sibling's `only`, and is not reported. */
+  isOmitted = false;
+  /** It is marked `only`, or is a suite with such a test. */
+  #isChosen = false;
+  #hasChosenChild = false;
   /** Fulfilled when the test is over. */
   ending = Promise.withResolvers();
   /** Fulfilled when it is stopped from outside. */
@@ -65,6 +70,7 @@ class Test {
     this.body = body;
     this.isSuite = isSuite;
     this.skip = options.skip;
+    if (options.only) this.#choose();
     /** @type {unknown} */
     this.todo = options.todo ?? parent?.todo;
     /** @type {number} */
@@ -74,12 +80,19 @@ class Test {
     options.signal?.addEventListener('abort', () => this.stop(options.signal.reason, true));
   }
 
+  #choose() {
+    this.#isChosen = true;
+    if (!this.parent) return;
+    this.parent.#hasChosenChild = true;
+    if (this.parent.isSuite) this.parent.#choose();
+  }
+
   get signal() {
     return this.#controller.signal;
   }
 
   get hasFailed() {
-    return this.failure !== undefined && !this.todo;
+    return this.failure !== undefined && !this.todo && !this.isOmitted;
   }
 
   /** @param {Test} child */
@@ -98,6 +111,11 @@ class Test {
   #startChildren() {
     while (this.#isOpen && this.#running < this.#concurrency && this.#begun < this.children.length) {
       const child = this.children[this.#begun++];
+      if (this.#hasChosenChild && !child.#isChosen) {
+        child.isOmitted = child.isOver = true;
+        child.ending.resolve(undefined);
+        continue;
+      }
       this.#running++;
       owner.run(child, async () => {
         await child.run();

@@ -3,6 +3,7 @@
 
 const { classOf } = require('native:inspect');
 const { compareBytes, utf8Length } = require('native:text');
+const { untransferable } = require('../../../../common/js/untransferable.js');
 const { validateArray, validateInteger, validateNumber } = require('../validators.js');
 const { encodingNamed, findEncoding } = require('./encodings.js');
 const { methods, validateBytes } = require('./methods.js');
@@ -31,11 +32,43 @@ const isArrayBuffer = (value) => classOf(value) === 'ArrayBuffer' || classOf(val
 const asBuffer = (view) =>
   view instanceof FastBuffer ? view : new FastBuffer(view.buffer, view.byteOffset, view.byteLength);
 
+/** The memory that small Buffers are being cut from, and how much of it is taken. */
+let pool = new ArrayBuffer(0);
+let poolUsed = 0;
+
+/** @param {number} size */
+const fitsThePool = (size) => size > 0 && size < Buffer.poolSize >>> 1;
+
+/**
+ * As in Node, small Buffers share their `buffer`, so a script that forgets `byteOffset` sees its neighbours' bytes.
+ * @param {number} size A whole number.
+ */
+function allocate(size) {
+  if (!fitsThePool(size)) return new FastBuffer(size);
+  if (poolUsed + size > pool.byteLength) {
+    [pool, poolUsed] = [new ArrayBuffer(Buffer.poolSize), 0];
+    untransferable.add(pool);
+  }
+  const buffer = new FastBuffer(pool, poolUsed, size);
+  // The next starts where a view of any type can.
+  poolUsed += Math.ceil(size / 8) * 8;
+  return buffer;
+}
+
+/** @type {(text: string, encoding: string) => any} */
+function fromString(text, encoding) {
+  const bytes = new FastBuffer(encodingNamed(encoding).encode(text));
+  if (!fitsThePool(bytes.length)) return bytes;
+  const buffer = allocate(bytes.length);
+  buffer.set(bytes);
+  return buffer;
+}
+
 /** @type {(value: any, encodingOrOffset?: any, length?: any) => any} */
 function from(value, encodingOrOffset, length) {
   if (typeof value === 'string') {
     const name = typeof encodingOrOffset === 'string' && encodingOrOffset ? encodingOrOffset : 'utf8';
-    return new FastBuffer(encodingNamed(name).encode(value));
+    return fromString(value, name);
   }
   const buffer = typeof value === 'object' && value !== null && fromObject(value, encodingOrOffset, length);
   if (buffer) return buffer;
@@ -51,7 +84,7 @@ function fromObject(value, encodingOrOffset, length) {
     return from(inner, encodingOrOffset, length);
   }
   if (value.length !== undefined || ArrayBuffer.isView(value)) {
-    const buffer = new FastBuffer(typeof value.length === 'number' && value.length > 0 ? value.length : 0);
+    const buffer = allocate(typeof value.length === 'number' && value.length > 0 ? Math.floor(value.length) : 0);
     if (buffer.length > 0) buffer.set(value);
     return buffer;
   }
@@ -84,7 +117,7 @@ function concat(list, length) {
     total += list[i].length;
   }
   if (length !== undefined) validateInteger(length, 'length', 0, MAX_LENGTH);
-  const buffer = new FastBuffer(length ?? total);
+  const buffer = allocate(length ?? total);
   for (let i = 0, at = 0; i < list.length && at < buffer.length; at += list[i++].length) {
     buffer.set(at + list[i].length > buffer.length ? list[i].subarray(0, buffer.length - at) : list[i], at);
   }
@@ -114,11 +147,14 @@ Object.assign(Buffer, {
   concat,
   byteLength,
   /** @type {(size: number) => any} */
-  allocUnsafe: (size) => alloc(size),
+  allocUnsafe(size) {
+    validateNumber(size, 'size', 0, MAX_LENGTH);
+    return allocate(Math.floor(size));
+  },
   /** @type {(size: number) => any} */
   allocUnsafeSlow: (size) => alloc(size),
   /** @type {(...bytes: number[]) => any} */
-  of: (...bytes) => from(bytes),
+  of: (...bytes) => new FastBuffer(bytes),
   /** @type {(view: Uint8Array, offset?: number, length?: number) => any} */
   copyBytesFrom: (view, offset = 0, length = Infinity) => from(asBuffer(view.subarray(offset, offset + length))),
   /** @type {(value: unknown) => boolean} */

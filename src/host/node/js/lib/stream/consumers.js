@@ -22,6 +22,6 @@ async function text(stream) {
 const json = async (stream) => JSON.parse(await text(stream));
 
 /** @type {(stream: AsyncIterable<any>) => Promise<ArrayBuffer>} */
-const arrayBuffer = async (stream) => (await buffer(stream)).buffer;
+const arrayBuffer = async (stream) => new Uint8Array(await buffer(stream)).buffer;
 
 module.exports = { arrayBuffer, buffer, json, text };
