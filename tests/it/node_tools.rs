@@ -133,9 +133,15 @@ fn what_would_silently_differ_is_refused_by_name() {
     for (code, name) in [
         ("process.env.TZ = 'Pacific/Chatham'", "process.env.TZ"),
         ("require('vm').runInThisContext('', { lineOffset: -1 })", "vm offset below 0"),
-        ("require('diagnostics_channel').subscribe('net.client.socket', () => {})", "net.client.socket"),
+        (
+            "require('diagnostics_channel').subscribe('net.client.socket', () => {})",
+            "net.client.socket",
+        ),
         ("new PerformanceObserver(() => {}).observe({ type: 'gc' })", "'gc' entries"),
-        ("require('readline').createInterface({ input: process.stdin, terminal: true })", "terminal option"),
+        (
+            "require('readline').createInterface({ input: process.stdin, terminal: true })",
+            "terminal option",
+        ),
         ("require('url').resolve('mailto:a@b.test', 'c')", "url.resolve of 'c'"),
     ] {
         node(code).exits(1).reports(name).reports("is not supported");
@@ -149,7 +155,8 @@ fn a_flag_in_node_options_is_followed_or_refused_unless_it_is_harmless() {
         Running::start(command.env("NODE_OPTIONS", options)).finish()
     };
     run("").exits(1);
-    run(" --max_old_space_size=4096  --unhandled-rejections \"none\" --enable-source-maps").succeeds();
+    run(" --max_old_space_size=4096  --unhandled-rejections \"none\" --enable-source-maps")
+        .succeeds();
     run("--require ./setup.js").exits(1).reports("--require=./setup.js in NODE_OPTIONS");
 }
 

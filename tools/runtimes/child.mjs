@@ -2,6 +2,7 @@
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import os from 'node:os';
 import { text } from 'node:stream/consumers';
 
 /**
@@ -25,5 +26,6 @@ export async function runChild(binary, args, { cwd, timeout = 30_000 } = {}) {
  * @param {{ stdout: string, exit: number | string }} run
  */
 export function toOutput({ stdout, exit }) {
-  return exit === 0 ? stdout : `${stdout}[exit ${exit}]\n`;
+  const signal = os.constants.signals[/** @type {NodeJS.Signals} */ (exit)];
+  return exit === 0 ? stdout : `${stdout}[exit ${signal ? 128 + signal : exit}]\n`;
 }

@@ -1,6 +1,5 @@
 // Real Node: a process for each run.
 
-import os from 'node:os';
 import path from 'node:path';
 
 import { runChild, toOutput } from './child.mjs';
@@ -19,8 +18,7 @@ export async function openNode(binary) {
   async function run(file, ...flags) {
     const { stdout, exit } = await runChild(binary, [...flags, path.basename(file)], { cwd: path.dirname(file) });
     if (exit === 'SIGKILL') throw new Error(`${file} did not end`);
-    const signal = os.constants.signals[/** @type {NodeJS.Signals} */ (exit)];
-    return toOutput({ stdout, exit: signal ? 128 + signal : exit });
+    return toOutput({ stdout, exit });
   }
 
   const { stdout } = await runChild(binary, ['-p', 'process.versions.node']);

@@ -21,7 +21,6 @@ const {
 /** @type {WeakMap<object, PortHandle>} */
 const handles = new WeakMap();
 
-
 /** @type {(handle: PortHandle) => object} */
 let wrapPort;
 

@@ -45,7 +45,8 @@ function setAuthority(url, authority, text) {
 }
 
 /** @param {string} text */
-const escape = (text) => text.replace(/[\t\n\r "'<>\\^`{|}]/g, (mark) => (mark === "'" ? '%27' : encodeURIComponent(mark)));
+const escape = (text) =>
+  text.replace(/[\t\n\r "'<>\\^`{|}]/g, (mark) => (mark === "'" ? '%27' : encodeURIComponent(mark)));
 
 /** @type {(text: string, parsesQuery?: boolean, slashesDenoteHost?: boolean) => any} */
 function parse(text, parsesQuery, slashesDenoteHost) {
@@ -124,8 +125,8 @@ function withoutDots(path, isAbsolute) {
  * Whether a URL has a scheme or slashes, and lacks the host that goes with them.
  * @param {any} url
  */
-const lacksHost = ({ protocol, slashes, host }) =>
-  protocol === 'file:' ? !slashes : !host && (slashes || HAS_SLASHES.test(protocol));
+const lacksHost = ({ protocol, slashes, host, pathname }) =>
+  protocol === 'file:' ? !slashes || !pathname : !host && (slashes || HAS_SLASHES.test(protocol));
 
 /** @type {(from: string, to: string) => string} */
 function resolve(from, to) {
@@ -137,18 +138,26 @@ function resolve(from, to) {
   if (target.href === '') return format({ ...base, hash });
   if (lacksHost(target)) throw refusal();
   if (target.protocol ? protocol !== base.protocol : target.slashes) {
-    return format({ ...target, protocol, pathname: target.pathname ?? (target.host && HAS_SLASHES.test(protocol) ? '/' : null) });
+    return format({
+      ...target,
+      protocol,
+      pathname: target.pathname ?? (target.host && HAS_SLASHES.test(protocol) ? '/' : null),
+    });
   }
   if (lacksHost(base)) throw refusal();
-  if (!target.protocol && !target.pathname) return format({ ...base, search: search ?? base.search, hash });
+  if (!target.protocol && !target.pathname) {
+    if (search && base.host && !base.slashes) throw refusal();
+    const isTidy = !/(^|\/)\.\.?(\/|$)/.test(base.pathname ?? '');
+    if (search || isTidy) return format({ ...base, search: search ?? base.search, hash });
+  }
   const pathOfBase = target.host === null ? (base.pathname ?? '') : '';
   const folder = target.pathname?.startsWith('/') ? '' : pathOfBase.replace(/[^/]*$/, '');
   const path = target.pathname ? folder + target.pathname : pathOfBase;
   if (path.includes('..') && path.includes('//')) throw refusal();
   if (protocol && !HAS_SLASHES.test(protocol)) {
     const isWhole = target.host && base.host && target.slashes === base.slashes;
-    const isSibling = !target.protocol && base.slashes && !target.pathname.startsWith('/');
-    if (!(isWhole || isSibling) || /\.\.|\/\//.test(path)) throw refusal();
+    const isSibling = !target.protocol && base.slashes && base.pathname && !target.pathname?.startsWith('/');
+    if (!(isWhole || isSibling) || /\.\.|\/\/|^\./.test((target.host ?? base.host) + path)) throw refusal();
   }
 
   const origin = target.host === null ? base : target;

@@ -19,7 +19,9 @@ const reportedChildren = (test) => test.children.filter((child) => !child.isOmit
 
 /** @type {(test: Test) => string[]} */
 function linesOf(test) {
-  const inner = reportedChildren(test).flatMap(linesOf).map((line) => `  ${line}`);
+  const inner = reportedChildren(test)
+    .flatMap(linesOf)
+    .map((line) => `  ${line}`);
   const opening = inner.length > 0 ? [`▶ ${test.name}`] : [];
   return [...opening, ...inner, headline(test), ...test.notes.map((note) => `ℹ ${note}`)];
 }
