@@ -57,8 +57,8 @@ mod builtins {
 
     /// Inside a builtin, these names mean the engine's own objects, whatever a script does to the globals.
     const INTRINSICS: &str = "Array ArrayBuffer BigInt Boolean DataView Date Error FinalizationRegistry JSON \
-        Map Math Number Object Promise Proxy RangeError Reflect RegExp Set String Symbol SyntaxError TypeError \
-        Uint8Array WeakMap WeakRef WeakSet";
+        Map Math Number Object Promise Proxy RangeError Reflect RegExp Set SharedArrayBuffer String Symbol \
+        SyntaxError TypeError Uint8Array WeakMap WeakRef WeakSet";
 
     pub(super) fn compile_all() -> Result<(), Box<dyn Error>> {
         let mut names = Vec::new();

@@ -1,14 +1,19 @@
 //! `native:inspect`: what a formatter needs to know about a value, without running any of the script's code.
 
+use rquickjs::convert::List;
 use rquickjs::promise::PromiseState;
 use rquickjs::{Atom, Filter, Object, Promise, Result, Value};
 
-use super::{Exports, raw};
+use super::{Exports, internals, raw};
 
-pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
+pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("classOf", |value: Value<'_>| value.as_object().map(class_of).transpose())?;
     exports.function("promiseState", promise_state)?;
     exports.function("proxyDetails", proxy_details)?;
+    exports.function("restOfIterator", |value: Value<'js>| {
+        internals::rest_of_iterator(&value).map(List)
+    })?;
+    exports.function("tracksLength", |value: Value<'_>| internals::tracks_length(&value))?;
     exports.function("ownNonIndexKeys", own_non_index_keys)
 }
 

@@ -26,6 +26,7 @@ type Place = (u32, u32);
 struct Piece {
     source: Source,
     line_starts: OnceCell<Vec<usize>>,
+    is_ascii: bool,
 }
 
 /// A line of code, and the byte in it that a location points at.
@@ -70,7 +71,11 @@ impl Piece {
 impl Sources {
     pub(super) fn add(&self, source: Source) {
         let (file, start) = (self.file_of(&source.name), (source.line, source.column));
-        let piece = Rc::new(Piece { source, line_starts: OnceCell::new() });
+        let piece = Rc::new(Piece {
+            is_ascii: source.text.is_ascii(),
+            source,
+            line_starts: OnceCell::new(),
+        });
         self.files.borrow_mut().entry(file).or_default().insert(start, piece);
     }
 
@@ -97,6 +102,28 @@ impl Sources {
         let text = piece.line(at.line)?;
         let offset = at.column.saturating_sub(piece.first_column(at.line));
         Some(Line { text: text.into(), offset: text.floor_char_boundary(offset as usize) })
+    }
+
+    /// The engine's columns count bytes. Those that a script sees count UTF-16 code units.
+    pub(super) fn in_code_units(&self, at: Location) -> Location {
+        self.recount(at, char::len_utf8, char::len_utf16)
+    }
+
+    /// Undoes [`in_code_units`](Self::in_code_units).
+    pub(super) fn in_bytes(&self, at: Location) -> Location {
+        self.recount(at, char::len_utf16, char::len_utf8)
+    }
+
+    fn recount(&self, at: Location, from: fn(char) -> usize, to: fn(char) -> usize) -> Location {
+        let column = at.column;
+        self.adjust(at, |piece, line| {
+            let mut rest = piece.line(line).filter(|_| !piece.is_ascii)?.chars();
+            let (mut old, mut new) = (piece.first_column(line), piece.first_column(line));
+            while let Some(c) = rest.next().filter(|_| old < column) {
+                (old, new) = (old + from(c) as u32, new + to(c) as u32);
+            }
+            Some((line, new + column.saturating_sub(old)))
+        })
     }
 
     /// The engine places a call at its last variable, which for `}, delay);` is far from the call's

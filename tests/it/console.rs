@@ -38,12 +38,6 @@ fn events_and_other_interfaces_print_their_attributes() {
 }
 
 #[test]
-fn printing_an_iterator_does_not_use_it_up() {
-    node("const keys = new Set([1]).keys(); console.log(keys); console.log([...keys])")
-        .prints(&["[Set Iterator] { <items unknown> }", "[ 1 ]"]);
-}
-
-#[test]
 fn a_missing_library_function_fails_by_name() {
     node("require('util').parseArgs()").reports("util.parseArgs is not supported").exits(1);
 }

@@ -203,6 +203,10 @@ impl<'js> Writer<'_, 'js> {
     fn special(&mut self, object: &Object<'js>) -> Result<()> {
         let class = inspect::class_of(object)?;
         let buffer = match class.as_str() {
+            // Each engine would keep its own length, and so miss the other's growth.
+            "SharedArrayBuffer" if helper(self.ctx, "isGrowable", (object.clone(),))? => {
+                return Err(self.refuse("Cloning a growable SharedArrayBuffer is not supported."));
+            }
             "SharedArrayBuffer" => {
                 Engine::of(object.ctx()).context().note_use(|uses| &mut uses.shared_memory);
                 Buffer::Shared(SharedBuffer::of(object)?)

@@ -21,6 +21,7 @@ pub(in crate::script) type Hint = Rc<dyn Fn(&str) -> Option<String>>;
 pub(crate) struct ErrorReport {
     /// `TypeError: x is not a function`, or the value as a string if it is no error.
     pub(crate) summary: String,
+    /// As in a stack, the column counts UTF-16 code units.
     pub(crate) location: Option<Location>,
     /// The location, its line and a caret, each ending in a line break. Empty if the location is unknown.
     pub(crate) excerpt: String,
@@ -50,7 +51,7 @@ impl Engine {
 
     /// Describes any thrown value, even one whose getters throw.
     pub(crate) fn describe<'js>(&self, ctx: &Ctx<'js>, thrown: &Value<'js>) -> ErrorReport {
-        let throw_site = self.stacks.throw_site_of(thrown);
+        let throw_site = self.stacks.throw_site_of(thrown).map(|at| self.sources.in_code_units(at));
         let forgive = |text: Result<String>| text.inspect_err(|_| drop(ctx.catch())).ok();
         let stack = forgive(stack_of(thrown)).unwrap_or_default();
         let summary = forgive(summarize(thrown)).unwrap_or_else(|| "#<Object>".into());
@@ -69,7 +70,7 @@ impl Engine {
     }
 
     fn excerpt(&self, at: &Location) -> String {
-        let line = self.sources.line_at(at);
+        let line = self.sources.line_at(&self.sources.in_bytes(at.clone()));
         format!(
             "{}\n{}",
             printable(&at.to_string()),

@@ -43,6 +43,7 @@ impl Stacks {
     }
 }
 
+#[derive(Clone)]
 struct Frame {
     function: Option<String>,
     is_constructor: bool,
@@ -229,12 +230,17 @@ fn attach(error: &Object<'_>, frames: Vec<Frame>) -> Result<()> {
 
 fn format<'js>(error: &Object<'js>, frames: &[Frame], may_prepare: bool) -> Result<Value<'js>> {
     let ctx = error.ctx();
+    let sources = &Engine::of(ctx).sources;
+    let frames = frames
+        .iter()
+        .cloned()
+        .map(|frame| Frame { location: sources.in_code_units(frame.location), ..frame });
     let prepare: Value = intrinsics(ctx)?.get::<_, Object>("Error")?.get("prepareStackTrace")?;
     if let Some(prepare) = prepare.as_function().filter(|_| may_prepare) {
-        let sites = frames.iter().map(|frame| call_site(ctx, frame)).collect::<Result<Vec<_>>>()?;
+        let sites = frames.map(|frame| call_site(ctx, &frame)).collect::<Result<Vec<_>>>()?;
         return prepare.call((error.clone(), sites));
     }
-    let lines: String = frames.iter().map(|frame| format!("\n    at {frame}")).collect();
+    let lines: String = frames.map(|frame| format!("\n    at {frame}")).collect();
     (heading(error)? + &lines).into_js(ctx)
 }
 

@@ -1,7 +1,7 @@
 'use strict';
 // Takes the standard classes apart for structured clone, and puts them together again.
 
-const { classOf } = require('native:inspect');
+const { classOf, tracksLength } = require('native:inspect');
 
 const TypedArray = Object.getPrototypeOf(Uint8Array);
 
@@ -48,6 +48,13 @@ const CLASSES = {
 const slots = (type, object, names) => names.map((name) => Reflect.get(type.prototype, name, object));
 
 /**
+ * The arguments that make such a view. One that is given no length tracks its buffer's.
+ * @type {(type: { prototype: object }, view: object, length: string) => unknown[]}
+ */
+const extentOf = (type, view, length) =>
+  slots(type, view, ['buffer', 'byteOffset', ...(tracksLength(view) ? [] : [length])]);
+
+/**
  * Whether the view's buffer has shrunk or gone from under it.
  * @type {(kind: string, view: object) => boolean}
  */
@@ -83,12 +90,12 @@ function split(kind, object) {
     case 'RegExp':
       return [[kind, ...slots(RegExp, object, ['source', 'flags'])], []];
     case 'DataView':
-      return [[kind, ...slots(DataView, object, ['buffer', 'byteOffset', 'byteLength'])], []];
+      return [[kind, ...extentOf(DataView, object, 'byteLength')], []];
     case 'Error':
       return splitError(object);
   }
   if (Object.hasOwn(BOXES, kind)) return [['Box', BOXES[kind].prototype.valueOf.call(object)], []];
-  if (ArrayBuffer.isView(object)) return [[kind, ...slots(TypedArray, object, ['buffer', 'byteOffset', 'length'])], []];
+  if (ArrayBuffer.isView(object)) return [[kind, ...extentOf(TypedArray, object, 'length')], []];
   return undefined;
 }
 
@@ -145,6 +152,9 @@ function resizableTo(buffer) {
   return isResizable ? maxByteLength : undefined;
 }
 
+/** @param {SharedArrayBuffer} buffer */
+const isGrowable = (buffer) => Reflect.get(SharedArrayBuffer.prototype, 'growable', buffer);
+
 /**
  * @param {ArrayBuffer} fixed
  * @param {number} maxByteLength
@@ -167,4 +177,4 @@ function label(value) {
   return name && classOf(value) !== 'Symbol' ? `#<${name}>` : Object.prototype.toString.call(value);
 }
 
-module.exports = { split, create, fill, resizable, resizableTo, label };
+module.exports = { split, create, fill, isGrowable, resizable, resizableTo, label };

@@ -61,6 +61,10 @@ declare module 'native:inspect' {
   export function promiseState(promise: Promise<unknown>): [0 | 1 | 2, unknown];
   /** A proxy's target and handler, which are null if it is revoked. */
   export function proxyDetails(value: unknown): [any, any] | undefined;
+  /** For an iterator of a `Map` or a `Set`: what it gives, and each key and value that it has yet to pass. */
+  export function restOfIterator(value: unknown): ['keys' | 'values' | 'entries', [unknown, unknown][]] | undefined;
+  /** Whether a typed array or a `DataView` grows and shrinks with its buffer. */
+  export function tracksLength(view: object): boolean;
   /** The own keys that are not indices: the enumerable ones, or `all`. */
   export function ownNonIndexKeys(object: object, all: boolean): (string | symbol)[];
 }

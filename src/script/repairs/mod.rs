@@ -18,7 +18,7 @@ pub(super) use self::replacements::install;
 pub(super) use self::weak::Collection;
 use super::syntax::Goal;
 use super::weave::{self, Columns, Insertions};
-use super::{Engine, Exports, Source, raw, require};
+use super::{Engine, Exports, Source, internals, raw, require};
 use crate::trace::Location;
 
 /// How the engine's name for any code from `eval` starts.
@@ -114,6 +114,8 @@ impl Repairs {
 
 pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.value("dialect", format!("{:?}", Engine::of(exports.ctx()).repairs.dialect.get()))?;
+    exports
+        .function("isDelegating", |generator: Value<'_>| internals::is_delegating(&generator))?;
     exports.function("settleAtOnce", settle_at_once)?;
     weak::natives(exports)
 }

@@ -13,7 +13,8 @@
 use oxc_ast::ast::{
     ArrowFunctionExpression, AwaitExpression, BlockStatement, Comment, ContinueStatement,
     Expression, ForOfStatement, Function, FunctionBody, ImportExpression, LabeledStatement,
-    ReturnStatement, Statement, VariableDeclaration, VariableDeclarationKind, YieldExpression,
+    Program, ReturnStatement, Statement, VariableDeclaration, VariableDeclarationKind,
+    YieldExpression,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
@@ -32,6 +33,7 @@ const AROUND_LOOP: [&str; 2] = [
     "{const ᐅloop=ᐅ.loop();try{",
     "}catch(e){ᐅloop.fail(e)}finally{for(const p of ᐅloop.close())try{ᐅloop.check(await p)}catch(e){ᐅloop.fail(e)}}}",
 ];
+const AROUND_ROUND: [&str; 2] = ["{", ";ᐅloop.endRound()}"];
 const AROUND_RESOURCES: [&str; 2] = [
     ";const ᐅheld=ᐅ.resources();try{",
     "}catch(e){ᐅheld.fail(e)}finally{for(const p of ᐅheld.dispose())try{await p}catch(e){ᐅheld.fail(e)}}",
@@ -137,13 +139,17 @@ impl<'a> Planner<'_> {
             return statements.iter().for_each(|statement| self.visit_statement(statement));
         }
         self.insertions.insert(statements[0].span().start, AROUND_RESOURCES[0]);
+        self.hold_resources(statements);
+        self.insertions.insert(end, AROUND_RESOURCES[1]);
+    }
+
+    fn hold_resources(&mut self, statements: &[Statement<'a>]) {
         for statement in statements {
             match as_using(statement) {
                 Some(using) => self.using(using),
                 None => self.visit_statement(statement),
             }
         }
-        self.insertions.insert(end, AROUND_RESOURCES[1]);
     }
 
     fn using(&mut self, using: &VariableDeclaration<'a>) {
@@ -190,6 +196,23 @@ impl<'a> Planner<'_> {
 }
 
 impl<'a> Visit<'a> for Planner<'_> {
+    /// `js/resources.js` explains the text for a module's resources.
+    fn visit_program(&mut self, it: &Program<'a>) {
+        let usings: Vec<_> = it.body.iter().filter_map(as_using).collect();
+        let resources: usize = usings.iter().map(|using| using.declarations.len()).sum();
+        if resources < 2 || !usings.iter().copied().any(is_async) {
+            return walk::walk_program(self, it);
+        }
+        let stand_ins: Vec<_> =
+            (0..resources).map(|index| format!("ᐅ{index}=ᐅheld.standIn()")).collect();
+        let holder = format!(
+            ";const ᐅheld=ᐅ.moduleResources();await using {},ᐅall=ᐅheld;",
+            stand_ins.join(",")
+        );
+        self.insertions.insert(usings[0].span.start, &holder);
+        self.hold_resources(&it.body);
+    }
+
     fn visit_statement(&mut self, it: &Statement<'a>) {
         if !is_for_await(it) {
             return walk::walk_statement(self, it);
@@ -220,7 +243,10 @@ impl<'a> Visit<'a> for Planner<'_> {
         }
         self.visit_for_statement_left(&it.left);
         self.pass_to("ᐅloop.over", &it.right);
+        let [open, close] = if self.awaits_slowly { AROUND_ROUND } else { ["", ""] };
+        self.insertions.insert(it.body.span().start, open);
         self.visit_statement(&it.body);
+        self.insertions.insert(it.body.span().end, close);
     }
 
     fn visit_block_statement(&mut self, it: &BlockStatement<'a>) {

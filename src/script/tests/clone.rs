@@ -171,3 +171,9 @@ fn a_clone_crosses_threads_and_shares_shared_memory() {
         });
     }
 }
+
+#[test]
+fn a_growable_shared_buffer_is_refused() {
+    let code = "fails(new SharedArrayBuffer(4, { maxByteLength: 8 }))";
+    check(code, &["Cloning a growable SharedArrayBuffer is not supported."]);
+}

@@ -1,6 +1,7 @@
 'use strict';
 // What `console.table` draws.
 
+const { classOf, restOfIterator } = require('native:inspect');
 const { inspect } = require('./inspect.js');
 const { widthOf } = require('./inspect/text.js');
 
@@ -15,13 +16,21 @@ function cell(value) {
   return inspect(value, { depth: isLarge ? -1 : 0, maxArrayLength: 3, breakLength: Infinity });
 }
 
-/** @type {(data: Map<unknown, unknown> | Set<unknown>) => Column[]} */
+/**
+ * For a `Map`, a `Set` or an iterator of one.
+ * @type {(data: object) => Column[] | undefined}
+ */
 function collectionColumns(data) {
+  const iterator = data instanceof Map ? data.entries() : data instanceof Set ? data.values() : data;
+  const [gives, pairs] = restOfIterator(iterator) ?? [];
+  if (!pairs) return undefined;
+  const [keys, values] = [0, 1].map((index) => pairs.map((pair) => pair[index]));
+  const hasKeys = gives === 'entries' && classOf(iterator) === 'Map Iterator';
+  const rows = gives === 'keys' ? keys : gives === 'values' || hasKeys ? values : pairs.flat();
   /** @type {Column[]} */
-  const columns = [['(iteration index)', Array.from(data.keys(), (_, index) => String(index))]];
-  if (data instanceof Map) columns.push(['Key', Array.from(data.keys(), cell)]);
-  columns.push(['Values', Array.from(data.values(), cell)]);
-  return columns;
+  const columns = [['(iteration index)', rows.map((_, index) => String(index))]];
+  if (hasKeys) columns.push(['Key', keys.map(cell)]);
+  return [...columns, ['Values', rows.map(cell)]];
 }
 
 /** @type {(data: any, only?: string[]) => Column[]} */
@@ -47,7 +56,7 @@ function recordColumns(data, only) {
 /** @type {(data: object, only?: string[]) => string} */
 function table(data, only) {
   if (only !== undefined && !Array.isArray(only)) throw new TypeError('The columns of a table must be an array');
-  const columns = data instanceof Map || data instanceof Set ? collectionColumns(data) : recordColumns(data, only);
+  const columns = collectionColumns(data) ?? recordColumns(data, only);
   const widths = columns.map(([heading, cells]) =>
     cells.reduce((most, text) => Math.max(most, widthOf(text)), widthOf(heading)),
   );

@@ -5,9 +5,9 @@
 // The order is still the standard one. A generator answers only at the end of a call or of a microtask, and the next
 // request is passed on right then, without a microtask of its own.
 
-const { afterEachMicrotask, isPending, markHandled } = require('native:engine');
+const { afterEachMicrotask, isPending, markHandled, then } = require('native:engine');
 const { classOf, promiseState } = require('native:inspect');
-const { dialect } = require('native:repairs');
+const { dialect, isDelegating } = require('native:repairs');
 
 const { apply } = Reflect;
 
@@ -34,6 +34,8 @@ class Line {
   /** @type {object | undefined} Set only while the line is busy. */
   generator;
   isCalling = false;
+  /** A `return` has gone through `yield*`, so any later answer may hold an `Unawaited`. */
+  hasLeftDelegate = false;
 
   get isFree() {
     return !this.isCalling && (this.answer === undefined || !isPending(this.answer));
@@ -45,7 +47,8 @@ class Line {
    * @param {unknown} value
    */
   request(generator, method, value) {
-    if (this.generator === undefined && this.isFree) {
+    const isFirst = this.generator === undefined && this.isFree;
+    if (isFirst && !this.hasLeftDelegate && !(method === finish && isDelegating(generator))) {
       const answer = this.call(generator, method, value);
       // The generator may have made requests of itself.
       if (this.first) this.advance();
@@ -58,6 +61,7 @@ class Line {
     this.generator = generator;
     busy.add(this);
     afterEachMicrotask(advanceAll);
+    if (isFirst) this.advance();
     return request.result.promise;
   }
 
@@ -68,7 +72,12 @@ class Line {
    * @returns {Promise<unknown>}
    */
   call(generator, method, value) {
-    if (dialect === 'Node10' && method === finish) value = require('./iteration.js').promiseFor(value);
+    if (dialect === 'Node10' && method === finish) value = iteration().promiseFor(value);
+    return this.callEngine(generator, method, value);
+  }
+
+  /** @type {(generator: object | undefined, method: Function, value: unknown) => Promise<unknown>} */
+  callEngine(generator, method, value) {
     observe?.(generator);
     this.isCalling = true;
     try {
@@ -78,10 +87,27 @@ class Line {
     }
   }
 
+  /**
+   * QuickJS would throw a rejected value in the generator. V8 passes it to the inner iterator: to `throw` on Node 10, and
+   * now to `next`. So the engine gets the request only once the value has settled.
+   * @type {(generator: object, value: unknown) => void}
+   */
+  returnThroughDelegate(generator, value) {
+    const { promiseFor, resumeWithReturn } = iteration();
+    const pass = (/** @type {unknown} */ fulfilment) => {
+      const { promise, resolve } = Promise.withResolvers();
+      markHandled(this.callEngine(generator, finish, promise));
+      resumeWithReturn(resolve, fulfilment);
+    };
+    this.hasLeftDelegate = this.isCalling = true;
+    then(promiseFor(value), pass, (error) => markHandled(this.callEngine(generator, passRejection, error)));
+  }
+
   advance() {
     while (this.isFree) {
       if (this.served && this.answer) {
         const [state, outcome] = promiseState(this.answer);
+        if (state === 1 && this.hasLeftDelegate) unwrap(outcome);
         this.served.result[state === 1 ? 'resolve' : 'reject'](outcome);
       }
       const request = (this.served = this.first);
@@ -91,9 +117,18 @@ class Line {
         return;
       }
       this.first = request.next;
-      markHandled(this.call(this.generator, request.method, request.value));
+      const generator = /** @type {object} */ (this.generator);
+      if (request.method === finish && isDelegating(generator)) this.returnThroughDelegate(generator, request.value);
+      else markHandled(this.call(generator, request.method, request.value));
     }
   }
+}
+
+const iteration = () => require('./iteration.js');
+
+/** @param {any} result */
+function unwrap(result) {
+  if (result.value instanceof iteration().Unawaited) result.value = result.value.value;
 }
 
 function advanceAll() {
@@ -103,6 +138,7 @@ function advanceAll() {
 
 const methods = Object.getPrototypeOf(async function* () {}).prototype;
 const finish = methods.return;
+const passRejection = dialect === 'Node10' ? methods.throw : methods.next;
 for (const name of ['next', 'return', 'throw']) {
   const method = methods[name];
   methods[name] = {

@@ -25,6 +25,14 @@ function checkResult(result) {
   throw new TypeError(`Iterator result ${String(result)} is not an object`);
 }
 
+/** Gets a value past an `await` that V8 does not have. `async-generators.js` takes it out of the generator's answer. */
+class Unawaited {
+  /** @param {unknown} value */
+  constructor(value) {
+    this.value = value;
+  }
+}
+
 /** A synchronous iterator, with its values awaited. */
 class AsyncFromSync {
   #iterator;
@@ -102,6 +110,9 @@ class Loop {
   /** @type {Promise<unknown> | undefined} */
   #answer;
   #isLeft = false;
+  #hasEndedRound = true;
+  /** Node 10 takes a round that `continue` has ended for one that left the loop, until the next round ends. */
+  #wasContinued = false;
   /** @type {[unknown] | undefined} */
   #failure;
 
@@ -117,8 +128,14 @@ class Loop {
   }
 
   next() {
+    this.#wasContinued = isNode10 && !this.#hasEndedRound;
+    this.#hasEndedRound = false;
     this.#answer = undefined;
     return (this.#answer = promiseFor(apply(this.#next, this.#iterator, [])));
+  }
+
+  endRound() {
+    this.#hasEndedRound = true;
   }
 
   /** The engine looks for this when the loop ends before the iterator, even if `next` has failed. */
@@ -141,7 +158,7 @@ class Loop {
   /** Yields what must be awaited, if anything, and then throws the first failure. */
   *close() {
     try {
-      const method = this.#isLeft ? this.#iterator.return : undefined;
+      const method = this.#isLeft || this.#wasContinued ? this.#iterator.return : undefined;
       if (method !== undefined && method !== null) yield promiseFor(apply(method, this.#iterator, []));
     } catch (error) {
       this.fail(error);
@@ -163,7 +180,8 @@ function relay(answer, isReturn) {
     const { done, value } = checkResult(result);
     // Node 10 awaits each value that it passes on. QuickJS awaits the one that ends a `return()`.
     if (isNode10 && !done) then(promiseFor(value), (value) => settleAtOnce(resolve, { value, done }, 1), fail);
-    else settleAtOnce(resolve, { value, done }, isReturn && done && typeof value?.then !== 'function' ? 2 : 1);
+    else if (isReturn && done) settleAtOnce(resolve, { value: new Unawaited(value), done }, 2);
+    else settleAtOnce(resolve, { value, done }, 1);
   };
   const passOrFail = (/** @type {unknown} */ result) => {
     try {
@@ -174,6 +192,19 @@ function relay(answer, isReturn) {
   };
   then(promiseFor(answer), passOrFail, fail);
   return promise;
+}
+
+/** The awaits that the engine has begun since `resumeWithReturn` resumed it, and that Node 10 does not have. */
+let surplusAwaits = 0;
+
+/**
+ * Ends the `await` of the value that a generator in `yield*` is to return.
+ * @type {(resolve: (value: unknown) => void, value: unknown) => void}
+ */
+function resumeWithReturn(resolve, value) {
+  surplusAwaits = 0;
+  settleAtOnce(resolve, value, 1);
+  settleAtOnce(() => {}, undefined, surplusAwaits);
 }
 
 /** @type {(iterable: unknown) => object} */
@@ -196,10 +227,12 @@ function delegate(iterable) {
       return forward(iterator.throw, false);
     },
     get return() {
-      return forward(iterator.return, true);
+      const method = forward(iterator.return, true);
+      if (isNode10 && !method) surplusAwaits++;
+      return method;
     },
   };
   return between;
 }
 
-module.exports = { Loop, checkResult, delegate, isObject, open, promiseFor };
+module.exports = { Loop, Unawaited, checkResult, delegate, isObject, open, promiseFor, resumeWithReturn };

@@ -1,6 +1,10 @@
 'use strict';
 // What a block with `await using`, or an `AsyncDisposableStack`, must dispose of.
 
+const { then } = require('native:engine');
+const { settleAtOnce } = require('native:repairs');
+const { promiseFor } = require('./iteration.js');
+
 const { apply } = Reflect;
 const { SuppressedError } = globalThis;
 
@@ -78,4 +82,46 @@ class Resources {
   }
 }
 
-module.exports = { Resources };
+/**
+ * A module's imports and exports cannot go into a `try`. So the engine disposes of this one resource, which holds the
+ * others. Then it disposes of a stand-in for each of them, which fails for it, since only the engine has the body's error.
+ */
+class ModuleResources extends Resources {
+  /** @type {unknown[]} */
+  #failures = [];
+  #standIns = 0;
+
+  standIn() {
+    this.#standIns++;
+    const failures = this.#failures;
+    return { [Symbol.asyncDispose]: () => (failures.length > 0 ? Promise.reject(failures.shift()) : undefined) };
+  }
+
+  /**
+   * @override
+   * @param {unknown} error
+   */
+  fail(error) {
+    this.#failures.push(error);
+  }
+
+  /** The module goes on in the microtask in which its last resource is done. */
+  [Symbol.asyncDispose]() {
+    const { promise, resolve } = Promise.withResolvers();
+    const steps = this.dispose();
+    /** @param {boolean} isAwaited Whether the module is waiting for `promise` by now. */
+    const step = (isAwaited) => {
+      const { done, value } = steps.next();
+      if (done) return settleAtOnce(resolve, undefined, isAwaited ? 1 + this.#standIns : 0);
+      then(
+        promiseFor(value),
+        () => step(true),
+        (error) => (this.fail(error), step(true)),
+      );
+    };
+    step(false);
+    return promise;
+  }
+}
+
+module.exports = { ModuleResources, Resources };

@@ -26,5 +26,6 @@ const importer = (referrer) => (specifier, options) => {
 
 const loop = () => new Loop();
 const resources = () => new (require('./resources.js').Resources)();
+const moduleResources = () => new (require('./resources.js').ModuleResources)();
 
-module.exports = { delegate, importer, loop, promiseFor, resources };
+module.exports = { delegate, importer, loop, moduleResources, promiseFor, resources };

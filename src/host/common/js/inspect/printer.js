@@ -126,7 +126,8 @@ class Printer {
       return this.style(`[Circular *${this.cycles.indexOf(value) + 1}]`, 'special');
     }
     const shape = shapeOf(value, this, level);
-    if (shape.keys.length === 0 && !shape.items) return shape.label || shape.open + shape.close;
+    if (shape.keys.length === 0 && !shape.inherited?.size && !shape.items)
+      return shape.label || shape.open + shape.close;
     if (this.isTooDeep(level)) return shape.summary ?? this.style(shape.name, 'special');
 
     const entries = this.entries(value, shape, level);
@@ -146,6 +147,10 @@ class Printer {
     this.lastLevel = level;
     const items = shape.items?.() ?? [];
     const properties = shape.keys.map((key) => this.property(value, key, shape));
+    for (const [key, descriptor] of shape.inherited ?? []) {
+      const text = `${this.key(key, descriptor.enumerable)}: ${this.slot(value, descriptor, level)}`;
+      properties.push(this.options.colors ? `\x1b[2m${text}\x1b[22m` : text);
+    }
     this.ancestors.pop();
     const { sorted } = this.options;
     if (!sorted) return items.concat(properties);

@@ -1,7 +1,7 @@
 'use strict';
 // What inspect shows of each kind of object.
 
-const { classOf, ownNonIndexKeys, promiseState } = require('native:inspect');
+const { classOf, ownNonIndexKeys, promiseState, restOfIterator } = require('native:inspect');
 const { counted } = require('./text.js');
 
 /** @typedef {InstanceType<typeof import('./printer.js').Printer>} Printer */
@@ -35,6 +35,7 @@ class Shape {
     this.className = classNameOf(value, printer, level);
     this.tag = tagOf(value, this.className, printer.options.showHidden);
     this.keys = keysOf(value, kind, printer.options.showHidden);
+    this.inherited = printer.options.showHidden && !printer.isTooDeep(level) ? inheritedBy(value) : undefined;
   }
 
   /**
@@ -119,6 +120,30 @@ function keysOf(value, kind, showHidden) {
   if (isIndexed) return ownNonIndexKeys(value, showHidden);
   const keys = Reflect.ownKeys(value);
   return showHidden ? keys : keys.filter((key) => Object.prototype.propertyIsEnumerable.call(value, key));
+}
+
+/** How many prototypes `showHidden` looks into. */
+const SHOWN_PROTOTYPES = 3;
+
+/**
+ * The accessors and data that the script's own prototypes give to `value`.
+ * @type {(value: object) => Map<string | symbol, PropertyDescriptor>}
+ */
+function inheritedBy(value) {
+  const found = new Map();
+  /** @type {Set<PropertyKey>} */
+  const shadowed = new Set(['constructor']);
+  let prototype = Object.getPrototypeOf(value);
+  for (let left = SHOWN_PROTOTYPES; left > 0 && prototype && classOf(prototype) !== 'Proxy'; left--) {
+    if (require('./web.js').isBuiltIn(Object.getOwnPropertyDescriptor(prototype, 'constructor')?.value)) break;
+    for (const key of Reflect.ownKeys(prototype).filter((key) => !shadowed.has(key) && !Object.hasOwn(value, key))) {
+      const descriptor = Object.getOwnPropertyDescriptor(prototype, key);
+      if (typeof descriptor?.value !== 'function') found.set(key, descriptor);
+      shadowed.add(key);
+    }
+    prototype = Object.getPrototypeOf(prototype);
+  }
+  return found;
 }
 
 /** @param {Shape} shape */
@@ -230,13 +255,18 @@ const arrayBuffer = holding((shape) => {
 
 const weakCollection = holding(({ printer }) => [printer.style('<items unknown>', 'special')]);
 
-/**
- * The engine cannot look into an iterator without using it up.
- * @param {Shape} shape
- */
+/** @param {Shape} shape */
 function iterator(shape) {
-  weakCollection(shape);
-  shape.open = `[${shape.kind}] {`;
+  const { value, printer, level } = shape;
+  const [gives, rest] = restOfIterator(value) ?? ['keys', []];
+  /** @param {[unknown, unknown]} pair */
+  const print = (pair) => {
+    if (gives !== 'entries') return shape.child(pair[gives === 'keys' ? 0 : 1]);
+    const parts = pair.map((part) => shape.child(part));
+    return printer.group('[', parts, ']', level + 1);
+  };
+  shape.open = `[${gives === 'entries' ? shape.kind.replace('Iterator', 'Entries') : shape.kind}] {`;
+  shape.items = () => shape.limited(rest, rest.length, print);
 }
 
 const promise = holding((shape) => {

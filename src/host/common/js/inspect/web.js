@@ -68,4 +68,4 @@ function webShape(shape) {
   }
 }
 
-module.exports = { isHostCollection, webShape };
+module.exports = { isBuiltIn, isHostCollection, webShape };

@@ -1,7 +1,9 @@
-//! Reaches QuickJS's job queue, async calls, modules and compiler, for which it has no API.
+//! Reaches QuickJS's job queue, async calls, modules, compiler and [objects], for which it has no API.
 //!
 //! The structs mirror private ones in `quickjs.c`, so `Cargo.toml` pins the engine's version.
 #![allow(unsafe_code)]
+
+mod objects;
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_void};
@@ -11,6 +13,7 @@ use std::{ptr, slice};
 
 use rquickjs::{Context, Ctx, Object, Result, Runtime, Value, qjs};
 
+pub(super) use self::objects::{is_delegating, rest_of_iterator, tracks_length};
 use super::{Engine, raw};
 use crate::trace::Location;
 
