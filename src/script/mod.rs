@@ -15,6 +15,7 @@ mod engine;
 mod entry;
 mod errors;
 mod eval;
+mod far_code;
 mod halt;
 mod heap;
 mod held;

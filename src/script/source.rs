@@ -38,7 +38,7 @@ impl Source {
         }
     }
 
-    /// Compiles the text, and does not run it. The engine's lines and columns are the file's.
+    /// Compiles the text, and does not run it.
     pub(super) fn compile<'js>(&self, ctx: &Ctx<'js>, goal: Goal) -> Result<Value<'js>> {
         self.compile_between(ctx, goal, "", "")
     }
@@ -55,13 +55,14 @@ impl Source {
         let probed = engine.watch.get().and_then(|watch| watch.prepare(&engine, self, goal));
         let text = probed.map_or_else(|| self.text.clone(), Rc::from);
         let Self { text, .. } = engine.repairs.apply(ctx, Self { text, ..self.clone() }, goal)?;
+        let (line, column) = engine.sources.far_code.place(self);
         // A prefix goes on the line before, even if it is empty: in its first line, the engine is a column short.
         // It is given two, as the engine would not start counting at line 0.
-        let (prefix, line) = match self.line as i32 {
+        let (prefix, line) = match line as i32 {
             1 => (format!("\n{prefix}\n"), -1),
             line => (format!("{prefix}\n"), line - 1),
         };
-        let indent = " ".repeat(self.column as usize - 1);
+        let indent = " ".repeat(column as usize - 1);
         let (comment, text) = text.strip_prefix("#!").map_or(("", &*text), |rest| ("//", rest));
         let text = [&prefix, &indent, comment, text, suffix].concat();
         raw::compile(ctx, &self.name, &text, line, goal)

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::far_code::FarCode;
 use super::{Source, errors};
 use crate::trace::Location;
 
@@ -19,6 +20,7 @@ pub(super) struct Sources {
     files: RefCell<FxHashMap<String, BTreeMap<Place, Rc<Piece>>>>,
     /// For a module that is written inside another file, that file.
     homes: RefCell<FxHashMap<String, String>>,
+    pub(super) far_code: FarCode,
 }
 
 type Place = (u32, u32);

@@ -114,7 +114,7 @@ impl Engine {
 
     /// The place in the user's text for a place in the text that the engine was given.
     pub(super) fn true_place(&self, at: Location) -> Location {
-        let at = self.repairs.true_place(at);
+        let at = self.repairs.true_place(self.sources.far_code.true_place(at));
         match self.watch.get().and_then(|watch| watch.lines.as_ref()) {
             Some(lines) => lines.true_place(at),
             None => at,
