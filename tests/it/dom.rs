@@ -154,3 +154,69 @@ fn the_console_shows_an_element_as_markup() {
     browser("const p = document.createElement('p'); p.id = 'a'; p.append('b'); console.log(p)")
         .prints(&[r#"<p id="a">b</p>"#]);
 }
+
+#[test]
+fn what_cannot_be_worked_out_is_refused_by_name() {
+    for (code, name) in [
+        ("style.flex = '1'; style.flexGrow", "'flex-grow' where 'flex' is set"),
+        ("style.cssText = 'font: 1em a; font-size: 2em'; style.font", "'font' where 'font-size'"),
+        (
+            "body.animate([], { duration: 9, easing: 'linear(0, 1)' }).effect.getComputedTiming()",
+            "linear(0, 1)",
+        ),
+        ("new PerformanceObserver(() => {}).observe({ type: 'longtask' })", "'longtask'"),
+    ] {
+        browser(&format!("const {{ body }} = document, {{ style }} = body; {code}"))
+            .reports(name)
+            .exits(1);
+    }
+}
+
+/// The virtual clock counts the script's steps, so it shows growth without any luck.
+#[test]
+fn loops_over_live_lists_and_ranges_are_linear() {
+    let code = "
+        const make = (name, properties) => Object.assign(document.createElement(name), properties);
+        const add = (parent, name, properties) => parent.appendChild(make(name, properties));
+        const kept = [];
+        const TURNS = {
+            ranges(form) {
+                kept.push(new Range());
+                kept.at(-1).selectNode(add(form, 'p'));
+                add(form, 'b').remove();
+            },
+            radios: (form) => add(form, 'input', { type: 'radio', name: 'r' }).click(),
+            labels: (form, i) => add(form, 'label', { htmlFor: i }) && add(form, 'input', { id: i }).labels.length,
+            elements: (form, i) => add(form, 'input', { name: `n${i}` }) && form[`n${i}`] && form.length,
+            outside: (form) => add(document.body, 'input').setAttribute('form', 'form') ?? form.length,
+            rows: (form, i) => (form.firstChild ?? add(form, 'table')).insertRow(i).rowIndex,
+            options: (form) => (add(form.firstChild ?? add(form, 'select'), 'option').selected = true),
+        };
+        for (const [name, turn] of Object.entries(TURNS)) {
+            const [, few, many] = [30, 200, 800].map((count) => {
+                document.body.replaceChildren(make('form', { id: 'form' }));
+                const [form, start] = [document.body.firstChild, performance.now()];
+                for (let i = 0; i < count; i++) turn(form, i);
+                return performance.now() - start;
+            });
+            if (!(few > 0 && many < 7 * few)) console.log(name, few, many);
+        }
+        console.log('done')";
+    browser(code).prints(&["done"]).succeeds();
+}
+
+#[test]
+fn a_script_far_along_a_line_keeps_its_place() {
+    let filler = "<script>0</script>".repeat(500);
+    let page = format!(
+        "\n{filler}<script>setTimeout(() => first());\n  setTimeout(() => second())</script>{filler}<script>a b</script>"
+    );
+    let scratch = Scratch::new().file("page.html", page);
+    for options in [&[][..], &["--report", "report.html"]] {
+        let ran = scratch.run(&[&["page.html"], options].concat());
+        ran.reports("page.html:2:9026")
+            .reports("page.html:3:20")
+            .reports("page.html:3:9048")
+            .exits(1);
+    }
+}

@@ -92,3 +92,17 @@ for (const multiple of [false, true]) {
   list.selectedIndex = 3;
   play('select', changes, () => [list.value, list.selectedIndex, places(list.selectedOptions, options)]);
 }
+
+{
+  const [form, rival] = many(2, () => document.body.appendChild(make('form', { id: 'big' })));
+  const parents = [form, rival, document.body];
+  const fields = many(40, () => pick(parents).appendChild(make('input', { name: pick(['a', 'b']) })));
+  const changes = [
+    ...many(2, () => () => pick(fields).setAttribute('form', 'big')),
+    () => pick(fields).removeAttribute('form'),
+    () => putInto(pick(parents), pick(fields)),
+    () => (pick(fields).type = pick(['text', 'image'])),
+    () => random(4) || putInto(document.body, pick([form, rival])),
+  ];
+  play('outside', changes, () => [places(form.elements, fields), places(rival.elements, fields), form.elements.a?.length]);
+}

@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 use html5ever::{QualName, ns};
 use rquickjs::convert::List;
 use rquickjs::function::Opt;
-use rquickjs::{Class, Ctx, IntoJs, Object, Result, String as JsString, Value};
+use rquickjs::{Class, Ctx, IntoJs, Object, Result, String as JsString, TypedArray, Value};
 
 use super::css::parse_declarations;
 use super::encoding::resolve_url;
@@ -15,11 +15,11 @@ use super::node::{Kind, NodeRef, Tag, with_text};
 use super::parser::Parser;
 use super::selector::Selector;
 use super::serialize::serialize;
-use crate::script::{Exports, Text};
+use crate::script::{Exports, Text, with_bytes};
 
 /// Fills the exports of `native:dom`.
 pub(crate) fn natives(exports: &Exports<'_>) -> Result<()> {
-    [nodes, walking, linking, attributes, queries, markup, encodings]
+    [nodes, walking, linking, attributes, queries, markup, encodings, images]
         .iter()
         .try_for_each(|add| add(exports))
 }
@@ -279,5 +279,11 @@ fn encodings(exports: &Exports<'_>) -> Result<()> {
     exports.function("encodingName", move |label: Text| named(label).map(Encoding::name))?;
     exports.function("resolveUrlIn", move |encoding: Text, address: Text, base: Text| {
         resolve_url(&address.0, &base.0, named(encoding)?).map(String::from)
+    })
+}
+
+fn images<'js>(exports: &Exports<'js>) -> Result<()> {
+    exports.function("bitmapSize", |file: TypedArray<'js, u8>| {
+        with_bytes(&file, imagesize::blob_size).ok().map(|size| List((size.width, size.height)))
     })
 }

@@ -22,6 +22,10 @@ const { INTERNAL, defineInterface, domError, requireCallback, toDictionary, toSe
 const buffers = { mark: new Map(), measure: new Map() };
 const ENTRY_TYPES = Object.freeze(Object.keys(buffers));
 
+/** The types that Chromium has besides. An observer of one would wait for ever. */
+const CHROMIUM_ONLY =
+  /^(?:element|event|first-input|largest-contentful-paint|layout-shift|long-animation-frame|longtask|navigation|paint|resource|visibility-state)$/;
+
 /** @type {Map<PerformanceObserver, Subscription>} */
 const observers = new Map();
 let deliveryQueued = false;
@@ -50,6 +54,8 @@ class PerformanceObserver {
     const types = type === undefined ? toSequence(entryTypes) : [...subscription.types, type];
     const lacking = isNode && types.find((name) => name === 'gc' || name === 'net');
     if (lacking) throw require('../../node/js/lib/errors.js').unsupported(`Observing '${lacking}' entries`);
+    const absent = !isNode && types.find((name) => CHROMIUM_ONLY.test(`${name}`));
+    if (absent) throw domError('NotSupportedError', `renderloop does not support observing '${absent}' entries.`);
     const style = type === undefined ? 'entryTypes' : 'type';
     if ((subscription.style ??= style) !== style) {
       throw domError('InvalidModificationError', `This observer was started with '${subscription.style}'.`);

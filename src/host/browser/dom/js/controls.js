@@ -3,7 +3,9 @@
 // The state of form controls. Until a script or the user changes it, it is read from their attributes.
 
 const { getAttribute, isConnected, peekState, stateOf, tagOf, textOf } = require('native:dom');
+const { listenersOf } = require('../../../common/js/listeners.js');
 const { markDirty } = require('../../page/js/rendering.js');
+const { ancestry } = require('./compare.js');
 const { changeAttribute, listeners } = require('./mutation.js');
 const { NUMBER, NUMERIC_TYPES } = require('./numeric_inputs.js');
 const { hasAttribute } = require('./reflect.js');
@@ -147,9 +149,11 @@ function valueOf(control) {
 function setValue(control, text) {
   if (FIXED_TYPES.includes(typeOf(control))) return changeAttribute(control, 'value', text);
   const [state, old, value] = [stateOf(control), shownText(control), sanitize(control, text)];
+  const selected = selectionOf(control).join();
   state.value = value;
   if (value === old) return;
   state.selection = [value.length, value.length];
+  if (selected !== `${value.length},${value.length}`) caretMoved(control);
   if (value === state.valueBeforeEdit) state.valueBeforeEdit = undefined;
   changed(control);
 }
@@ -159,6 +163,15 @@ function selectionOf(field) {
   const [start, end] = peekState(field)?.selection ?? [0, 0];
   const { length } = shownText(field);
   return [Math.min(start, end, length), Math.min(end, length)];
+}
+
+/**
+ * A task for every key and every new value would bury the page's own in a trace, so there is one only for a listener.
+ * @param {Node} field
+ */
+function caretMoved(field) {
+  const isHeard = [...ancestry(field), globalThis].some((target) => listenersOf(target, 'selectionchange').length > 0);
+  if (isHeard && isTextField(field)) require('./selection.js').announceSelection(field);
 }
 
 /** @param {Node} control */
@@ -212,6 +225,7 @@ function isIndeterminate(element) {
 
 module.exports = {
   canBeDisabled,
+  caretMoved,
   changed,
   isCheckable,
   isChecked,

@@ -148,4 +148,7 @@ declare module 'native:dom' {
   export function encodingName(label: string): string | undefined;
   /** Makes `address` absolute, with its query in this encoding. */
   export function resolveUrlIn(encoding: string, address: string, base: string): string | undefined;
+
+  /** The width and height in the header of a bitmap that Chromium can show. */
+  export function bitmapSize(file: Uint8Array): [number, number] | undefined;
 }

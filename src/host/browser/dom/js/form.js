@@ -5,16 +5,14 @@ const { defineInterface } = require('../../../common/js/webidl.js');
 const collections = require('./collections.js');
 const controls = require('./controls.js');
 const { domError } = require('./errors.js');
-const { LISTED, controlsOf, formIdOf, formOf, tiedControlsOf } = require('./form_owner.js');
-const { groupsIn, namesOf } = require('./groups.js');
+const { elementsOf, listingOf } = require('./form_elements.js');
+const { controlsOf, formOf } = require('./form_owner.js');
 const { changeAttribute } = require('./mutation.js');
 const { toUrl } = require('./reflect.js');
-const { search } = require('./search.js');
 
 /** @import { Node } from 'native:dom' */
 
-const { NodeList, anyChange, arrayItems, cached, cachedItems, elementCollection, itemsOf, liveList, nameIndex } =
-  collections;
+const { NodeList, anyChange, arrayItems, cached, elementCollection, itemsOf, liveList } = collections;
 
 /** @type {(list: object) => Node[]} */
 const radiosIn = (list) =>
@@ -35,41 +33,15 @@ class RadioNodeList extends NodeList {
 }
 defineInterface(RadioNodeList);
 
-/** @param {Node} control */
-const isNoImage = (control) => controls.typeOf(control) !== 'image';
-
 /** @param {Node} form */
-const elementsOf = (form) => controlsOf(form).filter(isNoImage);
-
-/**
- * Whether a control is one of a form's elements for no other reason than being inside it.
- * @type {(control: Node, form: Node) => boolean}
- */
-const isHeldBy = (control, form) => formIdOf(control) === null && formOf(control) === form && isNoImage(control);
-
-/** @type {import('./groups.js').Grouping} */
-const BY_NAME = {
-  selector: LISTED,
-  attributes: ['form', 'id', 'name', 'type'],
-  keysOf: (control, form) => (isHeldBy(control, form) ? namesOf(control) : []),
-};
-
-/**
- * The controls inside a form are followed as they change. With others as well, all are listed again after a change.
- * @param {Node} form
- */
 function createCollection(form) {
-  const held = search(form, LISTED, { attributes: ['form', 'type'], test: (control) => isHeldBy(control, form) });
-  const all = cachedItems(() => elementsOf(form), anyChange);
-  const allWithName = nameIndex(all);
-  const hasOthers = cached(() => !tiedControlsOf(form)[Symbol.iterator]().next().done, anyChange);
-  const items = () => (hasOthers() ? all : held);
+  const listing = cached(() => listingOf(form), anyChange);
   /** @param {string} name */
   function named(name) {
-    const group = arrayItems(() => (hasOthers() ? allWithName(name) : groupsIn(form, BY_NAME).sorted(name)));
+    const group = arrayItems(() => listing().withName(name));
     return group.size() > 1 ? liveList(RadioNodeList, group) : group.at(0);
   }
-  return elementCollection({ size: () => items().size(), at: (index) => items().at(index), named });
+  return elementCollection({ size: () => listing().size(), at: (index) => listing().at(index), named });
 }
 
 /** @param {Node} form */

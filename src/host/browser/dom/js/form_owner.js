@@ -63,11 +63,11 @@ const BY_FORM_ID = {
 
 /**
  * The controls that may belong to a form for another reason than being inside it.
- * @type {(form: Node) => Iterable<Node>}
+ * @type {(form: Node) => ReadonlySet<Node>}
  */
 function tiedControlsOf(form) {
   const id = isConnected(form) ? getAttribute(form, 'id') : null;
-  const named = id ? groupsIn(documentOf(form), BY_FORM_ID).members(id) : [];
+  const named = id ? groupsIn(documentOf(form), BY_FORM_ID).members(id) : new Set();
   const parsed = peekState(form)?.parsedControls;
   return parsed ? new Set([...named, ...parsed]) : named;
 }

@@ -89,4 +89,4 @@ const HtmlGeometry = withMeasures(
   'offsetHeight offsetLeft offsetTop offsetWidth',
 );
 
-module.exports = { ElementGeometry, HtmlGeometry, VIEWPORT, emptyRect };
+module.exports = { ElementGeometry, HtmlGeometry, VIEWPORT, emptyRect, noLayout };

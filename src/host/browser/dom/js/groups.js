@@ -59,11 +59,11 @@ class Groups {
   /**
    * In no particular order.
    * @param {string} key
-   * @returns {Iterable<Node>}
+   * @returns {ReadonlySet<Node>}
    */
   members(key) {
     this.#catchUp();
-    return this.#groups.get(key)?.members ?? [];
+    return this.#groups.get(key)?.members ?? new Set();
   }
 
   /**

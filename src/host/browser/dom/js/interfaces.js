@@ -67,9 +67,8 @@ const DEFINITIONS = {
   Image: {
     tags: 'img',
     strings: 'alt crossOrigin decoding loading sizes srcset',
-    numbers: 'width height',
     urls: 'src',
-    members: () => [special().Picture],
+    members: () => [require('./images.js').Picture],
     lacks: ['decode'],
   },
   Input: {

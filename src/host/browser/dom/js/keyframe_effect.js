@@ -68,7 +68,7 @@ const endTime = (timing) => Math.max(0, timing.delay + activeDuration(timing) + 
 const fillsForwards = ({ fill }) => fill === 'forwards' || fill === 'both';
 
 /**
- * The iteration at a time, and how far it is, before easing.
+ * The iteration at a time, and how far it is.
  * @type {(timing: Timing, time: number | null) => (number | null)[]}
  */
 function positionAt(timing, time) {
@@ -80,7 +80,8 @@ function positionAt(timing, time) {
   const overall = iterationStart + (isAfter ? iterations : Math.max(0, time - delay) / Number(duration) || 0);
   const iteration = isAfter && iterations > 0 ? Math.ceil(overall) - 1 : Math.floor(overall);
   const reversed = direction.endsWith('reverse') !== (direction.startsWith('alternate') && iteration % 2 === 1);
-  return [iteration, reversed ? 1 - (overall - iteration) : overall - iteration];
+  const progress = reversed ? 1 - (overall - iteration) : overall - iteration;
+  return [iteration, require('./easing.js').ease(timing.easing, progress, reversed ? isAfter : time < delay)];
 }
 
 /** @type {(effect: KeyframeEffect) => EffectState} */

@@ -25,19 +25,20 @@ function loadFor(element, address, blocksScripts = false) {
   const request = (state.request = address === null ? undefined : {});
   if (address === null || documentOf(element) !== page.document) return;
   const [releaseLoad, releaseScripts] = [delayLoad(), blocksScripts ? delayScripts() : undefined];
-  /** @param {unknown} [resource] */
-  function finish(resource) {
+  /** @param {import('native:net').Reply} [reply] */
+  function finish(reply) {
     queueTask(() => {
       if (state.request === request) {
         state.request = undefined;
-        fireSimple(element, resource ? 'load' : 'error');
+        state.loaded = reply && (tagOf(element).html !== 'img' || require('./images.js').sizeOfImage(reply));
+        fireSimple(element, state.loaded ? 'load' : 'error');
       }
       releaseLoad();
     });
     releaseScripts?.();
   }
   const url = address === '' ? undefined : resolveUrl(address);
-  if (url === undefined) queueTask(finish);
+  if (url === undefined) queueTask(() => finish());
   else require('../../page/js/resources.js').fetchResource(url, finish);
 }
 

@@ -162,4 +162,4 @@ function liveSearch(root, selector, criteria) {
   return (found.list ??= /** @type {object} */ (elementCollection(found)));
 }
 
-module.exports = { liveSearch, search };
+module.exports = { Search, liveSearch, search };

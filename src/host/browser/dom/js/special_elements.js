@@ -2,7 +2,7 @@
 
 // The members of those elements that do more than mirror attributes, form controls and tables aside.
 
-const { documentOf, getAttribute, peekState, stateOf, textOf } = require('native:dom');
+const { documentOf, getAttribute, stateOf, textOf } = require('native:dom');
 const { getHandler, setHandler } = require('../../../common/js/handlers.js');
 const { page } = require('../../page/js/state.js');
 const { unsupported } = require('./errors.js');
@@ -92,12 +92,6 @@ const Frame = {
   },
 };
 
-const Picture = {
-  get complete() {
-    return !getAttribute(this, 'src') || peekState(this)?.request === undefined;
-  },
-};
-
 const Gauge = {
   get max() {
     return Number(getAttribute(this, 'max')) || 1;
@@ -159,7 +153,6 @@ module.exports = {
   Gauge,
   Hyperlink,
   OwnText,
-  Picture,
   Script,
   Template,
   windowHandlers,

@@ -5,8 +5,9 @@
 const { getAttribute, keepStyleLast, parseDeclarations, stateOf } = require('native:dom');
 const { INTERNAL, defineInterface, requireInternal } = require('../../../common/js/webidl.js');
 const { PROPERTIES } = require('./css_properties.js');
-const { domError } = require('./errors.js');
+const { domError, unsupported } = require('./errors.js');
 const { changeAttribute } = require('./mutation.js');
+const { LISTS, LIST_OF, covers, isShorthand, join, split } = require('./shorthands.js');
 
 /** @import { Node } from 'native:dom' */
 /**
@@ -18,7 +19,7 @@ const IMPORTANT = ' !important';
 
 /** The properties for which a bare number other than 0 is invalid. */
 const LENGTH =
-  /^((min-|max-)?(width|height)|(margin|padding)(-\w+)?|top|right|bottom|left|gap|font-size|border-(radius|width))$/;
+  /^((min-|max-)?(width|height)|(margin|padding)(-\w+)?|top|right|bottom|left|(row-|column-)?gap|font-size|border-([a-z-]*radius|width))$/;
 
 /** @param {string} name */
 const toName = (name) => (name.startsWith('--') ? name : name.toLowerCase());
@@ -35,21 +36,87 @@ function normalize(name, value) {
   return `rgb(${channels.map((channel) => Number.parseInt(channel, 16)).join(', ')})`;
 }
 
+/**
+ * Returns whether there was anything to remove.
+ * @type {(declarations: Declarations, name: string) => boolean}
+ */
+function removeParts(declarations, name) {
+  const parts = isShorthand(name) ? [...declarations.keys()].filter((other) => covers(name, other)) : [];
+  parts.forEach((part) => declarations.delete(part));
+  return parts.length > 0;
+}
+
+/**
+ * Returns whether anything changed. An invalid value changes nothing.
+ * @type {(declarations: Declarations, name: string, text: string, important: boolean) => boolean}
+ */
+function declare(declarations, name, text, important) {
+  const longhands = split(name, text);
+  const values = (longhands ?? [[name, text]]).map(([part, value]) => [part, normalize(part, value)]);
+  if (values.length === 0 || values.some(([, value]) => value === '')) return false;
+  let hasChanged = longhands ? declarations.delete(name) : removeParts(declarations, name);
+  for (const [part, normal] of values) {
+    const value = important ? normal + IMPORTANT : normal;
+    hasChanged ||= declarations.get(part) !== value;
+    declarations.set(part, value);
+  }
+  return hasChanged;
+}
+
 /** @type {(text: string) => Declarations} */
 function parse(text) {
-  const declarations = new Map();
-  for (const [written, value, important] of parseDeclarations(text)) {
-    const [name, normal] = [toName(written), normalize(toName(written), value)];
-    if (normal !== '') declarations.set(name, important ? normal + IMPORTANT : normal);
+  const [declarations, winners] = [new Map(), new Map()];
+  for (const [name, value, important] of parseDeclarations(text)) {
+    declare(important ? winners : declarations, toName(name), value, important);
   }
+  // Chromium lists the important ones last.
+  winners.forEach((value, name) => {
+    removeParts(declarations, name);
+    declarations.delete(name);
+    declarations.set(name, value);
+  });
   return declarations;
+}
+
+/**
+ * The value of a shorthand that is kept as its longhands, if they are all there and equally important.
+ * @type {(declarations: Declarations, name: string) => string | undefined}
+ */
+function joined(declarations, name) {
+  const values = LISTS.get(name)?.map((longhand) => declarations.get(longhand));
+  if (!values || values.includes(undefined)) return undefined;
+  const important = values.filter((value) => value?.endsWith(IMPORTANT)).length;
+  const text = important % values.length === 0 ? join(values.map((value) => value?.replace(IMPORTANT, ''))) : undefined;
+  return text && (important ? text + IMPORTANT : text);
 }
 
 /** @param {Declarations} declarations */
 function serialize(declarations) {
+  /** @type {Declarations} */
+  const written = new Map();
+  declarations.forEach((value, name) => {
+    const list = LIST_OF.get(name);
+    const whole = list && (written.get(list) ?? joined(declarations, list));
+    if (list && whole && !declarations.has(list)) written.set(list, whole);
+    else written.set(name, value);
+  });
   let text = '';
-  declarations.forEach((value, name) => (text += `${text && ' '}${name}: ${value};`));
+  written.forEach((value, name) => (text += `${text && ' '}${name}: ${value};`));
   return text;
+}
+
+/**
+ * Refuses a property whose value lies partly in a shorthand that is kept whole, or a shorthand that was partly replaced.
+ * @type {(declarations: Declarations, name: string) => void}
+ */
+function checkReadable(declarations, name) {
+  const isSet = declarations.has(name);
+  if (isSet && !isShorthand(name)) return;
+  for (const other of declarations.keys()) {
+    const isPart = !isSet && covers(other, name) && !LISTS.has(other);
+    if (isPart || (isSet && covers(name, other)))
+      throw unsupported(`reading the style '${name}' where '${other}' is set`);
+  }
 }
 
 /** @type {(element: Node) => Declarations} */
@@ -79,11 +146,19 @@ function store(element, declarations) {
 function setProperty(element, name, given, important = false) {
   const text = given === null ? '' : `${given}`.trim();
   const declarations = declarationsOf(element);
-  if (text === '') return void (declarations.delete(name) && store(element, declarations));
+  if (text === '') {
+    const hadParts = removeParts(declarations, name);
+    return void ((declarations.delete(name) || hadParts) && store(element, declarations));
+  }
   const isOneValue = !(text.includes(';') || text.includes('!')) || parseDeclarations(`a:${text}`)[0]?.[1] === text;
-  const normal = isOneValue && (text !== 'undefined' || name.startsWith('--')) ? normalize(name, text) : '';
-  const value = important ? normal + IMPORTANT : normal;
-  if (normal !== '' && declarations.get(name) !== value) store(element, declarations.set(name, value));
+  const isValid = isOneValue && (text !== 'undefined' || name.startsWith('--'));
+  if (isValid && declare(declarations, name, text, important)) store(element, declarations);
+}
+
+/** @type {(element: Node, name: string) => string} */
+function declared(element, name) {
+  const declarations = declarationsOf(element);
+  return declarations.get(name) ?? joined(declarations, name) ?? '';
 }
 
 /** @type {(element: Node, text: string) => void} */
@@ -134,7 +209,8 @@ class CSSStyleDeclaration {
 
   /** @param {string} name */
   #value(name) {
-    return declarationsOf(this.#element).get(name)?.replace(IMPORTANT, '') ?? '';
+    if (!this.#readOnly) checkReadable(declarationsOf(this.#element), name);
+    return declared(this.#element, name).replace(IMPORTANT, '');
   }
 
   get cssText() {
@@ -161,11 +237,7 @@ class CSSStyleDeclaration {
 
   /** @param {string} name */
   getPropertyPriority(name) {
-    return declarationsOf(this.#element)
-      .get(toName(`${name}`))
-      ?.endsWith(IMPORTANT)
-      ? 'important'
-      : '';
+    return declared(this.#element, toName(`${name}`)).endsWith(IMPORTANT) ? 'important' : '';
   }
 
   /**
@@ -178,7 +250,10 @@ class CSSStyleDeclaration {
 
   /** @param {string} name */
   removeProperty(name) {
-    const old = this.#value(toName(`${name}`));
+    const old =
+      declarationsOf(this.#element)
+        .get(toName(`${name}`))
+        ?.replace(IMPORTANT, '') ?? '';
     setProperty(this.#writable(), toName(`${name}`), '');
     return old;
   }

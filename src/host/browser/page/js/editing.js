@@ -5,8 +5,10 @@
 const { stateOf, tagOf } = require('native:dom');
 const { fire } = require('../../../common/js/dispatch.js');
 const controls = require('../../dom/js/controls.js');
+const { fireSimple } = require('../../dom/js/event_tree.js');
 const { nearest } = require('../../dom/js/selectors.js');
 const { InputEvent, TextEvent } = require('../../dom/js/ui_events.js');
+const { inNextFrame } = require('./rendering.js');
 
 /** @import { Node } from 'native:dom' */
 
@@ -25,6 +27,7 @@ function replace(field, [start, end], text, inputType) {
   state.value = state.typed = old.slice(0, start) + text + old.slice(end);
   state.selection = [start + text.length, start + text.length];
   controls.changed(field);
+  controls.caretMoved(field);
   fire(field, new InputEvent('input', { ...NOTICE, inputType, data: inputType === 'insertText' ? text : null }));
 }
 
@@ -94,14 +97,26 @@ function moveCaret(field, key, extend) {
     ArrowRight: collapses ? end : stepFrom(text, end, 1),
   };
   const caret = destinations[key];
-  if (caret !== undefined)
-    stateOf(field).selection = extend ? [Math.min(start, caret), Math.max(end, caret)] : [caret, caret];
+  if (caret !== undefined) select(field, extend ? [Math.min(start, caret), Math.max(end, caret)] : [caret, caret]);
+}
+
+/**
+ * `isNew` is for a field that is just getting the focus.
+ * @type {(field: Node, range: [number, number], isNew?: boolean) => void}
+ */
+function select(field, range, isNew = false) {
+  const before = selectionOf(field).join();
+  stateOf(field).selection = range;
+  const [start, end] = selectionOf(field);
+  if (before === `${start},${end}` && !isNew) return;
+  controls.caretMoved(field);
+  if (start < end) inNextFrame('events', () => fireSimple(field, 'select', { bubbles: true }));
 }
 
 /** @type {(field: Node, key: string, shift: boolean) => void} */
 function runCommand(field, key, shift) {
   if (key === 'Backspace' || key === 'Delete') erase(field, key === 'Delete' ? 1 : -1);
-  else if (key === 'Control+a') stateOf(field).selection = [0, shownText(field).length];
+  else if (key === 'Control+a') select(field, [0, shownText(field).length]);
   else moveCaret(field, key, shift);
 }
 
@@ -114,4 +129,4 @@ function pickOption(option) {
   require('../../dom/js/activation.js').announceChange(list);
 }
 
-module.exports = { breakLine, insertText, moveCaret, pickOption, runCommand };
+module.exports = { breakLine, insertText, pickOption, runCommand, select };

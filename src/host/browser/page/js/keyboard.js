@@ -2,7 +2,7 @@
 
 // The events of a real key, and what it does unless they are canceled, in Chromium's order.
 
-const { isConnected, stateOf, tagOf } = require('native:dom');
+const { isConnected, tagOf } = require('native:dom');
 const { fire } = require('../../../common/js/dispatch.js');
 const { click } = require('../../dom/js/activation.js');
 const controls = require('../../dom/js/controls.js');
@@ -121,7 +121,8 @@ function tab(step) {
   const order = tabOrder(pageDocument(), start);
   const next = (start === null ? order.at(Math.min(step, 0)) : order[order.indexOf(start) + step]) ?? null;
   page.focusStart = null;
-  if (next !== null && tagOf(next).html === 'input') stateOf(next).selection = [0, Infinity];
+  if (next !== null && controls.isTextField(next) && tagOf(next).html === 'input')
+    editing.select(next, [0, Infinity], true);
   moveFocus(next);
 }
 

@@ -89,7 +89,10 @@ function isInDisabledControl(node) {
 /** @param {Node} target */
 function focusByMouse(target) {
   const element = ancestry(target).find((node) => parentOf(node) !== null && isFocusable(node)) ?? null;
-  if (element !== null && controls.isTextField(element)) require('./editing.js').moveCaret(element, 'End', false);
+  if (element !== null && controls.isTextField(element)) {
+    const { length } = controls.shownText(element);
+    require('./editing.js').select(element, [length, length], element !== page.focused);
+  }
   page.focusStart = target;
   if (element === null || element !== page.focused) page.usedMouseLast = true;
   moveFocus(element);
