@@ -189,6 +189,7 @@ fn loops_over_live_lists_and_ranges_are_linear() {
             labels: (form, i) => add(form, 'label', { htmlFor: i }) && add(form, 'input', { id: i }).labels.length,
             elements: (form, i) => add(form, 'input', { name: `n${i}` }) && form[`n${i}`] && form.length,
             outside: (form) => add(document.body, 'input').setAttribute('form', 'form') ?? form.length,
+            children: (form, i) => form.children[add(form, 'p', { id: `p${i}` }).id].id,
             rows: (form, i) => (form.firstChild ?? add(form, 'table')).insertRow(i).rowIndex,
             options: (form) => (add(form.firstChild ?? add(form, 'select'), 'option').selected = true),
         };

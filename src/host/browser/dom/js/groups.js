@@ -113,4 +113,17 @@ function groupsIn(root, grouping) {
  */
 const namedIn = (root, name) => groupsIn(root, BY_NAME).sorted(name);
 
-module.exports = { groupsIn, inTreeOrder, namedIn, namesOf };
+/** A list no longer than this is gone through, which spares an index of all that lies inside its root. */
+const SHORT_LIST = 16;
+
+/**
+ * The first element with this id or name in a list of some of `root`'s descendants.
+ * @type {(root: Node, name: string, list: { size(): number, at(index: number): any },
+ *   isListed: (element: Node) => boolean) => Node | undefined}
+ */
+function firstNamed(root, name, list, isListed) {
+  if (list.size() > SHORT_LIST) return namedIn(root, name).find(isListed);
+  return Array.from({ length: list.size() }, (_, index) => list.at(index)).find((each) => namesOf(each).includes(name));
+}
+
+module.exports = { firstNamed, groupsIn, inTreeOrder, namedIn, namesOf };

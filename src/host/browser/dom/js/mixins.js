@@ -73,9 +73,7 @@ function steadySibling(node, step, moving) {
 
 /** @type {(parent: Node, name: string) => Node | undefined} */
 const childNamed = (parent, name) =>
-  require('./groups.js')
-    .namedIn(parent, name)
-    .find((element) => parentOf(element) === parent);
+  require('./groups.js').firstNamed(parent, name, childItems(parent, true), (each) => parentOf(each) === parent);
 
 const ParentNode = {
   get children() {

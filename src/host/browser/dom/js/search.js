@@ -60,10 +60,7 @@ class Search {
 
   /** @param {string} name */
   named(name) {
-    this.size();
-    return require('./groups.js')
-      .namedIn(this.#root, name)
-      .find((element) => this.#memberSet().has(element));
+    return require('./groups.js').firstNamed(this.#root, name, this, (element) => this.#memberSet().has(element));
   }
 
   #memberSet() {
