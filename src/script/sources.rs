@@ -7,8 +7,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::Source;
+use super::errors::{self, Calls, Statements};
 use super::far_code::FarCode;
-use super::{Source, errors};
 use crate::trace::Location;
 
 /// How many lines away the start of a call is looked for.
@@ -29,6 +30,7 @@ struct Piece {
     source: Source,
     line_starts: OnceCell<Vec<usize>>,
     is_ascii: bool,
+    statements: OnceCell<Statements>,
 }
 
 /// A line of code, and the byte in it that a location points at.
@@ -59,6 +61,10 @@ impl Piece {
         if line == self.source.line { self.source.column } else { 1 }
     }
 
+    fn offset_of(&self, line: u32, column: u32) -> Option<usize> {
+        Some(self.start_of(line)? + column.saturating_sub(self.first_column(line)) as usize)
+    }
+
     /// The lines with these numbers that are not blank, each with the place where its code starts.
     fn code(&self, numbers: impl Iterator<Item = u32>) -> impl Iterator<Item = (Place, &str)> {
         let lines = numbers.take(REACH).map_while(|number| {
@@ -77,6 +83,7 @@ impl Sources {
             is_ascii: source.text.is_ascii(),
             source,
             line_starts: OnceCell::new(),
+            statements: OnceCell::new(),
         });
         self.files.borrow_mut().entry(file).or_default().insert(start, piece);
     }
@@ -104,6 +111,13 @@ impl Sources {
         let text = piece.line(at.line)?;
         let offset = at.column.saturating_sub(piece.first_column(at.line));
         Some(Line { text: text.into(), offset: text.floor_char_boundary(offset as usize) })
+    }
+
+    /// What the statement at this place calls. The first look at a piece of code parses it.
+    pub(super) fn calls_at(&self, at: &Location) -> Option<Calls> {
+        let piece = self.piece_at(at)?;
+        let statements = piece.statements.get_or_init(|| Statements::of(&piece.source.text));
+        statements.calls_at(piece.offset_of(at.line, at.column)?).cloned()
     }
 
     /// The engine's columns count bytes. Those that a script sees count UTF-16 code units.
@@ -143,8 +157,7 @@ impl Sources {
     pub(super) fn loop_at(&self, at: Location) -> Location {
         let column = at.column;
         self.adjust(at, |piece, line| {
-            let offset =
-                piece.start_of(line)? + column.saturating_sub(piece.first_column(line)) as usize;
+            let offset = piece.offset_of(line, column)?;
             Some(piece.source.place_of(errors::loop_after(&piece.source.text, offset)?))
         })
     }

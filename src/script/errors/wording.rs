@@ -2,8 +2,8 @@
 
 use rquickjs::{Object, Result};
 
+use super::Calls;
 use crate::script::key::Key;
-use crate::script::sources::Line;
 use crate::script::{Engine, Text, raw};
 use crate::trace::Location;
 
@@ -50,36 +50,24 @@ pub(super) fn reword(
     if !key.is_own_in(error)? {
         return Ok(());
     }
-    let line = || location.and_then(|at| engine.sources.line_at(at));
+    let calls = || engine.sources.calls_at(location?);
     let message = match error.get::<_, Text>("message")?.0.as_str() {
         "not a function" | "not a constructor" if is_direct => {
-            line().and_then(|line| blame_callee(&line.text))
+            calls().and_then(|calls| blame_callee(&calls))
         }
-        other => translate(other),
+        // The engine does not say who made an error, and a script's own words must stay as they are.
+        other => translate(other).filter(|_| !calls().is_some_and(|calls| calls.makes_an_error)),
     };
-    match message.filter(|_| !line().is_some_and(|line| constructs_an_error(&line))) {
+    match message {
         Some(message) => key.define(error, &raw::new_string(ctx, message.as_bytes())?, false),
         None => Ok(()),
     }
 }
 
-/// Names what could not be called, if the line is a whole statement with only one call.
-fn blame_callee(line: &str) -> Option<String> {
-    let (before, after) = line.trim_end().strip_suffix(';')?.split_once('(')?;
-    let callee = before.rsplit(|c: char| !c.is_alphanumeric() && !"_$#.".contains(c)).next()?;
-    let is_whole = !callee.is_empty() && !callee.starts_with('.') && !before.contains([')', '`']);
-    let is_alone = !after.contains(['(', '`']) && after.matches(')').count() == 1;
-    let is_call = is_whole && is_alone && !matches!(callee, "for" | "if" | "while");
-    let wanted =
-        if before.ends_with(&format!("new {callee}")) { "constructor" } else { "function" };
-    is_call.then(|| format!("{callee} is not a {wanted}"))
-}
-
-/// The engine does not say who made an error, and a script's own words must stay as they are.
-fn constructs_an_error(line: &Line) -> bool {
-    let around = line.text.floor_char_boundary(line.offset.saturating_sub(40))
-        ..line.text.ceil_char_boundary(line.offset + 40);
-    ["Error(", "super("].iter().any(|call| line.text[around.clone()].contains(call))
+/// Names what could not be called, if the statement has only one call.
+fn blame_callee(calls: &Calls) -> Option<String> {
+    let (callee, is_new) = calls.sole_callee().filter(|_| !calls.makes_an_error)?;
+    Some(format!("{callee} is not a {}", if *is_new { "constructor" } else { "function" }))
 }
 
 fn translate(message: &str) -> Option<String> {
