@@ -7,10 +7,12 @@
 //! | --- | --- | --- |
 //! | none | [`queue`], [`event_loop`], [`ipc`], [`trace`] | [`event_loop::EventLoop`] |
 //! | `js` | `renderer`, `host`, `peers`, `script`, `process` | `renderer::Renderer` |
-//! | `lab` | `view`, `lab`, `serve` | `lab::stress`, `lab::shutdown`, `lab::explore` |
+//! | `lab` | `explore`, `view`, `lab`, `serve` | `explore::Search`, `lab::stress`, `lab::shutdown` |
 //! | `cli`, the default | all of these, and the `renderloop` binary | |
 
 pub mod event_loop;
+#[cfg(feature = "lab")]
+pub mod explore;
 #[cfg(feature = "js")]
 pub mod host;
 pub mod ipc;
@@ -29,6 +31,8 @@ pub mod script;
 #[cfg(feature = "lab")]
 pub mod serve;
 mod sync;
+#[cfg(feature = "js")]
+mod timing;
 pub mod trace;
 #[cfg(feature = "lab")]
 pub mod view;

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::{io, thread};
 
+use super::chooser::Entry;
 use super::clock::cost;
 use super::family::{Family, Presence};
 use super::shared::Shared;
@@ -89,12 +90,12 @@ impl Context {
         stack_size: usize,
         main: impl FnOnce(EventLoop) -> R + Send + 'static,
     ) -> io::Result<LoopThread<R>> {
-        let errand = self.chooser().map(|chooser| self.choose_worker_start(chooser));
-        let start = errand.as_ref().map_or(self.now() + cost::THREAD_START, |it| it.arrives);
+        let operation = self.chooser().map(|chooser| self.choose_worker_start(chooser));
+        let start = operation.as_ref().map_or(self.now() + cost::THREAD_START, |it| it.arrives);
         let queue = QueueKind::Locked.build(None);
         let shared = Shared::adopted_by(&self.shared().family, name.clone(), queue, start);
-        if let Some((chooser, errand)) = self.chooser().zip(errand) {
-            chooser.note_spawn(shared.id, self.now(), errand);
+        if let Some((chooser, operation)) = self.chooser().zip(operation) {
+            chooser.log(Entry::Spawn { thread: shared.id, at: self.now(), operation });
         }
         LoopThread::spawn(name, shared, stack_size, main)
     }

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::address::Residents;
-use super::chooser::{Chooser, Entry, Look};
+use super::chooser::{Chooser, Entry};
 use super::clock::cost;
 use super::delay::LEEWAY;
 use super::scheduler::Scheduler;
@@ -111,10 +111,11 @@ impl Context {
             return TaskId::REFUSED;
         }
         if let Some(due) = due {
+            self.log(|| Entry::Delayed { due, leeway: Duration::ZERO });
             return self.0.scheduler.borrow_mut().push_delayed(due, false, task);
         }
         // What other threads have already posted goes first.
-        self.pause_before(Look::Post);
+        self.before_queueing(&task.ticket);
         self.admit_arrivals();
         self.0.scheduler.borrow_mut().push_local(task)
     }
@@ -125,7 +126,7 @@ impl Context {
         if self.is_quitting() {
             return self.schedule(task, Some(due));
         }
-        self.note(|| Entry::Loose(LEEWAY));
+        self.log(|| Entry::Delayed { due, leeway: LEEWAY });
         self.0.scheduler.borrow_mut().push_delayed(due, true, task)
     }
 
@@ -149,7 +150,7 @@ impl Context {
     /// Moves waiting tasks to another priority, where they line up by age.
     pub fn set_priority(&self, ids: impl IntoIterator<Item = TaskId>, priority: Priority) {
         let record = |ticket: &Ticket| {
-            self.note_moved(ticket);
+            self.log_moved(ticket);
             self.record_about(ticket, |id| What::Reprioritise { id, priority });
         };
         self.0.scheduler.borrow_mut().set_priority(ids, priority, record);
@@ -201,7 +202,7 @@ impl Context {
             ticket.announce(spec, self.lane(), here, self.now(), due);
         }
         if let Some(chooser) = self.chooser() {
-            chooser.mark_own(self, &mut ticket, spec, due);
+            self.log_own_task(chooser, &mut ticket, spec, due);
         }
         ticket
     }

@@ -146,8 +146,8 @@ impl Handle {
                 };
                 // Only its own time counts, and not which of two senders happened to have the turn first.
                 let arrives = simulation.arrival_at(self.0.id);
-                detail.mark =
-                    Some(chooser.mark(self.0.id, spec, self.now(), Timing::Message(arrives)));
+                detail.logged =
+                    Some(chooser.log_task(self.0.id, spec, self.now(), Timing::Message(arrives)));
                 Some(simulation.stamp_at(arrives))
             });
         }

@@ -63,4 +63,6 @@ pub use task::{Posted, Spec, Task, Ticket, Work};
 pub(crate) use clock::{Epoch, cost};
 pub(crate) use family::Family;
 pub(crate) use run::panic_message;
+#[cfg(feature = "js")]
+pub(crate) use scheduler::MAX_DELAYED_IN_A_ROW;
 pub(crate) use simulation::{Hold, Stamp};

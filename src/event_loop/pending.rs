@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
 use std::time::Duration;
 
-use super::chooser::{Line, Mark};
+use super::chooser::{LoggedTask, Sequence};
 use super::clock::cost;
 use super::simulation::Hold;
 use super::{Chooser, Context, Handle, Posted, Spec, Work};
@@ -49,13 +49,13 @@ pub struct Reply {
     alive: KeepAlive,
     hold: Option<Hold>,
     /// In an explored run, which has no hold: when the answer arrives.
-    errand: Option<(Time, Mark)>,
+    arrival: Option<(Time, LoggedTask)>,
 }
 
 impl Reply {
     /// Posts the answer, or hands it back if the loop is quitting.
     pub fn post(self, work: impl FnOnce(&Context) + Send + 'static) -> Result<(), Closed<Posted>> {
-        let Self { spec, source, alive, hold, errand } = self;
+        let Self { spec, source, alive, hold, arrival } = self;
         let (handle, cause) = (alive.handle.clone(), alive.id);
         let answer = move |cx: &Context| {
             drop(alive);
@@ -63,8 +63,8 @@ impl Reply {
         };
         let stamp = hold.as_ref().map(Hold::stamp);
         let lane = handle.tracer().current_lane();
-        handle.submit(lane.caused_by(cause, || match errand {
-            Some(errand) => handle.prepare_marked(spec, source, errand, answer),
+        handle.submit(lane.caused_by(cause, || match arrival {
+            Some(arrival) => handle.prepare_logged(spec, source, arrival, answer),
             None => handle.prepare(spec, source, stamp, answer),
         }))
     }
@@ -72,7 +72,7 @@ impl Reply {
     /// In an explored run: when the answer arrives. It must be posted at once, by the loop itself.
     #[cfg(feature = "js")]
     pub(crate) fn chosen_arrival(&self) -> Option<Time> {
-        self.errand.as_ref().map(|(arrives, _)| *arrives)
+        self.arrival.as_ref().map(|(arrives, _)| *arrives)
     }
 
     /// The loop that waits.
@@ -97,7 +97,7 @@ impl Context {
             lane.record(self.now(), What::Await { id, label, source, cause });
         }
         if let Some(chooser) = self.chooser() {
-            self.note_awaited(chooser, spec, source.clone());
+            chooser.note_awaited(spec, source.clone());
         }
         let key = shared.awaited.lock().insert(Work { kind: spec.kind, label: spec.label, source });
         shared.awaited_len.fetch_add(1, AcqRel);
@@ -116,10 +116,11 @@ impl Context {
         let source = self.locate();
         let (shared, alive) = (self.shared(), self.keep_alive_from(spec, source.clone()));
         let usual = || self.now() + latency.max(cost::HOP);
-        let choose =
-            |it: &Chooser| it.errand(shared.id, spec, (self.now(), usual()), Line::Pool(shared.id));
-        let errand = self.chooser().map(choose);
-        let simulation = shared.family.simulation.as_ref().filter(|_| errand.is_none());
-        Reply { spec, alive, source, hold: simulation.map(|it| it.hold(usual())), errand }
+        let choose = |it: &Chooser| {
+            it.choose_arrival(shared.id, spec, (self.now(), usual()), Sequence::Pool(shared.id))
+        };
+        let arrival = self.chooser().map(choose);
+        let simulation = shared.family.simulation.as_ref().filter(|_| arrival.is_none());
+        Reply { spec, alive, source, hold: simulation.map(|it| it.hold(usual())), arrival }
     }
 }

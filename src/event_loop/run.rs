@@ -89,7 +89,7 @@ impl EventLoop {
     pub fn run_with(mut self, policy: &mut impl Policy) -> Report {
         // A worker's first task follows straight on its start, whose time is already a choice.
         if let Some(chooser) = self.cx.chooser().filter(|_| self.cx.shared().id == MAIN_THREAD) {
-            self.cx.gap(chooser, false);
+            self.cx.end_segment(chooser, false);
         }
         self.guarded(|this| {
             this.cx.run_microtasks();
@@ -146,7 +146,7 @@ impl EventLoop {
         let (cx, rule) = (&self.cx, ticket.take_rule());
         cx.chooser().inspect(|chooser| cx.begin_task(chooser, &ticket));
         let returned = observed(cx, ticket.id(), rule, || run_to_checkpoint(cx, policy, job));
-        cx.chooser().inspect(|chooser| cx.gap(chooser, false));
+        cx.chooser().inspect(|chooser| cx.end_segment(chooser, false));
         if returned.is_err() || cx.is_quitting() {
             self.note_stopped_in(ticket, returned);
         } else if P::IS_BY_PRIORITY && cx.shared().is_plain {
@@ -196,7 +196,7 @@ impl EventLoop {
     fn shut_down_with(mut self, policy: &mut impl Policy) -> Report {
         let was_told = self.cx.is_quitting();
         if let Some(chooser) = self.cx.chooser() {
-            self.cx.begin_stretch(chooser, Runs::End, None);
+            self.cx.begin_segment(chooser, Runs::End, None);
         }
         let (mut passed_over, too_late) = (Vec::new(), self.cx.take_what_comes_too_late());
         if was_told {

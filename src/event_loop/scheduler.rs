@@ -4,8 +4,8 @@
 //! task takes its place in line when it falls due. Once three of those have run ahead of a waiting
 //! immediate task, an immediate one is forced.
 //!
-//! A ready task that is cancelled leaves a *gap* in its line. The gap has its turn like a task, so
-//! it counts among the three or uses up the forced turn. Adjacent gaps share one turn.
+//! A ready task that is cancelled leaves a *tombstone* in its line. That has its turn like a task, so
+//! it counts among the three or uses up the forced turn. Adjacent tombstones share one turn.
 
 use std::cmp::Ordering;
 use std::collections::VecDeque;
@@ -16,7 +16,7 @@ use super::{Posted, Task, Ticket};
 use crate::platform::prefetch_for_write;
 use crate::trace::{Kind, Priority, Time};
 
-const MAX_DELAYED_IN_A_ROW: u32 = 3;
+pub(crate) const MAX_DELAYED_IN_A_ROW: u32 = 3;
 const PREFETCH_AHEAD: usize = 16;
 
 #[derive(Default)]
@@ -24,8 +24,8 @@ pub(super) struct Scheduler {
     levels: [Level; Priority::ALL.len()],
     /// A bit for each level that holds a ready task.
     occupied: u16,
-    /// A bit for each level that may hold gaps.
-    gapped: u16,
+    /// A bit for each level that may hold tombstones.
+    with_tombstones: u16,
     store: Store,
     delayed: DelayQueue<TaskId>,
     next_order: u32,
@@ -67,15 +67,15 @@ impl Place {
 }
 
 /// Edits the part of `line` that the sorted `places` span. The rest is only shifted, from the nearer end.
-fn edit_stretch(line: &mut VecDeque<Place>, places: &[Place], edit: impl FnOnce(&mut Vec<Place>)) {
+fn edit_span(line: &mut VecDeque<Place>, places: &[Place], edit: impl FnOnce(&mut Vec<Place>)) {
     let (Some(first), Some(last)) = (places.first(), places.last()) else { return };
     let start = line.partition_point(|place| place.cmp_age(first).is_lt());
     let end = line.partition_point(|place| place.cmp_age(last).is_le());
     line.rotate_left(start);
-    let mut stretch: Vec<_> = line.drain(..end - start).collect();
-    edit(&mut stretch);
-    line.extend(&stretch);
-    line.rotate_right(start + stretch.len());
+    let mut span: Vec<_> = line.drain(..end - start).collect();
+    edit(&mut span);
+    line.extend(&span);
+    line.rotate_right(start + span.len());
 }
 
 impl Level {
@@ -164,7 +164,7 @@ impl Scheduler {
             self.delayed.note_cancelled(|id| self.store.contains(id));
         } else {
             let priority = stored.task.ticket.priority();
-            self.gapped |= 1 << priority as u16;
+            self.with_tombstones |= 1 << priority as u16;
             self.count_out(priority);
         }
         Some(stored.task)
@@ -193,20 +193,20 @@ impl Scheduler {
         for group in moved.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (old, stage, _) = group[0];
             let places: Vec<_> = group.iter().map(|&(_, _, place)| place).collect();
-            edit_stretch(self.levels[old as usize].line(stage), &places, |stretch| {
-                stretch.retain(|place| places.binary_search_by(|it| it.cmp_age(place)).is_err());
+            edit_span(self.levels[old as usize].line(stage), &places, |span| {
+                span.retain(|place| places.binary_search_by(|it| it.cmp_age(place)).is_err());
             });
-            edit_stretch(self.levels[priority as usize].line(stage), &places, |stretch| {
-                stretch.extend(&places);
-                stretch.sort_by(Place::cmp_age);
+            edit_span(self.levels[priority as usize].line(stage), &places, |span| {
+                span.extend(&places);
+                span.sort_by(Place::cmp_age);
             });
         }
     }
 
     /// Takes the next task, unless its priority is below `floor`.
     pub(super) fn pop(&mut self, floor: Priority) -> Option<Task> {
-        if self.gapped != 0 {
-            self.pass_gaps_above_ready();
+        if self.with_tombstones != 0 {
+            self.pass_tombstones_above_ready();
         }
         let priority = self.top_priority().filter(|&top| top >= floor)?;
         let (mut task, forced) = loop {
@@ -242,18 +242,18 @@ impl Scheduler {
         Some(task.into())
     }
 
-    /// Gives their turns to the gaps that outrank every ready task.
-    fn pass_gaps_above_ready(&mut self) {
+    /// Gives their turns to the tombstones that outrank every ready task.
+    fn pass_tombstones_above_ready(&mut self) {
         let first_empty = self.top_priority().map_or(0, |top| top as u16 + 1);
-        let above = self.gapped >> first_empty << first_empty;
-        self.gapped &= !above;
+        let above = self.with_tombstones >> first_empty << first_empty;
+        self.with_tombstones &= !above;
         for line in lines_of(&mut self.levels, above).filter(|line| !line.is_empty()) {
             line.clear();
             self.delayed_in_a_row = 0;
         }
     }
 
-    /// The task whose turn it is, or none for a gap, and whether it was forced ahead of an older, delayed one.
+    /// The task whose turn it is, or none for a tombstone, and whether it was forced ahead of an older, delayed one.
     #[inline]
     fn take_turn(&mut self, priority: Priority) -> Option<(Option<Task>, bool)> {
         let Self { levels, store, delayed_in_a_row, strictly_by_age, .. } = self;
@@ -321,7 +321,7 @@ impl Scheduler {
         level.len -= 1;
         if level.len == 0 {
             self.occupied &= !(1 << priority as u16);
-            // Only gaps are left, and one stands for them all.
+            // Only tombstones are left, and one stands for them all.
             level.immediate.truncate(1);
             level.due.truncate(1);
         }

@@ -144,7 +144,7 @@ impl Shared {
                 .current_lane()
                 .record(time, What::Mark { text: "quit requested".into() });
             if let Some(chooser) = &self.family.chooser {
-                chooser.note(Entry::Stop { thread: self.id, at: time });
+                chooser.log(Entry::Stop { thread: self.id, at: time });
             }
         }
         self.inbox.queue().close();

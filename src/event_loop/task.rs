@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt;
 
 use super::Context;
-use super::chooser::Mark;
+use super::chooser::LoggedTask;
 use super::job::{Job, SendJob};
 use super::simulation::Stamp;
 use crate::trace::{Id, Kind, Lane, LaneId, Location, Priority, Text, Time, What};
@@ -82,7 +82,7 @@ pub(super) struct Detail {
     pub(super) stamp: Option<Stamp>,
     /// It was posted ahead of its virtual time, as a peer's or a pool's answer is.
     pub(super) is_foreseen: bool,
-    pub(super) mark: Option<Mark>,
+    pub(super) logged: Option<LoggedTask>,
 }
 
 impl Ticket {

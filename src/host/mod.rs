@@ -19,6 +19,7 @@ use std::path::PathBuf;
 
 use crate::event_loop::Report;
 use crate::script;
+use crate::timing::Model;
 use crate::trace::Location;
 pub use node::Written;
 pub use output_file::{Draft, OutputFile, WriteError};
@@ -46,6 +47,16 @@ pub enum Host {
 impl Host {
     /// Every host.
     pub const ALL: [Host; 3] = [Host::Browser, Host::Node, Host::Node10];
+
+    /// What a search must know of it.
+    #[cfg_attr(not(feature = "lab"), allow(dead_code))]
+    pub(crate) fn model(self) -> Model {
+        match self {
+            Self::Browser => browser::MODEL,
+            Self::Node => node::MODEL,
+            Self::Node10 => node::NODE_10_MODEL,
+        }
+    }
 }
 
 impl fmt::Display for Host {

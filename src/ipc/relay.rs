@@ -12,7 +12,7 @@ use super::link::LinkState;
 use super::outbox::Frame;
 use super::peer::Counter;
 use super::record::{Decoder, Record};
-use crate::event_loop::chooser::Line;
+use crate::event_loop::chooser::Sequence;
 use crate::event_loop::{Context, Family, Handle, Posted, Spec, Stamp, panic_message};
 use crate::trace::{Id, Lane, Time, What};
 
@@ -108,8 +108,13 @@ impl Relay {
                 work,
             ));
         };
-        let line = if self.is_independent { Line::Alone } else { Line::Peer(self.stamp.sender) };
-        let (arrival, task) = to.prepare_errand(chooser, spec, (self.stamp.time, line), work);
+        let sequence = if self.is_independent {
+            Sequence::Independent
+        } else {
+            Sequence::Peer(self.stamp.sender)
+        };
+        let (arrival, task) =
+            to.prepare_operation(chooser, spec, (self.stamp.time, sequence), work);
         self.last_arrival = arrival;
         self.tasks.push_back(task);
     }

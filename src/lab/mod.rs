@@ -3,11 +3,11 @@
 pub mod compare;
 mod contender;
 pub mod demo;
-pub mod explore;
 pub mod shutdown;
 pub mod stress;
 mod waits;
 
+pub use crate::explore;
 use crate::ipc::PeerEntry;
 
 /// The labs' peers, for the [`serve_if_child`](crate::ipc::serve_if_child) of a program that runs

@@ -217,9 +217,10 @@ impl Engine {
     /// # Panics
     /// If called from inside the engine.
     pub(crate) fn close(&self) {
-        if let Some(chooser) = self.cx.chooser() {
-            chooser.note_reads(self.reads().randomness, self.reads().calendar);
-        }
+        self.cx.note(|| {
+            let (randomness, calendar) = (self.reads().randomness, self.reads().calendar);
+            crate::timing::Reads { randomness, calendar, ..Default::default() }
+        });
         if self.options.leak_heap {
             return;
         }

@@ -18,6 +18,7 @@
 mod event;
 mod recorder;
 mod time;
+pub mod units;
 mod vocabulary;
 
 pub use event::{Call, Event, Id, LaneId, Location, Stream, Text, What};

@@ -17,6 +17,7 @@
 
 pub(crate) mod chart;
 mod explain;
+mod exploration;
 pub(crate) mod html;
 mod journal;
 mod perfetto;
@@ -25,8 +26,8 @@ pub mod story;
 pub mod table;
 pub(crate) mod terminal;
 mod timeline;
-pub mod units;
 
+pub use crate::trace::units;
 pub use explain::explain;
 pub use journal::Journal;
 pub use perfetto::TraceFile;

@@ -5,8 +5,8 @@ use std::io::ErrorKind;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 
+use renderloop::explore::Search;
 use renderloop::host::Program;
-use renderloop::lab::explore::Search;
 use renderloop::renderer::Options;
 use serde_json::Value;
 

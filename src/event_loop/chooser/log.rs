@@ -1,27 +1,29 @@
 //! What an explored run did, as far as time had a say in it.
 
+use std::any::Any;
 use std::time::Duration;
 
-use super::{Choices, MAIN_THREAD, Point, Reads};
+use super::{Choices, MAIN_THREAD, Point};
 use crate::event_loop::Work;
 use crate::event_loop::simulation::LoopId;
 use crate::trace::{Kind, Location, Priority, Time};
 
+/// Names a task in the log. Later tasks have higher numbers.
+pub(crate) type TaskNumber = u32;
+
 pub(crate) struct Log {
     /// In the order of their starts. The first is what happened before the main loop's first task.
-    pub stretches: Vec<Stretch>,
+    pub segments: Vec<Segment>,
     /// The run was stopped for having too many tasks.
     pub is_cut: bool,
     /// The choices that it came to.
     pub choices: Choices,
-    pub uses: Reads,
     /// How many jobs the pool works on at once.
     pub pool_width: usize,
 }
 
-/// What one loop did between two gaps.
-#[derive(Debug)]
-pub(crate) struct Stretch {
+/// What one loop did between two boundaries: usually one task, with its microtasks.
+pub(crate) struct Segment {
     pub thread: LoopId,
     pub start: Time,
     pub runs: Runs,
@@ -29,100 +31,50 @@ pub(crate) struct Stretch {
     pub entries: Vec<Entry>,
 }
 
+/// What a segment runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Runs {
-    /// The task with this mark, and its microtasks.
-    Task(u32),
-    /// What it was in the middle of: its own start, or a task that gave way.
+    Task(TaskNumber),
+    /// What the loop was in the middle of: its own start, or a task that let another loop in.
     Rest,
-    /// Nothing: Node has looked for a timer that was cleared, and goes back to sleep.
+    /// Nothing: the loop woke for work that had been cancelled, and goes back to sleep.
     Nothing,
     /// Nothing more: the loop has ended.
     End,
 }
 
-#[derive(Debug)]
 pub(crate) enum Entry {
     /// A task was made for the loop `to`.
-    Born {
-        mark: u32,
+    Created {
+        task: TaskNumber,
         to: LoopId,
         kind: Kind,
         priority: Priority,
         at: Time,
         timing: Timing,
     },
-    /// The timer that was just born lines up as if it were due this much later.
-    Loose(Duration),
-    /// The timer that was just born had this deadline, and waits for a hidden page's next wake-up.
-    Throttled {
-        deadline: Time,
-        period: Duration,
-    },
-    /// The timer that was just born is in this list of Node's.
-    Listed(TimerList),
-    /// Node has dropped this list, or has set its expiry by the timer that is now its first.
-    Renewed(TimerList),
-    /// The page was hidden. Some timers that are due from `slower_from` on wait for a longer period.
-    Hidden {
-        slower_from: Time,
-    },
+    /// A task joined the loop's own ready queue, behind all that had arrived by then.
+    Queued { task: TaskNumber, at: Time },
+    /// The newest timer joined the loop's own delay queue, where it lines up as if it were due `leeway` later.
+    Delayed { due: Time, leeway: Duration },
     /// A waiting task has a new priority.
-    Moved {
-        mark: u32,
-        priority: Priority,
-    },
+    Moved { task: TaskNumber, priority: Priority },
     /// A task has run, or never will.
-    Gone(u32),
-    /// The stretch stood still from `from` to `to`, just before `before`.
-    Pause {
-        point: Point,
-        from: Time,
-        to: Time,
-        before: Look,
-        source: Option<Location>,
-    },
-    Spawn {
-        thread: LoopId,
-        at: Time,
-        errand: Errand,
-    },
+    Removed(TaskNumber),
+    /// The segment stood still from `from` to `to`, just before `step`.
+    Pause { point: Point, from: Time, to: Time, step: Step, source: Option<Location> },
+    /// A worker's loop was made. It starts when the operation arrives.
+    Spawn { thread: LoopId, at: Time, operation: Operation },
     /// The script printed, while there were other loops.
     Printed(Time),
     /// A loop was told to quit.
-    Stop {
-        thread: LoopId,
-        at: Time,
-    },
-    Outlook(Outlook),
-    /// The stretch ended at `from`, and the loop was held until `to`. What follows is the policy's doing.
-    Gap {
-        point: Point,
-        from: Time,
-        to: Time,
-        is_midway: bool,
-    },
+    Stop { thread: LoopId, at: Time },
+    /// The segment ended at `from`, and the loop was held until `to`. The entries that follow are the policy's.
+    Boundary { point: Point, from: Time, to: Time, is_within_task: bool },
     /// The loop slept until then, whatever came meanwhile.
     Overslept(Time),
-    Looked(Look),
-}
-
-/// Says which of Node's lists a timer joins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct TimerList {
-    /// In milliseconds.
-    pub duration: u32,
-    /// 0 for the list that all timers of this duration share.
-    pub owner: u32,
-}
-
-/// How Node's loop stands at the end of a stretch.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Outlook {
-    /// Nothing keeps it alive.
-    pub is_ending: bool,
-    /// It has no immediate that would keep poll from blocking.
-    pub may_block: bool,
+    /// Something that the loop does not understand, from a host to whoever reads the log for that host.
+    Note { at: Time, note: Box<dyn Any + Send> },
 }
 
 /// When a task becomes ready.
@@ -133,76 +85,85 @@ pub(crate) enum Timing {
     /// From another loop.
     Message(Time),
     /// From a peer or the pool, and no sooner than the task `ahead`.
-    Errand {
-        errand: Errand,
-        line: Line,
-        ahead: Option<u32>,
+    Operation {
+        operation: Operation,
+        sequence: Sequence,
+        ahead: Option<TaskNumber>,
     },
     /// A fixed time after the task `ahead`.
     Follows {
-        ahead: u32,
+        ahead: TaskNumber,
         arrives: Time,
     },
-    /// At the display's next refresh, which is open only if the loop has missed the last one.
-    Frame {
-        errand: Errand,
+    /// At the next tick of an outside clock, such as a display's, which lies at most `interval` ahead.
+    Tick {
+        operation: Operation,
         interval: Duration,
     },
 }
 
 /// Something outside the loop that takes a time of its own.
 #[derive(Debug)]
-pub(crate) struct Errand {
+pub(crate) struct Operation {
     pub point: Point,
     pub usual: Time,
     pub arrives: Time,
     pub work: Work,
 }
 
-/// Which errands keep their order.
+/// Which operations keep their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Line {
-    Alone,
+pub(crate) enum Sequence {
+    /// It may overtake any other.
+    Independent,
     /// One loop's pool jobs: each waits for a free thread.
     Pool(LoopId),
     /// One peer's messages.
     Peer(u32),
     /// What a loop sends itself by way of another process.
-    Detour(LoopId),
+    Relay(LoopId),
 }
 
-/// A step whose result depends on its time.
+/// A step within a task whose result depends on its time. The task can be delayed just before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Look {
-    /// Setting a timer.
-    SetTimer,
-    /// Queueing a task behind whatever has arrived.
-    Post,
-    /// Printing or sending a message, while there are other loops.
-    Reach,
-    /// A script reads the clock.
+pub(crate) struct Step {
+    /// Completes the sentence "1 ms passes just before …".
+    pub words: &'static str,
+    pub sees: Sees,
+    /// How long the pause before it usually lasts.
+    pub usual: Duration,
+    /// Tokens count pauses, so a kind of step that the first release lacked must have a count of its own.
+    pub is_counted_apart: bool,
+}
+
+/// What a [`Step`] could find changed after a delay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sees {
+    /// The time, which decides when something else happens.
+    Time,
+    /// The time, which the script is told and may use in any way.
     Clock,
-    /// A synchronous call sees the files as the pool has left them.
-    Files,
-    /// Node starts its loop, which usually takes this long.
-    LoopStart(Duration),
-    /// Node begins a timers phase.
-    TimersPhase,
-    /// Node ends a timers phase, and works out when the next has something to do.
-    SetAlarm,
-    /// Node 10 has run a timer, and may read the clock to set the rest of its list going.
-    RestOfList,
-    /// Node polls.
-    PollPhase,
-    /// A page runs nothing but input until its next frame.
-    AwaitFrame,
+    /// Which tasks have arrived in the queue.
+    Queue,
+    /// The effects of the operations that have ended.
+    Effects,
+}
+
+impl Step {
+    pub const fn new(words: &'static str, sees: Sees) -> Self {
+        Self { words, sees, usual: Duration::ZERO, is_counted_apart: false }
+    }
 }
 
 impl Log {
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.segments.iter().flat_map(|segment| &segment.entries)
+    }
+
     /// Whether two loops have printed while they had company.
     pub fn has_two_printers(&self) -> bool {
-        let prints = |it: &&Stretch| it.entries.iter().any(|it| matches!(it, Entry::Printed(_)));
-        let mut printers = self.stretches.iter().filter(prints).map(|stretch| stretch.thread);
+        let prints = |it: &&Segment| it.entries.iter().any(|it| matches!(it, Entry::Printed(_)));
+        let mut printers = self.segments.iter().filter(prints).map(|segment| segment.thread);
         printers.next().is_some_and(|first| printers.any(|other| other != first))
     }
 }
@@ -210,13 +171,7 @@ impl Log {
 impl Default for Log {
     fn default() -> Self {
         let (thread, start, runs) = (MAIN_THREAD, Time::ZERO, Runs::Rest);
-        let first = Stretch { thread, start, runs, work: None, entries: Vec::new() };
-        Self {
-            stretches: vec![first],
-            is_cut: false,
-            choices: Choices::new(),
-            uses: Reads::default(),
-            pool_width: 4,
-        }
+        let first = Segment { thread, start, runs, work: None, entries: Vec::new() };
+        Self { segments: vec![first], is_cut: false, choices: Choices::new(), pool_width: 4 }
     }
 }

@@ -11,9 +11,10 @@ use super::agent::Agent;
 use crate::event_loop::{Context, Kind, Next, Priority, Spec, Task, Ticket, Time};
 use crate::host::common::script_time;
 use crate::script::Held;
+use crate::timing::{Exact, Timeline};
 
-pub(crate) const SHORTEST_PERIOD: Duration = Duration::from_millis(1);
-pub(crate) const LONGEST_PERIOD: Duration = Duration::from_millis(50);
+pub(super) const SHORTEST_PERIOD: Duration = Duration::from_millis(1);
+const LONGEST_PERIOD: Duration = Duration::from_millis(50);
 
 const CALLBACK: Spec =
     Spec::new(Kind::Idle).priority(Priority::BestEffort).label("requestIdleCallback");
@@ -30,6 +31,25 @@ struct Period {
     end: Time,
     /// Later callbacks wait for the next period.
     last_id: u64,
+}
+
+/// `next_due` is when the first delayed task falls due.
+pub(super) fn may_begin_period<T: Timeline>(
+    timeline: &mut T,
+    now: T::Moment,
+    is_frame_coming: bool,
+    next_due: Option<T::Moment>,
+) -> bool {
+    !is_frame_coming && next_due.is_none_or(|due| timeline.is_by(now + SHORTEST_PERIOD, due))
+}
+
+pub(super) fn end_of_period<T: Timeline>(
+    timeline: &mut T,
+    now: T::Moment,
+    next_due: Option<T::Moment>,
+) -> T::Moment {
+    let latest = now + LONGEST_PERIOD;
+    next_due.map_or(latest, |due| timeline.earlier(due, latest))
 }
 
 impl IdleQueue {
@@ -71,19 +91,22 @@ impl Agent {
         let Some(first) = idle.waiting.borrow().keys().next().copied() else {
             return if self.awaits_only_unheeded_signals() { Next::Rest } else { cx.idle() };
         };
-        let (now, next_due) = (cx.now(), cx.next_due().unwrap_or(Time::NEVER));
+        let (now, next_due) = (cx.now(), cx.next_due());
         let period = match idle.period.get().filter(|period| now < period.end) {
             Some(period) => period,
-            None if self.frames.is_coming() || next_due - now < SHORTEST_PERIOD => {
-                return cx.idle();
+            None if may_begin_period(&mut Exact, now, self.frames.is_coming(), next_due) => {
+                Period {
+                    end: end_of_period(&mut Exact, now, next_due),
+                    last_id: idle.last_id.get(),
+                }
             }
-            None => Period { end: next_due.min(now + LONGEST_PERIOD), last_id: idle.last_id.get() },
+            None => return cx.idle(),
         };
         idle.period.set(Some(period));
         let entry =
             (first <= period.last_id).then(|| idle.waiting.borrow_mut().remove(&first)).flatten();
         let Some((mut ticket, steps)) = entry else {
-            return Next::Wait(Some(next_due.min(period.end)));
+            return Next::Wait(next_due.into_iter().chain([period.end]).min());
         };
         ticket.because(|| "no task is ready, so this is an idle period");
         let (engine, deadline) = (self.engine.clone(), script_time(&self.engine, period.end));

@@ -14,14 +14,11 @@ mod natives;
 pub(crate) mod net;
 mod page;
 mod policy;
+mod questions;
 mod timers;
 mod window;
 mod worker;
 
 pub(crate) use dom::{declared_encoding, is_selector};
+pub(crate) use questions::MODEL;
 pub(crate) use window::run;
-#[cfg(feature = "lab")]
-pub(crate) use {
-    frames::STARVATION, idle::LONGEST_PERIOD as LONGEST_IDLE_PERIOD,
-    idle::SHORTEST_PERIOD as SHORTEST_IDLE_PERIOD,
-};

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::agent::Agent;
 use super::frames::Urgency;
-use crate::event_loop::chooser::Look;
 use crate::event_loop::{Context, Kind, Next, Policy, Priority, Task, Ticket};
 
 pub(super) struct Chromium(Rc<Agent>);
@@ -41,8 +40,9 @@ impl Policy for Chromium {
         })
     }
 
-    fn checkpoint(&mut self, _: &Context) {
+    fn checkpoint(&mut self, cx: &Context) {
         self.0.engine.checkpoint();
+        cx.note(|| self.0.frames.note_at_end_of_task());
     }
 
     fn farewell(&mut self, _: &Context) -> Option<Task> {
@@ -56,22 +56,12 @@ impl Policy for Chromium {
 
 /// A vsync lines up as a task of normal priority. This takes it out of its turn, or holds the others back for it.
 fn promote_frame(cx: &Context, urgency: Urgency) -> Option<Next> {
-    let (outranked_from, rule, meanwhile) = match urgency {
-        Urgency::Ordinary => return None,
-        Urgency::Starved => (
-            Priority::VeryHigh,
-            "100 ms have passed without a frame, so it outranks the page's tasks",
-            None,
-        ),
-        Urgency::AfterInput => (
-            Priority::Highest,
-            "after a click or a key, other tasks wait for the frame",
-            Some(Next::Wait(None)),
-        ),
+    let outranked_from = urgency.outranked_from()?;
+    let (rule, meanwhile) = if urgency == Urgency::AfterInput {
+        ("after a click or a key, other tasks wait for the frame", Some(Next::Wait(None)))
+    } else {
+        ("100 ms have passed without a frame, so it outranks the page's tasks", None)
     };
-    if urgency == Urgency::AfterInput {
-        cx.note_look(Look::AwaitFrame);
-    }
     cx.admit();
     let frame = || {
         let mut frame = [Priority::Normal, Priority::VeryHigh]

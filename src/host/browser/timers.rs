@@ -9,9 +9,10 @@ use rquickjs::{Coerced, Exception, FromJs, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::agent::Agent;
-use crate::event_loop::chooser::Entry;
+use super::questions::{Arming, Note};
 use crate::event_loop::{Kind, Spec, Task, TaskId, Time};
 use crate::script::{self, Exports, Held, Source, Text};
+use crate::timing::{Exact, Timeline};
 use crate::trace::Location;
 
 /// Timers nested deeper than this wait at least [`CLAMP`].
@@ -59,17 +60,50 @@ fn clamped(delay: Duration, nesting: u32) -> Duration {
     if nesting > MAX_FREE_NESTING { delay.max(CLAMP) } else { delay }
 }
 
-/// The next tick of an interval that was due at `due` and runs at `now`. It keeps to its grid, and skips what it missed.
-pub(super) fn next_tick(due: Time, now: Time, interval: Duration) -> Time {
-    let into_period = (now - due).as_nanos().checked_rem(interval.as_nanos()).unwrap_or(0);
-    now + (interval - Duration::from_nanos_u128(into_period))
+/// The first tick after `now` of a clock that ticked at `due`.
+pub(super) fn next_tick<T: Timeline>(
+    timeline: &mut T,
+    due: T::Moment,
+    now: T::Moment,
+    interval: Duration,
+) -> T::Moment {
+    if interval.is_zero() { now } else { timeline.last_tick(due, interval, now) + interval }
 }
 
-/// The wake-up at or after `due`. Timers that share one stay in the order of their deadlines, a few nanoseconds apart.
-fn aligned(due: Time, period: Duration) -> Time {
-    let period = period.as_nanos() as u64;
-    let wake_up = due.as_nanos().next_multiple_of(period);
-    Time::from_nanos(wake_up + (period - (wake_up - due.as_nanos())) / 1_000_000)
+/// The next deadline of an interval that was due at `due` and runs at `now`. It keeps to its grid, and skips the beats
+/// that it missed.
+pub(super) fn next_beat<T: Timeline>(
+    timeline: &mut T,
+    due: Option<T::Moment>,
+    now: T::Moment,
+    interval: Duration,
+    nesting: u32,
+) -> T::Moment {
+    let tick = next_tick(timeline, due.unwrap_or(now), now, interval);
+    tick + (clamped(interval, nesting) - interval)
+}
+
+/// When a hidden page wakes for a timer, and how often it wakes for such timers.
+pub(super) fn wake_up<T: Timeline>(
+    timeline: &mut T,
+    deadline: T::Moment,
+    hidden_since: T::Moment,
+    nesting: u32,
+) -> (T::Moment, Duration) {
+    let is_slow =
+        nesting > MAX_FREE_NESTING && timeline.is_by(hidden_since + LONG_HIDDEN, deadline);
+    let period = if is_slow { LONG_HIDDEN_PERIOD } else { HIDDEN_PERIOD };
+    // A deadline that falls on a wake-up need not wait for the next.
+    let instant = Duration::from_nanos(1);
+    let last = timeline.last_tick(T::Moment::default() + instant, period, deadline);
+    (last + (period - instant), period)
+}
+
+/// When a hidden page's timer is due. Those that share a wake-up stay in the order of their deadlines, a few
+/// nanoseconds apart.
+fn throttled(deadline: Time, hidden_since: Time, nesting: u32) -> Time {
+    let (wake_up, period) = wake_up(&mut Exact, deadline, hidden_since, nesting);
+    wake_up + Duration::from_nanos_u128((period - (wake_up - deadline)).as_millis())
 }
 
 impl Timers {
@@ -84,12 +118,6 @@ impl Timers {
                 return self.last_id.get();
             }
         }
-    }
-
-    /// How often a hidden page wakes for such a timer.
-    fn period(&self, due: Time, nesting: u32) -> Option<Duration> {
-        let is_slow = due - self.hidden_since.get()? >= LONG_HIDDEN && nesting > MAX_FREE_NESTING;
-        Some(if is_slow { LONG_HIDDEN_PERIOD } else { HIDDEN_PERIOD })
     }
 }
 
@@ -108,23 +136,20 @@ impl Agent {
             source: self.cx.locate(),
             task: None,
         };
-        self.arm(id, &mut timer);
+        self.arm(id, &mut timer, Arming::Set { delay });
         self.timers.active.borrow_mut().insert(id, timer);
         id
     }
 
-    fn arm(self: &Rc<Self>, id: i32, timer: &mut Timer) {
-        let throttle =
-            timer.due.and_then(|due| Some((due, self.timers.period(due, timer.nesting)?)));
-        let due = throttle.map(|(deadline, period)| aligned(deadline, period)).or(timer.due);
+    fn arm(self: &Rc<Self>, id: i32, timer: &mut Timer, arming: Arming) {
+        let (hidden_since, nesting) = (self.timers.hidden_since.get(), timer.nesting);
+        let due = timer.due.map(|due| hidden_since.map_or(due, |it| throttled(due, it, nesting)));
         let spec = if timer.interval.is_some() { INTERVAL } else { TIMEOUT };
         let (ticket, agent) = (self.cx.ticket_from(spec, timer.source.clone(), due), self.clone());
-        if let Some((deadline, period)) = throttle {
-            self.cx.note(|| Entry::Throttled { deadline, period });
-        }
+        self.cx.note(|| Note::TimerArmed { id, nesting, arming });
         let task = Task::new(ticket, move |_| agent.fire_timer(id));
         timer.task = Some(match due {
-            Some(due) if timer.is_loose && self.timers.hidden_since.get().is_none() => {
+            Some(due) if timer.is_loose && hidden_since.is_none() => {
                 self.cx.schedule_loosely(task, due)
             }
             _ => self.cx.schedule(task, due),
@@ -158,11 +183,11 @@ impl Agent {
     /// Queues the next tick before this one runs. Each tick counts as one more level of nesting.
     fn repeat(self: &Rc<Self>, id: i32, mut timer: Timer, interval: Duration) -> Handler {
         timer.nesting = timer.nesting.saturating_add(1);
-        let (now, next_interval) = (self.cx.now(), clamped(interval, timer.nesting));
-        let next = next_tick(timer.due.unwrap_or(now), now, interval) + (next_interval - interval);
+        let next = next_beat(&mut Exact, timer.due, self.cx.now(), interval, timer.nesting);
+        let next_interval = clamped(interval, timer.nesting);
         (timer.due, timer.interval) =
             ((!next_interval.is_zero()).then_some(next), Some(next_interval));
-        self.arm(id, &mut timer);
+        self.arm(id, &mut timer, Arming::Repeated { interval });
         let handler = timer.handler.clone();
         self.timers.active.borrow_mut().insert(id, timer);
         handler
@@ -171,16 +196,14 @@ impl Agent {
     /// Moves the delayed timers onto a hidden page's wake-ups, or back to their own deadlines.
     pub(super) fn throttle_timers(self: &Rc<Self>, hidden: bool) {
         self.timers.hidden_since.set(hidden.then(|| self.cx.now()));
-        if hidden {
-            self.cx.note(|| Entry::Hidden { slower_from: self.cx.now() + LONG_HIDDEN });
-        }
+        self.cx.note(|| Note::Visibility { is_hidden: hidden });
         let mut active = self.timers.active.borrow_mut();
         let mut delayed: Vec<_> =
             active.iter_mut().filter(|(_, timer)| timer.due.is_some()).collect();
         delayed.sort_unstable_by_key(|(id, timer)| (timer.due, **id));
         for (&id, timer) in delayed {
             if timer.task.is_some_and(|task| self.cx.cancel(task)) {
-                self.arm(id, timer);
+                self.arm(id, timer, Arming::Moved);
             }
         }
     }
@@ -253,14 +276,14 @@ mod tests {
     #[test]
     fn a_late_interval_returns_to_its_grid() {
         let interval = Duration::from_millis(10);
-        assert_eq!(next_tick(at(10), at(10), interval), at(20));
-        assert_eq!(next_tick(at(10), at(13), interval), at(20));
-        assert_eq!(next_tick(at(10), at(47), interval), at(50));
+        assert_eq!(next_tick(&mut Exact, at(10), at(10), interval), at(20));
+        assert_eq!(next_tick(&mut Exact, at(10), at(13), interval), at(20));
+        assert_eq!(next_tick(&mut Exact, at(10), at(47), interval), at(50));
     }
 
     #[test]
-    fn aligned_timers_share_a_wake_up_in_the_order_of_their_deadlines() {
-        let [early, late, exact] = [1001, 1999, 2000].map(|due| aligned(at(due), HIDDEN_PERIOD));
+    fn throttled_timers_share_a_wake_up_in_the_order_of_their_deadlines() {
+        let [early, late, exact] = [1001, 1999, 2000].map(|due| throttled(at(due), Time::ZERO, 1));
         assert!(at(2000) <= early && early < late && late < exact && exact < at(2001));
     }
 }

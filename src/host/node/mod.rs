@@ -13,6 +13,7 @@ mod phases;
 mod policy;
 mod port_order;
 mod process;
+mod questions;
 mod resources;
 mod services;
 mod signals;
@@ -44,11 +45,13 @@ use crate::event_loop::{Address, Context, Ending, EventLoop, Halt, Kind, Spec, T
 use crate::script::{self, Engine, call_builtin};
 
 pub use self::io::Written;
+pub(crate) use self::questions::{MODEL, NODE_10_MODEL};
 
 const SCRIPT: Spec = Spec::new(Kind::Script).label("main script");
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Version {
+    #[default]
     Node26,
     Node10,
 }

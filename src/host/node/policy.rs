@@ -14,9 +14,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::phases::Phase;
+use super::questions::{self, Note, Outlook};
 use super::{Node, Version};
-use crate::event_loop::chooser::{Entry, Look, Outlook};
-use crate::event_loop::{Context, Next, Policy, Priority, Task, Ticket, Time};
+use crate::event_loop::chooser::{Sees, Step};
+use crate::event_loop::{Context, Kind, Next, Policy, Priority, Task, Ticket, Time, Work};
 use crate::trace::What;
 
 /// How often pending callbacks get another go after poll. The limit keeps them from starving the other phases.
@@ -24,6 +25,10 @@ const MAX_PENDING_ROUNDS: u8 = 8;
 
 /// V8 leaves a few minor-collection tasks for today's Node to run in its first poll phase, and a drain follows each.
 const START_UP_TASKS: u8 = 3;
+
+const START_LOOP: Step = Step::new("the loop starts", Sees::Time);
+const CLEARED_TIMER: Work =
+    Work { kind: Kind::Timer, label: "check for a cleared timer", source: None };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -151,7 +156,9 @@ impl Libuv {
             self.announce("poll", reason);
             return self.leave_poll(0);
         }
-        cx.before_blocking();
+        if self.node.timers.take_visited_list() {
+            cx.log_needless_wake(CLEARED_TIMER);
+        }
         let until = self.node.timer_deadline();
         self.announce(
             "poll",
@@ -203,7 +210,7 @@ impl Libuv {
         let node = &self.node;
         node.gather_sockets(&mut self.batch);
         node.phases.take(Phase::Poll, &mut self.batch);
-        cx.note_look(Look::PollPhase);
+        cx.note(|| Note::PhaseBegan(questions::Phase::Poll));
         cx.admit();
         let arrivals = if cx.top_priority().is_some() { cx.ready_len() } else { 0 };
         let found = arrivals > 0
@@ -310,11 +317,14 @@ impl Policy for Libuv {
         self.owes_drain = !self.node.drain_after_task();
         self.node.attend_to_buffers();
         if cx.chooser().is_some() && self.stage == Stage::Script {
-            cx.pause_before(Look::LoopStart(self.node.start_up_cost()));
+            cx.pause_before(Step { usual: self.node.start_up_cost(), ..START_LOOP });
+            cx.note(|| Note::LoopStarted);
         }
         cx.note(|| {
-            let may_block = !self.node.immediates.keep_alive();
-            Entry::Outlook(Outlook { is_ending: !self.node.is_alive(), may_block })
+            self.node.timers.take_visited_list();
+            let may_block = !self.node.immediates.keep_alive() && !self.node.timers.is_closing();
+            let (is_ending, owes_drain) = (!self.node.is_alive(), self.owes_drain);
+            Note::TaskEnded(Outlook { is_ending, may_block, owes_drain })
         });
     }
 

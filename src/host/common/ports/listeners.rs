@@ -62,7 +62,7 @@ impl Bell {
             return;
         }
         if let Some(chooser) = cx.chooser().filter(|_| is_relayed) {
-            return cx.post_by_detour(chooser, (MESSAGE, source), RELAY_TIME, work);
+            return cx.post_relayed(chooser, (MESSAGE, source), RELAY_TIME, work);
         }
         let due = is_relayed.then(|| cx.timer_start() + RELAY_TIME);
         let task = Task::new(cx.ticket_from(MESSAGE, source, due), work);

@@ -54,7 +54,7 @@ pub(super) enum Backlog {
 
 impl Mailbox {
     pub(super) fn push(&self, cx: &Context, message: Message) {
-        cx.give_way();
+        cx.allow_interleaving();
         let mut state = self.0.lock();
         if state.closed {
             drop(state);

@@ -32,7 +32,7 @@ use super::buffers::Buffers;
 use super::claims::Claim;
 use super::files::GivesUp;
 use super::job::{Action, Destination, Job, Nature, Outcome};
-use crate::event_loop::chooser::Look;
+use crate::event_loop::chooser::{Sees, Step};
 use crate::event_loop::{Address, Task, Time};
 use crate::host::node::Node;
 use crate::host::node::phases::Phase;
@@ -241,7 +241,7 @@ impl Node {
     /// Comes before each call that the script waits for.
     pub(super) fn begin_call(&self, nature: Nature) {
         self.cx.spend(nature.cost());
-        self.cx.pause_before(Look::Files);
+        self.cx.pause_before(Step::new("the synchronous call", Sees::Effects));
         self.catch_up();
     }
 

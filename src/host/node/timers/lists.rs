@@ -6,11 +6,25 @@
 use std::collections::BTreeSet;
 use std::collections::hash_map::Entry as MapEntry;
 use std::num::NonZeroU32;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
-pub(super) use crate::event_loop::chooser::TimerList as ListKey;
+/// Says which list a timer joins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(in crate::host::node) struct ListKey {
+    /// In milliseconds.
+    pub duration: u32,
+    /// 0 for the list that all timers of this duration share.
+    pub owner: u32,
+}
+
+impl ListKey {
+    pub fn duration(self) -> Duration {
+        Duration::from_millis(self.duration.into())
+    }
+}
 
 /// Whole milliseconds of loop time.
 pub(super) type Millis = u64;

@@ -13,7 +13,8 @@ use rquickjs::{Class, Coerced, Ctx, Function, Result, Symbol, Value};
 
 use self::handles::{Immediate, Timeout};
 pub(super) use self::immediates::Immediates;
-pub(super) use self::timeouts::Timers;
+pub(super) use self::lists::ListKey;
+pub(super) use self::timeouts::{Timers, next_beat};
 use super::callbacks::{Callback, arguments_from, expect_callback};
 use super::{Node, call_builtin};
 use crate::script::{self, Exports};

@@ -8,10 +8,11 @@ use std::time::Duration;
 use rquickjs::Class;
 use rustc_hash::FxHashMap;
 
+pub(in crate::host::node) use self::phase::next_beat;
 use super::handles::Timeout;
 use super::lists::{ListKey, Lists, Millis, Rank};
-use crate::event_loop::chooser::Entry;
 use crate::event_loop::{Kind, Spec, Ticket, Time};
+use crate::host::node::questions::{Note, Start};
 use crate::host::node::{Node, Version};
 use crate::script::Held;
 use crate::trace::Location;
@@ -48,6 +49,8 @@ pub(in crate::host::node) struct Timers {
     chosen_source: Cell<Option<Location>>,
     /// On Node 10: a list's libuv timer is closing, which keeps the loop alive and poll from blocking.
     closing: Cell<bool>,
+    /// In an explored run: the loop has been to a list since its last task.
+    has_visited_list: Cell<bool>,
     referenced: Cell<usize>,
     last_id: Cell<u32>,
     /// The timers whose numbers the script has asked for.
@@ -68,6 +71,11 @@ impl Timers {
     #[inline]
     pub fn take_closing(&self) -> bool {
         self.closing.take()
+    }
+
+    #[inline]
+    pub fn take_visited_list(&self) -> bool {
+        self.has_visited_list.take()
     }
 
     #[inline]
@@ -154,13 +162,13 @@ impl Node {
             // The turn of a millisecond must not move with the delays before it.
             self.timers.origin.set(Some(Time::ZERO));
         }
-        self.enlist(handle, self.timers.read_clock(self.cx.timer_start()), source);
+        self.enlist(handle, (self.timers.read_clock(self.cx.timer_start()), Start::Call), source);
     }
 
     fn enlist<'js>(
         &self,
         handle: &Class<'js, Timeout<'js>>,
-        start: Millis,
+        (start, reason): (Millis, Start),
         source: Option<Location>,
     ) {
         let (timers, timer) = (&self.timers, &mut *handle.borrow_mut());
@@ -176,7 +184,7 @@ impl Node {
             source,
             due_time,
         );
-        self.cx.note(|| Entry::Listed(key));
+        self.cx.note(|| Note::Listed(key, reason));
         if self.cx.is_quitting() {
             timers.destroy(timer);
             return self.cx.refuse(ticket);
@@ -212,10 +220,18 @@ impl Node {
         source
     }
 
+    #[inline]
+    fn note_renewed(&self, key: ListKey) {
+        self.cx.note(|| {
+            self.timers.has_visited_list.set(true);
+            Note::Renewed(key)
+        });
+    }
+
     fn discard_list(&self, key: ListKey) {
         let is_gone = self.timers.lists.borrow_mut().discard_if_empty(key);
         if is_gone {
-            self.cx.note_renewed(key);
+            self.note_renewed(key);
         }
         self.timers.closing.update(|closing| closing || is_gone && self.version == Version::Node10);
     }
@@ -249,13 +265,13 @@ impl Node {
         if was_waiting {
             let source = self.delist(&mut timer);
             if self.timers.take_over_if_empty(shared_list) {
-                self.cx.note_renewed(shared_list);
+                self.note_renewed(shared_list);
             }
             drop(timer);
             // An overdue timer becomes due now, behind the other overdue ones.
             let overdue_start =
                 self.timers.read_clock(self.cx.now()).saturating_sub(shared_list.duration.into());
-            self.enlist(handle, start.max(overdue_start), source);
+            self.enlist(handle, (start.max(overdue_start), Start::Moved), source);
         }
     }
 }

@@ -10,13 +10,38 @@ use std::time::Duration;
 use rquickjs::{Class, Result};
 
 use super::{Listed, Pass};
-use crate::event_loop::chooser::Look;
+use crate::event_loop::chooser::{Sees, Step};
 use crate::event_loop::{Task, Time};
+use crate::host::node::questions::{Note, Phase, Start};
 use crate::host::node::timers::handles::Timeout;
-use crate::host::node::timers::lists::{Millis, Rank, Slot};
+use crate::host::node::timers::lists::{ListKey, Millis, Rank, Slot};
 use crate::host::node::{Node, Version};
 use crate::script::{self, Held};
+use crate::timing::{Exact, Timeline};
 use crate::trace::What;
+
+const RETURN_TO_LIST: Step =
+    Step { is_counted_apart: true, ..Step::new("a timer's callback returns", Sees::Time) };
+
+/// When an interval of `delay` milliseconds is next due. It counts from when it was `fired`. On Node 10 a late one
+/// still waits a millisecond, and one with its own list counts from the end of its callback.
+pub(in crate::host::node) fn next_beat<T: Timeline>(
+    timeline: &mut T,
+    version: Version,
+    (list, delay): (ListKey, f64),
+    fired: Option<T::Moment>,
+    read_clock: impl FnOnce(&mut T) -> T::Moment,
+) -> T::Moment {
+    match (version, fired) {
+        (Version::Node26, Some(fired)) => fired + list.duration(),
+        (Version::Node10, Some(fired)) if list.owner == 0 => {
+            let least_wait = Duration::from_millis(1 + u64::from(list.duration) - delay as u64);
+            let soonest = read_clock(timeline) + least_wait;
+            timeline.later(soonest, fired + list.duration())
+        }
+        _ => read_clock(timeline) + list.duration(),
+    }
+}
 
 impl Node {
     /// When poll must wake. Like epoll it waits whole milliseconds, so a timer is not early by the script's clock.
@@ -29,7 +54,7 @@ impl Node {
     pub(in crate::host::node) fn begin_timers(&self) {
         let timers = &self.timers;
         let Some(ring) = timers.next_ring() else { return };
-        self.cx.note_look(Look::TimersPhase);
+        self.cx.note(|| Note::PhaseBegan(Phase::Timers));
         let now = timers.read_clock(self.cx.now());
         if ring <= now {
             timers.alarm.set(None);
@@ -79,10 +104,10 @@ impl Node {
                 Some((slot, due)) if due <= now => return Some(slot),
                 _ => _ = lists.retire_first(|| now + 1),
             }
-            self.cx.note_renewed(list.key);
+            self.note_renewed(list.key);
         }
         timers.pass.set(None);
-        self.cx.note_look(Look::SetAlarm);
+        self.cx.note(|| Note::AlarmSet);
         timers
             .alarm
             .set(lists.first().map(|list| (list.expiry.max(timers.cached.get() + 1), list.expiry)));
@@ -101,7 +126,7 @@ impl Node {
                 head => timers.closing.update(|closing| closing || head.is_none()),
             }
             next_rank = lists.retire_first(|| timers.read_clock(self.cx.now()) + 1);
-            self.cx.note_renewed(list.key);
+            self.note_renewed(list.key);
         }
         timers.ended_list.set(list.filter(|list| list.is_shared()).map(|_| next_rank));
         timers.pass.set(Some(Pass { now, list: None }));
@@ -111,6 +136,8 @@ impl Node {
     /// Node 10: enters a list again after an exception, at the present time. Returns whether a timer is due in it.
     fn repeat_batch(&self, list: Option<Rank>) -> bool {
         let timers = &self.timers;
+        self.cx.note(|| Note::PhaseBegan(Phase::Timers));
+        list.inspect(|list| self.cx.note(|| Note::BroughtForward(list.key)));
         let list = list.and_then(|list| timers.lists.borrow_mut().bring_forward(list));
         timers.pass.set(Some(Pass { now: timers.read_clock(self.cx.now()), list }));
         if list.is_none() {
@@ -150,9 +177,11 @@ impl Node {
                 if returned
                     && list.is_some_and(|list| self.timers.lists.borrow().head(list).is_some())
                 {
-                    self.cx.pause_before(Look::RestOfList);
+                    self.cx.pause_before(RETURN_TO_LIST);
+                    self.cx.note(|| Note::RestOfList);
                 }
                 if !returned && is_shared {
+                    self.cx.note(|| Note::ClockRead);
                     self.timers
                         .pass
                         .set(Some(Pass { now: self.timers.read_clock(self.cx.now()), list }));
@@ -173,7 +202,10 @@ impl Node {
             timers.destroy(&mut timer);
             return Ok(());
         };
-        let start = (timer.repeat > 0.0).then(|| timers.read_clock(self.cx.now()));
+        let start = (timer.repeat > 0.0).then(|| {
+            self.cx.note(|| Note::IntervalFired);
+            timers.read_clock(self.cx.now())
+        });
         drop(timer);
         self.engine.resume(handle);
         let result = script::apply(&callback, handle, &arguments);
@@ -182,7 +214,7 @@ impl Node {
         let survives = result.is_ok() || self.version == Version::Node26;
         if survives && timer.repeat > 0.0 && timer.delay >= 0.0 {
             timer.delay = timer.repeat;
-            let start = self.next_beat_start(start, &timer);
+            let start = (self.next_beat_start(start, &timer), Start::Beat(timer.delay));
             drop(timer);
             self.enlist(handle, start, source);
         } else if timer.slot.is_none() {
@@ -191,16 +223,11 @@ impl Node {
         result
     }
 
-    /// An interval counts from when its callback began. On Node 10 a late one still waits a millisecond, and one with
-    /// its own list counts from the callback's end.
-    fn next_beat_start(&self, began: Option<Millis>, timer: &Timeout<'_>) -> Millis {
-        let now = || self.timers.read_clock(self.cx.now());
-        match (self.version, began) {
-            (Version::Node26, Some(began)) => began,
-            (Version::Node10, Some(began)) if !timer.has_own_list => {
-                began.max((now() + 1).saturating_sub(timer.delay as Millis))
-            }
-            _ => now(),
-        }
+    fn next_beat_start(&self, fired: Option<Millis>, timer: &Timeout<'_>) -> Millis {
+        let (list, time) = (self.list_key(timer), |it| Time::ZERO + Duration::from_millis(it));
+        let read_clock = |_: &mut _| time(self.timers.read_clock(self.cx.now()));
+        let due =
+            next_beat(&mut Exact, self.version, (list, timer.delay), fired.map(time), read_clock);
+        (due - Time::ZERO - list.duration()).as_millis() as Millis
     }
 }

@@ -1,0 +1,170 @@
+//! Chooses when things arrive from outside a loop: replies, pool jobs, a worker's start and the ticks of a display.
+
+use std::time::Duration;
+
+use super::{
+    Chooser, LoggedTask, Operation, PointKind, Sequence, State, TaskNumber, Timing, Variation,
+};
+use crate::event_loop::simulation::LoopId;
+use crate::event_loop::{Context, Handle, Posted, Spec, Work, cost};
+use crate::trace::{Kind, Location, Time};
+
+const WORKER_START: Spec = Spec::new(Kind::Lifecycle).label("new Worker");
+
+/// An operation that later ones in its [`Sequence`] cannot overtake.
+#[derive(Clone, Copy)]
+pub(super) struct InFlight {
+    usual: Time,
+    arrives: Time,
+    task: TaskNumber,
+}
+
+impl Context {
+    /// Chooses when an outside clock next ticks, for a loop that cannot know where that clock stands.
+    pub(crate) fn choose_tick(
+        &self,
+        chooser: &Chooser,
+        spec: Spec,
+        usual: Time,
+        interval: Duration,
+    ) -> Operation {
+        chooser.choose_operation((self.now(), usual), spec, Variation::Tick { interval })
+    }
+
+    /// Runs `work` when the tick arrives.
+    pub(crate) fn post_at_tick(
+        &self,
+        chooser: &Chooser,
+        spec: Spec,
+        (operation, interval): (Operation, Duration),
+        work: impl FnOnce(&Context) + Send + 'static,
+    ) {
+        let (arrives, timing) = (operation.arrives, Timing::Tick { operation, interval });
+        let logged = chooser.log_task(self.shared().id, spec, self.now(), timing);
+        let task = self.handle().prepare_logged(spec, None, (arrives, logged), work);
+        // A loop that is quitting needs no tick.
+        let _ = self.handle().submit(task);
+    }
+
+    /// Runs `work` when it is back from another process: after `usual` or later, and in the order of sending.
+    pub(crate) fn post_relayed(
+        &self,
+        chooser: &Chooser,
+        (spec, source): (Spec, Option<Location>),
+        usual: Duration,
+        work: impl FnOnce(&Context) + Send + 'static,
+    ) {
+        let (id, now) = (self.shared().id, self.timer_start());
+        let alive = self.keep_alive_from(spec, source.clone());
+        let arrival = chooser.choose_arrival(id, spec, (now, now + usual), Sequence::Relay(id));
+        let task = self.handle().prepare_logged(spec, source, arrival, move |cx| {
+            drop(alive);
+            work(cx);
+        });
+        // A loop that is quitting counts the refusal.
+        let _ = self.handle().submit(task);
+    }
+
+    pub(in crate::event_loop) fn choose_worker_start(&self, chooser: &Chooser) -> Operation {
+        chooser.note_awaited(WORKER_START, self.locate());
+        let (now, usual) = (self.now(), cost::THREAD_START);
+        let variation = Variation::Operation { usual, may_be_early: true };
+        chooser.choose_operation((now, now + usual), WORKER_START, variation)
+    }
+}
+
+impl Handle {
+    /// Makes the task for the message of a peer that runs on the caller's thread, and says when it arrives.
+    pub(crate) fn prepare_operation(
+        &self,
+        chooser: &Chooser,
+        spec: Spec,
+        (usual, sequence): (Time, Sequence),
+        work: impl FnOnce(&Context) + Send + 'static,
+    ) -> (Time, Posted) {
+        let arrival = chooser.choose_arrival(self.0.id, spec, (self.now(), usual), sequence);
+        (arrival.0, self.prepare_logged(spec, None, arrival, work))
+    }
+
+    pub(in crate::event_loop) fn prepare_logged(
+        &self,
+        spec: Spec,
+        source: Option<Location>,
+        (arrives, logged): (Time, LoggedTask),
+        work: impl FnOnce(&Context) + Send + 'static,
+    ) -> Posted {
+        let stamp = self.0.family.simulation.as_ref().map(|it| it.stamp_at(arrives));
+        let mut task = self.prepare(spec, source, stamp, work);
+        task.ticket.detail.get_or_insert_default().logged = Some(logged);
+        task
+    }
+}
+
+impl Chooser {
+    /// Names the operation that the calling loop starts next.
+    pub(in crate::event_loop) fn note_awaited(&self, spec: Spec, source: Option<Location>) {
+        let work = Work { kind: spec.kind, label: spec.label, source };
+        self.0.state.lock().own_loop().awaited = Some(work);
+    }
+
+    /// Chooses when something arrives that was sent for at `now`, and usually comes at `usual`.
+    pub(in crate::event_loop) fn choose_arrival(
+        &self,
+        to: LoopId,
+        spec: Spec,
+        (now, usual): (Time, Time),
+        sequence: Sequence,
+    ) -> (Time, LoggedTask) {
+        let ahead = self.0.state.lock().take_ahead(sequence, usual);
+        let (arrives, timing) = match (spec.kind, ahead) {
+            // The navigation and the renderer's own business take no time that a script could notice.
+            (Kind::Ipc | Kind::Script | Kind::Parse, None) => (usual, Timing::Message(usual)),
+            (Kind::Ipc, Some(ahead)) => {
+                let arrives = ahead.arrives + (usual - ahead.usual);
+                (arrives, Timing::Follows { ahead: ahead.task, arrives })
+            }
+            _ => {
+                let may_be_early = !matches!(sequence, Sequence::Peer(_) | Sequence::Relay(_));
+                let variation = Variation::Operation { usual: usual - now, may_be_early };
+                let chosen = self.choose_operation((now, usual), spec, variation);
+                let arrives = ahead.map_or(chosen.arrives, |it| it.arrives.max(chosen.arrives));
+                let (operation, ahead) = (Operation { arrives, ..chosen }, ahead.map(|it| it.task));
+                (arrives, Timing::Operation { operation, sequence, ahead })
+            }
+        };
+        let logged = self.log_task(to, spec, now, timing);
+        if sequence != Sequence::Independent {
+            let in_flight = InFlight { usual, arrives, task: logged.number };
+            self.0.state.lock().in_flight.entry(sequence).or_default().push(in_flight);
+        }
+        (arrives, logged)
+    }
+
+    fn choose_operation(
+        &self,
+        (now, usual): (Time, Time),
+        spec: Spec,
+        variation: Variation,
+    ) -> Operation {
+        let (point, choice) = self.visit(PointKind::Operation, variation);
+        let awaited = self.0.state.lock().own_loop().awaited.take();
+        let work = awaited.filter(|work| work.kind == spec.kind);
+        let work = work.unwrap_or(Work { kind: spec.kind, label: spec.label, source: None });
+        Operation { point, usual, arrives: choice.map_or(usual, |takes| now + takes), work }
+    }
+}
+
+impl State {
+    /// The operation that a new one in `sequence` must stay behind. In the pool, that one gives up its thread.
+    fn take_ahead(&mut self, sequence: Sequence, usual: Time) -> Option<InFlight> {
+        let earlier = self.in_flight.get_mut(&sequence)?;
+        match sequence {
+            Sequence::Pool(_) if earlier.len() < self.log.pool_width => None,
+            Sequence::Pool(_) => {
+                let first = (0..earlier.len()).min_by_key(|&index| earlier[index].arrives)?;
+                Some(earlier.remove(first))
+            }
+            _ => earlier.iter().rfind(|it| it.usual <= usual).copied(),
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Divides an explored run into segments, and delays a loop at the boundaries between them.
+//!
+//! Each task is a segment. While there are several loops, a task is split further wherever another loop could notice
+//! what it does. At each boundary, the turn goes to the loop whose time is furthest behind.
+
+use std::thread;
+use std::time::Duration;
+
+use super::{Chooser, Entry, MAIN_THREAD, Point, PointKind, Runs, Sees, Segment, Step, Variation};
+use crate::event_loop::{Context, Halt, Ticket, Work};
+use crate::trace::Time;
+
+/// A run with more tasks than this is taken never to end.
+const MOST_SEGMENTS: usize = 100_000;
+
+const ON_TIME: Variation = Variation::Delay { usual: Duration::ZERO };
+
+const TOUCH_OTHER_LOOP: Step = Step::new("it prints or posts", Sees::Time);
+
+impl Context {
+    /// Call before a step that other loops could notice, such as a message. They may run between two such steps of
+    /// one task.
+    #[inline]
+    pub(crate) fn allow_interleaving(&self) {
+        let Some(chooser) = self.chooser().filter(|_| self.has_relatives()) else { return };
+        let mut state = chooser.0.state.lock();
+        let work = state.segment().work.clone();
+        let is_first = !state.own_loop().has_touched_other_loops;
+        drop(state);
+        if is_first {
+            self.pause_before(TOUCH_OTHER_LOOP);
+        } else {
+            self.end_segment(chooser, true);
+            self.begin_segment(chooser, Runs::Rest, work);
+        }
+        chooser.0.state.lock().own_loop().has_touched_other_loops = true;
+    }
+
+    /// Like [`allow_interleaving`](Self::allow_interleaving), for a step whose order among those of other loops always
+    /// shows.
+    #[inline]
+    pub(crate) fn before_printing(&self) {
+        if self.chooser().is_some() && self.has_relatives() {
+            self.allow_interleaving();
+            self.log(|| Entry::Printed(self.now()));
+        }
+    }
+
+    /// For a policy that woke for `work`, found that it had been cancelled, and goes back to sleep. This counts as a
+    /// segment, since the loop can be late for it and again for what follows.
+    pub(crate) fn log_needless_wake(&self, work: Work) {
+        if let Some(chooser) = self.chooser().filter(|_| !self.is_quitting()) {
+            self.begin_segment(chooser, Runs::Nothing, Some(work));
+            self.hold(chooser, chooser.visit_apart(PointKind::Boundary, ON_TIME), false);
+        }
+    }
+
+    fn has_relatives(&self) -> bool {
+        self.shared().family.simulation.as_ref().is_some_and(|it| it.has_several_loops())
+    }
+
+    #[cold]
+    pub(in crate::event_loop) fn end_segment(&self, chooser: &Chooser, is_within_task: bool) {
+        if !self.is_quitting() {
+            chooser.0.state.lock().own_loop().possible_sleeps.clear();
+            self.hold(chooser, chooser.visit(PointKind::Boundary, ON_TIME), is_within_task);
+        }
+    }
+
+    fn hold(
+        &self,
+        chooser: &Chooser,
+        (point, choice): (Point, Option<Duration>),
+        is_within_task: bool,
+    ) {
+        let (from, sleep) = (self.now(), Point { kind: PointKind::Sleep, ..point });
+        let to = from + choice.unwrap_or_default();
+        chooser.0.state.lock().own_loop().possible_sleeps.push((sleep, from));
+        chooser.log(Entry::Boundary { point, from, to, is_within_task });
+        self.hold_until(to);
+    }
+
+    /// Takes the place of a boundary's first sleep if its length is chosen, and says whether it is.
+    pub(in crate::event_loop) fn oversleep(
+        &self,
+        chooser: &Chooser,
+        deadline: Option<Time>,
+    ) -> bool {
+        let usual = deadline.into_iter().chain(self.sort_arrivals()).min();
+        let usual = usual.filter(|_| !self.has_relatives());
+        let mut state = chooser.0.state.lock();
+        let sleeps = std::mem::take(&mut state.own_loop().possible_sleeps);
+        let chosen = sleeps.into_iter().find_map(|(point, from)| {
+            let variation = Variation::Sleep { usual: usual.map(|wake| wake - from) };
+            Some(from + state.choice(point, variation)?)
+        });
+        drop(state);
+        let Some(wake) = chosen else { return false };
+        chooser.log(Entry::Overslept(wake));
+        self.hold_until(wake.max(self.now()));
+        true
+    }
+
+    fn hold_until(&self, time: Time) {
+        let shared = self.shared();
+        if let Some(simulation) = shared.family.simulation.as_ref().filter(|_| self.has_relatives())
+        {
+            simulation.give_up_turn(shared.id, time, || Some(time));
+            simulation.wait_for_turn(shared);
+        }
+        self.spend(time - self.now());
+    }
+
+    #[cold]
+    pub(in crate::event_loop) fn begin_task(&self, chooser: &Chooser, ticket: &Ticket) {
+        let runs = super::number_of(ticket).map_or(Runs::Rest, Runs::Task);
+        self.begin_segment(chooser, runs, Some(ticket.describe()));
+    }
+
+    /// Called on a loop's own thread, when it has its first turn.
+    pub(in crate::event_loop) fn begin_loop(&self, chooser: &Chooser) {
+        let id = self.shared().id;
+        chooser.0.state.lock().loops.entry(id).or_default().thread = Some(thread::current().id());
+        if id != MAIN_THREAD {
+            self.begin_segment(chooser, Runs::Rest, None);
+        }
+    }
+
+    pub(in crate::event_loop) fn begin_segment(
+        &self,
+        chooser: &Chooser,
+        runs: Runs,
+        work: Option<Work>,
+    ) {
+        let (thread, start, mut state) = (self.shared().id, self.now(), chooser.0.state.lock());
+        let index = state.log.segments.len();
+        state.log.segments.push(Segment { thread, start, runs, work, entries: Vec::new() });
+        let own = state.own_loop();
+        (own.segment, own.clock_reads, own.computed) = (index, 0, Duration::ZERO);
+        own.has_touched_other_loops = false;
+        state.log.is_cut |= index >= MOST_SEGMENTS;
+        drop(state);
+        if index >= MOST_SEGMENTS {
+            self.halt(Halt::Limit(format!("the run had not ended after {MOST_SEGMENTS} tasks")));
+        }
+    }
+}

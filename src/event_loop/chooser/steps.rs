@@ -1,0 +1,122 @@
+//! What a task tells the chooser, and where it can be delayed. Without a chooser, each of these is one test and no more.
+
+use std::any::Any;
+use std::time::Duration;
+
+use super::{Chooser, Entry, PointKind, Sees, Step, Timing, Variation};
+use crate::event_loop::{Context, Halt, Spec, Ticket, cost};
+use crate::trace::{Kind, Time};
+
+/// A task can be delayed before its first readings of the clock: the start and the end of what it measures.
+const DELAYABLE_READS: u32 = 2;
+/// A task that has read the clock this often is in a busy wait, and each further reading costs more.
+const BUSY_READS: u32 = 100;
+const BUSY_READ_COST: Duration = Duration::from_micros(48);
+
+const SET_TIMER: Step = Step::new("the timer is set", Sees::Time);
+const READ_CLOCK: Step = Step::new("the clock is read", Sees::Clock);
+const QUEUE_TASK: Step = Step::new("the task is queued", Sees::Queue);
+
+impl Context {
+    /// The chooser, if this run is explored or replayed.
+    #[inline]
+    pub(crate) fn chooser(&self) -> Option<&Chooser> {
+        self.0.chooser.as_ref()
+    }
+
+    /// The time from which a new timer counts.
+    #[inline]
+    pub(crate) fn timer_start(&self) -> Time {
+        self.pause_before(SET_TIMER);
+        self.now()
+    }
+
+    /// Lets the running task be delayed here.
+    #[inline]
+    pub(crate) fn pause_before(&self, step: Step) {
+        if let Some(chooser) = self.chooser() {
+            self.pause(chooser, step);
+        }
+    }
+
+    /// Logs a fact of a host's own, if the run is explored.
+    #[inline]
+    pub(crate) fn note<Note: Any + Send>(&self, note: impl FnOnce() -> Note) {
+        self.log(|| Entry::Note { at: self.now(), note: Box::new(note()) });
+    }
+
+    #[inline]
+    pub(in crate::event_loop) fn log(&self, entry: impl FnOnce() -> Entry) {
+        if let Some(chooser) = self.chooser() {
+            chooser.log(entry());
+        }
+    }
+
+    /// Comes before a task joins the loop's ready queue.
+    #[inline]
+    pub(in crate::event_loop) fn before_queueing(&self, ticket: &Ticket) {
+        self.pause_before(QUEUE_TASK);
+        if let Some(task) = super::number_of(ticket) {
+            self.log(|| Entry::Queued { task, at: self.now() });
+        }
+    }
+
+    /// Logs a waiting task's new priority.
+    pub(in crate::event_loop) fn log_moved(&self, ticket: &Ticket) {
+        if let Some(task) = super::number_of(ticket) {
+            self.log(|| Entry::Moved { task, priority: ticket.priority() });
+        }
+    }
+
+    /// Logs a task that the loop has made for itself. What runs as part of another task is not logged.
+    #[cold]
+    pub(in crate::event_loop) fn log_own_task(
+        &self,
+        chooser: &Chooser,
+        ticket: &mut Ticket,
+        spec: Spec,
+        due: Option<Time>,
+    ) {
+        if !matches!(spec.kind, Kind::Tick | Kind::Microtask | Kind::Render) {
+            let timing = due.map_or(Timing::Ready, Timing::Timer);
+            let logged = chooser.log_task(self.shared().id, spec, self.now(), timing);
+            let detail = ticket.detail.get_or_insert_default();
+            (detail.label, detail.logged) = (spec.label, Some(logged));
+        }
+    }
+
+    #[cold]
+    fn pause(&self, chooser: &Chooser, step: Step) {
+        let visit = if step.is_counted_apart { Chooser::visit_apart } else { Chooser::visit };
+        let (point, choice) =
+            visit(chooser, PointKind::Pause, Variation::Delay { usual: step.usual });
+        let (from, length) = (self.now(), choice.unwrap_or(step.usual));
+        let source = choice.and_then(|_| self.locate());
+        chooser.log(Entry::Pause { point, from, to: from + length, step, source });
+        self.spend(length);
+    }
+
+    #[cold]
+    pub(in crate::event_loop) fn before_clock_read(&self, chooser: &Chooser) {
+        let mut state = chooser.0.state.lock();
+        let reads = &mut state.own_loop().clock_reads;
+        let earlier = std::mem::replace(reads, reads.saturating_add(1));
+        drop(state);
+        match earlier {
+            ..DELAYABLE_READS => self.pause(chooser, READ_CLOCK),
+            BUSY_READS.. => self.spend(BUSY_READ_COST),
+            _ => {}
+        }
+    }
+
+    /// Stops a spin at a point that is the same in every run.
+    pub(in crate::event_loop) fn limit_spin(&self, chooser: &Chooser) {
+        let (limit, mut state) = (chooser.0.spin_limit, chooser.0.state.lock());
+        let computed = &mut state.own_loop().computed;
+        *computed += cost::INTERRUPT_POLL;
+        if *computed > limit {
+            drop(state);
+            self.halt(Halt::Limit(format!("a task was still computing after {limit:?}")));
+        }
+    }
+}

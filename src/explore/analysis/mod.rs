@@ -1,0 +1,117 @@
+//! Reads one run's log, and works out every way in which its order could first have been different.
+//!
+//! Each point at which the run could be delayed is an unknown time, held within the [`Bounds`]. Wherever the order of
+//! two moments decided something, a question is asked of the [`Path`]. Runs that give the same answers do the same
+//! things in the same order, so one of them stands for all.
+//!
+//! This module asks what is the same for every host: which loop goes next, and in which order things arrive. Which task
+//! a loop then runs is left to its host's [`Questions`](crate::timing::Questions). They only ask. The order itself
+//! always comes from the real policy, so a missing question could hide an outcome, but nothing here can make one up.
+
+mod entries;
+mod operations;
+mod thread;
+mod turns;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use self::thread::Thread;
+use super::Bounds;
+use super::causes::Deviation;
+use crate::event_loop::chooser::{Log, Point, Segment, TaskNumber};
+use crate::timing::{Branch, Key, Model, Moment, Nanos, Path, Steering, Target, length};
+
+/// What a run adds to the search.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Expansion {
+    pub(super) branches: Vec<Branch>,
+    /// The run's own answers, wherever another was possible, and all of them.
+    pub(super) taken: Vec<Key>,
+    pub(super) history: Key,
+    pub(super) steering: Steering,
+    /// It was followed to its end.
+    pub(super) is_whole: bool,
+}
+
+/// What a run's log has to tell.
+pub(super) struct Findings {
+    pub expansion: Expansion,
+    pub is_within_bounds: bool,
+    /// How the run departed from what its host's questions expected, if it did.
+    pub disagreement: Option<&'static str>,
+    /// The points that did not take their usual time, in order.
+    pub deviations: Vec<(Point, Deviation)>,
+}
+
+struct Analysis<'a> {
+    log: &'a Log,
+    model: Model,
+    lateness: Nanos,
+    latency: Nanos,
+    path: Path,
+    threads: BTreeMap<u32, Thread>,
+    /// The loop that each task is for, and when each operation arrives.
+    owners: FxHashMap<TaskNumber, u32>,
+    arrivals: FxHashMap<TaskNumber, Moment>,
+    deviations: Vec<(Point, Deviation)>,
+}
+
+/// Finds the branches that lie beyond `target`, or all of them if the run went another way.
+pub(super) fn expand(log: &Log, model: Model, bounds: Bounds, target: Target) -> Findings {
+    let read = |from_the_start| Analysis::of(log, model, bounds, Path::new(target, from_the_start));
+    let beyond = matches!(target, Target::Answers { .. }).then(|| read(false));
+    beyond.filter(|it| it.path.has_branched()).unwrap_or_else(|| read(true)).into_findings()
+}
+
+/// Finds all but the branches.
+pub(super) fn review(log: &Log, model: Model, bounds: Bounds) -> Findings {
+    Analysis::of(log, model, bounds, Path::new(Target::Usual, false)).into_findings()
+}
+
+impl<'a> Analysis<'a> {
+    fn of(log: &'a Log, model: Model, bounds: Bounds, path: Path) -> Self {
+        let mut analysis = Self {
+            log,
+            model,
+            lateness: length(bounds.lateness.max(model.oversleep)),
+            latency: length(bounds.latency),
+            path,
+            threads: BTreeMap::new(),
+            owners: FxHashMap::default(),
+            arrivals: FxHashMap::default(),
+            deviations: Vec::new(),
+        };
+        for index in 0..log.segments.len() {
+            if analysis.path.is_exhausted() {
+                break;
+            }
+            analysis.begin(index);
+            analysis.read_entries(index);
+        }
+        analysis.path.judge_timing();
+        analysis
+    }
+
+    fn into_findings(self) -> Findings {
+        let Self { log, path, deviations, .. } = self;
+        let is_whole = !log.is_cut && !path.is_exhausted();
+        let Path { branches, taken, history, steering, is_within_bounds, disagreement, .. } = path;
+        let expansion = Expansion { branches, taken, history, steering, is_whole };
+        Findings { expansion, is_within_bounds, disagreement, deviations }
+    }
+
+    /// A loop, with the path that its questions go to.
+    fn thread(&mut self, id: u32) -> (&mut Thread, &mut Path) {
+        let new = || Thread::new((self.model.questions)());
+        (self.threads.entry(id).or_insert_with(new), &mut self.path)
+    }
+
+    /// The next segment of the same loop.
+    fn after(&self, index: usize) -> Option<&'a Segment> {
+        let (done, rest) = self.log.segments.split_at(index + 1);
+        rest.iter().find(|segment| segment.thread == done[index].thread)
+    }
+}

@@ -1,0 +1,100 @@
+//! The schedules that are left to try, fewest deviations first.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, VecDeque};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::analysis::Expansion;
+use crate::timing::{Branch, Key, Steering, Target};
+
+/// How often one branch is worked out anew, from a run that came near it.
+const MOST_ATTEMPTS: u8 = 4;
+
+/// No more choices than this wait in memory.
+const MOST_WAITING_CHOICES: usize = 4 << 20;
+
+#[derive(Default)]
+pub(super) struct Frontier {
+    /// By how many answers differ from the usual run's.
+    waiting: BTreeMap<usize, VecDeque<Branch>>,
+    waiting_choices: usize,
+    /// The depth of every branch that has been queued or passed through.
+    known: FxHashMap<Key, usize>,
+    histories: FxHashSet<Key>,
+    attempts: FxHashMap<Key, u8>,
+    /// The branches that no run could be steered to.
+    missed: FxHashSet<Key>,
+    /// Some run, or some of its branches, had to be left out.
+    pub has_gaps: bool,
+}
+
+impl Frontier {
+    pub fn new() -> Self {
+        let mut frontier = Self::default();
+        frontier.add(Branch::default(), 0);
+        frontier
+    }
+
+    pub fn pop(&mut self) -> Option<Branch> {
+        let mut shallowest = self.waiting.first_entry()?;
+        let branch = shallowest.get_mut().pop_front()?;
+        if shallowest.get().is_empty() {
+            shallowest.remove();
+        }
+        self.waiting_choices -= branch.choices.len();
+        Some(branch)
+    }
+
+    /// Takes in what a run with this target has shown.
+    pub fn record(&mut self, target: Target, expansion: Expansion) {
+        let Expansion { branches, taken, history, steering, is_whole } = expansion;
+        let (key, depth) = (target.key(), self.depth(target));
+        self.has_gaps |= !is_whole;
+        let is_new = self.histories.insert(history);
+        match steering {
+            Steering::Hit => {}
+            Steering::Elsewhere if is_new => {}
+            Steering::Near if self.may_try_again(key) => _ = self.known.remove(&key),
+            Steering::Elsewhere | Steering::Near | Steering::Lost => _ = self.missed.insert(key),
+        }
+        for key in taken {
+            self.known.entry(key).or_insert(depth);
+            self.missed.remove(&key);
+        }
+        branches.into_iter().for_each(|branch| self.add(branch, depth + 1));
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.waiting.values().map(VecDeque::len).sum()
+    }
+
+    pub fn missed(&self) -> usize {
+        self.missed.len()
+    }
+
+    /// The depth of the next branch.
+    pub fn next_depth(&self) -> Option<usize> {
+        self.waiting.keys().next().copied()
+    }
+
+    pub fn depth(&self, target: Target) -> usize {
+        self.known.get(&target.key()).copied().unwrap_or_default()
+    }
+
+    fn may_try_again(&mut self, key: Key) -> bool {
+        let attempts = self.attempts.entry(key).or_default();
+        *attempts += 1;
+        *attempts < MOST_ATTEMPTS
+    }
+
+    fn add(&mut self, branch: Branch, depth: usize) {
+        if self.waiting_choices > MOST_WAITING_CHOICES {
+            self.has_gaps = true;
+        } else if let Entry::Vacant(unknown) = self.known.entry(branch.target.key()) {
+            unknown.insert(depth);
+            self.waiting_choices += branch.choices.len();
+            self.waiting.entry(depth).or_default().push_back(branch);
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! The peer that runs schedules. As a child process, it can crash or be killed without ending the search.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::analysis::{self, Expansion, Findings};
+use super::random::RandomDelays;
+use super::{Bounds, Reads};
+use crate::event_loop::chooser::Choices;
+use crate::event_loop::{Chooser, Clock};
+use crate::host::{Access, Host, Program};
+use crate::ipc::{Peer, PeerLink, Placement};
+use crate::peers::{Route, Step};
+use crate::renderer::{Cause, Options, Renderer, StartError};
+use crate::script::Output;
+use crate::timing::{Branch, Target};
+use crate::trace::Tracer;
+
+/// How many bytes of each run's output are kept.
+const MOST_OUTPUT: usize = 1 << 20;
+/// The real time for a run whose options give none.
+const TIMEOUT: Duration = Duration::from_secs(10);
+/// The part of a run's real time that may go into dropping needless choices from one schedule.
+const TRIMMING_SHARE: u32 = 3;
+
+/// The solver's delays are only just long enough. A little more can make up for a choice that is dropped.
+const SLACK: [Duration; 2] = [Duration::ZERO, Duration::from_millis(1)];
+
+/// How a run ended.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Ending {
+    pub stdout: String,
+    pub exit: i32,
+    /// Its stderr, and what stopped it.
+    pub complaints: String,
+    /// Real time or a crash stopped it, so another run might end otherwise.
+    pub is_cut_short: bool,
+}
+
+/// A run, with the choices that it came to.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub(super) ending: Ending,
+    pub(super) choices: Choices,
+    pub(super) reads: Reads,
+    pub(super) disagreement: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Job {
+    Try(Branch),
+    /// Asks for the random schedule with this seed.
+    Random(u64),
+    /// Asks for the fewest of these choices that give the same outcome, and for their words.
+    Explain(Choices),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Answer {
+    Tried(Run, Expansion),
+    Random(Run),
+    /// It has no words if time ran out before the choices were known to be the fewest.
+    Explained(Choices, Option<Vec<String>>),
+    /// The program cannot start.
+    Refused(String),
+}
+
+/// The part of the [`Options`] that an explored run goes by.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Runner {
+    program: Program,
+    host: Host,
+    seed: Option<u64>,
+    input: Vec<Step>,
+    root: Option<PathBuf>,
+    routes: Vec<Route>,
+    args: Vec<String>,
+    access: Access,
+    memory_limit: usize,
+    timeout: Duration,
+    bounds: Bounds,
+}
+
+/// The options for one run that follows `chooser`, and that can change nothing outside itself.
+pub(super) fn sandboxed(options: Options, chooser: Chooser) -> Options {
+    let access = if options.access == Access::Full { Access::Overlay } else { options.access };
+    let (clock, chooser, peers) = (Clock::Virtual, Some(chooser), Placement::Thread);
+    Options { clock, chooser, peers, access, storage: None, ..options }
+}
+
+/// Runs a schedule with nobody watching.
+pub(super) fn run_unseen(options: &Options, chooser: Chooser) -> Result<Ending, StartError> {
+    let (output, captured) = Output::capture_at_most(MOST_OUTPUT);
+    let (timeout, tracer) = (options.timeout.or(Some(TIMEOUT)), Tracer::default());
+    let options = Options { output, timeout, tracer, leak_heap: false, ..options.clone() };
+    let outcome = Renderer::start(sandboxed(options, chooser))?.wait();
+    Ok(Ending {
+        stdout: captured.stdout(),
+        exit: outcome.code,
+        complaints: captured.stderr() + &outcome.explanation().unwrap_or_default(),
+        is_cut_short: matches!(outcome.cause, Some(Cause::Timeout(_))),
+    })
+}
+
+impl Ending {
+    pub fn is_same_outcome(&self, other: &Self) -> bool {
+        (self.exit, &self.stdout) == (other.exit, &other.stdout)
+    }
+}
+
+impl Runner {
+    pub(super) fn new(options: &Options, bounds: Bounds, timeout: Duration) -> Self {
+        let Options {
+            program, host, seed, input, root, routes, args, access, memory_limit, ..
+        } = options.clone();
+        Self {
+            program,
+            host,
+            seed,
+            input,
+            root,
+            routes,
+            args,
+            access,
+            memory_limit,
+            timeout,
+            bounds,
+        }
+    }
+
+    /// Runs a schedule and reads its log. It looks for branches only if the schedule has a target.
+    fn run(&self, chooser: Chooser, target: Option<Target>) -> Result<(Run, Findings), StartError> {
+        let Self { program, host, seed, input, root, routes, args, access, memory_limit, .. } =
+            self.clone();
+        let base = Options { timeout: Some(self.timeout), ..Options::new(program) };
+        let options =
+            Options { host, seed, input, root, routes, args, access, memory_limit, ..base };
+        let ending = run_unseen(&options, chooser.clone())?;
+        let (log, model) = (chooser.take_log(), host.model());
+        let findings = match target {
+            Some(target) => analysis::expand(&log, model, self.bounds, target),
+            None => analysis::review(&log, model, self.bounds),
+        };
+        let worker_output = model.delays_worker_output && log.has_two_printers();
+        let reads = Reads { worker_output, ..Reads::in_log(&log) };
+        let disagreement = findings.disagreement.map(String::from);
+        Ok((Run { ending, choices: log.choices, reads, disagreement }, findings))
+    }
+
+    fn try_out(&self, Branch { choices, target }: Branch) -> Result<Answer, StartError> {
+        let chooser = Chooser::new(choices, self.bounds.spin, false);
+        let (run, Findings { mut expansion, .. }) = self.run(chooser, Some(target))?;
+        expansion.is_whole &= !run.ending.is_cut_short;
+        Ok(Answer::Tried(run, expansion))
+    }
+
+    pub(super) fn run_at_random(&self, seed: u64) -> Result<Run, StartError> {
+        let mut delays = RandomDelays::new(seed, self.host.model().oversleep, self.bounds);
+        let choose = Box::new(move |point, variation| delays.choose(point, variation));
+        Ok(self.run(Chooser::asking(choose, self.bounds.spin, false), None)?.0)
+    }
+
+    fn review(&self, choices: Choices) -> Result<(Run, Findings), StartError> {
+        self.run(Chooser::new(choices, self.bounds.spin, true), None)
+    }
+
+    /// Drops choices, by halves and then one by one, for as long as the outcome and the bounds hold.
+    fn explain(&self, choices: Choices) -> Result<Answer, StartError> {
+        let ((mut run, mut findings), started) = (self.review(choices)?, Instant::now());
+        let (mut group, mut kept) = (run.choices.len().div_ceil(2), 0);
+        while kept < run.choices.len() {
+            if started.elapsed() > self.timeout / TRIMMING_SHARE {
+                return Ok(Answer::Explained(run.choices, None));
+            }
+            match self.without(&run, kept..kept + group)? {
+                Some(fewer) => ((run, findings), kept) = (fewer, 0),
+                None => kept += group,
+            }
+            if kept >= run.choices.len() && group > 1 {
+                (group, kept) = (group / 2, 0);
+            }
+        }
+        findings.deviations.retain(|(point, _)| run.choices.contains_key(point));
+        let words = findings.deviations.iter().map(|(point, deviation)| deviation.in_words(*point));
+        Ok(Answer::Explained(run.choices, Some(words.collect())))
+    }
+
+    /// A run with the same outcome that does without the choices at these places, if there is one.
+    fn without(
+        &self,
+        run: &Run,
+        dropped: Range<usize>,
+    ) -> Result<Option<(Run, Findings)>, StartError> {
+        let others = run.choices.iter().enumerate().filter(|(place, _)| !dropped.contains(place));
+        for slack in SLACK {
+            let fewer = others.clone().map(|(_, (&point, &length))| (point, length + slack));
+            let (other, findings) = self.review(fewer.collect())?;
+            if other.ending.is_same_outcome(&run.ending) && findings.is_within_bounds {
+                return Ok(Some((other, findings)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Peer for Runner {
+    const NAME: &'static str = "explorer";
+    type In = Job;
+    type Out = Answer;
+
+    fn receive(&mut self, job: Job, link: &mut PeerLink<Answer>) {
+        let answer = match job {
+            Job::Try(branch) => self.try_out(branch),
+            Job::Random(seed) => self.run_at_random(seed).map(Answer::Random),
+            Job::Explain(choices) => self.explain(choices),
+        };
+        // A send fails only once the search is over.
+        let _ = link.send(answer.unwrap_or_else(|error| Answer::Refused(error.to_string())));
+    }
+}

@@ -1,0 +1,69 @@
+//! Checks the hosts' questions against random schedules, which share none of their rules: what a random schedule gives, a search must list.
+
+mod programs;
+
+use std::num::NonZero;
+use std::ops::Range;
+use std::time::Duration;
+
+use super::runner::Run;
+use super::{Runner, Search};
+use crate::host::Host;
+use crate::renderer::Options;
+
+/// A search that needs more is given up, whatever the machine's speed.
+const MOST_SCHEDULES: usize = 150;
+
+/// What is wrong with the search of this program, if anything. `None` if the search is too long to judge.
+fn audit(options: &Options, random_runs: u64) -> Option<Result<(), String>> {
+    let search = Search {
+        budget: Duration::from_secs(600),
+        jobs: NonZero::<usize>::MIN,
+        ..Search::default()
+    };
+    let exploration =
+        search.run(options, |it| it.schedules + it.waiting <= MOST_SCHEDULES).unwrap();
+    if exploration.progress.waiting > 0 {
+        return None;
+    }
+    let runner = Runner::new(options, search.bounds, search.budget);
+    let mut runs = (0..random_runs).map(|seed| runner.run_at_random(u64::MAX - seed).unwrap());
+    let is_listed = |stdout: &str| exploration.outcomes.iter().any(|it| it.stdout == stdout);
+    Some(match runs.find(|run| !is_listed(&run.ending.stdout) || run.disagreement.is_some()) {
+        Some(Run { disagreement: Some(how), choices, .. }) => Err(format!("{how}, in {choices:?}")),
+        Some(run) => Err(format!("it lacks {:?}, from {:?}", run.ending.stdout, run.choices)),
+        None if exploration.is_complete() => Ok(()),
+        None => Err(exploration.verdict()),
+    })
+}
+
+/// Returns how many programs were judged.
+fn audit_all(seeds: Range<u64>, random_runs: u64) -> usize {
+    let (mut judged, mut faults) = (0, 0);
+    for seed in seeds {
+        let host = [Host::Browser, Host::Node, Host::Browser, Host::Node10][seed as usize % 4];
+        let options = programs::generate(host, seed);
+        let Some(result) = audit(&options, random_runs) else { continue };
+        judged += 1;
+        println!("seed {seed} on {host}: {}", result.as_ref().err().map_or("fine", String::as_str));
+        if result.is_err() {
+            faults += 1;
+            println!("{:?}\n{}", options.input, options.program.source);
+        }
+    }
+    assert_eq!(faults, 0, "of {judged} programs");
+    judged
+}
+
+#[test]
+fn a_complete_search_lists_what_random_schedules_give() {
+    assert!(audit_all(0..12, 30) >= 6);
+}
+
+#[test]
+#[ignore = "takes minutes; SEEDS=FROM..TO picks the programs"]
+fn so_it_does_for_many_more_programs() {
+    let seeds = std::env::var("SEEDS").unwrap_or_else(|_| "0..1000".to_owned());
+    let (from, to) = seeds.split_once("..").unwrap();
+    println!("{} programs", audit_all(from.parse().unwrap()..to.parse().unwrap(), 150));
+}

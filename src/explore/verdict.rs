@@ -1,0 +1,114 @@
+//! What an exploration shows, in words and as JSON.
+
+use serde_json::{Value, json};
+
+use super::{Exploration, Outcome, Progress};
+use crate::trace::units::{counted, duration};
+
+fn applying(sentences: impl IntoIterator<Item = (bool, String)>) -> impl Iterator<Item = String> {
+    sentences.into_iter().filter_map(|(applies, sentence)| applies.then_some(sentence))
+}
+
+impl Outcome {
+    /// The index of the first line on which it differs from `usual`. `None` if only the exit code does.
+    pub fn departure_from(&self, usual: &Self) -> Option<usize> {
+        let pairs = self.stdout.split_inclusive('\n').zip(usual.stdout.split_inclusive('\n'));
+        (self.stdout != usual.stdout)
+            .then(|| pairs.take_while(|(ours, theirs)| ours == theirs).count())
+    }
+}
+
+impl Exploration {
+    /// Everything, in the form that `explore --json` prints.
+    pub fn to_json(&self) -> String {
+        let outcome = |outcome: &Outcome| {
+            json!({
+                "stdout": outcome.stdout,
+                "exit": outcome.exit,
+                "replay": outcome.token.to_string(),
+                "stderr": outcome.stderr,
+                "departs_at_line": outcome.departure_from(&self.outcomes[0]).map(|index| index + 1),
+                "causes": outcome.causes,
+            })
+        };
+        let millis = |bound: std::time::Duration| bound.as_secs_f64() * 1e3;
+        let bounds = json!({
+            "lateness_ms": millis(self.bounds.lateness),
+            "latency_ms": millis(self.bounds.latency),
+            "spin_ms": millis(self.bounds.spin),
+        });
+        let all = json!({
+            "complete": self.is_complete(),
+            "schedules": self.progress.schedules,
+            "outcomes": self.outcomes.iter().map(outcome).collect::<Value>(),
+            "waiting": self.progress.waiting,
+            "spot_checks": self.spot_checks,
+            "incomplete_because": self.shortcomings(),
+            "seconds": self.elapsed.as_secs_f64(),
+            "bounds": bounds,
+            "reads": self.reads,
+            "verdict": self.verdict(),
+        });
+        format!("{all:#}\n")
+    }
+
+    /// What the search shows, and within which bounds, in a few lines.
+    pub fn verdict(&self) -> String {
+        let headline = match (self.outcomes.len(), self.is_complete()) {
+            (1, true) => "One outcome: the order is guaranteed within the bounds.".to_owned(),
+            (0 | 1, _) => {
+                format!("{} so far, which proves nothing.", counted(self.outcomes.len(), "outcome"))
+            }
+            (count, true) => format!("{count} outcomes: the order is not guaranteed."),
+            (count, false) => format!("At least {count} outcomes: the order is not guaranteed."),
+        };
+        let (lateness, latency) = (duration(self.bounds.lateness), duration(self.bounds.latency));
+        let bounds = format!(
+            "Bounds: a thread runs up to {lateness} late (--lateness), and an outside operation takes up to {latency} \
+             more or less than usual (--latency)."
+        );
+        let lines = [headline, self.coverage(), bounds].into_iter().chain(self.reservations());
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    fn coverage(&self) -> String {
+        let shortcomings = self.shortcomings();
+        let state = if shortcomings.is_empty() { "complete" } else { "incomplete" };
+        let (runs, time) = (counted(self.progress.schedules, "schedule"), duration(self.elapsed));
+        let effort = format!("The search is {state}: {runs} in {time}.");
+        [effort].into_iter().chain(shortcomings).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Why the search is incomplete, a sentence for each reason.
+    pub(super) fn shortcomings(&self) -> Vec<String> {
+        let Progress { waiting, depth, .. } = self.progress;
+        let tried = counted(depth.unwrap_or_default().saturating_sub(1), "deviation");
+        let (missed, unforeseen) =
+            (counted(self.missed, "order"), counted(self.unforeseen, "outcome"));
+        let disagreement = self.disagreement.as_deref().unwrap_or_default();
+        applying([
+            (!disagreement.is_empty(), format!("In one run {disagreement}, so the search cannot be trusted. That is a fault in renderloop; please report it.")),
+            (waiting > 0, format!("It tried those with up to {tried}; {waiting} or more are left (--budget).")),
+            (self.missed > 0, format!("It could not reach {missed} that may be possible.")),
+            (self.has_gaps, "It could not follow every run to its end.".to_owned()),
+            (self.unforeseen > 0, format!("Only random schedules gave {unforeseen}, so there may be more.")),
+            (self.reads.shared_memory, "The script shares memory, and races on that are not explored.".to_owned()),
+            (self.reads.half_written_file, "The script uses a file while writeFile replaces it. Node can show it empty or half written then, which is not explored.".to_owned()),
+            (self.reads.worker_output, "A worker prints beside another thread. Node can print a worker's lines later, which is not explored.".to_owned()),
+        ])
+        .collect()
+    }
+
+    fn reservations(&self) -> impl Iterator<Item = String> {
+        let seed = self.seed.unwrap_or_default();
+        applying([
+            (self.reads.randomness, format!("The script reads randomness, so this holds for that seed only (--seed {seed}).")),
+            (self.reads.calendar, format!("The script reads the date, so this holds for that seed only (--seed {seed}), which starts on 1 January 2025.")),
+            (self.reads.clock, "The script reads the clock. Its readings were tried early and late, not at every value.".to_owned()),
+            (self.reads.sockets, "The script uses sockets. Its own servers always answered by the next poll phase, as a loopback does, and any other was refused.".to_owned()),
+            (self.reads.children, "The script tries to start a process. The sandbox refused, so what would follow was not tried.".to_owned()),
+            (self.reads.responses, "The script makes requests. A response's body always came right behind its headers, where Chromium can run other tasks in between.".to_owned()),
+            (self.reads.worker_online, "The script listens for a worker's online event. It always came first, where Node gives it after the messages of a worker that has already ended.".to_owned()),
+        ])
+    }
+}

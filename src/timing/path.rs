@@ -1,0 +1,332 @@
+//! The answers that one run got from the clock, and the schedules that would get another.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::solver::Solver;
+use super::{Constraint, MILLISECOND, Moment, Nanos, Timeline, length};
+use crate::event_loop::chooser::{Choices, Point, PointKind};
+
+/// The solver's steps for one run. A run that needs more is not looked at to its end.
+const MOST_EFFORT: usize = 20_000_000;
+
+/// Names a sequence of questions and answers.
+pub(crate) type Key = u64;
+
+/// A schedule to try.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Branch {
+    pub choices: Choices,
+    pub target: Target,
+}
+
+/// What a schedule was worked out to do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Target {
+    #[default]
+    Usual,
+    /// To get these answers, in a run whose first so many tasks start at times with this sum.
+    Answers { key: Key, tasks: usize, starts: Nanos },
+    /// To have a step come as late as it can, such as a reading of the clock. What comes of that, only a run can tell.
+    Probe(Key),
+}
+
+impl Target {
+    pub(crate) fn key(self) -> Key {
+        match self {
+            Self::Usual => 0,
+            Self::Answers { key, .. } | Self::Probe(key) => key,
+        }
+    }
+}
+
+/// How well a run could be steered to its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Steering {
+    /// It got the answers.
+    Hit,
+    /// It had the planned timing, but was asked something else.
+    Elsewhere,
+    /// It came to the last question, but its timing was not as planned and it got the old answer.
+    Near,
+    Lost,
+}
+
+/// A point whose length is one of the unknowns.
+pub(crate) struct Slot {
+    pub point: Point,
+    from: Moment,
+    to: Moment,
+    usual: Nanos,
+    /// Whether it would take `usual` in any run.
+    pub is_steady: bool,
+    /// For a boundary at which the loop has nothing to do.
+    pub wake: Option<Wake>,
+}
+
+/// What ends a loop's sleep.
+#[derive(Clone, Copy)]
+pub(crate) struct Wake {
+    pub due: Moment,
+    /// Whether the loop would wake at that very moment, if it is not delayed.
+    pub is_exact: bool,
+}
+
+/// The path condition of one run: the constraints that its answers put on the unknown times.
+pub(crate) struct Path {
+    solver: Solver,
+    /// What each unknown was in this run.
+    times: Vec<Nanos>,
+    pub slots: Vec<Slot>,
+    pub starts: Vec<Moment>,
+    pub history: Key,
+    target: Target,
+    /// Up to its target, a run repeats one whose branches are already known.
+    is_branching: bool,
+    pub steering: Steering,
+    pub branches: Vec<Branch>,
+    /// This run's own answers, wherever another was possible.
+    pub taken: Vec<Key>,
+    pub is_within_bounds: bool,
+    /// The first thing in the run that the questions did not expect.
+    pub disagreement: Option<&'static str>,
+}
+
+/// One round of SplitMix64.
+fn mix(key: Key, value: usize) -> Key {
+    let mut key = (key ^ value as u64).wrapping_add(0x9e37_79b9_7f4a_7c15);
+    key = (key ^ key >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    key = (key ^ key >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    key ^ key >> 31
+}
+
+impl Path {
+    pub fn new(target: Target, branches_from_the_start: bool) -> Self {
+        Self {
+            solver: Solver::new(MILLISECOND),
+            times: vec![0],
+            slots: Vec::new(),
+            starts: Vec::new(),
+            history: 0,
+            target,
+            is_branching: branches_from_the_start,
+            steering: if matches!(target, Target::Answers { .. }) {
+                Steering::Lost
+            } else {
+                Steering::Hit
+            },
+            branches: Vec::new(),
+            taken: Vec::new(),
+            is_within_bounds: true,
+            disagreement: None,
+        }
+    }
+
+    pub fn has_branched(&self) -> bool {
+        self.is_branching
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.solver.effort > MOST_EFFORT
+    }
+
+    /// The end of a point that begins at `from`, and that ended at `time` in this run.
+    pub fn slot(&mut self, point: Point, from: Moment, time: Nanos, usual: Nanos) -> Moment {
+        self.times.push(time);
+        let to = self.solver.add_unknown(false);
+        self.slots.push(Slot { point, from, to, usual, is_steady: true, wake: None });
+        to
+    }
+
+    /// The start of the millisecond that `moment` lies in.
+    pub fn millisecond_of(&mut self, moment: Moment) -> Moment {
+        self.times.push(self.time(moment) / MILLISECOND * MILLISECOND);
+        let start = self.solver.add_unknown(true);
+        self.know(start, moment);
+        self.know(moment + 1, start + MILLISECOND);
+        start
+    }
+
+    /// What a moment was in this run.
+    pub fn time(&self, moment: Moment) -> Nanos {
+        self.times[moment.unknown] + moment.offset
+    }
+
+    /// States what is so in every run that has come this way.
+    pub fn know(&mut self, earlier: Moment, later: Moment) {
+        self.solver.require((earlier, later));
+    }
+
+    /// States a bound of the model. If this run is outside it, it is widened to fit.
+    pub fn bound(&mut self, earlier: Moment, later: Moment) {
+        let constraint = self.widened((earlier, later));
+        self.solver.require(constraint);
+    }
+
+    pub fn widened(&mut self, (earlier, later): Constraint) -> Constraint {
+        let excess = (self.time(earlier) - self.time(later)).max(0);
+        self.is_within_bounds &= excess == 0;
+        (earlier, later + excess)
+    }
+
+    pub fn allows(&mut self, earlier: Moment, later: Moment) -> bool {
+        self.solver.allows((earlier, later))
+    }
+
+    /// Checks that the run agrees with what the questions have worked out. `otherwise` says what is wrong if not.
+    pub fn expect(&mut self, agrees: bool, otherwise: &'static str) {
+        if !agrees {
+            self.disagreement.get_or_insert(otherwise);
+        }
+    }
+
+    /// Whether `earlier` came no later than `later` in this run. It does not ask what other runs could do.
+    pub fn was_by(&self, earlier: Moment, later: Moment) -> bool {
+        self.time(earlier) <= self.time(later)
+    }
+
+    /// Whether `earlier` came no later than `later`. If it need not have, that is a branch.
+    pub fn ask(&mut self, earlier: Moment, later: Moment) -> bool {
+        let answer = self.was_by(earlier, later);
+        if earlier.unknown != later.unknown {
+            self.history = mix(mix(self.history, earlier.unknown), later.unknown);
+            self.decide(&[[(later + 1, earlier)], [(earlier, later)]], answer.into());
+        }
+        answer
+    }
+
+    /// A timeline for comparisons whose answers cannot matter.
+    pub fn unasked(&self) -> impl Timeline<Moment = Moment> {
+        Unasked(self)
+    }
+
+    /// How many whole intervals after `first` a moment came in this run.
+    fn ticks(&self, first: Moment, interval: Nanos, moment: Moment) -> Nanos {
+        (self.time(moment) - self.time(first)).div_euclid(interval)
+    }
+
+    /// Notes which of some exclusive options this run took. Each other one that is possible is a branch.
+    pub fn decide(&mut self, options: &[impl AsRef<[Constraint]>], taken: usize) {
+        self.decide_from(0, options, taken);
+    }
+
+    /// The options are numbered from `first`, the same in every run.
+    fn decide_from(&mut self, first: usize, options: &[impl AsRef<[Constraint]>], taken: usize) {
+        let known = self.branches.len();
+        for (index, constraints) in options.iter().enumerate().filter(|&(index, _)| index != taken)
+        {
+            let key = mix(self.history, first.wrapping_add(index));
+            if self.targets(key) {
+                self.steering = Steering::Near;
+            }
+            let tasks = self.starts.len();
+            self.branch(constraints.as_ref(), |starts| Target::Answers { key, tasks, starts });
+        }
+        self.note(first.wrapping_add(taken));
+        if self.branches.len() > known {
+            self.taken.push(self.history);
+        }
+        if self.targets(self.history) {
+            (self.steering, self.is_branching) = (Steering::Hit, true);
+        }
+        for &constraint in options[taken].as_ref() {
+            self.solver.require(constraint);
+        }
+    }
+
+    /// Branches to a run in which `step` comes at `latest`.
+    pub fn probe(&mut self, step: Moment, latest: Moment) {
+        let key = mix(!self.history, step.unknown);
+        self.branch(&[(latest, step)], |_| Target::Probe(key));
+    }
+
+    /// Adds to the history something that the script did.
+    pub fn note(&mut self, fact: usize) {
+        self.history = mix(self.history, fact);
+    }
+
+    /// Call at the end.
+    pub fn judge_timing(&mut self) {
+        if let (Target::Answers { tasks, starts, .. }, Steering::Lost) =
+            (self.target, self.steering)
+        {
+            let sum = |all: &[Moment]| sum(all.iter().map(|&start| self.time(start)));
+            if self.starts.get(..tasks).map(sum) == Some(starts) {
+                self.steering = Steering::Elsewhere;
+            }
+        }
+    }
+
+    fn targets(&self, answers: Key) -> bool {
+        matches!(self.target, Target::Answers { key, .. } if key == answers)
+    }
+
+    fn branch(&mut self, constraints: &[Constraint], target: impl FnOnce(Nanos) -> Target) {
+        if !self.is_branching || self.is_exhausted() {
+            return;
+        }
+        let Self { solver, slots, starts, .. } = self;
+        self.branches.extend(solver.supposing(constraints, |solver| {
+            // The least solution has everything come early, but only what must should differ from the usual.
+            for slot in slots.iter().filter(|slot| slot.usual > 0) {
+                solver.require((slot.from + slot.usual, slot.to));
+            }
+            solver.effort += slots.len();
+            let choices = slots.iter().filter_map(|slot| slot.choice(solver)).collect();
+            Branch {
+                choices,
+                target: target(sum(starts.iter().map(|&start| solver.earliest(start)))),
+            }
+        }));
+    }
+}
+
+impl Timeline for Path {
+    type Moment = Moment;
+
+    fn is_by(&mut self, earlier: Moment, later: Moment) -> bool {
+        self.ask(earlier, later)
+    }
+
+    /// One tick more and one fewer may be branches.
+    fn last_tick(&mut self, first: Moment, interval: Duration, moment: Moment) -> Moment {
+        let interval = length(interval);
+        let (ticks, tick) = (self.ticks(first, interval, moment), |n: Nanos| first + n * interval);
+        let between = |n| [(tick(n), moment), (moment + 1, tick(n + 1))];
+        self.decide_from((ticks - 1) as usize, &[ticks - 1, ticks, ticks + 1].map(between), 1);
+        tick(ticks)
+    }
+}
+
+struct Unasked<'a>(&'a Path);
+
+impl Timeline for Unasked<'_> {
+    type Moment = Moment;
+
+    fn is_by(&mut self, earlier: Moment, later: Moment) -> bool {
+        self.0.was_by(earlier, later)
+    }
+
+    fn last_tick(&mut self, first: Moment, interval: Duration, moment: Moment) -> Moment {
+        first + self.0.ticks(first, length(interval), moment) * length(interval)
+    }
+}
+
+fn sum(times: impl Iterator<Item = Nanos>) -> Nanos {
+    times.fold(0, Nanos::wrapping_add)
+}
+
+impl Slot {
+    fn choice(&self, solver: &Solver) -> Option<(Point, Duration)> {
+        let (start, end) = (solver.earliest(self.from), solver.earliest(self.to));
+        let wake = self.wake.map(|Wake { due, is_exact }| (solver.earliest(due), is_exact));
+        let point = match wake.filter(|&(due, _)| due > start) {
+            Some((due, is_exact)) if end < due || end == due && is_exact => return None,
+            Some(_) => Point { kind: PointKind::Sleep, ..self.point },
+            None if self.is_steady && end - start == self.usual => return None,
+            None => self.point,
+        };
+        Some((point, Duration::from_nanos((end - start).max(0).unsigned_abs())))
+    }
+}
