@@ -81,7 +81,7 @@ mod builtins {
 
         let intrinsics: Vec<_> = INTRINSICS.split(' ').collect();
         let tables = format!(
-            "pub(super) const SCHEME: &str = {SCHEME:?};\n\
+            "pub(in crate::script) const SCHEME: &str = {SCHEME:?};\n\
              const INTRINSICS: &[&str] = &{intrinsics:?};\n\
              const INDEX: &[(&str, std::ops::Range<usize>)] = &[\n{index}];\n"
         );

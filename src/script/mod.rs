@@ -5,57 +5,34 @@
 //! It knows nothing of timers, events or pages. Those are the hosts', which add them as native
 //! modules and as embedded JavaScript ("builtins").
 
-mod async_context;
-mod bridge;
-mod builtins;
-mod bytes;
-mod chance;
+mod bindings;
 mod clone;
+mod compile;
 mod engine;
-mod entry;
 mod errors;
-mod eval;
-mod far_code;
-mod halt;
-mod heap;
-mod held;
-mod inspect;
-mod internals;
-mod key;
-mod lazy;
-mod modules;
-mod native;
-mod opaque;
-mod output;
-mod raw;
-mod rejections;
+mod ffi;
 mod repairs;
-mod shapes;
-mod source;
-mod sources;
-mod syntax;
 #[cfg(test)]
 mod tests;
-mod watch;
-mod weave;
+mod tracing;
 
 pub use self::engine::THREAD_STACK_SIZE;
-pub use self::output::{Captured, Output, printable};
+pub use self::engine::output::{Captured, Output, printable};
 pub use crate::trace::Stream;
 
-pub(crate) use self::builtins::{NativeModule, call_builtin, intrinsics, require};
-pub(crate) use self::bytes::{
+pub(crate) use self::bindings::builtins::{NativeModule, call_builtin, intrinsics, require};
+pub(crate) use self::bindings::lazy::{Global, define_globals, disguise_lazy_globals};
+pub(crate) use self::bindings::native::{Exports, Text, function, hot_function};
+pub(crate) use self::bindings::opaque::Opaque;
+pub(crate) use self::clone::Cloned;
+pub(crate) use self::compile::source::{Source, compile_function, evaluate};
+pub(crate) use self::compile::syntax::{Goal, read_tree};
+pub(crate) use self::engine::entry::Abrupt;
+pub(crate) use self::engine::{Engine, Options};
+pub(crate) use self::errors::ErrorReport;
+pub(crate) use self::ffi::bytes::{
     append_bytes, store_bytes, with_bytes, with_bytes_of_each, with_live_bytes,
 };
-pub(crate) use self::clone::Cloned;
-pub(crate) use self::engine::{Engine, Options};
-pub(crate) use self::entry::Abrupt;
-pub(crate) use self::errors::ErrorReport;
-pub(crate) use self::held::Held;
-pub(crate) use self::lazy::{Global, define_globals, disguise_lazy_globals};
-pub(crate) use self::native::{Exports, Text, function, hot_function};
-pub(crate) use self::opaque::Opaque;
-pub(crate) use self::raw::apply;
+pub(crate) use self::ffi::held::Held;
+pub(crate) use self::ffi::raw::apply;
 pub(crate) use self::repairs::Dialect;
-pub(crate) use self::source::{Source, compile_function, evaluate};
-pub(crate) use self::syntax::{Goal, read_tree};

@@ -16,7 +16,8 @@ use serde::{Deserialize, Serialize};
 
 use self::shared::SharedBuffer;
 pub(super) use self::shared::share_buffers;
-use super::{Exports, call_builtin, raw};
+use super::ffi::raw;
+use super::{Exports, call_builtin};
 
 /// A serialized value. It can be restored any number of times, in any engine.
 #[derive(Clone, Debug)]
@@ -164,7 +165,7 @@ impl Scalar {
 
 /// Calls a function of `js/clone.js`.
 fn helper<'js, R: FromJs<'js>>(ctx: &Ctx<'js>, name: &str, args: impl IntoArgs<'js>) -> Result<R> {
-    call_builtin(ctx, "script/js/clone.js", name, args)
+    call_builtin(ctx, "script/clone/js/clone.js", name, args)
 }
 
 /// One of the host's hooks, if it gave that one.

@@ -4,9 +4,9 @@ use rquickjs::function::Rest;
 use rquickjs::{Array, ArrayBuffer, Ctx, Exception, Function, Object, Result, Value};
 
 use super::{Buffer, Tape, Token, helper, hook};
+use crate::script::ffi::key::Key;
+use crate::script::ffi::raw;
 use crate::script::intrinsics;
-use crate::script::key::Key;
-use crate::script::raw;
 
 pub(super) fn deserialize<'js>(
     ctx: &Ctx<'js>,

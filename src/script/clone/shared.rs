@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rquickjs::{Context, Ctx, Error, Object, Result, Value, qjs};
 
-use crate::script::heap::Budget;
-use crate::script::raw;
+use crate::script::ffi::heap::Budget;
+use crate::script::ffi::raw;
 
 /// Shared memory belongs to no one engine, so each counts all of it against its limit.
 static BYTES_IN_USE: AtomicUsize = AtomicUsize::new(0);

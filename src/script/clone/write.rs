@@ -5,8 +5,10 @@ use rquickjs::{ArrayBuffer, CString, Coerced, Ctx, Error, Exception, Object, Res
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Buffer, Scalar, SharedBuffer, Tape, Token, helper, hook};
-use crate::script::key::Key;
-use crate::script::{Engine, bytes, inspect, raw};
+use crate::script::Engine;
+use crate::script::bindings::inspect;
+use crate::script::ffi::key::Key;
+use crate::script::ffi::{bytes, raw};
 
 /// Deeper graphs get the error that V8 gives when it runs out of stack, at about the same depth.
 const MAX_DEPTH: usize = 3000;

@@ -5,7 +5,7 @@ use oxc_ast::ast::Expression;
 use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;
 
-use crate::script::syntax::{Goal, read_tree};
+use crate::script::compile::syntax::{Goal, read_tree};
 
 /// The calls of one statement, without those of the statements and functions inside it.
 #[derive(Clone, Default)]

@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use rquickjs::{Context, Ctx, Object, Result};
 
-use crate::script::{Engine, Text, raw};
+use crate::script::ffi::raw;
+use crate::script::{Engine, Text};
 use crate::trace::{Location, Time};
 
 /// Each frame takes time. The user's code is mostly near the top, and never below more builtins than the last of these.

@@ -7,7 +7,7 @@ use rquickjs::{Ctx, Result, Value};
 use unicode_width::UnicodeWidthStr;
 
 use super::{locator, stack};
-use crate::script::sources::Line;
+use crate::script::compile::sources::Line;
 use crate::script::{Engine, Text, printable};
 use crate::trace::Location;
 

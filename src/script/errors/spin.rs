@@ -5,7 +5,7 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
-use crate::script::syntax::{Goal, read_tree};
+use crate::script::compile::syntax::{Goal, read_tree};
 
 /// The start of the loop that follows `offset` in the same function and the same loop, with no call in between.
 pub(in crate::script) fn loop_after(text: &str, offset: usize) -> Option<usize> {

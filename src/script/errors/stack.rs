@@ -11,11 +11,13 @@ use rquickjs::function::{Opt, This};
 use rquickjs::{Array, Ctx, Exception, FromJs, Function, IntoJs, Object, Result, Value};
 
 use super::wording;
-use crate::script::builtins::SCHEME;
-use crate::script::key::Key;
-use crate::script::lazy::define_lazy;
+use crate::script::bindings::builtins::SCHEME;
+use crate::script::bindings::lazy::define_lazy;
+use crate::script::bindings::native;
+use crate::script::ffi::key::Key;
+use crate::script::ffi::raw;
 use crate::script::repairs::EVAL_NAME;
-use crate::script::{Engine, Held, Source, Text, function, intrinsics, native, raw, require};
+use crate::script::{Engine, Held, Source, Text, function, intrinsics, require};
 use crate::trace::Location;
 
 const DEFAULT_LIMIT: f64 = 10.0;
@@ -254,7 +256,7 @@ fn call_site<'js>(ctx: &Ctx<'js>, frame: &Frame) -> Result<Value<'js>> {
         location.line,
         location.column,
     );
-    require::<Function>(ctx, "script/js/call-site.js")?.call(parts)
+    require::<Function>(ctx, "script/errors/js/call-site.js")?.call(parts)
 }
 
 /// `Name: message`, as `Error.prototype.toString` writes it.

@@ -3,8 +3,9 @@
 use rquickjs::{Object, Result};
 
 use super::Calls;
-use crate::script::key::Key;
-use crate::script::{Engine, Text, raw};
+use crate::script::ffi::key::Key;
+use crate::script::ffi::raw;
+use crate::script::{Engine, Text};
 use crate::trace::Location;
 
 /// QuickJS's message, and V8's. A `*` stands for the same text in both.

@@ -16,9 +16,10 @@ use rquickjs::{Ctx, Result, Value};
 
 pub(super) use self::replacements::install;
 pub(super) use self::weak::Collection;
-use super::syntax::Goal;
-use super::weave::{self, Columns, Insertions};
-use super::{Engine, Exports, Source, internals, raw, require};
+use super::compile::splice::{self, Columns, Insertions};
+use super::compile::syntax::Goal;
+use super::ffi::{internals, raw};
+use super::{Engine, Exports, Source, require};
 use crate::trace::Location;
 
 /// How the engine's name for any code from `eval` starts.
@@ -101,8 +102,8 @@ impl Repairs {
             require::<Value>(ctx, ASYNC_GENERATORS)?;
         }
         if !plan.insertions.is_empty() && !Engine::of(ctx).is_loaded(SYNTAX) {
-            weave::declare_global(ctx, rewrite::HELPERS, require(ctx, SYNTAX)?)?;
-            weave::hide_from_to_string(ctx)?;
+            splice::declare_global(ctx, rewrite::HELPERS, require(ctx, SYNTAX)?)?;
+            splice::hide_from_to_string(ctx)?;
         }
         Ok(plan.insertions)
     }

@@ -3,8 +3,9 @@
 use rquickjs::function::{Constructor, Rest, This};
 use rquickjs::{Ctx, Function, Object, Result, Value};
 
-use crate::script::key::Key;
-use crate::script::{Global, Held, call_builtin, define_globals, native};
+use crate::script::bindings::native;
+use crate::script::ffi::key::Key;
+use crate::script::{Global, Held, call_builtin, define_globals};
 
 const GLOBALS: &[Global] = &[
     Global::new("AsyncDisposableStack", "script/repairs/js/disposable-stack.js"),

@@ -23,8 +23,8 @@ use oxc_syntax::line_terminator::is_line_terminator;
 use oxc_syntax::scope::ScopeFlags;
 
 use super::Dialect;
-use crate::script::syntax::{Goal, read_parsed};
-use crate::script::weave::Insertions;
+use crate::script::compile::splice::Insertions;
+use crate::script::compile::syntax::{Goal, read_parsed};
 
 /// The global that holds the exports of `js/syntax.js`.
 pub(super) const HELPERS: &str = "ᐅ";

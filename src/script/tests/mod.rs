@@ -1,7 +1,7 @@
 //! The engine's tests, and the minimal host that they run in.
 
-mod chance;
 mod clone;
+mod determinism;
 mod errors;
 mod halt;
 mod hosting;

@@ -1,0 +1,158 @@
+//! `require` for the embedded JavaScript, which `build.rs` has compiled, and for the native modules that it uses.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+
+use rquickjs::function::{IntoArgs, This};
+use rquickjs::{Ctx, Exception, FromJs, Function, Object, Result, Value, qjs};
+use rustc_hash::FxHashMap;
+
+use super::native::{self, Exports};
+use crate::script::ffi::raw;
+use crate::script::{Engine, Held};
+
+include!(concat!(env!("OUT_DIR"), "/builtins.rs"));
+static BYTECODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/builtins.bin"));
+
+/// A native module's name, and the function that fills in its exports when it is first required.
+pub(crate) type NativeModule = (&'static str, fn(&Exports<'_>) -> Result<()>);
+
+#[derive(Default)]
+pub(in crate::script) struct Builtins {
+    natives: RefCell<Vec<NativeModule>>,
+    /// The `module` object of each that is loaded or loading.
+    modules: RefCell<FxHashMap<Box<str>, Held>>,
+    intrinsics: RefCell<Option<Held>>,
+}
+
+impl Engine {
+    /// Makes each module available as `require('native:NAME')`.
+    pub(crate) fn add_natives(&self, modules: &[NativeModule]) {
+        self.builtins.natives.borrow_mut().extend(modules);
+    }
+
+    /// Whether anything has required the builtin at `path`.
+    pub(crate) fn is_loaded(&self, path: &str) -> bool {
+        self.builtins.modules.borrow().contains_key(path)
+    }
+}
+
+/// The exports of `native:NAME`, or of the builtin at `path` below `src/`.
+pub(crate) fn require<'js, T: FromJs<'js>>(ctx: &Ctx<'js>, path: &str) -> Result<T> {
+    let engine = Engine::of(ctx);
+    let modules = &engine.builtins.modules;
+    if let Some(module) = modules.borrow().get(path).map(|module| module.get::<Object>(ctx)) {
+        return module?.get("exports");
+    }
+
+    let exports = Object::new(ctx.clone())?;
+    let module = Object::new_proto(ctx.clone(), None)?;
+    module.set("exports", exports.clone())?;
+    modules.borrow_mut().insert(path.into(), Held::new(ctx, module.clone()));
+    let loaded = match path.strip_prefix("native:") {
+        Some(name) => load_native(&engine, name, exports),
+        None => load_script(ctx, path, module.clone(), exports),
+    };
+    if loaded.is_err() {
+        // The first use may have come on a full stack, and the next one can succeed.
+        modules.borrow_mut().remove(path);
+    }
+    loaded.and_then(|()| module.get("exports"))
+}
+
+/// Calls the function that a builtin exports under `name`.
+pub(crate) fn call_builtin<'js, R: FromJs<'js>>(
+    ctx: &Ctx<'js>,
+    path: &str,
+    name: &str,
+    args: impl IntoArgs<'js>,
+) -> Result<R> {
+    require::<Object>(ctx, path)?.get::<_, Function>(name)?.call(args)
+}
+
+fn load_native(engine: &Engine, name: &str, exports: Object<'_>) -> Result<()> {
+    let found = engine.builtins.natives.borrow().iter().rfind(|module| module.0 == name).copied();
+    match found {
+        Some((_, fill)) => fill(&Exports::new(exports)),
+        None => Err(Exception::throw_message(
+            exports.ctx(),
+            &format!("this host has no native module '{name}'"),
+        )),
+    }
+}
+
+fn load_script<'js>(
+    ctx: &Ctx<'js>,
+    path: &str,
+    module: Object<'js>,
+    exports: Object<'js>,
+) -> Result<()> {
+    let Ok(found) = INDEX.binary_search_by_key(&path, |entry| entry.0) else {
+        return Err(Exception::throw_message(ctx, &format!("there is no builtin '{path}'")));
+    };
+    let (path, range) = INDEX[found].clone();
+    let bytecode = &BYTECODE[range];
+    let flags = qjs::JS_READ_OBJ_BYTECODE as _;
+    // SAFETY: the build script wrote these bytes with the same engine.
+    let compiled = unsafe {
+        raw::own(
+            ctx,
+            qjs::JS_ReadObject(raw::context_of(ctx), bytecode.as_ptr(), bytecode.len() as _, flags),
+        )
+    }?;
+    let bind_intrinsics: Function = raw::run_compiled(&compiled)?.get()?;
+    let body: Function = bind_intrinsics.call((intrinsics(ctx)?,))?;
+    let require = native::function(ctx, "require", move |ctx: Ctx<'js>, request: String| {
+        require::<Value>(&ctx, &resolve(path, &request))
+    })?;
+    body.call((This(exports.clone()), require, module, exports))
+}
+
+fn resolve(from: &str, request: &str) -> String {
+    if !request.starts_with('.') {
+        return request.into();
+    }
+    let mut parts: Vec<_> = from.split('/').collect();
+    parts.pop();
+    for part in request.split('/') {
+        match part {
+            "." => {}
+            ".." => drop(parts.pop()),
+            name => parts.push(name),
+        }
+    }
+    parts.join("/")
+}
+
+/// Notes the standard globals, before any script can replace them.
+pub(in crate::script) fn capture_intrinsics(ctx: &Ctx<'_>) -> Result<()> {
+    let (globals, intrinsics) = (ctx.globals(), Object::new_proto(ctx.clone(), None)?);
+    for &name in INTRINSICS {
+        intrinsics.set(name, globals.get::<_, Value>(name)?)?;
+    }
+    Engine::of(ctx).builtins.intrinsics.replace(Some(Held::new(ctx, intrinsics)));
+    Ok(())
+}
+
+/// The standard globals, as they were before any script ran.
+pub(crate) fn intrinsics<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
+    Engine::of(ctx)
+        .builtins
+        .intrinsics
+        .borrow()
+        .as_ref()
+        .expect("a new engine captures them")
+        .get(ctx)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::resolve;
+
+    #[test]
+    fn requests_are_relative_to_the_requiring_file() {
+        assert_eq!(resolve("host/node/js/a.js", "./b.js"), "host/node/js/b.js");
+        assert_eq!(resolve("host/node/js/a.js", "../../common/js/b.js"), "host/common/js/b.js");
+        assert_eq!(resolve("host/node/js/a.js", "native:engine"), "native:engine");
+    }
+}

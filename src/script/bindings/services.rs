@@ -1,0 +1,113 @@
+//! `native:engine`: the engine's services, for builtins. `js/engine.d.ts` describes them.
+
+use rquickjs::function::{Opt, Rest, This};
+use rquickjs::promise::PromiseState;
+use rquickjs::{Ctx, Exception, Function, Object, Promise, Result, TypedArray, Value};
+
+use crate::script::compile::syntax::Goal;
+use crate::script::ffi::raw;
+use crate::script::{
+    Engine, Exports, Held, Source, Stream, Text, compile_function, evaluate, with_bytes,
+};
+
+type Place = Opt<Option<u32>>;
+
+pub(in crate::script) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
+    // Polyfills replace a `queueMicrotask` whose length is not 1.
+    let queue = crate::script::function(exports.ctx(), "queueMicrotask", queue_microtask)?;
+    exports.value("queueMicrotask", queue.with_length(1)?)?;
+    exports.function(
+        "queueHostMicrotask",
+        |ctx: Ctx<'_>, label: String, callback: Function<'_>| {
+            Engine::of(&ctx).queue_microtask(&label, &callback)
+        },
+    )?;
+    exports.function("invoke", invoke)?;
+    exports.function("isStackEmpty", |ctx: Ctx<'_>| Engine::of(&ctx).is_stack_empty())?;
+    exports.function("checkpoint", |ctx: Ctx<'_>| Engine::of(&ctx).checkpoint())?;
+    exports.function("takeRejections", |ctx: Ctx<'_>| Engine::of(&ctx).take_rejections())?;
+    exports.function("markHandled", |promise: Promise<'_>| raw::mark_handled(&promise))?;
+    exports
+        .function("isPending", |promise: Promise<'_>| promise.state() == PromiseState::Pending)?;
+    exports.function("afterEachMicrotask", |ctx: Ctx<'_>, callback: Option<Held>| {
+        Engine::of(&ctx).after_each_job(callback)
+    })?;
+    exports.function("then", then)?;
+    exports.function("now", |ctx: Ctx<'_>| Engine::of(&ctx).now())?;
+    exports.function("write", write)?;
+    exports.function("describe", describe)?;
+    exports
+        .function("callSite", |ctx: Ctx<'_>| Engine::of(&ctx).locate().map(|at| at.to_string()))?;
+    exports.function("evaluate", |ctx: Ctx<'js>, name, text, line, column| {
+        evaluate(&ctx, &source(name, text, line, column))
+    })?;
+    exports.function("checkSyntax", |ctx: Ctx<'js>, name, text, line, column| {
+        source(name, text, line, column).compile(&ctx, Goal::Script).map(drop)
+    })?;
+    exports.function(
+        "compileFunction",
+        |ctx: Ctx<'js>, name, text, names: Vec<String>, line, column| {
+            let parameters: Vec<_> = names.iter().map(String::as_str).collect();
+            compile_function(&ctx, &source(name, text, line, column), &parameters)
+        },
+    )
+}
+
+fn source(name: Text, text: Text, line: Place, column: Place) -> Source {
+    Source::new(name.0, text.0).at(line.0.flatten().unwrap_or(1), column.0.flatten().unwrap_or(1))
+}
+
+fn queue_microtask<'js>(ctx: Ctx<'js>, callback: Opt<Value<'js>>) -> Result<()> {
+    match callback.0.and_then(Value::into_function) {
+        Some(callback) => Engine::of(&ctx).queue_microtask("queueMicrotask", &callback),
+        None => Err(Exception::throw_type(
+            &ctx,
+            "The callback provided as parameter 1 is not a function.",
+        )),
+    }
+}
+
+fn invoke<'js>(
+    ctx: Ctx<'js>,
+    callback: Value<'js>,
+    this: Opt<Value<'js>>,
+    args: Rest<Value<'js>>,
+) -> Option<Value<'js>> {
+    Engine::of(&ctx).run_callback(|_| callback.get::<Function>()?.call((This(this.0), args)))
+}
+
+fn then<'js>(
+    promise: Promise<'js>,
+    fulfilled: Value<'js>,
+    rejected: Opt<Value<'js>>,
+) -> Result<Value<'js>> {
+    raw::then(
+        &promise,
+        &fulfilled,
+        &rejected.0.unwrap_or_else(|| Value::new_undefined(promise.ctx().clone())),
+    )
+}
+
+fn write<'js>(ctx: Ctx<'js>, descriptor: u8, data: Value<'js>) -> Result<()> {
+    let engine = Engine::of(&ctx);
+    let stream = if descriptor == 1 { Stream::Stdout } else { Stream::Stderr };
+    if data.is_string() {
+        engine.write(stream, data.get::<Text>()?.0.as_bytes());
+    } else {
+        engine.write(stream, &with_bytes(&data.get::<TypedArray<u8>>()?, <[u8]>::to_vec));
+    }
+    Ok(())
+}
+
+fn describe<'js>(ctx: Ctx<'js>, thrown: Value<'js>) -> Result<Object<'js>> {
+    let report = Engine::of(&ctx).describe(&ctx, &thrown);
+    let at = report.location.as_ref();
+    let description = Object::new(ctx)?;
+    description.set("text", report.to_string())?;
+    description.set("file", at.map_or("", |at| &at.file))?;
+    description.set("line", at.map_or(0, |at| at.line))?;
+    description.set("column", at.map_or(0, |at| at.column))?;
+    description.set("summary", report.summary)?;
+    description.set("excerpt", report.excerpt)?;
+    Ok(description)
+}

@@ -1,0 +1,214 @@
+//! Puts text into a script, and hides it again: from columns, and from a function's source.
+//!
+//! No line is ever added, so lines stay true. Text that is already woven can be woven again.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use oxc_span::Span;
+use rquickjs::function::This;
+use rquickjs::{Ctx, Function, IntoJs, Result, Value};
+use rustc_hash::FxHashMap;
+
+use super::syntax::Goal;
+use crate::script::ffi::key::Key;
+use crate::script::ffi::raw;
+use crate::script::{Engine, Held, Source, Text, function};
+use crate::trace::Location;
+
+/// The comments around inserted text. The space keeps the first from joining a `/` before it.
+const OPEN: &str = " /*ᐊ*/";
+const CLOSE: &str = "/*ᐅ*/";
+/// The ends of the comment that holds replaced text.
+const HIDE: &str = "/*ᐸ";
+const SHOW: &str = "ᐳ*/";
+
+/// In a page, a script's first line may be shared. So it can be moved this far right of all other code there.
+const CLEARANCE: u32 = 20_000;
+
+/// Code that is compiled over and over runs out of room.
+const MAX_COLUMN: u32 = 100 * CLEARANCE;
+
+/// Changes to a text. Those at one offset keep the order in which they were made.
+#[derive(Default)]
+pub(in crate::script) struct Insertions(Vec<(u32, String)>);
+
+impl Insertions {
+    pub(in crate::script) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(in crate::script) fn insert(&mut self, offset: u32, text: &str) {
+        if !text.is_empty() {
+            self.0.push((offset, [OPEN, text, CLOSE].concat()));
+        }
+    }
+
+    /// The span must hold no comment.
+    pub(in crate::script) fn replace(&mut self, span: Span, text: &str) {
+        self.insert(span.start, text);
+        self.0.extend([(span.start, HIDE.into()), (span.end, SHOW.into())]);
+    }
+
+    fn in_order(&self) -> Vec<&(u32, String)> {
+        let mut insertions: Vec<_> = self.0.iter().collect();
+        // Nothing may land inside the comment that hides a replaced text.
+        insertions.sort_by_key(|(offset, text)| (*offset, text != SHOW, text == HIDE));
+        insertions
+    }
+
+    /// Changes a text that need not be valid UTF-8.
+    pub(in crate::script) fn apply_to(&self, text: &[u8]) -> Vec<u8> {
+        let (mut woven, mut copied) = (Vec::new(), 0);
+        for (offset, inserted) in self.in_order() {
+            woven.extend(&text[copied..*offset as usize]);
+            woven.extend(inserted.as_bytes());
+            copied = *offset as usize;
+        }
+        woven.extend(&text[copied..]);
+        woven
+    }
+}
+
+/// How a line goes on from one of the engine's columns.
+#[derive(Clone, Copy)]
+struct Stretch {
+    true_column: u32,
+    is_inserted: bool,
+}
+
+/// The stretches of each file, by the engine's line and column.
+#[derive(Default)]
+pub(in crate::script) struct Columns(FxHashMap<Arc<str>, BTreeMap<(u32, u32), Stretch>>);
+
+impl Columns {
+    /// Forgets the insertions of any earlier code in the lines that only `source` has.
+    pub(in crate::script) fn make_room(&mut self, file: &str, source: &Source) {
+        if let Some(stretches) = self.0.get_mut(file) {
+            let lines = source.line + 1..=source.line + source.text.matches('\n').count() as u32;
+            stretches.retain(|(line, column), _| !lines.contains(line) || *column >= CLEARANCE);
+        }
+    }
+
+    /// The source's text, with the insertions, for compiling at its own line and column.
+    pub(in crate::script) fn weave(
+        &mut self,
+        file: Arc<str>,
+        source: &Source,
+        plan: &Insertions,
+    ) -> String {
+        self.weave_from(source.column, file, source, plan)
+    }
+
+    /// The same, but indented past all that was woven on its first line. `None` if there is no room.
+    pub(in crate::script) fn weave_apart(
+        &mut self,
+        file: Arc<str>,
+        source: &Source,
+        plan: &Insertions,
+    ) -> Option<String> {
+        if source.text.starts_with("#!") {
+            return Some(self.weave(file, source, plan));
+        }
+        let line = (source.line, 0)..(source.line + 1, 0);
+        let taken = self.0.get(&file).and_then(|stretches| stretches.range(line).next_back());
+        let column = taken.map_or(0, |((_, column), _)| *column) + CLEARANCE.max(source.column);
+        (column <= MAX_COLUMN).then(|| self.weave_from(column, file, source, plan))
+    }
+
+    fn weave_from(
+        &mut self,
+        mut column: u32,
+        file: Arc<str>,
+        source: &Source,
+        plan: &Insertions,
+    ) -> String {
+        let stretches = self.0.entry(file).or_default();
+        let (mut line, mut true_column) = (source.line, source.column);
+        stretches.insert((line, column), Stretch { true_column, is_inserted: false });
+        let mut woven = " ".repeat((column - true_column) as usize);
+        let mut copied = 0;
+        for (offset, text) in plan.in_order() {
+            let between = &source.text[copied..*offset as usize];
+            let width = between.rsplit('\n').next().map_or(0, str::len) as u32;
+            if between.contains('\n') {
+                (line, column, true_column) = (line + between.matches('\n').count() as u32, 1, 1);
+            }
+            (column, true_column) = (column + width, true_column + width);
+            stretches.insert((line, column), Stretch { true_column, is_inserted: true });
+            column += text.len() as u32;
+            stretches.insert((line, column), Stretch { true_column, is_inserted: false });
+            woven.extend([between, text]);
+            copied = *offset as usize;
+        }
+        woven + &source.text[copied..]
+    }
+
+    pub(in crate::script) fn true_place(&self, at: Location) -> Location {
+        let stretches = self.0.get(&at.file);
+        let found =
+            stretches.and_then(|it| it.range((at.line, 0)..=(at.line, at.column)).next_back());
+        let Some(((_, start), stretch)) = found else { return at };
+        let along = if stretch.is_inserted { 0 } else { at.column - start };
+        Location { column: stretch.true_column + along, ..at }
+    }
+}
+
+/// The text as it was before any weaving. An arrow function's may end in the middle of an insertion.
+fn unweave(text: &str) -> String {
+    let mut parts = text.split(OPEN);
+    let mut plain = String::from(parts.next().unwrap_or_default());
+    let mut depth = 0_usize;
+    for part in parts {
+        depth += 1;
+        for outside in part.split(CLOSE).skip(1) {
+            depth = depth.saturating_sub(1);
+            plain.push_str(if depth == 0 { outside } else { "" });
+        }
+    }
+    plain.replace(HIDE, "").replace(SHOW, "")
+}
+
+/// Gives inserted text a name to use. It is no property of the global object, so no script comes across it.
+pub(in crate::script) fn declare_global<'js>(
+    ctx: &Ctx<'js>,
+    name: &str,
+    value: Value<'js>,
+) -> Result<()> {
+    let text = format!("let {name}; (value) => {name} = value");
+    let (script, value) =
+        (Held::new(ctx, raw::compile(ctx, name, &text, 1, Goal::Script)?), Held::new(ctx, value));
+    Engine::of(ctx)
+        .aside(|aside| raw::run_compiled(&script.value(&aside))?.get::<Function>()?.call((&value,)))
+}
+
+/// Makes `Function.prototype.toString` give the text as it was written. Doing it twice does no harm.
+pub(in crate::script) fn hide_from_to_string<'js>(ctx: &Ctx<'js>) -> Result<()> {
+    let prototype = Function::prototype(ctx.clone());
+    let original: Held = prototype.get("toString")?;
+    let to_string = move |ctx: Ctx<'js>, This(this): This<Value<'js>>| -> Result<Value<'js>> {
+        let this = Held::new(&ctx, this);
+        let text: Held = Engine::of(&ctx).aside(|aside| original.call(&aside, (This(&this),)))?;
+        let woven = text.get::<Text>(&ctx)?.0;
+        if woven.contains(OPEN) { unweave(&woven).into_js(&ctx) } else { Ok(text.value(&ctx)) }
+    };
+    let to_string = function(ctx, "toString", to_string)?;
+    Key::new(ctx, "toString")?.define(&prototype, &to_string, false)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_that_was_woven_twice_can_be_recovered() {
+        let weave =
+            |text: &str, plan| Columns::default().weave("".into(), &Source::new("", text), plan);
+        let (mut first, mut second) = (Insertions::default(), Insertions::default());
+        first.insert(2, "one two");
+        first.replace(Span::new(2, 5), "three");
+        let once = weave("a + b c", &first);
+        second.insert(once.find("two").unwrap() as u32, "four");
+        assert_eq!(unweave(&weave(&once, &second)), "a + b c");
+    }
+}

@@ -1,0 +1,210 @@
+//! The ways into JavaScript, and the microtask checkpoint that follows them.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rquickjs::{Ctx, Error, Exception, Function, Result, Value};
+
+use crate::script::ffi::raw;
+use crate::script::{Engine, Held, Stream};
+
+/// Why code did not run to its end.
+#[derive(Debug)]
+pub(crate) enum Abrupt {
+    Threw(Held),
+    Halted,
+}
+
+type UncaughtHandler = Rc<dyn for<'js> Fn(&Ctx<'js>, Value<'js>)>;
+
+#[derive(Default)]
+pub(in crate::script) struct Entry {
+    /// How many scripts, callbacks and checkpoints are under way. Builtins do not count.
+    depth: Cell<u32>,
+    in_checkpoint: Cell<bool>,
+    after_each_job: RefCell<Option<Held>>,
+    on_uncaught: RefCell<Option<UncaughtHandler>>,
+    on_rejections: RefCell<Option<Rc<dyn Fn()>>>,
+}
+
+impl Entry {
+    pub(in crate::script) fn close(&self) {
+        self.on_uncaught.take();
+        self.on_rejections.take();
+    }
+
+    #[inline]
+    fn nested<R>(&self, f: impl FnOnce() -> R) -> R {
+        self.depth.update(|depth| depth + 1);
+        let result = f();
+        self.depth.update(|depth| depth - 1);
+        result
+    }
+}
+
+impl Engine {
+    /// Runs a script's code, and leaves errors and microtasks to the caller.
+    #[inline]
+    pub(crate) fn enter<R>(
+        &self,
+        f: impl FnOnce(Ctx<'_>) -> Result<R>,
+    ) -> std::result::Result<R, Abrupt> {
+        self.entry.nested(|| self.attempt(f))
+    }
+
+    /// Runs a script's code as HTML does: reports an error, then drains microtasks if no other
+    /// script is on the stack.
+    #[inline]
+    pub(crate) fn run_callback<R>(&self, f: impl FnOnce(Ctx<'_>) -> Result<R>) -> Option<R> {
+        let result = self.enter(f).map_err(|abrupt| self.report(abrupt)).ok();
+        if self.is_stack_empty() {
+            self.checkpoint();
+        }
+        result
+    }
+
+    /// Runs a builtin's code, during which the stack still counts as empty. Reports an error.
+    #[inline]
+    pub(crate) fn run_builtin<R>(&self, f: impl FnOnce(Ctx<'_>) -> Result<R>) -> Option<R> {
+        self.attempt(f).map_err(|abrupt| self.report(abrupt)).ok()
+    }
+
+    #[inline]
+    fn attempt<R>(&self, f: impl FnOnce(Ctx<'_>) -> Result<R>) -> std::result::Result<R, Abrupt> {
+        if self.is_closed() || self.is_halted() {
+            return Err(Abrupt::Halted);
+        }
+        let is_outermost = !self.is_running();
+        self.with(|ctx| {
+            if is_outermost {
+                raw::start_stack_here(&ctx);
+            }
+            let result = self.watched(|| f(ctx.clone()));
+            if self.is_halted() {
+                self.absorb_halt(&ctx);
+                return Err(Abrupt::Halted);
+            }
+            result.map_err(|error| Abrupt::Threw(Held::new(&ctx, thrown_value(&ctx, error))))
+        })
+    }
+
+    #[cold]
+    fn report(&self, abrupt: Abrupt) {
+        let Abrupt::Threw(error) = abrupt else { return };
+        let handler = self.entry.on_uncaught.borrow().clone();
+        let _ = self.enter(|ctx| {
+            match handler {
+                Some(handler) => handler(&ctx, error.value(&ctx)),
+                None => {
+                    let report = self.describe(&ctx, &error.value(&ctx));
+                    self.write(Stream::Stderr, format!("{report}\n").as_bytes());
+                }
+            }
+            Ok(())
+        });
+    }
+
+    /// Says what becomes of an error from a callback or a microtask. By default it is printed.
+    /// No checkpoint starts by itself while the handler runs.
+    pub(crate) fn on_uncaught(&self, handler: impl for<'js> Fn(&Ctx<'js>, Value<'js>) + 'static) {
+        self.entry.on_uncaught.replace(Some(Rc::new(handler)));
+    }
+
+    /// Has `notify` called at the end of each checkpoint that leaves rejections to take.
+    pub(crate) fn on_rejections(&self, notify: impl Fn() + 'static) {
+        self.entry.on_rejections.replace(Some(Rc::new(notify)));
+    }
+
+    /// Whether no script's code is running, though a builtin's may be.
+    #[inline]
+    pub(crate) fn is_stack_empty(&self) -> bool {
+        self.entry.depth.get() == 0
+    }
+
+    #[inline]
+    pub(crate) fn has_microtasks(&self) -> bool {
+        !self.is_closed() && self.with(|ctx| raw::has_jobs(&ctx))
+    }
+
+    /// Runs microtasks until none is left or the loop is halted. Does nothing inside a microtask.
+    #[inline]
+    pub(crate) fn checkpoint(&self) {
+        if self.entry.in_checkpoint.get() {
+            return;
+        }
+        if self.has_microtasks() {
+            self.drain_jobs();
+        }
+        if self.has_rejections() && !self.is_halted() {
+            let notify = self.entry.on_rejections.borrow().clone();
+            notify.inspect(|notify| notify());
+        }
+        self.collection.post_if_due(self);
+    }
+
+    fn drain_jobs(&self) {
+        self.entry.in_checkpoint.set(true);
+        while let Err(threw @ Abrupt::Threw(_)) = self.enter(|ctx| self.run_jobs(&ctx)) {
+            self.report(threw);
+        }
+        self.entry.in_checkpoint.set(false);
+        self.leave_context();
+    }
+
+    /// Stops at the first job that throws.
+    fn run_jobs(&self, ctx: &Ctx<'_>) -> Result<()> {
+        let Some(watch) = self.watch.get() else {
+            while !self.is_halted() && self.finish_job(ctx, self.run_job(ctx)?)? {}
+            return Ok(());
+        };
+        let mut is_first = true;
+        while !self.is_halted() && raw::has_jobs(ctx) {
+            watch.microtasks.run(self, ctx, std::mem::take(&mut is_first), |job| {
+                self.watched(|| self.finish_job(ctx, job()?))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Runs the oldest job, and says whether there was one.
+    #[inline]
+    pub(in crate::script) fn run_job(&self, ctx: &Ctx<'_>) -> Result<bool> {
+        if let Some(context) = self.async_context.get() {
+            context.begin_job(ctx);
+        }
+        self.jobs.run_oldest(ctx)
+    }
+
+    /// Lets a trace see what `code` leaves behind.
+    #[inline]
+    fn watched<R>(&self, code: impl FnOnce() -> R) -> R {
+        let entered = self.watch.get().map(|watch| (watch, watch.enter(self)));
+        let result = code();
+        if let Some((watch, depth)) = entered {
+            watch.leave(self, depth);
+        }
+        result
+    }
+
+    #[inline]
+    fn finish_job(&self, ctx: &Ctx<'_>, ran: bool) -> Result<bool> {
+        let after =
+            self.entry.after_each_job.borrow().as_ref().map(|after| after.get::<Function>(ctx));
+        if let Some(after) = after {
+            after?.call::<_, ()>(())?;
+        }
+        Ok(ran)
+    }
+
+    pub(in crate::script) fn after_each_job(&self, callback: Option<Held>) {
+        self.entry.after_each_job.replace(callback);
+    }
+}
+
+/// The JavaScript value for a failure, which may also have been a conversion's on the Rust side.
+pub(in crate::script) fn thrown_value<'js>(ctx: &Ctx<'js>, error: Error) -> Value<'js> {
+    if !error.is_exception() {
+        Exception::throw_type(ctx, &error.to_string());
+    }
+    ctx.catch()
+}

@@ -1,0 +1,160 @@
+//! Stopping a script in mid-statement.
+//!
+//! The engine's interrupt is an error that skips `catch` and `finally`, but a `Promise` executor
+//! turns it into a rejection and carries on. So a halt has three layers:
+//!
+//! 1. It is latched: every later interrupt poll and host call throws again.
+//! 2. The script's stack limit drops to nothing, so its next call fails, and no executor can
+//!    start. Any error from then on is as uncatchable as the interrupt.
+//! 3. The checkpoint runs no further job.
+
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+
+use rquickjs::{Ctx, Exception, Result};
+
+use super::SCRIPT_STACK_SIZE;
+use crate::event_loop::Halt;
+use crate::script::Engine;
+use crate::script::ffi::raw;
+use crate::trace::Location;
+
+/// What the engine's own hooks may use beyond a script's limit.
+const SPARE_STACK: usize = 256 << 10;
+
+/// How many interrupt polls a last report may take, in case it runs into a script's getter.
+const POLLS_AFTER_HALT: u32 = 1000;
+
+/// A held value stands for a timer or a task, whose memory lies outside the heap but counts towards its limit.
+const BYTES_FOR_EACH_HELD: usize = 192;
+
+#[derive(Default)]
+pub(in crate::script) struct Latch {
+    /// A native panicked. The panic cannot unwind through C, so it waits in `payload`.
+    panicked: Cell<bool>,
+    payload: Cell<Option<Box<dyn Any + Send>>>,
+    is_stack_seized: Cell<bool>,
+    /// The script was stopped by a poll, and not in a host call.
+    was_interrupted: Cell<bool>,
+    /// While this is above zero, a halt is ignored.
+    reprieve: Cell<u32>,
+    halted_at: RefCell<Option<Location>>,
+    on_poll: OnceCell<Box<dyn Fn()>>,
+}
+
+impl Engine {
+    /// Whether scripts must stop.
+    #[inline]
+    pub(crate) fn is_halted(&self) -> bool {
+        let stopped =
+            self.context().is_halted() || self.budget.is_exceeded() || self.latch.panicked.get();
+        stopped && self.confirm_halt()
+    }
+
+    #[cold]
+    fn confirm_halt(&self) -> bool {
+        if self.budget.is_exceeded() && !self.context().is_halted() {
+            self.context().halt(Halt::OutOfMemory);
+        }
+        self.latch.reprieve.get() == 0
+    }
+
+    /// The line that was running when the halt came.
+    pub(crate) fn halted_at(&self) -> Option<Location> {
+        self.latch.halted_at.borrow().clone()
+    }
+
+    pub(in crate::script) fn set_halted_at(&self, location: Option<Location>) {
+        let refine =
+            |at| if self.latch.was_interrupted.get() { self.sources.loop_at(at) } else { at };
+        self.latch.halted_at.replace(location.map(refine));
+    }
+
+    /// Calls `hook` now and then while a script computes. It must run no script.
+    pub(crate) fn on_poll(&self, hook: impl Fn() + 'static) {
+        self.latch.on_poll.get_or_init(|| Box::new(hook));
+    }
+
+    /// The interrupt handler.
+    pub(in crate::script) fn poll_interrupt(&self) -> bool {
+        if self.locator.is_looking() {
+            return false;
+        }
+        self.note_microtasks();
+        self.context().poll_interrupt();
+        self.latch.on_poll.get().inspect(|hook| hook());
+        if self.budget.used() + self.roots.len() * BYTES_FOR_EACH_HELD > self.budget.limit() {
+            self.budget.mark_exceeded();
+        }
+        self.latch.reprieve.update(|polls| polls.saturating_sub(1));
+        let halted = self.is_halted();
+        if halted {
+            self.latch.was_interrupted.set(true);
+            self.with(|ctx| self.seize_stack(&ctx, true));
+        }
+        halted
+    }
+
+    /// Runs a host call, unless halted, and stops its caller if it halted or panicked.
+    #[inline]
+    pub(in crate::script) fn guard<R>(
+        &self,
+        ctx: &Ctx<'_>,
+        call: impl FnOnce() -> Result<R>,
+    ) -> Result<R> {
+        if !self.is_halted() {
+            match panic::catch_unwind(AssertUnwindSafe(call)) {
+                Ok(result) if !self.is_halted() => return result,
+                Ok(_) => {}
+                Err(payload) => {
+                    self.latch.panicked.set(true);
+                    self.latch.payload.set(Some(payload));
+                }
+            }
+        }
+        self.seize_stack(ctx, true);
+        // No script can catch an internal error.
+        Err(Exception::throw_internal(ctx, "halted"))
+    }
+
+    /// Tidies up when a halted script has unwound to Rust.
+    #[cold]
+    pub(in crate::script) fn absorb_halt(&self, ctx: &Ctx<'_>) {
+        ctx.catch();
+        self.seize_stack(ctx, false);
+        if let Some(payload) = self.latch.payload.take() {
+            panic::resume_unwind(payload);
+        }
+    }
+
+    /// Runs builtin code for a last report, even if the loop is halted. `None` if it fails.
+    pub(crate) fn after_halt<R>(&self, f: impl FnOnce(Ctx<'_>) -> Result<R>) -> Option<R> {
+        if self.is_closed() {
+            return None;
+        }
+        self.with(|ctx| self.seize_stack(&ctx, false));
+        self.despite_halt(|| self.enter(f)).ok()
+    }
+
+    pub(in crate::script) fn despite_halt<R>(&self, f: impl FnOnce() -> R) -> R {
+        let before = self.latch.reprieve.replace(POLLS_AFTER_HALT);
+        let result = f();
+        self.latch.reprieve.set(before);
+        result
+    }
+
+    /// Runs one of the engine's own hooks, which must work even when the script has no stack left.
+    pub(in crate::script) fn with_spare_stack<R>(&self, ctx: &Ctx<'_>, f: impl FnOnce() -> R) -> R {
+        raw::set_stack_limit(ctx, SCRIPT_STACK_SIZE + SPARE_STACK);
+        let result = f();
+        self.seize_stack(ctx, self.latch.is_stack_seized.get());
+        result
+    }
+
+    fn seize_stack(&self, ctx: &Ctx<'_>, seize: bool) {
+        self.latch.is_stack_seized.set(seize);
+        // Zero would mean no limit.
+        raw::set_stack_limit(ctx, if seize { 1 } else { SCRIPT_STACK_SIZE });
+    }
+}

@@ -1,0 +1,249 @@
+//! An engine's life: creation, the state that its parts and its host keep, and closing.
+
+pub(super) mod async_context;
+mod determinism;
+pub(super) mod entry;
+mod halt;
+pub(super) mod output;
+mod rejections;
+mod shapes;
+
+use std::any::Any;
+use std::cell::{OnceCell, RefCell};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use rquickjs::context::intrinsic::{
+    Date, Eval, Json, MapSet, Promise, Proxy, RegExp, TypedArrays, WeakRef,
+};
+use rquickjs::{Ctx, Result, Runtime};
+
+use self::async_context::AsyncContext;
+use self::determinism::Chance;
+use self::entry::Entry;
+use self::halt::Latch;
+use self::rejections::Rejections;
+use super::bindings::builtins::{self, Builtins};
+use super::bindings::{inspect, services};
+use super::compile::modules::{self, Modules};
+use super::compile::sources::Sources;
+use super::errors::{self, Hint, Locator, Stacks};
+use super::ffi::heap::{self, Budget};
+use super::ffi::held::Roots;
+use super::ffi::internals::JobQueue;
+use super::ffi::{eval, raw};
+use super::repairs::{self, Collection, Repairs};
+use super::tracing::Watch;
+use super::{NativeModule, Output, clone};
+use crate::event_loop::Context;
+
+/// The stack that a thread needs to run JavaScript. Only the part that is used costs memory.
+pub const THREAD_STACK_SIZE: usize = 32 << 20;
+
+/// How much of it scripts may use: about 10,000 simple calls, as in V8. The rest is for natives.
+pub(super) const SCRIPT_STACK_SIZE: usize = 8 << 20;
+
+/// The language, without QuickJS's own takes on the web's APIs.
+type Language = (Date, Eval, RegExp, Json, Proxy, MapSet, TypedArrays, Promise, WeakRef);
+
+const NATIVES: &[NativeModule] = &[
+    ("async_context", async_context::natives),
+    ("chance", determinism::natives),
+    ("clone", clone::natives),
+    ("engine", services::natives),
+    ("inspect", inspect::natives),
+    ("modules", modules::natives),
+    ("repairs", repairs::natives),
+];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Options {
+    pub(crate) output: Output,
+    /// In bytes. A script that needs more halts its loop.
+    pub(crate) memory_limit: usize,
+    /// Makes `Math.random` repeatable. The virtual clock implies a seed.
+    pub(crate) seed: Option<u64>,
+    /// Makes [`Engine::close`] do nothing, for a process that is about to exit.
+    pub(crate) leak_heap: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { output: Output::standard(), memory_limit: 2 << 30, seed: None, leak_heap: false }
+    }
+}
+
+/// One loop's JavaScript. Clones are cheap, and it lives until [`Engine::close`].
+#[derive(Clone)]
+pub(crate) struct Engine(Rc<Parts>);
+
+pub(crate) struct Parts {
+    cx: Context,
+    options: Options,
+    /// Borrowed while anyone uses the heap, and `None` once it is freed.
+    realm: RefCell<Option<rquickjs::Context>>,
+    host_state: RefCell<Vec<Rc<dyn Any>>>,
+    /// Set once a script has used one.
+    pub(super) async_context: OnceCell<AsyncContext>,
+    pub(super) budget: Rc<Budget>,
+    pub(super) builtins: Builtins,
+    pub(super) chance: Chance,
+    pub(super) collection: Collection,
+    pub(super) entry: Entry,
+    pub(super) hint: RefCell<Option<Hint>>,
+    pub(super) jobs: JobQueue,
+    pub(super) latch: Latch,
+    pub(super) locator: Locator,
+    pub(super) modules: Modules,
+    pub(super) rejections: Rejections,
+    pub(super) repairs: Repairs,
+    pub(super) roots: Rc<Roots>,
+    pub(super) sources: Sources,
+    pub(super) stacks: Stacks,
+    /// Set in a traced run.
+    pub(super) watch: OnceCell<Watch>,
+}
+
+impl Deref for Engine {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}
+
+impl Engine {
+    /// The thread must have a stack of [`THREAD_STACK_SIZE`].
+    pub(crate) fn new(cx: &Context, options: Options) -> Result<Self> {
+        let (realm, budget) = heap::new_realm::<Language>(options.memory_limit)?;
+        let runtime = realm.runtime().clone();
+        let engine = Self(Rc::new(Parts {
+            cx: cx.clone(),
+            roots: Roots::new(&realm),
+            jobs: JobQueue::find(&realm),
+            realm: RefCell::new(Some(realm)),
+            chance: Chance::new(options.seed),
+            options,
+            budget,
+            host_state: RefCell::default(),
+            async_context: OnceCell::new(),
+            builtins: Builtins::default(),
+            collection: Collection::default(),
+            entry: Entry::default(),
+            hint: RefCell::default(),
+            latch: Latch::default(),
+            locator: Locator::default(),
+            modules: Modules::default(),
+            rejections: Rejections::default(),
+            repairs: Repairs::default(),
+            sources: Sources::default(),
+            stacks: Stacks::default(),
+            watch: OnceCell::new(),
+        }));
+        engine.add_natives(NATIVES);
+        engine.with(|ctx| engine.set_up(&ctx)).inspect_err(|_| engine.close())?;
+
+        let (interrupted, locating) = (engine.clone(), Rc::downgrade(&engine.0));
+        runtime.set_interrupt_handler(Some(Box::new(move || interrupted.poll_interrupt())));
+        runtime.set_host_promise_rejection_tracker(Some(Box::new(rejections::track)));
+        cx.set_locator(move || Self(locating.upgrade()?).locate());
+        Ok(engine)
+    }
+
+    fn set_up(&self, ctx: &Ctx<'_>) -> Result<()> {
+        ctx.store_userdata(self.clone()).map_err(|_| rquickjs::Error::Unknown)?;
+        raw::set_stack_limit(ctx, SCRIPT_STACK_SIZE);
+        modules::install(ctx);
+        eval::install(ctx);
+        builtins::capture_intrinsics(ctx)?;
+        self.set_state(Rc::new(shapes::examples(ctx)?));
+        ctx.globals().remove("InternalError")?;
+        // A worker may be terminated before it has started.
+        self.despite_halt(|| {
+            errors::install(ctx)?;
+            determinism::install(ctx)?;
+            repairs::install(ctx)?;
+            Watch::install(ctx)
+        })
+    }
+
+    pub(crate) fn of(ctx: &Ctx<'_>) -> Self {
+        ctx.userdata::<Self>().expect("every context belongs to an engine").clone()
+    }
+
+    pub(crate) fn context(&self) -> &Context {
+        &self.0.cx
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.0.options
+    }
+
+    /// The bytes that the heap takes up.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        self.budget.used()
+    }
+
+    /// Plain, re-entrant access. To run a script's code, use [`Engine::enter`] or its kin.
+    ///
+    /// # Panics
+    /// If the engine is closed.
+    #[inline]
+    pub(crate) fn with<R>(&self, f: impl FnOnce(Ctx<'_>) -> R) -> R {
+        raw::with(self.realm.borrow().as_ref().expect("the engine is closed"), f)
+    }
+
+    pub(super) fn runtime(&self) -> Runtime {
+        self.realm.borrow().as_ref().expect("the engine is closed").runtime().clone()
+    }
+
+    /// Whether a call of [`Engine::with`] is under way.
+    pub(super) fn is_running(&self) -> bool {
+        self.realm.try_borrow_mut().is_err()
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        self.realm.borrow().is_none()
+    }
+
+    /// Keeps a value of the host's, where natives can find it by its type.
+    pub(crate) fn set_state<T: 'static>(&self, state: Rc<T>) {
+        self.host_state.borrow_mut().push(state);
+    }
+
+    /// # Panics
+    /// If there is none.
+    pub(crate) fn state<T: 'static>(&self) -> Rc<T> {
+        self.find_state().unwrap_or_else(|| panic!("no {} was set", std::any::type_name::<T>()))
+    }
+
+    fn find_state<T: 'static>(&self) -> Option<Rc<T>> {
+        self.host_state.borrow().iter().rfind(|state| state.is::<T>())?.clone().downcast().ok()
+    }
+
+    /// Drops the host's state and frees the heap. Values that are still held become `undefined`,
+    /// and no more code runs. A process that is about to exit can save the time.
+    ///
+    /// # Panics
+    /// If called from inside the engine.
+    pub(crate) fn close(&self) {
+        self.cx.note(|| {
+            let (randomness, calendar) = (self.reads().randomness, self.reads().calendar);
+            crate::timing::Reads { randomness, calendar, ..Default::default() }
+        });
+        if self.options.leak_heap {
+            return;
+        }
+        let realm = self.realm.take();
+        self.host_state.take();
+        self.hint.take();
+        self.entry.close();
+        self.rejections.close();
+        self.roots.release();
+        self.jobs.close();
+        self.locator.close();
+        if let Some(realm) = realm {
+            realm.runtime().set_promise_hook(None);
+        }
+    }
+}
