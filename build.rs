@@ -1,41 +1,10 @@
-//! Prepares a quick start: compiles the embedded JavaScript to bytecode, so that loading a builtin costs no parsing,
-//! and links the binary so that the loader has little to do.
-
-use std::env;
+//! Compiles the embedded JavaScript to bytecode, so that loading a builtin costs no parsing.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    link_at_a_fixed_address();
-    gather_the_start_up_code();
     #[cfg(feature = "js")]
     if let Err(error) = builtins::compile_all() {
         println!("cargo::error={error}");
-    }
-}
-
-/// The parsers' tables are half a megabyte of pointers, which the loader would otherwise rewrite at every start.
-/// Libraries, stacks and the heap still get random addresses.
-fn link_at_a_fixed_address() {
-    let has = |key, word| env::var(key).is_ok_and(|list| list.split(',').any(|it| it == word));
-    let is_dynamic_glibc = has("CARGO_CFG_TARGET_OS", "linux")
-        && has("CARGO_CFG_TARGET_ENV", "gnu")
-        && !has("CARGO_CFG_TARGET_FEATURE", "crt-static");
-    if is_dynamic_glibc {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-    }
-}
-
-/// Not every linker reads such a script, so it is given only to the one that comes with Rust.
-fn gather_the_start_up_code() {
-    const SCRIPT: &str = "bin/renderloop/start-up.ld";
-    let value = |key| env::var(key).unwrap_or_default();
-    let has_default_linker = value("TARGET") == "x86_64-unknown-linux-gnu"
-        && value("RUSTC_LINKER").is_empty()
-        && !value("CARGO_ENCODED_RUSTFLAGS").contains("link");
-    if has_default_linker && value("PROFILE") == "release" {
-        println!("cargo::rerun-if-changed={SCRIPT}");
-        println!("cargo::rustc-link-arg-bins=-T");
-        println!("cargo::rustc-link-arg-bins={}/{SCRIPT}", value("CARGO_MANIFEST_DIR"));
     }
 }
 

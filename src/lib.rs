@@ -21,8 +21,6 @@ pub mod lab;
 #[cfg(feature = "js")]
 pub mod peers;
 mod platform;
-#[cfg(feature = "js")]
-pub mod process;
 pub mod queue;
 #[cfg(feature = "js")]
 pub mod renderer;
@@ -36,6 +34,9 @@ mod timing;
 pub mod trace;
 #[cfg(feature = "lab")]
 pub mod view;
+
+#[cfg(feature = "js")]
+pub use platform::process;
 
 /// A quick property test that tries the same cases on every run.
 #[cfg(test)]

@@ -4,7 +4,6 @@ mod arguments;
 mod commands;
 mod failure;
 mod live_input;
-mod memory;
 mod output;
 mod progress;
 mod signals;
@@ -18,6 +17,9 @@ use renderloop::script::printable;
 use renderloop::{ipc, lab, process, renderer};
 
 use commands::Command;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Runs JavaScript in Chromium's or Node's order, on a real multi-threaded renderer.
 #[derive(Parser)]
@@ -49,7 +51,7 @@ fn parse() -> Result<Cli, clap::Error> {
 }
 
 fn main() {
-    memory::share_one_c_arena();
+    process::share_one_malloc_arena();
     process::reset_signals();
     process::allow_many_descriptors();
     ipc::serve_if_child(&[renderer::PEERS, lab::PEERS].concat());

@@ -20,11 +20,13 @@ mod lifeline;
 mod mounts;
 mod prefetch;
 #[cfg(feature = "js")]
-mod process;
+pub mod process;
 #[cfg(feature = "js")]
 mod signals;
+#[cfg(feature = "js")]
+mod this_process;
 
-pub use blocking::Blocking;
+pub(crate) use blocking::Blocking;
 #[cfg(feature = "lab")]
 pub(crate) use census::Census;
 pub(crate) use clock::monotonic_nanos;
@@ -37,13 +39,9 @@ pub(crate) use lifeline::{Lifeline, SHORT_TEMP_FOLDER, is_socket, may_create_in}
 #[cfg(feature = "js")]
 pub(crate) use mounts::are_all_files_local;
 pub(crate) use prefetch::prefetch_for_write;
-#[cfg(feature = "js")]
-pub use process::allow_many_descriptors;
 #[cfg(feature = "lab")]
-pub(crate) use process::cpu_time_with_children;
+pub(crate) use this_process::cpu_time_with_children;
 #[cfg(feature = "js")]
-pub(crate) use process::{
+pub(crate) use this_process::{
     LAST_SIGNAL, cpu_times, identity, parent_pid, resident_bytes, send_signal, umask,
 };
-#[cfg(feature = "js")]
-pub use signals::{die_of, is_ignored, reset_signals};

@@ -1,77 +1,30 @@
-//! What the system knows about this process, and signals to others.
+//! For a program that is to behave as Node does towards its parent, as the `renderloop` binary does.
+//!
+//! These concern the whole process, so a renderer calls none of them by itself.
 #![allow(unsafe_code)]
 
-use std::io;
-use std::mem::MaybeUninit;
-use std::time::Duration;
+use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
 
-use rustix::fs::Mode;
-use rustix::process;
-
-/// The highest signal number.
-pub(crate) const LAST_SIGNAL: i32 = 64;
-
-/// The user and group ids: real, then effective.
-pub(crate) fn identity() -> [u32; 4] {
-    use process::{getegid, geteuid, getgid, getuid};
-    [getuid().as_raw(), getgid().as_raw(), geteuid().as_raw(), getegid().as_raw()]
-}
-
-/// Returns the mask for new files' permissions, and replaces it if given another.
-pub(crate) fn umask(mask: Option<u32>) -> u32 {
-    // It can be read only by replacing it. A file that another thread makes meanwhile stays private.
-    let before = process::umask(Mode::RWXG | Mode::RWXO);
-    process::umask(mask.map_or(before, |mask| Mode::from_bits_retain(mask as _)));
-    before.bits() as _
-}
-
-pub(crate) fn parent_pid() -> u32 {
-    std::os::unix::process::parent_id()
-}
-
-/// The processor time used so far, in the program and in the system.
-pub(crate) fn cpu_times() -> [Duration; 2] {
-    cpu_times_of(libc::RUSAGE_SELF)
-}
-
-/// All processor time used so far, with that of the children that have been waited for.
-#[cfg(feature = "lab")]
-pub(crate) fn cpu_time_with_children() -> Duration {
-    [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].into_iter().flat_map(cpu_times_of).sum()
-}
+pub use super::blocking::Blocking;
+pub use super::signals::{die_of, is_ignored, reset_signals};
 
 /// Raises the limit on open descriptors as far as the process may. The usual 1,024 is a hundred links.
 pub fn allow_many_descriptors() {
-    use process::{Resource::Nofile, Rlimit};
-    let Rlimit { current: Some(current), maximum } = process::getrlimit(Nofile) else { return };
+    let Rlimit { current: Some(current), maximum } = getrlimit(Nofile) else { return };
     // macOS states no maximum, and yet refuses a high limit.
     let mut wanted = maximum.unwrap_or(1 << 20);
-    while wanted > current
-        && process::setrlimit(Nofile, Rlimit { current: Some(wanted), maximum }).is_err()
+    while wanted > current && setrlimit(Nofile, Rlimit { current: Some(wanted), maximum }).is_err()
     {
         wanted /= 2;
     }
 }
 
-fn cpu_times_of(who: libc::c_int) -> [Duration; 2] {
-    let mut usage = MaybeUninit::<libc::rusage>::zeroed();
-    // SAFETY: the pointer is valid, and all zeros is a valid `rusage` should the call fail.
-    let usage = unsafe {
-        libc::getrusage(who, usage.as_mut_ptr());
-        usage.assume_init()
-    };
-    [usage.ru_utime, usage.ru_stime]
-        .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000))
-}
-
-/// The memory in use, where `/proc` tells it.
-pub(crate) fn resident_bytes() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-    line.trim().strip_suffix(" kB")?.parse().ok().map(|kibibytes: u64| kibibytes << 10)
-}
-
-pub(crate) fn send_signal(pid: i32, signal: i32) -> io::Result<()> {
-    // SAFETY: the call touches no memory of ours.
-    if unsafe { libc::kill(pid, signal) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+/// A new thread calls the C library's `malloc` a few times, and glibc would map an arena for each thread just for that.
+/// For a program that has another allocator.
+pub fn share_one_malloc_arena() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the call only changes a setting.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
 }

@@ -13,6 +13,16 @@ fn after(setup: &str, code: &str) -> Ran {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_executable_can_be_loaded_at_a_random_address() {
+    /// ELF's `ET_DYN`. An executable with a fixed address is an `ET_EXEC`.
+    const POSITION_INDEPENDENT: u16 = 3;
+    let header = std::fs::read(env!("CARGO_BIN_EXE_renderloop")).unwrap();
+    assert_eq!(&header[..4], b"\x7fELF");
+    assert_eq!(u16::from_ne_bytes([header[16], header[17]]), POSITION_INDEPENDENT);
+}
+
+#[test]
 fn the_limit_on_descriptors_is_raised() {
     let code = "for (let i = 0; i < 200; i++) fs.openSync('/dev/null'); console.log('open')";
     after("ulimit -Sn 64; exec", code).succeeds().prints(&["open"]);

@@ -11,7 +11,7 @@ use super::trial::{self, Trial};
 use super::{Contender, Results, Row};
 use crate::event_loop::Posted;
 use crate::ipc::Placement;
-use crate::platform::allow_many_descriptors;
+use crate::platform::process::allow_many_descriptors;
 use crate::queue::QueueKind;
 
 const MAX_THREADS: usize = 4096;
