@@ -19,7 +19,7 @@ mod builtins {
 
     use rquickjs::{CaughtError, Context, Ctx, Runtime, Value, qjs};
 
-    const ROOMS: [&str; 2] = ["src/script", "src/host"];
+    const ROOMS: [&str; 4] = ["src/script", "src/web", "src/page", "src/node"];
 
     /// Starts a builtin's file name in a stack.
     const SCHEME: &str = "renderloop:";

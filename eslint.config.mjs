@@ -1,7 +1,7 @@
 import js from '@eslint/js';
 import globals from 'globals';
 
-const builtins = ['src/{script,host}/**/*.js'];
+const builtins = ['src/{script,web,page,node}/**/*.js'];
 const viewer = ['src/{view,serve}/**/*.{js,mjs}'];
 const tools = ['tools/**/*.mjs', 'eslint.config.mjs'];
 

@@ -10,6 +10,8 @@
 //! | `lab` | `explore`, `view`, `lab`, `serve` | `explore::Search`, `lab::stress`, `lab::shutdown` |
 //! | `cli`, the default | all of these, and the `renderloop` binary | |
 
+#[cfg(feature = "js")]
+mod browser;
 pub mod event_loop;
 #[cfg(feature = "lab")]
 pub mod explore;
@@ -19,11 +21,23 @@ pub mod ipc;
 #[cfg(feature = "lab")]
 pub mod lab;
 #[cfg(feature = "js")]
+mod network;
+#[cfg(feature = "js")]
+mod node;
+#[cfg(feature = "js")]
+mod output_file;
+#[cfg(feature = "js")]
+mod page;
+#[cfg(feature = "js")]
 pub mod peers;
 mod platform;
+#[cfg(feature = "js")]
+mod protocol;
 pub mod queue;
 #[cfg(feature = "js")]
 pub mod renderer;
+#[cfg(feature = "js")]
+mod run;
 #[cfg(feature = "js")]
 pub mod script;
 #[cfg(feature = "lab")]
@@ -34,6 +48,8 @@ mod timing;
 pub mod trace;
 #[cfg(feature = "lab")]
 pub mod view;
+#[cfg(feature = "js")]
+mod web;
 
 #[cfg(feature = "js")]
 pub use platform::process;

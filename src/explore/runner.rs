@@ -9,15 +9,18 @@ use serde::{Deserialize, Serialize};
 use super::analysis::{self, Expansion, Findings};
 use super::random::RandomDelays;
 use super::{Bounds, Reads};
+use crate::browser::Step;
 use crate::event_loop::chooser::Choices;
 use crate::event_loop::{Chooser, Clock};
-use crate::host::{Access, Host, Program};
 use crate::ipc::{Peer, PeerLink, Placement};
-use crate::peers::{Route, Step};
+use crate::network::Route;
 use crate::renderer::{Cause, Options, Renderer, StartError};
+use crate::run::{Access, Host, Program};
 use crate::script::Output;
+use crate::timing::Model;
 use crate::timing::{Branch, Target};
 use crate::trace::Tracer;
+use crate::{node, page};
 
 /// How many bytes of each run's output are kept.
 const MOST_OUTPUT: usize = 1 << 20;
@@ -139,7 +142,7 @@ impl Runner {
         let options =
             Options { host, seed, input, root, routes, args, access, memory_limit, ..base };
         let ending = run_unseen(&options, chooser.clone())?;
-        let (log, model) = (chooser.take_log(), host.model());
+        let (log, model) = (chooser.take_log(), model_of(host));
         let findings = match target {
             Some(target) => analysis::expand(&log, model, self.bounds, target),
             None => analysis::review(&log, model, self.bounds),
@@ -158,7 +161,7 @@ impl Runner {
     }
 
     pub(super) fn run_at_random(&self, seed: u64) -> Result<Run, StartError> {
-        let mut delays = RandomDelays::new(seed, self.host.model().oversleep, self.bounds);
+        let mut delays = RandomDelays::new(seed, model_of(self.host).oversleep, self.bounds);
         let choose = Box::new(move |point, variation| delays.choose(point, variation));
         Ok(self.run(Chooser::asking(choose, self.bounds.spin, false), None)?.0)
     }
@@ -219,5 +222,14 @@ impl Peer for Runner {
         };
         // A send fails only once the search is over.
         let _ = link.send(answer.unwrap_or_else(|error| Answer::Refused(error.to_string())));
+    }
+}
+
+/// What a search must know of a host.
+fn model_of(host: Host) -> Model {
+    match host {
+        Host::Browser => page::MODEL,
+        Host::Node => node::MODEL,
+        Host::Node10 => node::NODE_10_MODEL,
     }
 }

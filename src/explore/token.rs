@@ -15,12 +15,12 @@ use sha2::{Digest, Sha256};
 use super::driver::Driver;
 use super::runner::{Ending, run_unseen, sandboxed};
 use super::{Bounds, Search};
+use crate::browser::{Action, Step};
 use crate::event_loop::Chooser;
 use crate::event_loop::chooser::{Choices, Point, PointKind};
-use crate::host::Host;
-use crate::host::protocol::Input;
-use crate::peers::{Action, Step};
+use crate::protocol::Input;
 use crate::renderer::{Options, StartError};
+use crate::run::Host;
 
 const VERSION: u32 = 1;
 const RENEWAL_BUDGET: Duration = Duration::from_secs(10);
@@ -309,7 +309,7 @@ mod tests {
                       : require('fs').stat('.', () => setImmediate(() => setTimeout(() => {})));";
         let mut rng = fastrand::Rng::with_seed(1);
         for host in HOSTS.repeat(20) {
-            let options = Options { host, ..Options::new(crate::host::Program::script(code)) };
+            let options = Options { host, ..Options::new(crate::run::Program::script(code)) };
             let mut choice = |_| {
                 let point =
                     Point { thread: 1, kind: POINT_KINDS[rng.usize(..4)], number: rng.u32(..4) };

@@ -20,8 +20,8 @@ use std::thread;
 use std::time::Duration;
 
 use crate::event_loop::Clock;
-use crate::host::Host;
 use crate::renderer::{Options, Outcome, Renderer, StartError};
+use crate::run::Host;
 use crate::script::Output;
 
 /// The real time that each run gets, unless [`Options::timeout`] says otherwise.

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use super::page::Page;
 use super::routing::PageEnd;
+use crate::browser;
 use crate::event_loop::{Address, Context};
-use crate::host::peers::{Delivery, Exchange, PageHandler};
-use crate::host::protocol::{
-    Call, JsString, NetworkError, Request, Response, ToBrowser, ToNetwork,
-};
-use crate::peers::{Receipt, browser, network};
+use crate::network;
+use crate::page::peers::{Delivery, Exchange, PageHandler};
+use crate::protocol::Receipt;
+use crate::protocol::{Call, JsString, NetworkError, Request, Response, ToBrowser, ToNetwork};
 use crate::script::{Stream, printable};
 
 /// The loops that make calls.

@@ -42,10 +42,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Instant;
 
+use crate::browser;
+use crate::browser::Step;
 use crate::event_loop::{Clock, EventLoop, Handle, LoopThread};
-use crate::host::peers::Peers;
-use crate::host::{self, Exit, Host, Settings, Signals};
-use crate::peers::{Step, browser};
+use crate::page::peers::Peers;
+use crate::run::{Exit, Host, Settings, Signals};
 use crate::script::THREAD_STACK_SIZE;
 use control::{Control, EndGuard};
 pub use options::{Options, StartError};
@@ -146,8 +147,8 @@ fn settings(options: &Options, signals: Signals) -> Settings {
 fn run_host(event_loop: EventLoop, remote: Remote, settings: &Settings) -> Exit {
     let _guard = EndGuard(remote.control);
     match remote.page {
-        Some(page) => host::browser::run(event_loop, settings, Peers::new(page)),
-        None => host::node::run(event_loop, settings),
+        Some(page) => crate::page::run(event_loop, settings, Peers::new(page)),
+        None => crate::node::run(event_loop, settings),
     }
 }
 

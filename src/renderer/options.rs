@@ -6,11 +6,13 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
+use crate::browser::{Step, StorageError};
 use crate::event_loop::{Chooser, Clock, Shutdown};
-use crate::host::{Access, Host, OutputFile, Program, ProgramKind};
 use crate::ipc::Placement;
-use crate::peers::{Route, SiteError, Step, StorageError};
+use crate::network::{Route, SiteError};
+use crate::output_file::OutputFile;
 use crate::queue::QueueKind;
+use crate::run::{Access, Host, Program, ProgramKind};
 use crate::script::Output;
 use crate::trace::Tracer;
 

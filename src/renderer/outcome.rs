@@ -10,8 +10,8 @@ use signal_hook::low_level::signal_name;
 
 use super::Options;
 use crate::event_loop::{Ending, Halt, Kind, Report, Work};
-use crate::host::{Exit, Written};
-use crate::peers::Receipt;
+use crate::protocol::Receipt;
+use crate::run::{Exit, Written};
 use crate::trace::Location;
 
 /// The longest list of work in an explanation.

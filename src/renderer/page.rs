@@ -12,13 +12,16 @@ use super::control::Control;
 use super::exchange::Clients;
 use super::storage::StorageEnd;
 use super::{Options, StartError};
-use crate::host::peers::Exchange;
-use crate::host::protocol::{Navigation, Response};
-use crate::host::{Access, OutputFile};
+use crate::browser::{self, Browser};
+use crate::browser::{Action, Storage};
 use crate::ipc::{Incoming, IoThread, Link, Message, Peer, PeerEntry, Placement, Refusal, Relay};
-use crate::peers::browser::{self, Browser};
-use crate::peers::network::{self, Network};
-use crate::peers::{Action, Receipt, Site, Storage};
+use crate::network::Site;
+use crate::network::{self, Network};
+use crate::output_file::OutputFile;
+use crate::page::peers::Exchange;
+use crate::protocol::Receipt;
+use crate::protocol::{Navigation, Response};
+use crate::run::Access;
 use crate::script::Output;
 
 /// A page's peers. A program that asks for [`Placement::Process`] gives them to

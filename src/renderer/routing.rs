@@ -8,14 +8,14 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use super::Cause;
 use super::page::Page;
+use crate::browser::{self, Browser};
 use crate::event_loop::{Context, Halt, KeepAlive, Kind, Priority, Spec};
-use crate::host::ProgramKind;
-use crate::host::peers::{Delivery, Exchange, PageHandler};
-use crate::host::protocol::{Answer, Call, FromBrowser, Input};
 use crate::ipc::{Departure, Incoming, Peer, Relay};
-use crate::peers::Receipt;
-use crate::peers::browser::{self, Browser};
-use crate::peers::network::{self, Network};
+use crate::network::{self, Network};
+use crate::page::peers::{Delivery, Exchange, PageHandler};
+use crate::protocol::Receipt;
+use crate::protocol::{Answer, Call, FromBrowser, Input};
+use crate::run::ProgramKind;
 
 /// The renderer's own business, which no script can see.
 const BOOKKEEPING: Spec = Spec::new(Kind::Ipc).priority(Priority::Control);

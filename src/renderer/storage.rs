@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use crate::host::protocol::{JsString, StorageChange, ToBrowser};
+use crate::browser::In;
+use crate::browser::Items;
 use crate::ipc::{Link, Refusal};
-use crate::peers::Items;
-use crate::peers::browser::In;
 use crate::platform::FileId;
+use crate::protocol::{JsString, StorageChange, ToBrowser};
 
 /// How soon a full link is tried again.
 const RETRY: Duration = Duration::from_millis(1);

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::job::{Draft, Kind};
-use crate::host::ProgramKind;
 use crate::lab::demo::{CHAPTERS, Chapter, Example};
+use crate::run::ProgramKind;
 
 pub(super) fn all() -> Value {
     CHAPTERS.iter().flat_map(entries).collect()

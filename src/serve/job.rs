@@ -9,12 +9,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::browser::{InputError, parse_input};
 use crate::event_loop::Clock;
-use crate::host::{Access, Host, Origin, Program, ProgramKind};
 use crate::lab::compare::{self, Comparison};
 use crate::lab::explore::{self, Search, Token, TokenError};
-use crate::peers::{InputError, parse_input};
 use crate::renderer::{Options, Outcome, Renderer, StartError};
+use crate::run::{Access, Host, Origin, Program, ProgramKind};
 use crate::script::Output;
 use crate::trace::{Sink, Tracer};
 use crate::view::{Journal, Story, report};

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::runner::Run;
 use super::{Runner, Search};
-use crate::host::Host;
 use crate::renderer::Options;
+use crate::run::Host;
 
 /// A search that needs more is given up, whatever the machine's speed.
 const MOST_SCHEDULES: usize = 150;

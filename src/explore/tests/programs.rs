@@ -4,9 +4,9 @@
 
 use fastrand::Rng;
 
-use crate::host::{Host, Program};
-use crate::peers::parse_input;
+use crate::browser::parse_input;
 use crate::renderer::Options;
+use crate::run::{Host, Program};
 
 /// Statements that belong together, and what they need. A program has few of these, so that they meet often.
 struct Theme {

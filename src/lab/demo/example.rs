@@ -5,10 +5,11 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
+use crate::browser::parse_input;
 use crate::event_loop::Clock;
-use crate::host::{Host, Program, ProgramKind};
-use crate::peers::{Route, parse_input};
+use crate::network::Route;
 use crate::renderer::Options;
+use crate::run::{Host, Program, ProgramKind};
 
 /// A file that is built into the binary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

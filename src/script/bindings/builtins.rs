@@ -151,8 +151,8 @@ mod tests {
 
     #[test]
     fn requests_are_relative_to_the_requiring_file() {
-        assert_eq!(resolve("host/node/js/a.js", "./b.js"), "host/node/js/b.js");
-        assert_eq!(resolve("host/node/js/a.js", "../../common/js/b.js"), "host/common/js/b.js");
-        assert_eq!(resolve("host/node/js/a.js", "native:engine"), "native:engine");
+        assert_eq!(resolve("node/js/a.js", "./b.js"), "node/js/b.js");
+        assert_eq!(resolve("node/js/a.js", "../../web/js/b.js"), "web/js/b.js");
+        assert_eq!(resolve("node/js/a.js", "native:engine"), "native:engine");
     }
 }

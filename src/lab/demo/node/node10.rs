@@ -1,5 +1,5 @@
-use crate::host::Host;
 use crate::lab::demo::{Demo, Example, Played, Stage};
+use crate::run::Host;
 
 pub(super) const DEMO: Demo =
     Demo::new("node10", "Node 10 against today's Node", embed!("node10.rs"), play)

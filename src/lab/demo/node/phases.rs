@@ -1,5 +1,5 @@
-use crate::host::Host;
 use crate::lab::demo::{Demo, Example, Played, Stage};
+use crate::run::Host;
 
 pub(super) const DEMO: Demo =
     Demo::new("node-phases", "a tour of the phases", embed!("phases.rs"), play).examples(&[SCRIPT]);

@@ -1,5 +1,5 @@
-use crate::host::Host;
 use crate::lab::demo::{Demo, Example, Played, Stage};
+use crate::run::Host;
 use crate::view::units::duration;
 
 pub(super) const DEMO: Demo = Demo::new(

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde::{Serialize, Serializer};
 
-use crate::host::Written;
-use crate::host::protocol::{Request, StorageChange};
-use crate::peers::Receipt;
+use crate::protocol::Receipt;
+use crate::protocol::{Request, StorageChange};
+use crate::run::Written;
 use crate::trace::Location;
 
 /// How much of a body, a file or a line is shown.

@@ -1,0 +1,288 @@
+//! A file system in memory, over the disk or over nothing.
+//!
+//! The tree is filled in from the disk as paths are walked, and every change stays in the tree. Nothing in this
+//! module opens a real file for anything but reading.
+//!
+//! Locks: a call on a path holds the lock of the working folder throughout, which makes it atomic. Inodes are locked
+//! one at a time, or a folder before its child. An open file locks only its own inode.
+
+mod inode;
+mod open;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::{Attribute, Disk, File, FileSystem, Follow, Stat, fail};
+use inode::{Content, Inode, Node, Volume};
+use open::OpenNode;
+use walk::{Place, walk};
+
+use crate::run::Written;
+
+pub(crate) struct Overlay {
+    root: Node,
+    volume: Arc<Volume>,
+    cwd: Mutex<PathBuf>,
+}
+
+impl Overlay {
+    /// Starts as a view of the user's files.
+    pub fn over_disk() -> io::Result<Self> {
+        let volume = Arc::default();
+        Ok(Self { root: Inode::mirror(&volume, "/".into())?, volume, cwd: Mutex::new(Disk.cwd()?) })
+    }
+
+    /// Starts with only `/tmp` and `/dev/null`, and never looks at the disk.
+    pub fn empty() -> Self {
+        let furnish = || {
+            let volume = Arc::default();
+            let root =
+                Inode::create(&volume, libc::S_IFDIR | 0o777, Content::Directory(BTreeMap::new()))?;
+            let overlay = Self { root, volume, cwd: Mutex::new("/".into()) };
+            overlay.mkdir("/tmp".as_ref(), 0o777)?;
+            overlay.mkdir("/dev".as_ref(), 0o777)?;
+            overlay
+                .create("/dev/null".as_ref(), libc::S_IFCHR | 0o666, Content::Null)
+                .map(|()| overlay)
+        };
+        furnish().expect("a new overlay has room for these, and no name is taken")
+    }
+
+    /// Adds a file, and the folders above it.
+    pub fn add_file(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        let is_missing = |folder: &&Path| *folder != Path::new("") && self.stat(folder).is_err();
+        let missing: Vec<_> = path.ancestors().skip(1).take_while(is_missing).collect();
+        missing.iter().rev().try_for_each(|folder| self.mkdir(folder, 0o777))?;
+        self.open(path, libc::O_WRONLY | libc::O_CREAT | libc::O_TRUNC, 0o666)?
+            .write(bytes, None)
+            .map(drop)
+    }
+
+    /// Adds the name that a Unix socket listens on.
+    pub fn add_socket(&self, path: &Path) -> io::Result<()> {
+        self.create(path, libc::S_IFSOCK | 0o777, Content::Special)
+    }
+
+    /// Every path whose content is no longer the disk's, in order.
+    pub fn written(&self) -> Vec<(PathBuf, Written)> {
+        let _tree = self.cwd.lock();
+        let mut written = Vec::new();
+        list_written(&self.root.lock(), Path::new("/"), &mut written);
+        written
+    }
+
+    fn at<T>(
+        &self,
+        path: &Path,
+        follow: Follow,
+        act: impl FnOnce(Place) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let cwd = self.cwd.lock();
+        act(walk(&self.root, &cwd, path, follow)?)
+    }
+
+    fn with<T>(
+        &self,
+        path: &Path,
+        follow: Follow,
+        act: impl FnOnce(&mut Inode) -> io::Result<T>,
+    ) -> io::Result<T> {
+        self.at(path, follow, |place| act(&mut place.existing()?.lock()))
+    }
+
+    /// The calls differ in whether a fault in the second path counts before a missing first file.
+    fn between(
+        &self,
+        from: &Path,
+        to: &Path,
+        act: impl FnOnce(Place, io::Result<Place>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let cwd = self.cwd.lock();
+        act(walk(&self.root, &cwd, from, Follow::No)?, walk(&self.root, &cwd, to, Follow::No))
+    }
+
+    fn create(&self, path: &Path, mode: u32, content: Content) -> io::Result<()> {
+        self.at(path, Follow::No, |place| match place.node {
+            Some(_) => fail(libc::EEXIST),
+            None => place.put(Some(Inode::create(&self.volume, mode, content)?)),
+        })
+    }
+}
+
+impl FileSystem for Overlay {
+    fn open(&self, path: &Path, flags: i32, mode: u32) -> io::Result<Box<dyn File>> {
+        let creates = flags & libc::O_CREAT != 0;
+        let is_exclusive = creates && flags & libc::O_EXCL != 0;
+        let follow =
+            if is_exclusive || flags & libc::O_NOFOLLOW != 0 { Follow::No } else { Follow::Yes };
+        let node = self.at(path, follow, |place| match &place.node {
+            _ if creates && path.as_os_str().as_encoded_bytes().ends_with(b"/") => {
+                fail(libc::EISDIR)
+            }
+            Some(_) if is_exclusive => fail(libc::EEXIST),
+            Some(node) => node.lock().permit(rights_for(flags)).map(|()| node.clone()),
+            None if creates => {
+                let node = Inode::create(
+                    &self.volume,
+                    libc::S_IFREG | mode & 0o7777,
+                    Content::Bytes(Vec::new()),
+                )?;
+                place.put(Some(node.clone())).map(|()| node)
+            }
+            None => fail(libc::ENOENT),
+        })?;
+        Ok(Box::new(OpenNode::new(node, flags)?))
+    }
+
+    fn stat(&self, path: &Path) -> io::Result<Stat> {
+        self.with(path, Follow::Yes, |inode| Ok(inode.stat))
+    }
+
+    fn lstat(&self, path: &Path) -> io::Result<Stat> {
+        self.with(path, Follow::No, |inode| Ok(inode.stat))
+    }
+
+    fn access(&self, path: &Path, mode: i32) -> io::Result<()> {
+        self.with(path, Follow::Yes, |inode| inode.permit(mode))
+    }
+
+    fn set(&self, path: &Path, attribute: Attribute, follow: Follow) -> io::Result<()> {
+        self.at(path, follow, |place| place.existing().map(|node| node.lock().set(attribute)))
+    }
+
+    fn read_dir(&self, path: &Path) -> io::Result<Vec<(OsString, u32)>> {
+        self.with(path, Follow::Yes, |inode| inode.list())
+    }
+
+    fn mkdir(&self, path: &Path, mode: u32) -> io::Result<()> {
+        self.create(path, libc::S_IFDIR | mode & 0o7777, Content::Directory(BTreeMap::new()))
+    }
+
+    fn rmdir(&self, path: &Path) -> io::Result<()> {
+        self.at(path, Follow::No, |place| {
+            require_empty(&place.existing()?.lock())?;
+            place.put(None)
+        })
+    }
+
+    fn unlink(&self, path: &Path) -> io::Result<()> {
+        self.at(path, Follow::No, |place| {
+            let node = place.existing()?;
+            if node.lock().stat.is_dir() {
+                return fail(libc::EISDIR);
+            }
+            place.put(None)?;
+            let stat = &mut node.lock().stat;
+            stat.nlink = stat.nlink.saturating_sub(1);
+            Ok(())
+        })
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        self.between(from, to, |from, to| {
+            let (to, node) = (to?, from.existing()?);
+            let is_folder = node.lock().stat.is_dir();
+            match &to.node {
+                Some(replaced) if Arc::ptr_eq(replaced, &node) => return Ok(()),
+                _ if to.path.starts_with(&from.path) => return fail(libc::EINVAL),
+                _ if from.path.starts_with(&to.path) => return fail(libc::ENOTEMPTY),
+                Some(replaced) if is_folder => require_empty(&replaced.lock())?,
+                Some(replaced) if replaced.lock().stat.is_dir() => return fail(libc::EISDIR),
+                _ => {}
+            }
+            to.folder.lock().permit(libc::W_OK)?;
+            from.put(None)?;
+            to.put(Some(node))
+        })
+    }
+
+    fn link(&self, existing: &Path, new: &Path) -> io::Result<()> {
+        self.between(existing, new, |existing, new| {
+            let (node, new) = (existing.existing()?, new?);
+            if new.node.is_some() {
+                return fail(libc::EEXIST);
+            }
+            if node.lock().stat.is_dir() {
+                return fail(libc::EPERM);
+            }
+            new.put(Some(node.clone()))?;
+            node.lock().stat.nlink += 1;
+            Ok(())
+        })
+    }
+
+    fn symlink(&self, target: &Path, new: &Path) -> io::Result<()> {
+        if target.as_os_str().is_empty() {
+            return fail(libc::ENOENT);
+        }
+        self.create(new, libc::S_IFLNK | 0o777, Content::Link(target.to_owned()))
+    }
+
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        self.with(path, Follow::No, |inode| match &inode.content {
+            Content::Link(target) => Ok(target.clone()),
+            _ => fail(libc::EINVAL),
+        })
+    }
+
+    fn realpath(&self, path: &Path) -> io::Result<PathBuf> {
+        self.at(path, Follow::Yes, |place| place.existing().map(|_| place.path))
+    }
+
+    fn cwd(&self) -> io::Result<PathBuf> {
+        Ok(self.cwd.lock().clone())
+    }
+
+    fn chdir(&self, path: &Path) -> io::Result<()> {
+        let mut cwd = self.cwd.lock();
+        let place = walk(&self.root, &cwd, path, Follow::Yes)?;
+        if !place.existing()?.lock().stat.is_dir() {
+            return fail(libc::ENOTDIR);
+        }
+        *cwd = place.path;
+        Ok(())
+    }
+
+    fn set_time(&self, now: Duration) {
+        *self.volume.now.lock() = now.into();
+    }
+}
+
+fn rights_for(flags: i32) -> i32 {
+    match flags & libc::O_ACCMODE {
+        libc::O_RDONLY => libc::R_OK,
+        libc::O_WRONLY => libc::W_OK,
+        _ => libc::R_OK | libc::W_OK,
+    }
+}
+
+fn require_empty(folder: &Inode) -> io::Result<()> {
+    if folder.list()?.is_empty() { Ok(()) } else { fail(libc::ENOTEMPTY) }
+}
+
+fn list_written(inode: &Inode, path: &Path, written: &mut Vec<(PathBuf, Written)>) {
+    let own = match (&inode.content, &inode.origin) {
+        (Content::Bytes(bytes), _) => Some(Written::File(bytes.clone())),
+        (Content::Directory(_), None) => Some(Written::Directory),
+        (Content::Link(target), None) => Some(Written::Link(target.clone())),
+        (_, Some(origin)) if origin != path => Some(Written::From(origin.clone())),
+        _ => None,
+    };
+    written.extend(own.map(|own| (path.to_owned(), own)));
+    let Content::Directory(entries) = &inode.content else { return };
+    for (name, child) in entries {
+        match child {
+            Some(child) => list_written(&child.lock(), &path.join(name), written),
+            None => written.push((path.join(name), Written::Removed)),
+        }
+    }
+}

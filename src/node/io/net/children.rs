@@ -1,0 +1,243 @@
+//! `native:children`: child processes. As in libuv, their pipes are pairs of Unix sockets.
+
+use std::cell::RefCell;
+use std::io::{self, Read, Write};
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::rc::Rc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::Sender;
+use rquickjs::convert::List;
+use rquickjs::{Ctx, FromJs, IntoJs, Object, Result, Value};
+
+use super::super::failure::SystemFailure;
+use super::super::files::fail;
+use super::super::values::Data;
+use super::Id;
+use super::kernel::Kernel;
+use crate::event_loop::{Address, Kind, Priority, Spec};
+use crate::node::Node;
+use crate::output_file::OutputFile;
+use crate::platform::{self, children};
+use crate::script::{Exports, Held, Text};
+
+/// libuv learns of it by a signal, and so after the other arrivals of a poll phase.
+const ENDED: Spec = Spec::new(Kind::Io).label("child process exit").priority(Priority::BestEffort);
+
+/// How often a script that waits for a child looks whether it has been stopped.
+const GLANCE: Duration = Duration::from_millis(10);
+
+pub(crate) fn natives(exports: &Exports<'_>) -> Result<()> {
+    let node = Node::of(exports.ctx());
+    exports.function("askLeave", |ctx: Ctx<'_>| {
+        let node = Node::of(&ctx);
+        node.cx.note_use(|uses| &mut uses.children);
+        node.system.is_real()
+    })?;
+    exports.value("isClockVirtual", node.cx.is_virtual())?;
+    exports.value("spawnsSelf", node.settings.spawns_self)?;
+    exports.function("spawn", spawn)?;
+    exports.function("run", run)?;
+    exports.function("openChannel", |ctx: Ctx<'_>, number: i32| {
+        let node = Some(Node::of(&ctx)).filter(|node| node.system.is_real())?;
+        open_pipe(&node, children::claim_descriptor(number)?.into()).ok()
+    })
+}
+
+/// What to start. See `Launch` in `children.d.ts`.
+struct Launch {
+    command: Command,
+    stdio: Vec<String>,
+}
+
+impl<'js> FromJs<'js> for Launch {
+    fn from_js(_: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
+        let launch: Object = value.get()?;
+        let text = |name: &str| launch.get(name).map(|Text(text)| text);
+        let mut command = Command::new(text("file")?);
+        command.arg0(text("argv0")?).current_dir(text("cwd")?).env_clear();
+        command.args(launch.get::<_, Vec<Text>>("args")?.into_iter().map(|Text(arg)| arg));
+        for List((Text(name), Text(value))) in launch.get::<_, Vec<_>>("env")? {
+            command.env(name, value);
+        }
+        if launch.get("detached")? {
+            children::detach(&mut command);
+        }
+        Ok(Self { command, stdio: launch.get("stdio")? })
+    }
+}
+
+impl Launch {
+    /// Returns the child, and our end of each of its descriptors that is a pipe.
+    fn start(mut self, node: &Node) -> io::Result<(Child, Vec<Option<UnixStream>>)> {
+        if !node.system.is_real() {
+            return fail(libc::EPERM);
+        }
+        node.settings.outputs.iter().for_each(OutputFile::make_way);
+        node.attend_to_buffers();
+        let mut ends = Vec::new();
+        for (number, kind) in (0..).zip(&self.stdio) {
+            let (ours, theirs) = descriptor_for(kind)?;
+            ends.push(ours);
+            match number {
+                0 => _ = self.command.stdin(theirs),
+                1 => _ = self.command.stdout(theirs),
+                2 => _ = self.command.stderr(theirs),
+                _ => children::pass_descriptor(&mut self.command, &theirs, number)?,
+            }
+        }
+        Ok((self.command.spawn()?, ends))
+    }
+}
+
+fn descriptor_for(kind: &str) -> io::Result<(Option<UnixStream>, OwnedFd)> {
+    let theirs = match kind {
+        "pipe" => return UnixStream::pair().map(|(ours, theirs)| (Some(ours), theirs.into())),
+        "0" => children::share_stream(io::stdin()),
+        "1" => children::share_stream(io::stdout()),
+        "2" => children::share_stream(io::stderr()),
+        _ => std::fs::File::options().read(true).write(true).open("/dev/null").map(OwnedFd::from),
+    };
+    Ok((None, theirs?))
+}
+
+fn open_pipe(node: &Rc<Node>, end: UnixStream) -> io::Result<Id> {
+    Ok(node.open_socket("PipeWrap", false, Box::new(Kernel::new(end.into())?))?.id)
+}
+
+fn in_background(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    thread::Builder::new().name("child".into()).spawn(work).map(drop)
+}
+
+fn code_and_signal(status: io::Result<ExitStatus>) -> (Option<i32>, Option<i32>) {
+    status.map_or((None, None), |status| (status.code(), status.signal()))
+}
+
+fn spawn<'js>(ctx: Ctx<'js>, launch: Launch, on_exit: Held) -> Result<Value<'js>> {
+    let node = Node::of(&ctx);
+    let started = launch.start(&node).and_then(|(child, ends)| {
+        let pid = child.id();
+        report_end_of(&node, child, on_exit)?;
+        let pipes = ends.into_iter().map(|end| end.map(|end| open_pipe(&node, end)).transpose());
+        Ok(List((pid, pipes.collect::<io::Result<Vec<_>>>()?)))
+    });
+    started.map_or_else(|error| SystemFailure(error).into_js(&ctx), |it| it.into_js(&ctx))
+}
+
+/// The loop reaps the child itself, so the script may signal its number until it has been told.
+fn report_end_of(node: &Rc<Node>, child: Child, on_exit: Held) -> io::Result<()> {
+    let (pid, child, host) = (child.id(), RefCell::new(child), node.clone());
+    let own_address = Rc::new(RefCell::new(None::<Address<()>>));
+    let to_vacate = own_address.clone();
+    let address = node.cx.address(move |cx, ()| {
+        let outcome = code_and_signal(child.borrow_mut().wait());
+        host.call(|ctx| on_exit.call(ctx, outcome));
+        to_vacate.take().inspect(|address| cx.vacate(address));
+    });
+    own_address.replace(Some(address.clone()));
+    in_background(move || {
+        children::await_end(pid);
+        let _ = address.send(ENDED, ());
+    })
+}
+
+/// When to give up on a child that the script waits for.
+struct Limits {
+    deadline: Option<Instant>,
+    bytes: usize,
+    signal: i32,
+}
+
+enum News {
+    Output(usize, Vec<u8>),
+    /// A pipe, or the child itself, has ended.
+    Ended,
+}
+
+fn run<'js>(ctx: Ctx<'js>, launch: Launch, input: Data, limits: Object<'js>) -> Result<Value<'js>> {
+    let node = Node::of(&ctx);
+    let timeout = Duration::try_from_secs_f64(limits.get::<_, f64>("timeout")? / 1e3).ok();
+    let limits = Limits {
+        deadline: timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
+        bytes: limits.get::<_, f64>("maxBuffer")? as usize,
+        signal: limits.get("signal")?,
+    };
+    let (mut child, ends) = match launch.start(&node) {
+        Ok(started) => started,
+        Err(error) => return SystemFailure(error).into_js(&ctx),
+    };
+    let mut output = vec![Vec::new(); ends.len()];
+    let outcome = converse(&node, &child, &ends, input.0, &limits, &mut output);
+    if outcome.is_err() {
+        let _ = platform::send_signal(child.id().cast_signed(), limits.signal);
+    }
+    ends.iter().flatten().for_each(|end| drop(end.shutdown(Shutdown::Both)));
+    while child.try_wait().is_ok_and(|status| status.is_none()) {
+        if node.must_stop() {
+            child.kill()?;
+        }
+        thread::sleep(GLANCE);
+    }
+    let (code, signal) = code_and_signal(child.wait());
+    let output = output.iter().map(|bytes| node.buffer(&ctx, bytes)).collect::<Result<Vec<_>>>()?;
+    List((child.id(), code, signal, output, outcome.err().map(SystemFailure))).into_js(&ctx)
+}
+
+/// Feeds a child and collects its output, until it and its pipes have ended.
+fn converse(
+    node: &Node,
+    child: &Child,
+    ends: &[Option<UnixStream>],
+    input: Vec<u8>,
+    limits: &Limits,
+    output: &mut [Vec<u8>],
+) -> io::Result<()> {
+    let (sender, news) = crossbeam_channel::bounded(16);
+    if let Some(Some(stdin)) = ends.first() {
+        let mut stdin = stdin.try_clone()?;
+        in_background(move || drop((stdin.write_all(&input), stdin.shutdown(Shutdown::Write))))?;
+    }
+    let mut open = 1;
+    for (index, end) in ends.iter().enumerate().skip(1) {
+        let Some(end) = end else { continue };
+        let (end, sender) = (end.try_clone()?, sender.clone());
+        in_background(move || forward(end, index, &sender))?;
+        open += 1;
+    }
+    let pid = child.id();
+    in_background(move || {
+        children::await_end(pid);
+        let _ = sender.send(News::Ended);
+    })?;
+    while open > 0 {
+        node.attend_to_buffers();
+        match news.recv_timeout(GLANCE) {
+            Ok(News::Output(index, bytes)) => output[index].extend(bytes),
+            Ok(News::Ended) => open -= 1,
+            Err(_) => {}
+        }
+        if output.iter().map(Vec::len).sum::<usize>() > limits.bytes.min(node.settings.memory_limit)
+        {
+            return fail(libc::ENOBUFS);
+        } else if node.must_stop() || limits.deadline.is_some_and(|at| at <= Instant::now()) {
+            return fail(libc::ETIMEDOUT);
+        }
+    }
+    Ok(())
+}
+
+fn forward(mut end: UnixStream, index: usize, news: &Sender<News>) {
+    let mut buffer = vec![0; 64 << 10];
+    loop {
+        match end.read(&mut buffer) {
+            Ok(count @ 1..) => drop(news.send(News::Output(index, buffer[..count].to_vec()))),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            _ => return drop(news.send(News::Ended)),
+        }
+    }
+}

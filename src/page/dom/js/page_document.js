@@ -1,0 +1,47 @@
+'use strict';
+
+// The window's own document.
+
+const { elementById, enableScripts, link, namedProperties, stateOf } = require('native:dom');
+const { EventTarget } = require('../../../web/js/event_target.js');
+const { Window } = require('../../js/global_scope.js');
+const { page } = require('../../window/js/state.js');
+const { createText } = require('./character_data.js');
+const { createDocument } = require('./document.js');
+const { createHtmlElement } = require('./tags.js');
+
+/** @import { Node } from 'native:dom' */
+
+/** Makes the page's document, empty, and lets its ids be globals. */
+function startDocument() {
+  const document = (page.document = createDocument());
+  enableScripts(document);
+  stateOf(document).encoding = page.encoding;
+  const named = namedProperties((name) => (typeof name === 'string' ? elementById(document, name) : null));
+  Object.setPrototypeOf(Window.prototype, Object.setPrototypeOf(named, EventTarget.prototype));
+  return document;
+}
+
+/**
+ * A program that is only a script gets its document on first use.
+ * @returns {Node}
+ */
+function pageDocument() {
+  if (page.document !== undefined) return page.document;
+  const document = startDocument();
+  const { body } = require('./document.js').addSkeleton(document);
+  const script = createHtmlElement(document, 'script');
+  stateOf(script).started = true;
+  stateOf(document).program = script;
+  link(script, createText(document, page.program ?? ''), null);
+  link(body, script, null);
+  return document;
+}
+
+module.exports = {
+  pageDocument,
+  startDocument,
+  get document() {
+    return pageDocument();
+  },
+};

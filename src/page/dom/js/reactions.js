@@ -1,0 +1,155 @@
+'use strict';
+
+// What some elements do when they join a document or an attribute changes. `REACTIVE` in `tags.js` lists them.
+
+const { documentOf, getAttribute, isConnected, stateOf, tagOf } = require('native:dom');
+const { setBaseUrl } = require('native:net');
+const { fail, queueTask } = require('native:page');
+const { delayLoad, delayScripts } = require('../../window/js/loading.js');
+const { resolveUrl } = require('../../window/js/resolve_url.js');
+const { page } = require('../../window/js/state.js');
+const { fireSimple } = require('./event_tree.js');
+const { matches, query } = require('./selectors.js');
+
+/** @import { Node } from 'native:dom' */
+
+const scripts = () => require('../../window/js/scripts.js');
+const controls = () => require('./controls.js');
+
+/**
+ * Fetches an image or a style sheet for the sake of its `load` or `error` event.
+ * @type {(element: Node, address: string | null, blocksScripts?: boolean) => void}
+ */
+function loadFor(element, address, blocksScripts = false) {
+  const state = stateOf(element);
+  const request = (state.request = address === null ? undefined : {});
+  if (address === null || documentOf(element) !== page.document) return;
+  const [releaseLoad, releaseScripts] = [delayLoad(), blocksScripts ? delayScripts() : undefined];
+  /** @param {import('native:net').Reply} [reply] */
+  function finish(reply) {
+    queueTask(() => {
+      if (state.request === request) {
+        state.request = undefined;
+        state.loaded = reply && (tagOf(element).html !== 'img' || require('./images.js').sizeOfImage(reply));
+        fireSimple(element, state.loaded ? 'load' : 'error');
+      }
+      releaseLoad();
+    });
+    releaseScripts?.();
+  }
+  const url = address === '' ? undefined : resolveUrl(address);
+  if (url === undefined) queueTask(() => finish());
+  else require('../../window/js/resources.js').fetchResource(url, finish);
+}
+
+/** @param {Node} link */
+function loadStyleSheet(link) {
+  const wanted = isConnected(link) && matches(link, '[rel~=stylesheet i], [rel~=preload i], [rel~=modulepreload i]');
+  const blocksScripts = stateOf(link).parsing && matches(link, '[rel=stylesheet i]:not([media=print i])');
+  stateOf(link).parsing = false;
+  loadFor(link, (wanted && getAttribute(link, 'href')) || null, blocksScripts);
+}
+
+/**
+ * An empty frame loads at once. Any other fails the run, or a page that waited for it would end without a word.
+ * @param {Node} frame
+ */
+function loadFrame(frame) {
+  const source = getAttribute(frame, 'srcdoc') === null ? getAttribute(frame, 'src') || 'about:blank' : 'its srcdoc';
+  if (!isConnected(frame) || documentOf(frame) !== page.document) return;
+  if (source === 'about:blank') fireSimple(frame, 'load');
+  else fail(`renderloop does not support the content of an iframe, so ${source.slice(0, 200)} was not loaded.`);
+}
+
+/**
+ * The parser does not stop for such a script, so it could not run in its turn.
+ * @param {Node} script
+ */
+function refuseSvgScript(script) {
+  if (stateOf(script).started || documentOf(script) !== page.document) return;
+  stateOf(script).started = true;
+  fail('renderloop does not support a script inside <svg>, so one was not run.');
+}
+
+/** @param {Node} base */
+function rebase(base) {
+  if (documentOf(base) !== page.document || query(documentOf(base), 'base[href]') !== base) return;
+  setBaseUrl(page.url);
+  setBaseUrl(resolveUrl(getAttribute(base, 'href') ?? '') ?? page.url);
+}
+
+/**
+ * For an element that the parser made with its attributes.
+ * @param {Node} element
+ */
+function created(element) {
+  for (const name of ['src', 'open']) {
+    const value = getAttribute(element, name);
+    if (value !== null) attributeChanged(element, name, value, null);
+  }
+}
+
+/** @param {Node} element */
+function connected(element) {
+  switch (tagOf(element).html) {
+    case 'script':
+      return scripts().prepareInserted(element);
+    case 'link':
+      return loadStyleSheet(element);
+    case 'base':
+      return rebase(element);
+    case 'iframe':
+      return loadFrame(element);
+    case 'input':
+      return controls().settleRadioGroup(element);
+    case '':
+      return refuseSvgScript(element);
+  }
+}
+
+/**
+ * Of several checked radio buttons that arrive together, the last stays checked.
+ * @param {Node[]} elements
+ */
+function allConnected(elements) {
+  elements
+    .filter((element) => tagOf(element).html === 'input')
+    .reverse()
+    .forEach(connected);
+  for (const element of elements) {
+    if (tagOf(element).html === 'style') queueTask(() => fireSimple(element, 'load'));
+    else connected(element);
+  }
+}
+
+/** @param {Node} element */
+function childrenAdded(element) {
+  if (tagOf(element).html === 'script') scripts().prepareInserted(element);
+}
+
+/** @type {(element: Node, name: string, value: string | null, old: string | null) => void} */
+function attributeChanged(element, name, value, old) {
+  switch (`${tagOf(element).html} ${name}`) {
+    case 'script src':
+      return scripts().prepareInserted(element);
+    case 'img src':
+      return loadFor(element, value);
+    case 'iframe src':
+    case 'iframe srcdoc':
+      return loadFrame(element);
+    case 'link href':
+    case 'link rel':
+      return loadStyleSheet(element);
+    case 'base href':
+      return rebase(element);
+    case 'input checked':
+    case 'input form':
+    case 'input name':
+    case 'input type':
+      return controls().settleRadioGroup(element);
+    case 'details open':
+      if ((value === null) !== (old === null)) require('./toggle.js').queueToggle(element, old === null);
+  }
+}
+
+module.exports = { allConnected, attributeChanged, childrenAdded, connected, created };

@@ -1,0 +1,136 @@
+//! The native modules and the globals of a page and of its workers. Each loads when it is first used.
+
+use rquickjs::atom::PredefinedAtom;
+use rquickjs::object::Property;
+use rquickjs::{Ctx, Null, Result};
+
+use super::agent::Agent;
+use super::{handlers, natives, net, timers, worker};
+use crate::script::{Global, NativeModule, define_globals, disguise_lazy_globals};
+use crate::web;
+
+const NATIVES: &[NativeModule] =
+    &[("page", natives::natives), ("timers", timers::natives), ("worker", worker::natives)];
+
+const SCOPE: &str = "page/js/global_scope.js";
+const WORKER_SCOPE: &str = "page/js/worker_scope.js";
+
+/// The kinds of global object.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    Window,
+    Dedicated,
+    Shared,
+}
+
+impl Scope {
+    pub(super) fn interface(self) -> &'static str {
+        match self {
+            Self::Window => "Window",
+            Self::Dedicated => "DedicatedWorkerGlobalScope",
+            Self::Shared => "SharedWorkerGlobalScope",
+        }
+    }
+
+    /// The globals that only this kind has, beside its interface.
+    fn globals(self) -> &'static [&'static [Global]] {
+        match self {
+            Self::Window => &[DRAWING, WINDOW, net::WINDOW_GLOBALS],
+            Self::Dedicated => &[DRAWING, WORKER, DEDICATED],
+            Self::Shared => &[WORKER],
+        }
+    }
+}
+
+/// An operation or an attribute, which unlike an interface is enumerable.
+const fn member(name: &'static str, module: &'static str) -> Global {
+    Global::new(name, module).enumerable()
+}
+
+const EVERYWHERE: &[Global] = &[
+    member("setTimeout", "native:timers"),
+    member("setInterval", "native:timers"),
+    member("clearTimeout", "native:timers"),
+    member("clearInterval", "native:timers"),
+    member("queueMicrotask", "native:engine"),
+    member("createImageBitmap", "page/js/image_bitmap.js"),
+    member("reportError", "native:page"),
+    member("origin", "native:page"),
+    member("addEventListener", SCOPE),
+    member("removeEventListener", SCOPE),
+    member("dispatchEvent", SCOPE),
+    member("navigator", "page/js/navigator.js"),
+    member("scheduler", "page/js/scheduler.js"),
+    Global::new("EventTarget", SCOPE),
+    Global::new("ErrorEvent", "web/js/error_events.js"),
+    Global::new("PromiseRejectionEvent", "web/js/error_events.js"),
+    Global::new("MessageChannel", "page/js/message_port.js"),
+    Global::new("MessagePort", "page/js/message_port.js"),
+    Global::new("BroadcastChannel", "page/js/broadcast_channel.js"),
+    Global::new("Scheduler", "page/js/scheduler.js"),
+    Global::new("TaskController", "page/js/task_signal.js"),
+    Global::new("TaskSignal", "page/js/task_signal.js"),
+    Global::new("TaskPriorityChangeEvent", "page/js/task_signal.js"),
+    Global::new("Worker", "page/js/worker.js"),
+];
+
+const DRAWING: &[Global] = &[
+    member("requestAnimationFrame", "page/js/frames.js"),
+    member("cancelAnimationFrame", "page/js/frames.js"),
+];
+
+const WINDOW: &[Global] = &[
+    member("postMessage", "page/js/window_messaging.js"),
+    member("requestIdleCallback", "page/js/idle.js"),
+    member("cancelIdleCallback", "page/js/idle.js"),
+    member("event", SCOPE).accessor(),
+    Global::new("IdleDeadline", "page/js/idle.js"),
+    Global::new("Navigator", "page/js/navigator.js"),
+    Global::new("UserActivation", "page/js/user_activation.js"),
+    Global::new("SharedWorker", "page/js/shared_worker.js"),
+];
+
+const WORKER: &[Global] = &[
+    member("name", "native:page"),
+    member("close", WORKER_SCOPE),
+    member("importScripts", WORKER_SCOPE),
+    member("location", WORKER_SCOPE),
+    Global::new("WorkerLocation", WORKER_SCOPE),
+    Global::new("WorkerNavigator", "page/js/navigator.js"),
+    Global::new("WorkerGlobalScope", SCOPE),
+];
+
+const DEDICATED: &[Global] = &[member("postMessage", WORKER_SCOPE)];
+
+pub(super) fn install(agent: &Agent, ctx: &Ctx<'_>) -> Result<()> {
+    agent.engine.add_natives(NATIVES);
+    let (scope, global) = (agent.scope(), ctx.globals());
+    let attributes = handlers::of_global(scope).map(|name| member(name, SCOPE).accessor());
+    let own: Vec<_> = attributes.chain([Global::new(scope.interface(), SCOPE)]).collect();
+    for table in [web::GLOBALS, net::GLOBALS, EVERYWHERE, &own].iter().chain(scope.globals()) {
+        define_globals(ctx, table)?;
+    }
+    disguise_lazy_globals(ctx)?;
+    global.set("isSecureContext", true)?;
+    global.set("crossOriginIsolated", false)?;
+    let tag = Property::from(scope.interface()).configurable();
+    global.prop(PredefinedAtom::SymbolToStringTag, tag)?;
+    match scope {
+        Scope::Window => install_window(ctx),
+        _ => global.prop("self", Property::from(global.clone()).enumerable().configurable()),
+    }
+}
+
+fn install_window(ctx: &Ctx<'_>) -> Result<()> {
+    let global = ctx.globals();
+    for fixed in ["window", "top"] {
+        global.prop(fixed, Property::from(global.clone()).enumerable())?;
+    }
+    for replaceable in ["self", "parent", "frames"] {
+        global.set(replaceable, global.clone())?;
+    }
+    global.set("opener", Null)?;
+    global.set("frameElement", Null)?;
+    global.set("length", 0)?;
+    super::window::install(ctx)
+}

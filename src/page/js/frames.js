@@ -1,0 +1,76 @@
+'use strict';
+
+// The steps of a frame: https://html.spec.whatwg.org/#update-the-rendering
+
+const {
+  announceFrameCallback,
+  cancelFrameCallback,
+  requestFrame,
+  runFrameCallback,
+  taskNumber,
+} = require('native:page');
+const { requireArguments, requireCallback, requireGlobal } = require('../../web/js/webidl.js');
+
+/**
+ * What a document does in a frame.
+ * @typedef {object} RenderingSteps
+ * @property {(time: number) => void} beforeCallbacks Scroll events and animations.
+ * @property {(time: number) => void} afterCallbacks Style, layout and paint.
+ */
+
+/** @type {Map<number, { callback: Function, slip: object | undefined }>} */
+const callbacks = new Map();
+let lastId = 0;
+
+/** @type {RenderingSteps | undefined} */
+let rendering;
+
+const latest = { task: -1, time: 0 };
+
+/** The frame's time, if a frame is what is running. */
+const frameTime = () => (latest.task === taskNumber() ? latest.time : undefined);
+
+/** @param {RenderingSteps} steps */
+function setRenderingSteps(steps) {
+  rendering = steps;
+}
+
+/**
+ * @this {unknown}
+ * @param {Function} callback
+ */
+function requestAnimationFrame(callback) {
+  requireGlobal(this);
+  requireCallback(callback, "execute 'requestAnimationFrame' on 'Window'");
+  callbacks.set(++lastId, { callback, slip: announceFrameCallback() });
+  requestFrame();
+  return lastId;
+}
+
+/**
+ * @this {unknown}
+ * @param {number} id
+ */
+function cancelAnimationFrame(id) {
+  requireGlobal(this);
+  requireArguments(arguments.length, 1, "execute 'cancelAnimationFrame' on 'Window'");
+  id |= 0;
+  cancelFrameCallback(callbacks.get(id)?.slip);
+  callbacks.delete(id);
+}
+
+/** @param {number} time */
+function runFrame(time) {
+  latest.task = taskNumber();
+  latest.time = time;
+  rendering?.beforeCallbacks(time);
+  const last = lastId;
+  for (const [id, { callback, slip }] of callbacks) {
+    if (id > last) break;
+    callbacks.delete(id);
+    runFrameCallback(slip, callback, time);
+  }
+  rendering?.afterCallbacks(time);
+}
+
+module.exports = { cancelAnimationFrame, frameTime, requestAnimationFrame, runFrame, setRenderingSteps };

@@ -1,0 +1,20 @@
+'use strict';
+
+// There is no image decoder here, so `createImageBitmap` only fails, but it does so when and how Chromium would.
+
+const { readBlob } = require('native:net');
+const { domError } = require('../../web/js/webidl.js');
+const { unsupported } = require('../dom/js/errors.js');
+const { isBlob } = require('../net/js/blob.js');
+
+/** @param {unknown} source */
+function createImageBitmap(source) {
+  return new Promise((_, reject) => {
+    if (!isBlob(source)) throw unsupported('images');
+    const message = 'The source image could not be decoded: renderloop supports no image format.';
+    const error = domError('InvalidStateError', message);
+    readBlob(() => reject(error));
+  });
+}
+
+module.exports = { createImageBitmap };

@@ -1,0 +1,25 @@
+//! A page in Chromium, and its workers.
+//!
+//! Each global has an [`Agent`](agent::Agent), which keeps its timers, frames, idle callbacks and workers, and runs
+//! under the [`Chromium`](policy::Chromium) policy. `window` turns the browser peer's messages into tasks.
+
+mod agent;
+mod dom;
+mod errors;
+mod frames;
+mod globals;
+mod handlers;
+mod idle;
+mod natives;
+mod net;
+pub(crate) mod peers;
+mod policy;
+mod questions;
+mod timers;
+mod window;
+mod worker;
+
+pub(crate) use dom::{declared_encoding, is_selector};
+#[cfg_attr(not(feature = "lab"), allow(unused_imports))]
+pub(crate) use questions::MODEL;
+pub(crate) use window::run;

@@ -1,0 +1,167 @@
+//! `native:page`: the loop as the page's builtins see it. Documented in `js/page.d.ts`.
+
+use std::cell::Cell;
+
+use rquickjs::function::Opt;
+use rquickjs::{Ctx, Exception, Function, Result, Value};
+use url::Url;
+
+use super::agent::Agent;
+use super::errors::{self, Fault};
+use super::handlers;
+use crate::event_loop::{Kind, Priority, Spec, TaskId, Ticket};
+use crate::protocol::ToBrowser;
+use crate::script::{Exports, Held, Opaque, Text};
+use crate::trace::What;
+use crate::web::script_delay;
+
+#[derive(Clone, Copy)]
+enum TaskHandle {
+    Queued(TaskId),
+    Idle(u64),
+}
+
+pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
+    let agent = Agent::of(exports.ctx());
+    exports.value("globalInterface", agent.scope().interface())?;
+    exports.value("name", agent.owner.as_ref().map_or("", |owner| &owner.name))?;
+    exports.value("url", agent.url.borrow().as_str())?;
+    exports.value("origin", agent.url.borrow().origin().ascii_serialization())?;
+    exports.value("partition", agent.site.partition)?;
+    exports.function("originOf", |url: Text| {
+        Url::parse(&url.0).ok().map(|url| url.origin().ascii_serialization())
+    })?;
+    exports.function("elementHandlers", handlers::of_element)?;
+    exports.function("bodyHandlers", handlers::of_body)?;
+    exports.function("eventsLoaded", |ctx: Ctx<'js>| Agent::of(&ctx).may_have_listeners())?;
+
+    exports
+        .function("reportError", |ctx: Ctx<'js>, error| errors::report_exception(&ctx, error))?;
+    exports.function("reportRejection", |ctx: Ctx<'js>, reason: Value<'js>| {
+        Agent::of(&ctx).fail(&Fault::in_promise(&ctx, &reason));
+    })?;
+    exports.function("fail", |ctx: Ctx<'js>, text: Text| {
+        let agent = Agent::of(&ctx);
+        agent.site.failed.store(true, std::sync::atomic::Ordering::Relaxed);
+        agent.warn(&text.0);
+    })?;
+    exports.function("warn", |ctx: Ctx<'js>, text: Text| Agent::of(&ctx).warn(&text.0))?;
+
+    exports.function("queueTask", queue_task)?;
+    exports.function("queueIdleTask", |ctx: Ctx<'js>, steps: Held| {
+        let agent = Agent::of(&ctx);
+        Opaque::new(TaskHandle::Idle(agent.idle.push(&agent.cx, steps)))
+    })?;
+    exports.function("cancelTask", cancel_task)?;
+    exports.function("setTaskPriority", set_task_priority)?;
+    exports.function("taskNumber", move || agent.task_number.get())?;
+    exports.function("isInputPending", is_input_pending)?;
+
+    exports.function("requestFrame", |ctx: Ctx<'js>| Agent::of(&ctx).request_frame())?;
+    exports.function("traceStep", trace_step)?;
+    exports.function("announceFrameCallback", announce_frame_callback)?;
+    exports.function("runFrameCallback", run_frame_callback)?;
+    exports.function("cancelFrameCallback", |ctx: Ctx<'js>, slip: Option<Slip>| {
+        let id = slip.and_then(|slip| slip.take()?.id());
+        id.inspect(|&id| Agent::of(&ctx).cx.record(|| What::Cancel { id }));
+    })?;
+    exports.function("loaded", |ctx: Ctx<'js>| Agent::of(&ctx).tell_browser(ToBrowser::Loaded))?;
+    exports.function("isClosing", |ctx: Ctx<'js>| Agent::of(&ctx).cx.is_quitting())?;
+    exports.function("quit", |ctx: Ctx<'js>| {
+        let agent = Agent::of(&ctx);
+        if agent.owner.is_some() { agent.cx.quit() } else { agent.site.peers.close_page() }
+    })
+}
+
+/// What the trace calls a builtin's task or step.
+fn spec_named(ctx: &Ctx<'_>, name: &str) -> Result<Spec> {
+    let (kind, label) = match name {
+        "task" => (Kind::Task, ""),
+        "script" => (Kind::Script, ""),
+        "parse" => (Kind::Parse, ""),
+        "end-parse" => (Kind::Parse, "end of parsing"),
+        "load" => (Kind::Parse, "end of loading"),
+        "lifecycle" => (Kind::Lifecycle, ""),
+        "input" => (Kind::Input, ""),
+        "body" => (Kind::Task, "response body"),
+        "network" => (Kind::Network, ""),
+        "rejection" => (Kind::Rejection, ""),
+        "message" => (Kind::Message, "postMessage"),
+        "post-task" => (Kind::Scheduler, "scheduler.postTask"),
+        "yield" => (Kind::Scheduler, "scheduler.yield"),
+        "idle" => (Kind::Idle, "requestIdleCallback's timeout"),
+        "style" => (Kind::Render, "style"),
+        "layout" => (Kind::Render, "layout"),
+        "paint" => (Kind::Render, "paint"),
+        _ => return Err(Exception::throw_type(ctx, &format!("'{name}' is not a kind of task"))),
+    };
+    Ok(Spec::new(kind).label(label))
+}
+
+fn priority_named(ctx: &Ctx<'_>, name: &str) -> Result<Priority> {
+    let found = Priority::ALL.into_iter().find(|priority| priority.name() == name);
+    found.ok_or_else(|| Exception::throw_type(ctx, &format!("'{name}' is not a priority")))
+}
+
+fn queue_task(
+    ctx: Ctx<'_>,
+    steps: Held,
+    kind: Opt<String>,
+    priority: Opt<String>,
+    delay: Opt<f64>,
+) -> Result<Opaque<TaskHandle>> {
+    let spec = kind.0.map_or(Ok(Spec::default()), |kind| spec_named(&ctx, &kind))?;
+    let priority = priority.0.map_or(Ok(Priority::Normal), |name| priority_named(&ctx, &name))?;
+    let id =
+        Agent::of(&ctx).post(spec.priority(priority), script_delay(delay.0.unwrap_or(0.0)), steps);
+    Ok(Opaque::new(TaskHandle::Queued(id)))
+}
+
+fn cancel_task(ctx: Ctx<'_>, task: Opaque<TaskHandle>) {
+    let agent = Agent::of(&ctx);
+    match *task {
+        TaskHandle::Queued(id) => drop(agent.cx.cancel(id)),
+        TaskHandle::Idle(id) => agent.idle.cancel(&agent.cx, id),
+    }
+}
+
+fn set_task_priority(ctx: Ctx<'_>, tasks: Vec<Opaque<TaskHandle>>, priority: String) -> Result<()> {
+    let ids = tasks.iter().filter_map(|task| match **task {
+        TaskHandle::Queued(id) => Some(id),
+        TaskHandle::Idle(_) => None,
+    });
+    Agent::of(&ctx).cx.set_priority(ids, priority_named(&ctx, &priority)?);
+    Ok(())
+}
+
+fn is_input_pending(ctx: Ctx<'_>) -> bool {
+    let cx = &Agent::of(&ctx).cx;
+    cx.admit_arrivals();
+    cx.top_priority() >= Some(Priority::Highest)
+}
+
+fn trace_step<'js>(ctx: Ctx<'js>, name: String, steps: Function<'js>) -> Result<()> {
+    let cx = &Agent::of(&ctx).cx;
+    cx.step(cx.ticket(spec_named(&ctx, &name)?), || steps.call(()))
+}
+
+/// A frame callback's place in the trace, if there is one.
+type Slip = Opaque<Cell<Option<Ticket>>>;
+
+fn announce_frame_callback(ctx: Ctx<'_>) -> Option<Slip> {
+    let cx = &Agent::of(&ctx).cx;
+    cx.lane().is_on().then(|| {
+        let mut ticket = cx.ticket(Spec::new(Kind::Frame).label("requestAnimationFrame"));
+        ticket.because(|| "a frame runs the callbacks that were requested before it, in order");
+        Opaque::new(Cell::new(Some(ticket)))
+    })
+}
+
+fn run_frame_callback<'js>(ctx: Ctx<'js>, slip: Option<Slip>, callback: Function<'js>, time: f64) {
+    let agent = Agent::of(&ctx);
+    let run = || agent.engine.run_callback(|_| callback.call::<_, ()>((time,)));
+    match slip.and_then(|slip| slip.take()) {
+        Some(ticket) => agent.cx.step(ticket, run),
+        None => run(),
+    };
+}

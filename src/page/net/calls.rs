@@ -1,0 +1,159 @@
+//! The requests, sockets and reads that one loop has under way.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::time::Duration;
+
+use crate::event_loop::{Context, KeepAlive, Kind, Spec, TaskId};
+use crate::page::peers::{Delivery, Peers};
+use crate::protocol::{Answer, Call, ToNetwork};
+
+/// Each call's listener hears its answers in tasks of their own, until the last one or until it is cancelled.
+pub(super) struct Calls {
+    cx: Context,
+    peers: Peers,
+    /// This loop's number at the exchange, from its first call to a peer on.
+    client: OnceCell<u32>,
+    /// In the order of their making, which is the order in which they fail.
+    open: RefCell<BTreeMap<u32, Open>>,
+    last_id: Cell<u32>,
+}
+
+struct Open {
+    spec: Spec,
+    listener: Rc<dyn Fn(Answer)>,
+    /// Absent for an open socket: all that can come on it is input, which keeps the page alive by itself.
+    alive: Option<KeepAlive>,
+    source: Source,
+}
+
+/// Where a call's answer comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Browser,
+    Network,
+    Socket,
+    Task(TaskId),
+}
+
+impl Calls {
+    pub fn new(cx: &Context, peers: Peers) -> Rc<Self> {
+        let (client, open, last_id) = Default::default();
+        Rc::new(Self { cx: cx.clone(), peers, client, open, last_id })
+    }
+
+    /// Opens a call, which must then be sent on its way by one of the methods below.
+    pub fn open(&self, label: &'static str, listener: impl Fn(Answer) + 'static) -> u32 {
+        let (id, spec) =
+            (self.last_id.get().wrapping_add(1), Spec::new(Kind::Network).label(label));
+        self.last_id.set(id);
+        let alive = Some(self.cx.keep_alive(spec));
+        self.open
+            .borrow_mut()
+            .insert(id, Open { spec, listener: Rc::new(listener), alive, source: Source::Browser });
+        id
+    }
+
+    pub fn ask_browser(self: &Rc<Self>, id: u32) {
+        self.peers.read_blob(self.call(id));
+    }
+
+    /// Sends the network peer a message about the call, and keeps the loop alive until it answers.
+    pub fn ask_network(self: &Rc<Self>, id: u32, message: impl FnOnce(Call) -> ToNetwork) {
+        let message = message(self.call(id));
+        self.update(id, |open| {
+            open.source = if matches!(message, ToNetwork::Fetch(..)) {
+                Source::Network
+            } else {
+                Source::Socket
+            };
+            open.alive.get_or_insert_with(|| self.cx.keep_alive(open.spec));
+        });
+        if !self.peers.tell_network(message) {
+            self.answer_here(id, None, Answer::Lost);
+        }
+    }
+
+    /// Sends the network peer a message that gets no answer.
+    pub fn tell_network(self: &Rc<Self>, id: u32, message: impl FnOnce(Call) -> ToNetwork) {
+        self.peers.tell_network(message(self.call(id)));
+    }
+
+    /// Answers the call from this loop: in the next task, or after `delay`.
+    pub fn answer_here(self: &Rc<Self>, id: u32, delay: Option<Duration>, answer: Answer) {
+        let calls = self.clone();
+        let deliver = move |_: &Context| calls.deliver(id, answer);
+        self.update(id, |open| {
+            open.alive = None;
+            open.source = Source::Task(match delay {
+                Some(delay) => self.cx.post_after(delay, open.spec, deliver),
+                None => self.cx.post(open.spec, deliver),
+            });
+        });
+    }
+
+    pub fn cancel(self: &Rc<Self>, id: u32) {
+        let source = self.open.borrow_mut().remove(&id).map(|open| open.source);
+        match source {
+            Some(Source::Task(task)) => drop(self.cx.cancel(task)),
+            Some(Source::Socket) => self.tell_network(id, ToNetwork::CloseSocket),
+            _ => {}
+        }
+    }
+
+    fn update(&self, id: u32, change: impl FnOnce(&mut Open)) {
+        self.open.borrow_mut().get_mut(&id).map(change);
+    }
+
+    fn call(self: &Rc<Self>, id: u32) -> Call {
+        let client = self.client.get_or_init(|| {
+            let calls = Rc::downgrade(self);
+            self.peers.add_client(self.cx.address(move |_, delivery| {
+                match (calls.upgrade(), delivery) {
+                    (Some(calls), Delivery::Answer(id, answer)) => calls.deliver(id, answer),
+                    (Some(calls), Delivery::NetworkLost) => calls.lose_network(),
+                    (None, _) => {}
+                }
+            }))
+        });
+        Call { client: *client, id }
+    }
+
+    fn deliver(self: &Rc<Self>, id: u32, answer: Answer) {
+        let Some(listener) = self.open.borrow().get(&id).map(|open| open.listener.clone()) else {
+            return;
+        };
+        match &answer {
+            Answer::SocketOpened(greeting) => self.update(id, |open| {
+                open.alive = None;
+                for text in greeting {
+                    let (calls, message) = (self.clone(), Answer::SocketMessage(text.clone()));
+                    self.cx.post(open.spec, move |_| calls.deliver(id, message));
+                }
+            }),
+            Answer::SocketMessage(_) => {}
+            _ => drop(self.open.borrow_mut().remove(&id)),
+        }
+        if let Answer::Failed(error) = &answer {
+            self.peers.note(&error.to_string());
+        }
+        listener(answer);
+    }
+
+    fn lose_network(self: &Rc<Self>) {
+        let is_lost = |(id, open): (&u32, &Open)| {
+            matches!(open.source, Source::Network | Source::Socket).then_some(*id)
+        };
+        let lost: Vec<_> = self.open.borrow().iter().filter_map(is_lost).collect();
+        lost.into_iter().for_each(|id| self.answer_here(id, None, Answer::Lost));
+    }
+}
+
+impl Drop for Calls {
+    fn drop(&mut self) {
+        if let Some(client) = self.client.get() {
+            self.peers.remove_client(*client);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+'use strict';
+
+// https://html.spec.whatwg.org/#the-storage-interface. As in Chromium, the page reads its own copy of `localStorage`
+// and tells the browser peer of each write.
+
+const { store, storedItems } = require('native:net');
+const { INTERNAL, defineInterface, domError, requireArguments, requireInternal } = require('../../../web/js/webidl.js');
+
+/** In characters, keys included. */
+const QUOTA = 5 * 1024 * 1024;
+
+/** The items behind one `Storage`. */
+class Area {
+  #used = 0;
+  /** @type {string[]} Their order is ours to choose, so the last takes the place of one that is removed. */
+  keys = [];
+  /** @type {Map<string, number>} */
+  #indices = new Map();
+
+  /**
+   * @param {[string, string][]} items
+   * @param {typeof store} [changed]
+   */
+  constructor(items, changed = undefined) {
+    this.items = new Map(items);
+    this.changed = changed;
+    for (const [key] of items) {
+      this.#used += this.#sizeOf(key);
+      this.#indices.set(key, this.keys.push(key) - 1);
+    }
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} value
+   */
+  set(key, value) {
+    if (this.items.get(key) === value) return;
+    const used = this.#used - this.#sizeOf(key) + key.length + value.length;
+    // Runs that share a file may together have filled it past the quota.
+    if (used > QUOTA && used > this.#used) {
+      const problem = `Setting the value of '${key}' exceeded the quota.`;
+      throw domError('QuotaExceededError', `Failed to execute 'setItem' on 'Storage': ${problem}`);
+    }
+    if (!this.items.has(key)) this.#indices.set(key, this.keys.push(key) - 1);
+    this.#used = used;
+    this.items.set(key, value);
+    this.changed?.(key, value);
+  }
+
+  /** @param {string} key */
+  remove(key) {
+    const index = this.#indices.get(key);
+    if (index === undefined) return;
+    const last = this.keys[this.keys.length - 1];
+    this.keys[index] = last;
+    this.keys.pop();
+    this.#indices.set(last, index).delete(key);
+    this.#used -= this.#sizeOf(key);
+    this.items.delete(key);
+    this.changed?.(key);
+  }
+
+  clear() {
+    if (this.items.size === 0) return;
+    this.items.clear();
+    this.#used = 0;
+    this.keys = [];
+    this.#indices.clear();
+    this.changed?.();
+  }
+
+  /** @param {string} key */
+  #sizeOf(key) {
+    const value = this.items.get(key);
+    return value === undefined ? 0 : key.length + value.length;
+  }
+}
+
+/** @type {WeakMap<object, Area>} */
+const areas = new WeakMap();
+
+/**
+ * @param {Storage} storage
+ * @param {string} method
+ */
+function areaOf(storage, method, given = 0, needed = 0) {
+  const area = areas.get(storage);
+  if (area === undefined) throw new TypeError('Illegal invocation');
+  if (given < needed) requireArguments(given, needed, `execute '${method}' on 'Storage'`);
+  return area;
+}
+
+class Storage {
+  /** @param {symbol} [key] */
+  constructor(key = undefined) {
+    requireInternal(key);
+  }
+
+  get length() {
+    return areaOf(this, 'length').items.size;
+  }
+
+  /** @param {number} index */
+  key(index) {
+    return areaOf(this, 'key', arguments.length, 1).keys[index >>> 0] ?? null;
+  }
+
+  /** @param {string} key */
+  getItem(key) {
+    return areaOf(this, 'getItem', arguments.length, 1).items.get(`${key}`) ?? null;
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} value
+   */
+  setItem(key, value) {
+    areaOf(this, 'setItem', arguments.length, 2).set(`${key}`, `${value}`);
+  }
+
+  /** @param {string} key */
+  removeItem(key) {
+    areaOf(this, 'removeItem', arguments.length, 1).remove(`${key}`);
+  }
+
+  clear() {
+    areaOf(this, 'clear').clear();
+  }
+}
+
+/**
+ * Makes a `Storage` whose items are also its properties, unless a member has the same name.
+ * @param {Area} area
+ */
+function createStorage(area) {
+  const target = new Storage(INTERNAL);
+  /** @type {(key: string | symbol) => string | undefined} */
+  const item = (key) => (typeof key === 'string' && !(key in target) ? area.items.get(key) : undefined);
+  /** @type {(key: string, value: unknown) => true} */
+  const write = (key, value) => (area.set(key, `${value}`), true);
+  const storage = new Proxy(target, {
+    get: (_, key, receiver) => item(key) ?? Reflect.get(target, key, receiver),
+    has: (_, key) => item(key) !== undefined || key in target,
+    set: (_, key, value) => (typeof key === 'string' ? write(key, value) : Reflect.set(target, key, value)),
+    ownKeys: () => [...area.keys, ...Object.getOwnPropertySymbols(target)],
+    defineProperty(_, key, descriptor) {
+      return typeof key === 'string' ? write(key, descriptor.value) : Reflect.defineProperty(target, key, descriptor);
+    },
+    deleteProperty(_, key) {
+      if (typeof key === 'string') area.remove(key);
+      return Reflect.deleteProperty(target, key);
+    },
+    getOwnPropertyDescriptor(_, key) {
+      const value = item(key);
+      if (value === undefined) return Reflect.getOwnPropertyDescriptor(target, key);
+      return { value, writable: true, enumerable: true, configurable: true };
+    },
+  });
+  areas.set(storage, area);
+  return storage;
+}
+
+defineInterface(Storage);
+
+module.exports = {
+  Storage,
+  localStorage: createStorage(new Area(storedItems(), store)),
+  sessionStorage: createStorage(new Area([])),
+};

@@ -1,0 +1,291 @@
+'use strict';
+
+// https://xhr.spec.whatwg.org/
+
+const { globalInterface } = require('native:page');
+const { cancel, decode, request, requestNow, resolve, startTimeout } = require('native:net');
+const { fire } = require('../../../web/js/dispatch.js');
+const { DOMException } = require('../../../web/js/dom_exception.js');
+const { Event } = require('../../../web/js/event.js');
+const { EventTarget } = require('../../../web/js/event_target.js');
+const { defineHandlers } = require('../../../web/js/handlers.js');
+const { defineInterface, requireArguments } = require('../../../web/js/webidl.js');
+const { charsetOf, checkedMethod, headersOf, isToken, reasonPhrase, takesBody, withoutFragment } = require('./http.js');
+const { PROGRESS_EVENTS, progressEvent } = require('./progress_event.js');
+
+/** @typedef {import('native:net').Reply} Reply */
+
+/**
+ * One `send()`. A listener may abort it or start another, so each step checks that it is still the current one.
+ * @typedef {object} Transfer
+ * @property {number[]} pending What to cancel when it ends.
+ * @property {number} uploading The bytes that the upload's events have yet to report.
+ */
+
+const STATES = { UNSENT: 0, OPENED: 1, HEADERS_RECEIVED: 2, LOADING: 3, DONE: 4 };
+const { UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE } = STATES;
+
+/** @type {Record<string, (reply: Reply, text: () => string) => unknown>} */
+const RESPONSE_TYPES = {
+  arraybuffer: ({ body }) => body.slice().buffer,
+  blob: ({ body, contentType }) => new (require('./blob.js').Blob)([body], { type: contentType.split(';', 1)[0] }),
+  json(_reply, text) {
+    try {
+      return JSON.parse(text());
+    } catch {
+      return null;
+    }
+  },
+};
+
+/**
+ * @param {string} method
+ * @param {string} problem
+ */
+function refusal(method, problem, name = 'InvalidStateError') {
+  return new DOMException(`Failed to execute '${method}' on 'XMLHttpRequest': ${problem}`, name);
+}
+
+/**
+ * Only a worker's synchronous request may have a timeout or a response type.
+ * @param {string} member
+ */
+function refuseInWindow(member) {
+  if (globalInterface !== 'Window') return;
+  throw refusal(member, "A page's synchronous request can have no timeout or response type.", 'InvalidAccessError');
+}
+
+class XMLHttpRequestEventTarget extends EventTarget {}
+
+class XMLHttpRequestUpload extends XMLHttpRequestEventTarget {}
+
+class XMLHttpRequest extends XMLHttpRequestEventTarget {
+  withCredentials = false;
+
+  #state = UNSENT;
+  #target = { method: '', url: '', async: true };
+  #upload = new XMLHttpRequestUpload();
+  #responseType = '';
+  #timeout = 0;
+  /** @type {string | undefined} */
+  #mimeType;
+  /** @type {Transfer | null} */
+  #transfer = null;
+  /** @type {Reply | null} */
+  #reply = null;
+  /** @type {unknown} */
+  #response;
+
+  get readyState() {
+    return this.#state;
+  }
+
+  get upload() {
+    return this.#upload;
+  }
+
+  get status() {
+    return this.#reply?.status ?? 0;
+  }
+
+  get statusText() {
+    return reasonPhrase(this.status);
+  }
+
+  get responseURL() {
+    return this.#reply ? withoutFragment(this.#target.url) : '';
+  }
+
+  get timeout() {
+    return this.#timeout;
+  }
+
+  set timeout(delay) {
+    if (!this.#target.async) refuseInWindow('timeout');
+    this.#timeout = delay >>> 0;
+  }
+
+  get responseXML() {
+    const isXml = /^[^;]*[/+]xml\s*(;|$)/i.test(this.#mimeType ?? this.#reply?.contentType ?? '');
+    if (isXml && this.#state === DONE) throw refusal('responseXML', 'renderloop lacks it.', 'NotSupportedError');
+    return null;
+  }
+
+  get responseType() {
+    return this.#responseType;
+  }
+
+  set responseType(type) {
+    if (this.#state >= LOADING) throw refusal('responseType', 'The response is already loading.');
+    if (!this.#target.async) refuseInWindow('responseType');
+    if (type === 'document') throw refusal('responseType', "renderloop lacks 'document'.", 'NotSupportedError');
+    if (type === '' || type === 'text' || Object.hasOwn(RESPONSE_TYPES, type)) this.#responseType = `${type}`;
+  }
+
+  get responseText() {
+    if (!(this.#responseType in RESPONSE_TYPES)) return this.#text();
+    throw refusal('responseText', "The value is only accessible if the object's 'responseType' is '' or 'text'.");
+  }
+
+  get response() {
+    const convert = RESPONSE_TYPES[this.#responseType];
+    if (convert === undefined) return this.#text();
+    if (this.#state !== DONE || this.#reply === null) return null;
+    return (this.#response ??= convert(this.#reply, () => this.#text()));
+  }
+
+  /**
+   * @param {string} method
+   * @param {string} url
+   * @param {unknown[]} rest whether the request is asynchronous: an explicit `undefined` means that it is not
+   */
+  open(method, url, ...rest) {
+    requireArguments(arguments.length, 2, "execute 'open' on 'XMLHttpRequest'");
+    const checked = checkedMethod(`${method}`, (problem, forbidden) => {
+      return refusal('open', problem, forbidden ? 'SecurityError' : 'SyntaxError');
+    });
+    const absolute = resolve(`${url}`);
+    if (absolute === undefined) throw refusal('open', 'Invalid URL', 'SyntaxError');
+    const async = rest.length === 0 || !!rest[0];
+    if (!async && (this.#timeout > 0 || this.#responseType !== '')) refuseInWindow('open');
+    this.#endTransfer();
+    this.#target = { method: checked, url: absolute, async };
+    this.#reply = this.#response = null;
+    if (this.#state !== OPENED) this.#enter(OPENED);
+  }
+
+  /**
+   * Checks the header. The network peer has no use for it.
+   * @param {string} name
+   * @param {string} _value
+   */
+  setRequestHeader(name, _value) {
+    this.#requireOpened('setRequestHeader');
+    if (isToken(`${name}`)) return;
+    throw refusal('setRequestHeader', `'${name}' is not a valid HTTP header field name.`, 'SyntaxError');
+  }
+
+  /** @param {string} type */
+  overrideMimeType(type) {
+    if (this.#state >= LOADING) throw refusal('overrideMimeType', 'The response is already loading.');
+    this.#mimeType = `${type}`;
+  }
+
+  /** @param {string} name */
+  getResponseHeader(name) {
+    return this.#headers().find(([key]) => key === `${name}`.toLowerCase())?.[1] ?? null;
+  }
+
+  getAllResponseHeaders() {
+    return this.#headers().reduce((all, [name, value]) => `${all}${name}: ${value}\r\n`, '');
+  }
+
+  /** @param {unknown} [content] */
+  send(content = null) {
+    this.#requireOpened('send');
+    const { method, url, async } = this.#target;
+    const body = content !== null && takesBody(method) ? require('./body.js').Body.from(content).bytes : null;
+    if (!async) return this.#sendNow(body);
+    /** @type {Transfer} */
+    const transfer = (this.#transfer = { pending: [], uploading: body?.length ?? 0 });
+    fire(this, progressEvent('loadstart'));
+    if (transfer.uploading > 0) fire(this.#upload, progressEvent('loadstart', 0, transfer.uploading));
+    if (this.#transfer !== transfer) return;
+
+    const id = request(url, method, body, (answer) => {
+      if (typeof answer === 'string') this.#fail('error');
+      else this.#receive(transfer, answer);
+    });
+    transfer.pending.push(id);
+    if (this.#timeout > 0) transfer.pending.push(startTimeout(this.#timeout, () => this.#fail('timeout')));
+  }
+
+  abort() {
+    if (this.#transfer) this.#fail('abort');
+    if (this.#state !== DONE) return;
+    this.#state = UNSENT;
+    this.#reply = null;
+  }
+
+  /** @param {string} method */
+  #requireOpened(method) {
+    if (this.#state !== OPENED || this.#transfer) throw refusal(method, "The object's state must be OPENED.");
+  }
+
+  #headers() {
+    return this.#reply ? headersOf(this.#reply) : [];
+  }
+
+  #text() {
+    if (this.#state < LOADING || this.#reply === null) return '';
+    return decode(this.#reply.body, charsetOf(this.#mimeType ?? this.#reply.contentType));
+  }
+
+  /** @param {number} state */
+  #enter(state) {
+    this.#state = state;
+    fire(this, new Event('readystatechange'));
+  }
+
+  #endTransfer() {
+    for (const id of this.#transfer?.pending ?? []) cancel(id);
+    this.#transfer = null;
+  }
+
+  /** @param {import('native:net').Bytes | null} body */
+  #sendNow(body) {
+    const { method, url } = this.#target;
+    const answer = requestNow(url, method, body);
+    if (typeof answer === 'string') {
+      this.#state = DONE;
+      throw refusal('send', `Failed to load '${url}'.`, 'NetworkError');
+    }
+    this.#reply = answer;
+    this.#succeed(answer.body.length);
+  }
+
+  /**
+   * @param {Transfer} transfer
+   * @param {Reply} reply
+   */
+  #receive(transfer, reply) {
+    const sent = transfer.uploading;
+    const size = reply.body.length;
+    transfer.uploading = 0;
+    for (const type of sent > 0 ? ['progress', 'load', 'loadend'] : []) {
+      fire(this.#upload, progressEvent(type, sent, sent));
+    }
+    if (this.#transfer !== transfer) return;
+    this.#reply = reply;
+    this.#enter(HEADERS_RECEIVED);
+    if (size > 0 && this.#transfer === transfer) this.#enter(LOADING);
+    if (size > 0 && this.#transfer === transfer) fire(this, progressEvent('progress', size, size));
+    if (this.#transfer === transfer) this.#succeed(size);
+  }
+
+  /** @param {number} size */
+  #succeed(size) {
+    this.#endTransfer();
+    this.#enter(DONE);
+    for (const type of ['load', 'loadend']) fire(this, progressEvent(type, size, size));
+  }
+
+  /** @param {'abort' | 'error' | 'timeout'} how */
+  #fail(how) {
+    const targets = this.#transfer?.uploading ? [this.#upload, this] : [this];
+    this.#endTransfer();
+    this.#reply = null;
+    this.#enter(DONE);
+    for (const target of targets) {
+      for (const type of [how, 'loadend']) fire(target, progressEvent(type));
+    }
+  }
+}
+
+defineHandlers(XMLHttpRequestEventTarget.prototype, [...PROGRESS_EVENTS, 'timeout']);
+defineHandlers(XMLHttpRequest.prototype, ['readystatechange']);
+defineInterface(XMLHttpRequestEventTarget);
+defineInterface(XMLHttpRequestUpload);
+defineInterface(XMLHttpRequest, STATES);
+
+module.exports = { XMLHttpRequest, XMLHttpRequestEventTarget, XMLHttpRequestUpload };

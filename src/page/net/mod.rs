@@ -1,0 +1,183 @@
+//! Loading, for a page and for its workers: `fetch`, `XMLHttpRequest`, `WebSocket`, blobs, beacons and storage.
+//!
+//! The APIs are in `js/`. They make *calls*, which go to a peer and are answered through the IO thread, each on the
+//! loop that made it.
+
+mod blob_urls;
+mod calls;
+mod integrity;
+mod keepalive;
+mod natives;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use bytesize::ByteSize;
+use data_url::DataUrl;
+use rquickjs::Ctx;
+use url::Url;
+
+use crate::event_loop::Context;
+use crate::page::peers::Peers;
+use crate::protocol::{Answer, MAX_BODY_BYTES, NetworkError, Request, Response, ToNetwork};
+use crate::script::{Engine, Global};
+pub(crate) use blob_urls::BlobUrls;
+use calls::Calls;
+use keepalive::KeepaliveQuota;
+
+/// The globals that pages and workers both have.
+pub(crate) const GLOBALS: &[Global] = &[
+    Global::new("Blob", "page/net/js/blob.js"),
+    Global::new("CloseEvent", "page/net/js/web_socket.js"),
+    Global::new("File", "page/net/js/blob.js"),
+    Global::new("FileReader", "page/net/js/file_reader.js"),
+    Global::new("FormData", "page/net/js/form_data.js"),
+    Global::new("Headers", "page/net/js/headers.js"),
+    Global::new("ProgressEvent", "page/net/js/progress_event.js"),
+    Global::new("Request", "page/net/js/request.js"),
+    Global::new("Response", "page/net/js/response.js"),
+    Global::new("WebSocket", "page/net/js/web_socket.js"),
+    Global::new("XMLHttpRequest", "page/net/js/xhr.js"),
+    Global::new("XMLHttpRequestEventTarget", "page/net/js/xhr.js"),
+    Global::new("XMLHttpRequestUpload", "page/net/js/xhr.js"),
+    Global::new("ByteLengthQueuingStrategy", "page/net/js/streams/parts.js"),
+    Global::new("CountQueuingStrategy", "page/net/js/streams/parts.js"),
+    Global::new("ReadableStream", "page/net/js/streams/readable.js"),
+    Global::new("ReadableStreamDefaultController", "page/net/js/streams/readable.js"),
+    Global::new("ReadableStreamDefaultReader", "page/net/js/streams/readable.js"),
+    Global::new("TextDecoderStream", "page/net/js/streams/transform.js"),
+    Global::new("TextEncoderStream", "page/net/js/streams/transform.js"),
+    Global::new("TransformStream", "page/net/js/streams/transform.js"),
+    Global::new("TransformStreamDefaultController", "page/net/js/streams/transform.js"),
+    Global::new("WritableStream", "page/net/js/streams/writable.js"),
+    Global::new("WritableStreamDefaultController", "page/net/js/streams/writable.js"),
+    Global::new("WritableStreamDefaultWriter", "page/net/js/streams/writable.js"),
+    Global::new("fetch", "page/net/js/fetch.js").enumerable(),
+];
+
+/// The globals that only pages have.
+pub(crate) const WINDOW_GLOBALS: &[Global] = &[
+    Global::new("Storage", "page/net/js/storage.js"),
+    Global::new("localStorage", "page/net/js/storage.js").enumerable(),
+    Global::new("sessionStorage", "page/net/js/storage.js").enumerable(),
+];
+
+const BLOB_READ: &str = "blob read";
+
+/// One loop's access to resources.
+pub(crate) struct Net {
+    cx: Context,
+    peers: Peers,
+    base_url: RefCell<Url>,
+    calls: Rc<Calls>,
+    keepalive: RefCell<KeepaliveQuota>,
+}
+
+impl Net {
+    /// Gives the loop's scripts `native:net`.
+    pub fn install(cx: &Context, engine: &Engine, peers: Peers, base_url: Url) -> Rc<Self> {
+        let calls = Calls::new(cx, peers.clone());
+        let net = Rc::new(Self {
+            cx: cx.clone(),
+            peers,
+            base_url: base_url.into(),
+            calls,
+            keepalive: RefCell::default(),
+        });
+        engine.set_state(net.clone());
+        engine.add_natives(&[("net", natives::natives)]);
+        net
+    }
+
+    pub fn of(ctx: &Ctx<'_>) -> Rc<Self> {
+        Engine::of(ctx).state()
+    }
+
+    pub fn set_base_url(&self, url: Url) {
+        self.base_url.replace(url);
+    }
+
+    /// Sends a request. `done` gets the response, or `Failed` or `Lost`, in a later task. Returns the call's id.
+    fn request(&self, request: Request, done: impl Fn(Answer) + 'static) -> u32 {
+        let Some(answer) = self.answer_locally(&request) else {
+            let id = self.calls.open("request", done);
+            self.calls.ask_network(id, |call| ToNetwork::Fetch(call, request));
+            return id;
+        };
+        match answer {
+            // A blob is looked up now, so that its URL may be revoked at once, but reading it takes a round trip.
+            Ok(blob) if request.url.starts_with("blob:") => {
+                let blob = Cell::new(Some(blob));
+                self.ask_browser(BLOB_READ, move || {
+                    done(blob.take().map_or(Answer::Lost, Answer::Response))
+                })
+            }
+            answer => {
+                let id = self.calls.open("request", done);
+                self.calls.answer_here(
+                    id,
+                    None,
+                    answer.map_or_else(Answer::Failed, Answer::Response),
+                );
+                id
+            }
+        }
+    }
+
+    /// Answers a request while the loop stands still. No loop may block on a peer, so this thread does the reading.
+    fn request_now(&self, request: &Request) -> Answer {
+        let served = || {
+            let (latency, answer) = self.peers.serve_here(request)?;
+            self.cx.block_for(latency);
+            Some(answer)
+        };
+        let Some(answer) = self.answer_locally(request).or_else(served) else {
+            return Answer::Lost;
+        };
+        answer
+            .inspect_err(|error| self.peers.note(&error.to_string()))
+            .map_or_else(Answer::Failed, Answer::Response)
+    }
+
+    /// Calls `done` after a round trip to the browser peer.
+    fn ask_browser(&self, label: &'static str, done: impl Fn() + 'static) -> u32 {
+        let id = self.calls.open(label, move |_| done());
+        self.calls.ask_browser(id);
+        id
+    }
+
+    /// The answer to a request that the network peer has no part in.
+    fn answer_locally(
+        &self,
+        Request { url, body, .. }: &Request,
+    ) -> Option<Result<Response, NetworkError>> {
+        let answer = match url.split_once(':') {
+            Some(("data", _)) => decode_data_url(url).ok_or("it is malformed".to_owned()),
+            Some(("blob", _)) => {
+                let url = url.split('#').next().unwrap_or(url);
+                self.peers.blobs.get(url).ok_or("it was revoked, or never created".to_owned())
+            }
+            _ => Err(too_large("the request", url.len().max(body.len()))?),
+        };
+        Some(answer.map_err(|reason| NetworkError::new(url, reason)))
+    }
+}
+
+/// Says so if `what` is too large to send.
+fn too_large(what: &str, bytes: usize) -> Option<String> {
+    (bytes > MAX_BODY_BYTES)
+        .then(|| format!("{what} is larger than the limit of {}", ByteSize(MAX_BODY_BYTES as u64)))
+}
+
+fn decode_data_url(url: &str) -> Option<Response> {
+    let data = DataUrl::process(url).ok()?;
+    let (body, _fragment) = data.decode_to_vec().ok()?;
+    Some(Response {
+        omitted: 0,
+        file: None,
+        name: url.into(),
+        status: 200,
+        content_type: data.mime_type().to_string(),
+        body,
+    })
+}

@@ -1,0 +1,208 @@
+//! `native:net`, as `js/net.d.ts` describes it.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use encoding_rs::{Encoding, UTF_8};
+use rquickjs::convert::List;
+use rquickjs::function::{IntoArgs, Opt};
+use rquickjs::{Ctx, Exception, IntoJs, Object, Result, TypedArray, Value};
+use url::Url;
+
+use super::BLOB_READ;
+use super::{Net, blob_urls, integrity, too_large};
+use crate::protocol::{Answer, JsString, Request, StorageChange, ToBrowser, ToNetwork};
+use crate::script::{Engine, Exports, Held, Text, with_bytes};
+
+type Bytes<'js> = TypedArray<'js, u8>;
+
+pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
+    exports.function("baseUrl", |ctx: Ctx<'_>| Net::of(&ctx).base_url.borrow().to_string())?;
+    exports.function("setBaseUrl", set_base_url)?;
+    exports
+        .function("resolve", |ctx: Ctx<'_>, url: Text| resolve(&ctx, &url.0).map(String::from))?;
+
+    exports.function("request", request)?;
+    exports.function("requestResource", request_resource)?;
+    exports.function("requestNow", request_now)?;
+    exports.function("readBlob", |ctx: Ctx<'_>, done| ask_browser(&ctx, BLOB_READ, done))?;
+    exports.function("askToTraverse", |ctx: Ctx<'_>, done| {
+        ask_browser(&ctx, "history traversal", done)
+    })?;
+    exports.function("startTimeout", start_timeout)?;
+    exports.function("cancel", |ctx: Ctx<'_>, id: u32| Net::of(&ctx).calls.cancel(id))?;
+    exports.function("sendBeacon", send_beacon)?;
+    exports.function("reserveKeepalive", |ctx: Ctx<'_>, bytes: usize| {
+        let net = Net::of(&ctx);
+        net.keepalive.borrow_mut().reserve(&net.cx, bytes)
+    })?;
+    exports.function("releaseKeepalive", |ctx: Ctx<'_>, bytes: usize| {
+        Net::of(&ctx).keepalive.borrow_mut().release(bytes)
+    })?;
+    exports.function("matchesIntegrity", |bytes: Bytes<'_>, metadata: Text| {
+        with_bytes(&bytes, |bytes| integrity::matches(bytes, &metadata.0))
+    })?;
+
+    exports.function("openSocket", open_socket)?;
+    exports.function("sendOnSocket", send_on_socket)?;
+    exports.function("closeSocket", |ctx: Ctx<'_>, id: u32| {
+        Net::of(&ctx).calls.ask_network(id, ToNetwork::CloseSocket)
+    })?;
+
+    exports.function("createBlobUrl", create_blob_url)?;
+    exports.function("revokeBlobUrl", |ctx: Ctx<'_>, url: Text| {
+        Net::of(&ctx).peers.blobs.revoke(&url.0)
+    })?;
+
+    exports.function("storedItems", stored_items)?;
+    exports.function("store", store)?;
+
+    exports.function("encode", encode)?;
+    exports.function("decode", decode)
+}
+
+/// A script's callback, for a task to call.
+struct Callback(Engine, Held);
+
+impl Callback {
+    fn new(ctx: &Ctx<'_>, function: Held) -> Self {
+        Self(Engine::of(ctx), function)
+    }
+
+    fn call(&self, arguments: impl for<'js> IntoArgs<'js>) {
+        self.0.run_builtin(|ctx| self.1.call::<_, ()>(&ctx, arguments));
+    }
+}
+
+/// The answer to a request: a reply, or the reason that there is none.
+impl<'js> IntoJs<'js> for Answer {
+    fn into_js(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
+        match self {
+            Answer::Response(response) => {
+                let reply = Object::new(ctx.clone())?;
+                reply.set("name", &*response.name)?;
+                reply.set("status", response.status)?;
+                reply.set("contentType", response.content_type)?;
+                reply.set("contentLength", response.body.len() + response.omitted)?;
+                reply.set("body", Bytes::new_copy(ctx.clone(), response.body)?)?;
+                Ok(reply.into_value())
+            }
+            Answer::Failed(error) => error.to_string().into_js(ctx),
+            _ => "the network peer died".into_js(ctx),
+        }
+    }
+}
+
+fn to_vec(bytes: Option<Bytes<'_>>) -> Vec<u8> {
+    bytes.map(|bytes| with_bytes(&bytes, <[u8]>::to_vec)).unwrap_or_default()
+}
+
+fn resolve(ctx: &Ctx<'_>, url: &str) -> Option<Url> {
+    Net::of(ctx).base_url.borrow().join(url).ok()
+}
+
+fn set_base_url(ctx: Ctx<'_>, url: Text) {
+    if let Some(url) = resolve(&ctx, &url.0) {
+        Net::of(&ctx).set_base_url(url);
+    }
+}
+
+fn request(ctx: Ctx<'_>, url: Text, method: Text, body: Option<Bytes<'_>>, done: Held) -> u32 {
+    Net::of(&ctx).cx.note_use(|uses| &mut uses.responses);
+    request_resource(ctx, url, method, body, done)
+}
+
+fn request_resource(
+    ctx: Ctx<'_>,
+    url: Text,
+    method: Text,
+    body: Option<Bytes<'_>>,
+    done: Held,
+) -> u32 {
+    let (request, done) =
+        (Request { url: url.0, method: method.0, body: to_vec(body) }, Callback::new(&ctx, done));
+    Net::of(&ctx).request(request, move |answer| done.call((answer,)))
+}
+
+fn request_now(ctx: Ctx<'_>, url: Text, method: Text, body: Option<Bytes<'_>>) -> Answer {
+    Net::of(&ctx).request_now(&Request { url: url.0, method: method.0, body: to_vec(body) })
+}
+
+fn ask_browser(ctx: &Ctx<'_>, label: &'static str, done: Held) -> u32 {
+    let done = Callback::new(ctx, done);
+    Net::of(ctx).ask_browser(label, move || done.call(()))
+}
+
+fn start_timeout(ctx: Ctx<'_>, milliseconds: f64, done: Held) -> u32 {
+    let (net, done) = (Net::of(&ctx), Callback::new(&ctx, done));
+    let id = net.calls.open("request timeout", move |_| done.call(()));
+    net.calls.answer_here(id, Some(Duration::from_millis(milliseconds as u64)), Answer::Ready);
+    id
+}
+
+fn send_beacon(ctx: Ctx<'_>, url: Text, body: Option<Bytes<'_>>) -> bool {
+    let (net, body) = (Net::of(&ctx), to_vec(body));
+    let fits = net.keepalive.borrow_mut().reserve_for_beacon(&net.cx, body.len());
+    if fits {
+        let beacon = Request { url: url.0, method: "POST".to_owned(), body };
+        net.peers.tell_network(ToNetwork::Beacon(beacon));
+    }
+    fits
+}
+
+fn open_socket(ctx: Ctx<'_>, url: Text, listener: Held) -> u32 {
+    let (net, listener) = (Net::of(&ctx), Callback::new(&ctx, listener));
+    let id = net.calls.open("WebSocket", move |answer| {
+        listener.call(match answer {
+            Answer::SocketOpened(_) => ("open", String::new()),
+            Answer::SocketMessage(text) => ("message", text),
+            Answer::SocketClosed => ("closed", String::new()),
+            _ => ("failed", String::new()),
+        });
+    });
+    net.calls.ask_network(id, |call| ToNetwork::OpenSocket(call, url.0));
+    id
+}
+
+fn send_on_socket(ctx: Ctx<'_>, id: u32, data: Bytes<'_>) -> Result<()> {
+    let data = to_vec(Some(data));
+    if let Some(problem) = too_large("A WebSocket message", data.len()) {
+        return Err(Exception::throw_range(&ctx, &problem));
+    }
+    Net::of(&ctx).calls.tell_network(id, |call| ToNetwork::SendOnSocket(call, data));
+    Ok(())
+}
+
+fn create_blob_url(ctx: Ctx<'_>, content_type: Text, bytes: Bytes<'_>) -> Result<String> {
+    let net = Net::of(&ctx);
+    let origin = net.base_url.borrow().origin().ascii_serialization();
+    net.peers.blobs.create(&origin, content_type.0, to_vec(Some(bytes))).ok_or_else(|| {
+        let limit = ByteSize(blob_urls::MAX_BYTES as u64);
+        Exception::throw_range(
+            &ctx,
+            &format!("Object URLs may hold {limit} in all; revoke those that are done with"),
+        )
+    })
+}
+
+fn stored_items(ctx: Ctx<'_>) -> Vec<List<(JsString, JsString)>> {
+    Net::of(&ctx).peers.stored_items().into_iter().map(List).collect()
+}
+
+fn store(ctx: Ctx<'_>, key: Opt<JsString>, value: Opt<JsString>) {
+    Net::of(&ctx).peers.tell_browser(ToBrowser::Storage(match (key.0, value.0) {
+        (Some(key), Some(value)) => StorageChange::Set(key, value),
+        (Some(key), None) => StorageChange::Remove(key),
+        (None, _) => StorageChange::Clear,
+    }));
+}
+
+fn encode(ctx: Ctx<'_>, text: Text) -> Result<Bytes<'_>> {
+    Bytes::new_copy(ctx, text.0)
+}
+
+fn decode(bytes: Bytes<'_>, label: Opt<Text>) -> String {
+    let encoding =
+        label.0.and_then(|label| Encoding::for_label(label.0.as_bytes())).unwrap_or(UTF_8);
+    with_bytes(&bytes, |bytes| encoding.decode(bytes).0.into_owned())
+}

@@ -1,0 +1,57 @@
+//! The life of a page: parsing it, running its scripts, the user's input, and its part of each frame.
+//!
+//! All of that decides when a script runs, so it is JavaScript, in `js/`. The window's loop enters it through
+//! `program.js`, `parser.js`, `input.js` and `lifecycle.js`.
+
+use rquickjs::{Ctx, Result};
+
+use crate::page::dom;
+use crate::script::{Engine, Global, define_globals};
+
+const WINDOW: &str = "page/window/js/window.js";
+const LOCATION: &str = "page/window/js/location.js";
+const TIMING: &str = "page/window/js/navigation_timing.js";
+
+const MEMBERS: &[Global] = &[
+    Global::new("document", "page/dom/js/page_document.js"),
+    Global::new("getComputedStyle", "page/dom/js/style.js"),
+    Global::new("getSelection", "page/dom/js/selection.js"),
+    Global::new("close", "page/window/js/lifecycle.js"),
+    Global::new("history", LOCATION),
+    Global::new("location", WINDOW).accessor(),
+    Global::new("closed", WINDOW).accessor(),
+    Global::new("name", WINDOW).accessor(),
+    Global::new("status", WINDOW).accessor(),
+    Global::new("focus", WINDOW),
+    Global::new("blur", WINDOW),
+    Global::new("scrollX", WINDOW).accessor(),
+    Global::new("scrollY", WINDOW).accessor(),
+    Global::new("pageXOffset", WINDOW).accessor(),
+    Global::new("pageYOffset", WINDOW).accessor(),
+    Global::new("scrollTo", WINDOW),
+    Global::new("scroll", WINDOW).export("scrollTo"),
+    Global::new("scrollBy", WINDOW),
+    Global::new("innerWidth", WINDOW),
+    Global::new("innerHeight", WINDOW),
+    Global::new("devicePixelRatio", WINDOW),
+    Global::new("open", WINDOW),
+    Global::new("print", WINDOW),
+    Global::new("alert", WINDOW),
+    Global::new("confirm", WINDOW),
+    Global::new("prompt", WINDOW),
+];
+
+const INTERFACES: &[Global] = &[
+    Global::new("History", LOCATION),
+    Global::new("Location", LOCATION),
+    Global::new("PerformanceNavigation", TIMING),
+    Global::new("PerformanceTiming", TIMING),
+];
+
+/// Gives a window its document, and all that comes with one. Nothing loads yet.
+pub(in crate::page) fn install(ctx: &Ctx<'_>) -> Result<()> {
+    Engine::of(ctx).add_natives(&[("dom", dom::natives)]);
+    define_globals(ctx, &MEMBERS.iter().map(|member| member.enumerable()).collect::<Vec<_>>())?;
+    define_globals(ctx, INTERFACES)?;
+    dom::define_interfaces(ctx)
+}

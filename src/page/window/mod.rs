@@ -1,0 +1,127 @@
+//! The page's own loop, from the browser peer's first message to the last unload event.
+
+mod globals;
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rquickjs::function::IntoArgs;
+use rquickjs::{Ctx, Object, Result};
+use url::Url;
+
+use super::agent::{Agent, Site};
+use super::net::Net;
+use super::policy::Chromium;
+use crate::event_loop::{EventLoop, Halt, Kind, Spec, Task, Time};
+use crate::page::peers::Peers;
+use crate::protocol::{FromBrowser, Input, Navigation};
+use crate::run::{Exit, ProgramKind, Settings};
+use crate::script::call_builtin;
+use crate::trace::What;
+use crate::web::Cluster;
+pub(super) use globals::install;
+
+const LIFECYCLE: &str = "page/window/js/lifecycle.js";
+
+/// Runs the page that the browser peer sends, until nothing is left that could run or the loop is stopped.
+pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> Exit {
+    let cx = event_loop.context().clone();
+    // The browser peer starts first, so that it works while the engine is being made.
+    let browser = peers.connect(&cx, |cx, message| {
+        if let Some(agent) = cx.state::<Agent>() {
+            agent.on_browser_message(message);
+        }
+    });
+    let site = Site { peers, cluster: Cluster::default(), partition: 0, failed: Arc::default() };
+    let blank = Url::parse("about:blank").expect("it is a valid URL");
+    let Ok(agent) = Agent::start(&cx, settings.engine_options(), site, blank, None) else {
+        cx.halt(Halt::OutOfMemory);
+        return Exit::new(1, event_loop.shut_down(), None);
+    };
+    agent.frames.browser.get_or_init(|| browser);
+    cx.set_state(agent.clone());
+
+    let mut report = event_loop.run_with(&mut Chromium::new(agent.clone()));
+    agent.workers.terminate_all(&cx, &mut report);
+    let halted_at = agent.engine.halted_at();
+    agent.engine.close();
+    Exit::new(agent.site.failed.load(Relaxed).into(), report, halted_at)
+}
+
+impl Agent {
+    fn on_browser_message(self: &Rc<Self>, message: FromBrowser) {
+        match message {
+            FromBrowser::Navigate(navigation) => {
+                self.engine.run_builtin(|ctx| self.navigate(&ctx, navigation));
+                self.set_drawable(true);
+            }
+            FromBrowser::Input(input) => self.on_input(&input),
+            FromBrowser::Visibility { hidden } => {
+                self.set_drawable(!hidden);
+                self.throttle_timers(hidden);
+                self.tell_page(LIFECYCLE, "setHidden", (hidden,));
+            }
+            FromBrowser::Vsync { frame_time } => self.on_vsync(Time::ZERO + frame_time),
+        }
+    }
+
+    fn navigate(&self, ctx: &Ctx<'_>, Navigation { url, program }: Navigation) -> Result<()> {
+        if let Ok(url) = Url::parse(&url) {
+            Net::of(ctx).set_base_url(url.clone());
+            self.url.replace(url);
+        }
+        self.cx
+            .record(|| What::Source { file: program.name.clone(), text: program.text().clone() });
+        let (source, name) = (&**program.text(), &*program.name);
+        self.script_name.replace(name.to_owned());
+        if program.kind == ProgramKind::Page {
+            return call_builtin(
+                ctx,
+                "page/window/js/parser.js",
+                "parsePage",
+                (source, url, name, program.encoding()),
+            );
+        }
+        let args = (source, url, program.kind == ProgramKind::Module, name);
+        call_builtin(ctx, "page/window/js/program.js", "runProgram", args)
+    }
+
+    fn on_input(&self, input: &Input) {
+        self.engine.run_builtin(|ctx| {
+            call_builtin::<()>(
+                &ctx,
+                "page/window/js/input.js",
+                "perform",
+                (describe(&ctx, input)?,),
+            )
+        });
+        if matches!(input, Input::Click(_) | Input::Key(_)) {
+            self.frames.note_discrete_input();
+        }
+    }
+
+    fn tell_page(&self, module: &str, function: &str, args: impl for<'js> IntoArgs<'js>) {
+        self.engine.run_builtin(|ctx| call_builtin::<()>(&ctx, module, function, args));
+    }
+
+    /// The task that fires a closing page's last events, if anything could be listening.
+    pub(super) fn unload_task(self: &Rc<Self>) -> Option<Task> {
+        let agent = self.may_have_listeners().then(|| self.clone())?;
+        let ticket = self.cx.ticket(Spec::new(Kind::Lifecycle).label("unload"));
+        Some(Task::new(ticket, move |_| agent.tell_page(LIFECYCLE, "closePage", ())))
+    }
+}
+
+/// An action as `input.js` takes it.
+fn describe<'js>(ctx: &Ctx<'js>, input: &Input) -> Result<Object<'js>> {
+    let action = Object::new(ctx.clone())?;
+    let kind = match input {
+        Input::Click(selector) => action.set("selector", selector).and(Ok("click")),
+        Input::Move(selector) => action.set("selector", selector).and(Ok("move")),
+        Input::Key(key) => action.set("key", key).and(Ok("key")),
+        Input::Scroll(pixels) => action.set("deltaY", pixels).and(Ok("scroll")),
+    };
+    action.set("kind", kind?)?;
+    Ok(action)
+}

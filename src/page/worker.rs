@@ -1,0 +1,227 @@
+//! Workers' threads, and `native:worker`.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use rquickjs::{Ctx, Exception, FromJs, Object, Result, Value};
+use rustc_hash::FxHashMap;
+use url::Url;
+
+use super::agent::{Agent, Site};
+use super::errors::Fault;
+use super::globals::Scope;
+use super::policy::Chromium;
+use crate::event_loop::{
+    Address, Context, Ending, EventLoop, Halt, Kind, LoopThread, Report, Spec, Work,
+};
+use crate::script::{Exports, Held, Opaque, Options, Text, call_builtin};
+use crate::web::{Port, PortHandle, WorkerPlace};
+
+/// The workers that one agent has started, by number. Dropping one halts it and joins its thread.
+#[derive(Default)]
+pub(super) struct Workers(RefCell<FxHashMap<u64, Running>>);
+
+struct Running {
+    thread: LoopThread<()>,
+    address: Address<News>,
+    /// Left by the thread as it ends.
+    report: Arc<OnceLock<Report>>,
+}
+
+/// A worker from `new Worker()` on. It holds its place until its script has loaded.
+struct WorkerHandle {
+    number: u64,
+    place: Cell<Option<WorkerPlace>>,
+}
+
+enum News {
+    Uncaught(Fault),
+    NotLoaded(Fault),
+    /// It closed itself, and its thread can be joined.
+    Closed,
+}
+
+/// A worker's view of whoever started it.
+pub(super) struct Owner {
+    /// The name that the worker was given.
+    pub(super) name: String,
+    pub(super) scope: Scope,
+    address: Address<News>,
+}
+
+impl Owner {
+    pub(super) fn report(&self, fault: Fault) {
+        self.send(News::Uncaught(fault));
+    }
+
+    fn send(&self, news: News) {
+        // An owner that has quit is about to halt this worker.
+        let _ = self.address.send(Spec::new(Kind::Message).label("worker error"), news);
+    }
+}
+
+struct Script {
+    url: Url,
+    name: String,
+    is_module: bool,
+    scope: Scope,
+    file: String,
+    text: String,
+}
+
+impl<'js> FromJs<'js> for Script {
+    fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
+        let fields = Object::from_js(ctx, value)?;
+        let text = |key| fields.get::<_, Text>(key).map(|text| text.0);
+        let url = Url::parse(&text("url")?)
+            .map_err(|error| Exception::throw_type(ctx, &error.to_string()))?;
+        Ok(Self {
+            url,
+            name: text("name")?,
+            is_module: fields.get("isModule")?,
+            scope: if fields.get("isShared")? { Scope::Shared } else { Scope::Dedicated },
+            file: text("file")?,
+            text: text("text")?,
+        })
+    }
+}
+
+impl Workers {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.borrow().is_empty()
+    }
+
+    fn remove(&self, cx: &Context, is_doomed: impl Fn(u64) -> bool) {
+        let doomed: Vec<_> =
+            self.0.borrow_mut().extract_if(|&number, _| is_doomed(number)).collect();
+        // All are told before any is waited for.
+        for (_, worker) in &doomed {
+            worker.thread.handle().halt(Halt::Terminated);
+            cx.vacate(&worker.address);
+        }
+    }
+
+    /// Ends the workers of a loop that has ended, and adds what they leave undone to its report.
+    pub(super) fn terminate_all(&self, cx: &Context, report: &mut Report) {
+        let theirs: Vec<_> = self.0.borrow().values().map(|worker| worker.report.clone()).collect();
+        self.remove(cx, |_| true);
+        for theirs in theirs.iter().filter_map(|report| report.get()) {
+            let alive =
+                theirs.kept_alive.iter().chain(theirs.running.iter().map(|work| (work, &1)));
+            add_counts(&mut report.kept_alive, alive);
+            add_counts(&mut report.dropped, &theirs.dropped);
+        }
+    }
+}
+
+fn add_counts<'a>(
+    totals: &mut BTreeMap<Work, u64>,
+    counts: impl IntoIterator<Item = (&'a Work, &'a u64)>,
+) {
+    for (work, count) in counts {
+        *totals.entry(work.clone()).or_default() += count;
+    }
+}
+
+pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
+    exports.function("reserveWorker", reserve)?;
+    exports.function("startWorker", start)?;
+    exports.function("terminateWorker", |ctx: Ctx<'js>, worker: Opaque<WorkerHandle>| {
+        let agent = Agent::of(&ctx);
+        worker.place.take();
+        agent.workers.remove(&agent.cx, |number| number == worker.number);
+    })?;
+    exports.function("failToLoad", |ctx: Ctx<'js>, reason: Value<'js>| {
+        let agent = Agent::of(&ctx);
+        if let Some(owner) = &agent.owner {
+            owner.send(News::NotLoaded(Fault::new(&ctx, &reason)));
+            agent.cx.quit();
+        }
+    })
+}
+
+fn reserve(ctx: Ctx<'_>) -> Result<Opaque<WorkerHandle>> {
+    let place = Agent::of(&ctx).site.cluster.reserve_worker();
+    let place = place.map_err(|error| Exception::throw_range(&ctx, &error.to_string()))?;
+    Ok(Opaque::new(WorkerHandle { number: place.number(), place: Cell::new(Some(place)) }))
+}
+
+fn start(
+    ctx: Ctx<'_>,
+    worker: Opaque<WorkerHandle>,
+    script: Script,
+    port: Opaque<PortHandle>,
+    on_error: Held,
+) -> Result<()> {
+    let (agent, number) = (Agent::of(&ctx), worker.number);
+    let Some(place) = worker.place.take() else { return Ok(()) };
+    let (port, options) = (port.detach(&ctx)?, agent.engine.worker_options());
+    let partition = if script.url.scheme() == "data" { number } else { agent.site.partition };
+    let site = Site { partition, ..agent.site.clone() };
+
+    let this = agent.clone();
+    let address = agent.cx.address(move |_, news| this.on_worker_news(number, news, &on_error));
+    let owner = Owner { name: script.name.clone(), scope: script.scope, address: address.clone() };
+    let report = Arc::new(OnceLock::new());
+    let left = report.clone();
+    let main = move |event_loop| {
+        left.get_or_init(|| run(event_loop, options, site, owner, script, port)).ending.clone()
+    };
+    let thread = place.spawn(&agent.cx, main).map_err(|error| {
+        Exception::throw_range(&ctx, &format!("a worker's thread could not be started: {error}"))
+    })?;
+    agent.workers.0.borrow_mut().insert(number, Running { thread, address, report });
+    Ok(())
+}
+
+impl Agent {
+    fn on_worker_news(&self, number: u64, news: News, on_error: &Held) {
+        let is_unhandled =
+            |fault| self.engine.run_builtin(|ctx| on_error.call(&ctx, (fault,))) == Some(true);
+        match news {
+            News::Uncaught(fault) if is_unhandled(Some(&fault)) => self.escalate(fault),
+            News::NotLoaded(fault) if is_unhandled(None) => self.fail(&fault),
+            News::Closed => self.workers.remove(&self.cx, |other| other == number),
+            _ => {}
+        }
+    }
+}
+
+/// A worker's thread, from start to end.
+fn run(
+    event_loop: EventLoop,
+    options: Options,
+    site: Site,
+    owner: Owner,
+    script: Script,
+    port: Port,
+) -> Report {
+    let address = owner.address.clone();
+    let Ok(agent) =
+        Agent::start(event_loop.context(), options, site, script.url.clone(), Some(owner))
+    else {
+        event_loop.context().halt(Halt::OutOfMemory);
+        return event_loop.shut_down();
+    };
+    agent.script_name.replace(script.file.clone());
+    agent.set_drawable(true);
+    let engine = agent.engine.clone();
+    agent.cx.post(Spec::new(Kind::Script).label("worker script"), move |_| {
+        engine.run_builtin(|ctx| {
+            let args = (script.text, script.file, script.is_module, PortHandle::wrap(&ctx, port)?);
+            call_builtin::<()>(&ctx, "page/js/worker_scope.js", "start", args)
+        });
+    });
+    let mut report = event_loop.run_with(&mut Chromium::new(agent.clone()));
+    agent.workers.terminate_all(&agent.cx, &mut report);
+    if let Some(running) = &mut report.running {
+        running.source = agent.engine.halted_at().or(running.source.take());
+        running.label = "a busy worker";
+    }
+    agent.engine.close();
+    if matches!(report.ending, Ending::Quit | Ending::Halted(Halt::Stuck)) {
+        let _ = address.send(Spec::new(Kind::Close).label("worker closed"), News::Closed);
+    }
+    report
+}

@@ -1,0 +1,194 @@
+//! The messages between a page's renderer and its two peers.
+
+mod js_string;
+
+use std::fmt::Display;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::platform::FileId;
+use crate::run::{Program, decode_text};
+pub use js_string::JsString;
+
+/// The size of the largest request body, response body or WebSocket message.
+pub const MAX_BODY_BYTES: usize = 64 << 20;
+
+/// About what Chromium takes to hear from a server on the same machine. Were answers instant, they would overtake
+/// the short timers that they never beat in Chromium.
+pub(crate) const USUAL_LATENCY: Duration = Duration::from_millis(3);
+
+/// What the browser peer tells the renderer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum FromBrowser {
+    /// The first message, sent once.
+    Navigate(Navigation),
+    /// The user did something.
+    Input(Input),
+    /// The tab was hidden or shown.
+    Visibility {
+        /// Whether it is hidden now.
+        hidden: bool,
+    },
+    /// The answer to one [`ToBrowser::NeedFrame`], at the display's next refresh.
+    Vsync {
+        /// The time of that refresh on the loop's clock.
+        frame_time: Duration,
+    },
+}
+
+/// The time between two refreshes of the display.
+pub const FRAME_INTERVAL: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+/// The document to load.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Navigation {
+    /// The document's URL: `http://localhost/` and the file's path below the root.
+    pub url: String,
+    /// A page, or one script for an empty body.
+    pub program: Program,
+}
+
+/// One action of the user's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Input {
+    /// Move to the element that this selector matches, press and release.
+    Click(String),
+    /// Move to the element that this selector matches.
+    Move(String),
+    /// Press and release a key: a character, or a `KeyboardEvent.key` name such as `Enter`.
+    /// Modifiers to hold come first, as in `Shift+Tab`.
+    Key(String),
+    /// Turn the wheel by this many pixels.
+    Scroll(f64),
+}
+
+/// What the renderer tells the browser peer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum ToBrowser {
+    /// The `load` event is firing. The times of input actions count from here.
+    Loaded,
+    /// Asks for one [`FromBrowser::Vsync`].
+    NeedFrame,
+    /// The page changed its `localStorage`.
+    Storage(StorageChange),
+}
+
+/// A write to `localStorage`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StorageChange {
+    /// A key and its new value.
+    Set(JsString, JsString),
+    /// A key to forget.
+    Remove(JsString),
+    /// Forget every key.
+    Clear,
+}
+
+/// A request for a resource.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Request {
+    /// An absolute URL.
+    pub url: String,
+    /// An HTTP method.
+    pub method: String,
+    /// What is sent with it.
+    #[serde(with = "serde_bytes")]
+    pub body: Vec<u8>,
+}
+
+impl Request {
+    /// A `GET` of `url`.
+    pub fn get(url: impl Into<String>) -> Self {
+        Self { url: url.into(), method: "GET".to_owned(), body: Vec::new() }
+    }
+}
+
+/// The answer to a [`Request`]. A 404 is an answer too.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Response {
+    /// What messages and stack traces call the resource: its file's path, or else its URL.
+    pub name: Arc<str>,
+    /// The HTTP status.
+    pub status: u16,
+    /// The `Content-Type` header.
+    pub content_type: String,
+    /// The content.
+    #[serde(with = "serde_bytes")]
+    pub body: Vec<u8>,
+    /// The length of the content that the answer to a `HEAD` leaves out.
+    pub(crate) omitted: usize,
+    /// The file that it was read from.
+    pub(crate) file: Option<FileId>,
+}
+
+impl Response {
+    /// Whether the status is one of success.
+    pub fn is_ok(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    /// The content as text.
+    pub fn text(&self) -> String {
+        decode_text(&self.body)
+    }
+}
+
+/// Why a request got no answer, in words for the user. A script learns only that it failed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{0}")]
+pub struct NetworkError(String);
+
+impl NetworkError {
+    pub(crate) fn new(url: &str, reason: impl Display) -> Self {
+        Self(format!("cannot load {url:.200}: {reason}"))
+    }
+}
+
+/// Names a request, a socket or a blob read, so that its answers find their way back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Call {
+    /// The loop that asked: the page's, or a worker's.
+    pub client: u32,
+    pub id: u32,
+}
+
+/// What any loop of a page tells the network peer.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum ToNetwork {
+    Fetch(Call, Request),
+    /// A request whose answer nobody waits for.
+    Beacon(Request),
+    OpenSocket(Call, String),
+    SendOnSocket(Call, #[serde(with = "serde_bytes")] Vec<u8>),
+    CloseSocket(Call),
+}
+
+/// What a peer says about a [`Call`].
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Answer {
+    Response(Response),
+    Failed(NetworkError),
+    /// The network peer is gone, which has been reported once for all calls.
+    Lost,
+    /// A blob was read, or a timeout has passed.
+    Ready,
+    /// With the messages that the server sends first.
+    SocketOpened(Vec<String>),
+    SocketMessage(String),
+    SocketClosed,
+}
+
+/// A peer's word that something from the page reached it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Receipt {
+    /// A request for a resource.
+    Request(Request),
+    /// What `navigator.sendBeacon` sent.
+    Beacon(Request),
+    /// What the page sent on a WebSocket.
+    SocketMessage(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// A write to `localStorage`.
+    Storage(StorageChange),
+}

@@ -1,0 +1,288 @@
+//! The ports that listen on one loop, and how their messages become tasks.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rquickjs::{Ctx, Object, Result, Value};
+use rustc_hash::FxHashMap;
+
+use super::mailbox::{Backlog, Mailbox, Message};
+use super::natives::unpack;
+use super::toll::Toll;
+use crate::event_loop::{Context, Handle, Kind, Spec, Task};
+use crate::script::{self, Engine, Held};
+use crate::trace::{Location, What};
+use crate::web::services::{Realm, Services};
+
+const MESSAGE: Spec = Spec::new(Kind::Message).label("postMessage");
+const RELAY: Spec = Spec::new(Kind::Message).label("a broadcast goes to the browser process");
+const PEER_CLOSED: Spec = Spec::new(Kind::Message).label("the other port has closed");
+
+/// The time that Chromium's broadcasts take through the browser process and back.
+const RELAY_TIME: Duration = Duration::from_micros(500);
+
+/// Node lets one wake-up take this many messages, or all that were waiting if those are more.
+const DRAIN_AT_LEAST: usize = 1000;
+
+/// See `Delivery` in `ports.d.ts`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Delivery {
+    Pipe,
+    Each,
+    Relayed,
+    Drain,
+}
+
+impl Delivery {
+    pub(super) fn has_a_task_for_each(self) -> bool {
+        matches!(self, Self::Each | Self::Relayed)
+    }
+}
+
+/// Wakes one listener, from any thread.
+#[derive(Clone)]
+pub(super) struct Bell {
+    handle: Handle,
+    serial: u64,
+    pub(super) delivery: Delivery,
+    pub(super) rings_on_close: bool,
+}
+
+impl Bell {
+    pub(super) fn ring(self, cx: &Context, source: Option<Location>) {
+        let (work, is_relayed) = (visit(self.serial, false), self.delivery == Delivery::Relayed);
+        if self.handle != *cx.handle() {
+            // A loop that has quit counts the refusal, and the message goes when its port does.
+            let _ = match is_relayed {
+                true => cx.post_to(&self.handle.clone(), RELAY, move |cx| self.ring(cx, source)),
+                false => cx.post_to(&self.handle, MESSAGE, work),
+            };
+            return;
+        }
+        if let Some(chooser) = cx.chooser().filter(|_| is_relayed) {
+            return cx.post_relayed(chooser, (MESSAGE, source), RELAY_TIME, work);
+        }
+        let due = is_relayed.then(|| cx.timer_start() + RELAY_TIME);
+        let task = Task::new(cx.ticket_from(MESSAGE, source, due), work);
+        match cx.state::<Listeners>().filter(|_| self.delivery == Delivery::Drain) {
+            Some(listeners) => listeners.services.wake_port(cx, self.serial, task),
+            None => drop(cx.schedule(task, due)),
+        }
+    }
+
+    pub(super) fn ring_from_anywhere(self) {
+        let _ = self.handle.post_with(MESSAGE, visit(self.serial, false));
+    }
+}
+
+/// The task that looks in a port's mailbox. A follow-up is one that a `Pipe` queued for itself.
+fn visit(serial: u64, is_follow_up: bool) -> impl FnOnce(&Context) + Send {
+    move |cx| {
+        let Some(listeners) = cx.state::<Listeners>() else { return };
+        let Some(listener) = listeners.by_serial.borrow().get(&serial).cloned() else { return };
+        listener.follow_ups.update(|count| count.saturating_sub(is_follow_up.into()));
+        listeners.serve(cx, &listener);
+    }
+}
+
+struct Listener {
+    mailbox: Arc<Mailbox>,
+    bell: Bell,
+    /// Absent while the port is paused.
+    receiver: RefCell<Option<Rc<Held>>>,
+    on_close: Option<Held>,
+    follow_ups: Cell<usize>,
+}
+
+pub(super) struct Listeners {
+    services: Rc<dyn Services>,
+    by_serial: RefCell<FxHashMap<u64, Rc<Listener>>>,
+    last_serial: Cell<u64>,
+    sweep_at: Cell<usize>,
+    /// The port whose drain is under way, unless it has been retired since.
+    draining: Cell<Option<u64>>,
+    hooks: OnceCell<Held>,
+    pub(super) toll: Toll,
+}
+
+impl Listeners {
+    pub(super) fn of(ctx: &Ctx<'_>) -> Rc<Self> {
+        let engine = Engine::of(ctx);
+        engine.context().state().unwrap_or_else(|| {
+            let listeners = Rc::new(Self {
+                services: Realm::of(ctx).services.clone(),
+                by_serial: RefCell::default(),
+                last_serial: Cell::default(),
+                sweep_at: Cell::default(),
+                draining: Cell::default(),
+                hooks: OnceCell::new(),
+                toll: Toll::new(Realm::of(ctx).cluster.bytes_in_flight()),
+            });
+            engine.context().set_state(listeners.clone());
+            listeners
+        })
+    }
+
+    pub(super) fn new_serial(&self) -> u64 {
+        self.last_serial.update(|serial| serial + 1);
+        self.services.open_port(self.last_serial.get());
+        self.last_serial.get()
+    }
+
+    /// What cloning must know about the host's objects.
+    pub(super) fn hooks<'js>(&self, ctx: &Ctx<'js>) -> Result<Object<'js>> {
+        if let Some(hooks) = self.hooks.get() {
+            return hooks.get(ctx);
+        }
+        let hooks: Held = script::require::<Object>(ctx, "web/js/transfer.js")?.get("hooks")?;
+        self.hooks.get_or_init(|| hooks).get(ctx)
+    }
+
+    pub(super) fn add(
+        &self,
+        cx: &Context,
+        (serial, mailbox): (u64, Arc<Mailbox>),
+        delivery: Delivery,
+        receiver: Held,
+        on_close: Option<Held>,
+    ) {
+        self.sweep();
+        let bell = Bell {
+            handle: cx.handle().clone(),
+            serial,
+            delivery,
+            rings_on_close: on_close.is_some(),
+        };
+        let waiting = mailbox.set_bell(Some(bell.clone()));
+        let rings = if delivery.has_a_task_for_each() { waiting } else { waiting.min(1) };
+        for index in 0..rings.max((bell.rings_on_close && mailbox.is_exhausted()).into()) {
+            bell.clone().ring(cx, mailbox.source_at(index));
+        }
+        let receiver = RefCell::new(Some(receiver.into()));
+        let listener = Listener { mailbox, bell, receiver, on_close, follow_ups: Cell::new(0) };
+        let _replaced = self.by_serial.borrow_mut().insert(serial, Rc::new(listener));
+    }
+
+    pub(super) fn pause(&self, serial: u64) {
+        let _receiver =
+            self.by_serial.borrow().get(&serial).map(|listener| listener.receiver.take());
+    }
+
+    /// Pauses a port, once a drain of it that is under way has ended.
+    pub(super) fn retire(&self, serial: u64) {
+        if self.draining.get() == Some(serial) {
+            self.draining.set(None);
+        } else {
+            self.pause(serial);
+        }
+    }
+
+    pub(super) fn remove(&self, serial: u64) {
+        self.services.close_port(serial);
+        let removed = self.by_serial.borrow_mut().remove(&serial);
+        if let Some(listener) = removed {
+            listener.receiver.take();
+            listener.mailbox.set_bell(None);
+        }
+    }
+
+    /// Lets go of listeners that nothing can reach any more. It runs when their number has doubled.
+    fn sweep(&self) {
+        let mut all = self.by_serial.borrow_mut();
+        if all.len() < self.sweep_at.get() {
+            return;
+        }
+        let is_dead = |it: &Listener| it.on_close.is_none() && it.mailbox.is_exhausted();
+        let dead: Vec<_> = all.extract_if(|_, listener| is_dead(listener)).collect();
+        self.sweep_at.set(64 + all.len() * 2);
+        drop(all);
+        drop(dead);
+    }
+
+    fn serve(&self, cx: &Context, listener: &Listener) {
+        let bell = &listener.bell;
+        if bell.delivery == Delivery::Drain {
+            self.draining.set(Some(bell.serial));
+            self.drain(cx, bell.serial, listener.mailbox.len().max(DRAIN_AT_LEAST));
+            if self.draining.take().is_none() {
+                self.pause(bell.serial);
+            }
+            return;
+        }
+        if !cx.is_halted() {
+            self.deliver_one(cx, listener);
+        }
+        let is_settled = bell.delivery.has_a_task_for_each() && listener.on_close.is_none();
+        if !is_settled && self.is_current(listener) {
+            self.follow_up(cx, listener);
+        }
+    }
+
+    /// Delivers message after message, to whichever listener the port has by then. An exception ends the run.
+    fn drain(&self, cx: &Context, serial: u64, mut allowance: usize) {
+        let current = || self.by_serial.borrow().get(&serial).cloned();
+        while let Some(listener) = current() {
+            if allowance == 0 || cx.is_halted() || !self.deliver_one(cx, &listener) {
+                return self.follow_up(cx, &listener);
+            }
+            if self.services.was_cut_short() {
+                return current().map_or((), |listener| listener.bell.clone().ring(cx, None));
+            }
+            allowance -= 1;
+        }
+    }
+
+    /// A callback may have closed or transferred the port, or replaced its listener.
+    fn is_current(&self, listener: &Listener) -> bool {
+        self.by_serial
+            .borrow()
+            .get(&listener.bell.serial)
+            .is_some_and(|it| std::ptr::eq(&**it, listener))
+    }
+
+    fn deliver_one(&self, cx: &Context, listener: &Listener) -> bool {
+        let Some(receiver) = listener.receiver.borrow().clone() else { return false };
+        let mut message: Option<Message> = listener.mailbox.pop();
+        let Some(Message { source, .. }) = &message else { return false };
+        cx.record(|| What::Deliver { source: source.clone() });
+        self.services.call(&mut |ctx| {
+            let Some(message) = message.take() else { return Ok(()) };
+            let (data, ports) = unpack(ctx, self, message)?;
+            let undefined = || Value::new_undefined(ctx.clone());
+            script::apply(
+                &receiver.value(ctx),
+                &undefined(),
+                &[data, ports.unwrap_or_else(undefined)],
+            )
+        });
+        true
+    }
+
+    fn follow_up(&self, cx: &Context, listener: &Listener) {
+        let Listener { mailbox, bell, follow_ups, .. } = listener;
+        match (mailbox.backlog(), bell.delivery) {
+            (Backlog::Exhausted, _) => {
+                if bell.delivery == Delivery::Pipe && mailbox.has_sender_hung_up() {
+                    // Chromium learns of the closing in a task. It runs no script, but it takes a turn.
+                    cx.schedule(Task::new(cx.ticket_from(PEER_CLOSED, None, None), |_| ()), None);
+                }
+                self.remove(bell.serial);
+                if let Some(on_close) = &listener.on_close {
+                    self.services.call_internal(&mut |ctx| on_close.call(ctx, ()));
+                }
+            }
+            _ if listener.receiver.borrow().is_none() => {}
+            (Backlog::Waiting(waiting), Delivery::Pipe) => {
+                for index in follow_ups.get()..waiting {
+                    let ticket = cx.ticket_from(MESSAGE, mailbox.source_at(index), None);
+                    cx.schedule(Task::new(ticket, visit(bell.serial, true)), None);
+                }
+                follow_ups.update(|queued| queued.max(waiting));
+            }
+            (Backlog::Waiting(_), Delivery::Drain) => bell.clone().ring(cx, mailbox.source_at(0)),
+            _ => {}
+        }
+    }
+}
