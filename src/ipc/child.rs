@@ -1,14 +1,15 @@
 //! Peers as child processes: starting one, and being one.
 //!
 //! The child's standard input is a socket, the *lifeline*. The child opens an ipc-channel server and
-//! writes its name there; the parent answers with the peer, then connects and passes the link's
-//! ends. Either side learns of the other's death, at any point and by any signal, as the end of the
-//! lifeline. So neither waits for a connection that cannot come, and the survivor removes the
-//! server's temporary folder.
+//! writes its name there; the parent answers with the file of the link's counters and with the peer,
+//! then connects and passes the link's ends. Either side learns of the other's death, at any point
+//! and by any signal, as the end of the lifeline. So neither waits for a connection that cannot
+//! come, and the survivor removes the server's temporary folder.
 //!
 //! The peer takes the lifeline because it may be large, and ipc-channel never returns from a large
 //! send whose receiver has died.
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command};
@@ -20,7 +21,7 @@ use parking_lot::Mutex;
 
 use super::serve::{Ends, Server};
 use super::{Departure, Peer};
-use crate::platform::{Blocking, Lifeline};
+use crate::platform::{Blocking, Lifeline, SharedCounters};
 
 const FLAG: &str = "--renderloop-peer";
 /// As in Chromium.
@@ -67,8 +68,10 @@ fn requested_peer() -> Option<String> {
 fn serve_as_child<P: Peer>() -> io::Result<()> {
     let mut lifeline = Lifeline::inherit()?;
     let (listener, name) = IpcOneShotServer::<Ends>::new()?;
-    let peer: P = match ask_for_peer(&mut lifeline, &name) {
-        Ok(bytes) => postcard::from_bytes(&bytes).map_err(io::Error::other)?,
+    let (counters, peer): (_, P) = match ask_for_peer(&mut lifeline, &name) {
+        Ok((file, bytes)) => {
+            (SharedCounters::map(&file)?, postcard::from_bytes(&bytes).map_err(io::Error::other)?)
+        }
         Err(_) => return Ok(()),
     };
     thread::Builder::new().name("lifeline".into()).spawn(move || {
@@ -78,7 +81,7 @@ fn serve_as_child<P: Peer>() -> io::Result<()> {
         process::exit(0);
     })?;
     let (_, ends) = listener.accept().map_err(io::Error::other)?;
-    let server = Server::<P>::new(ends);
+    let server = Server::<P>::new(ends, counters);
     let uplink = server.uplink.clone();
     server.serve(peer).map_err(io::Error::other)?;
     uplink.finish();
@@ -86,12 +89,13 @@ fn serve_as_child<P: Peer>() -> io::Result<()> {
 }
 
 /// Fails only if the parent is gone.
-fn ask_for_peer(lifeline: &mut Lifeline, server: &str) -> io::Result<Vec<u8>> {
+fn ask_for_peer(lifeline: &mut Lifeline, server: &str) -> io::Result<(File, Vec<u8>)> {
     writeln!(lifeline, "{server}")?;
+    let counters = lifeline.receive_file()?;
     let mut length = [0; _];
     lifeline.read_exact(&mut length)?;
     let mut peer = vec![0; usize::from_ne_bytes(length)];
-    lifeline.read_exact(&mut peer).map(|()| peer)
+    lifeline.read_exact(&mut peer).map(|()| (counters, peer))
 }
 
 /// The server's socket is alone in a temporary folder, which only its destructor would remove.
@@ -102,12 +106,18 @@ fn remove_server(name: &str) {
     }
 }
 
+/// The parent's way to a child that has yet to be given its peer.
+pub(super) struct Handshake {
+    lifeline: Lifeline,
+    counters: File,
+}
+
 /// Starts `program`, or else this one, as the peer `name`.
 pub(super) fn spawn(
     program: Option<&PathBuf>,
     name: &str,
     temp_folder: Option<&PathBuf>,
-) -> io::Result<(Child, Lifeline)> {
+) -> io::Result<(SharedCounters, Child, Handshake)> {
     if requested_peer().is_some() {
         return Err(io::Error::other(
             "started as a peer, but `serve_if_child` was not called first",
@@ -115,8 +125,10 @@ pub(super) fn spawn(
     }
     let folder = socket_folder(&temp_folder.cloned().unwrap_or_else(env::temp_dir))?;
     let mut command = Command::new(program.cloned().map_or_else(env::current_exe, Ok)?);
-    command.args([FLAG, name]).env("TMPDIR", folder);
-    Lifeline::spawn(command)
+    command.args([FLAG, name]).env("TMPDIR", &folder);
+    let (counters, file) = SharedCounters::in_file(&folder)?;
+    let (child, lifeline) = Lifeline::spawn(command)?;
+    Ok((counters, child, Handshake { lifeline, counters: file }))
 }
 
 /// Where the child's server makes its socket: in `wanted`, if that is set and can be part of the server's name, which
@@ -137,12 +149,12 @@ fn socket_folder(wanted: &Path) -> io::Result<PathBuf> {
 /// Gives the child its peer, and waits until the child is gone.
 pub(super) fn attend<P: Peer>(
     child: &Mutex<Child>,
-    mut lifeline: Lifeline,
+    Handshake { mut lifeline, counters }: Handshake,
     peer: P,
     ends: Ends,
 ) -> Departure {
     let mut name = String::new();
-    let introduced = introduce(&mut lifeline, &mut name, peer, ends);
+    let introduced = introduce(&mut lifeline, &mut name, counters, peer, ends);
     if introduced.is_ok() {
         let _ = io::copy(&mut lifeline, &mut io::sink());
     }
@@ -164,6 +176,7 @@ pub(super) fn attend<P: Peer>(
 fn introduce<P: Peer>(
     lifeline: &mut Lifeline,
     name: &mut String,
+    counters: File,
     peer: P,
     ends: Ends,
 ) -> io::Result<()> {
@@ -172,6 +185,7 @@ fn introduce<P: Peer>(
         return Err(io::Error::other("it closed its end"));
     }
     lifeline.set_read_timeout(None)?;
+    lifeline.send_file(&counters)?;
     let peer = postcard::to_stdvec(&peer).map_err(io::Error::other)?;
     lifeline.write_all(&[&peer.len().to_ne_bytes(), peer.as_slice()].concat())?;
     IpcSender::connect(name.trim_end().to_owned())?.send(ends).map_err(io::Error::other)

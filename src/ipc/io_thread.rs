@@ -14,18 +14,17 @@ use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 use ipc_channel::TrySelectError;
-use ipc_channel::ipc::{
-    self, IpcReceiver, IpcReceiverSet, IpcSelectionResult, IpcSender, IpcSharedMemory,
-};
+use ipc_channel::ipc::{self, IpcReceiver, IpcReceiverSet, IpcSelectionResult, IpcSender};
 use parking_lot::{Condvar, Mutex};
 
+use super::child::Handshake;
 use super::link::{Flow, LinkState, Way};
 use super::outbox::{FRAME_BYTES, Frame};
 use super::relay::{Connection, Router};
 use super::serve::{Ends, Server};
 use super::{Departure, Incoming, Link, LinkReport, Peer, Relay, child};
 use crate::event_loop::{Family, Handle, panic_message};
-use crate::platform::{Lifeline, SharedCounters};
+use crate::platform::SharedCounters;
 use crate::queue::Linger;
 use crate::trace::{Lane, What};
 
@@ -135,16 +134,17 @@ impl IoThread {
         let mut running = self.running.lock();
         let running =
             running.as_mut().ok_or_else(|| io::Error::other("the IO thread has shut down"))?;
-        let (counters, their_counters) = SharedCounters::allocate()?;
-        let (flow, from_peer, ends) = self.open_channels(their_counters)?;
-        let (child, lifeline) = match placement {
-            Placement::Thread => None,
-            Placement::Process => Some(child::spawn(None, P::NAME, self.temp_folder.as_ref())?),
-            Placement::ProcessOf(program) => {
-                Some(child::spawn(Some(program), P::NAME, self.temp_folder.as_ref())?)
-            }
-        }
-        .unzip();
+        let (flow, from_peer, ends) = self.open_channels()?;
+        let spawn = |program| {
+            let (counters, child, handshake) =
+                child::spawn(program, P::NAME, self.temp_folder.as_ref())?;
+            io::Result::Ok((counters, Some(child), Some(handshake)))
+        };
+        let (counters, child, handshake) = match placement {
+            Placement::Thread => (SharedCounters::in_memory()?, None, None),
+            Placement::Process => spawn(None)?,
+            Placement::ProcessOf(program) => spawn(Some(program))?,
+        };
         let link = Arc::new(LinkState {
             name: P::NAME,
             family: self.family.clone(),
@@ -157,7 +157,7 @@ impl IoThread {
         });
         let keeper = thread::Builder::new().name(P::NAME.into()).spawn({
             let link = link.clone();
-            move || keep(&link, lifeline, peer, ends)
+            move || keep(&link, handshake, peer, ends)
         })?;
         for earlier in &mut running.peers {
             earlier.keeper.take_if(|keeper| keeper.is_finished()).map(JoinHandle::join);
@@ -173,10 +173,7 @@ impl IoThread {
         Ok(Link(Way::Channel(link, PhantomData)))
     }
 
-    fn open_channels(
-        &self,
-        counters: IpcSharedMemory,
-    ) -> io::Result<(Flow, IpcReceiver<Frame>, Ends)> {
+    fn open_channels(&self) -> io::Result<(Flow, IpcReceiver<Frame>, Ends)> {
         let (to_peer, from_renderer) = ipc::channel()?;
         let (to_renderer, from_peer) = ipc::channel()?;
         let (acknowledge, acknowledgements) = ipc::channel()?;
@@ -186,7 +183,7 @@ impl IoThread {
         Ok((
             flow,
             from_peer,
-            Ends { from_renderer, to_renderer, acknowledgements, counters, epoch, start, lane },
+            Ends { from_renderer, to_renderer, acknowledgements, epoch, start, lane },
         ))
     }
 
@@ -226,10 +223,10 @@ impl fmt::Debug for IoThread {
 }
 
 /// The keeper's thread.
-fn keep<P: Peer>(link: &LinkState, lifeline: Option<Lifeline>, peer: P, ends: Ends) {
+fn keep<P: Peer>(link: &LinkState, handshake: Option<Handshake>, peer: P, ends: Ends) {
     let last_copy = ends.to_renderer.clone();
-    if let (Some(child), Some(lifeline)) = (&link.child, lifeline) {
-        let departure = match child::attend(child, lifeline, peer, ends) {
+    if let (Some(child), Some(handshake)) = (&link.child, handshake) {
+        let departure = match child::attend(child, handshake, peer, ends) {
             Departure::Finished if !link.is_closed() => {
                 Departure::Died("it exited while its link was open".to_owned())
             }
@@ -238,7 +235,7 @@ fn keep<P: Peer>(link: &LinkState, lifeline: Option<Lifeline>, peer: P, ends: En
         link.departure.get_or_init(|| departure);
         return;
     }
-    let server = Server::<P>::new(ends);
+    let server = Server::<P>::new(ends, link.counters.clone());
     let uplink = server.uplink.clone();
     let departure = match catch_unwind(AssertUnwindSafe(|| server.serve(peer))) {
         Ok(Ok(())) => Departure::Finished,

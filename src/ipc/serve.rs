@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ipc_channel::ipc::{IpcReceiver, IpcSender, IpcSharedMemory};
+use ipc_channel::ipc::{IpcReceiver, IpcSender};
 use ipc_channel::{IpcError, TryRecvError};
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,6 @@ pub(super) struct Ends {
     pub(super) from_renderer: IpcReceiver<Frame>,
     pub(super) to_renderer: IpcSender<Frame>,
     pub(super) acknowledgements: IpcReceiver<u64>,
-    pub(super) counters: IpcSharedMemory,
     pub(super) epoch: Epoch,
     /// On the virtual clock: when the peer starts.
     pub(super) start: Option<Time>,
@@ -39,9 +38,8 @@ pub(super) struct Server<P: Peer> {
 }
 
 impl<P: Peer> Server<P> {
-    pub(super) fn new(ends: Ends) -> Self {
-        let (outbox, counters) =
-            (Outbox::new(ends.to_renderer), SharedCounters::from(ends.counters));
+    pub(super) fn new(ends: Ends, counters: SharedCounters) -> Self {
+        let outbox = Outbox::new(ends.to_renderer);
         let uplink = Arc::new(Uplink::new(outbox, ends.acknowledgements, counters, ends.epoch));
         let lane = ends.lane.map_or_else(Lane::default, |id| {
             let uplink = uplink.clone();

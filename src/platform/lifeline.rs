@@ -1,4 +1,6 @@
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::FileTypeExt;
 use std::os::unix::net::UnixStream;
@@ -6,6 +8,12 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
 use std::time::Duration;
+
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
 
 /// A temporary folder that every system has, with a name that leaves room in a socket's path.
 pub(crate) const SHORT_TEMP_FOLDER: &str = "/tmp";
@@ -27,6 +35,31 @@ impl Lifeline {
         let stream = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
         stream.local_addr().map_err(|_| io::Error::other("only a renderer can start a peer"))?;
         Ok(Self(stream))
+    }
+
+    /// Shares an open file with the other end. It takes one byte of the stream, since it cannot travel alone.
+    pub(crate) fn send_file(&self, file: &File) -> io::Result<()> {
+        let files = [file.as_fd()];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let mut control = SendAncillaryBuffer::new(&mut space);
+        control.push(SendAncillaryMessage::ScmRights(&files));
+        retry_on_intr(|| {
+            sendmsg(&self.0, &[IoSlice::new(&[0])], &mut control, SendFlags::empty())
+        })?;
+        Ok(())
+    }
+
+    pub(crate) fn receive_file(&self) -> io::Result<File> {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        retry_on_intr(|| {
+            recvmsg(&self.0, &mut [IoSliceMut::new(&mut [0])], &mut control, RecvFlags::empty())
+        })?;
+        let file = control.drain().find_map(|message| match message {
+            RecvAncillaryMessage::ScmRights(mut files) => files.next(),
+            _ => None,
+        });
+        file.map(File::from).ok_or_else(|| io::ErrorKind::UnexpectedEof.into())
     }
 
     pub(crate) fn set_read_timeout(&self, timeout: Option<Duration>) -> io::Result<()> {
