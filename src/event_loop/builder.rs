@@ -36,7 +36,8 @@ impl Builder {
     }
 
     /// With a chooser, the loop runs on the virtual clock and is delayed as that says.
-    pub fn chooser(self, chooser: Option<Chooser>) -> Self {
+    #[cfg(feature = "js")]
+    pub(crate) fn chooser(self, chooser: Option<Chooser>) -> Self {
         Self { chooser, ..self }
     }
 

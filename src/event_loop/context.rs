@@ -12,7 +12,7 @@ use super::address::Residents;
 use super::chooser::{Chooser, Entry};
 use super::clock::cost;
 use super::delay::LEEWAY;
-use super::scheduler::Scheduler;
+use super::selector::Selector;
 use super::shared::{Shared, flag};
 use super::shutdown::{Ledger, Stopwatch};
 use super::simulation::Stamp;
@@ -28,7 +28,7 @@ pub struct Context(pub(super) Rc<Local>);
 
 pub(super) struct Local {
     handle: Handle,
-    pub(super) scheduler: RefCell<Scheduler>,
+    pub(super) selector: RefCell<Selector>,
     /// Empty between takes; kept for its buffer.
     pub(super) batch: RefCell<VecDeque<Posted>>,
     /// On the virtual clock: what has come, but whose time has not.
@@ -50,7 +50,7 @@ impl Context {
             time: handle.is_virtual().then(|| Cell::new(handle.now())),
             chooser: handle.family().chooser.clone(),
             handle,
-            scheduler: RefCell::default(),
+            selector: RefCell::default(),
             batch: RefCell::default(),
             early: RefCell::default(),
             microtasks: RefCell::default(),
@@ -83,14 +83,14 @@ impl Context {
     /// Queues a task. The closure need not be `Send`.
     #[track_caller]
     pub fn post(&self, spec: Spec, work: impl FnOnce(&Context) + 'static) -> TaskId {
-        self.schedule(Task::new(self.ticket(spec), work), None)
+        self.scheduler().schedule(Task::new(self.scheduler().ticket(spec), work), None)
     }
 
     /// Queues a task when `due` comes. Tasks with one deadline keep their order.
     #[track_caller]
     pub fn post_at(&self, due: Time, spec: Spec, work: impl FnOnce(&Context) + 'static) -> TaskId {
-        let ticket = self.ticket_from(spec, self.locate(), Some(due));
-        self.schedule(Task::new(ticket, work), Some(due))
+        let ticket = self.scheduler().ticket_from(spec, self.locate(), Some(due));
+        self.scheduler().schedule(Task::new(ticket, work), Some(due))
     }
 
     /// Queues a task after `delay`.
@@ -102,32 +102,6 @@ impl Context {
         work: impl FnOnce(&Context) + 'static,
     ) -> TaskId {
         self.post_at(self.timer_start() + delay, spec, work)
-    }
-
-    /// Queues a task that already has its ticket, now or when `due` comes.
-    pub fn schedule(&self, task: Task, due: Option<Time>) -> TaskId {
-        if self.is_quitting() {
-            self.refuse(task.ticket);
-            return TaskId::REFUSED;
-        }
-        if let Some(due) = due {
-            self.log(|| Entry::Delayed { due, leeway: Duration::ZERO });
-            return self.0.scheduler.borrow_mut().push_delayed(due, false, task);
-        }
-        // What other threads have already posted goes first.
-        self.before_queueing(&task.ticket);
-        self.admit_arrivals();
-        self.0.scheduler.borrow_mut().push_local(task)
-    }
-
-    /// Like [`schedule`](Self::schedule), with the leeway that Chromium gives most delayed tasks:
-    /// others that are due up to 8 ms later go first, and this one waits for them.
-    pub fn schedule_loosely(&self, task: Task, due: Time) -> TaskId {
-        if self.is_quitting() {
-            return self.schedule(task, Some(due));
-        }
-        self.log(|| Entry::Delayed { due, leeway: LEEWAY });
-        self.0.scheduler.borrow_mut().push_delayed(due, true, task)
     }
 
     /// Posts to another loop, naming the line that is responsible.
@@ -143,8 +117,8 @@ impl Context {
 
     /// Withdraws a task in constant time. Returns `false` if it has already begun, or is gone.
     pub fn cancel(&self, id: TaskId) -> bool {
-        let task = self.0.scheduler.borrow_mut().cancel(id);
-        task.map(|task| self.withdraw(task.ticket)).is_some()
+        let task = self.0.selector.borrow_mut().cancel(id);
+        task.map(|task| self.scheduler().withdraw(task.ticket)).is_some()
     }
 
     /// Moves waiting tasks to another priority, where they line up by age.
@@ -153,28 +127,20 @@ impl Context {
             self.log_moved(ticket);
             self.record_about(ticket, |id| What::Reprioritise { id, priority });
         };
-        self.0.scheduler.borrow_mut().set_priority(ids, priority, record);
+        self.0.selector.borrow_mut().set_priority(ids, priority, record);
     }
 
     /// Queues work for the checkpoint that ends the current task, or else for when the loop is next
     /// run. Allowed while quitting.
     #[track_caller]
     pub fn queue_microtask(&self, work: impl FnOnce(&Context) + 'static) {
-        let task = Task::new(self.ticket(Spec::new(Kind::Microtask)), work);
+        let task = Task::new(self.scheduler().ticket(Spec::new(Kind::Microtask)), work);
         self.0.microtasks.borrow_mut().push_back(task);
     }
 
-    /// Runs microtasks until none is left, or the loop is halted.
-    #[inline]
-    pub fn run_microtasks(&self) {
-        if !self.0.microtasks.borrow().is_empty() {
-            self.drain_microtasks();
-        }
-    }
-
-    fn drain_microtasks(&self) {
+    pub(super) fn drain_microtasks(&self) {
         while let Some(Task { job, ticket }) = self.pop_microtask() {
-            self.step(ticket, || job.run(self));
+            self.scheduler().step(ticket, || job.run(self));
             self.check_grace();
         }
     }
@@ -185,58 +151,8 @@ impl Context {
     }
 }
 
-/// Tickets, for hosts with queues of their own.
+/// Tracing.
 impl Context {
-    /// Announces work that is scheduled now, by the current line.
-    #[inline]
-    #[track_caller]
-    pub fn ticket(&self, spec: Spec) -> Ticket {
-        self.ticket_from(spec, self.locate(), None)
-    }
-
-    /// Announces work that `source` scheduled, and that is delayed until `due`.
-    #[inline]
-    pub fn ticket_from(&self, spec: Spec, source: Option<Location>, due: Option<Time>) -> Ticket {
-        let mut ticket = Ticket::new(spec, source);
-        if let Some(here) = self.lane().id() {
-            ticket.announce(spec, self.lane(), here, self.now(), due);
-        }
-        if let Some(chooser) = self.chooser() {
-            self.log_own_task(chooser, &mut ticket, spec, due);
-        }
-        ticket
-    }
-
-    /// Runs part of the current task, such as a microtask or a paint, as a step of its own.
-    #[inline]
-    pub fn step<R>(&self, ticket: Ticket, work: impl FnOnce() -> R) -> R {
-        match ticket.detail.and_then(|detail| Some((detail.id?, detail.rule))) {
-            Some((id, rule)) => self.lane().span(id, rule, || self.now(), work),
-            None => work(),
-        }
-    }
-
-    /// Accounts for work that was cancelled.
-    pub fn withdraw(&self, ticket: Ticket) {
-        self.count(|ledger| &mut ledger.cancelled);
-        self.record_about(&ticket, |id| What::Cancel { id });
-    }
-
-    /// Accounts for work that came too late, because the loop is quitting.
-    pub fn refuse(&self, ticket: Ticket) {
-        self.count(|ledger| &mut ledger.refused);
-        self.record_about(&ticket, |id| What::Refuse { id });
-    }
-
-    /// Lets a script engine say which line is scheduling something. Without a locator, a traced
-    /// loop names the calling line of Rust.
-    pub fn set_locator(&self, locator: impl Fn() -> Option<Location> + 'static) {
-        self.shared().runs_scripts.store(true, Relaxed);
-        if self.chooser().is_none_or(Chooser::finds_lines) {
-            self.0.locator.replace(Some(Rc::new(locator)));
-        }
-    }
-
     /// The line that is running, if it is known.
     #[inline]
     #[track_caller]

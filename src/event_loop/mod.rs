@@ -1,9 +1,9 @@
 //! The one loop: pick a task, run it, drain its microtasks, check the quit flag.
 //!
 //! An [`EventLoop`] belongs to one thread. Tasks on that thread schedule more through their
-//! [`Context`]; other threads post through a [`Handle`]. A [`Policy`] says what runs next, and the
-//! default is Chromium's. [`Shutdown`] says how the loop stops, and its [`Report`] what became of
-//! every task.
+//! [`Context`]; other threads post through a [`Handle`]. A [`Policy`] says what runs next, with the
+//! help of the [`Scheduler`], and the default is Chromium's. [`Shutdown`] says how the loop stops,
+//! and its [`Report`] what became of every task.
 //!
 //! ```
 //! use std::time::Duration;
@@ -39,6 +39,7 @@ mod pending;
 mod policy;
 mod run;
 mod scheduler;
+mod selector;
 mod shared;
 mod shutdown;
 mod simulation;
@@ -49,20 +50,21 @@ mod task;
 pub use crate::trace::{Kind, Priority, Time};
 pub use address::Address;
 pub use builder::{Builder, LoopThread};
-pub use chooser::Chooser;
 pub use clock::Clock;
 pub use context::Context;
 pub use handle::Handle;
 pub use pending::{KeepAlive, Reply};
 pub use policy::{ByPriority, Next, Policy};
 pub use run::{EventLoop, Pause};
+pub use scheduler::Scheduler;
 pub use shutdown::{Ending, Halt, Ledger, Report, Shutdown, ShutdownPolicy};
 pub use store::TaskId;
 pub use task::{Posted, Spec, Task, Ticket, Work};
 
+pub(crate) use chooser::Chooser;
 pub(crate) use clock::{Epoch, cost};
 pub(crate) use family::Family;
 pub(crate) use run::panic_message;
 #[cfg(feature = "js")]
-pub(crate) use scheduler::MAX_DELAYED_IN_A_ROW;
+pub(crate) use selector::MAX_DELAYED_IN_A_ROW;
 pub(crate) use simulation::{Hold, Stamp};

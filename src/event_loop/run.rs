@@ -13,7 +13,7 @@ use super::job::Job;
 use super::shared::flag;
 use super::shutdown::tally;
 use super::{
-    Builder, ByPriority, Context, Ending, Handle, Next, Policy, Report, Shutdown, ShutdownPolicy,
+    Builder, ByPriority, Context, Ending, Handle, Next, Policy, Report, Scheduler, Shutdown, ShutdownPolicy,
     Task, Ticket, Work,
 };
 use crate::trace::{Id, Text, Time, What};
@@ -92,9 +92,9 @@ impl EventLoop {
             self.cx.end_segment(chooser, false);
         }
         self.guarded(|this| {
-            this.cx.run_microtasks();
+            this.cx.scheduler().run_microtasks();
             while !this.cx.is_quitting() {
-                match policy.next(&this.cx) {
+                match policy.next(this.cx.scheduler()) {
                     Next::Run(task) => this.run_task(policy, task),
                     Next::Wait(deadline) => this.cx.sleep(policy, deadline),
                     Next::Rest if this.cx.rest(policy) => break,
@@ -110,9 +110,9 @@ impl EventLoop {
     /// post or quit from another thread calls the [wake hook](Context::set_wake_hook).
     pub fn run_until_idle(&mut self) -> Pause {
         self.guarded(|this| {
-            this.cx.run_microtasks();
+            this.cx.scheduler().run_microtasks();
             while !this.cx.is_quitting() {
-                match this.cx.next_task() {
+                match this.cx.scheduler().next_task() {
                     Some(task) => this.run_task(&mut ByPriority, task),
                     None if this.cx.shared().inbox.queue().prepare_to_sleep() => break,
                     None => {}
@@ -129,11 +129,11 @@ impl EventLoop {
     /// When the loop next has something to do without being woken. Ask again after scheduling
     /// through the [`Context`] from outside a task: that calls no wake hook.
     pub fn next_deadline(&self) -> Option<Time> {
-        if self.cx.top_priority().is_some() || !self.cx.0.microtasks.borrow().is_empty() {
+        if self.cx.scheduler().top_priority().is_some() || !self.cx.0.microtasks.borrow().is_empty() {
             return Some(self.cx.now());
         }
         let arrival = self.cx.is_virtual().then(|| self.cx.sort_arrivals()).flatten();
-        self.cx.next_due().into_iter().chain(arrival).min()
+        self.cx.scheduler().next_due().into_iter().chain(arrival).min()
     }
 
     /// Quits, and shuts down by the loop's policy.
@@ -159,9 +159,9 @@ impl EventLoop {
     #[inline(never)]
     fn run_flood(&mut self, policy: &mut impl Policy) {
         let cx = &self.cx.clone();
-        let (shared, scheduler) = (cx.shared(), &cx.0.scheduler);
+        let (shared, selector) = (cx.shared(), &cx.0.selector);
         while !shared.has_flag(flag::QUIT | flag::URGENT) {
-            let Some(task) = scheduler.borrow_mut().pop_from_flood() else { return };
+            let Some(task) = selector.borrow_mut().pop_from_flood() else { return };
             let Task { job, ticket } = task.into();
             let returned = run_to_checkpoint(cx, policy, job);
             if returned.is_err() || shared.has_flag(flag::QUIT) {
@@ -205,12 +205,12 @@ impl EventLoop {
         }
         let kept_alive =
             tally(self.cx.shared().awaited.lock().iter().map(|(_, work)| work.clone()));
-        too_late.into_iter().for_each(|task| self.cx.refuse(task.ticket));
+        too_late.into_iter().for_each(|task| self.cx.scheduler().refuse(task.ticket));
         let halt = self.cx.halt_reason().cloned();
         self.cx.shared().seal();
         let mut dropped = BTreeMap::new();
         self.guarded(|this| {
-            dropped = this.cx.drop_everything(passed_over, policy.abandon(&this.cx))
+            dropped = this.cx.drop_everything(passed_over, policy.abandon(this.cx.scheduler()))
         });
         let ending = match (self.panic.take(), halt) {
             (Some(message), _) => Ending::Panicked(message),
@@ -235,7 +235,7 @@ impl EventLoop {
         }
         if self.panic.is_none()
             && !self.cx.is_halted()
-            && let Some(task) = policy.farewell(&self.cx)
+            && let Some(task) = policy.farewell(self.cx.scheduler())
         {
             self.cx.renew_grace();
             self.run_task(policy, task);
@@ -270,7 +270,7 @@ fn run_to_checkpoint(cx: &Context, policy: &mut impl Policy, job: Job) -> thread
     cx.count(|ledger| &mut ledger.ran);
     catch_unwind(AssertUnwindSafe(|| {
         job.run(cx);
-        policy.checkpoint(cx);
+        policy.checkpoint(cx.scheduler());
     }))
 }
 
@@ -282,7 +282,7 @@ fn observed<R>(cx: &Context, id: Option<Id>, rule: Text, task: impl FnOnce() -> 
         task()
     };
     let Some(id) = id else { return charged() };
-    let (ready, delayed) = (cx.ready_len(), cx.delayed_len());
+    let (ready, delayed) = (cx.scheduler().ready_len(), cx.scheduler().delayed_len());
     cx.record(|| What::Depth { ready: ready as u32, delayed: delayed as u32 });
     cx.lane().span(id, rule, || cx.now(), charged)
 }
@@ -293,8 +293,8 @@ struct UntilQuit;
 impl Policy for UntilQuit {
     const IS_BY_PRIORITY: bool = true;
 
-    fn next(&mut self, cx: &Context) -> Next {
-        cx.next_task().map_or_else(|| Next::Wait(cx.next_due()), Next::Run)
+    fn next(&mut self, scheduler: Scheduler<'_>) -> Next {
+        scheduler.next_task().map_or_else(|| Next::Wait(scheduler.next_due()), Next::Run)
     }
 }
 

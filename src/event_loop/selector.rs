@@ -20,7 +20,7 @@ pub(crate) const MAX_DELAYED_IN_A_ROW: u32 = 3;
 const PREFETCH_AHEAD: usize = 16;
 
 #[derive(Default)]
-pub(super) struct Scheduler {
+pub(super) struct Selector {
     levels: [Level; Priority::ALL.len()],
     /// A bit for each level that holds a ready task.
     occupied: u16,
@@ -90,7 +90,7 @@ fn lines_of(levels: &mut [Level], mask: u16) -> impl Iterator<Item = &mut VecDeq
     chosen.flat_map(|(_, level)| [&mut level.immediate, &mut level.due])
 }
 
-impl Scheduler {
+impl Selector {
     pub(super) fn ready_len(&self) -> usize {
         self.levels.iter().map(|level| level.len).sum()
     }

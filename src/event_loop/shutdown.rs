@@ -176,10 +176,10 @@ impl Context {
         while !self.is_halted() && !since_quit.has_passed(shutdown.deadline, self) {
             if shutdown.policy == ShutdownPolicy::Immediate {
                 self.admit_all();
-                let ready = std::iter::from_fn(|| self.pop(Priority::BestEffort));
+                let ready = std::iter::from_fn(|| self.scheduler().pop(Priority::BestEffort));
                 return set_aside_until(ready, dropped, |task| task.ticket.blocks_shutdown());
             }
-            let due = match policy.next(self) {
+            let due = match policy.next(self.scheduler()) {
                 Next::Run(task) => return Some(task),
                 Next::Wait(due) => due,
                 Next::Rest => None,
@@ -190,7 +190,7 @@ impl Context {
             match wake {
                 Some(wake) => self.sleep(policy, Some(wake)),
                 // The policy was holding these back for something that will not come now.
-                None => return self.pop(Priority::BestEffort),
+                None => return self.scheduler().pop(Priority::BestEffort),
             }
         }
         None
@@ -209,9 +209,9 @@ impl Context {
 
     /// Admits every accepted task, even those that a simulation has still on their way.
     fn admit_all(&self) {
-        self.admit();
+        self.scheduler().admit();
         let on_their_way = self.0.early.take().into_values();
-        on_their_way.for_each(|task| self.0.scheduler.borrow_mut().push_posted(task));
+        on_their_way.for_each(|task| self.0.selector.borrow_mut().push_posted(task));
     }
 
     /// Drops everything that the loop still holds. The queue must be closed.
@@ -221,7 +221,7 @@ impl Context {
         abandoned: Vec<Ticket>,
     ) -> BTreeMap<Work, u64> {
         self.admit_all();
-        let tasks = passed_over.into_iter().chain(self.0.scheduler.take().into_tasks());
+        let tasks = passed_over.into_iter().chain(self.0.selector.take().into_tasks());
         let tasks = tasks.chain(self.0.microtasks.take());
         let dropped = tally(tasks.map(|task| task.ticket).chain(abandoned).map(|ticket| {
             self.count(|ledger| &mut ledger.dropped);

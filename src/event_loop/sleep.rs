@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::shared::flag;
+use super::shared::{flag, stamp_of};
 use super::simulation::{Simulation, Turn};
 use super::{Context, Policy};
 use crate::trace::Time;
@@ -10,6 +10,27 @@ use crate::trace::Time;
 const GRACE_CHECK_INTERVAL: Duration = Duration::from_millis(1);
 
 impl Context {
+    /// Calls `hook`, on the waker's thread, whenever the loop must be woken. It should only signal:
+    /// post an event to a UI toolkit, say.
+    ///
+    /// # Panics
+    ///
+    /// If the loop already has a hook.
+    pub fn set_wake_hook(&self, hook: impl Fn() + Send + Sync + 'static) {
+        assert!(
+            self.shared().inbox.bell().set_hook(Box::new(hook)),
+            "the loop already has a wake hook"
+        );
+    }
+
+    /// On the virtual clock, empties the queue into `early`. Returns the first arrival's time.
+    pub(super) fn sort_arrivals(&self) -> Option<Time> {
+        let (mut batch, mut early) = (self.0.batch.borrow_mut(), self.0.early.borrow_mut());
+        self.shared().inbox.take(&mut batch);
+        early.extend(batch.drain(..).filter_map(|task| Some((stamp_of(&task)?, task))));
+        early.first_key_value().map(|(stamp, _)| stamp.time)
+    }
+
     /// Holds the current task up for `duration`, as a synchronous call would. A halt, or the end of
     /// a quitting loop's grace, cuts it short.
     pub fn block_for(&self, duration: Duration) {
@@ -44,7 +65,7 @@ impl Context {
         // With a deadline this close, yielding to a busy neighbour could only make the loop late.
         let may_linger = timeout.is_none_or(|timeout| timeout.as_millis() >= 5);
         if !(may_linger && inbox.linger()) && inbox.queue().prepare_to_sleep() {
-            policy.block(self, timeout);
+            policy.block(self.scheduler(), timeout);
         }
     }
 
@@ -68,7 +89,7 @@ impl Context {
                 // Only a draining loop has reason to skip ahead once it is on its own.
                 Turn::Free if was_quitting && !shared.has_flag(flag::HALT) => break wake,
                 Turn::Free => return,
-                Turn::Waiting if policy.block(self, None) => shared.rouse(),
+                Turn::Waiting if policy.block(self.scheduler(), None) => shared.rouse(),
                 Turn::Waiting => {}
             }
         };

@@ -52,8 +52,8 @@ impl Spec {
 /// What is known about one piece of scheduled work, apart from the work itself.
 ///
 /// A host that keeps queues of its own stores tickets in them. It gets one from
-/// [`Context::ticket`], and hands it back in a [`Task`], to [`Context::step`] or to
-/// [`Context::withdraw`].
+/// the [`Scheduler`](super::Scheduler), and hands it back in a [`Task`], as a
+/// [step](super::Scheduler::step), or [withdrawn](super::Scheduler::withdraw).
 #[derive(Debug)]
 pub struct Ticket {
     /// The `Cell` hides the spare values of these bytes. The compiler would keep an `Option`'s tag in
@@ -213,12 +213,12 @@ impl Posted {
         self.ticket.priority()
     }
 
-    /// Keeps `luggage` until the task has run or is dropped.
-    pub(crate) fn carry(&mut self, luggage: impl Send + 'static) {
+    /// Keeps `guard` until the task has run or is dropped.
+    pub(crate) fn carry(&mut self, guard: impl Send + 'static) {
         let job = std::mem::replace(&mut self.job, SendJob::new(|_| {}));
         self.job = SendJob::new(move |cx| {
             job.into_local().run(cx);
-            drop(luggage);
+            drop(guard);
         });
     }
 

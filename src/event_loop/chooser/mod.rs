@@ -83,7 +83,7 @@ type Choose = Box<dyn FnMut(Point, Variation) -> Option<Duration> + Send>;
 
 /// The choices for one run on the virtual clock. It comes from a replay token.
 #[derive(Clone)]
-pub struct Chooser(Arc<Parts>);
+pub(crate) struct Chooser(Arc<Parts>);
 
 struct Parts {
     /// How long one task may compute.
