@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use anstream::AutoStream;
 use clap::ValueHint;
-use renderloop::host::{Draft, OutputFile};
-use renderloop::process::Blocking;
+use renderloop::host::OutputFile;
 use renderloop::trace::{Event, Sink, Tracer};
-use renderloop::view::{self, Journal, TraceFile, report};
+use renderloop::view::{self, Journal, TraceOutput, report};
 
 use crate::failure::Failure;
 use crate::signals::last_words;
@@ -41,7 +40,7 @@ pub struct ClaimedViews {
 pub struct Views {
     explain: bool,
     outputs: Vec<OutputFile>,
-    trace: Option<(Draft, TraceFile)>,
+    trace: Option<TraceOutput>,
     report: Option<OutputFile>,
     journal: Journal,
 }
@@ -61,7 +60,7 @@ impl ClaimedViews {
         Ok(Views {
             explain,
             outputs: report.iter().chain(&trace).cloned().collect(),
-            trace: trace.as_ref().map(begin_trace).transpose()?,
+            trace: trace.as_ref().map(TraceOutput::begin).transpose()?,
             report,
             journal: Journal::default(),
         })
@@ -81,12 +80,6 @@ pub fn claim_all<const N: usize>(
     Ok(outputs)
 }
 
-pub fn begin_trace(output: &OutputFile) -> Result<(Draft, TraceFile), Failure> {
-    let draft = output.begin()?;
-    let file = TraceFile::new(Blocking(draft.file()))?;
-    Ok((draft, file))
-}
-
 impl Views {
     pub fn outputs(&self) -> Vec<OutputFile> {
         self.outputs.clone()
@@ -95,7 +88,7 @@ impl Views {
     /// The tracer for the run. It is off if no view was asked for.
     pub fn tracer(&self) -> Tracer {
         let journal = (self.explain || self.report.is_some()).then(|| self.journal.clone());
-        let tracer = match (journal, self.trace.as_ref().map(|(_, file)| file.clone())) {
+        let tracer = match (journal, self.trace.as_ref().map(TraceOutput::sink)) {
             (None, None) => Tracer::default(),
             (Some(journal), None) => Tracer::new(journal),
             (None, Some(file)) => Tracer::new(file),
@@ -110,7 +103,7 @@ impl Views {
     /// Prints and writes the views of the run that has ended.
     pub fn finish(self, title: &str) -> Result<(), Failure> {
         let story = &self.journal.story();
-        let traced = self.trace.map(|(draft, file)| draft.finish(file.finish()));
+        let traced = self.trace.map(TraceOutput::finish);
         let reported = self
             .report
             .map(|file| file.write(&report::page(title, &[report::Data::new(title, story)])));

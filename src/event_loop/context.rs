@@ -5,13 +5,11 @@ use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::panic::Location as Caller;
 use std::rc::Rc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::address::Residents;
-use super::chooser::{Chooser, Entry};
+use super::chooser::Chooser;
 use super::clock::cost;
-use super::delay::LEEWAY;
 use super::selector::Selector;
 use super::shared::{Shared, flag};
 use super::shutdown::{Ledger, Stopwatch};

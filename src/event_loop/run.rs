@@ -13,8 +13,8 @@ use super::job::Job;
 use super::shared::flag;
 use super::shutdown::tally;
 use super::{
-    Builder, ByPriority, Context, Ending, Handle, Next, Policy, Report, Scheduler, Shutdown, ShutdownPolicy,
-    Task, Ticket, Work,
+    Builder, ByPriority, Context, Ending, Handle, Next, Policy, Report, Scheduler, Shutdown,
+    ShutdownPolicy, Task, Ticket, Work,
 };
 use crate::trace::{Id, Text, Time, What};
 
@@ -129,7 +129,8 @@ impl EventLoop {
     /// When the loop next has something to do without being woken. Ask again after scheduling
     /// through the [`Context`] from outside a task: that calls no wake hook.
     pub fn next_deadline(&self) -> Option<Time> {
-        if self.cx.scheduler().top_priority().is_some() || !self.cx.0.microtasks.borrow().is_empty() {
+        if self.cx.scheduler().top_priority().is_some() || !self.cx.0.microtasks.borrow().is_empty()
+        {
             return Some(self.cx.now());
         }
         let arrival = self.cx.is_virtual().then(|| self.cx.sort_arrivals()).flatten();

@@ -55,8 +55,9 @@ impl<'a> Scheduler<'a> {
         self.admit_arrivals();
         let mut selector = self.0.0.selector.borrow_mut();
         if selector.delayed_len() > 0 {
-            selector
-                .promote_due(self.0.now(), |ticket| self.0.record_about(ticket, |id| What::Due { id }));
+            selector.promote_due(self.0.now(), |ticket| {
+                self.0.record_about(ticket, |id| What::Due { id })
+            });
         }
     }
 

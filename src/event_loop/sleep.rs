@@ -44,7 +44,7 @@ impl Context {
                 let stride = GRACE_CHECK_INTERVAL.max((self.now() - start) / 16).min(slice);
                 self.spend(if self.is_quitting() { stride } else { stride.min(until_quit) });
             } else {
-                self.park(Some(slice));
+                self.scheduler().park(Some(slice));
             }
             self.check_grace();
         }

@@ -14,7 +14,7 @@ use crate::event_loop::chooser::Choices;
 use crate::event_loop::{Chooser, Clock};
 use crate::ipc::{Peer, PeerLink, Placement};
 use crate::network::Route;
-use crate::renderer::{Cause, Options, Renderer, StartError};
+use crate::renderer::{Cause, Internal, Options, Renderer, StartError};
 use crate::run::{Access, Host, Program};
 use crate::script::Output;
 use crate::timing::Model;
@@ -90,15 +90,17 @@ pub(crate) struct Runner {
 /// The options for one run that follows `chooser`, and that can change nothing outside itself.
 pub(super) fn sandboxed(options: Options, chooser: Chooser) -> Options {
     let access = if options.access == Access::Full { Access::Overlay } else { options.access };
-    let (clock, chooser, peers) = (Clock::Virtual, Some(chooser), Placement::Thread);
-    Options { clock, chooser, peers, access, storage: None, ..options }
+    let internal = Internal { chooser: Some(chooser), ..options.internal };
+    let (clock, peers) = (Clock::Virtual, Placement::Thread);
+    Options { clock, peers, access, storage: None, internal, ..options }
 }
 
 /// Runs a schedule with nobody watching.
 pub(super) fn run_unseen(options: &Options, chooser: Chooser) -> Result<Ending, StartError> {
     let (output, captured) = Output::capture_at_most(MOST_OUTPUT);
     let (timeout, tracer) = (options.timeout.or(Some(TIMEOUT)), Tracer::default());
-    let options = Options { output, timeout, tracer, leak_heap: false, ..options.clone() };
+    let mut options = Options { output, timeout, tracer, ..options.clone() };
+    options.internal.leak_heap = false;
     let outcome = Renderer::start(sandboxed(options, chooser))?.wait();
     Ok(Ending {
         stdout: captured.stdout(),

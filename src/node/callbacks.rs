@@ -102,7 +102,7 @@ impl Node {
 
     pub(super) fn next_tick(&self, callback: Callback) {
         if !self.is_exiting.get() {
-            let ticket = self.cx.ticket(TICK);
+            let ticket = self.cx.scheduler().ticket(TICK);
             self.ticks.queue.borrow_mut().push_back((callback, ticket));
         }
     }
@@ -129,7 +129,7 @@ impl Node {
         loop {
             while let Some((tick, mut ticket)) = self.ticks.pop() {
                 ticket.because(|| "the tick queue drains before the microtask queue");
-                if !self.cx.step(ticket, || self.invoke(|ctx| tick.call(ctx, None))) {
+                if !self.cx.scheduler().step(ticket, || self.invoke(|ctx| tick.call(ctx, None))) {
                     return false;
                 }
             }
@@ -154,7 +154,7 @@ impl Node {
 
     /// A task that is nothing but its drain.
     pub(super) fn leftovers_task(&self, rule: &'static str) -> Task {
-        let mut ticket = self.cx.ticket_from(LEFTOVERS, None, None);
+        let mut ticket = self.cx.scheduler().ticket_from(LEFTOVERS, None, None);
         ticket.because(|| rule);
         Task::new(ticket, |_| ())
     }

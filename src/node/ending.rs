@@ -55,7 +55,8 @@ impl Node {
         if !self.engine.is_loaded(EXIT) || self.cx.is_quitting() {
             return None;
         }
-        let mut ticket = self.cx.ticket_from(Spec::new(Kind::Lifecycle).label(event), None, None);
+        let mut ticket =
+            self.cx.scheduler().ticket_from(Spec::new(Kind::Lifecycle).label(event), None, None);
         ticket.because(|| rule);
         let node = self.clone();
         Some(Task::new(ticket, move |_| emit(&node)))

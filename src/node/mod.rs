@@ -190,7 +190,7 @@ impl Node {
     }
 
     fn script_task(self: &Rc<Self>, main: impl FnOnce(&Ctx<'_>) -> Result<()> + 'static) -> Task {
-        let mut ticket = self.cx.ticket_from(SCRIPT, None, None);
+        let mut ticket = self.cx.scheduler().ticket_from(SCRIPT, None, None);
         ticket.because(|| "the script runs before the loop starts");
         let node = self.clone();
         Task::new(ticket, move |_| {

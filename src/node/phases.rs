@@ -58,13 +58,13 @@ impl Phases {
 impl Node {
     /// Queues a task for the next time that `phase` begins.
     pub(crate) fn defer(&self, phase: Phase, spec: Spec, work: impl FnOnce(&Context) + 'static) {
-        self.defer_task(phase, Task::new(self.cx.ticket(spec), work));
+        self.defer_task(phase, Task::new(self.cx.scheduler().ticket(spec), work));
     }
 
     /// Like [`defer`](Self::defer), for a task that has its ticket already.
     pub(crate) fn defer_task(&self, phase: Phase, mut task: Task) {
         if self.cx.is_quitting() {
-            return self.cx.refuse(task.ticket);
+            return self.cx.scheduler().refuse(task.ticket);
         }
         task.ticket.because(|| phase.rule());
         let queue = &mut self.phases.queues.borrow_mut()[phase as usize];

@@ -17,7 +17,9 @@ use super::phases::Phase;
 use super::questions::{self, Note, Outlook};
 use super::{Node, Version};
 use crate::event_loop::chooser::{Sees, Step};
-use crate::event_loop::{Context, Kind, Next, Policy, Priority, Task, Ticket, Time, Work};
+use crate::event_loop::{
+    Context, Kind, Next, Policy, Priority, Scheduler, Task, Ticket, Time, Work,
+};
 use crate::trace::What;
 
 /// How often pending callbacks get another go after poll. The limit keeps them from starving the other phases.
@@ -126,7 +128,7 @@ impl Libuv {
 
     fn await_start(&mut self, cx: &Context) -> Option<Next> {
         // The loop cannot sleep while arrivals wait to be lined up.
-        cx.admit();
+        cx.scheduler().admit();
         let start =
             self.node.earliest_start().filter(|&start| start > cx.now() && !cx.is_quitting());
         if start.is_none() {
@@ -211,8 +213,9 @@ impl Libuv {
         node.gather_sockets(&mut self.batch);
         node.phases.take(Phase::Poll, &mut self.batch);
         cx.note(|| Note::PhaseBegan(questions::Phase::Poll));
-        cx.admit();
-        let arrivals = if cx.top_priority().is_some() { cx.ready_len() } else { 0 };
+        cx.scheduler().admit();
+        let arrivals =
+            if cx.scheduler().top_priority().is_some() { cx.scheduler().ready_len() } else { 0 };
         let found = arrivals > 0
             || !self.batch.is_empty()
             || node.phases.ports.borrow().has_woken()
@@ -232,7 +235,7 @@ impl Libuv {
 
     fn next_in_poll(&mut self, cx: &Context, arrivals: usize) -> Option<Task> {
         if arrivals > 0
-            && let Some(mut task) = cx.pop(Priority::BestEffort)
+            && let Some(mut task) = cx.scheduler().pop(Priority::BestEffort)
         {
             self.stage = Stage::Poll { arrivals: arrivals - 1 };
             task.ticket.because(
@@ -304,16 +307,17 @@ impl Libuv {
 
 impl Policy for Libuv {
     #[inline]
-    fn next(&mut self, cx: &Context) -> Next {
+    fn next(&mut self, scheduler: Scheduler<'_>) -> Next {
         loop {
-            if let Some(next) = self.step(cx) {
+            if let Some(next) = self.step(scheduler.context()) {
                 return next;
             }
         }
     }
 
     #[inline]
-    fn checkpoint(&mut self, cx: &Context) {
+    fn checkpoint(&mut self, scheduler: Scheduler<'_>) {
+        let cx = scheduler.context();
         self.owes_drain = !self.node.drain_after_task();
         self.node.attend_to_buffers();
         if cx.chooser().is_some() && self.stage == Stage::Script {
@@ -328,11 +332,11 @@ impl Policy for Libuv {
         });
     }
 
-    fn block(&mut self, _cx: &Context, timeout: Option<Duration>) -> bool {
+    fn block(&mut self, _: Scheduler<'_>, timeout: Option<Duration>) -> bool {
         self.node.wait_for_sockets(timeout)
     }
 
-    fn abandon(&mut self, _cx: &Context) -> Vec<Ticket> {
+    fn abandon(&mut self, _: Scheduler<'_>) -> Vec<Ticket> {
         let node = &self.node;
         let tasks = self.batch.drain(..).chain(node.phases.abandon()).map(|task| task.ticket);
         tasks

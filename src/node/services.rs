@@ -60,18 +60,18 @@ impl Services for Node {
     fn close_port(&self, serial: u64) {
         let unserved = self.phases.ports.borrow_mut().close(serial);
         if let Some(task) = unserved {
-            self.cx.withdraw(task.ticket);
+            self.cx.scheduler().withdraw(task.ticket);
         }
     }
 
     fn wake_port(&self, cx: &Context, serial: u64, mut task: Task) {
         if cx.is_quitting() {
-            return cx.refuse(task.ticket);
+            return cx.scheduler().refuse(task.ticket);
         }
         task.ticket.because(|| "poll serves each port that has messages once a turn");
         let merged = self.phases.ports.borrow_mut().wake(serial, task);
         if let Some(task) = merged {
-            cx.withdraw(task.ticket);
+            cx.scheduler().withdraw(task.ticket);
         }
     }
 }

@@ -68,7 +68,7 @@ pub enum WriteError {
 
 /// An output while it is being written. Dropping it leaves everything as it was.
 #[derive(Debug)]
-pub struct Draft {
+pub(crate) struct Draft {
     output: OutputFile,
     file: Arc<File>,
     /// `None` for a stream.
@@ -117,7 +117,8 @@ impl OutputFile {
 
     /// Begins an output that is of use even if the process is killed. It grows in its place while that is free, and
     /// otherwise beside it, as `NAME.PID.partial`.
-    pub fn begin(&self) -> Result<Draft, WriteError> {
+    #[cfg_attr(not(feature = "lab"), allow(dead_code))]
+    pub(crate) fn begin(&self) -> Result<Draft, WriteError> {
         let draft = self.draft().map_err(|cause| self.unwritable(cause))?;
         if let Some(Replacement { path, .. }) = &draft.replacement
             && !self.place.exists()
@@ -173,7 +174,7 @@ impl OutputFile {
         Ok(Draft { output: self.clone(), file, replacement })
     }
 
-    fn unwritable(&self, cause: io::Error) -> WriteError {
+    pub(crate) fn unwritable(&self, cause: io::Error) -> WriteError {
         WriteError::Unwritable(self.name.clone(), cause)
     }
 }

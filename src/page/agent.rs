@@ -101,7 +101,9 @@ impl Agent {
         let Self { cx, engine, .. } = self;
         let is_alone = self.owner.is_none() && self.workers.is_empty() && !cx.is_kept_alive();
         let ask = || {
-            engine.run_builtin(|ctx| call_builtin(&ctx, ABORT, "areUnheeded", (cx.delayed_len(),)))
+            engine.run_builtin(|ctx| {
+                call_builtin(&ctx, ABORT, "areUnheeded", (cx.scheduler().delayed_len(),))
+            })
         };
         is_alone && !cx.is_virtual() && engine.is_loaded(ABORT) && ask() == Some(true)
     }
@@ -116,8 +118,8 @@ impl Agent {
             return self.cx.post(spec, work);
         }
         let due = self.cx.timer_start() + delay;
-        self.cx.schedule_loosely(
-            Task::new(self.cx.ticket_from(spec, self.cx.locate(), Some(due)), work),
+        self.cx.scheduler().schedule_loosely(
+            Task::new(self.cx.scheduler().ticket_from(spec, self.cx.locate(), Some(due)), work),
             due,
         )
     }

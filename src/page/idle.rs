@@ -55,7 +55,7 @@ pub(super) fn end_of_period<T: Timeline>(
 impl IdleQueue {
     pub(super) fn push(&self, cx: &Context, steps: Held) -> u64 {
         self.last_id.update(|id| id + 1);
-        let entry = (cx.ticket(CALLBACK), steps);
+        let entry = (cx.scheduler().ticket(CALLBACK), steps);
         self.waiting.borrow_mut().insert(self.last_id.get(), entry);
         self.last_id.get()
     }
@@ -63,7 +63,7 @@ impl IdleQueue {
     pub(super) fn cancel(&self, cx: &Context, id: u64) {
         let entry = self.waiting.borrow_mut().remove(&id);
         if let Some((ticket, _)) = entry {
-            cx.withdraw(ticket);
+            cx.scheduler().withdraw(ticket);
         }
     }
 
@@ -89,9 +89,13 @@ impl Agent {
     pub(super) fn next_when_idle(&self) -> Next {
         let Self { cx, idle, .. } = self;
         let Some(first) = idle.waiting.borrow().keys().next().copied() else {
-            return if self.awaits_only_unheeded_signals() { Next::Rest } else { cx.idle() };
+            return if self.awaits_only_unheeded_signals() {
+                Next::Rest
+            } else {
+                cx.scheduler().idle()
+            };
         };
-        let (now, next_due) = (cx.now(), cx.next_due());
+        let (now, next_due) = (cx.now(), cx.scheduler().next_due());
         let period = match idle.period.get().filter(|period| now < period.end) {
             Some(period) => period,
             None if may_begin_period(&mut Exact, now, self.frames.is_coming(), next_due) => {
@@ -100,7 +104,7 @@ impl Agent {
                     last_id: idle.last_id.get(),
                 }
             }
-            None => return cx.idle(),
+            None => return cx.scheduler().idle(),
         };
         idle.period.set(Some(period));
         let entry =

@@ -136,13 +136,13 @@ fn set_task_priority(ctx: Ctx<'_>, tasks: Vec<Opaque<TaskHandle>>, priority: Str
 
 fn is_input_pending(ctx: Ctx<'_>) -> bool {
     let cx = &Agent::of(&ctx).cx;
-    cx.admit_arrivals();
-    cx.top_priority() >= Some(Priority::Highest)
+    cx.scheduler().admit_arrivals();
+    cx.scheduler().top_priority() >= Some(Priority::Highest)
 }
 
 fn trace_step<'js>(ctx: Ctx<'js>, name: String, steps: Function<'js>) -> Result<()> {
     let cx = &Agent::of(&ctx).cx;
-    cx.step(cx.ticket(spec_named(&ctx, &name)?), || steps.call(()))
+    cx.scheduler().step(cx.scheduler().ticket(spec_named(&ctx, &name)?), || steps.call(()))
 }
 
 /// A frame callback's place in the trace, if there is one.
@@ -151,7 +151,8 @@ type Slip = Opaque<Cell<Option<Ticket>>>;
 fn announce_frame_callback(ctx: Ctx<'_>) -> Option<Slip> {
     let cx = &Agent::of(&ctx).cx;
     cx.lane().is_on().then(|| {
-        let mut ticket = cx.ticket(Spec::new(Kind::Frame).label("requestAnimationFrame"));
+        let mut ticket =
+            cx.scheduler().ticket(Spec::new(Kind::Frame).label("requestAnimationFrame"));
         ticket.because(|| "a frame runs the callbacks that were requested before it, in order");
         Opaque::new(Cell::new(Some(ticket)))
     })
@@ -161,7 +162,7 @@ fn run_frame_callback<'js>(ctx: Ctx<'js>, slip: Option<Slip>, callback: Function
     let agent = Agent::of(&ctx);
     let run = || agent.engine.run_callback(|_| callback.call::<_, ()>((time,)));
     match slip.and_then(|slip| slip.take()) {
-        Some(ticket) => agent.cx.step(ticket, run),
+        Some(ticket) => agent.cx.scheduler().step(ticket, run),
         None => run(),
     };
 }

@@ -4,21 +4,21 @@ use std::rc::Rc;
 
 use super::agent::Agent;
 use super::frames::Urgency;
-use crate::event_loop::{Context, Kind, Next, Policy, Priority, Task, Ticket};
+use crate::event_loop::{Kind, Next, Policy, Priority, Scheduler, Task, Ticket};
 
 pub(super) struct Chromium(Rc<Agent>);
 
 impl Chromium {
     pub(super) fn new(agent: Rc<Agent>) -> Self {
         // While a real page loads, Chromium's own tasks take the turns that the selector forces for immediate ones.
-        agent.cx.set_strictly_by_age(agent.owner.is_none());
+        agent.cx.scheduler().set_strictly_by_age(agent.owner.is_none());
         Self(agent)
     }
 }
 
 impl Policy for Chromium {
-    fn next(&mut self, cx: &Context) -> Next {
-        let agent = &self.0;
+    fn next(&mut self, scheduler: Scheduler<'_>) -> Next {
+        let (agent, cx) = (&self.0, scheduler.context());
         agent.task_number.update(|number| number + 1);
         agent.timers.leave_task();
         agent.idle.leave_task();
@@ -27,48 +27,52 @@ impl Policy for Chromium {
             // A worker that closes itself discards its tasks, whatever the run's shutdown policy is.
             return match agent.owner {
                 Some(_) => Next::Done,
-                None => cx.next_task().map_or_else(|| Next::Wait(cx.next_due()), Next::Run),
+                None => scheduler
+                    .next_task()
+                    .map_or_else(|| Next::Wait(scheduler.next_due()), Next::Run),
             };
         }
-        let promoted =
-            agent.frames.is_coming().then(|| promote_frame(cx, agent.frames.urgency(cx.now())));
-        promoted.flatten().or_else(|| cx.next_task().map(Next::Run)).unwrap_or_else(|| {
+        let promoted = agent
+            .frames
+            .is_coming()
+            .then(|| promote_frame(scheduler, agent.frames.urgency(cx.now())));
+        promoted.flatten().or_else(|| scheduler.next_task().map(Next::Run)).unwrap_or_else(|| {
             if agent.frames.is_drawable() {
-                cx.set_strictly_by_age(false);
+                scheduler.set_strictly_by_age(false);
             }
             agent.next_when_idle()
         })
     }
 
-    fn checkpoint(&mut self, cx: &Context) {
+    fn checkpoint(&mut self, scheduler: Scheduler<'_>) {
         self.0.engine.checkpoint();
-        cx.note(|| self.0.frames.note_at_end_of_task());
+        scheduler.context().note(|| self.0.frames.note_at_end_of_task());
     }
 
-    fn farewell(&mut self, _: &Context) -> Option<Task> {
+    fn farewell(&mut self, _: Scheduler<'_>) -> Option<Task> {
         self.0.owner.is_none().then(|| self.0.unload_task()).flatten()
     }
 
-    fn abandon(&mut self, _: &Context) -> Vec<Ticket> {
+    fn abandon(&mut self, _: Scheduler<'_>) -> Vec<Ticket> {
         self.0.idle.abandon()
     }
 }
 
 /// A vsync lines up as a task of normal priority. This takes it out of its turn, or holds the others back for it.
-fn promote_frame(cx: &Context, urgency: Urgency) -> Option<Next> {
+fn promote_frame(scheduler: Scheduler<'_>, urgency: Urgency) -> Option<Next> {
     let outranked_from = urgency.outranked_from()?;
     let (rule, meanwhile) = if urgency == Urgency::AfterInput {
         ("after a click or a key, other tasks wait for the frame", Some(Next::Wait(None)))
     } else {
         ("100 ms have passed without a frame, so it outranks the page's tasks", None)
     };
-    cx.admit();
+    scheduler.admit();
     let frame = || {
         let mut frame = [Priority::Normal, Priority::VeryHigh]
             .into_iter()
-            .find_map(|priority| cx.pop_posted(priority, Kind::Frame))?;
+            .find_map(|priority| scheduler.pop_posted(priority, Kind::Frame))?;
         frame.ticket.because(|| rule);
         Some(frame)
     };
-    cx.pop(outranked_from).or_else(frame).map(Next::Run).or(meanwhile)
+    scheduler.pop(outranked_from).or_else(frame).map(Next::Run).or(meanwhile)
 }

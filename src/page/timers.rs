@@ -145,14 +145,15 @@ impl Agent {
         let (hidden_since, nesting) = (self.timers.hidden_since.get(), timer.nesting);
         let due = timer.due.map(|due| hidden_since.map_or(due, |it| throttled(due, it, nesting)));
         let spec = if timer.interval.is_some() { INTERVAL } else { TIMEOUT };
-        let (ticket, agent) = (self.cx.ticket_from(spec, timer.source.clone(), due), self.clone());
+        let (ticket, agent) =
+            (self.cx.scheduler().ticket_from(spec, timer.source.clone(), due), self.clone());
         self.cx.note(|| Note::TimerArmed { id, nesting, arming });
         let task = Task::new(ticket, move |_| agent.fire_timer(id));
         timer.task = Some(match due {
             Some(due) if timer.is_loose && hidden_since.is_none() => {
-                self.cx.schedule_loosely(task, due)
+                self.cx.scheduler().schedule_loosely(task, due)
             }
-            _ => self.cx.schedule(task, due),
+            _ => self.cx.scheduler().schedule(task, due),
         });
     }
 

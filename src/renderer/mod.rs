@@ -49,6 +49,8 @@ use crate::page::peers::Peers;
 use crate::run::{Exit, Host, Settings, Signals};
 use crate::script::THREAD_STACK_SIZE;
 use control::{Control, EndGuard};
+#[cfg(feature = "lab")]
+pub(crate) use options::Internal;
 pub use options::{Options, StartError};
 pub use outcome::{Cause, Outcome};
 pub use page::PEERS;
@@ -82,7 +84,7 @@ impl Renderer {
         // The page and the remote need the loop's handle, so the thread starts first and waits for them.
         let (ready, is_ready) = crossbeam_channel::bounded(1);
         let builder = EventLoop::builder().clock(options.clock).queue(options.queue.build(None));
-        let builder = builder.chooser(options.chooser.clone());
+        let builder = builder.chooser(options.internal.chooser.clone());
         let builder = builder.tracer(options.tracer.clone()).shutdown(options.shutdown);
         let main = builder.spawn(THREAD_STACK_SIZE, move |event_loop| {
             let (remote, settings) = is_ready.recv().ok()?;
@@ -128,7 +130,8 @@ impl Renderer {
 }
 
 fn settings(options: &Options, signals: Signals) -> Settings {
-    let Options { host, memory_limit, access, leak_heap, spawns_self, .. } = *options;
+    let Options { host, memory_limit, access, spawns_self, .. } = *options;
+    let leak_heap = options.internal.leak_heap;
     Settings {
         host,
         program: options.program.clone(),

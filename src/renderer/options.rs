@@ -19,7 +19,9 @@ use crate::trace::Tracer;
 /// The engine and the hosts' own code need some of this before a script has done anything.
 const LEAST_MEMORY: usize = 4 << 20;
 
-/// Everything about a run. Start from [`Options::new`].
+/// Everything about a run.
+///
+/// Later releases may add fields, so a literal must end with `..Options::new(program)`, or with other options.
 #[derive(Clone)]
 pub struct Options {
     /// The script or page.
@@ -28,8 +30,6 @@ pub struct Options {
     pub host: Host,
     /// Real or virtual time.
     pub clock: Clock,
-    /// Delays the virtual clock as a replay token says. It serves one run.
-    pub chooser: Option<Chooser>,
     /// Seeds `Math.random`. On the virtual clock, no seed means 0.
     pub seed: Option<u64>,
     /// Where stdout and stderr go.
@@ -47,8 +47,6 @@ pub struct Options {
     pub memory_limit: usize,
     /// How the loops stop after a quit.
     pub shutdown: Shutdown,
-    /// For a process that exits after the run: saves the time that freeing the script's objects one by one takes.
-    pub leak_heap: bool,
     /// This process is the `renderloop` binary, so a Node script may start it again as `process.execPath`.
     pub spawns_self: bool,
 
@@ -73,10 +71,24 @@ pub struct Options {
     pub args: Vec<String>,
     /// What the script may reach.
     pub access: Access,
+
+    #[doc(hidden)]
+    pub internal: Internal,
+}
+
+/// What only this crate sets. Nobody else can make one, so every literal of [`Options`] needs a base, and a new field
+/// breaks none. `#[non_exhaustive]` would forbid those literals altogether.
+#[derive(Clone)]
+pub struct Internal {
+    /// Delays the virtual clock as a schedule says. It serves one run.
+    pub(crate) chooser: Option<Chooser>,
+    /// Leaves the script's objects for the process's exit to free, which is quicker.
+    pub(crate) leak_heap: bool,
 }
 
 /// Why a renderer did not start.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum StartError {
     /// A Node host was given something that only a page can use.
     #[error("{0} is only for the browser host")]
@@ -111,7 +123,6 @@ impl Options {
             host: program.default_host(),
             program,
             clock: Clock::default(),
-            chooser: None,
             seed: None,
             output: Output::standard(),
             tracer: Tracer::default(),
@@ -120,7 +131,6 @@ impl Options {
             timeout: None,
             memory_limit: 2 << 30,
             shutdown: Shutdown::default(),
-            leak_heap: false,
             spawns_self: false,
             peers: Placement::default(),
             input: Vec::new(),
@@ -131,7 +141,16 @@ impl Options {
             receipts: false,
             args: Vec::new(),
             access: Access::default(),
+            internal: Internal { chooser: None, leak_heap: false },
         }
+    }
+
+    /// For the `renderloop` binary, which exits after the run.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn before_exit(mut self) -> Self {
+        self.internal.leak_heap = true;
+        self
     }
 
     /// Refuses what the host would otherwise ignore.
@@ -147,7 +166,7 @@ impl Options {
         match (self.host, for_pages.into_iter().find(|(is_given, _)| *is_given)) {
             _ if self.memory_limit < LEAST_MEMORY => Err(StartError::TooLittleMemory),
             _ if has_files && self.access == Access::Sealed => Err(StartError::Sealed),
-            _ if self.storage.is_some() && self.chooser.is_some() => {
+            _ if self.storage.is_some() && self.internal.chooser.is_some() => {
                 Err(StartError::ExploredStorage)
             }
             (Host::Browser, _) if !self.args.is_empty() => Err(StartError::NeedsNode),

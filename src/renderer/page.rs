@@ -79,7 +79,12 @@ impl Page {
         let (storage, items) =
             options.storage.as_deref().map(Storage::open).transpose()?.unwrap_or_default();
         let navigation = Navigation { url: site.page_url().to_owned(), program: program.clone() };
-        let io = options.chooser.is_none().then(|| IoThread::start(&control.main)).transpose()?;
+        let io = options
+            .internal
+            .chooser
+            .is_none()
+            .then(|| IoThread::start(&control.main))
+            .transpose()?;
         let (flushed, flushes) = crossbeam_channel::unbounded();
         let page = Arc::new_cyclic(|me| Self {
             control,

@@ -124,7 +124,7 @@ impl Draft {
 fn run(options: Options) -> Result<Value, Refusal> {
     let title = format!("{} · {}", options.program.name, options.host);
     let (output, captured) = Output::capture_at_most(compare::MOST_OUTPUT);
-    let (outcome, story) = record(Options { output, leak_heap: true, ..options })?;
+    let (outcome, story) = record(Options { output, ..options }.before_exit())?;
     let mut answer = ending(&captured.stdout(), &captured.stderr(), &outcome);
     answer["story"] = report::data(&title, &story);
     Ok(answer)

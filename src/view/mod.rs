@@ -30,6 +30,6 @@ mod timeline;
 pub use crate::trace::units;
 pub use explain::explain;
 pub use journal::Journal;
-pub use perfetto::TraceFile;
+pub use perfetto::{TraceFile, TraceOutput};
 pub use story::Story;
 pub use timeline::timeline;

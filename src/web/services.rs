@@ -54,7 +54,7 @@ pub(crate) trait Services {
 
     /// Queues the task of a port that was woken from its own thread.
     fn wake_port(&self, cx: &Context, _serial: u64, task: Task) {
-        cx.schedule(task, None);
+        cx.scheduler().schedule(task, None);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use renderloop::event_loop::{Clock, Shutdown, Time};
-use renderloop::host::protocol::{Request, StorageChange};
+use renderloop::peers::{Request, StorageChange};
 use renderloop::host::{Host, Program};
 use renderloop::peers::Receipt;
 use renderloop::renderer::{Cause, Options, Renderer};

@@ -9,6 +9,7 @@ use console::{Key, Term};
 use renderloop::ipc::Placement;
 use renderloop::lab::demo::{self, Audience, CHAPTERS, Stage};
 use renderloop::trace::{Sink, Stream};
+use renderloop::view::TraceOutput;
 use renderloop::view::report;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
@@ -17,7 +18,7 @@ use crate::arguments::{PLACEMENTS, one_of};
 use crate::failure::{Failure, say};
 use crate::output::{print, width_or, write_styled};
 use crate::signals::stopped_by;
-use crate::views::{begin_trace, claim_all};
+use crate::views::claim_all;
 
 /// For output that does not go to a terminal.
 const USUAL_WIDTH: usize = 100;
@@ -81,9 +82,10 @@ impl Demo {
             (Err(error), _) => return Err(error.into()),
         };
 
-        if let Some((draft, file)) = trace.as_ref().map(begin_trace).transpose()? {
+        if let Some(trace) = trace.as_ref().map(TraceOutput::begin).transpose()? {
+            let file = trace.sink();
             demo::in_sequence(&performance.runs).for_each(|event| file.record(event));
-            draft.finish(file.finish())?;
+            trace.finish()?;
         }
         if let Some(file) = page {
             let runs = performance.runs.iter().map(|run| report::Data::new(&run.title, &run.story));

@@ -101,10 +101,10 @@ impl Run {
                 grace: self.grace,
                 deadline: self.deadline,
             },
-            leak_heap: true,
             spawns_self: true,
             ..self.program.or_host(self.replay.as_ref().map(Token::host)).into_options()?
-        };
+        }
+        .before_exit();
         if let Some(token) = &self.replay {
             let renewed = token.renewed(&token.replay(options.clone())?)?;
             options = renewed.as_ref().unwrap_or(token).replay(options)?;

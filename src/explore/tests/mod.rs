@@ -1,5 +1,6 @@
 //! Checks the hosts' questions against random schedules, which share none of their rules: what a random schedule gives, a search must list.
 
+mod agreement;
 mod programs;
 
 use std::num::NonZero;

@@ -120,7 +120,7 @@ impl Tally {
     #[cold]
     fn sample(&mut self, cx: &Context, sent: Time) {
         record(&mut self.latency, cx.now() - sent);
-        self.peak_ready = self.peak_ready.max(cx.ready_len() + 1);
+        self.peak_ready = self.peak_ready.max(cx.scheduler().ready_len() + 1);
     }
 
     #[cold]

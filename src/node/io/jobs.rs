@@ -307,7 +307,8 @@ impl Node {
         jobs.is_quiet.set(false);
 
         if skips_the_pool {
-            let (node, ticket) = (self.clone(), self.cx.ticket_from(spec, source, None));
+            let (node, ticket) =
+                (self.clone(), self.cx.scheduler().ticket_from(spec, source, None));
             jobs.glance(key, action);
             self.defer_task(Phase::Poll, Task::new(ticket, move |_| node.report(key)));
             return Ok(());

@@ -114,10 +114,10 @@ impl Node {
         callback: Callback,
     ) -> Result<Class<'js, Immediate>> {
         let immediates = &self.immediates;
-        let ticket = self.cx.ticket(IMMEDIATE);
+        let ticket = self.cx.scheduler().ticket(IMMEDIATE);
         let handle = Class::instance(ctx.clone(), Immediate(immediates.end()))?;
         let entry = if self.cx.is_quitting() {
-            self.cx.refuse(ticket);
+            self.cx.scheduler().refuse(ticket);
             None
         } else {
             immediates.referenced.update(|count| count + 1);
@@ -129,7 +129,7 @@ impl Node {
 
     pub(super) fn clear_immediate(&self, position: Position) {
         if let Some(entry) = self.immediates.take(position) {
-            self.cx.withdraw(entry.ticket);
+            self.cx.scheduler().withdraw(entry.ticket);
         }
     }
 

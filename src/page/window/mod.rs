@@ -108,7 +108,7 @@ impl Agent {
     /// The task that fires a closing page's last events, if anything could be listening.
     pub(super) fn unload_task(self: &Rc<Self>) -> Option<Task> {
         let agent = self.may_have_listeners().then(|| self.clone())?;
-        let ticket = self.cx.ticket(Spec::new(Kind::Lifecycle).label("unload"));
+        let ticket = self.cx.scheduler().ticket(Spec::new(Kind::Lifecycle).label("unload"));
         Some(Task::new(ticket, move |_| agent.tell_page(LIFECYCLE, "closePage", ())))
     }
 }

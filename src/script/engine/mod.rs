@@ -146,7 +146,7 @@ impl Engine {
         let (interrupted, locating) = (engine.clone(), Rc::downgrade(&engine.0));
         runtime.set_interrupt_handler(Some(Box::new(move || interrupted.poll_interrupt())));
         runtime.set_host_promise_rejection_tracker(Some(Box::new(rejections::track)));
-        cx.set_locator(move || Self(locating.upgrade()?).locate());
+        cx.scheduler().set_locator(move || Self(locating.upgrade()?).locate());
         Ok(engine)
     }
 

@@ -3,6 +3,7 @@
 //! The file is a bare array, and only whole events are written to it. Those tools accept such an
 //! array without its closing bracket, so the trace of a process that was killed opens too.
 
+mod output;
 mod record;
 mod translator;
 
@@ -14,6 +15,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use crate::trace::{Event, Sink};
+pub use output::TraceOutput;
 use record::Record;
 use translator::Translator;
 

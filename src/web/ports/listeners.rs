@@ -65,10 +65,10 @@ impl Bell {
             return cx.post_relayed(chooser, (MESSAGE, source), RELAY_TIME, work);
         }
         let due = is_relayed.then(|| cx.timer_start() + RELAY_TIME);
-        let task = Task::new(cx.ticket_from(MESSAGE, source, due), work);
+        let task = Task::new(cx.scheduler().ticket_from(MESSAGE, source, due), work);
         match cx.state::<Listeners>().filter(|_| self.delivery == Delivery::Drain) {
             Some(listeners) => listeners.services.wake_port(cx, self.serial, task),
-            None => drop(cx.schedule(task, due)),
+            None => drop(cx.scheduler().schedule(task, due)),
         }
     }
 
@@ -266,7 +266,10 @@ impl Listeners {
             (Backlog::Exhausted, _) => {
                 if bell.delivery == Delivery::Pipe && mailbox.has_sender_hung_up() {
                     // Chromium learns of the closing in a task. It runs no script, but it takes a turn.
-                    cx.schedule(Task::new(cx.ticket_from(PEER_CLOSED, None, None), |_| ()), None);
+                    cx.scheduler().schedule(
+                        Task::new(cx.scheduler().ticket_from(PEER_CLOSED, None, None), |_| ()),
+                        None,
+                    );
                 }
                 self.remove(bell.serial);
                 if let Some(on_close) = &listener.on_close {
@@ -276,8 +279,9 @@ impl Listeners {
             _ if listener.receiver.borrow().is_none() => {}
             (Backlog::Waiting(waiting), Delivery::Pipe) => {
                 for index in follow_ups.get()..waiting {
-                    let ticket = cx.ticket_from(MESSAGE, mailbox.source_at(index), None);
-                    cx.schedule(Task::new(ticket, visit(bell.serial, true)), None);
+                    let ticket =
+                        cx.scheduler().ticket_from(MESSAGE, mailbox.source_at(index), None);
+                    cx.scheduler().schedule(Task::new(ticket, visit(bell.serial, true)), None);
                 }
                 follow_ups.update(|queued| queued.max(waiting));
             }

@@ -79,7 +79,6 @@ impl Sweep {
             receipts: true,
             storage: None,
             live_input: false,
-            leak_heap: false,
             ..given.clone()
         })?;
         let (remote, host, signal) = (renderer.remote(), given.host, self.signal);

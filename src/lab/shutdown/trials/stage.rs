@@ -12,7 +12,7 @@ use serde_bytes::ByteBuf;
 
 use super::Fault;
 use super::scenario::{LARGE_BYTES, Quitter, Scenario};
-use crate::event_loop::{Context, Handle, Next, Policy, Spec, Ticket, Time};
+use crate::event_loop::{Context, Handle, Next, Policy, Scheduler, Spec, Ticket, Time};
 use crate::ipc::{Incoming, Link, Relay};
 
 const BLOCKER: Spec = Spec::new(crate::trace::Kind::Task).blocking_shutdown();
@@ -226,11 +226,11 @@ impl Stage {
 
 /// The order of [`EventLoop::run`](crate::event_loop::EventLoop::run), with an eye on the clock.
 impl Policy for &Stage {
-    fn next(&mut self, cx: &Context) -> Next {
-        cx.next_task().map_or(Next::Wait(None), Next::Run)
+    fn next(&mut self, scheduler: Scheduler<'_>) -> Next {
+        scheduler.next_task().map_or(Next::Wait(None), Next::Run)
     }
 
-    fn abandon(&mut self, _: &Context) -> Vec<Ticket> {
+    fn abandon(&mut self, _: Scheduler<'_>) -> Vec<Ticket> {
         self.mark(&self.moments.last_tasks_ended);
         Vec::new()
     }

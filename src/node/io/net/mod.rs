@@ -134,7 +134,7 @@ impl Sockets {
             let Some(ready) = socket.wanted_readiness() else { continue };
             socket.ready_in.set(self.turn.get());
             self.ready.push(id);
-            let mut ticket = cx.ticket_from(READY, socket.resource.source(), None);
+            let mut ticket = cx.scheduler().ticket_from(READY, socket.resource.source(), None);
             ticket.because(|| "poll runs the I/O that is ready");
             batch.push_back(Task::new(ticket, move |_| socket.serve(ready)));
         }
@@ -160,7 +160,7 @@ impl Node {
     /// Sleeps until the loop is woken or a real socket changes, and says whether one has.
     pub(crate) fn wait_for_sockets(&self, timeout: Option<Duration>) -> bool {
         let Some(poller) = self.io.sockets.get().and_then(Sockets::poller_in_use) else {
-            self.cx.park(timeout);
+            self.cx.scheduler().park(timeout);
             return false;
         };
         poller.block(timeout)

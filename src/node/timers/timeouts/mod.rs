@@ -179,7 +179,7 @@ impl Node {
         let key = self.list_key(timer);
         let due = start + Millis::from(key.duration);
         let due_time = timers.origin.get().map(|origin| origin + Duration::from_millis(due));
-        let ticket = self.cx.ticket_from(
+        let ticket = self.cx.scheduler().ticket_from(
             if timer.repeat > 0.0 { INTERVAL } else { TIMEOUT },
             source,
             due_time,
@@ -187,7 +187,7 @@ impl Node {
         self.cx.note(|| Note::Listed(key, reason));
         if self.cx.is_quitting() {
             timers.destroy(timer);
-            return self.cx.refuse(ticket);
+            return self.cx.scheduler().refuse(ticket);
         }
         let listed = Listed { handle: self.engine.hold(handle), ticket };
         let (slot, is_new_list) = timers.lists.borrow_mut().append(key, due, listed);
@@ -216,7 +216,7 @@ impl Node {
     fn delist(&self, timer: &mut Timeout<'_>) -> Option<Location> {
         let Listed { ticket, .. } = self.timers.lists.borrow_mut().remove(timer.slot.take()?);
         let source = ticket.source().cloned();
-        self.cx.withdraw(ticket);
+        self.cx.scheduler().withdraw(ticket);
         source
     }
 
