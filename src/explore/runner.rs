@@ -14,13 +14,11 @@ use crate::event_loop::chooser::Choices;
 use crate::event_loop::{Chooser, Clock};
 use crate::ipc::{Peer, PeerLink, Placement};
 use crate::network::Route;
-use crate::renderer::{Cause, Internal, Options, Renderer, StartError};
+use crate::renderer::{Cause, Internal, Options, Renderer, StartError, model_of};
 use crate::run::{Access, Host, Program};
 use crate::script::Output;
-use crate::timing::Model;
 use crate::timing::{Branch, Target};
 use crate::trace::Tracer;
-use crate::{node, page};
 
 /// How many bytes of each run's output are kept.
 const MOST_OUTPUT: usize = 1 << 20;
@@ -224,14 +222,5 @@ impl Peer for Runner {
         };
         // A send fails only once the search is over.
         let _ = link.send(answer.unwrap_or_else(|error| Answer::Refused(error.to_string())));
-    }
-}
-
-/// What a search must know of a host.
-fn model_of(host: Host) -> Model {
-    match host {
-        Host::Browser => page::MODEL,
-        Host::Node => node::MODEL,
-        Host::Node10 => node::NODE_10_MODEL,
     }
 }

@@ -48,6 +48,7 @@ use crate::event_loop::{Clock, EventLoop, Handle, LoopThread};
 use crate::page::peers::Peers;
 use crate::run::{Exit, Host, Settings, Signals};
 use crate::script::THREAD_STACK_SIZE;
+use crate::timing::Model;
 use control::{Control, EndGuard};
 #[cfg(feature = "lab")]
 pub(crate) use options::Internal;
@@ -209,5 +210,15 @@ impl Remote {
     /// The name and process id of each peer that has been started.
     pub fn peers(&self) -> Vec<(&'static str, u32)> {
         self.page.as_ref().map(|page| page.pids()).unwrap_or_default()
+    }
+}
+
+/// What a search must know of a host.
+#[cfg_attr(not(feature = "lab"), allow(dead_code))]
+pub(crate) fn model_of(host: Host) -> Model {
+    match host {
+        Host::Browser => crate::page::MODEL,
+        Host::Node => crate::node::MODEL,
+        Host::Node10 => crate::node::NODE_10_MODEL,
     }
 }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use renderloop::event_loop::{Clock, Shutdown, Time};
-use renderloop::peers::{Request, StorageChange};
 use renderloop::host::{Host, Program};
 use renderloop::peers::Receipt;
+use renderloop::peers::{Request, StorageChange};
 use renderloop::renderer::{Cause, Options, Renderer};
 use renderloop::script::{Captured, Output};
 use renderloop::trace::{Event, Tracer, What};

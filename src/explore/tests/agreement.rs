@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use crate::event_loop::Chooser;
 use crate::event_loop::chooser::{Choices, Entry, Log, Timing};
-use crate::explore::runner::{model_of, run_unseen};
+use crate::explore::runner::run_unseen;
 use crate::explore::{Bounds, Search, analysis};
+use crate::renderer::{Options, model_of};
 use crate::run::{Host, Program};
-use crate::renderer::Options;
 use crate::trace::Kind;
 
 const TIMERS: &str = "setTimeout(() => {}, 5); setTimeout(() => {}, 5); setTimeout(() => {}, 9);";
