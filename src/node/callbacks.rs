@@ -42,7 +42,7 @@ impl Callback {
 pub(super) fn expect_callback<'js>(call: &Params<'_, 'js>) -> Result<Value<'js>> {
     match call.arg(0) {
         Some(callback) if callback.is_function() => Ok(callback),
-        other => super::call_builtin(call.ctx(), "node/js/core/faults.js", "badCallback", (other,)),
+        other => super::call_builtin(call.ctx(), "node/js/faults.js", "badCallback", (other,)),
     }
 }
 
@@ -142,7 +142,7 @@ impl Node {
             }
             let mut drains_again = false;
             let returned = self.invoke(|ctx| {
-                super::call_builtin(ctx, "node/js/core/rejections.js", "reportRejections", ())
+                super::call_builtin(ctx, "node/js/rejections.js", "reportRejections", ())
                     .map(|again| drains_again = again)
             });
             self.ticks.owes_report.set(!returned || drains_again);

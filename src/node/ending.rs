@@ -13,9 +13,9 @@ use crate::script::{self, Abrupt, Held, Text};
 use crate::trace::Stream;
 use crate::web::show_contents;
 
-const EXIT: &str = "node/js/core/exit.js";
-const FAULTS: &str = "node/js/core/faults.js";
-const UNFINISHED: &str = "node/js/core/unfinished.js";
+const EXIT: &str = "node/js/exit.js";
+const FAULTS: &str = "node/js/faults.js";
+const UNFINISHED: &str = "node/js/unfinished.js";
 
 const MAX_LISTED_LOSSES: usize = 20;
 

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use rquickjs::Result;
 
-use super::atomics::{self, EngineAtomics};
-use super::{Node, Version, io, natives, process, sources, worker};
+use super::worker::atomics::{self, EngineAtomics};
+use super::{Node, Version, io, modules, natives, process, worker};
 use crate::script::{self, Dialect, Global, Held, NativeModule};
 use crate::web;
 
@@ -16,13 +16,13 @@ const NATIVES: &[NativeModule] = &[
     ("hashes", io::hashes::natives),
     ("node", natives::natives),
     ("process", process::natives),
-    ("sources", sources::natives),
+    ("sources", modules::natives),
     ("sockets", io::net::natives),
     ("terminal", io::terminal::natives),
     ("worker", worker::natives),
 ];
 
-const PORTS: &str = "node/js/core/message-port.js";
+const PORTS: &str = "node/worker/js/message-port.js";
 
 const GLOBALS: &[Global] = &[
     Global::new("clearImmediate", "native:node").enumerable(),
@@ -32,15 +32,15 @@ const GLOBALS: &[Global] = &[
     Global::new("setInterval", "native:node").enumerable(),
     Global::new("setTimeout", "native:node").enumerable(),
     Global::new("queueMicrotask", "native:node").enumerable(),
-    Global::new("performance", "node/js/core/perf-hooks.js").enumerable(),
-    Global::new("fetch", "node/js/core/placeholders.js").enumerable(),
-    Global::new("navigator", "node/js/core/navigator.js").enumerable(),
-    Global::new("Navigator", "node/js/core/navigator.js"),
-    Global::new("process", "node/js/core/process.js").whole(),
+    Global::new("performance", "node/js/lib/perf-hooks.js").enumerable(),
+    Global::new("fetch", "node/modules/js/placeholders.js").enumerable(),
+    Global::new("navigator", "node/js/lib/navigator.js").enumerable(),
+    Global::new("Navigator", "node/js/lib/navigator.js"),
+    Global::new("process", "node/process/js/process.js").whole(),
     Global::new("EventTarget", "web/js/event_target.js"),
-    Global::new("Atomics", "node/js/core/atomics.js").whole(),
+    Global::new("Atomics", "node/worker/js/atomics.js").whole(),
     Global::new("Buffer", "node/js/lib/buffer.js"),
-    Global::new("BroadcastChannel", "node/js/core/broadcast-channel.js"),
+    Global::new("BroadcastChannel", "node/worker/js/broadcast-channel.js"),
     Global::new("MessageChannel", PORTS),
     Global::new("MessagePort", PORTS),
 ];
@@ -49,7 +49,7 @@ pub(super) fn install(node: &Rc<Node>) -> Result<()> {
     let engine = &node.engine;
     web::install(engine, node.clone(), node.thread.cluster.clone());
     engine.add_natives(NATIVES);
-    engine.set_module_hooks("node/js/core/esm.js");
+    engine.set_module_hooks("node/modules/js/esm.js");
     engine.set_dialect(match node.version {
         Version::Node26 => Dialect::Node26,
         Version::Node10 => Dialect::Node10,

@@ -1,12 +1,11 @@
 //! The Node hosts: libuv's loop, `process`, modules, workers and I/O. Node 26 and Node 10 share all of it, and differ
 //! only where the code asks for the [`Version`].
 
-mod atomics;
 mod callbacks;
 mod ending;
-mod export_names;
 mod globals;
 mod io;
+mod modules;
 mod natives;
 mod pace;
 mod phases;
@@ -16,8 +15,6 @@ mod process;
 mod questions;
 mod resources;
 mod services;
-mod signals;
-mod sources;
 mod timers;
 mod worker;
 
@@ -29,16 +26,15 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rquickjs::{Ctx, Result};
 
-use self::atomics::Waiters;
 use self::callbacks::Ticks;
 use self::io::{Io, System};
 use self::pace::Pace;
 use self::phases::Phases;
 use self::policy::Libuv;
+use self::process::Listeners;
 use self::resources::Resources;
-use self::signals::Listeners;
 use self::timers::{Immediates, Timers};
-use self::worker::{News, Workers};
+use self::worker::{News, Waiters, Workers};
 use crate::event_loop::{Address, Context, Ending, EventLoop, Halt, Kind, Spec, Task};
 use crate::run::{Exit, Host, Program, ProgramKind, Settings};
 use crate::script::{self, Engine, call_builtin};
@@ -116,7 +112,7 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings) -> Exit {
 
 fn run_program(ctx: &Ctx<'_>, program: &Program, args: Vec<String>) -> Result<()> {
     if std::env::var_os("NODE_OPTIONS").is_some() {
-        call_builtin::<()>(ctx, "node/js/core/flags.js", "checkInheritedFlags", ())?;
+        call_builtin::<()>(ctx, "node/process/js/flags.js", "checkInheritedFlags", ())?;
     }
     let format = match program.kind {
         ProgramKind::CommonJs => Some("commonjs"),
@@ -126,7 +122,7 @@ fn run_program(ctx: &Ctx<'_>, program: &Program, args: Vec<String>) -> Result<()
     let path = program.path().map(|path| path.to_string_lossy().into_owned());
     call_builtin(
         ctx,
-        "node/js/core/main.js",
+        "node/js/main.js",
         "runProgram",
         (&*program.name, path, &*program.source, format, args),
     )

@@ -77,7 +77,7 @@ impl Agent {
         web::install(&engine, agent.clone(), agent.site.cluster.clone());
         Net::install(cx, &engine, agent.site.peers.clone(), url);
         errors::install(&engine);
-        engine.set_module_hooks("page/window/js/modules.js");
+        engine.set_module_hooks("page/js/modules.js");
         engine.with(|ctx| globals::install(&agent, &ctx))?;
         Ok(agent)
     }

@@ -104,7 +104,7 @@ pub(super) struct Failure {
 impl Failure {
     pub fn into_error<'js>(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
         let make: Function =
-            script::require::<Object>(ctx, "node/js/io/errors.js")?.get("fileError")?;
+            script::require::<Object>(ctx, "node/io/js/errors.js")?.get("fileError")?;
         let path =
             |index: usize| self.paths.get(index).map(|path| path.to_string_lossy().into_owned());
         make.call((SystemFailure(self.error), self.syscall, path(0), path(1)))

@@ -8,7 +8,7 @@ use super::failure::SystemFailure;
 use crate::node::Node;
 use crate::script::{Stream, call_builtin};
 
-const STDIO: &str = "node/js/io/stdio.js";
+const STDIO: &str = "node/io/js/stdio.js";
 
 pub(super) fn stream_of(fd: i32) -> Stream {
     if fd == 1 { Stream::Stdout } else { Stream::Stderr }

@@ -258,7 +258,7 @@ impl<'js> Prototype<'js> {
         constructor.prop("prototype", class.0.clone())?;
         class.define("constructor", constructor)?;
         let show = |ctx: Ctx<'js>, This(timer): This<Value<'js>>| -> Result<Value<'js>> {
-            call_builtin(&ctx, "node/js/core/show-timer.js", "showTimer", (timer,))
+            call_builtin(&ctx, "node/timers/js/show-timer.js", "showTimer", (timer,))
         };
         let inspect = Symbol::new_global(ctx.clone(), "nodejs.util.inspect.custom")?;
         class.define(inspect, script::function(ctx, "inspect", show)?)?;

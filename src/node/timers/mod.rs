@@ -62,7 +62,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>, node: &Rc<Node>) -> Result<()
 fn with_promise_form<'js>(function: Function<'js>, name: &'static str) -> Result<Function<'js>> {
     let key = Symbol::new_global(function.ctx().clone(), "nodejs.util.promisify.custom")?;
     let get = move |ctx: Ctx<'js>| {
-        script::require::<rquickjs::Object>(&ctx, "node/js/core/timers-promises.js")?
+        script::require::<rquickjs::Object>(&ctx, "node/timers/js/promises.js")?
             .get::<_, Value<'js>>(name)
     };
     function.prop(key, Accessor::from(get).enumerable())?;
@@ -76,7 +76,7 @@ fn to_delay<'js>(ctx: &Ctx<'js>, value: Option<Value<'js>>) -> Result<f64> {
     if (0.0..=LONGEST_DELAY).contains(&delay) {
         return Ok(delay.max(1.0));
     }
-    call_builtin::<()>(ctx, "node/js/core/warnings.js", "warnOfDelay", (delay,))?;
+    call_builtin::<()>(ctx, "node/process/js/warnings.js", "warnOfDelay", (delay,))?;
     Ok(1.0)
 }
 

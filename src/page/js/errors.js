@@ -25,7 +25,7 @@ let reporting = false;
  * @returns {boolean} whether the error is still unhandled
  */
 function fireError(target, details, error) {
-  const filename = require('../window/js/resources.js').urlsByName.get(details.filename) ?? details.filename;
+  const filename = require('../net/js/resources.js').urlsByName.get(details.filename) ?? details.filename;
   return fire(target, new ErrorEvent('error', { ...details, filename, error, cancelable: true }));
 }
 

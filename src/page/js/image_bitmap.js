@@ -3,9 +3,8 @@
 // There is no image decoder here, so `createImageBitmap` only fails, but it does so when and how Chromium would.
 
 const { readBlob } = require('native:net');
-const { domError } = require('../../web/js/webidl.js');
-const { unsupported } = require('../dom/js/errors.js');
-const { isBlob } = require('../net/js/blob.js');
+const { domError, unsupported } = require('../../web/js/webidl.js');
+const { isBlob } = require('../../web/js/blob.js');
 
 /** @param {unknown} source */
 function createImageBitmap(source) {

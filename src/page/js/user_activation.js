@@ -4,7 +4,7 @@
 
 const { timestamp } = require('native:host');
 const { INTERNAL, cloneAs, defineInterface, requireInternal } = require('../../web/js/webidl.js');
-const { page } = require('../window/js/state.js');
+const { page } = require('./state.js');
 
 /** For how many milliseconds a click or a key counts as recent. */
 const TRANSIENT = 5000;

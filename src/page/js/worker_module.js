@@ -4,7 +4,7 @@ const { invoke, then } = require('native:engine');
 const { reportException } = require('native:host');
 const { evaluateModule } = require('native:modules');
 const { failToLoad } = require('native:worker');
-const { addInlineModule, fetchGraph } = require('../window/js/modules.js');
+const { addInlineModule, fetchGraph } = require('./modules.js');
 
 /**
  * Runs a module worker's script. A graph that cannot be fetched, parsed or linked counts as not loaded.

@@ -92,7 +92,7 @@ function importScripts(...scripts) {
   for (const absolute of urls) {
     const { name, ok, text } = require('../net/js/load.js').loadResourceNow(absolute);
     if (!ok) throw importError(`The script at '${absolute}' failed to load.`, 'NetworkError');
-    require('../window/js/resources.js').rememberUrl(name, absolute);
+    require('../net/js/resources.js').rememberUrl(name, absolute);
     evaluate(name, text);
   }
 }

@@ -78,7 +78,7 @@ impl Agent {
         if program.kind == ProgramKind::Page {
             return call_builtin(
                 ctx,
-                "page/window/js/parser.js",
+                "page/dom/js/loader/parser.js",
                 "parsePage",
                 (source, url, name, program.encoding()),
             );

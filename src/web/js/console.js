@@ -35,7 +35,7 @@ function consoleMethods({ console, print, setIndent }, groupIndentation = 2) {
 
   /** @param {string} message */
   function complain(message) {
-    if (isNode) require('../../node/js/core/warnings.js').emitWarning(message);
+    if (isNode) require('../../node/process/js/warnings.js').emitWarning(message);
     else print(2, message);
   }
 

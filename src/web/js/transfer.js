@@ -65,7 +65,7 @@ const hooks = {
   replace(object) {
     // No trap may run. Of all proxies only Node's `process.env` can be cloned.
     if (classOf(object) === 'Proxy')
-      return isNode ? require('../../node/js/core/environment.js').standInFor(object) : undefined;
+      return isNode ? require('../../node/process/js/environment.js').standInFor(object) : undefined;
     if (handles.has(object)) {
       const index = travelling.indexOf(object);
       if (index >= 0) return index;

@@ -141,7 +141,7 @@ function refuseUrl(action, input, base) {
 /** @returns {any} */
 function objectUrls() {
   if (isNode) throw require('../../node/js/lib/errors.js').unsupported('An object URL');
-  return require('../../page/net/js/blob.js');
+  return require('./blob.js');
 }
 
 class URL {

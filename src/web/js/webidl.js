@@ -36,6 +36,26 @@ function typeError(message, code = 'ERR_INVALID_ARG_TYPE') {
   return Object.assign(new TypeError(message), isNode && { code });
 }
 
+/**
+ * The error for something that browsers have and renderloop does not.
+ * @param {string} what
+ */
+function unsupported(what) {
+  return domError('NotSupportedError', `renderloop does not support ${what}.`);
+}
+
+/**
+ * Defines methods that fail by name.
+ * @type {(type: Function, names: string[]) => void}
+ */
+function refuse(type, names) {
+  for (const name of names) {
+    type.prototype[name] = () => {
+      throw unsupported(`${type.name}.${name}()`);
+    };
+  }
+}
+
 /** @param {unknown} key */
 function requireInternal(key) {
   if (key !== INTERNAL) throw typeError('Illegal constructor', 'ERR_ILLEGAL_CONSTRUCTOR');
@@ -161,6 +181,7 @@ module.exports = {
   domError,
   interfaceNameOf,
   isObject,
+  refuse,
   requireArguments,
   requireCallback,
   requireGlobal,
@@ -170,4 +191,5 @@ module.exports = {
   toEnum,
   toSequence,
   typeError,
+  unsupported,
 };

@@ -3,4 +3,4 @@
 
 const { errno, priority, signals } = require('./os-constants.js');
 
-module.exports = Object.freeze({ ...errno, ...priority, ...signals, ...require('../io/fs.js').constants });
+module.exports = Object.freeze({ ...errno, ...priority, ...signals, ...require('../../io/js/fs.js').constants });

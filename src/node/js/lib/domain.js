@@ -1,7 +1,7 @@
 'use strict';
 // Node's `domain`. Loading it hooks domains into every emitter, and into the handling of uncaught errors.
 
-const process = require('../core/process.js');
+const process = require('../../process/js/process.js');
 const { activeDomain, currentLevel, enteredDomains, findLevel, moveTo } = require('./domain/nesting.js');
 const { routeEmitted, routeIntercepted, routeThrown, setDomainOf } = require('./domain/routing.js');
 const EventEmitter = require('./events.js');

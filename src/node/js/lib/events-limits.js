@@ -32,7 +32,7 @@ function warnOfLeak(target, type, count, limit) {
       `MaxListeners is ${limit}. Use ${setter}.setMaxListeners() to increase limit`,
   );
   Object.assign(warning, { name: 'MaxListenersExceededWarning', [role]: target, type, count });
-  require('../core/warnings.js').emitWarning(warning);
+  require('../../process/js/warnings.js').emitWarning(warning);
 }
 
 /** @type {(target: object, type: string, list: { size: number }) => void} */

@@ -5,7 +5,7 @@ const { arch, networkAddresses, platform } = require('native:process');
 const { refuse } = require('./errors.js');
 
 /** @type {(path: string) => string} */
-const read = (path) => require('../io/fs.js').readFileSync(path, 'utf8').trim();
+const read = (path) => require('../../io/js/fs.js').readFileSync(path, 'utf8').trim();
 
 /** @type {(text: string, name: string) => string[]} */
 const valuesOf = (text, name) =>
@@ -15,7 +15,7 @@ const valuesOf = (text, name) =>
 const memory = (name) => parseInt(valuesOf(read('/proc/meminfo'), name)[0]) * 1024;
 
 /** @returns {Record<string, string | undefined>} */
-const env = () => require('../core/process.js').env;
+const env = () => require('../../process/js/process.js').env;
 
 function cpus() {
   const info = read('/proc/cpuinfo');
@@ -57,7 +57,7 @@ function networkInterfaces() {
 }
 
 function userInfo() {
-  const uid = require('../core/process.js').geteuid();
+  const uid = require('../../process/js/process.js').geteuid();
   const accounts = read('/etc/passwd')
     .split('\n')
     .map((line) => line.split(':'));

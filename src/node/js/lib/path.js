@@ -56,7 +56,7 @@ function resolve(...paths) {
     validateString(paths[i], `paths[${i}]`);
     if (paths[i]) whole = `${paths[i]}/${whole}`;
   }
-  if (whole[0] !== '/') whole = `${require('../core/process.js').cwd()}/${whole}`;
+  if (whole[0] !== '/') whole = `${require('../../process/js/process.js').cwd()}/${whole}`;
   return `/${segmentsOf(whole).join('/')}`;
 }
 

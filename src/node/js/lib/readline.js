@@ -56,7 +56,11 @@ class Interface extends EventEmitter {
 
   /** In Node the key reaches the interface and not the process. Here the terminal makes a signal of it. */
   #takeCtrlC() {
-    this.#subscriptions.add(require('../core/process.js'), 'SIGINT', () => this.emit('SIGINT') || this.close());
+    this.#subscriptions.add(
+      require('../../process/js/process.js'),
+      'SIGINT',
+      () => this.emit('SIGINT') || this.close(),
+    );
   }
 
   #requireOpen() {

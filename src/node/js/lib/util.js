@@ -5,7 +5,7 @@ const { nextTick } = require('native:node');
 const { coded, refuse } = require('./errors.js');
 const { validateFunction, validateInteger, validateObject, validateOneOf, validateString } = require('./validators.js');
 
-const process = () => require('../core/process.js');
+const process = () => require('../../process/js/process.js');
 const promisified = Symbol.for('nodejs.util.promisify.custom');
 
 /** @param {any} original */

@@ -2,8 +2,8 @@
 // `node:test`, for a file that is run by itself.
 
 const { now } = require('native:engine');
-const process = require('../core/process.js');
-const { refused } = require('../core/refused.js');
+const process = require('../../process/js/process.js');
+const { refused } = require('../lib/refused.js');
 const assert = require('../lib/assert.js');
 const { refuse } = require('../lib/errors.js');
 const { MockTracker } = require('./mock.js');

@@ -31,7 +31,7 @@ function linesOf(test) {
  * @param {string[]} lines
  */
 function print(lines) {
-  if (write(1, `${lines.join('\n')}\n`)) require('../core/exit.js').setExitCode(1);
+  if (write(1, `${lines.join('\n')}\n`)) require('../exit.js').setExitCode(1);
 }
 
 /** @param {Test} test */

@@ -3,8 +3,7 @@
 const { peekState } = require('native:dom');
 const { EventTarget } = require('../../../web/js/event_target.js');
 const { defineHandlers } = require('../../../web/js/handlers.js');
-const { defineInterface } = require('../../../web/js/webidl.js');
-const { refuse } = require('./errors.js');
+const { defineInterface, refuse } = require('../../../web/js/webidl.js');
 const { KeyframeEffect, effectState } = require('./keyframe_effect.js');
 const { Player, timelineTime } = require('./player.js');
 const { select } = require('./selectors.js');

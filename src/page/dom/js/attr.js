@@ -3,9 +3,8 @@
 // Attributes as nodes. An element keeps plain names and values, and gets an `Attr` only for one that a script asks for.
 
 const dom = require('native:dom');
-const { defineInterface, requireInternal } = require('../../../web/js/webidl.js');
+const { defineInterface, domError, requireInternal } = require('../../../web/js/webidl.js');
 const { defineList, itemsOf, liveList } = require('./collections.js');
-const { domError } = require('./errors.js');
 const { changeAttribute } = require('./mutation.js');
 const { Node } = require('./node.js');
 const { ATTRIBUTE, plainTag, toNamespace } = require('./tags.js');

@@ -1,8 +1,7 @@
 'use strict';
 
 const { createNode, dataOf, documentOf, following, nextOf, parentOf, previousOf, tagOf } = require('native:dom');
-const { defineInterface } = require('../../../web/js/webidl.js');
-const { domError } = require('./errors.js');
+const { defineInterface, domError } = require('../../../web/js/webidl.js');
 const { ChildNode, ElementSiblings, constructedAs, include } = require('./mixins.js');
 const { insert, listeners, remove, replaceData } = require('./mutation.js');
 const { Node } = require('./node.js');

@@ -4,7 +4,7 @@
 
 const { getAttribute, isConnected, peekState, stateOf, tagOf, textOf } = require('native:dom');
 const { listenersOf } = require('../../../web/js/listeners.js');
-const { markDirty } = require('../../window/js/rendering.js');
+const { markDirty } = require('./rendering.js');
 const { ancestry } = require('./compare.js');
 const { changeAttribute, listeners } = require('./mutation.js');
 const { NUMBER, NUMERIC_TYPES } = require('./numeric_inputs.js');

@@ -1,8 +1,7 @@
 'use strict';
 
 const { attributeNames, getAttributeNS } = require('native:dom');
-const { defineInterface, requireInternal } = require('../../../web/js/webidl.js');
-const { domError } = require('./errors.js');
+const { defineInterface, domError, requireInternal } = require('../../../web/js/webidl.js');
 const { changeAttribute } = require('./mutation.js');
 const { ATTRIBUTE, checkName } = require('./tags.js');
 

@@ -1,11 +1,17 @@
 'use strict';
 
 const dom = require('native:dom');
-const { defineInterface, requireArguments, requireInternal } = require('../../../web/js/webidl.js');
-const { page } = require('../../window/js/state.js');
+const {
+  defineInterface,
+  domError,
+  refuse,
+  requireArguments,
+  requireInternal,
+  unsupported,
+} = require('../../../web/js/webidl.js');
+const { page } = require('../../js/state.js');
 const { commentTag, createText } = require('./character_data.js');
 const { liveList, NodeList } = require('./collections.js');
-const { domError, refuse, unsupported } = require('./errors.js');
 const { createFragment } = require('./fragment.js');
 const { defineEventHandlers } = require('./handler_types.js');
 const { ElementById, ElementSearch, ParentNode, constructedAs, include } = require('./mixins.js');
@@ -324,7 +330,7 @@ defineInterface(HTMLDocument);
 /** @type {(document: AnyNode, pieces: unknown[]) => void} */
 function write(document, pieces) {
   if (document !== page.document) throw unsupported("write() on a document that is not the page's");
-  require('../../window/js/parser.js').write(pieces.map((piece) => `${piece}`).join(''));
+  require('./loader/parser.js').write(pieces.map((piece) => `${piece}`).join(''));
 }
 
 const documentTag = tags.plainTag(DOCUMENT, '#document', HTMLDocument);

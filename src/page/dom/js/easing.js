@@ -2,7 +2,7 @@
 
 // Easing functions: https://drafts.csswg.org/css-easing-1/.
 
-const { unsupported } = require('./errors.js');
+const { unsupported } = require('../../../web/js/webidl.js');
 
 /** @type {Map<string, string>} */
 const KEYWORDS = new Map([

@@ -1,9 +1,8 @@
 'use strict';
 
 const dom = require('native:dom');
-const { defineInterface, requireArguments } = require('../../../web/js/webidl.js');
+const { defineInterface, domError, refuse, requireArguments } = require('../../../web/js/webidl.js');
 const { createText } = require('./character_data.js');
-const { domError, refuse } = require('./errors.js');
 const { ElementGeometry } = require('./geometry.js');
 const { parseFragment } = require('./markup.js');
 const { ChildNode, ElementSearch, ElementSiblings, ParentNode, include } = require('./mixins.js');

@@ -3,10 +3,10 @@
 // The members of form controls.
 
 const { peekState, stateOf, textOf } = require('native:dom');
-const { inNextFrame } = require('../../window/js/rendering.js');
+const { inNextFrame } = require('./rendering.js');
 const { NodeList, anyChange, cachedItems, liveList } = require('./collections.js');
 const controls = require('./controls.js');
-const { domError, unsupported } = require('./errors.js');
+const { domError, unsupported } = require('../../../web/js/webidl.js');
 const { fireSimple } = require('./event_tree.js');
 const { LISTED, formOf } = require('./form_owner.js');
 const { changeAttribute } = require('./mutation.js');

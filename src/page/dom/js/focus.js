@@ -4,8 +4,8 @@
 
 const { documentOf, getAttribute, isConnected, peekState } = require('native:dom');
 const { fire } = require('../../../web/js/dispatch.js');
-const { markDirty } = require('../../window/js/rendering.js');
-const { page } = require('../../window/js/state.js');
+const { markDirty } = require('./rendering.js');
+const { page } = require('../../js/state.js');
 const controls = require('./controls.js');
 const { fireSimple } = require('./event_tree.js');
 const { toInteger } = require('./reflect.js');

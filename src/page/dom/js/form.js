@@ -1,10 +1,9 @@
 'use strict';
 
 const { getAttribute, isNode, stateOf } = require('native:dom');
-const { defineInterface } = require('../../../web/js/webidl.js');
+const { defineInterface, domError } = require('../../../web/js/webidl.js');
 const collections = require('./collections.js');
 const controls = require('./controls.js');
-const { domError } = require('./errors.js');
 const { elementsOf, listingOf } = require('./form_elements.js');
 const { controlsOf, formOf } = require('./form_owner.js');
 const { changeAttribute } = require('./mutation.js');

@@ -4,7 +4,7 @@
 
 const { parentOf } = require('native:dom');
 const { warn } = require('native:page');
-const { page } = require('../../window/js/state.js');
+const { page } = require('../../js/state.js');
 
 /** @import { Node } from 'native:dom' */
 
@@ -18,7 +18,7 @@ let warned = false;
 function noLayout(member) {
   if (!warned) warn(`${member} was used, but there is no layout: every element's size and position is 0`);
   warned = true;
-  require('../../window/js/rendering.js').forceLayout();
+  require('./rendering.js').forceLayout();
   return 0;
 }
 

@@ -3,10 +3,9 @@
 // The base interfaces of HTML, SVG and MathML elements.
 
 const { documentOf, getAttribute, stateOf, textOf } = require('native:dom');
-const { defineInterface } = require('../../../web/js/webidl.js');
+const { defineInterface, refuse } = require('../../../web/js/webidl.js');
 const { createText } = require('./character_data.js');
 const { Element } = require('./element.js');
-const { refuse } = require('./errors.js');
 const { HtmlGeometry } = require('./geometry.js');
 const { defineEventHandlers } = require('./handler_types.js');
 const { include } = require('./mixins.js');

@@ -3,11 +3,10 @@
 // The ways to make another document.
 
 const { link } = require('native:dom');
-const { INTERNAL, defineInterface, requireInternal } = require('../../../web/js/webidl.js');
+const { INTERNAL, defineInterface, refuse, requireInternal, unsupported } = require('../../../web/js/webidl.js');
 const { createText } = require('./character_data.js');
 const { createDoctype } = require('./doctype.js');
 const { addSkeleton, createDocument } = require('./document.js');
-const { refuse, unsupported } = require('./errors.js');
 const { parseInto } = require('./markup.js');
 const { createHtmlElement } = require('./tags.js');
 

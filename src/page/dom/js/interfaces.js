@@ -2,8 +2,7 @@
 
 // Which interface each element has. An interface is made when its first element is, or when a script names it.
 
-const { defineInterface } = require('../../../web/js/webidl.js');
-const { refuse } = require('./errors.js');
+const { defineInterface, refuse } = require('../../../web/js/webidl.js');
 const bases = require('./html_element.js');
 const { include } = require('./mixins.js');
 const { reflect } = require('./reflect.js');

@@ -3,9 +3,9 @@
 // Every change to a tree, as in https://dom.spec.whatwg.org/#mutation-algorithms.
 
 const dom = require('native:dom');
-const { markDirty } = require('../../window/js/rendering.js');
-const { page } = require('../../window/js/state.js');
-const { domError } = require('./errors.js');
+const { markDirty } = require('./rendering.js');
+const { page } = require('../../js/state.js');
+const { domError } = require('../../../web/js/webidl.js');
 const { ATTRIBUTE, DOCTYPE, DOCUMENT, ELEMENT, FRAGMENT, TEXT } = require('./tags.js');
 
 /** @import { Node } from 'native:dom' */

@@ -2,9 +2,8 @@
 
 const dom = require('native:dom');
 const { EventTarget } = require('../../../web/js/event_target.js');
-const { defineInterface, requireArguments, requireInternal } = require('../../../web/js/webidl.js');
+const { defineInterface, domError, requireArguments, requireInternal } = require('../../../web/js/webidl.js');
 const { NodeList, childItems, liveList } = require('./collections.js');
-const { domError } = require('./errors.js');
 const { insert, remove, replace, replaceAll, replaceData } = require('./mutation.js');
 const { ATTRIBUTE, COMMENT, DOCTYPE, DOCUMENT, ELEMENT, FRAGMENT, TEXT } = require('./tags.js');
 

@@ -3,8 +3,8 @@
 // The events of forms, animations and the page.
 
 const { Event, FLAGS, stateOf } = require('../../../web/js/event.js');
-const { domError } = require('./errors.js');
-const { eventType, fieldsOf } = require('./event_type.js');
+const { domError } = require('../../../web/js/webidl.js');
+const { eventType, fieldsOf } = require('../../../web/js/event_type.js');
 
 const ui = () => require('./ui_events.js');
 

@@ -8,8 +8,8 @@ const { timestamp } = require('native:host');
 const { taskNumber } = require('native:page');
 const { fire } = require('../../../web/js/dispatch.js');
 const { frameTime } = require('../../js/frames.js');
-const { inNextFrame, markDirty } = require('../../window/js/rendering.js');
-const { domError } = require('./errors.js');
+const { inNextFrame, markDirty } = require('./rendering.js');
+const { domError } = require('../../../web/js/webidl.js');
 const { endTime, fillsForwards } = require('./keyframe_effect.js');
 const { AnimationPlaybackEvent } = require('./other_events.js');
 

@@ -1,10 +1,9 @@
 'use strict';
 
 const { childAt, indexOf, parentOf, tagOf, textOf } = require('native:dom');
-const { defineInterface } = require('../../../web/js/webidl.js');
+const { defineInterface, domError } = require('../../../web/js/webidl.js');
 const { isText, splitText } = require('./character_data.js');
 const { rootOf } = require('./compare.js');
-const { domError } = require('./errors.js');
 const { emptyRect } = require('./geometry.js');
 const liveRanges = require('./live_ranges.js');
 const { parseFragment } = require('./markup.js');

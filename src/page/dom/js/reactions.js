@@ -5,15 +5,15 @@
 const { documentOf, getAttribute, isConnected, stateOf, tagOf } = require('native:dom');
 const { setBaseUrl } = require('native:net');
 const { fail, queueTask } = require('native:page');
-const { delayLoad, delayScripts } = require('../../window/js/loading.js');
-const { resolveUrl } = require('../../window/js/resolve_url.js');
-const { page } = require('../../window/js/state.js');
+const { delayLoad, delayScripts } = require('./loader/loading.js');
+const { resolveUrl } = require('./resolve_url.js');
+const { page } = require('../../js/state.js');
 const { fireSimple } = require('./event_tree.js');
 const { matches, query } = require('./selectors.js');
 
 /** @import { Node } from 'native:dom' */
 
-const scripts = () => require('../../window/js/scripts.js');
+const scripts = () => require('./loader/scripts.js');
 const controls = () => require('./controls.js');
 
 /**
@@ -39,7 +39,7 @@ function loadFor(element, address, blocksScripts = false) {
   }
   const url = address === '' ? undefined : resolveUrl(address);
   if (url === undefined) queueTask(() => finish());
-  else require('../../window/js/resources.js').fetchResource(url, finish);
+  else require('../../net/js/resources.js').fetchResource(url, finish);
 }
 
 /** @param {Node} link */

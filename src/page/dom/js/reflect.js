@@ -32,7 +32,7 @@ function toInteger(text, fallback) {
 }
 
 /** @param {string | null} text */
-const toUrl = (text) => (text === null ? '' : (require('../../window/js/resolve_url.js').resolveUrl(text) ?? text));
+const toUrl = (text) => (text === null ? '' : (require('./resolve_url.js').resolveUrl(text) ?? text));
 
 /** @type {Record<string, { read(text: string | null, fallback: string): unknown, write(value: any): any }>} */
 const TYPES = {

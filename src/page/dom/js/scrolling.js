@@ -3,8 +3,8 @@
 // Scroll positions. With no layout a page has no end, so it scrolls as far down and right as it is asked to.
 
 const { parentOf, stateOf } = require('native:dom');
-const { inNextFrame, markDirty } = require('../../window/js/rendering.js');
-const { page } = require('../../window/js/state.js');
+const { inNextFrame, markDirty } = require('./rendering.js');
+const { page } = require('../../js/state.js');
 
 /** @typedef {{ left: number, top: number }} Position */
 

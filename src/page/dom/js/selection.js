@@ -4,8 +4,7 @@
 
 const { isConnected, stateOf } = require('native:dom');
 const { queueTask } = require('native:page');
-const { INTERNAL, defineInterface, requireInternal } = require('../../../web/js/webidl.js');
-const { domError } = require('./errors.js');
+const { INTERNAL, defineInterface, domError, requireInternal } = require('../../../web/js/webidl.js');
 const { fireSimple } = require('./event_tree.js');
 const { pageDocument } = require('./page_document.js');
 

@@ -1,7 +1,7 @@
 'use strict';
 
 const { closest, parseSelector, queryAll, queryFirst } = require('native:dom');
-const { domError } = require('./errors.js');
+const { domError } = require('../../../web/js/webidl.js');
 
 /** @import { Node, Selector } from 'native:dom' */
 

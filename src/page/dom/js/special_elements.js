@@ -4,8 +4,8 @@
 
 const { documentOf, getAttribute, stateOf, textOf } = require('native:dom');
 const { getHandler, setHandler } = require('../../../web/js/handlers.js');
-const { page } = require('../../window/js/state.js');
-const { unsupported } = require('./errors.js');
+const { page } = require('../../js/state.js');
+const { unsupported } = require('../../../web/js/webidl.js');
 const { WINDOW_TYPES } = require('./handler_types.js');
 const { changeAttribute } = require('./mutation.js');
 const { setText } = require('./node.js');
@@ -69,7 +69,7 @@ function windowHandlers() {
 
 const Script = {
   get async() {
-    return require('../../window/js/scripts.js').isAsync(this);
+    return require('./loader/scripts.js').isAsync(this);
   },
   set async(value) {
     stateOf(this).keepsOrder = true;

@@ -3,9 +3,8 @@
 // An element's `style`. The attribute is the truth, and is parsed again whenever it has changed.
 
 const { getAttribute, keepStyleLast, parseDeclarations, stateOf } = require('native:dom');
-const { INTERNAL, defineInterface, requireInternal } = require('../../../web/js/webidl.js');
+const { INTERNAL, defineInterface, domError, requireInternal, unsupported } = require('../../../web/js/webidl.js');
 const { PROPERTIES } = require('./css_properties.js');
-const { domError, unsupported } = require('./errors.js');
 const { changeAttribute } = require('./mutation.js');
 const { LISTS, LIST_OF, covers, isShorthand, join, split } = require('./shorthands.js');
 
@@ -277,7 +276,7 @@ function getComputedStyle(element) {
       "getComputedStyle() shows only an element's own style attribute: style sheets are not applied",
     );
   warned = true;
-  require('../../window/js/rendering.js').forceLayout();
+  require('./rendering.js').forceLayout();
   return new CSSStyleDeclaration(INTERNAL, element, true);
 }
 

@@ -44,7 +44,7 @@ function submit(form, submitter) {
 function send(form, submitter) {
   if (!isConnected(form)) return;
   // Listing the entries tells the form's listeners.
-  new (require('../../net/js/form_data.js').FormData)(form, submitter);
+  new (require('../../../web/js/fetch/form_data.js').FormData)(form, submitter);
   if (getAttribute(form, 'method')?.toLowerCase() !== 'dialog') {
     return require('../../window/js/location.js').refuseNavigation(toUrl(getAttribute(form, 'action') ?? ''));
   }

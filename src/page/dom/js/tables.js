@@ -2,7 +2,7 @@
 
 const { documentOf, lastChildOf, parentOf, stateOf } = require('native:dom');
 const { elementCollection } = require('./collections.js');
-const { domError } = require('./errors.js');
+const { domError } = require('../../../web/js/webidl.js');
 const { insert, remove } = require('./mutation.js');
 const { search } = require('./search.js');
 const { createHtmlElement, isHtml } = require('./tags.js');

@@ -3,7 +3,7 @@
 // Node types, namespaces, and the tag that nodes of one kind and name share. An interface loads with its first node.
 
 const { createNode, createTag, documentOf, pair, partnerOf, stateOf, tagOf } = require('native:dom');
-const { domError } = require('./errors.js');
+const { domError } = require('../../../web/js/webidl.js');
 
 /** @import { Node, Tag } from 'native:dom' */
 

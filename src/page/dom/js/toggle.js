@@ -5,8 +5,8 @@
 const { contains, isConnected, stateOf } = require('native:dom');
 const { queueTask } = require('native:page');
 const { fire } = require('../../../web/js/dispatch.js');
-const { inNextFrame } = require('../../window/js/rendering.js');
-const { page } = require('../../window/js/state.js');
+const { inNextFrame } = require('./rendering.js');
+const { page } = require('../../js/state.js');
 const { fireSimple } = require('./event_tree.js');
 const { focus, tabOrder } = require('./focus.js');
 const { changeAttribute } = require('./mutation.js');

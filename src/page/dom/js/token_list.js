@@ -1,9 +1,8 @@
 'use strict';
 
 const { getAttribute } = require('native:dom');
-const { INTERNAL, requireInternal } = require('../../../web/js/webidl.js');
+const { INTERNAL, domError, requireInternal } = require('../../../web/js/webidl.js');
 const { ITEMS, defineList, itemsOf, toIndex } = require('./collections.js');
-const { domError } = require('./errors.js');
 const { changeAttribute, splitTokens } = require('./mutation.js');
 
 /** @import { Node } from 'native:dom' */

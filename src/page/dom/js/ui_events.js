@@ -3,7 +3,7 @@
 // The events of the mouse, the keyboard and the focus.
 
 const { reinitialize, stateOf } = require('../../../web/js/event.js');
-const { eventType, fieldsOf } = require('./event_type.js');
+const { eventType, fieldsOf } = require('../../../web/js/event_type.js');
 
 const MODIFIERS = { ctrlKey: false, altKey: false, shiftKey: false, metaKey: false };
 

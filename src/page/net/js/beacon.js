@@ -4,7 +4,7 @@
 
 const net = require('native:net');
 const { requireArguments } = require('../../../web/js/webidl.js');
-const { Body } = require('./body.js');
+const { Body } = require('../../../web/js/fetch/body.js');
 
 const ACTION = "execute 'sendBeacon' on 'Navigator'";
 

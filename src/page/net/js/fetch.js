@@ -4,13 +4,12 @@
 
 const { origin, queueTask } = require('native:page');
 const net = require('native:net');
-const { INTERNAL, requireArguments } = require('../../../web/js/webidl.js');
-const { unsupported } = require('../../dom/js/errors.js');
-const { Body } = require('./body.js');
-const { Headers, seal } = require('./headers.js');
-const { headersOf, reasonPhrase, withoutFragment } = require('./http.js');
-const { toRequestState } = require('./request.js');
-const { NULL_BODY_STATUSES, makeResponse } = require('./response.js');
+const { INTERNAL, requireArguments, unsupported } = require('../../../web/js/webidl.js');
+const { Body } = require('../../../web/js/fetch/body.js');
+const { Headers, seal } = require('../../../web/js/fetch/headers.js');
+const { headersOf, reasonPhrase, withoutFragment } = require('../../../web/js/fetch/http.js');
+const { toRequestState } = require('../../../web/js/fetch/request.js');
+const { NULL_BODY_STATUSES, makeResponse } = require('../../../web/js/fetch/response.js');
 
 const ACTION = "execute 'fetch' on 'Window'";
 
@@ -31,7 +30,7 @@ function isForeign(url) {
 }
 
 /**
- * @param {import('./request.js').RequestState} sent
+ * @param {import('../../../web/js/fetch/request.js').RequestState} sent
  * @param {import('native:net').Reply} reply
  * @returns {ReturnType<typeof makeResponse> | undefined} nothing if the reply fails the `integrity` check
  */
@@ -53,7 +52,7 @@ function toResponse({ url, signal, options: { mode, integrity } }, reply) {
 
 /**
  * A request has a signal of its own, which aborts once the listeners of the script's have run.
- * @type {(signal: NonNullable<import('./request.js').RequestState['signal']>, abort: () => void) => () => void}
+ * @type {(signal: NonNullable<import('../../../web/js/fetch/request.js').RequestState['signal']>, abort: () => void) => () => void}
  */
 function whenFollowerAborts(signal, abort) {
   const { AbortSignal, followSignals, whenAborted } = require('../../../web/js/abort.js');

@@ -8,8 +8,8 @@ const { DOMException } = require('../../../web/js/dom_exception.js');
 const { EventTarget } = require('../../../web/js/event_target.js');
 const { defineHandlers } = require('../../../web/js/handlers.js');
 const { defineInterface } = require('../../../web/js/webidl.js');
-const { bytesOf, isBlob } = require('./blob.js');
-const { charsetOf } = require('./http.js');
+const { bytesOf, isBlob } = require('../../../web/js/blob.js');
+const { charsetOf } = require('../../../web/js/fetch/http.js');
 const { PROGRESS_EVENTS, progressEvent } = require('./progress_event.js');
 
 /** @typedef {import('native:net').Bytes} Bytes */

@@ -1,6 +1,6 @@
 'use strict';
 
-const { eventType } = require('../../dom/js/event_type.js');
+const { eventType } = require('../../../web/js/event_type.js');
 
 /** The events that `XMLHttpRequest`, its upload and `FileReader` all have. */
 const PROGRESS_EVENTS = ['loadstart', 'progress', 'abort', 'error', 'load', 'loadend'];

@@ -11,9 +11,9 @@ const { EventTarget } = require('../../../web/js/event_target.js');
 const { defineHandlers } = require('../../../web/js/handlers.js');
 const { messageEvent } = require('../../../web/js/message_event.js');
 const { defineInterface, isObject, requireArguments, toSequence } = require('../../../web/js/webidl.js');
-const { eventType } = require('../../dom/js/event_type.js');
-const { viewOf } = require('./blob.js');
-const { isToken } = require('./http.js');
+const { eventType } = require('../../../web/js/event_type.js');
+const { viewOf } = require('../../../web/js/blob.js');
+const { isToken } = require('../../../web/js/fetch/http.js');
 
 const STATES = { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 };
 const { CONNECTING, OPEN, CLOSING, CLOSED } = STATES;

@@ -10,7 +10,15 @@ const { Event } = require('../../../web/js/event.js');
 const { EventTarget } = require('../../../web/js/event_target.js');
 const { defineHandlers } = require('../../../web/js/handlers.js');
 const { defineInterface, requireArguments } = require('../../../web/js/webidl.js');
-const { charsetOf, checkedMethod, headersOf, isToken, reasonPhrase, takesBody, withoutFragment } = require('./http.js');
+const {
+  charsetOf,
+  checkedMethod,
+  headersOf,
+  isToken,
+  reasonPhrase,
+  takesBody,
+  withoutFragment,
+} = require('../../../web/js/fetch/http.js');
 const { PROGRESS_EVENTS, progressEvent } = require('./progress_event.js');
 
 /** @typedef {import('native:net').Reply} Reply */
@@ -28,7 +36,8 @@ const { UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE } = STATES;
 /** @type {Record<string, (reply: Reply, text: () => string) => unknown>} */
 const RESPONSE_TYPES = {
   arraybuffer: ({ body }) => body.slice().buffer,
-  blob: ({ body, contentType }) => new (require('./blob.js').Blob)([body], { type: contentType.split(';', 1)[0] }),
+  blob: ({ body, contentType }) =>
+    new (require('../../../web/js/blob.js').Blob)([body], { type: contentType.split(';', 1)[0] }),
   json(_reply, text) {
     try {
       return JSON.parse(text());
@@ -184,7 +193,8 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   send(content = null) {
     this.#requireOpened('send');
     const { method, url, async } = this.#target;
-    const body = content !== null && takesBody(method) ? require('./body.js').Body.from(content).bytes : null;
+    const body =
+      content !== null && takesBody(method) ? require('../../../web/js/fetch/body.js').Body.from(content).bytes : null;
     if (!async) return this.#sendNow(body);
     /** @type {Transfer} */
     const transfer = (this.#transfer = { pending: [], uploading: body?.length ?? 0 });

@@ -8,7 +8,7 @@ const controls = require('../../dom/js/controls.js');
 const { fireSimple } = require('../../dom/js/event_tree.js');
 const { nearest } = require('../../dom/js/selectors.js');
 const { InputEvent, TextEvent } = require('../../dom/js/ui_events.js');
-const { inNextFrame } = require('./rendering.js');
+const { inNextFrame } = require('../../dom/js/rendering.js');
 
 /** @import { Node } from 'native:dom' */
 

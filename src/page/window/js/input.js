@@ -6,8 +6,8 @@ const { timestamp } = require('native:host');
 const { fail } = require('native:page');
 const { pageDocument } = require('../../dom/js/page_document.js');
 const { query } = require('../../dom/js/selectors.js');
-const { inNextFrame } = require('./rendering.js');
-const { page } = require('./state.js');
+const { inNextFrame } = require('../../dom/js/rendering.js');
+const { page } = require('../../js/state.js');
 
 /**
  * @typedef {{ kind: 'click' | 'move', selector: string }

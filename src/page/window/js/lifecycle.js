@@ -3,8 +3,8 @@
 // Hiding, showing and closing the page.
 
 const { quit } = require('native:page');
-const { announce } = require('./loading.js');
-const { page } = require('./state.js');
+const { announce } = require('../../dom/js/loader/loading.js');
+const { page } = require('../../js/state.js');
 
 /** @param {boolean} hidden */
 function setHidden(hidden) {

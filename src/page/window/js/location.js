@@ -7,9 +7,9 @@ const { askToTraverse, baseUrl, setBaseUrl } = require('native:net');
 const { originOf, queueTask, warn } = require('native:page');
 const { URL } = require('../../../web/js/url.js');
 const { INTERNAL, defineInterface, domError, requireInternal } = require('../../../web/js/webidl.js');
-const { withoutFragment } = require('../../net/js/http.js');
-const { resolveUrl } = require('./resolve_url.js');
-const { page } = require('./state.js');
+const { withoutFragment } = require('../../../web/js/fetch/http.js');
+const { resolveUrl } = require('../../dom/js/resolve_url.js');
+const { page } = require('../../js/state.js');
 
 /** @typedef {{ url: string, state: unknown }} Entry */
 

@@ -12,8 +12,8 @@ const { pageDocument } = require('../../dom/js/page_document.js');
 const { scroll } = require('../../dom/js/scrolling.js');
 const { nearest } = require('../../dom/js/selectors.js');
 const { MouseEvent, PointerEvent, WheelEvent } = require('../../dom/js/ui_events.js');
-const { inNextFrame } = require('./rendering.js');
-const { page } = require('./state.js');
+const { inNextFrame } = require('../../dom/js/rendering.js');
+const { page } = require('../../js/state.js');
 
 /** @import { Node } from 'native:dom' */
 

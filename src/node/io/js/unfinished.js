@@ -1,0 +1,45 @@
+'use strict';
+// Writes that have begun and not ended. They are listed if an exit or a signal ends the run now.
+
+const { callSite } = require('native:engine');
+
+/** @type {Map<object, { describe: () => string | undefined, where: string | undefined }>} */
+const writes = new Map();
+
+require('../../js/unfinished.js').addSource(function* () {
+  for (const { describe, where } of writes.values()) {
+    const what = describe();
+    if (what !== undefined) yield { what, where };
+  }
+});
+
+/** @type {(owner: object, describe: () => string | undefined) => void} */
+const beginWrite = (owner, describe) => void writes.set(owner, { describe, where: callSite() });
+
+/** @type {(owner: object) => void} */
+const endWrite = (owner) => void writes.delete(owner);
+
+/** @param {number} count */
+const countBytes = (count) => `${count} byte${count === 1 ? '' : 's'}`;
+
+/**
+ * Wraps a stream's `write` or `end`, so that what it buffers is listed with the line of the oldest write. The stream
+ * calls `endWrite` when it is destroyed.
+ * @param {Function} method
+ * @param {(stream: any) => string} nameOf
+ */
+const listingBuffered = (method, nameOf) =>
+  /** @type {(this: any, ...args: unknown[]) => unknown} */
+  function (...args) {
+    const state = this._writableState;
+    const wasEmpty = state.length === 0;
+    const result = method.apply(this, args);
+    if (wasEmpty && state.length > 0 && !this.destroyed) {
+      beginWrite(this, () =>
+        state.length > 0 ? `${countBytes(state.length)} buffered for ${nameOf(this)}` : undefined,
+      );
+    }
+    return result;
+  };
+
+module.exports = { beginWrite, countBytes, endWrite, listingBuffered };

@@ -1,0 +1,111 @@
+'use strict';
+
+// From the end of the HTML to `load`, as in https://html.spec.whatwg.org/#the-end.
+
+const { timestamp } = require('native:host');
+const { eventsLoaded, loaded, queueTask } = require('native:page');
+const { page } = require('../../../js/state.js');
+
+/**
+ * A script whose turn may come before it has arrived. `run` is set once it has.
+ * @typedef {{ run?: () => void }} Pending
+ */
+
+/** @type {Pending[]} */
+const deferred = [];
+let deferredDone = 0;
+
+/** What `load` still waits for. The parser is one. */
+let delays = 1;
+
+/** Whether anything could hear an event. If not, neither the DOM nor the event classes need be loaded for it. */
+function isHeard(/** @type {string} */ type) {
+  if (page.document !== undefined) return true;
+  return eventsLoaded() && require('../../../../web/js/listeners.js').listenersOf(globalThis, type).length > 0;
+}
+
+/** @param {string} type */
+function announce(type) {
+  if (isHeard(type)) require('./page_events.js').firePageEvent(type);
+}
+
+/** @type {(type: string, milestone: string) => void} */
+function announceTimed(type, milestone) {
+  page.milestones[`${milestone}Start`] = timestamp();
+  announce(type);
+  page.milestones[`${milestone}End`] = timestamp();
+}
+
+/** @type {(readyState: string, milestone: string) => void} */
+function setReadyState(readyState, milestone) {
+  page.milestones[milestone] = timestamp();
+  page.readyState = readyState;
+  announce('readystatechange');
+}
+
+/**
+ * Chromium ends a document in a task of its own, behind whatever its scripts have queued.
+ * @param {() => void} [closeElements]
+ */
+function endOfInput(closeElements) {
+  queueTask(() => {
+    closeElements?.();
+    setReadyState('interactive', 'domInteractive');
+    runDeferred();
+  }, 'end-parse');
+}
+
+/** Reserves a turn among the deferred scripts. Returns the function to call when the script has arrived. */
+function defer() {
+  /** @type {Pending} */
+  const pending = {};
+  deferred.push(pending);
+  return (/** @type {() => void} */ run) => {
+    pending.run = run;
+    if (page.readyState === 'interactive' && deferred[deferredDone] === pending) runDeferred();
+  };
+}
+
+function runDeferred() {
+  for (; deferredDone < deferred.length; deferredDone++) {
+    const { run } = deferred[deferredDone];
+    if (!run) return;
+    run();
+  }
+  deferred.length = 0;
+  announceTimed('DOMContentLoaded', 'domContentLoadedEvent');
+  delays--;
+  completeIfIdle();
+}
+
+/** Holds back `load` until the returned function is called. */
+function delayLoad() {
+  delays++;
+  return () => {
+    if (--delays === 0 && page.readyState !== 'complete') queueTask(completeIfIdle, 'load');
+  };
+}
+
+/** How many of the page's own style sheets are on their way, and the script that waits for them. */
+const sheets = { pending: 0, waiter: /** @type {(() => void) | undefined} */ (undefined) };
+
+/** Holds back the parser's scripts until the returned function is called. */
+function delayScripts() {
+  sheets.pending++;
+  return () => {
+    const { waiter } = sheets;
+    if (--sheets.pending > 0) return;
+    sheets.waiter = undefined;
+    waiter?.();
+  };
+}
+
+function completeIfIdle() {
+  if (delays > 0 || page.readyState === 'complete') return;
+  setReadyState('complete', 'domComplete');
+  loaded();
+  announceTimed('load', 'loadEvent');
+  announce('pageshow');
+}
+
+module.exports = { announce, defer, delayLoad, delayScripts, endOfInput, sheets };

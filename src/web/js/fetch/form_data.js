@@ -1,0 +1,124 @@
+'use strict';
+
+// https://xhr.spec.whatwg.org/#interface-formdata
+
+const { PairList } = require('../pair_list.js');
+const { definePairIteration } = require('../pairs.js');
+const { defineInterface } = require('../webidl.js');
+const { Blob, File, isBlob } = require('../blob.js');
+
+/** @typedef {[name: string, value: string | InstanceType<typeof File>]} Entry */
+
+const BOUNDARY = '----renderloopFormBoundary';
+const BUTTONS = ['button', 'image', 'reset', 'submit'];
+
+/**
+ * @param {unknown} name
+ * @param {unknown} value
+ * @param {string} [filename]
+ * @returns {Entry}
+ */
+function toEntry(name, value, filename = undefined) {
+  if (!isBlob(value)) return [`${name}`, `${value}`];
+  if (value instanceof File && filename === undefined) return [`${name}`, value];
+  return [`${name}`, new File([value], filename ?? 'blob', { type: value.type })];
+}
+
+/**
+ * The values that a form's control submits.
+ * @param {any} control
+ * @param {unknown} submitter
+ * @returns {string[]}
+ */
+function valuesOf(control, submitter) {
+  const { type, localName } = control;
+  if (!control.name || control.matches(':disabled') || localName === 'fieldset' || localName === 'output') return [];
+  if (BUTTONS.includes(type) && control !== submitter) return [];
+  if ((type === 'checkbox' || type === 'radio') && !control.checked) return [];
+  if (localName !== 'select') return [control.value];
+  return [...control.options].filter((option) => option.selected && !option.disabled).map((option) => option.value);
+}
+
+class FormData {
+  /** @type {InstanceType<typeof PairList<Entry[1]>>} */
+  #entries = new PairList([]);
+
+  /**
+   * @param {any} [form]
+   * @param {unknown} [submitter]
+   */
+  constructor(form = undefined, submitter = undefined) {
+    if (form === undefined) return;
+    if (form?.localName !== 'form') {
+      throw new TypeError("Failed to construct 'FormData': parameter 1 is not of type 'HTMLFormElement'.");
+    }
+    for (const control of form.elements) {
+      for (const value of valuesOf(control, submitter)) this.#entries.append(...toEntry(control.name, value));
+    }
+    require('../../../page/dom/js/submission.js').announceEntries(form, this);
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} value
+   * @param {string} [filename]
+   */
+  append(name, value, filename = undefined) {
+    this.#entries.append(...toEntry(name, value, filename));
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} value
+   * @param {string} [filename]
+   */
+  set(name, value, filename = undefined) {
+    this.#entries.set(...toEntry(name, value, filename));
+  }
+
+  /** @param {string} name */
+  delete(name) {
+    this.#entries.delete(`${name}`);
+  }
+
+  /** @param {string} name */
+  get(name) {
+    return this.#entries.get(`${name}`);
+  }
+
+  /** @param {string} name */
+  getAll(name) {
+    return this.#entries.getAll(`${name}`);
+  }
+
+  /** @param {string} name */
+  has(name) {
+    return this.#entries.has(`${name}`);
+  }
+
+  /** @returns {IterableIterator<Entry>} */
+  *entries() {
+    for (let i = 0; i < this.#entries.size; i++) yield [...this.#entries.all()[i]];
+  }
+}
+
+/**
+ * Encodes the entries as `multipart/form-data`.
+ * @param {FormData} form
+ */
+function toMultipart(form) {
+  const quote = (/** @type {string} */ text) => `"${text.replace(/["\r\n]/g, encodeURIComponent)}"`;
+  const parts = [...form.entries()].flatMap(([name, value]) => {
+    const file =
+      typeof value === 'string'
+        ? ''
+        : `; filename=${quote(value.name)}\r\nContent-Type: ${value.type || 'application/octet-stream'}`;
+    return [`--${BOUNDARY}\r\nContent-Disposition: form-data; name=${quote(name)}${file}\r\n\r\n`, value, '\r\n'];
+  });
+  return { blob: new Blob([...parts, `--${BOUNDARY}--\r\n`]), type: `multipart/form-data; boundary=${BOUNDARY}` };
+}
+
+definePairIteration(FormData.prototype);
+defineInterface(FormData);
+
+module.exports = { FormData, toMultipart };
