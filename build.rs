@@ -51,7 +51,7 @@ mod builtins {
         let intrinsics: Vec<_> = INTRINSICS.split(' ').collect();
         let tables = format!(
             "pub(in crate::script) const SCHEME: &str = {SCHEME:?};\n\
-             const INTRINSICS: &[&str] = &{intrinsics:?};\n\
+             pub(in crate::script) const INTRINSICS: &[&str] = &{intrinsics:?};\n\
              const INDEX: &[(&str, std::ops::Range<usize>)] = &[\n{index}];\n"
         );
         let out = PathBuf::from(env::var("OUT_DIR")?);

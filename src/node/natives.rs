@@ -3,9 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use parking_lot::Mutex;
 use rquickjs::function::Params;
-use rquickjs::{Ctx, Function, Object, Result, Value};
+use rquickjs::{Ctx, Exception, Function, Object, Result, Value};
 
 use super::callbacks::{Callback, expect_callback};
 use super::phases::Phase;
@@ -44,6 +43,9 @@ fn in_close_phase(ctx: Ctx<'_>, callback: Held) {
     node.clone().defer(Phase::Close, CLOSE, move |_| node.call(|ctx| callback.call(ctx, ())));
 }
 
+/// The sorts of resource that builtins open.
+const RESOURCES: [&str; 3] = ["MessagePort", "ProcessWrap", "Worker"];
+
 fn resource<'js>(ctx: Ctx<'js>, name: String) -> Result<Object<'js>> {
     type Method = fn(&mut Option<Resource>) -> Option<bool>;
     let methods: [(&str, Method); 4] = [
@@ -52,7 +54,10 @@ fn resource<'js>(ctx: Ctx<'js>, name: String) -> Result<Object<'js>> {
         ("hasRef", |resource| Some(resource.as_ref().is_some_and(Resource::has_ref))),
         ("close", |resource| resource.take().and(None)),
     ];
-    let resource = Rc::new(RefCell::new(Some(Node::of(&ctx).resources.open(intern(name)))));
+    let Some(name) = RESOURCES.into_iter().find(|known| *known == name) else {
+        return Err(Exception::throw_type(&ctx, &format!("there is no resource '{name}'")));
+    };
+    let resource = Rc::new(RefCell::new(Some(Node::of(&ctx).resources.open(name))));
     let object = Object::new(ctx.clone())?;
     for (name, method) in methods {
         let resource = resource.clone();
@@ -60,15 +65,4 @@ fn resource<'js>(ctx: Ctx<'js>, name: String) -> Result<Object<'js>> {
             .set(name, script::function(&ctx, name, move || method(&mut resource.borrow_mut()))?)?;
     }
     Ok(object)
-}
-
-/// Only builtins name resources, so the names are few.
-fn intern(name: String) -> &'static str {
-    static NAMES: Mutex<Vec<&'static str>> = Mutex::new(Vec::new());
-    let mut names = NAMES.lock();
-    names
-        .iter()
-        .copied()
-        .find(|known| *known == name)
-        .unwrap_or_else(|| *names.push_mut(name.leak()))
 }

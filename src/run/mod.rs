@@ -95,7 +95,13 @@ pub(crate) struct Settings {
 impl Settings {
     pub fn engine_options(&self) -> script::Options {
         let Self { memory_limit, seed, leak_heap, .. } = *self;
-        script::Options { output: self.output.clone(), memory_limit, seed, leak_heap }
+        script::Options {
+            output: self.output.clone(),
+            memory_limit,
+            seed,
+            leak_heap,
+            ..Default::default()
+        }
     }
 }
 

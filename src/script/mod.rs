@@ -33,6 +33,9 @@ pub(crate) use self::errors::ErrorReport;
 pub(crate) use self::ffi::bytes::{
     append_bytes, store_bytes, with_bytes, with_bytes_of_each, with_live_bytes,
 };
+pub(crate) use self::ffi::class::{contents, js_lifetime};
+pub(crate) use self::ffi::exotic::object_with_lookup;
+pub(crate) use self::ffi::heap_box::HeapBox;
 pub(crate) use self::ffi::held::Held;
 pub(crate) use self::ffi::raw::apply;
 pub(crate) use self::repairs::Dialect;

@@ -27,6 +27,7 @@ mod serve;
 mod shared_memory;
 mod shutdown_sweep;
 mod shutdown_trials;
+mod source_rules;
 mod spelling;
 mod standard_streams;
 mod stopping;

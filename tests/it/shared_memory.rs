@@ -1,6 +1,10 @@
 //! Memory that two threads of a script use at once.
 
-use crate::support::{Scratch, node};
+use renderloop::host::{Host, Program};
+use renderloop::renderer::{Options, Renderer};
+use renderloop::script::Output;
+
+use crate::support::{Scratch, node, wait_until};
 
 /// On the real clock, where the two threads truly run side by side.
 #[test]
@@ -44,4 +48,36 @@ fn a_buffer_that_has_shrunk_or_gone_lends_only_what_is_left() {
         buffer.transfer();
         show();";
     node(code).succeeds().prints(&["aaaa,aaaa", "aa,", ","]);
+}
+
+#[test]
+fn one_renderers_shared_memory_does_not_count_against_another() {
+    let start = |host| {
+        let code = "globalThis.kept = new SharedArrayBuffer(40 << 20); console.log('kept'); setInterval(() => {}, 1000)";
+        let (output, captured) = Output::capture();
+        let mut options = Options::new(Program::script(code));
+        (options.host, options.output, options.memory_limit) = (host, output, 64 << 20);
+        let renderer = Renderer::start(options).unwrap();
+        let is_settled = || !captured.stdout().is_empty() || renderer.remote().is_stopping();
+        wait_until("the buffer is made or refused", is_settled);
+        assert_eq!(captured.stdout(), "kept\n");
+        renderer
+    };
+    for renderer in [Host::Node, Host::Node, Host::Browser, Host::Browser].map(start) {
+        renderer.remote().close();
+        renderer.wait();
+    }
+}
+
+#[test]
+fn a_renderers_threads_have_one_limit_for_shared_memory() {
+    let code = "
+        const { Worker, isMainThread } = require('worker_threads');
+        for (let round = 0; round < 5; round++) new SharedArrayBuffer(20 << 20);
+        globalThis.kept = new SharedArrayBuffer(36 << 20);
+        require('fs').writeSync(1, `kept ${isMainThread}\\n`);
+        if (isMainThread) new Worker(__filename);";
+    let ran = Scratch::new().file("main.cjs", code).run(&["--memory-limit", "64MiB", "main.cjs"]);
+    assert!(ran.stderr.contains("passed the memory limit"), "{}", ran.stderr);
+    ran.prints(&["kept true"]);
 }

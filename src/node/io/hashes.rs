@@ -19,7 +19,7 @@ use crate::script::{Exports, function};
 const ROUNDS_BETWEEN_LOOKS: u32 = 256;
 
 /// A hash or an HMAC that has taken some of its input.
-trait Digest: Send {
+trait Digest: Send + Sync {
     fn absorb(&mut self, bytes: &[u8]);
     fn finish(&self) -> Vec<u8>;
     fn copy(&self) -> Box<dyn Digest>;
@@ -27,7 +27,7 @@ trait Digest: Send {
     fn derive(&self, salt: &[u8], rounds: u32, length: usize, gives_up: GivesUp) -> Vec<u8>;
 }
 
-impl<D: Update + FixedOutput + Clone + Send + 'static> Digest for D {
+impl<D: Update + FixedOutput + Clone + Send + Sync + 'static> Digest for D {
     fn absorb(&mut self, bytes: &[u8]) {
         self.update(bytes);
     }

@@ -15,7 +15,10 @@ use crate::node::Node;
 use crate::script::{self, Held, Text};
 
 /// Lends the bytes of a `Uint8Array`, or a string's in UTF-8.
-pub(super) fn with_data<R>(data: &Value<'_>, read: impl FnOnce(&[u8]) -> R + Send) -> Result<R> {
+pub(super) fn with_data<R>(
+    data: &Value<'_>,
+    read: impl FnOnce(&[u8]) -> R + Send + Sync,
+) -> Result<R> {
     if data.is_string() {
         return Ok(read(Text::from_js(data.ctx(), data.clone())?.0.as_bytes()));
     }

@@ -30,6 +30,6 @@ declare module 'native:node' {
   export function clearTimeout(timer: unknown): void;
   export function clearInterval(timer: unknown): void;
   export function clearImmediate(immediate: unknown): void;
-  export function resource(name: string): Resource;
+  export function resource(name: 'MessagePort' | 'ProcessWrap' | 'Worker'): Resource;
   export function inClosePhase(callback: () => void): void;
 }

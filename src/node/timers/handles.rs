@@ -1,19 +1,16 @@
 //! `Timeout` and `Immediate`, the objects that a script gets for its timers.
 //!
 //! Their state lives in Rust, so making one sets no property. Node's underscored fields are accessors on the prototypes.
-#![allow(unsafe_code)]
 
 use rquickjs::class::{JsClass, Readable, Trace, Tracer, Writable};
 use rquickjs::function::{Constructor, IntoJsFunc, This};
 use rquickjs::object::{Accessor, Property};
-use rquickjs::{
-    Class, Coerced, Ctx, Exception, Function, IntoAtom, JsLifetime, Object, Result, Symbol, Value,
-};
+use rquickjs::{Class, Coerced, Ctx, Exception, Function, IntoAtom, Object, Result, Symbol, Value};
 
 use super::immediates::Position;
 use super::lists::{Millis, Slot};
 use crate::node::{Node, call_builtin};
-use crate::script::{self, Held};
+use crate::script::{self, Held, js_lifetime};
 
 pub(in crate::node) struct Timeout<'js> {
     callback: Value<'js>,
@@ -178,10 +175,7 @@ impl<'js> Trace<'js> for Timeout<'js> {
     }
 }
 
-// SAFETY: `Changed` is the same type with only the engine's lifetime replaced.
-unsafe impl<'js> JsLifetime<'js> for Timeout<'js> {
-    type Changed<'to> = Timeout<'to>;
-}
+js_lifetime!(Timeout<'js>);
 
 /// An immediate cannot be started again, so its callback stays in the queue, and this is only its place there.
 pub(in crate::node) struct Immediate(pub(super) Position);
@@ -237,10 +231,7 @@ impl<'js> Trace<'js> for Immediate {
     fn trace<'a>(&self, _: Tracer<'a, 'js>) {}
 }
 
-// SAFETY: it has no lifetime to change.
-unsafe impl JsLifetime<'_> for Immediate {
-    type Changed<'to> = Self;
-}
+js_lifetime!(Immediate);
 
 /// A prototype that looks like that of a `class`.
 struct Prototype<'js>(Object<'js>);

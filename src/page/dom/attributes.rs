@@ -5,8 +5,8 @@ use std::mem;
 use html5ever::{LocalName, QualName, local_name, ns};
 use rquickjs::{Ctx, Error, Exception, Result, String as JsString};
 
-use super::heap_box::HeapBox;
 use super::node::NodeRef;
+use crate::script::HeapBox;
 
 /// Each use of an attribute searches the element's list, and so does the parser.
 pub(super) const MAX_ATTRIBUTES: usize = 10_000;

@@ -10,12 +10,11 @@ use rquickjs::{Class, Ctx, IntoJs, Object, Result, String as JsString, TypedArra
 
 use super::css::parse_declarations;
 use super::encoding::resolve_url;
-use super::named::named_properties;
 use super::node::{Kind, NodeRef, Tag, with_text};
 use super::parser::Parser;
 use super::selector::Selector;
 use super::serialize::serialize;
-use crate::script::{Exports, Text, with_bytes};
+use crate::script::{Exports, Text, object_with_lookup, with_bytes};
 
 /// Fills the exports of `native:dom`.
 pub(crate) fn natives(exports: &Exports<'_>) -> Result<()> {
@@ -102,7 +101,7 @@ fn nodes<'js>(exports: &Exports<'js>) -> Result<()> {
     })?;
     exports.function("inQuirksMode", |document: NodeRef<'js>| document.quirks.get())?;
     exports.function("enableScripts", |document: NodeRef<'js>| document.runs_scripts.set(true))?;
-    exports.function("namedProperties", named_properties)
+    exports.function("namedProperties", |lookup| object_with_lookup(c"WindowProperties", lookup))
 }
 
 fn walking<'js>(exports: &Exports<'js>) -> Result<()> {

@@ -2,7 +2,6 @@
 //!
 //! Links between nodes are JavaScript references, reported to the engine's collector. So a tree lives exactly as long
 //! as a script can reach one of its nodes, and the engine frees it without recursion, however deep it is.
-#![allow(unsafe_code)]
 
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
@@ -12,18 +11,14 @@ use rquickjs::class::{Trace, Tracer};
 use rquickjs::{Class, Ctx, Exception, FromJs, IntoJs, Object, Result, String as JsString, Value};
 
 use super::attributes::Attribute;
-use super::heap_box::HeapBox;
 use super::ids::IdIndex;
 use super::positions::ChildTable;
+use crate::script::{self, HeapBox};
 
 /// Lets a type whose only lifetime is `'js` live inside a JavaScript object.
 macro_rules! js_class {
     ($name:ident, $mutability:ident) => {
-        #[allow(unsafe_code)]
-        // SAFETY: `Changed` is the same type with its one lifetime replaced.
-        unsafe impl<'js> rquickjs::JsLifetime<'js> for $name<'js> {
-            type Changed<'to> = $name<'to>;
-        }
+        crate::script::js_lifetime!($name<'js>);
 
         impl<'js> rquickjs::class::JsClass<'js> for $name<'js> {
             const NAME: &'static str = stringify!($name);
@@ -158,7 +153,7 @@ pub(super) struct Node<'js> {
     pub(super) links: Links<'js>,
     pub(super) attributes: RefCell<Vec<Attribute<'js>>>,
     /// Stands in the engine's heap for attributes that take much memory. It holds its own size.
-    pub(super) ballast: Cell<Option<Box<HeapBox<usize>>>>,
+    pub(super) ballast: Cell<Option<Box<HeapBox<'js, usize>>>>,
     /// Chromium adds the attribute for a `style` object only when it is looked at, so until then others go before it.
     pub(super) style_stays_last: Cell<bool>,
     /// The content of a text or comment, or a doctype's name.
@@ -214,7 +209,7 @@ impl Node<'_> {
 }
 
 /// What a node's JavaScript object holds.
-struct Owner<'js>(HeapBox<Node<'js>>);
+struct Owner<'js>(HeapBox<'js, Node<'js>>);
 js_class!(Owner, Readable);
 
 impl<'js> Trace<'js> for Owner<'js> {
@@ -272,10 +267,7 @@ impl<'js> Deref for NodeRef<'js> {
     type Target = Node<'js>;
 
     fn deref(&self) -> &Node<'js> {
-        let node: *const Node<'js> = &*self.0.borrow().0;
-        // SAFETY: the node is boxed inside the object that `self` keeps alive, and a `Readable` class is never
-        // borrowed mutably, so the borrow's guard protects nothing.
-        unsafe { &*node }
+        &script::contents(&self.0).0
     }
 }
 

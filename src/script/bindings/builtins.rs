@@ -1,18 +1,15 @@
 //! `require` for the embedded JavaScript, which `build.rs` has compiled, and for the native modules that it uses.
-#![allow(unsafe_code)]
 
 use std::cell::RefCell;
 
 use rquickjs::function::{IntoArgs, This};
-use rquickjs::{Ctx, Exception, FromJs, Function, Object, Result, Value, qjs};
+use rquickjs::{Ctx, Exception, FromJs, Function, Object, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::native::{self, Exports};
+use crate::script::ffi::bytecode::{Bytecode, INTRINSICS};
 use crate::script::ffi::raw;
 use crate::script::{Engine, Held};
-
-include!(concat!(env!("OUT_DIR"), "/builtins.rs"));
-static BYTECODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/builtins.bin"));
 
 /// A native module's name, and the function that fills in its exports when it is first required.
 pub(crate) type NativeModule = (&'static str, fn(&Exports<'_>) -> Result<()>);
@@ -87,19 +84,10 @@ fn load_script<'js>(
     module: Object<'js>,
     exports: Object<'js>,
 ) -> Result<()> {
-    let Ok(found) = INDEX.binary_search_by_key(&path, |entry| entry.0) else {
+    let Some(builtin) = Bytecode::of(path) else {
         return Err(Exception::throw_message(ctx, &format!("there is no builtin '{path}'")));
     };
-    let (path, range) = INDEX[found].clone();
-    let bytecode = &BYTECODE[range];
-    let flags = qjs::JS_READ_OBJ_BYTECODE as _;
-    // SAFETY: the build script wrote these bytes with the same engine.
-    let compiled = unsafe {
-        raw::own(
-            ctx,
-            qjs::JS_ReadObject(raw::context_of(ctx), bytecode.as_ptr(), bytecode.len() as _, flags),
-        )
-    }?;
+    let (path, compiled) = (builtin.path(), builtin.read(ctx)?);
     let bind_intrinsics: Function = raw::run_compiled(&compiled)?.get()?;
     let body: Function = bind_intrinsics.call((intrinsics(ctx)?,))?;
     let require = native::function(ctx, "require", move |ctx: Ctx<'js>, request: String| {

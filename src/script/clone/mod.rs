@@ -4,7 +4,6 @@
 //! apart and rebuilt by `js/clone.js`, and the host's own classes by the hooks that it passes (see `js/clone.d.ts`).
 
 mod read;
-mod shared;
 mod write;
 
 use std::sync::Arc;
@@ -14,10 +13,9 @@ use rquickjs::function::{Constructor, IntoArgs, Opt};
 use rquickjs::{Class, Ctx, FromJs, Function, IntoJs, Object, Result, Value};
 use serde::{Deserialize, Serialize};
 
-use self::shared::SharedBuffer;
-pub(super) use self::shared::share_buffers;
 use super::ffi::raw;
-use super::{Exports, call_builtin};
+use super::ffi::shared_memory::SharedBuffer;
+use super::{Exports, call_builtin, js_lifetime};
 
 /// A serialized value. It can be restored any number of times, in any engine.
 #[derive(Clone, Debug)]
@@ -213,6 +211,8 @@ impl<'js> FromJs<'js> for Cloned {
         }
     }
 }
+
+js_lifetime!(Cloned);
 
 impl<'js> JsClass<'js> for Cloned {
     const NAME: &'static str = "Cloned";

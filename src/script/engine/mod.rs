@@ -31,7 +31,10 @@ use super::errors::{self, Hint, Locator, Stacks};
 use super::ffi::heap::{self, Budget};
 use super::ffi::held::Roots;
 use super::ffi::internals::JobQueue;
+use super::ffi::loader::{self, Unevaluated};
+use super::ffi::shared_memory::SharedBytes;
 use super::ffi::{eval, raw};
+use super::js_lifetime;
 use super::repairs::{self, Collection, Repairs};
 use super::tracing::Watch;
 use super::{NativeModule, Output, clone};
@@ -61,6 +64,8 @@ pub(crate) struct Options {
     pub(crate) output: Output,
     /// In bytes. A script that needs more halts its loop.
     pub(crate) memory_limit: usize,
+    /// One for each renderer. Its workers inherit it.
+    pub(crate) shared_bytes: SharedBytes,
     /// Makes `Math.random` repeatable. The virtual clock implies a seed.
     pub(crate) seed: Option<u64>,
     /// Makes [`Engine::close`] do nothing, for a process that is about to exit.
@@ -69,7 +74,13 @@ pub(crate) struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { output: Output::standard(), memory_limit: 2 << 30, seed: None, leak_heap: false }
+        Self {
+            output: Output::standard(),
+            memory_limit: 2 << 30,
+            shared_bytes: SharedBytes::default(),
+            seed: None,
+            leak_heap: false,
+        }
     }
 }
 
@@ -100,9 +111,12 @@ pub(crate) struct Parts {
     pub(super) roots: Rc<Roots>,
     pub(super) sources: Sources,
     pub(super) stacks: Stacks,
+    pub(in crate::script) unevaluated: Unevaluated,
     /// Set in a traced run.
     pub(super) watch: OnceCell<Watch>,
 }
+
+js_lifetime!(Engine);
 
 impl Deref for Engine {
     type Target = Parts;
@@ -115,7 +129,8 @@ impl Deref for Engine {
 impl Engine {
     /// The thread must have a stack of [`THREAD_STACK_SIZE`].
     pub(crate) fn new(cx: &Context, options: Options) -> Result<Self> {
-        let (realm, budget) = heap::new_realm::<Language>(options.memory_limit)?;
+        let (realm, budget) =
+            heap::new_realm::<Language>(options.memory_limit, options.shared_bytes.clone())?;
         let runtime = realm.runtime().clone();
         let engine = Self(Rc::new(Parts {
             cx: cx.clone(),
@@ -138,6 +153,7 @@ impl Engine {
             repairs: Repairs::default(),
             sources: Sources::default(),
             stacks: Stacks::default(),
+            unevaluated: Unevaluated::default(),
             watch: OnceCell::new(),
         }));
         engine.add_natives(NATIVES);
@@ -153,7 +169,7 @@ impl Engine {
     fn set_up(&self, ctx: &Ctx<'_>) -> Result<()> {
         ctx.store_userdata(self.clone()).map_err(|_| rquickjs::Error::Unknown)?;
         raw::set_stack_limit(ctx, SCRIPT_STACK_SIZE);
-        modules::install(ctx);
+        loader::install(ctx);
         eval::install(ctx);
         builtins::capture_intrinsics(ctx)?;
         self.set_state(Rc::new(shapes::examples(ctx)?));

@@ -11,9 +11,9 @@ use rquickjs::function::{Opt, This};
 use rquickjs::{Array, Ctx, Exception, FromJs, Function, IntoJs, Object, Result, Value};
 
 use super::wording;
-use crate::script::bindings::builtins::SCHEME;
 use crate::script::bindings::lazy::define_lazy;
 use crate::script::bindings::native;
+use crate::script::ffi::bytecode::SCHEME;
 use crate::script::ffi::key::Key;
 use crate::script::ffi::raw;
 use crate::script::repairs::EVAL_NAME;

@@ -2,11 +2,11 @@
 //!
 //! Two things could change that memory while it is lent.
 //!
-//! - This thread's script could write, resize or detach the buffer. So the borrower is a closure that must be `Send`.
-//!   Nothing that leads to the engine is `Send`, and none of it is kept in a thread-local, so the closure cannot reach it.
+//! - This thread's script could write, resize or detach the buffer. So the borrower is a closure that must be `Send`
+//!   and `Sync`. Nothing that leads to the engine is both (a `Ctx` is `Send`), and none of it is kept in a lock or a
+//!   thread-local, so the closure cannot reach it.
 //! - Another thread could write a `SharedArrayBuffer`. So that is read only with atomic loads, and a borrower that wants
 //!   a plain slice gets a copy.
-#![allow(unsafe_code)]
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -16,14 +16,17 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use rquickjs::{ArrayBuffer, Object, TypedArray, qjs};
 
 /// Lends the bytes of a `Uint8Array`, which are none if it is detached.
-pub(crate) fn with_bytes<R>(array: &TypedArray<'_, u8>, read: impl FnOnce(&[u8]) -> R + Send) -> R {
+pub(crate) fn with_bytes<R>(
+    array: &TypedArray<'_, u8>,
+    read: impl FnOnce(&[u8]) -> R + Send + Sync,
+) -> R {
     with_bytes_of_each([array], |[bytes]| read(bytes))
 }
 
 /// [`with_bytes`], for several arrays at once.
 pub(crate) fn with_bytes_of_each<const N: usize, R>(
     arrays: [&TypedArray<'_, u8>; N],
-    read: impl FnOnce([&[u8]; N]) -> R + Send,
+    read: impl FnOnce([&[u8]; N]) -> R + Send + Sync,
 ) -> R {
     let lent = arrays.map(|array| {
         if is_shared(array) {
@@ -39,7 +42,7 @@ pub(crate) fn with_bytes_of_each<const N: usize, R>(
 /// Lends the arrays' own memory, even if it is shared, for a borrower that reads too little of it to pay for a copy.
 pub(crate) fn with_live_bytes<const N: usize, R>(
     arrays: [&TypedArray<'_, u8>; N],
-    read: impl FnOnce([&[AtomicU8]; N]) -> R + Send,
+    read: impl FnOnce([&[AtomicU8]; N]) -> R + Send + Sync,
 ) -> R {
     // SAFETY: an `AtomicU8` is laid out as a `u8` and allows for other threads' writes. `read` cannot reach the engine,
     // which alone could move or free the memory.

@@ -2,7 +2,6 @@
 //!
 //! QuickJS compiles all text through one function pointer of the context, and ours goes in front of it. A direct `eval`
 //! stays direct, since the engine's stack gets no frame for that.
-#![allow(unsafe_code)]
 
 use std::ffi::{CString, c_char, c_int};
 use std::slice;

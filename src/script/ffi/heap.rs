@@ -2,7 +2,6 @@
 //!
 //! QuickJS carves small objects out of 4 KiB arenas, and asks us only for those and for large blocks. With a header, an
 //! arena would just miss a size class of the usual allocators and waste a fifth of the heap, so arenas have a pool.
-#![allow(unsafe_code)]
 
 use std::alloc::{self, Layout};
 use std::cell::Cell;
@@ -14,7 +13,7 @@ use rquickjs::allocator::Allocator;
 use rquickjs::context::Intrinsic;
 use rquickjs::{Context, Result, Runtime, qjs};
 
-use crate::script::clone;
+use super::shared_memory::{SharedBytes, share_buffers};
 
 /// Every block starts with its size, padded to the alignment that `malloc` promises.
 const HEADER: usize = 16;
@@ -41,17 +40,19 @@ pub(in crate::script) struct Budget {
     used: Cell<usize>,
     allocated: Cell<usize>,
     exceeded: Cell<bool>,
+    shared_bytes: SharedBytes,
     /// The one that the allocator serves, whose collector it paces.
     runtime: Cell<*mut qjs::JSRuntime>,
 }
 
 impl Budget {
-    fn new(limit: usize) -> Rc<Self> {
+    fn new(limit: usize, shared_bytes: SharedBytes) -> Rc<Self> {
         Rc::new(Self {
             limit,
             used: Cell::new(0),
             allocated: Cell::new(0),
             exceeded: Cell::new(false),
+            shared_bytes,
             runtime: Cell::new(ptr::null_mut()),
         })
     }
@@ -62,6 +63,10 @@ impl Budget {
 
     pub(in crate::script) fn used(&self) -> usize {
         self.used.get()
+    }
+
+    pub(super) fn shared_bytes(&self) -> &SharedBytes {
+        &self.shared_bytes
     }
 
     /// How far the heap is from its limit.
@@ -85,12 +90,15 @@ impl Budget {
 }
 
 /// A context in a runtime of its own, whose memory is counted against `limit`.
-pub(in crate::script) fn new_realm<I: Intrinsic>(limit: usize) -> Result<(Context, Rc<Budget>)> {
-    let budget = Budget::new(limit);
+pub(in crate::script) fn new_realm<I: Intrinsic>(
+    limit: usize,
+    shared_bytes: SharedBytes,
+) -> Result<(Context, Rc<Budget>)> {
+    let budget = Budget::new(limit, shared_bytes);
     let realm = Context::custom::<I>(&Runtime::new_with_alloc(Heap::new(budget.clone()))?)?;
     budget.runtime.set(realm.get_runtime_ptr());
     // SAFETY: the runtime owns its allocator, which keeps the budget alive, and it has made no buffer yet.
-    unsafe { clone::share_buffers(&realm, &budget) };
+    unsafe { share_buffers(&realm, &budget) };
     Ok((realm, budget))
 }
 
@@ -293,7 +301,7 @@ mod tests {
 
     #[test]
     fn a_block_keeps_its_bytes_as_it_grows_through_the_pool() {
-        let mut heap = Heap::new(Budget::new(MIB));
+        let mut heap = Heap::new(Budget::new(MIB, SharedBytes::default()));
         let mut data = heap.calloc(100, 1);
         // SAFETY: `data` is always this heap's, and at least 100 bytes long.
         unsafe {
@@ -309,7 +317,7 @@ mod tests {
 
     #[test]
     fn past_the_limit_only_small_blocks_are_granted() {
-        let budget = Budget::new(ARENA);
+        let budget = Budget::new(ARENA, SharedBytes::default());
         let mut heap = Heap::new(budget.clone());
         assert!(!heap.alloc(ARENA).is_null() && !budget.is_exceeded());
         assert!(!heap.alloc(ARENA).is_null() && budget.is_exceeded());

@@ -2,7 +2,6 @@
 //!
 //! A task may outlive its engine, and a `rquickjs::Persistent` in it would then free into a heap that is gone. So the
 //! engine owns all held values, in one table that it empties before it closes, and a [`Held`] is only a slot number.
-#![allow(unsafe_code)]
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;

@@ -1,7 +1,6 @@
 //! Property keys, for the reads and definitions that rquickjs leaves out or makes slow.
 //!
 //! The calls here are sound for the reasons that [`raw`] gives.
-#![allow(unsafe_code)]
 
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;

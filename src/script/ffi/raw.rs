@@ -2,42 +2,20 @@
 //!
 //! Unless a comment says more, a call here is sound because its `Ctx` proves that the context is alive on this thread,
 //! its arguments are borrowed values of that context, and [`own`] takes over the reference that it returns.
-#![allow(unsafe_code)]
 
 use std::ffi::{CString, c_int};
 use std::ptr::NonNull;
 
-use rquickjs::{Context, Ctx, Error, JsLifetime, Object, Promise, Result, Value, qjs};
+use rquickjs::{Context, Ctx, Error, Object, Promise, Result, Value, qjs};
 
 use crate::script::Engine;
-use crate::script::clone::Cloned;
 use crate::script::compile::syntax::Goal;
 
-// SAFETY: it has no lifetime to change.
-unsafe impl JsLifetime<'_> for Engine {
-    type Changed<'to> = Self;
-}
-
-// SAFETY: it has no lifetime to change.
-unsafe impl<T: 'static> JsLifetime<'_> for crate::script::Opaque<T> {
-    type Changed<'to> = Self;
-}
-
-// SAFETY: it has no lifetime to change.
-unsafe impl JsLifetime<'_> for Cloned {
-    type Changed<'to> = Self;
-}
-
-// SAFETY: it has no lifetime to change.
-unsafe impl JsLifetime<'_> for crate::script::tracing::Probe {
-    type Changed<'to> = Self;
-}
-
-pub(in crate::script) fn context_of(ctx: &Ctx<'_>) -> *mut qjs::JSContext {
+pub(super) fn context_of(ctx: &Ctx<'_>) -> *mut qjs::JSContext {
     ctx.as_raw().as_ptr()
 }
 
-pub(in crate::script) fn runtime_of(ctx: &Ctx<'_>) -> *mut qjs::JSRuntime {
+pub(super) fn runtime_of(ctx: &Ctx<'_>) -> *mut qjs::JSRuntime {
     // SAFETY: see the module's note.
     unsafe { qjs::JS_GetRuntime(context_of(ctx)) }
 }
@@ -50,20 +28,24 @@ pub(in crate::script) fn with<R>(context: &Context, f: impl FnOnce(Ctx<'_>) -> R
 
 /// # Safety
 /// `value` is an owned reference in `ctx`, or the marker of an exception.
-pub(in crate::script) unsafe fn own<'js>(
-    ctx: &Ctx<'js>,
-    value: qjs::JSValue,
-) -> Result<Value<'js>> {
+pub(super) unsafe fn own<'js>(ctx: &Ctx<'js>, value: qjs::JSValue) -> Result<Value<'js>> {
     // SAFETY: the caller vouches for the value.
     let value = unsafe { Value::from_raw(ctx.clone(), value) };
     if value.is_exception() { Err(Error::Exception) } else { Ok(value) }
+}
+
+/// # Safety
+/// `value` is alive in the runtime of `ctx`.
+pub(super) unsafe fn borrow<'js>(ctx: &Ctx<'js>, value: qjs::JSValue) -> Value<'js> {
+    // SAFETY: the result owns the reference that is made for it.
+    unsafe { Value::from_raw(ctx.clone(), qjs::JS_DupValue(context_of(ctx), value)) }
 }
 
 /// Runs `f` for one of the engine's callbacks. `None` means that an exception is pending.
 ///
 /// # Safety
 /// `ctx` is the context that the engine passed.
-pub(in crate::script) unsafe fn callback<R>(
+pub(super) unsafe fn callback<R>(
     ctx: *mut qjs::JSContext,
     f: impl FnOnce(&Ctx<'_>) -> Result<R>,
 ) -> Option<R> {
@@ -79,7 +61,7 @@ pub(in crate::script) unsafe fn callback<R>(
 /// # Safety
 /// All the values are borrowed values of `ctx` that outlive the call.
 #[inline]
-pub(in crate::script) unsafe fn call(
+pub(super) unsafe fn call(
     ctx: &Ctx<'_>,
     function: qjs::JSValue,
     this: qjs::JSValue,
@@ -120,7 +102,7 @@ pub(crate) fn apply<'js>(
     unsafe { call(function.ctx(), function.as_raw(), this.as_raw(), args) }
 }
 
-pub(in crate::script) fn check(status: c_int) -> Result<bool> {
+pub(super) fn check(status: c_int) -> Result<bool> {
     if status < 0 { Err(Error::Exception) } else { Ok(status > 0) }
 }
 

@@ -12,7 +12,7 @@ use super::instrument::{self, ROOT, Site};
 use super::preview::Previewer;
 use crate::script::compile::splice::{self, Columns};
 use crate::script::compile::syntax::Goal;
-use crate::script::{Engine, Source};
+use crate::script::{Engine, Source, js_lifetime};
 use crate::trace::{Call, Id, Location, What};
 
 /// A larger file is taken to be a library, and gets no probes.
@@ -208,7 +208,7 @@ fn mark(engine: &Engine, text: String) {
 }
 
 /// The object whose properties the probes use. A call keeps one in a local, so it dies as the call returns.
-pub(in crate::script) struct Probe(Option<Rc<Frame>>);
+struct Probe(Option<Rc<Frame>>);
 
 impl Probe {
     fn pass(&self, ctx: &Ctx<'_>, site: &Atom<'_>, value: Option<&Value<'_>>) -> Option<Rc<Frame>> {
@@ -227,6 +227,8 @@ impl Drop for Probe {
         self.0.iter().for_each(|frame| frame.status.set(Status::Returned));
     }
 }
+
+js_lifetime!(Probe);
 
 impl<'js> JsClass<'js> for Probe {
     const NAME: &'static str = "Probe";

@@ -16,8 +16,6 @@ mod preview;
 use rquickjs::promise::PromiseHookType;
 use rquickjs::{Ctx, Function, Result, Value};
 
-pub(super) use lines::Probe;
-
 use super::compile::syntax::Goal;
 use super::{Engine, Source};
 use crate::trace::{Location, What};

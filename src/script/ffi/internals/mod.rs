@@ -1,7 +1,6 @@
 //! Reaches QuickJS's job queue, async calls, modules, compiler and [objects], for which it has no API.
 //!
 //! The structs mirror private ones in `quickjs.c`, so `Cargo.toml` pins the engine's version.
-#![allow(unsafe_code)]
 
 mod objects;
 
@@ -14,7 +13,7 @@ use std::{ptr, slice};
 use rquickjs::{Context, Ctx, Object, Result, Runtime, Value, qjs};
 
 pub(in crate::script) use self::objects::{is_delegating, rest_of_iterator, tracks_length};
-use super::raw;
+use super::raw::{self, borrow};
 use crate::script::Engine;
 use crate::trace::Location;
 
@@ -118,7 +117,7 @@ struct ModulePart {
 const MODULE_EVALUATED: u8 = 5;
 
 /// `eval_internal`, which compiles a text and may run it.
-pub(in crate::script) type Evaluator = unsafe extern "C" fn(
+pub(super) type Evaluator = unsafe extern "C" fn(
     context: *mut qjs::JSContext,
     this: qjs::JSValue,
     code: *const c_char,
@@ -158,7 +157,7 @@ unsafe fn find_part<Part>(whole: *mut c_void, size: usize, offset: usize) -> *mu
 }
 
 /// Where a context keeps its evaluator.
-pub(in crate::script) fn evaluator_of(ctx: &Ctx<'_>) -> *mut Option<Evaluator> {
+pub(super) fn evaluator_of(ctx: &Ctx<'_>) -> *mut Option<Evaluator> {
     let context = raw::context_of(ctx);
     // SAFETY: the engine zeroed the context when it allocated it. Nothing runs until the opaque pointer is back.
     unsafe {
@@ -372,7 +371,7 @@ unsafe fn promise_of_call<'js>(ctx: &Ctx<'js>, call: *mut c_void) -> Option<Obje
 ///
 /// # Safety
 /// `module` is alive.
-pub(in crate::script) unsafe fn release_importers(module: *mut qjs::JSModuleDef) -> bool {
+pub(super) unsafe fn release_importers(module: *mut qjs::JSModuleDef) -> bool {
     let module = module.cast::<ModulePart>();
     // SAFETY: the caller vouches for the module, which starts with these fields.
     unsafe {
@@ -388,11 +387,4 @@ fn payload(value: &Value<'_>, classes: &[qjs::JSClassID]) -> Option<*mut c_void>
     // SAFETY: this reads a field of a live object.
     let data = unsafe { qjs::JS_GetOpaque(value.as_raw(), class) };
     (!data.is_null()).then_some(data)
-}
-
-/// # Safety
-/// `value` is alive in the runtime of `ctx`.
-unsafe fn borrow<'js>(ctx: &Ctx<'js>, value: qjs::JSValue) -> Value<'js> {
-    // SAFETY: the result owns the reference that is made for it.
-    unsafe { Value::from_raw(ctx.clone(), qjs::JS_DupValue(raw::context_of(ctx), value)) }
 }

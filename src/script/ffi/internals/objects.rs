@@ -5,8 +5,8 @@ use std::mem::offset_of;
 
 use rquickjs::{Value, qjs};
 
-use super::{ListHead, borrow, payload};
-use crate::script::ffi::raw;
+use super::{ListHead, payload};
+use crate::script::ffi::raw::{self, borrow};
 
 const FIRST_TYPED_ARRAY: qjs::JSClassID = 22;
 const DATA_VIEW: qjs::JSClassID = 34;

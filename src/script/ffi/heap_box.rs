@@ -1,24 +1,26 @@
 //! A box in the engine's heap, so that its content counts towards the memory limit and paces the collector.
-#![allow(unsafe_code)]
 
+use std::marker::PhantomData;
 use std::ops::Deref;
 use std::ptr::NonNull;
 
 use rquickjs::{Ctx, Error, Result, qjs};
 
-/// It must be dropped while its runtime exists, as it is when it belongs to a JavaScript object.
-pub(super) struct HeapBox<T> {
+/// Like a `Value`, it lasts for one use of the engine, or as long as the JavaScript object that it is put in.
+pub(crate) struct HeapBox<'js, T> {
     value: NonNull<T>,
     runtime: *mut qjs::JSRuntime,
+    /// The runtime lives at least this long.
+    lifetime: PhantomData<(Ctx<'js>, T)>,
 }
 
-impl<T> HeapBox<T> {
-    pub(super) fn new(ctx: &Ctx<'_>, value: T) -> Result<Self> {
+impl<'js, T> HeapBox<'js, T> {
+    pub(crate) fn new(ctx: &Ctx<'js>, value: T) -> Result<Self> {
         Self::padded(ctx, value, 0)
     }
 
     /// A box that counts as `padding` bytes more, for memory that its owner keeps elsewhere.
-    pub(super) fn padded(ctx: &Ctx<'_>, value: T, padding: usize) -> Result<Self> {
+    pub(crate) fn padded(ctx: &Ctx<'js>, value: T, padding: usize) -> Result<Self> {
         const { assert!(size_of::<T>() > 0 && align_of::<T>() <= align_of::<qjs::JSValue>()) };
         let ctx = ctx.as_raw().as_ptr();
         // SAFETY: the context is live. A block has room for a `T`, and is aligned for the engine's own values.
@@ -28,12 +30,12 @@ impl<T> HeapBox<T> {
                     .ok_or(Error::Exception)?
                     .cast();
             block.write(value);
-            Ok(Self { value: block, runtime: qjs::JS_GetRuntime(ctx) })
+            Ok(Self { value: block, runtime: qjs::JS_GetRuntime(ctx), lifetime: PhantomData })
         }
     }
 }
 
-impl<T> Deref for HeapBox<T> {
+impl<T> Deref for HeapBox<'_, T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -42,7 +44,7 @@ impl<T> Deref for HeapBox<T> {
     }
 }
 
-impl<T> Drop for HeapBox<T> {
+impl<T> Drop for HeapBox<'_, T> {
     fn drop(&mut self) {
         // SAFETY: the value is dropped once, and the block goes back to the runtime that it came from.
         unsafe {

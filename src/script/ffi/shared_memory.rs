@@ -1,33 +1,37 @@
 //! The memory of `SharedArrayBuffer`s, which outlives any one engine.
 //!
 //! QuickJS knows such memory only by the address of its first byte, so a count of its users is kept just before that.
-#![allow(unsafe_code)]
 
 use std::alloc::{self, Layout};
 use std::ffi::c_void;
 use std::ptr;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rquickjs::{Context, Ctx, Error, Object, Result, Value, qjs};
 
-use crate::script::ffi::heap::Budget;
-use crate::script::ffi::raw;
+use super::heap::Budget;
+use super::raw;
 
-/// Shared memory belongs to no one engine, so each counts all of it against its limit.
-static BYTES_IN_USE: AtomicUsize = AtomicUsize::new(0);
+/// How much shared memory a renderer's threads have allocated between them. Clones share the count.
+///
+/// Such memory is in no one engine's heap, so the limit applies to this total as it does to each heap.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SharedBytes(Arc<AtomicUsize>);
 
 #[repr(align(16))]
 struct Header {
     users: AtomicUsize,
     layout: Layout,
+    counted_in: SharedBytes,
 }
 
 /// Makes the engine allocate shared buffers here.
 ///
 /// # Safety
 /// The budget outlives the runtime, which has no shared buffer yet.
-pub(in crate::script) unsafe fn share_buffers(realm: &Context, budget: &Rc<Budget>) {
+pub(super) unsafe fn share_buffers(realm: &Context, budget: &Rc<Budget>) {
     let functions = qjs::JSSharedArrayBufferFunctions {
         sab_alloc: Some(allocate),
         sab_free: Some(release),
@@ -46,16 +50,18 @@ unsafe extern "C" fn allocate(budget: *mut c_void, size: qjs::size_t) -> *mut c_
     else {
         return ptr::null_mut();
     };
-    let fits = BYTES_IN_USE.load(Ordering::Relaxed) + layout.size() <= budget.limit();
+    let counted_in = budget.shared_bytes().clone();
+    let fits =
+        counted_in.0.fetch_add(layout.size(), Ordering::Relaxed) + layout.size() <= budget.limit();
     // SAFETY: the layout has room for a header, which is written before anyone else has the address.
     unsafe {
         let header: *mut Header = if fits { alloc::alloc(layout).cast() } else { ptr::null_mut() };
         if header.is_null() {
+            counted_in.0.fetch_sub(layout.size(), Ordering::Relaxed);
             budget.mark_exceeded();
             return ptr::null_mut();
         }
-        BYTES_IN_USE.fetch_add(layout.size(), Ordering::Relaxed);
-        header.write(Header { users: AtomicUsize::new(1), layout });
+        header.write(Header { users: AtomicUsize::new(1), layout, counted_in });
         header.add(1).cast()
     }
 }
@@ -70,8 +76,8 @@ unsafe extern "C" fn release(_: *mut c_void, data: *mut c_void) {
     unsafe {
         let header = data.cast::<Header>().sub(1);
         if (*header).users.fetch_sub(1, Ordering::AcqRel) == 1 {
-            let layout = (*header).layout;
-            BYTES_IN_USE.fetch_sub(layout.size(), Ordering::Relaxed);
+            let Header { layout, counted_in, .. } = header.read();
+            counted_in.0.fetch_sub(layout.size(), Ordering::Relaxed);
             alloc::dealloc(header.cast(), layout);
         }
     }
@@ -79,7 +85,7 @@ unsafe extern "C" fn release(_: *mut c_void, data: *mut c_void) {
 
 /// A use of shared memory, on its way between engines.
 #[derive(Debug)]
-pub(super) struct SharedBuffer {
+pub(in crate::script) struct SharedBuffer {
     data: *mut u8,
     length: qjs::size_t,
 }
@@ -91,7 +97,7 @@ unsafe impl Sync for SharedBuffer {}
 
 impl SharedBuffer {
     /// Throws unless `buffer` is a `SharedArrayBuffer`.
-    pub(super) fn of(buffer: &Object<'_>) -> Result<Self> {
+    pub(in crate::script) fn of(buffer: &Object<'_>) -> Result<Self> {
         let mut length = 0;
         // SAFETY: a buffer that is no `ArrayBuffer` is shared. Its memory comes from `allocate`, and it is still a user.
         unsafe {
@@ -108,7 +114,7 @@ impl SharedBuffer {
         }
     }
 
-    pub(super) fn attach<'js>(&self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
+    pub(in crate::script) fn attach<'js>(&self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
         let context = raw::context_of(ctx);
         // SAFETY: the memory is that long, and the engine calls `retain` for the new buffer.
         unsafe {
