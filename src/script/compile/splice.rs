@@ -85,8 +85,9 @@ impl Columns {
     /// Forgets the insertions of any earlier code in the lines that only `source` has.
     pub(in crate::script) fn make_room(&mut self, file: &str, source: &Source) {
         if let Some(stretches) = self.0.get_mut(file) {
-            let lines = source.line + 1..=source.line + source.text.matches('\n').count() as u32;
-            stretches.retain(|(line, column), _| !lines.contains(line) || *column >= CLEARANCE);
+            let last = source.line + source.text.matches('\n').count() as u32;
+            let lines = (source.line + 1, 0)..(last + 1, 0);
+            stretches.extract_if(lines, |(_, column), _| *column < CLEARANCE).for_each(drop);
         }
     }
 

@@ -4,6 +4,7 @@
 //! mended by [rewriting](rewrite) the syntax into calls of `js/syntax.js`, in files and in code from `eval` alike. Either
 //! builtin loads only once some code needs it.
 
+mod prefilter;
 mod replacements;
 mod rewrite;
 mod weak;

@@ -23,6 +23,7 @@ use oxc_syntax::line_terminator::is_line_terminator;
 use oxc_syntax::scope::ScopeFlags;
 
 use super::Dialect;
+use super::prefilter::{is_wide_space, may_need_repair};
 use crate::script::compile::splice::Insertions;
 use crate::script::compile::syntax::{Goal, read_parsed};
 
@@ -39,10 +40,6 @@ const AROUND_RESOURCES: [&str; 2] = [
     "}catch(e){ᐅheld.fail(e)}finally{for(const p of ᐅheld.dispose())try{await p}catch(e){ᐅheld.fail(e)}}",
 ];
 
-/// Each construct that is mended has one of these. A keyword has only one spelling, so a text with none of them
-/// need not be parsed.
-const KEYWORDS: [&str; 4] = ["async", "await", "continue", "import"];
-
 /// What a text needs.
 #[derive(Default)]
 pub(super) struct Plan {
@@ -57,8 +54,7 @@ pub(super) fn plan(
     dialect: Dialect,
     referrer: impl FnOnce() -> String,
 ) -> Plan {
-    let has_wide_space = || !text.is_ascii() && text.contains(is_wide_space);
-    if !KEYWORDS.iter().any(|keyword| text.contains(keyword)) && !has_wide_space() {
+    if !may_need_repair(text, dialect) {
         return Plan::default();
     }
     let (referrer, awaits_slowly) = (&*referrer(), dialect == Dialect::Node10);
@@ -83,11 +79,6 @@ struct Planner<'t> {
     in_async_generator: bool,
     /// For each label around this place, the innermost label of the same statement.
     labels: Vec<(String, String)>,
-}
-
-/// White space or a line break beyond ASCII. The parser would also take U+0085 and U+200B for one.
-fn is_wide_space(c: char) -> bool {
-    !c.is_ascii() && c != '\u{85}' && (c.is_whitespace() || c == '\u{feff}')
 }
 
 fn is_for_await(statement: &Statement<'_>) -> bool {
