@@ -4,6 +4,17 @@
 //! halted, reads the loop's clock, copies values between threads, and says where things went wrong.
 //! It knows nothing of timers, events or pages. Those are the hosts', which add them as native
 //! modules and as embedded JavaScript ("builtins").
+//!
+//! | Folder | Its job |
+//! | --- | --- |
+//! | `engine` | runs code for a loop: entering it, microtasks, halting, time and output |
+//! | `bindings` | lets a host add native functions, builtins and globals |
+//! | `compile` | turns scripts and modules into code, and keeps track of their locations |
+//! | `repairs` | makes QuickJS take the same steps as V8 |
+//! | `errors` | stacks, messages and reports |
+//! | `clone` | copies values between threads |
+//! | `tracing` | records microtasks, statements and calls |
+//! | `ffi` | the raw calls into QuickJS, and so all of the `unsafe` |
 
 mod bindings;
 mod clone;

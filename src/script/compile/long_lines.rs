@@ -1,7 +1,8 @@
 //! Compiles code that starts far along a line, such as the inline scripts of a minified page.
 //!
 //! The engine can be told a first line but no first column, so code is indented to its place. For many scripts on one
-//! line that would take quadratic time. Such a script is given unused line numbers instead, which are turned back here.
+//! line that would take quadratic time. Such a script is compiled at line numbers that no file has instead, and
+//! locations in it are translated back.
 
 use std::cell::RefCell;
 
@@ -15,7 +16,7 @@ const MAX_INDENT: u32 = 1000;
 const FIRST_SPARE_LINE: u32 = 1 << 30;
 
 #[derive(Default)]
-pub(in crate::script) struct FarCode(RefCell<Vec<Moved>>);
+pub(in crate::script) struct LongLines(RefCell<Vec<Moved>>);
 
 struct Moved {
     /// The spare lines, whose first stands for `line`.
@@ -25,7 +26,7 @@ struct Moved {
     column: u32,
 }
 
-impl FarCode {
+impl LongLines {
     /// The line and column at which to compile `source`.
     pub(in crate::script) fn place(&self, source: &Source) -> (u32, u32) {
         let (line, column, mut moved) = (source.line, source.column, self.0.borrow_mut());
@@ -45,7 +46,7 @@ impl FarCode {
     }
 
     /// Where `at` would be if the code had been indented.
-    pub(in crate::script) fn true_place(&self, at: Location) -> Location {
+    pub(in crate::script) fn original_location(&self, at: Location) -> Location {
         let moved = self.0.borrow();
         let Some(piece) = moved[..moved.partition_point(|piece| piece.first <= at.line)].last()
         else {

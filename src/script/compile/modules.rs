@@ -142,7 +142,7 @@ pub(in crate::script) fn load<'js>(
     let loaded: Object = call_hook(ctx, "load", (name, kind))?;
     let Some(Text(text)) = loaded.get("text")? else { return Ok(Loaded::Synthetic(loaded)) };
     if let Some(file) = loaded.get("file")? {
-        engine.sources.set_home(name, file);
+        engine.sources.set_containing_file(name, file);
     }
     let [line, column] = ["line", "column"].map(|key| loaded.get::<_, Option<u32>>(key));
     let source = Source::new(name, text).at(line?.unwrap_or(1), column?.unwrap_or(1));

@@ -53,10 +53,10 @@ impl Source {
     ) -> Result<Value<'js>> {
         let engine = Engine::of(ctx);
         engine.sources.add(self.clone());
-        let probed = engine.watch.get().and_then(|watch| watch.prepare(&engine, self, goal));
+        let probed = engine.tracing.get().and_then(|tracing| tracing.prepare(&engine, self, goal));
         let text = probed.map_or_else(|| self.text.clone(), Rc::from);
         let Self { text, .. } = engine.repairs.apply(ctx, Self { text, ..self.clone() }, goal)?;
-        let (line, column) = engine.sources.far_code.place(self);
+        let (line, column) = engine.sources.long_lines.place(self);
         // A prefix goes on the line before, even if it is empty: in its first line, the engine is a column short.
         // It is given two, as the engine would not start counting at line 0.
         let (prefix, line) = match line as i32 {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::long_lines::FarCode;
+use super::long_lines::LongLines;
 use crate::script::Source;
 use crate::script::errors::{self, Calls, Statements};
 use crate::trace::Location;
@@ -20,8 +20,8 @@ pub(in crate::script) struct Sources {
     /// A page has several pieces of code. They are kept by line and column.
     files: RefCell<FxHashMap<String, BTreeMap<Place, Rc<Piece>>>>,
     /// For a module that is written inside another file, that file.
-    homes: RefCell<FxHashMap<String, String>>,
-    pub(in crate::script) far_code: FarCode,
+    containing_files: RefCell<FxHashMap<String, String>>,
+    pub(in crate::script) long_lines: LongLines,
 }
 
 type Place = (u32, u32);
@@ -88,17 +88,17 @@ impl Sources {
         self.files.borrow_mut().entry(file).or_default().insert(start, piece);
     }
 
-    pub(in crate::script) fn set_home(&self, module: &str, file: String) {
-        self.homes.borrow_mut().insert(module.into(), file);
+    pub(in crate::script) fn set_containing_file(&self, module: &str, file: String) {
+        self.containing_files.borrow_mut().insert(module.into(), file);
     }
 
     /// The file to show for what the engine calls `name`.
     pub(in crate::script) fn file_of(&self, name: &str) -> String {
-        self.homes.borrow().get(name).map_or(name, String::as_str).into()
+        self.containing_files.borrow().get(name).map_or(name, String::as_str).into()
     }
 
     pub(in crate::script) fn contains(&self, name: &str) -> bool {
-        self.files.borrow().contains_key(name) || self.homes.borrow().contains_key(name)
+        self.files.borrow().contains_key(name) || self.containing_files.borrow().contains_key(name)
     }
 
     fn piece_at(&self, at: &Location) -> Option<Rc<Piece>> {

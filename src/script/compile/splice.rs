@@ -1,6 +1,8 @@
-//! Puts text into a script, and hides it again: from columns, and from a function's source.
+//! Inserts text into a script in such a way that the user never sees it.
 //!
-//! No line is ever added, so lines stay true. Text that is already woven can be woven again.
+//! Repairs and line-by-line tracing both add code. A [`ColumnMap`] turns the engine's columns back into the user's, and
+//! marker comments let `Function.prototype.toString` leave the additions out. No line is ever added, so line numbers
+//! need no map. The result of one splice can be the input of another.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -23,10 +25,11 @@ const CLOSE: &str = "/*ᐅ*/";
 const HIDE: &str = "/*ᐸ";
 const SHOW: &str = "ᐳ*/";
 
-/// In a page, a script's first line may be shared. So it can be moved this far right of all other code there.
+/// Several scripts of a page may start on one line, where insertions would make their columns overlap. To keep them
+/// apart, a script can be indented this far past the last insertion on its first line.
 const CLEARANCE: u32 = 20_000;
 
-/// Code that is compiled over and over runs out of room.
+/// The limit of that indentation, which grows each time that code is compiled on the same line.
 const MAX_COLUMN: u32 = 100 * CLEARANCE;
 
 /// Changes to a text. Those at one offset keep the order in which they were made.
@@ -59,104 +62,105 @@ impl Insertions {
 
     /// Changes a text that need not be valid UTF-8.
     pub(in crate::script) fn apply_to(&self, text: &[u8]) -> Vec<u8> {
-        let (mut woven, mut copied) = (Vec::new(), 0);
+        let (mut spliced, mut copied) = (Vec::new(), 0);
         for (offset, inserted) in self.in_order() {
-            woven.extend(&text[copied..*offset as usize]);
-            woven.extend(inserted.as_bytes());
+            spliced.extend(&text[copied..*offset as usize]);
+            spliced.extend(inserted.as_bytes());
             copied = *offset as usize;
         }
-        woven.extend(&text[copied..]);
-        woven
+        spliced.extend(&text[copied..]);
+        spliced
     }
 }
 
-/// How a line goes on from one of the engine's columns.
+/// A part of a line that is all the user's text or all inserted. It lasts until the next one starts.
 #[derive(Clone, Copy)]
-struct Stretch {
-    true_column: u32,
+struct Segment {
+    original_column: u32,
     is_inserted: bool,
 }
 
-/// The stretches of each file, by the engine's line and column.
+/// The segments of each file, by the line and column at which the engine sees them start.
 #[derive(Default)]
-pub(in crate::script) struct Columns(FxHashMap<Arc<str>, BTreeMap<(u32, u32), Stretch>>);
+pub(in crate::script) struct ColumnMap(FxHashMap<Arc<str>, BTreeMap<(u32, u32), Segment>>);
 
-impl Columns {
-    /// Forgets the insertions of any earlier code in the lines that only `source` has.
-    pub(in crate::script) fn make_room(&mut self, file: &str, source: &Source) {
-        if let Some(stretches) = self.0.get_mut(file) {
+impl ColumnMap {
+    /// Forgets what earlier code had on the lines of `source`, but for the first, which other scripts may share.
+    pub(in crate::script) fn forget_lines(&mut self, file: &str, source: &Source) {
+        if let Some(segments) = self.0.get_mut(file) {
             let last = source.line + source.text.matches('\n').count() as u32;
             let lines = (source.line + 1, 0)..(last + 1, 0);
-            stretches.extract_if(lines, |(_, column), _| *column < CLEARANCE).for_each(drop);
+            segments.extract_if(lines, |(_, column), _| *column < CLEARANCE).for_each(drop);
         }
     }
 
     /// The source's text, with the insertions, for compiling at its own line and column.
-    pub(in crate::script) fn weave(
+    pub(in crate::script) fn splice(
         &mut self,
         file: Arc<str>,
         source: &Source,
         plan: &Insertions,
     ) -> String {
-        self.weave_from(source.column, file, source, plan)
+        self.splice_from(source.column, file, source, plan)
     }
 
-    /// The same, but indented past all that was woven on its first line. `None` if there is no room.
-    pub(in crate::script) fn weave_apart(
+    /// The same, but indented past all that was inserted on its first line. `None` if that is too far.
+    pub(in crate::script) fn splice_apart(
         &mut self,
         file: Arc<str>,
         source: &Source,
         plan: &Insertions,
     ) -> Option<String> {
         if source.text.starts_with("#!") {
-            return Some(self.weave(file, source, plan));
+            return Some(self.splice(file, source, plan));
         }
         let line = (source.line, 0)..(source.line + 1, 0);
-        let taken = self.0.get(&file).and_then(|stretches| stretches.range(line).next_back());
+        let taken = self.0.get(&file).and_then(|segments| segments.range(line).next_back());
         let column = taken.map_or(0, |((_, column), _)| *column) + CLEARANCE.max(source.column);
-        (column <= MAX_COLUMN).then(|| self.weave_from(column, file, source, plan))
+        (column <= MAX_COLUMN).then(|| self.splice_from(column, file, source, plan))
     }
 
-    fn weave_from(
+    fn splice_from(
         &mut self,
         mut column: u32,
         file: Arc<str>,
         source: &Source,
         plan: &Insertions,
     ) -> String {
-        let stretches = self.0.entry(file).or_default();
-        let (mut line, mut true_column) = (source.line, source.column);
-        stretches.insert((line, column), Stretch { true_column, is_inserted: false });
-        let mut woven = " ".repeat((column - true_column) as usize);
+        let segments = self.0.entry(file).or_default();
+        let (mut line, mut original_column) = (source.line, source.column);
+        segments.insert((line, column), Segment { original_column, is_inserted: false });
+        let mut spliced = " ".repeat((column - original_column) as usize);
         let mut copied = 0;
         for (offset, text) in plan.in_order() {
             let between = &source.text[copied..*offset as usize];
             let width = between.rsplit('\n').next().map_or(0, str::len) as u32;
             if between.contains('\n') {
-                (line, column, true_column) = (line + between.matches('\n').count() as u32, 1, 1);
+                (line, column, original_column) =
+                    (line + between.matches('\n').count() as u32, 1, 1);
             }
-            (column, true_column) = (column + width, true_column + width);
-            stretches.insert((line, column), Stretch { true_column, is_inserted: true });
+            (column, original_column) = (column + width, original_column + width);
+            segments.insert((line, column), Segment { original_column, is_inserted: true });
             column += text.len() as u32;
-            stretches.insert((line, column), Stretch { true_column, is_inserted: false });
-            woven.extend([between, text]);
+            segments.insert((line, column), Segment { original_column, is_inserted: false });
+            spliced.extend([between, text]);
             copied = *offset as usize;
         }
-        woven + &source.text[copied..]
+        spliced + &source.text[copied..]
     }
 
-    pub(in crate::script) fn true_place(&self, at: Location) -> Location {
-        let stretches = self.0.get(&at.file);
+    pub(in crate::script) fn original_location(&self, at: Location) -> Location {
+        let segments = self.0.get(&at.file);
         let found =
-            stretches.and_then(|it| it.range((at.line, 0)..=(at.line, at.column)).next_back());
-        let Some(((_, start), stretch)) = found else { return at };
-        let along = if stretch.is_inserted { 0 } else { at.column - start };
-        Location { column: stretch.true_column + along, ..at }
+            segments.and_then(|it| it.range((at.line, 0)..=(at.line, at.column)).next_back());
+        let Some(((_, start), segment)) = found else { return at };
+        let along = if segment.is_inserted { 0 } else { at.column - start };
+        Location { column: segment.original_column + along, ..at }
     }
 }
 
-/// The text as it was before any weaving. An arrow function's may end in the middle of an insertion.
-fn unweave(text: &str) -> String {
+/// The text as it was before any splice. An arrow function's may end in the middle of an insertion.
+fn unsplice(text: &str) -> String {
     let mut parts = text.split(OPEN);
     let mut plain = String::from(parts.next().unwrap_or_default());
     let mut depth = 0_usize;
@@ -179,8 +183,9 @@ pub(in crate::script) fn declare_global<'js>(
     let text = format!("let {name}; (value) => {name} = value");
     let (script, value) =
         (Held::new(ctx, raw::compile(ctx, name, &text, 1, Goal::Script)?), Held::new(ctx, value));
-    Engine::of(ctx)
-        .aside(|aside| raw::run_compiled(&script.value(&aside))?.get::<Function>()?.call((&value,)))
+    Engine::of(ctx).in_helper_realm(|helper| {
+        raw::run_compiled(&script.value(&helper))?.get::<Function>()?.call((&value,))
+    })
 }
 
 /// Makes `Function.prototype.toString` give the text as it was written. Doing it twice does no harm.
@@ -189,9 +194,10 @@ pub(in crate::script) fn hide_from_to_string<'js>(ctx: &Ctx<'js>) -> Result<()> 
     let original: Held = prototype.get("toString")?;
     let to_string = move |ctx: Ctx<'js>, This(this): This<Value<'js>>| -> Result<Value<'js>> {
         let this = Held::new(&ctx, this);
-        let text: Held = Engine::of(&ctx).aside(|aside| original.call(&aside, (This(&this),)))?;
-        let woven = text.get::<Text>(&ctx)?.0;
-        if woven.contains(OPEN) { unweave(&woven).into_js(&ctx) } else { Ok(text.value(&ctx)) }
+        let text: Held =
+            Engine::of(&ctx).in_helper_realm(|helper| original.call(&helper, (This(&this),)))?;
+        let spliced = text.get::<Text>(&ctx)?.0;
+        if spliced.contains(OPEN) { unsplice(&spliced).into_js(&ctx) } else { Ok(text.value(&ctx)) }
     };
     let to_string = function(ctx, "toString", to_string)?;
     Key::new(ctx, "toString")?.define(&prototype, &to_string, false)
@@ -202,14 +208,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn text_that_was_woven_twice_can_be_recovered() {
-        let weave =
-            |text: &str, plan| Columns::default().weave("".into(), &Source::new("", text), plan);
+    fn text_that_was_spliced_twice_can_be_recovered() {
+        let splice =
+            |text: &str, plan| ColumnMap::default().splice("".into(), &Source::new("", text), plan);
         let (mut first, mut second) = (Insertions::default(), Insertions::default());
         first.insert(2, "one two");
         first.replace(Span::new(2, 5), "three");
-        let once = weave("a + b c", &first);
+        let once = splice("a + b c", &first);
         second.insert(once.find("two").unwrap() as u32, "four");
-        assert_eq!(unweave(&weave(&once, &second)), "a + b c");
+        assert_eq!(unsplice(&splice(&once, &second)), "a + b c");
     }
 }

@@ -21,13 +21,13 @@ pub(crate) struct Reads {
     pub(crate) calendar: bool,
 }
 
-pub(in crate::script) struct Chance {
+pub(in crate::script) struct Determinism {
     rng: RefCell<Rng>,
     workers: Cell<u64>,
     reads: Cell<Reads>,
 }
 
-impl Chance {
+impl Determinism {
     pub(in crate::script) fn new(seed: Option<u64>) -> Self {
         let rng = RefCell::new(Rng::with_seed(seed.unwrap_or_default()));
         Self { rng, workers: Cell::new(0), reads: Cell::default() }
@@ -49,7 +49,7 @@ impl Engine {
         self.date()
     }
 
-    /// The same for the host's own use, where looking is free.
+    /// The same for the host's own use. Unlike a script's reading of the virtual clock, this does not advance it.
     pub(crate) fn date(&self) -> f64 {
         if self.context().is_virtual() {
             return VIRTUAL_EPOCH_MS + self.context().now().as_millis_f64().floor();
@@ -62,8 +62,8 @@ impl Engine {
         if !self.is_seeded() {
             return fastrand::f64();
         }
-        self.chance.reads.update(|reads| Reads { randomness: true, ..reads });
-        self.chance.rng.borrow_mut().f64()
+        self.determinism.reads.update(|reads| Reads { randomness: true, ..reads });
+        self.determinism.rng.borrow_mut().f64()
     }
 
     pub(crate) fn is_seeded(&self) -> bool {
@@ -71,14 +71,14 @@ impl Engine {
     }
 
     pub(crate) fn reads(&self) -> Reads {
-        self.chance.reads.get()
+        self.determinism.reads.get()
     }
 
     /// The options for the next worker's engine, which gets random numbers of its own.
     pub(crate) fn worker_options(&self) -> Options {
-        self.chance.workers.update(|count| count + 1);
+        self.determinism.workers.update(|count| count + 1);
         let seed = Rng::with_seed(self.options().seed.unwrap_or_default()).u64(..);
-        let seed = self.is_seeded().then(|| seed.wrapping_add(self.chance.workers.get()));
+        let seed = self.is_seeded().then(|| seed.wrapping_add(self.determinism.workers.get()));
         Options { seed, leak_heap: false, ..self.options().clone() }
     }
 }
@@ -102,7 +102,7 @@ pub(in crate::script) fn natives(exports: &Exports<'_>) -> Result<()> {
     exports.function("noteCalendarRead", |ctx: Ctx<'_>, time: f64| {
         let engine = Engine::of(&ctx);
         if (time - VIRTUAL_EPOCH_MS - engine.context().now().as_millis_f64()).abs() <= NEAR_MS {
-            engine.chance.reads.update(|reads| Reads { calendar: true, ..reads });
+            engine.determinism.reads.update(|reads| Reads { calendar: true, ..reads });
         }
     })
 }

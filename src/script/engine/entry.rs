@@ -79,7 +79,7 @@ impl Engine {
             if is_outermost {
                 raw::start_stack_here(&ctx);
             }
-            let result = self.watched(|| f(ctx.clone()));
+            let result = self.traced(|| f(ctx.clone()));
             if self.is_halted() {
                 self.absorb_halt(&ctx);
                 return Err(Abrupt::Halted);
@@ -153,14 +153,14 @@ impl Engine {
 
     /// Stops at the first job that throws.
     fn run_jobs(&self, ctx: &Ctx<'_>) -> Result<()> {
-        let Some(watch) = self.watch.get() else {
+        let Some(tracing) = self.tracing.get() else {
             while !self.is_halted() && self.finish_job(ctx, self.run_job(ctx)?)? {}
             return Ok(());
         };
         let mut is_first = true;
         while !self.is_halted() && raw::has_jobs(ctx) {
-            watch.microtasks.run(self, ctx, std::mem::take(&mut is_first), |job| {
-                self.watched(|| self.finish_job(ctx, job()?))
+            tracing.microtasks.run(self, ctx, std::mem::take(&mut is_first), |job| {
+                self.traced(|| self.finish_job(ctx, job()?))
             })?;
         }
         Ok(())
@@ -177,11 +177,11 @@ impl Engine {
 
     /// Lets a trace see what `code` leaves behind.
     #[inline]
-    fn watched<R>(&self, code: impl FnOnce() -> R) -> R {
-        let entered = self.watch.get().map(|watch| (watch, watch.enter(self)));
+    fn traced<R>(&self, code: impl FnOnce() -> R) -> R {
+        let entered = self.tracing.get().map(|tracing| (tracing, tracing.enter(self)));
         let result = code();
-        if let Some((watch, depth)) = entered {
-            watch.leave(self, depth);
+        if let Some((tracing, depth)) = entered {
+            tracing.leave(self, depth);
         }
         result
     }

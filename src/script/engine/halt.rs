@@ -30,15 +30,16 @@ const POLLS_AFTER_HALT: u32 = 1000;
 const BYTES_FOR_EACH_HELD: usize = 192;
 
 #[derive(Default)]
-pub(in crate::script) struct Latch {
+pub(in crate::script) struct HaltState {
     /// A native panicked. The panic cannot unwind through C, so it waits in `payload`.
     panicked: Cell<bool>,
     payload: Cell<Option<Box<dyn Any + Send>>>,
-    is_stack_seized: Cell<bool>,
+    /// The stack limit is so low that every call fails.
+    are_calls_blocked: Cell<bool>,
     /// The script was stopped by a poll, and not in a host call.
     was_interrupted: Cell<bool>,
-    /// While this is above zero, a halt is ignored.
-    reprieve: Cell<u32>,
+    /// For this many more interrupt polls, a halt is ignored.
+    grace_polls: Cell<u32>,
     halted_at: RefCell<Option<Location>>,
     on_poll: OnceCell<Box<dyn Fn()>>,
 }
@@ -48,7 +49,7 @@ impl Engine {
     #[inline]
     pub(crate) fn is_halted(&self) -> bool {
         let stopped =
-            self.context().is_halted() || self.budget.is_exceeded() || self.latch.panicked.get();
+            self.context().is_halted() || self.budget.is_exceeded() || self.halting.panicked.get();
         stopped && self.confirm_halt()
     }
 
@@ -57,41 +58,41 @@ impl Engine {
         if self.budget.is_exceeded() && !self.context().is_halted() {
             self.context().halt(Halt::OutOfMemory);
         }
-        self.latch.reprieve.get() == 0
+        self.halting.grace_polls.get() == 0
     }
 
     /// The line that was running when the halt came.
     pub(crate) fn halted_at(&self) -> Option<Location> {
-        self.latch.halted_at.borrow().clone()
+        self.halting.halted_at.borrow().clone()
     }
 
     pub(in crate::script) fn set_halted_at(&self, location: Option<Location>) {
         let refine =
-            |at| if self.latch.was_interrupted.get() { self.sources.loop_at(at) } else { at };
-        self.latch.halted_at.replace(location.map(refine));
+            |at| if self.halting.was_interrupted.get() { self.sources.loop_at(at) } else { at };
+        self.halting.halted_at.replace(location.map(refine));
     }
 
     /// Calls `hook` now and then while a script computes. It must run no script.
     pub(crate) fn on_poll(&self, hook: impl Fn() + 'static) {
-        self.latch.on_poll.get_or_init(|| Box::new(hook));
+        self.halting.on_poll.get_or_init(|| Box::new(hook));
     }
 
     /// The interrupt handler.
     pub(in crate::script) fn poll_interrupt(&self) -> bool {
-        if self.locator.is_looking() {
+        if self.locator.is_in_helper_realm() {
             return false;
         }
         self.note_microtasks();
         self.context().poll_interrupt();
-        self.latch.on_poll.get().inspect(|hook| hook());
+        self.halting.on_poll.get().inspect(|hook| hook());
         if self.budget.used() + self.roots.len() * BYTES_FOR_EACH_HELD > self.budget.limit() {
             self.budget.mark_exceeded();
         }
-        self.latch.reprieve.update(|polls| polls.saturating_sub(1));
+        self.halting.grace_polls.update(|polls| polls.saturating_sub(1));
         let halted = self.is_halted();
         if halted {
-            self.latch.was_interrupted.set(true);
-            self.with(|ctx| self.seize_stack(&ctx, true));
+            self.halting.was_interrupted.set(true);
+            self.with(|ctx| self.block_calls(&ctx, true));
         }
         halted
     }
@@ -108,12 +109,12 @@ impl Engine {
                 Ok(result) if !self.is_halted() => return result,
                 Ok(_) => {}
                 Err(payload) => {
-                    self.latch.panicked.set(true);
-                    self.latch.payload.set(Some(payload));
+                    self.halting.panicked.set(true);
+                    self.halting.payload.set(Some(payload));
                 }
             }
         }
-        self.seize_stack(ctx, true);
+        self.block_calls(ctx, true);
         // No script can catch an internal error.
         Err(Exception::throw_internal(ctx, "halted"))
     }
@@ -122,8 +123,8 @@ impl Engine {
     #[cold]
     pub(in crate::script) fn absorb_halt(&self, ctx: &Ctx<'_>) {
         ctx.catch();
-        self.seize_stack(ctx, false);
-        if let Some(payload) = self.latch.payload.take() {
+        self.block_calls(ctx, false);
+        if let Some(payload) = self.halting.payload.take() {
             panic::resume_unwind(payload);
         }
     }
@@ -133,14 +134,14 @@ impl Engine {
         if self.is_closed() {
             return None;
         }
-        self.with(|ctx| self.seize_stack(&ctx, false));
+        self.with(|ctx| self.block_calls(&ctx, false));
         self.despite_halt(|| self.enter(f)).ok()
     }
 
     pub(in crate::script) fn despite_halt<R>(&self, f: impl FnOnce() -> R) -> R {
-        let before = self.latch.reprieve.replace(POLLS_AFTER_HALT);
+        let before = self.halting.grace_polls.replace(POLLS_AFTER_HALT);
         let result = f();
-        self.latch.reprieve.set(before);
+        self.halting.grace_polls.set(before);
         result
     }
 
@@ -148,13 +149,13 @@ impl Engine {
     pub(in crate::script) fn with_spare_stack<R>(&self, ctx: &Ctx<'_>, f: impl FnOnce() -> R) -> R {
         raw::set_stack_limit(ctx, SCRIPT_STACK_SIZE + SPARE_STACK);
         let result = f();
-        self.seize_stack(ctx, self.latch.is_stack_seized.get());
+        self.block_calls(ctx, self.halting.are_calls_blocked.get());
         result
     }
 
-    fn seize_stack(&self, ctx: &Ctx<'_>, seize: bool) {
-        self.latch.is_stack_seized.set(seize);
+    fn block_calls(&self, ctx: &Ctx<'_>, blocked: bool) {
+        self.halting.are_calls_blocked.set(blocked);
         // Zero would mean no limit.
-        raw::set_stack_limit(ctx, if seize { 1 } else { SCRIPT_STACK_SIZE });
+        raw::set_stack_limit(ctx, if blocked { 1 } else { SCRIPT_STACK_SIZE });
     }
 }

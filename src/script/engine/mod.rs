@@ -1,4 +1,4 @@
-//! An engine's life: creation, the state that its parts and its host keep, and closing.
+//! Runs JavaScript for one loop. Here is an engine's life: creation, the state that it and its host keep, and closing.
 
 pub(super) mod async_context;
 mod determinism;
@@ -19,9 +19,9 @@ use rquickjs::context::intrinsic::{
 use rquickjs::{Ctx, Result, Runtime};
 
 use self::async_context::AsyncContext;
-use self::determinism::Chance;
+use self::determinism::Determinism;
 use self::entry::Entry;
-use self::halt::Latch;
+use self::halt::HaltState;
 use self::rejections::Rejections;
 use super::bindings::builtins::{self, Builtins};
 use super::bindings::{inspect, services};
@@ -36,7 +36,7 @@ use super::ffi::shared_memory::SharedBytes;
 use super::ffi::{eval, raw};
 use super::js_lifetime;
 use super::repairs::{self, Collection, Repairs};
-use super::tracing::Watch;
+use super::tracing::Tracing;
 use super::{NativeModule, Output, clone};
 use crate::event_loop::Context;
 
@@ -51,7 +51,7 @@ type Language = (Date, Eval, RegExp, Json, Proxy, MapSet, TypedArrays, Promise, 
 
 const NATIVES: &[NativeModule] = &[
     ("async_context", async_context::natives),
-    ("chance", determinism::natives),
+    ("determinism", determinism::natives),
     ("clone", clone::natives),
     ("engine", services::natives),
     ("inspect", inspect::natives),
@@ -98,12 +98,12 @@ pub(crate) struct Parts {
     pub(super) async_context: OnceCell<AsyncContext>,
     pub(super) budget: Rc<Budget>,
     pub(super) builtins: Builtins,
-    pub(super) chance: Chance,
+    pub(super) determinism: Determinism,
     pub(super) collection: Collection,
     pub(super) entry: Entry,
     pub(super) hint: RefCell<Option<Hint>>,
     pub(super) jobs: JobQueue,
-    pub(super) latch: Latch,
+    pub(super) halting: HaltState,
     pub(super) locator: Locator,
     pub(super) modules: Modules,
     pub(super) rejections: Rejections,
@@ -113,7 +113,7 @@ pub(crate) struct Parts {
     pub(super) stacks: Stacks,
     pub(in crate::script) unevaluated: Unevaluated,
     /// Set in a traced run.
-    pub(super) watch: OnceCell<Watch>,
+    pub(super) tracing: OnceCell<Tracing>,
 }
 
 js_lifetime!(Engine);
@@ -137,7 +137,7 @@ impl Engine {
             roots: Roots::new(&realm),
             jobs: JobQueue::find(&realm),
             realm: RefCell::new(Some(realm)),
-            chance: Chance::new(options.seed),
+            determinism: Determinism::new(options.seed),
             options,
             budget,
             host_state: RefCell::default(),
@@ -146,7 +146,7 @@ impl Engine {
             collection: Collection::default(),
             entry: Entry::default(),
             hint: RefCell::default(),
-            latch: Latch::default(),
+            halting: HaltState::default(),
             locator: Locator::default(),
             modules: Modules::default(),
             rejections: Rejections::default(),
@@ -154,7 +154,7 @@ impl Engine {
             sources: Sources::default(),
             stacks: Stacks::default(),
             unevaluated: Unevaluated::default(),
-            watch: OnceCell::new(),
+            tracing: OnceCell::new(),
         }));
         engine.add_natives(NATIVES);
         engine.with(|ctx| engine.set_up(&ctx)).inspect_err(|_| engine.close())?;
@@ -179,7 +179,7 @@ impl Engine {
             errors::install(ctx)?;
             determinism::install(ctx)?;
             repairs::install(ctx)?;
-            Watch::install(ctx)
+            Tracing::install(ctx)
         })
     }
 
@@ -200,7 +200,7 @@ impl Engine {
         self.budget.used()
     }
 
-    /// Plain, re-entrant access. To run a script's code, use [`Engine::enter`] or its kin.
+    /// Plain, re-entrant access. To run a script's code, use [`Engine::enter`] or [`Engine::run_callback`].
     ///
     /// # Panics
     /// If the engine is closed.

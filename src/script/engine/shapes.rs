@@ -1,4 +1,4 @@
-//! Keeps the commonest object layouts alive.
+//! Keeps the commonest object layouts ("shapes") alive.
 //!
 //! QuickJS frees a layout with its last object. Each `await` and `then` makes short-lived functions,
 //! whose layouts it would build and free again and again: over a tenth of the work of such code.

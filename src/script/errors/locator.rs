@@ -13,27 +13,27 @@ use crate::script::ffi::raw;
 use crate::script::{Engine, Text};
 use crate::trace::{Location, Time};
 
-/// Each frame takes time. The user's code is mostly near the top, and never below more builtins than the last of these.
+/// How many frames to read, at the first try and at the second. Each takes time, and the user's code is mostly near the top.
 const DEPTHS: [usize; 2] = [4, 64];
 
-/// A stack takes a few microseconds. An untraced run may take this many at once, and then one in each period.
+/// Reading a stack takes a few microseconds. An untraced run may read this many at once, and then one in each period.
 const BURST: u32 = 1000;
 const PERIOD: Duration = Duration::from_millis(1);
-/// In a flood even a look at the clock counts, so one refusal stands for this many more.
+/// Even reading the clock slows a flood of tasks, so after a refusal this many more are refused without reading it.
 const REFUSALS_PER_LOOK: u32 = 15;
 
 #[derive(Default)]
 pub(in crate::script) struct Locator {
     realm: RefCell<Option<Context>>,
-    is_looking: Cell<bool>,
+    is_in_helper_realm: Cell<bool>,
     spent: Cell<u32>,
     refilled_at: Cell<Time>,
     refusals_left: Cell<u32>,
 }
 
 impl Locator {
-    pub(in crate::script) fn is_looking(&self) -> bool {
-        self.is_looking.get()
+    pub(in crate::script) fn is_in_helper_realm(&self) -> bool {
+        self.is_in_helper_realm.get()
     }
 
     pub(in crate::script) fn close(&self) {
@@ -69,7 +69,7 @@ impl Engine {
         if !self.is_running() || !(cx.lane().is_on() || is_worth_a_look()) {
             return None;
         }
-        self.watch.get().inspect(|watch| watch.catch_up(self));
+        self.tracing.get().inspect(|tracing| tracing.catch_up(self));
         self.top_location()
     }
 
@@ -78,7 +78,7 @@ impl Engine {
         for depth in DEPTHS {
             let stack = self.stack_text(depth)?;
             if let Some(at) = first_location(self, &stack) {
-                return Some(self.sources.call_at(self.true_place(at)));
+                return Some(self.sources.call_at(self.original_location(at)));
             } else if stack.lines().count() < depth {
                 break;
             }
@@ -98,20 +98,25 @@ impl Engine {
             Ok(raw::new_error(&ctx)?.get::<_, Text>("stack")?.0)
         };
         self.with(|ctx| {
-            self.with_spare_stack(&ctx, || self.aside(read)).inspect_err(|_| drop(ctx.catch())).ok()
+            self.with_spare_stack(&ctx, || self.in_helper_realm(read))
+                .inspect_err(|_| drop(ctx.catch()))
+                .ok()
         })
     }
 
-    /// Runs `f` in the realm whose calls cost no virtual time.
-    pub(in crate::script) fn aside<R>(&self, f: impl FnOnce(Ctx<'_>) -> Result<R>) -> Result<R> {
+    /// Runs `f` in a realm of our own, which scripts cannot reach and whose calls cost no virtual time.
+    pub(in crate::script) fn in_helper_realm<R>(
+        &self,
+        f: impl FnOnce(Ctx<'_>) -> Result<R>,
+    ) -> Result<R> {
         let locator = &self.locator;
-        let was_looking = locator.is_looking.replace(true);
+        let was_in_helper_realm = locator.is_in_helper_realm.replace(true);
         let known = locator.realm.borrow().clone();
         let result = known.map_or_else(|| Context::base(&self.runtime()), Ok).and_then(|realm| {
             locator.realm.replace(Some(realm.clone()));
             raw::with(&realm, f)
         });
-        locator.is_looking.set(was_looking);
+        locator.is_in_helper_realm.set(was_in_helper_realm);
         result
     }
 }

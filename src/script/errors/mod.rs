@@ -2,14 +2,14 @@
 
 mod calls;
 mod locator;
+mod loops;
 mod report;
-mod spin;
 mod stack;
 mod wording;
 
 pub(super) use self::calls::{Calls, Statements};
 pub(super) use self::locator::Locator;
+pub(super) use self::loops::loop_after;
 pub(crate) use self::report::ErrorReport;
 pub(super) use self::report::Hint;
-pub(super) use self::spin::loop_after;
 pub(super) use self::stack::{Stacks, blame_nesting, install};

@@ -117,13 +117,14 @@ fn capture_stack<'js>(
     }
     let engine = Engine::of(ctx);
     engine.stacks.capturing.replace(Some(Held::new(ctx, target)));
-    // The engine overwrites the `stack` of the object that it is given, so it gets a decoy.
+    // The engine overwrites the `stack` of the object that it is given, so it gets a throwaway one.
     let captured = capture.call(ctx, (Object::new(ctx.clone())?, above));
     engine.stacks.capturing.take();
     captured
 }
 
-/// The hook. After `null` the engine is silent until the next `catch`; after `undefined` it reports the next throw too.
+/// Our `prepareStackTrace` hook. If it returns `null`, the engine does not call it again until the next `catch`. If it
+/// returns `undefined`, the engine calls it for the next throw too.
 fn on_error<'js>(value: &Value<'js>, sites: &Array<'js>) -> Result<Value<'js>> {
     let (ctx, engine) = (value.ctx(), Engine::of(value.ctx()));
     let stacks = &engine.stacks;
@@ -137,7 +138,7 @@ fn on_error<'js>(value: &Value<'js>, sites: &Array<'js>) -> Result<Value<'js>> {
     } else if let Some(target) = stacks.capturing.take() {
         attach(&target.get(ctx)?, limited_frames(&engine, sites)?)?;
     } else if let Some(error) = value.as_object().filter(|_| value.is_error()) {
-        // Short of a halt, the engine's internal errors are limits that were met, such as a string's length.
+        // Unless the script is halted, an internal error means that it met a limit, such as a string's length.
         if raw::make_catchable(value) {
             let range_error: Object = intrinsics(ctx)?.get("RangeError")?;
             error.set_prototype(Some(&range_error.get("prototype")?))?;
@@ -206,7 +207,7 @@ fn user_frame<'js>(engine: &Engine, site: &Object<'js>) -> Result<Option<Frame>>
     let [line, column] = ["getLineNumber", "getColumnNumber"]
         .map(|method| ask::<Option<i32>>(site, method).map(|at| at.unwrap_or(1).max(1) as u32));
     let mut location =
-        engine.true_place(Location { file: file.into(), line: line?, column: column? });
+        engine.original_location(Location { file: file.into(), line: line?, column: column? });
     if location.file.starts_with(EVAL_NAME) {
         location.file = "<anonymous>".into();
     }

@@ -1,7 +1,7 @@
 //! Makes QuickJS take the same steps as V8, where it would take others.
 //!
-//! A fault of a standard function is mended by a builtin that [replaces](replacements) it. A fault of the compiler is
-//! mended by [rewriting](rewrite) the syntax into calls of `js/syntax.js`, in files and in code from `eval` alike. Either
+//! A standard function is repaired by a builtin that [replaces](replacements) it. The compiler is
+//! repaired by [rewriting](rewrite) the syntax into calls of `js/syntax.js`, in files and in code from `eval` alike. Either
 //! builtin loads only once some code needs it.
 
 mod prefilter;
@@ -17,7 +17,7 @@ use rquickjs::{Ctx, Result, Value};
 
 pub(super) use self::replacements::install;
 pub(super) use self::weak::Collection;
-use super::compile::splice::{self, Columns, Insertions};
+use super::compile::splice::{self, ColumnMap, Insertions};
 use super::compile::syntax::Goal;
 use super::ffi::{internals, raw};
 use super::{Engine, Exports, Source, require};
@@ -41,7 +41,7 @@ pub(crate) enum Dialect {
 #[derive(Default)]
 pub(super) struct Repairs {
     dialect: Cell<Dialect>,
-    columns: RefCell<Columns>,
+    columns: RefCell<ColumnMap>,
 }
 
 impl Engine {
@@ -55,12 +55,12 @@ impl Repairs {
     /// Loads what `source` needs, and returns the code to compile in its place.
     pub(super) fn apply(&self, ctx: &Ctx<'_>, source: Source, goal: Goal) -> Result<Source> {
         let file = Engine::of(ctx).sources.file_of(&source.name);
-        self.columns.borrow_mut().make_room(&file, &source);
+        self.columns.borrow_mut().forget_lines(&file, &source);
         let insertions = self.prepare(ctx, &source.text, goal, || source.name.clone())?;
         if insertions.is_empty() {
             return Ok(source);
         }
-        let text = self.columns.borrow_mut().weave(file.into(), &source, &insertions);
+        let text = self.columns.borrow_mut().splice(file.into(), &source, &insertions);
         Ok(Source { text: text.into(), ..source })
     }
 
@@ -86,7 +86,7 @@ impl Repairs {
         let mut hasher = DefaultHasher::new();
         code.hash(&mut hasher);
         let name = format!("{EVAL_NAME} {:x}>", hasher.finish());
-        self.columns.borrow_mut().weave(name.as_str().into(), &Source::new("", text), &insertions);
+        self.columns.borrow_mut().splice(name.as_str().into(), &Source::new("", text), &insertions);
         Ok(Some((name, insertions.apply_to(code))))
     }
 
@@ -109,8 +109,8 @@ impl Repairs {
         Ok(plan.insertions)
     }
 
-    pub(super) fn true_place(&self, at: Location) -> Location {
-        self.columns.borrow().true_place(at)
+    pub(super) fn original_location(&self, at: Location) -> Location {
+        self.columns.borrow().original_location(at)
     }
 }
 

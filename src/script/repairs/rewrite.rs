@@ -1,4 +1,4 @@
-//! Plans the text that mends what QuickJS compiles otherwise than V8.
+//! Plans the insertions for syntax that QuickJS runs differently from V8.
 //!
 //! | Syntax | What QuickJS does |
 //! | --- | --- |

@@ -25,7 +25,7 @@ pub(super) const ROOT: &str = "ᐅroot";
 const FRAME: &str = "ᐅframe";
 
 /// What a probe means.
-pub(super) enum Site {
+pub(super) enum PlannedProbe {
     /// A call of the function with this name begins.
     Enter(String),
     /// The written value is that of `this` or of the parameter with this name.
@@ -39,16 +39,16 @@ pub(super) enum Site {
 #[derive(Default)]
 pub(super) struct Plan {
     pub(super) insertions: Insertions,
-    pub(super) sites: Vec<Site>,
+    pub(super) probes: Vec<PlannedProbe>,
 }
 
-/// Numbers the sites from `first_site`. A text with a syntax error gets no plan.
-pub(super) fn plan(text: &str, goal: Goal, first_site: usize) -> Option<Plan> {
+/// Numbers the probes from `first_probe`. A text with a syntax error gets no plan.
+pub(super) fn plan(text: &str, goal: Goal, first_probe: usize) -> Option<Plan> {
     read_tree(text, goal, |program| {
-        let scope = Scope { probe: ROOT, owner: first_site, has_this: true };
+        let scope = Scope { probe: ROOT, owner: first_probe, has_this: true };
         let mut planner = Planner {
             text,
-            first_site,
+            first_probe,
             plan: Plan::default(),
             scope,
             name: None,
@@ -71,7 +71,7 @@ struct Scope {
 
 struct Planner<'t> {
     text: &'t str,
-    first_site: usize,
+    first_probe: usize,
     plan: Plan,
     scope: Scope,
     /// The name that an anonymous function with this span would get.
@@ -82,18 +82,18 @@ struct Planner<'t> {
 }
 
 impl<'a> Planner<'_> {
-    fn site(&mut self, site: Site) -> usize {
-        self.plan.sites.push(site);
-        self.first_site + self.plan.sites.len() - 1
+    fn number(&mut self, probe: PlannedProbe) -> usize {
+        self.plan.probes.push(probe);
+        self.first_probe + self.plan.probes.len() - 1
     }
 
-    fn probe(&mut self, site: Site) -> String {
-        let number = self.site(site);
+    fn probe(&mut self, probe: PlannedProbe) -> String {
+        let number = self.number(probe);
         format!("{}[{number}]", self.scope.probe)
     }
 
     fn line(&mut self, offset: u32) -> String {
-        self.probe(Site::Line { offset: offset as usize, owner: self.scope.owner })
+        self.probe(PlannedProbe::Line { offset: offset as usize, owner: self.scope.owner })
     }
 
     fn insert(&mut self, offset: u32, text: impl AsRef<str>) {
@@ -102,7 +102,7 @@ impl<'a> Planner<'_> {
 
     fn program(&mut self, program: &Program<'a>, goal: Goal) {
         let (Some(first), Some(last)) = (program.body.first(), program.body.last()) else { return };
-        let enter = self.probe(Site::Enter("(top level)".into()));
+        let enter = self.probe(PlannedProbe::Enter("(top level)".into()));
         if goal == Goal::FunctionBody {
             self.scope.probe = FRAME;
             self.insert(first.span().start, format!(";const {FRAME}={enter};"));
@@ -110,8 +110,8 @@ impl<'a> Planner<'_> {
         }
         self.visit_statements(&program.body);
         // A declaration leaves the script's value as it is.
-        let exit = self.probe(Site::Suspend(self.first_site));
-        self.insert(last.span().end, format!(";const {ROOT}{}={exit};", self.first_site));
+        let exit = self.probe(PlannedProbe::Suspend(self.first_probe));
+        self.insert(last.span().end, format!(";const {ROOT}{}={exit};", self.first_probe));
     }
 
     /// Opens a function's scope. Returns its first statements, and the scope to go back to.
@@ -124,7 +124,7 @@ impl<'a> Planner<'_> {
         let outer = self.scope;
         self.scope.has_this = has_this;
         self.visit_formal_parameters(parameters);
-        let owner = self.site(Site::Enter(name));
+        let owner = self.number(PlannedProbe::Enter(name));
         self.scope = Scope { probe: FRAME, owner, has_this };
         let rest = parameters.rest.iter().map(|rest| &rest.rest.argument);
         let patterns = parameters.items.iter().map(|item| &item.pattern).chain(rest);
@@ -133,7 +133,7 @@ impl<'a> Planner<'_> {
             .map(|id| id.name.as_str());
         let mut prologue = format!(";const {FRAME}={ROOT}[{owner}];");
         for name in names.chain(has_this.then_some("this")) {
-            prologue += &format!("{}={name};", self.probe(Site::Value(name.into())));
+            prologue += &format!("{}={name};", self.probe(PlannedProbe::Value(name.into())));
         }
         (prologue, outer)
     }
@@ -177,7 +177,7 @@ impl<'a> Planner<'_> {
     /// An `await` or a `yield`.
     fn pause(&mut self, span: Span, operand: Option<&Expression<'a>>) {
         let (resume, suspend) =
-            (self.line(span.start), self.probe(Site::Suspend(self.scope.owner)));
+            (self.line(span.start), self.probe(PlannedProbe::Suspend(self.scope.owner)));
         self.insert(span.start, format!("({resume}="));
         let Some(operand) = operand else {
             return self.insert(span.end, format!("({suspend}=void 0))"));

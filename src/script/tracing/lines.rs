@@ -8,9 +8,9 @@ use rquickjs::class::{ClassKind, JsCell, JsClass, Readable, Trace, Tracer};
 use rquickjs::function::Constructor;
 use rquickjs::{Atom, Class, Ctx, IntoJs, Result, Value};
 
-use super::instrument::{self, ROOT, Site};
+use super::instrument::{self, PlannedProbe, ROOT};
 use super::preview::Previewer;
-use crate::script::compile::splice::{self, Columns};
+use crate::script::compile::splice::{self, ColumnMap};
 use crate::script::compile::syntax::Goal;
 use crate::script::{Engine, Source, js_lifetime};
 use crate::trace::{Call, Id, Location, What};
@@ -44,9 +44,9 @@ impl Frame {
     }
 }
 
-/// A [`Site`], ready for use. Its frame stands in where a probe has none: at the top level, and in a
-/// call that began while nothing was recorded.
-enum Station {
+/// A [`PlannedProbe`] with its location and function worked out. The frame here is used when the running call has none of its
+/// own: at the top level, and in a call that began while nothing was recorded.
+enum InstalledProbe {
     Enter(Rc<Frame>),
     Value(Arc<str>),
     Line(Location, Rc<Frame>),
@@ -55,8 +55,8 @@ enum Station {
 
 #[derive(Default)]
 pub(super) struct Lines {
-    stations: RefCell<Vec<Station>>,
-    columns: RefCell<Columns>,
+    probes: RefCell<Vec<InstalledProbe>>,
+    columns: RefCell<ColumnMap>,
     previewer: Previewer,
     stack: RefCell<Vec<Rc<Frame>>>,
     /// The work in which the last statement ran, and how many have run there in a row.
@@ -66,7 +66,11 @@ pub(super) struct Lines {
 
 impl Lines {
     pub(super) fn install(ctx: &Ctx<'_>) -> Result<Self> {
-        splice::declare_global(ctx, ROOT, Class::instance(ctx.clone(), Probe(None))?.into_value())?;
+        splice::declare_global(
+            ctx,
+            ROOT,
+            Class::instance(ctx.clone(), ProbeTarget(None))?.into_value(),
+        )?;
         splice::hide_from_to_string(ctx)?;
         Ok(Self::default())
     }
@@ -80,26 +84,26 @@ impl Lines {
         let (text, file) = (&*source.text, Arc::<str>::from(engine.sources.file_of(&source.name)));
         let has_odd_breaks =
             text.split("\r\n").any(|part| part.contains(['\r', '\u{2028}', '\u{2029}']));
-        self.columns.borrow_mut().make_room(&file, source);
+        self.columns.borrow_mut().forget_lines(&file, source);
         if file.contains("node_modules") {
             return None;
         } else if text.len() > MAX_FILE_BYTES || has_odd_breaks {
             mark(engine, format!("{file} is not shown line by line"));
             return None;
         }
-        let stations = &mut *self.stations.borrow_mut();
-        let plan = instrument::plan(text, goal, stations.len())?;
+        let probes = &mut *self.probes.borrow_mut();
+        let plan = instrument::plan(text, goal, probes.len())?;
         let breaks: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
-        for site in plan.sites {
-            let frame_of = |owner: usize| match &stations[owner] {
-                Station::Enter(frame) => frame.clone(),
+        for probe in plan.probes {
+            let frame_of = |owner: usize| match &probes[owner] {
+                InstalledProbe::Enter(frame) => frame.clone(),
                 _ => unreachable!("an owner is an `Enter`"),
             };
-            stations.push(match site {
-                Site::Enter(name) => Station::Enter(Frame::new(name.into())),
-                Site::Value(name) => Station::Value(name.into()),
-                Site::Suspend(owner) => Station::Suspend(frame_of(owner)),
-                Site::Line { offset, owner } => {
+            probes.push(match probe {
+                PlannedProbe::Enter(name) => InstalledProbe::Enter(Frame::new(name.into())),
+                PlannedProbe::Value(name) => InstalledProbe::Value(name.into()),
+                PlannedProbe::Suspend(owner) => InstalledProbe::Suspend(frame_of(owner)),
+                PlannedProbe::Line { offset, owner } => {
                     let above = breaks.partition_point(|at| *at < offset);
                     let column = breaks[..above]
                         .last()
@@ -109,15 +113,15 @@ impl Lines {
                         line: source.line + above as u32,
                         column: column as u32,
                     };
-                    Station::Line(at, frame_of(owner))
+                    InstalledProbe::Line(at, frame_of(owner))
                 }
             });
         }
-        self.columns.borrow_mut().weave_apart(file, source, &plan.insertions)
+        self.columns.borrow_mut().splice_apart(file, source, &plan.insertions)
     }
 
-    pub(super) fn true_place(&self, at: Location) -> Location {
-        self.columns.borrow().true_place(at)
+    pub(super) fn original_location(&self, at: Location) -> Location {
+        self.columns.borrow().original_location(at)
     }
 
     pub(super) fn depth(&self) -> usize {
@@ -153,22 +157,26 @@ impl Lines {
         self.total.get() == MAX_IN_ALL || self.count_in_a_row(engine) == MAX_IN_A_ROW
     }
 
-    /// Returns the frame of a call that begins.
-    fn pass(
+    /// Records that the script has reached a probe. If that begins a call, returns its frame.
+    fn hit(
         &self,
         engine: &Engine,
-        site: usize,
+        number: usize,
         own: Option<&Rc<Frame>>,
         value: Option<&Value<'_>>,
     ) -> Option<Rc<Frame>> {
-        match self.stations.borrow().get(site)? {
-            Station::Enter(model) => return Some(Frame::new(model.call.borrow().function.clone())),
-            Station::Value(name) => {
+        match self.probes.borrow().get(number)? {
+            InstalledProbe::Enter(model) => {
+                return Some(Frame::new(model.call.borrow().function.clone()));
+            }
+            InstalledProbe::Value(name) => {
                 let preview = self.previewer.preview(value?);
                 own?.call.borrow_mut().values.push((name.clone(), preview));
             }
-            Station::Line(at, stand_in) => self.reach(engine, own.unwrap_or(stand_in), at),
-            Station::Suspend(stand_in) => own.unwrap_or(stand_in).status.set(Status::Suspended),
+            InstalledProbe::Line(at, fallback) => self.reach(engine, own.unwrap_or(fallback), at),
+            InstalledProbe::Suspend(fallback) => {
+                own.unwrap_or(fallback).status.set(Status::Suspended)
+            }
         }
         None
     }
@@ -208,29 +216,36 @@ fn mark(engine: &Engine, text: String) {
 }
 
 /// The object whose properties the probes use. A call keeps one in a local, so it dies as the call returns.
-struct Probe(Option<Rc<Frame>>);
+struct ProbeTarget(Option<Rc<Frame>>);
 
-impl Probe {
-    fn pass(&self, ctx: &Ctx<'_>, site: &Atom<'_>, value: Option<&Value<'_>>) -> Option<Rc<Frame>> {
+impl ProbeTarget {
+    fn hit(
+        &self,
+        ctx: &Ctx<'_>,
+        number: &Atom<'_>,
+        value: Option<&Value<'_>>,
+    ) -> Option<Rc<Frame>> {
         let engine = Engine::of(ctx);
-        let watch = engine.watch.get()?;
-        let lines =
-            watch.lines.as_ref().filter(|lines| !lines.is_muted(&engine) && !engine.is_halted())?;
-        watch.catch_up(&engine);
-        let site = site.to_string().ok()?.parse().ok()?;
-        lines.pass(&engine, site, self.0.as_ref(), value)
+        let tracing = engine.tracing.get()?;
+        let lines = tracing
+            .lines
+            .as_ref()
+            .filter(|lines| !lines.is_muted(&engine) && !engine.is_halted())?;
+        tracing.catch_up(&engine);
+        let number = number.to_string().ok()?.parse().ok()?;
+        lines.hit(&engine, number, self.0.as_ref(), value)
     }
 }
 
-impl Drop for Probe {
+impl Drop for ProbeTarget {
     fn drop(&mut self) {
         self.0.iter().for_each(|frame| frame.status.set(Status::Returned));
     }
 }
 
-js_lifetime!(Probe);
+js_lifetime!(ProbeTarget);
 
-impl<'js> JsClass<'js> for Probe {
+impl<'js> JsClass<'js> for ProbeTarget {
     const NAME: &'static str = "Probe";
     const KIND: ClassKind = ClassKind::Exotic;
     type Mutable = Readable;
@@ -242,10 +257,10 @@ impl<'js> JsClass<'js> for Probe {
     fn exotic_get_property(
         this: &JsCell<'js, Self>,
         ctx: &Ctx<'js>,
-        site: Atom<'js>,
+        number: Atom<'js>,
         receiver: Value<'js>,
     ) -> Result<Value<'js>> {
-        match this.borrow().pass(ctx, &site, None) {
+        match this.borrow().hit(ctx, &number, None) {
             Some(frame) => Class::instance(ctx.clone(), Self(Some(frame)))?.into_js(ctx),
             None => Ok(receiver),
         }
@@ -254,15 +269,15 @@ impl<'js> JsClass<'js> for Probe {
     fn exotic_set_property(
         this: &JsCell<'js, Self>,
         ctx: &Ctx<'js>,
-        site: Atom<'js>,
+        number: Atom<'js>,
         _: Value<'js>,
         value: Value<'js>,
     ) -> Result<bool> {
-        this.borrow().pass(ctx, &site, Some(&value));
+        this.borrow().hit(ctx, &number, Some(&value));
         Ok(true)
     }
 }
 
-impl<'js> Trace<'js> for Probe {
+impl<'js> Trace<'js> for ProbeTarget {
     fn trace<'a>(&self, _: Tracer<'a, 'js>) {}
 }

@@ -26,16 +26,16 @@ pub(in crate::script) struct Microtasks {
     /// The line of the running job, which stands in while none of the user's code is on the stack.
     current_line: RefCell<Option<Location>>,
     /// Where a promise was made since the last look at the queue. Most jobs come just after one.
-    newest_birthplace: RefCell<Option<Location>>,
+    newest_origin: RefCell<Option<Location>>,
     /// Where each promise was made, by its address. A new promise replaces a dead one's entry.
-    birthplaces: RefCell<FxHashMap<usize, Option<Location>>>,
+    origins: RefCell<FxHashMap<usize, Option<Location>>>,
 }
 
 impl Microtasks {
-    pub(super) fn note_birthplace(&self, promise: &Object<'_>, place: Option<Location>) {
+    pub(super) fn note_origin(&self, promise: &Object<'_>, place: Option<Location>) {
         let place = place.or_else(|| self.current_line.borrow().clone());
-        self.newest_birthplace.replace(place.clone());
-        self.birthplaces.borrow_mut().insert(raw::address_of(promise), place);
+        self.newest_origin.replace(place.clone());
+        self.origins.borrow_mut().insert(raw::address_of(promise), place);
     }
 
     /// Records the jobs that were queued since the last call.
@@ -47,7 +47,7 @@ impl Microtasks {
                 self.announced.borrow_mut().push_back(post(engine, label, source));
             }
         });
-        self.newest_birthplace.take();
+        self.newest_origin.take();
     }
 
     /// Records the one job that was queued since the last call.
@@ -84,10 +84,9 @@ impl Microtasks {
 
     /// Tells the engine's own jobs apart by their arguments.
     fn describe(&self, engine: &Engine, arguments: &[Value<'_>]) -> (Text, Option<Location>) {
-        let birthplace = |promise: &Object<'_>| {
-            self.birthplaces.borrow().get(&raw::address_of(promise))?.clone()
-        };
-        let newest = || self.newest_birthplace.borrow().clone();
+        let origin =
+            |promise: &Object<'_>| self.origins.borrow().get(&raw::address_of(promise))?.clone();
+        let newest = || self.newest_origin.borrow().clone();
         match arguments {
             [resolve, _, handler, is_rejected, _] if is_rejected.is_bool() => {
                 let continuation =
@@ -101,11 +100,11 @@ impl Microtasks {
                     });
                 continuation.unwrap_or_else(|| match promise_of(resolve) {
                     None if resolve.is_undefined() => ("await".into(), newest()),
-                    promise => ("promise reaction".into(), promise.as_ref().and_then(birthplace)),
+                    promise => ("promise reaction".into(), promise.as_ref().and_then(origin)),
                 })
             }
             [promise, _, _] if promise.is_promise() => {
-                ("promise adopts a thenable".into(), promise.as_object().and_then(birthplace))
+                ("promise adopts a thenable".into(), promise.as_object().and_then(origin))
             }
             _ => (Text::default(), newest()),
         }

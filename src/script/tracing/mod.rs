@@ -1,12 +1,12 @@
 //! What a traced engine records beyond its output: microtasks as they are queued, and on request
 //! statements and calls.
 //!
-//! Watching must not change a run. Virtual time is charged by the engine's interrupt poll, which
+//! Tracing must not change a run. Virtual time is charged by the engine's interrupt poll, which
 //! counts a realm's calls and jumps, so nothing here makes either in the script's realm.
 //!
 //! The engine does not say when it queues a job, and a frame's end is seen in a finalizer, where
-//! nothing may be allocated. So both are recorded by [`Watch::catch_up`], which runs before
-//! anything else is.
+//! nothing may be allocated. So [`Tracing::catch_up`] records both afterwards, and is called before
+//! any other event is recorded.
 
 mod instrument;
 mod lines;
@@ -22,19 +22,19 @@ use crate::trace::{Location, What};
 use lines::Lines;
 use microtasks::Microtasks;
 
-pub(super) struct Watch {
+pub(super) struct Tracing {
     pub(super) microtasks: Microtasks,
     lines: Option<Lines>,
 }
 
-impl Watch {
+impl Tracing {
     /// Does nothing unless the run is traced.
     pub(super) fn install(ctx: &Ctx<'_>) -> Result<()> {
         let engine = Engine::of(ctx);
         let lane = engine.context().lane();
         if lane.is_on() {
             let lines = lane.wants_lines().then(|| Lines::install(ctx)).transpose()?;
-            engine.watch.get_or_init(|| Self { microtasks: Microtasks::default(), lines });
+            engine.tracing.get_or_init(|| Self { microtasks: Microtasks::default(), lines });
             engine.hook_promises();
         }
         Ok(())
@@ -74,18 +74,18 @@ impl Watch {
 impl Engine {
     /// Queues a microtask that a trace shows under `label`, or not at all if that is empty.
     pub(crate) fn queue_microtask(&self, label: &str, callback: &Function<'_>) -> Result<()> {
-        let Some(watch) = self.watch.get() else { return callback.defer(()) };
+        let Some(tracing) = self.tracing.get() else { return callback.defer(()) };
         let source = self.locate();
         callback.defer(())?;
-        watch.microtasks.announce_as(self, label, source);
+        tracing.microtasks.announce_as(self, label, source);
         Ok(())
     }
 
     /// Call before time passes, so that a microtask's wait is counted from when it was queued.
     #[inline]
     pub(super) fn note_microtasks(&self) {
-        if let Some(watch) = self.watch.get().filter(|_| self.is_running()) {
-            watch.microtasks.announce(self);
+        if let Some(tracing) = self.tracing.get().filter(|_| self.is_running()) {
+            tracing.microtasks.announce(self);
         }
     }
 
@@ -101,20 +101,20 @@ impl Engine {
         if let (PromiseHookType::Init, Some(promise)) = (event, promise.as_object()) {
             self.stamp(promise);
         }
-        let Some(watch) = self.watch.get() else { return };
-        watch.microtasks.announce(self);
+        let Some(tracing) = self.tracing.get() else { return };
+        tracing.microtasks.announce(self);
         // A function that awaits is shown until its continuation is.
-        watch.lines.iter().for_each(|lines| lines.pop_returned(self));
+        tracing.lines.iter().for_each(|lines| lines.pop_returned(self));
         if let (PromiseHookType::Init, Some(promise)) = (event, promise.as_object()) {
-            watch.microtasks.note_birthplace(promise, self.top_location());
+            tracing.microtasks.note_origin(promise, self.top_location());
         }
     }
 
     /// The place in the user's text for a place in the text that the engine was given.
-    pub(super) fn true_place(&self, at: Location) -> Location {
-        let at = self.repairs.true_place(self.sources.far_code.true_place(at));
-        match self.watch.get().and_then(|watch| watch.lines.as_ref()) {
-            Some(lines) => lines.true_place(at),
+    pub(super) fn original_location(&self, at: Location) -> Location {
+        let at = self.repairs.original_location(self.sources.long_lines.original_location(at));
+        match self.tracing.get().and_then(|tracing| tracing.lines.as_ref()) {
+            Some(lines) => lines.original_location(at),
             None => at,
         }
     }

@@ -68,8 +68,3 @@ declare module 'native:inspect' {
   /** The own keys that are not indices: the enumerable ones, or `all`. */
   export function ownNonIndexKeys(object: object, all: boolean): (string | symbol)[];
 }
-
-declare module 'native:chance' {
-  export function now(): number;
-  export function noteCalendarRead(time: number): void;
-}

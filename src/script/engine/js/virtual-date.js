@@ -1,7 +1,7 @@
 'use strict';
 // Puts `Date` on the loop's clock. Only the virtual clock needs this.
 
-const { now, noteCalendarRead } = require('native:chance');
+const { now, noteCalendarRead } = require('native:determinism');
 
 const { construct, apply } = Reflect;
 const { getTime, toString } = Date.prototype;
