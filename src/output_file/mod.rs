@@ -197,7 +197,7 @@ impl Draft {
         if is_taken || output.was_used.load(Relaxed) {
             return Err(WriteError::Used(output.name.clone()));
         }
-        replacement.commit().map_err(|cause| output.unwritable(cause))
+        replacement.commit_or_overwrite().map_err(|cause| output.unwritable(cause))
     }
 }
 

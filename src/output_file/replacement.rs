@@ -1,4 +1,4 @@
-//! Replaces a file's content, all or nothing.
+//! Replaces a file's content once the new content is whole.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek};
@@ -41,9 +41,29 @@ impl Replacement {
         Ok(replacement)
     }
 
-    /// Puts the content in its place. It must be JSON or HTML, where spaces at the end mean nothing.
+    /// Fails if [`commit`](Self::commit) would, because `place` is a mount or its folder is not writable.
+    pub fn rehearse(place: &Path) -> io::Result<()> {
+        let replacement = Self::new(place)?;
+        fs::remove_file(&replacement.path)?;
+        // Like a rename, a link cannot cross a mount. Its other failures mean nothing: some file systems have no links.
+        let is_mount = fs::hard_link(place, &replacement.path)
+            .is_err_and(|cause| cause.kind() == ErrorKind::CrossesDevices);
+        if is_mount || replacement.path.parent() != place.parent() {
+            let why = "each save replaces the file, so it cannot be a mount, and its folder must be writable";
+            return Err(io::Error::other(why));
+        }
+        Ok(())
+    }
+
+    /// Puts the content in its place, in one step.
     pub fn commit(&self) -> io::Result<()> {
-        fs::rename(&self.path, &self.place).or_else(|cause| match cause.kind() {
+        fs::rename(&self.path, &self.place)
+    }
+
+    /// Overwrites a file that cannot be replaced. A kill may then damage it, so this is only for what a run can make
+    /// again. It must be JSON or HTML, where spaces at the end mean nothing.
+    pub fn commit_or_overwrite(&self) -> io::Result<()> {
+        self.commit().or_else(|cause| match cause.kind() {
             // The place is a mount, or its folder is not ours.
             ErrorKind::ResourceBusy | ErrorKind::CrossesDevices | ErrorKind::PermissionDenied => {
                 overwrite(&self.place, &self.file)
@@ -79,6 +99,22 @@ mod tests {
     use std::io::Write;
 
     use super::*;
+
+    /// No one can add a file to that folder, not even root.
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_rehearsal_finds_a_folder_that_is_not_writable() {
+        let refusal = Replacement::rehearse(Path::new("/proc/self/comm")).unwrap_err();
+        assert!(refusal.to_string().contains("its folder must be writable"));
+    }
+
+    #[test]
+    fn a_rehearsal_leaves_nothing_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let place = tempfile::NamedTempFile::new_in(&folder).unwrap();
+        Replacement::rehearse(place.path()).unwrap();
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
 
     #[test]
     fn a_file_that_cannot_be_renamed_over_takes_longer_and_shorter_content() {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Running, Scratch, browser, wait_until};
+use crate::support::{Running, Scratch, browser, renderloop, wait_until};
 
 const PLACEMENTS: [&str; 2] = ["threads", "processes"];
 
@@ -131,4 +131,14 @@ fn a_walk_that_removes_keys_meets_each_once() {
         while (localStorage.length > 0) localStorage.removeItem(localStorage.key(0));
         console.log(localStorage.key(0));";
     browser(code).prints(&["0,2,4,6,8", "null"]).succeeds();
+}
+
+#[test]
+fn a_file_that_is_also_stdout_is_refused() {
+    let scratch = Scratch::new();
+    let path = scratch.path("items");
+    let mut command = renderloop(&["run", "-e", "localStorage.a = 1", "--storage"]);
+    let ran = command.arg(&path).stdout(fs::File::create(&path).unwrap()).output().unwrap();
+    assert!(String::from_utf8_lossy(&ran.stderr).contains("stdout or stderr goes there too"));
+    assert_eq!(ran.status.code(), Some(2));
 }

@@ -3,6 +3,7 @@
 //! A save locks the file, reads it, changes only the keys that this run wrote, and renames the result over it. The lock
 //! stays with the file that was replaced, so whoever gets a lock checks that its file is still the one in place.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::fs::TryLockError::{Error as LockError, WouldBlock};
 use std::io::{self, ErrorKind, Write};
@@ -14,7 +15,7 @@ use bytesize::ByteSize;
 use serde::de::Error as _;
 use serde::{Deserialize, Serialize};
 
-use super::{Changes, Items, StorageError};
+use super::{Changes, Items, JsString, StorageError};
 use crate::output_file::Replacement;
 use crate::platform::FileId;
 use crate::run::{Program, read_bytes};
@@ -38,7 +39,12 @@ pub(super) struct StorageFile {
 struct Saves {
     before: Vec<u8>,
     after: Vec<u8>,
+    /// Those of `after`, so that the next save encodes only what it changes.
+    lines: Lines,
 }
+
+/// Each key's line of JSON.
+type Lines = BTreeMap<JsString, String>;
 
 impl StorageFile {
     pub fn open(name: &Path) -> Result<(Self, Items), StorageError> {
@@ -46,6 +52,7 @@ impl StorageFile {
         let (_lock, content) = file.lock_and_read()?;
         file.place = name.canonicalize().map_err(|cause| file.unwritable(cause))?;
         let items = file.parse(&content)?;
+        file.check_place().map_err(|cause| file.unwritable(cause))?;
         Ok((file, items))
     }
 
@@ -59,17 +66,21 @@ impl StorageFile {
             return Ok(());
         }
         let (_lock, before) = self.lock_and_read()?;
-        let mut items = self.parse(&before)?;
-        for (key, value) in changes.clone() {
+        let mut lines = match &self.saves {
+            Some(saves) if saves.after == before => saves.lines.clone(),
+            _ => lines_of(&self.parse(&before)?),
+        };
+        for (key, value) in changes {
             match value {
-                Some(value) => items.insert(key, value),
-                None => items.remove(&key),
+                Some(value) => lines.insert(key.clone(), line_of(key, value)),
+                None => lines.remove(key),
             };
         }
-        let after = to_json(&items).into_bytes();
+        let after = to_json(&lines).into_bytes();
         self.replace(&after).map_err(|cause| self.unwritable(cause))?;
         let earlier = self.saves.take().filter(|saves| saves.after == before);
-        self.saves = Some(Saves { before: earlier.map_or(before, |saves| saves.before), after });
+        let before = earlier.map_or(before, |saves| saves.before);
+        self.saves = Some(Saves { before, after, lines });
         Ok(())
     }
 
@@ -86,6 +97,13 @@ impl StorageFile {
         }
         let why = "that would overwrite a file that the run used, so it is left as it is";
         Err(self.unwritable(io::Error::other(why)))
+    }
+
+    fn check_place(&self) -> io::Result<()> {
+        if FileId::at(&self.place).and_then(FileId::as_standard_output).is_some() {
+            return Err(io::Error::other("stdout or stderr goes there too"));
+        }
+        Replacement::rehearse(&self.place)
     }
 
     fn lock_and_read(&self) -> Result<(File, Vec<u8>), StorageError> {
@@ -144,19 +162,21 @@ fn parse(content: &[u8]) -> serde_json::Result<Items> {
 }
 
 /// By hand, since serde_json cannot write a lone surrogate.
-fn to_json(items: &Items) -> String {
-    let lines =
-        items.iter().map(|(key, value)| format!("  {}: {}", key.to_json(), value.to_json()));
-    if items.is_empty() {
-        "{}\n".to_owned()
-    } else {
-        format!("{{\n{}\n}}\n", lines.collect::<Vec<_>>().join(",\n"))
-    }
+fn line_of(key: &JsString, value: &JsString) -> String {
+    format!("  {}: {}", key.to_json(), value.to_json())
+}
+
+fn lines_of(items: &Items) -> Lines {
+    items.iter().map(|(key, value)| (key.clone(), line_of(key, value))).collect()
+}
+
+fn to_json(lines: &Lines) -> String {
+    let lines: Vec<_> = lines.values().map(String::as_str).collect();
+    if lines.is_empty() { "{}\n".to_owned() } else { format!("{{\n{}\n}}\n", lines.join(",\n")) }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeMap;
     use std::fs;
 
     use proptest::prelude::*;
@@ -198,7 +218,7 @@ mod tests {
         #[test]
         fn plain_json_is_read_and_written_as_it_is(items: BTreeMap<String, String>) {
             let json = serde_json::to_string_pretty(&items).unwrap() + "\n";
-            prop_assert_eq!(to_json(&parse(json.as_bytes()).unwrap()), json);
+            prop_assert_eq!(to_json(&lines_of(&parse(json.as_bytes()).unwrap())), json);
         }
 
         #[test]
