@@ -148,3 +148,17 @@ fn a_page_that_nobody_reads_keeps_its_verdict() {
     let (status, stderr) = unread("browser", "setInterval(() => console.log('again'))");
     assert!(status == 1 && stderr.contains("nobody reads its stdout"), "{stderr}");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_stderr_fails_the_write() {
+    for (code, printed, status) in [
+        ("process.stderr.write('a', (error) => console.log(error.code))", "ENOSPC\n", 1),
+        ("try { fs.writeSync(2, 'a') } catch (error) { console.log(error.code) }", "ENOSPC\n", 0),
+        ("console.error('a'); console.log('done')", "done\n", 0),
+    ] {
+        let mut command = renderloop(&["run", "--host", "node", "-e", code]);
+        let ran = command.stderr(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
+        assert_eq!((&*ran.stdout, ran.status.code()), (printed.as_bytes(), Some(status)), "{code}");
+    }
+}

@@ -86,6 +86,19 @@ impl Job {
         Self::of(label, nature, Action::Write(source, Box::new(prepare)))
     }
 
+    /// The same for work that needs the engine, and so is done by the loop when the job acts.
+    pub fn writing_on_the_loop(
+        label: &'static str,
+        source: Buffers,
+        work: impl FnOnce(io::Result<Snapshot>) -> Outcome + 'static,
+    ) -> Self {
+        let prepare = |data| -> Work {
+            let outcome = work(data);
+            Box::new(|_, _| outcome)
+        };
+        Self::of(label, Nature::Look, Action::Write(source, Box::new(prepare)))
+    }
+
     fn of(label: &'static str, nature: Nature, action: Action) -> Self {
         Self { label, nature, action, destination: Destination::default(), claim: None }
     }

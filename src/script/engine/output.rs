@@ -126,7 +126,7 @@ impl Engine {
         }
     }
 
-    /// Prints for the script, and fails if the reader has gone. If stdout is full, the loop is halted.
+    /// Prints for the script, and fails if the system does. If stdout is full, the loop is halted instead.
     pub(crate) fn try_write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         let cx = self.context();
         cx.before_printing();
@@ -136,11 +136,13 @@ impl Engine {
             source: self.locate(),
         });
         let Err(error) = self.output().write(stream, bytes) else { return Ok(()) };
-        if matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset) {
-            return Err(error);
-        }
-        if stream == Stream::Stdout {
-            cx.halt(Halt::Limit(format!("cannot write to stdout: {error}")));
+        let is_unread = matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset);
+        match stream {
+            Stream::Stdout if is_unread => return Err(error),
+            Stream::Stdout => cx.halt(Halt::Limit(format!("cannot write to stdout: {error}"))),
+            Stream::Stderr if self.output().is_standard() => return Err(error),
+            // The limit of a capture is no concern of the script's.
+            Stream::Stderr => {}
         }
         Ok(())
     }

@@ -111,9 +111,15 @@ pub(super) fn write(args: &mut Arguments) -> Result<Job> {
     let (fd, source, position): (_, Buffers, _) = (args.take()?, args.take()?, args.unsigned()?);
     let count = Answer::Number(source.len() as f64);
     if let 1 | 2 = fd {
-        let print = |bytes: &[u8], _| args.node.engine.try_write(stream_of(fd), bytes);
-        let printed = source.snapshot(args.ctx).and_then(|data| data.write_with(print));
-        let outcome = printed.during("write", &[]).map(|()| count);
+        let engine = args.node.engine.clone();
+        let print = move |data: io::Result<Snapshot>| {
+            let print = |bytes: &[u8], _| engine.try_write(stream_of(fd), bytes);
+            data.and_then(|data| data.write_with(print)).during("write", &[]).map(|()| count)
+        };
+        if source.are_mutable() && !args.is_sync {
+            return Ok(Job::writing_on_the_loop("fs.write", source, print));
+        }
+        let outcome = print(source.snapshot(args.ctx));
         return Ok(Job::new("fs.write", Nature::Glance, |_, _| outcome));
     }
     let nature = nature_on(args, fd, Nature::Change);
