@@ -113,14 +113,15 @@ fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Whether a line of malformed input would type or send other text than was meant.
+pub fn is_damaged(line: &str) -> bool {
+    line.contains(char::REPLACEMENT_CHARACTER) && !line.trim_start().starts_with('#')
+}
+
 fn read_steps(path: &Path) -> Result<Vec<Step>, Failure> {
     let name = path.to_string_lossy();
     let bytes = read_bytes(&name, File::open(path))?;
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    // Such a line would type or send other text than was meant.
-    let is_damaged = |line: &str| {
-        line.contains(char::REPLACEMENT_CHARACTER) && !line.trim_start().starts_with('#')
-    };
     if let Some(index) = text.lines().position(is_damaged).filter(|_| is_malformed) {
         return Err(format!("{name}: line {} is not valid {}", index + 1, encoding.name()).into());
     }

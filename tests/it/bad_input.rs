@@ -135,6 +135,15 @@ fn an_action_in_another_encoding_is_refused() {
 }
 
 #[test]
+fn a_live_action_in_another_encoding_is_skipped() {
+    let page = "onkeydown = (event) => console.log(event.key)";
+    let scratch = Scratch::new();
+    let mut running = scratch.start(&["run", "-e", page, "--input", "-"]);
+    let ran = running.write(b"# caf\xe9\ntype caf\xe9\ntype \xc3\xa9\n").finish();
+    ran.prints(&["é"]).reports("input line 2 is not valid UTF-8").exits(0);
+}
+
+#[test]
 fn a_file_in_place_of_a_command_gets_a_hint() {
     let scratch = Scratch::new().file("main.js", "");
     scratch.start(&["main.js"]).finish().reports("renderloop run main.js").exits(2);
