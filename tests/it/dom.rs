@@ -185,6 +185,11 @@ fn loops_over_live_lists_and_ranges_are_linear() {
                 kept.at(-1).selectNode(add(form, 'p'));
                 add(form, 'b').remove();
             },
+            pairs(form, i) {
+                const data = (form.data ??= new FormData());
+                for (const name of [i, `${i}a`, `${i}b`]) data.append(name, '');
+                data.delete((form.walk ??= data.keys()).next().value);
+            },
             radios: (form) => add(form, 'input', { type: 'radio', name: 'r' }).click(),
             labels: (form, i) => add(form, 'label', { htmlFor: i }) && add(form, 'input', { id: i }).labels.length,
             elements: (form, i) => add(form, 'input', { name: `n${i}` }) && form[`n${i}`] && form.length,

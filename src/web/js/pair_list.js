@@ -7,10 +7,14 @@
 class PairList {
   /** @type {[string, V][]} */
   #pairs;
-  /** @type {Set<[string, V]>} Those that are still in `#pairs`, until it is next read or half of it is gone. */
+  /** @type {Set<[string, V]>} Those that are still in `#pairs`, until all are read or half of it is gone. */
   #removed = new Set();
   /** @type {Map<string, [string, V][]> | undefined} Made when a name is first looked for. */
   #byName;
+  /** Where in `#pairs` the last `at` ended. */
+  #cursor = 0;
+  /** @type {Set<[string, V]>} The pairs before the cursor that are not removed. */
+  #passed = new Set();
 
   /** @param {[string, V][]} pairs */
   constructor(pairs) {
@@ -26,8 +30,29 @@ class PairList {
     if (this.#removed.size > 0) {
       this.#pairs = this.#pairs.filter((pair) => !this.#removed.has(pair));
       this.#removed.clear();
+      this.#rewind();
     }
     return this.#pairs;
+  }
+
+  /**
+   * Goes on from the last call, so that a walk may remove pairs as it goes.
+   * @param {number} index Less than `size`.
+   */
+  at(index) {
+    if (this.#removed.size === 0) return this.#pairs[index];
+    if (index < this.#passed.size) this.#rewind();
+    for (; ; this.#cursor++) {
+      const pair = this.#pairs[this.#cursor];
+      if (this.#removed.has(pair)) continue;
+      if (this.#passed.size === index) return pair;
+      this.#passed.add(pair);
+    }
+  }
+
+  #rewind() {
+    this.#cursor = 0;
+    this.#passed.clear();
   }
 
   /** @param {string} name */
@@ -70,8 +95,12 @@ class PairList {
   #keep(name, stays) {
     const kept = [];
     for (const pair of this.#named(name)) {
-      if (stays(pair)) kept.push(pair);
-      else this.#removed.add(pair);
+      if (stays(pair)) {
+        kept.push(pair);
+      } else {
+        this.#removed.add(pair);
+        this.#passed.delete(pair);
+      }
     }
     if (kept.length > 0) this.#byName?.set(name, kept);
     else this.#byName?.delete(name);

@@ -110,7 +110,7 @@ class URLSearchParams {
 
   /** @returns {Generator<Pair>} */
   *entries() {
-    for (let i = 0; i < this.#pairs.size; i++) yield [...this.#pairs.all()[i]];
+    for (let i = 0; i < this.#pairs.size; i++) yield [...this.#pairs.at(i)];
   }
 
   toString() {

@@ -98,7 +98,7 @@ class FormData {
 
   /** @returns {IterableIterator<Entry>} */
   *entries() {
-    for (let i = 0; i < this.#entries.size; i++) yield [...this.#entries.all()[i]];
+    for (let i = 0; i < this.#entries.size; i++) yield [...this.#entries.at(i)];
   }
 }
 
