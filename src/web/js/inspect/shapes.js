@@ -58,6 +58,14 @@ class Shape {
   }
 
   /**
+   * A label has its colour only where it stands alone.
+   * @type {(label: string, style: string) => void}
+   */
+  setLabel(label, style) {
+    this.label = this.keys.length > 0 ? label : this.printer.style(label, style);
+  }
+
+  /**
    * Prints as many of a collection's `count` items as the options allow.
    * @type {(iterable: Iterable<any>, count: number, print: (item: any) => string) => string[]}
    */
@@ -220,13 +228,13 @@ function callable(shape) {
     if (className !== null && className !== kind) label += ` ${className}`;
     if (tag) label += ` [${tag}]`;
   }
-  shape.label = shape.printer.style(label, 'special');
+  shape.setLabel(label, 'special');
 }
 
-/** @type {(shape: Shape, text: string, style: string) => void} */
-function literal(shape, text, style) {
+/** @type {(shape: Shape, text: string) => string} */
+function literal(shape, text) {
   const title = shape.title();
-  shape.label = shape.printer.style(title === shape.kind ? text : `${title} ${text}`, style);
+  return title === shape.kind ? text : `${title} ${text}`;
 }
 
 /** @type {(type: { prototype: { valueOf(): unknown } }) => (shape: Shape) => void} */
@@ -235,7 +243,7 @@ const boxed = (type) => (shape) => {
   const primitive = printer.inspect(type.prototype.valueOf.call(shape.value), {});
   const subclass = className === kind ? '' : ` (${className ?? 'null prototype'})`;
   const label = `[${kind}${subclass}: ${primitive}]${tag ? ` [${tag}]` : ''}`;
-  shape.label = shape.keys.length > 0 ? label : printer.style(label, kind.toLowerCase());
+  shape.setLabel(label, kind.toLowerCase());
 };
 
 /** @type {(items: (shape: Shape) => string[]) => (shape: Shape) => void} */
@@ -294,7 +302,7 @@ const SHAPES = {
   DataView: holding((shape) => shape.getters(['byteLength', 'byteOffset', 'buffer'])),
   Date(shape) {
     const date = new Date(Date.prototype.getTime.call(shape.value));
-    literal(shape, date.toJSON() ?? 'Invalid Date', 'date');
+    shape.setLabel(literal(shape, date.toJSON() ?? 'Invalid Date'), 'date');
   },
   Error: (shape) => require('./error.js').errorShape(shape),
   Map: collection(Map.prototype, (shape, [key, value]) => `${shape.child(key)} => ${shape.child(value)}`),
@@ -303,7 +311,7 @@ const SHAPES = {
   Number: boxed(Number),
   Promise: promise,
   RegExp(shape) {
-    literal(shape, String(new RegExp(shape.value)), 'regexp');
+    shape.label = shape.printer.style(literal(shape, String(new RegExp(shape.value))), 'regexp');
     shape.summary = shape.label;
   },
   Set: collection(Set.prototype, (shape, item) => shape.child(item)),

@@ -54,10 +54,10 @@ function routeThrown(error) {
  */
 function routeEmitted(emitter, error) {
   error ||= require('../errors.js').coded(Error, 'ERR_UNHANDLED_ERROR', 'Unhandled error.');
-  const level = currentLevel();
+  const [level, outside] = [currentLevel(), activeDomain() === null ? null : undefined];
   moveTo(levelForListeners(), null);
   deliver(emitter.domain, error, { domainEmitter: emitter, domainThrown: false });
-  moveTo(level);
+  moveTo(level, outside);
 }
 
 /** @type {(domain: object, callback: Function, error: Error) => void} */

@@ -20,6 +20,12 @@ const { canRead, canWrite, isReadable, isWritable, validateStream } = require('.
 /** @type {(state: any) => boolean} */
 const ranDry = (state) => !!state && !state.errored && state.ended && state.length === 0;
 
+/** @type {(state: any) => boolean} */
+const isFlushed = (state) => state?.finished || ranDry(state);
+
+/** @type {(stream: any) => boolean} */
+const canPause = (stream) => typeof stream.pause === 'function' && typeof stream.resume === 'function';
+
 /** @type {Direction} */
 const READING = {
   name: 'readable',
@@ -28,7 +34,8 @@ const READING = {
   isOpen: isReadable,
   isThrough: ({ readableEnded, _readableState: state }) =>
     isNode10 ? readableEnded : ranDry(state) || (state?.endEmitted && !state.errored),
-  losesData: (stream) => canRead(stream) && !(isNode10 ? stream._readableState?.ended : READING.isThrough(stream)),
+  losesData: (stream) =>
+    canRead(stream) && (isNode10 ? !stream._readableState?.ended : canPause(stream) && !READING.isThrough(stream)),
 };
 
 /** @type {Direction} */
@@ -37,8 +44,8 @@ const WRITING = {
   lastEvent: 'finish',
   exists: canWrite,
   isOpen: isWritable,
-  isThrough: (stream) => (isNode10 ? stream.writableFinished : !WRITING.losesData(stream)),
-  losesData: ({ _writableState: state }) => !state?.finished && !ranDry(state),
+  isThrough: (stream) => (isNode10 ? stream.writableFinished : isFlushed(stream._writableState)),
+  losesData: ({ writable, _writableState: state }) => (state ? !isFlushed(state) : writable),
 };
 
 const DIRECTIONS = [READING, WRITING];
@@ -99,9 +106,11 @@ class Watch {
     if (this.#closesAfterwards) return false;
     if (this.#state?.errorEmitted) return true;
     /** @param {Direction} direction */
+    const isShut = ({ name, isOpen }) =>
+      (typeof this.#stream[name] === 'boolean' || this.#stream.destroyed) && !isOpen(this.#stream);
+    /** @param {Direction} direction */
     const isAtRest = (direction) =>
-      (direction.isThrough(this.#stream) || !direction.isOpen(this.#stream)) &&
-      !(direction === WRITING && this.#state?.pendingcb);
+      (direction.isThrough(this.#stream) || isShut(direction)) && !(direction === WRITING && this.#state?.pendingcb);
     return DIRECTIONS.some((direction) => this.#watched.every((each) => each === direction) && isAtRest(direction));
   }
 

@@ -105,6 +105,7 @@ class ReadableState extends Side {
   }
 
   #endSoon() {
+    this.notifier.owesTheEnd = false;
     if (!this.endEmitted) nextTick(() => this.#end());
   }
 

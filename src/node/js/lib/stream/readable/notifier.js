@@ -13,6 +13,8 @@ class Notifier {
   isOutstanding = false;
   /** Lags a tick behind the removal of a listener. */
   hasListener = false;
+  /** The data ended before anyone asked for it or listened, so the first listener is still to be told. */
+  owesTheEnd = false;
 
   /** @type {Parts} */
   #parts;
@@ -33,7 +35,9 @@ class Notifier {
    * @param {boolean} mustWait
    */
   noteCompletion(mustWait) {
-    if (mustWait) {
+    if (mustWait && !this.hasListener && !isNode10 && !this.#parts.flow.isOn) {
+      this.owesTheEnd = true;
+    } else if (mustWait) {
       this.isOutstanding &&= !isNode10;
       this.schedule();
     } else {
@@ -51,8 +55,9 @@ class Notifier {
     flow.isOn = false;
     this.hasListener = this.isArmed = true;
     this.isOutstanding = false;
-    if (backlog.size > 0) this.schedule();
-    else if (!source.owesAnswer) nextTick(() => stream.read(0));
+    if (backlog.size > 0 || this.owesTheEnd) this.schedule();
+    if (backlog.size === 0 && !source.owesAnswer) nextTick(() => stream.read(0));
+    this.owesTheEnd = false;
   }
 
   countListeners() {
