@@ -1,7 +1,6 @@
 //! Pseudo-classes and pseudo-elements, as the selector parser needs to know them.
 //!
 //! No pseudo-element ever matches, so all that matters about one is whether Chromium accepts it, and what may follow it.
-//! The parser's rules for that are coarser than Chromium's, so a few senseless pairs match nothing instead of throwing.
 
 use std::fmt;
 
@@ -41,12 +40,9 @@ impl NonTSPseudoClass for PseudoClass {
         is_among(&self.key, "active hover")
     }
 
-    /// Whether it may follow a pseudo-element that has states.
+    /// The parser would allow the same ones after every pseudo-element, so [`PseudoElement::can_be`] decides.
     fn is_user_action_state(&self) -> bool {
-        const STATES: &str = "active corner-present current decrement disabled double-button enabled end focus
-            focus-visible focus-within horizontal hover increment no-button single-button start target-after
-            target-before target-current vertical window-inactive";
-        is_among(&self.key, STATES)
+        true
     }
 }
 
@@ -59,15 +55,30 @@ pub(super) enum PseudoElement {
     BeforeOrAfter,
     /// Nothing, but it may follow `::before` or `::after` itself.
     Marker,
-    /// States such as `:hover`.
-    Stateful,
+    /// These states.
+    Stateful(&'static str),
     /// Nearly all that may follow an element.
     ElementBacked,
     /// `:only-child`.
     ViewTransition,
 }
 
+const USER_ACTIONS: &str = "active focus focus-visible focus-within hover";
+const SCROLL_BUTTON: &str = "active disabled enabled focus focus-visible focus-within hover";
+const SCROLL_MARKER: &str =
+    "active focus focus-visible focus-within hover target-after target-before target-current";
+const SCROLLBAR: &str =
+    "active corner-present decrement disabled double-button enabled end horizontal hover increment
+    no-button single-button start vertical window-inactive";
+
 impl PseudoElement {
+    pub(super) fn can_be(self, state: &PseudoClass) -> bool {
+        match self {
+            Self::Stateful(states) => is_among(&state.key, states),
+            other => other == Self::ElementBacked,
+        }
+    }
+
     pub(super) fn plain(name: &str) -> Option<Self> {
         Some(match name.to_ascii_lowercase().as_str() {
             "backdrop" | "checkmark" | "first-letter" | "first-line" | "grammar-error"
@@ -75,16 +86,18 @@ impl PseudoElement {
             | "target-text" | "view-transition" => Self::Plain,
             "after" | "before" => Self::BeforeOrAfter,
             "marker" => Self::Marker,
-            "cue"
-            | "file-selector-button"
-            | "scroll-marker"
-            | "scroll-marker-group"
-            | "search-text"
-            | "selection" => Self::Stateful,
+            "cue" | "file-selector-button" => Self::Stateful(USER_ACTIONS),
+            "scroll-marker" => Self::Stateful(SCROLL_MARKER),
+            "scroll-marker-group" => Self::Stateful("focus-within hover"),
+            "search-text" => Self::Stateful("current"),
+            "selection" => Self::Stateful("window-inactive"),
             "column" | "details-content" | "permission-icon" | "select-listbox" => {
                 Self::ElementBacked
             }
-            vendor if vendor.starts_with("-webkit-") => Self::Stateful,
+            vendor if vendor.starts_with("-webkit-scrollbar") || vendor == "-webkit-resizer" => {
+                Self::Stateful(SCROLLBAR)
+            }
+            vendor if vendor.starts_with("-webkit-") => Self::Stateful(USER_ACTIONS),
             _ => return None,
         })
     }
@@ -106,7 +119,7 @@ impl PseudoElement {
                 is_named.then_some(Self::ViewTransition).ok_or_else(unknown)
             }
             _ if name == "scroll-button" && (is_star || is_among(&word(input)?, DIRECTIONS)) => {
-                Ok(Self::Stateful)
+                Ok(Self::Stateful(SCROLL_BUTTON))
             }
             _ if name == "picker" && !is_star && is_among(&word(input)?, "select") => {
                 Ok(Self::ElementBacked)
@@ -125,7 +138,7 @@ impl ToCss for PseudoElement {
 
 impl parser::PseudoElement for PseudoElement {
     fn accepts_state_pseudo_classes(&self) -> bool {
-        matches!(self, Self::Stateful | Self::ElementBacked | Self::ViewTransition)
+        matches!(self, Self::Stateful(_) | Self::ElementBacked | Self::ViewTransition)
     }
 
     fn valid_after_slotted(&self) -> bool {

@@ -35,7 +35,7 @@ pub(super) fn parse(
     let mut input = cssparser::Parser::new(text);
     match SelectorList::parse(&Parser { is_pseudo_class }, &mut input, ParseRelative::No) {
         Ok(list) if most_parts(list.slice()) > MAX_PARTS => Err(Excess::Parts),
-        parsed => Ok(parsed.ok().filter(|list| !list.slice().iter().any(has_s_flag))),
+        parsed => Ok(parsed.ok().filter(|list| list.slice().iter().all(suits_chromium))),
     }
 }
 
@@ -49,6 +49,22 @@ fn check_nesting(input: &mut cssparser::Parser<'_>, depth: u32) -> Result<(), Pa
         }
     }
     Ok(())
+}
+
+/// The parser accepts a little more than Chromium does.
+fn suits_chromium(selector: &Selector<Syntax>) -> bool {
+    let fits = |element| selector.iter().all(|part| is_state_of(element, part));
+    !has_s_flag(selector) && selector.pseudo_element().copied().is_none_or(fits)
+}
+
+fn is_state_of(element: PseudoElement, part: &Component<Syntax>) -> bool {
+    match part {
+        Component::NonTSPseudoClass(state) => element.can_be(state),
+        Component::Negation(list) => {
+            list.slice().iter().flat_map(Selector::iter).all(|part| is_state_of(element, part))
+        }
+        _ => true,
+    }
 }
 
 /// The standard has `[name=value s]`, and Chromium does not.

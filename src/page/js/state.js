@@ -7,6 +7,8 @@ const page = {
   /** What messages call the page's file. */
   name: '',
   url: '',
+  /** The one that it was loaded from. */
+  firstUrl: '',
   encoding: 'UTF-8',
   readyState: 'loading',
   hidden: false,

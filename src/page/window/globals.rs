@@ -45,6 +45,7 @@ const INTERFACES: &[Global] = &[
     Global::new("History", LOCATION),
     Global::new("Location", LOCATION),
     Global::new("PerformanceNavigation", TIMING),
+    Global::new("PerformanceNavigationTiming", TIMING),
     Global::new("PerformanceTiming", TIMING),
 ];
 

@@ -2,7 +2,7 @@
 
 // The buffer of performance entries, and its observers: https://w3c.github.io/performance-timeline/
 
-const { isNode, queueTask } = require('native:host');
+const { isNode, isWindow, queueTask } = require('native:host');
 const { callScript } = require('./dispatch.js');
 const { PerformanceObserverEntryList, select } = require('./performance_entry.js');
 const { INTERNAL, defineInterface, domError, requireCallback, toDictionary, toSequence } = require('./webidl.js');
@@ -118,6 +118,7 @@ function find(type, name) {
   const lists = Object.values(buffers).flatMap((map) =>
     name === undefined ? [...map.values()] : [map.get(name) ?? []],
   );
+  if (isWindow) lists.unshift([require('../../page/window/js/navigation_timing.js').navigationEntry]);
   return select(lists.flat(), type, name);
 }
 

@@ -2,7 +2,7 @@
 
 // The base interfaces of HTML, SVG and MathML elements.
 
-const { documentOf, getAttribute, stateOf, textOf } = require('native:dom');
+const { documentOf, getAttribute, stateOf } = require('native:dom');
 const { defineInterface, refuse } = require('../../../web/js/webidl.js');
 const { createText } = require('./character_data.js');
 const { Element } = require('./element.js');
@@ -47,9 +47,8 @@ function defineBase(type) {
 }
 
 class HTMLElement extends Element {
-  /** With no layout, nothing is hidden and no line is broken. */
   get innerText() {
-    return textOf(this);
+    return require('./rendered_text.js').renderedText(this);
   }
 
   set innerText(value) {

@@ -282,4 +282,7 @@ function getComputedStyle(element) {
 
 const CSS = { escape: (/** @type {unknown} */ name) => require('./selectors.js').escapeIdentifier(`${name}`) };
 
-module.exports = { CSS, CSSStyleDeclaration, getComputedStyle, inlineStyle, setStyleText };
+/** @type {(element: Node, name: string) => string | undefined} */
+const declaredValue = (element, name) => declarationsOf(element).get(name)?.replace(IMPORTANT, '');
+
+module.exports = { CSS, CSSStyleDeclaration, declaredValue, getComputedStyle, inlineStyle, setStyleText };

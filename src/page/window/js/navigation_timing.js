@@ -1,8 +1,9 @@
 'use strict';
 
-// `performance.timing` and `performance.navigation`: https://w3c.github.io/navigation-timing/#obsolete
+// The navigation entry, `performance.timing` and `performance.navigation`: https://w3c.github.io/navigation-timing/
 
 const { timeOrigin } = require('native:host');
+const { PerformanceEntry } = require('../../../web/js/performance_entry.js');
 const { INTERNAL, defineInterface, requireInternal } = require('../../../web/js/webidl.js');
 const { page } = require('../../js/state.js');
 
@@ -54,11 +55,52 @@ const navigation = singleton('PerformanceNavigation', ['type', 'redirectCount'],
   TYPE_RESERVED: 255,
 });
 
+/** The entry has these besides most of the milestones. None of them happens here. */
+const ALWAYS_ZERO = ['activationStart', 'redirectCount', 'workerStart'];
+const ENTRY_NUMBERS = [
+  ...MILESTONES.filter((name) => !['navigationStart', 'domLoading'].includes(name)),
+  ...ALWAYS_ZERO,
+];
+
+class PerformanceNavigationTiming extends PerformanceEntry {
+  get duration() {
+    return timeOfMilestone('loadEventEnd') ?? 0;
+  }
+
+  get initiatorType() {
+    return 'navigation';
+  }
+
+  get type() {
+    return 'navigate';
+  }
+
+  toJSON() {
+    const keys = ['duration', 'initiatorType', 'type', ...ENTRY_NUMBERS];
+    return { ...super.toJSON(), ...Object.fromEntries(keys.map((key) => [key, Reflect.get(this, key)])) };
+  }
+}
+for (const name of ENTRY_NUMBERS) {
+  const get = () => timeOfMilestone(name) ?? 0;
+  Object.defineProperty(PerformanceNavigationTiming.prototype, name, { get, configurable: true });
+}
+defineInterface(PerformanceNavigationTiming);
+
+const navigationEntry = new PerformanceNavigationTiming(INTERNAL, {
+  name: page.firstUrl,
+  entryType: 'navigation',
+  startTime: 0,
+  duration: 0,
+  detail: null,
+});
+
 module.exports = {
   MILESTONES,
   PerformanceNavigation: navigation.constructor,
+  PerformanceNavigationTiming,
   PerformanceTiming: timing.constructor,
   navigation,
+  navigationEntry,
   timeOfMilestone,
   timing,
 };

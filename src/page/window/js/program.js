@@ -9,7 +9,7 @@ const { page } = require('../../js/state.js');
 /** @type {(source: string, url: string, isModule: boolean, name: string) => void} */
 function runProgram(source, url, isModule, name) {
   page.name = name;
-  page.url = url;
+  page.url = page.firstUrl = url;
   page.program = source;
   if (isModule) {
     require('../../js/modules.js').deferProgram(source, name);

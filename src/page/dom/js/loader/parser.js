@@ -34,7 +34,7 @@ let scriptDepth = 0;
 /** @type {(html: string, url: string, name: string, encoding: string) => void} */
 function parsePage(html, url, name, encoding) {
   page.name = name;
-  page.url = url;
+  page.url = page.firstUrl = url;
   page.encoding = encoding;
   parser = dom.createParser(startDocument(), html, parserHooks('page'), null);
   parse(parser);
