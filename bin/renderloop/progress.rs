@@ -5,8 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use renderloop::process::{die_of, is_ignored};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use renderloop::process::{SIGHUP, SIGINT, SIGTERM, die_of, is_ignored};
 
 use crate::failure::Failure;
 use crate::signals::stopped_by;

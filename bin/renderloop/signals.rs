@@ -8,9 +8,8 @@ use std::sync::{Arc, OnceLock, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use renderloop::process::{Blocking, die_of};
+use renderloop::process::{Blocking, SIGHUP, SIGINT, SIGTERM, die_of};
 use renderloop::renderer::Remote;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 use crate::failure::{Failure, say};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rquickjs::Result;
 
 use super::worker::atomics::{self, EngineAtomics};
-use super::{Node, Version, io, modules, natives, process, worker};
+use super::{Node, Version, io, modules, natives, os, process, worker};
 use crate::script::{self, Dialect, Global, Held, NativeModule};
 use crate::web;
 
@@ -15,6 +15,7 @@ const NATIVES: &[NativeModule] = &[
     ("fs", io::fs::natives),
     ("hashes", io::hashes::natives),
     ("node", natives::natives),
+    ("os", os::natives),
     ("process", process::natives),
     ("sources", modules::natives),
     ("sockets", io::net::natives),

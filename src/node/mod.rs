@@ -7,6 +7,7 @@ mod globals;
 mod io;
 mod modules;
 mod natives;
+mod os;
 mod pace;
 mod phases;
 mod policy;

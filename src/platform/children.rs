@@ -4,13 +4,17 @@
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd, RawFd};
-use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
 
 use rustix::fs::{OFlags, fcntl_getfl, fcntl_setfl};
 
 /// Above the numbers that a child is given, so that placing one descriptor does not close another.
 const OUT_OF_THE_WAY: RawFd = 64;
+
+/// One end of a two-way stream to a child.
+pub(crate) type Pipe = UnixStream;
 
 fn check(status: libc::c_int) -> io::Result<libc::c_int> {
     if status < 0 { Err(io::Error::last_os_error()) } else { Ok(status) }
@@ -32,6 +36,16 @@ pub(crate) fn pass_descriptor(
         command.pre_exec(move || check(libc::dup2(copy.as_raw_fd(), number)).map(drop));
     }
     Ok(())
+}
+
+/// Has the child see `name` as its own, whatever its file is called.
+pub(crate) fn set_argv0(command: &mut Command, name: &str) {
+    command.arg0(name);
+}
+
+/// The signal that killed a child, if one did.
+pub(crate) fn fatal_signal(status: ExitStatus) -> Option<i32> {
+    status.signal()
 }
 
 /// Has the child lead a session of its own, so that it outlives the terminal.

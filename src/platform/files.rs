@@ -1,8 +1,12 @@
-//! The calls on files and terminals that the standard library lacks.
+//! The calls on files and terminals that the standard library lacks, or has only for some systems.
 
-use std::fs::File;
+use std::ffi::OsString;
+use std::fs::{DirBuilder, File, FileType, Permissions};
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::{DirBuilderExt, FileExt, FileTypeExt, PermissionsExt};
+pub(crate) use std::os::unix::fs::{chown, fchown, lchown, symlink};
 use std::path::Path;
 use std::time::Duration;
 
@@ -10,6 +14,8 @@ use libc::c_int;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{self, Access, AtFlags, Mode, OFlags, Timespec, Timestamps};
 use rustix::termios::{self, InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
+
+use super::flags;
 
 /// Seconds and nanoseconds since 1970: of the last read, then of the last write.
 type Times = [(i64, i64); 2];
@@ -34,6 +40,41 @@ pub(crate) fn open(path: &Path, flags: c_int, mode: u32) -> io::Result<File> {
 
 pub(crate) fn access(path: &Path, mode: c_int) -> io::Result<()> {
     Ok(fs::access(path, Access::from_bits_retain(mode as _))?)
+}
+
+/// A file's name is any bytes.
+pub(crate) fn name_from_bytes(bytes: Vec<u8>) -> OsString {
+    OsString::from_vec(bytes)
+}
+
+pub(crate) fn make_folder(path: &Path, mode: u32) -> io::Result<()> {
+    DirBuilder::new().mode(mode).create(path)
+}
+
+pub(crate) fn permissions(mode: u32) -> Permissions {
+    Permissions::from_mode(mode)
+}
+
+pub(crate) fn read_at(file: &File, buffer: &mut [u8], position: u64) -> io::Result<usize> {
+    file.read_at(buffer, position)
+}
+
+pub(crate) fn write_at(file: &File, bytes: &[u8], position: u64) -> io::Result<usize> {
+    file.write_at(bytes, position)
+}
+
+/// The `S_IFMT` bits that such a file has in its mode.
+pub(crate) fn kind_of(kind: FileType) -> u32 {
+    let kinds = [
+        (kind.is_file(), flags::S_IFREG),
+        (kind.is_dir(), flags::S_IFDIR),
+        (kind.is_symlink(), flags::S_IFLNK),
+        (kind.is_fifo(), flags::S_IFIFO),
+        (kind.is_socket(), flags::S_IFSOCK),
+        (kind.is_char_device(), flags::S_IFCHR),
+        (kind.is_block_device(), flags::S_IFBLK),
+    ];
+    kinds.into_iter().find_map(|(is, bits)| is.then_some(bits)).unwrap_or(0)
 }
 
 pub(crate) fn set_times(path: &Path, times: Times, follows_link: bool) -> io::Result<()> {

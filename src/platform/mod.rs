@@ -1,47 +1,62 @@
-//! Every call that is particular to an operating system.
+//! Every call and constant that is particular to an operating system. `tests/it/portability.rs` keeps them here.
+
+mod blocking;
+mod clock;
+mod counters;
+mod lifeline;
+mod prefetch;
+
+pub(crate) use blocking::Blocking;
+pub(crate) use clock::monotonic_nanos;
+pub(crate) use counters::SharedCounters;
+pub(crate) use lifeline::{Lifeline, SHORT_TEMP_FOLDER, is_socket, may_create_in};
+pub(crate) use prefetch::prefetch_for_write;
 
 #[cfg(feature = "js")]
 pub(crate) mod any_path;
-mod blocking;
-#[cfg(feature = "lab")]
-mod census;
 #[cfg(feature = "js")]
 pub(crate) mod children;
-mod clock;
-mod counters;
+#[cfg(feature = "js")]
+mod constants;
+#[cfg(feature = "js")]
+pub(crate) mod descriptors;
+#[cfg(feature = "js")]
+pub(crate) mod errno;
 #[cfg(feature = "js")]
 mod file_id;
 #[cfg(feature = "js")]
 pub(crate) mod files;
 #[cfg(feature = "js")]
+pub(crate) mod flags;
+#[cfg(feature = "js")]
 mod interfaces;
-mod lifeline;
+#[cfg(feature = "js")]
+pub(crate) mod machine;
 #[cfg(feature = "js")]
 mod mounts;
-mod prefetch;
 #[cfg(feature = "js")]
 pub mod process;
 #[cfg(feature = "js")]
-mod signals;
+pub(crate) mod signals;
+#[cfg(feature = "js")]
+pub(crate) mod sockets;
+#[cfg(feature = "js")]
+mod stat;
 #[cfg(feature = "js")]
 mod this_process;
 
-pub(crate) use blocking::Blocking;
-#[cfg(feature = "lab")]
-pub(crate) use census::Census;
-pub(crate) use clock::monotonic_nanos;
-pub(crate) use counters::SharedCounters;
 #[cfg(feature = "js")]
-pub(crate) use file_id::FileId;
-#[cfg(feature = "js")]
-pub(crate) use interfaces::{InterfaceAddress, interface_addresses};
-pub(crate) use lifeline::{Lifeline, SHORT_TEMP_FOLDER, is_socket, may_create_in};
-#[cfg(feature = "js")]
-pub(crate) use mounts::are_all_files_local;
-pub(crate) use prefetch::prefetch_for_write;
-#[cfg(feature = "lab")]
-pub(crate) use this_process::cpu_time_with_children;
-#[cfg(feature = "js")]
-pub(crate) use this_process::{
-    LAST_SIGNAL, cpu_times, identity, parent_pid, resident_bytes, send_signal, umask,
+pub(crate) use {
+    file_id::FileId,
+    interfaces::{InterfaceAddress, interface_addresses},
+    machine::resident_bytes,
+    mounts::are_all_files_local,
+    stat::{Stat, Timestamp},
+    this_process::{cpu_times, identity, parent_pid, umask},
 };
+
+#[cfg(feature = "lab")]
+mod census;
+
+#[cfg(feature = "lab")]
+pub(crate) use {census::Census, this_process::cpu_time_with_children};

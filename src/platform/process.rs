@@ -3,6 +3,7 @@
 //! These concern the whole process, so a renderer calls none of them by itself.
 #![allow(unsafe_code)]
 
+pub use libc::{SIGHUP, SIGINT, SIGTERM};
 use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
 
 pub use super::blocking::Blocking;

@@ -1,13 +1,44 @@
-//! What signals do to this process.
+//! Signals: their numbers, sending them, and what they do to this process.
 #![allow(unsafe_code)]
 
 use std::mem::MaybeUninit;
-use std::ptr;
+use std::{io, ptr};
 
-use libc::{SIG_DFL, SIG_IGN, SIGHUP, SIGPIPE, SIGXFSZ, c_int};
+use libc::{SIG_DFL, SIG_IGN, c_int};
+pub(crate) use libc::{
+    SIGABRT, SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGPIPE, SIGSTOP, SIGTERM, SIGTSTP, SIGTTIN,
+    SIGTTOU, SIGURG, SIGWINCH, SIGXFSZ,
+};
+
+use super::constants::named;
+
+/// Each signal by name. Of two names for one number, the usual one comes first.
+pub(crate) const NAMED: &[(&str, i32)] = named! {
+    SIGHUP SIGINT SIGQUIT SIGILL SIGTRAP SIGABRT SIGIOT SIGBUS SIGFPE SIGKILL SIGUSR1 SIGSEGV SIGUSR2 SIGPIPE SIGALRM
+    SIGTERM SIGCHLD
+    #[cfg(target_os = "linux")] SIGSTKFLT
+    SIGCONT SIGSTOP SIGTSTP SIGTTIN SIGTTOU SIGURG SIGXCPU SIGXFSZ SIGVTALRM SIGPROF SIGWINCH SIGIO
+    #[cfg(target_os = "linux")] SIGPOLL
+    #[cfg(target_os = "linux")] SIGPWR
+    #[cfg(target_os = "macos")] SIGINFO
+    SIGSYS
+};
+
+/// The highest signal number.
+pub(crate) const LAST: i32 = if cfg!(target_os = "linux") { 64 } else { 31 };
 
 /// The signals that every system has. Higher numbers differ, and the C library keeps some for itself.
 const STANDARD_SIGNALS: std::ops::RangeInclusive<c_int> = 1..=31;
+
+pub(crate) fn send(pid: i32, signal: i32) -> io::Result<()> {
+    // SAFETY: the call touches no memory of ours.
+    if unsafe { libc::kill(pid, signal) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+/// Whether a program can listen for a signal and then carry on.
+pub(crate) fn can_be_caught(signal: i32) -> bool {
+    !signal_hook::consts::FORBIDDEN.contains(&signal)
+}
 
 /// Undoes the blocking and ignoring of signals that the process has inherited. An ignored `SIGCHLD`, for one, would
 /// hide how each child ended. `SIGHUP` stays as it is, for `nohup`.

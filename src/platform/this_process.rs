@@ -1,15 +1,11 @@
-//! What the system knows about this process, and signals to others.
+//! What the system knows about this process.
 #![allow(unsafe_code)]
 
-use std::io;
 use std::mem::MaybeUninit;
 use std::time::Duration;
 
 use rustix::fs::Mode;
 use rustix::process;
-
-/// The highest signal number.
-pub(crate) const LAST_SIGNAL: i32 = 64;
 
 /// The user and group ids: real, then effective.
 pub(crate) fn identity() -> [u32; 4] {
@@ -49,16 +45,4 @@ fn cpu_times_of(who: libc::c_int) -> [Duration; 2] {
     };
     [usage.ru_utime, usage.ru_stime]
         .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000))
-}
-
-/// The memory in use, where `/proc` tells it.
-pub(crate) fn resident_bytes() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-    line.trim().strip_suffix(" kB")?.parse().ok().map(|kibibytes: u64| kibibytes << 10)
-}
-
-pub(crate) fn send_signal(pid: i32, signal: i32) -> io::Result<()> {
-    // SAFETY: the call touches no memory of ours.
-    if unsafe { libc::kill(pid, signal) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }

@@ -20,6 +20,7 @@ mod node_io;
 mod node_tools;
 mod outputs;
 mod page;
+mod portability;
 mod process;
 mod renderer;
 mod sandbox;

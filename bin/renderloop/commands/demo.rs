@@ -8,10 +8,10 @@ use clap::ValueHint;
 use console::{Key, Term};
 use renderloop::ipc::Placement;
 use renderloop::lab::demo::{self, Audience, CHAPTERS, Stage};
+use renderloop::process::{SIGHUP, SIGINT, SIGTERM};
 use renderloop::trace::{Sink, Stream};
 use renderloop::view::TraceOutput;
 use renderloop::view::report;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::arguments::{PLACEMENTS, one_of};

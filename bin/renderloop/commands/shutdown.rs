@@ -8,9 +8,9 @@ use renderloop::host::Host;
 use renderloop::ipc::Placement;
 use renderloop::lab::shutdown::{Fault, Plan, Sweep};
 use renderloop::peers::parse_duration;
+use renderloop::process::{SIGHUP, SIGINT, SIGTERM};
 use renderloop::queue::QueueKind;
 use renderloop::renderer::Options;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::arguments::{PLACEMENTS, POLICIES, ProgramArguments, one_of, queue_kind};
 use crate::failure::Failure;

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use rquickjs::{Ctx, Function, IntoJs, Object, Result, Value};
 
+use crate::platform::errno;
 use crate::script;
 
 macro_rules! errors {
-    ($($name:ident $reason:literal)*) => { &[$((libc::$name, stringify!($name), $reason)),*] };
+    ($($name:ident $reason:literal)*) => { &[$((errno::$name, stringify!($name), $reason)),*] };
 }
 
 /// libuv's number for a host name that does not exist.
@@ -73,11 +74,11 @@ pub(super) struct SystemFailure(pub io::Error);
 impl<'js> IntoJs<'js> for SystemFailure {
     fn into_js(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
         let errno = self.0.raw_os_error().unwrap_or(match self.0.kind() {
-            ErrorKind::PermissionDenied => libc::EACCES,
-            ErrorKind::ConnectionRefused => libc::ECONNREFUSED,
-            ErrorKind::StorageFull => libc::ENOSPC,
+            ErrorKind::PermissionDenied => errno::EACCES,
+            ErrorKind::ConnectionRefused => errno::ECONNREFUSED,
+            ErrorKind::StorageFull => errno::ENOSPC,
             ErrorKind::NotFound => NOT_FOUND,
-            _ => libc::EINVAL,
+            _ => errno::EINVAL,
         });
         let (code, reason) = match ERRORS.iter().find(|(number, ..)| *number == errno) {
             Some(&(_, code, reason)) => (code, reason),

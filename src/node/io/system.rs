@@ -1,7 +1,6 @@
 //! What one run can reach: the user's files and sockets, or a sandbox.
 
 use std::fs::File;
-use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::{env, io};
@@ -10,6 +9,8 @@ use super::files::{Descriptors, Disk, FileSystem, Open, Overlay, Watched};
 use super::net::Network;
 use super::pool::Pool;
 use crate::output_file::OutputFile;
+use crate::platform::descriptors::with_standard_stream;
+use crate::platform::flags;
 use crate::run::Written;
 use crate::run::{Access, Program};
 
@@ -119,10 +120,8 @@ impl System {
             return Ok(open.clone());
         }
         let file = match number {
-            _ if !self.is_real() => self.0.files.open("/dev/null".as_ref(), libc::O_RDONLY, 0)?,
-            0 => Box::new(File::from(io::stdin().as_fd().try_clone_to_owned()?)),
-            1 => Box::new(File::from(io::stdout().as_fd().try_clone_to_owned()?)),
-            _ => Box::new(File::from(io::stderr().as_fd().try_clone_to_owned()?)),
+            _ if !self.is_real() => self.0.files.open("/dev/null".as_ref(), flags::O_RDONLY, 0)?,
+            _ => Box::new(File::from(with_standard_stream(number, |it| it.try_clone_to_owned())?)),
         };
         Ok(standard.get_or_init(|| Arc::new(Open::new(file))).clone())
     }

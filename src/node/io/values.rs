@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
 use rquickjs::convert::List;
@@ -12,6 +11,7 @@ use rquickjs::{ArrayBuffer, Ctx, FromJs, IntoJs, Object, Result, TypedArray, Val
 use super::failure::SystemFailure;
 use super::files::Stat;
 use crate::node::Node;
+use crate::platform::files::name_from_bytes;
 use crate::script::{self, Held, Text};
 
 /// Lends the bytes of a `Uint8Array`, or a string's in UTF-8.
@@ -39,7 +39,7 @@ impl<'js> FromJs<'js> for Data {
 
 impl From<Data> for PathBuf {
     fn from(data: Data) -> Self {
-        OsString::from_vec(data.0).into()
+        name_from_bytes(data.0).into()
     }
 }
 
@@ -90,7 +90,7 @@ impl From<()> for Answer {
 
 impl From<PathBuf> for Answer {
     fn from(path: PathBuf) -> Self {
-        Self::Text(path.into_os_string().into_vec())
+        Self::Text(path.into_os_string().into_encoded_bytes())
     }
 }
 

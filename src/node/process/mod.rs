@@ -7,7 +7,7 @@ use std::iter::repeat_n;
 use std::path::Path;
 
 use rquickjs::convert::List;
-use rquickjs::{Ctx, Exception, Object, Result};
+use rquickjs::{Ctx, Result};
 
 pub(super) use self::signals::Listeners;
 use super::Node;
@@ -32,7 +32,6 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
         variables.into_iter().map(List).collect::<Vec<_>>()
     })?;
     exports.function("setSharedVariable", set_shared_variable)?;
-    exports.function("networkAddresses", network_addresses)?;
     exports.function("cwd", cwd)?;
     exports.function("chdir", chdir)?;
     exports.function("umask", umask)?;
@@ -93,22 +92,6 @@ fn set_shared_variable(ctx: Ctx<'_>, Text(name): Text, value: Option<Text>) {
         Some(Text(value)) => variables.insert(name, value),
         None => variables.remove(&name),
     };
-}
-
-fn network_addresses(ctx: Ctx<'_>) -> Result<Vec<Object<'_>>> {
-    if Node::of(&ctx).settings.access == Access::Sealed {
-        return Err(Exception::throw_message(&ctx, "a sealed script cannot see the network"));
-    }
-    let describe = |it: platform::InterfaceAddress| {
-        let object = Object::new(ctx.clone())?;
-        object.set("name", it.name)?;
-        object.set("index", it.index)?;
-        object.set("address", it.address.to_string())?;
-        object.set("netmask", it.netmask.to_string())?;
-        object.set("internal", it.is_loopback)?;
-        Ok(object)
-    };
-    platform::interface_addresses()?.into_iter().map(describe).collect()
 }
 
 /// `None` if the folder has been removed.

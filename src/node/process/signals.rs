@@ -6,15 +6,15 @@ use std::thread::{self, JoinHandle};
 
 use rquickjs::Ctx;
 use rustc_hash::FxHashMap;
-use signal_hook::consts::{
-    FORBIDDEN, SIGABRT, SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGPIPE, SIGSTOP, SIGTERM, SIGTSTP,
-    SIGTTIN, SIGTTOU, SIGURG, SIGWINCH, SIGXFSZ,
-};
 use signal_hook::iterator;
 
 use crate::event_loop::{Address, Halt, Kind, Priority, Spec};
 use crate::node::Node;
-use crate::platform;
+use crate::platform::errno;
+use crate::platform::signals::{
+    self as system, SIGABRT, SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGPIPE, SIGSTOP, SIGTERM, SIGTSTP,
+    SIGTTIN, SIGTTOU, SIGURG, SIGWINCH, SIGXFSZ,
+};
 use crate::run::{Access, Signals};
 use crate::script::Held;
 
@@ -69,7 +69,7 @@ fn raise(signals: &Signals, signal: i32, access: Access) {
     if signals.has_listener(signal) || is_fatal(signal) {
         signals.raise(signal);
     } else if SUSPENDING.contains(&signal) && access == Access::Full {
-        let _ = platform::send_signal(std::process::id().cast_signed(), SIGSTOP);
+        let _ = system::send(std::process::id().cast_signed(), SIGSTOP);
     }
 }
 
@@ -87,7 +87,7 @@ pub(super) fn listen(ctx: Ctx<'_>, signal: i32, listener: Held) -> bool {
     let node = Node::of(&ctx);
     let signals = &node.settings.signals;
     let needs_forwarding = node.settings.access == Access::Full && !HANDED_OVER.contains(&signal);
-    if FORBIDDEN.contains(&signal)
+    if !system::can_be_caught(signal)
         || needs_forwarding && node.signals.forward(signal, signals).is_err()
     {
         return false;
@@ -116,14 +116,10 @@ pub(super) fn kill(ctx: Ctx<'_>, pid: i32, signal: i32) -> i32 {
     let signals = &node.settings.signals;
     if pid.cast_unsigned() != std::process::id() {
         let is_allowed = node.settings.access == Access::Full;
-        return if is_allowed {
-            error_number(platform::send_signal(pid, signal))
-        } else {
-            libc::EPERM
-        };
+        return if is_allowed { error_number(system::send(pid, signal)) } else { errno::EPERM };
     }
-    if !(0..=platform::LAST_SIGNAL).contains(&signal) {
-        return libc::EINVAL;
+    if !(0..=system::LAST).contains(&signal) {
+        return errno::EINVAL;
     }
     if node.thread.id == 0 && !signals.has_listener(signal) && is_fatal(signal) {
         die_of(&node, signal);
@@ -134,5 +130,5 @@ pub(super) fn kill(ctx: Ctx<'_>, pid: i32, signal: i32) -> i32 {
 }
 
 pub(super) fn error_number(result: io::Result<()>) -> i32 {
-    result.map_or_else(|error| error.raw_os_error().unwrap_or(libc::EIO), |()| 0)
+    result.map_or_else(|error| error.raw_os_error().unwrap_or(errno::EIO), |()| 0)
 }

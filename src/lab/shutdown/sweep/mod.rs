@@ -68,7 +68,7 @@ impl Default for Sweep {
             policies: ShutdownPolicy::ALL.into(),
             grace,
             deadline,
-            signal: signal_hook::consts::SIGTERM,
+            signal: crate::platform::signals::SIGTERM,
             most_tasks: 10_000,
             timeout: Duration::from_secs(5),
             budget: Duration::from_secs(10),

@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::{Attribute, FileSystem, GivesUp, Open, fail};
+use crate::platform::{errno, flags};
 
 /// Makes a folder whose name is `prefix` and six characters that follow from `seed`.
 pub(crate) fn make_temporary_directory(
@@ -30,14 +31,14 @@ pub(crate) fn copy_file(
     is_exclusive: bool,
     gives_up: GivesUp,
 ) -> io::Result<()> {
-    let source = Open::new(files.open(from, libc::O_RDONLY, 0)?);
+    let source = Open::new(files.open(from, flags::O_RDONLY, 0)?);
     let stat = source.file.stat()?;
     if stat.is_dir() {
-        return fail(libc::EISDIR);
+        return fail(errno::EISDIR);
     }
-    let exclusive = if is_exclusive { libc::O_EXCL } else { 0 };
+    let exclusive = if is_exclusive { flags::O_EXCL } else { 0 };
     let target =
-        Open::new(files.open(to, libc::O_WRONLY | libc::O_CREAT | exclusive, stat.mode)?);
+        Open::new(files.open(to, flags::O_WRONLY | flags::O_CREAT | exclusive, stat.mode)?);
     let target_stat = target.file.stat()?;
     if target_stat.identity() == stat.identity() {
         return Ok(());
@@ -53,5 +54,5 @@ pub(crate) fn copy_file(
             count => target.write_all(&chunk[..count], None, gives_up)?,
         }
     }
-    fail(libc::ECANCELED)
+    fail(errno::ECANCELED)
 }

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use slab::Slab;
 
 use super::{File, Stat, fail};
+use crate::platform::errno;
 use crate::platform::files::{Direction, is_ready};
 
 /// Asked now and then during a wait for another program: has the run been stopped?
@@ -32,7 +33,7 @@ impl Descriptors {
     pub fn insert(&self, open: Open) -> io::Result<i32> {
         let mut table = self.0.lock();
         if table.len() == MOST_OPEN {
-            return fail(libc::EMFILE);
+            return fail(errno::EMFILE);
         }
         Ok(table.insert(Arc::new(open)) as i32 + FIRST_NUMBER)
     }
@@ -40,13 +41,13 @@ impl Descriptors {
     pub fn get(&self, number: i32) -> io::Result<Arc<Open>> {
         slot(number)
             .and_then(|slot| self.0.lock().get(slot).cloned())
-            .map_or_else(|| fail(libc::EBADF), Ok)
+            .map_or_else(|| fail(errno::EBADF), Ok)
     }
 
     pub fn close(&self, number: i32) -> io::Result<()> {
         slot(number)
             .and_then(|slot| self.0.lock().try_remove(slot))
-            .map_or_else(|| fail(libc::EBADF), |_| Ok(()))
+            .map_or_else(|| fail(errno::EBADF), |_| Ok(()))
     }
 }
 
@@ -117,17 +118,17 @@ impl Open {
         while bytes.len() as u64 <= MOST_READ_WHOLE {
             match self.read(&mut chunk, None, gives_up)? {
                 0 => return Ok(bytes),
-                _ if !stat.is_file() && gives_up() => return fail(libc::ECANCELED),
+                _ if !stat.is_file() && gives_up() => return fail(errno::ECANCELED),
                 count => bytes.extend_from_slice(&chunk[..count]),
             }
         }
-        fail(libc::EFBIG)
+        fail(errno::EFBIG)
     }
 
     /// Reads a regular file whose size is known, which saves the read that finds its end.
     fn read_up_to(&self, size: u64) -> io::Result<Vec<u8>> {
         if size > MOST_READ_WHOLE {
-            return fail(libc::EFBIG);
+            return fail(errno::EFBIG);
         }
         let (mut bytes, mut filled) = (vec![0; size as usize], 0);
         while filled < bytes.len() {
@@ -150,7 +151,7 @@ impl Open {
         loop {
             match self.file.write(&bytes[written..], position.map(|start| start + written as u64)) {
                 Ok(count) if written + count == bytes.len() => return Ok(()),
-                Ok(0) => return fail(libc::EIO),
+                Ok(0) => return fail(errno::EIO),
                 Ok(count) => written += count,
                 Err(error) if is_transient(&error) => self.wait(Direction::Write, gives_up)?,
                 Err(error) => return Err(error),
@@ -162,7 +163,7 @@ impl Open {
         let Some(descriptor) = self.file.descriptor() else { return Ok(()) };
         while !is_ready(descriptor, direction, WAIT_SLICE) {
             if gives_up() {
-                return fail(libc::ECANCELED);
+                return fail(errno::ECANCELED);
             }
         }
         Ok(())

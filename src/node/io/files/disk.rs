@@ -1,20 +1,20 @@
 //! The user's real files.
 
 use std::ffi::OsString;
-use std::fs::{self, DirBuilder, FileType, Permissions};
+use std::fs;
 use std::io::{self, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::{self as unix, DirBuilderExt, FileExt, FileTypeExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use super::{Attribute, File, FileSystem, Follow, Stat, Timestamp, fail};
+use crate::platform::descriptors::{AsFd, BorrowedFd};
 use crate::platform::files as platform;
+use crate::platform::{errno, flags};
 
 pub(crate) struct Disk;
 
 impl FileSystem for Disk {
     fn open(&self, path: &Path, flags: i32, mode: u32) -> io::Result<Box<dyn File>> {
-        Ok(Box::new(platform::open(path, flags | libc::O_NONBLOCK, mode)?))
+        Ok(Box::new(platform::open(path, flags | flags::O_NONBLOCK, mode)?))
     }
 
     fn stat(&self, path: &Path) -> io::Result<Stat> {
@@ -32,11 +32,11 @@ impl FileSystem for Disk {
     fn set(&self, path: &Path, attribute: Attribute, follow: Follow) -> io::Result<()> {
         match (attribute, follow) {
             (Attribute::Mode(mode), Follow::Yes) => {
-                fs::set_permissions(path, Permissions::from_mode(mode))
+                fs::set_permissions(path, platform::permissions(mode))
             }
-            (Attribute::Mode(_), Follow::No) => fail(libc::ENOTSUP),
-            (Attribute::Owner(user, group), Follow::Yes) => unix::chown(path, user, group),
-            (Attribute::Owner(user, group), Follow::No) => unix::lchown(path, user, group),
+            (Attribute::Mode(_), Follow::No) => fail(errno::ENOTSUP),
+            (Attribute::Owner(user, group), Follow::Yes) => platform::chown(path, user, group),
+            (Attribute::Owner(user, group), Follow::No) => platform::lchown(path, user, group),
             (Attribute::Times(read, written), _) => {
                 platform::set_times(path, [read, written].map(pair), follow == Follow::Yes)
             }
@@ -46,7 +46,9 @@ impl FileSystem for Disk {
     fn read_dir(&self, path: &Path) -> io::Result<Vec<(OsString, u32)>> {
         let mut entries = fs::read_dir(path)?
             .map(|entry| {
-                entry.map(|entry| (entry.file_name(), entry.file_type().map_or(0, kind_of)))
+                entry.map(|entry| {
+                    (entry.file_name(), entry.file_type().map_or(0, platform::kind_of))
+                })
             })
             .collect::<io::Result<Vec<_>>>()?;
         entries.sort_unstable();
@@ -54,7 +56,7 @@ impl FileSystem for Disk {
     }
 
     fn mkdir(&self, path: &Path, mode: u32) -> io::Result<()> {
-        DirBuilder::new().mode(mode).create(path)
+        platform::make_folder(path, mode)
     }
 
     fn rmdir(&self, path: &Path) -> io::Result<()> {
@@ -74,7 +76,7 @@ impl FileSystem for Disk {
     }
 
     fn symlink(&self, target: &Path, new: &Path) -> io::Result<()> {
-        unix::symlink(target, new)
+        platform::symlink(target, new)
     }
 
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
@@ -97,14 +99,14 @@ impl FileSystem for Disk {
 impl File for fs::File {
     fn read(&self, buffer: &mut [u8], position: Option<u64>) -> io::Result<usize> {
         match position {
-            Some(position) => self.read_at(buffer, position),
+            Some(position) => platform::read_at(self, buffer, position),
             None => Read::read(&mut &*self, buffer),
         }
     }
 
     fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<usize> {
         match position {
-            Some(position) => self.write_at(bytes, position),
+            Some(position) => platform::write_at(self, bytes, position),
             None => Write::write(&mut &*self, bytes),
         }
     }
@@ -115,8 +117,8 @@ impl File for fs::File {
 
     fn set(&self, attribute: Attribute) -> io::Result<()> {
         match attribute {
-            Attribute::Mode(mode) => self.set_permissions(Permissions::from_mode(mode)),
-            Attribute::Owner(user, group) => unix::fchown(self, user, group),
+            Attribute::Mode(mode) => self.set_permissions(platform::permissions(mode)),
+            Attribute::Owner(user, group) => platform::fchown(self, user, group),
             Attribute::Times(read, written) => {
                 platform::set_file_times(self.as_fd(), [read, written].map(pair))
             }
@@ -138,17 +140,4 @@ impl File for fs::File {
 
 fn pair(time: Timestamp) -> (i64, i64) {
     (time.seconds, time.nanoseconds)
-}
-
-fn kind_of(kind: FileType) -> u32 {
-    let kinds = [
-        (kind.is_file(), libc::S_IFREG),
-        (kind.is_dir(), libc::S_IFDIR),
-        (kind.is_symlink(), libc::S_IFLNK),
-        (kind.is_fifo(), libc::S_IFIFO),
-        (kind.is_socket(), libc::S_IFSOCK),
-        (kind.is_char_device(), libc::S_IFCHR),
-        (kind.is_block_device(), libc::S_IFBLK),
-    ];
-    kinds.into_iter().find_map(|(is, bits)| is.then_some(bits)).unwrap_or(0)
 }

@@ -7,12 +7,10 @@ mod compound;
 mod descriptors;
 mod disk;
 mod overlay;
-mod stat;
 mod watched;
 
 use std::ffi::OsString;
 use std::io;
-use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -20,8 +18,11 @@ pub(crate) use compound::{copy_file, make_temporary_directory};
 pub(crate) use descriptors::{Descriptors, GivesUp, MOST_READ_WHOLE, Open};
 pub(crate) use disk::Disk;
 pub(crate) use overlay::Overlay;
-pub(crate) use stat::{Stat, Timestamp};
 pub(crate) use watched::Watched;
+
+use crate::platform::descriptors::BorrowedFd;
+use crate::platform::flags;
+pub(crate) use crate::platform::{Stat, Timestamp};
 
 /// The permissions that a new file of the overlay is denied.
 pub(crate) const OVERLAY_UMASK: u32 = 0o022;
@@ -69,7 +70,7 @@ pub(crate) trait FileSystem: Send + Sync {
 
     /// The whole of a file.
     fn read_file(&self, path: &Path) -> io::Result<Vec<u8>> {
-        Open::new(self.open(path, libc::O_RDONLY, 0)?).read_to_end(&|| false)
+        Open::new(self.open(path, flags::O_RDONLY, 0)?).read_to_end(&|| false)
     }
 }
 

@@ -15,6 +15,7 @@ use super::super::job::{Job, Nature, Outcome};
 use super::super::printing::stream_of;
 use super::super::values::{Answer, Data};
 use super::{Arguments, Target};
+use crate::platform::{errno, flags};
 
 /// The most that Node reads of a file in one job.
 const MOST_IN_ONE_JOB: u64 = 512 << 10;
@@ -29,12 +30,12 @@ fn open_patiently(
     mode: u32,
     gives_up: GivesUp,
 ) -> io::Result<Open> {
-    let is_a_pipe = || system.files().stat(path).is_ok_and(|stat| stat.kind() == libc::S_IFIFO);
-    let is_nonblocking = flags & libc::O_NONBLOCK != 0;
+    let is_a_pipe = || system.files().stat(path).is_ok_and(|stat| stat.kind() == flags::S_IFIFO);
+    let is_nonblocking = flags & flags::O_NONBLOCK != 0;
     loop {
         match system.files().open(path, flags, mode) {
             Err(error)
-                if error.raw_os_error() == Some(libc::ENXIO)
+                if error.raw_os_error() == Some(errno::ENXIO)
                     && !is_nonblocking
                     && is_a_pipe()
                     && !gives_up() =>
@@ -52,7 +53,7 @@ fn nature_on(args: &Arguments, fd: i32, usual: Nature) -> Nature {
 }
 
 fn nature_of_opening(flags: i32) -> Nature {
-    if flags == libc::O_RDONLY { Nature::Glance } else { Nature::Change }
+    if flags == flags::O_RDONLY { Nature::Glance } else { Nature::Change }
 }
 
 pub(super) fn open(args: &mut Arguments) -> Result<Job> {
@@ -164,7 +165,7 @@ pub(super) fn read_file_job(target: Target, flags: i32, as_text: bool, is_sync: 
 /// Leaves a file that is large, or that may make its reader wait, to later jobs.
 fn leave_open(system: &System, open: Open, size: u64, path: &Path) -> Outcome {
     let kept = if size > files::MOST_READ_WHOLE {
-        files::fail(libc::EFBIG)
+        files::fail(errno::EFBIG)
     } else {
         system.descriptors().insert(open)
     };
@@ -174,7 +175,7 @@ fn leave_open(system: &System, open: Open, size: u64, path: &Path) -> Outcome {
 pub(super) fn write_file(args: &mut Arguments) -> Result<Job> {
     let (path, source) = (args.path()?, args.take()?);
     let (flags, mode): (i32, _) = (args.take()?, args.take()?);
-    args.replaces = flags & libc::O_TRUNC != 0;
+    args.replaces = flags & flags::O_TRUNC != 0;
     Ok(Job::writing("fs.writeFile", Nature::Change, source, move |system, gives_up, data| {
         let open = open_patiently(system, &path, flags, mode, gives_up).during("open", &[&path])?;
         write_all(&open, &data, None, gives_up).during("write", &[]).map(Answer::from)

@@ -10,6 +10,7 @@ use super::super::files::{Attribute, FileSystem, Follow, Timestamp, make_tempora
 use super::super::job::{Job, Nature};
 use super::super::values::Answer;
 use super::{Arguments, Target};
+use crate::platform::flags;
 
 /// A job of one call, whose error names `path`. Its label is the name of the function in `fs`.
 fn on_path<T: Into<Answer>>(
@@ -109,7 +110,7 @@ pub(super) fn utimes(args: &mut Arguments) -> Result<Job> {
 
 pub(super) fn exists(args: &mut Arguments) -> Result<Job> {
     on_path("fs.exists", Nature::Glance, args.path()?, |files, path| {
-        Ok(Answer::Flag(files.access(path, libc::F_OK).is_ok()))
+        Ok(Answer::Flag(files.access(path, flags::F_OK).is_ok()))
     })
 }
 

@@ -14,6 +14,7 @@ use super::super::values::text;
 use super::Target;
 use super::contents::{MOST_IN_A_GLANCE, read_file_job};
 use crate::node::Node;
+use crate::platform::flags;
 
 pub(super) struct QuickReader {
     node: Rc<Node>,
@@ -48,7 +49,7 @@ impl QuickReader {
         if !done.is_function() {
             return self.read_now(ctx, Path::new(path), as_text);
         }
-        let job = read_file_job(Target::Named(path.into()), libc::O_RDONLY, as_text, false);
+        let job = read_file_job(Target::Named(path.into()), flags::O_RDONLY, as_text, false);
         self.node
             .perform(ctx, job.holding(claim), "FSReqCallback", done)
             .map(|_| Some(Value::new_bool(ctx.clone(), true)))
@@ -65,7 +66,7 @@ impl QuickReader {
             if as_text { text(ctx, bytes) } else { node.buffer(ctx, bytes) }.map(Some)
         };
         node.begin_call(Nature::Glance);
-        let Ok(file) = node.system.files().open(path, libc::O_RDONLY, 0) else { return Ok(None) };
+        let Ok(file) = node.system.files().open(path, flags::O_RDONLY, 0) else { return Ok(None) };
         // Making a Buffer can run a script's code, which may read a file too.
         let mut scratch = self.scratch.take();
         scratch.resize(MOST_IN_A_GLANCE as usize, 0);

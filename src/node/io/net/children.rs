@@ -3,9 +3,6 @@
 use std::cell::RefCell;
 use std::io::{self, Read, Write};
 use std::net::Shutdown;
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 use std::rc::Rc;
 use std::thread;
@@ -23,7 +20,9 @@ use super::kernel::Kernel;
 use crate::event_loop::{Address, Kind, Priority, Spec};
 use crate::node::Node;
 use crate::output_file::OutputFile;
-use crate::platform::{self, children};
+use crate::platform::children::{self, Pipe};
+use crate::platform::descriptors::OwnedFd;
+use crate::platform::{errno, signals};
 use crate::script::{Exports, Held, Text};
 
 /// libuv learns of it by a signal, and so after the other arrivals of a poll phase.
@@ -60,7 +59,8 @@ impl<'js> FromJs<'js> for Launch {
         let launch: Object = value.get()?;
         let text = |name: &str| launch.get(name).map(|Text(text)| text);
         let mut command = Command::new(text("file")?);
-        command.arg0(text("argv0")?).current_dir(text("cwd")?).env_clear();
+        children::set_argv0(&mut command, &text("argv0")?);
+        command.current_dir(text("cwd")?).env_clear();
         command.args(launch.get::<_, Vec<Text>>("args")?.into_iter().map(|Text(arg)| arg));
         for List((Text(name), Text(value))) in launch.get::<_, Vec<_>>("env")? {
             command.env(name, value);
@@ -74,9 +74,9 @@ impl<'js> FromJs<'js> for Launch {
 
 impl Launch {
     /// Returns the child, and our end of each of its descriptors that is a pipe.
-    fn start(mut self, node: &Node) -> io::Result<(Child, Vec<Option<UnixStream>>)> {
+    fn start(mut self, node: &Node) -> io::Result<(Child, Vec<Option<Pipe>>)> {
         if !node.system.is_real() {
-            return fail(libc::EPERM);
+            return fail(errno::EPERM);
         }
         node.settings.outputs.iter().for_each(OutputFile::make_way);
         node.attend_to_buffers();
@@ -95,9 +95,9 @@ impl Launch {
     }
 }
 
-fn descriptor_for(kind: &str) -> io::Result<(Option<UnixStream>, OwnedFd)> {
+fn descriptor_for(kind: &str) -> io::Result<(Option<Pipe>, OwnedFd)> {
     let theirs = match kind {
-        "pipe" => return UnixStream::pair().map(|(ours, theirs)| (Some(ours), theirs.into())),
+        "pipe" => return Pipe::pair().map(|(ours, theirs)| (Some(ours), theirs.into())),
         "0" => children::share_stream(io::stdin()),
         "1" => children::share_stream(io::stdout()),
         "2" => children::share_stream(io::stderr()),
@@ -106,7 +106,7 @@ fn descriptor_for(kind: &str) -> io::Result<(Option<UnixStream>, OwnedFd)> {
     Ok((None, theirs?))
 }
 
-fn open_pipe(node: &Rc<Node>, end: UnixStream) -> io::Result<Id> {
+fn open_pipe(node: &Rc<Node>, end: Pipe) -> io::Result<Id> {
     Ok(node.open_socket("PipeWrap", false, Box::new(Kernel::new(end.into())?))?.id)
 }
 
@@ -115,7 +115,7 @@ fn in_background(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
 }
 
 fn code_and_signal(status: io::Result<ExitStatus>) -> (Option<i32>, Option<i32>) {
-    status.map_or((None, None), |status| (status.code(), status.signal()))
+    status.map_or((None, None), |status| (status.code(), children::fatal_signal(status)))
 }
 
 fn spawn<'js>(ctx: Ctx<'js>, launch: Launch, on_exit: Held) -> Result<Value<'js>> {
@@ -174,7 +174,7 @@ fn run<'js>(ctx: Ctx<'js>, launch: Launch, input: Data, limits: Object<'js>) -> 
     let mut output = vec![Vec::new(); ends.len()];
     let outcome = converse(&node, &child, &ends, input.0, &limits, &mut output);
     if outcome.is_err() {
-        let _ = platform::send_signal(child.id().cast_signed(), limits.signal);
+        let _ = signals::send(child.id().cast_signed(), limits.signal);
     }
     ends.iter().flatten().for_each(|end| drop(end.shutdown(Shutdown::Both)));
     while child.try_wait().is_ok_and(|status| status.is_none()) {
@@ -192,7 +192,7 @@ fn run<'js>(ctx: Ctx<'js>, launch: Launch, input: Data, limits: Object<'js>) -> 
 fn converse(
     node: &Node,
     child: &Child,
-    ends: &[Option<UnixStream>],
+    ends: &[Option<Pipe>],
     input: Vec<u8>,
     limits: &Limits,
     output: &mut [Vec<u8>],
@@ -223,15 +223,15 @@ fn converse(
         }
         if output.iter().map(Vec::len).sum::<usize>() > limits.bytes.min(node.settings.memory_limit)
         {
-            return fail(libc::ENOBUFS);
+            return fail(errno::ENOBUFS);
         } else if node.must_stop() || limits.deadline.is_some_and(|at| at <= Instant::now()) {
-            return fail(libc::ETIMEDOUT);
+            return fail(errno::ETIMEDOUT);
         }
     }
     Ok(())
 }
 
-fn forward(mut end: UnixStream, index: usize, news: &Sender<News>) {
+fn forward(mut end: Pipe, index: usize, news: &Sender<News>) {
     let mut buffer = vec![0; 64 << 10];
     loop {
         match end.read(&mut buffer) {

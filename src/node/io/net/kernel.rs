@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::io::{self, ErrorKind, Read};
 use std::net::{Shutdown, SocketAddr};
-use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,7 +10,9 @@ use socket2::{SockAddr, Socket, TcpKeepalive, Type};
 
 use super::super::files::Open;
 use super::transport::{Change, Readiness, SocketOption, Transport};
+use crate::platform::descriptors::{AsFd, BorrowedFd};
 use crate::platform::files::{Direction, is_ready};
+use crate::platform::{errno, sockets};
 
 /// The poller reports each change once, so this remembers it until a call shows that it is over.
 pub(super) struct Kernel {
@@ -39,7 +40,7 @@ impl Kernel {
     pub fn connect(address: &SockAddr) -> io::Result<Self> {
         let kernel = Self::new(Socket::new(address.domain(), Type::STREAM, None)?)?;
         match kernel.socket.connect(address) {
-            Err(error) if error.raw_os_error() != Some(libc::EINPROGRESS) => Err(error),
+            Err(error) if error.raw_os_error() != Some(errno::EINPROGRESS) => Err(error),
             _ => Ok(kernel),
         }
     }
@@ -93,7 +94,7 @@ impl Transport for Kernel {
     }
 
     fn write(&self, bytes: &[u8]) -> io::Result<usize> {
-        let result = self.socket.send_with_flags(bytes, libc::MSG_NOSIGNAL);
+        let result = sockets::send(&self.socket, bytes);
         self.set_writable(!is_spent(&result, bytes.len()));
         result
     }

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use super::super::files::fail;
 use super::ready::Waker;
 use super::transport::{Readiness, SocketOption, Transport};
+use crate::platform::errno;
 
 /// About what Linux takes from a writer before the peer has read anything.
 const TCP_CAPACITY: usize = 3840 << 10;
@@ -130,7 +131,7 @@ impl Transport for End {
                 return Err(error);
             }
             if own.was_reset || own.has_shut_down || peer.is_closed && !self.is_tcp() {
-                return fail(libc::EPIPE);
+                return fail(errno::EPIPE);
             }
             let count = bytes.len().min(self.capacity() - peer.inbox.len());
             own.waits_for_room = count < bytes.len();
@@ -138,7 +139,7 @@ impl Transport for End {
                 0 if own.waits_for_room => return Err(ErrorKind::WouldBlock.into()),
                 0 => {}
                 // TCP learns that the peer has gone only from the answer to a write.
-                _ if peer.is_closed => own.reset(libc::EPIPE),
+                _ if peer.is_closed => own.reset(errno::EPIPE),
                 _ => {
                     peer.inbox.extend(&bytes[..count]);
                     peer.wake();
@@ -176,9 +177,9 @@ impl Drop for End {
         self.with(|own, peer| {
             if own.closes_with_reset || !own.inbox.is_empty() {
                 peer.reset(if own.has_shut_down && self.is_tcp() {
-                    libc::EPIPE
+                    errno::EPIPE
                 } else {
-                    libc::ECONNRESET
+                    errno::ECONNRESET
                 });
             }
             *own = Side { has_shut_down: true, is_closed: true, ..Side::default() };

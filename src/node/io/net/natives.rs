@@ -18,6 +18,7 @@ use super::socket::Socket;
 use super::transport::SocketOption;
 use super::{EVENT_NAMES, Id};
 use crate::node::Node;
+use crate::platform::errno;
 use crate::script::{Exports, Held, Opaque, Text};
 use crate::trace::Location;
 
@@ -71,7 +72,7 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
             Some(socket) => {
                 socket.write(source).map(|is_done| if is_done { length } else { -length })
             }
-            None => fail(libc::EBADF),
+            None => fail(errno::EBADF),
         };
         or_failure(&ctx, written)
     })
@@ -100,7 +101,7 @@ fn parse_ip(text: &str) -> Option<IpAddr> {
 fn parse_place(text: String, port: Option<u16>) -> io::Result<Place> {
     match port {
         Some(port) => parse_ip(&text)
-            .map_or_else(|| fail(libc::EINVAL), |ip| Ok(Place::Tcp((ip, port).into()))),
+            .map_or_else(|| fail(errno::EINVAL), |ip| Ok(Place::Tcp((ip, port).into()))),
         None => Ok(Place::Unix(text.into())),
     }
 }

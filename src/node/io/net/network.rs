@@ -6,7 +6,6 @@
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
-use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,6 +20,8 @@ use super::kernel::Kernel;
 use super::memory::End;
 use super::ready::Waker;
 use super::transport::{Change, Readiness, SocketOption, Transport};
+use crate::platform::descriptors::BorrowedFd;
+use crate::platform::errno;
 
 const ONLY_OWN_SERVERS: &str =
     "in the sandbox a script reaches only the servers that it starts itself";
@@ -134,7 +135,7 @@ impl Servers {
     /// Picks the address that a sandbox's server gets.
     fn bind(&mut self, wanted: SocketAddr, is_v6_only: bool) -> io::Result<Name> {
         if !wanted.ip().is_loopback() && !wanted.ip().is_unspecified() {
-            return fail(libc::EADDRNOTAVAIL);
+            return fail(errno::EADDRNOTAVAIL);
         }
         for _ in 0..if wanted.port() == 0 { MADE_UP_PORTS.len() } else { 1 } {
             let port = if wanted.port() == 0 { self.make_up_port() } else { wanted.port() };
@@ -144,7 +145,7 @@ impl Servers {
                 return Ok(name);
             }
         }
-        fail(libc::EADDRINUSE)
+        fail(errno::EADDRINUSE)
     }
 }
 
@@ -171,7 +172,7 @@ impl System {
             }
         };
         if kernel.is_none() && servers.is_taken(&name) {
-            return fail(libc::EADDRINUSE);
+            return fail(errno::EADDRINUSE);
         }
         let file =
             if let Place::Unix(path) = place { self.files().realpath(path).ok() } else { None };
@@ -218,14 +219,14 @@ impl System {
             _ if !to.ip().is_loopback() => None,
             Some(backlog) => Some(backlog.connect(Some([from, to]))),
             None => (servers.own_ports.contains(&to.port()))
-                .then(|| End::refused(io::Error::from_raw_os_error(libc::ECONNREFUSED))),
+                .then(|| End::refused(io::Error::from_raw_os_error(errno::ECONNREFUSED))),
         }
     }
 
     fn connect_to_own_path(&self, path: &Path) -> io::Result<Option<End>> {
         let name = Name::of_path(self, path)?;
         match self.network().0.lock().listening.iter().find(|backlog| backlog.name == name) {
-            Some(backlog) if backlog.is_full() => fail(libc::EAGAIN),
+            Some(backlog) if backlog.is_full() => fail(errno::EAGAIN),
             backlog => Ok(backlog.map(|backlog| backlog.connect(None))),
         }
     }
@@ -261,8 +262,8 @@ fn loopback(of_family: SocketAddr, port: u16) -> SocketAddr {
 /// Why a path could not be listened on.
 fn as_libuv_reports(error: io::Error) -> io::Error {
     match error.kind() {
-        ErrorKind::NotFound => io::Error::from_raw_os_error(libc::EACCES),
-        ErrorKind::AlreadyExists => io::Error::from_raw_os_error(libc::EADDRINUSE),
+        ErrorKind::NotFound => io::Error::from_raw_os_error(errno::EACCES),
+        ErrorKind::AlreadyExists => io::Error::from_raw_os_error(errno::EADDRINUSE),
         _ => error,
     }
 }

@@ -2,16 +2,15 @@
 
 use std::cell::{Cell, RefCell};
 use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::rc::Rc;
 use std::time::Duration;
 
-use mio::unix::SourceFd;
 use mio::{Events, Interest, Poll, Token, Waker};
 
 use super::Id;
 use super::transport::{Change, Readiness};
 use crate::event_loop::Context;
+use crate::platform::descriptors::{BorrowedFd, Registration};
 use crate::queue::Linger;
 
 const EVENTS_PER_CALL: usize = 1024;
@@ -41,10 +40,10 @@ impl Poller {
     }
 
     pub fn watch(self: &Rc<Self>, descriptor: BorrowedFd<'_>, id: Id) -> io::Result<Watch> {
-        let (descriptor, token) = (descriptor.as_raw_fd(), Token(id as usize));
         let (poll, _) = &*self.poll.borrow();
-        poll.registry().register(&mut SourceFd(&descriptor), token, Interest::READABLE)?;
-        Ok(Watch { poller: self.clone(), descriptor, token, includes_writing: Cell::default() })
+        let registration =
+            Registration::for_reading(poll.registry(), descriptor, Token(id as usize))?;
+        Ok(Watch { poller: self.clone(), registration, includes_writing: Cell::default() })
     }
 
     pub fn has_watches(self: &Rc<Self>) -> bool {
@@ -97,8 +96,7 @@ fn change_in(event: &mio::event::Event) -> Change {
 /// A socket's place in the poller, which closing its descriptor gives up.
 pub(super) struct Watch {
     poller: Rc<Poller>,
-    descriptor: RawFd,
-    token: Token,
+    registration: Registration,
     includes_writing: Cell<bool>,
 }
 
@@ -112,6 +110,6 @@ impl Watch {
             if is_wanted { Interest::READABLE | Interest::WRITABLE } else { Interest::READABLE };
         let (poll, _) = &*self.poller.poll.borrow();
         // It fails only for a descriptor that is not registered.
-        let _ = poll.registry().reregister(&mut SourceFd(&self.descriptor), self.token, interest);
+        let _ = self.registration.set_interest(poll.registry(), interest);
     }
 }

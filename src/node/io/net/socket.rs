@@ -16,6 +16,7 @@ use crate::event_loop::{Kind, Spec};
 use crate::node::phases::Phase;
 use crate::node::resources::Resource;
 use crate::node::{Node, Version};
+use crate::platform::errno;
 use crate::script::Held;
 
 /// libuv reads this much at a time, and so many times for one event.
@@ -90,7 +91,7 @@ impl Socket {
     }
 
     fn attempt<T>(&self, act: impl FnOnce(&dyn Transport) -> io::Result<T>) -> io::Result<T> {
-        self.with(act).unwrap_or_else(|| Err(io::Error::from_raw_os_error(libc::EBADF)))
+        self.with(act).unwrap_or_else(|| Err(io::Error::from_raw_os_error(errno::EBADF)))
     }
 
     /// What it is ready for, of what it waits for.
@@ -210,7 +211,7 @@ impl Socket {
         self.release();
         let (socket, request) = (self.clone(), self.request.take());
         self.node.defer(Phase::Close, CLOSE, move |_| {
-            let canceled = || Err(io::Error::from_raw_os_error(libc::ECANCELED));
+            let canceled = || Err(io::Error::from_raw_os_error(errno::ECANCELED));
             match request {
                 Some((Request::Write { .. }, _)) => socket.report(Event::Written, canceled()),
                 Some((Request::Shutdown, _)) => socket.report(Event::Shut, canceled()),

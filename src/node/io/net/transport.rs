@@ -2,11 +2,12 @@
 
 use std::io;
 use std::net::SocketAddr;
-use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
 use super::super::files::fail;
 use super::ready::Waker;
+use crate::platform::descriptors::BorrowedFd;
+use crate::platform::errno;
 
 /// What could be done now without waiting, as `poll(2)` would say. A failed socket can do both.
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,20 +55,20 @@ pub(super) trait Transport {
     }
 
     fn accept(&self) -> io::Result<Box<dyn Transport>> {
-        fail(libc::EINVAL)
+        fail(errno::EINVAL)
     }
 
     fn read(&self, _buffer: &mut [u8]) -> io::Result<usize> {
-        fail(libc::ENOTCONN)
+        fail(errno::ENOTCONN)
     }
 
     fn write(&self, _bytes: &[u8]) -> io::Result<usize> {
-        fail(libc::ENOTCONN)
+        fail(errno::ENOTCONN)
     }
 
     /// Tells the peer that nothing more will be written.
     fn shutdown(&self) -> io::Result<()> {
-        fail(libc::ENOTCONN)
+        fail(errno::ENOTCONN)
     }
 
     /// Node ignores a failure here, and so does this.

@@ -1,40 +1,19 @@
 'use strict';
-// Node's `os`. Facts about the machine are read from /proc through `fs`, so a sealed run learns none of them.
+// Node's `os`.
 
-const { arch, networkAddresses, platform } = require('native:process');
+const native = require('native:os');
+const { arch, platform } = require('native:process');
 const { refuse } = require('./errors.js');
-
-/** @type {(path: string) => string} */
-const read = (path) => require('../../io/js/fs.js').readFileSync(path, 'utf8').trim();
-
-/** @type {(text: string, name: string) => string[]} */
-const valuesOf = (text, name) =>
-  Array.from(text.matchAll(new RegExp(`^${name}\\s*:\\s*(.*)$`, 'gm')), (match) => match[1]);
-
-/** @type {(name: string) => number} */
-const memory = (name) => parseInt(valuesOf(read('/proc/meminfo'), name)[0]) * 1024;
 
 /** @returns {Record<string, string | undefined>} */
 const env = () => require('../../process/js/process.js').env;
 
 function cpus() {
-  const info = read('/proc/cpuinfo');
-  const [models, speeds] = [valuesOf(info, 'model name'), valuesOf(info, 'cpu MHz')];
-  return Array.from(read('/proc/stat').matchAll(/^cpu\d+ (.*)$/gm), ([, ticks], index) => {
-    const [user, nice, sys, idle, , irq] = ticks.split(' ').map((count) => Number(count) * 10);
-    return {
-      model: models[index] ?? 'unknown',
-      speed: parseInt(speeds[index]) || 0,
-      times: { user, nice, sys, idle, irq },
-    };
-  });
-}
-
-function availableParallelism() {
-  const ranges = valuesOf(read('/proc/self/status'), 'Cpus_allowed_list')[0].split(',');
-  return ranges
-    .map((range) => range.split('-').map(Number))
-    .reduce((count, [first, last = first]) => count + last - first + 1, 0);
+  return native.processors().map(([model = 'unknown', megahertz = 0, [user, nice, sys, idle, irq]]) => ({
+    model,
+    speed: Math.trunc(megahertz),
+    times: { user, nice, sys, idle, irq },
+  }));
 }
 
 /** @param {string} netmask */
@@ -46,9 +25,9 @@ function prefixLength(netmask) {
 function networkInterfaces() {
   /** @type {Record<string, object[]>} */
   const interfaces = {};
-  for (const { name, index, address, netmask, internal } of networkAddresses()) {
+  for (const [name, index, address, netmask, hardware, internal] of native.networkAddresses()) {
     const family = address.includes(':') ? 'IPv6' : 'IPv4';
-    const mac = (!internal && read(`/sys/class/net/${name.split(':')[0]}/address`)) || '00:00:00:00:00:00';
+    const mac = hardware || '00:00:00:00:00:00';
     const scope = family === 'IPv6' && { scopeid: /^fe[89ab]/.test(address) ? index : 0 };
     const cidr = `${address}/${prefixLength(netmask)}`;
     (interfaces[name] ??= []).push({ address, netmask, family, mac, internal, cidr, ...scope });
@@ -58,12 +37,10 @@ function networkInterfaces() {
 
 function userInfo() {
   const uid = require('../../process/js/process.js').geteuid();
-  const accounts = read('/etc/passwd')
-    .split('\n')
-    .map((line) => line.split(':'));
-  const account = accounts.find((fields) => Number(fields[2]) === uid);
+  const account = native.account();
   if (!account) throw require('./errors.js').coded(Error, 'ERR_SYSTEM_ERROR', `No account has the user id ${uid}`);
-  return { uid, gid: Number(account[3]), username: account[0], homedir: account[5], shell: account[6] };
+  const [gid, username, homedir, shell] = account;
+  return { uid, gid, username, homedir, shell };
 }
 
 const os = {
@@ -71,23 +48,23 @@ const os = {
   devNull: '/dev/null',
   constants: require('./os-constants.js'),
   arch: () => arch,
-  availableParallelism,
+  availableParallelism: () => native.usableProcessors(),
   cpus,
   endianness: () => (new Uint8Array(Uint16Array.of(1).buffer)[0] ? 'LE' : 'BE'),
-  freemem: () => memory('MemAvailable'),
+  freemem: () => native.availableBytes(),
   homedir: () => env().HOME ?? userInfo().homedir,
-  hostname: () => read('/proc/sys/kernel/hostname'),
-  loadavg: () => read('/proc/loadavg').split(' ', 3).map(Number),
+  hostname: () => native.names()[1],
+  loadavg: () => native.loadAverages(),
   machine: () => arch.replace('x64', 'x86_64').replace('arm64', 'aarch64'),
   networkInterfaces,
   platform: () => platform,
-  release: () => read('/proc/sys/kernel/osrelease'),
+  release: () => native.names()[2],
   tmpdir: () => (env().TMPDIR || env().TMP || env().TEMP || '/tmp').replace(/(.)\/$/, '$1'),
-  totalmem: () => memory('MemTotal'),
-  type: () => (platform === 'linux' ? 'Linux' : read('/proc/sys/kernel/ostype')),
-  uptime: () => parseFloat(read('/proc/uptime')),
+  totalmem: () => native.totalBytes(),
+  type: () => (platform === 'linux' ? 'Linux' : native.names()[0]),
+  uptime: () => native.uptime(),
   userInfo,
-  version: () => read('/proc/sys/kernel/version'),
+  version: () => native.names()[3],
 };
 refuse(os, 'os', ['getPriority', 'setPriority']);
 

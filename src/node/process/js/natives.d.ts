@@ -18,13 +18,6 @@ declare module 'native:process' {
   /** The variables of the threads that share theirs with this one. */
   export function sharedVariables(): [name: string, value: string][];
   export function setSharedVariable(name: string, value: string | undefined): void;
-  export function networkAddresses(): {
-    name: string;
-    index: number;
-    address: string;
-    netmask: string;
-    internal: boolean;
-  }[];
   /** Undefined if the folder has been removed. */
   export function cwd(): string | undefined;
   /** Returns 0, or the system's error number. */

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 
 use super::super::{Attribute, Disk, FileSystem, OVERLAY_UMASK, Stat, Timestamp, fail};
 use crate::platform::identity;
+use crate::platform::{errno, flags};
 
 /// The most that a run may keep in the overlay.
 pub(super) const CAPACITY: u64 = 512 << 20;
@@ -82,9 +83,9 @@ impl Inode {
     pub fn mirror(volume: &Arc<Volume>, origin: PathBuf) -> io::Result<Node> {
         let stat = Disk.lstat(&origin)?;
         let content = match stat.kind() {
-            libc::S_IFREG => Content::Unchanged,
-            libc::S_IFDIR => Content::Directory(BTreeMap::new()),
-            libc::S_IFLNK => Content::Link(Disk.read_link(&origin)?),
+            flags::S_IFREG => Content::Unchanged,
+            flags::S_IFDIR => Content::Directory(BTreeMap::new()),
+            flags::S_IFLNK => Content::Link(Disk.read_link(&origin)?),
             _ if origin == Path::new("/dev/null") => Content::Null,
             _ => Content::Special,
         };
@@ -99,7 +100,7 @@ impl Inode {
 
     /// What `name` is in this folder.
     pub fn child(&mut self, name: &OsStr) -> io::Result<Option<Node>> {
-        let Content::Directory(entries) = &mut self.content else { return fail(libc::ENOTDIR) };
+        let Content::Directory(entries) = &mut self.content else { return fail(errno::ENOTDIR) };
         if let Some(known) = entries.get(name) {
             return Ok(known.clone());
         }
@@ -124,7 +125,7 @@ impl Inode {
     }
 
     pub fn list(&self) -> io::Result<Vec<(OsString, u32)>> {
-        let Content::Directory(entries) = &self.content else { return fail(libc::ENOTDIR) };
+        let Content::Directory(entries) = &self.content else { return fail(errno::ENOTDIR) };
         let mut names =
             self.origin.as_deref().map_or(Ok(Vec::new()), |origin| Disk.read_dir(origin))?;
         names.retain(|(name, _)| !entries.contains_key(name));
@@ -146,7 +147,7 @@ impl Inode {
         }
         (self.stat.size, self.stat.blocks) = (length, length.div_ceil(4096) * 8);
         self.touch();
-        let Content::Bytes(bytes) = &mut self.content else { return fail(libc::EINVAL) };
+        let Content::Bytes(bytes) = &mut self.content else { return fail(errno::EINVAL) };
         bytes.resize(length as usize, 0);
         if bytes.len() < bytes.capacity() / 4 {
             bytes.shrink_to_fit();
@@ -175,7 +176,7 @@ impl Inode {
             _ if gid == stat.gid => stat.mode >> 3,
             _ => stat.mode,
         };
-        if wanted as u32 & !granted & 0o7 == 0 { Ok(()) } else { fail(libc::EACCES) }
+        if wanted as u32 & !granted & 0o7 == 0 { Ok(()) } else { fail(errno::EACCES) }
     }
 
     fn touch(&mut self) {

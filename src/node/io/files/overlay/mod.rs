@@ -22,6 +22,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::{Attribute, Disk, File, FileSystem, Follow, Stat, fail};
+use crate::platform::{errno, flags};
 use inode::{Content, Inode, Node, Volume};
 use open::OpenNode;
 use walk::{Place, walk};
@@ -45,13 +46,16 @@ impl Overlay {
     pub fn empty() -> Self {
         let furnish = || {
             let volume = Arc::default();
-            let root =
-                Inode::create(&volume, libc::S_IFDIR | 0o777, Content::Directory(BTreeMap::new()))?;
+            let root = Inode::create(
+                &volume,
+                flags::S_IFDIR | 0o777,
+                Content::Directory(BTreeMap::new()),
+            )?;
             let overlay = Self { root, volume, cwd: Mutex::new("/".into()) };
             overlay.mkdir("/tmp".as_ref(), 0o777)?;
             overlay.mkdir("/dev".as_ref(), 0o777)?;
             overlay
-                .create("/dev/null".as_ref(), libc::S_IFCHR | 0o666, Content::Null)
+                .create("/dev/null".as_ref(), flags::S_IFCHR | 0o666, Content::Null)
                 .map(|()| overlay)
         };
         furnish().expect("a new overlay has room for these, and no name is taken")
@@ -62,14 +66,14 @@ impl Overlay {
         let is_missing = |folder: &&Path| *folder != Path::new("") && self.stat(folder).is_err();
         let missing: Vec<_> = path.ancestors().skip(1).take_while(is_missing).collect();
         missing.iter().rev().try_for_each(|folder| self.mkdir(folder, 0o777))?;
-        self.open(path, libc::O_WRONLY | libc::O_CREAT | libc::O_TRUNC, 0o666)?
+        self.open(path, flags::O_WRONLY | flags::O_CREAT | flags::O_TRUNC, 0o666)?
             .write(bytes, None)
             .map(drop)
     }
 
     /// Adds the name that a Unix socket listens on.
     pub fn add_socket(&self, path: &Path) -> io::Result<()> {
-        self.create(path, libc::S_IFSOCK | 0o777, Content::Special)
+        self.create(path, flags::S_IFSOCK | 0o777, Content::Special)
     }
 
     /// Every path whose content is no longer the disk's, in order.
@@ -112,7 +116,7 @@ impl Overlay {
 
     fn create(&self, path: &Path, mode: u32, content: Content) -> io::Result<()> {
         self.at(path, Follow::No, |place| match place.node {
-            Some(_) => fail(libc::EEXIST),
+            Some(_) => fail(errno::EEXIST),
             None => place.put(Some(Inode::create(&self.volume, mode, content)?)),
         })
     }
@@ -120,25 +124,25 @@ impl Overlay {
 
 impl FileSystem for Overlay {
     fn open(&self, path: &Path, flags: i32, mode: u32) -> io::Result<Box<dyn File>> {
-        let creates = flags & libc::O_CREAT != 0;
-        let is_exclusive = creates && flags & libc::O_EXCL != 0;
+        let creates = flags & flags::O_CREAT != 0;
+        let is_exclusive = creates && flags & flags::O_EXCL != 0;
         let follow =
-            if is_exclusive || flags & libc::O_NOFOLLOW != 0 { Follow::No } else { Follow::Yes };
+            if is_exclusive || flags & flags::O_NOFOLLOW != 0 { Follow::No } else { Follow::Yes };
         let node = self.at(path, follow, |place| match &place.node {
             _ if creates && path.as_os_str().as_encoded_bytes().ends_with(b"/") => {
-                fail(libc::EISDIR)
+                fail(errno::EISDIR)
             }
-            Some(_) if is_exclusive => fail(libc::EEXIST),
+            Some(_) if is_exclusive => fail(errno::EEXIST),
             Some(node) => node.lock().permit(rights_for(flags)).map(|()| node.clone()),
             None if creates => {
                 let node = Inode::create(
                     &self.volume,
-                    libc::S_IFREG | mode & 0o7777,
+                    flags::S_IFREG | mode & 0o7777,
                     Content::Bytes(Vec::new()),
                 )?;
                 place.put(Some(node.clone())).map(|()| node)
             }
-            None => fail(libc::ENOENT),
+            None => fail(errno::ENOENT),
         })?;
         Ok(Box::new(OpenNode::new(node, flags)?))
     }
@@ -164,7 +168,7 @@ impl FileSystem for Overlay {
     }
 
     fn mkdir(&self, path: &Path, mode: u32) -> io::Result<()> {
-        self.create(path, libc::S_IFDIR | mode & 0o7777, Content::Directory(BTreeMap::new()))
+        self.create(path, flags::S_IFDIR | mode & 0o7777, Content::Directory(BTreeMap::new()))
     }
 
     fn rmdir(&self, path: &Path) -> io::Result<()> {
@@ -178,7 +182,7 @@ impl FileSystem for Overlay {
         self.at(path, Follow::No, |place| {
             let node = place.existing()?;
             if node.lock().stat.is_dir() {
-                return fail(libc::EISDIR);
+                return fail(errno::EISDIR);
             }
             place.put(None)?;
             let stat = &mut node.lock().stat;
@@ -193,13 +197,13 @@ impl FileSystem for Overlay {
             let is_folder = node.lock().stat.is_dir();
             match &to.node {
                 Some(replaced) if Arc::ptr_eq(replaced, &node) => return Ok(()),
-                _ if to.path.starts_with(&from.path) => return fail(libc::EINVAL),
-                _ if from.path.starts_with(&to.path) => return fail(libc::ENOTEMPTY),
+                _ if to.path.starts_with(&from.path) => return fail(errno::EINVAL),
+                _ if from.path.starts_with(&to.path) => return fail(errno::ENOTEMPTY),
                 Some(replaced) if is_folder => require_empty(&replaced.lock())?,
-                Some(replaced) if replaced.lock().stat.is_dir() => return fail(libc::EISDIR),
+                Some(replaced) if replaced.lock().stat.is_dir() => return fail(errno::EISDIR),
                 _ => {}
             }
-            to.folder.lock().permit(libc::W_OK)?;
+            to.folder.lock().permit(flags::W_OK)?;
             from.put(None)?;
             to.put(Some(node))
         })
@@ -209,10 +213,10 @@ impl FileSystem for Overlay {
         self.between(existing, new, |existing, new| {
             let (node, new) = (existing.existing()?, new?);
             if new.node.is_some() {
-                return fail(libc::EEXIST);
+                return fail(errno::EEXIST);
             }
             if node.lock().stat.is_dir() {
-                return fail(libc::EPERM);
+                return fail(errno::EPERM);
             }
             new.put(Some(node.clone()))?;
             node.lock().stat.nlink += 1;
@@ -222,15 +226,15 @@ impl FileSystem for Overlay {
 
     fn symlink(&self, target: &Path, new: &Path) -> io::Result<()> {
         if target.as_os_str().is_empty() {
-            return fail(libc::ENOENT);
+            return fail(errno::ENOENT);
         }
-        self.create(new, libc::S_IFLNK | 0o777, Content::Link(target.to_owned()))
+        self.create(new, flags::S_IFLNK | 0o777, Content::Link(target.to_owned()))
     }
 
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
         self.with(path, Follow::No, |inode| match &inode.content {
             Content::Link(target) => Ok(target.clone()),
-            _ => fail(libc::EINVAL),
+            _ => fail(errno::EINVAL),
         })
     }
 
@@ -246,7 +250,7 @@ impl FileSystem for Overlay {
         let mut cwd = self.cwd.lock();
         let place = walk(&self.root, &cwd, path, Follow::Yes)?;
         if !place.existing()?.lock().stat.is_dir() {
-            return fail(libc::ENOTDIR);
+            return fail(errno::ENOTDIR);
         }
         *cwd = place.path;
         Ok(())
@@ -258,15 +262,15 @@ impl FileSystem for Overlay {
 }
 
 fn rights_for(flags: i32) -> i32 {
-    match flags & libc::O_ACCMODE {
-        libc::O_RDONLY => libc::R_OK,
-        libc::O_WRONLY => libc::W_OK,
-        _ => libc::R_OK | libc::W_OK,
+    match flags & flags::O_ACCMODE {
+        flags::O_RDONLY => flags::R_OK,
+        flags::O_WRONLY => flags::W_OK,
+        _ => flags::R_OK | flags::W_OK,
     }
 }
 
 fn require_empty(folder: &Inode) -> io::Result<()> {
-    if folder.list()?.is_empty() { Ok(()) } else { fail(libc::ENOTEMPTY) }
+    if folder.list()?.is_empty() { Ok(()) } else { fail(errno::ENOTEMPTY) }
 }
 
 fn list_written(inode: &Inode, path: &Path, written: &mut Vec<(PathBuf, Written)>) {

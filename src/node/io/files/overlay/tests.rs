@@ -9,11 +9,11 @@ use super::*;
 const NAMES: [&str; 12] =
     ["a", "b", "d", "e", "l", "d/a", "d/e", "e/a", "l/a", "d/e/b", "d/../a", "a/b"];
 const FLAGS: [i32; 5] = [
-    libc::O_RDWR,
-    libc::O_WRONLY | libc::O_CREAT | libc::O_TRUNC,
-    libc::O_WRONLY | libc::O_CREAT | libc::O_APPEND,
-    libc::O_RDWR | libc::O_CREAT | libc::O_EXCL,
-    libc::O_RDONLY,
+    flags::O_RDWR,
+    flags::O_WRONLY | flags::O_CREAT | flags::O_TRUNC,
+    flags::O_WRONLY | flags::O_CREAT | flags::O_APPEND,
+    flags::O_RDWR | flags::O_CREAT | flags::O_EXCL,
+    flags::O_RDONLY,
 ];
 
 fn furnished_folder() -> (tempfile::TempDir, PathBuf) {
@@ -22,7 +22,7 @@ fn furnished_folder() -> (tempfile::TempDir, PathBuf) {
     fs::create_dir(path.join("d")).unwrap();
     fs::write(path.join("a"), "first").unwrap();
     fs::write(path.join("d/a"), "second").unwrap();
-    std::os::unix::fs::symlink("d", path.join("l")).unwrap();
+    crate::platform::files::symlink("d", path.join("l")).unwrap();
     (folder, path)
 }
 
@@ -111,7 +111,7 @@ fn the_empty_overlay_sees_no_real_file() {
 #[test]
 fn refuses_to_grow_past_its_capacity() {
     let overlay = Overlay::empty();
-    let file = overlay.open("big".as_ref(), libc::O_RDWR | libc::O_CREAT, 0o666).unwrap();
+    let file = overlay.open("big".as_ref(), flags::O_RDWR | flags::O_CREAT, 0o666).unwrap();
     assert_eq!(file.truncate(CAPACITY).unwrap_err().kind(), io::ErrorKind::StorageFull);
     assert_eq!(file.write(b"x", Some(u64::MAX)).unwrap_err().kind(), io::ErrorKind::StorageFull);
     assert_eq!(file.write(b"x", None).unwrap(), 1);

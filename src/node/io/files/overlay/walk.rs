@@ -1,12 +1,13 @@
 //! Turns a path into a place in the overlay's tree, as the kernel would.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::super::{Follow, fail};
 use super::inode::{Content, Node};
+use crate::platform::files::name_from_bytes;
+use crate::platform::{errno, flags};
 
 const MOST_LINKS: usize = 40;
 const LONGEST_NAME: usize = 255;
@@ -23,14 +24,14 @@ pub(super) struct Place {
 
 impl Place {
     pub fn existing(&self) -> io::Result<Node> {
-        self.node.clone().map_or_else(|| fail(libc::ENOENT), Ok)
+        self.node.clone().map_or_else(|| fail(errno::ENOENT), Ok)
     }
 
     /// Makes the name stand for `node`, or for nothing.
     pub fn put(&self, node: Option<Node>) -> io::Result<()> {
-        let Some(name) = self.path.file_name() else { return fail(libc::EBUSY) };
+        let Some(name) = self.path.file_name() else { return fail(errno::EBUSY) };
         let mut folder = self.folder.lock();
-        folder.permit(libc::W_OK)?;
+        folder.permit(flags::W_OK)?;
         folder.set_child(name, node);
         Ok(())
     }
@@ -38,18 +39,18 @@ impl Place {
 
 pub(super) fn walk(root: &Node, cwd: &Path, path: &Path, follow: Follow) -> io::Result<Place> {
     match path.as_os_str().len() {
-        0 => return fail(libc::ENOENT),
-        length if length > LONGEST_PATH => return fail(libc::ENAMETOOLONG),
+        0 => return fail(errno::ENOENT),
+        length if length > LONGEST_PATH => return fail(errno::ENAMETOOLONG),
         _ => {}
     }
-    let wants_folder = path.as_os_str().as_bytes().ends_with(b"/");
+    let wants_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");
     let mut ahead = Vec::new();
     push_names(&mut ahead, &cwd.join(path));
     let (mut trail, mut reached, mut links) = (vec![root.clone()], PathBuf::from("/"), 0);
     while let Some(name) = ahead.pop() {
         let folder = trail[trail.len() - 1].clone();
         if !folder.lock().stat.is_dir() {
-            return fail(libc::ENOTDIR);
+            return fail(errno::ENOTDIR);
         }
         if name == ".." && reached.pop() {
             trail.pop();
@@ -58,17 +59,17 @@ pub(super) fn walk(root: &Node, cwd: &Path, path: &Path, follow: Follow) -> io::
             continue;
         }
         if name.len() > LONGEST_NAME || reached.as_os_str().len() > LONGEST_PATH {
-            return fail(libc::ENAMETOOLONG);
+            return fail(errno::ENAMETOOLONG);
         }
         let Some(node) = folder.lock().child(&name)? else {
             return if ahead.is_empty() {
                 Ok(Place { folder, node: None, path: reached.join(name) })
             } else {
-                fail(libc::ENOENT)
+                fail(errno::ENOENT)
             };
         };
         match &node.lock().content {
-            Content::Link(_) if links == MOST_LINKS => return fail(libc::ELOOP),
+            Content::Link(_) if links == MOST_LINKS => return fail(errno::ELOOP),
             Content::Link(target) if !ahead.is_empty() || wants_folder || follow == Follow::Yes => {
                 links += 1;
                 push_names(&mut ahead, target);
@@ -85,7 +86,7 @@ pub(super) fn walk(root: &Node, cwd: &Path, path: &Path, follow: Follow) -> io::
     }
     let node = trail.pop().unwrap_or_else(|| root.clone());
     if wants_folder && !node.lock().stat.is_dir() {
-        return fail(libc::ENOTDIR);
+        return fail(errno::ENOTDIR);
     }
     Ok(Place {
         folder: trail.pop().unwrap_or_else(|| root.clone()),
@@ -96,7 +97,10 @@ pub(super) fn walk(root: &Node, cwd: &Path, path: &Path, follow: Follow) -> io::
 
 /// Pushes the names in `path` so that the first is on top. `Path::components` would drop the dots.
 fn push_names(stack: &mut Vec<OsString>, path: &Path) {
-    let names =
-        path.as_os_str().as_bytes().rsplit(|&byte| byte == b'/').filter(|name| !name.is_empty());
-    stack.extend(names.map(|name| OsStr::from_bytes(name).to_owned()));
+    let names = path
+        .as_os_str()
+        .as_encoded_bytes()
+        .rsplit(|&byte| byte == b'/')
+        .filter(|name| !name.is_empty());
+    stack.extend(names.map(|name| name_from_bytes(name.to_vec())));
 }

@@ -4,6 +4,8 @@ use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::time::{Duration, UNIX_EPOCH};
 
+use super::flags;
+
 /// A moment, counted from 1970.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Timestamp {
@@ -50,21 +52,25 @@ pub(crate) struct Stat {
 impl Stat {
     /// The `S_IFMT` bits of the mode.
     pub fn kind(&self) -> u32 {
-        self.mode & libc::S_IFMT
+        self.mode & flags::S_IFMT
     }
 
     pub fn is_file(&self) -> bool {
-        self.kind() == libc::S_IFREG
+        self.kind() == flags::S_IFREG
     }
 
     pub fn is_dir(&self) -> bool {
-        self.kind() == libc::S_IFDIR
+        self.kind() == flags::S_IFDIR
     }
 
     /// Whether it is `/dev/null`, `/dev/zero`, `/dev/urandom` or one of their kin, which never keep a caller waiting.
     pub fn is_memory_device(&self) -> bool {
-        let (major, minor) = (libc::major(self.rdev), libc::minor(self.rdev));
-        self.kind() == libc::S_IFCHR && major == 1 && (3..=9).contains(&minor)
+        // The numbers are Linux's. Elsewhere such a device is waited for like any other.
+        let (major, minor) = (libc::major(self.rdev as _), libc::minor(self.rdev as _));
+        cfg!(target_os = "linux")
+            && self.kind() == flags::S_IFCHR
+            && major == 1
+            && (3..=9).contains(&minor)
     }
 
     /// What two names share when they are one file.
