@@ -12,8 +12,8 @@ use crate::event_loop::{Halt, Handle, Shutdown, ShutdownPolicy, Time};
 const ALLOWANCE: Duration = Duration::from_millis(400);
 /// While a closing page is on the virtual clock, that must run at no less than this fraction of real time.
 const SLOWEST_PACE: u32 = 20;
-/// How often to look whether a silent quit has come.
-const GLANCE: Duration = Duration::from_millis(50);
+/// How often to look whether a quit that wakes nobody has come.
+pub(super) const GLANCE: Duration = Duration::from_millis(50);
 /// How long a halted loop may take to unwind.
 const UNWINDING: Duration = Duration::from_millis(250);
 
@@ -30,8 +30,10 @@ pub(super) struct Control {
 
 #[derive(Default)]
 struct State {
-    /// The first trigger, and its moment.
-    trigger: Option<(Cause, Instant)>,
+    /// The first trigger, if it came before the main thread ended.
+    trigger: Option<Cause>,
+    /// The moment of the first trigger, however late.
+    triggered_at: Option<Instant>,
     /// The loop may be quit with no trigger: at a virtual time, or through its handle.
     may_quit_silently: bool,
     main_ended: bool,
@@ -62,8 +64,9 @@ impl Control {
     pub fn stop(&self, cause: Cause) {
         let is_timeout = matches!(cause, Cause::Timeout(_));
         let mut state = self.state.lock();
+        state.triggered_at.get_or_insert_with(Instant::now);
         if !state.main_ended {
-            state.trigger.get_or_insert((cause, Instant::now()));
+            state.trigger.get_or_insert(cause);
         }
         drop(state);
         if is_timeout {
@@ -91,17 +94,17 @@ impl Control {
     }
 
     pub fn cause(&self) -> Option<Cause> {
-        self.state.lock().trigger.clone().map(|(cause, _)| cause)
+        self.state.lock().trigger.clone()
+    }
+
+    pub fn was_triggered(&self) -> bool {
+        self.state.lock().triggered_at.is_some()
     }
 
     /// How long the peers may take to finish, from now.
     pub fn peers_patience(&self) -> Duration {
-        let spent = self
-            .state
-            .lock()
-            .trigger
-            .as_ref()
-            .map_or(Duration::ZERO, |(_, moment)| moment.elapsed());
+        let spent =
+            self.state.lock().triggered_at.map_or(Duration::ZERO, |moment| moment.elapsed());
         PEERS_PATIENCE.saturating_sub(spent).max(LEAST_PEERS_PATIENCE)
     }
 

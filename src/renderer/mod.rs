@@ -40,7 +40,7 @@ mod storage;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::browser;
 use crate::browser::Step;
@@ -120,7 +120,9 @@ impl Renderer {
             // The last messages to the peers would otherwise be traced under the caller's name, often `main`.
             options.tracer.lane("supervisor").enter();
         }
-        let receipts = page.as_ref().map(|page| page.0.shut_down(control.peers_patience()));
+        let time_left =
+            options.timeout.map_or(Duration::MAX, |it| it.saturating_sub(started.elapsed()));
+        let receipts = page.as_ref().map(|page| page.0.shut_down(time_left));
         let mut outcome =
             Outcome::new(exit, panic.or(control.cause()), receipts.unwrap_or_default(), &options);
         if outcome.code == 0 && page.is_some_and(|page| page.0.storage.is_unsaved.load(SeqCst)) {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
 
-use super::control::Control;
+use super::control::{Control, GLANCE};
 use super::exchange::Clients;
 use super::storage::StorageEnd;
 use super::{Options, StartError};
@@ -23,6 +23,9 @@ use crate::protocol::Receipt;
 use crate::protocol::{Navigation, Response};
 use crate::run::Access;
 use crate::script::Output;
+
+/// Enough for a save that is under way and for the last one, though each may wait for the file's lock.
+const SAVE_PATIENCE: Duration = Duration::from_secs(15);
 
 /// A page's peers. A program that asks for [`Placement::Process`] gives them to
 /// [`serve_if_child`](crate::ipc::serve_if_child), first in `main`.
@@ -194,10 +197,15 @@ impl Page {
     }
 
     /// Lets the peers handle all that was sent to them, and stops them. Returns their receipts.
-    pub fn shut_down(&self, patience: Duration) -> Vec<Receipt> {
-        let deadline = Instant::now() + patience;
-        self.flush_peers(deadline);
-        self.stop_peers(deadline.saturating_duration_since(Instant::now()));
+    ///
+    /// Unless something has asked for the end, a slow save of the storage is worth waiting for, within `time_left`.
+    pub fn shut_down(&self, time_left: Duration) -> Vec<Receipt> {
+        let (start, patience) = (Instant::now(), self.control.peers_patience());
+        let is_saving = || self.storage.has_file() && !self.control.was_triggered();
+        let limit =
+            || if is_saving() { SAVE_PATIENCE.min(time_left).max(patience) } else { patience };
+        self.flush_peers(|| start.elapsed() < limit());
+        self.stop_peers(limit().saturating_sub(start.elapsed()).min(patience));
         let mut receipts =
             self.receipts.as_ref().map(|all| std::mem::take(&mut *all.lock())).unwrap_or_default();
         receipts.sort_by_key(|receipt| matches!(receipt, Receipt::Storage(_)));
@@ -205,19 +213,21 @@ impl Page {
     }
 
     /// A closed link takes nothing more from its peer, so the last receipts, and word of the storage, must be in before that.
-    fn flush_peers(&self, deadline: Instant) {
+    fn flush_peers(&self, has_time: impl Fn() -> bool) {
         let mut awaited = Vec::new();
         if self.send(self.started_network(), network::In::Flush) {
             awaited.push(Network::NAME);
         }
         if self.receipts.is_some() || self.storage.has_file() {
-            self.storage.flush(self.browser.get(), deadline);
+            self.storage.flush(self.browser.get(), &has_time);
             awaited.push(Browser::NAME);
         }
-        while let Some(peer) =
-            awaited.first().and_then(|_| self.flushes.recv_deadline(deadline).ok())
-        {
-            awaited.retain(|name| *name != peer);
+        while !awaited.is_empty() {
+            match self.flushes.recv_timeout(GLANCE) {
+                Ok(peer) => awaited.retain(|name| *name != peer),
+                Err(_) if has_time() => {}
+                Err(_) => break,
+            }
         }
         if self.storage.has_file() && awaited.contains(&Browser::NAME) {
             self.report_unsaved(Some("the browser peer did not save the storage in time"));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
@@ -67,11 +67,11 @@ impl StorageEnd {
         }
     }
 
-    /// Sends the remaining changes and then a flush, waiting for room until `deadline`.
-    pub fn flush(&self, link: Option<&Link<In>>, deadline: Instant) {
+    /// Sends the remaining changes and then a flush, waiting for room while it `has_time`.
+    pub fn flush(&self, link: Option<&Link<In>>, has_time: impl Fn() -> bool) {
         let send = |change| offer_change(link, change);
         let is_sent = || self.unsent.lock().send(send) && offer(link, In::Flush).is_none();
-        while !is_sent() && Instant::now() < deadline {
+        while !is_sent() && has_time() {
             thread::sleep(RETRY);
         }
     }

@@ -1,6 +1,7 @@
 //! `--storage` loses no write: not to a kill, another run, a failed save or an odd string.
 
-use std::fs;
+use std::time::Duration;
+use std::{fs, thread};
 
 use crate::support::{Running, Scratch, browser, renderloop, wait_until};
 
@@ -80,6 +81,23 @@ fn a_failed_save_is_reported_at_once_and_changes_nothing() {
         running.write("key a\n").wait_for_report("items is not a JSON object").finish().exits(2);
         assert_eq!(read(&scratch), "my notes");
     }
+}
+
+#[test]
+fn a_page_that_ends_by_itself_waits_for_a_slow_save() {
+    let scratch = Scratch::new();
+    let mut running = start_waiting(&scratch, "threads", "localStorage.a = 1");
+    let lock = fs::File::open(scratch.path("items")).unwrap();
+    lock.lock().unwrap();
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            // Longer than the peers get when a page is stopped.
+            thread::sleep(Duration::from_millis(2500));
+            drop(lock);
+        });
+        running.write("key a\n").finish().succeeds();
+    });
+    assert_eq!(read(&scratch), "{\n  \"a\": \"1\"\n}\n");
 }
 
 #[test]
