@@ -2,6 +2,6 @@
 
 pub use crate::output_file::{OutputFile, WriteError};
 pub use crate::run::{
-    Access, DecodedPage, Host, Origin, Program, ProgramKind, ReadError, Written, decode_text,
+    Access, Host, Origin, PageBytes, Program, ProgramKind, ReadError, Written, decode_text,
     read_bytes, read_text,
 };

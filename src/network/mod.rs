@@ -1,7 +1,7 @@
-//! The network peer: it answers requests from its [`Site`], and plays the server of every WebSocket.
+//! The network peer: it answers requests from its [`FileServer`], and plays the server of every WebSocket.
 
+mod file_server;
 mod route;
-mod site;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -14,10 +14,10 @@ use crate::browser::{Action, Step, lines_of};
 use crate::event_loop::Time;
 use crate::ipc::{Peer, PeerLink};
 use crate::protocol::{Answer, Call, NetworkError, Receipt, Request, ToNetwork, USUAL_LATENCY};
+pub(crate) use file_server::FileServer;
+pub use file_server::SiteError;
 use route::suggest_route;
 pub use route::{Route, RouteError};
-pub(crate) use site::Site;
-pub use site::SiteError;
 
 /// How much may be on its way at once. Chromium too fails requests when it runs short.
 const MAX_UNDER_WAY_BYTES: usize = 1 << 30;
@@ -49,7 +49,7 @@ pub(crate) enum Out {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Network {
-    pub site: Site,
+    pub server: FileServer,
     /// Beacons always get one.
     gives_receipts: bool,
     /// Whether `ws` actions may come. If so, every socket finds a server.
@@ -66,7 +66,7 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub fn new(site: Site, steps: &[Step], is_live: bool, gives_receipts: bool) -> Self {
+    pub fn new(server: FileServer, steps: &[Step], is_live: bool, gives_receipts: bool) -> Self {
         let message = |step: &Step| match &step.action {
             Action::Ws(text) => Some((step.at, text.clone())),
             _ => None,
@@ -74,7 +74,7 @@ impl Network {
         let messages: VecDeque<_> = steps.iter().filter_map(message).collect();
         let has_socket_server = is_live || !messages.is_empty();
         Self {
-            site,
+            server,
             gives_receipts,
             has_socket_server,
             messages,
@@ -110,7 +110,7 @@ impl Network {
             let why = format!("more than {limit} of responses is on its way, which is the limit");
             return (now + USUAL_LATENCY, Answer::Failed(NetworkError::new(&request.url, why)));
         }
-        let (latency, answer) = self.site.serve(request);
+        let (latency, answer) = self.server.serve(request);
         if let Ok(response) = &answer {
             self.under_way.insert((now + latency, call), response.body.len());
             self.under_way_bytes += response.body.len();
@@ -140,7 +140,7 @@ impl Network {
 
     /// A routed socket's server begins by sending the lines of its file.
     fn handshake(&self, url: String) -> (Duration, Result<Vec<String>, NetworkError>) {
-        if !self.site.has_route(&url) {
+        if !self.server.has_route(&url) {
             let route = suggest_route(&url);
             let hint = format!("no server is there; give it `ws` actions with --input, or {route}");
             let greeting =
@@ -148,7 +148,7 @@ impl Network {
             return (USUAL_LATENCY, greeting);
         }
         let request = Request::get(url);
-        let (latency, answer) = self.site.serve(&request);
+        let (latency, answer) = self.server.serve(&request);
         let greeting = answer.and_then(|response| match response.is_ok() {
             true => Ok(lines_of(&response.text()).map(str::to_owned).collect()),
             false => Err(NetworkError::new(

@@ -1,4 +1,4 @@
-//! Calling the script, and what follows each call: ticks, then microtasks, then the news of rejected promises.
+//! Calling the script, and what follows each call: ticks, then microtasks, then the report of rejected promises.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;

@@ -35,7 +35,7 @@ use self::policy::Libuv;
 use self::process::Listeners;
 use self::resources::Resources;
 use self::timers::{Immediates, Timers};
-use self::worker::{News, Waiters, Workers};
+use self::worker::{Waiters, WorkerEvent, Workers};
 use crate::event_loop::{Address, Context, Ending, EventLoop, Halt, Kind, Spec, Task};
 use crate::run::{Exit, Host, Program, ProgramKind, Settings};
 use crate::script::{self, Engine, call_builtin};
@@ -58,7 +58,7 @@ pub(crate) enum Version {
 struct Thread {
     /// 0 for the main thread.
     id: u64,
-    parent: Option<Address<News>>,
+    parent: Option<Address<WorkerEvent>>,
     engine: script::Options,
     system: System,
     cluster: Cluster,
@@ -95,7 +95,7 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings) -> Exit {
     let (program, args) = (settings.program.clone(), settings.args.clone());
     let (engine, system) =
         (settings.engine_options(), System::new(settings.access, &settings.outputs));
-    system.furnish(&program);
+    system.add_program(&program);
     let thread = Thread {
         id: 0,
         parent: None,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use rquickjs::{Ctx, Result, Value};
+use rquickjs::{Ctx, Result};
 use url::Url;
 
 use super::frames::Frames;
@@ -16,16 +16,16 @@ use super::net::Net;
 use super::timers::Timers;
 use super::worker::{Owner, Workers};
 use super::{errors, globals};
-use crate::event_loop::{Context, Kind, Spec, Task, TaskId};
+use crate::event_loop::{Context, Spec, Task, TaskId};
 use crate::page::peers::Peers;
 use crate::script::{Engine, Held, Options, call_builtin};
-use crate::web::{self, Cluster, Services};
+use crate::web::{self, Cluster};
 
 const ABORT: &str = "web/js/abort.js";
 
 /// What a page shares with its workers.
 #[derive(Clone)]
-pub(super) struct Site {
+pub(super) struct PageShared {
     pub(super) peers: Peers,
     pub(super) cluster: Cluster,
     /// Tells origins apart: zero for the page's, or else the number of the `data:` worker that began it.
@@ -37,7 +37,7 @@ pub(super) struct Site {
 pub(super) struct Agent {
     pub(super) cx: Context,
     pub(super) engine: Engine,
-    pub(super) site: Site,
+    pub(super) shared: PageShared,
     pub(super) url: RefCell<Url>,
     /// What stacks and messages call the document or script at that URL.
     pub(super) script_name: RefCell<String>,
@@ -55,7 +55,7 @@ impl Agent {
     pub(super) fn start(
         cx: &Context,
         options: Options,
-        site: Site,
+        shared: PageShared,
         url: Url,
         owner: Option<Owner>,
     ) -> Result<Rc<Self>> {
@@ -63,7 +63,7 @@ impl Agent {
         let agent = Rc::new(Self {
             cx: cx.clone(),
             engine: engine.clone(),
-            site,
+            shared,
             url: RefCell::new(url.clone()),
             script_name: RefCell::default(),
             owner,
@@ -74,8 +74,8 @@ impl Agent {
             task_number: Cell::default(),
         });
         engine.set_state(agent.clone());
-        web::install(&engine, agent.clone(), agent.site.cluster.clone());
-        Net::install(cx, &engine, agent.site.peers.clone(), url);
+        web::install(&engine, agent.clone(), agent.shared.cluster.clone());
+        Net::install(cx, &engine, agent.shared.peers.clone(), url);
         errors::install(&engine);
         engine.set_module_hooks("page/js/modules.js");
         engine.with(|ctx| globals::install(&agent, &ctx))?;
@@ -122,32 +122,5 @@ impl Agent {
             Task::new(self.cx.scheduler().ticket_from(spec, self.cx.locate(), Some(due)), work),
             due,
         )
-    }
-}
-
-impl Services for Agent {
-    fn is_node(&self) -> bool {
-        false
-    }
-
-    fn is_window(&self) -> bool {
-        self.owner.is_none()
-    }
-
-    fn call(&self, steps: &mut dyn for<'js> FnMut(&Ctx<'js>) -> Result<()>) {
-        self.engine.run_builtin(|ctx| steps(&ctx));
-    }
-
-    fn report_exception<'js>(&self, ctx: &Ctx<'js>, error: Value<'js>) -> Result<()> {
-        errors::report_exception(ctx, error);
-        Ok(())
-    }
-
-    fn queue_task(&self, steps: Held) {
-        self.post(Spec::default(), Duration::ZERO, steps);
-    }
-
-    fn after_delay(&self, steps: Held, delay: Duration) {
-        self.post(Spec::new(Kind::Timer).label("AbortSignal.timeout"), delay, steps);
     }
 }

@@ -132,7 +132,7 @@ impl Agent {
 
     /// Shows an error on the console. The page goes on, and fails at its end.
     pub(super) fn fail(&self, fault: &Fault) {
-        self.site.failed.store(true, Relaxed);
+        self.shared.failed.store(true, Relaxed);
         self.warn(&fault.text);
     }
 

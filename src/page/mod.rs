@@ -2,6 +2,9 @@
 //!
 //! Each global has an [`Agent`](agent::Agent), which keeps its timers, frames, idle callbacks and workers, and runs
 //! under the [`Chromium`](policy::Chromium) policy. `window` turns the browser peer's messages into tasks.
+//!
+//! The JavaScript is in layers, and each uses only those before it: `js` and `net/js`, which workers have too, then
+//! `dom/js`, `window/js` and `services/js`.
 
 mod agent;
 mod dom;
@@ -15,11 +18,12 @@ mod net;
 pub(crate) mod peers;
 mod policy;
 mod questions;
+mod services;
 mod timers;
 mod window;
 mod worker;
 
-pub(crate) use dom::{declared_encoding, is_selector};
+pub(crate) use dom::is_selector;
 #[cfg_attr(not(feature = "lab"), allow(unused_imports))]
 pub(crate) use questions::MODEL;
 pub(crate) use window::run;

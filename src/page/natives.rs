@@ -27,7 +27,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.value("name", agent.owner.as_ref().map_or("", |owner| &owner.name))?;
     exports.value("url", agent.url.borrow().as_str())?;
     exports.value("origin", agent.url.borrow().origin().ascii_serialization())?;
-    exports.value("partition", agent.site.partition)?;
+    exports.value("partition", agent.shared.partition)?;
     exports.function("originOf", |url: Text| {
         Url::parse(&url.0).ok().map(|url| url.origin().ascii_serialization())
     })?;
@@ -42,7 +42,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     })?;
     exports.function("fail", |ctx: Ctx<'js>, text: Text| {
         let agent = Agent::of(&ctx);
-        agent.site.failed.store(true, std::sync::atomic::Ordering::Relaxed);
+        agent.shared.failed.store(true, std::sync::atomic::Ordering::Relaxed);
         agent.warn(&text.0);
     })?;
     exports.function("warn", |ctx: Ctx<'js>, text: Text| Agent::of(&ctx).warn(&text.0))?;
@@ -69,7 +69,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("isClosing", |ctx: Ctx<'js>| Agent::of(&ctx).cx.is_quitting())?;
     exports.function("quit", |ctx: Ctx<'js>| {
         let agent = Agent::of(&ctx);
-        if agent.owner.is_some() { agent.cx.quit() } else { agent.site.peers.close_page() }
+        if agent.owner.is_some() { agent.cx.quit() } else { agent.shared.peers.close_page() }
     })
 }
 

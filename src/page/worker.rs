@@ -8,7 +8,7 @@ use rquickjs::{Ctx, Exception, FromJs, Object, Result, Value};
 use rustc_hash::FxHashMap;
 use url::Url;
 
-use super::agent::{Agent, Site};
+use super::agent::{Agent, PageShared};
 use super::errors::Fault;
 use super::globals::Scope;
 use super::policy::Chromium;
@@ -24,7 +24,7 @@ pub(super) struct Workers(RefCell<FxHashMap<u64, Running>>);
 
 struct Running {
     thread: LoopThread<()>,
-    address: Address<News>,
+    address: Address<WorkerEvent>,
     /// Left by the thread as it ends.
     report: Arc<OnceLock<Report>>,
 }
@@ -35,7 +35,7 @@ struct WorkerHandle {
     place: Cell<Option<WorkerPlace>>,
 }
 
-enum News {
+enum WorkerEvent {
     Uncaught(Fault),
     NotLoaded(Fault),
     /// It closed itself, and its thread can be joined.
@@ -47,17 +47,17 @@ pub(super) struct Owner {
     /// The name that the worker was given.
     pub(super) name: String,
     pub(super) scope: Scope,
-    address: Address<News>,
+    address: Address<WorkerEvent>,
 }
 
 impl Owner {
     pub(super) fn report(&self, fault: Fault) {
-        self.send(News::Uncaught(fault));
+        self.send(WorkerEvent::Uncaught(fault));
     }
 
-    fn send(&self, news: News) {
+    fn send(&self, event: WorkerEvent) {
         // An owner that has quit is about to halt this worker.
-        let _ = self.address.send(Spec::new(Kind::Message).label("worker error"), news);
+        let _ = self.address.send(Spec::new(Kind::Message).label("worker error"), event);
     }
 }
 
@@ -135,14 +135,14 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("failToLoad", |ctx: Ctx<'js>, reason: Value<'js>| {
         let agent = Agent::of(&ctx);
         if let Some(owner) = &agent.owner {
-            owner.send(News::NotLoaded(Fault::new(&ctx, &reason)));
+            owner.send(WorkerEvent::NotLoaded(Fault::new(&ctx, &reason)));
             agent.cx.quit();
         }
     })
 }
 
 fn reserve(ctx: Ctx<'_>) -> Result<Opaque<WorkerHandle>> {
-    let place = Agent::of(&ctx).site.cluster.reserve_worker();
+    let place = Agent::of(&ctx).shared.cluster.reserve_worker();
     let place = place.map_err(|error| Exception::throw_range(&ctx, &error.to_string()))?;
     Ok(Opaque::new(WorkerHandle { number: place.number(), place: Cell::new(Some(place)) }))
 }
@@ -157,16 +157,16 @@ fn start(
     let (agent, number) = (Agent::of(&ctx), worker.number);
     let Some(place) = worker.place.take() else { return Ok(()) };
     let (port, options) = (port.detach(&ctx)?, agent.engine.worker_options());
-    let partition = if script.url.scheme() == "data" { number } else { agent.site.partition };
-    let site = Site { partition, ..agent.site.clone() };
+    let partition = if script.url.scheme() == "data" { number } else { agent.shared.partition };
+    let shared = PageShared { partition, ..agent.shared.clone() };
 
     let this = agent.clone();
-    let address = agent.cx.address(move |_, news| this.on_worker_news(number, news, &on_error));
+    let address = agent.cx.address(move |_, event| this.on_worker_event(number, event, &on_error));
     let owner = Owner { name: script.name.clone(), scope: script.scope, address: address.clone() };
     let report = Arc::new(OnceLock::new());
     let left = report.clone();
     let main = move |event_loop| {
-        left.get_or_init(|| run(event_loop, options, site, owner, script, port)).ending.clone()
+        left.get_or_init(|| run(event_loop, options, shared, owner, script, port)).ending.clone()
     };
     let thread = place.spawn(&agent.cx, main).map_err(|error| {
         Exception::throw_range(&ctx, &format!("a worker's thread could not be started: {error}"))
@@ -176,13 +176,13 @@ fn start(
 }
 
 impl Agent {
-    fn on_worker_news(&self, number: u64, news: News, on_error: &Held) {
+    fn on_worker_event(&self, number: u64, event: WorkerEvent, on_error: &Held) {
         let is_unhandled =
             |fault| self.engine.run_builtin(|ctx| on_error.call(&ctx, (fault,))) == Some(true);
-        match news {
-            News::Uncaught(fault) if is_unhandled(Some(&fault)) => self.escalate(fault),
-            News::NotLoaded(fault) if is_unhandled(None) => self.fail(&fault),
-            News::Closed => self.workers.remove(&self.cx, |other| other == number),
+        match event {
+            WorkerEvent::Uncaught(fault) if is_unhandled(Some(&fault)) => self.escalate(fault),
+            WorkerEvent::NotLoaded(fault) if is_unhandled(None) => self.fail(&fault),
+            WorkerEvent::Closed => self.workers.remove(&self.cx, |other| other == number),
             _ => {}
         }
     }
@@ -192,14 +192,14 @@ impl Agent {
 fn run(
     event_loop: EventLoop,
     options: Options,
-    site: Site,
+    shared: PageShared,
     owner: Owner,
     script: Script,
     port: Port,
 ) -> Report {
     let address = owner.address.clone();
     let Ok(agent) =
-        Agent::start(event_loop.context(), options, site, script.url.clone(), Some(owner))
+        Agent::start(event_loop.context(), options, shared, script.url.clone(), Some(owner))
     else {
         event_loop.context().halt(Halt::OutOfMemory);
         return event_loop.shut_down();
@@ -221,7 +221,7 @@ fn run(
     }
     agent.engine.close();
     if matches!(report.ending, Ending::Quit | Ending::Halted(Halt::Stuck)) {
-        let _ = address.send(Spec::new(Kind::Close).label("worker closed"), News::Closed);
+        let _ = address.send(Spec::new(Kind::Close).label("worker closed"), WorkerEvent::Closed);
     }
     report
 }

@@ -13,7 +13,7 @@ const ALLOWANCE: Duration = Duration::from_millis(400);
 /// While a closing page is on the virtual clock, that must run at no less than this fraction of real time.
 const SLOWEST_PACE: u32 = 20;
 /// How often to look whether a quit that wakes nobody has come.
-pub(super) const GLANCE: Duration = Duration::from_millis(50);
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// How long a halted loop may take to unwind.
 const UNWINDING: Duration = Duration::from_millis(250);
 
@@ -137,7 +137,7 @@ impl Control {
     fn stalls_while_closing(&self, patience: Duration, time_left: impl Fn() -> Duration) -> bool {
         loop {
             let (has_closed, before) = (self.main.is_quitting(), self.main.now());
-            let span = if has_closed { patience } else { GLANCE };
+            let span = if has_closed { patience } else { POLL_INTERVAL };
             if self.wait(span.min(time_left()), State::is_stopping) || time_left().is_zero() {
                 return false;
             }

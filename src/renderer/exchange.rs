@@ -66,8 +66,8 @@ impl Exchange for Page {
     }
 
     fn serve_here(&self, request: &Request) -> Option<(Duration, Result<Response, NetworkError>)> {
-        let served =
-            (!self.network_is_lost.load(SeqCst)).then(|| self.network_peer.site.serve(request))?;
+        let served = (!self.network_is_lost.load(SeqCst))
+            .then(|| self.network_peer.server.serve(request))?;
         served.1.iter().for_each(|response| self.note_use(response));
         self.file(Receipt::Request(request.clone()));
         Some(served)

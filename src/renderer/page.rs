@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
 
-use super::control::{Control, GLANCE};
+use super::control::{Control, POLL_INTERVAL};
 use super::exchange::Clients;
 use super::storage::StorageEnd;
 use super::{Options, StartError};
 use crate::browser::{self, Browser};
 use crate::browser::{Action, Storage};
 use crate::ipc::{Incoming, IoThread, Link, Message, Peer, PeerEntry, Placement, Refusal, Relay};
-use crate::network::Site;
+use crate::network::FileServer;
 use crate::network::{self, Network};
 use crate::output_file::OutputFile;
 use crate::page::peers::Exchange;
@@ -75,13 +75,13 @@ impl Drop for PageOwner {
 impl Page {
     pub fn start(control: Arc<Control>, options: &Options) -> Result<Arc<Self>, StartError> {
         let Options { program, input, live_input, receipts, .. } = options;
-        let site = match options.access {
-            Access::Sealed => Site::sealed(),
-            _ => Site::new(program, options.root.as_deref(), &options.routes)?,
+        let server = match options.access {
+            Access::Sealed => FileServer::sealed(),
+            _ => FileServer::new(program, options.root.as_deref(), &options.routes)?,
         };
         let (storage, items) =
             options.storage.as_deref().map(Storage::open).transpose()?.unwrap_or_default();
-        let navigation = Navigation { url: site.page_url().to_owned(), program: program.clone() };
+        let navigation = Navigation { url: server.page_url().to_owned(), program: program.clone() };
         let io = options
             .internal
             .chooser
@@ -103,7 +103,7 @@ impl Page {
             has_input: *live_input || !input.is_empty(),
             has_ws_actions: input.iter().any(|step| matches!(step.action, Action::Ws(_))),
             browser: OnceLock::new(),
-            network_peer: Network::new(site, input, *live_input, *receipts),
+            network_peer: Network::new(server, input, *live_input, *receipts),
             network: OnceLock::new(),
             network_is_lost: AtomicBool::new(false),
             clients: Mutex::default(),
@@ -223,7 +223,7 @@ impl Page {
             awaited.push(Browser::NAME);
         }
         while !awaited.is_empty() {
-            match self.flushes.recv_timeout(GLANCE) {
+            match self.flushes.recv_timeout(POLL_INTERVAL) {
                 Ok(peer) => awaited.retain(|name| *name != peer),
                 Err(_) if has_time() => {}
                 Err(_) => break,

@@ -15,7 +15,7 @@ use crate::script;
 use crate::trace::Location;
 pub use duration::{DurationError, parse_duration};
 pub use program::{
-    DecodedPage, Origin, Program, ProgramKind, ReadError, decode_text, read_bytes, read_text,
+    Origin, PageBytes, Program, ProgramKind, ReadError, decode_text, read_bytes, read_text,
 };
 pub(crate) use signals::Signals;
 

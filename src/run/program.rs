@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bytesize::ByteSize;
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 
 use super::Host;
-use crate::page::declared_encoding;
 use crate::platform::Blocking;
 
 /// Turns a file's bytes into text: UTF-8, or UTF-16 if it starts with that byte order mark.
@@ -25,28 +24,21 @@ pub struct Program {
     pub name: Arc<str>,
     /// The text, as [`decode_text`] reads it. A replay token is bound to this, so it heeds no declared charset.
     pub source: Arc<str>,
-    /// For a page's file that is not UTF-8, what runs in place of `source`.
-    pub decoded: Option<DecodedPage>,
+    /// Present for a page that was read from a file, which may declare an encoding of its own.
+    pub bytes: Option<PageBytes>,
     /// How the text is to be read.
     pub kind: ProgramKind,
     /// Where the text came from.
     pub origin: Origin,
 }
 
-/// A page that was read in the encoding which its byte order mark or its `meta` element names.
+/// What a page is decoded from, in the encoding which its byte order mark or its `meta` element names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct DecodedPage {
-    encoding: String,
-    text: Arc<str>,
-}
-
-impl DecodedPage {
-    /// `None` for a page in UTF-8. `source` is what [`decode_text`] made of `bytes`.
-    fn of(bytes: &[u8], source: &str) -> Option<Self> {
-        let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-        let encoding = marked.or_else(|| declared_encoding(source)).filter(|&it| it != UTF_8)?;
-        Some(Self { encoding: encoding.name().into(), text: encoding.decode(bytes).0.into() })
-    }
+pub enum PageBytes {
+    /// The file is plain UTF-8, so [`Program::source`] holds its very bytes.
+    SameAsSource,
+    /// The bytes of any other file.
+    Other(#[serde(with = "serde_bytes")] Vec<u8>),
 }
 
 /// How a program's text is to be read.
@@ -98,7 +90,7 @@ impl Program {
         Self {
             name: "[eval]".into(),
             source: code.into(),
-            decoded: None,
+            bytes: None,
             kind: ProgramKind::Script,
             origin: Origin::Eval,
         }
@@ -115,10 +107,12 @@ impl Program {
         let name = path.to_string_lossy();
         let (bytes, kind) = (read_bytes(&name, File::open(path))?, ProgramKind::of(path));
         let source = decode_text(&bytes);
-        let decoded =
-            (kind == ProgramKind::Page).then(|| DecodedPage::of(&bytes, &source)).flatten();
+        let bytes = (kind == ProgramKind::Page).then(|| match bytes == source.as_bytes() {
+            true => PageBytes::SameAsSource,
+            false => PageBytes::Other(bytes),
+        });
         let origin = Origin::File(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
-        Ok(Self { name: name.into(), source: source.into(), decoded, kind, origin })
+        Ok(Self { name: name.into(), source: source.into(), bytes, kind, origin })
     }
 
     /// Reads a script from standard input, to its end.
@@ -126,16 +120,6 @@ impl Program {
         let name = "[stdin]";
         let code = read_text(name, Ok(Blocking(io::stdin())))?;
         Ok(Self { name: name.into(), origin: Origin::Stdin, ..Self::script(&code) })
-    }
-
-    /// The text that runs.
-    pub fn text(&self) -> &Arc<str> {
-        self.decoded.as_ref().map_or(&self.source, |page| &page.text)
-    }
-
-    /// The name of a page's encoding, as `document.characterSet` gives it.
-    pub fn encoding(&self) -> &str {
-        self.decoded.as_ref().map_or(UTF_8.name(), |page| &page.encoding)
     }
 
     /// The absolute path of the program's file, if it has one.

@@ -24,7 +24,7 @@ const LONGEST_LIFE: Duration = Duration::from_secs(15);
 const MOST_MEMORY: u64 = 1 << 30;
 const LARGEST_ANSWER: u64 = 64 << 20;
 /// How often each side checks its limits.
-const GLANCE: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 const ANSWERED: i32 = 0;
 const REFUSED: i32 = 3;
@@ -75,7 +75,7 @@ fn exchange(
     let (started, mut answer) = (Instant::now(), Vec::new());
     let line = serde_json::to_string(job).map_err(io::Error::from)? + "\n";
     lifeline.write_all(line.as_bytes())?;
-    lifeline.set_read_timeout(Some(GLANCE))?;
+    lifeline.set_read_timeout(Some(POLL_INTERVAL))?;
     let mut reader = lifeline.take(LARGEST_ANSWER);
     loop {
         match reader.read_to_end(&mut answer) {
@@ -102,7 +102,7 @@ fn work() -> io::Result<i32> {
     let job: Job = serde_json::from_str(&line)?;
 
     let watched = Lifeline::inherit()?;
-    watched.set_read_timeout(Some(GLANCE))?;
+    watched.set_read_timeout(Some(POLL_INTERVAL))?;
     thread::Builder::new().name("lifeline".into()).spawn(|| process::exit(watch(watched)))?;
 
     let (code, text) = match job.perform() {

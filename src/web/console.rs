@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rquickjs::function::Rest;
-use rquickjs::object::{Accessor, Property};
+use rquickjs::object::Property;
 use rquickjs::{Atom, Ctx, FromJs, Object, Result, Type, Value, atom::PredefinedAtom};
 
 use super::services::Realm;
@@ -104,13 +104,7 @@ fn console_object<'js>(ctx: &Ctx<'js>, state: &Rc<Console>) -> Result<Object<'js
         };
         object.set(name, script::function(ctx, name, method)?)?;
     }
-    if Realm::of(ctx).services.is_node() {
-        // That module puts the class in the getter's place.
-        let load = |ctx: Ctx<'js>| {
-            script::require::<Object>(&ctx, "node/js/lib/console.js")?.get::<_, Value>("Console")
-        };
-        object.prop("Console", Accessor::from(load).enumerable().configurable())?;
-    }
+    Realm::of(ctx).services.extend_console(&object)?;
     let tag = Atom::from_predefined(ctx.clone(), PredefinedAtom::SymbolToStringTag);
     object.prop(tag, Property::from("console").configurable())?;
     Ok(object)

@@ -1,4 +1,7 @@
 //! The APIs that a page and Node share. Most are JavaScript, in `js/`.
+//!
+//! Nothing here knows which host it runs in. Where the hosts differ, each supplies the behaviour from its own
+//! `services` folder: in Rust through [`Services`], and in JavaScript through the modules of `js/services.d.ts`.
 
 mod cluster;
 mod console;
@@ -52,6 +55,7 @@ pub(crate) const GLOBALS: &[Global] = &[
 
 /// Adds the shared native modules. The host defines whichever [`GLOBALS`] it wants.
 pub(crate) fn install(engine: &Engine, services: Rc<dyn Services>, cluster: Cluster) {
+    engine.set_host_folder(services.builtins_folder());
     engine.set_state(Rc::new(services::Realm::new(engine, services, cluster)));
     engine.add_natives(NATIVES);
 }

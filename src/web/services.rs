@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use rquickjs::{Ctx, Result, TypedArray, Value};
+use rquickjs::{Ctx, Object, Result, TypedArray, Value};
 
 use super::Cluster;
 use crate::event_loop::{Context, Task, Time};
@@ -11,11 +11,17 @@ use crate::script::{Engine, Exports, Held, Stream};
 
 /// The points at which a page and Node differ.
 pub(crate) trait Services {
-    fn is_node(&self) -> bool;
+    /// The folder of the builtins that `require('host:NAME')` loads. `js/services.d.ts` says what they must export.
+    fn builtins_folder(&self) -> &'static str;
 
-    /// Whether this is a page's own global, and not a worker's or Node's.
-    fn is_window(&self) -> bool {
-        false
+    /// What `performance.now()` counts from, for a global that starts `now`.
+    fn time_origin(&self, now: Time) -> Time {
+        now
+    }
+
+    /// Adds the host's own members to `console`.
+    fn extend_console(&self, _console: &Object<'_>) -> Result<()> {
+        Ok(())
     }
 
     /// Runs a callback from a task. What it throws is reported, and microtasks follow by the host's rule.
@@ -58,18 +64,17 @@ pub(crate) trait Services {
     }
 }
 
-/// One global's share of the common APIs.
+/// What the shared APIs keep for one global.
 pub(super) struct Realm {
     pub(super) services: Rc<dyn Services>,
     pub(super) cluster: Cluster,
-    born: Time,
+    time_origin: Time,
 }
 
 impl Realm {
     pub(super) fn new(engine: &Engine, services: Rc<dyn Services>, cluster: Cluster) -> Self {
-        // Node's threads all count from the start of the process.
-        let born = if services.is_node() { Time::ZERO } else { engine.context().now() };
-        Self { services, cluster, born }
+        let time_origin = services.time_origin(engine.context().now());
+        Self { services, cluster, time_origin }
     }
 
     pub(super) fn of(ctx: &Ctx<'_>) -> Rc<Self> {
@@ -77,7 +82,7 @@ impl Realm {
     }
 
     fn millis_at(&self, time: Time) -> f64 {
-        (time - self.born).as_secs_f64() * 1e3
+        (time - self.time_origin).as_secs_f64() * 1e3
     }
 }
 
@@ -94,8 +99,6 @@ pub(crate) fn script_delay(millis: f64) -> Duration {
 pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     let (realm, engine) = (Realm::of(exports.ctx()), Engine::of(exports.ctx()));
     let shared = || (realm.clone(), engine.context().clone());
-    exports.value("isNode", realm.services.is_node())?;
-    exports.value("isWindow", realm.services.is_window())?;
 
     let (this, cx) = shared();
     exports.function("now", move || this.millis_at(cx.read_clock()))?;

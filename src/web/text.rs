@@ -1,4 +1,4 @@
-//! `native:text`: strings to bytes and back, for `Buffer`, `TextEncoder`, `TextDecoder`, `atob` and `btoa`.
+//! `native:text`: strings to bytes and back, for bodies, `Buffer`, `TextEncoder`, `TextDecoder`, `atob` and `btoa`.
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicU8, Ordering};
@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use base64::Engine as _;
 use base64::alphabet;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD, STANDARD, URL_SAFE_NO_PAD};
-use encoding_rs::{Decoder, DecoderResult, Encoding};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
+use rquickjs::function::Opt;
 use rquickjs::{ArrayBuffer, Ctx, Function, Result, TypedArray};
 use unicode_width::UnicodeWidthStr;
 
@@ -15,6 +16,9 @@ use crate::script::{self, Exports, Text, with_bytes, with_bytes_of_each, with_li
 type Bytes<'js> = TypedArray<'js, u8>;
 
 pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
+    exports.function("encode", encode)?;
+    exports.function("decode", decode)?;
+
     let encoder = |name, encode: fn(String) -> Vec<u8>| {
         exports.function(name, move |ctx: Ctx<'js>, Text(text)| {
             ArrayBuffer::new_copy(ctx, encode(text))
@@ -55,6 +59,16 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
         encoding_for(&label).map(|found| found.name().to_lowercase())
     })?;
     exports.function("streamingDecoder", streaming_decoder)
+}
+
+fn encode(ctx: Ctx<'_>, text: Text) -> Result<Bytes<'_>> {
+    Bytes::new_copy(ctx, text.0)
+}
+
+fn decode(bytes: Bytes<'_>, label: Opt<Text>) -> String {
+    let encoding =
+        label.0.and_then(|label| Encoding::for_label(label.0.as_bytes())).unwrap_or(UTF_8);
+    with_bytes(&bytes, |bytes| encoding.decode(bytes).0.into_owned())
 }
 
 /// Takes either alphabet, skips what belongs to neither, and stops at the padding, as Node does.

@@ -84,7 +84,7 @@ impl Buffers {
         self.parts.iter().any(|(_, part)| matches!(part, Part::View(_)))
     }
 
-    /// What a stretch of them holds now.
+    /// What a range of them holds now.
     pub fn copy(&self, ctx: &Ctx<'_>, wanted: Range<usize>) -> io::Result<Vec<u8>> {
         let first = self.parts.partition_point(|(place, _)| place.end <= wanted.start);
         let mut copy = Vec::with_capacity(wanted.len());

@@ -14,8 +14,8 @@ use super::files::GivesUp;
 use super::values::Answer;
 use crate::event_loop::{Kind, Spec};
 
-/// The virtual costs of a call that only looks at files, and of one that changes them.
-const LOOK: Duration = Duration::from_micros(10);
+/// The virtual costs of a call that only reads files, and of one that changes them.
+const READ: Duration = Duration::from_micros(10);
 const CHANGE: Duration = Duration::from_micros(110);
 
 pub(super) type Outcome = Result<Answer, Box<Failure>>;
@@ -24,9 +24,9 @@ pub(super) type Work = Box<dyn FnOnce(&System, GivesUp) -> Outcome + Send>;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Nature {
     /// Reads a little, which the kernel most likely has in memory.
-    Glance,
+    SmallRead,
     /// Reads more than that.
-    Look,
+    LargeRead,
     /// Changes files.
     Change,
     /// Touches nothing outside itself, and takes Node about this long.
@@ -38,7 +38,7 @@ pub(super) enum Nature {
 impl Nature {
     pub fn cost(self) -> Duration {
         match self {
-            Self::Glance | Self::Look | Self::Wait => LOOK,
+            Self::SmallRead | Self::LargeRead | Self::Wait => READ,
             Self::Change => CHANGE,
             Self::Computation(cost) => cost,
         }
@@ -96,7 +96,7 @@ impl Job {
             let outcome = work(data);
             Box::new(|_, _| outcome)
         };
-        Self::of(label, Nature::Look, Action::Write(source, Box::new(prepare)))
+        Self::of(label, Nature::LargeRead, Action::Write(source, Box::new(prepare)))
     }
 
     fn of(label: &'static str, nature: Nature, action: Action) -> Self {

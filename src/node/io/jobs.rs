@@ -1,7 +1,7 @@
 //! One loop's jobs for the pool: where each runs, when it takes effect, and when its callback is due.
 //!
-//! On the real clock a job runs on a pool thread. The exception is a [`Nature::Glance`] that overtakes no other job: a
-//! small read takes a tenth of the time of the trip, so the loop does it itself and calls back in the next poll phase,
+//! On the real clock a job runs on a pool thread. The exception is a [`Nature::SmallRead`] that overtakes no other job:
+//! it takes a tenth of the time of the trip, so the loop does it itself and calls back in the next poll phase,
 //! just as if a thread had been quick. It never does on a machine with files that could keep it waiting.
 //!
 //! On the virtual clock, a job ends at a time worked out from its cost and from which of the threads is free
@@ -163,7 +163,7 @@ impl Jobs {
     }
 
     /// Does a thread's work at once. Its bytes reach the script's buffers no sooner than a thread's would.
-    fn glance(&self, key: usize, action: Action) {
+    fn run_inline(&self, key: usize, action: Action) {
         let outcome = self.work_here(action, &|| true);
         if self.requests.borrow()[key].bytes.is_none() {
             self.requests.borrow_mut()[key].outcome = Some(outcome);
@@ -286,7 +286,7 @@ impl Node {
         let (spec, now, is_virtual) = (job.spec(), self.cx.now(), self.cx.is_virtual());
         let bytes = job.buffers().map(Buffers::len);
         let Job { nature, action, destination, claim, .. } = job;
-        let skips_the_pool = nature == Nature::Glance && !is_virtual && jobs.may_skip_the_pool();
+        let skips_the_pool = nature == Nature::SmallRead && !is_virtual && jobs.may_skip_the_pool();
         let (computes, waits) = (matches!(nature, Nature::Computation(_)), nature == Nature::Wait);
         let needs_a_thread =
             !skips_the_pool && (!is_virtual || (computes || waits) && self.cx.chooser().is_none());
@@ -309,7 +309,7 @@ impl Node {
         if skips_the_pool {
             let (node, ticket) =
                 (self.clone(), self.cx.scheduler().ticket_from(spec, source, None));
-            jobs.glance(key, action);
+            jobs.run_inline(key, action);
             self.defer_task(Phase::Poll, Task::new(ticket, move |_| node.report(key)));
             return Ok(());
         }

@@ -1,4 +1,4 @@
-//! Node's I/O: files, sockets, hashes and the terminal. The JavaScript faces are in `../js/io`.
+//! Node's I/O: files, sockets, hashes and the terminal. The JavaScript faces are in `js/`.
 //!
 //! A [`System`] is everything that one run can reach, real or sandboxed, and its workers share it. [`Io`] is one
 //! loop's side of that: its jobs in flight and its sockets.

@@ -22,7 +22,7 @@ struct Parts {
     files: Arc<dyn FileSystem>,
     /// The same as `files`, in a sandbox.
     overlay: Option<Arc<Overlay>>,
-    furniture: OnceLock<Vec<(PathBuf, Written)>>,
+    baseline: OnceLock<Vec<(PathBuf, Written)>>,
     descriptors: Descriptors,
     standard: [OnceLock<Arc<Open>>; 3],
     network: Network,
@@ -52,7 +52,7 @@ impl System {
                 Arc::new(Watched { files, outputs: outputs.to_vec() })
             },
             overlay,
-            furniture: OnceLock::new(),
+            baseline: OnceLock::new(),
             descriptors: Descriptors::default(),
             standard: Default::default(),
             network: Network::default(),
@@ -70,20 +70,20 @@ impl System {
     }
 
     /// Makes sure that a sandbox has the program's own file. What it holds after this does not count as written.
-    pub(crate) fn furnish(&self, program: &Program) {
+    pub(crate) fn add_program(&self, program: &Program) {
         let Some(overlay) = self.overlay() else { return };
         if let Some(path) = program.path().filter(|path| overlay.stat(path).is_err()) {
             // Should that fail, the script finds out when it reads the file.
             let _ = overlay.add_file(path, program.source.as_bytes());
         }
-        self.0.furniture.get_or_init(|| overlay.written());
+        self.0.baseline.get_or_init(|| overlay.written());
     }
 
     /// What the run has changed in its sandbox.
     pub(crate) fn written(&self) -> Vec<(PathBuf, Written)> {
         let mut written = self.overlay().map_or_else(Vec::new, Overlay::written);
         written.retain(|entry| {
-            !self.0.furniture.get().is_some_and(|furniture| furniture.contains(entry))
+            !self.0.baseline.get().is_some_and(|baseline| baseline.contains(entry))
         });
         written
     }

@@ -85,7 +85,7 @@ const unhandled = new Map();
  */
 const handledLate = new Set();
 
-/** Catches up with the engine, which each listener may have given more news. */
+/** Catches up with the engine, since each listener may have rejected or handled more promises. */
 function collect() {
   for (const { promise, reason, handled } of takeRejections()) {
     if (!handled) unhandled.set(promise, reason);

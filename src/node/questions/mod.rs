@@ -261,7 +261,7 @@ impl LibuvQuestions {
         }
     }
 
-    /// The alarm rings a millisecond after the last reading at the soonest, even for a timer that is overdue.
+    /// The alarm fires a millisecond after the last reading at the soonest, even for a timer that is overdue.
     fn wait_for_alarm(&mut self, path: &mut Path, heads: &mut [Head]) {
         let Some(reading) = self.reading.filter(|_| self.version == Version::Node26) else {
             return;

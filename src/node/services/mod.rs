@@ -2,17 +2,31 @@
 
 use std::time::Duration;
 
-use rquickjs::{Ctx, Result, Value};
+use rquickjs::object::Accessor;
+use rquickjs::{Ctx, Object, Result, Value};
 
 use super::Node;
 use super::callbacks::Callback;
-use crate::event_loop::{Context, Task};
+use crate::event_loop::{Context, Task, Time};
 use crate::script::{self, Held, Stream};
 use crate::web::Services;
 
 impl Services for Node {
-    fn is_node(&self) -> bool {
-        true
+    fn builtins_folder(&self) -> &'static str {
+        "node/services/js"
+    }
+
+    /// Every thread counts from the start of the process.
+    fn time_origin(&self, _now: Time) -> Time {
+        Time::ZERO
+    }
+
+    fn extend_console(&self, console: &Object<'_>) -> Result<()> {
+        // That module puts the class in the getter's place.
+        fn load(ctx: Ctx<'_>) -> Result<Value<'_>> {
+            script::require::<Object>(&ctx, "node/js/lib/console.js")?.get("Console")
+        }
+        console.prop("Console", Accessor::from(load).enumerable().configurable())
     }
 
     fn print(&self, ctx: &Ctx<'_>, stream: Stream, text: &str) -> Result<()> {

@@ -1,6 +1,6 @@
 //! `native:worker`: threads that each run a Node loop of their own.
 //!
-//! A worker's messages travel on an ordinary port, and the first one tells it what to run. Its news (online, an error,
+//! A worker's messages travel on an ordinary port, and the first one tells it what to run. Its events (online, an error,
 //! the exit code) goes to an address on its parent's loop. The exit code is the last thing that a worker does, so the
 //! parent can join it then without waiting.
 
@@ -20,9 +20,9 @@ use crate::script::{Cloned, Exports, Held, Opaque, Stream};
 use crate::web::PortHandle;
 
 const WORKER_THREAD: &str = "node/worker/js/thread.js";
-const NEWS: Spec = Spec::new(Kind::Lifecycle).label("worker event");
+const EVENT: Spec = Spec::new(Kind::Lifecycle).label("worker event");
 
-pub(super) enum News {
+pub(super) enum WorkerEvent {
     Online,
     Threw(Cloned),
     WriteFailed(Stream, io::Error),
@@ -33,7 +33,7 @@ pub(super) enum News {
 #[derive(Default)]
 pub(super) struct Workers(RefCell<FxHashMap<u64, Worker>>);
 
-type Worker = (LoopThread<()>, Address<News>);
+type Worker = (LoopThread<()>, Address<WorkerEvent>);
 
 impl Workers {
     /// Halts them all, and then joins them.
@@ -65,7 +65,8 @@ fn spawn(
     };
     let place = node.thread.cluster.reserve_worker().map_err(|cause| refuse(&cause))?;
     let (id, port, host) = (place.number(), port.detach(&ctx)?, node.clone());
-    let parent = node.cx.address(move |_, news| host.hear(id, news, &deliver_one, &report));
+    let parent =
+        node.cx.address(move |_, event| host.on_worker_event(id, event, &deliver_one, &report));
     let thread = Thread {
         id,
         parent: Some(parent.clone()),
@@ -80,7 +81,7 @@ fn spawn(
 
     let (settings, address) = (node.settings.clone(), parent.clone());
     let running = place.spawn(&node.cx, move |event_loop| {
-        let _ = parent.send(NEWS, News::Online);
+        let _ = parent.send(EVENT, WorkerEvent::Online);
         let has_started = Rc::new(Cell::new(false));
         let started = has_started.clone();
         let start = move |ctx: &Ctx<'_>| {
@@ -89,7 +90,8 @@ fn spawn(
         };
         let exit = run_thread(event_loop, settings, thread, start);
         // Node reports 0 for a worker that was terminated before its script began.
-        let _ = parent.send(NEWS, News::Exit(if has_started.get() { exit.code } else { 0 }));
+        let _ =
+            parent.send(EVENT, WorkerEvent::Exit(if has_started.get() { exit.code } else { 0 }));
         exit.report.ending
     });
     let running =
@@ -99,21 +101,21 @@ fn spawn(
 }
 
 impl Node {
-    fn hear(&self, id: u64, news: News, deliver_one: &Held, report: &Held) {
-        let has_more = Cell::new(!matches!(news, News::Online));
+    fn on_worker_event(&self, id: u64, event: WorkerEvent, deliver_one: &Held, report: &Held) {
+        let has_more = Cell::new(!matches!(event, WorkerEvent::Online));
         while has_more.get() && !self.cx.is_halted() {
             self.call(|ctx| deliver_one.call(ctx, ()).map(|delivered| has_more.set(delivered)));
         }
-        match news {
-            News::Online => self.call(|ctx| {
+        match event {
+            WorkerEvent::Online => self.call(|ctx| {
                 if report.call::<_, bool>(ctx, ("online",))? {
                     self.cx.note_use(|uses| &mut uses.worker_online);
                 }
                 Ok(())
             }),
-            News::Threw(error) => self.call(|ctx| report.call(ctx, ("threw", error))),
-            News::WriteFailed(stream, error) => self.hear_of_write_failure(stream, error),
-            News::Exit(code) => {
+            WorkerEvent::Threw(error) => self.call(|ctx| report.call(ctx, ("threw", error))),
+            WorkerEvent::WriteFailed(stream, error) => self.hear_of_write_failure(stream, error),
+            WorkerEvent::Exit(code) => {
                 let worker = self.workers.0.borrow_mut().remove(&id);
                 if let Some((thread, address)) = worker {
                     thread.join();
@@ -131,7 +133,7 @@ impl Node {
         error: io::Error,
     ) -> io::Result<()> {
         let Some(parent) = &self.thread.parent else { return Err(error) };
-        let _ = parent.send(NEWS, News::WriteFailed(stream, error));
+        let _ = parent.send(EVENT, WorkerEvent::WriteFailed(stream, error));
         Ok(())
     }
 
@@ -140,6 +142,6 @@ impl Node {
         let Some(parent) = &self.thread.parent else { return false };
         let copy =
             self.engine.enter(|ctx| call_builtin(&ctx, WORKER_THREAD, "copyError", (error,)));
-        copy.is_ok_and(|copy| parent.send(NEWS, News::Threw(copy)).is_ok())
+        copy.is_ok_and(|copy| parent.send(EVENT, WorkerEvent::Threw(copy)).is_ok())
     }
 }

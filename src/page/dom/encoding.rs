@@ -1,6 +1,7 @@
 //! A page's character encoding: which one it declares, and what that means for its URLs.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252, X_USER_DEFINED};
 use html5ever::tokenizer::BufferQueue;
@@ -10,9 +11,24 @@ use url::Url;
 
 use super::markup_limits::{excess, first_chunk};
 use super::sink::Sink;
+use crate::run::{PageBytes, Program};
+
+/// The text that runs, and the encoding that it was read in.
+pub(in crate::page) fn decode_program(program: &Program) -> (Arc<str>, &'static Encoding) {
+    let bytes = match &program.bytes {
+        None => return (program.source.clone(), UTF_8),
+        Some(PageBytes::SameAsSource) => program.source.as_bytes(),
+        Some(PageBytes::Other(bytes)) => bytes,
+    };
+    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    match marked.or_else(|| declared_encoding(&program.source)).filter(|&it| it != UTF_8) {
+        Some(encoding) => (encoding.decode(bytes).0.into(), encoding),
+        None => (program.source.clone(), UTF_8),
+    }
+}
 
 /// The encoding of the first `meta` that names one. Tags are ASCII, so `html` may have been decoded wrongly.
-pub(crate) fn declared_encoding(html: &str) -> Option<&'static Encoding> {
+fn declared_encoding(html: &str) -> Option<&'static Encoding> {
     // Most pages that declare nothing are spared a second parse.
     html.as_bytes().windows(7).find(|word| word.eq_ignore_ascii_case(b"charset"))?;
     // A declaration counts inside `noscript` too.

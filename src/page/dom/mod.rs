@@ -2,6 +2,7 @@
 //!
 //! Rust keeps the nodes and does whatever walks many of them: parsing, selectors, serialising and the index of ids.
 //! The JavaScript in `js/` holds the interfaces that a script sees, and every algorithm that can run a script.
+//! `js/loader` parses a page and decides when its scripts run.
 
 mod attributes;
 mod bindings;
@@ -23,7 +24,7 @@ mod sink;
 mod tree;
 
 pub(super) use bindings::natives;
-pub(crate) use encoding::declared_encoding;
+pub(super) use encoding::decode_program;
 pub(super) use globals::define_interfaces;
 
 /// Whether `text` has the syntax of a selector list.

@@ -1,7 +1,6 @@
 'use strict';
 
-const { isWindow } = require('native:host');
-const { isClosing, origin, partition } = require('native:page');
+const { globalInterface, isClosing, origin, partition } = require('native:page');
 const { close, joinBroadcast, post, statusOf } = require('native:ports');
 const { DOMException } = require('../../web/js/dom_exception.js');
 const { EventTarget } = require('../../web/js/event_target.js');
@@ -34,7 +33,7 @@ class BroadcastChannel extends EventTarget {
       throw new DOMException(`Failed to ${action}: Channel is closed`, 'InvalidStateError');
     }
     // A worker that has called `close()` broadcasts nothing more.
-    if (isWindow || !isClosing()) post(this.#handle, message);
+    if (globalInterface === 'Window' || !isClosing()) post(this.#handle, message);
   }
 
   close() {

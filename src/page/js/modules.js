@@ -5,7 +5,7 @@
 const { invoke, markHandled, then } = require('native:engine');
 const { queueTask, reportException } = require('native:host');
 const { evaluateModule, staticImports } = require('native:modules');
-const { baseUrl, decode } = require('native:net');
+const { baseUrl } = require('native:net');
 const { warn } = require('native:page');
 const { resolveSpecifier } = require('./import_map.js');
 const { fetchResource, isJavaScriptType, urlsByName } = require('../net/js/resources.js');
@@ -43,7 +43,7 @@ function entryFor(url, type) {
   entries.set(keyOf(url, type), entry);
   fetchResource(url, (resource) => {
     if (resource && suits(resource.contentType, type))
-      entry.source = { text: decode(resource.body), file: resource.name };
+      entry.source = { text: require('native:text').decode(resource.body), file: resource.name };
     else if (resource) warn(`${url} is ${resource.contentType}, not a ${type ?? 'JavaScript'} module`);
     entry.waiting = undefined;
     for (const resume of waiting) resume();
@@ -107,12 +107,11 @@ function runModule(name) {
 }
 
 /**
- * Runs a program that is one module, as a page would after parsing.
- * @type {(text: string, file: string) => void}
+ * Runs a program that is one module, as a page would after parsing. `turn` runs it at that time.
+ * @type {(text: string, file: string, turn: (run: () => void) => void) => void}
  */
-function deferProgram(text, file) {
+function deferProgram(text, file, turn) {
   const name = addInlineModule({ text, file });
-  const turn = require('../dom/js/loader/loading.js').defer();
   fetchGraph(name, undefined, (failure) =>
     turn(() => (failure ? reportException(new TypeError(`Failed to fetch module: ${failure}`)) : runModule(name))),
   );

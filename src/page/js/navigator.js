@@ -1,7 +1,6 @@
 'use strict';
 
-const { isWindow } = require('native:host');
-const { isInputPending } = require('native:page');
+const { globalInterface, isInputPending } = require('native:page');
 const { defineInterface, requireInternal, INTERNAL } = require('../../web/js/webidl.js');
 
 const APP_VERSION = '5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0.0.0 Safari/537.36';
@@ -51,6 +50,7 @@ class Navigator {
   }
 }
 
+const isWindow = globalInterface === 'Window';
 const type = isWindow ? Navigator : WorkerNavigator;
 for (const [name, value] of Object.entries(isWindow ? { ...FACTS, ...WINDOW_FACTS } : FACTS)) {
   Object.defineProperty(type.prototype, name, { get: () => value, configurable: true });

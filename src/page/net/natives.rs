@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use encoding_rs::{Encoding, UTF_8};
 use rquickjs::convert::List;
 use rquickjs::function::{IntoArgs, Opt};
 use rquickjs::{Ctx, Exception, IntoJs, Object, Result, TypedArray, Value};
@@ -55,10 +54,7 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
     })?;
 
     exports.function("storedItems", stored_items)?;
-    exports.function("store", store)?;
-
-    exports.function("encode", encode)?;
-    exports.function("decode", decode)
+    exports.function("store", store)
 }
 
 /// A script's callback, for a task to call.
@@ -195,14 +191,4 @@ fn store(ctx: Ctx<'_>, key: Opt<JsString>, value: Opt<JsString>) {
         (Some(key), None) => StorageChange::Remove(key),
         (None, _) => StorageChange::Clear,
     }));
-}
-
-fn encode(ctx: Ctx<'_>, text: Text) -> Result<Bytes<'_>> {
-    Bytes::new_copy(ctx, text.0)
-}
-
-fn decode(bytes: Bytes<'_>, label: Opt<Text>) -> String {
-    let encoding =
-        label.0.and_then(|label| Encoding::for_label(label.0.as_bytes())).unwrap_or(UTF_8);
-    with_bytes(&bytes, |bytes| encoding.decode(bytes).0.into_owned())
 }

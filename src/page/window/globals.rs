@@ -1,7 +1,4 @@
-//! The life of a page: parsing it, running its scripts, the user's input, and its part of each frame.
-//!
-//! All of that decides when a script runs, so it is JavaScript, in `js/`. The window's loop enters it through
-//! `program.js`, `parser.js`, `input.js` and `lifecycle.js`.
+//! The globals that a window has and a worker does not.
 
 use rquickjs::{Ctx, Result};
 

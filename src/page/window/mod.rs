@@ -1,4 +1,6 @@
 //! The page's own loop, from the browser peer's first message to the last unload event.
+//!
+//! `js/` holds what lies around the document: the user's input, the location and the tab's lifecycle.
 
 mod globals;
 
@@ -10,7 +12,8 @@ use rquickjs::function::IntoArgs;
 use rquickjs::{Ctx, Object, Result};
 use url::Url;
 
-use super::agent::{Agent, Site};
+use super::agent::{Agent, PageShared};
+use super::dom::decode_program;
 use super::net::Net;
 use super::policy::Chromium;
 use crate::event_loop::{EventLoop, Halt, Kind, Spec, Task, Time};
@@ -33,9 +36,10 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> E
             agent.on_browser_message(message);
         }
     });
-    let site = Site { peers, cluster: Cluster::default(), partition: 0, failed: Arc::default() };
+    let shared =
+        PageShared { peers, cluster: Cluster::default(), partition: 0, failed: Arc::default() };
     let blank = Url::parse("about:blank").expect("it is a valid URL");
-    let Ok(agent) = Agent::start(&cx, settings.engine_options(), site, blank, None) else {
+    let Ok(agent) = Agent::start(&cx, settings.engine_options(), shared, blank, None) else {
         cx.halt(Halt::OutOfMemory);
         return Exit::new(1, event_loop.shut_down(), None);
     };
@@ -46,7 +50,7 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> E
     agent.workers.terminate_all(&cx, &mut report);
     let halted_at = agent.engine.halted_at();
     agent.engine.close();
-    Exit::new(agent.site.failed.load(Relaxed).into(), report, halted_at)
+    Exit::new(agent.shared.failed.load(Relaxed).into(), report, halted_at)
 }
 
 impl Agent {
@@ -71,16 +75,16 @@ impl Agent {
             Net::of(ctx).set_base_url(url.clone());
             self.url.replace(url);
         }
-        self.cx
-            .record(|| What::Source { file: program.name.clone(), text: program.text().clone() });
-        let (source, name) = (&**program.text(), &*program.name);
+        let (text, encoding) = decode_program(&program);
+        self.cx.record(|| What::Source { file: program.name.clone(), text: text.clone() });
+        let (source, name) = (&*text, &*program.name);
         self.script_name.replace(name.to_owned());
         if program.kind == ProgramKind::Page {
             return call_builtin(
                 ctx,
                 "page/dom/js/loader/parser.js",
                 "parsePage",
-                (source, url, name, program.encoding()),
+                (source, url, name, encoding.name()),
             );
         }
         let args = (source, url, program.kind == ProgramKind::Module, name);

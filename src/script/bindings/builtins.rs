@@ -1,6 +1,6 @@
 //! `require` for the embedded JavaScript, which `build.rs` has compiled, and for the native modules that it uses.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use rquickjs::function::{IntoArgs, This};
 use rquickjs::{Ctx, Exception, FromJs, Function, Object, Result, Value};
@@ -17,6 +17,7 @@ pub(crate) type NativeModule = (&'static str, fn(&Exports<'_>) -> Result<()>);
 #[derive(Default)]
 pub(in crate::script) struct Builtins {
     natives: RefCell<Vec<NativeModule>>,
+    host_folder: Cell<&'static str>,
     /// The `module` object of each that is loaded or loading.
     modules: RefCell<FxHashMap<Box<str>, Held>>,
     intrinsics: RefCell<Option<Held>>,
@@ -28,15 +29,23 @@ impl Engine {
         self.builtins.natives.borrow_mut().extend(modules);
     }
 
+    /// Makes `require('host:NAME')` load `NAME.js` from this folder, so that shared builtins need not name a host.
+    pub(crate) fn set_host_folder(&self, folder: &'static str) {
+        self.builtins.host_folder.set(folder);
+    }
+
     /// Whether anything has required the builtin at `path`.
     pub(crate) fn is_loaded(&self, path: &str) -> bool {
         self.builtins.modules.borrow().contains_key(path)
     }
 }
 
-/// The exports of `native:NAME`, or of the builtin at `path` below `src/`.
+/// The exports of `native:NAME` or `host:NAME`, or of the builtin at `path` below `src/`.
 pub(crate) fn require<'js, T: FromJs<'js>>(ctx: &Ctx<'js>, path: &str) -> Result<T> {
     let engine = Engine::of(ctx);
+    if let Some(name) = path.strip_prefix("host:") {
+        return require(ctx, &format!("{}/{name}.js", engine.builtins.host_folder.get()));
+    }
     let modules = &engine.builtins.modules;
     if let Some(module) = modules.borrow().get(path).map(|module| module.get::<Object>(ctx)) {
         return module?.get("exports");

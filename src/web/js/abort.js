@@ -2,7 +2,8 @@
 
 // https://dom.spec.whatwg.org/#aborting-ongoing-activities
 
-const { afterDelay, isNode } = require('native:host');
+const { checkAbortDelay } = require('host:events');
+const { afterDelay } = require('native:host');
 const { fire } = require('./dispatch.js');
 const { Event } = require('./event.js');
 const { EventTarget } = require('./event_target.js');
@@ -11,16 +12,12 @@ const { listOf, listenersChanged } = require('./listeners.js');
 const {
   INTERNAL,
   defineInterface,
-  domError,
   isObject,
   requireInternal,
   toEnforcedInteger,
   toSequence,
   typeError,
 } = require('./webidl.js');
-
-const ABORTED = isNode ? 'This operation was aborted' : 'signal is aborted without reason';
-const TIMED_OUT = isNode ? 'The operation was aborted due to timeout' : 'signal timed out';
 
 /**
  * A source's hold on a signal that `any()` made from it. It is strong only while someone would notice the abort, so
@@ -106,11 +103,11 @@ class AbortSignal extends EventTarget {
 
   /** @param {number} milliseconds */
   static timeout(milliseconds) {
-    if (isNode) require('../../node/js/lib/validators.js').validateInteger(milliseconds, 'delay', 0, 2 ** 32 - 1);
+    checkAbortDelay?.(milliseconds);
     const signal = new AbortSignal(INTERNAL);
     const expire = () => {
       timeouts.delete(signal);
-      signalAbort(signal, domError('TimeoutError', TIMED_OUT));
+      signalAbort(signal, require('host:errors').timedOut());
     };
     afterDelay(expire, toEnforcedInteger(milliseconds));
     timeouts.add(signal);
@@ -193,7 +190,7 @@ function followSignals(signal, others) {
 function signalAbort(signal, reason) {
   const state = stateOf(signal);
   if (state.reason !== undefined) return;
-  const cause = reason === undefined ? domError('AbortError', ABORTED) : reason;
+  const cause = reason === undefined ? require('host:errors').aborted() : reason;
   const aborted = [signal, ...Array.from(state.dependents).flatMap(({ weak }) => weak.deref() ?? [])];
   for (const each of aborted.map(stateOf)) {
     each.reason = cause;

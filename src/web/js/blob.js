@@ -2,10 +2,11 @@
 
 // https://w3c.github.io/FileAPI/
 
-const { createBlobUrl, decode, encode, readBlob, revokeBlobUrl } = require('native:net');
+const { readBlob } = require('host:fetch');
+const { decode, encode } = require('native:text');
 const { cloneAs, defineInterface, isObject, requireArguments, toDictionary, toSequence } = require('./webidl.js');
 
-/** @typedef {import('native:net').Bytes} Bytes */
+/** @typedef {import('native:text').Bytes} Bytes */
 
 /**
  * A blob's own bytes, which must not be changed or handed to a script.
@@ -137,17 +138,6 @@ function revive(state) {
   return state.name === undefined ? new Blob([state.bytes], state) : new File([state.bytes], state.name, state);
 }
 
-/** @param {unknown} blob */
-function createObjectURL(blob) {
-  if (!isBlob(blob)) throw new TypeError("Failed to execute 'createObjectURL' on 'URL': Overload resolution failed.");
-  return createBlobUrl(blob.type, bytesOf(blob));
-}
-
-/** @param {unknown} url */
-function revokeObjectURL(url) {
-  revokeBlobUrl(`${url}`);
-}
-
 defineInterface(Blob);
 defineInterface(File);
 
@@ -156,10 +146,8 @@ module.exports = {
   File,
   bytesOf,
   concatenate,
-  createObjectURL,
   isBinary,
   isBlob,
   revive,
-  revokeObjectURL,
   viewOf,
 };

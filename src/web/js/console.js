@@ -2,7 +2,7 @@
 // The console's methods beyond plain logging. `../console.rs` calls them for the global console.
 
 const native = require('native:console');
-const { isNode, now } = require('native:host');
+const { now } = require('native:host');
 const { format } = require('./format.js');
 
 /**
@@ -34,10 +34,7 @@ function consoleMethods({ console, print, setIndent }, groupIndentation = 2) {
   let indent = 0;
 
   /** @param {string} message */
-  function complain(message) {
-    if (isNode) require('../../node/process/js/warnings.js').emitWarning(message);
-    else print(2, message);
-  }
+  const complain = (message) => require('host:console').complain(message, (line) => print(2, line));
 
   /** @type {(method: string, label: string, values: unknown[]) => void} */
   function logTime(method, label, values) {

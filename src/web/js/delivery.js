@@ -5,7 +5,8 @@
 // Most of an event's cost is its state, which the engine builds a property at a time, and most messages have one plain
 // listener. Such a message gets a state with only what differs from one to the next, and skips the general dispatch.
 
-const { isNode, timestamp } = require('native:host');
+const { trustsMessages } = require('host:events');
+const { timestamp } = require('native:host');
 const { callAsCurrent, dispatch, fire } = require('./dispatch.js');
 const { Event, FLAGS, PHASES } = require('./event.js');
 const { listOf } = require('./listeners.js');
@@ -14,8 +15,7 @@ const { INTERNAL } = require('./webidl.js');
 
 const { construct, defineProperty } = Reflect;
 
-/** Node does not mark a message's event as trusted. */
-const announce = isNode ? dispatch : fire;
+const announce = trustsMessages ? fire : dispatch;
 
 /** @type {BriefState | undefined} */
 let underWay;
@@ -33,7 +33,7 @@ class BriefState {
   }
 }
 
-Object.assign(BriefState.prototype, { type: 'message', flags: isNode ? 0 : FLAGS.TRUSTED });
+Object.assign(BriefState.prototype, { type: 'message', flags: trustsMessages ? FLAGS.TRUSTED : 0 });
 
 /**
  * @param {string} name

@@ -2,8 +2,7 @@
 
 // Event dispatch, as in https://dom.spec.whatwg.org/#concept-event-dispatch.
 
-const { invoke } = require('native:engine');
-const { isNode, reportException } = require('native:host');
+const { callScript, reachesAddedListeners } = require('host:events');
 const { FLAGS, PHASES, stateOf } = require('./event.js');
 const { listOf, removeListener } = require('./listeners.js');
 
@@ -21,7 +20,6 @@ const { listOf, removeListener } = require('./listeners.js');
 
 const { BUBBLES, TRUSTED, CANCELED, STOPPED, STOPPED_IMMEDIATELY, IN_PASSIVE_LISTENER } = FLAGS;
 const { NONE, CAPTURING_PHASE, AT_TARGET, BUBBLING_PHASE } = PHASES;
-const { apply } = Reflect;
 
 /** @type {readonly object[]} */
 const NO_PATH = [];
@@ -40,25 +38,6 @@ function setTree(hooks) {
 /** The event whose listener is running: `window.event`. */
 function currentEvent() {
   return current;
-}
-
-/**
- * Calls a script's function and reports what it throws. In a browser, microtasks follow if no other script is running.
- * @type {(callback: Function, receiver: unknown, argument: unknown) => void}
- */
-const callScript = isNode ? callPlainly : invoke;
-
-/**
- * @param {Function} callback
- * @param {unknown} receiver
- * @param {unknown} argument
- */
-function callPlainly(callback, receiver, argument) {
-  try {
-    apply(callback, receiver, [argument]);
-  } catch (error) {
-    reportException(error);
-  }
 }
 
 /** @type {(callback: Function, receiver: unknown, event: Event) => void} */
@@ -92,8 +71,7 @@ function runListeners(target, event, state, phase, capture) {
   for (let index = 0, count = listeners.length; index < count; index++) {
     const listener = listeners[index];
     if (listener.removed || (capture !== undefined && listener.capture !== capture)) continue;
-    // Node picks a listener's successor before calling it, so it reaches new ones unless the last listener added them.
-    if (isNode) count = listeners.length;
+    if (reachesAddedListeners) count = listeners.length;
     if (listener.once) removeListener(target, state.type, listener);
     if (listener.passive) state.flags |= IN_PASSIVE_LISTENER;
     const { callback } = listener;
@@ -158,4 +136,4 @@ function fire(target, event, shownTarget = target) {
   return dispatch(target, event, shownTarget, state);
 }
 
-module.exports = { callAsCurrent, callScript, currentEvent, dispatch, fire, setTree };
+module.exports = { callAsCurrent, currentEvent, dispatch, fire, setTree };

@@ -1,11 +1,11 @@
 'use strict';
 // `TextEncoder`, `TextDecoder`, `atob` and `btoa`.
 
-const { isNode } = require('native:host');
 const { classOf } = require('native:inspect');
 const text = require('native:text');
-const { refusal } = require('./refusal.js');
-const { defineInterface, domError, requireArguments, toDictionary } = require('./webidl.js');
+const { defineInterface, requireArguments, toDictionary } = require('./webidl.js');
+
+const errors = () => require('host:errors');
 
 class TextEncoder {
   get encoding() {
@@ -34,16 +34,13 @@ function wholeUtf8(bytes, room) {
   return Math.min(room, bytes.length);
 }
 
-const DECODE = "execute 'decode' on 'TextDecoder'";
-
 /** @param {any} input */
 function bytesOf(input) {
   const buffer = ArrayBuffer.isView(input) ? input.buffer : input;
   if (classOf(buffer) === 'ArrayBuffer' && /** @type {ArrayBuffer} */ (buffer).detached) return new Uint8Array();
   if (ArrayBuffer.isView(input)) return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
   if (input === undefined || classOf(input)?.endsWith('ArrayBuffer')) return new Uint8Array(input);
-  const message = 'The "input" argument must be an instance of SharedArrayBuffer, ArrayBuffer or ArrayBufferView.';
-  throw refusal(TypeError, DECODE, "parameter 1 is not of type 'ArrayBuffer'.", 'ERR_INVALID_ARG_TYPE', message);
+  throw errors().notBytesToDecode();
 }
 
 class TextDecoder {
@@ -58,11 +55,7 @@ class TextDecoder {
    */
   constructor(label = 'utf-8', options = undefined) {
     const encoding = text.encodingForLabel(label);
-    if (encoding === undefined) {
-      const reason = `The encoding label provided ('${label}') is invalid.`;
-      const message = `The "${label}" encoding is not supported`;
-      throw refusal(RangeError, "construct 'TextDecoder'", reason, 'ERR_ENCODING_NOT_SUPPORTED', message);
-    }
+    if (encoding === undefined) throw errors().unknownEncoding(label);
     const { fatal, ignoreBOM } = toDictionary(options, 'TextDecoderOptions');
     this.#encoding = encoding;
     this.#fatal = Boolean(fatal);
@@ -86,27 +79,18 @@ class TextDecoder {
   decode(input = undefined, options = undefined) {
     const piece = this.#decode(bytesOf(input), !toDictionary(options, 'TextDecodeOptions').stream);
     if (piece !== undefined) return piece;
-    const message = `The encoded data was not valid for encoding ${this.#encoding}`;
-    throw refusal(TypeError, DECODE, 'The encoded data was not valid.', 'ERR_ENCODING_INVALID_ENCODED_DATA', message);
+    throw errors().undecodable(this.#encoding);
   }
 }
 
 defineInterface(TextEncoder);
 defineInterface(TextDecoder);
 
-/** @type {(name: string, reason: string, nodeMessage?: string) => Error} */
-function invalidCharacter(name, reason, nodeMessage = reason) {
-  return domError('InvalidCharacterError', isNode ? nodeMessage : `Failed to execute '${name}' on 'Window': ${reason}`);
-}
-
 /** @param {unknown} data */
 function btoa(data) {
   requireArguments(arguments.length, 1, "execute 'btoa' on 'Window'");
   const binary = `${data}`;
-  if (/[\u0100-\uffff]/.test(binary)) {
-    const reason = 'The string to be encoded contains characters outside of the Latin1 range.';
-    throw invalidCharacter('btoa', reason, 'Invalid character');
-  }
+  if (/[\u0100-\uffff]/.test(binary)) throw errors().notLatin1();
   return text.toBase64(new Uint8Array(text.encodeLatin1(binary)));
 }
 
@@ -115,9 +99,8 @@ function atob(data) {
   requireArguments(arguments.length, 1, "execute 'atob' on 'Window'");
   const padded = `${data}`.replace(/[\t\n\f\r ]/g, '');
   const digits = padded.length % 4 === 0 ? padded.replace(/==?$/, '') : padded;
-  const reason = 'The string to be decoded is not correctly encoded.';
-  if (/[^A-Za-z0-9+/]/.test(digits)) throw invalidCharacter('atob', reason, 'Invalid character');
-  if (digits.length % 4 === 1) throw invalidCharacter('atob', reason);
+  if (/[^A-Za-z0-9+/]/.test(digits)) throw errors().notBase64('character');
+  if (digits.length % 4 === 1) throw errors().notBase64('length');
   return text.decodeLatin1(new Uint8Array(text.fromBase64(digits)));
 }
 

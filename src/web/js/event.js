@@ -1,6 +1,7 @@
 'use strict';
 
-const { isNode, timestamp } = require('native:host');
+const { hasUnforgeableIsTrusted } = require('host:events');
+const { timestamp } = require('native:host');
 const { INTERNAL, defineInterface, requireArguments, toDictionary } = require('./webidl.js');
 
 const { defineProperty } = Object;
@@ -63,7 +64,7 @@ class Event {
    * @param {any} [init] For `INTERNAL`, the whole state.
    */
   constructor(type, init = undefined) {
-    if (!isNode) defineProperty(this, 'isTrusted', OWN_IS_TRUSTED);
+    if (hasUnforgeableIsTrusted) defineProperty(this, 'isTrusted', OWN_IS_TRUSTED);
     if (type === INTERNAL) {
       this.#state = init;
       return;
@@ -166,9 +167,8 @@ class Event {
 
 defineInterface(Event, PHASES);
 
-/** In Chromium each event has the getter for itself, where no script can replace it. */
 const OWN_IS_TRUSTED = { get: Object.getOwnPropertyDescriptor(Event.prototype, 'isTrusted')?.get, enumerable: true };
-if (!isNode) Reflect.deleteProperty(Event.prototype, 'isTrusted');
+if (hasUnforgeableIsTrusted) Reflect.deleteProperty(Event.prototype, 'isTrusted');
 
 /**
  * The common part of the legacy `init…Event` methods.

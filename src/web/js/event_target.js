@@ -1,6 +1,6 @@
 'use strict';
 
-const { isNode } = require('native:host');
+const { listenerAdded } = require('host:events');
 const { dispatch } = require('./dispatch.js');
 const { FLAGS, stateOf } = require('./event.js');
 const { WithListeners, addListener, findListener, listOf, removeListener } = require('./listeners.js');
@@ -35,20 +35,6 @@ function invalidState(reason) {
   return domError('InvalidStateError', `Failed to execute 'dispatchEvent' on 'EventTarget': ${reason}`);
 }
 
-/**
- * What Node's `events.setMaxListeners` has set.
- * @type {WeakMap<object, number>}
- */
-const limits = new WeakMap();
-
-/** @type {(target: object, type: string) => void} */
-function watchForLeak(target, type) {
-  const list = listOf(target, type);
-  if (list && list.size > (limits.get(target) ?? 10)) {
-    require('../../node/js/lib/events-limits.js').warnIfLeaking(target, type, list);
-  }
-}
-
 // A bare `addEventListener(…)` has no `this`, and means the global object.
 class EventTarget {
   constructor() {
@@ -71,7 +57,7 @@ class EventTarget {
     if (abort?.toSignal(signal).aborted || !callback || findListener(target, name, callback, !!capture)) return;
     const isPassive = passive === undefined ? isPassiveByDefault(target, name) : !!passive;
     const listener = addListener(target, name, callback, !!capture, !!once, isPassive);
-    if (isNode) watchForLeak(target, name);
+    listenerAdded?.(target, name, /** @type {{ size: number }} */ (listOf(target, name)));
     if (abort) listener.forget = abort.whenAborted(signal, () => removeListener(target, name, listener));
   }
 
@@ -104,4 +90,4 @@ class EventTarget {
 
 defineInterface(EventTarget);
 
-module.exports = { EventTarget, limits };
+module.exports = { EventTarget };

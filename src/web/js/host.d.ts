@@ -1,9 +1,5 @@
 /** What the shared APIs need from whichever host they run in. Implemented in `../services.rs`. */
 declare module 'native:host' {
-  /** Whether the host is Node rather than a page or one of its workers. */
-  export const isNode: boolean;
-  /** Whether this is a page's own global, and not a worker's or Node's. */
-  export const isWindow: boolean;
   /** Hands the host an exception that no script caught. */
   export function reportException(error: unknown): void;
   /** Milliseconds since `timeOrigin()`. Counts as a look at the clock, so a busy wait on it ends. */

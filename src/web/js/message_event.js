@@ -1,6 +1,6 @@
 'use strict';
 
-const { isNode } = require('native:host');
+const { messageEventAttributes } = require('host:events');
 const { Event, reinitialize, stateOf } = require('./event.js');
 const { defineInterface, requireArguments, toDictionary, toSequence } = require('./webidl.js');
 
@@ -67,12 +67,13 @@ class MessageEvent extends Event {
   get ports() {
     return (contentsOf(this).envelope ?? PLAIN).ports;
   }
+}
 
-  get userActivation() {
-    return contentsOf(this).userActivation ?? null;
-  }
-
+// An interface lists its attributes before its operations.
+Object.defineProperties(MessageEvent.prototype, Object.getOwnPropertyDescriptors(messageEventAttributes(contentsOf)));
+Object.assign(MessageEvent.prototype, {
   /**
+   * @this {MessageEvent}
    * @param {string} type
    * @param {unknown[]} rest the origin, last event id, source and ports
    */
@@ -82,11 +83,9 @@ class MessageEvent extends Event {
     if (!reinitialize(this, type, bubbles, cancelable)) return;
     contentsOf(this).data = data;
     contentsOf(this).envelope = envelope;
-  }
-}
-
+  },
+});
 defineInterface(MessageEvent);
-if (isNode) Reflect.deleteProperty(MessageEvent.prototype, 'userActivation');
 
 /**
  * Makes the event for a delivered message, without the checks that a script's arguments need.

@@ -1,5 +1,12 @@
 /** Implemented in `../text.rs`. A lone surrogate in a string counts as U+FFFD. */
 declare module 'native:text' {
+  export type Bytes = Uint8Array<ArrayBuffer>;
+
+  /** The UTF-8 of `text`. */
+  export function encode(text: string): Bytes;
+  /** The text in `bytes`, which are UTF-8 unless a byte order mark or `label` names another encoding. */
+  export function decode(bytes: Bytes, label?: string): string;
+
   export function encodeUtf8(text: string): ArrayBuffer;
   /** Keeps the low byte of each code unit. */
   export function encodeLatin1(text: string): ArrayBuffer;

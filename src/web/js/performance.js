@@ -1,11 +1,11 @@
 'use strict';
 
-const { isWindow, now, timeOrigin } = require('native:host');
+const { attributes } = require('host:performance');
+const { now, timeOrigin } = require('native:host');
 const { EventTarget } = require('./event_target.js');
 const { INTERNAL, defineInterface, requireArguments, requireInternal } = require('./webidl.js');
 
 const timeline = () => require('./user_timing.js');
-const loading = () => require('../../page/window/js/navigation_timing.js');
 
 class Performance extends EventTarget {
   /** @param {symbol} [key] */
@@ -65,16 +65,13 @@ class Performance extends EventTarget {
   }
 
   toJSON() {
-    if (!isWindow) return { timeOrigin: timeOrigin() };
-    return { timeOrigin: timeOrigin(), timing: loading().timing, navigation: loading().navigation };
+    return { timeOrigin: timeOrigin(), ...attributes };
   }
 }
 
 // The native itself, so that a timed loop measures no wrapper.
 Object.defineProperty(Performance.prototype, 'now', { value: now, writable: true, configurable: true });
-for (const name of isWindow ? /** @type {const} */ (['timing', 'navigation']) : []) {
-  Object.defineProperty(Performance.prototype, name, { get: () => loading()[name], configurable: true });
-}
+Object.defineProperties(Performance.prototype, Object.getOwnPropertyDescriptors(attributes));
 defineInterface(Performance);
 
 module.exports = { Performance, performance: new Performance(INTERNAL) };

@@ -2,7 +2,7 @@
 
 // The entries of the performance timeline, and the lists that hold them: https://w3c.github.io/performance-timeline/
 
-const { isNode } = require('native:host');
+const { entryToJson } = require('host:performance');
 const { defineInterface, requireArguments, requireInternal } = require('./webidl.js');
 
 /** @typedef {{ name: string, entryType: string, startTime: number, duration: number, detail: unknown }} Fields */
@@ -43,8 +43,7 @@ class PerformanceEntry {
   }
 
   toJSON() {
-    const { detail, ...common } = this.#fields;
-    return isNode ? { ...common, detail } : common;
+    return entryToJson(this.#fields);
   }
 }
 

@@ -2,8 +2,9 @@
 
 // The buffer of performance entries, and its observers: https://w3c.github.io/performance-timeline/
 
-const { isNode, isWindow, queueTask } = require('native:host');
-const { callScript } = require('./dispatch.js');
+const { callScript } = require('host:events');
+const { checkObservable, disconnectResetsObserver, hostEntries, observerArguments } = require('host:performance');
+const { queueTask } = require('native:host');
 const { PerformanceObserverEntryList, select } = require('./performance_entry.js');
 const { INTERNAL, defineInterface, domError, requireCallback, toDictionary, toSequence } = require('./webidl.js');
 
@@ -21,10 +22,6 @@ const { INTERNAL, defineInterface, domError, requireCallback, toDictionary, toSe
 /** @type {Record<string, Map<string, Entry[]>>} */
 const buffers = { mark: new Map(), measure: new Map() };
 const ENTRY_TYPES = Object.freeze(Object.keys(buffers));
-
-/** The types that Chromium has besides. An observer of one would wait for ever. */
-const CHROMIUM_ONLY =
-  /^(?:element|event|first-input|largest-contentful-paint|layout-shift|long-animation-frame|longtask|navigation|paint|resource|visibility-state)$/;
 
 /** @type {Map<PerformanceObserver, Subscription>} */
 const observers = new Map();
@@ -52,10 +49,7 @@ class PerformanceObserver {
       throw new TypeError("An observe() call must include either 'entryTypes' or 'type'.");
     }
     const types = type === undefined ? toSequence(entryTypes) : [...subscription.types, type];
-    const lacking = isNode && types.find((name) => name === 'gc' || name === 'net');
-    if (lacking) throw require('../../node/js/lib/errors.js').unsupported(`Observing '${lacking}' entries`);
-    const absent = !isNode && types.find((name) => CHROMIUM_ONLY.test(`${name}`));
-    if (absent) throw domError('NotSupportedError', `renderloop does not support observing '${absent}' entries.`);
+    checkObservable(types);
     const style = type === undefined ? 'entryTypes' : 'type';
     if ((subscription.style ??= style) !== style) {
       throw domError('InvalidModificationError', `This observer was started with '${subscription.style}'.`);
@@ -70,7 +64,7 @@ class PerformanceObserver {
     observers.delete(this);
     this.#subscription.types.clear();
     this.#subscription.waiting.length = 0;
-    if (isNode) this.#subscription.style = undefined;
+    if (disconnectResetsObserver) this.#subscription.style = undefined;
   }
 
   takeRecords() {
@@ -85,9 +79,8 @@ function deliver() {
     if (waiting.length === 0) continue;
     subscription.isFresh = false;
     const list = new PerformanceObserverEntryList(INTERNAL, waiting.splice(0));
-    // The buffers have no limit, so nothing is ever dropped.
-    const options = isNode ? [] : [isFresh ? { droppedEntriesCount: 0 } : {}];
-    callScript(() => Reflect.apply(callback, observer, [list, observer, ...options]), undefined, undefined);
+    const rest = observerArguments(isFresh === true);
+    callScript(() => Reflect.apply(callback, observer, [list, observer, ...rest]), undefined, undefined);
   }
 }
 
@@ -118,8 +111,7 @@ function find(type, name) {
   const lists = Object.values(buffers).flatMap((map) =>
     name === undefined ? [...map.values()] : [map.get(name) ?? []],
   );
-  if (isWindow) lists.unshift([require('../../page/window/js/navigation_timing.js').navigationEntry]);
-  return select(lists.flat(), type, name);
+  return select([...hostEntries(), ...lists.flat()], type, name);
 }
 
 /** @param {string} name */

@@ -2,7 +2,6 @@
 
 // What structured cloning knows about the hosts' own objects, and transfer lists. The engine copies the rest.
 
-const { isNode } = require('native:host');
 const { classOf } = require('native:inspect');
 const { pack, post, statusOf, unpack } = require('native:ports');
 const { untransferable } = require('./untransferable.js');
@@ -63,17 +62,11 @@ const hooks = {
 
   /** @param {any} object */
   replace(object) {
-    // No trap may run. Of all proxies only Node's `process.env` can be cloned.
-    if (classOf(object) === 'Proxy')
-      return isNode ? require('../../node/process/js/environment.js').standInFor(object) : undefined;
+    if (classOf(object) === 'Proxy') return require('host:clone').standInForProxy?.(object);
     if (handles.has(object)) {
       const index = travelling.indexOf(object);
       if (index >= 0) return index;
-      throw cloneError(
-        isNode
-          ? 'Object that needs transfer was found in message but not listed in transferList'
-          : 'A MessagePort could not be cloned because it was not transferred.',
-      );
+      throw require('host:errors').untransferredPort();
     }
     if (object === globalThis) throw cloneError('The global object could not be cloned.');
     if (cloneAs in object) return object[cloneAs]();

@@ -1,11 +1,9 @@
 'use strict';
 // `URL` and `URLSearchParams`. The parser is in `../url.rs`.
 
-const { isNode } = require('native:host');
 const native = require('native:url');
 const { PairList } = require('./pair_list.js');
 const { definePairIteration } = require('./pairs.js');
-const { refusal } = require('./refusal.js');
 const { defineInterface, isObject, requireArguments } = require('./webidl.js');
 
 /** @typedef {[name: string, value: string]} Pair */
@@ -30,10 +28,7 @@ function pairsFrom(init) {
   const pairs =
     Symbol.iterator in init ? Array.from(/** @type {any} */ (init), (pair) => [...pair]) : Object.entries(init);
   if (pairs.every((pair) => pair.length === 2)) return pairs.map(([name, value]) => [toText(name), toText(value)]);
-  // Chromium really says what it failed to do twice.
-  const reason = "Failed to construct 'URLSearchParams': Sequence initializer must only contain pair elements";
-  const message = 'Each query pair must be an iterable [name, value] tuple';
-  throw refusal(TypeError, "construct 'URLSearchParams'", reason, 'ERR_INVALID_TUPLE', message);
+  throw require('host:errors').invalidQueryPair();
 }
 
 /** @type {(value: unknown) => string | undefined} */
@@ -132,16 +127,7 @@ const parse = (input, base) => (base === undefined ? native.parse(`${input}`) : 
 
 /** @type {(action: string, input: unknown, base?: unknown) => never} */
 function refuseUrl(action, input, base) {
-  const reason = base === undefined || parse(base) ? 'Invalid URL' : 'Invalid base URL';
-  const error = refusal(TypeError, action, reason, 'ERR_INVALID_URL', 'Invalid URL');
-  if (isNode) Object.assign(error, { input: `${input}` }, base !== undefined && { base: `${base}` });
-  throw error;
-}
-
-/** @returns {any} */
-function objectUrls() {
-  if (isNode) throw require('../../node/js/lib/errors.js').unsupported('An object URL');
-  return require('./blob.js');
+  throw require('host:errors').invalidUrl(action, input, base, base === undefined || parse(base) ? 'input' : 'base');
 }
 
 class URL {
@@ -189,12 +175,12 @@ class URL {
 
   /** @param {unknown} blob */
   static createObjectURL(blob) {
-    return objectUrls().createObjectURL(blob);
+    return require('host:object_urls').createObjectURL(blob);
   }
 
   /** @param {unknown} url */
   static revokeObjectURL(url) {
-    objectUrls().revokeObjectURL(url);
+    require('host:object_urls').revokeObjectURL(url);
   }
 
   /** @type {(part: string, value: string) => void} */

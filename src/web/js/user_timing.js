@@ -2,13 +2,11 @@
 
 // Marks and measures: https://w3c.github.io/user-timing/
 
-const { isNode, isWindow, now } = require('native:host');
+const { checkMarkName, checkOpenMeasure, timeOfReservedName, toMeasurePoint } = require('host:performance');
+const { now } = require('native:host');
 const { PerformanceEntry, PerformanceObserverEntryList, detailOf } = require('./performance_entry.js');
 const { PerformanceObserver, clear, find, latestMark, record } = require('./performance_timeline.js');
 const { INTERNAL, defineInterface, domError, isObject, requireArguments, toDictionary } = require('./webidl.js');
-
-/** A page's milestones, such as `loadEventEnd`, stand for marks. A worker knows only their names. */
-const loading = isNode ? undefined : require('../../page/window/js/navigation_timing.js');
 
 /** @param {unknown} detail */
 function copyOf(detail) {
@@ -30,9 +28,7 @@ class PerformanceMark extends PerformanceEntry {
   constructor(name, options = undefined) {
     requireArguments(arguments.length, 1, "construct 'PerformanceMark'");
     name = `${name}`;
-    if (isWindow && loading?.MILESTONES.includes(name)) {
-      throw domError('SyntaxError', `'${name}' is part of the PerformanceTiming interface, and cannot name a mark.`);
-    }
+    checkMarkName?.(name);
     const { detail, startTime = now() } = toDictionary(options, 'PerformanceMarkOptions');
     const start = toTimestamp(startTime);
     super(INTERNAL, { name, entryType: 'mark', startTime: start, duration: 0, detail: copyOf(detail) });
@@ -49,21 +45,12 @@ class PerformanceMeasure extends PerformanceEntry {
   }
 }
 
-/** @param {string} name */
-function timeOfMilestone(name) {
-  if (!isWindow) throw new TypeError(`'${name}' is part of the PerformanceTiming interface, which a worker lacks.`);
-  const time = loading?.timeOfMilestone(name);
-  if (time === undefined) throw domError('InvalidAccessError', `'${name}' is empty: the event has not happened.`);
-  return Math.floor(time);
-}
-
 /** @param {unknown} markOrTime */
 function timeOf(markOrTime) {
   if (typeof markOrTime === 'number') return toTimestamp(markOrTime);
   const name = `${markOrTime}`;
-  if (loading?.MILESTONES.includes(name)) return timeOfMilestone(name);
-  const latest = latestMark(name);
-  if (latest) return latest.startTime;
+  const time = timeOfReservedName?.(name) ?? latestMark(name)?.startTime;
+  if (time !== undefined) return time;
   throw domError('SyntaxError', `The mark '${name}' does not exist.`);
 }
 
@@ -73,16 +60,16 @@ function mark(name, options) {
 }
 
 /**
- * Both ways to call `measure`, as one set of options. Only options may give a time as a number, except in Node.
+ * Both ways to call `measure`, as one set of options.
  * @type {(startOrOptions: any, endMark: unknown) => Record<string, unknown>}
  */
 function measureOptions(startOrOptions, endMark) {
-  const asMark = (/** @type {unknown} */ value) => (isNode || value === undefined ? value : `${value}`);
-  if (!isObject(startOrOptions)) return { start: asMark(startOrOptions ?? undefined), end: asMark(endMark) };
+  if (!isObject(startOrOptions))
+    return { start: toMeasurePoint(startOrOptions ?? undefined), end: toMeasurePoint(endMark) };
   const { detail, duration, end, start } = /** @type {any} */ (startOrOptions);
   if (start === undefined && end === undefined) {
-    if (isNode || (detail === undefined && duration === undefined)) return { detail, end: asMark(endMark) };
-    throw new TypeError("The options of a measure need a 'start' or an 'end'.");
+    checkOpenMeasure?.(detail, duration);
+    return { detail, end: toMeasurePoint(endMark) };
   }
   if (endMark !== undefined) throw new TypeError('A measure takes either options or an end mark.');
   if (start !== undefined && end !== undefined && duration !== undefined) {

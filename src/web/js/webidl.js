@@ -2,7 +2,7 @@
 
 // The conversions and class conventions that WebIDL gives every web API.
 
-const { isNode } = require('native:host');
+const errors = () => require('host:errors');
 
 /** Passed by builtins to a constructor that scripts may not call. */
 const INTERNAL = Symbol('internal');
@@ -28,21 +28,14 @@ const CLASS_OWN = ['length', 'name', 'prototype'];
  */
 const domError = (name, message) => new (require('./dom_exception.js').DOMException)(message, name);
 
-/**
- * On Node it has a `code`.
- * @param {string} message
- */
-function typeError(message, code = 'ERR_INVALID_ARG_TYPE') {
-  return Object.assign(new TypeError(message), isNode && { code });
-}
+/** @param {string} message */
+const typeError = (message) => errors().invalidArgument(message);
 
 /**
- * The error for something that browsers have and renderloop does not.
+ * The error for something that the real runtime has and renderloop does not.
  * @param {string} what
  */
-function unsupported(what) {
-  return domError('NotSupportedError', `renderloop does not support ${what}.`);
-}
+const unsupported = (what) => errors().unsupported(what);
 
 /**
  * Defines methods that fail by name.
@@ -58,7 +51,7 @@ function refuse(type, names) {
 
 /** @param {unknown} key */
 function requireInternal(key) {
-  if (key !== INTERNAL) throw typeError('Illegal constructor', 'ERR_ILLEGAL_CONSTRUCTOR');
+  if (key !== INTERNAL) throw errors().illegalConstructor();
 }
 
 /**
@@ -66,7 +59,7 @@ function requireInternal(key) {
  * @param {unknown} receiver
  */
 function requireGlobal(receiver) {
-  if ((receiver ?? globalThis) !== globalThis) throw typeError('Illegal invocation', 'ERR_INVALID_THIS');
+  if ((receiver ?? globalThis) !== globalThis) throw errors().illegalInvocation();
 }
 
 /**
@@ -77,7 +70,7 @@ function requireGlobal(receiver) {
 function requireArguments(given, needed, action) {
   if (given >= needed) return;
   const noun = needed === 1 ? 'argument' : 'arguments';
-  throw typeError(`Failed to ${action}: ${needed} ${noun} required, but only ${given} present.`, 'ERR_MISSING_ARGS');
+  throw errors().missingArgument(`Failed to ${action}: ${needed} ${noun} required, but only ${given} present.`);
 }
 
 /**

@@ -9,8 +9,8 @@ use rquickjs::{Ctx, Object, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::mailbox::{Backlog, Mailbox, Message};
+use super::meter::Meter;
 use super::natives::unpack;
-use super::toll::Toll;
 use crate::event_loop::{Context, Handle, Kind, Spec, Task};
 use crate::script::{self, Engine, Held};
 use crate::trace::{Location, What};
@@ -43,20 +43,20 @@ impl Delivery {
 
 /// Wakes one listener, from any thread.
 #[derive(Clone)]
-pub(super) struct Bell {
+pub(super) struct Waker {
     handle: Handle,
     serial: u64,
     pub(super) delivery: Delivery,
-    pub(super) rings_on_close: bool,
+    pub(super) wakes_on_close: bool,
 }
 
-impl Bell {
-    pub(super) fn ring(self, cx: &Context, source: Option<Location>) {
+impl Waker {
+    pub(super) fn wake(self, cx: &Context, source: Option<Location>) {
         let (work, is_relayed) = (visit(self.serial, false), self.delivery == Delivery::Relayed);
         if self.handle != *cx.handle() {
             // A loop that has quit counts the refusal, and the message goes when its port does.
             let _ = match is_relayed {
-                true => cx.post_to(&self.handle.clone(), RELAY, move |cx| self.ring(cx, source)),
+                true => cx.post_to(&self.handle.clone(), RELAY, move |cx| self.wake(cx, source)),
                 false => cx.post_to(&self.handle, MESSAGE, work),
             };
             return;
@@ -72,7 +72,7 @@ impl Bell {
         }
     }
 
-    pub(super) fn ring_from_anywhere(self) {
+    pub(super) fn wake_from_anywhere(self) {
         let _ = self.handle.post_with(MESSAGE, visit(self.serial, false));
     }
 }
@@ -89,7 +89,7 @@ fn visit(serial: u64, is_follow_up: bool) -> impl FnOnce(&Context) + Send {
 
 struct Listener {
     mailbox: Arc<Mailbox>,
-    bell: Bell,
+    waker: Waker,
     /// Absent while the port is paused.
     receiver: RefCell<Option<Rc<Held>>>,
     on_close: Option<Held>,
@@ -104,7 +104,7 @@ pub(super) struct Listeners {
     /// The port whose drain is under way, unless it has been retired since.
     draining: Cell<Option<u64>>,
     hooks: OnceCell<Held>,
-    pub(super) toll: Toll,
+    pub(super) meter: Meter,
 }
 
 impl Listeners {
@@ -118,7 +118,7 @@ impl Listeners {
                 sweep_at: Cell::default(),
                 draining: Cell::default(),
                 hooks: OnceCell::new(),
-                toll: Toll::new(Realm::of(ctx).cluster.bytes_in_flight()),
+                meter: Meter::new(Realm::of(ctx).cluster.bytes_in_flight()),
             });
             engine.context().set_state(listeners.clone());
             listeners
@@ -149,19 +149,19 @@ impl Listeners {
         on_close: Option<Held>,
     ) {
         self.sweep();
-        let bell = Bell {
+        let waker = Waker {
             handle: cx.handle().clone(),
             serial,
             delivery,
-            rings_on_close: on_close.is_some(),
+            wakes_on_close: on_close.is_some(),
         };
-        let waiting = mailbox.set_bell(Some(bell.clone()));
-        let rings = if delivery.has_a_task_for_each() { waiting } else { waiting.min(1) };
-        for index in 0..rings.max((bell.rings_on_close && mailbox.is_exhausted()).into()) {
-            bell.clone().ring(cx, mailbox.source_at(index));
+        let waiting = mailbox.set_waker(Some(waker.clone()));
+        let wake_ups = if delivery.has_a_task_for_each() { waiting } else { waiting.min(1) };
+        for index in 0..wake_ups.max((waker.wakes_on_close && mailbox.is_exhausted()).into()) {
+            waker.clone().wake(cx, mailbox.source_at(index));
         }
         let receiver = RefCell::new(Some(receiver.into()));
-        let listener = Listener { mailbox, bell, receiver, on_close, follow_ups: Cell::new(0) };
+        let listener = Listener { mailbox, waker, receiver, on_close, follow_ups: Cell::new(0) };
         let _replaced = self.by_serial.borrow_mut().insert(serial, Rc::new(listener));
     }
 
@@ -184,7 +184,7 @@ impl Listeners {
         let removed = self.by_serial.borrow_mut().remove(&serial);
         if let Some(listener) = removed {
             listener.receiver.take();
-            listener.mailbox.set_bell(None);
+            listener.mailbox.set_waker(None);
         }
     }
 
@@ -202,19 +202,19 @@ impl Listeners {
     }
 
     fn serve(&self, cx: &Context, listener: &Listener) {
-        let bell = &listener.bell;
-        if bell.delivery == Delivery::Drain {
-            self.draining.set(Some(bell.serial));
-            self.drain(cx, bell.serial, listener.mailbox.len().max(DRAIN_AT_LEAST));
+        let waker = &listener.waker;
+        if waker.delivery == Delivery::Drain {
+            self.draining.set(Some(waker.serial));
+            self.drain(cx, waker.serial, listener.mailbox.len().max(DRAIN_AT_LEAST));
             if self.draining.take().is_none() {
-                self.pause(bell.serial);
+                self.pause(waker.serial);
             }
             return;
         }
         if !cx.is_halted() {
             self.deliver_one(cx, listener);
         }
-        let is_settled = bell.delivery.has_a_task_for_each() && listener.on_close.is_none();
+        let is_settled = waker.delivery.has_a_task_for_each() && listener.on_close.is_none();
         if !is_settled && self.is_current(listener) {
             self.follow_up(cx, listener);
         }
@@ -228,7 +228,7 @@ impl Listeners {
                 return self.follow_up(cx, &listener);
             }
             if self.services.was_cut_short() {
-                return current().map_or((), |listener| listener.bell.clone().ring(cx, None));
+                return current().map_or((), |listener| listener.waker.clone().wake(cx, None));
             }
             allowance -= 1;
         }
@@ -238,7 +238,7 @@ impl Listeners {
     fn is_current(&self, listener: &Listener) -> bool {
         self.by_serial
             .borrow()
-            .get(&listener.bell.serial)
+            .get(&listener.waker.serial)
             .is_some_and(|it| std::ptr::eq(&**it, listener))
     }
 
@@ -261,17 +261,17 @@ impl Listeners {
     }
 
     fn follow_up(&self, cx: &Context, listener: &Listener) {
-        let Listener { mailbox, bell, follow_ups, .. } = listener;
-        match (mailbox.backlog(), bell.delivery) {
+        let Listener { mailbox, waker, follow_ups, .. } = listener;
+        match (mailbox.backlog(), waker.delivery) {
             (Backlog::Exhausted, _) => {
-                if bell.delivery == Delivery::Pipe && mailbox.has_sender_hung_up() {
+                if waker.delivery == Delivery::Pipe && mailbox.has_sender_hung_up() {
                     // Chromium learns of the closing in a task. It runs no script, but it takes a turn.
                     cx.scheduler().schedule(
                         Task::new(cx.scheduler().ticket_from(PEER_CLOSED, None, None), |_| ()),
                         None,
                     );
                 }
-                self.remove(bell.serial);
+                self.remove(waker.serial);
                 if let Some(on_close) = &listener.on_close {
                     self.services.call_internal(&mut |ctx| on_close.call(ctx, ()));
                 }
@@ -281,11 +281,11 @@ impl Listeners {
                 for index in follow_ups.get()..waiting {
                     let ticket =
                         cx.scheduler().ticket_from(MESSAGE, mailbox.source_at(index), None);
-                    cx.scheduler().schedule(Task::new(ticket, visit(bell.serial, true)), None);
+                    cx.scheduler().schedule(Task::new(ticket, visit(waker.serial, true)), None);
                 }
                 follow_ups.update(|queued| queued.max(waiting));
             }
-            (Backlog::Waiting(_), Delivery::Drain) => bell.clone().ring(cx, mailbox.source_at(0)),
+            (Backlog::Waiting(_), Delivery::Drain) => waker.clone().wake(cx, mailbox.source_at(0)),
             _ => {}
         }
     }

@@ -6,8 +6,8 @@ use std::mem;
 use parking_lot::Mutex;
 
 use super::Port;
-use super::listeners::Bell;
-use super::toll::Charge;
+use super::listeners::Waker;
+use super::meter::Charge;
 use crate::event_loop::Context;
 use crate::script::Cloned;
 use crate::trace::Location;
@@ -26,8 +26,8 @@ pub(super) struct Mailbox(Mutex<State>);
 #[derive(Default)]
 struct State {
     messages: VecDeque<Message>,
-    bell: Option<Bell>,
-    /// Whether the next message rings the bell. If not, a task that will look here is already on its way.
+    waker: Option<Waker>,
+    /// Whether the next message wakes the listener. If not, a task that will look here is already on its way.
     armed: bool,
     closed: bool,
     sender_closed: bool,
@@ -36,16 +36,16 @@ struct State {
 }
 
 impl State {
-    fn bell_to_ring(&mut self) -> Option<Bell> {
-        let bell = self.bell.as_ref()?;
-        (bell.delivery.has_a_task_for_each() || mem::take(&mut self.armed)).then(|| bell.clone())
+    fn waker_for_message(&mut self) -> Option<Waker> {
+        let waker = self.waker.as_ref()?;
+        (waker.delivery.has_a_task_for_each() || mem::take(&mut self.armed)).then(|| waker.clone())
     }
 }
 
 /// What a listener finds after it has taken a message.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Backlog {
-    /// Nothing, so the next message will ring the bell.
+    /// Nothing, so the next message will wake the listener.
     Empty,
     Waiting(usize),
     /// Nothing, and nothing can come.
@@ -60,11 +60,11 @@ impl Mailbox {
             drop(state);
             return;
         }
-        let ring = state.bell_to_ring().map(|bell| (bell, message.source.clone()));
+        let wake_up = state.waker_for_message().map(|waker| (waker, message.source.clone()));
         state.messages.push_back(message);
         drop(state);
-        if let Some((bell, source)) = ring {
-            bell.ring(cx, source);
+        if let Some((waker, source)) = wake_up {
+            waker.wake(cx, source);
         }
     }
 
@@ -72,7 +72,7 @@ impl Mailbox {
         self.0.lock().messages.pop_front()
     }
 
-    /// Looks, and in the same step arms the bell if there is nothing, so that no message can slip in between.
+    /// Looks, and in the same step arms the waker if there is nothing, so that no message can slip in between.
     pub(super) fn backlog(&self) -> Backlog {
         let mut state = self.0.lock();
         state.armed = state.messages.is_empty();
@@ -101,10 +101,10 @@ impl Mailbox {
         self.0.lock().messages.get(index)?.source.clone()
     }
 
-    /// Changes who is woken. Returns how many messages came before, and so did not ring this bell.
-    pub(super) fn set_bell(&self, bell: Option<Bell>) -> usize {
+    /// Changes who is woken. Returns how many messages came before, and so did not use this waker.
+    pub(super) fn set_waker(&self, waker: Option<Waker>) -> usize {
         let mut state = self.0.lock();
-        state.bell = bell;
+        state.waker = waker;
         state.armed = state.messages.is_empty();
         state.messages.len()
     }
@@ -112,14 +112,14 @@ impl Mailbox {
     /// Drops all that comes later, and returns what was waiting.
     pub(super) fn close(&self) -> VecDeque<Message> {
         let mut state = self.0.lock();
-        (state.closed, state.bell) = (true, None);
+        (state.closed, state.waker) = (true, None);
         mem::take(&mut state.messages)
     }
 
-    /// Notes that nothing more will come. Returns the bell, if its listener wants to hear of that.
-    pub(super) fn close_sender(&self, on_purpose: bool) -> Option<Bell> {
+    /// Notes that nothing more will come. Returns the waker, if its listener wants to hear of that.
+    pub(super) fn close_sender(&self, on_purpose: bool) -> Option<Waker> {
         let mut state = self.0.lock();
         (state.sender_closed, state.sender_hung_up) = (true, on_purpose);
-        state.bell.clone().filter(|bell| bell.rings_on_close)
+        state.waker.clone().filter(|waker| waker.wakes_on_close)
     }
 }

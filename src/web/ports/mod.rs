@@ -9,9 +9,9 @@
 
 mod listeners;
 mod mailbox;
+mod meter;
 mod natives;
 mod port;
-mod toll;
 
 pub(crate) use natives::PortHandle;
 pub(super) use natives::natives;

@@ -166,7 +166,7 @@ fn pack<'js>(
         Some(handles) => handles.iter().map(|handle| handle.detach(ctx)).collect::<Result<_>>()?,
         None => Box::default(),
     };
-    let charge = listeners.toll.charge(engine, &data);
+    let charge = listeners.meter.charge(engine, &data);
     Ok(Message { data, ports, source: None, charge })
 }
 

@@ -71,8 +71,8 @@ impl Port {
     fn close_alone(&mut self, cx: Option<&Context>) -> Vec<Self> {
         match std::mem::replace(&mut self.outlet, Outlet::Closed) {
             Outlet::Peer(peer) => match (peer.close_sender(cx.is_some()), cx) {
-                (Some(bell), Some(cx)) => bell.ring(cx, cx.locate()),
-                (Some(bell), None) => bell.ring_from_anywhere(),
+                (Some(waker), Some(cx)) => waker.wake(cx, cx.locate()),
+                (Some(waker), None) => waker.wake_from_anywhere(),
                 (None, _) => {}
             },
             Outlet::Group { name, all } => all.leave(&name, &self.inbox),

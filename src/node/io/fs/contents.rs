@@ -20,7 +20,7 @@ use crate::platform::{errno, flags};
 /// The most that Node reads of a file in one job.
 const MOST_IN_ONE_JOB: u64 = 512 << 10;
 /// The most that one `read` of a regular file is taken to find in the kernel's memory.
-pub(super) const MOST_IN_A_GLANCE: u64 = 64 << 10;
+pub(super) const MAX_SMALL_READ: u64 = 64 << 10;
 
 /// Opening a named pipe for writing waits for a reader.
 fn open_patiently(
@@ -53,7 +53,7 @@ fn nature_on(args: &Arguments, fd: i32, usual: Nature) -> Nature {
 }
 
 fn nature_of_opening(flags: i32) -> Nature {
-    if flags == flags::O_RDONLY { Nature::Glance } else { Nature::Change }
+    if flags == flags::O_RDONLY { Nature::SmallRead } else { Nature::Change }
 }
 
 pub(super) fn open(args: &mut Arguments) -> Result<Job> {
@@ -67,7 +67,7 @@ pub(super) fn open(args: &mut Arguments) -> Result<Job> {
 
 pub(super) fn close(args: &mut Arguments) -> Result<Job> {
     let fd = args.take()?;
-    Ok(Job::new("fs.close", Nature::Glance, move |system, _| match fd {
+    Ok(Job::new("fs.close", Nature::SmallRead, move |system, _| match fd {
         0..=2 => Ok(Answer::Nothing),
         _ => system.descriptors().close(fd).during("close", &[]).map(Answer::from),
     }))
@@ -80,7 +80,7 @@ pub(super) fn read(args: &mut Arguments) -> Result<Job> {
         Some(length) => (length as usize, None),
         None => place.get().map(|buffers: Buffers| (buffers.len(), Some(buffers)))?,
     };
-    let usual = if length as u64 <= MOST_IN_A_GLANCE { Nature::Glance } else { Nature::Look };
+    let usual = if length as u64 <= MAX_SMALL_READ { Nature::SmallRead } else { Nature::LargeRead };
     let job = Job::new("fs.read", nature_on(args, fd, usual), move |system, gives_up| {
         let mut bytes = vec![0; length];
         let count = system
@@ -96,7 +96,7 @@ pub(super) fn read(args: &mut Arguments) -> Result<Job> {
 /// Takes a buffer and its new contents, for an operation that has those already but takes Node a trip through the pool.
 pub(super) fn fill(args: &mut Arguments) -> Result<Job> {
     let (buffers, Data(bytes)) = (args.take()?, args.take()?);
-    Ok(Job::new("pool job", Nature::Glance, |_, _| Ok(Answer::Buffer(bytes))).filling(buffers))
+    Ok(Job::new("pool job", Nature::SmallRead, |_, _| Ok(Answer::Buffer(bytes))).filling(buffers))
 }
 
 fn write_all(
@@ -121,7 +121,7 @@ pub(super) fn write(args: &mut Arguments) -> Result<Job> {
             return Ok(Job::writing_on_the_loop("fs.write", source, print));
         }
         let outcome = print(source.snapshot(args.ctx));
-        return Ok(Job::new("fs.write", Nature::Glance, |_, _| outcome));
+        return Ok(Job::new("fs.write", Nature::SmallRead, |_, _| outcome));
     }
     let nature = nature_on(args, fd, Nature::Change);
     Ok(Job::writing("fs.write", nature, source, move |system, gives_up, data| {

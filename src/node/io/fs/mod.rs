@@ -44,7 +44,7 @@ const CALLS: &[(&str, MakeJob)] = &[
     ("readlink", names::readlink),
     ("realpath", names::realpath),
     ("fill", contents::fill),
-    ("trip", |_| Ok(Job::new("pool job", Nature::Glance, |_, _| Ok(Answer::Nothing)))),
+    ("trip", |_| Ok(Job::new("pool job", Nature::SmallRead, |_, _| Ok(Answer::Nothing)))),
 ];
 
 pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {

@@ -61,7 +61,7 @@ fn subject(
 
 pub(super) fn stat(args: &mut Arguments) -> Result<Job> {
     let (target, follow, label) = subject(args, ["fs.stat", "fs.lstat", "fs.fstat"])?;
-    Ok(Job::new(label, Nature::Glance, move |system, _| {
+    Ok(Job::new(label, Nature::SmallRead, move |system, _| {
         let stat = match (&target, follow) {
             (Target::Open(fd), _) => system.file(*fd).and_then(|open| open.file.stat()),
             (Target::Named(path), Follow::Yes) => system.files().stat(path),
@@ -109,18 +109,18 @@ pub(super) fn utimes(args: &mut Arguments) -> Result<Job> {
 }
 
 pub(super) fn exists(args: &mut Arguments) -> Result<Job> {
-    on_path("fs.exists", Nature::Glance, args.path()?, |files, path| {
+    on_path("fs.exists", Nature::SmallRead, args.path()?, |files, path| {
         Ok(Answer::Flag(files.access(path, flags::F_OK).is_ok()))
     })
 }
 
 pub(super) fn access(args: &mut Arguments) -> Result<Job> {
     let (path, mode) = (args.path()?, args.take()?);
-    on_path("fs.access", Nature::Glance, path, move |files, path| files.access(path, mode))
+    on_path("fs.access", Nature::SmallRead, path, move |files, path| files.access(path, mode))
 }
 
 pub(super) fn readdir(args: &mut Arguments) -> Result<Job> {
-    on_path("fs.readdir", Nature::Look, args.path()?, |files, path| {
+    on_path("fs.readdir", Nature::LargeRead, args.path()?, |files, path| {
         files.read_dir(path).map(Answer::Entries)
     })
 }
@@ -164,9 +164,9 @@ pub(super) fn symlink(args: &mut Arguments) -> Result<Job> {
 }
 
 pub(super) fn readlink(args: &mut Arguments) -> Result<Job> {
-    on_path("fs.readlink", Nature::Glance, args.path()?, |files, path| files.read_link(path))
+    on_path("fs.readlink", Nature::SmallRead, args.path()?, |files, path| files.read_link(path))
 }
 
 pub(super) fn realpath(args: &mut Arguments) -> Result<Job> {
-    on_path("fs.realpath", Nature::Glance, args.path()?, |files, path| files.realpath(path))
+    on_path("fs.realpath", Nature::SmallRead, args.path()?, |files, path| files.realpath(path))
 }

@@ -12,7 +12,7 @@ use super::super::files::Open;
 use super::super::job::Nature;
 use super::super::values::text;
 use super::Target;
-use super::contents::{MOST_IN_A_GLANCE, read_file_job};
+use super::contents::{MAX_SMALL_READ, read_file_job};
 use crate::node::Node;
 use crate::platform::flags;
 
@@ -65,11 +65,11 @@ impl QuickReader {
         let convert = |bytes: &[u8]| {
             if as_text { text(ctx, bytes) } else { node.buffer(ctx, bytes) }.map(Some)
         };
-        node.begin_call(Nature::Glance);
+        node.begin_call(Nature::SmallRead);
         let Ok(file) = node.system.files().open(path, flags::O_RDONLY, 0) else { return Ok(None) };
         // Making a Buffer can run a script's code, which may read a file too.
         let mut scratch = self.scratch.take();
-        scratch.resize(MOST_IN_A_GLANCE as usize, 0);
+        scratch.resize(MAX_SMALL_READ as usize, 0);
         let mut filled = 0;
         let result = loop {
             match file.read(&mut scratch[filled..], None) {

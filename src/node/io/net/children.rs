@@ -29,7 +29,7 @@ use crate::script::{Exports, Held, Text};
 const ENDED: Spec = Spec::new(Kind::Io).label("child process exit").priority(Priority::BestEffort);
 
 /// How often a script that waits for a child looks whether it has been stopped.
-const GLANCE: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 pub(crate) fn natives(exports: &Exports<'_>) -> Result<()> {
     let node = Node::of(exports.ctx());
@@ -153,7 +153,7 @@ struct Limits {
     signal: i32,
 }
 
-enum News {
+enum PipeEvent {
     Output(usize, Vec<u8>),
     /// A pipe, or the child itself, has ended.
     Ended,
@@ -181,7 +181,7 @@ fn run<'js>(ctx: Ctx<'js>, launch: Launch, input: Data, limits: Object<'js>) -> 
         if node.must_stop() {
             child.kill()?;
         }
-        thread::sleep(GLANCE);
+        thread::sleep(POLL_INTERVAL);
     }
     let (code, signal) = code_and_signal(child.wait());
     let output = output.iter().map(|bytes| node.buffer(&ctx, bytes)).collect::<Result<Vec<_>>>()?;
@@ -197,7 +197,7 @@ fn converse(
     limits: &Limits,
     output: &mut [Vec<u8>],
 ) -> io::Result<()> {
-    let (sender, news) = crossbeam_channel::bounded(16);
+    let (sender, events) = crossbeam_channel::bounded(16);
     if let Some(Some(stdin)) = ends.first() {
         let mut stdin = stdin.try_clone()?;
         in_background(move || drop((stdin.write_all(&input), stdin.shutdown(Shutdown::Write))))?;
@@ -212,13 +212,13 @@ fn converse(
     let pid = child.id();
     in_background(move || {
         children::await_end(pid);
-        let _ = sender.send(News::Ended);
+        let _ = sender.send(PipeEvent::Ended);
     })?;
     while open > 0 {
         node.attend_to_buffers();
-        match news.recv_timeout(GLANCE) {
-            Ok(News::Output(index, bytes)) => output[index].extend(bytes),
-            Ok(News::Ended) => open -= 1,
+        match events.recv_timeout(POLL_INTERVAL) {
+            Ok(PipeEvent::Output(index, bytes)) => output[index].extend(bytes),
+            Ok(PipeEvent::Ended) => open -= 1,
             Err(_) => {}
         }
         if output.iter().map(Vec::len).sum::<usize>() > limits.bytes.min(node.settings.memory_limit)
@@ -231,13 +231,15 @@ fn converse(
     Ok(())
 }
 
-fn forward(mut end: Pipe, index: usize, news: &Sender<News>) {
+fn forward(mut end: Pipe, index: usize, events: &Sender<PipeEvent>) {
     let mut buffer = vec![0; 64 << 10];
     loop {
         match end.read(&mut buffer) {
-            Ok(count @ 1..) => drop(news.send(News::Output(index, buffer[..count].to_vec()))),
+            Ok(count @ 1..) => {
+                drop(events.send(PipeEvent::Output(index, buffer[..count].to_vec())))
+            }
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            _ => return drop(news.send(News::Ended)),
+            _ => return drop(events.send(PipeEvent::Ended)),
         }
     }
 }

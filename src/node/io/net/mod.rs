@@ -105,7 +105,7 @@ impl Sockets {
         self.poller.get().filter(|poller| poller.has_watches())
     }
 
-    /// Puts the sockets that the kernel has news of on the ready list.
+    /// Puts the sockets that the kernel has events for on the ready list.
     fn ask_kernel(&self, poller: &Poller) {
         let newly_waiting = self.newly_waiting.borrow();
         newly_waiting.iter().filter_map(|&id| self.get(id)).for_each(|it| it.update_watch());

@@ -114,8 +114,11 @@ fn set_listeners<'js>(ctx: Ctx<'js>, listeners: Object<'js>) -> Result<()> {
 
 fn lookup<'js>(ctx: Ctx<'js>, Text(host): Text, done: Value<'js>) -> Result<Value<'js>> {
     let node = Node::of(&ctx);
-    let nature =
-        if node.system.is_real() && !is_localhost(&host) { Nature::Wait } else { Nature::Look };
+    let nature = if node.system.is_real() && !is_localhost(&host) {
+        Nature::Wait
+    } else {
+        Nature::LargeRead
+    };
     let job = Job::new("dns.lookup", nature, move |system, _| {
         Ok(Answer::Addresses(system.look_up(&host)))
     });

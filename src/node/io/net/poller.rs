@@ -101,7 +101,7 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    /// Room to write is watched only while it is wanted, or the news of it would move a socket up the order.
+    /// Room to write is watched only while it is wanted, or its event would move a socket up the order.
     pub fn include_writing(&self, is_wanted: bool) {
         if self.includes_writing.replace(is_wanted) == is_wanted {
             return;

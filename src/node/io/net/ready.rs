@@ -51,7 +51,7 @@ impl Waker {
         if thread::current().id() == self.list.thread {
             self.list.push(self.id);
         } else {
-            // A loop that has ended has no use for the news.
+            // A loop that has ended has no use for the event.
             drop(self.list.from_afar.send(FROM_ANOTHER_THREAD, self.id));
         }
     }

@@ -1,8 +1,9 @@
 'use strict';
 // The number of listeners above which an emitter or an `EventTarget` warns of a leak.
 
-const { EventTarget, limits } = require('../../../web/js/event_target.js');
+const { EventTarget } = require('../../../web/js/event_target.js');
 const { inspect } = require('../../../web/js/inspect.js');
+const { limits } = require('../../services/js/events.js');
 const { ERR_INVALID_ARG_TYPE } = require('./errors.js');
 
 /** The lists of an `EventTarget` that have been warned about. */

@@ -40,7 +40,7 @@ pub(in crate::node) struct Timers {
     origin: Cell<Option<Time>>,
     /// The loop time as it was last read.
     cached: Cell<Millis>,
-    /// On Node 26: when the alarm rings, and the expiry that it was set for.
+    /// On Node 26: when the alarm fires, and the expiry that it was set for.
     alarm: Cell<Option<(Millis, Millis)>>,
     pass: Cell<Option<Pass>>,
     /// On Node 10: a shared list has just had its turn, and this is its rank if it has timers left.
@@ -88,15 +88,15 @@ impl Timers {
 
     /// When a timers phase will next find work.
     #[inline]
-    fn next_ring(&self) -> Option<Millis> {
+    fn next_alarm(&self) -> Option<Millis> {
         self.alarm
             .get()
-            .map(|(rings, _)| rings)
+            .map(|(fires, _)| fires)
             .or_else(|| Some(self.lists.borrow().first()?.expiry))
     }
 
     pub fn first_due(&self) -> Option<Time> {
-        Some(self.origin.get()? + Duration::from_millis(self.next_ring()?))
+        Some(self.origin.get()? + Duration::from_millis(self.next_alarm()?))
     }
 
     pub(super) fn new_id(&self) -> u32 {

@@ -46,17 +46,17 @@ pub(in crate::node) fn next_beat<T: Timeline>(
 impl Node {
     /// When poll must wake. Like epoll it waits whole milliseconds, so a timer is not early by the script's clock.
     pub(in crate::node) fn timer_deadline(&self) -> Option<Time> {
-        let (ring, now) = (self.timers.next_ring()?, self.cx.now());
-        Some(now + Duration::from_millis(ring.saturating_sub(self.timers.read_clock(now))))
+        let (alarm, now) = (self.timers.next_alarm()?, self.cx.now());
+        Some(now + Duration::from_millis(alarm.saturating_sub(self.timers.read_clock(now))))
     }
 
     #[inline]
     pub(in crate::node) fn begin_timers(&self) {
         let timers = &self.timers;
-        let Some(ring) = timers.next_ring() else { return };
+        let Some(alarm) = timers.next_alarm() else { return };
         self.cx.note(|| Note::PhaseBegan(Phase::Timers));
         let now = timers.read_clock(self.cx.now());
-        if ring <= now {
+        if alarm <= now {
             timers.alarm.set(None);
             timers.pass.set(Some(Pass { now, list: None }));
         }

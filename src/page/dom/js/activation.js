@@ -70,9 +70,7 @@ const forwardToControl = unlessCanceled((label, event) => {
   click(control, trusted, fieldsOf(event));
 });
 
-const follow = unlessCanceled((link) =>
-  require('../../window/js/location.js').navigate(getAttribute(link, 'href') ?? ''),
-);
+const follow = unlessCanceled((link) => require('host:navigation').navigate(getAttribute(link, 'href') ?? ''));
 
 const toggleDetails = unlessCanceled((summary) => {
   const details = parentOf(summary);

@@ -71,7 +71,7 @@ class Document extends Node {
   }
 
   get location() {
-    return this === page.document ? require('../../window/js/location.js').location : null;
+    return this === page.document ? require('host:navigation').location : null;
   }
 
   get referrer() {

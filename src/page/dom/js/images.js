@@ -3,7 +3,7 @@
 // Tells an image from any other file, and reads its size. No pixels are decoded.
 
 const { bitmapSize, getAttribute, peekState } = require('native:dom');
-const { decode } = require('native:net');
+const { decode } = require('native:text');
 const { noLayout } = require('./geometry.js');
 const { changeAttribute } = require('./mutation.js');
 const { toInteger } = require('./reflect.js');

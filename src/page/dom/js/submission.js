@@ -46,7 +46,7 @@ function send(form, submitter) {
   // Listing the entries tells the form's listeners.
   new (require('../../../web/js/fetch/form_data.js').FormData)(form, submitter);
   if (getAttribute(form, 'method')?.toLowerCase() !== 'dialog') {
-    return require('../../window/js/location.js').refuseNavigation(toUrl(getAttribute(form, 'action') ?? ''));
+    return require('host:navigation').refuseNavigation(toUrl(getAttribute(form, 'action') ?? ''));
   }
   const dialog = nearest(form, 'dialog');
   if (dialog) require('./toggle.js').closeDialog(dialog, submitter ? controls.valueOf(submitter) : undefined);

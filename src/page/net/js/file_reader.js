@@ -2,7 +2,8 @@
 
 // https://w3c.github.io/FileAPI/#APIASynch
 
-const { cancel, decode, readBlob } = require('native:net');
+const { cancel, readBlob } = require('native:net');
+const { decode } = require('native:text');
 const { fire } = require('../../../web/js/dispatch.js');
 const { DOMException } = require('../../../web/js/dom_exception.js');
 const { EventTarget } = require('../../../web/js/event_target.js');

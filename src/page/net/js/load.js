@@ -2,7 +2,8 @@
 
 // How a page or a worker gets the text of a script.
 
-const { decode, requestResource, requestNow } = require('native:net');
+const { requestResource, requestNow } = require('native:net');
+const { decode } = require('native:text');
 const { domError } = require('../../../web/js/webidl.js');
 
 /** @typedef {{ url: string, name: string, status: number, ok: boolean, contentType: string, text: string }} Resource */

@@ -1,6 +1,6 @@
 /** A loop's way to the peers. Implemented in `../natives.rs`. Each callback runs in a task of its own. */
 declare module 'native:net' {
-  export type Bytes = Uint8Array<ArrayBuffer>;
+  export type Bytes = import('native:text').Bytes;
 
   export interface Reply {
     /** What messages call the resource: its file, or else its URL. */
@@ -56,9 +56,4 @@ declare module 'native:net' {
   export function storedItems(): [key: string, value: string][];
   /** Tells the browser peer of a write. No value removes the key, and no key removes them all. */
   export function store(key?: string, value?: string): void;
-
-  /** The UTF-8 of `text`. */
-  export function encode(text: string): Bytes;
-  /** The text in `bytes`, which are UTF-8 unless `label` names another encoding. */
-  export function decode(bytes: Bytes, label?: string): string;
 }

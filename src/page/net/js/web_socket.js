@@ -3,7 +3,8 @@
 // https://websockets.spec.whatwg.org/
 
 const { queueTask } = require('native:host');
-const { cancel, closeSocket, encode, openSocket, resolve, sendOnSocket } = require('native:net');
+const { cancel, closeSocket, openSocket, resolve, sendOnSocket } = require('native:net');
+const { encode } = require('native:text');
 const { fire } = require('../../../web/js/dispatch.js');
 const { DOMException } = require('../../../web/js/dom_exception.js');
 const { Event } = require('../../../web/js/event.js');

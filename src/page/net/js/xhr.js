@@ -3,7 +3,8 @@
 // https://xhr.spec.whatwg.org/
 
 const { globalInterface } = require('native:page');
-const { cancel, decode, request, requestNow, resolve, startTimeout } = require('native:net');
+const { cancel, request, requestNow, resolve, startTimeout } = require('native:net');
+const { decode } = require('native:text');
 const { fire } = require('../../../web/js/dispatch.js');
 const { DOMException } = require('../../../web/js/dom_exception.js');
 const { Event } = require('../../../web/js/event.js');

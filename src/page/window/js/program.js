@@ -3,7 +3,7 @@
 // A program that is only a script runs as one inline script in an empty body.
 
 const { evaluate, invoke } = require('native:engine');
-const { endOfInput } = require('../../dom/js/loader/loading.js');
+const { defer, endOfInput } = require('../../dom/js/loader/loading.js');
 const { page } = require('../../js/state.js');
 
 /** @type {(source: string, url: string, isModule: boolean, name: string) => void} */
@@ -12,7 +12,7 @@ function runProgram(source, url, isModule, name) {
   page.url = page.firstUrl = url;
   page.program = source;
   if (isModule) {
-    require('../../js/modules.js').deferProgram(source, name);
+    require('../../js/modules.js').deferProgram(source, name, defer());
   } else {
     page.currentScript = 'program';
     invoke(evaluate, undefined, name, source);

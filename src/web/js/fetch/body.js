@@ -2,12 +2,13 @@
 
 // The content of a request or a response: https://fetch.spec.whatwg.org/#body-mixin.
 
+const { readBlob } = require('host:fetch');
 const { queueTask } = require('native:host');
-const { decode, encode, readBlob } = require('native:net');
+const { decode, encode } = require('native:text');
 const { unsupported } = require('../webidl.js');
 const { Blob, bytesOf, isBinary, isBlob, viewOf } = require('../blob.js');
 
-/** @typedef {import('native:net').Bytes} Bytes */
+/** @typedef {import('native:text').Bytes} Bytes */
 /** @typedef {InstanceType<typeof import('../abort.js').AbortSignal>} AbortSignal */
 
 const streams = () => require('../streams/readable.js');

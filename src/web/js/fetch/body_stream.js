@@ -7,7 +7,7 @@ const { toStrategy } = require('../streams/parts.js');
 const { ReadableStream } = require('../streams/readable.js');
 const { Source } = require('../streams/source.js');
 
-/** @typedef {import('native:net').Bytes} Bytes */
+/** @typedef {import('native:text').Bytes} Bytes */
 /** @typedef {InstanceType<typeof Source>} SourceState */
 
 /**

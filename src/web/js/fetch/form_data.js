@@ -2,6 +2,7 @@
 
 // https://xhr.spec.whatwg.org/#interface-formdata
 
+const { fillFromForm } = require('host:fetch');
 const { PairList } = require('../pair_list.js');
 const { definePairIteration } = require('../pairs.js');
 const { defineInterface } = require('../webidl.js');
@@ -10,7 +11,6 @@ const { Blob, File, isBlob } = require('../blob.js');
 /** @typedef {[name: string, value: string | InstanceType<typeof File>]} Entry */
 
 const BOUNDARY = '----renderloopFormBoundary';
-const BUTTONS = ['button', 'image', 'reset', 'submit'];
 
 /**
  * @param {unknown} name
@@ -24,38 +24,17 @@ function toEntry(name, value, filename = undefined) {
   return [`${name}`, new File([value], filename ?? 'blob', { type: value.type })];
 }
 
-/**
- * The values that a form's control submits.
- * @param {any} control
- * @param {unknown} submitter
- * @returns {string[]}
- */
-function valuesOf(control, submitter) {
-  const { type, localName } = control;
-  if (!control.name || control.matches(':disabled') || localName === 'fieldset' || localName === 'output') return [];
-  if (BUTTONS.includes(type) && control !== submitter) return [];
-  if ((type === 'checkbox' || type === 'radio') && !control.checked) return [];
-  if (localName !== 'select') return [control.value];
-  return [...control.options].filter((option) => option.selected && !option.disabled).map((option) => option.value);
-}
-
 class FormData {
   /** @type {InstanceType<typeof PairList<Entry[1]>>} */
   #entries = new PairList([]);
 
   /**
-   * @param {any} [form]
+   * @param {unknown} [form]
    * @param {unknown} [submitter]
    */
   constructor(form = undefined, submitter = undefined) {
     if (form === undefined) return;
-    if (form?.localName !== 'form') {
-      throw new TypeError("Failed to construct 'FormData': parameter 1 is not of type 'HTMLFormElement'.");
-    }
-    for (const control of form.elements) {
-      for (const value of valuesOf(control, submitter)) this.#entries.append(...toEntry(control.name, value));
-    }
-    require('../../../page/dom/js/submission.js').announceEntries(form, this);
+    fillFromForm(this, (name, value) => this.#entries.append(...toEntry(name, value)), form, submitter);
   }
 
   /**

@@ -62,7 +62,7 @@ function charsetOf(contentType) {
 
 /**
  * The headers that came with a reply, sorted by name.
- * @param {import('native:net').Reply} reply
+ * @param {{ contentLength: number, contentType: string }} reply
  * @returns {[name: string, value: string][]}
  */
 function headersOf({ contentLength, contentType }) {

@@ -2,7 +2,7 @@
 
 // https://fetch.spec.whatwg.org/#request-class
 
-const { resolve } = require('native:net');
+const { resolveUrl } = require('host:fetch');
 const { defineInterface, isObject, requireArguments, toDictionary } = require('../webidl.js');
 const { Body, cloneBody, defineBodyMembers } = require('./body.js');
 const { Headers } = require('./headers.js');
@@ -87,7 +87,7 @@ function toRequestState(input, dictionary, action) {
   const refusal = (/** @type {string} */ problem) => new TypeError(`Failed to ${action}: ${problem}`);
   const init = toDictionary(dictionary, 'RequestInit');
   const source = stateOf(input);
-  const url = source?.url ?? resolve(`${input}`);
+  const url = source?.url ?? resolveUrl(`${input}`);
   if (url === undefined) throw refusal(`Failed to parse URL from ${input}`);
   if (/^[^/]*\/\/[^/?#]*@/.test(url) && !url.startsWith('data:')) {
     throw refusal(`Request cannot be constructed from a URL that includes credentials: ${input}`);

@@ -2,7 +2,7 @@
 
 // https://fetch.spec.whatwg.org/#response-class
 
-const { resolve } = require('native:net');
+const { resolveUrl } = require('host:fetch');
 const { defineInterface, toDictionary } = require('../webidl.js');
 const { Body, cloneBody, defineBodyMembers } = require('./body.js');
 const { Headers, copyHeaders, seal } = require('./headers.js');
@@ -84,7 +84,7 @@ class Response {
   /** @param {string} url */
   static redirect(url, status = 302) {
     const failed = "Failed to execute 'redirect' on 'Response'";
-    const location = resolve(`${url}`);
+    const location = resolveUrl(`${url}`);
     if (location === undefined) throw new TypeError(`${failed}: Failed to parse URL from ${url}`);
     if (!REDIRECT_STATUSES.includes(+status)) throw new RangeError(`${failed}: Invalid status code`);
     return makeResponse({ status: +status, headers: seal(new Headers({ location })) });

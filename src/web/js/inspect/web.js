@@ -1,13 +1,10 @@
 'use strict';
 // How inspect shows the web's objects, which keep their state behind getters of their prototypes.
 
-const { isNode } = require('native:host');
-
 /** @typedef {InstanceType<typeof import('./shapes.js').Shape>} Shape */
 
 /** The getters worth showing, for the interfaces where that is not all of them. */
 const SHOWN = new Map([
-  ['Event', isNode ? ['type', 'defaultPrevented', 'cancelable', 'timeStamp'] : ['type', 'target', 'isTrusted']],
   ['AbortSignal', ['aborted']],
   ['MessageEvent', ['data']],
   ['Response', ['status', 'statusText', 'ok', 'url']],
@@ -16,6 +13,10 @@ const SHOWN = new Map([
   ['MouseEvent', ['clientX', 'clientY', 'button']],
   ['Storage', []],
 ]);
+
+/** @param {string} name an interface's */
+const shownOf = (name) => (name === 'Event' ? require('host:console').eventAttributes : SHOWN.get(name));
+
 const COLLECTION = /(List|Collection|NodeMap|StringMap|Storage)$/;
 
 /** @type {(value: unknown) => boolean} */
@@ -62,7 +63,7 @@ function webShape(shape) {
     if (pairs.length > 0)
       shape.items = () => pairs.map(([name, item]) => `${shape.child(name)} => ${shape.child(item)}`);
   } else {
-    const attributes = [...interfaces].flatMap(([name, prototype]) => SHOWN.get(name) ?? attributesOf(prototype));
+    const attributes = [...interfaces].flatMap(([name, prototype]) => shownOf(name) ?? attributesOf(prototype));
     shape.attributes = attributes;
     shape.keys = [...new Set([...attributes, ...shape.keys])];
   }

@@ -44,7 +44,7 @@ impl Overlay {
 
     /// Starts with only `/tmp` and `/dev/null`, and never looks at the disk.
     pub fn empty() -> Self {
-        let furnish = || {
+        let populate = || {
             let volume = Arc::default();
             let root = Inode::create(
                 &volume,
@@ -58,7 +58,7 @@ impl Overlay {
                 .create("/dev/null".as_ref(), flags::S_IFCHR | 0o666, Content::Null)
                 .map(|()| overlay)
         };
-        furnish().expect("a new overlay has room for these, and no name is taken")
+        populate().expect("a new overlay has room for these, and no name is taken")
     }
 
     /// Adds a file, and the folders above it.

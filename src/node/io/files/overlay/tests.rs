@@ -16,7 +16,7 @@ const FLAGS: [i32; 5] = [
     flags::O_RDONLY,
 ];
 
-fn furnished_folder() -> (tempfile::TempDir, PathBuf) {
+fn sample_folder() -> (tempfile::TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().canonicalize().unwrap();
     fs::create_dir(path.join("d")).unwrap();
@@ -70,7 +70,7 @@ fn snapshot(path: &Path) -> String {
 #[test]
 fn answers_as_the_disk_does_and_leaves_it_alone() {
     for seed in 0..150 {
-        let ((_real, real), (_lower, lower)) = (furnished_folder(), furnished_folder());
+        let ((_real, real), (_lower, lower)) = (sample_folder(), sample_folder());
         let (overlay, before) = (Overlay::over_disk().unwrap(), snapshot(&lower));
         let [mut left, mut right] = [seed; 2].map(fastrand::Rng::with_seed);
         for _ in 0..80 {
@@ -86,7 +86,7 @@ fn answers_as_the_disk_does_and_leaves_it_alone() {
 
 #[test]
 fn lists_what_was_written() {
-    let ((_folder, path), overlay) = (furnished_folder(), Overlay::over_disk().unwrap());
+    let ((_folder, path), overlay) = (sample_folder(), Overlay::over_disk().unwrap());
     overlay.add_file(&path.join("new/note"), b"hi").unwrap();
     overlay.rename(&path.join("a"), &path.join("b")).unwrap();
     overlay.add_file(&path.join("brief"), b"gone again").unwrap();
@@ -103,7 +103,7 @@ fn lists_what_was_written() {
 
 #[test]
 fn the_empty_overlay_sees_no_real_file() {
-    let ((_folder, path), overlay) = (furnished_folder(), Overlay::empty());
+    let ((_folder, path), overlay) = (sample_folder(), Overlay::empty());
     assert_eq!(overlay.read_file(&path.join("a")).unwrap_err().kind(), io::ErrorKind::NotFound);
     assert_eq!(overlay.read_dir("/tmp/../..".as_ref()).unwrap().len(), 2);
 }

@@ -4,7 +4,6 @@
 
 const { documentOf, encodingName, getAttribute, isConnected, stateOf, textOf } = require('native:dom');
 const { evaluate, invoke } = require('native:engine');
-const { decode } = require('native:net');
 const { queueTask } = require('native:page');
 const { fireSimple } = require('../event_tree.js');
 const { defer, delayLoad } = require('./loading.js');
@@ -148,7 +147,7 @@ function fetchClassic(script, url, turn) {
   fetchResource(url, (reply) =>
     turn(() => {
       if (reply) {
-        const text = decode(reply.body, ownEncoding(url, reply.contentType) ?? expected);
+        const text = require('native:text').decode(reply.body, ownEncoding(url, reply.contentType) ?? expected);
         runAs(script, () => invoke(evaluate, undefined, reply.name, text));
       }
       fireSimple(script, reply ? 'load' : 'error');

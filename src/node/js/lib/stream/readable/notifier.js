@@ -31,7 +31,7 @@ class Notifier {
   }
 
   /**
-   * The end of the data is news whether or not anyone has asked.
+   * The end of the data is announced whether or not anyone has asked.
    * @param {boolean} mustWait
    */
   noteCompletion(mustWait) {
@@ -66,8 +66,8 @@ class Notifier {
 
   #fire() {
     const { backlog, flow, life, stream } = this.#parts;
-    const hasNews = backlog.size > 0 || backlog.isComplete;
-    if (hasNews && !life.destroyed && !life.errored) {
+    const isReadable = backlog.size > 0 || backlog.isComplete;
+    if (isReadable && !life.destroyed && !life.errored) {
       stream.emit('readable');
       this.isOutstanding &&= isNode10;
     }

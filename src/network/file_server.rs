@@ -21,7 +21,7 @@ const ORIGIN: &str = "http://localhost";
 
 /// The files and routes of one page.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Site {
+pub(crate) struct FileServer {
     page_url: String,
     root: Option<Root>,
     routes: Vec<Route>,
@@ -55,7 +55,7 @@ pub enum SiteError {
     RouteFile(PathBuf, io::Error),
 }
 
-impl Site {
+impl FileServer {
     /// The root is the program's folder unless `root` names another. Code with no file has none.
     pub fn new(
         program: &Program,

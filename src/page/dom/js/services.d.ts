@@ -1,0 +1,9 @@
+/** What a document asks of the window that shows it. Supplied by `../../services/js/navigation.js`. */
+declare module 'host:navigation' {
+  /** The window's `Location`. */
+  export const location: object;
+  /** Follows a link. */
+  export function navigate(address: string): void;
+  /** Says that a form would have left the page for `url`. */
+  export function refuseNavigation(url: string): void;
+}

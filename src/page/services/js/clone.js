@@ -1,0 +1,10 @@
+'use strict';
+
+// A page has no proxy that can be cloned.
+
+/** @type {typeof import('host:clone')} */
+const service = {
+  standInForProxy: undefined,
+};
+
+module.exports = service;

@@ -1,0 +1,34 @@
+//! A page's answers to what the shared APIs and the DOM ask of a host.
+
+use std::time::Duration;
+
+use rquickjs::{Ctx, Result, Value};
+
+use super::agent::Agent;
+use super::errors;
+use crate::event_loop::{Kind, Spec};
+use crate::script::Held;
+use crate::web::Services;
+
+impl Services for Agent {
+    fn builtins_folder(&self) -> &'static str {
+        "page/services/js"
+    }
+
+    fn call(&self, steps: &mut dyn for<'js> FnMut(&Ctx<'js>) -> Result<()>) {
+        self.engine.run_builtin(|ctx| steps(&ctx));
+    }
+
+    fn report_exception<'js>(&self, ctx: &Ctx<'js>, error: Value<'js>) -> Result<()> {
+        errors::report_exception(ctx, error);
+        Ok(())
+    }
+
+    fn queue_task(&self, steps: Held) {
+        self.post(Spec::default(), Duration::ZERO, steps);
+    }
+
+    fn after_delay(&self, steps: Held, delay: Duration) {
+        self.post(Spec::new(Kind::Timer).label("AbortSignal.timeout"), delay, steps);
+    }
+}
