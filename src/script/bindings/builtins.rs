@@ -148,8 +148,8 @@ mod tests {
 
     #[test]
     fn requests_are_relative_to_the_requiring_file() {
-        assert_eq!(resolve("node/js/a.js", "./b.js"), "node/js/b.js");
-        assert_eq!(resolve("node/js/a.js", "../../web/js/b.js"), "web/js/b.js");
-        assert_eq!(resolve("node/js/a.js", "native:engine"), "native:engine");
+        assert_eq!(resolve("b/js/a.js", "./b.js"), "b/js/b.js");
+        assert_eq!(resolve("b/js/a.js", "../../a/js/b.js"), "a/js/b.js");
+        assert_eq!(resolve("b/js/a.js", "native:engine"), "native:engine");
     }
 }

@@ -1,4 +1,4 @@
-/** What a document asks of the window that shows it. Supplied by `../../services/js/navigation.js`. */
+/** What a document asks of the window that shows it. The page's `services` folder supplies it. */
 declare module 'host:navigation' {
   /** The window's `Location`. */
   export const location: object;
