@@ -4,16 +4,21 @@
 
 const { timestamp } = require('native:host');
 const { INTERNAL, cloneAs, defineInterface, requireInternal } = require('../../web/js/webidl.js');
-const { page } = require('./state.js');
 
 /** For how many milliseconds a click or a key counts as recent. */
 const TRANSIENT = 5000;
+
+/** When the user last clicked or typed. */
+let activatedAt = -Infinity;
+
+function noteActivation() {
+  activatedAt = timestamp();
+}
 
 /** @typedef {{ hasBeenActive: boolean, isActive: boolean }} Activation */
 
 /** @returns {Activation} */
 function present() {
-  const { activatedAt } = page;
   return { hasBeenActive: activatedAt > -Infinity, isActive: timestamp() - activatedAt < TRANSIENT };
 }
 
@@ -58,4 +63,10 @@ function revive({ data, activation }) {
   return new Annotated(data, new UserActivation(INTERNAL, activation));
 }
 
-module.exports = { UserActivation, WithActivation, revive, userActivation: new UserActivation(INTERNAL) };
+module.exports = {
+  UserActivation,
+  WithActivation,
+  noteActivation,
+  revive,
+  userActivation: new UserActivation(INTERNAL),
+};

@@ -9,7 +9,7 @@ const {
   requireInternal,
   unsupported,
 } = require('../../../web/js/webidl.js');
-const { page } = require('../../js/state.js');
+const { page } = require('./state.js');
 const { commentTag, createText } = require('./character_data.js');
 const { liveList, NodeList } = require('./collections.js');
 const { createFragment } = require('./fragment.js');

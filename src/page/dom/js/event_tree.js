@@ -5,7 +5,7 @@
 const { isNode, parentOf } = require('native:dom');
 const { fire, setTree } = require('../../../web/js/dispatch.js');
 const { Event, stateOf } = require('../../../web/js/event.js');
-const { page } = require('../../js/state.js');
+const { page } = require('./state.js');
 
 setTree({
   pathOf(target, event) {

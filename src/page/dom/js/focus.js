@@ -5,7 +5,7 @@
 const { documentOf, getAttribute, isConnected, peekState } = require('native:dom');
 const { fire } = require('../../../web/js/dispatch.js');
 const { markDirty } = require('./rendering.js');
-const { page } = require('../../js/state.js');
+const { page } = require('./state.js');
 const controls = require('./controls.js');
 const { fireSimple } = require('./event_tree.js');
 const { toInteger } = require('./reflect.js');

@@ -4,7 +4,7 @@
 
 const { parentOf } = require('native:dom');
 const { warn } = require('native:page');
-const { page } = require('../../js/state.js');
+const { page } = require('./state.js');
 
 /** @import { Node } from 'native:dom' */
 

@@ -6,7 +6,7 @@ const { attributeNames, documentOf, getAttribute, tagOf } = require('native:dom'
 const { compileFunction } = require('native:engine');
 const { reportException } = require('native:host');
 const { eventTypeOf, setHandler, setUncompiledHandler } = require('../../../web/js/handlers.js');
-const { page } = require('../../js/state.js');
+const { page } = require('./state.js');
 const { TYPES, WINDOW_TYPES } = require('./handler_types.js');
 
 /** @import { Node } from 'native:dom' */

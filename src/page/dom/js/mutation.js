@@ -4,7 +4,7 @@
 
 const dom = require('native:dom');
 const { markDirty } = require('./rendering.js');
-const { page } = require('../../js/state.js');
+const { page } = require('./state.js');
 const { domError } = require('../../../web/js/webidl.js');
 const { ATTRIBUTE, DOCTYPE, DOCUMENT, ELEMENT, FRAGMENT, TEXT } = require('./tags.js');
 

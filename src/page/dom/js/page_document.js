@@ -5,7 +5,7 @@
 const { elementById, enableScripts, link, namedProperties, stateOf } = require('native:dom');
 const { EventTarget } = require('../../../web/js/event_target.js');
 const { Window } = require('../../js/global_scope.js');
-const { page } = require('../../js/state.js');
+const { page } = require('./state.js');
 const { createText } = require('./character_data.js');
 const { createDocument } = require('./document.js');
 const { createHtmlElement } = require('./tags.js');

@@ -3,7 +3,7 @@
 // The pseudo-classes that depend on more than the tree. With `NEVER`, they are all that Chromium accepts.
 
 const { contains, documentOf, elementById, getAttribute, peekState, tagOf } = require('native:dom');
-const { page } = require('../../js/state.js');
+const { page } = require('./state.js');
 const { escapeIdentifier, matches, query } = require('./selectors.js');
 const { SVG, asciiLowercase } = require('./tags.js');
 

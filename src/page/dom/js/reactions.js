@@ -7,7 +7,7 @@ const { setBaseUrl } = require('native:net');
 const { fail, queueTask } = require('native:page');
 const { delayLoad, delayScripts } = require('./loader/loading.js');
 const { resolveUrl } = require('./resolve_url.js');
-const { page } = require('../../js/state.js');
+const { page } = require('./state.js');
 const { fireSimple } = require('./event_tree.js');
 const { matches, query } = require('./selectors.js');
 

@@ -5,7 +5,7 @@
 
 const { requestFrame, traceStep } = require('native:page');
 const { setRenderingSteps } = require('../../js/frames.js');
-const { page } = require('../../js/state.js');
+const { page } = require('./state.js');
 
 /** @typedef {(time: number) => void} Step */
 

@@ -2,7 +2,7 @@
 
 const { resolveUrlIn } = require('native:dom');
 const { baseUrl, resolve } = require('native:net');
-const { page } = require('../../js/state.js');
+const { page } = require('./state.js');
 
 /**
  * Makes a URL of the page's absolute. Its query is written in the page's encoding.

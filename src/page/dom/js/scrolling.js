@@ -4,7 +4,7 @@
 
 const { parentOf, stateOf } = require('native:dom');
 const { inNextFrame, markDirty } = require('./rendering.js');
-const { page } = require('../../js/state.js');
+const { page } = require('./state.js');
 
 /** @typedef {{ left: number, top: number }} Position */
 

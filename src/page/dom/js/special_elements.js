@@ -4,7 +4,7 @@
 
 const { documentOf, getAttribute, stateOf, textOf } = require('native:dom');
 const { getHandler, setHandler } = require('../../../web/js/handlers.js');
-const { page } = require('../../js/state.js');
+const { page } = require('./state.js');
 const { unsupported } = require('../../../web/js/webidl.js');
 const { WINDOW_TYPES } = require('./handler_types.js');
 const { changeAttribute } = require('./mutation.js');

@@ -2,12 +2,12 @@
 
 // The user's actions, as the browser peer sends them.
 
-const { timestamp } = require('native:host');
 const { fail } = require('native:page');
 const { pageDocument } = require('../../dom/js/page_document.js');
 const { query } = require('../../dom/js/selectors.js');
 const { inNextFrame } = require('../../dom/js/rendering.js');
-const { page } = require('../../js/state.js');
+const { page } = require('../../dom/js/state.js');
+const { noteActivation } = require('../../js/user_activation.js');
 
 /**
  * @typedef {{ kind: 'click' | 'move', selector: string }
@@ -29,7 +29,7 @@ function find(kind, selector) {
 
 /** @param {Action} action */
 function dispatch(action) {
-  if (action.kind === 'key' && !/^(?:Escape|Shift|Control|Alt|Meta)$/.test(action.key)) page.activatedAt = timestamp();
+  if (action.kind === 'key' && !/^(?:Escape|Shift|Control|Alt|Meta)$/.test(action.key)) noteActivation();
   if (action.kind === 'key') return require('./keyboard.js').press(action.key);
   const mouse = require('./mouse.js');
   if (action.kind === 'scroll') return mouse.turnWheel(action.deltaY);
@@ -37,7 +37,7 @@ function dispatch(action) {
   if (!element) return;
   mouse.moveTo(element);
   if (action.kind !== 'click') return;
-  page.activatedAt = timestamp();
+  noteActivation();
   mouse.click();
 }
 

@@ -14,7 +14,7 @@ const { matches } = require('../../dom/js/selectors.js');
 const { KeyboardEvent } = require('../../dom/js/ui_events.js');
 const editing = require('./editing.js');
 const { MODIFIERS, describeKey } = require('./keys.js');
-const { page } = require('../../js/state.js');
+const { page } = require('../../dom/js/state.js');
 
 /** @import { Node } from 'native:dom' */
 /** @import { Key } from './keys.js' */

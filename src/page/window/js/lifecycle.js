@@ -4,7 +4,7 @@
 
 const { quit } = require('native:page');
 const { announce } = require('../../dom/js/loader/loading.js');
-const { page } = require('../../js/state.js');
+const { page } = require('../../dom/js/state.js');
 
 /** @param {boolean} hidden */
 function setHidden(hidden) {

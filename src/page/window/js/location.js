@@ -9,7 +9,7 @@ const { URL } = require('../../../web/js/url.js');
 const { INTERNAL, defineInterface, domError, requireInternal } = require('../../../web/js/webidl.js');
 const { withoutFragment } = require('../../../web/js/fetch/http.js');
 const { resolveUrl } = require('../../dom/js/resolve_url.js');
-const { page } = require('../../js/state.js');
+const { page } = require('../../dom/js/state.js');
 
 /** @typedef {{ url: string, state: unknown }} Entry */
 

@@ -13,7 +13,7 @@ const { scroll } = require('../../dom/js/scrolling.js');
 const { nearest } = require('../../dom/js/selectors.js');
 const { MouseEvent, PointerEvent, WheelEvent } = require('../../dom/js/ui_events.js');
 const { inNextFrame } = require('../../dom/js/rendering.js');
-const { page } = require('../../js/state.js');
+const { page } = require('../../dom/js/state.js');
 
 /** @import { Node } from 'native:dom' */
 

@@ -5,7 +5,7 @@
 const { timeOrigin } = require('native:host');
 const { PerformanceEntry } = require('../../../web/js/performance_entry.js');
 const { INTERNAL, defineInterface, requireInternal } = require('../../../web/js/webidl.js');
-const { page } = require('../../js/state.js');
+const { page } = require('../../dom/js/state.js');
 
 /** The page's clock starts when its text is already there. */
 const AT_THE_START = `navigationStart fetchStart domainLookupStart domainLookupEnd connectStart connectEnd requestStart

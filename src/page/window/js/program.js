@@ -4,7 +4,7 @@
 
 const { evaluate, invoke } = require('native:engine');
 const { defer, endOfInput } = require('../../dom/js/loader/loading.js');
-const { page } = require('../../js/state.js');
+const { page } = require('../../dom/js/state.js');
 
 /** @type {(source: string, url: string, isModule: boolean, name: string) => void} */
 function runProgram(source, url, isModule, name) {

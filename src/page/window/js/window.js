@@ -3,7 +3,7 @@
 // The window's own members. `../mod.rs` makes them globals.
 
 const { warn } = require('native:page');
-const { page } = require('../../js/state.js');
+const { page } = require('../../dom/js/state.js');
 
 const scrolling = () => require('../../dom/js/scrolling.js');
 

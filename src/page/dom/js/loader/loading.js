@@ -4,7 +4,7 @@
 
 const { timestamp } = require('native:host');
 const { eventsLoaded, loaded, queueTask } = require('native:page');
-const { page } = require('../../../js/state.js');
+const { page } = require('../state.js');
 
 /**
  * A script whose turn may come before it has arrived. `run` is set once it has.

@@ -12,7 +12,7 @@ const { changes } = require('../mutation.js');
 const { startDocument } = require('../page_document.js');
 const { endOfInput, sheets } = require('./loading.js');
 const { applyAutofocus, markDirty } = require('../rendering.js');
-const { page } = require('../../../js/state.js');
+const { page } = require('../state.js');
 
 /** @import { Node, Parser } from 'native:dom' */
 

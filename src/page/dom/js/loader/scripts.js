@@ -9,7 +9,7 @@ const { fireSimple } = require('../event_tree.js');
 const { defer, delayLoad } = require('./loading.js');
 const { resolveUrl } = require('../resolve_url.js');
 const { fetchResource, isJavaScriptType } = require('../../../net/js/resources.js');
-const { page } = require('../../../js/state.js');
+const { page } = require('../state.js');
 
 /** @import { Node } from 'native:dom' */
 /** @import { Pending } from './loading.js' */

@@ -13,8 +13,6 @@ const page = {
   readyState: 'loading',
   hidden: false,
   closed: false,
-  /** When the user last clicked or typed. */
-  activatedAt: -Infinity,
   /** @type {Record<string, number>} When each step of loading was reached, by its name in `performance.timing`. */
   milestones: {},
   /** Whether the document changed since it was last rendered. */
