@@ -18,6 +18,8 @@ use renderloop::{ipc, lab, process, renderer};
 
 use commands::Command;
 
+// Valgrind sees only what the system's allocator hands out.
+#[cfg(not(renderloop_memcheck))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -1,0 +1,2 @@
+import './cycle.mjs';
+import './missing.mjs';
