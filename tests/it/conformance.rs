@@ -4,6 +4,7 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use crate::support::{Running, Scratch, renderloop};
@@ -51,22 +52,47 @@ fn tracing_and_reporting_change_no_case() {
     check_everywhere(&["--trace", trace.to_str().unwrap(), "--report", report.to_str().unwrap()]);
 }
 
+/// What a case must bear for the real clock: a delay of this much, anywhere, must leave its output as it is.
+const LONGEST_STALL: &str = "10s";
+
+#[test]
+#[ignore = "it explores every case first, which takes a minute; .ci/run includes it"]
+fn real_clock_browser() {
+    check_on_the_real_clock("browser", "browser");
+}
+
+#[test]
+#[ignore = "as real_clock_browser"]
+fn real_clock_node() {
+    check_on_the_real_clock("node", "node");
+    check_on_the_real_clock("node", "node10");
+}
+
+fn check_on_the_real_clock(folder: &str, host: &str) {
+    let mut cases = Case::chosen(folder, host);
+    let recorded = cases.len();
+    cases.retain(|case| case.has_no_close_timing(host));
+    println!("{} of {recorded} cases have no close timing on {host}", cases.len());
+    assert!(!cases.is_empty(), "no case is left for the real clock");
+    check_each(&cases, host, "real", &[]);
+}
+
 fn check_everywhere(options: &[&str]) {
     for (folder, host) in [("browser", "browser"), ("node", "node"), ("node", "node10")] {
         check(folder, host, options);
     }
 }
 
-/// Runs each case in `folder` that was recorded on `host`, and lists all that fail.
+/// Runs each case in `folder` that was recorded on `host`.
 fn check(folder: &str, host: &str, options: &[&str]) {
-    let mut cases = Case::all(
-        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance").join(folder),
-        host,
-    );
-    assert!(!cases.is_empty(), "{folder} has no case for {host}");
-    let filter = env::var("CASES").unwrap_or_default();
-    cases.retain(|case| case.name.contains(&filter));
-    let failures: Vec<_> = cases.iter().filter_map(|case| case.run(host, options).err()).collect();
+    let clock = env::var("CLOCK").unwrap_or_else(|_| "virtual".to_owned());
+    check_each(&Case::chosen(folder, host), host, &clock, options);
+}
+
+/// Lists all the cases that fail.
+fn check_each(cases: &[Case], host: &str, clock: &str, options: &[&str]) {
+    let failures: Vec<_> =
+        cases.iter().filter_map(|case| case.run(host, clock, options).err()).collect();
     assert!(
         failures.is_empty(),
         "{}\n{} of {} cases fail",
@@ -84,6 +110,18 @@ struct Case {
 }
 
 impl Case {
+    /// Those that were recorded on `host`, and that `CASES` lets through.
+    fn chosen(folder: &str, host: &str) -> Vec<Self> {
+        let mut cases = Self::all(
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance").join(folder),
+            host,
+        );
+        assert!(!cases.is_empty(), "{folder} has no case for {host}");
+        let filter = env::var("CASES").unwrap_or_default();
+        cases.retain(|case| case.name.contains(&filter));
+        cases
+    }
+
     fn all(folder: &Path, host: &str) -> Vec<Self> {
         let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
         let mut cases: Vec<_> = files.filter_map(|file| Self::recorded_in(&file, host)).collect();
@@ -108,18 +146,36 @@ impl Case {
         Some(Self { name, program, recorded })
     }
 
-    fn run(&self, host: &str, options: &[&str]) -> Result<(), String> {
-        let clock = env::var("CLOCK").unwrap_or_else(|_| "virtual".to_owned());
-        let mut command =
-            renderloop(&["run", "--host", host, "--clock", &clock, "--timeout", "20s"]);
+    fn command(&self, host: &str, arguments: &[&str]) -> Command {
+        let mut command = renderloop(arguments);
         command
-            .args(options)
+            .args(["--host", host])
             .current_dir(self.program.parent().unwrap())
             .arg(self.program.file_name().unwrap());
         let input = self.program.with_extension("input");
         if input.exists() {
             command.arg("--input").arg(input);
         }
+        command
+    }
+
+    /// Whether `explore` proves that there is one outcome, and the case uses nothing that it does not vary.
+    /// A slow machine may prove fewer cases in the time, but never a wrong one.
+    fn has_no_close_timing(&self, host: &str) -> bool {
+        let mut command =
+            self.command(host, &["explore", "--json", "--jobs", "1", "--budget", "1s"]);
+        command.args(["--lateness", LONGEST_STALL, "--latency", LONGEST_STALL]);
+        let ran = Running::start(&mut command).finish();
+        let search: serde_json::Value = serde_json::from_str(&ran.stdout)
+            .unwrap_or_else(|error| panic!("exploring {}: {error}\n{}", self.name, ran.stderr));
+        search["complete"] == true
+            && search["outcomes"].as_array().unwrap().len() == 1
+            && search["reads"].as_object().unwrap().values().all(|is_used| is_used == false)
+    }
+
+    fn run(&self, host: &str, clock: &str, options: &[&str]) -> Result<(), String> {
+        let mut command = self.command(host, &["run", "--clock", clock, "--timeout", "20s"]);
+        command.args(options);
         let ran = Running::start(&mut command).finish();
         let (status, mut output) = (ran.status(), ran.stdout);
         match (host, status) {
