@@ -24,27 +24,29 @@ const ECHO: Duration = Duration::from_millis(20);
 const LISTENER_PATIENCE: Duration = Duration::from_secs(1);
 
 /// Signals are being caught, and wait for a renderer to go to.
-pub struct Caught(Arc<OnceLock<Remote>>);
+pub struct Caught {
+    target: Arc<OnceLock<Remote>>,
+    /// ctrlc could take these too, but cannot say which one came.
+    others: Signals,
+}
 
 impl Caught {
-    pub fn forward_to(self, remote: Remote) {
-        self.0.get_or_init(|| remote);
+    /// Its thread starts only now, so that the renderer does not wait for that.
+    pub fn forward_to(mut self, remote: Remote) -> Result<(), Failure> {
+        self.target.get_or_init(|| remote.clone());
+        let listen = move || self.others.forever().for_each(|signal| forward(&remote, signal));
+        thread::Builder::new().name("signals".into()).spawn(listen)?;
+        Ok(())
     }
 }
 
 /// Call this before the renderer starts, so that no signal finds a script running and the process unprepared.
 pub fn catch() -> Result<Caught, Failure> {
     let target = Arc::new(OnceLock::<Remote>::new());
-
     let remote = target.clone();
     let mut presses = Presses::default();
     ctrlc::set_handler(move || presses.add(remote.wait()))?;
-
-    // ctrlc could take these too, but cannot say which one came.
-    let (mut others, remote) = (Signals::new([SIGTERM, SIGHUP])?, target.clone());
-    let listen = move || others.forever().for_each(|signal| forward(remote.wait(), signal));
-    thread::Builder::new().name("signals".into()).spawn(listen)?;
-    Ok(Caught(target))
+    Ok(Caught { target, others: Signals::new([SIGTERM, SIGHUP])? })
 }
 
 /// Whether a signal has asked for the end, or the run was cut short otherwise.

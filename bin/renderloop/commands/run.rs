@@ -121,7 +121,7 @@ impl Run {
 
         let caught = signals::catch()?;
         let renderer = Renderer::start(options)?;
-        caught.forward_to(renderer.remote());
+        caught.forward_to(renderer.remote())?;
         if has_live_input {
             let remote = renderer.remote();
             thread::Builder::new()

@@ -1,11 +1,12 @@
 //! Properties that cost nothing until they are read: the hosts' globals, and an error's `stack`.
 
-use rquickjs::function::{Params, RustFunction};
+use rquickjs::class::{ClassKind, JsCell, JsClass, Readable, Trace, Tracer};
+use rquickjs::function::{Constructor, Params};
 use rquickjs::{Atom, Class, Ctx, Function, Object, Result, Value};
 
 use super::native;
 use crate::script::ffi::key::Key;
-use crate::script::{Held, intrinsics, require};
+use crate::script::{Held, intrinsics, js_lifetime, require};
 
 /// A global whose value is an export of a builtin or a native module, which loads when the global is first read.
 #[derive(Clone, Copy, Debug)]
@@ -48,23 +49,6 @@ impl Global {
         Self { takes: Takes::Accessor, ..self }
     }
 
-    fn define(self, globals: &Object<'_>) -> Result<()> {
-        let Self { name, module, takes, enumerable } = self;
-        match takes {
-            Takes::Export(export) => define_lazy(globals, name, enumerable, move |this| {
-                require::<Object>(this.ctx(), module)?.get(export)
-            }),
-            Takes::Whole => {
-                define_lazy(globals, name, enumerable, move |this| require(this.ctx(), module))
-            }
-            Takes::Accessor => {
-                let forward =
-                    native::bare_function(globals.ctx(), move |params| self.forward(&params))?;
-                Key::new(globals.ctx(), name)?.define_accessor(globals, &forward, enumerable)
-            }
-        }
-    }
-
     fn forward<'js>(self, params: &Params<'_, 'js>) -> Result<Value<'js>> {
         let ctx = params.ctx();
         let exports: Object = require(ctx, self.module)?;
@@ -81,10 +65,45 @@ impl Global {
     }
 }
 
+js_lifetime!(Global);
+
+impl<'js> Trace<'js> for Global {
+    fn trace<'a>(&self, _: Tracer<'a, 'js>) {}
+}
+
+/// A global is its own getter and setter. A page has hundreds, and a closure for each would slow its start.
+impl<'js> JsClass<'js> for Global {
+    const NAME: &'static str = "Global";
+    const KIND: ClassKind = ClassKind::Callable;
+    type Mutable = Readable;
+
+    fn constructor(_: &Ctx<'js>) -> Result<Option<Constructor<'js>>> {
+        Ok(None)
+    }
+
+    fn call<'a>(this: &JsCell<'js, Self>, params: Params<'a, 'js>) -> Result<Value<'js>> {
+        let global = *this.borrow();
+        let Self { name, module, takes, enumerable } = global;
+        match takes {
+            Takes::Export(export) => become_plain(&params, name, enumerable, |this| {
+                require::<Object>(this.ctx(), module)?.get(export)
+            }),
+            Takes::Whole => {
+                become_plain(&params, name, enumerable, |this| require(this.ctx(), module))
+            }
+            Takes::Accessor => global.forward(&params),
+        }
+    }
+}
+
 /// Defines the globals. Scripts may assign, redeclare and delete them like any others.
 pub(crate) fn define_globals(ctx: &Ctx<'_>, table: &[Global]) -> Result<()> {
-    let globals = ctx.globals();
-    table.iter().try_for_each(|global| global.define(&globals))
+    let (globals, prototype) = (ctx.globals(), Function::prototype(ctx.clone()));
+    for global in table {
+        let accessor = Class::instance_proto(*global, prototype.clone())?;
+        Key::new(ctx, global.name)?.define_accessor(&globals, &accessor, global.enumerable)?;
+    }
+    Ok(())
 }
 
 /// Has a script that asks for a global's descriptor see the plain property that it stands for. Fake timers save and
@@ -116,10 +135,10 @@ pub(crate) fn disguise_lazy_globals<'js>(ctx: &Ctx<'js>) -> Result<()> {
     Ok(())
 }
 
-/// Reads a global if its descriptor is one of this module's, with one native as both getter and setter.
+/// Reads a global if its descriptor is one of this module's.
 fn settle(descriptor: &Object<'_>) -> Result<()> {
     let getter: Value = descriptor.get("get")?;
-    if Class::<RustFunction>::from_value(&getter).is_ok() && getter == descriptor.get("set")? {
+    if Class::<Global>::from_value(&getter).is_ok() {
         getter.get::<Function>()?.call::<_, ()>(())?;
     }
     Ok(())
@@ -132,19 +151,28 @@ pub(in crate::script) fn define_lazy<'js>(
     enumerable: bool,
     compute: impl Fn(&Object<'js>) -> Result<Value<'js>> + 'js,
 ) -> Result<()> {
-    let accessor = native::bare_function(object.ctx(), move |params| {
-        let ctx = params.ctx();
-        let this = params.this().into_object().unwrap_or_else(|| ctx.globals());
-        let key = Key::new(ctx, name)?;
-        if let Some(assigned) = params.arg(0) {
-            key.define(&this, &assigned, enumerable)?;
-            return Ok(Value::new_undefined(ctx.clone()));
-        }
-        let value = compute(&this)?;
-        if key.is_own_in(&this)? {
-            key.define(&this, &value, enumerable)?;
-        }
-        Ok(value)
-    })?;
+    let access = move |params: Params<'_, 'js>| become_plain(&params, name, enumerable, &compute);
+    let accessor = native::bare_function(object.ctx(), access)?;
     Key::new(object.ctx(), name)?.define_accessor(object, &accessor, enumerable)
+}
+
+/// Serves a call of a lazy getter or setter, and puts a plain property in its place.
+fn become_plain<'js>(
+    params: &Params<'_, 'js>,
+    name: &str,
+    enumerable: bool,
+    compute: impl FnOnce(&Object<'js>) -> Result<Value<'js>>,
+) -> Result<Value<'js>> {
+    let ctx = params.ctx();
+    let this = params.this().into_object().unwrap_or_else(|| ctx.globals());
+    let key = Key::new(ctx, name)?;
+    if let Some(assigned) = params.arg(0) {
+        key.define(&this, &assigned, enumerable)?;
+        return Ok(Value::new_undefined(ctx.clone()));
+    }
+    let value = compute(&this)?;
+    if key.is_own_in(&this)? {
+        key.define(&this, &value, enumerable)?;
+    }
+    Ok(value)
 }

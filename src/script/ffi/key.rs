@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::{ptr, slice};
 
-use rquickjs::{Ctx, Error, Function, Object, Result, Value, qjs};
+use rquickjs::{Ctx, Error, Object, Result, Value, qjs};
 
 use super::raw::{self, check, context_of, own};
 
@@ -118,7 +118,7 @@ impl<'js> Key<'js> {
     pub(in crate::script) fn define_accessor(
         &self,
         object: &Object<'js>,
-        both: &Function<'js>,
+        both: &Object<'js>,
         enumerable: bool,
     ) -> Result<()> {
         let flags = qjs::JS_PROP_HAS_GET | qjs::JS_PROP_HAS_SET;
