@@ -112,3 +112,17 @@ fn a_search_knows_the_size_of_the_pool() {
         Running::start(command.env("UV_THREADPOOL_SIZE", size)).finish().exits(status);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn os_tells_what_the_systems_own_tools_do() {
+    let code = "const ask = (command) => child_process.execSync(command, { encoding: 'utf8' }).trim();
+        const { username, uid, gid } = os.userInfo();
+        assert.strictEqual([os.type(), os.hostname(), os.release(), os.version()].join(' '), ask('uname -snrv'));
+        assert.strictEqual([username, uid, gid].join('\\n'), ask('id -un; id -u; id -g'));
+        assert.strictEqual(ask(`kill -l ${os.constants.signals.SIGUSR2}`), 'USR2');
+        assert.strictEqual(os.cpus().length, Number(ask('getconf _NPROCESSORS_ONLN')));
+        assert(os.availableParallelism() > 0 && os.freemem() < os.totalmem() && os.uptime() > 0);
+        console.log(os.loadavg().length)";
+    after("exec", code).succeeds().prints(&["3"]);
+}
