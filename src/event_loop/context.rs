@@ -229,7 +229,8 @@ impl Context {
         if let Some(simulation) = &shared.family.simulation {
             simulation.advance(shared, self.now());
         }
-        if self.now() >= shared.quit_time() && !self.is_quitting() {
+        let quit_time = shared.quit_time();
+        if self.now() >= quit_time && !self.is_quitting() && !self.puts_off_quit(quit_time) {
             self.quit();
         }
     }
@@ -238,7 +239,7 @@ impl Context {
     /// is quitting and the work has outlasted its grace.
     pub fn poll_interrupt(&self) -> bool {
         if let Some(chooser) = self.chooser() {
-            self.limit_spin(chooser);
+            self.count_computing(chooser, cost::INTERRUPT_POLL);
         }
         self.spend(cost::INTERRUPT_POLL);
         self.check_grace();

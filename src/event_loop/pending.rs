@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
 use std::time::Duration;
 
-use super::chooser::{LoggedTask, Sequence};
+use super::chooser::{LoggedTask, Origin, Sequence};
 use super::clock::cost;
 use super::simulation::Hold;
 use super::{Chooser, Context, Handle, Posted, Spec, Work};
@@ -117,7 +117,12 @@ impl Context {
         let (shared, alive) = (self.shared(), self.keep_alive_from(spec, source.clone()));
         let usual = || self.now() + latency.max(cost::HOP);
         let choose = |it: &Chooser| {
-            it.choose_arrival(shared.id, spec, (self.now(), usual()), Sequence::Pool(shared.id))
+            it.choose_arrival(
+                shared.id,
+                spec,
+                (self.now(), usual()),
+                (Sequence::Pool(shared.id), Origin::Machine),
+            )
         };
         let arrival = self.chooser().map(choose);
         let simulation = shared.family.simulation.as_ref().filter(|_| arrival.is_none());

@@ -42,7 +42,7 @@ impl Context {
                 let until_quit = self.shared().quit_time() - self.now();
                 // Growing strides notice another loop's halt soon, and still get through any wait.
                 let stride = GRACE_CHECK_INTERVAL.max((self.now() - start) / 16).min(slice);
-                self.spend(if self.is_quitting() { stride } else { stride.min(until_quit) });
+                self.spend(if until_quit.is_zero() { stride } else { stride.min(until_quit) });
             } else {
                 self.scheduler().park(Some(slice));
             }

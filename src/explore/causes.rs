@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use crate::event_loop::Work;
 use crate::event_loop::chooser::{MAIN_THREAD, Point, Step};
-use crate::timing::Nanos;
-use crate::trace::{Kind, Location, units};
+use crate::timing::{MILLISECOND, Nanos};
+use crate::trace::{Kind, Location, shortened, units};
 
 /// A point that did not take its usual time.
 pub(super) enum Deviation {
@@ -29,6 +29,7 @@ pub(super) enum Deviation {
     },
     Operation {
         work: Work,
+        name: Option<String>,
         takes: Nanos,
         usual: Nanos,
     },
@@ -45,8 +46,7 @@ impl fmt::Display for Span {
 
 fn place(preposition: &str, source: Option<&Location>) -> String {
     let Some(Location { file, line, .. }) = source else { return String::new() };
-    let (file, here) = (Path::new(&**file), std::env::current_dir().unwrap_or_default());
-    format!(" {preposition} {}:{line}", file.strip_prefix(here).unwrap_or(file).display())
+    format!(" {preposition} {}:{line}", shortened(Path::new(&**file)).display())
 }
 
 fn name(work: &Work) -> String {
@@ -67,17 +67,20 @@ fn task(work: Option<&Work>) -> String {
 }
 
 impl Deviation {
-    pub fn in_words(&self, point: Point) -> String {
-        let words = self.to_string();
+    pub fn is_slow_operation(&self) -> bool {
+        matches!(self, Self::Operation { takes, usual, .. } if takes > usual)
+    }
+
+    /// It `is_open_ended` if a longer delay has the same result.
+    pub fn in_words(&self, point: Point, is_open_ended: bool) -> String {
+        let words = fmt::from_fn(|f| self.write(f, is_open_ended)).to_string();
         match point.thread.saturating_sub(MAIN_THREAD) {
             0 => words,
             worker => format!("in worker {worker}, {words}"),
         }
     }
-}
 
-impl fmt::Display for Deviation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write(&self, f: &mut fmt::Formatter<'_>, is_open_ended: bool) -> fmt::Result {
         match self {
             Self::Pause { step, source, length } => {
                 let (length, place) = (Span(*length), place("at", source.as_ref()));
@@ -98,17 +101,26 @@ impl fmt::Display for Deviation {
                     _ => write!(f, "the loop wakes {} late, and then runs {work}", Span(*length)),
                 }
             }
-            Self::Operation { work, takes, usual } => {
-                let (name, by) = (name(work), Span(takes - usual));
+            Self::Operation { work, name: own_name, takes, usual } => {
+                let from = place("from", work.source.as_ref());
+                let name = own_name.as_ref().map_or_else(|| name(work), |it| format!("{it}{from}"));
+                let over = if is_open_ended { "over " } else { "" };
                 match work.kind {
-                    Kind::Input => {
-                        write!(f, "the input at {} ms comes {by} late", usual / 1_000_000)
+                    Kind::Input | Kind::Lifecycle if work.source.is_none() && takes > usual => {
+                        write!(
+                            f,
+                            "{name} at {} ms comes {over}{} late",
+                            usual / MILLISECOND,
+                            Span(takes - usual)
+                        )
                     }
                     Kind::Frame => write!(f, "{name} comes {} after it is asked for", Span(*takes)),
-                    _ if takes > usual => {
-                        write!(f, "{name} takes {by} longer than its usual {}", Span(*usual))
-                    }
-                    _ => write!(f, "{name} takes {by} less than its usual {}", Span(*usual)),
+                    _ => write!(
+                        f,
+                        "{name} takes {over}{}, not its usual {}",
+                        Span(*takes),
+                        Span(*usual)
+                    ),
                 }
             }
         }

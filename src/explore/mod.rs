@@ -24,6 +24,7 @@
 //! found nothing that it missed.
 
 mod analysis;
+mod bounds;
 mod causes;
 mod driver;
 mod frontier;
@@ -31,6 +32,7 @@ mod outcomes;
 mod pool;
 mod random;
 mod runner;
+mod shrink;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -40,31 +42,12 @@ use std::io;
 use std::num::NonZero;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
+pub use self::bounds::Bounds;
 use self::driver::Driver;
 pub(crate) use self::runner::Runner;
 pub use self::token::{Token, TokenError};
 use crate::renderer::Options;
 pub use crate::timing::Reads;
-
-/// How far timing may vary. A verdict holds within these.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Bounds {
-    /// How far a thread may fall behind, in all, between waking and going back to sleep.
-    pub lateness: Duration,
-    /// How much more or less than usual an outside operation may take. Input is never early.
-    pub latency: Duration,
-    /// How much virtual time one task may compute for, before it is stopped as a spin.
-    pub spin: Duration,
-}
-
-impl Default for Bounds {
-    fn default() -> Self {
-        let [lateness, latency, spin] = [10, 20, 1000].map(Duration::from_millis);
-        Self { lateness, latency, spin }
-    }
-}
 
 /// How to explore.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

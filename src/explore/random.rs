@@ -13,8 +13,13 @@ use crate::event_loop::chooser::{Point, Variation};
 use crate::event_loop::cost;
 
 /// Races turn on lengths of every size, so each delay first picks how long it may be.
-const SCALES: [Duration; 4] =
-    [Duration::from_micros(100), Duration::from_millis(1), Duration::from_millis(4), Duration::MAX];
+const SCALES: [Duration; 5] = [
+    Duration::from_micros(100),
+    Duration::from_millis(1),
+    Duration::from_millis(4),
+    Duration::from_millis(40),
+    Duration::MAX,
+];
 
 /// However wide the bounds are, the delays of a run must fit the clock.
 const LONGEST: Duration = Duration::from_secs(3600);
@@ -26,18 +31,17 @@ pub(super) struct RandomDelays {
     rng: Rng,
     rarity: u32,
     lateness: Duration,
-    latency: Duration,
+    bounds: Bounds,
     /// How far each loop has fallen behind since it last slept.
     behind: BTreeMap<u32, Duration>,
 }
 
 impl RandomDelays {
-    pub fn new(seed: u64, oversleep: Duration, Bounds { lateness, latency, .. }: Bounds) -> Self {
+    pub fn new(seed: u64, oversleep: Duration, bounds: Bounds) -> Self {
         let mut rng = Rng::with_seed(seed);
         let rarity = RARITIES[rng.usize(..RARITIES.len())];
-        let [lateness, latency] =
-            [lateness.saturating_sub(oversleep), latency].map(|it| it.min(LONGEST));
-        Self { rng, rarity, lateness, latency, behind: BTreeMap::new() }
+        let lateness = bounds.lateness.saturating_sub(oversleep).min(LONGEST);
+        Self { rng, rarity, lateness, bounds, behind: BTreeMap::new() }
     }
 
     pub fn choose(
@@ -54,8 +58,8 @@ impl RandomDelays {
                 self.behind.remove(&thread);
                 Some(usual?.saturating_add(self.delay(thread)?))
             }
-            Variation::Operation { usual, may_be_early } => {
-                let by = self.scale().min(self.latency);
+            Variation::Operation { usual, may_be_early, origin } => {
+                let by = self.scale().min(self.bounds.latency_of(origin)).min(LONGEST);
                 let soonest = usual.saturating_sub(by).max(cost::HOP).min(usual);
                 Some(
                     self.between(

@@ -1,6 +1,5 @@
 //! The peer that runs schedules. As a child process, it can crash or be killed without ending the search.
 
-use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -8,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::analysis::{self, Expansion, Findings};
 use super::random::RandomDelays;
+use super::shrink::{Interruption, Shrinker};
 use super::{Bounds, Reads};
 use crate::browser::Step;
 use crate::event_loop::chooser::Choices;
@@ -24,11 +24,8 @@ use crate::trace::Tracer;
 const MOST_OUTPUT: usize = 1 << 20;
 /// The real time for a run whose options give none.
 const TIMEOUT: Duration = Duration::from_secs(10);
-/// The part of a run's real time that may go into dropping needless choices from one schedule.
-const TRIMMING_SHARE: u32 = 3;
-
-/// The solver's delays are only just long enough. A little more can make up for a choice that is dropped.
-const SLACK: [Duration; 2] = [Duration::ZERO, Duration::from_millis(1)];
+/// The part of a run's real time that may go into simplifying one schedule.
+const SHRINKING_SHARE: u32 = 3;
 
 /// How a run ended.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -170,42 +167,16 @@ impl Runner {
         self.run(Chooser::new(choices, self.bounds.spin, true), None)
     }
 
-    /// Drops choices, by halves and then one by one, for as long as the outcome and the bounds hold.
     fn explain(&self, choices: Choices) -> Result<Answer, StartError> {
-        let ((mut run, mut findings), started) = (self.review(choices)?, Instant::now());
-        let (mut group, mut kept) = (run.choices.len().div_ceil(2), 0);
-        while kept < run.choices.len() {
-            if started.elapsed() > self.timeout / TRIMMING_SHARE {
-                return Ok(Answer::Explained(run.choices, None));
-            }
-            match self.without(&run, kept..kept + group)? {
-                Some(fewer) => ((run, findings), kept) = (fewer, 0),
-                None => kept += group,
-            }
-            if kept >= run.choices.len() && group > 1 {
-                (group, kept) = (group / 2, 0);
-            }
-        }
-        findings.deviations.retain(|(point, _)| run.choices.contains_key(point));
-        let words = findings.deviations.iter().map(|(point, deviation)| deviation.in_words(*point));
-        Ok(Answer::Explained(run.choices, Some(words.collect())))
-    }
-
-    /// A run with the same outcome that does without the choices at these places, if there is one.
-    fn without(
-        &self,
-        run: &Run,
-        dropped: Range<usize>,
-    ) -> Result<Option<(Run, Findings)>, StartError> {
-        let others = run.choices.iter().enumerate().filter(|(place, _)| !dropped.contains(place));
-        for slack in SLACK {
-            let fewer = others.clone().map(|(_, (&point, &length))| (point, length + slack));
-            let (other, findings) = self.review(fewer.collect())?;
-            if other.ending.is_same_outcome(&run.ending) && findings.is_within_bounds {
-                return Ok(Some((other, findings)));
-            }
-        }
-        Ok(None)
+        let (reviewed, deadline) =
+            (self.review(choices)?, Instant::now().checked_add(self.timeout / SHRINKING_SHARE));
+        let mut shrinker = Shrinker::new(|choices| self.review(choices), reviewed, deadline);
+        let causes = match shrinker.shrink() {
+            Ok(causes) => Some(causes),
+            Err(Interruption::OutOfTime) => None,
+            Err(Interruption::Refused(error)) => return Err(error),
+        };
+        Ok(Answer::Explained(shrinker.into_choices(), causes))
     }
 }
 

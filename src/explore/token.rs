@@ -136,6 +136,8 @@ impl Token {
         let wide = Bounds {
             lateness: usual.lateness + longest,
             latency: usual.latency + longest,
+            network_latency: usual.network_latency + longest,
+            input_latency: usual.input_latency + longest,
             ..usual
         };
         let options = Options { seed: Some(self.seed), ..options.clone() };

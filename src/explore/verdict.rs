@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Exploration, Outcome, Progress};
+use super::{Bounds, Exploration, Outcome, Progress};
 use crate::trace::units::{counted, duration};
 
 fn applying(sentences: impl IntoIterator<Item = (bool, String)>) -> impl Iterator<Item = String> {
@@ -35,6 +35,9 @@ impl Exploration {
         let bounds = json!({
             "lateness_ms": millis(self.bounds.lateness),
             "latency_ms": millis(self.bounds.latency),
+            "network_latency_ms": millis(self.bounds.network_latency),
+            "input_latency_ms": millis(self.bounds.input_latency),
+            "slowdown": Bounds::SLOWDOWN,
             "spin_ms": millis(self.bounds.spin),
         });
         let all = json!({
@@ -62,10 +65,13 @@ impl Exploration {
             (count, true) => format!("{count} outcomes: the order is not guaranteed."),
             (count, false) => format!("At least {count} outcomes: the order is not guaranteed."),
         };
-        let (lateness, latency) = (duration(self.bounds.lateness), duration(self.bounds.latency));
+        let Bounds { lateness, latency, network_latency, input_latency, .. } = self.bounds;
+        let [lateness, local, network, input] =
+            [lateness, latency, network_latency, input_latency].map(duration);
         let bounds = format!(
-            "Bounds: a thread runs up to {lateness} late (--lateness), and an outside operation takes up to {latency} \
-             more or less than usual (--latency)."
+            "Bounds: a thread runs up to {lateness} late (--lateness) and computes up to {} times as slowly. Requests \
+             vary by {network}, file calls and workers' starts by {local}, and input by {input} (--latency).",
+            Bounds::SLOWDOWN
         );
         let lines = [headline, self.coverage(), bounds].into_iter().chain(self.reservations());
         lines.collect::<Vec<_>>().join("\n")

@@ -12,7 +12,7 @@ use super::link::LinkState;
 use super::outbox::Frame;
 use super::peer::Counter;
 use super::record::{Decoder, Record};
-use crate::event_loop::chooser::Sequence;
+use crate::event_loop::chooser::{Origin, Sequence};
 use crate::event_loop::{Context, Family, Handle, Posted, Spec, Stamp, panic_message};
 use crate::trace::{Id, Lane, Time, What};
 
@@ -54,6 +54,7 @@ pub struct Relay {
     is_timed: bool,
     /// In an explored run: whether the current message may overtake others, and when the last one arrives.
     is_independent: bool,
+    origin: Origin,
     last_arrival: Time,
     target: Option<Handle>,
     tasks: VecDeque<Posted>,
@@ -78,6 +79,7 @@ impl Relay {
             stamp: Stamp { time: Time::ZERO, sender, sequence: 0 },
             is_timed: false,
             is_independent: false,
+            origin: Origin::default(),
             last_arrival: Time::ZERO,
             target: None,
             tasks: VecDeque::new(),
@@ -90,6 +92,20 @@ impl Relay {
     #[cfg(feature = "js")]
     pub(crate) fn set_independent(&mut self) {
         self.is_independent = true;
+    }
+
+    /// Says where the current message has spent its time, if not in the browser process.
+    #[cfg(feature = "js")]
+    pub(crate) fn set_origin(&mut self, origin: Origin) {
+        self.origin = origin;
+    }
+
+    /// Says what a search should call the current message.
+    #[cfg(feature = "js")]
+    pub(crate) fn set_name(&self, name: impl FnOnce() -> String) {
+        if let Some(chooser) = &self.family.chooser {
+            chooser.name_next_operation(name);
+        }
     }
 
     /// Posts the task that delivers the current message. Call it once for a message, at most.
@@ -114,7 +130,7 @@ impl Relay {
             Sequence::Peer(self.stamp.sender)
         };
         let (arrival, task) =
-            to.prepare_operation(chooser, spec, (self.stamp.time, sequence), work);
+            to.prepare_operation(chooser, spec, self.stamp.time, (sequence, self.origin), work);
         self.last_arrival = arrival;
         self.tasks.push_back(task);
     }
@@ -215,6 +231,7 @@ pub(super) fn pass_on(
     route: impl FnOnce(&mut Relay),
 ) {
     (relay.is_timed, relay.is_independent) = (arrival.is_some(), false);
+    relay.origin = Origin::default();
     relay.stamp.time = arrival.unwrap_or_default();
     relay.stamp.sequence += 1;
     let Some(id) = id else { return route(relay) };

@@ -105,6 +105,14 @@ impl Request {
     }
 }
 
+/// Its method and URL, as a page's author would write them.
+impl Display for Request {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let own_path = self.url.strip_prefix("http://localhost").filter(|it| it.starts_with('/'));
+        write!(f, "{} {:.200}", self.method, own_path.unwrap_or(&self.url))
+    }
+}
+
 /// The answer to a [`Request`]. A 404 is an answer too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Response {

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use super::Cause;
 use super::page::Page;
 use crate::browser::{self, Browser};
+use crate::event_loop::chooser::Origin;
 use crate::event_loop::{Context, Halt, KeepAlive, Kind, Priority, Spec};
 use crate::ipc::{Departure, Incoming, Peer, Relay};
 use crate::network::{self, Network};
@@ -84,6 +85,15 @@ fn spec_of(message: &FromBrowser) -> Spec {
     }
 }
 
+fn name_of(input: &Input) -> String {
+    match input {
+        Input::Click(selector) => format!("the click on {selector}"),
+        Input::Move(selector) => format!("the mouse's move to {selector}"),
+        Input::Key(key) => format!("the key {key}"),
+        Input::Scroll(_) => "the scroll".to_owned(),
+    }
+}
+
 impl Page {
     pub fn route_browser(self: &Arc<Self>, incoming: Incoming<browser::Out>, relay: &mut Relay) {
         let (main, page) = (&self.control.main, self.clone());
@@ -93,6 +103,9 @@ impl Page {
         };
         match message {
             browser::Out::Page(message) => {
+                if let FromBrowser::Input(input) = &message {
+                    relay.set_name(|| name_of(input));
+                }
                 relay.post(
                     main,
                     spec_of(&message),
@@ -172,6 +185,11 @@ impl Page {
         if matches!(answer, Answer::Response(_) | Answer::Failed(_) | Answer::Ready) {
             relay.set_independent();
         }
+        relay.set_origin(if matches!(answer, Answer::Ready) {
+            Origin::Machine
+        } else {
+            Origin::Network
+        });
         if let Some(address) = address {
             let deliver = address.delivery(Delivery::Answer(call.id, answer));
             relay.post(address.handle(), ANSWER, move |cx| {

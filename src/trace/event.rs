@@ -222,3 +222,9 @@ pub struct Call {
     /// The name of each parameter, and of `this`, with a preview of its value as the call began.
     pub values: Vec<(Arc<str>, String)>,
 }
+
+/// A path as a message shows it: from the current folder, if it lies in that.
+#[cfg(feature = "js")]
+pub(crate) fn shortened(path: &std::path::Path) -> &std::path::Path {
+    path.strip_prefix(std::env::current_dir().unwrap_or_default()).unwrap_or(path)
+}

@@ -21,6 +21,8 @@ mod time;
 pub mod units;
 mod vocabulary;
 
+#[cfg(feature = "js")]
+pub(crate) use event::shortened;
 pub use event::{Call, Event, Id, LaneId, Location, Stream, Text, What};
 pub use recorder::{Lane, Recording, Sink, Tracer};
 pub use time::Time;

@@ -474,12 +474,75 @@ fn the_report_names_the_departure_and_its_cause() {
     for part in [
         "departs at line 2",
         "  > timer\n",
-        "the fs.stat from main.cjs:3 takes",
+        "fs.stat of . from main.cjs:3 takes over 16 ms",
         "10 ms late (--lateness)",
     ] {
         assert!(report.contains(part), "{part:?} is not in {report}");
     }
     assert!(!report.contains('\x1b') && !report.contains("\n  and "), "{report}");
+}
+
+#[test]
+fn each_kind_of_operation_has_a_bound_of_its_own() {
+    let race =
+        |work: &str, millis: u32| format!("{work}; setTimeout(console.log, {millis}, 'timer');");
+    let request = "fetch('/').catch(() => console.log('done'))";
+    let file_call = "require('fs').stat('.', () => console.log('done'))";
+    for (host, work, flag, within, beyond) in [
+        ("browser", request, "--network-latency", 1900, 2100),
+        ("node", file_call, "--io-latency", 240, 300),
+    ] {
+        Explored::code(host, &race(work, within))
+            .gives_only(&["done timer", "timer done"])
+            .replays(&[]);
+        Explored::code(host, &race(work, beyond)).gives_only(&["done timer"]);
+        for flag in [flag, "--latency"] {
+            Explored::with(host, &race(work, within), &[flag, "20ms"]).gives_only(&["done timer"]);
+        }
+    }
+    let key = race("onkeydown = () => console.log('done')", 100);
+    Explored::with_input(&key, "10ms key a").gives_only(&["done timer"]);
+}
+
+#[test]
+fn computing_may_take_longer_in_proportion_to_its_work() {
+    let race = |work: &str| {
+        format!(
+            "setTimeout(console.log, 60, 'deadline'); {work}; setTimeout(console.log, 1, 'done');"
+        )
+    };
+    // Each takes about 20 ms, but a wait for the clock takes no longer on a slow machine.
+    let wait = "for (const end = Date.now() + 20; Date.now() < end;);";
+    Explored::code("browser", &race("for (let n = 0; n < 1e6; n++);"))
+        .gives_only(&["done deadline", "deadline done"])
+        .replays(&[]);
+    Explored::code("browser", &race(wait)).gives_only(&["done deadline"]);
+}
+
+#[test]
+fn a_cause_is_one_operation_by_its_own_name_with_a_round_delay() {
+    let code = "for (const q of ['L', 'Li']) fetch(`/api?q=${q}`).catch(() => console.log(q));";
+    let explored = Explored::code("browser", code);
+    let causes = &explored.gives_only(&["L Li", "Li L"]).outcomes()[1]["causes"];
+    let [Value::String(cause)] = &causes.as_array().unwrap()[..] else { panic!("{causes}") };
+    assert!(cause.starts_with("GET /api?q=L ") && cause.contains("takes over 5 ms"), "{cause}");
+
+    let code = "onkeydown = () => console.log('key'); onload = () => setTimeout(console.log, 25, 'timer');";
+    let causes = Explored::with_input(code, "10ms key a").outcomes()[1]["causes"].to_string();
+    assert!(causes.contains("the key a at 10 ms comes over"), "{causes}");
+}
+
+#[test]
+fn timers_that_set_timers_in_their_microtasks_are_proved() {
+    let code = "const { setTimeout: sleep } = require('timers/promises');
+                for (const n of [1, 2]) sleep(2).then(() => sleep(2)).then(() => console.log(n));";
+    Explored::code("node", code).gives_only(&["1 2"]);
+}
+
+#[test]
+fn a_close_may_come_between_any_two_tasks() {
+    let code = "setTimeout(() => { console.log(1); setTimeout(() => { console.log(2); setTimeout(console.log, 5, 3) }) }, 5)";
+    Explored::with_input(code, "4ms close").gives_only(&["", "1", "1 2"]).replays(&[]);
 }
 
 #[test]
@@ -618,7 +681,9 @@ fn each_example_has_its_bug_and_its_fix_is_proved() {
     ] {
         let input = format!("{name}.input");
         let input = if extension == "html" { &["--input", &input][..] } else { &[] };
-        let explore = |file: String| Explored::new(&folder, &[&[&*file], input].concat(), &[]);
+        // The user of the search box leaves after 300 ms.
+        let flags = ["--network-latency", "100ms"];
+        let explore = |file: String| Explored::new(&folder, &[&[&*file], input].concat(), &flags);
         let broken = explore(format!("{name}.{extension}"));
         assert!(broken.outputs()[1..].contains(&wrong), "{name}");
         explore(format!("{name}-fixed.{extension}")).gives_only(&[broken.outputs()[0].trim()]);

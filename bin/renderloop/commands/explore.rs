@@ -37,9 +37,21 @@ pub struct Explore {
     #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = BOUNDS)]
     lateness: Option<Duration>,
 
-    /// How much more or less than usual I/O, a reply, a worker's start or input may take [default: 20ms]
+    /// How much more or less than usual any outside operation may take; the default for the next three
     #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = BOUNDS)]
     latency: Option<Duration>,
+
+    /// The same for a request or a WebSocket message [default: 2s]
+    #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = BOUNDS)]
+    network_latency: Option<Duration>,
+
+    /// The same for a file call, a pool job or a worker's start [default: 250ms]
+    #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = BOUNDS)]
+    io_latency: Option<Duration>,
+
+    /// How late the user's input may be [default: 20ms]
+    #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = BOUNDS)]
+    input_latency: Option<Duration>,
 
     /// Stop a task that computes for longer than this, on the virtual clock [default: 1s]
     #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = BOUNDS)]
@@ -79,10 +91,13 @@ impl Explore {
 
     fn search(&self) -> Search {
         let usual = Search::default();
+        let base = self.latency.map_or(usual.bounds, |it| usual.bounds.with_latency(it));
         let bounds = Bounds {
-            lateness: self.lateness.unwrap_or(usual.bounds.lateness),
-            latency: self.latency.unwrap_or(usual.bounds.latency),
-            spin: self.spin.unwrap_or(usual.bounds.spin),
+            lateness: self.lateness.unwrap_or(base.lateness),
+            latency: self.io_latency.unwrap_or(base.latency),
+            network_latency: self.network_latency.unwrap_or(base.network_latency),
+            input_latency: self.input_latency.unwrap_or(base.input_latency),
+            spin: self.spin.unwrap_or(base.spin),
         };
         let jobs = self.jobs.and_then(|jobs| NonZero::new(jobs.into())).unwrap_or(usual.jobs);
         Search { bounds, budget: self.budget.unwrap_or(usual.budget), jobs }

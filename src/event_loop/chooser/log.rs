@@ -63,6 +63,8 @@ pub(crate) enum Entry {
     Removed(TaskNumber),
     /// The segment stood still from `from` to `to`, just before `step`.
     Pause { point: Point, from: Time, to: Time, step: Step, source: Option<Location> },
+    /// The script has computed for this long since the last such entry. Waiting for the clock does not count.
+    Computed(Duration),
     /// A worker's loop was made. It starts when the operation arrives.
     Spawn { thread: LoopId, at: Time, operation: Operation },
     /// The script printed, while there were other loops.
@@ -109,6 +111,20 @@ pub(crate) struct Operation {
     pub usual: Time,
     pub arrives: Time,
     pub work: Work,
+    pub origin: Origin,
+    /// What its author would call it, if the host has said.
+    pub name: Option<String>,
+}
+
+/// Where an operation spends its time, which decides how far that time can vary.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// In the browser process, on its way from the user or from another loop.
+    #[default]
+    Browser,
+    /// On this machine's disk or other threads.
+    Machine,
+    Network,
 }
 
 /// Which operations keep their order.

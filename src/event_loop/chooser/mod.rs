@@ -27,7 +27,7 @@ use super::simulation::LoopId;
 use super::{Spec, Ticket, Work};
 use crate::trace::Time;
 pub(crate) use log::{
-    Entry, Log, Operation, Runs, Sees, Segment, Sequence, Step, TaskNumber, Timing,
+    Entry, Log, Operation, Origin, Runs, Sees, Segment, Sequence, Step, TaskNumber, Timing,
 };
 
 /// The first loop of a family.
@@ -71,6 +71,7 @@ pub(crate) enum Variation {
     Operation {
         usual: Duration,
         may_be_early: bool,
+        origin: Origin,
     },
     /// An outside clock could tick at any time within its interval.
     Tick {
@@ -107,6 +108,9 @@ struct LoopState {
     segment: usize,
     clock_reads: u32,
     computed: Duration,
+    /// The part of that which the log has not been told of.
+    newly_computed: Duration,
+    is_in_task: bool,
     has_touched_other_loops: bool,
     /// The boundaries since its last task at which it has not slept yet, and their times.
     possible_sleeps: Vec<(Point, Time)>,
@@ -115,6 +119,7 @@ struct LoopState {
     visits_apart: u32,
     /// What it last began to wait for, which names the peer's answer that follows.
     awaited: Option<Work>,
+    operation_name: Option<String>,
 }
 
 /// Travels with a task. Dropping it logs that the task no longer waits.
@@ -155,6 +160,14 @@ impl Chooser {
 
     pub(super) fn finds_lines(&self) -> bool {
         self.0.finds_lines
+    }
+
+    /// Comes before each point at which the loop can be delayed, since computing lets it fall further behind.
+    fn log_computed(&self) {
+        let computed = std::mem::take(&mut self.0.state.lock().own_loop().newly_computed);
+        if !computed.is_zero() {
+            self.log(Entry::Computed(computed));
+        }
     }
 
     pub(super) fn log(&self, entry: Entry) {

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::{
-    Chooser, LoggedTask, Operation, PointKind, Sequence, State, TaskNumber, Timing, Variation,
+    Chooser, LoggedTask, Operation, Origin, PointKind, Sequence, State, TaskNumber, Timing,
+    Variation,
 };
 use crate::event_loop::simulation::LoopId;
 use crate::event_loop::{Context, Handle, Posted, Spec, Work, cost};
@@ -56,7 +57,12 @@ impl Context {
     ) {
         let (id, now) = (self.shared().id, self.timer_start());
         let alive = self.keep_alive_from(spec, source.clone());
-        let arrival = chooser.choose_arrival(id, spec, (now, now + usual), Sequence::Relay(id));
+        let arrival = chooser.choose_arrival(
+            id,
+            spec,
+            (now, now + usual),
+            (Sequence::Relay(id), Origin::Browser),
+        );
         let task = self.handle().prepare_logged(spec, source, arrival, move |cx| {
             drop(alive);
             work(cx);
@@ -68,7 +74,7 @@ impl Context {
     pub(in crate::event_loop) fn choose_worker_start(&self, chooser: &Chooser) -> Operation {
         chooser.note_awaited(WORKER_START, self.locate());
         let (now, usual) = (self.now(), cost::THREAD_START);
-        let variation = Variation::Operation { usual, may_be_early: true };
+        let variation = Variation::Operation { usual, may_be_early: true, origin: Origin::Machine };
         chooser.choose_operation((now, now + usual), WORKER_START, variation)
     }
 }
@@ -79,10 +85,11 @@ impl Handle {
         &self,
         chooser: &Chooser,
         spec: Spec,
-        (usual, sequence): (Time, Sequence),
+        usual: Time,
+        route: (Sequence, Origin),
         work: impl FnOnce(&Context) + Send + 'static,
     ) -> (Time, Posted) {
-        let arrival = chooser.choose_arrival(self.0.id, spec, (self.now(), usual), sequence);
+        let arrival = chooser.choose_arrival(self.0.id, spec, (self.now(), usual), route);
         (arrival.0, self.prepare_logged(spec, None, arrival, work))
     }
 
@@ -101,7 +108,14 @@ impl Handle {
 }
 
 impl Chooser {
-    /// Names the operation that the calling loop starts next.
+    /// Says what its author would call the operation that the calling loop starts next, such as `GET /find?q=a`.
+    pub(crate) fn name_next_operation(&self, name: impl FnOnce() -> String) {
+        if self.finds_lines() {
+            self.0.state.lock().own_loop().operation_name = Some(name());
+        }
+    }
+
+    /// Notes the line and the API that start the calling loop's next operation.
     pub(in crate::event_loop) fn note_awaited(&self, spec: Spec, source: Option<Location>) {
         let work = Work { kind: spec.kind, label: spec.label, source };
         self.0.state.lock().own_loop().awaited = Some(work);
@@ -113,7 +127,7 @@ impl Chooser {
         to: LoopId,
         spec: Spec,
         (now, usual): (Time, Time),
-        sequence: Sequence,
+        (sequence, origin): (Sequence, Origin),
     ) -> (Time, LoggedTask) {
         let ahead = self.0.state.lock().take_ahead(sequence, usual);
         let (arrives, timing) = match (spec.kind, ahead) {
@@ -125,7 +139,7 @@ impl Chooser {
             }
             _ => {
                 let may_be_early = !matches!(sequence, Sequence::Peer(_) | Sequence::Relay(_));
-                let variation = Variation::Operation { usual: usual - now, may_be_early };
+                let variation = Variation::Operation { usual: usual - now, may_be_early, origin };
                 let chosen = self.choose_operation((now, usual), spec, variation);
                 let arrives = ahead.map_or(chosen.arrives, |it| it.arrives.max(chosen.arrives));
                 let (operation, ahead) = (Operation { arrives, ..chosen }, ahead.map(|it| it.task));
@@ -147,10 +161,23 @@ impl Chooser {
         variation: Variation,
     ) -> Operation {
         let (point, choice) = self.visit(PointKind::Operation, variation);
-        let awaited = self.0.state.lock().own_loop().awaited.take();
+        let mut state = self.0.state.lock();
+        let (awaited, name) =
+            (state.own_loop().awaited.take(), state.own_loop().operation_name.take());
+        let origin = match variation {
+            Variation::Operation { origin, .. } => origin,
+            _ => Origin::Browser,
+        };
         let work = awaited.filter(|work| work.kind == spec.kind);
         let work = work.unwrap_or(Work { kind: spec.kind, label: spec.label, source: None });
-        Operation { point, usual, arrives: choice.map_or(usual, |takes| now + takes), work }
+        Operation {
+            point,
+            usual,
+            arrives: choice.map_or(usual, |takes| now + takes),
+            work,
+            origin,
+            name,
+        }
     }
 }
 

@@ -55,6 +55,14 @@ impl Context {
         }
     }
 
+    /// Whether a quit that is due at `time` must wait for the end of the task. Nothing that a script can see depends on
+    /// where in a task a quit comes, so a search need not try each place. A task that is stuck is still stopped.
+    pub(in crate::event_loop) fn puts_off_quit(&self, time: Time) -> bool {
+        let is_in_task = |chooser: &Chooser| chooser.0.state.lock().own_loop().is_in_task;
+        self.chooser().is_some_and(is_in_task)
+            && self.now() < time + self.shared().family.shutdown.grace
+    }
+
     fn has_relatives(&self) -> bool {
         self.shared().family.simulation.as_ref().is_some_and(|it| it.has_several_loops())
     }
@@ -62,7 +70,10 @@ impl Context {
     #[cold]
     pub(in crate::event_loop) fn end_segment(&self, chooser: &Chooser, is_within_task: bool) {
         if !self.is_quitting() {
-            chooser.0.state.lock().own_loop().possible_sleeps.clear();
+            let mut state = chooser.0.state.lock();
+            state.own_loop().possible_sleeps.clear();
+            state.own_loop().is_in_task = is_within_task;
+            drop(state);
             self.hold(chooser, chooser.visit(PointKind::Boundary, ON_TIME), is_within_task);
         }
     }
@@ -76,6 +87,7 @@ impl Context {
         let (from, sleep) = (self.now(), Point { kind: PointKind::Sleep, ..point });
         let to = from + choice.unwrap_or_default();
         chooser.0.state.lock().own_loop().possible_sleeps.push((sleep, from));
+        chooser.log_computed();
         chooser.log(Entry::Boundary { point, from, to, is_within_task });
         self.hold_until(to);
     }
@@ -137,7 +149,8 @@ impl Context {
         state.log.segments.push(Segment { thread, start, runs, work, entries: Vec::new() });
         let own = state.own_loop();
         (own.segment, own.clock_reads, own.computed) = (index, 0, Duration::ZERO);
-        own.has_touched_other_loops = false;
+        (own.has_touched_other_loops, own.operation_name) = (false, None);
+        own.is_in_task = matches!(runs, Runs::Task(_) | Runs::Rest);
         state.log.is_cut |= index >= MOST_SEGMENTS;
         drop(state);
         if index >= MOST_SEGMENTS {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::time::Duration;
 
 use super::{Chooser, Entry, PointKind, Sees, Step, Timing, Variation};
-use crate::event_loop::{Context, Halt, Spec, Ticket, cost};
+use crate::event_loop::{Context, Halt, Spec, Ticket};
 use crate::trace::{Kind, Time};
 
 /// A task can be delayed before its first readings of the clock: the start and the end of what it measures.
@@ -92,6 +92,7 @@ impl Context {
             visit(chooser, PointKind::Pause, Variation::Delay { usual: step.usual });
         let (from, length) = (self.now(), choice.unwrap_or(step.usual));
         let source = choice.and_then(|_| self.locate());
+        chooser.log_computed();
         chooser.log(Entry::Pause { point, from, to: from + length, step, source });
         self.spend(length);
     }
@@ -109,12 +110,15 @@ impl Context {
         }
     }
 
-    /// Stops a spin at a point that is the same in every run.
-    pub(in crate::event_loop) fn limit_spin(&self, chooser: &Chooser) {
+    /// Counts time that the script has spent computing, and stops a spin at a point that is the same in every run.
+    pub(in crate::event_loop) fn count_computing(&self, chooser: &Chooser, length: Duration) {
         let (limit, mut state) = (chooser.0.spin_limit, chooser.0.state.lock());
-        let computed = &mut state.own_loop().computed;
-        *computed += cost::INTERRUPT_POLL;
-        if *computed > limit {
+        let own = state.own_loop();
+        own.computed += length;
+        if own.clock_reads < BUSY_READS {
+            own.newly_computed += length;
+        }
+        if own.computed > limit {
             drop(state);
             self.halt(Halt::Limit(format!("a task was still computing after {limit:?}")));
         }

@@ -4,6 +4,7 @@ use super::Analysis;
 use super::thread::{Boundary, OnTime};
 use crate::event_loop::chooser::{Entry, Operation, Point, Sees, Step, TaskNumber, Timing};
 use crate::event_loop::cost;
+use crate::explore::Bounds;
 use crate::explore::causes::Deviation;
 use crate::timing::{Moment, Nanos, Ready, Timed, length, nanos};
 use crate::trace::{Kind, Location, Priority};
@@ -59,6 +60,10 @@ impl Analysis<'_> {
                 if !thread.waiting.set_priority(task, priority) {
                     thread.questions.set_priority(task, priority);
                 }
+            }
+            Entry::Computed(computed) => {
+                let (thread, extra) = (self.thread(id).0, computed * (Bounds::SLOWDOWN - 1));
+                thread.on_time = thread.on_time.after(length(extra));
             }
             Entry::Removed(task) => self.cancel(task),
             Entry::Pause { point, from, to, step, ref source } => {
@@ -165,6 +170,7 @@ impl Analysis<'_> {
             Sees::Effects => _ = thread.waiting.arrivals().all(|job| path.ask(job.due, to)),
             Sees::Time | Sees::Queue => {}
         }
+        self.note_leeway(point, step.usual, from, on_time.moment() + lateness);
     }
 
     fn end_segment(

@@ -14,6 +14,7 @@ mod thread;
 mod turns;
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -44,19 +45,29 @@ pub(super) struct Findings {
     pub disagreement: Option<&'static str>,
     /// The points that did not take their usual time, in order.
     pub deviations: Vec<(Point, Deviation)>,
+    pub leeways: Vec<Leeway>,
+}
+
+/// How long a point usually takes, and about how long it may.
+#[derive(Clone, Copy)]
+pub(super) struct Leeway {
+    pub point: Point,
+    pub usual: Duration,
+    pub most: Duration,
 }
 
 struct Analysis<'a> {
     log: &'a Log,
     model: Model,
     lateness: Nanos,
-    latency: Nanos,
+    bounds: Bounds,
     path: Path,
     threads: BTreeMap<u32, Thread>,
     /// The loop that each task is for, and when each operation arrives.
     owners: FxHashMap<TaskNumber, u32>,
     arrivals: FxHashMap<TaskNumber, Moment>,
     deviations: Vec<(Point, Deviation)>,
+    leeways: Vec<Leeway>,
 }
 
 /// Finds the branches that lie beyond `target`, or all of them if the run went another way.
@@ -77,12 +88,13 @@ impl<'a> Analysis<'a> {
             log,
             model,
             lateness: length(bounds.lateness.max(model.oversleep)),
-            latency: length(bounds.latency),
+            bounds,
             path,
             threads: BTreeMap::new(),
             owners: FxHashMap::default(),
             arrivals: FxHashMap::default(),
             deviations: Vec::new(),
+            leeways: Vec::new(),
         };
         for index in 0..log.segments.len() {
             if analysis.path.is_exhausted() {
@@ -96,17 +108,25 @@ impl<'a> Analysis<'a> {
     }
 
     fn into_findings(self) -> Findings {
-        let Self { log, path, deviations, .. } = self;
+        let Self { log, path, deviations, leeways, .. } = self;
         let is_whole = !log.is_cut && !path.is_exhausted();
         let Path { branches, taken, history, steering, is_within_bounds, disagreement, .. } = path;
         let expansion = Expansion { branches, taken, history, steering, is_whole };
-        Findings { expansion, is_within_bounds, disagreement, deviations }
+        Findings { expansion, is_within_bounds, disagreement, deviations, leeways }
     }
 
     /// A loop, with the path that its questions go to.
     fn thread(&mut self, id: u32) -> (&mut Thread, &mut Path) {
         let new = || Thread::new((self.model.questions)());
         (self.threads.entry(id).or_insert_with(new), &mut self.path)
+    }
+
+    /// Notes that a point at which a loop stands still could last until `latest`.
+    fn note_leeway(&mut self, point: Point, usual: Duration, from: Moment, latest: Moment) {
+        if self.log.choices.contains_key(&point) {
+            let most = (self.path.time(latest) - self.path.time(from)).max(0).unsigned_abs();
+            self.leeways.push(Leeway { point, usual, most: Duration::from_nanos(most) });
+        }
     }
 
     /// The next segment of the same loop.

@@ -1,6 +1,8 @@
 //! When things come from outside a loop: replies, input, pool jobs and the ticks of a display.
 
-use super::Analysis;
+use super::{Analysis, Leeway};
+use std::time::Duration;
+
 use super::entries::NewTask;
 use crate::event_loop::chooser::{Operation, Sequence, TaskNumber};
 use crate::event_loop::cost;
@@ -32,10 +34,11 @@ impl Analysis<'_> {
         may_be_early: bool,
     ) -> Moment {
         let usual = nanos(operation.usual) - self.path.time(from);
-        let least =
-            if may_be_early { (usual - self.latency).max(length(cost::HOP)) } else { usual };
+        let (leeway, latency) = self.leeway_of(from, operation);
+        self.leeways.push(leeway);
+        let least = if may_be_early { (usual - latency).max(length(cost::HOP)) } else { usual };
         self.note_deviation(from, operation);
-        let to = vary(&mut self.path, from, operation, (least, usual + self.latency), true);
+        let to = vary(&mut self.path, from, operation, (least, usual + latency), true);
         if let Some(ahead) = ahead {
             self.path.know(ahead, to);
         }
@@ -73,15 +76,20 @@ impl Analysis<'_> {
         tick
     }
 
-    fn note_deviation(
-        &mut self,
-        from: Moment,
-        Operation { point, usual, arrives, work }: &Operation,
-    ) {
+    fn leeway_of(&self, from: Moment, operation: &Operation) -> (Leeway, Nanos) {
+        let latency = length(self.bounds.latency_of(operation.origin));
+        let usual = (nanos(operation.usual) - self.path.time(from)).max(0);
+        let [usual, most] =
+            [usual, usual + latency].map(|it| Duration::from_nanos(it.unsigned_abs()));
+        (Leeway { point: operation.point, usual, most }, latency)
+    }
+
+    fn note_deviation(&mut self, from: Moment, operation: &Operation) {
+        let Operation { point, usual, arrives, work, name, .. } = operation;
         if arrives != usual {
             let [takes, usual] = [arrives, usual].map(|&end| nanos(end) - self.path.time(from));
-            self.deviations
-                .push((*point, Deviation::Operation { work: work.clone(), takes, usual }));
+            let (work, name) = (work.clone(), name.clone());
+            self.deviations.push((*point, Deviation::Operation { work, name, takes, usual }));
         }
     }
 }

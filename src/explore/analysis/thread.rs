@@ -3,7 +3,8 @@
 use crate::event_loop::chooser::Entry;
 use crate::timing::{Moment, Nanos, Path, Questions, Scene, Waiting};
 
-/// Where a loop would stand had it never been late since `cause`, the last thing that it waited for.
+/// Where a loop would stand had it never been late since `cause`, the last thing that it waited for. That
+/// allows for the slowest computing that the bounds do.
 #[derive(Clone, Copy, Default)]
 pub(super) struct OnTime {
     pub cause: Moment,

@@ -1,5 +1,7 @@
 //! What happens at a boundary: when each loop could go on, and which of them does.
 
+use std::time::Duration;
+
 use super::Analysis;
 use super::thread::{Boundary, OnTime, Thread};
 use crate::event_loop::chooser::{PointKind, Runs, Segment};
@@ -105,7 +107,8 @@ impl Analysis<'_> {
         Some(windows.swap_remove(taken))
     }
 
-    fn note_lateness(&mut self, index: usize, Window { id, boundary, opens, .. }: &Window) {
+    fn note_lateness(&mut self, index: usize, window: &Window) {
+        let Window { id, boundary, opens, on_time, .. } = window;
         let (done, rest) = self.log.segments.split_at(index);
         let (end, opens) = (self.path.time(boundary.end), self.path.time(*opens));
         let resumes = boundary.overslept.unwrap_or(end + boundary.held);
@@ -123,6 +126,7 @@ impl Analysis<'_> {
             Deviation::End { work, is_within_task: boundary.is_within_task, length: resumes - end }
         };
         self.deviations.push((point, deviation));
+        self.note_leeway(point, Duration::ZERO, boundary.end, on_time.moment() + self.lateness);
     }
 }
 

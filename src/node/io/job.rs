@@ -47,7 +47,7 @@ impl Nature {
 
 pub(super) struct Job {
     /// Its name in traces and reports.
-    label: &'static str,
+    pub label: &'static str,
     pub nature: Nature,
     pub action: Action,
     pub destination: Destination,

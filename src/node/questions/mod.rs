@@ -17,7 +17,7 @@ use super::timers::ListKey;
 use crate::event_loop::chooser::{Runs, TaskNumber};
 use crate::timing::{
     Constraint, MILLISECOND, Model, Moment, Nanos, Path, Prediction, Prospect, Questions, Ready,
-    Scene, Wake,
+    Scene, Timeline, Wake,
 };
 use crate::trace::Kind;
 
@@ -109,6 +109,8 @@ struct LibuvQuestions {
     /// The millisecond that was last read in the latest batch of timers, and whether Node has set its alarm since.
     reading: Option<Moment>,
     is_alarm_set: bool,
+    /// The last reading in any timer's task, which does not depend on where the batches ended.
+    latest_reading: Option<Moment>,
 
     boundary: Option<Boundary>,
 }
@@ -261,16 +263,18 @@ impl LibuvQuestions {
         }
     }
 
-    /// The alarm fires a millisecond after the last reading at the soonest, even for a timer that is overdue.
+    /// The alarm fires a millisecond after the last reading at the soonest, even for a timer that is overdue. Which
+    /// reading that is depends on where the batches ended, so that is asked first, if any reading could matter.
     fn wait_for_alarm(&mut self, path: &mut Path, heads: &mut [Head]) {
-        let Some(reading) = self.reading.filter(|_| self.version == Version::Node26) else {
+        let Some(latest) = self.latest_reading.filter(|_| self.version == Version::Node26) else {
             return;
         };
-        let alarm = reading + MILLISECOND;
         for timer in heads.iter_mut().filter(|head| head.is_timer()) {
-            if !path.ask(alarm, timer.due) {
+            if !path.ask(latest + MILLISECOND, timer.due) {
                 self.ask_put_off(path);
-                timer.due = if self.is_alarm_set { alarm } else { timer.due };
+                if let Some(reading) = self.reading.filter(|_| self.is_alarm_set) {
+                    timer.due = path.later(reading + MILLISECOND, timer.due);
+                }
             }
         }
     }

@@ -15,8 +15,9 @@ impl LibuvQuestions {
     /// The millisecond that Node reads at `now`.
     pub(super) fn read_clock(&mut self, path: &mut Path, now: Moment) -> Moment {
         let millisecond = path.millisecond_of(now);
-        if self.timers_began().is_some() && !self.is_alarm_set {
-            self.reading = Some(millisecond);
+        if self.timers_began().is_some() {
+            self.latest_reading = Some(millisecond);
+            self.reading = if self.is_alarm_set { self.reading } else { Some(millisecond) };
         }
         millisecond
     }

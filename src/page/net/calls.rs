@@ -70,6 +70,9 @@ impl Calls {
             };
             open.alive.get_or_insert_with(|| self.cx.keep_alive(open.spec));
         });
+        if let (Some(chooser), ToNetwork::Fetch(_, request)) = (self.cx.chooser(), &message) {
+            chooser.name_next_operation(|| request.to_string());
+        }
         if !self.peers.tell_network(message) {
             self.answer_here(id, None, Answer::Lost);
         }

@@ -14,6 +14,7 @@ use super::job::{Job, Nature};
 use super::values::{Answer, Data};
 use crate::node::Node;
 use crate::script::Exports;
+use crate::trace::shortened;
 
 type MakeJob = fn(&mut Arguments<'_, '_>) -> Result<Job>;
 
@@ -64,6 +65,13 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
                     replaces: false,
                 };
                 let job = make_job(&mut args)?.holding(node.claim(&args.paths, args.replaces));
+                if let (Some(chooser), [path, ..], false) =
+                    (node.cx.chooser(), &args.paths[..], is_sync)
+                {
+                    chooser.name_next_operation(|| {
+                        format!("{} of {}", job.label, shortened(path).display())
+                    });
+                }
                 node.perform(&ctx, job, "FSReqCallback", done)
             },
         )?;
