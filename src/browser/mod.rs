@@ -117,7 +117,7 @@ impl Browser {
         Self { navigation: Some(navigation), storage, gives_receipts, input }
     }
 
-    fn hear_page(&mut self, message: ToBrowser, link: &mut PeerLink<Out>) {
+    fn on_page_message(&mut self, message: ToBrowser, link: &mut PeerLink<Out>) {
         match message {
             ToBrowser::Loaded => self.input.loaded = self.input.loaded.or(Some(link.now())),
             ToBrowser::NeedFrame => {
@@ -163,7 +163,7 @@ impl Peer for Browser {
 
     fn receive(&mut self, message: In, link: &mut PeerLink<Out>) {
         match message {
-            In::Page(message) => self.hear_page(message, link),
+            In::Page(message) => self.on_page_message(message, link),
             In::ReadBlob(call) => drop(link.send(Out::BlobRead(call))),
             In::Perform(step) => self.input.add(step, true),
             In::EndInput => self.input.push(Out::InputEnded),

@@ -85,7 +85,7 @@ impl Network {
         }
     }
 
-    fn hear_page(&mut self, message: ToNetwork, link: &mut PeerLink<Out>) {
+    fn on_page_message(&mut self, message: ToNetwork, link: &mut PeerLink<Out>) {
         match message {
             ToNetwork::Fetch(call, request) => {
                 let (arrival, answer) = self.fetch(call, &request, link.now());
@@ -197,7 +197,7 @@ impl Peer for Network {
 
     fn receive(&mut self, message: In, link: &mut PeerLink<Out>) {
         match message {
-            In::Page(message) => self.hear_page(message, link),
+            In::Page(message) => self.on_page_message(message, link),
             In::PageLoaded => {
                 self.loaded = Some(link.now());
                 self.sockets.keys().for_each(|call| self.send_messages(*call, link));

@@ -97,12 +97,12 @@ impl Agent {
 
     /// Whether all that is left is `AbortSignal.timeout`s whose end no script would notice. The virtual clock need not
     /// ask, since it waits for nothing.
-    pub(super) fn awaits_only_unheeded_signals(&self) -> bool {
+    pub(super) fn awaits_only_unobserved_signals(&self) -> bool {
         let Self { cx, engine, .. } = self;
         let is_alone = self.owner.is_none() && self.workers.is_empty() && !cx.is_kept_alive();
         let ask = || {
             engine.run_builtin(|ctx| {
-                call_builtin(&ctx, ABORT, "areUnheeded", (cx.scheduler().delayed_len(),))
+                call_builtin(&ctx, ABORT, "areUnobserved", (cx.scheduler().delayed_len(),))
             })
         };
         is_alone && !cx.is_virtual() && engine.is_loaded(ABORT) && ask() == Some(true)

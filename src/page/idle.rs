@@ -89,7 +89,7 @@ impl Agent {
     pub(super) fn next_when_idle(&self) -> Next {
         let Self { cx, idle, .. } = self;
         let Some(first) = idle.waiting.borrow().keys().next().copied() else {
-            return if self.awaits_only_unheeded_signals() {
+            return if self.awaits_only_unobserved_signals() {
                 Next::Rest
             } else {
                 cx.scheduler().idle()

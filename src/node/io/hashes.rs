@@ -10,7 +10,7 @@ use rquickjs::{Ctx, Exception, Object, Result, Value};
 use sha2::digest::{FixedOutput, Update};
 
 use super::files::GivesUp;
-use super::job::{Job, Nature};
+use super::job::{Job, JobKind};
 use super::values::{Answer, Data, with_data};
 use crate::node::Node;
 use crate::script::{Exports, function};
@@ -135,7 +135,7 @@ fn pbkdf2<'js>(
     let algorithm = algorithm(&ctx, &name)?;
     let blocks = length.div_ceil((algorithm.begin)(None).finish().len() as u32);
     let cost = algorithm.round.saturating_mul(rounds.saturating_mul(blocks));
-    let job = Job::new("crypto.pbkdf2", Nature::Computation(cost), move |_, gives_up| {
+    let job = Job::new("crypto.pbkdf2", JobKind::Computation(cost), move |_, gives_up| {
         Ok(Answer::Buffer((algorithm.begin)(Some(&password)).derive(
             &salt,
             rounds,

@@ -22,7 +22,7 @@ pub(super) type Outcome = Result<Answer, Box<Failure>>;
 pub(super) type Work = Box<dyn FnOnce(&System, GivesUp) -> Outcome + Send>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Nature {
+pub(super) enum JobKind {
     /// Reads a little, which the kernel most likely has in memory.
     SmallRead,
     /// Reads more than that.
@@ -35,7 +35,7 @@ pub(super) enum Nature {
     Wait,
 }
 
-impl Nature {
+impl JobKind {
     pub fn cost(self) -> Duration {
         match self {
             Self::SmallRead | Self::LargeRead | Self::Wait => READ,
@@ -48,7 +48,7 @@ impl Nature {
 pub(super) struct Job {
     /// Its name in traces and reports.
     pub label: &'static str,
-    pub nature: Nature,
+    pub kind: JobKind,
     pub action: Action,
     pub destination: Destination,
     pub claim: Option<Rc<Claim>>,
@@ -67,23 +67,23 @@ pub(super) struct Destination(Option<Buffers>);
 impl Job {
     pub fn new(
         label: &'static str,
-        nature: Nature,
+        kind: JobKind,
         work: impl FnOnce(&System, GivesUp) -> Outcome + Send + 'static,
     ) -> Self {
-        Self::of(label, nature, Action::Ready(Box::new(work)))
+        Self::of(label, kind, Action::Ready(Box::new(work)))
     }
 
     /// A job whose work is given what `source` holds when the job acts.
     pub fn writing(
         label: &'static str,
-        nature: Nature,
+        kind: JobKind,
         source: Buffers,
         work: impl FnOnce(&System, GivesUp, Snapshot) -> Outcome + Send + 'static,
     ) -> Self {
         let prepare = |data: io::Result<Snapshot>| -> Work {
             Box::new(|system, gives_up| work(system, gives_up, data.during("write", &[])?))
         };
-        Self::of(label, nature, Action::Write(source, Box::new(prepare)))
+        Self::of(label, kind, Action::Write(source, Box::new(prepare)))
     }
 
     /// The same for work that needs the engine, and so is done by the loop when the job acts.
@@ -96,11 +96,11 @@ impl Job {
             let outcome = work(data);
             Box::new(|_, _| outcome)
         };
-        Self::of(label, Nature::LargeRead, Action::Write(source, Box::new(prepare)))
+        Self::of(label, JobKind::LargeRead, Action::Write(source, Box::new(prepare)))
     }
 
-    fn of(label: &'static str, nature: Nature, action: Action) -> Self {
-        Self { label, nature, action, destination: Destination::default(), claim: None }
+    fn of(label: &'static str, kind: JobKind, action: Action) -> Self {
+        Self { label, kind, action, destination: Destination::default(), claim: None }
     }
 
     /// Its answer is then the count of the bytes that it put there.

@@ -1,6 +1,6 @@
 //! One loop's jobs for the pool: where each runs, when it takes effect, and when its callback is due.
 //!
-//! On the real clock a job runs on a pool thread. The exception is a [`Nature::SmallRead`] that overtakes no other job:
+//! On the real clock a job runs on a pool thread, except for a [`JobKind::SmallRead`] that overtakes no other job:
 //! it takes a tenth of the time of the trip, so the loop does it itself and calls back in the next poll phase,
 //! just as if a thread had been quick. It never does on a machine with files that could keep it waiting.
 //!
@@ -31,7 +31,7 @@ use super::System;
 use super::buffers::Buffers;
 use super::claims::Claim;
 use super::files::GivesUp;
-use super::job::{Action, Destination, Job, Nature, Outcome};
+use super::job::{Action, Destination, Job, JobKind, Outcome};
 use crate::event_loop::chooser::{Sees, Step};
 use crate::event_loop::{Address, Task, Time};
 use crate::node::Node;
@@ -60,7 +60,7 @@ struct Request {
 }
 
 /// A job on its way to a pool thread.
-struct Departure {
+struct PoolRequest {
     key: usize,
     action: Action,
     /// Tells the loop to report it.
@@ -77,11 +77,11 @@ pub(super) struct Jobs {
     pooled: Cell<usize>,
     /// Where a job is announced, once it is to report.
     reports: Address<usize>,
-    waiting: RefCell<VecDeque<Departure>>,
+    waiting: RefCell<VecDeque<PoolRequest>>,
     /// The pool's results. Each is sent before its job is announced.
     results: (Sender<(usize, Outcome)>, Receiver<(usize, Outcome)>),
     /// How many results are still to be taken, and the size of their buffers.
-    away: Cell<(usize, usize)>,
+    in_pool: Cell<(usize, usize)>,
     /// No job has been submitted since the engine's last poll.
     is_quiet: Cell<bool>,
     is_finished: Arc<AtomicBool>,
@@ -111,7 +111,7 @@ impl Jobs {
             }),
             waiting: RefCell::default(),
             results: crossbeam_channel::unbounded(),
-            away: Cell::default(),
+            in_pool: Cell::default(),
             is_quiet: Cell::default(),
             is_finished: Arc::default(),
             scheduled: RefCell::default(),
@@ -158,8 +158,8 @@ impl Jobs {
         }
     }
 
-    fn count_away(&self, key: usize) {
-        self.away.update(|(jobs, bytes)| (jobs + 1, bytes + self.bytes_of(key)));
+    fn count_in_pool(&self, key: usize) {
+        self.in_pool.update(|(jobs, bytes)| (jobs + 1, bytes + self.bytes_of(key)));
     }
 
     /// Does a thread's work at once. Its bytes reach the script's buffers no sooner than a thread's would.
@@ -168,15 +168,15 @@ impl Jobs {
         if self.requests.borrow()[key].bytes.is_none() {
             self.requests.borrow_mut()[key].outcome = Some(outcome);
         } else {
-            self.count_away(key);
+            self.count_in_pool(key);
             let _ = self.results.0.send((key, outcome));
         }
     }
 
-    fn send_to_pool(&self, Departure { key, action, announce }: Departure) {
+    fn send_to_pool(&self, PoolRequest { key, action, announce }: PoolRequest) {
         let (system, is_finished) = (self.system.clone(), self.is_finished.clone());
         let (work, results) = (self.engine.with(|ctx| action.begin(&ctx)), self.results.0.clone());
-        self.count_away(key);
+        self.count_in_pool(key);
         self.system.pool().run(
             move || work(&system, &|| is_finished.load(Relaxed)),
             move |outcome| {
@@ -187,16 +187,16 @@ impl Jobs {
     }
 
     fn has_room_for(&self, key: usize) -> bool {
-        let (jobs, bytes) = self.away.get();
+        let (jobs, bytes) = self.in_pool.get();
         jobs < self.system.pool().size() || bytes + self.bytes_of(key) <= MOST_COPIED_AHEAD
     }
 
     /// Takes the pool's results, and gives it the jobs that there is room for.
     fn exchange_with_pool(&self) {
-        while self.away.get().0 > 0
+        while self.in_pool.get().0 > 0
             && let Ok((key, outcome)) = self.results.1.try_recv()
         {
-            self.away.update(|(jobs, bytes)| (jobs - 1, bytes - self.bytes_of(key)));
+            self.in_pool.update(|(jobs, bytes)| (jobs - 1, bytes - self.bytes_of(key)));
             self.store(key, outcome);
         }
         let next = || self.waiting.borrow_mut().pop_front_if(|first| self.has_room_for(first.key));
@@ -230,7 +230,7 @@ impl Node {
             self.submit(job, name, Held::new(ctx, self.engine.carry(callback)?))?;
             return Ok(Value::new_undefined(ctx.clone()));
         }
-        self.begin_call(job.nature);
+        self.begin_call(job.kind);
         let outcome = job.action.begin(ctx)(&self.system, &|| self.must_stop());
         match job.destination.receive(ctx, outcome) {
             Ok(answer) => answer.into_value(self, ctx),
@@ -239,8 +239,8 @@ impl Node {
     }
 
     /// Comes before each call that the script waits for.
-    pub(super) fn begin_call(&self, nature: Nature) {
-        self.cx.spend(nature.cost());
+    pub(super) fn begin_call(&self, kind: JobKind) {
+        self.cx.spend(kind.cost());
         self.cx.pause_before(Step::new("the synchronous call", Sees::Effects));
         self.catch_up();
     }
@@ -285,9 +285,9 @@ impl Node {
         let jobs = self.io.jobs.get_or_init(|| Jobs::new(self));
         let (spec, now, is_virtual) = (job.spec(), self.cx.now(), self.cx.is_virtual());
         let bytes = job.buffers().map(Buffers::len);
-        let Job { nature, action, destination, claim, .. } = job;
-        let skips_the_pool = nature == Nature::SmallRead && !is_virtual && jobs.may_skip_the_pool();
-        let (computes, waits) = (matches!(nature, Nature::Computation(_)), nature == Nature::Wait);
+        let Job { kind, action, destination, claim, .. } = job;
+        let skips_the_pool = kind == JobKind::SmallRead && !is_virtual && jobs.may_skip_the_pool();
+        let (computes, waits) = (matches!(kind, JobKind::Computation(_)), kind == JobKind::Wait);
         let needs_a_thread =
             !skips_the_pool && (!is_virtual || (computes || waits) && self.cx.chooser().is_none());
         if needs_a_thread {
@@ -317,17 +317,17 @@ impl Node {
         let reports = jobs.reports.clone();
         if waits && needs_a_thread {
             let announce = Box::new(move || drop(reports.send(spec, key)));
-            self.hand_over(jobs, Departure { key, action, announce }, nature);
+            self.hand_over(jobs, PoolRequest { key, action, announce }, kind);
         } else {
-            let end = jobs.book(now, nature.cost());
+            let end = jobs.book(now, kind.cost());
             let reply = self.cx.expect(spec, end - now);
             let acts_at = reply.chosen_arrival().unwrap_or(end);
             let announce = move || drop(reply.post(reports.delivery(key)));
             if needs_a_thread {
                 self.hand_over(
                     jobs,
-                    Departure { key, action, announce: Box::new(announce) },
-                    nature,
+                    PoolRequest { key, action, announce: Box::new(announce) },
+                    kind,
                 );
             } else {
                 jobs.submitted.update(|count| count + 1);
@@ -341,9 +341,9 @@ impl Node {
         Ok(())
     }
 
-    fn hand_over(&self, jobs: &Jobs, job: Departure, nature: Nature) {
+    fn hand_over(&self, jobs: &Jobs, job: PoolRequest, kind: JobKind) {
         self.act_on_time();
-        if self.cx.is_virtual() && nature != Nature::Wait {
+        if self.cx.is_virtual() && kind != JobKind::Wait {
             // Time stands still for this one, so it cannot queue behind a job that waits for another program.
             return jobs.send_to_pool(job);
         }

@@ -55,10 +55,10 @@ function unlink({ link, sources }) {
 const timeouts = new Set();
 
 /** @type {AbortSignal | undefined} */
-let lastHeeded;
+let lastObserved;
 
 /** @param {AbortSignal} signal */
-function isHeeded(signal) {
+function isObserved(signal) {
   const { algorithms, dependents } = stateOf(signal);
   return algorithms.size > 0 || listOf(signal, 'abort') !== undefined || dependents.values().some((it) => it.strong);
 }
@@ -67,10 +67,11 @@ function isHeeded(signal) {
  * Whether a page's `count` delayed tasks are all timeouts of signals that nothing listens to.
  * @param {number} count
  */
-function areUnheeded(count) {
+function areUnobserved(count) {
   if (count !== timeouts.size) return false;
-  if (!lastHeeded || !timeouts.has(lastHeeded) || !isHeeded(lastHeeded)) lastHeeded = timeouts.values().find(isHeeded);
-  return lastHeeded === undefined;
+  if (!lastObserved || !timeouts.has(lastObserved) || !isObserved(lastObserved))
+    lastObserved = timeouts.values().find(isObserved);
+  return lastObserved === undefined;
 }
 
 /** @param {AbortSignal} signal */
@@ -225,4 +226,4 @@ defineHandlers(AbortSignal.prototype, ['abort']);
 defineInterface(AbortSignal);
 defineInterface(AbortController);
 
-module.exports = { AbortController, AbortSignal, areUnheeded, followSignals, toSignal, whenAborted };
+module.exports = { AbortController, AbortSignal, areUnobserved, followSignals, toSignal, whenAborted };

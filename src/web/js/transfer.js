@@ -27,7 +27,7 @@ let wrapPort;
  * The ports of the message that is being written or read.
  * @type {readonly object[]}
  */
-let travelling = [];
+let transferredPorts = [];
 
 /** @param {string} message */
 function cloneError(message) {
@@ -64,7 +64,7 @@ const hooks = {
   replace(object) {
     if (classOf(object) === 'Proxy') return require('host:clone').standInForProxy?.(object);
     if (handles.has(object)) {
-      const index = travelling.indexOf(object);
+      const index = transferredPorts.indexOf(object);
       if (index >= 0) return index;
       throw require('host:errors').untransferredPort();
     }
@@ -77,16 +77,16 @@ const hooks = {
 
   /** @param {number | [module: string, state: unknown]} standIn */
   revive(standIn) {
-    return typeof standIn === 'number' ? travelling[standIn] : require(standIn[0]).revive(standIn[1]);
+    return typeof standIn === 'number' ? transferredPorts[standIn] : require(standIn[0]).revive(standIn[1]);
   },
 
   /** @param {PortHandle[]} arrived */
   adopt(arrived) {
-    return (travelling = arrived.map((handle) => wrapPort(handle)));
+    return (transferredPorts = arrived.map((handle) => wrapPort(handle)));
   },
 
   finish() {
-    travelling = [];
+    transferredPorts = [];
   },
 };
 
@@ -108,12 +108,12 @@ function transferring(list, sender, write) {
   if (buffers.some((buffer) => buffer.detached)) throw cloneError('An ArrayBuffer is already detached.');
   if (portHandles.some((handle) => handle === sender)) throw cloneError('The transfer list holds the source port.');
   if (portHandles.some((handle) => statusOf(handle) === 'detached')) throw cloneError('A port is already detached.');
-  const outer = travelling;
-  travelling = ports;
+  const outer = transferredPorts;
+  transferredPorts = ports;
   try {
     return write(buffers, portHandles);
   } finally {
-    travelling = outer;
+    transferredPorts = outer;
   }
 }
 

@@ -11,10 +11,10 @@ use crate::event_loop::Context;
 /// It may move between threads, and closes when it is dropped.
 pub(crate) struct Port {
     pub(super) inbox: Arc<Mailbox>,
-    outlet: Outlet,
+    destination: Destination,
 }
 
-enum Outlet {
+enum Destination {
     Peer(Arc<Mailbox>),
     Group { name: String, all: Arc<Broadcasts> },
     Closed,
@@ -28,25 +28,25 @@ impl Port {
     pub(crate) fn pair() -> (Self, Self) {
         let (a, b) = (Arc::<Mailbox>::default(), Arc::<Mailbox>::default());
         (
-            Self { inbox: a.clone(), outlet: Outlet::Peer(b.clone()) },
-            Self { inbox: b, outlet: Outlet::Peer(a) },
+            Self { inbox: a.clone(), destination: Destination::Peer(b.clone()) },
+            Self { inbox: b, destination: Destination::Peer(a) },
         )
     }
 
     pub(super) fn join(all: &Arc<Broadcasts>, name: String) -> Self {
         let inbox = Arc::<Mailbox>::default();
         all.0.lock().entry(name.clone()).or_default().push(inbox.clone());
-        Self { inbox, outlet: Outlet::Group { name, all: all.clone() } }
+        Self { inbox, destination: Destination::Group { name, all: all.clone() } }
     }
 
     pub(super) fn is_closed(&self) -> bool {
-        matches!(self.outlet, Outlet::Closed)
+        matches!(self.destination, Destination::Closed)
     }
 
     pub(super) fn post(&self, cx: &Context, mut message: Message) {
-        match &self.outlet {
-            Outlet::Peer(peer) => peer.push(cx, message),
-            Outlet::Group { name, all } => {
+        match &self.destination {
+            Destination::Peer(peer) => peer.push(cx, message),
+            Destination::Group { name, all } => {
                 let members = all.0.lock().get(name).cloned().unwrap_or_default();
                 for member in members.iter().filter(|member| !Arc::ptr_eq(member, &self.inbox)) {
                     let (data, source) = (message.data.clone(), message.source.clone());
@@ -54,7 +54,7 @@ impl Port {
                     member.push(cx, Message { data, ports: Box::default(), source, charge });
                 }
             }
-            Outlet::Closed => {}
+            Destination::Closed => {}
         }
     }
 
@@ -69,14 +69,14 @@ impl Port {
 
     /// Returns the ports that its unread messages carry, the first of them last.
     fn close_alone(&mut self, cx: Option<&Context>) -> Vec<Self> {
-        match std::mem::replace(&mut self.outlet, Outlet::Closed) {
-            Outlet::Peer(peer) => match (peer.close_sender(cx.is_some()), cx) {
+        match std::mem::replace(&mut self.destination, Destination::Closed) {
+            Destination::Peer(peer) => match (peer.close_sender(cx.is_some()), cx) {
                 (Some(waker), Some(cx)) => waker.wake(cx, cx.locate()),
                 (Some(waker), None) => waker.wake_from_anywhere(),
                 (None, _) => {}
             },
-            Outlet::Group { name, all } => all.leave(&name, &self.inbox),
-            Outlet::Closed => return Vec::new(),
+            Destination::Group { name, all } => all.leave(&name, &self.inbox),
+            Destination::Closed => return Vec::new(),
         }
         self.inbox.close().into_iter().flat_map(|message| message.ports).rev().collect()
     }

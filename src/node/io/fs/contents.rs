@@ -11,7 +11,7 @@ use super::super::System;
 use super::super::buffers::{Buffers, Snapshot};
 use super::super::failure::During;
 use super::super::files::{self, GivesUp, Open};
-use super::super::job::{Job, Nature, Outcome};
+use super::super::job::{Job, JobKind, Outcome};
 use super::super::printing::stream_of;
 use super::super::values::{Answer, Data};
 use super::{Arguments, Target};
@@ -48,17 +48,17 @@ fn open_patiently(
 }
 
 /// `usual`, unless the file is a pipe or a terminal.
-fn nature_on(args: &Arguments, fd: i32, usual: Nature) -> Nature {
-    if args.node.system.file(fd).is_ok_and(|open| open.may_wait()) { Nature::Wait } else { usual }
+fn job_kind_on(args: &Arguments, fd: i32, usual: JobKind) -> JobKind {
+    if args.node.system.file(fd).is_ok_and(|open| open.may_wait()) { JobKind::Wait } else { usual }
 }
 
-fn nature_of_opening(flags: i32) -> Nature {
-    if flags == flags::O_RDONLY { Nature::SmallRead } else { Nature::Change }
+fn job_kind_of_opening(flags: i32) -> JobKind {
+    if flags == flags::O_RDONLY { JobKind::SmallRead } else { JobKind::Change }
 }
 
 pub(super) fn open(args: &mut Arguments) -> Result<Job> {
     let (path, flags, mode) = (args.path()?, args.take()?, args.take()?);
-    Ok(Job::new("fs.open", nature_of_opening(flags), move |system, gives_up| {
+    Ok(Job::new("fs.open", job_kind_of_opening(flags), move |system, gives_up| {
         let fd = open_patiently(system, &path, flags, mode, gives_up)
             .and_then(|open| system.descriptors().insert(open));
         Ok(Answer::Number(fd.during("open", &[&path])?.into()))
@@ -67,7 +67,7 @@ pub(super) fn open(args: &mut Arguments) -> Result<Job> {
 
 pub(super) fn close(args: &mut Arguments) -> Result<Job> {
     let fd = args.take()?;
-    Ok(Job::new("fs.close", Nature::SmallRead, move |system, _| match fd {
+    Ok(Job::new("fs.close", JobKind::SmallRead, move |system, _| match fd {
         0..=2 => Ok(Answer::Nothing),
         _ => system.descriptors().close(fd).during("close", &[]).map(Answer::from),
     }))
@@ -80,8 +80,9 @@ pub(super) fn read(args: &mut Arguments) -> Result<Job> {
         Some(length) => (length as usize, None),
         None => place.get().map(|buffers: Buffers| (buffers.len(), Some(buffers)))?,
     };
-    let usual = if length as u64 <= MAX_SMALL_READ { Nature::SmallRead } else { Nature::LargeRead };
-    let job = Job::new("fs.read", nature_on(args, fd, usual), move |system, gives_up| {
+    let usual =
+        if length as u64 <= MAX_SMALL_READ { JobKind::SmallRead } else { JobKind::LargeRead };
+    let job = Job::new("fs.read", job_kind_on(args, fd, usual), move |system, gives_up| {
         let mut bytes = vec![0; length];
         let count = system
             .file(fd)
@@ -96,7 +97,7 @@ pub(super) fn read(args: &mut Arguments) -> Result<Job> {
 /// Takes a buffer and its new contents, for an operation that has those already but takes Node a trip through the pool.
 pub(super) fn fill(args: &mut Arguments) -> Result<Job> {
     let (buffers, Data(bytes)) = (args.take()?, args.take()?);
-    Ok(Job::new("pool job", Nature::SmallRead, |_, _| Ok(Answer::Buffer(bytes))).filling(buffers))
+    Ok(Job::new("pool job", JobKind::SmallRead, |_, _| Ok(Answer::Buffer(bytes))).filling(buffers))
 }
 
 fn write_all(
@@ -121,10 +122,10 @@ pub(super) fn write(args: &mut Arguments) -> Result<Job> {
             return Ok(Job::writing_on_the_loop("fs.write", source, print));
         }
         let outcome = print(source.snapshot(args.ctx));
-        return Ok(Job::new("fs.write", Nature::SmallRead, |_, _| outcome));
+        return Ok(Job::new("fs.write", JobKind::SmallRead, |_, _| outcome));
     }
-    let nature = nature_on(args, fd, Nature::Change);
-    Ok(Job::writing("fs.write", nature, source, move |system, gives_up, data| {
+    let kind = job_kind_on(args, fd, JobKind::Change);
+    Ok(Job::writing("fs.write", kind, source, move |system, gives_up, data| {
         system
             .file(fd)
             .and_then(|open| write_all(&open, &data, position, gives_up))
@@ -139,7 +140,7 @@ pub(super) fn read_file(args: &mut Arguments) -> Result<Job> {
 
 pub(super) fn read_file_job(target: Target, flags: i32, as_text: bool, is_sync: bool) -> Job {
     let answer = if as_text { Answer::Text } else { Answer::Buffer };
-    Job::new("fs.readFile", nature_of_opening(flags), move |system, gives_up| {
+    Job::new("fs.readFile", job_kind_of_opening(flags), move |system, gives_up| {
         let path = match target {
             Target::Named(path) => path,
             Target::Open(fd) => {
@@ -176,7 +177,7 @@ pub(super) fn write_file(args: &mut Arguments) -> Result<Job> {
     let (path, source) = (args.path()?, args.take()?);
     let (flags, mode): (i32, _) = (args.take()?, args.take()?);
     args.replaces = flags & flags::O_TRUNC != 0;
-    Ok(Job::writing("fs.writeFile", Nature::Change, source, move |system, gives_up, data| {
+    Ok(Job::writing("fs.writeFile", JobKind::Change, source, move |system, gives_up, data| {
         let open = open_patiently(system, &path, flags, mode, gives_up).during("open", &[&path])?;
         write_all(&open, &data, None, gives_up).during("write", &[]).map(Answer::from)
     }))
@@ -184,7 +185,7 @@ pub(super) fn write_file(args: &mut Arguments) -> Result<Job> {
 
 pub(super) fn truncate(args: &mut Arguments) -> Result<Job> {
     let (fd, length) = (args.take()?, args.unsigned()?.unwrap_or(0));
-    Ok(Job::new("fs.ftruncate", Nature::Change, move |system, _| {
+    Ok(Job::new("fs.ftruncate", JobKind::Change, move |system, _| {
         system
             .file(fd)
             .and_then(|open| open.file.truncate(length))
@@ -195,14 +196,14 @@ pub(super) fn truncate(args: &mut Arguments) -> Result<Job> {
 
 pub(super) fn sync(args: &mut Arguments) -> Result<Job> {
     let fd = args.take()?;
-    Ok(Job::new("fs.fsync", Nature::Change, move |system, _| {
+    Ok(Job::new("fs.fsync", JobKind::Change, move |system, _| {
         system.file(fd).and_then(|open| open.file.sync()).during("fsync", &[]).map(Answer::from)
     }))
 }
 
 pub(super) fn copy_file(args: &mut Arguments) -> Result<Job> {
     let (from, to, is_exclusive) = (args.path()?, args.path()?, args.take()?);
-    Ok(Job::new("fs.copyFile", Nature::Change, move |system, gives_up| {
+    Ok(Job::new("fs.copyFile", JobKind::Change, move |system, gives_up| {
         let copied = files::copy_file(&**system.files(), &from, &to, is_exclusive, gives_up);
         copied.during("copyfile", &[&from, &to]).map(Answer::from)
     }))

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use rquickjs::function::Rest;
 use rquickjs::{Ctx, FromJs, Result, Value};
 
-use super::job::{Job, Nature};
+use super::job::{Job, JobKind};
 use super::values::{Answer, Data};
 use crate::node::Node;
 use crate::script::Exports;
@@ -45,7 +45,7 @@ const CALLS: &[(&str, MakeJob)] = &[
     ("readlink", names::readlink),
     ("realpath", names::realpath),
     ("fill", contents::fill),
-    ("trip", |_| Ok(Job::new("pool job", Nature::SmallRead, |_, _| Ok(Answer::Nothing)))),
+    ("trip", |_| Ok(Job::new("pool job", JobKind::SmallRead, |_, _| Ok(Answer::Nothing)))),
 ];
 
 pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {

@@ -7,7 +7,7 @@ use rquickjs::Result;
 
 use super::super::failure::During;
 use super::super::files::{Attribute, FileSystem, Follow, Timestamp, make_temporary_directory};
-use super::super::job::{Job, Nature};
+use super::super::job::{Job, JobKind};
 use super::super::values::Answer;
 use super::{Arguments, Target};
 use crate::platform::flags;
@@ -15,11 +15,11 @@ use crate::platform::flags;
 /// A job of one call, whose error names `path`. Its label is the name of the function in `fs`.
 fn on_path<T: Into<Answer>>(
     label: &'static str,
-    nature: Nature,
+    kind: JobKind,
     path: PathBuf,
     call: impl FnOnce(&dyn FileSystem, &Path) -> io::Result<T> + Send + 'static,
 ) -> Result<Job> {
-    Ok(Job::new(label, nature, move |system, _| {
+    Ok(Job::new(label, kind, move |system, _| {
         call(&**system.files(), &path).during(syscall(label), &[&path]).map(Into::into)
     }))
 }
@@ -31,7 +31,7 @@ fn on_paths(
     call: fn(&dyn FileSystem, &Path, &Path) -> io::Result<()>,
 ) -> Result<Job> {
     let (first, second) = (args.path()?, args.path()?);
-    Ok(Job::new(label, Nature::Change, move |system, _| {
+    Ok(Job::new(label, JobKind::Change, move |system, _| {
         call(&**system.files(), &first, &second)
             .during(syscall(label), &[&first, &second])
             .map(Answer::from)
@@ -61,7 +61,7 @@ fn subject(
 
 pub(super) fn stat(args: &mut Arguments) -> Result<Job> {
     let (target, follow, label) = subject(args, ["fs.stat", "fs.lstat", "fs.fstat"])?;
-    Ok(Job::new(label, Nature::SmallRead, move |system, _| {
+    Ok(Job::new(label, JobKind::SmallRead, move |system, _| {
         let stat = match (&target, follow) {
             (Target::Open(fd), _) => system.file(*fd).and_then(|open| open.file.stat()),
             (Target::Named(path), Follow::Yes) => system.files().stat(path),
@@ -77,7 +77,7 @@ fn set(
     take_attribute: fn(&mut Arguments) -> Result<Attribute>,
 ) -> Result<Job> {
     let ((target, follow, label), attribute) = (subject(args, labels)?, take_attribute(args)?);
-    Ok(Job::new(label, Nature::Change, move |system, _| {
+    Ok(Job::new(label, JobKind::Change, move |system, _| {
         let result = match &target {
             Target::Open(fd) => system.file(*fd).and_then(|open| open.file.set(attribute)),
             Target::Named(path) => system.files().set(path, attribute, follow),
@@ -109,25 +109,25 @@ pub(super) fn utimes(args: &mut Arguments) -> Result<Job> {
 }
 
 pub(super) fn exists(args: &mut Arguments) -> Result<Job> {
-    on_path("fs.exists", Nature::SmallRead, args.path()?, |files, path| {
+    on_path("fs.exists", JobKind::SmallRead, args.path()?, |files, path| {
         Ok(Answer::Flag(files.access(path, flags::F_OK).is_ok()))
     })
 }
 
 pub(super) fn access(args: &mut Arguments) -> Result<Job> {
     let (path, mode) = (args.path()?, args.take()?);
-    on_path("fs.access", Nature::SmallRead, path, move |files, path| files.access(path, mode))
+    on_path("fs.access", JobKind::SmallRead, path, move |files, path| files.access(path, mode))
 }
 
 pub(super) fn readdir(args: &mut Arguments) -> Result<Job> {
-    on_path("fs.readdir", Nature::LargeRead, args.path()?, |files, path| {
+    on_path("fs.readdir", JobKind::LargeRead, args.path()?, |files, path| {
         files.read_dir(path).map(Answer::Entries)
     })
 }
 
 pub(super) fn mkdir(args: &mut Arguments) -> Result<Job> {
     let (path, mode) = (args.path()?, args.take()?);
-    on_path("fs.mkdir", Nature::Change, path, move |files, path| files.mkdir(path, mode))
+    on_path("fs.mkdir", JobKind::Change, path, move |files, path| files.mkdir(path, mode))
 }
 
 pub(super) fn mkdtemp(args: &mut Arguments) -> Result<Job> {
@@ -138,17 +138,17 @@ pub(super) fn mkdtemp(args: &mut Arguments) -> Result<Job> {
     let prefix = args.path()?;
     let mut template = prefix.clone().into_os_string();
     template.push("XXXXXX");
-    on_path("fs.mkdtemp", Nature::Change, template.into(), move |files, _| {
+    on_path("fs.mkdtemp", JobKind::Change, template.into(), move |files, _| {
         make_temporary_directory(files, &prefix, seed)
     })
 }
 
 pub(super) fn rmdir(args: &mut Arguments) -> Result<Job> {
-    on_path("fs.rmdir", Nature::Change, args.path()?, |files, path| files.rmdir(path))
+    on_path("fs.rmdir", JobKind::Change, args.path()?, |files, path| files.rmdir(path))
 }
 
 pub(super) fn unlink(args: &mut Arguments) -> Result<Job> {
-    on_path("fs.unlink", Nature::Change, args.path()?, |files, path| files.unlink(path))
+    on_path("fs.unlink", JobKind::Change, args.path()?, |files, path| files.unlink(path))
 }
 
 pub(super) fn rename(args: &mut Arguments) -> Result<Job> {
@@ -164,9 +164,9 @@ pub(super) fn symlink(args: &mut Arguments) -> Result<Job> {
 }
 
 pub(super) fn readlink(args: &mut Arguments) -> Result<Job> {
-    on_path("fs.readlink", Nature::SmallRead, args.path()?, |files, path| files.read_link(path))
+    on_path("fs.readlink", JobKind::SmallRead, args.path()?, |files, path| files.read_link(path))
 }
 
 pub(super) fn realpath(args: &mut Arguments) -> Result<Job> {
-    on_path("fs.realpath", Nature::SmallRead, args.path()?, |files, path| files.realpath(path))
+    on_path("fs.realpath", JobKind::SmallRead, args.path()?, |files, path| files.realpath(path))
 }

@@ -9,7 +9,7 @@ use rquickjs::{Ctx, Result, Value};
 
 use super::super::failure::During;
 use super::super::files::Open;
-use super::super::job::Nature;
+use super::super::job::JobKind;
 use super::super::values::text;
 use super::Target;
 use super::contents::{MAX_SMALL_READ, read_file_job};
@@ -65,7 +65,7 @@ impl QuickReader {
         let convert = |bytes: &[u8]| {
             if as_text { text(ctx, bytes) } else { node.buffer(ctx, bytes) }.map(Some)
         };
-        node.begin_call(Nature::SmallRead);
+        node.begin_call(JobKind::SmallRead);
         let Ok(file) = node.system.files().open(path, flags::O_RDONLY, 0) else { return Ok(None) };
         // Making a Buffer can run a script's code, which may read a file too.
         let mut scratch = self.scratch.take();

@@ -76,10 +76,10 @@ declare module 'native:sockets' {
   /** One trip through the pool. */
   export function lookup(host: string, done: (error: null, result: string[] | Failure) => void): void;
   /** Without a port, `place` is the path of a Unix socket. */
-  /** The script's line that is running, for `setSite`. */
-  export function site(): object;
+  /** The script's line that is running, for `setCallSite`. */
+  export function callSite(): object;
   /** Names the line that reports give for a socket. */
-  export function setSite(id: number, site: object): void;
+  export function setCallSite(id: number, site: object): void;
   export function listen(place: string, port: number | undefined, backlog: number, isV6Only: boolean): number | Failure;
   /** A socket that is not connected yet. */
   export function create(isUnix: boolean): number;

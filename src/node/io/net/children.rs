@@ -172,7 +172,7 @@ fn run<'js>(ctx: Ctx<'js>, launch: Launch, input: Data, limits: Object<'js>) -> 
         Err(error) => return SystemFailure(error).into_js(&ctx),
     };
     let mut output = vec![Vec::new(); ends.len()];
-    let outcome = converse(&node, &child, &ends, input.0, &limits, &mut output);
+    let outcome = communicate(&node, &child, &ends, input.0, &limits, &mut output);
     if outcome.is_err() {
         let _ = signals::send(child.id().cast_signed(), limits.signal);
     }
@@ -189,7 +189,7 @@ fn run<'js>(ctx: Ctx<'js>, launch: Launch, input: Data, limits: Object<'js>) -> 
 }
 
 /// Feeds a child and collects its output, until it and its pipes have ended.
-fn converse(
+fn communicate(
     node: &Node,
     child: &Child,
     ends: &[Option<Pipe>],

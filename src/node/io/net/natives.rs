@@ -10,7 +10,7 @@ use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 use super::super::buffers::Buffers;
 use super::super::failure::SystemFailure;
 use super::super::files::fail;
-use super::super::job::{Job, Nature};
+use super::super::job::{Job, JobKind};
 use super::super::values::Answer;
 use super::kernel::Stdin;
 use super::network::{Place, is_localhost};
@@ -29,8 +29,8 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     })?;
     exports.function("lookup", lookup)?;
     exports.function("listen", listen)?;
-    exports.function("site", |ctx: Ctx<'_>| Opaque::new(Node::of(&ctx).cx.locate()))?;
-    exports.function("setSite", |ctx: Ctx<'_>, id, site: Opaque<Option<Location>>| {
+    exports.function("callSite", |ctx: Ctx<'_>| Opaque::new(Node::of(&ctx).cx.locate()))?;
+    exports.function("setCallSite", |ctx: Ctx<'_>, id, site: Opaque<Option<Location>>| {
         on(&ctx, id, |it| it.resource.set_source((*site).clone()))
     })?;
     exports.function("create", |ctx: Ctx<'_>, is_unix: bool| {
@@ -114,14 +114,13 @@ fn set_listeners<'js>(ctx: Ctx<'js>, listeners: Object<'js>) -> Result<()> {
 
 fn lookup<'js>(ctx: Ctx<'js>, Text(host): Text, done: Value<'js>) -> Result<Value<'js>> {
     let node = Node::of(&ctx);
-    let nature = if node.system.is_real() && !is_localhost(&host) {
-        Nature::Wait
+    let kind = if node.system.is_real() && !is_localhost(&host) {
+        JobKind::Wait
     } else {
-        Nature::LargeRead
+        JobKind::LargeRead
     };
-    let job = Job::new("dns.lookup", nature, move |system, _| {
-        Ok(Answer::Addresses(system.look_up(&host)))
-    });
+    let job =
+        Job::new("dns.lookup", kind, move |system, _| Ok(Answer::Addresses(system.look_up(&host))));
     node.perform(&ctx, job, "GetAddrInfoReqWrap", done)
 }
 

@@ -125,17 +125,17 @@ class ReadableStream {
    * @param {unknown} [options]
    */
   pipeThrough({ readable, writable }, options = undefined) {
-    markHandled(require('./plumbing.js').pipe(this.#source, writable, options));
+    markHandled(require('./operations.js').pipe(this.#source, writable, options));
     return readable;
   }
 
   /** @type {(destination: unknown, options?: unknown) => Promise<unknown>} */
   pipeTo(destination, options = undefined) {
-    return promised(require('./plumbing.js').pipe, this.#source, destination, options);
+    return promised(require('./operations.js').pipe, this.#source, destination, options);
   }
 
   tee() {
-    return require('./plumbing.js')
+    return require('./operations.js')
       .tee(this.#source)
       .map((branch) => new ReadableStream(branch));
   }
@@ -143,7 +143,7 @@ class ReadableStream {
   /** @param {unknown} [options] */
   values(options = undefined) {
     const { preventCancel } = toDictionary(options, 'ReadableStreamIteratorOptions');
-    return require('./plumbing.js').iterate(this.#source, Boolean(preventCancel));
+    return require('./operations.js').iterate(this.#source, Boolean(preventCancel));
   }
 }
 

@@ -11,7 +11,7 @@ const { Source } = require('./source.js');
 const { WritableStream } = require('./writable.js');
 
 /** A sink whose chunks come out of a source. */
-class Junction {
+class TransformState {
   #isFull = true;
   #change = new Status();
 
@@ -104,52 +104,52 @@ class Junction {
 }
 
 class TransformStreamDefaultController {
-  #junction;
+  #state;
 
   /**
    * @param {symbol} key
-   * @param {Junction} junction
+   * @param {TransformState} state
    */
-  constructor(key, junction) {
+  constructor(key, state) {
     requireInternal(key);
-    this.#junction = junction;
+    this.#state = state;
   }
 
   /** @returns {number | null} */
   get desiredSize() {
-    return this.#junction.source.desiredSize;
+    return this.#state.source.desiredSize;
   }
 
   /** @param {unknown} [chunk] */
   enqueue(chunk = undefined) {
-    this.#junction.enqueue(chunk);
+    this.#state.enqueue(chunk);
   }
 
   /** @param {unknown} [reason] */
   error(reason = undefined) {
-    this.#junction.error(reason);
+    this.#state.error(reason);
   }
 
   terminate() {
-    this.#junction.terminate();
+    this.#state.terminate();
   }
 }
 
 /** What the three transforms have in common. */
 class Pair {
-  #junction;
+  #state;
 
-  /** @param {Junction} junction */
-  constructor(junction) {
-    this.#junction = junction;
+  /** @param {TransformState} state */
+  constructor(state) {
+    this.#state = state;
   }
 
   get readable() {
-    return this.#junction.readable;
+    return this.#state.readable;
   }
 
   get writable() {
-    return this.#junction.writable;
+    return this.#state.writable;
   }
 }
 
@@ -160,7 +160,7 @@ class TransformStream extends Pair {
    * @param {unknown} [readableStrategy]
    */
   constructor(transformer = {}, writableStrategy = undefined, readableStrategy = undefined) {
-    super(new Junction(transformer, writableStrategy, readableStrategy));
+    super(new TransformState(transformer, writableStrategy, readableStrategy));
   }
 }
 
@@ -171,7 +171,7 @@ class TransformStream extends Pair {
 function converting(convert) {
   /** @type {(piece: string | Uint8Array, controller: TransformStreamDefaultController) => unknown} */
   const pass = (piece, controller) => piece.length > 0 && controller.enqueue(piece);
-  return new Junction({
+  return new TransformState({
     transform: (/** @type {unknown} */ chunk, /** @type {any} */ controller) => pass(convert(chunk, false), controller),
     flush: (/** @type {any} */ controller) => pass(convert(undefined, true), controller),
   });

@@ -53,7 +53,7 @@ function bind(server, place, port, options) {
   server._pipeName = port === undefined ? place : undefined;
   native.adopt(result, server);
   require('native:async_context').stamp(server);
-  native.setSite(result, options.site);
+  native.setCallSite(result, options.site);
   if (server._unref) native.setRef(result, false);
   nextTick(() => server._handle && server.emit('listening'));
 }
@@ -78,7 +78,7 @@ extend(Server, EventEmitter, {
     const [given, listener] = toOptions(args);
     const backlog = args.slice(1, 3).find((argument) => typeof argument === 'number');
     // With a host, the socket is opened later, when no line of the script is on the stack.
-    const options = { backlog, ...given, site: native.site() };
+    const options = { backlog, ...given, site: native.callSite() };
     if (this._handle) {
       const message = 'Listen method has been called more than once without closing.';
       throw errors().coded(Error, 'ERR_SERVER_ALREADY_LISTEN', message);
