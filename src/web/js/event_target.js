@@ -1,8 +1,6 @@
 'use strict';
 
 const { listenerAdded } = require('host:events');
-const { dispatch } = require('./dispatch.js');
-const { FLAGS, stateOf } = require('./event.js');
 const { WithListeners, addListener, findListener, listOf, removeListener } = require('./listeners.js');
 const { defineInterface, domError, isObject, requireArguments, typeError } = require('./webidl.js');
 
@@ -34,6 +32,12 @@ function isPassiveByDefault(target, type) {
 function invalidState(reason) {
   return domError('InvalidStateError', `Failed to execute 'dispatchEvent' on 'EventTarget': ${reason}`);
 }
+
+/**
+ * These load with the first dispatch: `performance` is a target too, and most scripts only ask it the time.
+ * @type {typeof import('./event.js') & typeof import('./dispatch.js') | undefined}
+ */
+let dispatching;
 
 // A bare `addEventListener(…)` has no `this`, and means the global object.
 class EventTarget {
@@ -77,6 +81,7 @@ class EventTarget {
 
   /** @param {any} event */
   dispatchEvent(event) {
+    const { FLAGS, dispatch, stateOf } = (dispatching ??= { ...require('./event.js'), ...require('./dispatch.js') });
     const state = isObject(event) ? stateOf(event) : undefined;
     if (state === undefined) {
       throw typeError("Failed to execute 'dispatchEvent' on 'EventTarget': parameter 1 is not of type 'Event'.");
