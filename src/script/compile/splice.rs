@@ -218,4 +218,21 @@ mod tests {
         second.insert(once.find("two").unwrap() as u32, "four");
         assert_eq!(unsplice(&splice(&once, &second)), "a + b c");
     }
+
+    /// With this many scripts, a look at the whole page for each one would never end.
+    #[test]
+    fn a_script_forgets_only_the_insertions_on_its_own_lines() {
+        let (mut columns, mut plan) = (ColumnMap::default(), Insertions::default());
+        plan.insert(1, "inserted");
+        let script = |index: u32| Source::new("page", "\na\n").at(1 + 2 * index, 9);
+        for index in 0..50_000 {
+            columns.forget_lines("page", &script(index));
+            columns.splice("page".into(), &script(index), &plan);
+        }
+        columns.forget_lines("page", &script(1));
+        let column_in = |line| {
+            columns.original_location(Location { file: "page".into(), line, column: 5 }).column
+        };
+        assert_eq!([2, 4, 6].map(column_in), [1, 5, 1]);
+    }
 }

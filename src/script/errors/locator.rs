@@ -13,7 +13,7 @@ use crate::script::ffi::raw;
 use crate::script::{Engine, Text};
 use crate::trace::{Location, Time};
 
-/// How many frames to read, at the first try and at the second. Each takes time, and the user's code is mostly near the top.
+/// How many frames to read, at the first try and at the second. The user's code is mostly near the top.
 const DEPTHS: [usize; 2] = [4, 64];
 
 /// Reading a stack takes a few microseconds. An untraced run may read this many at once, and then one in each period.

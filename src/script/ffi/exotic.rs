@@ -1,16 +1,16 @@
 //! An object whose properties are looked up by a function, as a window finds its elements by id.
 //!
-//! A `Proxy` or one of rquickjs's exotic classes cannot stand in the global object's prototype chain for this. The engine
-//! would take their answer for every unknown name, and throw no `ReferenceError`.
+//! A `Proxy` or one of rquickjs's exotic classes cannot stand in the global object's prototype chain for this. The
+//! engine would take their answer for every unknown name, and throw no `ReferenceError`.
 
 use std::ffi::{CStr, c_int};
 
-use rquickjs::{Ctx, Error, Function, Object, Result, Symbol, Value, qjs};
+use rquickjs::{Error, Function, Object, Result, Symbol, qjs};
 
 use super::raw::{self, context_of};
 
 /// The registered symbol under which the object keeps its function.
-const LOOKUP: &str = "renderloop.namedLookup";
+const LOOKUP: &CStr = c"renderloop.namedLookup";
 
 static METHODS: qjs::JSClassExoticMethods = qjs::JSClassExoticMethods {
     get_own_property: Some(get_own_property),
@@ -42,39 +42,46 @@ pub(crate) fn object_with_lookup<'js>(class: &CStr, lookup: Function<'js>) -> Re
         raw::own(&ctx, qjs::JS_NewObjectClass(context_of(&ctx), id))
     }?
     .get()?;
-    object.prop(Symbol::new_global(ctx, LOOKUP)?, lookup)?;
+    object.prop(Symbol::new_global(ctx, LOOKUP.to_bytes())?, lookup)?;
     Ok(object)
-}
-
-/// The function is an ordinary property that cannot be deleted, so reading it does not lead back here.
-fn look_up<'js>(ctx: &Ctx<'js>, object: Value<'js>, name: Value<'js>) -> Result<Value<'js>> {
-    let key = Symbol::new_global(ctx.clone(), LOOKUP)?;
-    object.get::<Object>()?.get::<_, Function>(key)?.call((name,))
 }
 
 /// Returns 1 and fills `descriptor` if the property exists, 0 if it does not, and -1 for an exception.
 unsafe extern "C" fn get_own_property(
-    context: *mut qjs::JSContext,
+    ctx: *mut qjs::JSContext,
     descriptor: *mut qjs::JSPropertyDescriptor,
     object: qjs::JSValue,
     name: qjs::JSAtom,
 ) -> c_int {
-    // SAFETY: the engine passes a live context, object and atom, and a descriptor that is null or writable. The
-    // descriptor takes over the reference that is made for it.
-    let exists = unsafe {
-        raw::callback(context, |ctx| {
-            let name = raw::own(ctx, qjs::JS_AtomToValue(context, name))?;
-            let value = look_up(ctx, raw::borrow(ctx, object), name)?;
-            if value.is_object() && !descriptor.is_null() {
-                descriptor.write(qjs::JSPropertyDescriptor {
-                    flags: (qjs::JS_PROP_WRITABLE | qjs::JS_PROP_CONFIGURABLE) as c_int,
-                    value: qjs::JS_DupValue(context, value.as_raw()),
-                    getter: qjs::JS_UNDEFINED,
-                    setter: qjs::JS_UNDEFINED,
-                });
-            }
-            Ok(value.is_object())
-        })
-    };
-    exists.map_or(-1, c_int::from)
+    // SAFETY: the engine passes a live context, object and atom, and a descriptor that is null or writable. Each value
+    // made here is freed once, or handed over in the descriptor. The function is an ordinary property that cannot be
+    // deleted, so reading it does not lead back here.
+    unsafe {
+        let symbol = qjs::JS_NewSymbol(ctx, LOOKUP.as_ptr(), true);
+        if qjs::JS_IsException(symbol) {
+            return -1;
+        }
+        let key = qjs::JS_ValueToAtom(ctx, symbol);
+        let lookup = qjs::JS_GetProperty(ctx, object, key);
+        let mut argument = qjs::JS_AtomToValue(ctx, name);
+        let value = if qjs::JS_IsException(argument) {
+            argument
+        } else {
+            qjs::JS_Call(ctx, lookup, qjs::JS_UNDEFINED, 1, &mut argument)
+        };
+        qjs::JS_FreeAtom(ctx, key);
+        for used in [symbol, lookup, argument] {
+            qjs::JS_FreeValue(ctx, used);
+        }
+        let outcome =
+            if qjs::JS_IsException(value) { -1 } else { c_int::from(qjs::JS_IsObject(value)) };
+        if outcome == 1 && !descriptor.is_null() {
+            let flags = (qjs::JS_PROP_WRITABLE | qjs::JS_PROP_CONFIGURABLE) as c_int;
+            let (getter, setter) = (qjs::JS_UNDEFINED, qjs::JS_UNDEFINED);
+            descriptor.write(qjs::JSPropertyDescriptor { flags, value, getter, setter });
+        } else {
+            qjs::JS_FreeValue(ctx, value);
+        }
+        outcome
+    }
 }

@@ -1,8 +1,8 @@
 //! Makes QuickJS take the same steps as V8, where it would take others.
 //!
 //! A standard function is repaired by a builtin that [replaces](replacements) it. The compiler is
-//! repaired by [rewriting](rewrite) the syntax into calls of `js/syntax.js`, in files and in code from `eval` alike. Either
-//! builtin loads only once some code needs it.
+//! repaired by [rewriting](rewrite) the syntax into calls of `js/syntax.js`, in files and in code from `eval` alike.
+//! Either builtin loads only once some code needs it.
 
 mod prefilter;
 mod replacements;

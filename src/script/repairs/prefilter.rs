@@ -1,7 +1,7 @@
 //! A quick look at a text, which spares most scripts a second parse.
 //!
-//! Each construct that is [rewritten](super::rewrite) has a keyword with a telling token after it. A keyword has only one
-//! spelling, so a search finds them all. It also finds words in strings and comments, which only costs the parse.
+//! Each construct that is [rewritten](super::rewrite) has a keyword with a telling token after it. A keyword has only
+//! one spelling, so a search finds them all. It also finds words in strings and comments, which only costs the parse.
 
 use super::Dialect;
 

@@ -44,8 +44,8 @@ impl Frame {
     }
 }
 
-/// A [`PlannedProbe`] with its location and function worked out. The frame here is used when the running call has none of its
-/// own: at the top level, and in a call that began while nothing was recorded.
+/// A [`PlannedProbe`] with its location and function worked out. The frame here is used when the running call has none
+/// of its own: at the top level, and in a call that began while nothing was recorded.
 enum InstalledProbe {
     Enter(Rc<Frame>),
     Value(Arc<str>),
