@@ -60,12 +60,11 @@ pub(crate) fn account(user: u32) -> Option<Account> {
 /// # Safety
 /// `text` is null, or a string that ends in NUL.
 unsafe fn text_at(text: *const c_char) -> String {
-    // SAFETY: the caller's promise.
     if text.is_null() {
-        String::new()
-    } else {
-        unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned()
+        return String::new();
     }
+    // SAFETY: it is not null, so by the caller's promise it ends in NUL.
+    unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned()
 }
 
 pub(crate) fn processors() -> io::Result<Vec<Processor>> {

@@ -40,6 +40,9 @@ use crate::node::resources::Resource;
 use crate::platform::are_all_files_local;
 use crate::script::{Engine, Held};
 
+/// A job's result, with the key of its request.
+type Keyed = (usize, Outcome);
+
 /// The virtual cost of the way to a pool thread and back.
 const TRIP: Duration = Duration::from_micros(40);
 /// What waking a sleeping thread costs the caller. In Node, a quick job is nearly always done by the next poll.
@@ -79,7 +82,7 @@ pub(super) struct Jobs {
     reports: Address<usize>,
     waiting: RefCell<VecDeque<PoolRequest>>,
     /// The pool's results. Each is sent before its job is announced.
-    results: (Sender<(usize, Outcome)>, Receiver<(usize, Outcome)>),
+    results: (Sender<Keyed>, Receiver<Keyed>),
     /// How many results are still to be taken, and the size of their buffers.
     in_pool: Cell<(usize, usize)>,
     /// No job has been submitted since the engine's last poll.
