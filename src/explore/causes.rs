@@ -52,6 +52,7 @@ fn place(preposition: &str, source: Option<&Location>) -> String {
 fn name(work: &Work) -> String {
     let what = match (work.kind, work.label) {
         (Kind::Script, _) => "script",
+        (Kind::Ipc, "") => "renderer's own bookkeeping",
         (kind @ Kind::Frame, _) | (kind, "") => kind.name(),
         (_, label) => label,
     };

@@ -128,17 +128,17 @@ impl<F: Fn(Choices) -> std::result::Result<Reviewed, StartError>> Shrinker<F> {
         if self.run.choices.is_empty() {
             return Ok(true);
         }
-        let mut candidates = self.findings.leeways.clone();
+        let mut candidates = self.findings.ranges.clone();
         let is_chosen = |point: &Point| self.run.choices.contains_key(point);
         candidates.retain(|it| it.point.kind == PointKind::Operation || is_chosen(&it.point));
         candidates.sort_by_key(|it| (it.point.kind != PointKind::Operation, !is_chosen(&it.point)));
-        for leeway in candidates.into_iter().take(MOST_SOLE_CAUSES) {
-            let alone = |length| Choices::from([(leeway.point, length)]);
+        for range in candidates.into_iter().take(MOST_SOLE_CAUSES) {
+            let alone = |length| Choices::from([(range.point, length)]);
             // A person cannot make something less than a millisecond slower.
-            let mut too_short = leeway.usual + MILLISECOND / 2;
-            for length in round_lengths(too_short, leeway.most) {
+            let mut too_short = range.usual + MILLISECOND / 2;
+            for length in round_lengths(too_short, range.most) {
                 if self.adopt_any([alone(length)])? {
-                    self.shorten(leeway.point, too_short, length)?;
+                    self.shorten(range.point, too_short, length)?;
                     return Ok(true);
                 }
                 too_short = length;
@@ -151,7 +151,7 @@ impl<F: Fn(Choices) -> std::result::Result<Reviewed, StartError>> Shrinker<F> {
     fn shorten(&mut self, point: Point, mut fails: Duration, mut works: Duration) -> Result<()> {
         loop {
             let middle = round_up((fails + works) / 2, rounding_unit(fails));
-            if middle >= works {
+            if middle <= fails || middle >= works {
                 return Ok(());
             }
             let is_enough = self.adopt_any([self.with(point, middle)])?;
@@ -172,9 +172,9 @@ impl<F: Fn(Choices) -> std::result::Result<Reviewed, StartError>> Shrinker<F> {
 
     /// Whether a slow operation could just as well take as long as the bounds allow.
     fn is_open_ended(&self, point: Point, deviation: &Deviation) -> Result<bool> {
-        let leeway = self.findings.leeways.iter().find(|it| it.point == point);
-        match leeway.filter(|_| deviation.is_slow_operation()) {
-            Some(leeway) => Ok(self.attempt(self.with(point, leeway.most))?.is_some()),
+        let range = self.findings.ranges.iter().find(|it| it.point == point);
+        match range.filter(|_| deviation.is_slow_operation()) {
+            Some(range) => Ok(self.attempt(self.with(point, range.most))?.is_some()),
             None => Ok(false),
         }
     }

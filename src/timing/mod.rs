@@ -29,7 +29,9 @@ mod reads;
 mod solver;
 mod waiting;
 
-pub(crate) use moment::{Constraint, Exact, MILLISECOND, Moment, Nanos, Timeline, length, nanos};
+pub(crate) use moment::{
+    Constraint, Exact, HORIZON, MILLISECOND, Moment, Nanos, Timeline, length, nanos,
+};
 pub(crate) use path::{Branch, Key, Path, Steering, Target, Wake};
 pub(crate) use questions::{Choose, Model, Prediction, Prospect, Questions, Scene};
 pub use reads::Reads;

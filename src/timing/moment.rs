@@ -12,6 +12,9 @@ pub(crate) const MILLISECOND: Nanos = 1_000_000;
 /// About 36 years. Later times count as this one, so that sums of a few do not overflow.
 const END_OF_TIME: u64 = 1 << 60;
 
+/// A run is followed only this far, so that the timers which it sets are still due before [`END_OF_TIME`].
+pub(crate) const HORIZON: Nanos = END_OF_TIME as Nanos / 2;
+
 pub(crate) fn nanos(time: Time) -> Nanos {
     time.as_nanos().min(END_OF_TIME) as Nanos
 }

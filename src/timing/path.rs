@@ -1,4 +1,4 @@
-//! The answers that one run got from the clock, and the schedules that would get another.
+//! One run's answers to the questions "which came first?", and the schedules that would change one of those answers.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use crate::event_loop::chooser::{Choices, Point, PointKind};
 /// The solver's steps for one run. A run that needs more is not looked at to its end.
 const MOST_EFFORT: usize = 20_000_000;
 
-/// Names a sequence of questions and answers.
+/// A hash of the questions and answers from the start of a run. Runs with the same key have done the same so far.
 pub(crate) type Key = u64;
 
 /// A schedule to try.
@@ -26,7 +26,8 @@ pub(crate) struct Branch {
 pub(crate) enum Target {
     #[default]
     Usual,
-    /// To get these answers, in a run whose first so many tasks start at times with this sum.
+    /// To get the answers that `key` names. `starts` is the sum of the planned start times of the first `tasks` tasks,
+    /// by which a run that misses the answers can tell whether its timing at least went to plan.
     Answers { key: Key, tasks: usize, starts: Nanos },
     /// To have a step come as late as it can, such as a reading of the clock. What comes of that, only a run can tell.
     Probe(Key),
@@ -41,7 +42,7 @@ impl Target {
     }
 }
 
-/// How well a run could be steered to its target.
+/// How well a run could be steered to its target. A schedule is worked out from another run, so it may miss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Steering {
     /// It got the answers.
@@ -50,6 +51,7 @@ pub(crate) enum Steering {
     Elsewhere,
     /// It came to the last question, but its timing was not as planned and it got the old answer.
     Near,
+    /// It had neither the planned timing nor the last question.
     Lost,
 }
 
@@ -79,14 +81,16 @@ pub(crate) struct Path {
     /// What each unknown was in this run.
     times: Vec<Nanos>,
     pub slots: Vec<Slot>,
+    /// When each segment of any loop began.
     pub starts: Vec<Moment>,
+    /// The answers so far.
     pub history: Key,
     target: Target,
     /// Up to its target, a run repeats one whose branches are already known.
     is_branching: bool,
     pub steering: Steering,
     pub branches: Vec<Branch>,
-    /// This run's own answers, wherever another was possible.
+    /// This run's answers up to each question that could have had the opposite answer. No branch need lead there again.
     pub taken: Vec<Key>,
     pub is_within_bounds: bool,
     /// The first thing in the run that the questions did not expect.
@@ -164,12 +168,14 @@ impl Path {
         self.solver.require(constraint);
     }
 
+    /// The constraint, loosened by as much as this run breaks it. A run that does is outside the bounds.
     pub fn widened(&mut self, (earlier, later): Constraint) -> Constraint {
         let excess = (self.time(earlier) - self.time(later)).max(0);
         self.is_within_bounds &= excess == 0;
         (earlier, later + excess)
     }
 
+    /// Whether `earlier` could come no later than `later`, given the answers so far. This is not a question.
     pub fn allows(&mut self, earlier: Moment, later: Moment) -> bool {
         self.solver.allows((earlier, later))
     }
@@ -246,7 +252,7 @@ impl Path {
         self.history = mix(self.history, fact);
     }
 
-    /// Call at the end.
+    /// Call at the end. Tells a run that went [`Steering::Elsewhere`] from one that is lost.
     pub fn judge_timing(&mut self) {
         if let (Target::Answers { tasks, starts, .. }, Steering::Lost) =
             (self.target, self.steering)
@@ -318,6 +324,7 @@ fn sum(times: impl Iterator<Item = Nanos>) -> Nanos {
 }
 
 impl Slot {
+    /// The choice that gives this point its length in the solver's solution, unless it has that length anyway.
     fn choice(&self, solver: &Solver) -> Option<(Point, Duration)> {
         let (start, end) = (solver.earliest(self.from), solver.earliest(self.to));
         let wake = self.wake.map(|Wake { due, is_exact }| (solver.earliest(due), is_exact));

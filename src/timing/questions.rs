@@ -55,6 +55,7 @@ pub(crate) struct Prediction {
     pub or_untimed: bool,
 }
 
+/// Adds an unknown time to the path.
 pub(crate) type Choose<'a> = &'a mut dyn FnMut(&mut Path) -> Moment;
 
 /// Follows one loop through the log, and asks the questions that decide each next task.

@@ -176,7 +176,7 @@ impl Log {
         self.segments.iter().flat_map(|segment| &segment.entries)
     }
 
-    /// Whether two loops have printed while they had company.
+    /// Whether two loops have printed while there were other loops.
     pub fn has_two_printers(&self) -> bool {
         let prints = |it: &&Segment| it.entries.iter().any(|it| matches!(it, Entry::Printed(_)));
         let mut printers = self.segments.iter().filter(prints).map(|segment| segment.thread);

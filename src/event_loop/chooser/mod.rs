@@ -82,7 +82,7 @@ pub(crate) enum Variation {
 /// Says how long a point takes, unless it takes its usual time.
 type Choose = Box<dyn FnMut(Point, Variation) -> Option<Duration> + Send>;
 
-/// The choices for one run on the virtual clock. It comes from a replay token.
+/// Makes the choices for one run on the virtual clock, as a search or a replay token says, and keeps that run's log.
 #[derive(Clone)]
 pub(crate) struct Chooser(Arc<Parts>);
 

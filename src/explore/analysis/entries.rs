@@ -170,7 +170,7 @@ impl Analysis<'_> {
             Sees::Effects => _ = thread.waiting.arrivals().all(|job| path.ask(job.due, to)),
             Sees::Time | Sees::Queue => {}
         }
-        self.note_leeway(point, step.usual, from, on_time.moment() + lateness);
+        self.note_range(point, step.usual, from, on_time.moment() + lateness);
     }
 
     fn end_segment(
@@ -204,7 +204,8 @@ impl Analysis<'_> {
         (thread.now, thread.on_time, thread.boundary) = (start, on_time, Some(boundary));
     }
 
-    /// Segments overlap. A loop loses its turn once it is a hop ahead of another, which may then print first.
+    /// Segments of different loops overlap in time. A loop gives up its turn once its clock is [`cost::HOP`] ahead of
+    /// another's, so this asks whether another loop's line could have come on the other side of this one.
     fn print(&mut self, id: u32, time: Nanos) {
         let (now, began) = (self.at(id, time), self.thread(id).0.began);
         let others = self.threads.iter().filter(|&(&other, _)| other != id);
@@ -216,7 +217,8 @@ impl Analysis<'_> {
         self.thread(id).0.printed = Some(now);
     }
 
-    /// What a loop would still have done, if it is stopped in the middle of a segment, only a later stop can show.
+    /// The loop `by` stops the loop `id`. If that is in the middle of a segment, the log lacks the rest of it, so a
+    /// probe tries a later stop.
     fn stop(&mut self, by: u32, id: u32, time: Nanos) {
         let lateness = self.lateness;
         let (stopper, path) = self.thread(by);

@@ -23,14 +23,17 @@ use self::thread::Thread;
 use super::Bounds;
 use super::causes::Deviation;
 use crate::event_loop::chooser::{Log, Point, Segment, TaskNumber};
-use crate::timing::{Branch, Key, Model, Moment, Nanos, Path, Steering, Target, length};
+use crate::timing::{
+    Branch, HORIZON, Key, Model, Moment, Nanos, Path, Steering, Target, length, nanos,
+};
 
 /// What a run adds to the search.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Expansion {
     pub(super) branches: Vec<Branch>,
-    /// The run's own answers, wherever another was possible, and all of them.
+    /// The run's answers up to each question that could have had the opposite answer.
     pub(super) taken: Vec<Key>,
+    /// All of its answers.
     pub(super) history: Key,
     pub(super) steering: Steering,
     /// It was followed to its end.
@@ -45,12 +48,12 @@ pub(super) struct Findings {
     pub disagreement: Option<&'static str>,
     /// The points that did not take their usual time, in order.
     pub deviations: Vec<(Point, Deviation)>,
-    pub leeways: Vec<Leeway>,
+    pub ranges: Vec<Range>,
 }
 
 /// How long a point usually takes, and about how long it may.
 #[derive(Clone, Copy)]
-pub(super) struct Leeway {
+pub(super) struct Range {
     pub point: Point,
     pub usual: Duration,
     pub most: Duration,
@@ -67,7 +70,7 @@ struct Analysis<'a> {
     owners: FxHashMap<TaskNumber, u32>,
     arrivals: FxHashMap<TaskNumber, Moment>,
     deviations: Vec<(Point, Deviation)>,
-    leeways: Vec<Leeway>,
+    ranges: Vec<Range>,
 }
 
 /// Finds the branches that lie beyond `target`, or all of them if the run went another way.
@@ -82,6 +85,10 @@ pub(super) fn review(log: &Log, model: Model, bounds: Bounds) -> Findings {
     Analysis::of(log, model, bounds, Path::new(Target::Usual, false)).into_findings()
 }
 
+fn is_too_late(segment: &Segment) -> bool {
+    nanos(segment.start) > HORIZON
+}
+
 impl<'a> Analysis<'a> {
     fn of(log: &'a Log, model: Model, bounds: Bounds, path: Path) -> Self {
         let mut analysis = Self {
@@ -94,10 +101,10 @@ impl<'a> Analysis<'a> {
             owners: FxHashMap::default(),
             arrivals: FxHashMap::default(),
             deviations: Vec::new(),
-            leeways: Vec::new(),
+            ranges: Vec::new(),
         };
-        for index in 0..log.segments.len() {
-            if analysis.path.is_exhausted() {
+        for (index, segment) in log.segments.iter().enumerate() {
+            if analysis.path.is_exhausted() || is_too_late(segment) {
                 break;
             }
             analysis.begin(index);
@@ -108,11 +115,11 @@ impl<'a> Analysis<'a> {
     }
 
     fn into_findings(self) -> Findings {
-        let Self { log, path, deviations, leeways, .. } = self;
-        let is_whole = !log.is_cut && !path.is_exhausted();
+        let Self { log, path, deviations, ranges, .. } = self;
+        let is_whole = !log.is_cut && !path.is_exhausted() && !log.segments.iter().any(is_too_late);
         let Path { branches, taken, history, steering, is_within_bounds, disagreement, .. } = path;
         let expansion = Expansion { branches, taken, history, steering, is_whole };
-        Findings { expansion, is_within_bounds, disagreement, deviations, leeways }
+        Findings { expansion, is_within_bounds, disagreement, deviations, ranges }
     }
 
     /// A loop, with the path that its questions go to.
@@ -122,10 +129,10 @@ impl<'a> Analysis<'a> {
     }
 
     /// Notes that a point at which a loop stands still could last until `latest`.
-    fn note_leeway(&mut self, point: Point, usual: Duration, from: Moment, latest: Moment) {
+    fn note_range(&mut self, point: Point, usual: Duration, from: Moment, latest: Moment) {
         if self.log.choices.contains_key(&point) {
             let most = (self.path.time(latest) - self.path.time(from)).max(0).unsigned_abs();
-            self.leeways.push(Leeway { point, usual, most: Duration::from_nanos(most) });
+            self.ranges.push(Range { point, usual, most: Duration::from_nanos(most) });
         }
     }
 

@@ -1,9 +1,9 @@
 //! When things come from outside a loop: replies, input, pool jobs and the ticks of a display.
 
-use super::{Analysis, Leeway};
 use std::time::Duration;
 
 use super::entries::NewTask;
+use super::{Analysis, Range};
 use crate::event_loop::chooser::{Operation, Sequence, TaskNumber};
 use crate::event_loop::cost;
 use crate::explore::causes::Deviation;
@@ -34,8 +34,8 @@ impl Analysis<'_> {
         may_be_early: bool,
     ) -> Moment {
         let usual = nanos(operation.usual) - self.path.time(from);
-        let (leeway, latency) = self.leeway_of(from, operation);
-        self.leeways.push(leeway);
+        let (range, latency) = self.range_of(from, operation);
+        self.ranges.push(range);
         let least = if may_be_early { (usual - latency).max(length(cost::HOP)) } else { usual };
         self.note_deviation(from, operation);
         let to = vary(&mut self.path, from, operation, (least, usual + latency), true);
@@ -76,12 +76,12 @@ impl Analysis<'_> {
         tick
     }
 
-    fn leeway_of(&self, from: Moment, operation: &Operation) -> (Leeway, Nanos) {
+    fn range_of(&self, from: Moment, operation: &Operation) -> (Range, Nanos) {
         let latency = length(self.bounds.latency_of(operation.origin));
         let usual = (nanos(operation.usual) - self.path.time(from)).max(0);
         let [usual, most] =
             [usual, usual + latency].map(|it| Duration::from_nanos(it.unsigned_abs()));
-        (Leeway { point: operation.point, usual, most }, latency)
+        (Range { point: operation.point, usual, most }, latency)
     }
 
     fn note_deviation(&mut self, from: Moment, operation: &Operation) {

@@ -3,8 +3,8 @@
 use crate::event_loop::chooser::Entry;
 use crate::timing::{Moment, Nanos, Path, Questions, Scene, Waiting};
 
-/// Where a loop would stand had it never been late since `cause`, the last thing that it waited for. That
-/// allows for the slowest computing that the bounds do.
+/// The time from which a loop's lateness is measured: `cause`, the last thing that it waited for, plus how long it has
+/// `worked` since, at the slowest speed that the bounds allow.
 #[derive(Clone, Copy, Default)]
 pub(super) struct OnTime {
     pub cause: Moment,
@@ -26,7 +26,7 @@ pub(super) struct Boundary {
 }
 
 pub(super) struct Thread {
-    /// The latest moment that could have been later, and when it would be on time.
+    /// The end of the loop's latest choice point, from which its time counts on, and when that would be on time.
     pub now: Moment,
     pub on_time: OnTime,
     pub boundary: Option<Boundary>,

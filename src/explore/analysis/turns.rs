@@ -126,7 +126,7 @@ impl Analysis<'_> {
             Deviation::End { work, is_within_task: boundary.is_within_task, length: resumes - end }
         };
         self.deviations.push((point, deviation));
-        self.note_leeway(point, Duration::ZERO, boundary.end, on_time.moment() + self.lateness);
+        self.note_range(point, Duration::ZERO, boundary.end, on_time.moment() + self.lateness);
     }
 }
 
@@ -162,6 +162,9 @@ fn window(path: &mut Path, id: u32, thread: &mut Thread, next: Option<&Segment>)
 }
 
 /// A loop that has to wait for something is on time again when that comes.
+///
+/// Its earlier work may still be under way at `due`. If that overlap can be long, whether the loop waited is a question.
+/// If it can only be short, bisection finds the longest, which counts as work done after `due`.
 fn catch_up(path: &mut Path, on_time: OnTime, due: Moment) -> OnTime {
     let mut may_overlap =
         |micros: Nanos| path.allows(due + micros * MICROSECOND + 1, on_time.moment());

@@ -75,3 +75,16 @@ fn a_disagreement_fails_the_check() {
     exploration.disagreement = Some("a task ran that was not predicted".into());
     assert_eq!(exploration.objection(), Some("the search is incomplete"));
 }
+
+#[test]
+fn a_run_that_lasts_for_decades_is_left_unfinished_and_is_no_disagreement() {
+    let script =
+        "let n = 0; const id = setInterval(() => ++n == 600 && clearInterval(id), 2 ** 31 - 1);";
+    for host in Host::ALL {
+        let chooser = Chooser::new(Choices::new(), Bounds::default().spin, false);
+        let options = Options { host, ..Options::new(Program::script(script)) };
+        run_unseen(&options, chooser.clone()).unwrap();
+        let findings = analysis::review(&chooser.take_log(), model_of(host), Bounds::default());
+        assert_eq!((findings.disagreement, findings.expansion.is_whole), (None, false), "{host}");
+    }
+}

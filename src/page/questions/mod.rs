@@ -2,7 +2,7 @@
 //!
 //! The policy lines up what is due after every task. But a timer or an arrival matters only against the task that would
 //! otherwise run: it beats one of lower priority if it is due now, and one of its own priority if it lined up first. So
-//! that is what is asked, and seldom after which task it lined up.
+//! only those two things are asked. The exact task after which it lined up matters just in [`overtaking`].
 
 mod delayed;
 mod overtaking;
@@ -87,7 +87,7 @@ struct ChromiumQuestions {
     frame_wait: Option<Moment>,
     idle_period: Option<IdlePeriod>,
 
-    /// Those of the latest prospect.
+    /// The deadlines of the latest [`Prospect`].
     prospect: Vec<Moment>,
 }
 
@@ -269,7 +269,8 @@ impl ChromiumQuestions {
         [timer.task].into_iter().chain(immediate.filter(|_| may_be_forced)).collect()
     }
 
-    /// Between two tasks arrivals line up first, so the timer wins only if the loop once saw it and not the arrival.
+    /// The loop looks at its queues before each task, and lines up arrivals ahead of timers. So the timer wins only if
+    /// at one such look it was due, and the arrival had not come.
     fn lined_up_first(&self, scene: &mut Scene<'_>, timer: Timed, arrival: Timed) -> bool {
         let Scene { path, starts, .. } = scene;
         let before_arrival = starts.iter().rfind(|&&start| !path.ask(arrival.due, start));
