@@ -137,9 +137,10 @@ impl Context {
     }
 
     pub(super) fn drain_microtasks(&self) {
+        let mut grace = None;
         while let Some(Task { job, ticket }) = self.pop_microtask() {
             self.scheduler().step(ticket, || job.run(self));
-            self.check_grace();
+            self.check_grace_of_microtasks(&mut grace);
         }
     }
 

@@ -1,7 +1,6 @@
 //! The loop itself.
 
 use std::any::Any;
-use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::thread;
@@ -11,7 +10,7 @@ use super::clock::cost;
 use super::family::Presence;
 use super::job::Job;
 use super::shared::flag;
-use super::shutdown::tally;
+use super::shutdown::{Dropped, tally};
 use super::{
     Builder, ByPriority, Context, Ending, Handle, Next, Policy, Report, Scheduler, Shutdown,
     ShutdownPolicy, Task, Ticket, Work,
@@ -207,9 +206,13 @@ impl EventLoop {
         let kept_alive =
             tally(self.cx.shared().awaited.lock().iter().map(|(_, work)| work.clone()));
         too_late.into_iter().for_each(|task| self.cx.scheduler().refuse(task.ticket));
-        let halt = self.cx.halt_reason().cloned();
         self.cx.shared().seal();
-        let mut dropped = BTreeMap::new();
+        if !was_told {
+            // Until the seal, another thread could still have a blocker accepted.
+            self.guarded(|this| this.run_blockers(policy, &mut passed_over));
+        }
+        let (halt, undelivered) = (self.cx.halt_reason().cloned(), self.cx.take_undelivered());
+        let mut dropped = Dropped::default();
         self.guarded(|this| {
             dropped = this.cx.drop_everything(passed_over, policy.abandon(this.cx.scheduler()))
         });
@@ -225,31 +228,38 @@ impl EventLoop {
             ledger: *self.cx.0.ledger.borrow(),
             running: self.running.take(),
             kept_alive,
-            dropped,
+            dropped: dropped.all,
+            dropped_blockers: dropped.blockers,
+            undelivered,
         }
     }
 
     fn run_last_tasks(&mut self, policy: &mut impl Policy, passed_over: &mut Vec<Task>) {
-        while let Some(task) = self.cx.next_while_quitting(policy, self.shutdown(), passed_over) {
-            self.cx.renew_grace();
-            self.run_task(policy, task);
+        let Shutdown { policy: chosen, deadline, .. } = self.cx.shared().family.shutdown;
+        while chosen == ShutdownPolicy::Drain
+            && self.panic.is_none()
+            && let Some(task) = self.cx.next_to_drain(policy, deadline)
+        {
+            self.run_last_task(policy, task);
         }
+        self.run_blockers(policy, passed_over);
         if self.panic.is_none()
             && !self.cx.is_halted()
             && let Some(task) = policy.farewell(self.cx.scheduler())
         {
-            self.cx.renew_grace();
-            self.run_task(policy, task);
+            self.run_last_task(policy, task);
         }
     }
 
-    fn shutdown(&self) -> Shutdown {
-        let chosen = self.cx.shared().family.shutdown;
-        if self.panic.is_some() {
-            Shutdown { policy: ShutdownPolicy::Immediate, ..chosen }
-        } else {
-            chosen
+    fn run_blockers(&mut self, policy: &mut impl Policy, passed_over: &mut Vec<Task>) {
+        while let Some(task) = self.cx.next_blocker(passed_over) {
+            self.run_last_task(policy, task);
         }
+    }
+
+    fn run_last_task(&mut self, policy: &mut impl Policy, task: Task) {
+        self.cx.renew_grace();
+        self.run_task(policy, task);
     }
 }
 

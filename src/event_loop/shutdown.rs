@@ -3,8 +3,9 @@
 //! 1. **Quit** closes the queue, then sets the flag, then wakes the loop. From then on every post
 //!    is refused, so the accepted work is a fixed set and no task can put the end off.
 //! 2. The current task finishes, with its microtasks. If it polls for interrupts and outlasts the
-//!    **grace**, the loop is halted.
-//! 3. The **policy** chooses among the accepted tasks, until the deadline. Each gets a fresh grace.
+//!    **grace**, the loop is halted. So it is if microtasks keep coming for another grace.
+//! 3. The **policy** chooses among the accepted tasks, until the deadline. Those that block shutdown
+//!    run however late it is. Each task gets a fresh grace.
 //! 4. The host says **farewell**.
 //! 5. What is left is **dropped**, counted and named, outside every lock, for a task's destructor
 //!    may post or lock.
@@ -52,7 +53,7 @@ pub struct Shutdown {
     pub policy: ShutdownPolicy,
     /// How long one task may go on before it is interrupted. One second by default.
     pub grace: Duration,
-    /// How long after the quit a task may still begin. One second by default.
+    /// How long after the quit a task may still begin, unless it blocks shutdown. One second by default.
     pub deadline: Duration,
 }
 
@@ -101,7 +102,7 @@ pub enum Ending {
 pub struct Ledger {
     /// Began to run.
     pub ran: u64,
-    /// Withdrawn before they ran.
+    /// Withdrawn before they ran, or sent to an address that was [vacated](Context::vacate).
     pub cancelled: u64,
     /// Accepted, and dropped at shutdown.
     pub dropped: u64,
@@ -123,6 +124,17 @@ pub struct Report {
     pub kept_alive: BTreeMap<Work, u64>,
     /// What it dropped, and how many of each.
     pub dropped: BTreeMap<Work, u64>,
+    /// Those among them that were to block shutdown: the loop was halted, or they were not yet due.
+    pub dropped_blockers: BTreeMap<Work, u64>,
+    /// The messages that found their address vacated, by their label or else their type.
+    pub undelivered: BTreeMap<&'static str, u64>,
+}
+
+/// What a loop dropped at its end.
+#[derive(Default)]
+pub(super) struct Dropped {
+    pub(super) all: BTreeMap<Work, u64>,
+    pub(super) blockers: BTreeMap<Work, u64>,
 }
 
 /// Measures on the loop's clock, and on the real one too if somebody real is waiting.
@@ -157,28 +169,48 @@ impl Context {
         }
     }
 
-    pub(super) fn renew_grace(&self) {
-        let real_start = self.since_quit().and_then(|it| it.real_start);
-        let real_start = real_start.map(|_| self.shared().family.epoch.now());
-        self.0.grace.set(Some(Stopwatch { start: self.now(), real_start }));
+    /// Ends an endless chain of microtasks. The chain has a `grace` of its own: their task has
+    /// returned, so its slowness is no reason for a halt.
+    #[inline]
+    pub(super) fn check_grace_of_microtasks(&self, grace: &mut Option<Stopwatch>) {
+        if self.is_quitting() && !self.0.microtasks.borrow().is_empty() {
+            let stopwatch = grace.get_or_insert_with(|| self.start_stopwatch());
+            if stopwatch.has_passed(self.shared().family.shutdown.grace, self) {
+                self.halt(Halt::Stuck);
+            }
+        }
     }
 
-    /// The next accepted task that `shutdown` lets run. Those that it passes over go to `dropped`.
-    pub(super) fn next_while_quitting(
+    pub(super) fn renew_grace(&self) {
+        self.0.grace.set(Some(self.start_stopwatch()));
+    }
+
+    fn start_stopwatch(&self) -> Stopwatch {
+        let real_start = self.since_quit().and_then(|it| it.real_start);
+        let real_start = real_start.map(|_| self.shared().family.epoch.now());
+        Stopwatch { start: self.now(), real_start }
+    }
+
+    /// The next ready task that blocks shutdown. Those that it passes over go to `dropped`.
+    pub(super) fn next_blocker(&self, dropped: &mut Vec<Task>) -> Option<Task> {
+        if self.is_halted() {
+            return None;
+        }
+        self.admit_all();
+        let ready = std::iter::from_fn(|| self.scheduler().pop(Priority::BestEffort));
+        set_aside_until(ready, dropped, |task| task.ticket.blocks_shutdown())
+    }
+
+    /// The next accepted task that can begin within `deadline` of the quit.
+    pub(super) fn next_to_drain(
         &self,
         policy: &mut impl Policy,
-        shutdown: Shutdown,
-        dropped: &mut Vec<Task>,
+        deadline: Duration,
     ) -> Option<Task> {
         let since_quit = self.since_quit()?;
-        let last_moment = since_quit.start + shutdown.deadline;
+        let last_moment = since_quit.start + deadline;
         let in_time = |time: &Time| *time < last_moment;
-        while !self.is_halted() && !since_quit.has_passed(shutdown.deadline, self) {
-            if shutdown.policy == ShutdownPolicy::Immediate {
-                self.admit_all();
-                let ready = std::iter::from_fn(|| self.scheduler().pop(Priority::BestEffort));
-                return set_aside_until(ready, dropped, |task| task.ticket.blocks_shutdown());
-            }
+        while !self.is_halted() && !since_quit.has_passed(deadline, self) {
             let due = match policy.next(self.scheduler()) {
                 Next::Run(task) => return Some(task),
                 Next::Wait(due) => due,
@@ -219,15 +251,19 @@ impl Context {
         &self,
         passed_over: Vec<Task>,
         abandoned: Vec<Ticket>,
-    ) -> BTreeMap<Work, u64> {
+    ) -> Dropped {
         self.admit_all();
         let tasks = passed_over.into_iter().chain(self.0.selector.take().into_tasks());
         let tasks = tasks.chain(self.0.microtasks.take());
-        let dropped = tally(tasks.map(|task| task.ticket).chain(abandoned).map(|ticket| {
+        let mut dropped = Dropped::default();
+        for ticket in tasks.map(|task| task.ticket).chain(abandoned) {
             self.count(|ledger| &mut ledger.dropped);
             self.record_about(&ticket, |id| What::Drop { id });
-            ticket.describe()
-        }));
+            *dropped.all.entry(ticket.describe()).or_default() += 1;
+            if ticket.blocks_shutdown() {
+                *dropped.blockers.entry(ticket.describe()).or_default() += 1;
+            }
+        }
         drop((self.0.residents.take(), self.0.locator.take()));
         dropped
     }

@@ -42,7 +42,9 @@ impl Spec {
         Self { label, ..self }
     }
 
-    /// Makes the task run even after an immediate quit, provided that it is accepted and due.
+    /// Makes the task run even after an immediate quit or a drain's deadline, provided that it is
+    /// accepted and due, and the loop is not halted. Otherwise it is listed in
+    /// [`Report::dropped_blockers`](super::Report::dropped_blockers).
     #[must_use]
     pub const fn blocking_shutdown(self) -> Self {
         Self { blocks_shutdown: true, ..self }
@@ -89,8 +91,9 @@ impl Ticket {
     #[inline]
     pub(super) fn new(spec: Spec, source: Option<Location>) -> Self {
         let Spec { kind, priority, blocks_shutdown, label } = spec;
-        let detail = source
-            .map(|source| Box::new(Detail { label, source: Some(source), ..Detail::default() }));
+        // A report must be able to name a blocker that it lost, even without a trace.
+        let detail = (source.is_some() || blocks_shutdown)
+            .then(|| Box::new(Detail { label, source, ..Detail::default() }));
         Self { traits: Cell::new(Traits { kind, priority, blocks_shutdown }), order: 0, detail }
     }
 

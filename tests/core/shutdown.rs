@@ -2,7 +2,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use renderloop::event_loop::{
-    Clock, Context, Ending, EventLoop, Halt, Kind, Ledger, Shutdown, ShutdownPolicy, Spec, Time,
+    ByPriority, Clock, Context, Ending, EventLoop, Halt, Kind, Ledger, Next, Policy, Scheduler,
+    Shutdown, ShutdownPolicy, Spec, Task, Time,
 };
 
 use crate::{Log, STACK, virtual_loop};
@@ -137,4 +138,94 @@ fn a_panic_in_a_dropped_tasks_destructor_is_reported() {
     let (event_loop, brittle) = (EventLoop::new(), Brittle);
     event_loop.context().post(Spec::default(), move |_| drop(brittle));
     assert_eq!(event_loop.shut_down().ending, Ending::Panicked("cracked".into()));
+}
+
+const SAVE: Spec = Spec::new(Kind::Task).blocking_shutdown().label("save");
+/// Longer than the default grace and deadline.
+const LONG: Duration = Duration::from_secs(3);
+
+/// [`ByPriority`], with a farewell.
+struct Polite(Log);
+
+impl Policy for Polite {
+    fn next(&mut self, scheduler: Scheduler<'_>) -> Next {
+        ByPriority.next(scheduler)
+    }
+
+    fn farewell(&mut self, scheduler: Scheduler<'_>) -> Option<Task> {
+        Some(Task::new(scheduler.ticket(Spec::default()), self.0.task("farewell")))
+    }
+}
+
+#[test]
+fn a_slow_task_and_its_microtasks_cost_neither_a_blocker_nor_the_farewell() {
+    for microtasks in 0..4 {
+        for event_loop in [virtual_loop(), draining()] {
+            let (cx, log) = (event_loop.context(), Log::default());
+            cx.post(Spec::default(), move |cx| {
+                cx.quit();
+                cx.spend(LONG);
+                (0..microtasks).for_each(|_| cx.queue_microtask(|_| {}));
+            });
+            cx.post(Spec::default(), log.task("ordinary"));
+            cx.post(SAVE, |cx| cx.spend(LONG));
+            cx.post(SAVE, log.task("blocker"));
+            let report = event_loop.run_with(&mut Polite(log.clone()));
+            assert_eq!(log.lines(), ["blocker", "farewell"]);
+            assert_eq!((report.ending, report.ledger.dropped), (Ending::Quit, 1));
+        }
+    }
+}
+
+#[test]
+fn endless_microtasks_are_halted_and_the_blocker_behind_them_is_named() {
+    fn again(cx: &Context) {
+        cx.spend(Duration::from_millis(100));
+        cx.queue_microtask(again);
+    }
+    let event_loop = virtual_loop();
+    event_loop.context().post(Spec::default(), |cx| {
+        cx.quit();
+        again(cx);
+    });
+    event_loop.context().post(SAVE, |_| {});
+    let report = event_loop.run();
+    assert_eq!(report.ending, Ending::Halted(Halt::Stuck));
+    assert!(report.dropped_blockers.keys().map(|work| work.label).eq(["save"]));
+}
+
+#[test]
+fn a_blocker_that_is_not_due_is_named_without_a_trace() {
+    let event_loop = EventLoop::new();
+    event_loop.context().post_at(Time::NEVER, SAVE, |_| {});
+    event_loop.context().post(Spec::default(), |_| {});
+    assert!(event_loop.shut_down().dropped_blockers.keys().map(|work| work.label).eq(["save"]));
+}
+
+#[test]
+fn a_blocker_that_is_accepted_as_the_loop_finishes_runs() {
+    struct PostsLast(Log);
+    impl Policy for PostsLast {
+        fn next(&mut self, scheduler: Scheduler<'_>) -> Next {
+            scheduler.context().handle().post_with(SAVE, self.0.task("blocker")).unwrap();
+            Next::Done
+        }
+    }
+    let log = Log::default();
+    assert_eq!(EventLoop::new().run_with(&mut PostsLast(log.clone())).ending, Ending::Finished);
+    assert_eq!(log.lines(), ["blocker"]);
+}
+
+#[test]
+fn a_message_to_a_vacated_address_is_named_and_does_not_count_as_run() {
+    let event_loop = EventLoop::new();
+    let address = event_loop.context().address(|_, _: u8| {});
+    let to_vacate = address.clone();
+    address.send(Spec::default(), 1).unwrap();
+    event_loop.handle().post(move |cx| cx.vacate(&to_vacate)).unwrap();
+    address.send(Spec::default().label("save"), 2).unwrap();
+    address.send(Spec::default(), 3).unwrap();
+    let report = event_loop.run_to_completion();
+    assert_eq!(report.ledger, Ledger { ran: 2, cancelled: 2, dropped: 0, refused: 0 });
+    assert_eq!(report.undelivered, [("save", 1), ("u8", 1)].into());
 }
