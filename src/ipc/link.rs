@@ -1,6 +1,6 @@
 //! The renderer's end of a link.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::marker::PhantomData;
 use std::process::Child;
@@ -10,36 +10,20 @@ use std::sync::{Arc, OnceLock};
 use ipc_channel::ipc::IpcSender;
 use parking_lot::Mutex;
 
+use super::fates::Outgoing;
 use super::outbox::{Frame, Outbox};
 use super::peer::Counter;
 use super::record::{Record, label};
-use super::{Departure, Message, Refusal, SendError};
+use super::{Departure, LinkReport, Message, Refusal, SendError};
 use crate::event_loop::{Family, Hold, cost};
 use crate::platform::SharedCounters;
-use crate::trace::{Time, What};
+use crate::trace::{Text, Time, What};
 
 /// How much may wait for a peer that does not read, before sends to it are refused: 64 MiB.
 pub const MAX_UNSENT_BYTES: usize = 64 << 20;
 
 /// How much of one peer's messages may wait to run before it is slowed.
 const BACKLOG_BYTES: usize = 1 << 20;
-
-/// What became of the messages that a peer sent: `sent` is the sum of the other three.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LinkReport {
-    /// The peer's name.
-    pub name: &'static str,
-    /// How it ended. `None` if the peer's code on a thread, or a router, never returned.
-    pub departure: Option<Departure>,
-    /// Its calls to `send`, counted by the peer.
-    pub sent: u64,
-    /// Those that the IO thread passed on. The loop that took them ran or dropped them.
-    pub delivered: u64,
-    /// Those that were handed back, or turned away by a closed queue.
-    pub refused: u64,
-    /// Those that were still in its buffers when it died.
-    pub died_with_peer: u64,
-}
 
 /// Sends to one peer, from any thread, without ever waiting for it.
 pub struct Link<M>(pub(super) Way<M>);
@@ -128,6 +112,8 @@ pub(super) struct Flow {
     /// The size of the peer's messages that have been relayed and have not yet run.
     backlog: usize,
     messages_read: u64,
+    withheld: BTreeMap<Text, u64>,
+    outgoing: Outgoing,
     /// On the virtual clock: one for each call that the peer has yet to answer in full.
     holds: VecDeque<Hold>,
     last_arrival: Time,
@@ -142,6 +128,8 @@ impl Flow {
             acknowledgement_wanted: false,
             backlog: 0,
             messages_read: 0,
+            withheld: BTreeMap::new(),
+            outgoing: Outgoing::default(),
             holds: VecDeque::new(),
             last_arrival: Time::ZERO,
         }
@@ -180,22 +168,25 @@ impl Flow {
 
 impl LinkState {
     fn send<M: Message>(&self, message: &M) -> Result<(), Refusal> {
-        let lane = self.family.tracer.current_lane();
+        let (lane, label) = (self.family.tracer.current_lane(), label(message));
         let mut flow = self.flow.lock();
         if flow.outbox.unsent_bytes() >= MAX_UNSENT_BYTES {
+            flow.outgoing.note_refused();
             return Err(Refusal::Full);
         }
         let (id, arrival) = (lane.new_id(), flow.await_answer(&self.family));
         if let Err(refusal) = flow.outbox.append(&Record::new(message, arrival, id)) {
             arrival.and_then(|_| flow.holds.pop_back());
+            flow.outgoing.note_refused();
             return Err(refusal);
         }
         if let Some(id) = id {
             lane.record(
                 self.family.now(),
-                What::Send { id, label: label(message), cause: lane.running() },
+                What::Send { id, label: label.clone(), cause: lane.running() },
             );
         }
+        flow.outgoing.note_accepted(label, self.counters.get(Counter::Handled).load(Acquire));
         flow.outbox.flush();
         Ok(())
     }
@@ -216,6 +207,12 @@ impl LinkState {
         flow.messages_read += messages;
         let settled = flow.holds.len().min(settled as usize);
         flow.holds.drain(..settled);
+    }
+
+    pub(super) fn on_withheld(&self, label: Text, count: u64) {
+        let mut flow = self.flow.lock();
+        let total = flow.withheld.entry(label).or_default();
+        *total = total.saturating_add(count);
     }
 
     pub(super) fn charge(self: &Arc<Self>, bytes: usize) -> Credit {
@@ -254,7 +251,8 @@ impl LinkState {
     }
 
     pub(super) fn report(&self) -> LinkReport {
-        let read = self.flow.lock().messages_read;
+        let flow = self.flow.lock();
+        let (read, withheld) = (flow.messages_read, flow.withheld.values().sum::<u64>());
         let count = |counter| self.counters.get(counter).load(Acquire);
         let (accepted, bounced) = (count(Counter::Accepted), count(Counter::Bounced));
         let turned_away = count(Counter::TurnedAway);
@@ -263,8 +261,10 @@ impl LinkState {
             departure: self.departure.get().cloned(),
             sent: accepted + bounced,
             delivered: read.saturating_sub(turned_away),
-            refused: bounced + turned_away,
-            died_with_peer: accepted.saturating_sub(read),
+            refused: bounced + turned_away + withheld,
+            died_with_peer: accepted.saturating_sub(read + withheld),
+            withheld: flow.withheld.clone(),
+            to_peer: flow.outgoing.report(count(Counter::Handled)),
         }
     }
 }

@@ -50,6 +50,7 @@
 //! source. The renderer never waits; past [`MAX_UNSENT_BYTES`] its sends are refused.
 
 mod child;
+mod fates;
 #[cfg(feature = "js")]
 mod inline;
 mod io_thread;
@@ -61,8 +62,9 @@ mod relay;
 mod serve;
 
 pub use child::{PeerEntry, serve_if_child};
+pub use fates::{LinkReport, ToPeer};
 pub use io_thread::{IoThread, Placement};
-pub use link::{Link, LinkReport, MAX_UNSENT_BYTES};
+pub use link::{Link, MAX_UNSENT_BYTES};
 pub use outbox::{Refusal, SendError};
 pub use peer::{Message, Peer, PeerLink, PeerSender};
 pub use record::MAX_MESSAGE_BYTES;

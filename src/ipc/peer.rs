@@ -54,7 +54,7 @@ pub trait Peer: Serialize + DeserializeOwned + Send + 'static {
 /// The counters that both ends can reach, and that outlive a killed peer. Each has one writer.
 #[derive(Clone, Copy)]
 pub(super) enum Counter {
-    /// Sends that returned `Ok`.
+    /// Sends that returned `Ok`, and messages that `send_at` keeps for later.
     Accepted,
     /// Sends that handed their message back.
     Bounced,
@@ -64,6 +64,8 @@ pub(super) enum Counter {
     Closed,
     /// Not zero once a peer on a thread is to act as dead.
     Killed,
+    /// The renderer's messages from which `receive` has returned.
+    Handled,
 }
 
 impl From<Counter> for usize {
@@ -103,6 +105,19 @@ impl Uplink {
         self.counters.get(flag).load(Acquire) != 0
     }
 
+    /// Only the counter's one writer may call this.
+    #[inline]
+    pub(super) fn count(&self, counter: Counter) {
+        let count = self.counters.get(counter);
+        count.store(count.load(Relaxed) + 1, Release);
+    }
+
+    /// Counts a message that is to leave later. The outbox's lock makes the senders one writer.
+    fn accept_for_later(&self) {
+        let _outbox = self.outbox.lock();
+        self.count(Counter::Accepted);
+    }
+
     /// Sends bookkeeping, which is never held up.
     pub(super) fn send_record(self: &Arc<Self>, record: &Record<()>) {
         let mut outbox = self.outbox.lock();
@@ -112,7 +127,11 @@ impl Uplink {
     }
 
     #[inline]
-    fn send_message<M: Serialize>(self: &Arc<Self>, record: &Record<M>) -> Result<(), Refusal> {
+    fn send_message<M: Serialize>(
+        self: &Arc<Self>,
+        record: &Record<M>,
+        is_counted: bool,
+    ) -> Result<(), Refusal> {
         let mut outbox = self.outbox.lock();
         while outbox.unsent_bytes() >= 2 * *FRAME_BYTES {
             self.room.wait(&mut outbox);
@@ -120,9 +139,9 @@ impl Uplink {
         let result =
             if self.is_set(Counter::Closed) { Err(Refusal::Closed) } else { outbox.append(record) };
         // Counted before it can leave, so that a kill never finds more received than sent.
-        let count =
-            self.counters.get(if result.is_ok() { Counter::Accepted } else { Counter::Bounced });
-        count.store(count.load(Relaxed) + 1, Release);
+        if !is_counted {
+            self.count(if result.is_ok() { Counter::Accepted } else { Counter::Bounced });
+        }
         self.flush(&mut outbox);
         result
     }
@@ -215,16 +234,26 @@ impl<M: Message> PeerSender<M> {
     /// `left` is the virtual time at which the message leaves.
     #[inline]
     fn send_leaving(&self, message: M, left: Option<Time>) -> Result<(), SendError<M>> {
+        let record = self.announce(&message, left);
+        self.uplink.send_message(&record, false).map_err(|refusal| SendError { message, refusal })
+    }
+
+    /// Sends a message that was accepted earlier, and so cannot be handed back.
+    fn send_accepted(&self, message: &M) {
+        if self.uplink.send_message(&self.announce(message, None), true).is_err() {
+            self.uplink.send_record(&Record::Withheld(label(message), 1));
+        }
+    }
+
+    #[inline]
+    fn announce<'a>(&self, message: &'a M, left: Option<Time>) -> Record<&'a M> {
         let id = self.lane.new_id();
         if let Some(id) = id {
             let time = left.unwrap_or_else(|| self.uplink.epoch.now());
-            self.lane.record(
-                time,
-                What::Send { id, label: label(&message), cause: self.lane.running() },
-            );
+            self.lane
+                .record(time, What::Send { id, label: label(message), cause: self.lane.running() });
         }
-        let record = Record::new(&message, left.map(|time| time + cost::HOP), id);
-        self.uplink.send_message(&record).map_err(|refusal| SendError { message, refusal })
+        Record::new(message, left.map(|time| time + cost::HOP), id)
     }
 }
 
@@ -282,13 +311,14 @@ impl<M: Message> PeerLink<M> {
         Ok(())
     }
 
-    /// Sends a message when `time` comes, if the link is still open then. Messages for one time
-    /// keep their order.
+    /// Sends a message when `time` comes, if the link is still open then; otherwise it is
+    /// [withheld](super::LinkReport::withheld). Messages for one time keep their order.
     pub fn send_at(&mut self, time: Time, message: M) {
         let time = self.time.map_or(time, |now| time.max(now));
         if let (Some(sender), true) = (&self.sender, self.is_virtual()) {
             let _ = sender.send_leaving(message, Some(time));
         } else {
+            self.sender.iter().for_each(|sender| sender.uplink.accept_for_later());
             self.scheduled += 1;
             let cause = self.sender.as_ref().and_then(|sender| sender.lane.running());
             self.later.insert((time, self.scheduled), (message, cause));
@@ -310,7 +340,18 @@ impl<M: Message> PeerLink<M> {
                 return Some(due);
             }
             let (message, cause) = first.remove();
-            let _ = sender.lane.caused_by(cause, || sender.send(message));
+            sender.lane.caused_by(cause, || sender.send_accepted(&message));
+        }
+    }
+
+    /// Tells the renderer of the messages whose time has not come, now that the link has closed.
+    pub(super) fn withhold_the_rest(&mut self) {
+        let mut counts = BTreeMap::new();
+        for (message, _) in std::mem::take(&mut self.later).into_values() {
+            *counts.entry(label(&message)).or_default() += 1;
+        }
+        for (label, count) in counts {
+            self.sender().uplink.send_record(&Record::Withheld(label, count));
         }
     }
 }

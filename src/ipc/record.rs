@@ -25,6 +25,8 @@ pub(super) enum Record<M> {
     /// On the virtual clock: the peer has answered this many more calls in full.
     Settled(u32),
     Trace(Box<Event>),
+    /// This many messages with this label were given to `send_at`, and will never leave.
+    Withheld(Text, u64),
 }
 
 impl<M> Record<M> {

@@ -198,6 +198,7 @@ impl<M: Message, F: FnMut(Incoming<M>, &mut Relay) + Send> Connection for Router
                 Record::Message(message) => (message, None, None),
                 Record::Detailed { message, arrival, id } => (message, arrival, id),
                 Record::Settled(calls) => return settled = calls.saturating_add(settled),
+                Record::Withheld(label, count) => return link.on_withheld(label, count),
                 Record::Trace(event) => return link.family.tracer.forward(*event),
             };
             relay.message_bytes = size;

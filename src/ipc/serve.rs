@@ -66,6 +66,7 @@ impl<P: Peer> Server<P> {
             self.settle(calls);
         }
         if !self.uplink.is_set(Counter::Killed) {
+            self.link.withhold_the_rest();
             peer.stop();
         }
         Ok(())
@@ -87,7 +88,11 @@ impl<P: Peer> Server<P> {
                     None => peer.receive(message, &mut self.link),
                 }
             }
-            Record::Settled(_) | Record::Trace(_) => {}
+            Record::Settled(_) | Record::Trace(_) | Record::Withheld(..) => return,
+        }
+        // A thread that was killed in this call stands for a process, which would not have got here.
+        if !self.uplink.is_set(Counter::Killed) {
+            self.uplink.count(Counter::Handled);
         }
     }
 

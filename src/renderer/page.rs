@@ -14,7 +14,9 @@ use super::storage::StorageEnd;
 use super::{Options, StartError};
 use crate::browser::{self, Browser};
 use crate::browser::{Action, Storage};
-use crate::ipc::{Incoming, IoThread, Link, Message, Peer, PeerEntry, Placement, Refusal, Relay};
+use crate::ipc::{
+    Incoming, IoThread, Link, LinkReport, Message, Peer, PeerEntry, Placement, Refusal, Relay,
+};
 use crate::network::FileServer;
 use crate::network::{self, Network};
 use crate::output_file::OutputFile;
@@ -138,10 +140,18 @@ impl Page {
 
     fn stop_peers(&self, patience: Duration) {
         if let Some(io) = &self.io {
-            io.shut_down(patience);
+            io.shut_down(patience).iter().for_each(|link| self.note_losses(link));
         } else {
             self.browser.get().inspect(|link| link.kill());
             self.started_network().inspect(|link| link.kill());
+        }
+    }
+
+    fn note_losses(&self, LinkReport { name, to_peer, .. }: &LinkReport) {
+        let lost = to_peer.lost.iter().map(|(label, count)| format!("{count} × {label}"));
+        let lost = lost.collect::<Vec<_>>().join(", ");
+        if !lost.is_empty() {
+            self.note(&format!("the {name} peer never handled these messages: {lost}"));
         }
     }
 

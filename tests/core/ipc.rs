@@ -186,3 +186,43 @@ fn the_trace_follows_a_message_there_and_back() {
         ("EchoAfter", Some(*request), reply, Some(*reply))
     );
 }
+
+const AN_HOUR: Duration = Duration::from_secs(3600);
+
+#[test]
+fn what_a_peer_was_to_send_later_is_withheld_by_name() {
+    let event_loop = EventLoop::new();
+    let io = IoThread::start(&event_loop.handle()).unwrap();
+    let (link, _arrivals) = connect(&event_loop, &io, &Placement::Thread, 1);
+    for delay in [AN_HOUR, AN_HOUR, Duration::ZERO] {
+        link.send(Order::EchoAfter(delay, bytes(1))).unwrap();
+    }
+    event_loop.run();
+    let report = &io.shut_down(PATIENCE)[0];
+    assert_eq!(
+        (report.sent, report.delivered, report.refused, report.died_with_peer),
+        (3, 1, 2, 0)
+    );
+    assert_eq!(report.withheld, [("message".into(), 2)].into());
+    assert_eq!((report.to_peer.sent, report.to_peer.handled, report.to_peer.lost.len()), (3, 3, 0));
+}
+
+#[test]
+fn what_a_peer_did_not_live_to_handle_is_lost_by_name() {
+    let event_loop = EventLoop::new();
+    let io = IoThread::start(&event_loop.handle()).unwrap();
+    let (link, _arrivals) = connect(&event_loop, &io, &Placement::Thread, 1);
+    link.send(Order::EchoAfter(AN_HOUR, bytes(1))).unwrap();
+    link.send(Order::Echo(bytes(1))).unwrap();
+    link.send(Order::Sulk).unwrap();
+    (0..2).for_each(|_| link.send(Order::Echo(bytes(1))).unwrap());
+    // The echo may be here before the call that sent it has returned, so that call may be lost too.
+    event_loop.run();
+    link.kill();
+    link.send(Order::Panic).unwrap_err();
+    let report = &io.shut_down(PATIENCE)[0];
+    assert_eq!((report.sent, report.delivered, report.died_with_peer), (2, 1, 1));
+    let to_peer = &report.to_peer;
+    assert_eq!((to_peer.sent, to_peer.refused, to_peer.lost.len()), (6, 1, 2));
+    assert_eq!((to_peer.lost["Sulk"], to_peer.handled + to_peer.lost["Echo"]), (1, 4));
+}
