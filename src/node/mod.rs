@@ -93,8 +93,10 @@ pub(crate) struct Node {
 /// Runs the program in `settings` as Node's main thread.
 pub(crate) fn run(event_loop: EventLoop, settings: &Settings) -> Exit {
     let (program, args) = (settings.program.clone(), settings.args.clone());
-    let (engine, system) =
-        (settings.engine_options(), System::new(settings.access, &settings.outputs));
+    let (engine, system) = (
+        settings.engine_options(),
+        System::new(settings.access, &settings.outputs, settings.on_file_step.clone()),
+    );
     system.add_program(&program);
     let thread = Thread {
         id: 0,

@@ -143,6 +143,7 @@ fn settings(options: &Options, signals: Signals) -> Settings {
         memory_limit,
         access,
         outputs: options.outputs.clone(),
+        on_file_step: options.internal.on_file_step.clone(),
         signals,
         output: options.output.clone(),
         leak_heap,
@@ -180,6 +181,12 @@ impl Remote {
     /// Hands a signal to the script's own listener. Without one, the renderer quits.
     pub fn signal(&self, number: i32) {
         self.signals.raise(number);
+    }
+
+    /// Whether the script has a listener for this signal.
+    #[cfg(feature = "lab")]
+    pub(crate) fn listens_for(&self, number: i32) -> bool {
+        self.signals.has_listener(number)
     }
 
     /// Whether the script's own listener for this signal has yet to run, or to return.

@@ -12,7 +12,7 @@ use crate::ipc::Placement;
 use crate::network::{Route, SiteError};
 use crate::output_file::OutputFile;
 use crate::queue::QueueKind;
-use crate::run::{Access, Host, Program, ProgramKind};
+use crate::run::{Access, Host, OnFileStep, Program, ProgramKind};
 use crate::script::Output;
 use crate::trace::Tracer;
 
@@ -84,6 +84,8 @@ pub struct Internal {
     pub(crate) chooser: Option<Chooser>,
     /// Leaves the script's objects for the process's exit to free, which is quicker.
     pub(crate) leak_heap: bool,
+    /// Follows the steps in which a Node script changes files.
+    pub(crate) on_file_step: Option<OnFileStep>,
 }
 
 /// Why a renderer did not start.
@@ -141,7 +143,7 @@ impl Options {
             receipts: false,
             args: Vec::new(),
             access: Access::default(),
-            internal: Internal { chooser: None, leak_heap: false },
+            internal: Internal { chooser: None, leak_heap: false, on_file_step: None },
         }
     }
 

@@ -3,6 +3,7 @@
 //! A host is handed a loop and its [`Settings`], runs one [`Program`] on it, and says how that went in an [`Exit`].
 
 mod duration;
+mod file_steps;
 mod program;
 mod signals;
 
@@ -14,6 +15,7 @@ use crate::output_file::OutputFile;
 use crate::script;
 use crate::trace::Location;
 pub use duration::{DurationError, parse_duration};
+pub(crate) use file_steps::{FileChange, FileStep, OnFileStep};
 pub use program::{
     Origin, PageBytes, Program, ProgramKind, ReadError, decode_text, read_bytes, read_text,
 };
@@ -84,6 +86,7 @@ pub(crate) struct Settings {
     pub access: Access,
     /// What must hear of each file that the script opens.
     pub outputs: Vec<OutputFile>,
+    pub on_file_step: Option<OnFileStep>,
     pub signals: Signals,
     pub output: script::Output,
     /// Whether the main thread's heap is left for the process's exit to free.

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::{env, io};
 
-use super::files::{Descriptors, Disk, FileSystem, Open, Overlay, Watched};
+use super::files::{Descriptors, Disk, FileSystem, Open, Overlay, Stepwise, Watched};
 use super::net::Network;
 use super::pool::Pool;
 use crate::output_file::OutputFile;
 use crate::platform::descriptors::with_standard_stream;
 use crate::platform::flags;
 use crate::run::Written;
-use crate::run::{Access, Program};
+use crate::run::{Access, OnFileStep, Program};
 
 /// The files, the network and the pool of one run. Clones share them.
 #[derive(Clone)]
@@ -31,7 +31,7 @@ struct Parts {
 
 impl System {
     /// A sandbox starts fresh: nothing of an earlier run shows in it.
-    pub(crate) fn new(access: Access, outputs: &[OutputFile]) -> Self {
+    pub(crate) fn new(access: Access, outputs: &[OutputFile], on_step: Option<OnFileStep>) -> Self {
         let overlay = match access {
             Access::Full => None,
             // Without a working folder, no real file could be named the way the script means it.
@@ -41,6 +41,10 @@ impl System {
             Access::Sealed => Some(Arc::new(Overlay::empty())),
         };
         let files = overlay.clone().map_or_else(|| Arc::new(Disk) as _, |overlay| overlay as _);
+        let files: Arc<dyn FileSystem> = match on_step {
+            Some(on_step) => Arc::new(Stepwise { files, on_step }),
+            None => files,
+        };
         let pool = Pool::default();
         if let Some(size) = env::var_os("UV_THREADPOOL_SIZE").filter(|_| access != Access::Sealed) {
             pool.set_size(&size.to_string_lossy());

@@ -7,6 +7,7 @@ mod compound;
 mod descriptors;
 mod disk;
 mod overlay;
+mod stepwise;
 mod watched;
 
 use std::ffi::OsString;
@@ -18,6 +19,7 @@ pub(crate) use compound::{copy_file, make_temporary_directory};
 pub(crate) use descriptors::{Descriptors, GivesUp, MOST_READ_WHOLE, Open};
 pub(crate) use disk::Disk;
 pub(crate) use overlay::Overlay;
+pub(crate) use stepwise::Stepwise;
 pub(crate) use watched::Watched;
 
 use crate::platform::descriptors::BorrowedFd;
