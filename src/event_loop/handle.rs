@@ -102,12 +102,12 @@ impl Handle {
         self.0.inbox.statistics()
     }
 
-    /// On the virtual clock, waits until every answer that is on its way is in its queue. Only the
-    /// loop's own thread may call this.
+    /// On the virtual clock, waits until every answer that is on its way is in its queue. It does so
+    /// only on the thread of the loop, this one or a relative, that has the turn.
     #[cfg(feature = "lab")]
     pub(crate) fn await_answers(&self) {
         if let Some(simulation) = &self.0.family.simulation {
-            simulation.wait_out_holds(&self.0, Time::NEVER);
+            simulation.wait_out_all_holds();
         }
     }
 

@@ -246,6 +246,15 @@ impl Simulation {
         }
     }
 
+    /// The same for every hold, if the caller is the loop with the turn.
+    #[cfg(feature = "lab")]
+    pub(super) fn wait_out_all_holds(&self) {
+        let state = self.state.lock();
+        let caller = state.caller().and_then(|id| state.loops[&id].shared.upgrade());
+        drop(state);
+        caller.inspect(|shared| self.wait_out_holds(shared, Time::NEVER));
+    }
+
     /// Sleeps from `time` until the moment that `wake` names. If it names none, the turn is kept.
     ///
     /// `wake` runs under the lock, so a message that it does not see will wake the loop.

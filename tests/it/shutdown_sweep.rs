@@ -4,24 +4,41 @@ use std::fs;
 use std::time::Duration;
 
 use renderloop::event_loop::ShutdownPolicy::{Drain, Immediate};
-use renderloop::event_loop::{Context, Spec};
-use renderloop::lab::shutdown::{Reach, Sweep};
+use renderloop::event_loop::{Context, Halt, Kind, Spec};
+use renderloop::lab::shutdown::{Flaw, Place, Reach, Sweep};
 use serde_json::{Value, json};
 
 use crate::support::Scratch;
 
-/// With time enough for every boundary, however busy the machine is.
+/// With time enough for every point, however busy the machine is.
 fn sweep(scratch: &Scratch, args: &[&str]) -> Value {
     let all = [&["shutdown", "--json", "--budget", "1h", "--timeout", "1min"], args].concat();
     serde_json::from_str(&scratch.start(&all).finish().succeeds().stdout).unwrap()
 }
 
-/// The boundaries of the entry in `list` whose description begins with `what`.
+/// The entry in `list` whose description begins with `what`.
 #[track_caller]
-fn after<'a>(list: &'a Value, kind: &str, what: &str) -> &'a Value {
+fn entry<'a>(list: &'a Value, kind: &str, what: &str) -> &'a Value {
     let is_it = |it: &&Value| it["kind"] == kind && it["what"].as_str().unwrap().starts_with(what);
     let entry = list.as_array().unwrap().iter().find(is_it);
-    &entry.unwrap_or_else(|| panic!("no {kind} {what:?} in {list:#}"))["after"]
+    entry.unwrap_or_else(|| panic!("no {kind} {what:?} in {list:#}"))
+}
+
+/// Its stretches, by how many tasks had ended.
+#[track_caller]
+fn after<'a>(list: &'a Value, kind: &str, what: &str) -> &'a Value {
+    &entry(list, kind, what)["after"]
+}
+
+/// The words for the first point at which `immediate` has it.
+#[track_caller]
+fn first_point<'a>(findings: &'a Value, list: &str, kind: &str, what: &str) -> &'a str {
+    let number = entry(&findings[list], kind, what)["at"]["immediate"][0][0].as_u64().unwrap();
+    findings["points"][number as usize - 1]["what"].as_str().unwrap()
+}
+
+fn loses_nothing(findings: &Value) -> bool {
+    findings["runs"].as_array().unwrap().iter().all(|run| run["losses"] == 0)
 }
 
 const EDITOR: &str = "let edits = 0;
@@ -40,7 +57,7 @@ fn a_page_loses_each_effect_up_to_the_task_that_has_it() {
     let tasks = findings["tasks"].as_array().unwrap();
     let before = |line| tasks.iter().position(|it| it.as_str().unwrap().contains(line)).unwrap();
     let [edit, save, post] = ["main.js:3:", "main.js:5:", "main.js:6:"].map(before);
-    let up_to = |immediate, drain| json!({"immediate": [[1, immediate]], "drain": [[1, drain]]});
+    let up_to = |immediate, drain| json!({"immediate": [[0, immediate]], "drain": [[0, drain]]});
 
     let (lost, instead) = (&findings["lost"], &findings["instead"]);
     assert_eq!(after(lost, "output", "edited"), &up_to(edit, edit));
@@ -59,8 +76,13 @@ fn a_worker_s_messages_are_lost_in_both_directions() {
         Scratch::new().file("main.js", main).file("echo.js", "onmessage = () => postMessage(2)");
     let findings = sweep(&scratch, &["main.js"]);
     for thread in ["to worker-1", "to renderer-main"] {
-        assert_eq!(after(&findings["lost"], "message", thread)["immediate"][0][0], 1);
+        assert_eq!(entry(&findings["lost"], "message", thread)["at"]["immediate"][0][0], 1);
     }
+    let points = findings["points"].to_string();
+    assert!(
+        points.contains("after a task of worker-1") && points.contains("in a task of worker-1")
+    );
+    assert_eq!(findings, sweep(&scratch, &["main.js"]));
 }
 
 #[test]
@@ -71,7 +93,7 @@ fn a_node_script_loses_its_buffers_and_changes_no_real_file() {
     let scratch = Scratch::new().file("job.cjs", script).file("out.txt", "mine");
     let findings = sweep(&scratch, &["job.cjs"]);
     assert_eq!(after(&findings["lost"], "unfinished", "3 bytes buffered")["immediate"][0][0], 1);
-    assert_eq!(after(&findings["lost"], "file", "out.txt, 6 bytes: onetwo")["drain"][0][0], 1);
+    assert_eq!(after(&findings["lost"], "file", "out.txt, 6 bytes: onetwo")["drain"][0][0], 0);
     assert!(after(&findings["instead"], "file", "out.txt, 3 bytes: one")["immediate"].is_array());
     assert_eq!(fs::read_to_string(scratch.path("out.txt")).unwrap(), "mine");
 }
@@ -83,11 +105,54 @@ fn a_node_script_that_listens_for_the_signal_can_save_itself() {
         process.on('SIGTERM', save);
         setTimeout(save, 5000);";
     let scratch = Scratch::new().file("job.cjs", script);
-    let loses_nothing = |signal| {
-        let findings = sweep(&scratch, &["job.cjs", "--signal", signal]);
-        findings["runs"].as_array().unwrap().iter().all(|run| run["losses"] == 0)
-    };
-    assert!(loses_nothing("SIGTERM") && !loses_nothing("SIGINT"));
+    let is_safe = |signal| loses_nothing(&sweep(&scratch, &["job.cjs", "--signal", signal]));
+    assert!(is_safe("SIGTERM") && !is_safe("SIGINT"));
+}
+
+#[test]
+fn a_signal_leaves_a_file_empty_or_cut_however_it_is_filled() {
+    let saves = [
+        "fs.writeFile('db.json', data, () => {})",
+        "fs.writeFile('db.json', data, () => {}); process.exit()",
+        "fs.writeFileSync('db.json', data)",
+        "fs.promises.writeFile('db.json', data)",
+        "fs.copyFile('new.json', 'db.json', () => {})",
+        "fs.createWriteStream('db.json').end(data)",
+        "new (require('worker_threads').Worker)(`require('fs').copyFileSync('new.json', 'db.json')`, { eval: true })",
+    ];
+    for save in saves {
+        let script = format!("const fs = require('fs'), data = 'x'.repeat(16384); {save}");
+        let scratch = Scratch::new().file("job.cjs", &script).file("db.json", "old");
+        let scratch = scratch.file("new.json", "x".repeat(16384));
+        let findings = sweep(&scratch, &["job.cjs", "--policy", "immediate"]);
+        let (before, halfway) = ("before a write to db.json", "halfway through a write to db.json");
+        assert_eq!(first_point(&findings, "lost", "cut", "db.json, left empty"), before, "{save}");
+        assert_eq!(first_point(&findings, "lost", "cut", "db.json, cut off"), halfway, "{save}");
+        assert_eq!(first_point(&findings, "instead", "file", "db.json, 8192 bytes"), halfway);
+        entry(&findings["instead"], "file", "db.json, 0 bytes");
+        assert_eq!(fs::read_to_string(scratch.path("db.json")).unwrap(), "old");
+    }
+}
+
+#[test]
+fn a_listener_or_a_rename_keeps_the_file_whole() {
+    let save = "const fs = require('fs'), data = 'x'.repeat(16384);";
+    let listens =
+        format!("process.on('SIGTERM', () => {{}}); {save} fs.writeFile('db', data, () => {{}})");
+    let renames = format!("{save} fs.writeFileSync('tmp', data); fs.renameSync('tmp', 'db')");
+    let scratch = Scratch::new().file("listens.cjs", &listens).file("renames.cjs", &renames);
+    assert!(loses_nothing(&sweep(&scratch, &["listens.cjs"])));
+    let findings = sweep(&scratch, &["renames.cjs"]);
+    assert_eq!(first_point(&findings, "instead", "file", "tmp, 16384"), "before rename of tmp");
+    let instead = findings["instead"].as_array().unwrap();
+    assert!(instead.iter().all(|it| it["what"].as_str().unwrap().starts_with("tmp")));
+}
+
+#[test]
+fn a_killed_script_does_not_finish_its_task() {
+    let script = "setTimeout(() => {}, 1); console.log('still here')";
+    let findings = sweep(&Scratch::new().file("job.cjs", script), &["job.cjs"]);
+    assert_eq!(entry(&findings["lost"], "output", "still")["at"], json!({"immediate": [[1, 1]]}));
 }
 
 #[test]
@@ -101,17 +166,28 @@ fn an_endless_page_is_followed_to_a_bound_and_a_spent_budget_is_admitted() {
 
 #[test]
 fn a_farewell_that_spins_is_trouble_and_the_report_shows_the_runs() {
-    let scratch = Scratch::new().file("main.js", "onpagehide = () => { for (;;); }");
+    let scratch =
+        Scratch::new().file("main.js", "console.log(1); onpagehide = () => { for (;;); }");
     let findings = sweep(&scratch, &["main.js", "--grace", "5ms", "--report", "out.html"]);
     assert!(after(&findings["lost"], "trouble", "a task was interrupted")["drain"].is_array());
     let page = fs::read_to_string(scratch.path("out.html")).unwrap();
-    assert!(page.contains("immediate, after task 1") && page.contains("left alone"));
+    assert!(page.contains("immediate, ") && page.contains("left alone"));
 }
 
 #[test]
 fn a_script_that_fails_by_itself_is_not_passed_off_as_safe() {
-    let ran = Scratch::new().start(&["shutdown", "-e", "require('fs')"]).finish();
-    assert!(ran.succeeds().stdout.contains("Even left alone, it exits with 1"));
+    let cases: [(&[&str], _); 5] = [
+        (&["-e", "console.log(1); require('fs')"], "even left alone, it exits with 1"),
+        (&["--host", "node", "-e", "missing()"], "even left alone, it exits with 1"),
+        (&["-e", "setInterval(() => missing(console.log(1)))", "--tasks", "9"], "it fails even"),
+        (&["-e", "for (;;);", "--timeout", "300ms", "--budget", "0s"], "it fails even"),
+        (&["-e", "setTimeout(() => {})"], "it has no effect"),
+    ];
+    for (args, why) in cases {
+        let ran = Scratch::new().start(&[&["shutdown"], args].concat()).finish();
+        assert!(ran.stdout.starts_with(&format!("Not a pass: {why}")), "{}", ran.stdout);
+        assert!(ran.code == Some(1) && !ran.stdout.contains("loses no effect"), "{}", ran.stdout);
+    }
 }
 
 fn patient() -> Sweep {
@@ -126,8 +202,8 @@ fn a_drain_does_not_save_work_that_has_yet_to_be_posted() {
             _ = cx.post(Spec::default(), move |_| notebook.note("saved"))
         });
     });
-    assert_eq!(findings.lost_after("saved", Immediate), [1, 2]);
-    assert_eq!(findings.lost_after("saved", Drain), [1]);
+    assert_eq!(findings.lost_after("saved", Immediate), [0, 1, 2]);
+    assert_eq!(findings.lost_after("saved", Drain), [0, 1]);
     let first_drain = findings.closings.iter().find(|it| it.policy == Drain).unwrap();
     assert_eq!((first_drain.ledger.ran, first_drain.ledger.refused), (2, 1));
     assert!(!findings.is_safe(Drain));
@@ -139,7 +215,43 @@ fn tasks_that_never_end_or_never_begin_are_swept_too() {
         cx.post(Spec::default(), again);
     }
     let endless = Sweep { most_tasks: 5, ..patient() }.tasks(|cx, _| again(cx));
-    assert_eq!((&endless.reach, endless.closings.len()), (&Reach::MostTasks, 10));
+    assert_eq!((&endless.reach, endless.closings.len()), (&Reach::MostTasks, 22));
     assert!(!endless.is_safe(Drain));
-    assert!(patient().tasks(|_, _| {}).closings.is_empty());
+    assert_eq!(patient().tasks(|_, _| {}).points.len(), 1);
+}
+
+const SAVE: Spec = Spec::new(Kind::Task).blocking_shutdown();
+
+#[test]
+fn a_blocker_is_lost_if_the_quit_comes_before_it_is_posted() {
+    let late = patient().tasks(|cx, notebook| {
+        cx.post(SAVE, move |cx| _ = cx.post(SAVE, move |_| notebook.note("saved")));
+    });
+    let places = late.lost_at("saved", Immediate).into_iter().map(|at| late.points[at - 1].place);
+    assert_eq!(places.collect::<Vec<_>>(), [Place::Start, Place::Post]);
+    assert!(!late.is_safe(Immediate) && !late.is_safe(Drain));
+
+    let early = patient().tasks(|cx, notebook| _ = cx.post(SAVE, move |_| notebook.note("saved")));
+    assert!(early.is_safe(Immediate) && early.is_safe(Drain), "{early}");
+    assert!(early.lost_after("saved", Immediate).is_empty());
+    assert_eq!(early.lost_after("misspelt", Immediate), [0, 1]);
+}
+
+#[test]
+fn tasks_that_note_nothing_fail_or_differ_between_runs_are_not_safe() {
+    let silent = patient().tasks(|cx, _| _ = cx.post(SAVE, |_| {}));
+    assert_eq!((silent.flaw, silent.is_safe(Drain)), (Some(Flaw::NoEffect), false));
+
+    let failing = patient().tasks(|cx, notebook| {
+        notebook.note("saved");
+        cx.post(SAVE, |cx| cx.halt(Halt::Exit(3)));
+    });
+    assert_eq!((failing.flaw, failing.is_safe(Drain)), (Some(Flaw::FailsAlone), false));
+
+    let mut tasks = 3;
+    let fickle = patient().tasks(|cx, notebook| {
+        notebook.note("saved");
+        (0..std::mem::take(&mut tasks)).for_each(|_| _ = cx.post(SAVE, |_| {}));
+    });
+    assert!(!fickle.is_safe(Drain) && fickle.to_string().contains("the run differed"), "{fickle}");
 }

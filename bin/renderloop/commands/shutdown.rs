@@ -75,7 +75,7 @@ pub struct Shutdown {
     #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = SWEEP)]
     timeout: Option<Duration>,
 
-    /// Try no more boundaries after this much real time [default: 10s]
+    /// Try no more points after this much real time [default: 10s]
     #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = SWEEP)]
     budget: Option<Duration>,
 }
@@ -92,8 +92,9 @@ const EXAMPLES: &str = "Examples:
   renderloop shutdown page.html --input clicks.input
   renderloop shutdown --host node job.js --signal SIGINT
 
-Without a FILE, exits with 1 if a trial hung, leaked or lost a message. With one, the runs use the
-virtual clock and a sandbox: they change no file and reach no real socket. Ctrl-C keeps what is finished.";
+Without a FILE, exits with 1 if a trial hung, leaked or lost a message. With one, exits with 1 if the
+program fails when left alone or has no effect. Its runs use the virtual clock and a sandbox: they
+change no file and reach no real socket. Ctrl-C keeps what is finished.";
 
 impl Shutdown {
     pub fn execute(self) -> Result<i32, Failure> {
@@ -158,7 +159,7 @@ impl Shutdown {
         if let Some(file) = report {
             file.write(&sweep.report(&options, &findings)?)?;
         }
-        Ok(interruption.unwrap_or(0))
+        Ok(interruption.unwrap_or(findings.flaw.is_some().into()))
     }
 }
 

@@ -12,12 +12,14 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
-//! A [`Sweep`] stops a page, a Node script or your own tasks at each task boundary in turn, and
+//! A [`Sweep`] stops a page, a Node script or your own tasks at each point in turn, and
 //! says what is lost where. Its documentation shows it as a test helper.
 
 mod sweep;
 mod trials;
 
-pub use sweep::{Closing, Difference, Effect, EffectKind, Findings, Notebook, Reach, Sweep};
+pub use sweep::{
+    Closing, Difference, Effect, EffectKind, Findings, Flaw, Notebook, Place, Point, Reach, Sweep,
+};
 pub(super) use trials::Talker;
 pub use trials::{Counts, Failure, Fault, Plan, Progress, Results, Row};

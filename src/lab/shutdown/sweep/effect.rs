@@ -20,6 +20,8 @@ const PREVIEW_BYTES: usize = 200;
 pub enum EffectKind {
     /// The run was interrupted, panicked or did not end.
     Trouble,
+    /// A file that a Node script was filling when a signal killed it.
+    Cut,
     /// A line in a [`Notebook`](super::Notebook).
     Note,
     /// What a Node script left at a path.
@@ -44,6 +46,7 @@ impl EffectKind {
     pub(super) const fn name(self) -> &'static str {
         match self {
             Self::Trouble => "trouble",
+            Self::Cut => "cut",
             Self::Note => "note",
             Self::File => "file",
             Self::Unfinished => "unfinished",
@@ -58,7 +61,7 @@ impl EffectKind {
 
     /// Whether it is itself a loss, and not something that can be lost.
     pub(super) fn is_casualty(self) -> bool {
-        matches!(self, Self::Trouble | Self::Unfinished | Self::Task)
+        matches!(self, Self::Trouble | Self::Cut | Self::Unfinished | Self::Task)
     }
 }
 

@@ -2,19 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::observer::Run;
-use super::{Effect, EffectKind};
+use super::{Effect, EffectKind, Point};
 use crate::event_loop::{Ledger, ShutdownPolicy};
 
 /// The result of a [`Sweep`](super::Sweep). It displays as tables, and serialises as the JSON of
-/// `renderloop shutdown FILE --json`. Boundary N is the one after the Nth task, counted from 1.
+/// `renderloop shutdown FILE --json`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Findings {
-    /// Whether every boundary was tried.
+    /// What keeps it from being a pass, whatever was lost.
+    pub flaw: Option<Flaw>,
+    /// Whether every point was tried.
     pub complete: bool,
     /// How far the run got that was left alone.
     pub reach: Reach,
@@ -22,15 +24,31 @@ pub struct Findings {
     pub exit_code: Option<i32>,
     /// The names of its tasks.
     pub tasks: Vec<String>,
+    /// Its points. The first has the number 1.
+    pub points: Vec<Point>,
     /// The policies that were tried.
     pub policies: Vec<ShutdownPolicy>,
-    /// Each run that was stopped, by policy and boundary.
+    /// Each run that was stopped, by policy and point.
     #[serde(rename = "runs")]
     pub closings: Vec<Closing>,
     /// What some of them lost.
     pub lost: Vec<Difference>,
     /// What some of them did that the whole run does not, such as leaving half a file.
     pub instead: Vec<Difference>,
+    /// The description of each effect that any run had.
+    #[serde(skip)]
+    seen: FxHashSet<String>,
+}
+
+/// Why a sweep proves nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Flaw {
+    /// Left alone, the program exits with an error, panics, passes a limit or is busy until the timeout.
+    FailsAlone,
+    /// Left alone, it makes no note and has no other effect, so there was nothing to lose.
+    NoEffect,
 }
 
 /// How far a run got.
@@ -51,7 +69,9 @@ pub enum Reach {
 pub struct Closing {
     /// Under which policy.
     pub policy: ShutdownPolicy,
-    /// At which boundary.
+    /// The number of its point.
+    pub at: usize,
+    /// How many of the main loop's tasks had ended by then.
     pub after: usize,
     /// How many effects it lost. A dropped task is none, unless it would have had one.
     pub losses: usize,
@@ -69,26 +89,40 @@ pub struct Difference {
     pub effect: Effect,
     /// The most times that one run lost it, or added it.
     pub most: usize,
-    /// At which boundaries, as the first and the last of each stretch. Within a stretch, that
-    /// holds for every boundary that was tried.
+    /// At which points, as the first and the last of each stretch. Within a stretch, that holds
+    /// for every point that was tried.
+    pub at: BTreeMap<ShutdownPolicy, Vec<[usize; 2]>>,
+    /// The same stretches, by how many of the main loop's tasks had ended.
     pub after: BTreeMap<ShutdownPolicy, Vec<[usize; 2]>>,
 }
 
 impl Findings {
-    /// Whether the program ran to its end, every boundary was tried under `policy`, and nothing
-    /// was lost at any.
+    /// Whether the program ran to its end with no [`Flaw`], every point was tried under `policy`,
+    /// and nothing was lost at any.
     pub fn is_safe(&self, policy: ShutdownPolicy) -> bool {
         let is_whole = self.complete && self.reach == Reach::End && self.policies.contains(&policy);
-        is_whole && self.under(policy).all(|closing| closing.losses == 0)
+        is_whole && self.flaw.is_none() && self.under(policy).all(|closing| closing.losses == 0)
     }
 
-    /// The boundaries at which `policy` loses an effect with this description.
-    pub fn lost_after(&self, what: &str, policy: ShutdownPolicy) -> Vec<usize> {
+    /// The points at which `policy` loses an effect with this description. One that no run had at
+    /// all is lost at every point.
+    pub fn lost_at(&self, what: &str, policy: ShutdownPolicy) -> Vec<usize> {
         let named = self.lost.iter().filter(|it| it.effect.what == what);
-        let stretches: Vec<_> = named.filter_map(|it| it.after.get(&policy)).flatten().collect();
-        let is_lost =
-            |after: &usize| stretches.iter().any(|[from, to]| (from..=to).contains(&after));
-        self.under(policy).map(|closing| closing.after).filter(is_lost).collect()
+        let stretches: Vec<_> = named.filter_map(|it| it.at.get(&policy)).flatten().collect();
+        let is_lost = |at: &usize| {
+            !self.seen.contains(what)
+                || stretches.iter().any(|[from, to]| (from..=to).contains(&at))
+        };
+        self.under(policy).map(|closing| closing.at).filter(is_lost).collect()
+    }
+
+    /// The same points, by how many of the main loop's tasks had ended. So 0 stands for a stop
+    /// before or during the first.
+    pub fn lost_after(&self, what: &str, policy: ShutdownPolicy) -> Vec<usize> {
+        let points = self.lost_at(what, policy).into_iter();
+        let mut counts: Vec<_> = points.map(|at| self.points[at - 1].after).collect();
+        counts.dedup();
+        counts
     }
 
     pub(super) fn under(&self, policy: ShutdownPolicy) -> impl Iterator<Item = &Closing> {
@@ -116,20 +150,27 @@ struct Entry {
 #[derive(Default)]
 struct Sightings {
     most: usize,
-    after: BTreeMap<ShutdownPolicy, Vec<usize>>,
+    at: BTreeMap<ShutdownPolicy, Vec<usize>>,
 }
 
 impl Collator {
     pub fn new(policies: &[ShutdownPolicy], mut whole: Run, farewell: Option<Run>) -> Self {
+        let fails = match whole.reach {
+            Reach::End | Reach::MostTasks => whole.exit_code != 0,
+            Reach::Trouble(_) => !whole.was_waiting,
+        };
         let findings = Findings {
+            flaw: fails.then_some(Flaw::FailsAlone),
             complete: false,
             reach: whole.reach.clone(),
             exit_code: (whole.reach == Reach::End).then_some(whole.exit_code),
             tasks: std::mem::take(&mut whole.tasks),
+            points: std::mem::take(&mut whole.points),
             policies: ShutdownPolicy::ALL.into_iter().filter(|it| policies.contains(it)).collect(),
             closings: Vec::new(),
             lost: Vec::new(),
             instead: Vec::new(),
+            seen: FxHashSet::default(),
         };
         let mut this =
             Self { findings, places: FxHashMap::default(), entries: Vec::new(), expected: 0 };
@@ -139,6 +180,9 @@ impl Collator {
                 let expected = &mut this.entries[place].expected;
                 *expected = count.max(*expected);
             }
+        }
+        if this.entries.is_empty() {
+            this.findings.flaw.get_or_insert(Flaw::NoEffect);
         }
         Self { expected: this.entries.len(), ..this }
     }
@@ -158,72 +202,83 @@ impl Collator {
         counts
     }
 
-    pub fn add(&mut self, after: usize, policy: ShutdownPolicy, run: Run) {
+    pub fn add(&mut self, at: usize, policy: ShutdownPolicy, run: Run) {
         let (casualties, deeds): (Vec<_>, Vec<_>) =
             run.effects.into_iter().partition(|effect| effect.kind.is_casualty());
         let mut losses = casualties.iter().filter(|it| it.kind != EffectKind::Task).count();
         for (place, count) in self.count(casualties.into_iter()) {
-            self.entries[place].lost.note(count, policy, after);
+            self.entries[place].lost.note(count, policy, at);
         }
         let counts = self.count(deeds.into_iter());
         for (place, entry) in self.entries[..self.expected].iter_mut().enumerate() {
             let missing = entry.expected.saturating_sub(counts.get(&place).copied().unwrap_or(0));
-            entry.lost.note(missing, policy, after);
+            entry.lost.note(missing, policy, at);
             losses += missing;
         }
         for (place, count) in counts {
             let entry = &mut self.entries[place];
-            entry.added.note(count.saturating_sub(entry.expected), policy, after);
+            entry.added.note(count.saturating_sub(entry.expected), policy, at);
         }
-        self.findings.closings.push(Closing { policy, after, losses, ledger: run.ledger });
+        let after = self.findings.points[at - 1].after;
+        self.findings.closings.push(Closing { policy, at, after, losses, ledger: run.ledger });
     }
 
     pub fn finish(self) -> Findings {
         let Self { mut findings, places, mut entries, .. } = self;
-        findings.closings.sort_by_key(|closing| (closing.policy, closing.after));
+        findings.closings.sort_by_key(|closing| (closing.policy, closing.at));
         let tried = findings.tried();
-        findings.complete = tried.len() == findings.tasks.len();
+        findings.complete = tried.len() == findings.points.len();
         let mut effects: Vec<_> = places.into_iter().collect();
         effects.sort_by_key(|(effect, place)| (effect.kind, *place));
         for (effect, place) in effects {
             let Entry { lost, added, .. } = std::mem::take(&mut entries[place]);
-            findings.lost.extend(lost.into_difference(&effect, &tried));
-            findings.instead.extend(added.into_difference(&effect, &tried));
+            findings.lost.extend(lost.into_difference(&effect, &tried, &findings.points));
+            findings.instead.extend(added.into_difference(&effect, &tried, &findings.points));
+            findings.seen.insert(effect.what);
         }
         findings
     }
 }
 
 impl Findings {
-    /// The boundaries that were tried, in order.
+    /// The points that were tried, in order.
     pub(super) fn tried(&self) -> Vec<usize> {
         let closings = self.policies.iter().take(1).flat_map(|&policy| self.under(policy));
-        closings.map(|closing| closing.after).collect()
+        closings.map(|closing| closing.at).collect()
     }
 }
 
 impl Sightings {
-    fn note(&mut self, count: usize, policy: ShutdownPolicy, after: usize) {
+    fn note(&mut self, count: usize, policy: ShutdownPolicy, at: usize) {
         if count > 0 {
             self.most = self.most.max(count);
-            self.after.entry(policy).or_default().push(after);
+            self.at.entry(policy).or_default().push(at);
         }
     }
 
-    fn into_difference(self, effect: &Effect, tried: &[usize]) -> Option<Difference> {
-        let after = self.after.into_iter().map(|(policy, at)| (policy, stretches(at, tried)));
-        (self.most > 0).then(|| Difference {
-            effect: effect.clone(),
-            most: self.most,
-            after: after.collect(),
-        })
+    fn into_difference(
+        self,
+        effect: &Effect,
+        tried: &[usize],
+        points: &[Point],
+    ) -> Option<Difference> {
+        let at: BTreeMap<_, _> =
+            self.at.into_iter().map(|(policy, at)| (policy, stretches(at, tried))).collect();
+        let after = at.iter().map(|(&policy, at)| (policy, by_tasks(at, points))).collect();
+        (self.most > 0).then(|| Difference { effect: effect.clone(), most: self.most, at, after })
     }
 }
 
-/// Joins the boundaries that are neighbours among those that were `tried`.
-pub(super) fn stretches(mut boundaries: Vec<usize>, tried: &[usize]) -> Vec<[usize; 2]> {
-    boundaries.sort_unstable();
-    let rank = |boundary: &usize| tried.partition_point(|other| other < boundary);
-    let runs = boundaries.chunk_by(|a, b| rank(a) + 1 == rank(b));
+/// Joins the points that are neighbours among those that were `tried`.
+pub(super) fn stretches(mut points: Vec<usize>, tried: &[usize]) -> Vec<[usize; 2]> {
+    points.sort_unstable();
+    let rank = |point: &usize| tried.partition_point(|other| other < point);
+    let runs = points.chunk_by(|a, b| rank(a) + 1 == rank(b));
     runs.map(|run| [run[0], run[run.len() - 1]]).collect()
+}
+
+fn by_tasks(stretches: &[[usize; 2]], points: &[Point]) -> Vec<[usize; 2]> {
+    let tasks: Vec<_> = stretches.iter().map(|ends| ends.map(|at| points[at - 1].after)).collect();
+    let runs = tasks.chunk_by(|[_, end], [start, _]| *start <= end + 1);
+    runs.map(|run| [run[0][0], run[run.len() - 1][1]]).collect()
 }

@@ -1,12 +1,13 @@
-//! Stopping one program at each task boundary in turn.
+//! Stopping one program at each of its points in turn.
 //!
-//! The virtual clock makes each run the same up to its boundary. The sweep follows a run through
-//! its trace, whose sink is called on the loop's own thread, and stops it from there: between two
-//! tasks, and at a virtual time. So the loop needs no hook for this, and is the one that `run` uses.
+//! The virtual clock makes each run the same up to its point. The sweep follows a run through its
+//! trace and its file steps, which are both reported on the thread of the loop that has the turn,
+//! and stops it from there. So the loop needs no hook for this, and is the one that `run` uses.
 
 mod effect;
 mod findings;
 mod observer;
+mod point;
 mod program;
 mod tasks;
 mod text;
@@ -16,12 +17,13 @@ use std::time::{Duration, Instant};
 use crate::event_loop::{Shutdown, ShutdownPolicy};
 pub use effect::{Effect, EffectKind};
 use findings::Collator;
-pub use findings::{Closing, Difference, Findings, Reach};
+pub use findings::{Closing, Difference, Findings, Flaw, Reach};
 use observer::Run;
+pub use point::{Place, Point};
 pub use tasks::Notebook;
 
-/// Stops a program after its first task, then after its second, and so on, under each policy, and
-/// compares what it did with a run that was left alone.
+/// Stops a program at each [`Point`] in turn, under each policy, and compares what it did with a
+/// run that was left alone.
 ///
 /// ```
 /// use std::time::Duration;
@@ -30,15 +32,13 @@ pub use tasks::Notebook;
 /// use renderloop::lab::shutdown::Sweep;
 ///
 /// let findings = Sweep::default().tasks(|cx, notebook| {
-///     cx.post(Spec::default().label("edit"), move |cx| {
-///         let later = notebook.clone();
-///         cx.post(Spec::default().blocking_shutdown(), move |_| notebook.note("journal"));
-///         cx.post_after(Duration::from_millis(300), Spec::default(), move |_| later.note("autosave"));
-///     });
+///     let later = notebook.clone();
+///     cx.post(Spec::default().blocking_shutdown(), move |_| notebook.note("journal"));
+///     cx.post_after(Duration::from_millis(300), Spec::default(), move |_| later.note("autosave"));
 /// });
 ///
 /// assert!(findings.lost_after("journal", Immediate).is_empty());
-/// assert_eq!(findings.lost_after("autosave", Immediate), [1, 2]);
+/// assert_eq!(findings.lost_after("autosave", Immediate), [0, 1]);
 /// assert!(findings.is_safe(Drain), "{findings}");
 /// assert_eq!(findings.closings[0].ledger.dropped, 1);
 /// ```
@@ -52,11 +52,12 @@ pub struct Sweep {
     pub deadline: Duration,
     /// What a Node script is sent. `SIGTERM` by default.
     pub signal: i32,
-    /// A program that has not ended after this many tasks is closed there. 10,000 by default.
+    /// A program that has not ended after this many tasks, or 20 times as many points, is closed
+    /// there. 10,000 by default.
     pub most_tasks: usize,
     /// The real time after which one run is halted. Five seconds by default.
     pub timeout: Duration,
-    /// The real time after which no further boundary is tried. Ten seconds by default. Those that
+    /// The real time after which no further point is tried. Ten seconds by default. Those that
     /// were tried by then are spread over the whole run.
     pub budget: Duration,
 }
@@ -79,14 +80,14 @@ impl Default for Sweep {
 /// Where and how one run is stopped.
 #[derive(Clone, Copy, Debug)]
 struct Cut {
-    /// After this many tasks. `None` leaves the run alone.
-    after: Option<usize>,
+    /// The number of the point. `None` leaves the run alone.
+    at: Option<usize>,
     shutdown: Shutdown,
 }
 
 impl Sweep {
-    fn cut(&self, after: Option<usize>, policy: ShutdownPolicy) -> Cut {
-        Cut { after, shutdown: Shutdown { policy, grace: self.grace, deadline: self.deadline } }
+    fn cut(&self, at: Option<usize>, policy: ShutdownPolicy) -> Cut {
+        Cut { at, shutdown: Shutdown { policy, grace: self.grace, deadline: self.deadline } }
     }
 
     fn sweep<E>(
@@ -96,18 +97,20 @@ impl Sweep {
     ) -> Result<Findings, E> {
         let start = Instant::now();
         let whole = run(self.cut(None, ShutdownPolicy::Immediate))?;
-        let boundaries = whole.tasks.len();
+        let points = whole.points.len();
         // What a page does as it closes is to be expected too, and a run that is left alone lacks it.
-        let farewell = (whole.reach == Reach::End)
-            .then(|| run(self.cut(Some(boundaries), ShutdownPolicy::Immediate)))
+        let last_boundary = whole.points.iter().rposition(|it| it.place == Place::Boundary);
+        let farewell = last_boundary
+            .filter(|_| whole.reach == Reach::End)
+            .map(|index| run(self.cut(Some(index + 1), ShutdownPolicy::Immediate)))
             .transpose()?;
         let mut collator = Collator::new(&self.policies, whole, farewell);
-        for (done, after) in coarse_to_fine(boundaries).enumerate() {
-            if !go_on(done, boundaries) || done > 0 && start.elapsed() >= self.budget {
+        for (done, at) in coarse_to_fine(points).enumerate() {
+            if !go_on(done, points) || done > 0 && start.elapsed() >= self.budget {
                 break;
             }
             for policy in collator.policies() {
-                collator.add(after, policy, run(self.cut(Some(after), policy))?);
+                collator.add(at, policy, run(self.cut(Some(at), policy))?);
             }
         }
         Ok(collator.finish())
@@ -127,7 +130,7 @@ mod tests {
     use super::coarse_to_fine;
 
     #[test]
-    fn each_boundary_comes_once_and_the_first_few_are_far_apart() {
+    fn each_point_comes_once_and_the_first_few_are_far_apart() {
         for count in 0..70 {
             let mut all: Vec<_> = coarse_to_fine(count).collect();
             all.sort_unstable();

@@ -1,11 +1,12 @@
 //! The sweep for a page or a Node script.
 
 use std::env;
+use std::sync::Arc;
 
-use super::observer::{Controls, Observer, Run};
+use super::observer::{Controls, Observer, Run, Stop};
 use super::{Closing, Cut, Effect, EffectKind, Findings, Sweep, coarse_to_fine};
-use crate::event_loop::{Clock, ShutdownPolicy};
-use crate::renderer::{Options, Renderer, StartError};
+use crate::event_loop::{Clock, Ending, Halt, ShutdownPolicy};
+use crate::renderer::{Internal, Options, Remote, Renderer, StartError};
 use crate::run::Host;
 use crate::script::Output;
 use crate::trace::{Event, Sink, Tracer};
@@ -21,7 +22,7 @@ impl Sweep {
     /// Sweeps a page, which is closed, or a Node script, which is sent [`signal`](Self::signal).
     /// Each run is on the virtual clock, and in a sandbox of its own.
     ///
-    /// `go_on` is told how many boundaries are done, and how many there are. Once it returns
+    /// `go_on` is told how many points are done, and how many there are. Once it returns
     /// `false`, the findings so far are the result.
     pub fn program(
         &self,
@@ -35,10 +36,9 @@ impl Sweep {
     pub fn report(&self, options: &Options, findings: &Findings) -> Result<String, StartError> {
         let whole = ("left alone".to_owned(), self.cut(None, ShutdownPolicy::Immediate));
         let stopped =
-            samples(findings).into_iter().map(|Closing { policy, after, losses, .. }| {
-                let task = &findings.tasks[after - 1];
-                let title = format!("{policy}, after task {after}: {losses} lost ({task})");
-                (title, self.cut(Some(after), policy))
+            samples(findings).into_iter().map(|Closing { policy, at, losses, .. }| {
+                let point = &findings.points[at - 1].what;
+                (format!("{policy}, {point} ({losses} lost)"), self.cut(Some(at), policy))
             });
         let (mut runs, mut steps) = (Vec::new(), 0);
         for (title, cut) in stopped.chain([whole]) {
@@ -68,7 +68,8 @@ impl Sweep {
         cut: Cut,
         tracer: impl FnOnce(Observer) -> Tracer,
     ) -> Result<Run, StartError> {
-        let observer = Observer::new(cut.after, self.most_tasks);
+        let observer = Observer::new(cut.at, self.most_tasks);
+        let follower = observer.clone();
         let renderer = Renderer::start(Options {
             clock: Clock::Virtual,
             access: given.access.sandboxed(),
@@ -79,15 +80,19 @@ impl Sweep {
             receipts: true,
             storage: None,
             live_input: false,
+            internal: Internal {
+                on_file_step: Some(Arc::new(move |step| follower.on_file_step(step))),
+                ..given.internal.clone()
+            },
             ..given.clone()
         })?;
         let (remote, host, signal) = (renderer.remote(), given.host, self.signal);
         let main = remote.main_loop().clone();
-        let close = move || match host {
-            Host::Browser => remote.main_loop().quit(),
-            Host::Node | Host::Node10 => remote.signal(signal),
+        let stop = move || match host {
+            Host::Browser => close(&remote),
+            Host::Node | Host::Node10 => send(&remote, signal, cut.shutdown.policy),
         };
-        observer.attach(Controls { main, close: Box::new(close) });
+        observer.attach(Controls { main, stop: Box::new(stop) });
 
         let outcome = renderer.wait();
         let home = env::current_dir().unwrap_or_default();
@@ -98,8 +103,29 @@ impl Sweep {
             .into_iter()
             .map(|what| Effect::new(EffectKind::Unfinished, what, None));
         files.chain(receipts).chain(unfinished).for_each(|effect| observer.add(effect));
-        Ok(Run { exit_code: outcome.code, ..observer.finish(outcome.report) })
+        // A Node script that was quit at the bound on tasks has no exit code of its own.
+        let was_quit = outcome.report.as_ref().is_some_and(|it| it.ending == Ending::Quit);
+        let has_no_code = host != Host::Browser && was_quit && outcome.signal.is_none();
+        Ok(observer.finish(outcome.report, if has_no_code { 0 } else { outcome.code }))
     }
+}
+
+fn close(page: &Remote) -> Stop {
+    // Only peers owe a page answers, so it can wait for them even inside a task.
+    page.main_loop().await_answers();
+    page.main_loop().quit();
+    Stop::Asked
+}
+
+/// Node dies on the spot of a signal for which it has no listener. `immediate` stands for that,
+/// and `drain` for what `run --shutdown drain` does in its place.
+fn send(script: &Remote, signal: i32, policy: ShutdownPolicy) -> Stop {
+    if policy == ShutdownPolicy::Immediate && !script.listens_for(signal) {
+        script.main_loop().halt(Halt::Exit(128 + signal));
+        return Stop::Killed;
+    }
+    script.signal(signal);
+    Stop::Asked
 }
 
 /// The runs at which the losses change, or an even spread of them, the shortest first.
@@ -111,6 +137,6 @@ fn samples(findings: &Findings) -> Vec<Closing> {
         samples
             .extend(coarse_to_fine(changes.len()).take(MOST_SAMPLES).map(|nth| changes[nth - 1]));
     }
-    samples.sort_by_key(|closing| closing.after);
+    samples.sort_by_key(|closing| closing.at);
     samples
 }

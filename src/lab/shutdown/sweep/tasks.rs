@@ -6,9 +6,9 @@ use std::{fmt, thread};
 
 use crossbeam_channel::RecvTimeoutError;
 
-use super::observer::{Controls, Observer, Run};
+use super::observer::{Controls, Observer, Run, Stop};
 use super::{Cut, Effect, EffectKind, Findings, Sweep};
-use crate::event_loop::{Clock, Context, EventLoop, Halt};
+use crate::event_loop::{Clock, Context, Ending, EventLoop, Halt};
 use crate::trace::Tracer;
 
 /// Where tasks note what they have done for good, from any thread. Clones share their notes.
@@ -32,6 +32,7 @@ impl fmt::Debug for Notebook {
 impl Sweep {
     /// Sweeps the tasks that `set_up` posts, and those that they post in turn. It is called for
     /// each run, with a fresh loop on the virtual clock, and must do the same each time.
+    /// The first point is the moment at which it returns.
     pub fn tasks(&self, mut set_up: impl FnMut(&Context, Notebook)) -> Findings {
         let run = |cut| Ok::<_, Infallible>(self.run_tasks(cut, &mut set_up));
         let Ok(findings) = self.sweep(run, |_, _| true);
@@ -39,12 +40,17 @@ impl Sweep {
     }
 
     fn run_tasks(&self, cut: Cut, set_up: impl FnOnce(&Context, Notebook)) -> Run {
-        let observer = Observer::new(cut.after, self.most_tasks);
+        let observer = Observer::new(cut.at, self.most_tasks);
         let builder = EventLoop::builder().clock(Clock::Virtual).shutdown(cut.shutdown);
         let event_loop = builder.tracer(Tracer::new(observer.clone())).build();
         let (main, quitter) = (event_loop.handle(), event_loop.handle());
-        observer.attach(Controls { main: main.clone(), close: Box::new(move || quitter.quit()) });
+        let stop = move || {
+            quitter.quit();
+            Stop::Asked
+        };
+        observer.attach(Controls { main: main.clone(), stop: Box::new(stop) });
         set_up(event_loop.context(), Notebook(observer.clone()));
+        observer.on_start();
 
         let report = thread::scope(|scope| {
             let (_running, is_running) = crossbeam_channel::bounded::<()>(0);
@@ -55,6 +61,7 @@ impl Sweep {
             });
             event_loop.run_to_completion()
         });
-        observer.finish(Some(report))
+        let code = if let Ending::Halted(Halt::Exit(code)) = report.ending { code } else { 0 };
+        observer.finish(Some(report), code)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::findings::stretches;
-use super::{Difference, Findings, Reach};
+use super::{Difference, Findings, Flaw, Reach};
 use crate::view::table::Table;
 use crate::view::terminal::one_line;
 
@@ -12,12 +12,57 @@ use crate::view::terminal::one_line;
 const MOST_ROWS: usize = 8;
 const MOST_STRETCHES: usize = 4;
 const MOST_CHARACTERS: usize = 60;
-/// Of a longer run, only the tasks that the tables mention are named.
-const MOST_TASKS: usize = 30;
+/// Of a longer run, only the points that the tables mention are named.
+const MOST_POINTS: usize = 30;
 
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (tried, tasks) = (self.tried(), self.tasks.len());
+        let (tried, points) = (self.tried(), self.points.len());
+        self.introduce(f, tried.len())?;
+        let mut mentioned = BTreeSet::new();
+        self.list(f, "Lost, if stopped at these points:", &self.lost, &mut mentioned)?;
+        self.list(f, "Done instead, if stopped at these points:", &self.instead, &mut mentioned)?;
+        if self.flaw.is_none() {
+            writeln!(f)?;
+            for &policy in &self.policies {
+                let harmless = self.under(policy).filter(|it| it.losses == 0).map(|it| it.at);
+                match &stretches(harmless.collect(), &tried)[..] {
+                    [] => writeln!(f, "{policy} loses something wherever it was tried.")?,
+                    safe => {
+                        writeln!(f, "{policy} loses no effect at {}.", cell(safe, &mut mentioned))?
+                    }
+                }
+            }
+        }
+        mentioned.extend((1..=points).filter(|_| points <= MOST_POINTS));
+        let mut table = Table::default();
+        table.figures("point", mentioned.iter().map(usize::to_string));
+        table.words("", mentioned.iter().map(|number| one_line(&self.points[number - 1].what)));
+        write!(f, "\n{table}")
+    }
+}
+
+impl Findings {
+    /// Whatever limits the findings comes first.
+    fn introduce(&self, f: &mut fmt::Formatter<'_>, tried: usize) -> fmt::Result {
+        let (tasks, points) = (self.tasks.len(), self.points.len());
+        match (self.flaw, self.exit_code) {
+            (Some(Flaw::FailsAlone), Some(code)) => writeln!(
+                f,
+                "Not a pass: even left alone, it exits with {code}; `renderloop run` shows why."
+            )?,
+            (Some(Flaw::FailsAlone), None) => writeln!(f, "Not a pass: it fails even left alone.")?,
+            (Some(Flaw::NoEffect), _) => {
+                writeln!(f, "Not a pass: it has no effect, so there was nothing to lose.")?
+            }
+            (None, _) => {}
+        }
+        if !self.complete {
+            writeln!(
+                f,
+                "Incomplete: only {tried} of {points} points were tried, spread over the run."
+            )?;
+        }
         match &self.reach {
             Reach::End => writeln!(f, "Tasks in the whole run: {tasks}.")?,
             Reach::MostTasks => {
@@ -25,37 +70,12 @@ impl fmt::Display for Findings {
             }
             Reach::Trouble(what) => writeln!(f, "After task {tasks}, {}.", shorten(what))?,
         }
-        if let Some(code) = self.exit_code.filter(|&code| code != 0) {
-            writeln!(f, "Even left alone, it exits with {code}; `renderloop run` shows why.")?;
+        if self.complete {
+            writeln!(f, "Points at which it was stopped: {points}.")?;
         }
-        match self.complete {
-            true => writeln!(f, "It was stopped after each of them in turn.")?,
-            false => writeln!(
-                f,
-                "Incomplete: it was stopped after only {} of them, spread over the run.",
-                tried.len()
-            )?,
-        }
-        let mut mentioned = BTreeSet::new();
-        self.list(f, "Lost, if stopped after these tasks:", &self.lost, &mut mentioned)?;
-        self.list(f, "Done instead, if stopped after these tasks:", &self.instead, &mut mentioned)?;
-        writeln!(f)?;
-        for &policy in &self.policies {
-            let harmless = self.under(policy).filter(|it| it.losses == 0).map(|it| it.after);
-            match &stretches(harmless.collect(), &tried)[..] {
-                [] => writeln!(f, "{policy} loses something wherever it was tried.")?,
-                safe => writeln!(f, "{policy} loses no effect at {}.", cell(safe, &mut mentioned))?,
-            }
-        }
-        mentioned.extend((1..=tasks).filter(|_| tasks <= MOST_TASKS));
-        let mut table = Table::default();
-        table.figures("task", mentioned.iter().map(usize::to_string));
-        table.words("", mentioned.iter().map(|number| one_line(&self.tasks[number - 1])));
-        write!(f, "\n{table}")
+        Ok(())
     }
-}
 
-impl Findings {
     fn list(
         &self,
         f: &mut fmt::Formatter<'_>,
@@ -70,7 +90,7 @@ impl Findings {
         let shown: Vec<_> = kinds().flat_map(spread).collect();
         let mut table = Table::default();
         for policy in &self.policies {
-            let stretches = shown.iter().map(|it| it.after.get(policy).map_or(&[][..], |it| it));
+            let stretches = shown.iter().map(|it| it.at.get(policy).map_or(&[][..], |it| it));
             table.words(&policy.to_string(), stretches.map(|it| cell(it, mentioned)));
         }
         table.words("kind", shown.iter().map(|it| it.effect.kind.name().to_owned()));
