@@ -5,6 +5,7 @@ use renderloop::event_loop::{
     ByPriority, Clock, Context, Ending, EventLoop, Halt, Kind, Ledger, Next, Policy, Scheduler,
     Shutdown, ShutdownPolicy, Spec, Task, Time,
 };
+use renderloop::queue::QueueKind;
 
 use crate::{Log, STACK, virtual_loop};
 
@@ -228,4 +229,16 @@ fn a_message_to_a_vacated_address_is_named_and_does_not_count_as_run() {
     let report = event_loop.run_to_completion();
     assert_eq!(report.ledger, Ledger { ran: 2, cancelled: 2, dropped: 0, refused: 0 });
     assert_eq!(report.undelivered, [("save", 1), ("u8", 1)].into());
+}
+
+#[test]
+fn a_blocker_behind_a_flood_runs_on_every_queue() {
+    for kind in QueueKind::ALL {
+        let (event_loop, log) =
+            (EventLoop::builder().queue(kind.build(None)).build(), Log::default());
+        (0..20_000).for_each(|_| event_loop.handle().post(|_| {}).unwrap());
+        event_loop.handle().post_with(SAVE, log.task("blocker")).unwrap();
+        assert_eq!(event_loop.shut_down().ledger.dropped, 20_000, "{kind:?}");
+        assert_eq!(log.lines(), ["blocker"]);
+    }
 }

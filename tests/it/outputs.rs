@@ -130,7 +130,7 @@ fn every_command_replaces_only_an_empty_file_or_an_earlier_output() {
         "run -e console.log(1) --report",
         "demo puzzle-1 --trace",
         "demo puzzle-1 --report",
-        "shutdown -e 1 --report",
+        "shutdown -e console.log(1) --report",
         "shutdown --trials 1 --fault none --report",
         "stress --queue locked --producers 1 --messages 100 --report",
     ] {

@@ -92,7 +92,7 @@ fn a_node_script_loses_its_buffers_and_changes_no_real_file() {
         setTimeout(() => out.end('two'), 5000);";
     let scratch = Scratch::new().file("job.cjs", script).file("out.txt", "mine");
     let findings = sweep(&scratch, &["job.cjs"]);
-    assert_eq!(after(&findings["lost"], "unfinished", "3 bytes buffered")["immediate"][0][0], 1);
+    assert_eq!(after(&findings["lost"], "unfinished", "3 bytes buffered")["immediate"][0][0], 0);
     assert_eq!(after(&findings["lost"], "file", "out.txt, 6 bytes: onetwo")["drain"][0][0], 0);
     assert!(after(&findings["instead"], "file", "out.txt, 3 bytes: one")["immediate"].is_array());
     assert_eq!(fs::read_to_string(scratch.path("out.txt")).unwrap(), "mine");
@@ -146,6 +146,14 @@ fn a_listener_or_a_rename_keeps_the_file_whole() {
     assert_eq!(first_point(&findings, "instead", "file", "tmp, 16384"), "before rename of tmp");
     let instead = findings["instead"].as_array().unwrap();
     assert!(instead.iter().all(|it| it["what"].as_str().unwrap().starts_with("tmp")));
+}
+
+#[test]
+fn a_listener_that_raises_its_signal_again_does_not_keep_the_file_whole() {
+    let script = "process.once('SIGTERM', () => process.kill(process.pid));
+        require('fs').writeFile('db', 'x'.repeat(16384), () => {})";
+    let findings = sweep(&Scratch::new().file("job.cjs", script), &["job.cjs"]);
+    assert!(after(&findings["lost"], "cut", "db, left empty")["immediate"].is_array());
 }
 
 #[test]
@@ -225,16 +233,33 @@ const SAVE: Spec = Spec::new(Kind::Task).blocking_shutdown();
 #[test]
 fn a_blocker_is_lost_if_the_quit_comes_before_it_is_posted() {
     let late = patient().tasks(|cx, notebook| {
-        cx.post(SAVE, move |cx| _ = cx.post(SAVE, move |_| notebook.note("saved")));
+        cx.post(Spec::default(), move |cx| _ = cx.post(SAVE, move |_| notebook.note("saved")));
     });
     let places = late.lost_at("saved", Immediate).into_iter().map(|at| late.points[at - 1].place);
     assert_eq!(places.collect::<Vec<_>>(), [Place::Start, Place::Post]);
+    assert_eq!(late.lost_after("saved", Immediate), [0]);
     assert!(!late.is_safe(Immediate) && !late.is_safe(Drain));
 
     let early = patient().tasks(|cx, notebook| _ = cx.post(SAVE, move |_| notebook.note("saved")));
     assert!(early.is_safe(Immediate) && early.is_safe(Drain), "{early}");
     assert!(early.lost_after("saved", Immediate).is_empty());
     assert_eq!(early.lost_after("misspelt", Immediate), [0, 1]);
+}
+
+#[test]
+fn a_worker_s_note_is_lost_until_the_worker_has_made_it() {
+    let findings = patient().tasks(|cx, notebook| {
+        let worker =
+            cx.spawn_loop("saver".into(), 1 << 20, |event_loop| event_loop.run_to_completion());
+        let (worker, main) = (worker.unwrap(), cx.handle().clone());
+        let answer = move |_: &Context| _ = main.post_with(SAVE, move |_| notebook.note("saved"));
+        worker.handle().post(|_| {}).unwrap();
+        worker.handle().post(answer).unwrap();
+        cx.set_state(std::rc::Rc::new(worker));
+    });
+    let lost = findings.lost_at("saved", Immediate).into_iter();
+    let places: Vec<_> = lost.map(|at| findings.points[at - 1].place).collect();
+    assert_eq!(places, [Place::Start, Place::Worker, Place::Post], "{findings}");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::protocol::Receipt;
 use crate::protocol::{Request, StorageChange};
-use crate::run::Written;
+use crate::run::{FileChange, FileStep, Written};
 use crate::trace::Location;
 
 /// How much of a body, a file or a line is shown.
@@ -118,6 +118,16 @@ impl Effect {
             }
             Receipt::Storage(StorageChange::Clear) => plain(EffectKind::Storage, "clear"),
         }
+    }
+
+    /// The damage to a file whose writer dies before `step`, if there is any.
+    pub(super) fn of_cut(step: FileStep<'_>) -> Option<Self> {
+        let damage = match step.change {
+            FileChange::Write { is_file_empty: true } => "left empty",
+            FileChange::WriteMore => "cut off in the middle of a write",
+            _ => return None,
+        };
+        Some(Self::new(EffectKind::Cut, format!("{}, {damage}", step.path.display()), None))
     }
 
     /// The path is shown from `home` if it lies below that.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Effect, EffectKind, Place, Point, Reach};
 use crate::event_loop::{Ending, Halt, Handle, Kind, Ledger, Report};
-use crate::run::{FileChange, FileStep};
+use crate::run::FileStep;
 use crate::trace::{Event, Id, LaneId, Location, Sink, Stream, Text, What};
 
 /// A run is closed once it has this many points for each task that it may have.
@@ -71,6 +71,8 @@ struct State {
     was_too_long: bool,
     is_killed: bool,
     effects: Vec<Effect>,
+    /// What a death would have done to the files that were written after the main loop's halt.
+    cuts_after_halt: Vec<Effect>,
 }
 
 struct Lane {
@@ -110,16 +112,25 @@ impl Observer {
             return ControlFlow::Break(());
         }
         self.pass(Moment::Other(Place::File, step.to_string()));
-        if !self.0.state.lock().is_killed {
-            return ControlFlow::Continue(());
+        let is_halted = self.controls().is_some_and(|controls| controls.main.is_halted());
+        let mut state = self.0.state.lock();
+        if state.is_killed {
+            state.effects.extend(Effect::of_cut(step));
+            return ControlFlow::Break(());
         }
-        let damage = match step.change {
-            FileChange::Write { is_file_empty: true } => "left empty",
-            FileChange::WriteMore => "cut off in the middle of a write",
-            _ => return ControlFlow::Break(()),
-        };
-        self.add(Effect::new(EffectKind::Cut, format!("{}, {damage}", step.path.display()), None));
-        ControlFlow::Break(())
+        state.cuts_after_halt.extend(is_halted.then(|| Effect::of_cut(step)).flatten());
+        ControlFlow::Continue(())
+    }
+
+    /// The script has killed itself, as a listener does that raises its signal again. The pool
+    /// finished its writes all the same, which Node's would not have lived to do.
+    pub fn note_fatal_signal(&self) {
+        let State { effects, cuts_after_halt, .. } = &mut *self.0.state.lock();
+        effects.append(cuts_after_halt);
+    }
+
+    fn controls(&self) -> Option<Arc<Controls>> {
+        self.0.controls.wait().lock().clone()
     }
 
     /// `report` is absent if the main thread had to be left behind.
@@ -153,7 +164,7 @@ impl Observer {
 
     /// Holds no lock while it stops the run, since that is traced too.
     fn pass(&self, moment: Moment) {
-        let Some(controls) = self.0.controls.wait().lock().clone() else { return };
+        let Some(controls) = self.controls() else { return };
         let mut state = self.0.state.lock();
         let is_between_tasks = matches!(moment, Moment::MainTaskEnded { .. });
         let counts_while_quitting = match moment {

@@ -95,6 +95,9 @@ impl Sweep {
         observer.attach(Controls { main, stop: Box::new(stop) });
 
         let outcome = renderer.wait();
+        if outcome.signal.is_some() && cut.shutdown.policy == ShutdownPolicy::Immediate {
+            observer.note_fatal_signal();
+        }
         let home = env::current_dir().unwrap_or_default();
         let files = outcome.written.iter().map(|(path, what)| Effect::of_file(path, what, &home));
         let receipts = outcome.receipts.into_iter().map(Effect::of_receipt);
