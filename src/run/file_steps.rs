@@ -18,6 +18,7 @@ pub(crate) struct FileStep<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "lab"), allow(dead_code))]
 pub(crate) enum FileChange {
     /// Opens the file in a way that may create it or empty it.
     Open,
