@@ -43,6 +43,9 @@ impl Builder {
 
     /// Chooses the queue for posts from other threads, such as a [`QueueKind::build`].
     ///
+    /// With a [capacity](Queue::capacity), senders wait so that at most twice as many of their tasks
+    /// are accepted and not yet begun, plus one for each sender.
+    ///
     /// A bounded queue is for the real clock: on the virtual one, a loop that waited for room in
     /// another's queue would be keeping that loop from its turn.
     pub fn queue(self, queue: Box<dyn Queue<Posted>>) -> Self {

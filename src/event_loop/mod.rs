@@ -31,6 +31,7 @@ mod clock;
 mod context;
 mod delay;
 mod family;
+mod gate;
 mod handle;
 mod job;
 #[cfg(all(test, renderloop_loom))]

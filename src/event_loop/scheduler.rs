@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::chooser::{Chooser, Entry};
 use super::delay::LEEWAY;
+use super::selector::Selector;
 use super::shared::flag;
 use super::{Context, Next, Spec, Task, TaskId, Ticket};
 use crate::trace::{Kind, Location, Priority, Time, What};
@@ -74,23 +75,40 @@ impl<'a> Scheduler<'a> {
             }
         } else {
             let mut batch = self.0.0.batch.borrow_mut();
+            if let Some(gate) = &self.0.shared().gate {
+                gate.shut_unless_empty(selector.posted_len());
+            }
             self.0.shared().inbox.take(&mut batch);
             if !batch.is_empty() {
                 selector.push_batch(&mut batch);
             }
+            self.let_senders_in(&selector);
+        }
+    }
+
+    #[inline]
+    fn let_senders_in(self, selector: &Selector) {
+        if let Some(gate) = &self.0.shared().gate {
+            gate.open_if_room(selector.posted_len());
         }
     }
 
     /// Takes the ready task that is next by priority and age, unless its priority is below `floor`.
     #[inline]
     pub fn pop(self, floor: Priority) -> Option<Task> {
-        self.0.0.selector.borrow_mut().pop(floor)
+        let mut selector = self.0.0.selector.borrow_mut();
+        let task = selector.pop(floor);
+        self.let_senders_in(&selector);
+        task
     }
 
     /// Takes out of its turn the first ready task of `kind` that another thread posted at
     /// `priority`. It searches that line, so it is for rare promotions.
     pub fn pop_posted(self, priority: Priority, kind: Kind) -> Option<Task> {
-        self.0.0.selector.borrow_mut().pop_posted(priority, kind)
+        let mut selector = self.0.0.selector.borrow_mut();
+        let task = selector.pop_posted(priority, kind);
+        self.let_senders_in(&selector);
+        task
     }
 
     /// Whether age alone decides within a priority. By default it does not: once three delayed

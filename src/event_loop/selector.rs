@@ -95,6 +95,11 @@ impl Selector {
         self.levels.iter().map(|level| level.len).sum()
     }
 
+    /// How many of the ready tasks came from other threads.
+    pub(super) fn posted_len(&self) -> usize {
+        self.levels.iter().map(|level| level.posted.len()).sum()
+    }
+
     #[inline]
     pub(super) fn delayed_len(&self) -> usize {
         self.delayed.len()

@@ -10,6 +10,7 @@ use slab::Slab;
 
 use super::chooser::Entry;
 use super::family::Family;
+use super::gate::Gate;
 use super::shutdown::Halt;
 use super::simulation::{LoopId, Stamp};
 use super::{Posted, Work};
@@ -30,6 +31,8 @@ pub(super) mod flag {
 pub(super) struct Shared {
     pub(super) id: LoopId,
     pub(super) inbox: Inbox<Posted>,
+    /// Present if the queue is bounded.
+    pub(super) gate: Option<Arc<Gate>>,
     pub(super) family: Arc<Family>,
     pub(super) lane: Lane,
     /// Set when the loop starts.
@@ -62,9 +65,11 @@ impl Shared {
         queue: Box<dyn Queue<Posted>>,
         start: Time,
     ) -> Arc<Self> {
+        let (queue, gate) = Gate::fit(queue);
         family.adopt(start, |id| Self {
             id,
             inbox: Inbox::from_boxed(queue),
+            gate,
             family: family.clone(),
             lane: family.tracer.lane(name),
             thread: OnceLock::new(),

@@ -7,6 +7,7 @@ use super::Context;
 use super::chooser::LoggedTask;
 use super::job::{Job, SendJob};
 use super::simulation::Stamp;
+use crate::queue::conformance::Numbered;
 use crate::trace::{Id, Kind, Lane, LaneId, Location, Priority, Text, Time, What};
 
 /// How a task is to be scheduled, and what to call it.
@@ -228,6 +229,19 @@ impl Posted {
     /// Runs a task that was refused, on another loop.
     pub fn run(self, cx: &Context) {
         self.job.into_local().run(cx);
+    }
+}
+
+/// A task that does nothing, so that a loop's queue can be checked.
+impl Numbered for Posted {
+    fn with_number(number: u32) -> Self {
+        let mut ticket = Ticket::new(Spec::default(), None);
+        ticket.order = number;
+        Self { job: SendJob::new(|_| {}), ticket }
+    }
+
+    fn number(&self) -> u32 {
+        self.ticket.order
     }
 }
 

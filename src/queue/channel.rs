@@ -43,11 +43,19 @@ pub trait Channel<T>: Send + Sync + Sized {
 
     /// Moves the waiting messages to the back of `batch`, in the fastest way that the library has.
     fn drain(receiver: &Self::Receiver, batch: &mut VecDeque<T>);
+
+    /// Whether nothing waits. A channel that can tell only by receiving puts what it gets in `early`,
+    /// which is empty. That makes room beyond the capacity, so the less it takes the better.
+    fn is_empty(receiver: &Self::Receiver, early: &mut VecDeque<T>) -> bool {
+        Self::drain(receiver, early);
+        early.is_empty()
+    }
 }
 
 /// A [`Queue`] on any [`Channel`].
 pub struct ChannelQueue<T, C: Channel<T>> {
     sender: C,
+    capacity: Option<NonZeroUsize>,
     closed: AtomicBool,
     consumer_asleep: AtomicBool,
     pushing: Box<[Padded<AtomicUsize>]>,
@@ -66,6 +74,7 @@ impl<T, C: Channel<T>> ChannelQueue<T, C> {
         let (sender, receiver) = C::open(capacity);
         Self {
             sender,
+            capacity,
             closed: AtomicBool::new(false),
             consumer_asleep: AtomicBool::new(false),
             pushing: (0..STRIPES).map(|_| Padded::default()).collect(),
@@ -103,10 +112,7 @@ impl<T: Send, C: Channel<T>> Queue<T> for ChannelQueue<T, C> {
 
     fn is_empty(&self) -> bool {
         let Receiving { receiver, early } = &mut *self.receiving.lock();
-        if early.is_empty() {
-            C::drain(receiver, early);
-        }
-        early.is_empty()
+        early.is_empty() && C::is_empty(receiver, early)
     }
 
     fn prepare_to_sleep(&self) -> bool {
@@ -125,6 +131,10 @@ impl<T: Send, C: Channel<T>> Queue<T> for ChannelQueue<T, C> {
             std::thread::yield_now();
         }
     }
+
+    fn capacity(&self) -> Option<NonZeroUsize> {
+        self.capacity
+    }
 }
 
 impl<T: Send> Channel<T> for crossbeam_channel::Sender<T> {
@@ -141,6 +151,10 @@ impl<T: Send> Channel<T> for crossbeam_channel::Sender<T> {
     fn drain(receiver: &Self::Receiver, batch: &mut VecDeque<T>) {
         batch.extend(receiver.try_iter().take(receiver.len()));
     }
+
+    fn is_empty(receiver: &Self::Receiver, _: &mut VecDeque<T>) -> bool {
+        receiver.is_empty()
+    }
 }
 
 impl<T: Send> Channel<T> for flume::Sender<T> {
@@ -156,6 +170,10 @@ impl<T: Send> Channel<T> for flume::Sender<T> {
 
     fn drain(receiver: &Self::Receiver, batch: &mut VecDeque<T>) {
         batch.extend(receiver.drain());
+    }
+
+    fn is_empty(receiver: &Self::Receiver, _: &mut VecDeque<T>) -> bool {
+        receiver.is_empty()
     }
 }
 
@@ -204,5 +222,13 @@ impl<T: Send> Channel<T> for StdSender<T> {
                 }
             }
         }
+    }
+
+    fn is_empty(receiver: &Self::Receiver, early: &mut VecDeque<T>) -> bool {
+        early.extend(match receiver {
+            StdReceiver::Bounded(receiver, _) => receiver.try_recv().ok(),
+            StdReceiver::Unbounded(receiver, _) => receiver.try_recv().ok().flatten(),
+        });
+        early.is_empty()
     }
 }

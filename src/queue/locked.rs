@@ -5,36 +5,22 @@
 //! all three guarantees. The rest is about keeping the lock's cache line where it is:
 //!
 //! - The consumer learns from a separate flag whether a take is worth the lock.
-//! - While pushes stream in, it lets a batch build up before it swaps.
 //! - A producer that finds the lock taken stands back, so that the holder gets a long run of
 //!   uncontended pushes where the two would otherwise trade the line at every message.
-//! - A producer that gets far ahead offers its core, in case the consumer is waiting for one. The
-//!   buffer then stays small enough for the cache.
+//! - The consumer's pause and the producer's yield of [`Pacing`](super::Pacing) are built in.
 
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
-use std::ops::Range;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::time::{Duration, Instant};
 
+use super::pacing::{Pause, yield_if_far_ahead};
 use super::{Closed, Consumer, Queue};
 use crate::platform::prefetch_for_write;
 use crate::sync::{AtomicBool, Condvar, MAY_SPIN, Mutex, MutexGuard, Padded};
 
-/// Batches of this size pay for their swap, so the consumer does not wait for more.
-const WORTHWHILE_BATCH: usize = 4096;
-/// How long the consumer lets a stream of pushes build up, for each message of the last batch. The
-/// pause grows from batch to batch only while pushes come closer together than this.
-const PAUSE_PER_MESSAGE: Duration = Duration::from_nanos(60);
-const SHORTEST_PAUSE: Duration = Duration::from_micros(4);
-const LONGEST_PAUSE: Duration = Duration::from_micros(40);
 /// How often a producer stands back before it queues up for the lock.
 const STAND_BACK_ROUNDS: u32 = 4;
-/// A producer offers its core when this many more messages wait,
-const YIELD_EVERY: usize = 1024;
-/// but not for a consumer that is keeping up, nor for one that is evidently busy elsewhere.
-const YIELD_WHILE: Range<usize> = 2 * WORTHWHILE_BATCH..RETAINED_CAPACITY;
 /// The buffer was last in the consumer's cache, and the unlock would wait for each line to come back.
 const PREFETCH_BYTES: usize = 4096;
 /// A buffer that a burst grew past this many messages is not kept for the next batch.
@@ -45,11 +31,10 @@ pub struct LockedQueue<T> {
     state: Padded<Mutex<State<T>>>,
     /// Whether the buffer holds anything. Written under the lock, once for each batch.
     has_messages: Padded<AtomicBool>,
-    last_batch: Padded<AtomicUsize>,
+    pause: Pause,
     lock_waits: Padded<AtomicU64>,
     room: Condvar,
-    /// Less in a bounded queue, which must not fill up during a pause.
-    worthwhile_batch: usize,
+    capacity: Option<NonZeroUsize>,
 }
 
 struct State<T> {
@@ -76,10 +61,10 @@ impl<T> LockedQueue<T> {
                 consumer_asleep: false,
             })),
             has_messages: Padded::default(),
-            last_batch: Padded::default(),
+            pause: Pause::new(capacity),
             lock_waits: Padded::default(),
             room: Condvar::default(),
-            worthwhile_batch: WORTHWHILE_BATCH.min(limit / 4),
+            capacity,
         }
     }
 
@@ -137,9 +122,7 @@ impl<T: Send> Queue<T> for LockedQueue<T> {
         let ahead = state.messages.as_ptr().wrapping_add(waiting).wrapping_byte_add(PREFETCH_BYTES);
         drop(state);
         prefetch_for_write(ahead);
-        if MAY_SPIN && waiting.is_multiple_of(YIELD_EVERY) && YIELD_WHILE.contains(&waiting) {
-            std::thread::yield_now();
-        }
+        yield_if_far_ahead(waiting);
         Ok(consumer)
     }
 
@@ -158,7 +141,7 @@ impl<T: Send> Queue<T> for LockedQueue<T> {
 
     fn take(&self, batch: &mut VecDeque<T>) {
         if self.is_empty() {
-            return self.last_batch.store(0, Relaxed);
+            return self.pause.note_batch(0);
         }
         // An empty batch lends its buffer to the producers; converting it moves nothing.
         let reusable = batch.is_empty() && batch.capacity() <= RETAINED_CAPACITY;
@@ -171,7 +154,7 @@ impl<T: Send> Queue<T> for LockedQueue<T> {
         if was_full {
             self.room.notify_all();
         }
-        self.last_batch.store(taken.len(), Relaxed);
+        self.pause.note_batch(taken.len());
         if batch.is_empty() {
             *batch = taken.into();
         } else {
@@ -195,18 +178,12 @@ impl<T: Send> Queue<T> for LockedQueue<T> {
         self.room.notify_all();
     }
 
-    /// Pauses only in a stream: the last batch was small, and the next has already begun. A lone
-    /// message, or a reply to one, never waits.
+    fn capacity(&self) -> Option<NonZeroUsize> {
+        self.capacity
+    }
+
     fn gather(&self) {
-        let last_batch = self.last_batch.load(Relaxed);
-        if MAY_SPIN && (1..self.worthwhile_batch).contains(&last_batch) && !self.is_empty() {
-            let pause =
-                (PAUSE_PER_MESSAGE * last_batch as u32).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-            let start = Instant::now();
-            while start.elapsed() < pause {
-                std::hint::spin_loop();
-            }
-        }
+        self.pause.in_a_stream(|| self.is_empty());
     }
 
     fn lock_waits(&self) -> Option<u64> {

@@ -10,6 +10,8 @@
 //!   empty. The next push, and no other, is told to wake it. An [`Inbox`] does so with a bell that
 //!   remembers a ring, so the wake-up may even come before the sleep.
 //!
+//! [`conformance::check`] tries a queue of your own against these.
+//!
 //! ```
 //! use std::{collections::VecDeque, thread};
 //! use renderloop::queue::{Inbox, LockedQueue};
@@ -29,10 +31,12 @@
 
 mod bell;
 mod channel;
+pub mod conformance;
 mod inbox;
 mod linger;
 mod locked;
 mod naive;
+mod pacing;
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -45,6 +49,7 @@ pub use inbox::{Inbox, Statistics};
 pub(crate) use linger::Linger;
 pub use locked::LockedQueue;
 pub use naive::NaiveQueue;
+pub use pacing::Pacing;
 
 /// A queue with any number of producers and one consumer. See the [module's guarantees](self).
 pub trait Queue<T>: Send + Sync {
@@ -74,6 +79,12 @@ pub trait Queue<T>: Send + Sync {
     /// Refuses all further pushes, including those that wait for room. Once this returns, one
     /// [`take`](Self::take) yields everything that was accepted. Any thread may call it, and again.
     fn close(&self);
+
+    /// How many messages it holds at most. A bounded queue should tell: a loop then keeps its senders
+    /// waiting also while the tasks that it has taken pile up.
+    fn capacity(&self) -> Option<NonZeroUsize> {
+        None
+    }
 
     /// Called when the consumer has used up its batch and is about to take the next. A queue may
     /// spend some microseconds here to let a stream of pushes build up.

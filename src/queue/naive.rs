@@ -8,7 +8,7 @@ use super::{Closed, Consumer, Queue};
 /// The textbook queue: both ends take the one lock for each message.
 pub struct NaiveQueue<T> {
     state: Mutex<State<T>>,
-    capacity: usize,
+    capacity: Option<NonZeroUsize>,
     room: Condvar,
 }
 
@@ -28,11 +28,7 @@ impl<T> NaiveQueue<T> {
             consumer_asleep: false,
             lock_waits: 0,
         };
-        Self {
-            state: Mutex::new(state),
-            capacity: capacity.map_or(usize::MAX, NonZeroUsize::get),
-            room: Condvar::new(),
-        }
+        Self { state: Mutex::new(state), capacity, room: Condvar::new() }
     }
 }
 
@@ -43,8 +39,8 @@ impl<T: Send> Queue<T> for NaiveQueue<T> {
             state.lock_waits += 1;
             state
         });
-        self.room
-            .wait_while(&mut state, |state| !state.closed && state.messages.len() >= self.capacity);
+        let limit = self.capacity.map_or(usize::MAX, NonZeroUsize::get);
+        self.room.wait_while(&mut state, |state| !state.closed && state.messages.len() >= limit);
         if state.closed {
             return Err(Closed(message));
         }
@@ -74,6 +70,10 @@ impl<T: Send> Queue<T> for NaiveQueue<T> {
     fn close(&self) {
         self.state.lock().closed = true;
         self.room.notify_all();
+    }
+
+    fn capacity(&self) -> Option<NonZeroUsize> {
+        self.capacity
     }
 
     fn lock_waits(&self) -> Option<u64> {

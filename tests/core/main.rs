@@ -1,9 +1,11 @@
 //! The library without JavaScript: queues, the loop, virtual time, shutdown and IPC.
 
 mod allocation;
+mod bounds;
 mod embedding;
 mod ipc;
 mod ipc_faults;
+mod queue_conformance;
 mod queues;
 mod scheduling;
 mod shutdown;
