@@ -144,6 +144,13 @@ fn a_queue_that_stays_open_is_found() {
 }
 
 #[test]
+fn a_queue_with_a_defect_fails_though_its_trials_pass() {
+    let boundless = Contender::new("boundless", |_| Box::new(LockedQueue::new(None)));
+    let results = fails(&plan(boundless), "FAILED: boundless breaks the rule on capacity");
+    assert!(results.rows[0].failures.is_empty() && !results.verdict().contains("None hung"));
+}
+
+#[test]
 fn the_watchdog_finds_a_hang() {
     let (watchdog, deadline) = (Duration::from_millis(200), Some(Duration::ZERO));
     let results = fails(&Plan { watchdog, deadline, ..with_flaw(Flaw::Blocks) }, "hung, waiting");

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use renderloop::event_loop::Posted;
 use renderloop::lab::stress::{Contender, Plan, Results};
-use renderloop::queue::{Closed, Consumer, LockedQueue, Queue};
+use renderloop::queue::{Closed, Consumer, LockedQueue, Queue, QueueKind};
 use serde_json::Value;
 
 use crate::support::Scratch;
@@ -73,15 +73,57 @@ fn calling_it_off_keeps_the_finished_rows() {
 fn the_queues_take_turns() {
     let plan = Plan { producers: vec![1], messages: Some(100), repeat: 3, ..Plan::default() };
     let results = plan.run(|progress| progress.done < 7).unwrap();
-    let repeats: Vec<_> = results.rows.iter().map(|row| row.repeats).collect();
-    assert_eq!(repeats, [2, 2, 1, 1, 1]);
+    let mut repeats: Vec<_> = results.rows.iter().map(|row| row.repeats).collect();
+    repeats.sort();
+    assert_eq!(repeats, [1, 1, 1, 2, 2]);
+}
+
+#[test]
+fn a_queue_with_a_defect_fails_first_and_cannot_win() {
+    let boundless = Contender::new("boundless", |_| Box::new(LockedQueue::new(None)));
+    let queues = vec![boundless, QueueKind::Naive.into()];
+    let plan = Plan { queues, producers: vec![1], messages: Some(100), ..Plan::default() };
+    let results = plan.run(|_| true).unwrap();
+    assert!(results.rows.iter().all(|row| row.is_sound()) && !results.is_sound());
+    assert!(results.verdict().starts_with("FAILED: boundless breaks the rule on capacity: "));
+    assert_eq!(results.verdicts[0].winner, None);
+}
+
+#[test]
+fn a_queue_that_panics_in_the_check_is_not_run() {
+    let results = stress(|_| panic!("as planned"));
+    assert!(results.rows.is_empty() && results.verdicts.is_empty() && !results.is_sound());
+}
+
+#[test]
+fn the_rounds_go_on_until_the_test_of_significance_can_speak() {
+    let queues = vec![QueueKind::Locked.into(), QueueKind::Naive.into()];
+    let (messages, budget) = (Some(10), Duration::MAX);
+    let plan = Plan { queues, producers: vec![1], messages, budget, ..Plan::default() };
+    let results = plan.run(|_| true).unwrap();
+    assert!((9..=40).contains(&results.verdicts[0].rounds));
+    assert!(results.rows.iter().all(|row| row.repeats == results.verdicts[0].rounds));
+}
+
+#[test]
+fn the_json_has_a_verdict_for_each_group_and_each_queues_pacing_and_adapter() {
+    let json = json("--queue locked,crossbeam,crossbeam --producers 1,2 --messages 50000");
+    let verdicts = json["verdicts"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(verdicts.iter().map(|it| &it["producers"])), [1, 2]);
+    assert!(verdicts.iter().all(|it| it.get("winner") == Some(&Value::Null) && it["rounds"] == 1));
+    let [locked, first, second] = [0, 1, 2].map(|at| &json["runs"][at]);
+    assert!(locked["pacing"] == "both" && locked["adapter_ns"].is_null());
+    assert!(first["pacing"] == second["pacing"] && first["adapter_ns"].is_f64());
+}
+
+fn json(arguments: &str) -> Value {
+    let arguments = format!("stress --json --repeat 1 {arguments}");
+    let ran = Scratch::new().start(&arguments.split(' ').collect::<Vec<_>>()).finish();
+    serde_json::from_str(&ran.succeeds().stdout).unwrap()
 }
 
 fn rows(arguments: &str) -> Vec<Value> {
-    let arguments = format!("stress --json --repeat 1 {arguments}");
-    let ran = Scratch::new().start(&arguments.split(' ').collect::<Vec<_>>()).finish();
-    let json: Value = serde_json::from_str(&ran.succeeds().stdout).unwrap();
-    json["runs"].as_array().unwrap().clone()
+    json(arguments)["runs"].as_array().unwrap().clone()
 }
 
 #[test]
@@ -119,7 +161,7 @@ fn a_task_longer_than_two_frames_misses_one() {
 fn the_table_ends_with_a_verdict_and_the_report_has_charts() {
     let scratch = Scratch::new();
     let ran = scratch
-        .start(&["stress", "--producers", "256", "--messages", "600", "--report", "r.html"])
+        .start(&["stress", "--producers=256", "--messages=600", "--repeat=2", "--report=r.html"])
         .finish();
     let stdout = &ran.succeeds().stdout;
     assert!(stdout.contains("With 256 producers, ") && stdout.contains(" the noise."), "{stdout}");

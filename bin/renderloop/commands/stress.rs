@@ -25,7 +25,7 @@ pub struct Stress {
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "1,4,16")]
     producers: Vec<usize>,
 
-    /// Messages in a run, from all producers together [default: 1000000, or fewer if they are slow]
+    /// Messages in a run, from all producers together [default: 500000, or fewer if they are slow]
     #[arg(long, value_name = "TOTAL")]
     messages: Option<u64>,
 
@@ -57,9 +57,13 @@ pub struct Stress {
     #[arg(long, default_value = "steady", ignore_case = true, value_parser = one_of(&[("steady", Load::Steady), ("ui", Load::Ui)]))]
     load: Load,
 
-    /// Runs for each row
-    #[arg(long, value_name = "N", default_value_t = 3)]
-    repeat: usize,
+    /// Runs for each row; a win takes 9 [default: 3, and more until there is a winner]
+    #[arg(long, value_name = "N")]
+    repeat: Option<usize>,
+
+    /// How long the queues may run again for each verdict [default: 10s, or none with --repeat]
+    #[arg(long, value_name = "DUR", value_parser = parse_duration)]
+    budget: Option<Duration>,
 
     /// Write a page with scaling curves and latency distributions
     #[arg(long, value_name = "FILE.html", value_hint = ValueHint::FilePath)]
@@ -77,7 +81,8 @@ const EXAMPLES: &str = "Examples:
   renderloop stress --rate 100000 --work 2us --capacity 64,unbounded
   renderloop stress --load ui
 
-Exits with 1 if a message was lost, duplicated or reordered. Ctrl-C keeps the finished runs.";
+Exits with 1 if a queue fails the conformance check, or a message was lost, duplicated or reordered.
+Ctrl-C keeps the finished runs.";
 
 type Capacity = Option<NonZeroUsize>;
 
@@ -115,6 +120,8 @@ impl Stress {
             (_, placement) => Via::Ipc(placement.unwrap_or_default()),
         };
         let queues = if self.queue.is_empty() { &QueueKind::ALL[..] } else { &self.queue };
+        let usual = Plan::default();
+        let budget = if self.repeat.is_some() { Duration::ZERO } else { usual.budget };
         Ok(Plan {
             queues: queues.iter().map(|&kind| kind.into()).collect(),
             producers: self.producers.clone(),
@@ -125,7 +132,8 @@ impl Stress {
             via,
             load: self.load,
             rate: self.rate,
-            repeat: self.repeat,
+            repeat: self.repeat.unwrap_or(usual.repeat),
+            budget: self.budget.unwrap_or(budget),
         })
     }
 }

@@ -14,16 +14,21 @@
 //! # Ok::<(), renderloop::lab::stress::StressError>(())
 //! ```
 
+mod adapter;
+mod contest;
 mod page;
 mod plan;
 mod producer;
 mod results;
+mod significance;
 mod summary;
 mod tally;
 mod trial;
+mod verdict;
 
-pub use super::contender::Contender;
+pub use super::contender::{Contender, Defect};
 pub use super::waits::Percentiles;
 pub use plan::{Load, Plan, Progress, StressError, Via};
 pub(super) use producer::Producer;
 pub use results::{Results, Row};
+pub use verdict::{Concession, Measure, Verdict};

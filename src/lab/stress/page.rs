@@ -59,7 +59,11 @@ fn scaling_chart(
     let contests: Vec<_> = sweep.chunk_by(|a, b| a.producers == b.producers).collect();
     let line = |(place, row): (usize, &Row)| {
         let points = contests.iter().enumerate().filter_map(|(category, contest)| {
-            let (value, range) = measure(contest.get(place)?)?;
+            // A contest that was called off may lack some of the queues.
+            let is_same = |it: &&Row| it.queue == row.queue;
+            let row =
+                contest.get(place).filter(is_same).or_else(|| contest.iter().find(is_same))?;
+            let (value, range) = measure(row)?;
             Some(Point { category, value, range })
         });
         Line { name: row.queue.clone(), points: points.collect() }

@@ -6,9 +6,9 @@ use std::{fmt, io, thread};
 
 use serde::{Deserialize, Serialize};
 
-use super::producer::UI_RATE;
-use super::trial::{self, Trial};
-use super::{Contender, Results, Row};
+use super::contest::{Contest, Entrant};
+use super::producer::{SAMPLED_FROM, UI_RATE};
+use super::{Contender, Defect, Results, adapter};
 use crate::event_loop::Posted;
 use crate::ipc::Placement;
 use crate::platform::process::allow_many_descriptors;
@@ -25,7 +25,7 @@ const MAX_REPEAT: usize = 1000;
 const MAX_PILE_BYTES: u64 = 8 << 30;
 
 /// Without a number of messages, a run has this many, or as many as fit in `USUAL_RUN`.
-const USUAL_MESSAGES: u64 = 1_000_000;
+const USUAL_MESSAGES: u64 = 500_000;
 const USUAL_RUN: Duration = Duration::from_millis(150);
 /// Missed frames are rare, so the UI load needs longer to show them.
 const USUAL_UI_RUN: Duration = Duration::from_millis(500);
@@ -74,8 +74,11 @@ pub struct Plan {
     /// Messages a second, from all producers together. Latency then counts from the moment at which
     /// a message should have been sent, so that a stall is not hidden.
     pub rate: Option<f64>,
-    /// Runs for each row, 3 by default.
+    /// The fewest runs for each row, 3 by default.
     pub repeat: usize,
+    /// Until a setting has a winner, its queues run again while they fit in this time. 10 s by
+    /// default. With zero, each runs just `repeat` times.
+    pub budget: Duration,
 }
 
 impl Default for Plan {
@@ -91,6 +94,7 @@ impl Default for Plan {
             load: Load::Steady,
             rate: None,
             repeat: 3,
+            budget: Duration::from_secs(10),
         }
     }
 }
@@ -109,9 +113,9 @@ pub enum StressError {
 /// How far a plan has got.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress<'a> {
-    /// Runs that are finished.
+    /// Runs that are finished, or were not needed.
     pub done: usize,
-    /// Runs in all.
+    /// Runs in all, at most.
     pub total: usize,
     /// The queue that is being measured.
     pub queue: &'a str,
@@ -131,41 +135,55 @@ pub(super) struct Setting {
     pub(super) rate: Option<f64>,
 }
 
+impl Setting {
+    /// Whether messages come so fast, and for so long, that the queue's pacing can matter.
+    pub(super) fn is_flood(&self) -> bool {
+        self.rate.is_none() && self.work.is_zero() && self.messages >= SAMPLED_FROM
+    }
+}
+
 impl Plan {
-    /// Measures each setting in turn. `go_on` is called every few milliseconds; once it returns
+    /// Checks that the queues conform, and measures each setting in turn.
+    /// `go_on` is called every few milliseconds; once it returns
     /// `false`, the runs that are finished are the result.
     pub fn run(&self, mut go_on: impl FnMut(Progress) -> bool) -> Result<Results, StressError> {
         self.check()?;
         allow_many_descriptors();
-        let settings = self.settings();
-        let runs_each = self.queues.len() * self.repeat;
-        let total = settings.len() * runs_each;
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let mut results = Results { rows: Vec::new(), cores, complete: true };
+        let (entrants, defects) = self.admit_queues()?;
+        let mut results =
+            Results { rows: Vec::new(), verdicts: Vec::new(), defects, cores, complete: true };
+        let (settings, runs_each) = (self.settings(), entrants.len() * self.most_rounds());
+        let total = settings.len() * runs_each;
         for (index, setting) in settings.into_iter().enumerate() {
-            let mut trials: Vec<Vec<Trial>> = self.queues.iter().map(|_| Vec::new()).collect();
-            // The queues take turns, so that the machine's moods fall on all alike.
-            for (run, (at, queue)) in
-                self.queues.iter().enumerate().cycle().take(runs_each).enumerate()
-            {
-                let (done, producers) = (index * runs_each + run, setting.producers);
-                let progress = Progress { done, total, queue: &queue.name, producers };
-                let Some(trial) = trial::run(queue, setting, &self.via, &mut || go_on(progress))?
-                else {
-                    results.complete = false;
-                    break;
-                };
-                trials[at].push(trial);
+            let mut contest = Contest::new(self, setting, &entrants);
+            results.complete = contest.play(&mut |runs, queue| {
+                let done = index * runs_each + runs;
+                go_on(Progress { done, total, queue, producers: setting.producers })
+            })?;
+            if let Some((rows, verdict)) = contest.finish() {
+                results.rows.extend(rows);
+                results.verdicts.push(verdict);
             }
-            let measured = self.queues.iter().zip(trials).filter(|(_, trials)| !trials.is_empty());
-            results.rows.extend(
-                measured.map(|(queue, trials)| Row::new(&queue.name, setting, &self.via, trials)),
-            );
             if !results.complete {
                 break;
             }
         }
         Ok(results)
+    }
+
+    /// Checks each queue. One that hangs or panics is left out, since it would do so in a run.
+    fn admit_queues(&self) -> io::Result<(Vec<Entrant<'_>>, Vec<Defect>)> {
+        let (mut entrants, mut all_defects) = (Vec::new(), Vec::new());
+        for queue in &self.queues {
+            let defects = queue.defects()?;
+            if !defects.iter().any(|defect| defect.violation.is_fatal) {
+                let adapter_ns = queue.kind.and_then(adapter::cost);
+                entrants.push(Entrant { queue, conforms: defects.is_empty(), adapter_ns });
+            }
+            all_defects.extend(defects);
+        }
+        Ok((entrants, all_defects))
     }
 
     fn settings(&self) -> Vec<Setting> {

@@ -19,7 +19,7 @@ const LARGEST_BURST: u32 = 64;
 /// interval is a prime, so that it keeps no step with a queue's blocks.
 const TIMED_ONE_IN: u32 = 251;
 /// A shorter run would leave too few samples.
-const SAMPLED_FROM: u64 = 50_000;
+pub(super) const SAMPLED_FROM: u64 = 50_000;
 /// A sleep overshoots by about this much, so the rest of a wait is spent awake.
 const SLEEP_MARGIN: Duration = Duration::from_micros(100);
 /// A waiting producer looks this often whether the run was called off.

@@ -5,11 +5,13 @@ use std::num::NonZeroUsize;
 use hdrhistogram::Histogram;
 use serde::Serialize;
 
+use super::contest::Record;
 use super::plan::Setting;
 use super::trial::Trial;
-use super::{Load, Via};
+use super::{Defect, Load, Verdict, Via};
 use crate::ipc::Placement;
 use crate::lab::waits::{Percentiles, histogram};
+use crate::queue::{Pacing, QueueKind};
 
 /// The points of a latency curve.
 pub(super) const QUANTILES: [f64; 6] = [0.1, 0.5, 0.9, 0.99, 0.999, 1.0];
@@ -20,6 +22,11 @@ pub struct Results {
     /// In the order in which they were measured.
     #[serde(rename = "runs")]
     pub rows: Vec<Row>,
+    /// One for each group of rows that differ only in their queue, in the same order.
+    pub verdicts: Vec<Verdict>,
+    /// What the conformance check found. A queue with a defect cannot win, and one that hung or
+    /// panicked has no rows.
+    pub defects: Vec<Defect>,
     /// The machine's cores.
     pub cores: usize,
     /// `false` if the plan was called off.
@@ -49,6 +56,10 @@ pub struct Row {
     pub load: Load,
     /// The intended messages a second.
     pub rate: Option<f64>,
+    /// The aids to throughput that it ran with.
+    pub pacing: Pacing,
+    /// For a built-in channel: what making a queue of it adds to a message, measured on one thread.
+    pub adapter_ns: Option<f64>,
     /// How many runs.
     pub repeats: usize,
     /// Messages that the producers sent.
@@ -89,20 +100,12 @@ pub struct Row {
     pub missed_frames: Option<u64>,
     #[serde(skip)]
     pub(super) latency_curve: [u64; QUANTILES.len()],
-    /// In the best run and the worst.
-    #[serde(skip)]
-    pub(super) latency_p99_range: (u64, u64),
-}
-
-impl Trial {
-    fn per_second(&self) -> f64 {
-        self.tally.received as f64 / self.elapsed.as_secs_f64().max(1e-9)
-    }
 }
 
 impl Row {
     /// There is at least one trial.
-    pub(super) fn new(queue: &str, setting: Setting, via: &Via, mut trials: Vec<Trial>) -> Self {
+    pub(super) fn new(record: Record, setting: Setting, via: &Via) -> Self {
+        let Record { entrant, pacing, mut trials } = record;
         trials.sort_by(|a, b| a.per_second().total_cmp(&b.per_second()));
         let median = &trials[trials.len() / 2];
         let sum = |count: fn(&Trial) -> u64| trials.iter().map(count).sum::<u64>();
@@ -110,10 +113,9 @@ impl Row {
             trials.iter().map(of).fold(histogram(), |all, one| all + one)
         };
         let (latency, input_wait) = (pool(|it| &it.tally.latency), pool(|it| &it.tally.input_wait));
-        let p99s = trials.iter().map(|it| it.tally.latency.value_at_quantile(0.99));
         let has_frames = setting.load == Load::Ui;
         Self {
-            queue: queue.to_owned(),
+            queue: entrant.queue.name.clone(),
             producers: setting.producers,
             via: if *via == Via::Direct { "direct" } else { "ipc" },
             peers: if matches!(via, Via::Direct | Via::Ipc(Placement::Thread)) {
@@ -126,10 +128,16 @@ impl Row {
             capacity: setting.capacity,
             load: setting.load,
             rate: setting.rate,
+            pacing: if entrant.queue.kind == Some(QueueKind::Locked) {
+                Pacing::Both
+            } else {
+                pacing
+            },
+            adapter_ns: entrant.adapter_ns,
             repeats: trials.len(),
             sent: median.sent,
             received: median.tally.received,
-            lost: sum(|it| (it.sent + it.tally.duplicated).saturating_sub(it.tally.received)),
+            lost: sum(Trial::lost),
             duplicated: sum(|it| it.tally.duplicated),
             reordered: sum(|it| it.tally.reordered),
             per_second: median.per_second(),
@@ -145,7 +153,6 @@ impl Row {
             fairness: median.tally.fairness.unwrap_or(1.0),
             frames: has_frames.then(|| sum(|it| it.tally.frames)),
             missed_frames: has_frames.then(|| sum(|it| it.tally.missed_frames)),
-            latency_p99_range: (p99s.clone().min().unwrap_or(0), p99s.max().unwrap_or(0)),
             latency_curve: QUANTILES.map(|it| latency.value_at_quantile(it)),
         }
     }
@@ -157,8 +164,8 @@ impl Row {
 }
 
 impl Results {
-    /// Whether every message of every run ran once, in order.
+    /// Whether every queue passed the conformance check, and every message of every run ran once, in order.
     pub fn is_sound(&self) -> bool {
-        self.rows.iter().all(Row::is_sound)
+        self.defects.is_empty() && self.rows.iter().all(Row::is_sound)
     }
 }

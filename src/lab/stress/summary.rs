@@ -16,7 +16,8 @@ impl Row {
     }
 
     fn is_rival_of(&self, other: &Self) -> bool {
-        self.producers == other.producers && self.conditions() == other.conditions()
+        let setting = |row: &Self| (row.producers, row.payload, row.work_ns, row.capacity);
+        setting(self) == setting(other)
     }
 }
 
@@ -49,6 +50,11 @@ impl Results {
             table.figures(heading, each(cell));
         }
         table
+            .words("pacing", each(|row| row.pacing.name().to_owned()))
+            .figures(
+                "adapter",
+                each(|row| or_dash(row.adapter_ns.map(|it| nanos(it.round() as u64)))),
+            )
             .figures("msg/s", each(|row| units::count(row.per_second)))
             .figures("spread", each(spread))
             .figures("p50", each(|row| nanos(row.latency_ns.p50)))
@@ -69,22 +75,20 @@ impl Results {
         table
     }
 
-    /// A line for each setting on what won and whether that is more than noise, then the faults and
-    /// what else the reader must know.
+    /// The faults, if any. Then for each setting what won and at what price, and what else the reader
+    /// must know.
     pub fn verdict(&self) -> String {
         let name_conditions = self.varies(Row::conditions);
-        let winners = self.contests().filter_map(|contest| {
+        let winners = self.contests().zip(&self.verdicts).filter_map(|(contest, verdict)| {
             let conditions = if name_conditions {
                 format!(" ({})", contest[0].conditions())
             } else {
                 String::new()
             };
-            Some(format!(
-                "With {}{conditions}, {}.",
-                producers(contest[0].producers),
-                winner(contest)?
-            ))
+            let words = verdict.words.as_ref()?;
+            Some(format!("With {}{conditions}, {words}", producers(verdict.producers)))
         });
+        let defects = self.defects.iter().map(ToString::to_string);
         let faults = self.rows.iter().filter(|row| !row.is_sound()).map(|row| {
             let Row { queue, lost, duplicated, reordered, .. } = row;
             format!("FAILED: {queue} with {} lost {lost}, duplicated {duplicated} and reordered {reordered} messages.", producers(row.producers))
@@ -93,7 +97,8 @@ impl Results {
             .then(|| "No message was lost, duplicated or reordered.".to_owned());
         let stopped =
             (!self.complete).then(|| "Stopped early: only the finished runs are shown.".to_owned());
-        let lines = winners.chain(self.crowding()).chain(faults).chain(sound).chain(stopped);
+        let lines =
+            defects.chain(faults).chain(winners).chain(self.crowding()).chain(sound).chain(stopped);
         lines.map(|line| line + "\n").collect()
     }
 
@@ -123,40 +128,4 @@ fn missed_frames(row: &Row) -> String {
 
 fn or_dash(cell: Option<String>) -> String {
     cell.unwrap_or_else(|| "-".to_owned())
-}
-
-/// At a fixed rate all queues carry the same load, so there the contest is for latency.
-fn winner(contest: &[Row]) -> Option<String> {
-    let mut ranked: Vec<_> = contest.iter().filter(|row| row.is_sound()).collect();
-    if contest[0].rate.is_some() {
-        ranked.sort_by_key(|row| row.latency_ns.p99);
-        let [first, second] = [*ranked.first()?, *ranked.get(1)?];
-        let [best, next] = [first, second].map(|row| nanos(row.latency_ns.p99));
-        let is_clear = first.latency_p99_range.1 < second.latency_p99_range.0;
-        return Some(format!(
-            "{} had the lowest p99 latency, {best} against {next} for {}: {}",
-            first.queue,
-            second.queue,
-            margin([first, second], is_clear)
-        ));
-    }
-    ranked.sort_by(|a, b| b.per_second.total_cmp(&a.per_second));
-    let [first, second] = [*ranked.first()?, *ranked.get(1)?];
-    let (ratio, is_clear) =
-        (first.per_second / second.per_second, first.per_second_min > second.per_second_max);
-    Some(format!(
-        "{} won, at {ratio:.2}× the throughput of {}: {}",
-        first.queue,
-        second.queue,
-        margin([first, second], is_clear)
-    ))
-}
-
-/// A margin is clear when the winner's worst run beat the runner-up's best.
-fn margin([winner, runner_up]: [&Row; 2], is_clear: bool) -> &'static str {
-    match (winner.repeats.min(runner_up.repeats), is_clear) {
-        (1, _) => "one run says nothing about the noise",
-        (_, true) => "the margin exceeds the noise",
-        (_, false) => "the margin is within the noise",
-    }
 }

@@ -14,7 +14,7 @@ use super::{Contender, Load, Via};
 use crate::event_loop::{Context, EventLoop, Handle, Kind, Priority, Spec, Time};
 use crate::ipc::{Departure, Incoming, IoThread, Link, Placement};
 use crate::platform::cpu_time_with_children;
-use crate::queue::Statistics;
+use crate::queue::{Pacing, Statistics};
 
 const STACK: usize = 256 << 10;
 /// How often the conductor posts an input task, and asks whether to go on.
@@ -38,22 +38,35 @@ pub(super) struct Trial {
     pub(super) tally: Tally,
 }
 
+impl Trial {
+    pub(super) fn per_second(&self) -> f64 {
+        self.tally.received as f64 / self.elapsed.as_secs_f64().max(1e-9)
+    }
+
+    pub(super) fn lost(&self) -> u64 {
+        (self.sent + self.tally.duplicated).saturating_sub(self.tally.received)
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        self.lost() + self.tally.duplicated + self.tally.reordered == 0
+    }
+}
+
 /// Returns `None` if the run was called off.
 pub(super) fn run(
     queue: &Contender,
+    pacing: Pacing,
     setting: Setting,
     via: &Via,
     go_on: &mut dyn FnMut() -> bool,
 ) -> io::Result<Option<Trial>> {
     let cpu_before = cpu_time_with_children();
-    let main = EventLoop::builder().queue((queue.build)(setting.capacity)).spawn(
-        STACK,
-        move |event_loop| {
-            TALLY.set(Some(Tally::new(setting)));
-            event_loop.run();
-            TALLY.take()
-        },
-    )?;
+    let queue = pacing.apply((queue.build)(setting.capacity));
+    let main = EventLoop::builder().queue(queue).spawn(STACK, move |event_loop| {
+        TALLY.set(Some(Tally::new(setting)));
+        event_loop.run();
+        TALLY.take()
+    })?;
     let handle = main.handle().clone();
     let mut conductor = Conductor::new(&handle, setting, go_on);
     let start = conductor.assemble(via)?.then(|| conductor.play()).flatten();

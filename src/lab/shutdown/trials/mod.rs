@@ -97,7 +97,8 @@ pub struct Progress<'a> {
 }
 
 impl Plan {
-    /// Runs each row in turn. `go_on` is asked before each trial; once it returns `false`, the rows
+    /// Checks that the queues conform, and runs each row in turn.
+    /// `go_on` is asked before each trial; once it returns `false`, the rows
     /// that are finished are the result. Fails if the system refuses a thread or a process.
     ///
     /// The threads of a trial that hangs are left behind.
@@ -107,7 +108,14 @@ impl Plan {
         let (total, share) =
             (trials.saturating_mul(settings.len()), USUAL_TIME / settings.len().max(1) as u32);
         let mut census = self.census.then(Census::take).flatten();
-        let mut results = Results { rows: Vec::new(), complete: false, census: census.is_some() };
+        let mut defects = Vec::new();
+        for queue in &self.queues {
+            defects.extend(queue.defects()?);
+        }
+        // The check's threads must be gone before the first trial, or they could hide a leak.
+        census.iter_mut().for_each(|before| look_for_leaks(before, &mut Trial::default()));
+        let mut results =
+            Results { rows: Vec::new(), defects, complete: false, census: census.is_some() };
         for setting in &settings {
             let (mut tally, start) = (Tally::default(), Instant::now());
             let (queue, policy, fault) =

@@ -12,6 +12,7 @@ use super::trial::Setting;
 use super::{Counts, Fault};
 use crate::event_loop::{Shutdown, ShutdownPolicy};
 use crate::ipc::Placement;
+use crate::lab::contender::Defect;
 use crate::lab::waits::{Percentiles, histogram, record};
 use crate::view::table::Table;
 use crate::view::units::nanos;
@@ -25,6 +26,8 @@ pub struct Results {
     /// In the order in which they were run.
     #[serde(rename = "runs")]
     pub rows: Vec<Row>,
+    /// What the conformance check found wrong with the queues.
+    pub defects: Vec<Defect>,
     /// `false` if the plan was called off.
     pub complete: bool,
     /// Whether threads, children and descriptors were counted.
@@ -150,9 +153,9 @@ impl Row {
 }
 
 impl Results {
-    /// Whether no trial hung, leaked, lost a message or broke its policy.
+    /// Whether every queue passed the conformance check, and no trial hung, leaked, lost a message or broke its policy.
     pub fn is_sound(&self) -> bool {
-        self.rows.iter().all(|row| row.failures.is_empty())
+        self.defects.is_empty() && self.rows.iter().all(|row| row.failures.is_empty())
     }
 
     /// A line for each row.
@@ -180,7 +183,7 @@ impl Results {
 
     /// A few lines: that all is well, or else each failure with the command that reruns it.
     pub fn verdict(&self) -> String {
-        let mut text = String::new();
+        let mut text: String = self.defects.iter().map(|defect| format!("{defect}\n")).collect();
         for row in &self.rows {
             for Failure { seed, problems } in &row.failures {
                 let (problems, command) = (problems.join("; "), row.command(*seed));
