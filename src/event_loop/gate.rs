@@ -16,6 +16,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::Posted;
+use super::selector::Selector;
 use crate::queue::{Closed, Consumer, Queue};
 use crate::sync::{AtomicBool, Condvar, Mutex};
 
@@ -42,16 +43,18 @@ impl Gate {
         (Box::new(Gated { queue, gate: gate.clone() }), Some(gate))
     }
 
-    /// Call before a take, with the number of posted tasks that the loop holds.
-    pub(super) fn shut_unless_empty(&self, held: usize) {
-        if held > 0 {
+    /// Call before a take. It is out of line, like the next, for the sake of loops with no gate.
+    #[cold]
+    pub(super) fn shut_unless_empty(&self, selector: &Selector) {
+        if selector.posted_len() > 0 {
             self.is_shut.store(true, Release);
         }
     }
 
-    /// Call after a take, and when a task has left its line.
-    pub(super) fn open_if_room(&self, held: usize) {
-        if held <= self.capacity.get() && self.is_shut.load(Relaxed) {
+    /// Call after a take, and before a task leaves its line, so that the gate is open by the last.
+    #[cold]
+    pub(super) fn open_if_room(&self, selector: &Selector) {
+        if self.is_shut.load(Relaxed) && selector.posted_len() <= self.capacity.get() {
             let _lock = self.queue_is_closed.lock();
             self.is_shut.store(false, Release);
             self.changed.notify_all();

@@ -76,7 +76,7 @@ impl<'a> Scheduler<'a> {
         } else {
             let mut batch = self.0.0.batch.borrow_mut();
             if let Some(gate) = &self.0.shared().gate {
-                gate.shut_unless_empty(selector.posted_len());
+                gate.shut_unless_empty(&selector);
             }
             self.0.shared().inbox.take(&mut batch);
             if !batch.is_empty() {
@@ -89,7 +89,7 @@ impl<'a> Scheduler<'a> {
     #[inline]
     fn let_senders_in(self, selector: &Selector) {
         if let Some(gate) = &self.0.shared().gate {
-            gate.open_if_room(selector.posted_len());
+            gate.open_if_room(selector);
         }
     }
 
@@ -97,18 +97,16 @@ impl<'a> Scheduler<'a> {
     #[inline]
     pub fn pop(self, floor: Priority) -> Option<Task> {
         let mut selector = self.0.0.selector.borrow_mut();
-        let task = selector.pop(floor);
         self.let_senders_in(&selector);
-        task
+        selector.pop(floor)
     }
 
     /// Takes out of its turn the first ready task of `kind` that another thread posted at
     /// `priority`. It searches that line, so it is for rare promotions.
     pub fn pop_posted(self, priority: Priority, kind: Kind) -> Option<Task> {
         let mut selector = self.0.0.selector.borrow_mut();
-        let task = selector.pop_posted(priority, kind);
         self.let_senders_in(&selector);
-        task
+        selector.pop_posted(priority, kind)
     }
 
     /// Whether age alone decides within a priority. By default it does not: once three delayed
