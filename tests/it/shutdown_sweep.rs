@@ -157,6 +157,21 @@ fn a_listener_that_raises_its_signal_again_does_not_keep_the_file_whole() {
 }
 
 #[test]
+fn a_file_that_a_killed_script_leaves_out_of_place_is_a_loss() {
+    let script = "const fs = require('fs');
+        console.log('begun');
+        fs.renameSync('db', 'aside');
+        fs.renameSync('aside', 'db');";
+    let scratch = Scratch::new().file("job.cjs", script).file("db", "old");
+    let findings = sweep(&scratch, &["job.cjs", "--policy", "immediate"]);
+    assert_eq!(first_point(&findings, "instead", "file", "db, removed"), "before rename of aside");
+    assert!(
+        findings["runs"][0]["losses"] == 0 && findings["runs"][1]["losses"] != 0,
+        "{findings:#}"
+    );
+}
+
+#[test]
 fn a_killed_script_does_not_finish_its_task() {
     let script = "setTimeout(() => {}, 1); console.log('still here')";
     let findings = sweep(&Scratch::new().file("job.cjs", script), &["job.cjs"]);

@@ -209,6 +209,12 @@ impl Collator {
         for (place, count) in self.count(casualties.into_iter()) {
             self.entries[place].lost.note(count, policy, at);
         }
+        // A killed script had no say in how it left its files, so a state of theirs that the whole
+        // run does not end in is a loss, even if nothing is missing: a lock that stays, say.
+        let is_stray = |it: &&Effect| {
+            it.kind == EffectKind::File && self.places.get(it).is_none_or(|&at| at >= self.expected)
+        };
+        losses += deeds.iter().filter(|_| run.was_killed).filter(is_stray).count();
         let counts = self.count(deeds.into_iter());
         for (place, entry) in self.entries[..self.expected].iter_mut().enumerate() {
             let missing = entry.expected.saturating_sub(counts.get(&place).copied().unwrap_or(0));

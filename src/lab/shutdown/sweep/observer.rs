@@ -14,6 +14,7 @@ use crate::trace::{Event, Id, LaneId, Location, Sink, Stream, Text, What};
 
 /// A run is closed once it has this many points for each task that it may have.
 const POINTS_PER_TASK: usize = 20;
+const TIMED_OUT: &Ending = &Ending::Halted(Halt::Timeout);
 
 /// What came of one run.
 pub(super) struct Run {
@@ -27,6 +28,7 @@ pub(super) struct Run {
     pub exit_code: i32,
     /// It was halted at the timeout with no task running, as a server is.
     pub was_waiting: bool,
+    pub was_killed: bool,
 }
 
 /// How the observer acts on the run.
@@ -136,9 +138,8 @@ impl Observer {
     /// `report` is absent if the main thread had to be left behind.
     pub fn finish(&self, report: Option<Report>, exit_code: i32) -> Run {
         self.0.controls.get().and_then(|controls| controls.lock().take());
-        let State { tasks, points, mut effects, was_too_long, points_passed, .. } =
+        let State { tasks, points, mut effects, was_too_long, points_passed, is_killed, .. } =
             mem::take(&mut *self.0.state.lock());
-        const TIMED_OUT: &Ending = &Ending::Halted(Halt::Timeout);
         let has_strayed = self.0.chosen.is_some_and(|chosen| points_passed < chosen);
         let trouble = trouble(report.as_ref().map_or(TIMED_OUT, |it| &it.ending)).or_else(|| {
             has_strayed.then(|| "the run differed, and never came to this point".into())
@@ -159,7 +160,7 @@ impl Observer {
         let was_waiting =
             report.as_ref().is_some_and(|it| it.ending == *TIMED_OUT && it.running.is_none());
         let ledger = report.map(|it| it.ledger).unwrap_or_default();
-        Run { tasks, points, effects, ledger, reach, exit_code, was_waiting }
+        Run { tasks, points, effects, ledger, reach, exit_code, was_waiting, was_killed: is_killed }
     }
 
     /// Holds no lock while it stops the run, since that is traced too.

@@ -145,7 +145,7 @@ impl Evidence<'_> {
         });
         let all_blockers_ran = counters.blockers_ran.get() == counters.blockers_accepted.get();
         let is_halted = matches!(ending, Ending::Halted(_));
-        trial.require(all_blockers_ran || is_halted || !had_time_left, || {
+        trial.require(all_blockers_ran || is_halted, || {
             "a task that blocks shutdown did not run".into()
         });
         match policy {
