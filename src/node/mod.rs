@@ -201,10 +201,15 @@ impl Node {
 
     #[inline]
     fn is_alive(&self) -> bool {
+        self.awaits_callback() || self.timers.is_closing()
+    }
+
+    /// Whether something that is referenced has yet to call back.
+    #[inline]
+    fn awaits_callback(&self) -> bool {
         self.immediates.keep_alive()
             || self.timers.referenced() > 0
             || self.cx.is_kept_alive()
-            || self.timers.is_closing()
             || !self.phases.is_empty()
     }
 

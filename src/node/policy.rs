@@ -327,8 +327,9 @@ impl Policy for Libuv {
         cx.note(|| {
             self.node.timers.take_visited_list();
             let may_block = !self.node.immediates.keep_alive() && !self.node.timers.is_closing();
-            let (is_ending, owes_drain) = (!self.node.is_alive(), self.owes_drain);
-            Note::TaskEnded(Outlook { is_ending, may_block, owes_drain })
+            let (is_ending, owes_drain) = (!self.node.awaits_callback(), self.owes_drain);
+            let has_work = !self.batch.is_empty() || self.node.has_ready_socket();
+            Note::TaskEnded(Outlook { is_ending, may_block, owes_drain, has_work })
         });
     }
 

@@ -244,6 +244,34 @@ fn a_cleared_timer_keeps_its_list_ahead() {
 }
 
 #[test]
+fn a_timer_may_be_refreshed_in_the_batch_that_it_is_due_in() {
+    let code = "const timer = setTimeout(console.log, 20, 'a');
+                setTimeout(() => timer.refresh(), 12);
+                setTimeout(console.log, 25, 'u').unref();";
+    Explored::code("node", code).gives_only(&["u a", "a", "a u a", "a u"]);
+}
+
+#[test]
+fn a_loop_ends_without_waiting_for_an_unreferenced_timer() {
+    let code = "setTimeout(console.log, 5, 'a'); setTimeout(console.log, 1000, 'b').unref()";
+    for host in ["node", "node10"] {
+        Explored::code(host, code).gives_only(&["a"]);
+    }
+}
+
+#[test]
+fn a_loop_with_a_ready_socket_does_not_sleep_until_its_timer() {
+    let code = "const net = require('net');
+                const server = net.createServer((socket) => socket.end('data')).listen(0, '127.0.0.1', () => {
+                  setTimeout(console.log, 8, 'timer');
+                  setTimeout(() => {}, 11);
+                  net.connect(server.address().port, '127.0.0.1').on('close', () => server.close())
+                    .on('data', (data) => console.log(`${data}`));
+                });";
+    Explored::code("node", code).gives_only(&["data timer", "timer data"]);
+}
+
+#[test]
 fn an_unreferenced_immediate_runs_only_if_the_loop_comes_by() {
     let immediate = "setImmediate(console.log, 'immediate').unref()";
     Explored::code("node", &format!("setTimeout(() => {immediate}, 5)"))

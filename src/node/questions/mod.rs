@@ -76,12 +76,14 @@ pub(super) enum Phase {
 /// How the loop stands at the end of a task.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Outlook {
-    /// Nothing keeps it alive.
+    /// Nothing keeps it alive, or only the closing of a Node 10 timer list, which takes no time.
     pub is_ending: bool,
     /// It has nothing that would keep poll from blocking.
     pub may_block: bool,
     /// An exception has left ticks or microtasks behind, which may get a task of their own.
     pub owes_drain: bool,
+    /// Its phase has tasks left, or a socket is ready. The log has no task for a socket until poll comes to it.
+    pub has_work: bool,
 }
 
 /// A phase that is under way.
@@ -280,7 +282,7 @@ impl LibuvQuestions {
     }
 
     fn is_busy(&mut self, scene: &mut Scene<'_>, boundary: &Boundary) -> bool {
-        let Outlook { is_ending, may_block, .. } = boundary.outlook;
+        let Outlook { is_ending, may_block, has_work, .. } = boundary.outlook;
         let is_unreferenced = |task: Ready| may_block && task.kind == Kind::Immediate;
         if is_ending {
             // A turn follows the timers that run before the loop, even if only unreferenced work is left.
@@ -289,6 +291,8 @@ impl LibuvQuestions {
             if let Some(last) = self.running.filter(|last| last.is_timer() && has_leftovers) {
                 scene.path.ask(last.due, self.loop_start);
             }
+            true
+        } else if has_work {
             true
         } else if scene.waiting.has_ready() && scene.waiting.ready().all(is_unreferenced) {
             // Such an immediate does not wake the loop, so it matters whether the loop goes to sleep first.

@@ -38,6 +38,9 @@ impl LibuvQuestions {
         };
         path.expect(path.time(due) == path.time(timer.due), "a timer was due at another time");
         self.lists.append(key, timer.task, due);
+        if self.lists.cleared().any(|cleared| cleared.queue == Queue::Cleared(key)) {
+            self.ask_where_batch_ends(path);
+        }
     }
 
     pub(super) fn clear(&mut self, path: &mut Path, task: TaskNumber) {

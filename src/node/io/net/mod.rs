@@ -140,6 +140,16 @@ impl Sockets {
         }
     }
 
+    /// Whether [`gather`](Self::gather) would add a task for a socket in memory.
+    fn has_ready(&self) -> bool {
+        let woken = self.ready.to_vec().into_iter().filter_map(|id| self.get(id));
+        let newly_waiting = self.newly_waiting.borrow();
+        woken
+            .filter(|socket| socket.is_registered.get())
+            .chain(newly_waiting.iter().filter_map(|&id| self.get(id)))
+            .any(|socket| socket.wanted_readiness().is_some())
+    }
+
     /// Closes every socket with no word to the script, as the end of a process does.
     pub(super) fn abandon(&self) {
         let mut open: Vec<_> = self.open.take().into_values().collect();
@@ -155,6 +165,11 @@ impl Node {
         if let Some(sockets) = self.io.sockets.get().filter(|_| !self.cx.is_quitting()) {
             sockets.gather(&self.cx, batch);
         }
+    }
+
+    /// Whether the next poll phase will find a socket ready. It does not ask the kernel, so it is for explored runs.
+    pub(crate) fn has_ready_socket(&self) -> bool {
+        self.io.sockets.get().is_some_and(Sockets::has_ready)
     }
 
     /// Sleeps until the loop is woken or a real socket changes, and says whether one has.

@@ -34,6 +34,10 @@ impl ReadyList {
         }
     }
 
+    pub fn to_vec(&self) -> Vec<Id> {
+        self.woken.lock().clone()
+    }
+
     /// Swaps the list for an empty one.
     pub fn take_into(&self, empty: &mut Vec<Id>) {
         std::mem::swap(&mut *self.woken.lock(), empty);
