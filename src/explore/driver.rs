@@ -11,7 +11,7 @@ use super::frontier::Frontier;
 use super::outcomes::Outcomes;
 use super::pool::{Delivery, RunnerPool};
 use super::runner::{Answer, Ending, Job, Run, Runner};
-use super::{Error, Exploration, Progress, Search, Token};
+use super::{Effects, Error, Exploration, Progress, Search, Token};
 use crate::event_loop::chooser::Choices;
 use crate::renderer::Options;
 
@@ -133,7 +133,8 @@ impl Driver {
             unforeseen: self.outcomes.unforeseen(),
             reads: self.outcomes.reads,
             disagreement: self.outcomes.disagreement.clone(),
-            outcomes: self.outcomes.into_outcomes(&Token::new(options, bounds.spin)),
+            unsupported: self.outcomes.unsupported.iter().cloned().collect(),
+            outcomes: self.outcomes.into_outcomes(&Token::new(options, bounds.spin), options),
             seed: options.seed,
             bounds,
             elapsed: self.started.elapsed(),
@@ -247,8 +248,9 @@ impl Driver {
             }
             (Job::Try(branch), Err(departure)) => {
                 let complaints = format!("the process that ran it {departure}");
+                let effects = Effects { exit: CRASHED, ..Effects::default() };
                 let ending =
-                    Ending { exit: CRASHED, complaints, is_cut_short: true, ..Ending::default() };
+                    Ending { effects, complaints, is_cut_short: true, ..Ending::default() };
                 self.outcomes.add(Run { ending, choices: branch.choices, ..Run::default() }, true);
                 self.frontier.has_gaps = true;
             }

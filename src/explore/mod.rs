@@ -1,4 +1,4 @@
-//! Every output that timing can give a program, each with a token that replays it.
+//! Every outcome that timing can give a program, each with a token that replays it.
 //!
 //! ```
 //! use renderloop::host::{Host, Program};
@@ -26,7 +26,9 @@
 mod analysis;
 mod bounds;
 mod causes;
+mod difference;
 mod driver;
+mod effects;
 mod frontier;
 mod outcomes;
 mod pool;
@@ -43,9 +45,12 @@ use std::num::NonZero;
 use std::time::Duration;
 
 pub use self::bounds::Bounds;
+pub use self::difference::Difference;
 use self::driver::Driver;
+pub(crate) use self::effects::Effects;
 pub(crate) use self::runner::Runner;
 pub use self::token::{Token, TokenError};
+pub(crate) use self::verdict::name_unsupported;
 use crate::renderer::Options;
 pub use crate::timing::Reads;
 
@@ -81,7 +86,7 @@ pub struct Progress {
     pub depth: Option<usize>,
 }
 
-/// One way for the program to end.
+/// One way for the program to end: all that it prints, its exit code, and the [state](Self::state) that it leaves.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outcome {
@@ -95,13 +100,14 @@ pub struct Outcome {
     pub causes: Option<Vec<String>>,
     /// Replays it.
     pub token: Token,
+    effects: Effects,
 }
 
 /// What a search found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Exploration {
-    /// The usual one first, then those with the fewest causes.
+    /// The usual one first, then those that fail, and among equals those with the fewest causes.
     pub outcomes: Vec<Outcome>,
     /// Where it ended.
     pub progress: Progress,
@@ -115,6 +121,8 @@ pub struct Exploration {
     pub unforeseen: usize,
     /// How a run departed from the search's own model of the host, if one did. That is a fault in renderloop.
     pub disagreement: Option<String>,
+    /// What any run met that renderloop refuses, skips or only approximates. With any, nothing is proved.
+    pub unsupported: Vec<String>,
     /// What the verdict depends on besides the bounds.
     pub reads: Reads,
     /// The seed, if one was given.
@@ -164,6 +172,15 @@ impl Search {
 }
 
 impl Exploration {
+    /// Up to `most` outcomes for a report, those that fail first. Each comes with whether it is the usual one, which
+    /// is always among them.
+    pub(crate) fn shown(&self, most: usize) -> Vec<(&Outcome, bool)> {
+        let first = self.outcomes.iter().take(most).enumerate();
+        let mut shown: Vec<_> = first.map(|(index, outcome)| (outcome, index == 0)).collect();
+        shown.sort_by_key(|(outcome, _)| outcome.exit == 0);
+        shown
+    }
+
     /// Whether every order within the bounds was tried.
     pub fn is_complete(&self) -> bool {
         self.shortcomings().is_empty()
@@ -171,7 +188,9 @@ impl Exploration {
 
     /// Why `explore --check` would fail, if it would.
     pub fn objection(&self) -> Option<&'static str> {
-        if self.outcomes.len() > 1 {
+        if !self.unsupported.is_empty() {
+            Some("a run met something that renderloop refuses, skips or only approximates")
+        } else if self.outcomes.len() > 1 {
             Some("there is more than one outcome")
         } else if self.outcomes.iter().any(|outcome| outcome.exit != 0) {
             Some("the program fails")

@@ -1,10 +1,11 @@
 //! The distinct outcomes that a search has seen.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::runner::{Ending, Run};
-use super::{Outcome, Reads, Token};
+use super::{Effects, Outcome, Reads, Token};
 use crate::event_loop::chooser::Choices;
+use crate::renderer::Options;
 
 /// No more bytes of output than this are kept.
 const MOST_KEPT_BYTES: usize = 64 << 20;
@@ -21,9 +22,10 @@ pub(super) struct Found {
 pub(super) struct Outcomes {
     /// In the order of their finding.
     pub found: Vec<Found>,
-    numbers: HashMap<(String, i32), usize>,
+    numbers: HashMap<Effects, usize>,
     kept_bytes: usize,
     pub reads: Reads,
+    pub unsupported: BTreeSet<String>,
     pub disagreement: Option<String>,
 }
 
@@ -32,13 +34,13 @@ impl Outcomes {
         let Run { ending, choices, reads, disagreement } = run;
         self.disagreement = self.disagreement.take().or(disagreement);
         self.reads = self.reads.with(reads);
-        let number =
-            *self.numbers.entry((ending.stdout.clone(), ending.exit)).or_insert(self.found.len());
+        self.unsupported.extend(ending.unsupported.iter().cloned());
+        let number = *self.numbers.entry(ending.effects.clone()).or_insert(self.found.len());
         if let Some(known) = self.found.get_mut(number) {
             known.is_foreseen |= is_foreseen;
             return;
         }
-        self.kept_bytes += ending.stdout.len() + ending.complaints.len();
+        self.kept_bytes += ending.effects.size();
         let causes = choices.is_empty().then(Vec::new);
         self.found.push(Found { ending, choices, causes, is_foreseen });
     }
@@ -51,17 +53,22 @@ impl Outcomes {
         self.found.iter().filter(|found| !found.is_foreseen).count()
     }
 
-    /// The usual one first, then those with the fewest causes.
-    pub fn into_outcomes(self, usual: &Token) -> Vec<Outcome> {
+    /// The usual one first, then those that fail, and among equals those with the fewest causes.
+    pub fn into_outcomes(self, usual: &Token, options: &Options) -> Vec<Outcome> {
         let outcome = |Found { ending, choices, causes, .. }| {
-            let token = usual.for_outcome(choices, &ending);
-            let Ending { stdout, exit, complaints: stderr, .. } = ending;
-            Outcome { stdout, exit, stderr, causes, token }
+            let token = usual.for_outcome(choices, &ending, options);
+            let Ending { stdout, effects, complaints: stderr, .. } = ending;
+            Outcome { stdout, exit: effects.exit, stderr, causes, token, effects }
         };
         let mut outcomes: Vec<_> = self.found.into_iter().map(outcome).collect();
         if let Some((_, others)) = outcomes.split_first_mut() {
             others.sort_by_cached_key(|it| {
-                (it.causes.as_ref().map_or(usize::MAX, Vec::len), it.stdout.clone(), it.exit)
+                (
+                    it.exit == 0,
+                    it.causes.as_ref().map_or(usize::MAX, Vec::len),
+                    it.stdout.clone(),
+                    it.exit,
+                )
             });
         }
         outcomes

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::analysis::{self, Expansion, Findings};
 use super::random::RandomDelays;
 use super::shrink::{Interruption, Shrinker};
-use super::{Bounds, Reads};
+use super::{Bounds, Effects, Reads};
 use crate::browser::Step;
 use crate::event_loop::chooser::Choices;
 use crate::event_loop::{Chooser, Clock};
@@ -30,10 +30,12 @@ const SHRINKING_SHARE: u32 = 3;
 /// How a run ended.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Ending {
+    pub effects: Effects,
     pub stdout: String,
-    pub exit: i32,
-    /// Its stderr, and what stopped it.
+    /// Its stderr with renderloop's own remarks, and what stopped it.
     pub complaints: String,
+    /// What it met that renderloop refuses, skips or approximates.
+    pub unsupported: Vec<String>,
     /// Real time or a crash stopped it, so another run might end otherwise.
     pub is_cut_short: bool,
 }
@@ -85,7 +87,7 @@ pub(crate) struct Runner {
 /// The options for one run that follows `chooser`, and that can change nothing outside itself.
 pub(super) fn sandboxed(options: Options, chooser: Chooser) -> Options {
     let access = if options.access == Access::Full { Access::Overlay } else { options.access };
-    let internal = Internal { chooser: Some(chooser), ..options.internal };
+    let internal = Internal { chooser: Some(chooser), is_compared: true, ..options.internal };
     let (clock, peers) = (Clock::Virtual, Placement::Thread);
     Options { clock, peers, access, storage: None, internal, ..options }
 }
@@ -96,18 +98,20 @@ pub(super) fn run_unseen(options: &Options, chooser: Chooser) -> Result<Ending, 
     let (timeout, tracer) = (options.timeout.or(Some(TIMEOUT)), Tracer::default());
     let mut options = Options { output, timeout, tracer, ..options.clone() };
     options.internal.leak_heap = false;
+    let access = options.access;
     let outcome = Renderer::start(sandboxed(options, chooser))?.wait();
     Ok(Ending {
+        effects: Effects::of(&outcome, &captured, access),
         stdout: captured.stdout(),
-        exit: outcome.code,
         complaints: captured.stderr() + &outcome.explanation().unwrap_or_default(),
         is_cut_short: matches!(outcome.cause, Some(Cause::Timeout(_))),
+        unsupported: outcome.unsupported,
     })
 }
 
 impl Ending {
     pub fn is_same_outcome(&self, other: &Self) -> bool {
-        (self.exit, &self.stdout) == (other.exit, &other.stdout)
+        self.effects == other.effects
     }
 }
 

@@ -1,10 +1,11 @@
 //! Replay tokens. People keep them in bug reports and tests, so every release must open every earlier version.
 //!
 //! A token is `r`, its version in decimal, a dot, and its bytes in URL-safe base64 without padding. `docs/explore.md`
-//! gives the bytes of version 1. They are spelt out here in plain numbers and text, so that no change to another type
+//! gives the bytes of each version. They are spelt out here in plain numbers and text, so that no change to another type
 //! can change them.
 
 use std::fmt::{self, Write};
+use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -14,15 +15,15 @@ use sha2::{Digest, Sha256};
 
 use super::driver::Driver;
 use super::runner::{Ending, run_unseen, sandboxed};
-use super::{Bounds, Search};
+use super::{Bounds, Effects, Search};
 use crate::browser::{Action, Step};
 use crate::event_loop::Chooser;
 use crate::event_loop::chooser::{Choices, Point, PointKind};
 use crate::protocol::Input;
 use crate::renderer::{Options, StartError};
 use crate::run::Host;
+use crate::script::Stream;
 
-const VERSION: u32 = 1;
 const RENEWAL_BUDGET: Duration = Duration::from_secs(10);
 /// The clock stands still at about four times this, so a run with longer delays in all might never end.
 const MOST_NANOS: u64 = 1 << 62;
@@ -31,7 +32,7 @@ const POINT_KINDS: [PointKind; 4] =
     [PointKind::Boundary, PointKind::Pause, PointKind::Operation, PointKind::Sleep];
 
 /// Version 1 before its checksum, as postcard writes it: the three digests, the host, the seed, the spin limit in
-/// milliseconds, and each choice's thread, kind, number and nanoseconds.
+/// milliseconds, and each choice's thread, kind, number and nanoseconds. Version 2 adds the digest of the effects.
 type Fields = ([u8; 4], [u8; 3], [u8; 2], u8, u64, u64, Vec<(u32, u8, u32, u64)>);
 
 /// Reproduces one outcome of one program.
@@ -39,7 +40,10 @@ type Fields = ([u8; 4], [u8; 3], [u8; 2], u8, u64, u64, Vec<(u32, u8, u32, u64)>
 pub struct Token {
     script: [u8; 4],
     surroundings: [u8; 3],
+    /// The digest of the exit code and stdout.
     ending: [u8; 2],
+    /// The digest of all that the outcome leaves behind, which version 1 lacks.
+    effects: Option<[u8; 4]>,
     host: Host,
     seed: u64,
     spin_limit: Duration,
@@ -52,7 +56,7 @@ pub struct Token {
 pub enum TokenError {
     /// It does not begin as one does.
     #[error(
-        "this is not a replay token; `renderloop explore` prints them, and they begin with `r1.`"
+        "this is not a replay token; `renderloop explore` prints them, and they begin with `r2.`"
     )]
     NotAToken,
     /// It is cut short, or was mistyped.
@@ -84,6 +88,7 @@ impl Token {
             script: digest(options.program.source.replace("\r\n", "\n")),
             surroundings: digest(surroundings(options)),
             ending: [0; 2],
+            effects: None,
             host: options.host,
             seed: options.seed.unwrap_or_default(),
             spin_limit,
@@ -91,8 +96,16 @@ impl Token {
         }
     }
 
-    pub(super) fn for_outcome(&self, choices: Choices, ending: &Ending) -> Self {
-        Self { choices, ending: digest_of(ending), ..self.clone() }
+    pub(super) fn for_outcome(&self, choices: Choices, ending: &Ending, options: &Options) -> Self {
+        let effects = Some(digest_of_effects(&ending.effects, options));
+        Self { choices, ending: digest_of(ending), effects, ..self.clone() }
+    }
+
+    fn is_for(&self, ending: &Ending, options: &Options) -> bool {
+        digest_of(ending) == self.ending
+            && self
+                .effects
+                .is_none_or(|effects| effects == digest_of_effects(&ending.effects, options))
     }
 
     /// The host that the program was explored on.
@@ -121,7 +134,7 @@ impl Token {
     /// loads has changed, or if the token is from a release that timed things differently.
     pub fn still_holds(&self, options: &Options) -> Result<bool, StartError> {
         let options = Options { seed: Some(self.seed), ..options.clone() };
-        Ok(digest_of(&run_unseen(&options, self.chooser(false))?) == self.ending)
+        Ok(self.is_for(&run_unseen(&options, self.chooser(false))?, &options))
     }
 
     /// A token that gives this one's outcome today: itself if it [still holds](Self::still_holds), or else one from a
@@ -143,8 +156,7 @@ impl Token {
         let options = Options { seed: Some(self.seed), ..options.clone() };
         Ok([usual, wide].into_iter().find_map(|bounds| {
             let search = Search { bounds, budget: RENEWAL_BUDGET, ..Search::default() };
-            let choices =
-                Driver::find(search, &options, |ending| digest_of(ending) == self.ending)?;
+            let choices = Driver::find(search, &options, |ending| self.is_for(ending, &options))?;
             Some(Self { choices, ..self.clone() })
         }))
     }
@@ -166,11 +178,14 @@ impl Token {
         (script, surroundings, ending, index(&HOSTS, host), seed, spin_limit, choices.collect())
     }
 
-    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+    fn from_bytes(version: u32, bytes: &[u8]) -> Option<Self> {
         let (body, _) =
             bytes.split_last_chunk().filter(|(body, sum)| digest::<2>(body) == **sum)?;
-        let (fields, _) =
-            postcard::take_from_bytes(body).ok().filter(|(_, rest)| rest.is_empty())?;
+        let (fields, effects) = match postcard::take_from_bytes(body).ok()? {
+            (fields, []) if version == 1 => (fields, None),
+            (fields, rest) if version == 2 => (fields, Some(rest.try_into().ok()?)),
+            _ => return None,
+        };
         let (script, surroundings, ending, host, seed, spin_limit, choices): Fields = fields;
         let total = choices.iter().try_fold(0, |sum: u64, choice| sum.checked_add(choice.3));
         total.filter(|&nanos| nanos <= MOST_NANOS)?;
@@ -181,7 +196,7 @@ impl Token {
         let (host, spin_limit) =
             (*HOSTS.get(usize::from(host))?, Duration::from_millis(spin_limit));
         let choices = choices.into_iter().map(choice).collect::<Option<_>>()?;
-        Some(Self { script, surroundings, ending, host, seed, spin_limit, choices })
+        Some(Self { script, surroundings, ending, effects, host, seed, spin_limit, choices })
     }
 }
 
@@ -192,7 +207,23 @@ fn digest<const LENGTH: usize>(data: impl AsRef<[u8]>) -> [u8; LENGTH] {
 }
 
 fn digest_of(ending: &Ending) -> [u8; 2] {
-    digest(format!("{}\n{}", ending.exit, ending.stdout))
+    digest(format!("{}\n{}", ending.effects.exit, ending.stdout))
+}
+
+/// The program's folder is left out of each text, so that a stack trace does not tie a token to one machine.
+fn digest_of_effects(effects: &Effects, options: &Options) -> [u8; 4] {
+    let folder = options.program.path().and_then(Path::parent).and_then(Path::to_str);
+    let printed = effects
+        .printed
+        .iter()
+        .map(|(stream, text)| (if *stream == Stream::Stdout { "stdout" } else { "stderr" }, text));
+    let mut all = String::new();
+    for (name, text) in printed.chain(effects.state.iter().map(|(name, text)| (&**name, text))) {
+        let text =
+            folder.map_or_else(|| text.clone(), |folder| text.replace(&format!("{folder}/"), ""));
+        let _ = write!(all, "{name}\n{}\n{text}", text.len());
+    }
+    digest(all)
 }
 
 /// A line for each action, route and argument. A route's file counts no more than those that the page loads.
@@ -225,8 +256,10 @@ fn surroundings(options: &Options) -> String {
 impl fmt::Display for Token {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut bytes = postcard::to_stdvec(&self.fields()).map_err(|_| fmt::Error)?;
+        bytes.extend(self.effects.iter().flatten());
         bytes.extend(digest::<2>(&bytes));
-        write!(f, "r{VERSION}.{}", URL_SAFE_NO_PAD.encode(bytes))
+        let version = if self.effects.is_some() { 2 } else { 1 };
+        write!(f, "r{version}.{}", URL_SAFE_NO_PAD.encode(bytes))
     }
 }
 
@@ -237,9 +270,9 @@ impl FromStr for Token {
         let parts = text.trim().strip_prefix('r').and_then(|text| text.split_once('.'));
         match parts.and_then(|(version, body)| Some((version.parse().ok()?, body))) {
             None | Some((0, _)) => Err(TokenError::NotAToken),
-            Some((VERSION, body)) => {
+            Some((version @ (1 | 2), body)) => {
                 let bytes = URL_SAFE_NO_PAD.decode(body).ok();
-                bytes.as_deref().and_then(Self::from_bytes).ok_or(TokenError::Damaged)
+                bytes.and_then(|bytes| Self::from_bytes(version, &bytes)).ok_or(TokenError::Damaged)
             }
             Some((version, _)) => Err(TokenError::Newer(version)),
         }
@@ -259,16 +292,17 @@ mod tests {
             .prop_map(|(thread, kind, number)| Point { thread, kind, number });
         let choices = btree_map(point, (0..MOST_NANOS / 6).prop_map(Duration::from_nanos), 0..6);
         let spin_limit = any::<u64>().prop_map(Duration::from_millis);
-        (any::<([u8; 4], [u8; 3], [u8; 2], u64)>(), select(&HOSTS[..]), spin_limit, choices)
-            .prop_map(|((script, surroundings, ending, seed), host, spin_limit, choices)| Token {
-                script,
-                surroundings,
-                ending,
-                host,
-                seed,
-                spin_limit,
-                choices,
-            })
+        (
+            any::<([u8; 4], [u8; 3], [u8; 2], Option<[u8; 4]>, u64)>(),
+            select(&HOSTS[..]),
+            spin_limit,
+            choices,
+        )
+            .prop_map(
+                |((script, surroundings, ending, effects, seed), host, spin_limit, choices)| {
+                    Token { script, surroundings, ending, effects, host, seed, spin_limit, choices }
+                },
+            )
     }
 
     proptest! {

@@ -1,16 +1,42 @@
 //! What an exploration shows, in words and as JSON.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
-use super::{Bounds, Exploration, Outcome, Progress};
+use super::{Bounds, Difference, Exploration, Outcome, Progress};
 use crate::trace::units::{counted, duration};
+
+/// How many unsupported things a verdict names.
+const MOST_NAMED: usize = 10;
+
+/// The lines with which a verdict begins if its runs met something `unsupported`. The first follows `opening`.
+pub(crate) fn name_unsupported(opening: &str, unsupported: &[String]) -> Vec<String> {
+    let line = |(index, what)| format!("{}: {what}.", if index == 0 { opening } else { "Also" });
+    let mut lines: Vec<_> = unsupported.iter().take(MOST_NAMED).enumerate().map(line).collect();
+    if let more @ 1.. = unsupported.len() - lines.len() {
+        lines.push(format!("And {more} more."));
+    }
+    lines
+}
 
 fn applying(sentences: impl IntoIterator<Item = (bool, String)>) -> impl Iterator<Item = String> {
     sentences.into_iter().filter_map(|(applies, sentence)| applies.then_some(sentence))
 }
 
 impl Outcome {
-    /// The index of the first line on which it differs from `usual`. `None` if only the exit code does.
+    /// What it leaves besides its output, as text under each part's name: `document`, `localStorage`, `file out.txt`
+    /// and so on.
+    pub fn state(&self) -> &BTreeMap<String, String> {
+        &self.effects.state
+    }
+
+    /// How its stderr and its state differ from those of `usual`.
+    pub fn differences_from(&self, usual: &Self) -> Vec<Difference> {
+        self.effects.differences_from(&usual.effects)
+    }
+
+    /// The index of the first line of stdout on which it differs from `usual`, if there is one.
     pub fn departure_from(&self, usual: &Self) -> Option<usize> {
         let pairs = self.stdout.split_inclusive('\n').zip(usual.stdout.split_inclusive('\n'));
         (self.stdout != usual.stdout)
@@ -21,7 +47,7 @@ impl Outcome {
 impl Exploration {
     /// Everything, in the form that `explore --json` prints.
     pub fn to_json(&self) -> String {
-        let outcome = |outcome: &Outcome| {
+        let outcome = |(index, outcome): (usize, &Outcome)| {
             json!({
                 "stdout": outcome.stdout,
                 "exit": outcome.exit,
@@ -29,6 +55,9 @@ impl Exploration {
                 "stderr": outcome.stderr,
                 "departs_at_line": outcome.departure_from(&self.outcomes[0]).map(|index| index + 1),
                 "causes": outcome.causes,
+                "usual": index == 0,
+                "state": outcome.state(),
+                "differences": outcome.differences_from(&self.outcomes[0]),
             })
         };
         let millis = |bound: std::time::Duration| bound.as_secs_f64() * 1e3;
@@ -43,10 +72,11 @@ impl Exploration {
         let all = json!({
             "complete": self.is_complete(),
             "schedules": self.progress.schedules,
-            "outcomes": self.outcomes.iter().map(outcome).collect::<Value>(),
+            "outcomes": self.outcomes.iter().enumerate().map(outcome).collect::<Value>(),
             "waiting": self.progress.waiting,
             "spot_checks": self.spot_checks,
             "incomplete_because": self.shortcomings(),
+            "unsupported": self.unsupported,
             "seconds": self.elapsed.as_secs_f64(),
             "bounds": bounds,
             "reads": self.reads,
@@ -57,14 +87,6 @@ impl Exploration {
 
     /// What the search shows, and within which bounds, in a few lines.
     pub fn verdict(&self) -> String {
-        let headline = match (self.outcomes.len(), self.is_complete()) {
-            (1, true) => "One outcome: the order is guaranteed within the bounds.".to_owned(),
-            (0 | 1, _) => {
-                format!("{} so far, which proves nothing.", counted(self.outcomes.len(), "outcome"))
-            }
-            (count, true) => format!("{count} outcomes: the order is not guaranteed."),
-            (count, false) => format!("At least {count} outcomes: the order is not guaranteed."),
-        };
         let Bounds { lateness, latency, network_latency, input_latency, .. } = self.bounds;
         let [lateness, local, network, input] =
             [lateness, latency, network_latency, input_latency].map(duration);
@@ -73,8 +95,43 @@ impl Exploration {
              vary by {network}, file calls and workers' starts by {local}, and input by {input} (--latency).",
             Bounds::SLOWDOWN
         );
-        let lines = [headline, self.coverage(), bounds].into_iter().chain(self.reservations());
-        lines.collect::<Vec<_>>().join("\n")
+        let mut lines = name_unsupported("Not proved", &self.unsupported);
+        lines.extend([self.headline(), self.coverage(), bounds]);
+        lines.extend(self.reservations());
+        lines.join("\n")
+    }
+
+    fn headline(&self) -> String {
+        let count = self.outcomes.len();
+        let failures = match self.outcomes.iter().filter(|outcome| outcome.exit != 0).count() {
+            0 => String::new(),
+            failing if failing == count => " The program fails in all of them.".to_owned(),
+            failing => format!(" The program fails in {failing} of them."),
+        };
+        match (&self.outcomes[..], self.is_complete()) {
+            _ if !self.unsupported.is_empty() => {
+                format!(
+                    "{} here, but the real runtime may do otherwise.",
+                    counted(count, "outcome")
+                )
+            }
+            ([Outcome { exit: 0, .. }], true) => {
+                "One outcome: the order is guaranteed within the bounds.".to_owned()
+            }
+            ([Outcome { exit, .. }], true) => {
+                format!("The program fails in its only order, with exit code {exit}.")
+            }
+            ([] | [Outcome { exit: 0, .. }], _) => {
+                format!("{} so far, which proves nothing.", counted(count, "outcome"))
+            }
+            ([Outcome { exit, .. }], false) => {
+                format!("The program fails in the one outcome so far, with exit code {exit}.")
+            }
+            (_, true) => format!("{count} outcomes: the order is not guaranteed.{failures}"),
+            (_, false) => {
+                format!("At least {count} outcomes: the order is not guaranteed.{failures}")
+            }
+        }
     }
 
     fn coverage(&self) -> String {
@@ -93,6 +150,7 @@ impl Exploration {
             (counted(self.missed, "order"), counted(self.unforeseen, "outcome"));
         let disagreement = self.disagreement.as_deref().unwrap_or_default();
         applying([
+            (!self.unsupported.is_empty(), "It could not try what renderloop refuses, skips or only approximates.".to_owned()),
             (!disagreement.is_empty(), format!("In one run {disagreement}, so the search cannot be trusted. That is a fault in renderloop; please report it.")),
             (waiting > 0, format!("It tried those with up to {tried}; {waiting} or more are left (--budget).")),
             (self.missed > 0, format!("It could not reach {missed} that may be possible.")),
@@ -111,8 +169,7 @@ impl Exploration {
             (self.reads.randomness, format!("The script reads randomness, so this holds for that seed only (--seed {seed}).")),
             (self.reads.calendar, format!("The script reads the date, so this holds for that seed only (--seed {seed}), which starts on 1 January 2025.")),
             (self.reads.clock, "The script reads the clock. Its readings were tried early and late, not at every value.".to_owned()),
-            (self.reads.sockets, "The script uses sockets. Its own servers always answered by the next poll phase, as a loopback does, and any other was refused.".to_owned()),
-            (self.reads.children, "The script tries to start a process. The sandbox refused, so what would follow was not tried.".to_owned()),
+            (self.reads.sockets, "The script uses sockets. Its own servers always answered by the next poll phase, as a loopback does.".to_owned()),
             (self.reads.responses, "The script makes requests. A response's body always came right behind its headers, where Chromium can run other tasks in between.".to_owned()),
             (self.reads.worker_online, "The script listens for a worker's online event. It always came first, where Node gives it after the messages of a worker that has already ended.".to_owned()),
         ])

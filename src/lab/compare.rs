@@ -15,12 +15,14 @@
 //! ```
 
 mod table;
+mod verdict;
 
 use std::thread;
 use std::time::Duration;
 
 use crate::event_loop::Clock;
-use crate::renderer::{Options, Outcome, Renderer, StartError};
+use crate::explore::Effects;
+use crate::renderer::{Internal, Options, Outcome, Renderer, StartError};
 use crate::run::Host;
 use crate::script::Output;
 
@@ -41,6 +43,7 @@ pub struct Run {
     pub stderr: String,
     /// How it ended.
     pub outcome: Outcome,
+    effects: Effects,
 }
 
 /// The runs of one script, in the order of their hosts.
@@ -92,6 +95,7 @@ impl Run {
             output,
             timeout,
             storage: None,
+            internal: Internal { is_compared: true, ..given.internal.clone() },
             ..given.clone()
         };
         let options = match host {
@@ -102,7 +106,8 @@ impl Run {
         };
         let outcome = Renderer::start(options)?.wait();
         let lines = captured.stdout().lines().map(str::to_owned).collect();
-        Ok(Self { host, lines, stderr: captured.stderr(), outcome })
+        let effects = Effects::of(&outcome, &captured, access);
+        Ok(Self { host, lines, stderr: captured.stderr(), outcome, effects })
     }
 
     /// Whether a limit stopped it, so that what it would have printed next is not known.

@@ -87,15 +87,21 @@ impl FileServer {
 
     /// The answer to `request`, and how long it takes to arrive.
     pub fn serve(&self, request: &Request) -> (Duration, Result<Response, NetworkError>) {
+        let failure = |reason: String| NetworkError::new(&request.url, reason);
+        let refusal = |reason: String| NetworkError::refusal(&request.url, reason);
         let (latency, mut answer) = match Url::parse(&request.url) {
-            Ok(url) => match self.route(&url) {
-                Some(route) => (
+            Ok(url) => match (self.route(&url), url.scheme()) {
+                (Some(route), _) => (
                     route.latency,
-                    respond(&route.file, &route.file, route.status).map_err(|e| e.to_string()),
+                    respond(&route.file, &route.file, route.status)
+                        .map_err(|e| refusal(e.to_string())),
                 ),
-                None => (None, self.serve_file(&url)),
+                (None, "http" | "https") => (None, self.serve_file(&url).map_err(refusal)),
+                (None, scheme) => {
+                    (None, Err(failure(format!("a page cannot load {scheme}: URLs"))))
+                }
             },
-            Err(error) => (None, Err(error.to_string())),
+            Err(error) => (None, Err(failure(error.to_string()))),
         };
         if let Ok(response) = &mut answer {
             let content = mem::take(&mut response.body);
@@ -105,10 +111,7 @@ impl FileServer {
                 _ => response.body = content,
             }
         }
-        (
-            latency.unwrap_or(USUAL_LATENCY),
-            answer.map_err(|reason| NetworkError::new(&request.url, reason)),
-        )
+        (latency.unwrap_or(USUAL_LATENCY), answer)
     }
 
     pub(super) fn has_route(&self, url: &str) -> bool {
@@ -122,9 +125,6 @@ impl FileServer {
     }
 
     fn serve_file(&self, url: &Url) -> Result<Response, String> {
-        if !matches!(url.scheme(), "http" | "https") {
-            return Err(format!("a page cannot load {}: URLs", url.scheme()));
-        }
         if self.is_sealed {
             return Err("this sandbox has no files and no network; use a data: or blob: URL".into());
         }

@@ -108,7 +108,7 @@ impl Network {
         if self.under_way_bytes > MAX_UNDER_WAY_BYTES {
             let limit = ByteSize(MAX_UNDER_WAY_BYTES as u64);
             let why = format!("more than {limit} of responses is on its way, which is the limit");
-            return (now + USUAL_LATENCY, Answer::Failed(NetworkError::new(&request.url, why)));
+            return (now + USUAL_LATENCY, Answer::Failed(NetworkError::refusal(&request.url, why)));
         }
         let (latency, answer) = self.server.serve(request);
         if let Ok(response) = &answer {
@@ -143,8 +143,10 @@ impl Network {
         if !self.server.has_route(&url) {
             let route = suggest_route(&url);
             let hint = format!("no server is there; give it `ws` actions with --input, or {route}");
-            let greeting =
-                self.has_socket_server.then(Vec::new).ok_or_else(|| NetworkError::new(&url, hint));
+            let greeting = self
+                .has_socket_server
+                .then(Vec::new)
+                .ok_or_else(|| NetworkError::refusal(&url, hint));
             return (USUAL_LATENCY, greeting);
         }
         let request = Request::get(url);

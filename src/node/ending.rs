@@ -125,7 +125,7 @@ impl Node {
             if losses.len() > MAX_LISTED_LOSSES {
                 let _ = writeln!(text, "  and {} more", losses.len() - MAX_LISTED_LOSSES);
             }
-            self.engine.write(Stream::Stderr, text.as_bytes());
+            self.engine.remark(&text);
         }
         losses
     }

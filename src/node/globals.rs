@@ -55,6 +55,10 @@ pub(super) fn install(node: &Rc<Node>) -> Result<()> {
         Version::Node26 => Dialect::Node26,
         Version::Node10 => Dialect::Node10,
     });
+    engine.set_real_globals(match node.version {
+        Version::Node26 => include_str!("real_globals/node26.txt"),
+        Version::Node10 => include_str!("real_globals/node10.txt"),
+    });
     engine.set_hint(hint);
     engine.on_uncaught(|ctx, error| {
         Node::of(ctx).throw_uncaught(&Held::new(ctx, error), "uncaughtException")

@@ -32,6 +32,14 @@ impl Scope {
         }
     }
 
+    fn real_globals(self) -> &'static str {
+        match self {
+            Self::Window => include_str!("real_globals/window.txt"),
+            Self::Dedicated => include_str!("real_globals/dedicated.txt"),
+            Self::Shared => include_str!("real_globals/shared.txt"),
+        }
+    }
+
     /// The globals that only this kind has, beside its interface.
     fn globals(self) -> &'static [&'static [Global]] {
         match self {
@@ -105,6 +113,7 @@ const DEDICATED: &[Global] = &[member("postMessage", WORKER_SCOPE)];
 pub(super) fn install(agent: &Agent, ctx: &Ctx<'_>) -> Result<()> {
     agent.engine.add_natives(NATIVES);
     let (scope, global) = (agent.scope(), ctx.globals());
+    agent.engine.set_real_globals(scope.real_globals());
     let attributes = handlers::of_global(scope).map(|name| member(name, SCOPE).accessor());
     let own: Vec<_> = attributes.chain([Global::new(scope.interface(), SCOPE)]).collect();
     for table in [web::GLOBALS, net::GLOBALS, EVERYWHERE, &own].iter().chain(scope.globals()) {

@@ -145,12 +145,20 @@ impl Response {
 
 /// Why a request got no answer, in words for the user. A script learns only that it failed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[error("{0}")]
-pub struct NetworkError(String);
+#[error("{message}")]
+pub struct NetworkError {
+    message: String,
+    /// The fault is renderloop's: in a browser the request might have been answered.
+    pub(crate) is_refusal: bool,
+}
 
 impl NetworkError {
     pub(crate) fn new(url: &str, reason: impl Display) -> Self {
-        Self(format!("cannot load {url:.200}: {reason}"))
+        Self { message: format!("cannot load {url:.200}: {reason}"), is_refusal: false }
+    }
+
+    pub(crate) fn refusal(url: &str, reason: impl Display) -> Self {
+        Self { is_refusal: true, ..Self::new(url, reason) }
     }
 }
 

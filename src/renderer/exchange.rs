@@ -12,7 +12,7 @@ use crate::network;
 use crate::page::peers::{Delivery, Exchange, PageHandler};
 use crate::protocol::Receipt;
 use crate::protocol::{Call, JsString, NetworkError, Request, Response, ToBrowser, ToNetwork};
-use crate::script::{Stream, printable};
+use crate::script::printable;
 
 /// The loops that make calls.
 #[derive(Default)]
@@ -74,7 +74,6 @@ impl Exchange for Page {
     }
 
     fn note(&self, text: &str) {
-        let line = printable(&format!("renderloop: {text}\n"));
-        let _ = self.output.write(Stream::Stderr, line.as_bytes());
+        self.output.remark(&printable(&format!("renderloop: {text}\n")));
     }
 }

@@ -47,7 +47,7 @@ use crate::browser::Step;
 use crate::event_loop::{Clock, EventLoop, Handle, LoopThread};
 use crate::page::peers::Peers;
 use crate::run::{Exit, Host, Settings, Signals};
-use crate::script::THREAD_STACK_SIZE;
+use crate::script::{THREAD_STACK_SIZE, Unsupported};
 use crate::timing::Model;
 use control::{Control, EndGuard};
 #[cfg(feature = "lab")]
@@ -66,6 +66,7 @@ pub struct Renderer {
     remote: Remote,
     options: Options,
     started: Instant,
+    unsupported: Unsupported,
 }
 
 /// Acts on a running renderer from any thread. Once the renderer has ended, it does nothing.
@@ -95,8 +96,17 @@ impl Renderer {
         let ready = ready;
 
         let remote = Remote::new(main.handle(), &options)?;
-        let _ = ready.send((remote.clone(), settings(&options, remote.signals.clone())));
-        Ok(Self { main, page: remote.page.clone().map(PageOwner), remote, options, started })
+        let settings = settings(&options, remote.signals.clone());
+        let unsupported = settings.unsupported.clone();
+        let _ = ready.send((remote.clone(), settings));
+        Ok(Self {
+            main,
+            page: remote.page.clone().map(PageOwner),
+            remote,
+            options,
+            started,
+            unsupported,
+        })
     }
 
     /// For other threads to act on the renderer.
@@ -106,7 +116,8 @@ impl Renderer {
 
     /// Waits for the end, enforcing the timeout, and stops every thread and child process.
     pub fn wait(self) -> Outcome {
-        let Self { main, page, remote: Remote { control, .. }, options, started } = self;
+        let Self { main, page, remote: Remote { control, .. }, options, started, unsupported } =
+            self;
         let mut panic = None;
         let exit = if control.supervise(started, options.timeout, options.shutdown) {
             let exit = main.join().flatten();
@@ -123,8 +134,13 @@ impl Renderer {
         let time_left =
             options.timeout.map_or(Duration::MAX, |it| it.saturating_sub(started.elapsed()));
         let receipts = page.as_ref().map(|page| page.0.shut_down(time_left));
-        let mut outcome =
-            Outcome::new(exit, panic.or(control.cause()), receipts.unwrap_or_default(), &options);
+        let mut outcome = Outcome::new(
+            exit,
+            panic.or(control.cause()),
+            receipts.unwrap_or_default(),
+            &unsupported,
+            &options,
+        );
         if outcome.code == 0 && page.is_some_and(|page| page.0.storage.is_unsaved.load(SeqCst)) {
             outcome.code = 2;
         }
@@ -148,6 +164,8 @@ fn settings(options: &Options, signals: Signals) -> Settings {
         output: options.output.clone(),
         leak_heap,
         spawns_self,
+        unsupported: Unsupported::default(),
+        is_compared: options.internal.is_compared,
     }
 }
 

@@ -86,6 +86,8 @@ pub struct Internal {
     pub(crate) leak_heap: bool,
     /// Follows the steps in which a Node script changes files.
     pub(crate) on_file_step: Option<OnFileStep>,
+    /// The run will be compared with others, so a page reports its final state, and no builtin prints a duration.
+    pub(crate) is_compared: bool,
 }
 
 /// Why a renderer did not start.
@@ -143,7 +145,12 @@ impl Options {
             receipts: false,
             args: Vec::new(),
             access: Access::default(),
-            internal: Internal { chooser: None, leak_heap: false, on_file_step: None },
+            internal: Internal {
+                chooser: None,
+                leak_heap: false,
+                on_file_step: None,
+                is_compared: false,
+            },
         }
     }
 

@@ -1,5 +1,6 @@
 //! How a run ended, as data and in words.
 
+use std::collections::BTreeMap;
 use std::mem::take;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -12,6 +13,7 @@ use super::Options;
 use crate::event_loop::{Ending, Halt, Kind, Report, Work};
 use crate::protocol::Receipt;
 use crate::run::{Exit, Written};
+use crate::script::Unsupported;
 use crate::trace::Location;
 
 /// The longest list of work in an explanation.
@@ -57,6 +59,12 @@ pub struct Outcome {
     pub written: Vec<(PathBuf, Written)>,
     /// The writes, stream buffers and worker messages that a Node script abandoned, each with its line.
     pub unfinished: Vec<String>,
+    /// What the run met that renderloop refuses, skips or only approximates, in a sentence each, even if the script
+    /// caught the error. The real runtime may end otherwise, so a run that has any is no pass.
+    pub unsupported: Vec<String>,
+    /// What a compared page left in its document and its storage, as text under each part's name.
+    #[cfg_attr(not(feature = "lab"), allow(dead_code))]
+    pub(crate) page_state: BTreeMap<String, String>,
 }
 
 impl Cause {
@@ -101,11 +109,14 @@ impl Outcome {
         mut exit: Option<Exit>,
         cause: Option<Cause>,
         receipts: Vec<Receipt>,
+        unsupported: &Unsupported,
         options: &Options,
     ) -> Self {
-        let (written, unfinished) = exit
+        let (written, unfinished, page_state) = exit
             .as_mut()
-            .map(|exit| (take(&mut exit.written), take(&mut exit.unfinished)))
+            .map(|exit| {
+                (take(&mut exit.written), take(&mut exit.unfinished), take(&mut exit.page_state))
+            })
             .unwrap_or_default();
         let own_code = exit.as_ref().map_or(1, |exit| exit.code);
         let own_signal = exit.as_ref().and_then(|exit| exit.signal);
@@ -115,6 +126,9 @@ impl Outcome {
             (None | Some(Cause::Closed), Some(own)) | (_, Some(own @ Cause::Panic(_))) => Some(own),
             (cause, _) => cause,
         };
+        if let Some(Cause::Limit(limit)) = &cause {
+            unsupported.note(&format!("renderloop stopped the run: {limit}"));
+        }
         let code = match cause {
             Some(Cause::Closed) if ending == Some(&Ending::Halted(Halt::Stuck)) => 1,
             None | Some(Cause::Closed) => own_code,
@@ -136,6 +150,8 @@ impl Outcome {
             receipts,
             written,
             unfinished,
+            unsupported: unsupported.list(),
+            page_state,
         }
     }
 

@@ -7,6 +7,7 @@ mod file_steps;
 mod program;
 mod signals;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -93,16 +94,21 @@ pub(crate) struct Settings {
     pub leak_heap: bool,
     /// Whether this executable can stand in for Node in a child process.
     pub spawns_self: bool,
+    pub unsupported: script::Unsupported,
+    /// Whether the run will be compared with others.
+    pub is_compared: bool,
 }
 
 impl Settings {
     pub fn engine_options(&self) -> script::Options {
-        let Self { memory_limit, seed, leak_heap, .. } = *self;
+        let Self { memory_limit, seed, leak_heap, is_compared, .. } = *self;
         script::Options {
             output: self.output.clone(),
             memory_limit,
             seed,
             leak_heap,
+            unsupported: self.unsupported.clone(),
+            is_compared,
             ..Default::default()
         }
     }
@@ -122,11 +128,21 @@ pub(crate) struct Exit {
     pub written: Vec<(PathBuf, Written)>,
     /// The writes, buffers and messages that a Node script abandoned.
     pub unfinished: Vec<String>,
+    /// What a compared page left in its document and its storage.
+    pub page_state: BTreeMap<String, String>,
 }
 
 impl Exit {
     pub fn new(code: i32, report: Report, halted_at: Option<Location>) -> Self {
-        Self { code, signal: None, report, halted_at, written: Vec::new(), unfinished: Vec::new() }
+        Self {
+            code,
+            signal: None,
+            report,
+            halted_at,
+            written: Vec::new(),
+            unfinished: Vec::new(),
+            page_state: BTreeMap::new(),
+        }
     }
 }
 

@@ -39,6 +39,9 @@ pub(crate) use self::clone::Cloned;
 pub(crate) use self::compile::source::{Source, compile_function, evaluate};
 pub(crate) use self::compile::syntax::{Goal, read_tree};
 pub(crate) use self::engine::entry::Abrupt;
+#[cfg(feature = "lab")]
+pub(crate) use self::engine::output::one_line;
+pub(crate) use self::engine::unsupported::Unsupported;
 pub(crate) use self::engine::{Engine, Options};
 pub(crate) use self::errors::ErrorReport;
 pub(crate) use self::ffi::bytes::{

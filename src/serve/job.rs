@@ -155,18 +155,20 @@ fn compare(options: &Options) -> Result<Value, Refusal> {
     Ok(json!({
         "runs": comparison.runs.iter().map(column).collect::<Value>(),
         "firstDifference": comparison.first_difference(),
-        "isCutShort": comparison.runs.iter().any(compare::Run::is_cut_short),
+        "verdict": comparison.verdict(),
     }))
 }
 
 fn explore(options: &Options) -> Result<Value, Refusal> {
     let exploration = Search { budget: TIMEOUT, ..Search::default() }.run(options, |_| true)?;
-    let outcomes = exploration.outcomes.iter().take(MOST_OUTCOMES).map(|outcome| {
+    let outcomes = exploration.shown(MOST_OUTCOMES).into_iter().map(|(outcome, is_usual)| {
         json!({
             "stdout": outcome.stdout,
             "stderr": outcome.stderr,
             "exit": outcome.exit,
             "departure": outcome.departure_from(&exploration.outcomes[0]),
+            "differences": outcome.differences_from(&exploration.outcomes[0]),
+            "isUsual": is_usual,
             "causes": outcome.causes,
             "replay": outcome.token.to_string(),
         })

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use super::terminal::Styled;
-use crate::explore::{Exploration, Outcome};
+use crate::explore::{Difference, Exploration, Outcome};
 use crate::trace::units::counted;
 
 const PLAIN: Style = Style::new();
@@ -18,11 +18,12 @@ const MOST_LINES: usize = 12;
 const LINES_BEFORE_DEPARTURE: usize = 3;
 
 impl Exploration {
-    /// The first outcomes and the verdict, with terminal styles.
+    /// The first outcomes, failing ones before the others, and the verdict, with terminal styles.
     pub fn render(&self) -> String {
         let mut out = String::new();
-        for (index, outcome) in self.outcomes.iter().take(MOST_OUTCOMES).enumerate() {
-            let _ = write_outcome(&mut out, index + 1, outcome, &self.outcomes[0]);
+        for (index, (outcome, is_usual)) in self.shown(MOST_OUTCOMES).into_iter().enumerate() {
+            let usual = (!is_usual).then(|| &self.outcomes[0]);
+            let _ = write_outcome(&mut out, index + 1, outcome, usual);
         }
         if let Some(more @ 1..) = self.outcomes.len().checked_sub(MOST_OUTCOMES) {
             let _ = writeln!(out, "--json lists {} more.\n", counted(more, "outcome"));
@@ -31,32 +32,51 @@ impl Exploration {
     }
 }
 
+/// `usual` is absent if this is the usual one.
 fn write_outcome(
     out: &mut String,
     number: usize,
     outcome: &Outcome,
-    usual: &Outcome,
+    usual: Option<&Outcome>,
 ) -> fmt::Result {
-    let departure = outcome.departure_from(usual);
-    let relation = match departure {
-        _ if number == 1 => "the usual one".to_owned(),
-        Some(index) => format!("departs at line {}", index + 1),
-        None => "prints the same".to_owned(),
+    let departure = usual.and_then(|usual| outcome.departure_from(usual));
+    let mut differences = usual.map(|usual| outcome.differences_from(usual)).unwrap_or_default();
+    let relation = match (usual, departure) {
+        (None, _) => "the usual one".to_owned(),
+        (_, Some(index)) => format!("departs at line {}", index + 1),
+        (_, None) => "the same stdout".to_owned(),
     };
-    let exit = if outcome.exit == usual.exit && outcome.exit == 0 {
+    let exit = if outcome.exit == 0 && usual.is_none_or(|usual| usual.exit == 0) {
         String::new()
     } else {
         format!(", exit {}", outcome.exit)
     };
     writeln!(out, "{HEADING}Outcome {number}{HEADING:#}: {relation}{exit}")?;
     write_output(out, &outcome.stdout, departure)?;
-    for line in outcome.stderr.lines().take(MOST_LINES).filter(|_| outcome.exit != 0) {
-        writeln!(out, "  ! {}", Styled(PLAIN, line))?;
+    if outcome.exit != 0 {
+        for line in outcome.stderr.lines().take(MOST_LINES) {
+            writeln!(out, "  ! {}", Styled(PLAIN, line))?;
+        }
+        // Against an empty stderr, the diff would only repeat those lines.
+        differences.retain(|it| {
+            it.part != "stderr" || usual.is_some_and(|usual| !usual.stderr.is_empty())
+        });
     }
+    differences.iter().try_for_each(|difference| write_difference(out, difference))?;
     for (index, cause) in outcome.causes.iter().flatten().enumerate() {
         writeln!(out, "  {:<8}{}", if index == 0 { "when" } else { "and" }, Styled(PLAIN, cause))?;
     }
     writeln!(out, "  replay  --replay {}\n", outcome.token)
+}
+
+pub(crate) fn write_difference(
+    out: &mut String,
+    Difference { part, lines }: &Difference,
+) -> fmt::Result {
+    writeln!(out, "  {part}")?;
+    lines.iter().try_for_each(|line| {
+        writeln!(out, "    {}", Styled(if line.starts_with('+') { DEPARTURE } else { PLAIN }, line))
+    })
 }
 
 fn write_output(out: &mut String, stdout: &str, departure: Option<usize>) -> fmt::Result {

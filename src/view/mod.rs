@@ -17,7 +17,7 @@
 
 pub(crate) mod chart;
 mod explain;
-mod exploration;
+pub(crate) mod exploration;
 pub(crate) mod html;
 mod journal;
 mod perfetto;

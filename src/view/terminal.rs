@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use anstyle::{AnsiColor, Style};
 
 use super::story::{Sort, Work};
-use crate::script::printable;
+pub(crate) use crate::script::one_line;
 use crate::trace::Kind;
 
 pub(super) const PLAIN: Style = Style::new();
@@ -76,9 +76,4 @@ impl<T: Display> Display for Styled<T> {
         let Self(style, text) = self;
         write!(f, "{style}{}{style:#}", one_line(&text.to_string()))
     }
-}
-
-/// A script's text must not steer the terminal, or break the line that it is put in.
-pub(crate) fn one_line(text: &str) -> String {
-    printable(text).replace('\n', "\\n")
 }

@@ -65,7 +65,7 @@ fn stops_a_script_that_prints_without_end() {
         &script("setInterval(() => console.log('x'.repeat(999)), 1)"),
         &["--timeout", "50s"],
     );
-    assert_eq!(ran.succeeds().stdout.matches("passed the limit of 1.0 MiB").count(), 3);
+    assert_eq!(ran.succeeds().stdout.matches("passed the limit of 1.0 MiB\n").count(), 3);
     assert!(ran.stdout.contains("(848 not shown)"));
 }
 
@@ -76,7 +76,7 @@ fn each_run_starts_from_the_real_files_and_changes_none() {
         console.log(fs.readFileSync('log.txt', 'utf8'));
         fs.unlinkSync('main.js')";
     let scratch = script(code).file("log.txt", "once");
-    assert_eq!(compare(&scratch, &[]).stdout.matches("once again").count(), 2);
+    assert_eq!(compare(&scratch, &[]).stdout.matches("│ once again").count(), 2);
     assert_eq!(fs::read_to_string(scratch.path("log.txt")).unwrap(), "once");
     assert!(scratch.path("main.js").exists());
 }

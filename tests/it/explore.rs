@@ -42,7 +42,9 @@ impl Explored {
     }
 
     fn with(host: &str, code: &str, flags: &[&str]) -> Self {
-        Self::new(Path::new("."), &["--host", host, "-e", code], flags)
+        // A page's requests would be refused without a folder to answer them.
+        let root: &[_] = if host == "browser" { &["--root", "."] } else { &[] };
+        Self::new(Path::new("."), &[&["--host", host, "-e", code], root].concat(), flags)
     }
 
     fn with_input(code: &str, input: &str) -> Self {
@@ -73,6 +75,15 @@ impl Explored {
         expected.sort_unstable();
         assert_eq!(outputs, expected);
         assert_eq!(self.json["complete"], true, "{}", self.json["verdict"]);
+        self
+    }
+
+    /// The search is incomplete for want of something whose name has `words`.
+    #[track_caller]
+    fn lacks(&self, words: &str) -> &Self {
+        let first_line = self.json["verdict"].as_str().unwrap().lines().next().unwrap();
+        assert!(first_line.starts_with("Not proved") && first_line.contains(words), "{first_line}");
+        assert_eq!(self.json["complete"], false);
         self
     }
 
@@ -144,7 +155,10 @@ fn the_cases_with_one_order_are_proved_to_have_one() {
         for [program, _, recorded] in cases(&folder, is_wanted) {
             let explored = Explored::new(&folder, &["--host", host, &program], &[]);
             assert!(recorded.starts_with(explored.outputs()[0]), "{program}");
-            assert_eq!(explored.json["complete"], true, "{program}");
+            // Some cases test a refusal, which is then the only thing that keeps them from a proof.
+            let is_refused = explored.json["unsupported"] != serde_json::json!([]);
+            let reasons = explored.json["incomplete_because"].as_array().unwrap();
+            assert_eq!(reasons.len(), usize::from(is_refused), "{program}");
             assert_eq!(explored.outputs().len() > 1, HAVE_MORE.contains(&&*program), "{program}");
         }
     }
@@ -204,7 +218,7 @@ fn neither_a_search_nor_a_replay_leaves_a_trace() {
                 require('net').createServer().listen('socket').unref();
                 try { require('child_process').fork('child.cjs'); } catch { console.log('refused'); }";
     let scratch = Scratch::new().file("main.cjs", code).file("child.cjs", "");
-    Explored::new(&scratch.path(""), &["main.cjs"], &[]).gives_only(&["refused"]).replays(&[]);
+    Explored::new(&scratch.path(""), &["main.cjs"], &[]).lacks("Starting a process").replays(&[]);
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 2);
 }
 
@@ -374,7 +388,7 @@ fn a_file_that_could_be_seen_half_written_makes_the_search_incomplete() {
     }
     for calls in [
         "fs.writeFile('a', 'same', () => fs.readFile('a', done))",
-        "fs.appendFile('a', '1', done); fs.appendFile('a', '2', done)",
+        "fs.appendFile('a', '1', done); fs.appendFile('a', '1', done)",
         "fs.writeFile('b', 'same', () => fs.rename('b', 'a', done)); fs.readFile('a', done)",
     ] {
         explore(calls).gives_only(&[""]);
@@ -396,13 +410,6 @@ fn a_temporary_folder_has_the_same_name_in_every_schedule() {
     let code = "setTimeout(() => console.log(require('fs').mkdtempSync('made-')))";
     let explored = Explored::code("node", code);
     assert_eq!((explored.outputs().len(), &explored.json["complete"]), (1, &Value::Bool(true)));
-}
-
-#[test]
-fn the_verdict_names_a_refused_child_process() {
-    let explored =
-        Explored::code("node", "try { require('child_process').execSync('true') } catch {}");
-    assert!(explored.json["verdict"].as_str().unwrap().contains("tries to start a process"));
 }
 
 #[test]
@@ -454,7 +461,7 @@ fn sockets_stay_inside_and_the_verdict_names_them() {
         "require('net').connect({port}, '127.0.0.1').on('error', (e) => console.log(e.code))"
     );
     let explored = Explored::code("node", &code);
-    explored.gives_only(&["ECONNREFUSED"]).replays(&[]);
+    assert_eq!(explored.lacks("only the servers").replays(&[]).outputs(), ["ECONNREFUSED\n"]);
     assert!(explored.json["verdict"].as_str().unwrap().contains("uses sockets"));
     assert_eq!(outside.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
 }
@@ -490,7 +497,9 @@ fn an_exit_a_throw_and_a_spin_are_outcomes() {
         );
         let explored =
             Explored::new(Path::new("."), &["--host", "node", "-e", &code], &["--spin", "5ms"]);
-        assert_eq!(explored.gives_only(&["fine", ""]).replays(&[]).outcomes()[1]["exit"], exit);
+        assert_eq!(explored.replays(&[]).outputs(), ["fine\n", ""]);
+        assert_eq!(explored.outcomes()[1]["exit"], exit);
+        assert_eq!(explored.json["complete"], !ending.starts_with("for"));
     }
 }
 
@@ -514,7 +523,7 @@ fn the_report_names_the_departure_and_its_cause() {
 fn each_kind_of_operation_has_a_bound_of_its_own() {
     let race =
         |work: &str, millis: u32| format!("{work}; setTimeout(console.log, {millis}, 'timer');");
-    let request = "fetch('/').catch(() => console.log('done'))";
+    let request = "fetch('/').then(() => console.log('done'))";
     let file_call = "require('fs').stat('.', () => console.log('done'))";
     for (host, work, flag, within, beyond) in [
         ("browser", request, "--network-latency", 1900, 2100),
@@ -549,7 +558,7 @@ fn computing_may_take_longer_in_proportion_to_its_work() {
 
 #[test]
 fn a_cause_is_one_operation_by_its_own_name_with_a_round_delay() {
-    let code = "for (const q of ['L', 'Li']) fetch(`/api?q=${q}`).catch(() => console.log(q));";
+    let code = "for (const q of ['L', 'Li']) fetch(`/api?q=${q}`).then(() => console.log(q));";
     let explored = Explored::code("browser", code);
     let causes = &explored.gives_only(&["L Li", "Li L"]).outcomes()[1]["causes"];
     let [Value::String(cause)] = &causes.as_array().unwrap()[..] else { panic!("{causes}") };

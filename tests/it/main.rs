@@ -37,4 +37,5 @@ mod stopping;
 mod storage;
 mod stress;
 mod support;
+mod verdicts;
 mod watching;

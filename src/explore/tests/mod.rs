@@ -22,17 +22,20 @@ fn audit(options: &Options, random_runs: u64) -> Option<Result<(), String>> {
         jobs: NonZero::<usize>::MIN,
         ..Search::default()
     };
-    let exploration =
+    let mut exploration =
         search.run(options, |it| it.schedules + it.waiting <= MOST_SCHEDULES).unwrap();
     if exploration.progress.waiting > 0 {
         return None;
     }
+    // The programs have no site, so their requests are refused. That is no fault of the search.
+    exploration.unsupported.clear();
     let runner = Runner::new(options, search.bounds, search.budget);
     let mut runs = (0..random_runs).map(|seed| runner.run_at_random(u64::MAX - seed).unwrap());
-    let is_listed = |stdout: &str| exploration.outcomes.iter().any(|it| it.stdout == stdout);
-    Some(match runs.find(|run| !is_listed(&run.ending.stdout) || run.disagreement.is_some()) {
+    let is_listed =
+        |run: &Run| exploration.outcomes.iter().any(|it| it.effects == run.ending.effects);
+    Some(match runs.find(|run| !is_listed(run) || run.disagreement.is_some()) {
         Some(Run { disagreement: Some(how), choices, .. }) => Err(format!("{how}, in {choices:?}")),
-        Some(run) => Err(format!("it lacks {:?}, from {:?}", run.ending.stdout, run.choices)),
+        Some(run) => Err(format!("it lacks {:?}, from {:?}", run.ending.effects, run.choices)),
         None if exploration.is_complete() => Ok(()),
         None => Err(exploration.verdict()),
     })

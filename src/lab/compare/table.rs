@@ -8,6 +8,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{Comparison, Run};
 use crate::script::printable;
+use crate::view::exploration::write_difference;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -26,6 +27,7 @@ impl Comparison {
         let mut text = String::new();
         let written = self.write_table(&mut text, width).and_then(|()| {
             self.runs.iter().try_for_each(|run| write_ending(&mut text, run))?;
+            self.write_differences(&mut text)?;
             self.write_verdict(&mut text)
         });
         written.expect("a String takes any text");
@@ -54,28 +56,28 @@ impl Comparison {
         write_skipped(out, total - shown.end)
     }
 
-    fn write_verdict(&self, out: &mut String) -> fmt::Result {
-        let Some(first) = self.first_difference() else {
-            let reach =
-                if self.runs.iter().any(Run::is_cut_short) { ", as far as each got" } else { "" };
-            return writeln!(out, "\n{BOLD}The hosts print the same lines{reach}.{BOLD:#}");
-        };
-        writeln!(out, "\n{BOLD}The first difference is on line {}.{BOLD:#}", first + 1)?;
-        for (left, right) in self.pairs() {
-            let (pair, is_whole) = (
-                format!("{} and {}", left.host, right.host),
-                !left.is_cut_short() && !right.is_cut_short(),
-            );
-            match left.first_difference(right) {
-                None if is_whole => writeln!(out, "{pair} agree.")?,
-                None => writeln!(out, "{pair} agree as far as both got.")?,
-                Some(own) if own > first => {
-                    writeln!(out, "{pair} first differ on line {}.", own + 1)?
-                }
-                Some(_) => {}
+    /// Each run against the one before it. A host's stderr is shown whole, with its ending.
+    fn write_differences(&self, out: &mut String) -> fmt::Result {
+        for (left, right) in self.runs.iter().zip(self.runs.iter().skip(1)) {
+            let mut differences = right.differences_from(left);
+            differences.retain(|difference| difference.part != "stderr");
+            if !differences.is_empty() && !left.is_cut_short() && !right.is_cut_short() {
+                writeln!(
+                    out,
+                    "\n{BOLD}{}{BOLD:#} (-) and {BOLD}{}{BOLD:#} (+) leave",
+                    left.host, right.host
+                )?;
+                differences.iter().try_for_each(|difference| write_difference(out, difference))?;
             }
         }
         Ok(())
+    }
+
+    fn write_verdict(&self, out: &mut String) -> fmt::Result {
+        let verdict = self.verdict();
+        let mut lines = verdict.lines();
+        writeln!(out, "\n{BOLD}{}{BOLD:#}", lines.next().unwrap_or_default())?;
+        lines.try_for_each(|line| writeln!(out, "{line}"))
     }
 }
 

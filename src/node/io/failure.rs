@@ -86,6 +86,7 @@ impl<'js> IntoJs<'js> for SystemFailure {
             None => ("UNKNOWN", "unknown error"),
         };
         let own_reason = self.0.get_ref().map(ToString::to_string);
+        own_reason.iter().for_each(|reason| script::Engine::of(ctx).note_unsupported(reason));
         let failure = Object::new(ctx.clone())?;
         failure.set("errno", -errno)?;
         failure.set("code", code)?;

@@ -115,8 +115,11 @@ pub(super) fn kill(ctx: Ctx<'_>, pid: i32, signal: i32) -> i32 {
     let node = Node::of(&ctx);
     let signals = &node.settings.signals;
     if pid.cast_unsigned() != std::process::id() {
-        let is_allowed = node.settings.access == Access::Full;
-        return if is_allowed { error_number(system::send(pid, signal)) } else { errno::EPERM };
+        if node.settings.access == Access::Full {
+            return error_number(system::send(pid, signal));
+        }
+        node.engine.note_unsupported("the sandbox sends no signal to another process");
+        return errno::EPERM;
     }
     if !(0..=system::LAST).contains(&signal) {
         return errno::EINVAL;

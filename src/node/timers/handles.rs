@@ -240,10 +240,9 @@ impl<'js> Prototype<'js> {
     fn new(ctx: &Ctx<'js>, name: &'static str) -> Result<Self> {
         let class = Self(Object::new(ctx.clone())?);
         let refuse = move |ctx: Ctx<'js>| -> Result<()> {
-            Err(Exception::throw_type(
-                &ctx,
-                &format!("renderloop cannot make a {name} from its constructor"),
-            ))
+            let message = format!("renderloop cannot make a {name} from its constructor");
+            script::Engine::of(&ctx).note_unsupported(&message);
+            Err(Exception::throw_type(&ctx, &message))
         };
         let constructor = script::function(ctx, name, refuse)?.with_constructor(true);
         constructor.prop("prototype", class.0.clone())?;

@@ -10,7 +10,9 @@ use url::Url;
 
 use super::BLOB_READ;
 use super::{Net, blob_urls, integrity, too_large};
-use crate::protocol::{Answer, JsString, Request, StorageChange, ToBrowser, ToNetwork};
+use crate::protocol::{
+    Answer, JsString, NetworkError, Request, StorageChange, ToBrowser, ToNetwork,
+};
 use crate::script::{Engine, Exports, Held, Text, with_bytes};
 
 type Bytes<'js> = TypedArray<'js, u8>;
@@ -83,9 +85,18 @@ impl<'js> IntoJs<'js> for Answer {
                 reply.set("body", Bytes::new_copy(ctx.clone(), response.body)?)?;
                 Ok(reply.into_value())
             }
-            Answer::Failed(error) => error.to_string().into_js(ctx),
+            Answer::Failed(error) => {
+                note_if_refusal(&Engine::of(ctx), &error);
+                error.to_string().into_js(ctx)
+            }
             _ => "the network peer died".into_js(ctx),
         }
+    }
+}
+
+fn note_if_refusal(engine: &Engine, error: &NetworkError) {
+    if error.is_refusal {
+        engine.note_unsupported(&error.to_string());
     }
 }
 
@@ -148,7 +159,11 @@ fn send_beacon(ctx: Ctx<'_>, url: Text, body: Option<Bytes<'_>>) -> bool {
 
 fn open_socket(ctx: Ctx<'_>, url: Text, listener: Held) -> u32 {
     let (net, listener) = (Net::of(&ctx), Callback::new(&ctx, listener));
+    let engine = Engine::of(&ctx);
     let id = net.calls.open("WebSocket", move |answer| {
+        if let Answer::Failed(error) = &answer {
+            note_if_refusal(&engine, error);
+        }
         listener.call(match answer {
             Answer::SocketOpened(_) => ("open", String::new()),
             Answer::SocketMessage(text) => ("message", text),

@@ -2,6 +2,7 @@
 //!
 //! `js/` holds what lies around the document: the user's input, the location and the tab's lifecycle.
 
+mod final_state;
 mod globals;
 
 use std::rc::Rc;
@@ -49,8 +50,9 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> E
     let mut report = event_loop.run_with(&mut Chromium::new(agent.clone()));
     agent.workers.terminate_all(&cx, &mut report);
     let halted_at = agent.engine.halted_at();
+    let page_state = agent.final_state();
     agent.engine.close();
-    Exit::new(agent.shared.failed.load(Relaxed).into(), report, halted_at)
+    Exit { page_state, ..Exit::new(agent.shared.failed.load(Relaxed).into(), report, halted_at) }
 }
 
 impl Agent {

@@ -35,6 +35,11 @@ pub(in crate::script) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("then", then)?;
     exports.function("now", |ctx: Ctx<'_>| Engine::of(&ctx).now())?;
     exports.function("write", write)?;
+    exports.value("isCompared", Engine::of(exports.ctx()).options().is_compared)?;
+    exports.function("noteUnsupported", |ctx: Ctx<'_>, Text(what)| {
+        Engine::of(&ctx).note_unsupported(&what);
+        what
+    })?;
     exports.function("describe", describe)?;
     exports
         .function("callSite", |ctx: Ctx<'_>| Engine::of(&ctx).locate().map(|at| at.to_string()))?;

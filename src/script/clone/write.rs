@@ -207,7 +207,9 @@ impl<'js> Writer<'_, 'js> {
         let buffer = match class.as_str() {
             // Each engine would keep its own length, and so miss the other's growth.
             "SharedArrayBuffer" if helper(self.ctx, "isGrowable", (object.clone(),))? => {
-                return Err(self.refuse("Cloning a growable SharedArrayBuffer is not supported."));
+                let message = "Cloning a growable SharedArrayBuffer is not supported.";
+                Engine::of(self.ctx).note_unsupported(message);
+                return Err(self.refuse(message));
             }
             "SharedArrayBuffer" => {
                 Engine::of(object.ctx()).context().note_use(|uses| &mut uses.shared_memory);

@@ -7,9 +7,10 @@ mod halt;
 pub(super) mod output;
 mod rejections;
 mod shapes;
+pub(super) mod unsupported;
 
 use std::any::Any;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -23,6 +24,7 @@ use self::determinism::Determinism;
 use self::entry::Entry;
 use self::halt::HaltState;
 use self::rejections::Rejections;
+use self::unsupported::Unsupported;
 use super::bindings::builtins::{self, Builtins};
 use super::bindings::{inspect, services};
 use super::compile::modules::{self, Modules};
@@ -70,6 +72,11 @@ pub(crate) struct Options {
     pub(crate) seed: Option<u64>,
     /// Makes [`Engine::close`] do nothing, for a process that is about to exit.
     pub(crate) leak_heap: bool,
+    /// One for each renderer. Its workers inherit it.
+    pub(crate) unsupported: Unsupported,
+    /// The run will be compared with others, so builtins print no duration or process id, and a page reports its
+    /// final state.
+    pub(crate) is_compared: bool,
 }
 
 impl Default for Options {
@@ -80,6 +87,8 @@ impl Default for Options {
             shared_bytes: SharedBytes::default(),
             seed: None,
             leak_heap: false,
+            unsupported: Unsupported::default(),
+            is_compared: false,
         }
     }
 }
@@ -106,6 +115,8 @@ pub(crate) struct Parts {
     pub(super) halting: HaltState,
     pub(super) locator: Locator,
     pub(super) modules: Modules,
+    /// The real runtime's globals, one on each line.
+    pub(super) real_globals: Cell<&'static str>,
     pub(super) rejections: Rejections,
     pub(super) repairs: Repairs,
     pub(super) roots: Rc<Roots>,
@@ -149,6 +160,7 @@ impl Engine {
             halting: HaltState::default(),
             locator: Locator::default(),
             modules: Modules::default(),
+            real_globals: Cell::default(),
             rejections: Rejections::default(),
             repairs: Repairs::default(),
             sources: Sources::default(),

@@ -1,6 +1,7 @@
 //! Where a script's stdout and stderr go.
 
 use std::io::{self, ErrorKind, Write};
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -26,8 +27,15 @@ pub struct Output {
 /// What has been written to a capturing [`Output`].
 #[derive(Clone, Debug, Default)]
 pub struct Captured {
-    streams: Arc<Mutex<[Vec<u8>; 2]>>,
+    kept: Arc<Mutex<Kept>>,
     limit: Option<usize>,
+}
+
+#[derive(Debug, Default)]
+struct Kept {
+    streams: [Vec<u8>; 2],
+    /// The parts of the streams that the script wrote, in their order. Neighbours are joined.
+    printed: Vec<(Stream, Range<usize>)>,
 }
 
 impl Output {
@@ -59,13 +67,24 @@ impl Output {
     /// Writes all of `bytes`, in one piece with respect to other threads. It waits for a slow reader.
     pub fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         match (&self.captured, stream) {
-            (Some(captured), _) => captured.append(stream, bytes),
+            (Some(captured), _) => captured.print(stream, bytes),
             (None, Stream::Stderr) => Blocking(io::stderr().lock()).write_all(bytes),
             (None, Stream::Stdout) => {
                 let mut stdout = Blocking(io::stdout().lock());
                 stdout.write_all(bytes).and_then(|()| stdout.flush())
             }
         }
+    }
+
+    /// Writes renderloop's own words to stderr. They are no part of what the script printed.
+    pub(crate) fn remark(&self, text: &str) {
+        // There is nowhere else to say that this failed.
+        let _ = match &self.captured {
+            Some(captured) => captured
+                .append(&mut captured.kept.lock(), Stream::Stderr, text.as_bytes())
+                .map(drop),
+            None => self.write(Stream::Stderr, text.as_bytes()),
+        };
     }
 }
 
@@ -80,19 +99,47 @@ impl Captured {
         self.text(Stream::Stderr)
     }
 
-    fn append(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        let kept = &mut self.streams.lock()[stream as usize];
+    /// What the script printed, cut wherever it changed streams.
+    #[cfg(feature = "lab")]
+    pub(crate) fn printed(&self) -> Vec<(Stream, Vec<u8>)> {
+        let Kept { streams, printed } = &*self.kept.lock();
+        let mut parts: Vec<(Stream, Vec<u8>)> = Vec::new();
+        for (stream, range) in printed {
+            let bytes = &streams[*stream as usize][range.clone()];
+            match parts.last_mut() {
+                Some((last, part)) if last == stream => part.extend(bytes),
+                _ => parts.push((*stream, bytes.to_vec())),
+            }
+        }
+        parts
+    }
+
+    fn print(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        let kept = &mut *self.kept.lock();
+        let added = self.append(kept, stream, bytes)?;
+        match kept.printed.last_mut() {
+            _ if added.is_empty() => {}
+            Some((last, range)) if *last == stream && range.end == added.start => {
+                range.end = added.end
+            }
+            _ => kept.printed.push((stream, added)),
+        }
+        Ok(())
+    }
+
+    fn append(&self, kept: &mut Kept, stream: Stream, bytes: &[u8]) -> io::Result<Range<usize>> {
+        let kept = &mut kept.streams[stream as usize];
         match self.limit {
             Some(limit) if kept.len() + bytes.len() > limit => Err(io::Error::other(format!(
                 "the output passed the limit of {}",
                 bytesize::ByteSize(limit as u64)
             ))),
-            _ => kept.write_all(bytes),
+            _ => kept.write_all(bytes).map(|()| kept.len() - bytes.len()..kept.len()),
         }
     }
 
     fn text(&self, stream: Stream) -> String {
-        String::from_utf8_lossy(&self.streams.lock()[stream as usize]).into()
+        String::from_utf8_lossy(&self.kept.lock().streams[stream as usize]).into()
     }
 }
 
@@ -111,9 +158,28 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// [`printable`], for text that must not break the line that it is put in.
+pub(crate) fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
+}
+
 impl Engine {
     pub(crate) fn output(&self) -> &Output {
         &self.options().output
+    }
+
+    /// Prints renderloop's own words about the script.
+    pub(crate) fn remark(&self, text: &str) {
+        self.trace_printing(Stream::Stderr, text.as_bytes());
+        self.output().remark(text);
+    }
+
+    fn trace_printing(&self, stream: Stream, bytes: &[u8]) {
+        self.context().record(|| What::Console {
+            stream,
+            text: String::from_utf8_lossy(bytes).into(),
+            source: self.locate(),
+        });
     }
 
     /// Prints for a script that cannot be told that the reader has gone.
@@ -130,19 +196,15 @@ impl Engine {
     pub(crate) fn try_write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         let cx = self.context();
         cx.before_printing();
-        cx.record(|| What::Console {
-            stream,
-            text: String::from_utf8_lossy(bytes).into(),
-            source: self.locate(),
-        });
+        self.trace_printing(stream, bytes);
         let Err(error) = self.output().write(stream, bytes) else { return Ok(()) };
         let is_unread = matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset);
         match stream {
             Stream::Stdout if is_unread => return Err(error),
             Stream::Stdout => cx.halt(Halt::Limit(format!("cannot write to stdout: {error}"))),
             Stream::Stderr if self.output().is_standard() => return Err(error),
-            // The limit of a capture is no concern of the script's.
-            Stream::Stderr => {}
+            // The limit of a capture is no concern of the script's, but what is dropped cannot be compared.
+            Stream::Stderr => self.note_unsupported(&format!("stderr was cut short: {error}")),
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use oxc_ast::ast::Expression;
 use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;
 
+use super::global_uses::GlobalUses;
 use crate::script::compile::syntax::{Goal, read_tree};
 
 /// The calls of one statement, without those of the statements and functions inside it.
@@ -14,6 +15,8 @@ pub(in crate::script) struct Calls {
     /// The last one's callee, if that is a name or a chain of them, and whether it is called with `new`.
     callee: Option<(String, bool)>,
     pub(super) makes_an_error: bool,
+    /// The properties of the global object that it calls or looks into.
+    pub(super) used_globals: Vec<String>,
 }
 
 impl Calls {
@@ -30,6 +33,7 @@ pub(in crate::script) struct Statements {
     innermost: Vec<(u32, Option<usize>)>,
     /// The statements around the place that is being visited.
     open: Vec<usize>,
+    globals: GlobalUses,
 }
 
 impl Statements {
@@ -77,6 +81,9 @@ impl<'a> Visit<'a> for Statements {
             self.open.push(self.calls.len());
             self.innermost.push((node.span().start, Some(self.calls.len())));
             self.calls.push(Calls::default());
+        }
+        if let (Some(name), Some(&index)) = (self.globals.enter(node), self.open.last()) {
+            self.calls[index].used_globals.push(name);
         }
         let (callee, is_new) = match node {
             AstKind::CallExpression(it) => (&it.callee, false),

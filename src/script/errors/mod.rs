@@ -1,8 +1,10 @@
 //! Where things happened: errors' stacks and wording, reports of them, and the place of the running script.
 
 mod calls;
+mod global_uses;
 mod locator;
 mod loops;
+mod missing_globals;
 mod report;
 mod stack;
 mod wording;

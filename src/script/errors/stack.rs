@@ -10,7 +10,7 @@ use std::{env, fmt};
 use rquickjs::function::{Opt, This};
 use rquickjs::{Array, Ctx, Exception, FromJs, Function, IntoJs, Object, Result, Value};
 
-use super::wording;
+use super::{missing_globals, wording};
 use crate::script::bindings::lazy::define_lazy;
 use crate::script::bindings::native;
 use crate::script::ffi::bytecode::SCHEME;
@@ -148,12 +148,11 @@ fn on_error<'js>(value: &Value<'js>, sites: &Array<'js>) -> Result<Value<'js>> {
             let top: Option<Object> = sites.get(0)?;
             let is_direct =
                 top.map(|site| user_frame(&engine, &site)).transpose()?.flatten().is_some();
-            wording::reword(
-                &engine,
-                error,
-                frames.first().map(|frame| &frame.location),
-                is_direct,
-            )?;
+            let location = frames.first().map(|frame| &frame.location);
+            // A script may have set the stack's limit to zero.
+            let place = if location.is_some() { location.cloned() } else { first_location()? };
+            missing_globals::notice(&engine, error, place.as_ref())?;
+            wording::reword(&engine, error, location, is_direct)?;
             attach(error, frames)?;
             return Ok(Value::new_undefined(ctx.clone()));
         }

@@ -1,6 +1,7 @@
 'use strict';
 // `crypto`: hashes, PBKDF2 and random values.
 
+const { noteUnsupported } = require('native:engine');
 const native = require('native:hashes');
 const { ERR_INVALID_ARG_TYPE, coded, refuse } = require('../../js/lib/errors.js');
 const { validateFunction, validateInteger, validateString } = require('../../js/lib/validators.js');
@@ -22,7 +23,7 @@ function toAlgorithm(algorithm, name) {
   validateString(algorithm, name);
   const known = algorithm.toLowerCase().replace(/^(rsa-)?sha-?/, 'sha');
   if (native.algorithms.includes(known)) return known;
-  const message = `Invalid digest: ${algorithm} (renderloop has ${native.algorithms.join(', ')})`;
+  const message = noteUnsupported(`Invalid digest: ${algorithm} (renderloop has ${native.algorithms.join(', ')})`);
   throw coded(TypeError, 'ERR_CRYPTO_INVALID_DIGEST', message);
 }
 

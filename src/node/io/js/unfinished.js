@@ -1,7 +1,7 @@
 'use strict';
 // Writes that have begun and not ended. They are listed if an exit or a signal ends the run now.
 
-const { callSite } = require('native:engine');
+const { callSite, isCompared, noteUnsupported } = require('native:engine');
 
 /** @type {Map<object, { describe: () => string | undefined, where: string | undefined }>} */
 const writes = new Map();
@@ -9,7 +9,9 @@ const writes = new Map();
 require('../../js/unfinished.js').addSource(function* () {
   for (const { describe, where } of writes.values()) {
     const what = describe();
-    if (what !== undefined) yield { what, where };
+    if (what === undefined) continue;
+    if (isCompared) noteUnsupported(`the script ends during a write, and Node may have done any part of it: ${what}`);
+    yield { what, where };
   }
 });
 

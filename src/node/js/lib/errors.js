@@ -131,7 +131,10 @@ const ERR_METHOD_NOT_IMPLEMENTED = (method) =>
  * The error for a part of Node's API that renderloop lacks.
  * @param {string} name
  */
-const unsupported = (name) => coded(Error, 'ERR_NOT_SUPPORTED', `${name} is not supported by renderloop`);
+function unsupported(name) {
+  const { noteUnsupported } = require('native:engine');
+  return coded(Error, 'ERR_NOT_SUPPORTED', noteUnsupported(`${name} is not supported by renderloop`));
+}
 
 /**
  * Gives `target` a function for each name that throws `unsupported`, so that a missing API fails by name.

@@ -1,13 +1,12 @@
 'use strict';
 // `node:test`, for a file that is run by itself.
 
-const { now } = require('native:engine');
 const process = require('../../process/js/process.js');
 const { refused } = require('../lib/refused.js');
 const assert = require('../lib/assert.js');
 const { refuse } = require('../lib/errors.js');
 const { MockTracker } = require('./mock.js');
-const { printResult, printSummary } = require('./report.js');
+const { printResult, printSummary, startStopwatch } = require('./report.js');
 const { Test, owner } = require('./test.js');
 
 /** @typedef {InstanceType<typeof Test>} TestNode */
@@ -22,7 +21,7 @@ const currentTest = () => owner.getStore() ?? (root ??= startRun());
 
 /** Makes the parent of the top-level tests, which ends when the loop has nothing left to do. */
 function startRun() {
-  const [run, start] = [new Test(undefined, '<root>', {}, () => {}, true), now()];
+  const [run, elapsed] = [new Test(undefined, '<root>', {}, () => {}, true), startStopwatch()];
   run.onChildOver = printResult;
   Promise.resolve().then(() => run.open());
 
@@ -39,7 +38,7 @@ function startRun() {
     await run.close();
     await run.attempt(() => run.runHooks('after'));
     run.isOver = true;
-    run.duration = now() - start;
+    run.duration = elapsed();
     printSummary(run);
     if (run.hasFailed) process.exitCode = 1;
   });

@@ -1,17 +1,30 @@
 'use strict';
 // Prints results in the form of Node's `spec` reporter.
 
+const { isCompared, now } = require('native:engine');
 const { write } = require('native:terminal');
 const { inspect } = require('../../../web/js/inspect.js');
 
 /** @typedef {InstanceType<typeof import('./test.js').Test>} Test */
+
+/**
+ * Returns a function that gives the milliseconds since this call. A run that is compared with others measures nothing,
+ * since a duration is no part of its outcome.
+ * @returns {() => number | undefined}
+ */
+function startStopwatch() {
+  if (isCompared) return () => undefined;
+  const start = now();
+  return () => now() - start;
+}
 
 /** @param {Test} test */
 function headline(test) {
   const symbol = test.skip ? '﹣' : test.failure ? (test.todo ? '⚠' : '✖') : '✔';
   const reason = test.skip || test.todo;
   const remark = typeof reason === 'string' ? reason : test.skip ? 'SKIP' : 'TODO';
-  return `${symbol} ${test.name} (${Number(test.duration.toFixed(6))}ms)${reason ? ` # ${remark}` : ''}`;
+  const duration = test.duration === undefined ? '' : ` (${Number(test.duration.toFixed(6))}ms)`;
+  return `${symbol} ${test.name}${duration}${reason ? ` # ${remark}` : ''}`;
 }
 
 /** @param {Test} test */
@@ -55,14 +68,12 @@ function printSummary(root) {
   const verdicts = all.filter((test) => !test.isSuite).map(verdictOn);
   const count = (/** @type {string} */ verdict) => `${verdict} ${verdicts.filter((each) => each === verdict).length}`;
   const totals = [`tests ${verdicts.length}`, `suites ${all.length - verdicts.length}`];
-  totals.push(
-    ...['pass', 'fail', 'cancelled', 'skipped', 'todo'].map(count),
-    `duration_ms ${root.duration.toFixed(6)}`,
-  );
+  totals.push(...['pass', 'fail', 'cancelled', 'skipped', 'todo'].map(count));
+  if (root.duration !== undefined) totals.push(`duration_ms ${root.duration.toFixed(6)}`);
   print([...root.notes, ...totals].map((line) => `ℹ ${line}`));
   const failed = [...all, root].filter(hasOwnFailure);
   if (failed.length > 0) print(['', '✖ failing tests:']);
   for (const test of failed) print(['', headline(test), inspect(test.failure?.error).replace(/^/gm, '  ')]);
 }
 
-module.exports = { printResult, printSummary };
+module.exports = { printResult, printSummary, startStopwatch };

@@ -1,9 +1,10 @@
 'use strict';
 // A test or a suite: its hooks, its children, and how it comes to an end.
 
-const { now } = require('native:engine');
+const { isCompared } = require('native:engine');
 const { clearTimeout, setTimeout } = require('native:node');
 const { AsyncLocalStorage } = require('../lib/async_hooks.js');
+const { startStopwatch } = require('./report.js');
 
 /** @typedef {'before' | 'after' | 'beforeEach' | 'afterEach'} HookKind */
 /** @typedef {{ error?: unknown, isCancelled?: boolean, isInherited?: boolean }} Failure */
@@ -37,7 +38,8 @@ class Test {
   context = {};
   /** @type {((child: Test) => void) | undefined} */
   onChildOver;
-  duration = 0;
+  /** @type {number | undefined} */
+  duration = isCompared ? undefined : 0;
   isOver = false;
   /** It was left out for a sibling's `only`, and is not reported. */
   isOmitted = false;
@@ -162,7 +164,7 @@ class Test {
   }
 
   async run() {
-    const start = now();
+    const elapsed = startStopwatch();
     const timer = Number.isFinite(this.timeout)
       ? setTimeout(() => this.stop(`test timed out after ${this.timeout}ms`, true), this.timeout)
       : undefined;
@@ -174,7 +176,7 @@ class Test {
     if (runs) await this.attempt(() => this.runHooks('after'));
     this.isOver = true;
     this.#controller.abort();
-    this.duration = now() - start;
+    this.duration = elapsed();
   }
 
   async #runBody() {

@@ -61,7 +61,8 @@ function printWarning(warning) {
     (name === 'DeprecationWarning' && (process.traceDeprecation ?? hasFlag('--trace-deprecation')));
   const frames = isTraced ? (String(stack).match(/\n {4}at .*/g) ?? []).join('') : '';
   const lines = `${name}: ${message}${frames}${typeof detail === 'string' ? `\n${detail}` : ''}`;
-  const text = `(node:${process.pid}) ${code ? `[${code}] ` : ''}${lines}\n`;
+  const origin = require('native:engine').isCompared ? 'node' : `node:${process.pid}`;
+  const text = `(${origin}) ${code ? `[${code}] ` : ''}${lines}\n`;
   // Making the stream takes time, so it is used only if a script may have changed it.
   if (Object.getOwnPropertyDescriptor(process, 'stderr')?.get) write(2, text);
   else process.stderr.write(text);

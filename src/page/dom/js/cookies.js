@@ -4,7 +4,7 @@
 
 const { now, timeOrigin } = require('native:host');
 
-/** @type {Map<string, { pair: string, expires: number }>} */
+/** @type {Map<string, { pair: string, expires: number, isDeleted: boolean }>} */
 const jar = new Map();
 
 const wallClock = () => timeOrigin() + now();
@@ -25,7 +25,15 @@ function write(text) {
     .replace(/\s*=\s*/, '=');
   const [maxAge, date] = [/;\s*max-age=(-?\d+)/i.exec(text)?.[1], /;\s*expires=([^;]+)/i.exec(text)?.[1]];
   const expires = maxAge ? wallClock() + 1000 * Number(maxAge) : Date.parse(date ?? '');
-  jar.set(pair.slice(0, pair.indexOf('=') + 1), { pair, expires: Number.isNaN(expires) ? Infinity : expires });
+  const isDeleted = maxAge ? Number(maxAge) <= 0 : date !== undefined && expires <= timeOrigin();
+  const cookie = { pair, expires: Number.isNaN(expires) ? Infinity : expires, isDeleted };
+  jar.set(pair.slice(0, pair.indexOf('=') + 1), cookie);
 }
 
-module.exports = { read, write };
+/** Those that have expired since they were set count too, since the moment of a page's end means nothing. */
+function finalState() {
+  const pairs = [...jar.values()].filter(({ isDeleted }) => !isDeleted).map(({ pair }) => pair);
+  return { cookies: pairs.sort().join('\n') };
+}
+
+module.exports = { finalState, read, write };

@@ -2,6 +2,7 @@
 
 // There is no layout. Every box is empty and at the origin, and the first script to measure one is told so.
 
+const { noteUnsupported } = require('native:engine');
 const { parentOf } = require('native:dom');
 const { warn } = require('native:page');
 const { page } = require('./state.js');
@@ -16,7 +17,8 @@ let warned = false;
 
 /** @param {string} member */
 function noLayout(member) {
-  if (!warned) warn(`${member} was used, but there is no layout: every element's size and position is 0`);
+  if (!warned)
+    warn(noteUnsupported(`${member} was used, but there is no layout: every element's size and position is 0`));
   warned = true;
   require('./rendering.js').forceLayout();
   return 0;

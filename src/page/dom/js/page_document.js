@@ -2,7 +2,8 @@
 
 // The window's own document.
 
-const { elementById, enableScripts, link, namedProperties, stateOf } = require('native:dom');
+const { elementById, enableScripts, link, namedProperties, serialize, stateOf } = require('native:dom');
+const { isCompared } = require('native:engine');
 const { EventTarget } = require('../../../web/js/event_target.js');
 const { Window } = require('../../js/global_scope.js');
 const { page } = require('./state.js');
@@ -35,6 +36,7 @@ function pageDocument() {
   stateOf(document).program = script;
   link(script, createText(document, page.program ?? ''), null);
   link(body, script, null);
+  if (isCompared) page.blankMarkup = serialize(document, false);
   return document;
 }
 

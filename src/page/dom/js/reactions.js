@@ -2,6 +2,7 @@
 
 // What some elements do when they join a document or an attribute changes. `REACTIVE` in `tags.js` lists them.
 
+const { noteUnsupported } = require('native:engine');
 const { documentOf, getAttribute, isConnected, stateOf, tagOf } = require('native:dom');
 const { setBaseUrl } = require('native:net');
 const { fail, queueTask } = require('native:page');
@@ -58,7 +59,12 @@ function loadFrame(frame) {
   const source = getAttribute(frame, 'srcdoc') === null ? getAttribute(frame, 'src') || 'about:blank' : 'its srcdoc';
   if (!isConnected(frame) || documentOf(frame) !== page.document) return;
   if (source === 'about:blank') fireSimple(frame, 'load');
-  else fail(`renderloop does not support the content of an iframe, so ${source.slice(0, 200)} was not loaded.`);
+  else
+    fail(
+      noteUnsupported(
+        `renderloop does not support the content of an iframe, so ${source.slice(0, 200)} was not loaded.`,
+      ),
+    );
 }
 
 /**
@@ -68,7 +74,7 @@ function loadFrame(frame) {
 function refuseSvgScript(script) {
   if (stateOf(script).started || documentOf(script) !== page.document) return;
   stateOf(script).started = true;
-  fail('renderloop does not support a script inside <svg>, so one was not run.');
+  fail(noteUnsupported('renderloop does not support a script inside <svg>, so one was not run.'));
 }
 
 /** @param {Node} base */

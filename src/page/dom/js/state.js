@@ -21,6 +21,8 @@ const page = {
   document: undefined,
   /** @type {string | undefined} The text of a program that is one script rather than a page. */
   program: undefined,
+  /** @type {string | undefined} In a compared run, the markup of such a program's document when it was made. */
+  blankMarkup: undefined,
   /** @type {Node | 'program' | null} */
   currentScript: null,
   /** @type {Node | null} */

@@ -70,6 +70,12 @@ class Area {
     this.changed?.();
   }
 
+  /** A line for each item, in an order that does not depend on when they were set. */
+  describe() {
+    const lines = [...this.items].map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`);
+    return lines.sort().join('\n');
+  }
+
   /** @param {string} key */
   #sizeOf(key) {
     const value = this.items.get(key);
@@ -163,8 +169,11 @@ function createStorage(area) {
 
 defineInterface(Storage);
 
+const [local, session] = [new Area(storedItems(), store), new Area([])];
+
 module.exports = {
   Storage,
-  localStorage: createStorage(new Area(storedItems(), store)),
-  sessionStorage: createStorage(new Area([])),
+  finalState: () => ({ localStorage: local.describe(), sessionStorage: session.describe() }),
+  localStorage: createStorage(local),
+  sessionStorage: createStorage(session),
 };

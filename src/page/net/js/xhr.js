@@ -10,7 +10,7 @@ const { DOMException } = require('../../../web/js/dom_exception.js');
 const { Event } = require('../../../web/js/event.js');
 const { EventTarget } = require('../../../web/js/event_target.js');
 const { defineHandlers } = require('../../../web/js/handlers.js');
-const { defineInterface, requireArguments } = require('../../../web/js/webidl.js');
+const { defineInterface, requireArguments, unsupported } = require('../../../web/js/webidl.js');
 const {
   charsetOf,
   checkedMethod,
@@ -117,7 +117,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
 
   get responseXML() {
     const isXml = /^[^;]*[/+]xml\s*(;|$)/i.test(this.#mimeType ?? this.#reply?.contentType ?? '');
-    if (isXml && this.#state === DONE) throw refusal('responseXML', 'renderloop lacks it.', 'NotSupportedError');
+    if (isXml && this.#state === DONE) throw unsupported('responseXML');
     return null;
   }
 
@@ -128,7 +128,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   set responseType(type) {
     if (this.#state >= LOADING) throw refusal('responseType', 'The response is already loading.');
     if (!this.#target.async) refuseInWindow('responseType');
-    if (type === 'document') throw refusal('responseType', "renderloop lacks 'document'.", 'NotSupportedError');
+    if (type === 'document') throw unsupported("the responseType 'document'");
     if (type === '' || type === 'text' || Object.hasOwn(RESPONSE_TYPES, type)) this.#responseType = `${type}`;
   }
 

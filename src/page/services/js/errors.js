@@ -2,6 +2,7 @@
 
 // The errors of the shared APIs, in Chromium's words.
 
+const { noteUnsupported } = require('native:engine');
 const { domError } = require('../../../web/js/webidl.js');
 
 const DECODE = "Failed to execute 'decode' on 'TextDecoder'";
@@ -16,7 +17,7 @@ const service = {
   missingArgument: (message) => new TypeError(message),
   illegalConstructor: () => new TypeError('Illegal constructor'),
   illegalInvocation: () => new TypeError('Illegal invocation'),
-  unsupported: (what) => domError('NotSupportedError', `renderloop does not support ${what}.`),
+  unsupported: (what) => domError('NotSupportedError', noteUnsupported(`renderloop does not support ${what}.`)),
 
   aborted: () => domError('AbortError', 'signal is aborted without reason'),
   timedOut: () => domError('TimeoutError', 'signal timed out'),

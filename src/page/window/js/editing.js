@@ -2,6 +2,7 @@
 
 // The user's changes to a text field or a select.
 
+const { noteUnsupported } = require('native:engine');
 const { stateOf, tagOf } = require('native:dom');
 const { fire } = require('../../../web/js/dispatch.js');
 const controls = require('../../dom/js/controls.js');
@@ -49,7 +50,7 @@ function insertText(element, text) {
   if (isEditable(element)) {
     if (mayEdit(element, 'insertText', text)) commitText(element, text, 'insertText');
   } else if (nearest(element, '[contenteditable]:not([contenteditable=false i])')) {
-    require('native:page').fail('input: typing into a contenteditable element is not supported');
+    require('native:page').fail(noteUnsupported('input: typing into a contenteditable element is not supported'));
   }
 }
 

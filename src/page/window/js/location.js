@@ -2,6 +2,7 @@
 
 // `location` and `history`. A page can move about within its own document, but never leaves it.
 
+const { noteUnsupported } = require('native:engine');
 const { deserialize, serialize } = require('native:clone');
 const { askToTraverse, baseUrl, setBaseUrl } = require('native:net');
 const { originOf, queueTask, warn } = require('native:page');
@@ -22,7 +23,7 @@ let position = 0;
 
 /** @param {string} url */
 function refuseNavigation(url) {
-  warn(`the page tried to go to ${url}, but loading another document is not supported`);
+  warn(noteUnsupported(`the page tried to go to ${url}, but loading another document is not supported`));
 }
 
 /** @type {(address: string) => string} */
@@ -196,6 +197,7 @@ class History {
 defineInterface(History);
 
 module.exports = {
+  finalState: () => ({ location: page.url === page.firstUrl ? '' : page.url }),
   History,
   Location,
   history: new History(INTERNAL),

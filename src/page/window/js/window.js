@@ -2,6 +2,7 @@
 
 // The window's own members. `../mod.rs` makes them globals.
 
+const { noteUnsupported } = require('native:engine');
 const { warn } = require('native:page');
 const { page } = require('../../dom/js/state.js');
 
@@ -11,7 +12,7 @@ const scrolling = () => require('../../dom/js/scrolling.js');
  * Nobody is there to answer, so a dialog is dismissed at once.
  * @type {(kind: string, message: unknown) => void}
  */
-const dismiss = (kind, message) => warn(`${kind}(${JSON.stringify(`${message}`)}) was dismissed`);
+const dismiss = (kind, message) => warn(noteUnsupported(`${kind}(${JSON.stringify(`${message}`)}) was dismissed`));
 
 const members = {
   get closed() {
@@ -47,7 +48,7 @@ const members = {
 
   /** As if a pop-up blocker were on. */
   open(url = '') {
-    warn(`open(${JSON.stringify(`${url}`)}) was blocked: renderloop has only one window`);
+    warn(noteUnsupported(`open(${JSON.stringify(`${url}`)}) was blocked: renderloop has only one window`));
     return null;
   },
 

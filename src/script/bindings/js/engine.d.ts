@@ -28,6 +28,10 @@ declare module 'native:engine' {
   /** Milliseconds on the loop's clock. */
   export function now(): number;
   export function write(descriptor: 1 | 2, data: string | Uint8Array): void;
+  /** Whether the run will be compared with others. Builtins then print nothing incidental, such as a duration. */
+  export const isCompared: boolean;
+  /** Records that renderloop refuses, skips or approximates something, so that no verdict passes. Returns `what`. */
+  export function noteUnsupported(what: string): string;
 
   /** Runs a classic script. `line` and `column` say where it starts in the file `name`. */
   export function evaluate(name: string, text: string, line?: number, column?: number): unknown;

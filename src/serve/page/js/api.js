@@ -4,14 +4,15 @@
 /** @import { Draft } from './draft.js' */
 
 /** @typedef {{ chapter: string, title: string, draft: Draft }} Example */
-/** @typedef {{ stdout: string, stderr: string, exit: number }} Ending */
-/** @typedef {Ending & { departure: number | null, causes: string[] | null, replay: string }} Outcome */
+/** @typedef {{ part: string, lines: string[] }} Difference */
+/** @typedef {{ stdout: string, stderr: string, exit: number, differences?: Difference[] }} Ending */
+/** @typedef {Ending & { isUsual: boolean, departure: number | null, causes: string[] | null, replay: string }} Outcome */
 
 /**
  * Lines are counted from 0.
  * @typedef {object} Answers
  * @property {Ending & { story: Data }} run
- * @property {{ runs: (Ending & { host: Draft['host'] })[], firstDifference: number | null, isCutShort: boolean }} compare
+ * @property {{ runs: (Ending & { host: Draft['host'] })[], firstDifference: number | null, verdict: string }} compare
  * @property {{ outcomes: Outcome[], leftOut: number, verdict: string }} explore
  */
 

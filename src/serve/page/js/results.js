@@ -25,7 +25,7 @@ export function renderGuide() {
   const entries = Object.entries({
     Run: 'Step through the code, forwards and back, and see what waits in every queue.',
     Compare: 'See its output in the browser, in Node and in Node 10, side by side.',
-    Explore: 'Is this order guaranteed? List every output that timing can give.',
+    Explore: 'Is this order guaranteed? List every outcome that timing can give.',
   });
   const terms = entries.flatMap(([name, meaning]) => [make('dt', '', name), make('dd', '', meaning)]);
   return [renderVerdict('In what order will it print?'), make('dl', 'guide', ...terms)];
@@ -62,13 +62,10 @@ export function renderRun(ending, draft, open) {
  * @param {Answers['compare']} comparison
  * @param {(host: Draft['host']) => void} open
  */
-export function renderComparison({ runs, firstDifference, isCutShort }, open) {
-  const headline =
-    firstDifference === null
-      ? `The hosts print the same lines${isCutShort ? ', as far as each got' : ''}.`
-      : `The first difference is on line ${firstDifference + 1}.`;
+export function renderComparison({ runs, firstDifference, verdict }, open) {
+  const [headline, ...notes] = verdict.split('\n');
   const cards = runs.map((run) => renderCard(HOST_NAMES[run.host], run, firstDifference, () => open(run.host)));
-  return [renderVerdict(headline), make('div', 'cards hosts', ...cards)];
+  return [renderVerdict(headline, notes), make('div', 'cards hosts', ...cards)];
 }
 
 /**
@@ -82,7 +79,7 @@ export function renderExploration({ outcomes, leftOut, verdict }, open) {
   const cards = outcomes.map((outcome, index) => {
     const title = `Outcome ${index + 1}`;
     const causes = outcome.causes?.length ? `When ${outcome.causes.join(', and ')}.` : undefined;
-    const note = index === 0 ? 'The usual order.' : causes;
+    const note = outcome.isUsual ? 'The usual order.' : causes;
     return renderCard(title, outcome, outcome.departure, () => open(outcome.replay, title), note);
   });
   return [renderVerdict(headline, notes), make('div', 'cards', ...cards)];
@@ -103,13 +100,14 @@ function renderVerdict(headline, notes = []) {
  * @param {() => void} open
  * @param {string} [note]
  */
-function renderCard(title, { stdout, stderr, exit }, marked, open, note) {
+function renderCard(title, { stdout, stderr, exit, differences = [] }, marked, open, note) {
   return make(
     'article',
     'card',
     make('h3', '', title, exit !== 0 && make('span', 'exit', `exit ${exit}`)),
     ...renderLines(stdout, marked),
     stderr !== '' && make('pre', 'complaint', stderr),
+    ...differences.map(({ part, lines }) => make('pre', 'difference', [part, ...lines].join('\n'))),
     make('footer', '', note && make('p', 'note', note), makeAction('Step through', open)),
   );
 }

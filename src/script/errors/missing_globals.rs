@@ -1,0 +1,55 @@
+//! Notices that a script uses a global which the real runtime has and renderloop lacks.
+//!
+//! A test for such a global throws nothing, and a use of it does: a `ReferenceError` for a bare name, and a `TypeError`
+//! for a call or a member of `window.name`. So only errors are looked at, and a script that has none pays nothing.
+
+use rquickjs::{Object, Result};
+
+use crate::script::ffi::key::Key;
+use crate::script::{Engine, Text};
+use crate::trace::Location;
+
+/// Parts of what the engine says when `undefined` is used as an object or a function.
+const MISUSES: &[&str] = &[
+    " of undefined",
+    "not a function",
+    "not a constructor",
+    "cannot convert to object",
+    "Cannot convert undefined or null to object",
+    "invalid 'instanceof' right operand",
+    "parent class must be constructor",
+];
+
+impl Engine {
+    /// Names the real runtime's globals, one on each line. `tools/globals.mjs` records them.
+    pub(crate) fn set_real_globals(&self, names: &'static str) {
+        self.real_globals.set(names);
+    }
+}
+
+/// Looks at an error that the engine has just made at `location`.
+pub(super) fn notice(
+    engine: &Engine,
+    error: &Object<'_>,
+    location: Option<&Location>,
+) -> Result<()> {
+    let ctx = error.ctx();
+    if !Key::new(ctx, "message")?.is_own_in(error)? {
+        return Ok(());
+    }
+    let Text(message) = error.get("message")?;
+    let suspects = match (message.strip_suffix(" is not defined"), location) {
+        (Some(name), _) => vec![name.to_owned()],
+        (None, Some(at)) if MISUSES.iter().any(|words| message.contains(words)) => {
+            engine.sources.calls_at(at).map(|calls| calls.used_globals).unwrap_or_default()
+        }
+        _ => return Ok(()),
+    };
+    for name in suspects {
+        let is_real = engine.real_globals.get().lines().any(|real| real == name);
+        if is_real && !ctx.globals().contains_key(&name)? {
+            engine.note_unsupported(&format!("renderloop lacks the global {name}"));
+        }
+    }
+    Ok(())
+}
