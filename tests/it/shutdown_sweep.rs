@@ -199,11 +199,14 @@ fn a_farewell_that_spins_is_trouble_and_the_report_shows_the_runs() {
 
 #[test]
 fn a_script_that_fails_by_itself_is_not_passed_off_as_safe() {
-    let cases: [(&[&str], _); 5] = [
+    const REFUSED_WHEN_STOPPED: &str = "console.log(1); setTimeout(() => {}, 9);
+        process.on('SIGTERM', () => { try { require('child_process').execSync('true') } catch {} })";
+    let cases: [(&[&str], _); 6] = [
         (&["-e", "console.log(1); require('fs')"], "even left alone, it exits with 1"),
         (&["--host", "node", "-e", "missing()"], "even left alone, it exits with 1"),
         (&["-e", "setInterval(() => missing(console.log(1)))", "--tasks", "9"], "it fails even"),
         (&["-e", "for (;;);", "--timeout", "300ms", "--budget", "0s"], "it fails even"),
+        (&["--host", "node", "-e", REFUSED_WHEN_STOPPED], "it met what renderloop does not"),
         (&["-e", "setTimeout(() => {})"], "it has no effect"),
     ];
     for (args, why) in cases {

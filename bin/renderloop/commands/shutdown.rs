@@ -93,8 +93,8 @@ const EXAMPLES: &str = "Examples:
   renderloop shutdown --host node job.js --signal SIGINT
 
 Without a FILE, exits with 1 if a trial hung, leaked or lost a message. With one, exits with 1 if the
-program fails when left alone or has no effect. Its runs use the virtual clock and a sandbox: they
-change no file and reach no real socket. Ctrl-C keeps what is finished.";
+program fails when left alone, has no effect or meets something unsupported. Its runs use the virtual
+clock and a sandbox: they change no file and reach no real socket. Ctrl-C keeps what is finished.";
 
 impl Shutdown {
     pub fn execute(self) -> Result<i32, Failure> {

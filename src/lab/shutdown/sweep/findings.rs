@@ -1,6 +1,6 @@
 //! What a sweep found, grouped by effect.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -16,6 +16,8 @@ use crate::event_loop::{Ledger, ShutdownPolicy};
 pub struct Findings {
     /// What keeps it from being a pass, whatever was lost.
     pub flaw: Option<Flaw>,
+    /// What any run met that renderloop refuses, skips or only approximates.
+    pub unsupported: BTreeSet<String>,
     /// Whether every point was tried.
     pub complete: bool,
     /// How far the run got that was left alone.
@@ -49,6 +51,8 @@ pub enum Flaw {
     FailsAlone,
     /// Left alone, it makes no note and has no other effect, so there was nothing to lose.
     NoEffect,
+    /// A run met something [unsupported](Findings::unsupported), so the real runtime may lose other things.
+    Unsupported,
 }
 
 /// How far a run got.
@@ -161,6 +165,7 @@ impl Collator {
         };
         let findings = Findings {
             flaw: fails.then_some(Flaw::FailsAlone),
+            unsupported: BTreeSet::new(),
             complete: false,
             reach: whole.reach.clone(),
             exit_code: (whole.reach == Reach::End).then_some(whole.exit_code),
@@ -175,6 +180,7 @@ impl Collator {
         let mut this =
             Self { findings, places: FxHashMap::default(), entries: Vec::new(), expected: 0 };
         for run in [whole].into_iter().chain(farewell) {
+            this.findings.unsupported.extend(run.unsupported);
             let lasting = run.effects.into_iter().filter(|effect| !effect.kind.is_casualty());
             for (place, count) in this.count(lasting) {
                 let expected = &mut this.entries[place].expected;
@@ -203,6 +209,7 @@ impl Collator {
     }
 
     pub fn add(&mut self, at: usize, policy: ShutdownPolicy, run: Run) {
+        self.findings.unsupported.extend(run.unsupported);
         let (casualties, deeds): (Vec<_>, Vec<_>) =
             run.effects.into_iter().partition(|effect| effect.kind.is_casualty());
         let mut losses = casualties.iter().filter(|it| it.kind != EffectKind::Task).count();
@@ -232,6 +239,9 @@ impl Collator {
     pub fn finish(self) -> Findings {
         let Self { mut findings, places, mut entries, .. } = self;
         findings.closings.sort_by_key(|closing| (closing.policy, closing.at));
+        if !findings.unsupported.is_empty() {
+            findings.flaw = Some(Flaw::Unsupported);
+        }
         let tried = findings.tried();
         findings.complete = tried.len() == findings.points.len();
         let mut effects: Vec<_> = places.into_iter().collect();

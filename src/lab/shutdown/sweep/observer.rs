@@ -29,6 +29,7 @@ pub(super) struct Run {
     /// It was halted at the timeout with no task running, as a server is.
     pub was_waiting: bool,
     pub was_killed: bool,
+    pub unsupported: Vec<String>,
 }
 
 /// How the observer acts on the run.
@@ -160,7 +161,17 @@ impl Observer {
         let was_waiting =
             report.as_ref().is_some_and(|it| it.ending == *TIMED_OUT && it.running.is_none());
         let ledger = report.map(|it| it.ledger).unwrap_or_default();
-        Run { tasks, points, effects, ledger, reach, exit_code, was_waiting, was_killed: is_killed }
+        Run {
+            tasks,
+            points,
+            effects,
+            ledger,
+            reach,
+            exit_code,
+            was_waiting,
+            was_killed: is_killed,
+            unsupported: Vec::new(),
+        }
     }
 
     /// Holds no lock while it stops the run, since that is traced too.

@@ -109,7 +109,8 @@ impl Sweep {
         // A Node script that was quit at the bound on tasks has no exit code of its own.
         let was_quit = outcome.report.as_ref().is_some_and(|it| it.ending == Ending::Quit);
         let has_no_code = host != Host::Browser && was_quit && outcome.signal.is_none();
-        Ok(observer.finish(outcome.report, if has_no_code { 0 } else { outcome.code }))
+        let run = observer.finish(outcome.report, if has_no_code { 0 } else { outcome.code });
+        Ok(Run { unsupported: outcome.unsupported, ..run })
     }
 }
 

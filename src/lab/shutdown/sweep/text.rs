@@ -55,6 +55,12 @@ impl Findings {
             (Some(Flaw::NoEffect), _) => {
                 writeln!(f, "Not a pass: it has no effect, so there was nothing to lose.")?
             }
+            (Some(Flaw::Unsupported), _) => {
+                writeln!(f, "Not a pass: it met what renderloop does not support.")?;
+                for what in self.unsupported.iter().take(MOST_ROWS) {
+                    writeln!(f, "  {}", one_line(what))?;
+                }
+            }
             (None, _) => {}
         }
         if !self.complete {
