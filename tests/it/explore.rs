@@ -155,10 +155,7 @@ fn the_cases_with_one_order_are_proved_to_have_one() {
         for [program, _, recorded] in cases(&folder, is_wanted) {
             let explored = Explored::new(&folder, &["--host", host, &program], &[]);
             assert!(recorded.starts_with(explored.outputs()[0]), "{program}");
-            // Some cases test a refusal, which is then the only thing that keeps them from a proof.
-            let is_refused = explored.json["unsupported"] != serde_json::json!([]);
-            let reasons = explored.json["incomplete_because"].as_array().unwrap();
-            assert_eq!(reasons.len(), usize::from(is_refused), "{program}");
+            assert_eq!(explored.json["complete"], true, "{program}");
             assert_eq!(explored.outputs().len() > 1, HAVE_MORE.contains(&&*program), "{program}");
         }
     }

@@ -251,6 +251,24 @@ fn a_verdict_begins_with_what_is_unsupported() {
 }
 
 #[test]
+fn a_page_may_test_for_a_missing_global_but_not_compute_with_it() {
+    let explore = |code: &str| explore_file("page.html", &format!("<script>{code}</script>"));
+    let uses = "if (window.outerWidth > 600) document.title = 'wide';
+                console.log(window.screen);
+                document.title = `${self.screenX}`;";
+    let report = explore(uses).stdout;
+    for name in ["outerWidth", "screen", "screenX"] {
+        assert!(report.contains(&format!("renderloop lacks the global {name}.")), "{report}");
+    }
+    let tests =
+        "console.log(window.outerWidth && window.outerWidth > 600, typeof screen, window.mine + 1);
+                 if ('screenX' in window && window.screenX > 0 || window.screenY === undefined);
+                 if (window.caches) console.log(window.caches);
+                 (window.webkitURL || window.URL).canParse('/');";
+    explore(tests).succeeds();
+}
+
+#[test]
 fn an_exit_during_a_write_is_not_proved() {
     let write = "require('fs').writeFile('out', 'text', () => process.exit());";
     explore_file("main.cjs", write).succeeds();

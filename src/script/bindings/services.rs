@@ -40,6 +40,9 @@ pub(in crate::script) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
         Engine::of(&ctx).note_unsupported(&what);
         what
     })?;
+    exports.function("noticeAbsentGlobal", |ctx: Ctx<'_>, Text(name)| {
+        Engine::of(&ctx).notice_absent_global(&name)
+    })?;
     exports.function("describe", describe)?;
     exports
         .function("callSite", |ctx: Ctx<'_>| Engine::of(&ctx).locate().map(|at| at.to_string()))?;

@@ -5,7 +5,7 @@ use oxc_ast::ast::Expression;
 use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;
 
-use super::global_uses::GlobalUses;
+use super::global_uses::{GlobalUses, mentions};
 use crate::script::compile::syntax::{Goal, read_tree};
 
 /// The calls of one statement, without those of the statements and functions inside it.
@@ -17,9 +17,19 @@ pub(in crate::script) struct Calls {
     pub(super) makes_an_error: bool,
     /// The properties of the global object that it calls or looks into.
     pub(super) used_globals: Vec<String>,
+    /// Each mention of one, in order, and whether that takes its value for granted.
+    mentioned_globals: Vec<(String, bool)>,
 }
 
 impl Calls {
+    /// Whether it computes with the global or prints it, without a test before that.
+    pub(super) fn relies_on(&self, global: &str) -> bool {
+        self.mentioned_globals
+            .iter()
+            .find(|(name, _)| name == global)
+            .is_some_and(|(_, is_used)| *is_used)
+    }
+
     /// The callee, if there is only one.
     pub(super) fn sole_callee(&self) -> Option<&(String, bool)> {
         self.callee.as_ref().filter(|_| self.count == 1)
@@ -82,8 +92,9 @@ impl<'a> Visit<'a> for Statements {
             self.innermost.push((node.span().start, Some(self.calls.len())));
             self.calls.push(Calls::default());
         }
-        if let (Some(name), Some(&index)) = (self.globals.enter(node), self.open.last()) {
-            self.calls[index].used_globals.push(name);
+        if let Some(&index) = self.open.last() {
+            self.calls[index].used_globals.extend(self.globals.enter(node));
+            self.calls[index].mentioned_globals.extend(mentions(node));
         }
         let (callee, is_new) = match node {
             AstKind::CallExpression(it) => (&it.callee, false),

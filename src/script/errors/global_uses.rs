@@ -2,7 +2,7 @@
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{BindingPattern, Expression, VariableDeclarator};
-use oxc_syntax::operator::BinaryOperator;
+use oxc_syntax::operator::{BinaryOperator, UnaryOperator};
 use rustc_hash::FxHashMap;
 
 const GLOBAL_OBJECT: [&str; 4] = ["globalThis", "window", "self", "global"];
@@ -54,13 +54,56 @@ impl GlobalUses {
             Expression::LogicalExpression(either) if !either.operator.is_and() => {
                 self.global_in(&either.right).and(self.global_in(&either.left))
             }
-            other => {
-                let member =
-                    other.as_member_expression().filter(|it| is_global_object(it.object()))?;
-                Some(member.static_property_name()?.to_string())
-            }
+            other => member_of_global(other),
         }
     }
+}
+
+/// The globals that `node` names, each with whether its value is computed with or printed. Any other mention may be a
+/// test. A node comes before its children, so a statement's first mention of a global is the one that counts.
+pub(super) fn mentions(node: AstKind<'_>) -> Vec<(String, bool)> {
+    let values = match node {
+        AstKind::BinaryExpression(it)
+            if it.operator.is_arithmetic() || it.operator.is_compare() =>
+        {
+            vec![&it.left, &it.right]
+        }
+        AstKind::TemplateLiteral(it) => it.expressions.iter().collect(),
+        AstKind::CallExpression(it) if is_console_method(&it.callee) => {
+            it.arguments.iter().filter_map(|argument| argument.as_expression()).collect()
+        }
+        _ => return Vec::from_iter(name_in(node).map(|name| (name.to_owned(), false))),
+    };
+    values.into_iter().filter_map(member_of_global).map(|name| (name, true)).collect()
+}
+
+/// The `X` of `window.X`, `typeof X` or `'X' in window`.
+fn name_in<'a>(node: AstKind<'a>) -> Option<&'a str> {
+    match node {
+        AstKind::StaticMemberExpression(it) if is_global_object(&it.object) => {
+            Some(it.property.name.as_str())
+        }
+        AstKind::UnaryExpression(it) if it.operator == UnaryOperator::Typeof => {
+            Some(it.argument.get_identifier_reference()?.name.as_str())
+        }
+        AstKind::BinaryExpression(it) if it.operator.is_in() => match &it.left {
+            Expression::StringLiteral(name) => Some(name.value.as_str()),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn is_console_method(callee: &Expression<'_>) -> bool {
+    callee.as_member_expression().is_some_and(|member| member.object().is_specific_id("console"))
+}
+
+fn member_of_global(value: &Expression<'_>) -> Option<String> {
+    let member = value.without_parentheses().as_member_expression()?;
+    member
+        .static_property_name()
+        .filter(|_| is_global_object(member.object()))
+        .map(|name| name.to_string())
 }
 
 fn is_global_object(value: &Expression<'_>) -> bool {

@@ -1,7 +1,8 @@
 //! Notices that a script uses a global which the real runtime has and renderloop lacks.
 //!
 //! A test for such a global throws nothing, and a use of it does: a `ReferenceError` for a bare name, and a `TypeError`
-//! for a call or a member of `window.name`. So only errors are looked at, and a script that has none pays nothing.
+//! for a call or a member of `window.name`. So errors are looked at, and a script that has none pays nothing. Only
+//! `window.outerWidth > 600` and the like throw nothing, and a page reports those from its lookup of elements by name.
 
 use rquickjs::{Object, Result};
 
@@ -25,6 +26,24 @@ impl Engine {
     pub(crate) fn set_real_globals(&self, names: &'static str) {
         self.real_globals.set(names);
     }
+
+    /// Looks at the statement that has just found no global `name`. Returns whether the real runtime has one.
+    pub(in crate::script) fn notice_absent_global(&self, name: &str) -> bool {
+        let is_real = self.is_real_global(name);
+        let statement = || self.sources.calls_at(&self.top_location()?);
+        if is_real && statement().is_some_and(|statement| statement.relies_on(name)) {
+            self.note_missing_global(name);
+        }
+        is_real
+    }
+
+    fn is_real_global(&self, name: &str) -> bool {
+        self.real_globals.get().lines().any(|real| real == name)
+    }
+
+    fn note_missing_global(&self, name: &str) {
+        self.note_unsupported(&format!("renderloop lacks the global {name}"));
+    }
 }
 
 /// Looks at an error that the engine has just made at `location`.
@@ -46,9 +65,8 @@ pub(super) fn notice(
         _ => return Ok(()),
     };
     for name in suspects {
-        let is_real = engine.real_globals.get().lines().any(|real| real == name);
-        if is_real && !ctx.globals().contains_key(&name)? {
-            engine.note_unsupported(&format!("renderloop lacks the global {name}"));
+        if engine.is_real_global(&name) && !ctx.globals().contains_key(&name)? {
+            engine.note_missing_global(&name);
         }
     }
     Ok(())

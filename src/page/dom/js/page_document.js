@@ -3,7 +3,7 @@
 // The window's own document.
 
 const { elementById, enableScripts, link, namedProperties, serialize, stateOf } = require('native:dom');
-const { isCompared } = require('native:engine');
+const { isCompared, noticeAbsentGlobal } = require('native:engine');
 const { EventTarget } = require('../../../web/js/event_target.js');
 const { Window } = require('../../js/global_scope.js');
 const { page } = require('./state.js');
@@ -13,12 +13,27 @@ const { createHtmlElement } = require('./tags.js');
 
 /** @import { Node } from 'native:dom' */
 
+/** The names that Chromium's window lacks too. */
+const unknownNames = new Set();
+
+/**
+ * A name is no element's id. In a compared run, sees whether the script counts on a global that renderloop lacks.
+ * @param {string} name
+ */
+function absent(name) {
+  const isSuspect = isCompared && !unknownNames.has(name) && !(name in EventTarget.prototype);
+  if (isSuspect && !noticeAbsentGlobal(name)) unknownNames.add(name);
+  return null;
+}
+
 /** Makes the page's document, empty, and lets its ids be globals. */
 function startDocument() {
   const document = (page.document = createDocument());
   enableScripts(document);
   stateOf(document).encoding = page.encoding;
-  const named = namedProperties((name) => (typeof name === 'string' ? elementById(document, name) : null));
+  const named = namedProperties((name) =>
+    typeof name === 'string' ? (elementById(document, name) ?? absent(name)) : null,
+  );
   Object.setPrototypeOf(Window.prototype, Object.setPrototypeOf(named, EventTarget.prototype));
   return document;
 }

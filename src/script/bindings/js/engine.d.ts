@@ -32,6 +32,8 @@ declare module 'native:engine' {
   export const isCompared: boolean;
   /** Records that renderloop refuses, skips or approximates something, so that no verdict passes. Returns `what`. */
   export function noteUnsupported(what: string): string;
+  /** Records it if the running statement relies on this global. Returns whether the real runtime has one. */
+  export function noticeAbsentGlobal(name: string): boolean;
 
   /** Runs a classic script. `line` and `column` say where it starts in the file `name`. */
   export function evaluate(name: string, text: string, line?: number, column?: number): unknown;
