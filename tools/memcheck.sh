@@ -2,8 +2,8 @@
 # Runs the cases in tests/memcheck under valgrind, and fails on any memory error. Between them they reach each use of
 # `unsafe`.
 #
-# Two allocators would hide a use after free, because they recycle memory that valgrind takes to be still in use:
-# mimalloc, and QuickJS's own for small objects. So the dev build's library is linked into a binary that has neither.
+# QuickJS's allocator for small objects would hide a use after free, because it recycles memory that valgrind takes to
+# be still in use. So the dev build's library is linked with a QuickJS that does without it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
@@ -20,7 +20,7 @@ build() {
   wait $!
   ar rcs "$out/libquickjs_memcheck.a" "$out/quickjs.o"
   # The binary's own libraries are linked first, so the linker never looks for the usual QuickJS.
-  cargo rustc --locked --bin renderloop -- --cfg renderloop_memcheck -L "$out" -l static:+whole-archive=quickjs_memcheck
+  cargo rustc --locked --bin renderloop -- -L "$out" -l static:+whole-archive=quickjs_memcheck
   mv "$target/debug/renderloop" "$out/renderloop"
   # Puts the usual binary back.
   cargo build --locked

@@ -18,11 +18,6 @@ use renderloop::{ipc, lab, process, renderer};
 
 use commands::Command;
 
-// Valgrind sees only what the system's allocator hands out.
-#[cfg(not(renderloop_memcheck))]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Runs JavaScript in Chromium's or Node's order, on a real multi-threaded renderer.
 #[derive(Parser)]
 #[command(name = "renderloop", version, after_help = EXAMPLES)]
@@ -53,7 +48,6 @@ fn parse() -> Result<Cli, clap::Error> {
 }
 
 fn main() {
-    process::share_one_malloc_arena();
     process::reset_signals();
     process::allow_many_descriptors();
     ipc::serve_if_child(&[renderer::PEERS, lab::PEERS].concat());

@@ -128,7 +128,7 @@ impl Driver {
         Exploration {
             progress,
             missed: self.frontier.missed(),
-            has_gaps: self.frontier.has_gaps,
+            has_gaps: self.frontier.has_left_out,
             spot_checks: self.spot_checks,
             unforeseen: self.outcomes.unforeseen(),
             reads: self.outcomes.reads,
@@ -252,13 +252,13 @@ impl Driver {
                 let ending =
                     Ending { effects, complaints, is_cut_short: true, ..Ending::default() };
                 self.outcomes.add(Run { ending, choices: branch.choices, ..Run::default() }, true);
-                self.frontier.has_gaps = true;
+                self.frontier.has_left_out = true;
             }
             (_, Ok(Answer::Random(run))) if !run.ending.is_cut_short => {
                 self.outcomes.add(run, false)
             }
             // A random run was cut short, so no token could replay it.
-            _ => self.frontier.has_gaps = true,
+            _ => self.frontier.has_left_out = true,
         }
     }
 }

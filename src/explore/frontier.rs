@@ -26,7 +26,7 @@ pub(super) struct Frontier {
     /// The branches that no run could be steered to.
     missed: FxHashSet<Key>,
     /// Some run, or some of its branches, had to be left out.
-    pub has_gaps: bool,
+    pub has_left_out: bool,
 }
 
 impl Frontier {
@@ -50,7 +50,7 @@ impl Frontier {
     pub fn record(&mut self, target: Target, expansion: Expansion) {
         let Expansion { branches, taken, history, steering, is_whole } = expansion;
         let (key, depth) = (target.key(), self.depth(target));
-        self.has_gaps |= !is_whole;
+        self.has_left_out |= !is_whole;
         let is_new = self.histories.insert(history);
         match steering {
             Steering::Hit => {}
@@ -90,7 +90,7 @@ impl Frontier {
 
     fn add(&mut self, branch: Branch, depth: usize) {
         if self.waiting_choices > MOST_WAITING_CHOICES {
-            self.has_gaps = true;
+            self.has_left_out = true;
         } else if let Entry::Vacant(unknown) = self.known.entry(branch.target.key()) {
             unknown.insert(depth);
             self.waiting_choices += branch.choices.len();

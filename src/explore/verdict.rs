@@ -145,14 +145,17 @@ impl Exploration {
     /// Why the search is incomplete, a sentence for each reason.
     pub(super) fn shortcomings(&self) -> Vec<String> {
         let Progress { waiting, depth, .. } = self.progress;
-        let tried = counted(depth.unwrap_or_default().saturating_sub(1), "deviation");
+        let tried = match depth.unwrap_or_default().saturating_sub(1) {
+            0 => "It tried the usual schedule".to_owned(),
+            depth => format!("It tried those with up to {}", counted(depth, "deviation")),
+        };
         let (missed, unforeseen) =
             (counted(self.missed, "order"), counted(self.unforeseen, "outcome"));
         let disagreement = self.disagreement.as_deref().unwrap_or_default();
         applying([
             (!self.unsupported.is_empty(), "It could not try what renderloop refuses, skips or only approximates.".to_owned()),
             (!disagreement.is_empty(), format!("In one run {disagreement}, so the search cannot be trusted. That is a fault in renderloop; please report it.")),
-            (waiting > 0, format!("It tried those with up to {tried}; {waiting} or more are left (--budget).")),
+            (waiting > 0, format!("{tried}; {waiting} or more are left (--budget).")),
             (self.missed > 0, format!("It could not reach {missed} that may be possible.")),
             (self.has_gaps, "It could not follow every run to its end.".to_owned()),
             (self.unforeseen > 0, format!("Only random schedules gave {unforeseen}, so there may be more.")),

@@ -19,13 +19,3 @@ pub fn allow_many_descriptors() {
         wanted /= 2;
     }
 }
-
-/// A new thread calls the C library's `malloc` a few times, and glibc would map an arena for each thread just for that.
-/// For a program that has another allocator.
-pub fn share_one_malloc_arena() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: the call only changes a setting.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 1);
-    }
-}

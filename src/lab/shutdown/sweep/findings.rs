@@ -93,10 +93,10 @@ pub struct Difference {
     pub effect: Effect,
     /// The most times that one run lost it, or added it.
     pub most: usize,
-    /// At which points, as the first and the last of each stretch. Within a stretch, that holds
+    /// At which points, as the first and the last of each range. Within a range, that holds
     /// for every point that was tried.
     pub at: BTreeMap<ShutdownPolicy, Vec<[usize; 2]>>,
-    /// The same stretches, by how many of the main loop's tasks had ended.
+    /// The same ranges, by how many of the main loop's tasks had ended.
     pub after: BTreeMap<ShutdownPolicy, Vec<[usize; 2]>>,
 }
 
@@ -112,10 +112,9 @@ impl Findings {
     /// all is lost at every point.
     pub fn lost_at(&self, what: &str, policy: ShutdownPolicy) -> Vec<usize> {
         let named = self.lost.iter().filter(|it| it.effect.what == what);
-        let stretches: Vec<_> = named.filter_map(|it| it.at.get(&policy)).flatten().collect();
+        let ranges: Vec<_> = named.filter_map(|it| it.at.get(&policy)).flatten().collect();
         let is_lost = |at: &usize| {
-            !self.seen.contains(what)
-                || stretches.iter().any(|[from, to]| (from..=to).contains(&at))
+            !self.seen.contains(what) || ranges.iter().any(|[from, to]| (from..=to).contains(&at))
         };
         self.under(policy).map(|closing| closing.at).filter(is_lost).collect()
     }
@@ -279,22 +278,22 @@ impl Sightings {
         points: &[Point],
     ) -> Option<Difference> {
         let at: BTreeMap<_, _> =
-            self.at.into_iter().map(|(policy, at)| (policy, stretches(at, tried))).collect();
+            self.at.into_iter().map(|(policy, at)| (policy, ranges(at, tried))).collect();
         let after = at.iter().map(|(&policy, at)| (policy, by_tasks(at, points))).collect();
         (self.most > 0).then(|| Difference { effect: effect.clone(), most: self.most, at, after })
     }
 }
 
 /// Joins the points that are neighbours among those that were `tried`.
-pub(super) fn stretches(mut points: Vec<usize>, tried: &[usize]) -> Vec<[usize; 2]> {
+pub(super) fn ranges(mut points: Vec<usize>, tried: &[usize]) -> Vec<[usize; 2]> {
     points.sort_unstable();
     let rank = |point: &usize| tried.partition_point(|other| other < point);
     let runs = points.chunk_by(|a, b| rank(a) + 1 == rank(b));
     runs.map(|run| [run[0], run[run.len() - 1]]).collect()
 }
 
-fn by_tasks(stretches: &[[usize; 2]], points: &[Point]) -> Vec<[usize; 2]> {
-    let tasks: Vec<_> = stretches.iter().map(|ends| ends.map(|at| points[at - 1].after)).collect();
+fn by_tasks(ranges: &[[usize; 2]], points: &[Point]) -> Vec<[usize; 2]> {
+    let tasks: Vec<_> = ranges.iter().map(|ends| ends.map(|at| points[at - 1].after)).collect();
     let runs = tasks.chunk_by(|[_, end], [start, _]| *start <= end + 1);
     runs.map(|run| [run[0][0], run[run.len() - 1][1]]).collect()
 }

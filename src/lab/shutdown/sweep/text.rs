@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::findings::stretches;
+use super::findings::ranges;
 use super::{Difference, Findings, Flaw, Reach};
 use crate::view::table::Table;
 use crate::view::terminal::one_line;
 
 /// For each kind of effect.
 const MOST_ROWS: usize = 8;
-const MOST_STRETCHES: usize = 4;
+const MOST_RANGES: usize = 4;
 const MOST_CHARACTERS: usize = 60;
 /// Of a longer run, only the points that the tables mention are named.
 const MOST_POINTS: usize = 30;
@@ -26,7 +26,7 @@ impl fmt::Display for Findings {
             writeln!(f)?;
             for &policy in &self.policies {
                 let harmless = self.under(policy).filter(|it| it.losses == 0).map(|it| it.at);
-                match &stretches(harmless.collect(), &tried)[..] {
+                match &ranges(harmless.collect(), &tried)[..] {
                     [] => writeln!(f, "{policy} loses something wherever it was tried.")?,
                     safe => {
                         writeln!(f, "{policy} loses no effect at {}.", cell(safe, &mut mentioned))?
@@ -96,8 +96,8 @@ impl Findings {
         let shown: Vec<_> = kinds().flat_map(spread).collect();
         let mut table = Table::default();
         for policy in &self.policies {
-            let stretches = shown.iter().map(|it| it.at.get(policy).map_or(&[][..], |it| it));
-            table.words(&policy.to_string(), stretches.map(|it| cell(it, mentioned)));
+            let ranges = shown.iter().map(|it| it.at.get(policy).map_or(&[][..], |it| it));
+            table.words(&policy.to_string(), ranges.map(|it| cell(it, mentioned)));
         }
         table.words("kind", shown.iter().map(|it| it.effect.kind.name().to_owned()));
         table.words("what", shown.iter().map(|it| describe(it)));
@@ -117,14 +117,14 @@ fn spread(list: &[Difference]) -> impl Iterator<Item = &Difference> {
 }
 
 /// Such as `1-3, 7`. The numbers that it shows are added to `mentioned`.
-fn cell(stretches: &[[usize; 2]], mentioned: &mut BTreeSet<usize>) -> String {
-    let shown = &stretches[..stretches.len().min(MOST_STRETCHES)];
+fn cell(ranges: &[[usize; 2]], mentioned: &mut BTreeSet<usize>) -> String {
+    let shown = &ranges[..ranges.len().min(MOST_RANGES)];
     mentioned.extend(shown.iter().flatten());
     let words = shown.iter().map(|[from, to]| match from == to {
         true => from.to_string(),
         false => format!("{from}-{to}"),
     });
-    let rest = (stretches.len() > shown.len()).then(|| "…".to_owned());
+    let rest = (ranges.len() > shown.len()).then(|| "…".to_owned());
     let text = words.chain(rest).collect::<Vec<_>>().join(", ");
     if text.is_empty() { "never".to_owned() } else { text }
 }
