@@ -224,6 +224,14 @@ impl Context {
         }
     }
 
+    /// [`spend`](Self::spend), for work that a slower machine would take longer over.
+    pub(crate) fn compute(&self, duration: Duration) {
+        if let Some(chooser) = self.chooser() {
+            chooser.count_computing(duration);
+        }
+        self.spend(duration);
+    }
+
     /// Lets everything happen that lies before this loop's new virtual time.
     pub(super) fn catch_up(&self) {
         let shared = self.shared();
@@ -239,10 +247,15 @@ impl Context {
     /// For long work to call now and then. Returns `true` if it must stop: the loop was halted, or
     /// is quitting and the work has outlasted its grace.
     pub fn poll_interrupt(&self) -> bool {
+        self.poll_interrupt_at_price(cost::INTERRUPT_POLL)
+    }
+
+    /// The same for work that is paid for in another way. It counts towards a spin as usual.
+    pub(crate) fn poll_interrupt_at_price(&self, price: Duration) -> bool {
         if let Some(chooser) = self.chooser() {
-            self.count_computing(chooser, cost::INTERRUPT_POLL);
+            self.stop_if_spinning(chooser, cost::INTERRUPT_POLL);
         }
-        self.spend(cost::INTERRUPT_POLL);
+        self.compute(price);
         self.check_grace();
         self.is_halted()
     }

@@ -11,6 +11,7 @@
 //! | `bindings` | lets a host add native functions, builtins and globals |
 //! | `compile` | turns scripts and modules into code, and keeps track of their locations |
 //! | `repairs` | makes QuickJS take the same steps as V8 |
+//! | `costs` | charges the virtual clock for native work |
 //! | `errors` | stacks, messages and reports |
 //! | `clone` | copies values between threads |
 //! | `tracing` | records microtasks, statements and calls |
@@ -19,6 +20,7 @@
 mod bindings;
 mod clone;
 mod compile;
+mod costs;
 mod engine;
 mod errors;
 mod ffi;
@@ -38,6 +40,7 @@ pub(crate) use self::bindings::opaque::Opaque;
 pub(crate) use self::clone::Cloned;
 pub(crate) use self::compile::source::{Source, compile_function, evaluate};
 pub(crate) use self::compile::syntax::{Goal, read_tree};
+pub(crate) use self::costs::Work;
 pub(crate) use self::engine::entry::Abrupt;
 #[cfg(feature = "lab")]
 pub(crate) use self::engine::output::one_line;

@@ -7,7 +7,7 @@ use rquickjs::{Ctx, Object, Result, TypedArray, Value};
 
 use super::Cluster;
 use crate::event_loop::{Context, Task, Time};
-use crate::script::{Engine, Exports, Held, Stream};
+use crate::script::{Engine, Exports, Held, Stream, Work};
 
 /// The points at which a page and Node differ.
 pub(crate) trait Services {
@@ -124,6 +124,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
 
 /// From the operating system, unless the run has a seed and so must be repeatable.
 fn random_bytes(ctx: Ctx<'_>, count: usize) -> Result<TypedArray<'_, u8>> {
+    Work::Copy.charge(&ctx, count);
     let (engine, mut bytes) = (Engine::of(&ctx), vec![0; count]);
     if engine.is_seeded() {
         bytes.fill_with(|| (engine.random() * 256.0) as u8);

@@ -11,7 +11,7 @@ use rquickjs::function::Opt;
 use rquickjs::{ArrayBuffer, Ctx, Function, Result, TypedArray};
 use unicode_width::UnicodeWidthStr;
 
-use crate::script::{self, Exports, Text, with_bytes, with_bytes_of_each, with_live_bytes};
+use crate::script::{self, Exports, Text, Work, with_bytes, with_bytes_of_each, with_live_bytes};
 
 type Bytes<'js> = TypedArray<'js, u8>;
 
@@ -21,6 +21,7 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
 
     let encoder = |name, encode: fn(String) -> Vec<u8>| {
         exports.function(name, move |ctx: Ctx<'js>, Text(text)| {
+            Work::Copy.charge(&ctx, text.len());
             ArrayBuffer::new_copy(ctx, encode(text))
         })
     };
@@ -30,7 +31,7 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     encoder("fromHex", |text| from_hex(&text))?;
 
     let decoder = |name, decode: fn(&[u8]) -> String| {
-        exports.function(name, move |bytes: Bytes<'js>| with_bytes(&bytes, decode))
+        exports.function(name, move |bytes: Bytes<'js>| read(&bytes, Work::Copy, decode))
     };
     decoder("decodeUtf8", |bytes| String::from_utf8_lossy(bytes).into_owned())?;
     decoder("decodeLatin1", |bytes| encoding_rs::mem::decode_latin1(bytes).into_owned())?;
@@ -38,20 +39,28 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     decoder("toBase64Url", |bytes| URL_SAFE_NO_PAD.encode(bytes))?;
     decoder("toHex", to_hex)?;
 
-    exports.function("utf8Length", |Text(text)| text.len())?;
+    exports.function("utf8Length", |ctx: Ctx<'js>, Text(text)| {
+        Work::Scan.charge(&ctx, text.len());
+        text.len()
+    })?;
     exports.function("isUtf8", |bytes: Bytes<'js>| {
-        with_bytes(&bytes, |bytes| str::from_utf8(bytes).is_ok())
+        read(&bytes, Work::Scan, |bytes| str::from_utf8(bytes).is_ok())
     })?;
     exports.function("width", |Text(text)| text.width())?;
     exports.function("compareBytes", |a: Bytes<'js>, b: Bytes<'js>| {
-        with_bytes_of_each([&a, &b], |[a, b]| a.cmp(b) as i32)
+        let (order, length) = with_bytes_of_each([&a, &b], |[a, b]| (a.cmp(b), a.len()));
+        // Bytes that differ mostly do so early.
+        Work::Scan.charge(a.ctx(), if order.is_eq() { length } else { 0 });
+        order as i32
     })?;
     exports.function(
         "findBytes",
         |bytes: Bytes<'js>, needle: Bytes<'js>, start: usize, forward: bool| {
-            let found = with_live_bytes([&bytes, &needle], |[bytes, needle]| {
-                find(bytes, needle, start, forward)
+            let (found, length) = with_live_bytes([&bytes, &needle], |[bytes, needle]| {
+                (find(bytes, needle, start, forward), bytes.len())
             });
+            let end = found.unwrap_or(if forward { length } else { 0 });
+            Work::Scan.charge(bytes.ctx(), end.abs_diff(start.min(length)));
             found.map_or(-1.0, |index| index as f64)
         },
     )?;
@@ -61,14 +70,22 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("streamingDecoder", streaming_decoder)
 }
 
+/// [`with_bytes`], for work on all of them.
+fn read<R>(bytes: &Bytes<'_>, work: Work, f: impl FnOnce(&[u8]) -> R + Send + Sync) -> R {
+    let (result, length) = with_bytes(bytes, |bytes| (f(bytes), bytes.len()));
+    work.charge(bytes.ctx(), length);
+    result
+}
+
 fn encode(ctx: Ctx<'_>, text: Text) -> Result<Bytes<'_>> {
+    Work::Copy.charge(&ctx, text.0.len());
     Bytes::new_copy(ctx, text.0)
 }
 
 fn decode(bytes: Bytes<'_>, label: Opt<Text>) -> String {
     let encoding =
         label.0.and_then(|label| Encoding::for_label(label.0.as_bytes())).unwrap_or(UTF_8);
-    with_bytes(&bytes, |bytes| encoding.decode(bytes).0.into_owned())
+    read(&bytes, Work::Copy, |bytes| encoding.decode(bytes).0.into_owned())
 }
 
 /// Takes either alphabet, skips what belongs to neither, and stops at the padding, as Node does.
@@ -133,7 +150,7 @@ fn streaming_decoder<'js>(
     let decoder = RefCell::new(fresh());
     script::function(&ctx, "decode", move |bytes: Bytes<'js>, is_last: bool| {
         let decoder = &mut *decoder.borrow_mut();
-        let text = with_bytes(&bytes, |bytes| decode_piece(decoder, bytes, is_last, fatal));
+        let text = read(&bytes, Work::Copy, |bytes| decode_piece(decoder, bytes, is_last, fatal));
         if is_last || text.is_none() {
             *decoder = fresh();
         }

@@ -1,23 +1,26 @@
 //! `native:url`: the URL Standard's parser and setters, for `js/url.js`.
 
-use rquickjs::Result;
 use rquickjs::function::Opt;
+use rquickjs::{Ctx, Result};
 use url::{Url, form_urlencoded, quirks};
 
-use crate::script::{Exports, Text};
+use crate::script::{Exports, Text, Work};
 
 pub(crate) fn natives(exports: &Exports<'_>) -> Result<()> {
-    exports.function("parse", |Text(input), Opt(base): Opt<Text>| {
+    exports.function("parse", |ctx: Ctx<'_>, Text(input), Opt(base): Opt<Text>| {
+        Work::Escape.charge(&ctx, input.len());
         parse(&input, base).as_ref().map(parts)
     })?;
     exports.function("update", |Text(href), Text(part), Text(value)| {
         update(&href, &part, &value).as_ref().map(parts)
     })?;
-    exports.function("parseQuery", |Text(query)| {
+    exports.function("parseQuery", |ctx: Ctx<'_>, Text(query)| {
+        Work::Escape.charge(&ctx, query.len());
         let pairs = form_urlencoded::parse(query.as_bytes()).into_owned();
         pairs.map(|(name, value)| vec![name, value]).collect::<Vec<_>>()
     })?;
-    exports.function("encodeQueryPart", |Text(part)| {
+    exports.function("encodeQueryPart", |ctx: Ctx<'_>, Text(part)| {
+        Work::Escape.charge(&ctx, part.len());
         form_urlencoded::byte_serialize(part.as_bytes()).collect::<String>()
     })?;
     exports.function("domainToASCII", |Text(domain)| quirks::domain_to_ascii(&domain))?;

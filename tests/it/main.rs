@@ -14,6 +14,7 @@ mod encodings;
 mod explore;
 mod layering;
 mod long_chains;
+mod native_work;
 mod network;
 mod node_buffers;
 mod node_host;

@@ -107,8 +107,8 @@ struct LoopState {
     /// The index of its latest segment in the log, and what it has done in that.
     segment: usize,
     clock_reads: u32,
-    computed: Duration,
-    /// The part of that which the log has not been told of.
+    stepped: Duration,
+    /// The computing, native or not, that the log has not been told of.
     newly_computed: Duration,
     is_in_task: bool,
     has_touched_other_loops: bool,

@@ -148,7 +148,7 @@ impl Context {
         let index = state.log.segments.len();
         state.log.segments.push(Segment { thread, start, runs, work, entries: Vec::new() });
         let own = state.own_loop();
-        (own.segment, own.clock_reads, own.computed) = (index, 0, Duration::ZERO);
+        (own.segment, own.clock_reads, own.stepped) = (index, 0, Duration::ZERO);
         (own.has_touched_other_loops, own.operation_name) = (false, None);
         own.is_in_task = matches!(runs, Runs::Task(_) | Runs::Rest);
         state.log.is_cut |= index >= MOST_SEGMENTS;

@@ -110,17 +110,26 @@ impl Context {
         }
     }
 
-    /// Counts time that the script has spent computing, and stops a spin at a point that is the same in every run.
-    pub(in crate::event_loop) fn count_computing(&self, chooser: &Chooser, length: Duration) {
+    /// Counts a script's steps, and stops a spin at a point that is the same in every run. Native work does not count,
+    /// since one call always ends.
+    pub(in crate::event_loop) fn stop_if_spinning(&self, chooser: &Chooser, length: Duration) {
         let (limit, mut state) = (chooser.0.spin_limit, chooser.0.state.lock());
         let own = state.own_loop();
-        own.computed += length;
-        if own.clock_reads < BUSY_READS {
-            own.newly_computed += length;
-        }
-        if own.computed > limit {
+        own.stepped += length;
+        if own.stepped > limit {
             drop(state);
             self.halt(Halt::Limit(format!("a task was still computing after {limit:?}")));
+        }
+    }
+}
+
+impl Chooser {
+    /// Counts time that the script has spent computing, unless it is in a busy wait, which no machine makes longer.
+    pub(in crate::event_loop) fn count_computing(&self, length: Duration) {
+        let mut state = self.0.state.lock();
+        let own = state.own_loop();
+        if own.clock_reads < BUSY_READS {
+            own.newly_computed += length;
         }
     }
 }

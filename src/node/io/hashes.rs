@@ -13,7 +13,7 @@ use super::files::GivesUp;
 use super::job::{Job, JobKind};
 use super::values::{Answer, Data, with_data};
 use crate::node::Node;
-use crate::script::{Exports, function};
+use crate::script::{Exports, Work, function};
 
 /// How many rounds of PBKDF2 pass between two looks at whether the run has ended.
 const ROUNDS_BETWEEN_LOOKS: u32 = 256;
@@ -113,7 +113,11 @@ fn wrap<'js>(ctx: &Ctx<'js>, digest: Box<dyn Digest>) -> Result<Object<'js>> {
     let (updated, finished, object) = (digest.clone(), digest.clone(), Object::new(ctx.clone())?);
     let update = move |data: Value<'js>| {
         let digest = &mut *updated.borrow_mut();
-        with_data(&data, |bytes| digest.absorb(bytes))
+        let absorb = |bytes: &[u8]| {
+            digest.absorb(bytes);
+            bytes.len()
+        };
+        with_data(&data, absorb).map(|length| Work::Hash.charge(data.ctx(), length))
     };
     let finish = move |ctx: Ctx<'js>| Node::of(&ctx).buffer(&ctx, &finished.borrow().finish());
     let copy = move |ctx: Ctx<'js>| wrap(&ctx, digest.borrow().copy());

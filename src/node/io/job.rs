@@ -116,6 +116,10 @@ impl Job {
         Spec::new(Kind::Io).label(self.label)
     }
 
+    pub fn bytes_to_write(&self) -> usize {
+        if let Action::Write(source, _) = &self.action { source.len() } else { 0 }
+    }
+
     /// The buffers that it reads or fills.
     pub fn buffers(&self) -> Option<&Buffers> {
         match &self.action {

@@ -38,7 +38,7 @@ use crate::node::Node;
 use crate::node::phases::Phase;
 use crate::node::resources::Resource;
 use crate::platform::are_all_files_local;
-use crate::script::{Engine, Held};
+use crate::script::{Engine, Held, Work};
 
 /// A job's result, with the key of its request.
 type Keyed = (usize, Outcome);
@@ -234,7 +234,9 @@ impl Node {
             return Ok(Value::new_undefined(ctx.clone()));
         }
         self.begin_call(job.kind);
+        let written = job.bytes_to_write();
         let outcome = job.action.begin(ctx)(&self.system, &|| self.must_stop());
+        Work::Transfer.charge(ctx, outcome.as_ref().map_or(0, |answer| written + answer.bytes()));
         match job.destination.receive(ctx, outcome) {
             Ok(answer) => answer.into_value(self, ctx),
             Err(failure) => Err(ctx.throw(failure.into_error(ctx)?)),

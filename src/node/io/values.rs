@@ -12,7 +12,7 @@ use super::failure::SystemFailure;
 use super::files::Stat;
 use crate::node::Node;
 use crate::platform::files::name_from_bytes;
-use crate::script::{self, Held, Text};
+use crate::script::{self, Held, Text, Work};
 
 /// Lends the bytes of a `Uint8Array`, or a string's in UTF-8.
 pub(super) fn with_data<R>(
@@ -45,6 +45,7 @@ impl From<Data> for PathBuf {
 
 /// UTF-8, with U+FFFD for whatever is not.
 pub(super) fn text<'js>(ctx: &Ctx<'js>, bytes: &[u8]) -> Result<Value<'js>> {
+    Work::Copy.charge(ctx, bytes.len());
     encoding_rs::UTF_8.decode_without_bom_handling(bytes).0.as_ref().into_js(ctx)
 }
 
@@ -61,6 +62,11 @@ pub(super) enum Answer {
 }
 
 impl Answer {
+    /// How many bytes were read for it.
+    pub fn bytes(&self) -> usize {
+        if let Self::Buffer(bytes) | Self::Text(bytes) = self { bytes.len() } else { 0 }
+    }
+
     pub fn into_value<'js>(self, node: &Node, ctx: &Ctx<'js>) -> Result<Value<'js>> {
         match self {
             Self::Nothing => ().into_js(ctx),

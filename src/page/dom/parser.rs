@@ -15,7 +15,7 @@ use super::builder::Builder;
 use super::markup_limits::{Excess, MAX_OPEN_ELEMENTS, excess, first_chunk};
 use super::node::{NodeRef, js_class, with_text};
 use super::sink::{Handle, Sink, Stub};
-use crate::script::Engine;
+use crate::script::{Engine, Work};
 
 /// Steps lie outside the script's heap, so they are carried out once there are this many.
 const MAX_WAITING_STEPS: usize = 4096;
@@ -79,12 +79,14 @@ impl<'js> Parser<'js> {
         let (script, consumed) =
             self.tokenize(&Rc::clone(&self.source.text)[self.source.offset..])?;
         self.source.offset += consumed;
+        Work::ParseMarkup.charge(self.builder.node(0).ctx(), consumed);
         self.build(script)
     }
 
     /// Parses what a script wrote. Returns the script that it stopped at, if any, and the text after that.
     pub(super) fn write(&mut self, html: &str) -> Result<(Option<NodeRef<'js>>, String)> {
         let (script, consumed) = self.tokenize(html)?;
+        Work::ParseMarkup.charge(self.builder.node(0).ctx(), consumed);
         Ok((self.build(script)?, html[consumed..].to_owned()))
     }
 

@@ -8,6 +8,7 @@ use selectors::parser::Component;
 use super::matcher::Matcher;
 use super::node::{NodeRef, js_class};
 use super::selector_syntax::{self, Syntax};
+use crate::script::Work;
 
 pub(super) struct Selector<'js> {
     list: SelectorList<Syntax>,
@@ -52,8 +53,9 @@ impl<'js> Selector<'js> {
         limit: usize,
     ) -> Result<Vec<NodeRef<'js>>> {
         let mut matcher = Matcher::new(scope, &self.pseudo_classes);
-        let mut found = Vec::new();
+        let (mut found, mut tested) = (Vec::new(), 0);
         for element in nodes.filter(|node| node.is_element()) {
+            tested += 1;
             if matcher.matches_any(self.list.slice(), &element)? {
                 found.push(element);
                 if found.len() == limit {
@@ -61,6 +63,7 @@ impl<'js> Selector<'js> {
                 }
             }
         }
+        Work::Node.charge(scope.ctx(), tested);
         Ok(found)
     }
 

@@ -7,6 +7,7 @@ use html5ever::serialize::{HtmlSerializer, SerializeOpts, Serializer, TraversalS
 use rquickjs::Result;
 
 use super::node::{Kind, NodeRef, check_length, with_text};
+use crate::script::Work;
 
 type Writer = HtmlSerializer<Vec<u8>>;
 
@@ -42,6 +43,7 @@ pub(super) fn serialize(root: &NodeRef<'_>, outer: bool) -> Result<String> {
         };
         cursor = if finished == *root { None } else { finished.next() };
     }
+    Work::SerializeMarkup.charge(root.ctx(), writer.writer.len());
     Ok(String::from_utf8(writer.writer)?)
 }
 

@@ -5,6 +5,7 @@ use std::iter::{once, successors};
 use rquickjs::{Result, String as JsString};
 
 use super::node::{Kind, NodeRef, check_length, with_text};
+use crate::script::Work;
 
 impl<'js> NodeRef<'js> {
     pub(super) fn parent(&self) -> Option<Self> {
@@ -205,11 +206,14 @@ impl<'js> NodeRef<'js> {
         if let (Some(only), None) = (&first, &second) {
             return Ok(only.clone());
         }
-        let mut text = String::new();
+        let (mut text, mut count) = (String::new(), 0);
         for piece in first.into_iter().chain(second).chain(pieces) {
             with_text(piece, |piece| text.push_str(piece))?;
             check_length(self.ctx(), text.len())?;
+            count += 1;
         }
+        Work::Node.charge(self.ctx(), count);
+        Work::Copy.charge(self.ctx(), text.len());
         JsString::from_str(self.ctx().clone(), &text)
     }
 }

@@ -57,7 +57,7 @@ pub(crate) fn require<'js, T: FromJs<'js>>(ctx: &Ctx<'js>, path: &str) -> Result
     modules.borrow_mut().insert(path.into(), Held::new(ctx, module.clone()));
     let loaded = match path.strip_prefix("native:") {
         Some(name) => load_native(&engine, name, exports),
-        None => load_script(ctx, path, module.clone(), exports),
+        None => engine.meter.for_free(|| load_script(ctx, path, module.clone(), exports)),
     };
     if loaded.is_err() {
         // The first use may have come on a full stack, and the next one can succeed.

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ffi::raw;
 use super::ffi::shared_memory::SharedBuffer;
-use super::{Exports, call_builtin, js_lifetime};
+use super::{Exports, Work, call_builtin, js_lifetime};
 
 /// A serialized value. It can be restored any number of times, in any engine.
 #[derive(Clone, Debug)]
@@ -42,6 +42,8 @@ enum Scalar {
 struct Tape {
     /// Encoded, end to end.
     tokens: Arc<[u8]>,
+    /// Of the tokens.
+    count: usize,
     buffers: Option<Arc<[Buffer]>>,
 }
 
@@ -88,6 +90,15 @@ enum Buffer {
     Shared(SharedBuffer),
 }
 
+impl Buffer {
+    fn byte_size(&self) -> usize {
+        match self {
+            Self::Copied { bytes, .. } => bytes.len(),
+            Self::Shared(_) => 0,
+        }
+    }
+}
+
 impl Cloned {
     /// Serializes `value`, and then detaches the `ArrayBuffer`s in `transfer`.
     pub(crate) fn new<'js>(
@@ -96,15 +107,25 @@ impl Cloned {
         transfer: &[Value<'js>],
         hooks: Option<&Object<'js>>,
     ) -> Result<Self> {
-        if transfer.is_empty() {
-            if let Some(scalar) = Scalar::of(value) {
-                return Ok(Self(Form::Scalar(scalar)));
-            }
-            if let Some(string) = value.as_string() {
-                return Ok(Self(Form::String(string.clone().to_cstring()?.as_bytes().into())));
+        let cloned = Self(match (Scalar::of(value), value.as_string(), transfer) {
+            (Some(scalar), _, []) => Form::Scalar(scalar),
+            (_, Some(string), []) => Form::String(string.clone().to_cstring()?.as_bytes().into()),
+            _ => Form::Graph(write::serialize(ctx, value, transfer, hooks)?),
+        });
+        cloned.charge(ctx);
+        Ok(cloned)
+    }
+
+    /// For writing it or reading it, apart from its buffers.
+    fn charge(&self, ctx: &Ctx<'_>) {
+        match &self.0 {
+            Form::Scalar(_) => {}
+            Form::String(text) => Work::Copy.charge(ctx, text.len()),
+            Form::Graph(tape) => {
+                Work::SerializeValue.charge(ctx, tape.count);
+                Work::Copy.charge(ctx, tape.tokens.len());
             }
         }
-        Ok(Self(Form::Graph(write::serialize(ctx, value, transfer, hooks)?)))
     }
 
     /// Whether it may hold objects. If not, restoring it needs no hooks.
@@ -114,15 +135,11 @@ impl Cloned {
 
     /// About how much memory it takes.
     pub(crate) fn byte_size(&self) -> usize {
-        let size_of_buffer = |buffer: &Buffer| match buffer {
-            Buffer::Copied { bytes, .. } => bytes.len(),
-            Buffer::Shared(_) => 0,
-        };
         match &self.0 {
             Form::Scalar(_) => 0,
             Form::String(text) => text.len(),
             Form::Graph(tape) => {
-                tape.tokens.len() + tape.buffers().iter().map(size_of_buffer).sum::<usize>()
+                tape.tokens.len() + tape.buffers().iter().map(Buffer::byte_size).sum::<usize>()
             }
         }
     }
@@ -132,6 +149,7 @@ impl Cloned {
         ctx: &Ctx<'js>,
         hooks: Option<&Object<'js>>,
     ) -> Result<Value<'js>> {
+        self.charge(ctx);
         match &self.0 {
             Form::Scalar(scalar) => Ok(scalar.to_value(ctx)),
             Form::String(text) => raw::new_string(ctx, text),

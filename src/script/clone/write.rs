@@ -5,10 +5,10 @@ use rquickjs::{ArrayBuffer, CString, Coerced, Ctx, Error, Exception, Object, Res
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Buffer, Scalar, SharedBuffer, Tape, Token, helper, hook};
-use crate::script::Engine;
 use crate::script::bindings::inspect;
 use crate::script::ffi::key::Key;
 use crate::script::ffi::{bytes, raw};
+use crate::script::{Engine, Work};
 
 /// Deeper graphs get the error that V8 gives when it runs out of stack, at about the same depth.
 const MAX_DEPTH: usize = 3000;
@@ -33,14 +33,23 @@ pub(super) fn serialize<'js>(
         seen: FxHashMap::default(),
         names: FxHashMap::default(),
         depth: 0,
+        count: 0,
     };
     let transferred = writer.transferable(transfer)?;
     writer.value(value)?;
+    // V8 moves a buffer that is transferred, and copies any other once.
+    let moved = transferred.iter().map(ArrayBuffer::len).sum();
+    let held: usize = writer.buffers.iter().map(Buffer::byte_size).sum();
+    Work::Copy.charge(ctx, held.saturating_sub(moved));
     for mut buffer in transferred {
         buffer.detach();
     }
-    let Writer { tokens, buffers, .. } = writer;
-    Ok(Tape { tokens: tokens.into(), buffers: (!buffers.is_empty()).then(|| buffers.into()) })
+    let Writer { tokens, count, buffers, .. } = writer;
+    Ok(Tape {
+        tokens: tokens.into(),
+        count,
+        buffers: (!buffers.is_empty()).then(|| buffers.into()),
+    })
 }
 
 /// Adds to a vector. postcard's own ways to do that make a call for each byte.
@@ -75,11 +84,13 @@ struct Writer<'a, 'js> {
     seen: FxHashMap<usize, (usize, Object<'js>)>,
     names: FxHashMap<Key<'js>, usize>,
     depth: usize,
+    count: usize,
 }
 
 impl<'js> Writer<'_, 'js> {
     #[inline]
     fn push(&mut self, token: Token<'_>) {
+        self.count += 1;
         postcard::serialize_with_flavor(&token, Append(&mut self.tokens))
             .expect("a vector takes any bytes");
     }

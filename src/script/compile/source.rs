@@ -6,7 +6,7 @@ use rquickjs::{Ctx, Function, Result, Value};
 
 use super::syntax::Goal;
 use crate::script::ffi::raw;
-use crate::script::{Engine, errors};
+use crate::script::{Engine, Work, errors};
 
 /// Some code, and where it is.
 #[derive(Clone, Debug)]
@@ -52,6 +52,7 @@ impl Source {
         suffix: &str,
     ) -> Result<Value<'js>> {
         let engine = Engine::of(ctx);
+        Work::Compile.charge(ctx, self.text.len());
         engine.sources.add(self.clone());
         let probed = engine.tracing.get().and_then(|tracing| tracing.prepare(&engine, self, goal));
         let text = probed.map_or_else(|| self.text.clone(), Rc::from);

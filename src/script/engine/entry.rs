@@ -80,6 +80,7 @@ impl Engine {
                 raw::start_stack_here(&ctx);
             }
             let result = self.traced(|| f(ctx.clone()));
+            self.charge_operators();
             if self.is_halted() {
                 self.absorb_halt(&ctx);
                 return Err(Abrupt::Halted);

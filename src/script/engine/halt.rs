@@ -83,7 +83,8 @@ impl Engine {
             return false;
         }
         self.note_microtasks();
-        self.context().poll_interrupt();
+        self.charge_operators();
+        self.context().poll_interrupt_at_price(self.meter.price_of_poll());
         self.halting.on_poll.get().inspect(|hook| hook());
         if self.budget.used() + self.roots.len() * BYTES_FOR_EACH_HELD > self.budget.limit() {
             self.budget.mark_exceeded();
@@ -104,6 +105,7 @@ impl Engine {
         ctx: &Ctx<'_>,
         call: impl FnOnce() -> Result<R>,
     ) -> Result<R> {
+        self.charge_operators();
         if !self.is_halted() {
             match panic::catch_unwind(AssertUnwindSafe(call)) {
                 Ok(result) if !self.is_halted() => return result,

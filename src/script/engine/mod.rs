@@ -29,6 +29,7 @@ use super::bindings::builtins::{self, Builtins};
 use super::bindings::{inspect, services};
 use super::compile::modules::{self, Modules};
 use super::compile::sources::Sources;
+use super::costs::{self, Meter};
 use super::errors::{self, Hint, Locator, Stacks};
 use super::ffi::heap::{self, Budget};
 use super::ffi::held::Roots;
@@ -114,6 +115,7 @@ pub(crate) struct Parts {
     pub(super) jobs: JobQueue,
     pub(super) halting: HaltState,
     pub(super) locator: Locator,
+    pub(super) meter: Meter,
     pub(super) modules: Modules,
     /// The real runtime's globals, one on each line.
     pub(super) real_globals: Cell<&'static str>,
@@ -159,6 +161,7 @@ impl Engine {
             hint: RefCell::default(),
             halting: HaltState::default(),
             locator: Locator::default(),
+            meter: Meter::default(),
             modules: Modules::default(),
             real_globals: Cell::default(),
             rejections: Rejections::default(),
@@ -192,7 +195,9 @@ impl Engine {
             determinism::install(ctx)?;
             repairs::install(ctx)?;
             Tracing::install(ctx)
-        })
+        })?;
+        costs::install(ctx);
+        Ok(())
     }
 
     pub(crate) fn of(ctx: &Ctx<'_>) -> Self {

@@ -11,7 +11,7 @@ use rquickjs::{Ctx, qjs};
 
 use super::internals::{self, Evaluator};
 use super::raw;
-use crate::script::Engine;
+use crate::script::{Engine, Work};
 
 /// The engine's own, which is the same for every context.
 static EVALUATOR: OnceLock<Evaluator> = OnceLock::new();
@@ -44,6 +44,7 @@ unsafe extern "C" fn evaluate(
     // outlive the call.
     unsafe {
         let repair = |ctx: &Ctx<'_>| {
+            Work::Compile.charge(ctx, length);
             let code = slice::from_raw_parts(code.cast(), length);
             let repaired = Engine::of(ctx).repairs.apply_to_eval(ctx, code)?;
             repaired.map(|(name, code)| Ok((CString::new(name)?, code))).transpose()

@@ -11,8 +11,9 @@ use std::rc::Rc;
 
 use rquickjs::allocator::Allocator;
 use rquickjs::context::Intrinsic;
-use rquickjs::{Context, Result, Runtime, qjs};
+use rquickjs::{Context, Ctx, Result, Runtime, qjs};
 
+use super::internals::{Interpreter, JobQueue, Operator};
 use super::shared_memory::{SharedBytes, share_buffers};
 
 /// Every block starts with its size, padded to the alignment that `malloc` promises.
@@ -34,6 +35,13 @@ const RESERVE: usize = 32 << 20;
 const GROWTH_BETWEEN_COLLECTIONS: usize = 4;
 const SMALLEST_COLLECTED_HEAP: usize = 8 << 20;
 
+/// The bytes of the large blocks that operators have asked for.
+#[derive(Clone, Copy, Default)]
+pub(in crate::script) struct OperatorBlocks {
+    pub(in crate::script) for_properties: usize,
+    pub(in crate::script) for_arithmetic: usize,
+}
+
 /// What the engine and its allocator share.
 pub(in crate::script) struct Budget {
     limit: usize,
@@ -43,6 +51,9 @@ pub(in crate::script) struct Budget {
     shared_bytes: SharedBytes,
     /// The one that the allocator serves, whose collector it paces.
     runtime: Cell<*mut qjs::JSRuntime>,
+    /// That runtime's, if its operators are watched.
+    interpreter: Cell<Option<Interpreter>>,
+    operator_blocks: Cell<Option<OperatorBlocks>>,
 }
 
 impl Budget {
@@ -54,6 +65,8 @@ impl Budget {
             exceeded: Cell::new(false),
             shared_bytes,
             runtime: Cell::new(ptr::null_mut()),
+            interpreter: Cell::new(None),
+            operator_blocks: Cell::new(None),
         })
     }
 
@@ -86,6 +99,18 @@ impl Budget {
 
     pub(in crate::script) fn mark_exceeded(&self) {
         self.exceeded.set(true);
+    }
+
+    /// # Panics
+    /// If `ctx` is of another runtime.
+    pub(in crate::script) fn watch_operators(&self, ctx: &Ctx<'_>, jobs: &JobQueue) {
+        assert!(super::raw::runtime_of(ctx) == self.runtime.get());
+        self.interpreter.set(Some(jobs.interpreter(ctx)));
+    }
+
+    #[inline]
+    pub(in crate::script) fn take_operator_blocks(&self) -> Option<OperatorBlocks> {
+        self.operator_blocks.get().and_then(|_| self.operator_blocks.take())
     }
 }
 
@@ -139,6 +164,22 @@ impl Heap {
         unsafe { qjs::JS_SetGCThreshold(runtime, self.threshold as _) };
     }
 
+    /// Counts a block if an operator wants it. Arenas and the runtime's own tables come when others have filled them, so
+    /// they would not be the same in a traced run. Those tables are zeroed or resized, and so do not come here.
+    fn count_for_operator(&self, size: usize) {
+        let Some(interpreter) = self.budget.interpreter.get().filter(|_| size > ARENA) else {
+            return;
+        };
+        let mut blocks = self.budget.operator_blocks.get().unwrap_or_default();
+        // SAFETY: only a live runtime allocates.
+        match unsafe { interpreter.operator() } {
+            Some(Operator::Properties) => blocks.for_properties += size,
+            Some(Operator::Arithmetic) => blocks.for_arithmetic += size,
+            Some(Operator::Spread) | None => return,
+        }
+        self.budget.operator_blocks.set(Some(blocks));
+    }
+
     fn allocate(&mut self, size: usize, zeroed: bool) -> *mut u8 {
         let Some(layout) = layout_for(size).filter(|_| self.admits(size, size)) else {
             return ptr::null_mut();
@@ -186,7 +227,11 @@ fn layout_for(size: usize) -> Option<Layout> {
 // decides where the block is returned to, just as it decided where it came from.
 unsafe impl Allocator for Heap {
     fn alloc(&mut self, size: usize) -> *mut u8 {
-        self.allocate(size, false)
+        let block = self.allocate(size, false);
+        if !block.is_null() {
+            self.count_for_operator(size);
+        }
+        block
     }
 
     fn calloc(&mut self, count: usize, size: usize) -> *mut u8 {
@@ -214,7 +259,7 @@ unsafe impl Allocator for Heap {
         unsafe {
             let old_size = Self::usable_size(data);
             if POOLED.contains(&old_size) || POOLED.contains(&size) {
-                let moved = self.alloc(size);
+                let moved = self.allocate(size, false);
                 if !moved.is_null() {
                     moved.copy_from_nonoverlapping(data, size.min(old_size));
                     self.dealloc(data);

@@ -1,6 +1,7 @@
 //! The engine's tests, and the minimal host that they run in.
 
 mod clone;
+mod costs;
 mod determinism;
 mod errors;
 mod halt;

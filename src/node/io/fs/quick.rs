@@ -15,6 +15,7 @@ use super::Target;
 use super::contents::{MAX_SMALL_READ, read_file_job};
 use crate::node::Node;
 use crate::platform::flags;
+use crate::script::Work;
 
 pub(super) struct QuickReader {
     node: Rc<Node>,
@@ -63,6 +64,7 @@ impl QuickReader {
     ) -> Result<Option<Value<'js>>> {
         let node = &self.node;
         let convert = |bytes: &[u8]| {
+            Work::Transfer.charge(ctx, bytes.len());
             if as_text { text(ctx, bytes) } else { node.buffer(ctx, bytes) }.map(Some)
         };
         node.begin_call(JobKind::SmallRead);

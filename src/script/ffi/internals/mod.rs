@@ -1,8 +1,11 @@
-//! Reaches QuickJS's job queue, async calls, modules, compiler and [objects], for which it has no API.
+//! Reaches QuickJS's job queue, async calls, modules, compiler, [calls] and [objects], for which it has no API.
 //!
 //! The structs mirror private ones in `quickjs.c`, so `Cargo.toml` pins the engine's version.
 
+mod calls;
 mod objects;
+mod operators;
+mod sizes;
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_void};
@@ -12,7 +15,11 @@ use std::{ptr, slice};
 
 use rquickjs::{Context, Ctx, Object, Result, Runtime, Value, qjs};
 
+pub(in crate::script) use self::calls::{Call, watch_calls};
 pub(in crate::script) use self::objects::{is_delegating, rest_of_iterator, tracks_length};
+pub(super) use self::operators::Interpreter;
+pub(in crate::script) use self::operators::Operator;
+pub(in crate::script) use self::sizes::{Size, is_sticky};
 use super::raw::{self, borrow};
 use crate::script::Engine;
 use crate::trace::Location;
@@ -61,7 +68,8 @@ struct JobEntry {
 struct StackFrame {
     previous: *mut StackFrame,
     function: qjs::JSValue,
-    buffers: [usize; 4],
+    buffers: [usize; 3],
+    program_counter: *const u8,
     counts: [u16; 2],
     flags: [bool; 2],
     stack_pointer: usize,
@@ -156,6 +164,16 @@ unsafe fn find_part<Part>(whole: *mut c_void, size: usize, offset: usize) -> *mu
     found.expect("the engine's struct has the mirrored fields").cast()
 }
 
+/// # Safety
+/// `runtime` is alive.
+unsafe fn runtime_size(runtime: *mut qjs::JSRuntime) -> usize {
+    // SAFETY: a runtime starts with the functions of the allocator that it came from.
+    unsafe {
+        let usable_size = (*runtime.cast::<qjs::JSMallocFunctions>()).js_malloc_usable_size;
+        usable_size.map_or(0, |size_of| size_of(runtime.cast()) as usize)
+    }
+}
+
 /// Where a context keeps its evaluator.
 pub(super) fn evaluator_of(ctx: &Ctx<'_>) -> *mut Option<Evaluator> {
     let context = raw::context_of(ctx);
@@ -197,13 +215,11 @@ impl JobQueue {
     /// If the engine is not of the version that is mirrored.
     pub(in crate::script) fn find(context: &Context) -> Self {
         let runtime = context.get_runtime_ptr();
-        // SAFETY: a runtime starts with the functions of the allocator that it came from, zeroed.
+        // SAFETY: the context keeps its runtime alive, which the engine zeroed when it allocated it.
         unsafe {
-            let usable_size = (*runtime.cast::<qjs::JSMallocFunctions>()).js_malloc_usable_size;
-            let size = usable_size.map_or(0, |size_of| size_of(runtime.cast()) as usize);
             qjs::JS_SetPromiseHook(runtime, None, MARK);
             let offset = offset_of!(RuntimePart, promise_hook_opaque);
-            let part = find_part::<RuntimePart>(runtime.cast(), size, offset);
+            let part = find_part::<RuntimePart>(runtime.cast(), runtime_size(runtime), offset);
             Self {
                 owner: Cell::new(Some(context.runtime().clone())),
                 runtime: Cell::new(runtime),

@@ -8,28 +8,29 @@ use rquickjs::{Value, qjs};
 use super::{ListHead, payload};
 use crate::script::ffi::raw::{self, borrow};
 
-const FIRST_TYPED_ARRAY: qjs::JSClassID = 22;
-const DATA_VIEW: qjs::JSClassID = 34;
-const MAP: qjs::JSClassID = 36;
-const SET: qjs::JSClassID = 37;
-const MAP_ITERATOR: qjs::JSClassID = 44;
-const SET_ITERATOR: qjs::JSClassID = 45;
+pub(super) const FIRST_TYPED_ARRAY: qjs::JSClassID = 22;
+pub(super) const DATA_VIEW: qjs::JSClassID = 34;
+pub(super) const MAP: qjs::JSClassID = 36;
+pub(super) const SET: qjs::JSClassID = 37;
+pub(super) const MAP_ITERATOR: qjs::JSClassID = 44;
+pub(super) const SET_ITERATOR: qjs::JSClassID = 45;
 const ASYNC_GENERATOR: qjs::JSClassID = 60;
 
 /// `JSMapIteratorData`.
 #[repr(C)]
-struct CollectionIterator {
+pub(super) struct CollectionIterator {
     /// `undefined` once it has ended.
-    collection: qjs::JSValue,
+    pub(super) collection: qjs::JSValue,
     kind: c_int,
     latest: *mut Record,
 }
 
 /// The start of `JSMapState`.
 #[repr(C)]
-struct Collection {
+pub(super) struct Collection {
     is_weak: bool,
     records: ListHead,
+    pub(super) count: u32,
 }
 
 /// `JSMapRecord`.

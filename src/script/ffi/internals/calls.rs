@@ -1,0 +1,137 @@
+//! Shows each call of one of the engine's own functions to [`costs`](crate::script::costs).
+//!
+//! QuickJS calls all of those through one pointer in its table of classes, and ours goes in front of it. The functions
+//! stay as they are, and the engine's stack gets no frame for that, so no script can tell.
+
+use std::ffi::c_int;
+use std::mem::offset_of;
+use std::ptr::NonNull;
+use std::slice;
+use std::sync::OnceLock;
+
+use rquickjs::{Ctx, Value, qjs};
+
+use super::sizes::{last_index, native_identity};
+use super::{ListHead, MARK, find_part};
+use crate::script::costs::{self, Rule};
+use crate::script::ffi::key::Key;
+use crate::script::ffi::raw::{self, borrow};
+
+const C_FUNCTION: qjs::JSClassID = 12;
+
+type Caller = unsafe extern "C" fn(
+    context: *mut qjs::JSContext,
+    function: qjs::JSValue,
+    this: qjs::JSValue,
+    count: c_int,
+    arguments: *mut qjs::JSValue,
+    flags: c_int,
+) -> qjs::JSValue;
+
+/// `JSRuntime`, from `class_array` to `malloc_gc_threshold`.
+#[repr(C)]
+struct ClassesPart {
+    classes: *mut Class,
+    lists: [ListHead; 4],
+    collector_phase: u8,
+    collector_threshold: usize,
+}
+
+/// `JSClass`.
+#[repr(C)]
+struct Class {
+    id: qjs::JSClassID,
+    name: qjs::JSAtom,
+    finalizer_and_marker: [usize; 2],
+    caller: Option<Caller>,
+    exotic_methods: usize,
+}
+
+/// The engine's own, which is the same for every runtime.
+static CALLER: OnceLock<Caller> = OnceLock::new();
+
+/// # Panics
+/// If the engine is not of the version that is mirrored.
+pub(in crate::script) fn watch_calls(ctx: &Ctx<'_>) {
+    let runtime = raw::runtime_of(ctx);
+    // SAFETY: as in `JobQueue::find`, and nothing is allocated until the threshold is back. Every runtime has the
+    // engine's own classes, and `call` keeps the contract of the function that was there.
+    unsafe {
+        let threshold = qjs::JS_GetGCThreshold(runtime);
+        qjs::JS_SetGCThreshold(runtime, MARK.addr() as _);
+        let offset = offset_of!(ClassesPart, collector_threshold);
+        let part = find_part::<ClassesPart>(runtime.cast(), super::runtime_size(runtime), offset);
+        qjs::JS_SetGCThreshold(runtime, threshold);
+        let class = &mut *(*part).classes.add(C_FUNCTION as usize);
+        assert_eq!(class.id, C_FUNCTION);
+        CALLER.get_or_init(|| class.caller.expect("a function can be called"));
+        class.caller = Some(call);
+    }
+}
+
+/// A call that has returned.
+pub(in crate::script) struct Call<'a, 'js> {
+    pub(in crate::script) this: Value<'js>,
+    pub(in crate::script) result: Value<'js>,
+    /// If `this` is a regular expression, its `lastIndex` before the call.
+    pub(in crate::script) last_index: usize,
+    arguments: &'a [qjs::JSValue],
+}
+
+impl<'js> Call<'_, 'js> {
+    pub(in crate::script) fn argument_count(&self) -> usize {
+        self.arguments.len()
+    }
+
+    pub(in crate::script) fn argument(&self, index: usize) -> Value<'js> {
+        // SAFETY: the caller of the function still owns its arguments.
+        unsafe { borrow(self.this.ctx(), *self.arguments.get(index).unwrap_or(&qjs::JS_UNDEFINED)) }
+    }
+}
+
+unsafe extern "C" fn call(
+    context: *mut qjs::JSContext,
+    function: qjs::JSValue,
+    this: qjs::JSValue,
+    count: c_int,
+    arguments: *mut qjs::JSValue,
+    flags: c_int,
+) -> qjs::JSValue {
+    let original = CALLER.wait();
+    // SAFETY: the engine passes a live context and values of it, which outlive the call. The result stays its caller's.
+    unsafe {
+        let Some(rule) = rule_of(context, function) else {
+            return original(context, function, this, count, arguments, flags);
+        };
+        let run = || original(context, function, this, count, arguments, flags);
+        let arguments =
+            if count == 0 { &[] } else { slice::from_raw_parts(arguments, count as usize) };
+        let (ctx, last_index) = (Ctx::from_raw(NonNull::new_unchecked(context)), last_index(this));
+        // The second argument of a `replace` may be a script's function, whose steps must count.
+        let result = match (last_index, arguments) {
+            (Some(_), [subject, rest @ ..]) if !rest.iter().any(|it| qjs::JS_IsObject(*it)) => {
+                costs::while_matching(&borrow(&ctx, *subject), run)
+            }
+            _ => run(),
+        };
+        if !qjs::JS_IsException(result) {
+            let (this, result) = (borrow(&ctx, this), borrow(&ctx, result));
+            let last_index = last_index.unwrap_or(0);
+            costs::charge_call(rule, &Call { this, result, last_index, arguments });
+        }
+        result
+    }
+}
+
+/// # Safety
+/// `function` is one of the engine's own, and alive in `context`.
+unsafe fn rule_of(context: *mut qjs::JSContext, function: qjs::JSValue) -> Option<Rule> {
+    let name = || {
+        // SAFETY: the caller vouches for both, and the context cannot leave this closure.
+        let function = unsafe { borrow(&Ctx::from_raw(NonNull::new_unchecked(context)), function) };
+        let name = Key::new(function.ctx(), "name").ok()?.data_in(function.as_object()?).ok()??;
+        name.as_string()?.to_string().ok()
+    };
+    // SAFETY: as above.
+    costs::rule_of(unsafe { native_identity(function) }, name)
+}
