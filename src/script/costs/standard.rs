@@ -116,7 +116,9 @@ fn json(text: &Value<'_>, work: Work, passes: usize) -> Nanos {
             _ if is_escaped => is_escaped = false,
             b'\\' => is_escaped = true,
             b'"' => is_in_string = !is_in_string,
-            b',' | b'[' | b'{' if !is_in_string => values += 1,
+            b',' if !is_in_string => values += 1,
+            // The container, and its first value.
+            b'[' | b'{' if !is_in_string => values += 2,
             _ => {}
         }
     }
