@@ -18,7 +18,7 @@ const DEADLINE: &str =
 
 fn all_take_time(host: &str, cases: &str) {
     let scratch = Scratch::new().file("main.js", format!("{cases}\n{MEASURE}"));
-    scratch.run(&["--host", host, "--clock", "virtual", "main.js"]).prints(&["measured"]);
+    scratch.run(&["--host", host, "main.js"]).prints(&["measured"]);
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_pages_natives_take_time() {
 #[test]
 fn a_deadline_passes_during_a_long_parse_which_is_no_spin() {
     let scratch = Scratch::new().file("main.js", DEADLINE);
-    let ran = scratch.run(&["--host", "node", "--clock", "virtual", "main.js"]);
+    let ran = scratch.run(&["--host", "node", "main.js"]);
     ran.prints(&["deadline", "done"]);
     let mut search =
         renderloop(&["explore", "--host", "node", "--spin", "2ms", "--json", "main.js"]);
@@ -68,7 +68,7 @@ fn explain_sees_a_long_task() {
         "main.js",
         "const text = 'a'.repeat(2e7); for (let i = 0; i < 30; i++) text.repeat(2)",
     );
-    let ran = scratch.run(&["--clock", "virtual", "--explain", "main.js"]);
+    let ran = scratch.run(&["--explain", "main.js"]);
     assert!(
         ran.stderr.contains("long task") && !ran.stderr.contains("no long task"),
         "{}",
@@ -89,7 +89,7 @@ fn a_traced_run_pays_the_same() {
                 })();";
     let scratch = Scratch::new().file("main.js", code);
     let times = |flags: &[&str]| {
-        let args = [&["--host", "node", "--clock", "virtual"], flags, &["main.js"]].concat();
+        let args = [&["--host", "node"], flags, &["main.js"]].concat();
         scratch.run(&args).succeeds().stdout.clone()
     };
     assert_eq!(times(&[]), times(&["--trace", "trace.json"]));

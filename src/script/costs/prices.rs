@@ -1,4 +1,4 @@
-//! What each kind of native work costs: about half of what it takes V8 and Node on a desktop machine.
+//! What each kind of native work costs: about half of what it takes Node 26.
 //!
 //! A search lets computing take longer than its price but never less, so a price errs on the low side.
 
