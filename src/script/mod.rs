@@ -1,4 +1,4 @@
-//! The JavaScript engine: one QuickJS runtime for each loop, with what every host needs of it.
+//! The JavaScript engine: a QuickJS runtime for each loop, a realm for each global, and what every host needs of them.
 //!
 //! It runs scripts and modules, keeps the microtask queue, stops in mid-statement when its loop is
 //! halted, reads the loop's clock, copies values between threads, and says where things went wrong.
@@ -7,7 +7,7 @@
 //!
 //! | Folder | Its job |
 //! | --- | --- |
-//! | `engine` | runs code for a loop: entering it, microtasks, halting, time and output |
+//! | `engine` | runs code for a loop: realms, entering them, microtasks, halting, time and output |
 //! | `bindings` | lets a host add native functions, builtins and globals |
 //! | `compile` | turns scripts and modules into code, and keeps track of their locations |
 //! | `repairs` | makes QuickJS take the same steps as V8 |
@@ -44,6 +44,7 @@ pub(crate) use self::costs::Work;
 pub(crate) use self::engine::entry::Abrupt;
 #[cfg(feature = "lab")]
 pub(crate) use self::engine::output::one_line;
+pub(crate) use self::engine::realm::{Kept, Realm, move_global};
 pub(crate) use self::engine::unsupported::Unsupported;
 pub(crate) use self::engine::{Engine, Options};
 pub(crate) use self::errors::ErrorReport;

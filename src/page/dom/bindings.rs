@@ -101,7 +101,7 @@ fn nodes<'js>(exports: &Exports<'js>) -> Result<()> {
     })?;
     exports.function("inQuirksMode", |document: NodeRef<'js>| document.quirks.get())?;
     exports.function("enableScripts", |document: NodeRef<'js>| document.runs_scripts.set(true))?;
-    exports.function("namedProperties", |lookup| object_with_lookup(c"WindowProperties", lookup))
+    exports.function("namedProperties", object_with_lookup)
 }
 
 fn walking<'js>(exports: &Exports<'js>) -> Result<()> {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::native::{self, Exports};
 use crate::script::ffi::bytecode::{Bytecode, INTRINSICS};
 use crate::script::ffi::raw;
-use crate::script::{Engine, Held};
+use crate::script::{Engine, Held, contents};
 
 /// A native module's name, and the function that fills in its exports when it is first required.
 pub(crate) type NativeModule = (&'static str, fn(&Exports<'_>) -> Result<()>);
@@ -18,9 +18,8 @@ pub(crate) type NativeModule = (&'static str, fn(&Exports<'_>) -> Result<()>);
 pub(in crate::script) struct Builtins {
     natives: RefCell<Vec<NativeModule>>,
     host_folder: Cell<&'static str>,
-    /// The `module` object of each that is loaded or loading.
-    modules: RefCell<FxHashMap<Box<str>, Held>>,
-    intrinsics: RefCell<Option<Held>>,
+    /// What the builtins of all realms have in common.
+    shared: RefCell<FxHashMap<String, Held>>,
 }
 
 impl Engine {
@@ -34,10 +33,17 @@ impl Engine {
         self.builtins.host_folder.set(folder);
     }
 
-    /// Whether anything has required the builtin at `path`.
+    /// Whether anything in the first realm has required the builtin at `path`.
     pub(crate) fn is_loaded(&self, path: &str) -> bool {
-        self.builtins.modules.borrow().contains_key(path)
+        !self.is_closed() && self.first_realm().is_loaded(path)
     }
+}
+
+/// The first value that any realm offered under this name.
+pub(super) fn across_realms<'js>(ctx: Ctx<'js>, name: String, offered: Value<'js>) -> Value<'js> {
+    let engine = Engine::of(&ctx);
+    let mut shared = engine.builtins.shared.borrow_mut();
+    shared.entry(name).or_insert_with(|| engine.hold(&offered)).value(&ctx)
 }
 
 /// The exports of `native:NAME` or `host:NAME`, or of the builtin at `path` below `src/`.
@@ -46,15 +52,17 @@ pub(crate) fn require<'js, T: FromJs<'js>>(ctx: &Ctx<'js>, path: &str) -> Result
     if let Some(name) = path.strip_prefix("host:") {
         return require(ctx, &format!("{}/{name}.js", engine.builtins.host_folder.get()));
     }
-    let modules = &engine.builtins.modules;
-    if let Some(module) = modules.borrow().get(path).map(|module| module.get::<Object>(ctx)) {
-        return module?.get("exports");
+    let record = engine.record(ctx)?;
+    let modules = &contents(&record).builtins;
+    let known = modules.borrow().get(path).cloned();
+    if let Some(module) = known {
+        return module.get("exports");
     }
 
     let exports = Object::new(ctx.clone())?;
     let module = Object::new_proto(ctx.clone(), None)?;
     module.set("exports", exports.clone())?;
-    modules.borrow_mut().insert(path.into(), Held::new(ctx, module.clone()));
+    modules.borrow_mut().insert(path.into(), module.clone());
     let loaded = match path.strip_prefix("native:") {
         Some(name) => load_native(&engine, name, exports),
         None => engine.meter.for_free(|| load_script(ctx, path, module.clone(), exports)),
@@ -122,24 +130,17 @@ fn resolve(from: &str, request: &str) -> String {
 }
 
 /// Notes the standard globals, before any script can replace them.
-pub(in crate::script) fn capture_intrinsics(ctx: &Ctx<'_>) -> Result<()> {
+pub(in crate::script) fn capture_intrinsics<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
     let (globals, intrinsics) = (ctx.globals(), Object::new_proto(ctx.clone(), None)?);
     for &name in INTRINSICS {
         intrinsics.set(name, globals.get::<_, Value>(name)?)?;
     }
-    Engine::of(ctx).builtins.intrinsics.replace(Some(Held::new(ctx, intrinsics)));
-    Ok(())
+    Ok(intrinsics)
 }
 
 /// The standard globals, as they were before any script ran.
 pub(crate) fn intrinsics<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
-    Engine::of(ctx)
-        .builtins
-        .intrinsics
-        .borrow()
-        .as_ref()
-        .expect("a new engine captures them")
-        .get(ctx)
+    Ok(contents(&Engine::of(ctx).record(ctx)?).intrinsics.clone())
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use rquickjs::{Atom, Class, Ctx, Function, Object, Result, Value};
 
 use super::native;
 use crate::script::ffi::key::Key;
-use crate::script::{Held, intrinsics, js_lifetime, require};
+use crate::script::{Kept, intrinsics, js_lifetime, require};
 
 /// A global whose value is an export of a builtin or a native module, which loads when the global is first read.
 #[derive(Clone, Copy, Debug)]
@@ -113,7 +113,7 @@ pub(crate) fn disguise_lazy_globals<'js>(ctx: &Ctx<'js>) -> Result<()> {
     const ALL: &str = "getOwnPropertyDescriptors";
     for (holder, name, length) in [("Object", ONE, 2), ("Reflect", ONE, 2), ("Object", ALL, 1)] {
         let holder: Object = ctx.globals().get(holder)?;
-        let original: Held = holder.get(name)?;
+        let original: Kept = holder.get(name)?;
         let disguised = native::bare_function(ctx, move |params| {
             let ctx = params.ctx();
             let describe = || original.call::<_, Value>(ctx, (params.arg(0), params.arg(1)));

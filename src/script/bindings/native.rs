@@ -29,7 +29,7 @@ impl<'js> Exports<'js> {
 
 /// A host call. It refuses to run after a halt, and it stops its caller if a halt came while it ran.
 ///
-/// `f` must not capture a `Ctx` or a value, which would keep the heap from being freed. It may capture a `Held`.
+/// `f` must not capture a `Ctx` or a value, which would keep the heap from being freed. It may capture a `Kept`.
 pub(crate) fn function<'js, P, F>(ctx: &Ctx<'js>, name: &str, f: F) -> Result<Function<'js>>
 where
     F: IntoJsFunc<'js, P> + 'js,
@@ -60,7 +60,9 @@ pub(in crate::script) fn bare_function<'js>(
     ctx: &Ctx<'js>,
     f: impl Fn(Params<'_, 'js>) -> Result<Value<'js>> + 'js,
 ) -> Result<Function<'js>> {
-    Function::from_value(Class::instance(ctx.clone(), RustFunction(Box::new(f)))?.into_value())
+    // Its prototype says which realm it runs in.
+    let prototype = Function::prototype(ctx.clone());
+    Function::from_value(Class::instance_proto(RustFunction(Box::new(f)), prototype)?.into_value())
 }
 
 /// Any value, converted to a string as JavaScript does it, with U+FFFD for each lone surrogate.

@@ -4,10 +4,12 @@ use rquickjs::function::{Opt, Rest, This};
 use rquickjs::promise::PromiseState;
 use rquickjs::{Ctx, Exception, Function, Object, Promise, Result, TypedArray, Value};
 
+use super::builtins::across_realms;
+use super::native::bare_function;
 use crate::script::compile::syntax::Goal;
 use crate::script::ffi::raw;
 use crate::script::{
-    Engine, Exports, Held, Source, Stream, Text, compile_function, evaluate, with_bytes,
+    Engine, Exports, Held, Realm, Source, Stream, Text, compile_function, evaluate, with_bytes,
 };
 
 type Place = Opt<Option<u32>>;
@@ -22,7 +24,11 @@ pub(in crate::script) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
             Engine::of(&ctx).queue_microtask(&label, &callback)
         },
     )?;
-    exports.function("invoke", invoke)?;
+    exports.function("invoke", |callback: Value<'js>, this, args| {
+        invoke_for(callback.clone(), callback, this, args)
+    })?;
+    exports.function("invokeFor", invoke_for)?;
+    exports.function("acrossRealms", across_realms)?;
     exports.function("isStackEmpty", |ctx: Ctx<'_>| Engine::of(&ctx).is_stack_empty())?;
     exports.function("checkpoint", |ctx: Ctx<'_>| Engine::of(&ctx).checkpoint())?;
     exports.function("takeRejections", |ctx: Ctx<'_>| Engine::of(&ctx).take_rejections())?;
@@ -30,7 +36,7 @@ pub(in crate::script) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports
         .function("isPending", |promise: Promise<'_>| promise.state() == PromiseState::Pending)?;
     exports.function("afterEachMicrotask", |ctx: Ctx<'_>, callback: Option<Held>| {
-        Engine::of(&ctx).after_each_job(callback)
+        Engine::of(&ctx).after_each_job(Realm::of(&ctx), callback)
     })?;
     exports.function("then", then)?;
     exports.function("now", |ctx: Ctx<'_>| Engine::of(&ctx).now())?;
@@ -67,7 +73,7 @@ fn source(name: Text, text: Text, line: Place, column: Place) -> Source {
 
 fn queue_microtask<'js>(ctx: Ctx<'js>, callback: Opt<Value<'js>>) -> Result<()> {
     match callback.0.and_then(Value::into_function) {
-        Some(callback) => Engine::of(&ctx).queue_microtask("queueMicrotask", &callback),
+        Some(callback) => Engine::of(&ctx).queue_microtask("queueMicrotask", &as_job(callback)?),
         None => Err(Exception::throw_type(
             &ctx,
             "The callback provided as parameter 1 is not a function.",
@@ -75,13 +81,28 @@ fn queue_microtask<'js>(ctx: Ctx<'js>, callback: Opt<Value<'js>>) -> Result<()> 
     }
 }
 
-fn invoke<'js>(
-    ctx: Ctx<'js>,
+/// A job's errors go to the first realm. A callback of any other is called as a task would call it.
+fn as_job(callback: Function<'_>) -> Result<Function<'_>> {
+    let engine = Engine::of(callback.ctx());
+    if !engine.realms.are_several() || engine.realm_of_function(&callback).is_first() {
+        return Ok(callback);
+    }
+    let held = engine.hold(&callback);
+    bare_function(callback.ctx(), move |call| {
+        engine.call_back(&held.value(call.ctx()), |ctx| held.apply(&ctx, None, &[]));
+        Ok(call.this())
+    })
+}
+
+fn invoke_for<'js>(
+    owner: Value<'js>,
     callback: Value<'js>,
     this: Opt<Value<'js>>,
     args: Rest<Value<'js>>,
 ) -> Option<Value<'js>> {
-    Engine::of(&ctx).run_callback(|_| callback.get::<Function>()?.call((This(this.0), args)))
+    let owner = if owner.is_function() { &owner } else { &callback };
+    let call = |_: Ctx<'_>| callback.get::<Function>()?.call((This(this.0), args));
+    Engine::of(owner.ctx()).call_back(owner, call)
 }
 
 fn then<'js>(

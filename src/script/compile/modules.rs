@@ -11,9 +11,9 @@ use rquickjs::{Context, Ctx, Exception, FromJs, Object, Promise, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::syntax::Goal;
-use crate::script::ffi::loader::{self, Loaded};
+use crate::script::ffi::loader::{self, Loaded, Unevaluated};
 use crate::script::ffi::raw;
-use crate::script::{Engine, Exports, Held, Source, Text, call_builtin};
+use crate::script::{Engine, Exports, Held, Realm, Source, Text, call_builtin};
 
 /// As a referrer, says that the specifier is a resolved name already.
 const RESOLVED: &str = "renderloop:import";
@@ -23,7 +23,20 @@ pub(in crate::script) struct Modules {
     hooks: Cell<Option<&'static str>>,
     /// While `staticImports` is at work, the imports that it has met.
     listed: RefCell<Option<Vec<Request>>>,
+}
+
+/// Each realm has its own instance of a module.
+#[derive(Default)]
+pub(in crate::script) struct RealmModules {
     entries: RefCell<FxHashMap<Request, Held>>,
+    pub(in crate::script) unevaluated: Unevaluated,
+}
+
+impl RealmModules {
+    /// A held module does not keep its context alive, so none may be held when the context is freed.
+    pub(in crate::script) fn forget(&self) {
+        self.entries.take();
+    }
 }
 
 /// A specifier and its `type` attribute.
@@ -72,7 +85,7 @@ fn load_module(ctx: Ctx<'_>, name: Text, kind: Kind) -> Result<()> {
 
 fn evaluate_module(ctx: Ctx<'_>, name: Text, kind: Kind) -> Result<Object<'_>> {
     with_entry(&ctx, (name.0, kind.0.flatten()), |entry| {
-        Engine::of(&ctx).release_evaluated_modules();
+        loader::release_evaluated_modules(&ctx);
         let evaluation = Object::new(ctx.clone())?;
         let (promise, exports) = loader::evaluate(entry)?;
         evaluation.set("promise", promise)?;
@@ -87,8 +100,8 @@ fn with_entry<'js, R>(
     request: Request,
     f: impl FnOnce(&Value<'js>) -> Result<R>,
 ) -> Result<R> {
-    let engine = Engine::of(ctx);
-    let known = engine.modules.entries.borrow_mut().remove(&request);
+    let realm = Realm::of(ctx);
+    let known = realm.modules.entries.borrow_mut().remove(&request);
     let entry = known.map(|entry| Ok(entry.value(ctx))).unwrap_or_else(|| {
         let quoted = |text: &str| serde_json::Value::from(text);
         let attributes =
@@ -98,7 +111,9 @@ fn with_entry<'js, R>(
         raw::compile(ctx, RESOLVED, &text, 1, Goal::Module)
     })?;
     let result = f(&entry);
-    engine.modules.entries.borrow_mut().insert(request, engine.hold(&entry));
+    if !realm.has_ended() {
+        realm.modules.entries.borrow_mut().insert(request, Held::new(ctx, entry));
+    }
     result
 }
 
@@ -147,7 +162,7 @@ pub(in crate::script) fn load<'js>(
     let [line, column] = ["line", "column"].map(|key| loaded.get::<_, Option<u32>>(key));
     let source = Source::new(name, text).at(line?.unwrap_or(1), column?.unwrap_or(1));
     let module = source.compile(ctx, Goal::Module)?;
-    engine.track_evaluation(&module);
+    loader::track_evaluation(&module);
     call_hook::<()>(ctx, "initMeta", (loader::import_meta_of(&module)?, name))?;
     Ok(Loaded::Compiled(module))
 }

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::syntax::Goal;
 use crate::script::ffi::key::Key;
 use crate::script::ffi::raw;
-use crate::script::{Engine, Held, Source, Text, function};
+use crate::script::{Engine, Held, Kept, Source, Text, function};
 use crate::trace::Location;
 
 /// The comments around inserted text. The space keeps the first from joining a `/` before it.
@@ -191,9 +191,9 @@ pub(in crate::script) fn declare_global<'js>(
 /// Makes `Function.prototype.toString` give the text as it was written. Doing it twice does no harm.
 pub(in crate::script) fn hide_from_to_string<'js>(ctx: &Ctx<'js>) -> Result<()> {
     let prototype = Function::prototype(ctx.clone());
-    let original: Held = prototype.get("toString")?;
+    let original: Kept = prototype.get("toString")?;
     let to_string = move |ctx: Ctx<'js>, This(this): This<Value<'js>>| -> Result<Value<'js>> {
-        let this = Held::new(&ctx, this);
+        let (this, original) = (Held::new(&ctx, this), original.get::<Held>(&ctx)?);
         let text: Held =
             Engine::of(&ctx).in_helper_realm(|helper| original.call(&helper, (This(&this),)))?;
         let spliced = text.get::<Text>(&ctx)?.0;

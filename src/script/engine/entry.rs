@@ -3,10 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use rquickjs::{Ctx, Error, Exception, Function, Result, Value};
+use rquickjs::{Ctx, Error, Exception, Result, Value};
 
 use crate::script::ffi::raw;
-use crate::script::{Engine, Held, Stream};
+use crate::script::{Engine, Held, Realm, Stream};
 
 /// Why code did not run to its end.
 #[derive(Debug)]
@@ -22,13 +22,14 @@ pub(in crate::script) struct Entry {
     /// How many scripts, callbacks and checkpoints are under way. Builtins do not count.
     depth: Cell<u32>,
     in_checkpoint: Cell<bool>,
-    after_each_job: RefCell<Option<Held>>,
+    after_each_job: RefCell<Vec<(Realm, Held)>>,
     on_uncaught: RefCell<Option<UncaughtHandler>>,
     on_rejections: RefCell<Option<Rc<dyn Fn()>>>,
 }
 
 impl Entry {
     pub(in crate::script) fn close(&self) {
+        self.after_each_job.take();
         self.on_uncaught.take();
         self.on_rejections.take();
     }
@@ -39,6 +40,37 @@ impl Entry {
         let result = f();
         self.depth.update(|depth| depth - 1);
         result
+    }
+}
+
+/// These are the engine's own ways in, for any realm. They do nothing once it has ended.
+impl Realm {
+    #[inline]
+    pub(crate) fn enter<R>(
+        &self,
+        f: impl FnOnce(Ctx<'_>) -> Result<R>,
+    ) -> std::result::Result<R, Abrupt> {
+        self.engine.entry.nested(|| self.attempt(f))
+    }
+
+    #[inline]
+    pub(crate) fn run_callback<R>(&self, f: impl FnOnce(Ctx<'_>) -> Result<R>) -> Option<R> {
+        let result = self.enter(f).map_err(|abrupt| self.engine.report(Some(self), abrupt)).ok();
+        self.engine.clean_up_after_script();
+        result
+    }
+
+    #[inline]
+    pub(crate) fn run_builtin<R>(&self, f: impl FnOnce(Ctx<'_>) -> Result<R>) -> Option<R> {
+        self.attempt(f).map_err(|abrupt| self.engine.report(Some(self), abrupt)).ok()
+    }
+
+    #[inline]
+    fn attempt<R>(&self, f: impl FnOnce(Ctx<'_>) -> Result<R>) -> std::result::Result<R, Abrupt> {
+        if self.has_ended() {
+            return Err(Abrupt::Halted);
+        }
+        self.engine.attempt(|first| f(self.context(first)?))
     }
 }
 
@@ -56,17 +88,36 @@ impl Engine {
     /// script is on the stack.
     #[inline]
     pub(crate) fn run_callback<R>(&self, f: impl FnOnce(Ctx<'_>) -> Result<R>) -> Option<R> {
-        let result = self.enter(f).map_err(|abrupt| self.report(abrupt)).ok();
+        let result = self.enter(f).map_err(|abrupt| self.report(None, abrupt)).ok();
+        self.clean_up_after_script();
+        result
+    }
+
+    /// The same, for code that calls `callback`. It runs in that function's realm, and so errors go there. A function
+    /// whose realm has ended is not called back.
+    #[inline]
+    pub(crate) fn call_back<R>(
+        &self,
+        callback: &Value<'_>,
+        f: impl FnOnce(Ctx<'_>) -> Result<R>,
+    ) -> Option<R> {
+        match self.realms.are_several() {
+            true => self.realm_of_function(callback).run_callback(f),
+            false => self.run_callback(f),
+        }
+    }
+
+    #[inline]
+    fn clean_up_after_script(&self) {
         if self.is_stack_empty() {
             self.checkpoint();
         }
-        result
     }
 
     /// Runs a builtin's code, during which the stack still counts as empty. Reports an error.
     #[inline]
     pub(crate) fn run_builtin<R>(&self, f: impl FnOnce(Ctx<'_>) -> Result<R>) -> Option<R> {
-        self.attempt(f).map_err(|abrupt| self.report(abrupt)).ok()
+        self.attempt(f).map_err(|abrupt| self.report(None, abrupt)).ok()
     }
 
     #[inline]
@@ -89,11 +140,16 @@ impl Engine {
         })
     }
 
+    /// An error goes to the first realm, unless it has one of its own that has not ended.
     #[cold]
-    fn report(&self, abrupt: Abrupt) {
+    fn report(&self, realm: Option<&Realm>, abrupt: Abrupt) {
         let Abrupt::Threw(error) = abrupt else { return };
         let handler = self.entry.on_uncaught.borrow().clone();
-        let _ = self.enter(|ctx| {
+        let _ = self.enter(|first| {
+            let ctx = match realm.filter(|realm| !realm.has_ended()) {
+                Some(realm) => realm.context(first)?,
+                None => first,
+            };
             match handler {
                 Some(handler) => handler(&ctx, error.value(&ctx)),
                 None => {
@@ -146,7 +202,7 @@ impl Engine {
     fn drain_jobs(&self) {
         self.entry.in_checkpoint.set(true);
         while let Err(threw @ Abrupt::Threw(_)) = self.enter(|ctx| self.run_jobs(&ctx)) {
-            self.report(threw);
+            self.report(None, threw);
         }
         self.entry.in_checkpoint.set(false);
         self.leave_context();
@@ -189,16 +245,19 @@ impl Engine {
 
     #[inline]
     fn finish_job(&self, ctx: &Ctx<'_>, ran: bool) -> Result<bool> {
-        let after =
-            self.entry.after_each_job.borrow().as_ref().map(|after| after.get::<Function>(ctx));
-        if let Some(after) = after {
-            after?.call::<_, ()>(())?;
+        if !self.entry.after_each_job.borrow().is_empty() {
+            let callbacks = self.entry.after_each_job.borrow().clone();
+            callbacks.iter().try_for_each(|(_, callback)| callback.apply(ctx, None, &[]))?;
         }
         Ok(ran)
     }
 
-    pub(in crate::script) fn after_each_job(&self, callback: Option<Held>) {
-        self.entry.after_each_job.replace(callback);
+    /// Sets or clears a realm's one callback.
+    pub(in crate::script) fn after_each_job(&self, realm: Realm, callback: Option<Held>) {
+        let mut callbacks = self.entry.after_each_job.take();
+        callbacks.retain(|(other, _)| *other != realm);
+        callbacks.extend(callback.map(|callback| (realm, callback)));
+        self.entry.after_each_job.replace(callbacks);
     }
 }
 

@@ -5,6 +5,7 @@ mod determinism;
 pub(super) mod entry;
 mod halt;
 pub(super) mod output;
+pub(super) mod realm;
 mod rejections;
 mod shapes;
 pub(super) mod unsupported;
@@ -23,20 +24,22 @@ use self::async_context::AsyncContext;
 use self::determinism::Determinism;
 use self::entry::Entry;
 use self::halt::HaltState;
+use self::realm::Realms;
 use self::rejections::Rejections;
 use self::unsupported::Unsupported;
-use super::bindings::builtins::{self, Builtins};
+use super::bindings::builtins::Builtins;
 use super::bindings::{inspect, services};
 use super::compile::modules::{self, Modules};
 use super::compile::sources::Sources;
 use super::costs::{self, Meter};
-use super::errors::{self, Hint, Locator, Stacks};
+use super::errors::{Hint, Locator, Stacks};
+use super::ffi::exotic::LookupClass;
 use super::ffi::heap::{self, Budget};
 use super::ffi::held::Roots;
 use super::ffi::internals::JobQueue;
-use super::ffi::loader::{self, Unevaluated};
+use super::ffi::loader;
+use super::ffi::raw;
 use super::ffi::shared_memory::SharedBytes;
-use super::ffi::{eval, raw};
 use super::js_lifetime;
 use super::repairs::{self, Collection, Repairs};
 use super::tracing::Tracing;
@@ -94,15 +97,15 @@ impl Default for Options {
     }
 }
 
-/// One loop's JavaScript. Clones are cheap, and it lives until [`Engine::close`].
+/// One loop's JavaScript: a heap, a microtask queue, and one [`Realm`](realm::Realm) or more. Clones are cheap, and it lives until [`Engine::close`].
 #[derive(Clone)]
 pub(crate) struct Engine(Rc<Parts>);
 
 pub(crate) struct Parts {
     cx: Context,
     options: Options,
-    /// Borrowed while anyone uses the heap, and `None` once it is freed.
-    realm: RefCell<Option<rquickjs::Context>>,
+    /// The first realm's. It is borrowed while anyone uses the heap, and `None` once that is freed.
+    context: RefCell<Option<rquickjs::Context>>,
     host_state: RefCell<Vec<Rc<dyn Any>>>,
     /// Set once a script has used one.
     pub(super) async_context: OnceCell<AsyncContext>,
@@ -115,16 +118,17 @@ pub(crate) struct Parts {
     pub(super) jobs: JobQueue,
     pub(super) halting: HaltState,
     pub(super) locator: Locator,
+    pub(super) lookup_class: LookupClass,
     pub(super) meter: Meter,
     pub(super) modules: Modules,
     /// The real runtime's globals, one on each line.
     pub(super) real_globals: Cell<&'static str>,
+    pub(super) realms: Realms,
     pub(super) rejections: Rejections,
     pub(super) repairs: Repairs,
     pub(super) roots: Rc<Roots>,
     pub(super) sources: Sources,
     pub(super) stacks: Stacks,
-    pub(in crate::script) unevaluated: Unevaluated,
     /// Set in a traced run.
     pub(super) tracing: OnceCell<Tracing>,
 }
@@ -142,14 +146,14 @@ impl Deref for Engine {
 impl Engine {
     /// The thread must have a stack of [`THREAD_STACK_SIZE`].
     pub(crate) fn new(cx: &Context, options: Options) -> Result<Self> {
-        let (realm, budget) =
-            heap::new_realm::<Language>(options.memory_limit, options.shared_bytes.clone())?;
-        let runtime = realm.runtime().clone();
+        let (context, budget) =
+            heap::new_runtime::<Language>(options.memory_limit, options.shared_bytes.clone())?;
+        let runtime = context.runtime().clone();
         let engine = Self(Rc::new(Parts {
             cx: cx.clone(),
-            roots: Roots::new(&realm),
-            jobs: JobQueue::find(&realm),
-            realm: RefCell::new(Some(realm)),
+            roots: Roots::new(&context),
+            jobs: JobQueue::find(&context),
+            context: RefCell::new(Some(context)),
             determinism: Determinism::new(options.seed),
             options,
             budget,
@@ -161,14 +165,15 @@ impl Engine {
             hint: RefCell::default(),
             halting: HaltState::default(),
             locator: Locator::default(),
+            lookup_class: LookupClass::default(),
             meter: Meter::default(),
             modules: Modules::default(),
             real_globals: Cell::default(),
+            realms: Realms::default(),
             rejections: Rejections::default(),
             repairs: Repairs::default(),
             sources: Sources::default(),
             stacks: Stacks::default(),
-            unevaluated: Unevaluated::default(),
             tracing: OnceCell::new(),
         }));
         engine.add_natives(NATIVES);
@@ -185,17 +190,9 @@ impl Engine {
         ctx.store_userdata(self.clone()).map_err(|_| rquickjs::Error::Unknown)?;
         raw::set_stack_limit(ctx, SCRIPT_STACK_SIZE);
         loader::install(ctx);
-        eval::install(ctx);
-        builtins::capture_intrinsics(ctx)?;
         self.set_state(Rc::new(shapes::examples(ctx)?));
-        ctx.globals().remove("InternalError")?;
         // A worker may be terminated before it has started.
-        self.despite_halt(|| {
-            errors::install(ctx)?;
-            determinism::install(ctx)?;
-            repairs::install(ctx)?;
-            Tracing::install(ctx)
-        })?;
+        self.despite_halt(|| self.set_up_realm(ctx))?;
         costs::install(ctx);
         Ok(())
     }
@@ -223,23 +220,23 @@ impl Engine {
     /// If the engine is closed.
     #[inline]
     pub(crate) fn with<R>(&self, f: impl FnOnce(Ctx<'_>) -> R) -> R {
-        raw::with(self.realm.borrow().as_ref().expect("the engine is closed"), f)
+        raw::with(self.context.borrow().as_ref().expect("the engine is closed"), f)
     }
 
     pub(super) fn runtime(&self) -> Runtime {
-        self.realm.borrow().as_ref().expect("the engine is closed").runtime().clone()
+        self.context.borrow().as_ref().expect("the engine is closed").runtime().clone()
     }
 
     /// Whether a call of [`Engine::with`] is under way.
     pub(super) fn is_running(&self) -> bool {
-        self.realm.try_borrow_mut().is_err()
+        self.context.try_borrow_mut().is_err()
     }
 
     pub(super) fn is_closed(&self) -> bool {
-        self.realm.borrow().is_none()
+        self.context.borrow().is_none()
     }
 
-    /// Keeps a value of the host's, where natives can find it by its type.
+    /// Keeps a value of the host's, where the natives of any realm can find it by its type.
     pub(crate) fn set_state<T: 'static>(&self, state: Rc<T>) {
         self.host_state.borrow_mut().push(state);
     }
@@ -247,11 +244,7 @@ impl Engine {
     /// # Panics
     /// If there is none.
     pub(crate) fn state<T: 'static>(&self) -> Rc<T> {
-        self.find_state().unwrap_or_else(|| panic!("no {} was set", std::any::type_name::<T>()))
-    }
-
-    fn find_state<T: 'static>(&self) -> Option<Rc<T>> {
-        self.host_state.borrow().iter().rfind(|state| state.is::<T>())?.clone().downcast().ok()
+        state_in(&self.host_state.borrow())
     }
 
     /// Drops the host's state and frees the heap. Values that are still held become `undefined`,
@@ -267,16 +260,23 @@ impl Engine {
         if self.options.leak_heap {
             return;
         }
-        let realm = self.realm.take();
+        let context = self.context.take();
         self.host_state.take();
+        self.realms.close();
         self.hint.take();
         self.entry.close();
         self.rejections.close();
         self.roots.release();
         self.jobs.close();
         self.locator.close();
-        if let Some(realm) = realm {
-            realm.runtime().set_promise_hook(None);
+        if let Some(context) = context {
+            context.runtime().set_promise_hook(None);
         }
     }
+}
+
+fn state_in<T: 'static>(states: &[Rc<dyn Any>]) -> Rc<T> {
+    let found =
+        states.iter().rfind(|state| state.is::<T>()).and_then(|it| it.clone().downcast().ok());
+    found.unwrap_or_else(|| panic!("no {} was set", std::any::type_name::<T>()))
 }

@@ -9,12 +9,14 @@ use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 use rustc_hash::FxHashMap;
 
 use crate::script::ffi::raw;
-use crate::script::{Engine, Held};
+use crate::script::{Engine, Held, Realm};
 
 #[derive(Debug)]
 pub(crate) struct Rejection {
     pub(crate) promise: Held,
     pub(crate) reason: Held,
+    /// That of the code which rejected it.
+    pub(crate) realm: Realm,
     /// A handler has come for a promise that the host took earlier.
     pub(crate) handled: bool,
 }
@@ -33,6 +35,8 @@ pub(in crate::script) struct Rejections {
 impl Rejections {
     pub(in crate::script) fn close(&self) {
         self.on_late_handler.take();
+        self.unhandled.take();
+        self.handled_late.take();
     }
 }
 
@@ -49,6 +53,7 @@ pub(in crate::script) fn track<'js>(
     let rejection = || Rejection {
         promise: Held::new(&ctx, promise.clone()),
         reason: Held::new(&ctx, reason.clone()),
+        realm: Realm::of(&ctx),
         handled,
     };
     if !handled {

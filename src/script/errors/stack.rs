@@ -17,7 +17,7 @@ use crate::script::ffi::bytecode::SCHEME;
 use crate::script::ffi::key::Key;
 use crate::script::ffi::raw;
 use crate::script::repairs::EVAL_NAME;
-use crate::script::{Engine, Held, Source, Text, function, intrinsics, require};
+use crate::script::{Engine, Held, Kept, Realm, Source, Text, function, intrinsics, require};
 use crate::trace::Location;
 
 const DEFAULT_LIMIT: f64 = 10.0;
@@ -30,7 +30,6 @@ static SHOW_BUILTINS: LazyLock<bool> =
 
 #[derive(Default)]
 pub(in crate::script) struct Stacks {
-    limit: Cell<f64>,
     /// The latest value thrown that has no stack to say where: it is no error, or it came from the parser.
     last_throw: RefCell<Option<(Held, Location)>>,
     /// The object for which `captureStackTrace` is at work.
@@ -76,9 +75,9 @@ pub(in crate::script) fn install<'js>(ctx: &Ctx<'js>) -> Result<()> {
     error.remove("prepareStackTrace")?;
     error.get::<_, Object>("prototype")?.remove("stack")?;
 
-    let capture: Held = error.get("captureStackTrace")?;
+    let capture: Kept = error.get("captureStackTrace")?;
     let capture = move |ctx: Ctx<'js>, target: Value<'js>, above: Opt<Value<'js>>| {
-        capture_stack(&ctx, &capture, target, above.0)
+        capture_stack(&ctx, capture, target, above.0)
     };
     error.set("captureStackTrace", function(ctx, "captureStackTrace", capture)?)?;
     replace_limit(&error)
@@ -88,16 +87,16 @@ fn replace_limit<'js>(error: &Object<'js>) -> Result<()> {
     let ctx = error.ctx();
     let describe: Function =
         intrinsics(ctx)?.get::<_, Object>("Object")?.get("getOwnPropertyDescriptor")?;
-    let set_in_engine: Held =
+    let set_in_engine: Kept =
         describe.call::<_, Object>((error.clone(), "stackTraceLimit"))?.get("set")?;
     let accessor = native::bare_function(ctx, move |params| {
-        let (ctx, engine) = (params.ctx(), Engine::of(params.ctx()));
+        let (ctx, realm) = (params.ctx(), Realm::of(params.ctx()));
         if let Some(assigned) = params.arg(0) {
             let limit = assigned.as_number().unwrap_or(0.0);
-            engine.stacks.limit.set(limit);
+            realm.stack_trace_limit.set(limit);
             set_in_engine.call::<_, ()>(ctx, (This(ctx.globals()), limit + HIDDEN_FRAMES))?;
         }
-        engine.stacks.limit.get().into_js(ctx)
+        realm.stack_trace_limit.get().into_js(ctx)
     })?;
     Key::new(ctx, "stackTraceLimit")?.define_accessor(error, &accessor, true)?;
     error.set("stackTraceLimit", DEFAULT_LIMIT)
@@ -105,7 +104,7 @@ fn replace_limit<'js>(error: &Object<'js>) -> Result<()> {
 
 fn capture_stack<'js>(
     ctx: &Ctx<'js>,
-    capture: &Held,
+    capture: Kept,
     target: Value<'js>,
     above: Option<Value<'js>>,
 ) -> Result<()> {
@@ -182,7 +181,7 @@ pub(in crate::script) fn blame_nesting(ctx: &Ctx<'_>, source: &Source) {
 }
 
 fn limited_frames(engine: &Engine, sites: &Array<'_>) -> Result<Vec<Frame>> {
-    frames(engine, sites).take(engine.stacks.limit.get() as usize).collect()
+    frames(engine, sites).take(Realm::of(sites.ctx()).stack_trace_limit.get() as usize).collect()
 }
 
 fn frames<'js>(engine: &Engine, sites: &Array<'js>) -> impl Iterator<Item = Result<Frame>> {

@@ -3,11 +3,14 @@
 //! A `Proxy` or one of rquickjs's exotic classes cannot stand in the global object's prototype chain for this. The
 //! engine would take their answer for every unknown name, and throw no `ReferenceError`.
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_int};
 
-use rquickjs::{Error, Function, Object, Result, Symbol, qjs};
+use rquickjs::{Function, Object, Result, Symbol, qjs};
 
+use super::contexts::new_class;
 use super::raw::{self, context_of};
+use crate::script::Engine;
 
 /// The registered symbol under which the object keeps its function.
 const LOOKUP: &CStr = c"renderloop.namedLookup";
@@ -22,26 +25,20 @@ static METHODS: qjs::JSClassExoticMethods = qjs::JSClassExoticMethods {
     set_property: None,
 };
 
-/// Makes an object of a new class, which has a property for each name for which `lookup` returns an object.
-pub(crate) fn object_with_lookup<'js>(class: &CStr, lookup: Function<'js>) -> Result<Object<'js>> {
+/// The class of these objects, once an engine has one. Every context has a place for every class, so they share it.
+#[derive(Default)]
+pub(in crate::script) struct LookupClass(Cell<Option<qjs::JSClassID>>);
+
+/// Makes an object that has a property for each name for which `lookup` returns an object.
+pub(crate) fn object_with_lookup<'js>(lookup: Function<'js>) -> Result<Object<'js>> {
     let ctx = lookup.ctx().clone();
-    let class = qjs::JSClassDef {
-        class_name: class.as_ptr(),
-        finalizer: None,
-        gc_mark: None,
-        call: None,
-        exotic: (&raw const METHODS).cast_mut(),
-    };
-    // SAFETY: the engine copies `class` and its name, and only reads `METHODS`. The new value is ours to own.
-    let object: Object = unsafe {
-        let runtime = raw::runtime_of(&ctx);
-        let id = qjs::JS_NewClassID(runtime, &mut 0);
-        if qjs::JS_NewClass(runtime, id, &class) != 0 {
-            return Err(Error::Allocation);
-        }
-        raw::own(&ctx, qjs::JS_NewObjectClass(context_of(&ctx), id))
-    }?
-    .get()?;
+    let class = &Engine::of(&ctx).lookup_class.0;
+    let id =
+        class.get().map_or_else(|| new_class(&ctx, c"WindowProperties", Some(&METHODS)), Ok)?;
+    class.set(Some(id));
+    // SAFETY: the class is this runtime's, and the new value is ours to own.
+    let object: Object =
+        unsafe { raw::own(&ctx, qjs::JS_NewObjectClass(context_of(&ctx), id)) }?.get()?;
     object.prop(Symbol::new_global(ctx, LOOKUP.to_bytes())?, lookup)?;
     Ok(object)
 }

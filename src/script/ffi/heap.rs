@@ -115,7 +115,7 @@ impl Budget {
 }
 
 /// A context in a runtime of its own, whose memory is counted against `limit`.
-pub(in crate::script) fn new_realm<I: Intrinsic>(
+pub(in crate::script) fn new_runtime<I: Intrinsic>(
     limit: usize,
     shared_bytes: SharedBytes,
 ) -> Result<(Context, Rc<Budget>)> {

@@ -8,7 +8,7 @@ use rquickjs::{Array, Ctx, Function, Object, Result, Value, qjs};
 
 use super::internals;
 use super::raw::{self, callback};
-use crate::script::Engine;
+use crate::script::Realm;
 use crate::script::compile::modules;
 
 /// What the host found for a module's name.
@@ -18,27 +18,26 @@ pub(in crate::script) enum Loaded<'js> {
     Synthetic(Object<'js>),
 }
 
-/// The modules of the engine's own realm that are not known to have been evaluated.
+/// The modules of a realm that are not known to have been evaluated.
 #[derive(Default)]
 pub(in crate::script) struct Unevaluated(RefCell<Vec<*mut qjs::JSModuleDef>>);
 
-impl Engine {
-    /// Adds a module to those that [`release_evaluated_modules`](Self::release_evaluated_modules) looks at.
-    ///
-    /// # Panics
-    /// If it is no module, or belongs to another realm, which could be freed first.
-    pub(in crate::script) fn track_evaluation(&self, module: &Value<'_>) {
-        assert_eq!(raw::context_of(module.ctx()), self.with(|ctx| raw::context_of(&ctx)));
-        self.unevaluated.0.borrow_mut().push(definition_of(module));
-    }
+/// Adds a module that was just compiled to those that [`release_evaluated_modules`] looks at.
+///
+/// # Panics
+/// If it is no module, or was compiled in a context that is no realm's, which could be freed first.
+pub(in crate::script) fn track_evaluation(module: &Value<'_>) {
+    let realm = Realm::of(module.ctx());
+    assert!(realm.owns(module.ctx()));
+    realm.modules.unevaluated.0.borrow_mut().push(definition_of(module));
+}
 
-    /// Makes sure that no later importer waits for a module that has been evaluated.
-    pub(in crate::script) fn release_evaluated_modules(&self) {
-        // SAFETY: `with` keeps the realm alive, and that keeps its compiled modules. The engine frees some earlier only
-        // in its own `import()`, which `on_dynamic_import` replaces.
-        let is_evaluated = |module| unsafe { internals::release_importers(module) };
-        self.with(|_| self.unevaluated.0.borrow_mut().retain(|&module| !is_evaluated(module)));
-    }
+/// Makes sure that no later importer in this realm waits for a module that has been evaluated.
+pub(in crate::script) fn release_evaluated_modules(ctx: &Ctx<'_>) {
+    // SAFETY: `ctx` keeps its realm's context alive, and that keeps its compiled modules. The engine frees some earlier
+    // only in its own `import()`, which `on_dynamic_import` replaces.
+    let is_evaluated = |module| unsafe { internals::release_importers(module) };
+    Realm::of(ctx).modules.unevaluated.0.borrow_mut().retain(|&module| !is_evaluated(module));
 }
 
 pub(in crate::script) fn install(ctx: &Ctx<'_>) {

@@ -6,6 +6,7 @@
 pub(super) mod bytecode;
 pub(super) mod bytes;
 pub(super) mod class;
+pub(super) mod contexts;
 pub(super) mod eval;
 pub(super) mod exotic;
 pub(super) mod heap;

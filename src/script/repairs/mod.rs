@@ -20,7 +20,7 @@ pub(super) use self::weak::Collection;
 use super::compile::splice::{self, ColumnMap, Insertions};
 use super::compile::syntax::Goal;
 use super::ffi::{internals, raw};
-use super::{Engine, Exports, Source, require};
+use super::{Engine, Exports, Realm, Source, require};
 use crate::trace::Location;
 
 /// How the engine's name for any code from `eval` starts.
@@ -102,7 +102,7 @@ impl Repairs {
         if plan.has_async_generator {
             require::<Value>(ctx, ASYNC_GENERATORS)?;
         }
-        if !plan.insertions.is_empty() && !Engine::of(ctx).is_loaded(SYNTAX) {
+        if !plan.insertions.is_empty() && !Realm::of(ctx).is_loaded(SYNTAX) {
             splice::declare_global(ctx, rewrite::HELPERS, require(ctx, SYNTAX)?)?;
             splice::hide_from_to_string(ctx)?;
         }

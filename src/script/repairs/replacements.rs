@@ -5,7 +5,7 @@ use rquickjs::{Ctx, Function, Object, Result, Value};
 
 use crate::script::bindings::native;
 use crate::script::ffi::key::Key;
-use crate::script::{Global, Held, call_builtin, define_globals};
+use crate::script::{Global, Kept, call_builtin, define_globals};
 
 const GLOBALS: &[Global] = &[
     Global::new("AsyncDisposableStack", "script/repairs/js/disposable-stack.js"),
@@ -23,10 +23,15 @@ const METHODS: [(&str, &str, &str); 3] = [
 pub(in crate::script) fn install(ctx: &Ctx<'_>) -> Result<()> {
     for (class, name, builtin) in METHODS {
         let class: Object = ctx.globals().get(class)?;
-        let original: Held = class.get(name)?;
+        let original: Kept = class.get(name)?;
         let method = native::hot_function(ctx, name, 1, move |call| {
             let args = Rest((0..call.len()).filter_map(|index| call.arg(index)).collect());
-            call_builtin(call.ctx(), builtin, "replacement", (&original, call.this(), args))
+            call_builtin(
+                call.ctx(),
+                builtin,
+                "replacement",
+                (original.get::<Value>(call.ctx())?, call.this(), args),
+            )
         })?;
         Key::new(ctx, name)?.define(&class, &method, false)?;
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rquickjs::{Ctx, Result};
 
 use crate::event_loop::{Kind, Spec};
-use crate::script::{Engine, Exports, Held};
+use crate::script::{Engine, Exports, Held, Realm};
 use crate::trace::Time;
 
 const COLLECTION: Spec = Spec::new(Kind::Task).label("garbage collection");
@@ -22,18 +22,22 @@ const TIME_BETWEEN: Duration = Duration::from_secs(8);
 pub(in crate::script) struct Collection {
     /// The total of allocated bytes, and the time.
     due: Cell<Option<(usize, Time)>>,
-    collect: RefCell<Option<Held>>,
+    /// A function for each realm that has weak references.
+    collectors: RefCell<Vec<Held>>,
 }
 
 pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
     exports.function("collectGarbage", |ctx: Ctx<'_>| ctx.run_gc())?;
     exports.function("whenCollectionIsDue", |ctx: Ctx<'_>, collect: Held| {
+        if Realm::of(&ctx).has_ended() {
+            return;
+        }
         let engine = Engine::of(&ctx);
         let budget = &engine.budget;
         let bytes = budget.used().max(BYTES_BETWEEN).min(budget.room() / 2);
         let due = (budget.allocated() + bytes, engine.context().now() + TIME_BETWEEN);
-        engine.collection.due.set(Some(due));
-        engine.collection.collect.replace(Some(collect));
+        engine.collection.due.update(|earlier| earlier.or(Some(due)));
+        engine.collection.collectors.borrow_mut().push(collect);
     })
 }
 
@@ -49,9 +53,11 @@ impl Collection {
     #[cold]
     fn post(&self, engine: Engine) {
         self.due.take();
-        let Some(collect) = self.collect.take() else { return };
+        let collectors = self.collectors.take();
         engine.context().clone().post(COLLECTION, move |_| {
-            engine.run_builtin(|ctx| collect.apply(&ctx, None, &[]));
+            for collect in collectors {
+                engine.run_builtin(|ctx| collect.apply(&ctx, None, &[]));
+            }
         });
     }
 }

@@ -8,6 +8,7 @@ mod halt;
 mod hosting;
 mod jobs;
 mod modules;
+mod realms;
 
 use std::thread;
 

@@ -5,9 +5,13 @@ declare module 'native:engine' {
   export function queueHostMicrotask(label: string, callback: () => void): void;
   /**
    * Calls a script's function as HTML does. An error goes to the host, and gives `undefined`. A checkpoint follows if
-   * no other script is on the stack.
+   * no other script is on the stack. The error belongs to the function's realm, and if that has ended, nothing is called.
    */
   export function invoke(callback: Function, thisArg?: unknown, ...args: unknown[]): any;
+  /** The same, for a callback that stands in for `owner`. If that is a function, its realm is the one that counts. */
+  export function invokeFor(owner: unknown, callback: Function, thisArg?: unknown, ...args: unknown[]): any;
+  /** The first value that any realm of this loop offered under `name`. It keeps that realm alive. */
+  export function acrossRealms<T>(name: string, offered: T): T;
   /** Whether no script's code is running. Builtins do not count. */
   export function isStackEmpty(): boolean;
   export function checkpoint(): void;

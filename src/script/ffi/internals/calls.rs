@@ -17,9 +17,9 @@ use crate::script::costs::{self, Rule};
 use crate::script::ffi::key::Key;
 use crate::script::ffi::raw::{self, borrow};
 
-const C_FUNCTION: qjs::JSClassID = 12;
+pub(super) const C_FUNCTION: qjs::JSClassID = 12;
 
-type Caller = unsafe extern "C" fn(
+pub(super) type Caller = unsafe extern "C" fn(
     context: *mut qjs::JSContext,
     function: qjs::JSValue,
     this: qjs::JSValue,
@@ -50,22 +50,31 @@ struct Class {
 /// The engine's own, which is the same for every runtime.
 static CALLER: OnceLock<Caller> = OnceLock::new();
 
+pub(in crate::script) fn watch_calls(ctx: &Ctx<'_>) {
+    // SAFETY: `call` keeps the contract of the function that was there.
+    let replaced = unsafe { replace_caller(ctx, C_FUNCTION, call) };
+    CALLER.get_or_init(|| replaced);
+}
+
+/// Changes how the objects of a class are called, and returns how they were.
+///
 /// # Panics
 /// If the engine is not of the version that is mirrored.
-pub(in crate::script) fn watch_calls(ctx: &Ctx<'_>) {
+///
+/// # Safety
+/// The runtime has this class, and `caller` keeps the contract of the function that it replaces.
+pub(super) unsafe fn replace_caller(ctx: &Ctx<'_>, id: qjs::JSClassID, caller: Caller) -> Caller {
     let runtime = raw::runtime_of(ctx);
-    // SAFETY: as in `JobQueue::find`, and nothing is allocated until the threshold is back. Every runtime has the
-    // engine's own classes, and `call` keeps the contract of the function that was there.
+    // SAFETY: as in `JobQueue::find`, and nothing is allocated until the threshold is back.
     unsafe {
         let threshold = qjs::JS_GetGCThreshold(runtime);
         qjs::JS_SetGCThreshold(runtime, MARK.addr() as _);
         let offset = offset_of!(ClassesPart, collector_threshold);
         let part = find_part::<ClassesPart>(runtime.cast(), super::runtime_size(runtime), offset);
         qjs::JS_SetGCThreshold(runtime, threshold);
-        let class = &mut *(*part).classes.add(C_FUNCTION as usize);
-        assert_eq!(class.id, C_FUNCTION);
-        CALLER.get_or_init(|| class.caller.expect("a function can be called"));
-        class.caller = Some(call);
+        let class = &mut *(*part).classes.add(id as usize);
+        assert_eq!(class.id, id);
+        class.caller.replace(caller).expect("a function can be called")
     }
 }
 

@@ -1,10 +1,11 @@
-//! Reaches QuickJS's job queue, async calls, modules, compiler, [calls] and [objects], for which it has no API.
+//! Reaches QuickJS's job queue, async calls, modules, compiler, [calls], [objects] and [realms], for which it has no API.
 //!
 //! The structs mirror private ones in `quickjs.c`, so `Cargo.toml` pins the engine's version.
 
 mod calls;
 mod objects;
 mod operators;
+mod realms;
 mod sizes;
 
 use std::cell::Cell;
@@ -19,6 +20,7 @@ pub(in crate::script) use self::calls::{Call, watch_calls};
 pub(in crate::script) use self::objects::{is_delegating, rest_of_iterator, tracks_length};
 pub(super) use self::operators::Interpreter;
 pub(in crate::script) use self::operators::Operator;
+pub(in crate::script) use self::realms::{call_in_own_contexts, context_of_function, move_global};
 pub(in crate::script) use self::sizes::{Size, is_sticky};
 use super::raw::{self, borrow};
 use crate::script::Engine;
@@ -139,6 +141,12 @@ pub(super) type Evaluator = unsafe extern "C" fn(
 /// The end of `JSContext`.
 #[repr(C)]
 struct ContextPart {
+    global: qjs::JSValue,
+    lexical_globals: qjs::JSValue,
+    time_and_randomness: [u64; 2],
+    interrupt_counter: c_int,
+    modules: ListHead,
+    regexp_compiler: usize,
     evaluator: Option<Evaluator>,
     opaque: usize,
 }
@@ -176,6 +184,10 @@ unsafe fn runtime_size(runtime: *mut qjs::JSRuntime) -> usize {
 
 /// Where a context keeps its evaluator.
 pub(super) fn evaluator_of(ctx: &Ctx<'_>) -> *mut Option<Evaluator> {
+    context_part(ctx).wrapping_byte_add(offset_of!(ContextPart, evaluator)).cast()
+}
+
+fn context_part(ctx: &Ctx<'_>) -> *mut ContextPart {
     let context = raw::context_of(ctx);
     // SAFETY: the engine zeroed the context when it allocated it. Nothing runs until the opaque pointer is back.
     unsafe {
@@ -184,7 +196,7 @@ pub(super) fn evaluator_of(ctx: &Ctx<'_>) -> *mut Option<Evaluator> {
         qjs::JS_SetContextOpaque(context, MARK);
         let part = find_part::<ContextPart>(context.cast(), size, offset_of!(ContextPart, opaque));
         qjs::JS_SetContextOpaque(context, opaque);
-        &raw mut (*part).evaluator
+        part
     }
 }
 
@@ -206,6 +218,8 @@ pub(in crate::script) struct JobQueue {
     part: *mut RuntimePart,
     /// For each reader, the last job that `next_unseen` gave, while it is queued, and otherwise the list's head.
     last_seen: [Cell<*mut ListHead>; 2],
+    /// Set once scripts can run in more than one context.
+    has_several_contexts: Cell<bool>,
 }
 
 impl JobQueue {
@@ -225,8 +239,13 @@ impl JobQueue {
                 runtime: Cell::new(runtime),
                 part,
                 last_seen: [&raw mut (*part).jobs; 2].map(Cell::new),
+                has_several_contexts: Cell::new(false),
             }
         }
+    }
+
+    pub(super) fn expect_several_contexts(&self) {
+        self.has_several_contexts.set(true);
     }
 
     /// Lets the runtime be freed.
@@ -254,6 +273,7 @@ impl JobQueue {
     #[inline]
     pub(in crate::script) fn run_oldest(&self, ctx: &Ctx<'_>) -> Result<bool> {
         let head = self.head(ctx);
+        let _home = self.has_several_contexts.get().then(|| self.rehome_oldest(ctx));
         // SAFETY: the head is part of the runtime. The context that the call writes back is borrowed.
         unsafe {
             let oldest = (*head).next;
@@ -262,6 +282,28 @@ impl JobQueue {
                 .filter(|seen| seen.get() == oldest)
                 .for_each(|seen| seen.set(head));
             raw::check(qjs::JS_ExecutePendingJob(self.runtime.get(), &mut ptr::null_mut()))
+        }
+    }
+
+    /// Has the oldest job run in the context of the function that it calls, or else in `ctx`. Keep the result until the
+    /// job has run.
+    ///
+    /// The engine would use the context that queued the job, and does not keep that alive.
+    fn rehome_oldest<'js>(&self, ctx: &Ctx<'js>) -> Option<Ctx<'js>> {
+        let head = self.head(ctx);
+        // SAFETY: every link but the head starts an entry that owns its arguments, which keep their contexts alive.
+        unsafe {
+            let entry = ((*head).next != head).then_some((*head).next.cast::<JobEntry>())?;
+            let first = (&raw const (*entry).arguments).cast::<qjs::JSValue>();
+            let home_of =
+                |function: &qjs::JSValue| realms::home_of(raw::context_of(ctx), *function);
+            let home = match slice::from_raw_parts(first, (*entry).argument_count as usize) {
+                [resolve, _, handler, _, _] => home_of(handler).or_else(|| home_of(resolve)),
+                others => others.last().and_then(home_of),
+            };
+            let home = home.unwrap_or(ctx.as_raw());
+            (*entry).context = home.as_ptr();
+            Some(Ctx::from_raw(home))
         }
     }
 

@@ -1,0 +1,308 @@
+//! Realms. Each is a global object with its own standard classes, builtins and modules. All the realms of an engine
+//! share its heap and its microtask queue, and can call each other.
+//!
+//! A realm's functions can still be called after it has ended. So what they need is in a [`Record`], which belongs to
+//! the realm's context and which the collector frees with it. A [`Held`] value is a root, and would keep the realm for
+//! ever: a host lets go of those when it ends the realm, and a native that needs a value of its realm keeps a [`Kept`].
+
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::fmt;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use rquickjs::class::{JsClass, Readable, Trace, Tracer};
+use rquickjs::function::{Constructor, IntoArgs};
+use rquickjs::{Class, Ctx, FromJs, Function, Object, Result, Value};
+use rustc_hash::FxHashMap;
+
+use super::{Language, determinism};
+use crate::script::bindings::{builtins, native};
+use crate::script::compile::modules::RealmModules;
+use crate::script::ffi::contexts::{self, ContextSlot};
+use crate::script::ffi::key::Key;
+use crate::script::ffi::{eval, internals};
+use crate::script::tracing::Tracing;
+use crate::script::{Engine, Held, contents, errors, js_lifetime, repairs};
+
+/// What an engine knows of its realms.
+#[derive(Default)]
+pub(in crate::script) struct Realms {
+    records: OnceCell<ContextSlot>,
+    first: RefCell<Option<Realm>>,
+    /// Until there is a second realm, nothing needs to ask which one it is in.
+    are_several: Cell<bool>,
+}
+
+impl Realms {
+    #[inline]
+    pub(in crate::script) fn are_several(&self) -> bool {
+        self.are_several.get()
+    }
+
+    pub(super) fn close(&self) {
+        self.first.take();
+    }
+}
+
+/// One global and all that belongs to it. Clones are cheap.
+#[derive(Clone)]
+pub(crate) struct Realm(Rc<RealmParts>);
+
+pub(crate) struct RealmParts {
+    pub(in crate::script) engine: Engine,
+    is_first: bool,
+    /// Keeps the realm alive until it is ended.
+    record: RefCell<Option<Held>>,
+    host_state: RefCell<Vec<Rc<dyn Any>>>,
+    pub(in crate::script) modules: RealmModules,
+    pub(in crate::script) stack_trace_limit: Cell<f64>,
+}
+
+/// The values that live as long as a realm's context.
+pub(in crate::script) struct Record<'js> {
+    realm: Realm,
+    ctx: Ctx<'js>,
+    pub(in crate::script) intrinsics: Object<'js>,
+    /// The `module` object of each builtin that is loaded or loading.
+    pub(in crate::script) builtins: RefCell<FxHashMap<Box<str>, Object<'js>>>,
+    kept: RefCell<Vec<Value<'js>>>,
+}
+
+impl Engine {
+    /// The realm that the engine was made with. The engine's own ways in lead there.
+    ///
+    /// # Panics
+    /// If the engine is closed.
+    #[inline]
+    pub(crate) fn first_realm(&self) -> Realm {
+        self.realms.first.borrow().clone().expect("the engine is closed")
+    }
+
+    /// Makes one more realm, which has only the language's globals, and lives until [`Realm::end`].
+    ///
+    /// With `global`, that object loses all it has and becomes the realm's global. No script may be running then.
+    pub(crate) fn new_realm<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        global: Option<&Object<'js>>,
+    ) -> Result<Ctx<'js>> {
+        if !self.realms.are_several.replace(true) {
+            internals::call_in_own_contexts(&native::bare_function(ctx, |call| Ok(call.this()))?);
+        }
+        // The engine would not tell us that it had no stack left to finish the standard classes.
+        self.with_spare_stack(ctx, || {
+            let ctx = contexts::new_context::<Language>(ctx)?;
+            if let Some(global) = global {
+                move_global(&ctx, global)?;
+            }
+            self.meter.for_free(|| self.set_up_realm(&ctx)).map(|()| ctx)
+        })
+    }
+
+    pub(super) fn set_up_realm(&self, ctx: &Ctx<'_>) -> Result<()> {
+        let is_first = !self.realms.are_several();
+        if is_first {
+            let _ = self.realms.records.set(ContextSlot::new(ctx)?);
+        }
+        let realm = Realm(Rc::new(RealmParts {
+            engine: self.clone(),
+            is_first,
+            record: RefCell::default(),
+            host_state: RefCell::default(),
+            modules: RealmModules::default(),
+            stack_trace_limit: Cell::default(),
+        }));
+        let record = Record {
+            realm: realm.clone(),
+            ctx: ctx.clone(),
+            intrinsics: builtins::capture_intrinsics(ctx)?,
+            builtins: RefCell::default(),
+            kept: RefCell::default(),
+        };
+        let record = Class::instance(ctx.clone(), record)?;
+        self.records().set(ctx, &record);
+        self.realms.first.borrow_mut().get_or_insert_with(|| realm.clone());
+        eval::install(ctx);
+        ctx.globals().remove("InternalError")?;
+        errors::install(ctx)?;
+        determinism::install(ctx)?;
+        repairs::install(ctx)?;
+        Tracing::install(ctx)?;
+        realm.record.replace(Some(self.hold(&record)));
+        Ok(())
+    }
+
+    fn records(&self) -> &ContextSlot {
+        self.realms.records.get().expect("the first realm makes the slot")
+    }
+
+    /// A context of our own, such as the locator's, counts as the first realm's.
+    pub(in crate::script) fn record<'js>(&self, ctx: &Ctx<'js>) -> Result<Class<'js, Record<'js>>> {
+        let own = self.records().get(ctx)?;
+        if own.is_object() { own.get() } else { self.first_realm().record(ctx) }
+    }
+
+    /// The realm in which a function was made. Anything else counts as the first realm's.
+    #[inline]
+    pub(crate) fn realm_of_function(&self, function: &Value<'_>) -> Realm {
+        let home = self.realms.are_several().then(|| internals::context_of_function(function));
+        home.flatten().map_or_else(|| self.first_realm(), |ctx| Realm::of(&ctx))
+    }
+
+    /// The context of the script that is calling, which HTML calls the incumbent. With no script on the stack, `ctx`.
+    pub(crate) fn calling_context<'js>(&self, ctx: &Ctx<'js>) -> Ctx<'js> {
+        let running = self.realms.are_several().then(|| self.jobs.running_context(ctx));
+        running.flatten().unwrap_or_else(|| ctx.clone())
+    }
+}
+
+/// Makes `other` the global object of `ctx`, with all that the old one held. The old one gets what `other` held, and
+/// can become a new realm's global. That is how a reference to a window outlives its document.
+///
+/// # Panics
+/// If a script is running, or `other` is neither an ordinary object nor a proxy for one.
+pub(crate) fn move_global<'js>(ctx: &Ctx<'js>, other: &Object<'js>) -> Result<()> {
+    internals::move_global(ctx, other);
+    Key::new(ctx, "globalThis")?.define(other, other, false)
+}
+
+impl Realm {
+    /// In a native, this is the realm that made the native, whoever calls it.
+    pub(crate) fn of(ctx: &Ctx<'_>) -> Self {
+        let engine = Engine::of(ctx);
+        let record = engine.realms.are_several().then(|| engine.record(ctx).ok()).flatten();
+        record.map_or_else(|| engine.first_realm(), |record| contents(&record).realm.clone())
+    }
+
+    #[inline]
+    pub(crate) fn is_first(&self) -> bool {
+        self.0.is_first
+    }
+
+    #[inline]
+    pub(crate) fn has_ended(&self) -> bool {
+        self.record.borrow().is_none()
+    }
+
+    /// From now on, no task or callback enters the realm. It is freed once no script can reach it.
+    pub(crate) fn end(&self) {
+        self.modules.forget();
+        self.record.take();
+    }
+
+    fn record<'js>(&self, ctx: &Ctx<'js>) -> Result<Class<'js, Record<'js>>> {
+        self.record.borrow().as_ref().ok_or(rquickjs::Error::Unknown)?.get(ctx)
+    }
+
+    /// The realm's context, given the first realm's. It must not have ended.
+    #[inline]
+    pub(super) fn context<'js>(&self, first: Ctx<'js>) -> Result<Ctx<'js>> {
+        if self.is_first() { Ok(first) } else { Ok(contents(&self.record(&first)?).ctx.clone()) }
+    }
+
+    pub(in crate::script) fn owns(&self, ctx: &Ctx<'_>) -> bool {
+        self.engine.record(ctx).is_ok_and(|record| {
+            contents(&record).realm == *self && contents(&record).ctx.as_raw() == ctx.as_raw()
+        })
+    }
+
+    /// Whether anything has required the builtin at `path`, in a realm that has not ended.
+    pub(crate) fn is_loaded(&self, path: &str) -> bool {
+        let is_in = |ctx: Ctx<'_>| {
+            self.record(&ctx).is_ok_and(|it| contents(&it).builtins.borrow().contains_key(path))
+        };
+        !self.engine.is_closed() && self.engine.with(is_in)
+    }
+
+    /// Keeps a value of the host's, where natives can find it by its type, until the realm is freed.
+    pub(crate) fn set_state<T: 'static>(&self, state: Rc<T>) {
+        self.host_state.borrow_mut().push(state);
+    }
+
+    /// # Panics
+    /// If there is none.
+    pub(crate) fn state<T: 'static>(&self) -> Rc<T> {
+        super::state_in(&self.host_state.borrow())
+    }
+}
+
+impl Deref for Realm {
+    type Target = RealmParts;
+
+    fn deref(&self) -> &RealmParts {
+        &self.0
+    }
+}
+
+impl PartialEq for Realm {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Realm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Realm").field("has_ended", &self.has_ended()).finish_non_exhaustive()
+    }
+}
+
+js_lifetime!(Record<'js>);
+
+impl<'js> JsClass<'js> for Record<'js> {
+    const NAME: &'static str = "Record";
+    type Mutable = Readable;
+
+    fn prototype(_: &Ctx<'js>) -> Result<Option<Object<'js>>> {
+        Ok(None)
+    }
+
+    fn constructor(_: &Ctx<'js>) -> Result<Option<Constructor<'js>>> {
+        Ok(None)
+    }
+}
+
+impl<'js> Trace<'js> for Record<'js> {
+    fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
+        tracer.mark_ctx(&self.ctx);
+        self.intrinsics.trace(tracer);
+        // No object is made while these are being changed, so the collector cannot run then.
+        self.builtins.borrow().values().for_each(|module| module.trace(tracer));
+        self.kept.borrow().iter().for_each(|value| value.trace(tracer));
+    }
+}
+
+impl Drop for Record<'_> {
+    /// The host's state leads back to the realm.
+    fn drop(&mut self) {
+        self.realm.host_state.take();
+    }
+}
+
+/// A value that lives as long as its realm, and does not keep that alive. It is for use in that realm only.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Kept(usize);
+
+impl Kept {
+    pub(crate) fn get<'js, T: FromJs<'js>>(self, ctx: &Ctx<'js>) -> Result<T> {
+        let value = contents(&Engine::of(ctx).record(ctx)?).kept.borrow().get(self.0).cloned();
+        T::from_js(ctx, value.unwrap_or_else(|| Value::new_undefined(ctx.clone())))
+    }
+
+    pub(crate) fn call<'js, A: IntoArgs<'js>, R: FromJs<'js>>(
+        self,
+        ctx: &Ctx<'js>,
+        args: A,
+    ) -> Result<R> {
+        self.get::<Function>(ctx)?.call(args)
+    }
+}
+
+impl<'js> FromJs<'js> for Kept {
+    fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
+        let record = Engine::of(ctx).record(ctx)?;
+        let mut kept = contents(&record).kept.borrow_mut();
+        kept.push(value);
+        Ok(Self(kept.len() - 1))
+    }
+}
