@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::address::Residents;
-use super::chooser::Chooser;
+use super::chooser::{CallSite, Chooser, Computing};
 use super::clock::cost;
 use super::selector::Selector;
 use super::shared::{Shared, flag};
@@ -202,10 +202,15 @@ impl Context {
     /// The time as a script reads it: on the virtual clock, each look costs a little.
     #[inline]
     pub fn read_clock(&self) -> Time {
-        if let Some(chooser) = self.chooser() {
-            self.before_clock_read(chooser);
-        }
-        self.spend(cost::CLOCK_READ);
+        self.read_clock_at(CallSite::default)
+    }
+
+    /// The same for a caller that can tell a script's readings apart.
+    #[inline]
+    pub(crate) fn read_clock_at(&self, site: impl FnOnce() -> CallSite) -> Time {
+        self.spend(
+            self.chooser().map_or(cost::CLOCK_READ, |it| self.before_clock_read(it, site())),
+        );
         self.now()
     }
 
@@ -224,12 +229,10 @@ impl Context {
         }
     }
 
-    /// [`spend`](Self::spend), for work that a slower machine would take longer over.
-    pub(crate) fn compute(&self, duration: Duration) {
-        if let Some(chooser) = self.chooser() {
-            chooser.count_computing(duration);
-        }
-        self.spend(duration);
+    /// [`spend`](Self::spend), for work whose time depends on the machine.
+    pub(crate) fn compute(&self, price: Duration, computing: Computing) {
+        let chooser = self.chooser().filter(|_| !price.is_zero());
+        self.spend(chooser.map_or(price, |it| it.time_computing(self.now(), price, computing)));
     }
 
     /// Lets everything happen that lies before this loop's new virtual time.
@@ -255,7 +258,7 @@ impl Context {
         if let Some(chooser) = self.chooser() {
             self.stop_if_spinning(chooser, cost::INTERRUPT_POLL);
         }
-        self.compute(price);
+        self.compute(price, Computing::Steps);
         self.check_grace();
         self.is_halted()
     }

@@ -115,6 +115,11 @@ impl<'a> Scheduler<'a> {
         self.0.0.selector.borrow_mut().strictly_by_age = strictly;
     }
 
+    #[cfg(feature = "js")]
+    pub(crate) fn is_strictly_by_age(self) -> bool {
+        self.0.0.selector.borrow().strictly_by_age
+    }
+
     /// The priority of the most urgent ready task.
     #[inline]
     pub fn top_priority(self) -> Option<Priority> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::event_loop::chooser::Origin;
+use crate::event_loop::chooser::{self, Computing, Origin};
 
 /// How far timing may vary. A verdict holds within these. End a literal with `..Bounds::default()`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +32,11 @@ impl Default for Bounds {
 
 impl Bounds {
     /// How many times as long as usual a script may take to compute something.
-    pub const SLOWDOWN: u32 = 4;
+    pub const SLOWDOWN: u32 = chooser::SLOWDOWN;
+    /// How many times as fast as usual its own code may run.
+    pub const SPEEDUP: u32 = Computing::Steps.speedup();
+    /// The same for the work of built-in functions.
+    pub const NATIVE_SPEEDUP: u32 = Computing::Native.speedup();
 
     /// These bounds, with one latency for every kind of outside operation.
     #[must_use]

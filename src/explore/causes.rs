@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::event_loop::Work;
-use crate::event_loop::chooser::{MAIN_THREAD, Point, Step};
+use crate::event_loop::chooser::{MAIN_THREAD, Point, Setting, Step};
 use crate::timing::{MILLISECOND, Nanos};
 use crate::trace::{Kind, Location, shortened, units};
 
@@ -33,6 +33,13 @@ pub(super) enum Deviation {
         takes: Nanos,
         usual: Nanos,
     },
+    /// A segment that ran `work` computed faster than usual.
+    Computing {
+        work: Option<Work>,
+        takes: Nanos,
+        usual: Nanos,
+    },
+    Setting(&'static str),
 }
 
 /// A length of time. The least solution often turns on a nanosecond, which says no more than "just over".
@@ -68,6 +75,13 @@ fn task(work: Option<&Work>) -> String {
 }
 
 impl Deviation {
+    /// The settings that are causes. Frames that nothing observes are none.
+    pub const SETTINGS: [(Setting, &str); 3] = [
+        (Setting::DateOffset, "the milliseconds of the date are out of step with the loop's"),
+        (Setting::MeasuresQuickly, "the script computes quickly while it watches the clock"),
+        (Setting::MeasuresSlowly, "the script computes slowly while it watches the clock"),
+    ];
+
     pub fn is_slow_operation(&self) -> bool {
         matches!(self, Self::Operation { takes, usual, .. } if takes > usual)
     }
@@ -102,6 +116,11 @@ impl Deviation {
                     _ => write!(f, "the loop wakes {} late, and then runs {work}", Span(*length)),
                 }
             }
+            Self::Computing { work, takes, usual } => {
+                let (task, takes, usual) = (task(work.as_ref()), Span(*takes), Span(*usual));
+                write!(f, "{task} computes for {takes}, not its usual {usual}")
+            }
+            Self::Setting(words) => f.write_str(words),
             Self::Operation { work, name: own_name, takes, usual } => {
                 let from = place("from", work.source.as_ref());
                 let name = own_name.as_ref().map_or_else(|| name(work), |it| format!("{it}{from}"));

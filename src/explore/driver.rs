@@ -7,13 +7,15 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use super::analysis::Expansion;
 use super::frontier::Frontier;
 use super::outcomes::Outcomes;
 use super::pool::{Delivery, RunnerPool};
 use super::runner::{Answer, Ending, Job, Run, Runner};
 use super::{Effects, Error, Exploration, Progress, Search, Token};
-use crate::event_loop::chooser::Choices;
+use crate::event_loop::chooser::{Choices, Setting};
 use crate::renderer::Options;
+use crate::timing::{Branch, Frames};
 
 /// How long after its budget a search may take to explain what it has found.
 const OVERTIME: Duration = Duration::from_secs(1);
@@ -57,6 +59,8 @@ pub(super) struct Driver {
     search: Search,
     pool: RunnerPool<Tag>,
     frontier: Frontier,
+    /// Whether the frontier's schedules leave out the frames that no script observes.
+    skips_frames: bool,
     outcomes: Outcomes,
     stage: Stage,
     started: Instant,
@@ -77,7 +81,8 @@ impl Driver {
         Ok(Self {
             search,
             pool: RunnerPool::new(runner, options.peers.clone(), search.jobs.get())?,
-            frontier: Frontier::new(),
+            frontier: Frontier::new(Choices::new()),
+            skips_frames: false,
             outcomes: Outcomes::default(),
             stage: Stage::Searching,
             started: Instant::now(),
@@ -236,6 +241,26 @@ impl Driver {
         Ok(())
     }
 
+    /// If the usual run has frames but does not observe them, the search begins again and skips them. Should one of
+    /// those runs observe a frame after all, it is void, and the search begins once more.
+    fn take_in_tried(&mut self, branch: &Branch, run: Run, expansion: Expansion) {
+        let skip = Setting::SkipsFrames.point();
+        if branch.choices.contains_key(&skip) != self.skips_frames {
+            return;
+        }
+        if self.skips_frames && expansion.frames == Frames::Observed {
+            (self.frontier, self.skips_frames) = (Frontier::new(Choices::new()), false);
+            return;
+        }
+        self.outcomes.add(run, true);
+        if self.schedules == 1 && expansion.frames == Frames::Unobserved && expansion.is_whole {
+            (self.frontier, self.skips_frames) =
+                (Frontier::new([(skip, Duration::ZERO)].into()), true);
+        } else {
+            self.frontier.record(branch.target, expansion);
+        }
+    }
+
     fn take_in(&mut self, job: Job, delivery: Delivery) {
         match self.stage {
             Stage::Checking => self.spot_checks += 1,
@@ -243,8 +268,7 @@ impl Driver {
         }
         match (job, delivery) {
             (Job::Try(branch), Ok(Answer::Tried(run, expansion))) => {
-                self.outcomes.add(run, true);
-                self.frontier.record(branch.target, expansion);
+                self.take_in_tried(&branch, run, expansion)
             }
             (Job::Try(branch), Err(departure)) => {
                 let complaints = format!("the process that ran it {departure}");

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::analysis::Expansion;
+use crate::event_loop::chooser::Choices;
 use crate::timing::{Branch, Key, Steering, Target};
 
 /// How often one branch is worked out anew, from a run that came near it.
@@ -21,7 +22,6 @@ pub(super) struct Frontier {
     waiting_choices: usize,
     /// The depth of every branch that has been queued or passed through.
     known: FxHashMap<Key, usize>,
-    histories: FxHashSet<Key>,
     attempts: FxHashMap<Key, u8>,
     /// The branches that no run could be steered to.
     missed: FxHashSet<Key>,
@@ -30,9 +30,10 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
-    pub fn new() -> Self {
+    /// Begins with the usual schedule under these `settings`.
+    pub fn new(settings: Choices) -> Self {
         let mut frontier = Self::default();
-        frontier.add(Branch::default(), 0);
+        frontier.add(Branch { choices: settings, target: Target::Usual }, 0);
         frontier
     }
 
@@ -48,17 +49,17 @@ impl Frontier {
 
     /// Takes in what a run with this target has shown.
     pub fn record(&mut self, target: Target, expansion: Expansion) {
-        let Expansion { branches, taken, history, steering, is_whole } = expansion;
+        let Expansion { branches, taken, steering, is_whole, .. } = expansion;
         let (key, depth) = (target.key(), self.depth(target));
         self.has_left_out |= !is_whole;
-        let is_new = self.histories.insert(history);
-        match steering {
-            Steering::Hit => {}
-            Steering::Elsewhere if is_new => {}
-            Steering::Near if self.may_try_again(key) => _ = self.known.remove(&key),
-            Steering::Elsewhere | Steering::Near | Steering::Lost => _ = self.missed.insert(key),
+        if steering != Steering::Hit {
+            self.missed.insert(key);
         }
-        for key in taken {
+        // The branch is queued again if this run finds a new way to it, and counts as missed until a run has taken it.
+        if steering == Steering::Near && self.may_try_again(key) {
+            self.known.remove(&key);
+        }
+        for key in taken.into_iter().chain((steering == Steering::Hit).then_some(key)) {
             self.known.entry(key).or_insert(depth);
             self.missed.remove(&key);
         }

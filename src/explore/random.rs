@@ -9,7 +9,7 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::Bounds;
-use crate::event_loop::chooser::{Point, Variation};
+use crate::event_loop::chooser::{Point, Setting, Variation};
 use crate::event_loop::cost;
 
 /// Races turn on lengths of every size, so each delay first picks how long it may be.
@@ -72,6 +72,15 @@ impl RandomDelays {
                 let latest = self.scale().min(interval);
                 Some(self.between(Duration::from_nanos(1), latest))
             }
+            Variation::Computing if self.rng.u32(..self.rarity) > 1 => None,
+            Variation::Computing => {
+                let longest = self.scale().min(self.bounds.spin).min(LONGEST);
+                Some(self.between(Duration::ZERO, longest))
+            }
+            Variation::Setting(Setting::DateOffset) => {
+                Some(self.between(Duration::ZERO, Duration::from_millis(1)))
+            }
+            Variation::Setting(_) => None,
         }
     }
 

@@ -10,7 +10,7 @@ use super::random::RandomDelays;
 use super::shrink::{Interruption, Shrinker};
 use super::{Bounds, Effects, Reads};
 use crate::browser::Step;
-use crate::event_loop::chooser::Choices;
+use crate::event_loop::chooser::{Choices, Setting};
 use crate::event_loop::{Chooser, Clock};
 use crate::ipc::{Peer, PeerLink, Placement};
 use crate::network::Route;
@@ -171,16 +171,25 @@ impl Runner {
         self.run(Chooser::new(choices, self.bounds.spin, true), None)
     }
 
-    fn explain(&self, choices: Choices) -> Result<Answer, StartError> {
+    /// Skipping frames is no cause, but it decides how the points are numbered. So the shrinker may not drop it.
+    fn explain(&self, mut choices: Choices) -> Result<Answer, StartError> {
+        let skip = Setting::SkipsFrames.point();
+        let kept = choices.remove_entry(&skip);
+        let with_kept = |choices: Choices| choices.into_iter().chain(kept).collect();
+        let review = |choices| {
+            let (mut run, findings) = self.review(with_kept(choices))?;
+            run.choices.remove(&skip);
+            Ok((run, findings))
+        };
         let (reviewed, deadline) =
-            (self.review(choices)?, Instant::now().checked_add(self.timeout / SHRINKING_SHARE));
-        let mut shrinker = Shrinker::new(|choices| self.review(choices), reviewed, deadline);
+            (review(choices)?, Instant::now().checked_add(self.timeout / SHRINKING_SHARE));
+        let mut shrinker = Shrinker::new(review, reviewed, deadline);
         let causes = match shrinker.shrink() {
             Ok(causes) => Some(causes),
             Err(Interruption::OutOfTime) => None,
             Err(Interruption::Refused(error)) => return Err(error),
         };
-        Ok(Answer::Explained(shrinker.into_choices(), causes))
+        Ok(Answer::Explained(with_kept(shrinker.into_choices()), causes))
     }
 }
 

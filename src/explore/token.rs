@@ -28,8 +28,15 @@ const RENEWAL_BUDGET: Duration = Duration::from_secs(10);
 /// The clock stands still at about four times this, so a run with longer delays in all might never end.
 const MOST_NANOS: u64 = 1 << 62;
 const HOSTS: [Host; 3] = [Host::Browser, Host::Node, Host::Node10];
-const POINT_KINDS: [PointKind; 4] =
-    [PointKind::Boundary, PointKind::Pause, PointKind::Operation, PointKind::Sleep];
+const POINT_KINDS: [PointKind; 7] = [
+    PointKind::Boundary,
+    PointKind::Pause,
+    PointKind::Operation,
+    PointKind::Sleep,
+    PointKind::Computing,
+    PointKind::Reading,
+    PointKind::Setting,
+];
 
 /// Version 1 before its checksum, as postcard writes it: the three digests, the host, the seed, the spin limit in
 /// milliseconds, and each choice's thread, kind, number and nanoseconds. Version 2 adds the digest of the effects.
@@ -347,8 +354,11 @@ mod tests {
         for host in HOSTS.repeat(20) {
             let options = Options { host, ..Options::new(crate::run::Program::script(code)) };
             let mut choice = |_| {
-                let point =
-                    Point { thread: 1, kind: POINT_KINDS[rng.usize(..4)], number: rng.u32(..4) };
+                let point = Point {
+                    thread: 1,
+                    kind: POINT_KINDS[rng.usize(..POINT_KINDS.len())],
+                    number: rng.u32(..4),
+                };
                 (point, Duration::from_nanos(LENGTHS[rng.usize(..LENGTHS.len())]))
             };
             let choices: Choices = (0..3).map(&mut choice).collect();

@@ -291,6 +291,14 @@ impl Libuv {
         }
     }
 
+    /// Whether a timer that falls due before the loop sleeps could overtake something that poll would run first.
+    fn may_miss_timer(&self) -> bool {
+        let node = &self.node;
+        node.timers.first_due().is_some()
+            && !node.immediates.keep_alive()
+            && (node.immediates.has_any() || node.cx.is_kept_alive())
+    }
+
     fn run_out(&mut self) {
         // Node runs all of V8's tasks before `beforeExit`.
         self.start_up_tasks = 0;
@@ -323,6 +331,8 @@ impl Policy for Libuv {
         if cx.chooser().is_some() && self.stage == Stage::Script {
             cx.pause_before(Step { usual: self.node.start_up_cost(), ..START_LOOP });
             cx.note(|| Note::LoopStarted);
+        } else {
+            cx.pause_before_end(|| self.may_miss_timer());
         }
         cx.note(|| {
             self.node.timers.take_visited_list();

@@ -1,4 +1,8 @@
 //! Asking the browser for a vsync when a frame is needed, and how urgent that frame is.
+//!
+//! Most frames only paint, and a search would try each of them between any two tasks for nothing. So it can have them
+//! skipped: the page is then drawn at the end of the task that changed it. One effect is kept. After a click or a key, a
+//! frame that could still have been on its way holds other tasks back, for as long as it could still have taken.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Add;
@@ -8,6 +12,7 @@ use std::time::Duration;
 use super::agent::Agent;
 use super::questions::Note;
 use super::timers::next_tick;
+use crate::event_loop::chooser::Setting;
 use crate::event_loop::{Chooser, KeepAlive, Kind, Priority, Spec, Time};
 use crate::page::peers::BrowserLink;
 use crate::protocol::{FRAME_INTERVAL, ToBrowser};
@@ -30,6 +35,10 @@ pub(super) struct Frames {
     follows_input: Cell<bool>,
     last: Cell<Time>,
     display: RefCell<Display<Time>>,
+    /// Whether a script could tell when a frame comes. None is skipped from then on.
+    is_observed: Cell<bool>,
+    /// By when the frame that was last skipped would have come.
+    skipped_by: Cell<Option<Time>>,
 }
 
 /// What an explored run knows of the display's clock. While frames follow each other, they keep its beat. After a
@@ -118,14 +127,66 @@ impl Frames {
         }
     }
 
-    /// Call after a click or a key. If it needs no frame, it holds nothing back.
-    pub(super) fn note_discrete_input(&self) {
-        self.follows_input.set(self.is_coming());
+    pub(super) fn follows_input(&self) -> bool {
+        self.follows_input.get()
     }
 }
 
 impl Agent {
+    /// Asks for a frame in which a script runs.
     pub(super) fn request_frame(self: &Rc<Self>) {
+        self.observe_frames();
+        self.request_paint();
+    }
+
+    /// Call when something depends on the time of a frame.
+    pub(super) fn observe_frames(self: &Rc<Self>) {
+        if !self.frames.is_observed.replace(true) {
+            self.frames.skipped_by.take();
+            self.cx.note(|| Note::FramesObserved);
+            self.ask_for_vsync();
+        }
+    }
+
+    /// Call after a click or a key. If it needs no frame, it holds nothing back.
+    pub(super) fn note_discrete_input(self: &Rc<Self>) {
+        let Self { frames, cx, .. } = &**self;
+        self.draw_skipped_frame();
+        if frames.is_drawable()
+            && frames.awaited.borrow().is_none()
+            && let Some(latest) = frames.skipped_by.get()
+        {
+            cx.note(|| Note::InputAfterSkippedFrame);
+            if cx.now() < latest {
+                frames.wanted.set(true);
+                self.await_vsync();
+            }
+        }
+        frames.follows_input.set(frames.is_coming());
+    }
+
+    fn skips_frames(&self) -> bool {
+        !self.frames.is_observed.get()
+            && self.cx.chooser().is_some_and(|it| it.has(Setting::SkipsFrames))
+    }
+
+    fn needs_vsync(&self) -> bool {
+        self.frames.is_coming() && self.frames.awaited.borrow().is_none()
+    }
+
+    /// Call at the end of a task.
+    pub(super) fn draw_skipped_frame(&self) {
+        if self.needs_vsync() && self.skips_frames() && !self.cx.is_quitting() {
+            self.on_vsync(self.cx.now());
+            if self.skips_frames() {
+                self.frames.skipped_by.set(Some(self.cx.now() + FRAME_INTERVAL));
+                self.cx.note(|| Note::FrameSkipped);
+            }
+        }
+    }
+
+    /// Asks for a frame that only shows what has changed.
+    pub(super) fn request_paint(self: &Rc<Self>) {
         self.frames.wanted.set(true);
         self.ask_for_vsync();
     }
@@ -136,15 +197,19 @@ impl Agent {
     }
 
     fn ask_for_vsync(self: &Rc<Self>) {
-        if self.frames.is_coming() && self.frames.awaited.borrow().is_none() {
-            self.frames
-                .awaited
-                .replace(Some(self.cx.keep_alive(Spec::new(Kind::Frame).label("the next frame"))));
-            match (self.cx.chooser(), self.frames.browser.get()) {
-                (Some(chooser), _) => self.choose_vsync(chooser),
-                (None, Some(browser)) => browser.send(ToBrowser::NeedFrame),
-                (None, None) => self.time_own_vsync(),
-            }
+        if self.needs_vsync() && !self.skips_frames() {
+            self.await_vsync();
+        }
+    }
+
+    fn await_vsync(self: &Rc<Self>) {
+        self.frames
+            .awaited
+            .replace(Some(self.cx.keep_alive(Spec::new(Kind::Frame).label("the next frame"))));
+        match (self.cx.chooser(), self.frames.browser.get()) {
+            (Some(chooser), _) => self.choose_vsync(chooser),
+            (None, Some(browser)) => browser.send(ToBrowser::NeedFrame),
+            (None, None) => self.time_own_vsync(),
         }
     }
 
@@ -154,8 +219,11 @@ impl Agent {
         let (spec, is_page) = (Spec::new(Kind::Frame), self.owner.is_none());
         let usual = next_tick(&mut Exact, Time::ZERO, cx.now(), FRAME_INTERVAL);
         let mut tick = cx.choose_tick(chooser, spec, usual, FRAME_INTERVAL);
-        let (time, is_hurried) =
-            display.next_refresh(&mut Exact, (cx.now(), usual), is_page, |_| tick.arrives);
+        let (time, is_hurried) = match self.frames.skipped_by.take() {
+            // It goes ahead in any case, and at its own priority the search need not line it up among the replies.
+            Some(latest) => (tick.arrives.min(latest), true),
+            None => display.next_refresh(&mut Exact, (cx.now(), usual), is_page, |_| tick.arrives),
+        };
         tick.arrives = time;
         cx.note(|| Note::FrameAsked { is_page });
         let spec = if is_hurried { spec.priority(Priority::VeryHigh) } else { spec };

@@ -60,6 +60,10 @@ impl IdleQueue {
         self.last_id.get()
     }
 
+    pub(super) fn has_callbacks(&self) -> bool {
+        !self.waiting.borrow().is_empty()
+    }
+
     pub(super) fn cancel(&self, cx: &Context, id: u64) {
         let entry = self.waiting.borrow_mut().remove(&id);
         if let Some((ticket, _)) = entry {

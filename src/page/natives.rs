@@ -11,7 +11,7 @@ use super::errors::{self, Fault};
 use super::handlers;
 use crate::event_loop::{Kind, Priority, Spec, TaskId, Ticket};
 use crate::protocol::ToBrowser;
-use crate::script::{Exports, Held, Opaque, Text};
+use crate::script::{Exports, Held, Opaque, Text, call_builtin};
 use crate::trace::What;
 use crate::web::script_delay;
 
@@ -50,6 +50,8 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("queueTask", queue_task)?;
     exports.function("queueIdleTask", |ctx: Ctx<'js>, steps: Held| {
         let agent = Agent::of(&ctx);
+        // A frame that is on its way puts off an idle period.
+        agent.observe_frames();
         Opaque::new(TaskHandle::Idle(agent.idle.push(&agent.cx, steps)))
     })?;
     exports.function("cancelTask", cancel_task)?;
@@ -58,6 +60,8 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("isInputPending", is_input_pending)?;
 
     exports.function("requestFrame", |ctx: Ctx<'js>| Agent::of(&ctx).request_frame())?;
+    exports.function("requestPaint", |ctx: Ctx<'js>| Agent::of(&ctx).request_paint())?;
+    exports.function("observeFrames", |ctx: Ctx<'js>| Agent::of(&ctx).observe_frames())?;
     exports.function("traceStep", trace_step)?;
     exports.function("announceFrameCallback", announce_frame_callback)?;
     exports.function("runFrameCallback", run_frame_callback)?;
@@ -160,6 +164,11 @@ fn announce_frame_callback(ctx: Ctx<'_>) -> Option<Slip> {
 
 fn run_frame_callback<'js>(ctx: Ctx<'js>, slip: Option<Slip>, callback: Function<'js>, time: f64) {
     let agent = Agent::of(&ctx);
+    let takes_time =
+        || call_builtin(&ctx, "page/js/frames.js", "mayTakeArgument", (callback.clone(),));
+    if agent.cx.chooser().is_some() && takes_time().unwrap_or(true) {
+        agent.cx.note_start_told();
+    }
     let run = || agent.engine.run_callback(|_| callback.call::<_, ()>((time,)));
     match slip.and_then(|slip| slip.take()) {
         Some(ticket) => agent.cx.scheduler().step(ticket, run),

@@ -45,8 +45,16 @@ impl Policy for Chromium {
     }
 
     fn checkpoint(&mut self, scheduler: Scheduler<'_>) {
-        self.0.engine.checkpoint();
-        scheduler.context().note(|| self.0.frames.note_at_end_of_task());
+        let (agent, cx) = (&self.0, scheduler.context());
+        agent.engine.checkpoint();
+        agent.draw_skipped_frame();
+        // Each of these turns on what is due when the loop first looks.
+        cx.pause_before_end(|| {
+            agent.idle.has_callbacks()
+                || agent.frames.follows_input()
+                || scheduler.is_strictly_by_age()
+        });
+        cx.note(|| agent.frames.note_at_end_of_task());
     }
 
     fn farewell(&mut self, _: Scheduler<'_>) -> Option<Task> {

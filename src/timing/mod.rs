@@ -32,7 +32,7 @@ mod waiting;
 pub(crate) use moment::{
     Constraint, Exact, HORIZON, MILLISECOND, Moment, Nanos, Timeline, length, nanos,
 };
-pub(crate) use path::{Branch, Key, Path, Steering, Target, Wake};
+pub(crate) use path::{Branch, Frames, Key, Path, Steering, Target, Wake};
 pub(crate) use questions::{Choose, Model, Prediction, Prospect, Questions, Scene};
 pub use reads::Reads;
 pub(crate) use waiting::{Ready, Timed, Waiting};

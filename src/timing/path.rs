@@ -1,7 +1,9 @@
 //! One run's answers to the questions "which came first?", and the schedules that would change one of those answers.
 
+use std::hash::BuildHasher;
 use std::time::Duration;
 
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::solver::Solver;
@@ -29,15 +31,17 @@ pub(crate) enum Target {
     /// To get the answers that `key` names. `starts` is the sum of the planned start times of the first `tasks` tasks,
     /// by which a run that misses the answers can tell whether its timing at least went to plan.
     Answers { key: Key, tasks: usize, starts: Nanos },
-    /// To have a step come as late as it can, such as a reading of the clock. What comes of that, only a run can tell.
+    /// To have a step come as late as it can, or to try a setting. What comes of that, only a run can tell.
     Probe(Key),
+    /// To give the answers that `order` names, with the script's readings of the clock at one of their extremes.
+    Readings { key: Key, order: Key },
 }
 
 impl Target {
     pub(crate) fn key(self) -> Key {
         match self {
             Self::Usual => 0,
-            Self::Answers { key, .. } | Self::Probe(key) => key,
+            Self::Answers { key, .. } | Self::Probe(key) | Self::Readings { key, .. } => key,
         }
     }
 }
@@ -53,6 +57,15 @@ pub(crate) enum Steering {
     Near,
     /// It had neither the planned timing nor the last question.
     Lost,
+}
+
+/// What part a page's frames had in a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Frames {
+    Absent,
+    /// They changed no order, other than by holding tasks back after input.
+    Unobserved,
+    Observed,
 }
 
 /// A point whose length is one of the unknowns.
@@ -80,7 +93,13 @@ pub(crate) struct Path {
     solver: Solver,
     /// What each unknown was in this run.
     times: Vec<Nanos>,
+    /// What each unknown is called in the history, and the last of those names.
+    names: Vec<usize>,
+    last_name: usize,
     pub slots: Vec<Slot>,
+    /// The choices for the whole run, which its branches keep.
+    pub settings: Choices,
+    pub frames: Frames,
     /// When each segment of any loop began.
     pub starts: Vec<Moment>,
     /// The answers so far.
@@ -110,7 +129,11 @@ impl Path {
         Self {
             solver: Solver::new(MILLISECOND),
             times: vec![0],
+            names: vec![0],
+            last_name: 0,
             slots: Vec::new(),
+            settings: Choices::new(),
+            frames: Frames::Absent,
             starts: Vec::new(),
             history: 0,
             target,
@@ -137,16 +160,44 @@ impl Path {
 
     /// The end of a point that begins at `from`, and that ended at `time` in this run.
     pub fn slot(&mut self, point: Point, from: Moment, time: Nanos, usual: Nanos) -> Moment {
-        self.times.push(time);
-        let to = self.solver.add_unknown(false);
+        let to = self.incidental_slot(point, from, time, usual);
+        self.give_own_name(to);
+        to
+    }
+
+    /// The same for a point that a run with the same answers may lack, such as one in a busy wait. So that it changes no
+    /// key, it goes by the name of its start.
+    pub fn incidental_slot(
+        &mut self,
+        point: Point,
+        from: Moment,
+        time: Nanos,
+        usual: Nanos,
+    ) -> Moment {
+        let to = self.add_unknown(from, time, false);
         self.slots.push(Slot { point, from, to, usual, is_steady: true, wake: None });
         to
     }
 
+    fn add_unknown(&mut self, namesake: Moment, time: Nanos, is_on_grid: bool) -> Moment {
+        self.times.push(time);
+        self.names.push(self.name(namesake));
+        self.solver.add_unknown(is_on_grid)
+    }
+
+    fn give_own_name(&mut self, moment: Moment) {
+        self.last_name += 1;
+        self.names[moment.unknown] = self.last_name;
+    }
+
+    fn name(&self, moment: Moment) -> usize {
+        self.names[moment.unknown]
+    }
+
     /// The start of the millisecond that `moment` lies in.
     pub fn millisecond_of(&mut self, moment: Moment) -> Moment {
-        self.times.push(self.time(moment) / MILLISECOND * MILLISECOND);
-        let start = self.solver.add_unknown(true);
+        let start = self.add_unknown(moment, self.time(moment) / MILLISECOND * MILLISECOND, true);
+        self.give_own_name(start);
         self.know(start, moment);
         self.know(moment + 1, start + MILLISECOND);
         start
@@ -195,9 +246,11 @@ impl Path {
     /// Whether `earlier` came no later than `later`. If it need not have, that is a branch.
     pub fn ask(&mut self, earlier: Moment, later: Moment) -> bool {
         let answer = self.was_by(earlier, later);
-        if earlier.unknown != later.unknown {
-            self.history = mix(mix(self.history, earlier.unknown), later.unknown);
-            self.decide(&[[(later + 1, earlier)], [(earlier, later)]], answer.into());
+        let options = [[(later + 1, earlier)], [(earlier, later)]];
+        let names = (self.name(earlier), self.name(later));
+        if names.0 != names.1 || self.solver.allows(options[usize::from(!answer)][0]) {
+            self.history = mix(mix(self.history, names.0), names.1);
+            self.decide(&options, answer.into());
         }
         answer
     }
@@ -243,8 +296,49 @@ impl Path {
 
     /// Branches to a run in which `step` comes at `latest`.
     pub fn probe(&mut self, step: Moment, latest: Moment) {
-        let key = mix(!self.history, step.unknown);
+        let key = mix(!self.history, self.name(step));
         self.branch(&[(latest, step)], |_| Target::Probe(key));
+    }
+
+    /// Branches to a run that has the answers so far, and one more setting.
+    pub fn probe_setting(&mut self, setting: Point) {
+        let (key, known) = (mix(!self.history, !(setting.number as usize)), self.branches.len());
+        self.branch(&[], |_| Target::Probe(key));
+        self.branches[known..]
+            .iter_mut()
+            .for_each(|it| _ = it.choices.insert(setting, Duration::ZERO));
+    }
+
+    /// Whether the readings of the clock are still to be probed, for the answers that this run ends with.
+    pub fn is_new_order(&self) -> bool {
+        self.is_branching
+            && !matches!(self.target, Target::Readings { order, .. } if order == self.history)
+    }
+
+    /// The latest that a moment could be, to a microsecond.
+    pub fn latest(&mut self, moment: Moment) -> Nanos {
+        if self.is_exhausted() { self.time(moment) } else { self.solver.latest(moment, 500) }
+    }
+
+    pub fn counts_milliseconds_after(&self, moment: Moment) -> bool {
+        self.solver.has_grid_after(moment)
+    }
+
+    /// Branches to a run with all these answers, in which `moment` comes no sooner than `time` and everything is as early
+    /// as it then can be. `settings` is told the moment's time in that run.
+    pub fn probe_earliest(
+        &mut self,
+        moment: Moment,
+        time: Nanos,
+        settings: impl FnOnce(Nanos) -> Choices,
+    ) {
+        let Self { solver, slots, settings: kept, history: order, .. } = self;
+        self.branches.extend(solver.supposing(&[(Moment::default() + time, moment)], |solver| {
+            let mut choices = schedule(solver, slots, kept);
+            choices.extend(settings(solver.earliest(moment)));
+            let key = mix(*order, FxBuildHasher.hash_one(&choices) as usize);
+            Branch { choices, target: Target::Readings { key, order: *order } }
+        }));
     }
 
     /// Adds to the history something that the script did.
@@ -272,16 +366,14 @@ impl Path {
         if !self.is_branching || self.is_exhausted() {
             return;
         }
-        let Self { solver, slots, starts, .. } = self;
+        let Self { solver, slots, starts, settings, .. } = self;
         self.branches.extend(solver.supposing(constraints, |solver| {
             // The least solution has everything come early, but only what must should differ from the usual.
             for slot in slots.iter().filter(|slot| slot.usual > 0) {
                 solver.require((slot.from + slot.usual, slot.to));
             }
-            solver.effort += slots.len();
-            let choices = slots.iter().filter_map(|slot| slot.choice(solver)).collect();
             Branch {
-                choices,
+                choices: schedule(solver, slots, settings),
                 target: target(sum(starts.iter().map(|&start| solver.earliest(start)))),
             }
         }));
@@ -317,6 +409,12 @@ impl Timeline for Unasked<'_> {
     fn last_tick(&mut self, first: Moment, interval: Duration, moment: Moment) -> Moment {
         first + self.0.ticks(first, length(interval), moment) * length(interval)
     }
+}
+
+/// The choices that give the solver's solution.
+fn schedule(solver: &mut Solver, slots: &[Slot], settings: &Choices) -> Choices {
+    solver.effort += slots.len();
+    slots.iter().filter_map(|slot| slot.choice(solver)).chain(settings.clone()).collect()
 }
 
 fn sum(times: impl Iterator<Item = Nanos>) -> Nanos {

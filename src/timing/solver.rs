@@ -10,7 +10,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Constraint, Moment, Nanos};
+use super::{Constraint, HORIZON, Moment, Nanos};
 
 struct Unknown {
     least: Nanos,
@@ -54,6 +54,25 @@ impl Solver {
 
     pub fn earliest(&self, moment: Moment) -> Nanos {
         self.unknowns[moment.unknown].least + moment.offset
+    }
+
+    /// The latest time that a moment can have, to within `precision`.
+    pub fn latest(&mut self, moment: Moment, precision: Nanos) -> Nanos {
+        let (mut possible, mut step) = (self.earliest(moment), self.grid);
+        let mut is_growing = true;
+        while step >= precision {
+            let time = possible + step;
+            let is_possible = time < HORIZON && self.allows((Moment::default() + time, moment));
+            possible = if is_possible { time } else { possible };
+            is_growing &= is_possible;
+            step = if is_growing { step * 2 } else { step / 2 };
+        }
+        possible
+    }
+
+    /// Whether any unknown that was added after this moment's is tied to the grid.
+    pub fn has_grid_after(&self, moment: Moment) -> bool {
+        self.unknowns[moment.unknown..].iter().any(|unknown| unknown.is_on_grid)
     }
 
     /// Adds a constraint, unless it contradicts the others.

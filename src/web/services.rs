@@ -100,8 +100,10 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     let (realm, engine) = (Realm::of(exports.ctx()), Engine::of(exports.ctx()));
     let shared = || (realm.clone(), engine.context().clone());
 
-    let (this, cx) = shared();
-    exports.function("now", move || this.millis_at(cx.read_clock()))?;
+    let (this, clock) = (realm.clone(), engine.clone());
+    exports.function("now", move || this.millis_at(clock.read_clock()))?;
+    let cx = engine.context().clone();
+    exports.function("noteStartTold", move || cx.note_start_told())?;
     let (this, cx) = shared();
     exports.function("timestamp", move || this.millis_at(cx.now()))?;
     let origin = std::cell::OnceCell::new();

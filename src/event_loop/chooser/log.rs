@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
-use super::{Choices, MAIN_THREAD, Point};
+use super::{Choices, MAIN_THREAD, Point, Setting, Stretch, Variation};
 use crate::event_loop::Work;
 use crate::event_loop::simulation::LoopId;
 use crate::trace::{Kind, Location, Priority, Time};
@@ -20,6 +20,8 @@ pub(crate) struct Log {
     pub choices: Choices,
     /// How many jobs the pool works on at once.
     pub pool_width: usize,
+    /// Whether a [`Setting::DateOffset`] could show.
+    pub reads_date: bool,
 }
 
 /// What one loop did between two boundaries: usually one task, with its microtasks.
@@ -63,8 +65,12 @@ pub(crate) enum Entry {
     Removed(TaskNumber),
     /// The segment stood still from `from` to `to`, just before `step`.
     Pause { point: Point, from: Time, to: Time, step: Step, source: Option<Location> },
-    /// The script has computed for this long since the last such entry. Waiting for the clock does not count.
-    Computed(Duration),
+    /// The script has computed. What a loop does between two readings of the clock is left out.
+    Computed(Stretch),
+    /// The pause before this entry is for the second reading of the clock at one place.
+    ClockLoop,
+    /// The script was told when its task began, or when its frame did.
+    StartTold,
     /// A worker's loop was made. It starts when the operation arrives.
     Spawn { thread: LoopId, at: Time, operation: Operation },
     /// The script printed, while there were other loops.
@@ -169,9 +175,17 @@ impl Step {
     pub const fn new(words: &'static str, sees: Sees) -> Self {
         Self { words, sees, usual: Duration::ZERO, is_counted_apart: false }
     }
+
+    pub(super) fn variation(self) -> Variation {
+        Variation::Delay { usual: self.usual }
+    }
 }
 
 impl Log {
+    pub fn has(&self, setting: Setting) -> bool {
+        self.choices.contains_key(&setting.point())
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.segments.iter().flat_map(|segment| &segment.entries)
     }
@@ -188,6 +202,12 @@ impl Default for Log {
     fn default() -> Self {
         let (thread, start, runs) = (MAIN_THREAD, Time::ZERO, Runs::Rest);
         let first = Segment { thread, start, runs, work: None, entries: Vec::new() };
-        Self { segments: vec![first], is_cut: false, choices: Choices::new(), pool_width: 4 }
+        Self {
+            segments: vec![first],
+            is_cut: false,
+            choices: Choices::new(),
+            pool_width: 4,
+            reads_date: false,
+        }
     }
 }

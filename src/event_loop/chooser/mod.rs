@@ -8,8 +8,10 @@
 //! the thread that calls them. Loops pass the turn after every task. And a busy wait makes the clock take longer steps.
 #![cfg_attr(not(feature = "lab"), allow(dead_code, unused_imports))]
 
+mod computing;
 mod log;
 mod operations;
+mod readings;
 mod segments;
 mod steps;
 
@@ -22,13 +24,17 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use self::computing::OpenStretch;
 use self::operations::InFlight;
+use self::readings::Readings;
 use super::simulation::LoopId;
 use super::{Spec, Ticket, Work};
 use crate::trace::Time;
+pub(crate) use computing::{Computing, SLOWDOWN, Stretch};
 pub(crate) use log::{
     Entry, Log, Operation, Origin, Runs, Sees, Segment, Sequence, Step, TaskNumber, Timing,
 };
+pub(crate) use readings::CallSite;
 
 /// The first loop of a family.
 pub(crate) const MAIN_THREAD: LoopId = 1;
@@ -44,6 +50,31 @@ pub(crate) enum PointKind {
     Operation,
     /// The sleep at a boundary. It has the boundary's number, and counts from the segment's end.
     Sleep,
+    /// A [`Stretch`] of computing, which can be shorter than usual.
+    Computing,
+    /// Just before a reading of the clock, other than a task's first two.
+    Reading,
+    /// A [`Setting`], by its number.
+    Setting,
+}
+
+/// A choice that holds for a whole run. Tokens store these, so their order is fixed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Setting {
+    /// A frame that no script can observe takes no task.
+    SkipsFrames,
+    /// The date lies ahead of the loop's clock by the chosen part of a millisecond.
+    DateOffset,
+    /// Once a task has read the clock, it computes as fast as it may.
+    MeasuresQuickly,
+    /// Or as slowly, where it is not that fast.
+    MeasuresSlowly,
+}
+
+impl Setting {
+    pub const fn point(self) -> Point {
+        Point { thread: MAIN_THREAD, kind: PointKind::Setting, number: self as u32 }
+    }
 }
 
 /// A choice point: the `number`th time, from 0, that a loop can be delayed in one way.
@@ -77,6 +108,9 @@ pub(crate) enum Variation {
     Tick {
         interval: Duration,
     },
+    /// It could be faster. A length that is too short or too long counts as the least or the usual one.
+    Computing,
+    Setting(Setting),
 }
 
 /// Says how long a point takes, unless it takes its usual time.
@@ -99,6 +133,7 @@ struct State {
     loops: BTreeMap<LoopId, LoopState>,
     in_flight: BTreeMap<Sequence, Vec<InFlight>>,
     last_task: TaskNumber,
+    settings: BTreeMap<Setting, Option<Duration>>,
 }
 
 #[derive(Default)]
@@ -106,16 +141,15 @@ struct LoopState {
     thread: Option<ThreadId>,
     /// The index of its latest segment in the log, and what it has done in that.
     segment: usize,
-    clock_reads: u32,
+    readings: Readings,
     stepped: Duration,
-    /// The computing, native or not, that the log has not been told of.
-    newly_computed: Duration,
+    stretch: Option<OpenStretch>,
     is_in_task: bool,
     has_touched_other_loops: bool,
     /// The boundaries since its last task at which it has not slept yet, and their times.
     possible_sleeps: Vec<(Point, Time)>,
     /// How often it has come to each kind of point, and to the points that are counted apart.
-    visits: [u32; 3],
+    visits: [u32; PointKind::Setting as usize],
     visits_apart: u32,
     /// What it last began to wait for, which names the peer's answer that follows.
     awaited: Option<Work>,
@@ -144,8 +178,8 @@ impl Chooser {
 
     /// Makes its choices as the run comes to them. The log has them afterwards.
     pub(crate) fn asking(choose: Choose, spin_limit: Duration, finds_lines: bool) -> Self {
-        let (log, loops, in_flight) = Default::default();
-        let state = Mutex::new(State { choose, log, loops, in_flight, last_task: 0 });
+        let (log, loops, in_flight, settings) = Default::default();
+        let state = Mutex::new(State { choose, log, loops, in_flight, last_task: 0, settings });
         Self(Arc::new(Parts { spin_limit, finds_lines, state }))
     }
 
@@ -162,16 +196,12 @@ impl Chooser {
         self.0.finds_lines
     }
 
-    /// Comes before each point at which the loop can be delayed, since computing lets it fall further behind.
-    fn log_computed(&self) {
-        let computed = std::mem::take(&mut self.0.state.lock().own_loop().newly_computed);
-        if !computed.is_zero() {
-            self.log(Entry::Computed(computed));
-        }
+    pub(crate) fn has(&self, setting: Setting) -> bool {
+        self.0.state.lock().setting(setting).is_some()
     }
 
     pub(super) fn log(&self, entry: Entry) {
-        self.0.state.lock().segment().entries.push(entry);
+        self.0.state.lock().log(entry);
     }
 
     /// Logs a new task for the loop `to`.
@@ -179,7 +209,7 @@ impl Chooser {
         let mut state = self.0.state.lock();
         state.last_task += 1;
         let (task, Spec { kind, priority, .. }) = (state.last_task, spec);
-        state.segment().entries.push(Entry::Created { task, to, kind, priority, at, timing });
+        state.log(Entry::Created { task, to, kind, priority, at, timing });
         LoggedTask { chooser: self.clone(), number: task }
     }
 
@@ -204,6 +234,21 @@ impl Chooser {
 }
 
 impl State {
+    fn log(&mut self, entry: Entry) {
+        if !matches!(entry, Entry::Removed(_) | Entry::Moved { .. } | Entry::StartTold) {
+            self.close_stretch();
+        }
+        self.segment().entries.push(entry);
+    }
+
+    /// Each is chosen when the run first needs it.
+    fn setting(&mut self, setting: Setting) -> Option<Duration> {
+        self.settings.get(&setting).copied().unwrap_or_else(|| {
+            let choice = self.choice(setting.point(), Variation::Setting(setting));
+            *self.settings.entry(setting).or_insert(choice)
+        })
+    }
+
     fn choice(&mut self, point: Point, variation: Variation) -> Option<Duration> {
         let length = (self.choose)(point, variation)?;
         self.log.choices.insert(point, length);

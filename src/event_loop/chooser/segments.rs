@@ -6,6 +6,7 @@
 use std::thread;
 use std::time::Duration;
 
+use super::readings::Readings;
 use super::{Chooser, Entry, MAIN_THREAD, Point, PointKind, Runs, Sees, Segment, Step, Variation};
 use crate::event_loop::{Context, Halt, Ticket, Work};
 use crate::trace::Time;
@@ -87,7 +88,6 @@ impl Context {
         let (from, sleep) = (self.now(), Point { kind: PointKind::Sleep, ..point });
         let to = from + choice.unwrap_or_default();
         chooser.0.state.lock().own_loop().possible_sleeps.push((sleep, from));
-        chooser.log_computed();
         chooser.log(Entry::Boundary { point, from, to, is_within_task });
         self.hold_until(to);
     }
@@ -145,10 +145,11 @@ impl Context {
         work: Option<Work>,
     ) {
         let (thread, start, mut state) = (self.shared().id, self.now(), chooser.0.state.lock());
+        state.close_stretch();
         let index = state.log.segments.len();
         state.log.segments.push(Segment { thread, start, runs, work, entries: Vec::new() });
         let own = state.own_loop();
-        (own.segment, own.clock_reads, own.stepped) = (index, 0, Duration::ZERO);
+        (own.segment, own.readings, own.stepped) = (index, Readings::default(), Duration::ZERO);
         (own.has_touched_other_loops, own.operation_name) = (false, None);
         own.is_in_task = matches!(runs, Runs::Task(_) | Runs::Rest);
         state.log.is_cut |= index >= MOST_SEGMENTS;

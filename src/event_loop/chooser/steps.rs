@@ -3,18 +3,12 @@
 use std::any::Any;
 use std::time::Duration;
 
-use super::{Chooser, Entry, PointKind, Sees, Step, Timing, Variation};
+use super::{Chooser, Entry, Point, PointKind, Sees, Step, Timing};
 use crate::event_loop::{Context, Halt, Spec, Ticket};
 use crate::trace::{Kind, Time};
 
-/// A task can be delayed before its first readings of the clock: the start and the end of what it measures.
-const DELAYABLE_READS: u32 = 2;
-/// A task that has read the clock this often is in a busy wait, and each further reading costs more.
-const BUSY_READS: u32 = 100;
-const BUSY_READ_COST: Duration = Duration::from_micros(48);
-
 const SET_TIMER: Step = Step::new("the timer is set", Sees::Time);
-const READ_CLOCK: Step = Step::new("the clock is read", Sees::Clock);
+const END_TASK: Step = Step { is_counted_apart: true, ..Step::new("the task ends", Sees::Time) };
 const QUEUE_TASK: Step = Step::new("the task is queued", Sees::Queue);
 
 impl Context {
@@ -29,6 +23,14 @@ impl Context {
     pub(crate) fn timer_start(&self) -> Time {
         self.pause_before(SET_TIMER);
         self.now()
+    }
+
+    /// Lets the running task end late, if `matters` says that this can give another order than a sleep that ends late.
+    #[inline]
+    pub(crate) fn pause_before_end(&self, matters: impl FnOnce() -> bool) {
+        if self.chooser().is_some() && !self.is_quitting() && matters() {
+            self.pause_before(END_TASK);
+        }
     }
 
     /// Lets the running task be delayed here.
@@ -88,26 +90,19 @@ impl Context {
     #[cold]
     fn pause(&self, chooser: &Chooser, step: Step) {
         let visit = if step.is_counted_apart { Chooser::visit_apart } else { Chooser::visit };
-        let (point, choice) =
-            visit(chooser, PointKind::Pause, Variation::Delay { usual: step.usual });
-        let (from, length) = (self.now(), choice.unwrap_or(step.usual));
-        let source = choice.and_then(|_| self.locate());
-        chooser.log_computed();
-        chooser.log(Entry::Pause { point, from, to: from + length, step, source });
-        self.spend(length);
+        self.pause_at(chooser, visit(chooser, PointKind::Pause, step.variation()), step);
     }
 
-    #[cold]
-    pub(in crate::event_loop) fn before_clock_read(&self, chooser: &Chooser) {
-        let mut state = chooser.0.state.lock();
-        let reads = &mut state.own_loop().clock_reads;
-        let earlier = std::mem::replace(reads, reads.saturating_add(1));
-        drop(state);
-        match earlier {
-            ..DELAYABLE_READS => self.pause(chooser, READ_CLOCK),
-            BUSY_READS.. => self.spend(BUSY_READ_COST),
-            _ => {}
-        }
+    pub(super) fn pause_at(
+        &self,
+        chooser: &Chooser,
+        (point, choice): (Point, Option<Duration>),
+        step: Step,
+    ) {
+        let (from, length) = (self.now(), choice.unwrap_or(step.usual));
+        let source = choice.and_then(|_| self.locate());
+        chooser.log(Entry::Pause { point, from, to: from + length, step, source });
+        self.spend(length);
     }
 
     /// Counts a script's steps, and stops a spin at a point that is the same in every run. Native work does not count,
@@ -119,17 +114,6 @@ impl Context {
         if own.stepped > limit {
             drop(state);
             self.halt(Halt::Limit(format!("a task was still computing after {limit:?}")));
-        }
-    }
-}
-
-impl Chooser {
-    /// Counts time that the script has spent computing, unless it is in a busy wait, which no machine makes longer.
-    pub(in crate::event_loop) fn count_computing(&self, length: Duration) {
-        let mut state = self.0.state.lock();
-        let own = state.own_loop();
-        if own.clock_reads < BUSY_READS {
-            own.newly_computed += length;
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use super::Analysis;
 use super::thread::{Boundary, OnTime};
-use crate::event_loop::chooser::{Entry, Operation, Point, Sees, Step, TaskNumber, Timing};
+use crate::event_loop::chooser::{
+    Entry, Operation, Point, Sees, Step, Stretch, TaskNumber, Timing,
+};
 use crate::event_loop::cost;
-use crate::explore::Bounds;
 use crate::explore::causes::Deviation;
 use crate::timing::{Moment, Nanos, Ready, Timed, length, nanos};
 use crate::trace::{Kind, Location, Priority};
@@ -61,9 +62,11 @@ impl Analysis<'_> {
                     thread.questions.set_priority(task, priority);
                 }
             }
-            Entry::Computed(computed) => {
-                let (thread, extra) = (self.thread(id).0, computed * (Bounds::SLOWDOWN - 1));
-                thread.on_time = thread.on_time.after(length(extra));
+            Entry::Computed(stretch) => self.compute(index, stretch),
+            Entry::ClockLoop => self.clock_loop(),
+            Entry::StartTold => {
+                let start = self.thread(id).0.told_start;
+                self.readings.moments.push(start);
             }
             Entry::Removed(task) => self.cancel(task),
             Entry::Pause { point, from, to, step, ref source } => {
@@ -141,6 +144,25 @@ impl Analysis<'_> {
         }
     }
 
+    /// Computing can end sooner. It can also make the loop later, which the next point has room for.
+    fn compute(&mut self, index: usize, stretch: Stretch) {
+        let Stretch { point, from, took, least, usual, most } = stretch;
+        let (start, [takes, least, usual, most]) =
+            (nanos(from), [took, least, usual, most].map(length));
+        if takes != usual {
+            let work = self.log.segments[index].work.clone();
+            self.deviations.push((point, Deviation::Computing { work, takes, usual }));
+        }
+        let (thread, path) = self.thread(point.thread);
+        if thread.boundary.is_none() {
+            let (from, on_time) = thread.at(path, start);
+            let to = path.incidental_slot(point, from, start + takes, usual);
+            path.know(from + least, to);
+            path.know(to, from + usual);
+            (thread.now, thread.on_time) = (to, on_time.after(most));
+        }
+    }
+
     fn pause(
         &mut self,
         point: Point,
@@ -161,12 +183,17 @@ impl Analysis<'_> {
             return;
         }
         let (from, on_time) = thread.at(path, start);
-        let (to, on_time) = (path.slot(point, from, end, usual), on_time.after(usual));
-        path.know(from, to);
+        // What a script does after a reading may rest on the delay before it, so no later branch takes that away.
+        let (to, least) = match step.sees {
+            Sees::Clock => (path.incidental_slot(point, from, end, usual), end - start),
+            _ => (path.slot(point, from, end, usual), 0),
+        };
+        let on_time = on_time.after(usual);
+        path.know(from + least, to);
         path.bound(to, on_time.moment() + lateness);
         (thread.now, thread.on_time) = (to, on_time);
         match step.sees {
-            Sees::Clock => path.probe(to, on_time.moment() + lateness),
+            Sees::Clock => self.readings.moments.push(to),
             Sees::Effects => _ = thread.waiting.arrivals().all(|job| path.ask(job.due, to)),
             Sees::Time | Sees::Queue => {}
         }

@@ -10,6 +10,7 @@
 
 mod entries;
 mod operations;
+mod readings;
 mod thread;
 mod turns;
 
@@ -19,12 +20,13 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use self::readings::Readings;
 use self::thread::Thread;
 use super::Bounds;
 use super::causes::Deviation;
-use crate::event_loop::chooser::{Log, Point, Segment, TaskNumber};
+use crate::event_loop::chooser::{Log, Point, PointKind, Segment, TaskNumber};
 use crate::timing::{
-    Branch, HORIZON, Key, Model, Moment, Nanos, Path, Steering, Target, length, nanos,
+    Branch, Frames, HORIZON, Key, Model, Moment, Nanos, Path, Steering, Target, length, nanos,
 };
 
 /// What a run adds to the search.
@@ -33,11 +35,10 @@ pub(crate) struct Expansion {
     pub(super) branches: Vec<Branch>,
     /// The run's answers up to each question that could have had the opposite answer.
     pub(super) taken: Vec<Key>,
-    /// All of its answers.
-    pub(super) history: Key,
     pub(super) steering: Steering,
     /// It was followed to its end.
     pub(super) is_whole: bool,
+    pub(super) frames: Frames,
 }
 
 /// What a run's log has to tell.
@@ -71,6 +72,7 @@ struct Analysis<'a> {
     arrivals: FxHashMap<TaskNumber, Moment>,
     deviations: Vec<(Point, Deviation)>,
     ranges: Vec<Range>,
+    readings: Readings,
 }
 
 /// Finds the branches that lie beyond `target`, or all of them if the run went another way.
@@ -90,7 +92,10 @@ fn is_too_late(segment: &Segment) -> bool {
 }
 
 impl<'a> Analysis<'a> {
-    fn of(log: &'a Log, model: Model, bounds: Bounds, path: Path) -> Self {
+    fn of(log: &'a Log, model: Model, bounds: Bounds, mut path: Path) -> Self {
+        path.settings = log.choices.clone();
+        path.settings.retain(|point, _| point.kind == PointKind::Setting);
+        let settings = Deviation::SETTINGS.into_iter().filter(|&(setting, _)| log.has(setting));
         let mut analysis = Self {
             log,
             model,
@@ -100,8 +105,11 @@ impl<'a> Analysis<'a> {
             threads: BTreeMap::new(),
             owners: FxHashMap::default(),
             arrivals: FxHashMap::default(),
-            deviations: Vec::new(),
+            deviations: settings
+                .map(|(it, words)| (it.point(), Deviation::Setting(words)))
+                .collect(),
             ranges: Vec::new(),
+            readings: Readings::default(),
         };
         for (index, segment) in log.segments.iter().enumerate() {
             if analysis.path.is_exhausted() || is_too_late(segment) {
@@ -110,6 +118,7 @@ impl<'a> Analysis<'a> {
             analysis.begin(index);
             analysis.read_entries(index);
         }
+        analysis.probe_readings();
         analysis.path.judge_timing();
         analysis
     }
@@ -117,8 +126,8 @@ impl<'a> Analysis<'a> {
     fn into_findings(self) -> Findings {
         let Self { log, path, deviations, ranges, .. } = self;
         let is_whole = !log.is_cut && !path.is_exhausted() && !log.segments.iter().any(is_too_late);
-        let Path { branches, taken, history, steering, is_within_bounds, disagreement, .. } = path;
-        let expansion = Expansion { branches, taken, history, steering, is_whole };
+        let Path { branches, taken, steering, is_within_bounds, disagreement, frames, .. } = path;
+        let expansion = Expansion { branches, taken, steering, is_whole, frames };
         Findings { expansion, is_within_bounds, disagreement, deviations, ranges }
     }
 

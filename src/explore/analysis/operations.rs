@@ -7,7 +7,7 @@ use super::{Analysis, Range};
 use crate::event_loop::chooser::{Operation, Sequence, TaskNumber};
 use crate::event_loop::cost;
 use crate::explore::causes::Deviation;
-use crate::timing::{Moment, Nanos, Path, length, nanos};
+use crate::timing::{Frames, Moment, Nanos, Path, length, nanos};
 
 impl Analysis<'_> {
     /// When the task for an operation arrives.
@@ -64,6 +64,7 @@ impl Analysis<'_> {
     pub(super) fn tick(&mut self, new: NewTask, operation: &Operation, interval: Nanos) -> Moment {
         let (usual, mut is_chosen) = (Moment::default() + nanos(operation.usual), false);
         let (thread, path) = self.thread(new.by);
+        path.frames = path.frames.max(Frames::Unobserved);
         let (questions, mut scene) = thread.ask(path, new.at, &[]);
         let tick = questions.tick(&mut scene, usual, &mut |path| {
             is_chosen = true;

@@ -34,6 +34,8 @@ pub(super) struct Thread {
     pub starts: Vec<Moment>,
     /// When the latest segment began, and when it printed.
     pub began: Moment,
+    /// When its task began, as the script is told: for a frame, that is the time of the tick.
+    pub told_start: Moment,
     pub printed: Option<Moment>,
     pub is_stopped: bool,
     /// When the jobs end that have the pool's threads.
@@ -62,6 +64,7 @@ impl Thread {
             boundary,
             starts,
             began,
+            told_start: began,
             printed,
             is_stopped,
             pool,

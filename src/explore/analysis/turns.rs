@@ -6,8 +6,8 @@ use super::Analysis;
 use super::thread::{Boundary, OnTime, Thread};
 use crate::event_loop::chooser::{PointKind, Runs, Segment};
 use crate::explore::causes::Deviation;
-use crate::timing::{Constraint, Moment, Nanos, Path, Prospect, Wake, nanos};
-use crate::trace::Priority;
+use crate::timing::{Constraint, Moment, Nanos, Path, Prospect, Timed, Wake, nanos};
+use crate::trace::{Kind, Priority};
 
 /// What a loop waits for may come just before its earlier work is done. Asking whether it did would double the runs for
 /// nothing, so an overlap of so many microseconds is granted in any case.
@@ -32,9 +32,14 @@ impl Analysis<'_> {
             if !window.boundary.is_within_task {
                 self.choose_task(segment, &window);
             }
+            let is_alone = self.threads.len() == 1;
             let (thread, path) = self.thread(segment.thread);
             (thread.now, thread.on_time) = (window.boundary.next_start, window.on_time);
             path.note(segment.work.as_ref().map_or(0, |work| work.kind as usize));
+            // Loops whose segments overlap number their tasks in either order.
+            if let (Runs::Task(task), true) = (segment.runs, is_alone) {
+                path.note(task as usize);
+            }
         }
         let thread = self.thread(segment.thread).0;
         (thread.boundary, thread.began, thread.printed) = (None, thread.now, None);
@@ -49,6 +54,8 @@ impl Analysis<'_> {
         let prediction = questions.predict(&mut scene, start, window.wake);
 
         thread.starts.push(start);
+        let is_frame = |it: &Timed| it.kind == Kind::Frame && runs == Runs::Task(it.task);
+        thread.told_start = thread.waiting.arrivals().find(is_frame).map_or(start, |it| it.due);
         let (questions, mut scene) = thread.ask(path, start, &segment.entries);
         questions.begin(&mut scene, runs);
         let is_expected = match runs {

@@ -35,7 +35,8 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
     exports.function("cwd", cwd)?;
     exports.function("chdir", chdir)?;
     exports.function("umask", umask)?;
-    exports.function("clock", |ctx: Ctx<'_>| Node::of(&ctx).cx.read_clock().as_nanos() as f64)?;
+    exports
+        .function("clock", |ctx: Ctx<'_>| Node::of(&ctx).engine.read_clock().as_nanos() as f64)?;
     exports.function("loopTimes", loop_times)?;
     exports.function("memory", memory)?;
     exports.function("cpuTime", || {

@@ -129,6 +129,8 @@ struct Boundary {
     heads: Vec<Head>,
     /// The one that the loop sleeps for, and whether another timer is due with it.
     awaited: Option<(Head, bool)>,
+    /// Something must arrive before some timer is due, so that only a late look can put the timer first.
+    has_sure_arrival: bool,
     is_contested: bool,
 }
 
@@ -184,6 +186,10 @@ impl Questions for LibuvQuestions {
 
     fn wake(&mut self, path: &mut Path) -> Option<Wake> {
         let boundary = self.boundary.as_mut()?;
+        let is_sure = boundary.heads_in(Phase::Poll).any(|arrival| {
+            boundary.heads_in(Phase::Timers).any(|timer| !path.allows(timer.due + 1, arrival.due))
+        });
+        boundary.has_sure_arrival = is_sure;
         boundary.awaited = earliest(path, boundary.heads.iter().copied());
         // Node sleeps on past a timer's millisecond.
         boundary.awaited.map(|(head, _)| Wake { due: head.due, is_exact: !head.is_timer() })
@@ -199,6 +205,7 @@ impl Questions for LibuvQuestions {
             || self.has_rival(path, &boundary, start);
         if boundary.is_contested {
             self.ask_what_is_due(path, &boundary, start);
+            ask_whether_it_slept(path, &boundary, (scene.now, start));
         }
         let prediction = self.prediction(path, &boundary, start);
         self.boundary = Some(boundary);
@@ -244,6 +251,16 @@ impl Questions for LibuvQuestions {
             self.boundary = Some(Boundary { outlook: boundary.outlook, ..Boundary::default() });
         }
         self.ask_where_batch_ends(scene.path);
+    }
+}
+
+/// With both an arrival and a timer due, a loop that slept wakes in poll, and one that was late may come to the timers first.
+fn ask_whether_it_slept(path: &mut Path, boundary: &Boundary, (end, start): (Moment, Moment)) {
+    if let Some((first, _)) = boundary.awaited.filter(|(first, _)| !first.is_timer())
+        && boundary.has_sure_arrival
+        && boundary.heads_in(Phase::Timers).any(|timer| path.was_by(timer.due, start))
+    {
+        path.ask(first.due, end);
     }
 }
 

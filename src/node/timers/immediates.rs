@@ -43,6 +43,10 @@ impl Immediates {
         self.referenced.get() > 0
     }
 
+    pub fn has_any(&self) -> bool {
+        self.queue.borrow().iter().any(Option::is_some)
+    }
+
     pub fn referenced(&self) -> usize {
         self.referenced.get()
     }

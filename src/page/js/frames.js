@@ -11,6 +11,9 @@ const {
 } = require('native:page');
 const { requireArguments, requireCallback, requireGlobal } = require('../../web/js/webidl.js');
 
+const { apply } = Reflect;
+const { toString } = Function.prototype;
+
 /**
  * What a document does in a frame.
  * @typedef {object} RenderingSteps
@@ -59,6 +62,15 @@ function cancelAnimationFrame(id) {
   callbacks.delete(id);
 }
 
+/**
+ * A search need not try other times on a callback that cannot see them.
+ * @param {Function} callback
+ */
+function mayTakeArgument(callback) {
+  const source = apply(toString, callback, []);
+  return !/^[^(=]*\(\s*\)/.test(source) || /arguments|eval|\[native code]/.test(source);
+}
+
 /** @param {number} time */
 function runFrame(time) {
   latest.task = taskNumber();
@@ -73,4 +85,11 @@ function runFrame(time) {
   rendering?.afterCallbacks(time);
 }
 
-module.exports = { cancelAnimationFrame, frameTime, requestAnimationFrame, runFrame, setRenderingSteps };
+module.exports = {
+  cancelAnimationFrame,
+  frameTime,
+  mayTakeArgument,
+  requestAnimationFrame,
+  runFrame,
+  setRenderingSteps,
+};

@@ -43,6 +43,10 @@ declare module 'native:page' {
 
   /** Asks for one frame, which calls `runFrame` of `frames.js`. */
   export function requestFrame(): void;
+  /** Asks for a frame in which no script needs to run. */
+  export function requestPaint(): void;
+  /** Says that a script could tell when a frame comes. */
+  export function observeFrames(): void;
   /** Tells a trace of an animation frame callback. Pass the result to one of the next two. */
   export function announceFrameCallback(): object | undefined;
   export function runFrameCallback(slip: object | undefined, callback: Function, time: number): void;

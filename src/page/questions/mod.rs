@@ -19,8 +19,8 @@ use super::{idle, timers};
 use crate::event_loop::chooser::{Entry, Runs, TaskNumber};
 use crate::protocol::FRAME_INTERVAL;
 use crate::timing::{
-    Choose, Model, Moment, Nanos, Path, Prediction, Prospect, Questions, Ready, Scene, Timed,
-    Timeline, Wake,
+    Choose, Frames, Model, Moment, Nanos, Path, Prediction, Prospect, Questions, Ready, Scene,
+    Timed, Timeline, Wake,
 };
 use crate::trace::{Kind, Priority};
 
@@ -48,6 +48,11 @@ pub(super) enum Note {
     FrameDrawn {
         is_next_coming: bool,
     },
+    /// A frame was drawn at once, which could have come at any time in the next interval.
+    FrameSkipped,
+    /// If that frame could still be on its way, it is asked for now.
+    InputAfterSkippedFrame,
+    FramesObserved,
     TaskEnded {
         is_frame_coming: bool,
         follows_input: bool,
@@ -81,6 +86,8 @@ struct ChromiumQuestions {
     display: Display<Moment>,
     is_page: bool,
     last_frame_end: Moment,
+    /// By when the frame that was last skipped would have come.
+    skipped_by: Option<Moment>,
     is_frame_coming: bool,
     awaits_frame: bool,
     /// When it last began to wait for the frame after a click. It lined up its timers then.
@@ -126,6 +133,11 @@ impl Questions for ChromiumQuestions {
                 let last = idle_period(scene, end).map_or(0, |period| period.last);
                 self.idle_period = is_next_coming.then_some(IdlePeriod { end, last });
             }
+            Note::FrameSkipped => self.skipped_by = Some(scene.now + FRAME_INTERVAL),
+            Note::InputAfterSkippedFrame => {
+                self.skipped_by.inspect(|&latest| _ = scene.path.ask(latest, scene.now));
+            }
+            Note::FramesObserved => (scene.path.frames, self.skipped_by) = (Frames::Observed, None),
             Note::TaskEnded { is_frame_coming, follows_input } => {
                 self.is_frame_coming = is_frame_coming;
                 self.awaits_frame = is_frame_coming && follows_input;
@@ -139,6 +151,11 @@ impl Questions for ChromiumQuestions {
     }
 
     fn tick(&mut self, scene: &mut Scene<'_>, usual: Moment, choose: Choose<'_>) -> Moment {
+        if let Some(latest) = self.skipped_by.take() {
+            let tick = choose(scene.path);
+            scene.path.know(tick, latest);
+            return tick;
+        }
         self.display.next_refresh(scene.path, (scene.now, usual), self.is_page, choose).0
     }
 

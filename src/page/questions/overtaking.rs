@@ -5,7 +5,7 @@
 //! seldom matter. So those questions are put off until a fourth delayed task in a row could overtake.
 
 use crate::event_loop::MAX_DELAYED_IN_A_ROW;
-use crate::timing::{Constraint, Moment, Path, Ready, Scene, Timed};
+use crate::timing::{Constraint, Frames, Moment, Path, Ready, Scene, Timed};
 use crate::trace::Kind;
 
 #[derive(Default)]
@@ -70,7 +70,11 @@ impl Overtaking {
         let is_at_limit = self.count > MAX_DELAYED_IN_A_ROW;
         match rival {
             None => self.note_other_task(),
-            Some(arrival) if is_at_limit => self.ask_all(scene, arrival),
+            Some(arrival) if is_at_limit => {
+                // A frame could take the turn that is forced, or begin the count anew.
+                scene.path.frames = Frames::Observed;
+                self.ask_all(scene, arrival);
+            }
             Some(_) => {}
         }
         is_at_limit

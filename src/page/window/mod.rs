@@ -93,7 +93,7 @@ impl Agent {
         call_builtin(ctx, "page/window/js/program.js", "runProgram", args)
     }
 
-    fn on_input(&self, input: &Input) {
+    fn on_input(self: &Rc<Self>, input: &Input) {
         self.engine.run_builtin(|ctx| {
             call_builtin::<()>(
                 &ctx,
@@ -103,7 +103,7 @@ impl Agent {
             )
         });
         if matches!(input, Input::Click(_) | Input::Key(_)) {
-            self.frames.note_discrete_input();
+            self.note_discrete_input();
         }
     }
 

@@ -21,6 +21,7 @@ use self::prices::Nanos;
 pub(crate) use self::prices::Work;
 use super::Engine;
 use super::ffi::internals::{self, Call, Size};
+use crate::event_loop::chooser::Computing;
 use crate::event_loop::cost;
 
 /// Less than this is covered by the steps around a call.
@@ -131,7 +132,7 @@ impl Engine {
         owed.update(|owed| owed + Duration::from_nanos(price as u64));
         if owed.get() >= cost::INTERRUPT_POLL {
             self.note_microtasks();
-            self.context().compute(owed.take());
+            self.context().compute(owed.take(), Computing::Native);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What each kind of native work costs: about half of what it takes Node 26.
 //!
-//! A search lets computing take longer than its price but never less, so a price errs on the low side.
+//! A search tries such work at half its price and at four times its price.
 
 pub(in crate::script) type Nanos = f64;
 

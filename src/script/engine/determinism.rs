@@ -7,6 +7,7 @@ use fastrand::Rng;
 use rquickjs::{Ctx, Object, Result, Value};
 
 use crate::script::{Engine, Exports, Options, function, intrinsics, require};
+use crate::trace::Time;
 
 /// The virtual clock starts at 2025-01-01T00:00:00Z.
 const VIRTUAL_EPOCH_MS: f64 = 1_735_689_600_000.0;
@@ -38,7 +39,12 @@ impl Engine {
     /// Milliseconds since the renderer started, as a script reads them.
     pub(crate) fn now(&self) -> f64 {
         self.note_microtasks();
-        self.context().read_clock().as_millis_f64()
+        self.read_clock().as_millis_f64()
+    }
+
+    /// The loop's time, for a script that asks for it.
+    pub(crate) fn read_clock(&self) -> Time {
+        self.context().read_clock_at(|| self.jobs.call_site())
     }
 
     /// `Date.now()`.
@@ -52,7 +58,8 @@ impl Engine {
     /// The same for the host's own use. Unlike a script's reading of the virtual clock, this does not advance it.
     pub(crate) fn date(&self) -> f64 {
         if self.context().is_virtual() {
-            return VIRTUAL_EPOCH_MS + self.context().now().as_millis_f64().floor();
+            let time = self.context().now() + self.context().date_offset();
+            return VIRTUAL_EPOCH_MS + time.as_millis_f64().floor();
         }
         SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as f64
     }

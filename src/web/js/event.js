@@ -1,7 +1,7 @@
 'use strict';
 
 const { hasUnforgeableIsTrusted } = require('host:events');
-const { timestamp } = require('native:host');
+const { noteStartTold, timestamp } = require('native:host');
 const { INTERNAL, defineInterface, requireArguments, toDictionary } = require('./webidl.js');
 
 const { defineProperty } = Object;
@@ -102,6 +102,7 @@ class Event {
   }
 
   get timeStamp() {
+    noteStartTold();
     return this.#state.timeStamp;
   }
 

@@ -6,6 +6,8 @@ declare module 'native:host' {
   export function now(): number;
   /** The same time, for the host's own stamps: it never advances the virtual clock. */
   export function timestamp(): number;
+  /** Call when a script is given a timestamp. */
+  export function noteStartTold(): void;
   /** When this global started, in milliseconds since 1970. */
   export function timeOrigin(): number;
   /** Queues an ordinary task. */

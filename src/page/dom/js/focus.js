@@ -2,6 +2,7 @@
 
 // Which element has the focus, and the events of a change, in Chromium's order.
 
+const { observeFrames } = require('native:page');
 const { documentOf, getAttribute, isConnected, peekState } = require('native:dom');
 const { fire } = require('../../../web/js/dispatch.js');
 const { markDirty } = require('./rendering.js');
@@ -113,7 +114,9 @@ function blur(element) {
 
 /** An element that has been disabled or hidden keeps the focus until the end of the next frame. */
 function dropLostFocus() {
-  if (page.focused !== null && !isFocusable(page.focused)) moveFocus(null);
+  if (page.focused === null || isFocusable(page.focused)) return;
+  observeFrames();
+  moveFocus(null);
 }
 
 module.exports = { blur, commitEdits, dropLostFocus, focus, isFocusable, moveFocus, tabIndexOf, tabOrder };

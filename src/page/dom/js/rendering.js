@@ -3,7 +3,7 @@
 // The document's part of a frame, as in https://html.spec.whatwg.org/#update-the-rendering.
 // Style, layout and paint compute nothing here. They are steps in the trace, taken when a browser would take them.
 
-const { requestFrame, traceStep } = require('native:page');
+const { requestFrame, requestPaint, traceStep } = require('native:page');
 const { setRenderingSteps } = require('../../js/frames.js');
 const { page } = require('./state.js');
 
@@ -37,7 +37,7 @@ function inNextFrame(stage, step) {
 function markDirty() {
   if (page.dirty) return;
   page.dirty = true;
-  requestFrame();
+  requestPaint();
 }
 
 /** A script that measures an element makes the browser do the first two steps at once. */

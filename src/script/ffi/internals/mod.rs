@@ -2,6 +2,7 @@
 //!
 //! The structs mirror private ones in `quickjs.c`, so `Cargo.toml` pins the engine's version.
 
+mod call_site;
 mod calls;
 mod objects;
 mod operators;

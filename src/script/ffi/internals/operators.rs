@@ -34,6 +34,22 @@ pub(in crate::script) enum Operator {
     Arithmetic,
 }
 
+/// Null unless the frame runs bytecode.
+///
+/// # Safety
+/// The frame is null, or on the stack of a live runtime.
+pub(super) unsafe fn program_counter(frame: *const StackFrame) -> *const u8 {
+    // SAFETY: every frame has a function, and one of bytecode has a program counter.
+    unsafe {
+        let is_bytecode = !frame.is_null()
+            && matches!(
+                qjs::JS_GetClassID((*frame).function),
+                BYTECODE_FUNCTION | GENERATOR_FUNCTION | ASYNC_FUNCTION | ASYNC_GENERATOR_FUNCTION
+            );
+        if is_bytecode { (*frame).program_counter } else { std::ptr::null() }
+    }
+}
+
 /// The interpreter of one runtime.
 #[derive(Clone, Copy)]
 pub(in crate::script::ffi) struct Interpreter(*const RuntimePart);
@@ -45,19 +61,11 @@ impl Interpreter {
         // SAFETY: the frames of the stack are alive, and one of bytecode has a program counter. Unless that is null it
         // points into the function's block, behind its header, and these operators set it to their own end.
         let code = unsafe {
-            let frame: *const StackFrame = (*self.0).current_frame;
-            let is_bytecode = !frame.is_null()
-                && matches!(
-                    qjs::JS_GetClassID((*frame).function),
-                    BYTECODE_FUNCTION
-                        | GENERATOR_FUNCTION
-                        | ASYNC_FUNCTION
-                        | ASYNC_GENERATOR_FUNCTION
-                );
-            if !is_bytecode || (*frame).program_counter.is_null() {
+            let counter = program_counter((*self.0).current_frame);
+            if counter.is_null() {
                 return None;
             }
-            (*frame).program_counter.sub(2).cast::<[u8; 2]>().read()
+            counter.sub(2).cast::<[u8; 2]>().read()
         };
         match code {
             [COPY_DATA_PROPERTIES, IN_LITERAL | IN_PATTERN] | [_, FOR_IN_START] => {
