@@ -3,6 +3,8 @@
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
 use std::time::Duration;
 
+#[cfg(feature = "js")]
+use super::chooser::PoolJob;
 use super::chooser::{LoggedTask, Origin, Sequence};
 use super::clock::cost;
 use super::simulation::Hold;
@@ -69,10 +71,11 @@ impl Reply {
         }))
     }
 
-    /// In an explored run: when the answer arrives. It must be posted at once, by the loop itself.
+    /// In an explored run: the job that was `sent` to the pool. Its answer must be posted at once, by the loop itself.
     #[cfg(feature = "js")]
-    pub(crate) fn chosen_arrival(&self) -> Option<Time> {
-        self.arrival.as_ref().map(|(arrives, _)| *arrives)
+    pub(crate) fn pool_job(&self, sent: Time) -> Option<PoolJob> {
+        let (arrives, answer) = self.arrival.as_ref()?;
+        Some(PoolJob::new(sent, *arrives, answer))
     }
 
     /// The loop that waits.

@@ -40,6 +40,13 @@ pub(super) enum Deviation {
         usual: Nanos,
     },
     Setting(&'static str),
+    /// A step of a pool job came sooner than usual, this long after the call.
+    Act {
+        work: Work,
+        name: Option<String>,
+        words: &'static str,
+        after: Nanos,
+    },
 }
 
 /// A length of time. The least solution often turns on a nanosecond, which says no more than "just over".
@@ -64,6 +71,10 @@ fn name(work: &Work) -> String {
         (_, label) => label,
     };
     format!("the {what}{}", place("from", work.source.as_ref()))
+}
+
+fn operation(work: &Work, own_name: Option<&str>) -> String {
+    own_name.map_or_else(|| name(work), |it| format!("{it}{}", place("from", work.source.as_ref())))
 }
 
 fn task(work: Option<&Work>) -> String {
@@ -121,9 +132,15 @@ impl Deviation {
                 write!(f, "{task} computes for {takes}, not its usual {usual}")
             }
             Self::Setting(words) => f.write_str(words),
+            Self::Act { work, name, words, after } => {
+                write!(f, "{} {words} early, ", operation(work, name.as_deref()))?;
+                match after {
+                    0 => f.write_str("right at the call"),
+                    _ => write!(f, "{} after the call", Span(*after)),
+                }
+            }
             Self::Operation { work, name: own_name, takes, usual } => {
-                let from = place("from", work.source.as_ref());
-                let name = own_name.as_ref().map_or_else(|| name(work), |it| format!("{it}{from}"));
+                let name = operation(work, own_name.as_deref());
                 let over = if is_open_ended { "over " } else { "" };
                 match work.kind {
                     Kind::Input | Kind::Lifecycle if work.source.is_none() && takes > usual => {

@@ -54,6 +54,10 @@ impl Effects {
             };
             state.insert(format!("{kind} {}", shown(path)), text);
         }
+        let mode = |(path, mode): &(PathBuf, u32)| {
+            (format!("mode of {}", shown(path)), format!("{mode:03o}"))
+        };
+        state.extend(outcome.modes.iter().map(mode));
         let printed =
             captured.printed().into_iter().map(|(stream, bytes)| (stream, escaped(&bytes)));
         Self { exit: outcome.code, printed: printed.collect(), state }

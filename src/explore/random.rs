@@ -68,6 +68,10 @@ impl RandomDelays {
                     ),
                 )
             }
+            Variation::Act { usual } => {
+                let latest = self.scale().min(usual);
+                self.rng.bool().then(|| self.between(Duration::ZERO, latest))
+            }
             Variation::Tick { interval } => {
                 let latest = self.scale().min(interval);
                 Some(self.between(Duration::from_nanos(1), latest))

@@ -160,7 +160,7 @@ impl Exploration {
             (self.has_gaps, "It could not follow every run to its end.".to_owned()),
             (self.unforeseen > 0, format!("Only random schedules gave {unforeseen}, so there may be more.")),
             (self.reads.shared_memory, "The script shares memory, and races on that are not explored.".to_owned()),
-            (self.reads.half_written_file, "The script uses a file while writeFile replaces it. Node can show it empty or half written then, which is not explored.".to_owned()),
+            (self.reads.shared_files, "One thread may change a file while another uses it, and not every order of their calls is explored.".to_owned()),
             (self.reads.worker_output, "A worker prints beside another thread. Node can print a worker's lines later, which is not explored.".to_owned()),
         ])
         .collect()

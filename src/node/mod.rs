@@ -110,7 +110,7 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings) -> Exit {
     let exit = run_thread(event_loop, settings.clone(), thread, move |ctx| {
         run_program(ctx, &program, args)
     });
-    Exit { written: system.written(), ..exit }
+    Exit { written: system.written(), modes: system.changed_modes(), ..exit }
 }
 
 fn run_program(ctx: &Ctx<'_>, program: &Program, args: Vec<String>) -> Result<()> {
@@ -216,7 +216,7 @@ impl Node {
     fn close(&self) {
         self.workers.stop();
         self.signals.stop(&self.settings.signals);
-        self.io.finish();
+        self.finish_io();
         self.engine.close();
     }
 }

@@ -65,6 +65,9 @@ pub struct Outcome {
     /// What a compared page left in its document and its storage, as text under each part's name.
     #[cfg_attr(not(feature = "lab"), allow(dead_code))]
     pub(crate) page_state: BTreeMap<String, String>,
+    /// The unusual permissions that a Node script gave to files in its sandbox.
+    #[cfg_attr(not(feature = "lab"), allow(dead_code))]
+    pub(crate) modes: Vec<(PathBuf, u32)>,
 }
 
 impl Cause {
@@ -118,6 +121,7 @@ impl Outcome {
                 (take(&mut exit.written), take(&mut exit.unfinished), take(&mut exit.page_state))
             })
             .unwrap_or_default();
+        let modes = exit.as_mut().map(|exit| take(&mut exit.modes)).unwrap_or_default();
         let own_code = exit.as_ref().map_or(1, |exit| exit.code);
         let own_signal = exit.as_ref().and_then(|exit| exit.signal);
         let (report, halted_at) = exit.map(|exit| (exit.report, exit.halted_at)).unzip();
@@ -152,6 +156,7 @@ impl Outcome {
             unfinished,
             unsupported: unsupported.list(),
             page_state,
+            modes,
         }
     }
 

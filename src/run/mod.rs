@@ -126,6 +126,8 @@ pub(crate) struct Exit {
     pub halted_at: Option<Location>,
     /// What a Node script changed in its sandbox.
     pub written: Vec<(PathBuf, Written)>,
+    /// The unusual permissions that it gave to files there.
+    pub modes: Vec<(PathBuf, u32)>,
     /// The writes, buffers and messages that a Node script abandoned.
     pub unfinished: Vec<String>,
     /// What a compared page left in its document and its storage.
@@ -140,6 +142,7 @@ impl Exit {
             report,
             halted_at,
             written: Vec::new(),
+            modes: Vec::new(),
             unfinished: Vec::new(),
             page_state: BTreeMap::new(),
         }

@@ -20,8 +20,10 @@ pub struct Reads {
     pub sockets: bool,
     /// Memory or a `process.env` that it has shared, whose races are not explored. The search is then incomplete.
     pub shared_memory: bool,
-    /// A file that `writeFile` was replacing, and that Node could have shown half written. The search is then incomplete.
+    /// Never set, since a search lists the outcomes in which a file is seen half written.
     pub half_written_file: bool,
+    /// A file that one thread may change while another uses it. The search is then incomplete.
+    pub shared_files: bool,
     /// Child processes, which the sandbox refuses.
     pub children: bool,
     /// A worker's output beside another thread's, which Node can print later. The search is then incomplete.
@@ -60,6 +62,7 @@ impl Reads {
             sockets: self.sockets || other.sockets,
             shared_memory: self.shared_memory || other.shared_memory,
             half_written_file: self.half_written_file || other.half_written_file,
+            shared_files: self.shared_files || other.shared_files,
             children: self.children || other.children,
             worker_output: self.worker_output || other.worker_output,
             responses: self.responses || other.responses,

@@ -368,31 +368,6 @@ fn a_shared_environment_makes_the_search_incomplete() {
 }
 
 #[test]
-fn a_file_that_could_be_seen_half_written_makes_the_search_incomplete() {
-    let explore = |calls: &str| {
-        let start = "const fs = require('fs'), done = () => {}; fs.writeFileSync('a', 'same');";
-        Explored::code("node", &format!("{start} {calls}"))
-    };
-    for calls in [
-        "fs.writeFile('a', 'same', done); fs.readFile('./a', done)",
-        "fs.writeFile('a', 'same', done); fs.readFileSync('a')",
-        "fs.stat('a', done); fs.writeFileSync('a', 'same')",
-        "fs.promises.writeFile('a', 'long'); fs.promises.writeFile('a', '1')",
-    ] {
-        let json = explore(calls).json;
-        assert_eq!(json["complete"], false, "{calls}");
-        assert!(json["verdict"].as_str().unwrap().contains("half written"), "{calls}");
-    }
-    for calls in [
-        "fs.writeFile('a', 'same', () => fs.readFile('a', done))",
-        "fs.appendFile('a', '1', done); fs.appendFile('a', '1', done)",
-        "fs.writeFile('b', 'same', () => fs.rename('b', 'a', done)); fs.readFile('a', done)",
-    ] {
-        explore(calls).gives_only(&[""]);
-    }
-}
-
-#[test]
 fn a_node_worker_that_prints_beside_its_parent_makes_the_search_incomplete() {
     let worker = "new (require('worker_threads').Worker)(
                     `console.log('a'); require('worker_threads').parentPort.postMessage('b')`, { eval: true })";

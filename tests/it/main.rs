@@ -12,6 +12,7 @@ mod demo;
 mod dom;
 mod encodings;
 mod explore;
+mod explore_files;
 mod layering;
 mod long_chains;
 mod native_work;

@@ -269,14 +269,6 @@ fn a_page_may_test_for_a_missing_global_but_not_compute_with_it() {
 }
 
 #[test]
-fn an_exit_during_a_write_is_not_proved() {
-    let write = "require('fs').writeFile('out', 'text', () => process.exit());";
-    explore_file("main.cjs", write).succeeds();
-    let ran = explore_file("main.cjs", &format!("{write} process.exit()"));
-    assert!(ran.exits(1).stdout.contains("Not proved: the script ends during a write"), "{ran:?}");
-}
-
-#[test]
 fn compare_sees_more_than_stdout() {
     let code = "const log = (x) => typeof require == 'function' && require('fs').appendFileSync('log', `${x}\\n`);
                 for (const n of [1, 2]) setTimeout(() => { log(n); Promise.resolve('then').then(log) })";

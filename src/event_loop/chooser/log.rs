@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
-use super::{Choices, MAIN_THREAD, Point, Setting, Stretch, Variation};
+use super::{Act, Choices, MAIN_THREAD, Point, Setting, Stretch, Touch, Variation};
 use crate::event_loop::Work;
 use crate::event_loop::simulation::LoopId;
 use crate::trace::{Kind, Location, Priority, Time};
@@ -75,6 +75,12 @@ pub(crate) enum Entry {
     Spawn { thread: LoopId, at: Time, operation: Operation },
     /// The script printed, while there were other loops.
     Printed(Time),
+    /// A step of a pool job was given its moment, between those of two other steps of that job.
+    Acts { act: Act, words: &'static str, after: Option<Act>, before: Option<Act> },
+    /// It mattered whether `act` came before `other`, or else by `now`.
+    Compared { act: Act, other: Option<Act>, now: Time },
+    /// The script or one of its jobs used things that other loops can use too.
+    Touched { job: Option<TaskNumber>, at: Time, touches: Vec<Touch> },
     /// A loop was told to quit.
     Stop { thread: LoopId, at: Time },
     /// The segment ended at `from`, and the loop was held until `to`. The entries that follow are the policy's.
@@ -167,7 +173,7 @@ pub(crate) enum Sees {
     Clock,
     /// Which tasks have arrived in the queue.
     Queue,
-    /// The effects of the operations that have ended.
+    /// The effects of the jobs that have acted.
     Effects,
 }
 

@@ -8,6 +8,7 @@
 //! the thread that calls them. Loops pass the turn after every task. And a busy wait makes the clock take longer steps.
 #![cfg_attr(not(feature = "lab"), allow(dead_code, unused_imports))]
 
+mod acts;
 mod computing;
 mod log;
 mod operations;
@@ -24,12 +25,14 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use self::acts::Arrival;
 use self::computing::OpenStretch;
 use self::operations::InFlight;
 use self::readings::Readings;
 use super::simulation::LoopId;
 use super::{Spec, Ticket, Work};
 use crate::trace::Time;
+pub(crate) use acts::{Act, Manner, PoolJob, Touch};
 pub(crate) use computing::{Computing, SLOWDOWN, Stretch};
 pub(crate) use log::{
     Entry, Log, Operation, Origin, Runs, Sees, Segment, Sequence, Step, TaskNumber, Timing,
@@ -56,6 +59,8 @@ pub(crate) enum PointKind {
     Reading,
     /// A [`Setting`], by its number.
     Setting,
+    /// From the sending of a pool job to one of its steps.
+    Act,
 }
 
 /// A choice that holds for a whole run. Tokens store these, so their order is fixed.
@@ -111,6 +116,10 @@ pub(crate) enum Variation {
     /// It could be faster. A length that is too short or too long counts as the least or the usual one.
     Computing,
     Setting(Setting),
+    /// A step of a pool job could come sooner.
+    Act {
+        usual: Duration,
+    },
 }
 
 /// Says how long a point takes, unless it takes its usual time.
@@ -149,7 +158,7 @@ struct LoopState {
     /// The boundaries since its last task at which it has not slept yet, and their times.
     possible_sleeps: Vec<(Point, Time)>,
     /// How often it has come to each kind of point, and to the points that are counted apart.
-    visits: [u32; PointKind::Setting as usize],
+    visits: [u32; PointKind::Act as usize + 1],
     visits_apart: u32,
     /// What it last began to wait for, which names the peer's answer that follows.
     awaited: Option<Work>,
@@ -160,6 +169,8 @@ struct LoopState {
 pub(crate) struct LoggedTask {
     chooser: Chooser,
     number: TaskNumber,
+    /// The operation that it had to stay behind.
+    ahead: Option<Arrival>,
 }
 
 fn number_of(ticket: &Ticket) -> Option<TaskNumber> {
@@ -210,7 +221,7 @@ impl Chooser {
         state.last_task += 1;
         let (task, Spec { kind, priority, .. }) = (state.last_task, spec);
         state.log(Entry::Created { task, to, kind, priority, at, timing });
-        LoggedTask { chooser: self.clone(), number: task }
+        LoggedTask { chooser: self.clone(), number: task, ahead: None }
     }
 
     /// Numbers the calling thread's next point of this kind, and looks up its choice.

@@ -146,7 +146,8 @@ impl Chooser {
                 (arrives, Timing::Operation { operation, sequence, ahead })
             }
         };
-        let logged = self.log_task(to, spec, now, timing);
+        let mut logged = self.log_task(to, spec, now, timing);
+        logged.ahead = ahead.map(|it| (it.arrives, it.task));
         if sequence != Sequence::Independent {
             let in_flight = InFlight { usual, arrives, task: logged.number };
             self.0.state.lock().in_flight.entry(sequence).or_default().push(in_flight);

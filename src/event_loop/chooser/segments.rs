@@ -64,7 +64,7 @@ impl Context {
             && self.now() < time + self.shared().family.shutdown.grace
     }
 
-    fn has_relatives(&self) -> bool {
+    pub(super) fn has_relatives(&self) -> bool {
         self.shared().family.simulation.as_ref().is_some_and(|it| it.has_several_loops())
     }
 

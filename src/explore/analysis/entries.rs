@@ -76,6 +76,15 @@ impl Analysis<'_> {
                 self.spawn(id, thread, nanos(at), operation)
             }
             Entry::Printed(at) => self.print(id, nanos(at)),
+            Entry::Acts { act, words, after, before } => self.act(act, words, (after, before)),
+            Entry::Compared { act, other, now } => {
+                let now = self.at(id, nanos(now));
+                self.compare(act, other, now);
+            }
+            Entry::Touched { job, at, ref touches } => {
+                let at = self.at(id, nanos(at));
+                self.touch(id, job, at, touches);
+            }
             Entry::Stop { thread, at } => self.stop(id, thread, nanos(at)),
             Entry::Boundary { point, from, to, is_within_task } => {
                 self.end_segment(index, point, (nanos(from), nanos(to)), is_within_task);
@@ -194,8 +203,7 @@ impl Analysis<'_> {
         (thread.now, thread.on_time) = (to, on_time);
         match step.sees {
             Sees::Clock => self.readings.moments.push(to),
-            Sees::Effects => _ = thread.waiting.arrivals().all(|job| path.ask(job.due, to)),
-            Sees::Time | Sees::Queue => {}
+            Sees::Time | Sees::Queue | Sees::Effects => {}
         }
         self.note_range(point, step.usual, from, on_time.moment() + lateness);
     }

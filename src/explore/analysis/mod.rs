@@ -8,6 +8,7 @@
 //! a loop then runs is left to its host's [`Questions`](crate::timing::Questions). They only ask. The order itself
 //! always comes from the real policy, so a missing question could hide an outcome, but nothing here can make one up.
 
+mod acts;
 mod entries;
 mod operations;
 mod readings;
@@ -20,6 +21,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use self::acts::Acts;
 use self::readings::Readings;
 use self::thread::Thread;
 use super::Bounds;
@@ -45,6 +47,8 @@ pub(crate) struct Expansion {
 pub(super) struct Findings {
     pub expansion: Expansion,
     pub is_within_bounds: bool,
+    /// Two loops raced for a file.
+    pub have_loops_raced: bool,
     /// How the run departed from what its host's questions expected, if it did.
     pub disagreement: Option<&'static str>,
     /// The points that did not take their usual time, in order.
@@ -70,6 +74,7 @@ struct Analysis<'a> {
     /// The loop that each task is for, and when each operation arrives.
     owners: FxHashMap<TaskNumber, u32>,
     arrivals: FxHashMap<TaskNumber, Moment>,
+    acts: Acts,
     deviations: Vec<(Point, Deviation)>,
     ranges: Vec<Range>,
     readings: Readings,
@@ -105,6 +110,7 @@ impl<'a> Analysis<'a> {
             threads: BTreeMap::new(),
             owners: FxHashMap::default(),
             arrivals: FxHashMap::default(),
+            acts: Acts::default(),
             deviations: settings
                 .map(|(it, words)| (it.point(), Deviation::Setting(words)))
                 .collect(),
@@ -124,11 +130,11 @@ impl<'a> Analysis<'a> {
     }
 
     fn into_findings(self) -> Findings {
-        let Self { log, path, deviations, ranges, .. } = self;
+        let Self { log, path, acts: Acts { have_loops_raced, .. }, deviations, ranges, .. } = self;
         let is_whole = !log.is_cut && !path.is_exhausted() && !log.segments.iter().any(is_too_late);
         let Path { branches, taken, steering, is_within_bounds, disagreement, frames, .. } = path;
         let expansion = Expansion { branches, taken, steering, is_whole, frames };
-        Findings { expansion, is_within_bounds, disagreement, deviations, ranges }
+        Findings { expansion, is_within_bounds, have_loops_raced, disagreement, deviations, ranges }
     }
 
     /// A loop, with the path that its questions go to.

@@ -58,6 +58,7 @@ impl Analysis<'_> {
         });
         let end = self.operation(new.at, operation, ahead, true);
         self.thread(new.by).0.pool.push(end);
+        self.acts.add_job(new.task, operation, (new.at, ahead, end));
         end
     }
 

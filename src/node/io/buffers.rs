@@ -84,6 +84,12 @@ impl Buffers {
         self.parts.iter().any(|(_, part)| matches!(part, Part::View(_)))
     }
 
+    /// Where in memory the parts are that the script can change.
+    pub fn addresses(&self, ctx: &Ctx<'_>) -> Vec<Range<usize>> {
+        let views = self.parts.iter().filter(|(_, part)| matches!(part, Part::View(_)));
+        views.map(|(place, part)| part.address(ctx)..part.address(ctx) + place.len()).collect()
+    }
+
     /// What a range of them holds now.
     pub fn copy(&self, ctx: &Ctx<'_>, wanted: Range<usize>) -> io::Result<Vec<u8>> {
         let first = self.parts.partition_point(|(place, _)| place.end <= wanted.start);
@@ -128,6 +134,7 @@ impl Buffers {
 }
 
 /// A copy of [`Buffers`] that can go to another thread.
+#[derive(Default)]
 pub(super) struct Snapshot {
     bytes: Vec<u8>,
     /// Where in `bytes` each part is.
@@ -135,6 +142,22 @@ pub(super) struct Snapshot {
 }
 
 impl Snapshot {
+    pub fn len(&self) -> usize {
+        self.pieces.iter().map(Range::len).sum()
+    }
+
+    /// A part of the run of bytes.
+    pub fn part(&self, wanted: Range<usize>) -> Vec<u8> {
+        let (mut part, mut passed) = (Vec::with_capacity(wanted.len()), 0);
+        for piece in &self.pieces {
+            let [start, end] =
+                [wanted.start, wanted.end].map(|at| at.saturating_sub(passed).min(piece.len()));
+            part.extend_from_slice(&self.bytes[piece.clone()][start..end]);
+            passed += piece.len();
+        }
+        part
+    }
+
     /// Calls `write` at least once, with each batch of bytes and the count of those before it.
     pub fn write_with(&self, write: impl Fn(&[u8], u64) -> io::Result<()>) -> io::Result<()> {
         if let [whole] = &self.pieces[..] {

@@ -1,14 +1,14 @@
 //! What a call asks of the pool.
 
 use std::io;
-use std::rc::Rc;
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use rquickjs::Ctx;
 
 use super::System;
 use super::buffers::{Buffers, Snapshot};
-use super::claims::Claim;
+use super::conflicts::{Intent, Step, Use};
 use super::failure::{During, Failure};
 use super::files::GivesUp;
 use super::values::Answer;
@@ -19,7 +19,30 @@ const READ: Duration = Duration::from_micros(10);
 const CHANGE: Duration = Duration::from_micros(110);
 
 pub(super) type Outcome = Result<Answer, Box<Failure>>;
-pub(super) type Work = Box<dyn FnOnce(&System, GivesUp) -> Outcome + Send>;
+pub(super) type Stepped = Result<Progress, Box<Failure>>;
+/// The rest of a job, from its next step on.
+pub(super) type Work = Box<dyn FnOnce(&Means) -> Stepped + Send>;
+
+/// What comes after a step.
+pub(super) enum Progress {
+    Done(Answer),
+    Next(Work),
+}
+
+/// What a step works with.
+pub(super) struct Means<'a> {
+    pub system: &'a System,
+    pub gives_up: GivesUp<'a>,
+    /// What a write's buffers hold.
+    pub data: &'a Snapshot,
+    /// Something may look between two steps, so each `read`, and each piece of a `write`, must be one.
+    pub is_watched: bool,
+}
+
+/// Ends a step that is not a job's last.
+pub(super) fn then(work: impl FnOnce(&Means) -> Stepped + Send + 'static) -> Stepped {
+    Ok(Progress::Next(Box::new(work)))
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum JobKind {
@@ -51,13 +74,16 @@ pub(super) struct Job {
     pub kind: JobKind,
     pub action: Action,
     pub destination: Destination,
-    pub claim: Option<Rc<Claim>>,
+    /// In an explored run, what its steps are going to use.
+    pub steps: Vec<Step>,
 }
 
 /// A job's work, before it has looked at the script's buffers.
 pub(super) enum Action {
     Ready(Work),
-    Write(Buffers, Box<dyn FnOnce(io::Result<Snapshot>) -> Work>),
+    Write(Buffers, Work),
+    /// A write that needs the engine, and so is done by the loop.
+    Print(Buffers, Box<dyn FnOnce(io::Result<Snapshot>) -> Outcome>),
 }
 
 /// Where the bytes that a job reads go: into these buffers of the script's, or else into a new one.
@@ -70,37 +96,38 @@ impl Job {
         kind: JobKind,
         work: impl FnOnce(&System, GivesUp) -> Outcome + Send + 'static,
     ) -> Self {
-        Self::of(label, kind, Action::Ready(Box::new(work)))
+        Self::in_steps(label, kind, |means| work(means.system, means.gives_up).map(Progress::Done))
     }
 
-    /// A job whose work is given what `source` holds when the job acts.
+    pub fn in_steps(
+        label: &'static str,
+        kind: JobKind,
+        first: impl FnOnce(&Means) -> Stepped + Send + 'static,
+    ) -> Self {
+        Self::of(label, kind, Action::Ready(Box::new(first)))
+    }
+
+    /// A job whose steps are given what `source` holds when they are taken.
     pub fn writing(
         label: &'static str,
         kind: JobKind,
         source: Buffers,
-        work: impl FnOnce(&System, GivesUp, Snapshot) -> Outcome + Send + 'static,
+        first: impl FnOnce(&Means) -> Stepped + Send + 'static,
     ) -> Self {
-        let prepare = |data: io::Result<Snapshot>| -> Work {
-            Box::new(|system, gives_up| work(system, gives_up, data.during("write", &[])?))
-        };
-        Self::of(label, kind, Action::Write(source, Box::new(prepare)))
+        Self::of(label, kind, Action::Write(source, Box::new(first)))
     }
 
-    /// The same for work that needs the engine, and so is done by the loop when the job acts.
-    pub fn writing_on_the_loop(
+    pub fn printing(
         label: &'static str,
+        kind: JobKind,
         source: Buffers,
-        work: impl FnOnce(io::Result<Snapshot>) -> Outcome + 'static,
+        print: impl FnOnce(io::Result<Snapshot>) -> Outcome + 'static,
     ) -> Self {
-        let prepare = |data| -> Work {
-            let outcome = work(data);
-            Box::new(|_, _| outcome)
-        };
-        Self::of(label, JobKind::LargeRead, Action::Write(source, Box::new(prepare)))
+        Self::of(label, kind, Action::Print(source, Box::new(print)))
     }
 
     fn of(label: &'static str, kind: JobKind, action: Action) -> Self {
-        Self { label, kind, action, destination: Destination::default(), claim: None }
+        Self { label, kind, action, destination: Destination::default(), steps: Vec::new() }
     }
 
     /// Its answer is then the count of the bytes that it put there.
@@ -108,33 +135,81 @@ impl Job {
         Self { destination: Destination(Some(buffers)), ..self }
     }
 
-    pub fn holding(self, claim: Option<Rc<Claim>>) -> Self {
-        Self { claim, ..self }
-    }
-
     pub fn spec(&self) -> Spec {
         Spec::new(Kind::Io).label(self.label)
     }
 
     pub fn bytes_to_write(&self) -> usize {
-        if let Action::Write(source, _) = &self.action { source.len() } else { 0 }
+        self.action.source().map_or(0, Buffers::len)
     }
 
     /// The buffers that it reads or fills.
     pub fn buffers(&self) -> Option<&Buffers> {
-        match &self.action {
-            Action::Write(source, _) => Some(source),
-            Action::Ready(_) => self.destination.0.as_ref(),
+        self.action.source().or(self.destination.0.as_ref())
+    }
+
+    /// Adds its buffers to what its steps use. Every job has a step, and opening a file needs no buffer.
+    pub fn complete_steps(&mut self, ctx: &Ctx<'_>) {
+        if self.steps.is_empty() {
+            self.steps.push(Step::only([]));
+        }
+        let intent = if self.destination.0.is_some() { Intent::Write } else { Intent::Read };
+        let memory = self.buffers().map_or_else(Vec::new, |buffers| buffers.addresses(ctx));
+        for step in self.steps.iter_mut().filter(|step| step.opens().is_none()) {
+            step.uses.extend(memory.iter().map(|range| Use::Memory(range.clone(), intent)));
         }
     }
 }
 
 impl Action {
-    /// This is the moment at which a write reads its buffers.
-    pub fn begin(self, ctx: &Ctx<'_>) -> Work {
+    pub fn source(&self) -> Option<&Buffers> {
         match self {
-            Self::Ready(work) => work,
-            Self::Write(source, prepare) => prepare(source.snapshot(ctx)),
+            Self::Ready(_) => None,
+            Self::Write(source, _) | Self::Print(source, _) => Some(source),
+        }
+    }
+
+    /// Gives what takes all of its steps, on any thread. This is the moment at which a write reads its buffers.
+    pub fn begin(self, ctx: &Ctx<'_>) -> impl FnOnce(&System, GivesUp) -> Outcome + Send + use<> {
+        let (data, mut work, _) = self.prepare(ctx);
+        move |system, gives_up| {
+            let data = &data.during("write", &[])?;
+            loop {
+                match work(&Means { system, gives_up, data, is_watched: false })? {
+                    Progress::Done(answer) => return Ok(answer),
+                    Progress::Next(rest) => work = rest,
+                }
+            }
+        }
+    }
+
+    /// Takes one step, and gives the outcome or the rest.
+    pub fn take_step(
+        self,
+        ctx: &Ctx<'_>,
+        system: &System,
+        gives_up: GivesUp,
+    ) -> ControlFlow<Outcome, Self> {
+        let (data, work, source) = self.prepare(ctx);
+        let step = |data| work(&Means { system, gives_up, data: &data, is_watched: true });
+        match (data.during("write", &[]).and_then(step), source) {
+            (Ok(Progress::Next(rest)), Some(source)) => {
+                ControlFlow::Continue(Self::Write(source, rest))
+            }
+            (Ok(Progress::Next(rest)), None) => ControlFlow::Continue(Self::Ready(rest)),
+            (Ok(Progress::Done(answer)), _) => ControlFlow::Break(Ok(answer)),
+            (Err(failure), _) => ControlFlow::Break(Err(failure)),
+        }
+    }
+
+    fn prepare(self, ctx: &Ctx<'_>) -> (io::Result<Snapshot>, Work, Option<Buffers>) {
+        match self {
+            Self::Ready(work) => (Ok(Snapshot::default()), work, None),
+            Self::Write(source, work) => (source.snapshot(ctx), work, Some(source)),
+            Self::Print(source, print) => {
+                let outcome = print(source.snapshot(ctx));
+                (Ok(Snapshot::default()), Box::new(|_| outcome.map(Progress::Done)), None)
+            }
         }
     }
 }

@@ -7,7 +7,8 @@
 //! On the virtual clock, a job ends at a time worked out from its cost and from which of the threads is free
 //! first. A job on files takes effect at that time, on the loop's own thread: either just before its callback, or
 //! before a `Sync` call that comes later. So jobs that depend on one another always meet in the same order. A job
-//! that only computes runs on a pool thread, and time waits for it; in an explored run it is treated like the others.
+//! that only computes runs on a pool thread, and time waits for it. An explored run leaves all jobs to
+//! [`conflicts`](super::conflicts) instead.
 //!
 //! A job *acts* in one step and *reports* in another. It reads or fills the script's buffers when it acts, and that
 //! is always done by the loop, in [`Node::catch_up`]: after each task, before each `Sync` call, and now and then in a
@@ -29,10 +30,9 @@ use slab::Slab;
 
 use super::System;
 use super::buffers::Buffers;
-use super::claims::Claim;
 use super::files::GivesUp;
 use super::job::{Action, Destination, Job, JobKind, Outcome};
-use crate::event_loop::chooser::{Sees, Step};
+use crate::event_loop::chooser::{Sees, Step, TaskNumber};
 use crate::event_loop::{Address, Task, Time};
 use crate::node::Node;
 use crate::node::phases::Phase;
@@ -54,7 +54,8 @@ const MOST_COPIED_AHEAD: usize = 8 << 20;
 struct Request {
     callback: Held,
     resource: Resource,
-    claim: Option<Rc<Claim>>,
+    /// In an explored run, the task of its answer.
+    task: Option<TaskNumber>,
     destination: Destination,
     /// The size of its buffers, if it has any.
     bytes: Option<usize>,
@@ -225,18 +226,27 @@ impl Node {
     pub(super) fn perform<'js>(
         self: &Rc<Self>,
         ctx: &Ctx<'js>,
-        job: Job,
+        mut job: Job,
         name: &'static str,
         callback: Value<'js>,
     ) -> Result<Value<'js>> {
+        if self.cx.chooser().is_some() {
+            job.complete_steps(ctx);
+        }
         if callback.is_function() {
             self.submit(job, name, Held::new(ctx, self.engine.carry(callback)?))?;
             return Ok(Value::new_undefined(ctx.clone()));
         }
         self.begin_call(job.kind);
         let written = job.bytes_to_write();
-        let outcome = job.action.begin(ctx)(&self.system, &|| self.must_stop());
-        Work::Transfer.charge(ctx, outcome.as_ref().map_or(0, |answer| written + answer.bytes()));
+        let outcome = match self.cx.chooser() {
+            Some(_) => self.take_own_steps(ctx, job.action, job.steps),
+            None => job.action.begin(ctx)(&self.system, &|| self.must_stop()),
+        };
+        if let Ok(answer) = &outcome {
+            Work::Transfer.charge(ctx, written);
+            answer.charge(ctx);
+        }
         match job.destination.receive(ctx, outcome) {
             Ok(answer) => answer.into_value(self, ctx),
             Err(failure) => Err(ctx.throw(failure.into_error(ctx)?)),
@@ -290,7 +300,7 @@ impl Node {
         let jobs = self.io.jobs.get_or_init(|| Jobs::new(self));
         let (spec, now, is_virtual) = (job.spec(), self.cx.now(), self.cx.is_virtual());
         let bytes = job.buffers().map(Buffers::len);
-        let Job { kind, action, destination, claim, .. } = job;
+        let Job { kind, action, destination, steps, .. } = job;
         let skips_the_pool = kind == JobKind::SmallRead && !is_virtual && jobs.may_skip_the_pool();
         let (computes, waits) = (matches!(kind, JobKind::Computation(_)), kind == JobKind::Wait);
         let needs_a_thread =
@@ -306,7 +316,7 @@ impl Node {
             resource.set_active(waits);
             resource.set_ref(!computes);
         }
-        let request = Request { callback, resource, claim, destination, bytes, outcome: None };
+        let request = Request { callback, resource, task: None, destination, bytes, outcome: None };
         let key = jobs.requests.borrow_mut().insert(request);
         jobs.with_buffers.update(|count| count + usize::from(bytes.is_some()));
         jobs.is_quiet.set(false);
@@ -326,7 +336,7 @@ impl Node {
         } else {
             let end = jobs.book(now, kind.cost());
             let reply = self.cx.expect(spec, end - now);
-            let acts_at = reply.chosen_arrival().unwrap_or(end);
+            let explored = reply.pool_job(now);
             let announce = move || drop(reply.post(reports.delivery(key)));
             if needs_a_thread {
                 self.hand_over(
@@ -334,9 +344,13 @@ impl Node {
                     PoolRequest { key, action, announce: Box::new(announce) },
                     kind,
                 );
+            } else if let Some(job) = explored {
+                jobs.requests.borrow_mut()[key].task = Some(job.task());
+                self.begin_steps(key, job, action, steps);
+                announce();
             } else {
                 jobs.submitted.update(|count| count + 1);
-                jobs.scheduled.borrow_mut().insert((acts_at, jobs.submitted.get()), (key, action));
+                jobs.scheduled.borrow_mut().insert((end, jobs.submitted.get()), (key, action));
                 announce();
             }
         }
@@ -352,7 +366,7 @@ impl Node {
             // Time stands still for this one, so it cannot queue behind a job that waits for another program.
             return jobs.send_to_pool(job);
         }
-        let may_change = matches!(&job.action, Action::Write(source, _) if source.are_mutable());
+        let may_change = job.action.source().is_some_and(Buffers::are_mutable);
         if may_change || !jobs.waiting.borrow().is_empty() || !jobs.has_room_for(job.key) {
             jobs.waiting.borrow_mut().push_back(job);
         } else {
@@ -360,13 +374,21 @@ impl Node {
         }
     }
 
+    pub(super) fn store_outcome(&self, key: usize, outcome: Outcome) {
+        if let Some(jobs) = self.io.jobs.get() {
+            jobs.store(key, outcome);
+        }
+    }
+
     fn report(&self, key: usize) {
         let Some(jobs) = self.io.jobs.get() else { return };
         self.catch_up();
+        let task = jobs.requests.borrow()[key].task;
+        task.inspect(|&task| self.finish_steps(task));
         let request = jobs.requests.borrow_mut().remove(key);
         jobs.with_buffers.update(|count| count - usize::from(request.bytes.is_some()));
         let Some(outcome) = request.outcome else { return };
-        drop((request.resource, request.claim));
+        drop(request.resource);
         self.call(|ctx| match outcome {
             Ok(answer) => request.callback.call(ctx, (Null, answer.into_value(self, ctx)?)),
             Err(failure) => request.callback.call(ctx, (failure.into_error(ctx)?,)),

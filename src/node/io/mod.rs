@@ -4,7 +4,7 @@
 //! loop's side of that: its jobs in flight and its sockets.
 
 mod buffers;
-mod claims;
+mod conflicts;
 mod failure;
 mod files;
 pub(super) mod fs;
@@ -20,9 +20,11 @@ mod values;
 
 use std::cell::{Cell, OnceCell, RefCell};
 
+use super::Node;
 use crate::platform::files::RawMode;
 use crate::script::Held;
 
+pub(super) use conflicts::{Intent, Use};
 pub(super) use files::OVERLAY_UMASK;
 pub(crate) use system::System;
 
@@ -31,7 +33,7 @@ pub(crate) use system::System;
 pub(crate) struct Io {
     jobs: OnceCell<jobs::Jobs>,
     sockets: OnceCell<net::Sockets>,
-    claims: claims::Claims,
+    conflicts: conflicts::Conflicts,
     /// How many temporary folders it has asked for.
     temporaries: Cell<u64>,
     buffer_class: OnceCell<Held>,
@@ -42,14 +44,17 @@ impl Io {
     pub(crate) fn has_used_the_pool(&self) -> bool {
         self.jobs.get().is_some()
     }
+}
 
+impl Node {
     /// Ends this loop's I/O. As in Node, the calls that were handed to the pool still take effect.
-    pub(crate) fn finish(&self) {
-        self.raw_mode.take();
-        if let Some(sockets) = self.sockets.get() {
+    pub(crate) fn finish_io(&self) {
+        self.io.raw_mode.take();
+        if let Some(sockets) = self.io.sockets.get() {
             sockets.abandon();
         }
-        if let Some(jobs) = self.jobs.get() {
+        if let Some(jobs) = self.io.jobs.get() {
+            self.finish_all_steps(self.signals.fatal.get().is_some());
             jobs.finish();
         }
     }

@@ -4,6 +4,7 @@ use std::io;
 
 use rquickjs::{Ctx, Result};
 
+use super::conflicts::Use;
 use super::failure::SystemFailure;
 use crate::node::Node;
 use crate::script::{Stream, call_builtin};
@@ -21,6 +22,7 @@ fn descriptor_of(stream: Stream) -> i32 {
 impl Node {
     /// Fails if the reader has gone. In Node a worker prints through its parent's stream, so the failure goes there.
     pub(super) fn write_standard(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        self.before_using(|| Use::Output);
         self.engine
             .try_write(stream, bytes)
             .or_else(|error| self.send_write_failure_to_parent(stream, error))

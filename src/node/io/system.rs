@@ -92,6 +92,11 @@ impl System {
         written
     }
 
+    /// The unusual permissions that the run has given to files in its sandbox.
+    pub(crate) fn changed_modes(&self) -> Vec<(PathBuf, u32)> {
+        self.overlay().map_or_else(Vec::new, Overlay::changed_modes)
+    }
+
     pub(super) fn overlay(&self) -> Option<&Overlay> {
         self.0.overlay.as_deref()
     }

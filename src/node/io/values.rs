@@ -52,6 +52,8 @@ pub(super) fn text<'js>(ctx: &Ctx<'js>, bytes: &[u8]) -> Result<Value<'js>> {
 /// What a job gives its caller.
 pub(super) enum Answer {
     Nothing,
+    /// Nothing, after copying this many bytes.
+    Copied(usize),
     Flag(bool),
     Numbers(Vec<f64>),
     Number(f64),
@@ -62,14 +64,19 @@ pub(super) enum Answer {
 }
 
 impl Answer {
-    /// How many bytes were read for it.
-    pub fn bytes(&self) -> usize {
-        if let Self::Buffer(bytes) | Self::Text(bytes) = self { bytes.len() } else { 0 }
+    /// Charges for the work that went into it, as a `Sync` call's.
+    pub fn charge(&self, ctx: &Ctx<'_>) {
+        match self {
+            Self::Buffer(bytes) | Self::Text(bytes) => Work::Transfer.charge(ctx, bytes.len()),
+            Self::Copied(count) => Work::Transfer.charge(ctx, *count),
+            Self::Entries(entries) => Work::FolderEntry.charge(ctx, entries.len()),
+            _ => {}
+        }
     }
 
     pub fn into_value<'js>(self, node: &Node, ctx: &Ctx<'js>) -> Result<Value<'js>> {
         match self {
-            Self::Nothing => ().into_js(ctx),
+            Self::Nothing | Self::Copied(_) => ().into_js(ctx),
             Self::Flag(flag) => flag.into_js(ctx),
             Self::Number(number) => number.into_js(ctx),
             Self::Numbers(numbers) => numbers.into_js(ctx),

@@ -7,6 +7,7 @@ use rquickjs::{Ctx, Exception, Result};
 
 use self::export_names::Found;
 use super::Node;
+use super::io::{Intent, Use};
 use crate::run::{Program, decode_text};
 use crate::script::{Exports, Text};
 
@@ -22,17 +23,23 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
 }
 
 fn kind_of(ctx: Ctx<'_>, Text(path): Text) -> Option<&'static str> {
-    let stat = Node::of(&ctx).system.files().stat(path.as_ref()).ok()?;
+    let node = Node::of(&ctx);
+    node.before_using(|| Use::path(&path, Intent::Find));
+    let stat = node.system.files().stat(path.as_ref()).ok()?;
     Some(if stat.is_dir() { "folder" } else { "file" })
 }
 
 fn real_path(ctx: Ctx<'_>, Text(path): Text) -> String {
-    let real = Node::of(&ctx).system.files().realpath(path.as_ref());
+    let node = Node::of(&ctx);
+    node.before_using(|| Use::path(&path, Intent::Find));
+    let real = node.system.files().realpath(path.as_ref());
     real.map_or(path, |real| real.to_string_lossy().into_owned())
 }
 
 fn read_text(ctx: Ctx<'_>, Text(path): Text) -> Result<String> {
-    let files = Node::of(&ctx).system.files().clone();
+    let node = Node::of(&ctx);
+    node.before_using(|| Use::path(&path, Intent::Read));
+    let files = node.system.files().clone();
     let fail = |cause: &dyn std::fmt::Display| {
         Exception::throw_message(&ctx, &format!("cannot read {path}: {cause}"))
     };

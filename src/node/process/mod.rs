@@ -12,6 +12,7 @@ use rquickjs::{Ctx, Result};
 pub(super) use self::signals::Listeners;
 use super::Node;
 use super::io::OVERLAY_UMASK;
+use super::io::{Intent, Use};
 use crate::event_loop::{Halt, Time};
 use crate::platform;
 use crate::run::Access;
@@ -102,7 +103,10 @@ fn cwd(ctx: Ctx<'_>) -> Option<String> {
 
 /// Returns the system's error number, or 0.
 fn chdir(ctx: Ctx<'_>, Text(directory): Text) -> i32 {
-    signals::error_number(Node::of(&ctx).system.files().chdir(Path::new(&directory)))
+    let node = Node::of(&ctx);
+    node.before_using(|| Use::path(&directory, Intent::Find));
+    node.before_using(|| Use::WorkingFolder);
+    signals::error_number(node.system.files().chdir(Path::new(&directory)))
 }
 
 /// Returns the mask as it was. That of a sandbox is fixed, so a change gets `None`.

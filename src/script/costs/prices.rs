@@ -45,6 +45,8 @@ pub(crate) enum Work {
     Hash,
     /// Bytes that a call reads from a file or writes to one.
     Transfer,
+    /// Names that are read from a folder.
+    FolderEntry,
     /// Bytes of HTML or CSS that are parsed.
     ParseMarkup,
     /// Bytes of HTML that are written.
@@ -79,6 +81,7 @@ impl Work {
             Self::Digit => 22.0,
             Self::Entry => 25.0,
             Self::Property => 100.0,
+            Self::FolderEntry => 250.0,
         };
         each * count as f64
     }

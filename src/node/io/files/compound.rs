@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::{Attribute, FileSystem, GivesUp, Open, fail};
+use super::{Attribute, FileSystem, GivesUp, Open, Stat, fail};
 use crate::platform::{errno, flags};
 
 /// Makes a folder whose name is `prefix` and six characters that follow from `seed`.
@@ -23,36 +23,55 @@ pub(crate) fn make_temporary_directory(
     }
 }
 
-/// Copies a file's bytes and its mode.
-pub(crate) fn copy_file(
-    files: &dyn FileSystem,
-    from: &Path,
-    to: &Path,
-    is_exclusive: bool,
-    gives_up: GivesUp,
-) -> io::Result<()> {
-    let source = Open::new(files.open(from, flags::O_RDONLY, 0)?);
-    let stat = source.file.stat()?;
-    if stat.is_dir() {
-        return fail(errno::EISDIR);
+/// The copying of a file's bytes and its mode, once both files are open.
+pub(crate) struct Copying {
+    source: Open,
+    target: Open,
+    /// How many bytes are left, if the source is a regular file.
+    pub left: Option<u64>,
+    pub copied: usize,
+}
+
+impl Copying {
+    pub fn open_source(files: &dyn FileSystem, path: &Path) -> io::Result<(Open, Stat)> {
+        let source = Open::new(files.open(path, flags::O_RDONLY, 0)?);
+        let stat = source.file.stat()?;
+        if stat.is_dir() { fail(errno::EISDIR) } else { Ok((source, stat)) }
     }
-    let exclusive = if is_exclusive { flags::O_EXCL } else { 0 };
-    let target =
-        Open::new(files.open(to, flags::O_WRONLY | flags::O_CREAT | exclusive, stat.mode)?);
-    let target_stat = target.file.stat()?;
-    if target_stat.identity() == stat.identity() {
-        return Ok(());
-    }
-    if target_stat.is_file() {
-        target.file.truncate(0)?;
-        target.file.set(Attribute::Mode(stat.mode))?;
-    }
-    let mut chunk = vec![0; 128 << 10];
-    while stat.is_file() || !gives_up() {
-        match source.read(&mut chunk, None, gives_up)? {
-            0 => return Ok(()),
-            count => target.write_all(&chunk[..count], None, gives_up)?,
+
+    /// Opens and empties the target.
+    pub fn begin(
+        files: &dyn FileSystem,
+        (source, stat): (Open, Stat),
+        path: &Path,
+        flags: i32,
+    ) -> io::Result<Self> {
+        let target = Open::new(files.open(path, flags & !flags::O_TRUNC, stat.mode)?);
+        let target_stat = target.file.stat()?;
+        if target_stat.identity() == stat.identity() {
+            return Ok(Self { source, target, left: Some(0), copied: 0 });
         }
+        if target_stat.is_file() {
+            target.file.truncate(0)?;
+            target.file.set(Attribute::Mode(stat.mode))?;
+        }
+        Ok(Self { source, target, left: stat.is_file().then_some(stat.size), copied: 0 })
     }
-    fail(errno::ECANCELED)
+
+    /// Copies up to `most` bytes, and says whether that was the end.
+    pub fn copy(&mut self, most: usize, gives_up: GivesUp) -> io::Result<bool> {
+        match self.left {
+            Some(0) => return Ok(true),
+            None if gives_up() => return fail(errno::ECANCELED),
+            _ => {}
+        }
+        let mut chunk = vec![0; self.left.map_or(most, |left| left.min(most as u64) as usize)];
+        let count = self.source.read(&mut chunk, None, gives_up)?;
+        if count > 0 {
+            self.target.write_all(&chunk[..count], None, gives_up)?;
+        }
+        self.left = self.left.map(|left| left - count as u64);
+        self.copied += count;
+        Ok(count == 0 || self.left == Some(0))
+    }
 }

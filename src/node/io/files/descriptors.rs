@@ -4,6 +4,7 @@
 //! a number at random cannot take one of the renderer's descriptors with it.
 
 use std::io::{self, ErrorKind};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -27,26 +28,30 @@ pub(crate) const MOST_READ_WHOLE: u64 = i32::MAX as u64;
 const WAIT_SLICE: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
-pub(crate) struct Descriptors(Mutex<Slab<Arc<Open>>>);
+pub(crate) struct Descriptors {
+    table: Mutex<Slab<Arc<Open>>>,
+    opened: AtomicU64,
+}
 
 impl Descriptors {
     pub fn insert(&self, open: Open) -> io::Result<i32> {
-        let mut table = self.0.lock();
+        let mut table = self.table.lock();
         if table.len() == MOST_OPEN {
             return fail(errno::EMFILE);
         }
-        Ok(table.insert(Arc::new(open)) as i32 + FIRST_NUMBER)
+        let serial = self.opened.fetch_add(1, Relaxed);
+        Ok(table.insert(Arc::new(Open { serial, ..open })) as i32 + FIRST_NUMBER)
     }
 
     pub fn get(&self, number: i32) -> io::Result<Arc<Open>> {
         slot(number)
-            .and_then(|slot| self.0.lock().get(slot).cloned())
+            .and_then(|slot| self.table.lock().get(slot).cloned())
             .map_or_else(|| fail(errno::EBADF), Ok)
     }
 
     pub fn close(&self, number: i32) -> io::Result<()> {
         slot(number)
-            .and_then(|slot| self.0.lock().try_remove(slot))
+            .and_then(|slot| self.table.lock().try_remove(slot))
             .map_or_else(|| fail(errno::EBADF), |_| Ok(()))
     }
 }
@@ -58,6 +63,8 @@ fn slot(number: i32) -> Option<usize> {
 /// An open file whose reads and writes wait when it is a pipe or a terminal, but never past the end of the run.
 pub(crate) struct Open {
     pub file: Box<dyn File>,
+    /// Tells it from the other files that have had its number.
+    pub serial: u64,
     may_wait: OnceLock<bool>,
     /// The script asked for reads that fail rather than wait.
     is_nonblocking: bool,
@@ -65,7 +72,7 @@ pub(crate) struct Open {
 
 impl Open {
     pub fn new(file: Box<dyn File>) -> Self {
-        Self { file, may_wait: OnceLock::new(), is_nonblocking: false }
+        Self { file, serial: 0, may_wait: OnceLock::new(), is_nonblocking: false }
     }
 
     pub fn nonblocking(self, is_nonblocking: bool) -> Self {

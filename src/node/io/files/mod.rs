@@ -15,11 +15,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use compound::{copy_file, make_temporary_directory};
+pub(crate) use compound::{Copying, make_temporary_directory};
 pub(crate) use descriptors::{Descriptors, GivesUp, MOST_READ_WHOLE, Open};
 pub(crate) use disk::Disk;
 pub(crate) use overlay::Overlay;
-pub(crate) use stepwise::Stepwise;
+pub(crate) use stepwise::{Stepwise, first_piece};
 pub(crate) use watched::Watched;
 
 use crate::platform::descriptors::BorrowedFd;

@@ -18,8 +18,12 @@ use crate::run::{FileChange, FileStep, OnFileStep};
 const PAGE: usize = 4096;
 
 /// A write that fits a page is one piece. A longer one is two, whose border stands for all of its pages' borders.
-pub(crate) fn pieces(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.chunks(bytes.len().div_ceil(2).next_multiple_of(PAGE).max(PAGE))
+pub(crate) fn first_piece(length: usize) -> usize {
+    length.div_ceil(2).next_multiple_of(PAGE).min(length)
+}
+
+fn pieces(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.chunks(first_piece(bytes.len()).max(1))
 }
 
 pub(crate) struct Stepwise {

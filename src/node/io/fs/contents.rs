@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
@@ -9,21 +10,20 @@ use rquickjs::{Result, Value};
 
 use super::super::System;
 use super::super::buffers::{Buffers, Snapshot};
+use super::super::conflicts::{Intent, Step, Use};
 use super::super::failure::During;
-use super::super::files::{self, GivesUp, Open};
-use super::super::job::{Job, JobKind, Outcome};
+use super::super::files::{Follow, GivesUp, Open, first_piece};
+use super::super::job::{Job, JobKind, Means, Progress, Stepped, then};
 use super::super::printing::stream_of;
 use super::super::values::{Answer, Data};
-use super::{Arguments, Target};
+use super::Arguments;
 use crate::platform::{errno, flags};
 
-/// The most that Node reads of a file in one job.
-const MOST_IN_ONE_JOB: u64 = 512 << 10;
 /// The most that one `read` of a regular file is taken to find in the kernel's memory.
 pub(super) const MAX_SMALL_READ: u64 = 64 << 10;
 
 /// Opening a named pipe for writing waits for a reader.
-fn open_patiently(
+pub(super) fn open_patiently(
     system: &System,
     path: &Path,
     flags: i32,
@@ -52,12 +52,25 @@ fn job_kind_on(args: &Arguments, fd: i32, usual: JobKind) -> JobKind {
     if args.node.system.file(fd).is_ok_and(|open| open.may_wait()) { JobKind::Wait } else { usual }
 }
 
-fn job_kind_of_opening(flags: i32) -> JobKind {
+pub(super) fn job_kind_of_opening(flags: i32) -> JobKind {
     if flags == flags::O_RDONLY { JobKind::SmallRead } else { JobKind::Change }
+}
+
+pub(super) fn opening(path: &Path, flags: i32, mode: u32) -> Step {
+    let follows = flags & (flags::O_EXCL | flags::O_NOFOLLOW) == 0;
+    let follow = if follows { Follow::Yes } else { Follow::No };
+    let words = if flags & flags::O_TRUNC == 0 { "opens the file" } else { "empties the file" };
+    Step::new(words, [Use::Path(path.into(), follow, Intent::Open { flags, mode })])
+}
+
+pub(super) fn uses_of_transfer(fd: i32, position: Option<u64>, intent: Intent) -> Vec<Use> {
+    let own_position = position.is_none().then_some(Use::Position(fd));
+    own_position.into_iter().chain([Use::Descriptor(fd, intent)]).collect()
 }
 
 pub(super) fn open(args: &mut Arguments) -> Result<Job> {
     let (path, flags, mode) = (args.path()?, args.take()?, args.take()?);
+    args.plan(|| opening(&path, flags, mode));
     Ok(Job::new("fs.open", job_kind_of_opening(flags), move |system, gives_up| {
         let fd = open_patiently(system, &path, flags, mode, gives_up)
             .and_then(|open| system.descriptors().insert(open));
@@ -67,6 +80,7 @@ pub(super) fn open(args: &mut Arguments) -> Result<Job> {
 
 pub(super) fn close(args: &mut Arguments) -> Result<Job> {
     let fd = args.take()?;
+    args.plan(|| Step::only([Use::Close(fd)]));
     Ok(Job::new("fs.close", JobKind::SmallRead, move |system, _| match fd {
         0..=2 => Ok(Answer::Nothing),
         _ => system.descriptors().close(fd).during("close", &[]).map(Answer::from),
@@ -82,6 +96,7 @@ pub(super) fn read(args: &mut Arguments) -> Result<Job> {
     };
     let usual =
         if length as u64 <= MAX_SMALL_READ { JobKind::SmallRead } else { JobKind::LargeRead };
+    args.plan(|| Step::new("reads", uses_of_transfer(fd, position, Intent::Read)));
     let job = Job::new("fs.read", job_kind_on(args, fd, usual), move |system, gives_up| {
         let mut bytes = vec![0; length];
         let count = system
@@ -100,91 +115,67 @@ pub(super) fn fill(args: &mut Arguments) -> Result<Job> {
     Ok(Job::new("pool job", JobKind::SmallRead, |_, _| Ok(Answer::Buffer(bytes))).filling(buffers))
 }
 
-fn write_all(
-    open: &Open,
-    data: &Snapshot,
-    position: Option<u64>,
-    gives_up: GivesUp,
-) -> io::Result<()> {
-    data.write_with(|bytes, before| open.write_all(bytes, position.map(|at| at + before), gives_up))
+/// Plans the steps of [`write_from`], which have these `uses`.
+pub(super) fn plan_write(args: &mut Arguments, length: usize, uses: impl Fn() -> Vec<Use>) {
+    args.plan(|| Step::new("writes", uses()));
+    if first_piece(length) < length {
+        args.plan(|| Step { continues_write: true, ..Step::new("writes the rest", uses()) });
+    }
+}
+
+/// Writes the job's data from `start` on, and then gives `answer`.
+pub(super) fn write_from(
+    means: &Means,
+    (open, position): (Arc<Open>, Option<u64>),
+    start: usize,
+    answer: Answer,
+) -> Stepped {
+    let write = |bytes: &[u8], before| {
+        open.write_all(bytes, position.map(|at| at + before), means.gives_up)
+    };
+    let length = means.data.len();
+    if !means.is_watched {
+        means.data.write_with(write).during("write", &[])?;
+        return Ok(Progress::Done(answer));
+    }
+    let end = if start == 0 { first_piece(length) } else { length };
+    write(&means.data.part(start..end), start as u64).during("write", &[])?;
+    if end == length {
+        return Ok(Progress::Done(answer));
+    }
+    then(move |means| write_from(means, (open, position), end, answer))
 }
 
 pub(super) fn write(args: &mut Arguments) -> Result<Job> {
     let (fd, source, position): (_, Buffers, _) = (args.take()?, args.take()?, args.unsigned()?);
     let count = Answer::Number(source.len() as f64);
     if let 1 | 2 = fd {
-        let engine = args.node.engine.clone();
-        let print = move |data: io::Result<Snapshot>| {
-            let print = |bytes: &[u8], _| engine.try_write(stream_of(fd), bytes);
-            data.and_then(|data| data.write_with(print)).during("write", &[]).map(|()| count)
-        };
-        if source.are_mutable() && !args.is_sync {
-            return Ok(Job::writing_on_the_loop("fs.write", source, print));
-        }
-        let outcome = print(source.snapshot(args.ctx));
-        return Ok(Job::new("fs.write", JobKind::SmallRead, |_, _| outcome));
+        return Ok(print(args, fd, source, count));
     }
-    let kind = job_kind_on(args, fd, JobKind::Change);
-    Ok(Job::writing("fs.write", kind, source, move |system, gives_up, data| {
-        system
-            .file(fd)
-            .and_then(|open| write_all(&open, &data, position, gives_up))
-            .during("write", &[])
-            .map(|()| count)
+    plan_write(args, source.len(), || uses_of_transfer(fd, position, Intent::Write));
+    Ok(Job::writing("fs.write", job_kind_on(args, fd, JobKind::Change), source, move |means| {
+        write_from(means, (means.system.file(fd).during("write", &[])?, position), 0, count)
     }))
 }
 
-pub(super) fn read_file(args: &mut Arguments) -> Result<Job> {
-    Ok(read_file_job(args.target()?, args.take()?, args.take()?, args.is_sync))
-}
-
-pub(super) fn read_file_job(target: Target, flags: i32, as_text: bool, is_sync: bool) -> Job {
-    let answer = if as_text { Answer::Text } else { Answer::Buffer };
-    Job::new("fs.readFile", job_kind_of_opening(flags), move |system, gives_up| {
-        let path = match target {
-            Target::Named(path) => path,
-            Target::Open(fd) => {
-                return system
-                    .file(fd)
-                    .and_then(|open| open.read_to_end(gives_up))
-                    .during("read", &[])
-                    .map(answer);
-            }
-        };
-        let open =
-            open_patiently(system, &path, flags, 0o666, gives_up).during("open", &[&path])?;
-        let stat = open.file.stat().during("fstat", &[])?;
-        let is_small = stat.is_dir() || stat.is_file() && stat.size <= MOST_IN_ONE_JOB;
-        if !is_sync && !is_small {
-            return leave_open(system, open, if stat.is_file() { stat.size } else { 0 }, &path);
-        }
-        let named: &[&Path] = if is_sync { &[] } else { &[&path] };
-        open.read_rest(&stat, gives_up).during("read", named).map(answer)
-    })
-}
-
-/// Leaves a file that is large, or that may make its reader wait, to later jobs.
-fn leave_open(system: &System, open: Open, size: u64, path: &Path) -> Outcome {
-    let kept = if size > files::MOST_READ_WHOLE {
-        files::fail(errno::EFBIG)
-    } else {
-        system.descriptors().insert(open)
+/// What cannot change is printed at once, unless a search is to try it later too.
+fn print(args: &mut Arguments, fd: i32, source: Buffers, count: Answer) -> Job {
+    let engine = args.node.engine.clone();
+    let print = move |data: io::Result<Snapshot>| {
+        let print = |bytes: &[u8], _| engine.try_write(stream_of(fd), bytes);
+        data.and_then(|data| data.write_with(print)).during("write", &[]).map(|()| count)
     };
-    Ok(Answer::Numbers(vec![kept.during("open", &[path])?.into(), size as f64]))
-}
-
-pub(super) fn write_file(args: &mut Arguments) -> Result<Job> {
-    let (path, source) = (args.path()?, args.take()?);
-    let (flags, mode): (i32, _) = (args.take()?, args.take()?);
-    args.replaces = flags & flags::O_TRUNC != 0;
-    Ok(Job::writing("fs.writeFile", JobKind::Change, source, move |system, gives_up, data| {
-        let open = open_patiently(system, &path, flags, mode, gives_up).during("open", &[&path])?;
-        write_all(&open, &data, None, gives_up).during("write", &[]).map(Answer::from)
-    }))
+    args.plan(|| Step::new("prints", [Use::Output]));
+    if source.are_mutable() && !args.is_sync || args.node.cx.chooser().is_some() {
+        return Job::printing("fs.write", JobKind::LargeRead, source, print);
+    }
+    let outcome = print(source.snapshot(args.ctx));
+    Job::new("fs.write", JobKind::SmallRead, |_, _| outcome)
 }
 
 pub(super) fn truncate(args: &mut Arguments) -> Result<Job> {
     let (fd, length) = (args.take()?, args.unsigned()?.unwrap_or(0));
+    args.plan(|| Step::only([Use::Descriptor(fd, Intent::Write)]));
     Ok(Job::new("fs.ftruncate", JobKind::Change, move |system, _| {
         system
             .file(fd)
@@ -196,15 +187,8 @@ pub(super) fn truncate(args: &mut Arguments) -> Result<Job> {
 
 pub(super) fn sync(args: &mut Arguments) -> Result<Job> {
     let fd = args.take()?;
+    args.plan(|| Step::only([Use::Descriptor(fd, Intent::Find)]));
     Ok(Job::new("fs.fsync", JobKind::Change, move |system, _| {
         system.file(fd).and_then(|open| open.file.sync()).during("fsync", &[]).map(Answer::from)
-    }))
-}
-
-pub(super) fn copy_file(args: &mut Arguments) -> Result<Job> {
-    let (from, to, is_exclusive) = (args.path()?, args.path()?, args.take()?);
-    Ok(Job::new("fs.copyFile", JobKind::Change, move |system, gives_up| {
-        let copied = files::copy_file(&**system.files(), &from, &to, is_exclusive, gives_up);
-        copied.during("copyfile", &[&from, &to]).map(Answer::from)
     }))
 }

@@ -4,12 +4,16 @@ mod constants;
 mod contents;
 mod names;
 mod quick;
+mod whole_files;
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use rquickjs::function::Rest;
 use rquickjs::{Ctx, FromJs, Result, Value};
 
+use super::conflicts::{Intent, Step, Use};
+use super::files::Follow;
 use super::job::{Job, JobKind};
 use super::values::{Answer, Data};
 use crate::node::Node;
@@ -23,11 +27,11 @@ const CALLS: &[(&str, MakeJob)] = &[
     ("close", contents::close),
     ("read", contents::read),
     ("write", contents::write),
-    ("readFile", contents::read_file),
-    ("writeFile", contents::write_file),
+    ("readFile", whole_files::read_file),
+    ("writeFile", whole_files::write_file),
     ("truncate", contents::truncate),
     ("sync", contents::sync),
-    ("copyFile", contents::copy_file),
+    ("copyFile", whole_files::copy_file),
     ("stat", names::stat),
     ("exists", names::exists),
     ("access", names::access),
@@ -55,24 +59,9 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
         exports.function(
             name,
             move |ctx: Ctx<'js>, done: Value<'js>, values: Rest<Value<'js>>| {
-                let is_sync = !done.is_function();
-                let mut args = Arguments {
-                    ctx: &ctx,
-                    node: &node,
-                    is_sync,
-                    values: values.0.into_iter(),
-                    paths: Vec::new(),
-                    replaces: false,
-                };
-                let job = make_job(&mut args)?.holding(node.claim(&args.paths, args.replaces));
-                if let (Some(chooser), [path, ..], false) =
-                    (node.cx.chooser(), &args.paths[..], is_sync)
-                {
-                    chooser.name_next_operation(|| {
-                        format!("{} of {}", job.label, shortened(path).display())
-                    });
-                }
-                node.perform(&ctx, job, "FSReqCallback", done)
+                let mut args = Arguments::new(&ctx, &node, !done.is_function(), values.0);
+                let job = make_job(&mut args)?;
+                args.perform(job, done)
             },
         )?;
     }
@@ -86,16 +75,41 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
 /// A call's arguments, which the JavaScript side has checked.
 struct Arguments<'a, 'js> {
     ctx: &'a Ctx<'js>,
-    node: &'a Node,
+    node: &'a Rc<Node>,
     is_sync: bool,
     values: std::vec::IntoIter<Value<'js>>,
-    /// In an explored run, the paths taken so far.
+    /// In an explored run: the paths taken so far, and the job's steps.
     paths: Vec<PathBuf>,
-    /// The call empties its file and then fills it.
-    replaces: bool,
+    steps: Vec<Step>,
 }
 
-impl<'js> Arguments<'_, 'js> {
+impl<'a, 'js> Arguments<'a, 'js> {
+    fn new(ctx: &'a Ctx<'js>, node: &'a Rc<Node>, is_sync: bool, values: Vec<Value<'js>>) -> Self {
+        Self {
+            ctx,
+            node,
+            is_sync,
+            values: values.into_iter(),
+            paths: Vec::new(),
+            steps: Vec::new(),
+        }
+    }
+
+    /// Says what the job's next step uses, for a search.
+    fn plan(&mut self, step: impl FnOnce() -> Step) {
+        self.steps.extend(self.node.cx.chooser().map(|_| step()));
+    }
+
+    fn perform(self, job: Job, done: Value<'js>) -> Result<Value<'js>> {
+        if let (Some(chooser), [path, ..], false) =
+            (self.node.cx.chooser(), &self.paths[..], self.is_sync)
+        {
+            chooser
+                .name_next_operation(|| format!("{} of {}", job.label, shortened(path).display()));
+        }
+        self.node.perform(self.ctx, Job { steps: self.steps, ..job }, "FSReqCallback", done)
+    }
+
     fn take<T: FromJs<'js>>(&mut self) -> Result<T> {
         T::from_js(
             self.ctx,
@@ -104,9 +118,12 @@ impl<'js> Arguments<'_, 'js> {
     }
 
     fn path(&mut self) -> Result<PathBuf> {
-        let path = PathBuf::from(self.take::<Data>()?);
+        self.take::<Data>().map(|path| self.noting(path.into()))
+    }
+
+    fn noting(&mut self, path: PathBuf) -> PathBuf {
         self.paths.extend(self.node.cx.chooser().map(|_| path.clone()));
-        Ok(path)
+        path
     }
 
     /// A count or a position. A negative one is none.
@@ -129,6 +146,13 @@ enum Target {
 }
 
 impl Target {
+    fn used(&self, follow: Follow, intent: Intent) -> Use {
+        match self {
+            Self::Named(path) => Use::Path(path.clone(), follow, intent),
+            Self::Open(fd) => Use::Descriptor(*fd, intent),
+        }
+    }
+
     /// What an error names.
     fn paths(&self) -> Vec<&Path> {
         match self {

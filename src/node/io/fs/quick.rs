@@ -11,8 +11,9 @@ use super::super::failure::During;
 use super::super::files::Open;
 use super::super::job::JobKind;
 use super::super::values::text;
-use super::Target;
-use super::contents::{MAX_SMALL_READ, read_file_job};
+use super::contents::MAX_SMALL_READ;
+use super::whole_files::read_file_job;
+use super::{Arguments, Target};
 use crate::node::Node;
 use crate::platform::flags;
 use crate::script::Work;
@@ -46,14 +47,15 @@ impl QuickReader {
         else {
             return Ok(None);
         };
-        let claim = self.node.claim(&[path], false);
-        if !done.is_function() {
+        let is_sync = !done.is_function();
+        if is_sync && self.node.cx.chooser().is_none() {
             return self.read_now(ctx, Path::new(path), as_text);
         }
-        let job = read_file_job(Target::Named(path.into()), flags::O_RDONLY, as_text, false);
-        self.node
-            .perform(ctx, job.holding(claim), "FSReqCallback", done)
-            .map(|_| Some(Value::new_bool(ctx.clone(), true)))
+        let mut args = Arguments::new(ctx, &self.node, is_sync, Vec::new());
+        let target = Target::Named(args.noting(path.into()));
+        let job = read_file_job(&mut args, target, flags::O_RDONLY, as_text);
+        let contents = args.perform(job, done)?;
+        Ok(Some(if is_sync { contents } else { Value::new_bool(ctx.clone(), true) }))
     }
 
     fn read_now<'js>(

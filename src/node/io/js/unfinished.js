@@ -3,20 +3,23 @@
 
 const { callSite, isCompared, noteUnsupported } = require('native:engine');
 
-/** @type {Map<object, { describe: () => string | undefined, where: string | undefined }>} */
+/** @type {Map<object, { describe: () => string | undefined, where: string | undefined, isToSocket: boolean }>} */
 const writes = new Map();
 
 require('../../js/unfinished.js').addSource(function* () {
-  for (const { describe, where } of writes.values()) {
+  for (const { describe, where, isToSocket } of writes.values()) {
     const what = describe();
     if (what === undefined) continue;
-    if (isCompared) noteUnsupported(`the script ends during a write, and Node may have done any part of it: ${what}`);
+    // Node lets its pool finish, so only a socket's share is unknown.
+    if (isCompared && isToSocket)
+      noteUnsupported(`the script ends during a write, and Node may have done any part of it: ${what}`);
     yield { what, where };
   }
 });
 
-/** @type {(owner: object, describe: () => string | undefined) => void} */
-const beginWrite = (owner, describe) => void writes.set(owner, { describe, where: callSite() });
+/** @type {(owner: object, describe: () => string | undefined, isToSocket?: boolean) => void} */
+const beginWrite = (owner, describe, isToSocket = false) =>
+  void writes.set(owner, { describe, where: callSite(), isToSocket });
 
 /** @type {(owner: object) => void} */
 const endWrite = (owner) => void writes.delete(owner);
@@ -29,16 +32,19 @@ const countBytes = (count) => `${count} byte${count === 1 ? '' : 's'}`;
  * calls `endWrite` when it is destroyed.
  * @param {Function} method
  * @param {(stream: any) => string} nameOf
+ * @param {boolean} [isToSocket]
  */
-const listingBuffered = (method, nameOf) =>
+const listingBuffered = (method, nameOf, isToSocket) =>
   /** @type {(this: any, ...args: unknown[]) => unknown} */
   function (...args) {
     const state = this._writableState;
     const wasEmpty = state.length === 0;
     const result = method.apply(this, args);
     if (wasEmpty && state.length > 0 && !this.destroyed) {
-      beginWrite(this, () =>
-        state.length > 0 ? `${countBytes(state.length)} buffered for ${nameOf(this)}` : undefined,
+      beginWrite(
+        this,
+        () => (state.length > 0 ? `${countBytes(state.length)} buffered for ${nameOf(this)}` : undefined),
+        isToSocket,
       );
     }
     return result;

@@ -48,6 +48,8 @@ pub(super) struct Inode {
     pub content: Content,
     /// Where on the disk it came from.
     pub origin: Option<PathBuf>,
+    /// Its mode on the disk, or else the one that it has if nobody asks for another.
+    pub usual_mode: u32,
     volume: Arc<Volume>,
     charged: u64,
 }
@@ -75,7 +77,10 @@ impl Inode {
             born: now,
             ..Stat::default()
         };
-        let mut inode = Self { stat, content, origin: None, volume: volume.clone(), charged: 0 };
+        let is_searchable = !matches!(content, Content::Bytes(_) | Content::Null);
+        let usual_mode = stat.kind() | if is_searchable { 0o777 & !umask } else { 0o666 & !umask };
+        let mut inode =
+            Self { stat, content, origin: None, usual_mode, volume: volume.clone(), charged: 0 };
         inode.charge(0)?;
         Ok(Arc::new(Mutex::new(inode)))
     }
@@ -93,6 +98,7 @@ impl Inode {
             stat,
             content,
             origin: Some(origin),
+            usual_mode: stat.mode,
             volume: volume.clone(),
             charged: 0,
         })))

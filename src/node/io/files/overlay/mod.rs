@@ -25,7 +25,7 @@ use super::{Attribute, Disk, File, FileSystem, Follow, Stat, fail};
 use crate::platform::{errno, flags};
 use inode::{Content, Inode, Node, Volume};
 use open::OpenNode;
-use walk::{Place, walk};
+use walk::{Place, walk, walk_telling};
 
 use crate::run::Written;
 
@@ -33,6 +33,20 @@ pub(crate) struct Overlay {
     root: Node,
     volume: Arc<Volume>,
     cwd: Mutex<PathBuf>,
+}
+
+/// The way that a path leads.
+pub(crate) struct Trace {
+    /// Each name that is looked up, as an absolute path without links.
+    pub names: Vec<PathBuf>,
+    /// Where it ends, unless a folder on the way is missing.
+    pub end: Option<End>,
+}
+
+pub(crate) struct End {
+    pub path: PathBuf,
+    pub folder: Stat,
+    pub file: Option<Stat>,
 }
 
 impl Overlay {
@@ -78,10 +92,37 @@ impl Overlay {
 
     /// Every path whose content is no longer the disk's, in order.
     pub fn written(&self) -> Vec<(PathBuf, Written)> {
-        let _tree = self.cwd.lock();
-        let mut written = Vec::new();
-        list_written(&self.root.lock(), Path::new("/"), &mut written);
-        written
+        self.list(|inode, path| match inode {
+            Some(inode) => written_at(inode, path),
+            None => Some(Written::Removed),
+        })
+    }
+
+    /// Every path whose permissions are neither those that it had on the disk nor a new one's usual ones.
+    pub fn changed_modes(&self) -> Vec<(PathBuf, u32)> {
+        self.list(|inode, _| {
+            inode.filter(|it| it.stat.mode != it.usual_mode).map(|it| it.stat.mode & 0o7777)
+        })
+    }
+
+    /// Asks `describe` about each name that the run has come to. One that it has removed has no inode.
+    fn list<T>(&self, describe: impl Fn(Option<&Inode>, &Path) -> Option<T>) -> Vec<(PathBuf, T)> {
+        let (_tree, mut found) = (self.cwd.lock(), Vec::new());
+        visit(Some(&self.root), Path::new("/"), &mut |inode, path| {
+            found.extend(describe(inode, path).map(|it| (path.to_owned(), it)));
+        });
+        found
+    }
+
+    pub fn trace(&self, path: &Path, follow: Follow) -> Trace {
+        let (cwd, mut names) = (self.cwd.lock(), Vec::new());
+        let place = walk_telling(&self.root, &cwd, path, follow, |folder, name| {
+            names.push(folder.join(name))
+        });
+        let stat = |node: Node| node.lock().stat;
+        let end =
+            |Place { folder, node, path }| End { path, folder: stat(folder), file: node.map(stat) };
+        Trace { names, end: place.ok().map(end) }
     }
 
     fn at<T>(
@@ -273,20 +314,20 @@ fn require_empty(folder: &Inode) -> io::Result<()> {
     if folder.list()?.is_empty() { Ok(()) } else { fail(errno::ENOTEMPTY) }
 }
 
-fn list_written(inode: &Inode, path: &Path, written: &mut Vec<(PathBuf, Written)>) {
-    let own = match (&inode.content, &inode.origin) {
+fn written_at(inode: &Inode, path: &Path) -> Option<Written> {
+    match (&inode.content, &inode.origin) {
         (Content::Bytes(bytes), _) => Some(Written::File(bytes.clone())),
         (Content::Directory(_), None) => Some(Written::Directory),
         (Content::Link(target), None) => Some(Written::Link(target.clone())),
         (_, Some(origin)) if origin != path => Some(Written::From(origin.clone())),
         _ => None,
-    };
-    written.extend(own.map(|own| (path.to_owned(), own)));
-    let Content::Directory(entries) = &inode.content else { return };
-    for (name, child) in entries {
-        match child {
-            Some(child) => list_written(&child.lock(), &path.join(name), written),
-            None => written.push((path.join(name), Written::Removed)),
-        }
+    }
+}
+
+fn visit(node: Option<&Node>, path: &Path, visitor: &mut impl FnMut(Option<&Inode>, &Path)) {
+    let inode = node.map(|node| node.lock());
+    visitor(inode.as_deref(), path);
+    if let Some(Content::Directory(entries)) = inode.as_ref().map(|inode| &inode.content) {
+        entries.iter().for_each(|(name, child)| visit(child.as_ref(), &path.join(name), visitor));
     }
 }

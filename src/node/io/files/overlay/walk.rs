@@ -1,6 +1,6 @@
 //! Turns a path into a place in the overlay's tree, as the kernel would.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -38,6 +38,17 @@ impl Place {
 }
 
 pub(super) fn walk(root: &Node, cwd: &Path, path: &Path, follow: Follow) -> io::Result<Place> {
+    walk_telling(root, cwd, path, follow, |_, _| ())
+}
+
+/// Calls `looks_up` with each folder and name on the way.
+pub(super) fn walk_telling(
+    root: &Node,
+    cwd: &Path,
+    path: &Path,
+    follow: Follow,
+    mut looks_up: impl FnMut(&Path, &OsStr),
+) -> io::Result<Place> {
     match path.as_os_str().len() {
         0 => return fail(errno::ENOENT),
         length if length > LONGEST_PATH => return fail(errno::ENAMETOOLONG),
@@ -61,6 +72,7 @@ pub(super) fn walk(root: &Node, cwd: &Path, path: &Path, follow: Follow) -> io::
         if name.len() > LONGEST_NAME || reached.as_os_str().len() > LONGEST_PATH {
             return fail(errno::ENAMETOOLONG);
         }
+        looks_up(&reached, &name);
         let Some(node) = folder.lock().child(&name)? else {
             return if ahead.is_empty() {
                 Ok(Place { folder, node: None, path: reached.join(name) })

@@ -20,7 +20,7 @@ const errors = () => require('../../../js/lib/errors.js');
 
 /** @param {any} socket */
 const nameOf = (socket) => (socket.remotePort ? `${socket.remoteAddress}:${socket.remotePort}` : 'a socket');
-const writeInOrder = listingBuffered(Duplex.prototype.write, nameOf);
+const writeInOrder = listingBuffered(Duplex.prototype.write, nameOf, true);
 
 /** @type {any} */
 const Socket = /** @this {any} */ function (/** @type {any} */ options = {}) {
@@ -161,7 +161,7 @@ extend(Socket, Duplex, {
     return writeInOrder.call(this, chunk, encoding, callback);
   },
 
-  end: listingBuffered(Duplex.prototype.end, nameOf),
+  end: listingBuffered(Duplex.prototype.end, nameOf, true),
   _write,
 
   /** @type {(writes: any[], callback: Callback) => void} */

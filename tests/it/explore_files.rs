@@ -1,0 +1,193 @@
+//! `explore` varies when Node's file calls act, as far as anything can tell.
+
+use serde_json::Value;
+
+use crate::support::Scratch;
+
+const PRELUDE: &str =
+    "const fs = require('fs'), done = () => {}, log = (it) => console.log(`${it}`);
+                       const read = (path) => fs.readFileSync(path), logged = (_, it) => log(it);
+                       const atExit = (path) => process.on('exit', () => log(read(path)));
+                       fs.writeFileSync('a', 'old');";
+
+fn explore_on(host: &str, code: &str) -> Value {
+    let scratch = Scratch::new().file("main.cjs", format!("{PRELUDE}\n{code}"));
+    let args = ["explore", "--json", "--budget", "10min", "--host", host, "main.cjs"];
+    serde_json::from_str(&scratch.start(&args).finish().succeeds().stdout).unwrap()
+}
+
+fn explore(code: &str) -> Value {
+    explore_on("node", code)
+}
+
+/// The search is complete, and `part` tells these outcomes apart and no others.
+#[track_caller]
+fn has_only(json: &Value, part: impl Fn(&Value) -> &Value, expected: &[&str]) {
+    assert_eq!(json["complete"], true, "{}", json["verdict"]);
+    let text = |outcome| part(outcome).as_str().unwrap_or("none").trim().replace('\n', " ");
+    let mut found: Vec<_> = json["outcomes"].as_array().unwrap().iter().map(text).collect();
+    let mut expected = expected.to_vec();
+    found.sort();
+    found.dedup();
+    expected.sort_unstable();
+    assert_eq!(found, expected);
+}
+
+#[track_caller]
+fn prints_only(code: &str, expected: &[&str]) {
+    has_only(&explore(code), |outcome| &outcome["stdout"], expected);
+}
+
+#[test]
+fn a_reader_sees_each_step_of_a_write() {
+    let write = "fs.writeFile('a', 'newer', done);";
+    prints_only(&format!("{write} fs.readFile('./a', logged)"), &["old", "", "new", "newer"]);
+    // Node reads text until nothing more comes.
+    prints_only(
+        &format!("{write} log(fs.readFileSync('a', 'utf8'))"),
+        &["old", "", "newer", "older"],
+    );
+    let size = "fs.stat('a', (_, { size }) => log(size)); fs.writeFileSync('a', 'x'.repeat(8192))";
+    prints_only(size, &["3", "0", "4096", "8192"]);
+    prints_only(
+        "fs.copyFile('a', 'b', done); log(fs.existsSync('b') && read('b'))",
+        &["false", "", "old"],
+    );
+}
+
+#[test]
+fn two_writers_mix_but_not_within_one_write() {
+    prints_only(
+        "atExit('a'); fs.writeFile('a', 'long', done); fs.promises.writeFile('a', '1')",
+        &["long", "1", "1ong"],
+    );
+    let appends = "for (const x of 'xy') fs.appendFile('b', x.repeat(9000), done);
+                   process.on('exit', () => log(`${read('b')}`.replace(/(.)\\1+/g, '$1')))";
+    prints_only(appends, &["xy", "yx"]);
+}
+
+#[test]
+fn jobs_act_in_one_order_and_report_in_another() {
+    let code = "const fd = fs.openSync('b', 'a'); atExit('b'); for (const x of 'xy') fs.write(fd, x, () => log(x))";
+    for host in ["node", "node10"] {
+        has_only(
+            &explore_on(host, code),
+            |it| &it["stdout"],
+            &["x y xy", "x y yx", "y x xy", "y x yx"],
+        );
+    }
+    let one_thread = format!("process.env.UV_THREADPOOL_SIZE = 1; {code}");
+    prints_only(&one_thread, &["x y xy"]);
+}
+
+#[test]
+fn conflicts_are_found_through_links_folders_and_descriptors() {
+    let append = "fs.appendFile('a', '!', done);";
+    for reader in [
+        "fs.symlinkSync('a', 'b'); APPEND log(read('b'))",
+        "fs.linkSync('a', 'b'); APPEND log(read('b'))",
+        "const fd = fs.openSync('a'); APPEND log(read(fd))",
+        "fs.symlink('a', 'b', done); fs.appendFile('b', '!', done); log(read('a'))",
+    ] {
+        prints_only(&reader.replace("APPEND", append), &["old", "old!"]);
+    }
+    let folder = "fs.mkdirSync('d');";
+    for (code, expected) in [
+        ("fs.writeFile('d/x', '', done); log(fs.readdirSync('d'))", ["", "x"]),
+        (
+            "fs.writeFileSync('d/x', ''); fs.rename('d', 'e', done); log(fs.existsSync('e/x'))",
+            ["false", "true"],
+        ),
+        ("fs.stat('a', (error) => log(!error)); process.chdir('d')", ["false", "true"]),
+        (
+            "fs.stat('d/x/y', (error) => log(!error)); fs.mkdirSync('d/x/y', { recursive: true })",
+            ["false", "true"],
+        ),
+        (
+            "fs.writeFileSync('d/m.js', 'exports.x = 1'); fs.writeFile('d/m.js', '', done); log(require('./d/m.js').x)",
+            ["1", "undefined"],
+        ),
+    ] {
+        prints_only(&format!("{folder} {code}"), &expected);
+    }
+}
+
+#[test]
+fn a_reader_sees_the_inside_of_a_recursive_removal() {
+    let code = "fs.mkdirSync('d'); fs.writeFileSync('d/x', ''); fs.writeFileSync('d/y', '');
+                fs.readdir('d', (error, names) => log(error?.code ?? names.length)); fs.rmSync('d', { recursive: true })";
+    prints_only(code, &["2", "1", "0", "ENOENT"]);
+}
+
+#[test]
+fn calls_without_a_conflict_cost_no_schedule() {
+    for (code, schedules) in [
+        ("fs.writeFile('b', 'x', done); read('a'); read('a'); fs.mkdirSync('d')", 1),
+        ("fs.writeFile('b', 'x', done); fs.copyFile('a', 'c', done)", 2),
+        (
+            "(async () => { for (let n = 0; n < 20; n++) await fs.promises.appendFile('a', await fs.promises.readFile(__filename)) })()",
+            1,
+        ),
+    ] {
+        let json = explore(code);
+        assert_eq!(
+            (&json["schedules"], &json["complete"]),
+            (&schedules.into(), &true.into()),
+            "{code}"
+        );
+    }
+    let safely =
+        "fs.writeFile('b', 'new', () => fs.rename('b', 'a', done)); fs.readFile('a', logged)";
+    prints_only(safely, &["old", "new"]);
+}
+
+#[test]
+fn an_exit_waits_for_the_pool_and_a_signal_does_not() {
+    for (host, ending, expected) in [
+        ("node", "process.exit()", &["new"][..]),
+        ("node10", "process.exit()", &[""]),
+        ("node", "process.kill(process.pid)", &["old", "", "new"]),
+    ] {
+        let json = explore_on(host, &format!("fs.writeFile('a', 'new', done); {ending}"));
+        has_only(&json, |outcome| &outcome["state"]["file a"], expected);
+    }
+}
+
+#[test]
+fn a_mode_is_part_of_an_outcome() {
+    let json = explore("fs.chmod('a', 0o600, done); fs.chmod('a', 0o644, done)");
+    has_only(&json, |outcome| &outcome["state"]["mode of a"], &["600", "none"]);
+}
+
+#[test]
+fn a_write_to_stdout_in_the_pool_races_the_console() {
+    prints_only("fs.write(1, 'pool\\n', done); log('console')", &["pool console", "console pool"]);
+}
+
+#[test]
+fn a_cause_names_the_call_and_its_step() {
+    let json = explore("fs.appendFile('a', '!', done); log(read('a'))");
+    let cause = json["outcomes"][1]["causes"][0].as_str().unwrap();
+    assert!(cause.starts_with("fs.appendFile of a from main.cjs:5 writes early"), "{cause}");
+}
+
+#[test]
+fn threads_are_proved_unless_they_race_for_a_file() {
+    let with_worker = |inside: &str, outside: &str| {
+        let code = format!("const fs = require('fs'); {inside}");
+        explore(&format!(
+            "const worker = new (require('worker_threads').Worker)(`{code}`, {{ eval: true }}); {outside}"
+        ))
+    };
+    let write = "fs.writeFileSync('a', 'old')";
+    let racing = with_worker(write, "log(read('a'))");
+    assert_eq!(
+        (&racing["complete"], &racing["reads"]["shared_files"]),
+        (&false.into(), &true.into())
+    );
+    for outside in
+        ["worker.on('exit', () => log(read('a')))", "fs.writeFileSync('b', 'old'); log(read('b'))"]
+    {
+        has_only(&with_worker(write, outside), |it| &it["stdout"], &["old"]);
+    }
+}
