@@ -25,7 +25,7 @@ export default [
   { files: viewer, languageOptions: { globals: globals.browser } },
   { files: tools, languageOptions: { globals: globals.nodeBuiltin } },
   // These hand functions to Chromium.
-  { files: ['tools/runtimes/{page,realm}.mjs'], languageOptions: { globals: globals.browser } },
+  { files: ['tools/runtimes/{delayed-page,page,realm}.mjs'], languageOptions: { globals: globals.browser } },
   {
     // Examples, demos, benchmarks and tests: scripts for any of the hosts.
     ignores: [...builtins, ...viewer, ...tools],

@@ -7,10 +7,10 @@ import { parseArgs } from 'node:util';
 
 import { positiveInteger, runTool, UsageError } from './command.mjs';
 import { Bench } from './differential/bench.mjs';
-import { checkSeeds, readable, save, shrinkDifference } from './differential/campaign.mjs';
-import { checkExplore, checkRun, collectOnly } from './differential/checks.mjs';
-import { generate } from './differential/generate.mjs';
+import { checkSeeds, programFor, readable, save, shrinkDifference } from './differential/campaign.mjs';
+import { checkExplore, checkRun, collectOnly, isFailure } from './differential/checks.mjs';
 import { sourceOf } from './differential/program.mjs';
+import { summarise } from './differential/summary.mjs';
 import { openRuntime, parseHost, RUNTIME_HELP } from './runtimes/index.mjs';
 
 /** @import { Campaign, Result } from './differential/campaign.mjs' */
@@ -22,8 +22,9 @@ Runs seeded random programs on renderloop and on a real runtime, and shrinks any
   --host HOST      browser, node or node10 (default: browser)
   --seed N         the first program (default: 1)
   --count N        how many programs (default: 200)
-  --racy           use small programs that race, and check that \`renderloop explore\` lists each real output
-  --runs N         real runs that a verdict may take (default: 30, or 1 to collect steady programs)
+  --racy           run small programs under delays, and check that \`renderloop explore\` lists each real outcome
+  --budget DUR     real time for each search (default: 2s)
+  --runs N         real runs that a verdict may take (default: 30; 6 with --racy; 1 to collect steady programs)
   --collect        only fill the cache with the real runtime's answers
   --print          only print the first program
   --binary FILE    the renderloop to test (default: target/release/renderloop)
@@ -44,6 +45,7 @@ function parseOptions() {
       seed: { type: 'string', default: '1' },
       count: { type: 'string', default: '200' },
       racy: { type: 'boolean', default: false },
+      budget: { type: 'string', default: '2s' },
       runs: { type: 'string' },
       collect: { type: 'boolean', default: false },
       print: { type: 'boolean', default: false },
@@ -65,7 +67,7 @@ function parseOptions() {
     binary: path.resolve(values.binary),
     seed: positiveInteger('seed', values.seed),
     count: positiveInteger('count', values.count),
-    runs: positiveInteger('runs', values.runs ?? (values.collect && !values.racy ? '1' : '30')),
+    runs: positiveInteger('runs', values.runs ?? (values.racy ? '6' : values.collect ? '1' : '30')),
     stopAfter: positiveInteger('stop-after', values['stop-after']),
     seconds: positiveInteger('seconds', values.seconds),
     shrink: values.shrink === '0' ? 0 : positiveInteger('shrink', values.shrink),
@@ -77,27 +79,9 @@ function parseOptions() {
 
 /** @param {Options} options */
 function chooseCheck({ collect, racy, binary }) {
-  if (collect) return collectOnly(racy ? 'runCase' : 'runSteady');
+  if (collect) return collectOnly(racy);
   if (!fs.existsSync(binary)) throw new UsageError(`${binary} is missing; run cargo build --release, or pass --binary`);
   return racy ? checkExplore : checkRun;
-}
-
-/** @param {Result[]} results */
-function summarise(results) {
-  const meanings = {
-    same: 'agree, with one real output',
-    race: 'agree, with several real outputs (races)',
-    stalled: 'have a real output that only wider bounds allow',
-    inconclusive: 'have a real output that an incomplete search did not list',
-    different: 'differ',
-  };
-  console.log(`${results.length} programs`);
-  for (const [verdict, meaning] of Object.entries(meanings)) {
-    const seeds = results.filter((result) => result.verdict === verdict).map(({ seed }) => seed);
-    if (seeds.length === 0 && ['stalled', 'inconclusive'].includes(verdict)) continue;
-    const listed = verdict === 'same' || seeds.length === 0 ? '' : `: ${seeds.join(' ')}`;
-    console.log(`${String(seeds.length).padStart(6)} ${meaning}${listed}`);
-  }
 }
 
 /**
@@ -108,11 +92,12 @@ function summarise(results) {
 async function writeUp(campaign, differences, { host, out, racy, shrink }) {
   const shortestFirst = differences.toSorted((a, b) => sourceOf(a.program).length - sourceOf(b.program).length);
   for (const [index, difference] of shortestFirst.entries()) {
-    const stem = path.join(out, `${host}-${racy ? 'racy-' : ''}${difference.seed}`);
-    if (index < shrink) console.log(`shrunk: ${await save(stem, await shrinkDifference(campaign, difference))}`);
-    else await save(stem, difference);
+    const folder = path.join(out, `${host}-${racy ? 'racy-' : ''}${difference.seed}`);
+    const shrinks = index < shrink && difference.verdict === 'different';
+    if (shrinks) console.log(`shrunk: ${await save(folder, await shrinkDifference(campaign, difference))}`);
+    else await save(folder, difference);
   }
-  if (differences.length > 0) console.log(`Each difference is in ${out}, with both sides' output in a .txt file.`);
+  if (differences.length > 0) console.log(`Each difference has a folder in ${out}, with both sides in outputs.txt.`);
 }
 
 await runTool(async () => {
@@ -120,7 +105,7 @@ await runTool(async () => {
   const { host, seed, count, runs } = options;
   const steady = !options.racy;
   if (options.help || options.print) {
-    console.log(options.help ? HELP : (await readable(generate(host, seed, steady))).trimEnd());
+    console.log(options.help ? HELP : (await readable(programFor(host, seed, steady))).trimEnd());
     return true;
   }
 
@@ -129,10 +114,10 @@ await runTool(async () => {
   try {
     const seeds = Array.from({ length: count }, (_, index) => seed + index);
     const results = await checkSeeds(campaign, seeds, options);
-    summarise(results);
-    const differences = results.filter(({ verdict }) => verdict === 'different');
+    console.log(summarise(results));
+    const differences = results.filter(({ verdict }) => verdict === 'different' || verdict === 'stalled');
     await writeUp(campaign, differences, options);
-    return results.every(({ verdict }) => ['same', 'race', 'stalled'].includes(verdict));
+    return !results.some(isFailure);
   } finally {
     await campaign.bench.close();
   }

@@ -4,10 +4,17 @@ export class Tally {
   counts = new Map();
   runs = 0;
 
+  /** @param {Tally[]} tallies */
+  static sum(tallies) {
+    const sum = new Tally();
+    for (const [output, times] of tallies.flatMap(({ counts }) => [...counts])) sum.add(output, times);
+    return sum;
+  }
+
   /** @param {string} output */
-  add(output) {
-    this.counts.set(output, (this.counts.get(output) ?? 0) + 1);
-    this.runs += 1;
+  add(output, times = 1) {
+    this.counts.set(output, (this.counts.get(output) ?? 0) + times);
+    this.runs += times;
   }
 
   /** The distinct outputs, the most frequent first. */

@@ -7,17 +7,20 @@ import path from 'node:path';
 
 import { runChild, toOutput } from '../runtimes/child.mjs';
 import { Answers } from './answers.mjs';
+import { delaysFor } from './delays.mjs';
+import { describe } from './outcome.mjs';
 import { sourceOf } from './program.mjs';
 
-/** @import { Host, Runtime } from '../runtimes/index.mjs' */
+/** @import { Host, Outcome, Runtime } from '../runtimes/index.mjs' */
 /** @import { Program } from './program.mjs' */
-/** @typedef {{ host: Host, binary: string, clock: string, cache: string }} BenchOptions */
+/** @typedef {{ host: Host, binary: string, clock: string, budget: string, cache: string }} BenchOptions */
 
 const OUR_TIMEOUT_MS = 10_000;
+/** A search keeps to its own budget. This only ends one that hangs. */
+const SEARCH_TIMEOUT_MS = 600_000;
 
 export class Bench {
   #folder = fs.mkdtempSync(path.join(os.tmpdir(), 'renderloop-differential-'));
-  #files = 0;
   #runtime;
   #options;
   #answers;
@@ -44,9 +47,20 @@ export class Bench {
    * @param {string} [wanted]
    */
   real(program, method, runs, wanted) {
-    const digest = createHash('sha256').update(sourceOf(program)).digest('base64url');
     const run = () => this.#withFile(program, this.#runtime[method] ?? this.#runtime.runCase);
-    return this.#answers.collect(`${method} ${program.extension} ${digest}`, run, runs, wanted);
+    return this.#answers.collect(`${method} ${nameOf(program)}`, run, runs, wanted);
+  }
+
+  /**
+   * The real runtime's outcomes in `runs` runs under one set of delays.
+   * @param {Program} program
+   * @param {number} delays Which set.
+   * @param {number} runs
+   */
+  delayed(program, delays, runs) {
+    const name = nameOf(program);
+    const run = () => this.#withFile(program, (file) => this.#runtime.runDelayed(file, delaysFor(name, delays)));
+    return this.#answers.collect(`runDelayed ${delays} ${name}`, () => run().then(describe), runs);
   }
 
   /**
@@ -55,21 +69,24 @@ export class Bench {
    */
   async ours(program) {
     const { stdout, exit } = await this.#renderloop(program, ['run', '--clock', this.#options.clock], OUR_TIMEOUT_MS);
-    return this.#output(stdout, exit);
+    return toOutput({ stdout, exit: this.#comparable(exit) });
   }
 
   /**
-   * What `renderloop explore` says that the program may print.
+   * The outcomes that `renderloop explore` lists, and whether `--check` passes.
    * @param {Program} program
-   * @param {string[]} flags
+   * @param {string[]} bounds
    */
-  async explore(program, flags) {
-    const args = ['explore', '--json', ...flags];
-    const { stdout, stderr, exit } = await this.#renderloop(program, args, 6 * OUR_TIMEOUT_MS);
+  async explore(program, bounds) {
+    const args = ['explore', '--json', '--check', '--jobs', '1', '--budget', this.#options.budget, ...bounds];
+    const { stdout, stderr, exit } = await this.#renderloop(program, args, SEARCH_TIMEOUT_MS);
     if (!stdout) throw new Error(`renderloop explore gave no report (exit ${exit}): ${stderr}`);
-    /** @type {{ complete: boolean, waiting: number, outcomes: { stdout: string, exit: number }[] }} */
-    const { complete, waiting, outcomes } = JSON.parse(stdout);
-    return { complete, waiting, outputs: outcomes.map((outcome) => this.#output(outcome.stdout, outcome.exit)) };
+    /** @type {{ complete: boolean, incomplete_because: string[], outcomes: Outcome[] }} */
+    const { complete, incomplete_because: reasons, outcomes } = JSON.parse(stdout);
+    const outputs = outcomes.map((outcome) =>
+      describe({ ...outcome, exit: this.#comparable(outcome.exit) }, program.files),
+    );
+    return { complete, passed: exit === 0, reasons, outputs };
   }
 
   async close() {
@@ -77,13 +94,10 @@ export class Bench {
     fs.rmSync(this.#folder, { recursive: true });
   }
 
-  /**
-   * @param {string} stdout
-   * @param {number | string} exit
-   */
-  #output(stdout, exit) {
+  /** @param {number | string} exit */
+  #comparable(exit) {
     // renderloop exits 1 after a page's uncaught error. A real page has no exit code to compare that with.
-    return toOutput({ stdout, exit: this.#options.host === 'browser' && exit === 1 ? 0 : exit });
+    return this.#options.host === 'browser' && exit === 1 ? 0 : exit;
   }
 
   /**
@@ -94,7 +108,7 @@ export class Bench {
   #renderloop(program, args, timeout) {
     const { binary, host } = this.#options;
     return this.#withFile(program, (file) =>
-      runChild(binary, [...args, '--host', host, file], { cwd: this.#folder, timeout }),
+      runChild(binary, [...args, '--host', host, file], { cwd: path.dirname(file), timeout }),
     );
   }
 
@@ -104,12 +118,31 @@ export class Bench {
    * @param {(file: string) => Promise<T>} use
    */
   async #withFile(program, use) {
-    const file = path.join(this.#folder, `program-${++this.#files}.${program.extension}`);
-    fs.writeFileSync(file, sourceOf(program));
+    const folder = fs.mkdtempSync(path.join(this.#folder, 'run-'));
     try {
-      return await use(file);
+      return await use(writeProgram(folder, program, sourceOf(program)));
     } finally {
-      fs.rmSync(file);
+      fs.rmSync(folder, { recursive: true });
     }
   }
+}
+
+/**
+ * Writes a program and its files into a folder.
+ * @param {string} folder
+ * @param {Program} program
+ * @param {string} source
+ * @returns {string} The program's path.
+ */
+export function writeProgram(folder, { extension, files }, source) {
+  const main = `program.${extension}`;
+  for (const [name, text] of Object.entries({ ...files, [main]: source }))
+    fs.writeFileSync(path.join(folder, name), text);
+  return path.join(folder, main);
+}
+
+/** @param {Program} program */
+function nameOf(program) {
+  const text = sourceOf(program) + (program.files ? JSON.stringify(program.files) : '');
+  return `${program.extension} ${createHash('sha256').update(text).digest('base64url')}`;
 }

@@ -5,10 +5,14 @@ import path from 'node:path';
 
 import * as prettier from 'prettier';
 
+import { writeProgram } from './bench.mjs';
+import { isFailure, unchecked } from './checks.mjs';
 import { generate } from './generate.mjs';
 import { sourceOf } from './program.mjs';
+import { generateRacy } from './racy/generate.mjs';
 import { shrink } from './shrink.mjs';
 
+/** @import { Host } from '../runtimes/index.mjs' */
 /** @import { Bench } from './bench.mjs' */
 /** @import { Check, Finding } from './checks.mjs' */
 /** @import { Program } from './program.mjs' */
@@ -26,6 +30,13 @@ import { shrink } from './shrink.mjs';
 const RUNS_WHILE_SHRINKING = 2;
 
 /**
+ * @param {Host} host
+ * @param {number} seed
+ * @param {boolean} steady
+ */
+export const programFor = (host, seed, steady) => (steady ? generate(host, seed, true) : generateRacy(host, seed));
+
+/**
  * @param {Campaign} campaign
  * @param {number[]} seeds
  * @param {{ jobs: number, stopAfter: number, seconds: number }} limits
@@ -39,11 +50,11 @@ export async function checkSeeds({ bench, check, steady, runs }, seeds, { jobs, 
 
   async function work() {
     for (const seed of waiting) {
-      const program = generate(bench.host, seed, steady);
-      const finding = await check(bench, program, runs);
+      const program = programFor(bench.host, seed, steady);
+      const finding = await check(bench, program, runs).catch(unchecked);
       results.push({ ...finding, seed, program });
       if (process.stderr.isTTY) process.stderr.write(`${results.length}/${seeds.length}\r`);
-      if (finding.verdict === 'different') differences += 1;
+      if (isFailure(finding)) differences += 1;
       if (differences >= stopAfter || Date.now() >= deadline) return;
     }
   }
@@ -67,21 +78,21 @@ export async function shrinkDifference({ bench, check, steady, runs }, differenc
 }
 
 /**
- * Saves the program, and beside it what each side printed.
- * @param {string} stem The path of both files, less the extension.
+ * Saves the program with its files, and what each side gave in `outputs.txt`.
+ * @param {string} folder
  * @param {Result} result
  * @returns {Promise<string>} The program's path.
  */
-export async function save(stem, { program, real, ours }) {
-  const file = `${stem}.${program.extension}`;
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, await readable(program));
-  fs.writeFileSync(`${stem}.txt`, `${real}${ours.map((output) => `--- renderloop\n${output}`).join('')}`);
-  return file;
+export async function save(folder, { program, real, ours, passed }) {
+  const listed = ours.map((output) => `--- renderloop\n${output}`).join('');
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(path.join(folder, 'outputs.txt'), `${real}${listed}${passed ? '--- explore --check passed\n' : ''}`);
+  return writeProgram(folder, program, await readable(program));
 }
 
 /** @param {Program} program */
 export function readable(program) {
   const source = sourceOf(program).replace(/\n\s*\n/g, '\n');
-  return prettier.format(source, { parser: 'babel', printWidth: 120, singleQuote: true, objectWrap: 'collapse' });
+  const parser = program.extension === 'html' ? 'html' : 'babel';
+  return prettier.format(source, { parser, printWidth: 120, singleQuote: true, objectWrap: 'collapse' });
 }

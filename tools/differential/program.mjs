@@ -62,7 +62,10 @@ function partsOf(insert) {
  * @property {Opening} opening
  * @property {Opening} plainOpening The simplest one that would do instead.
  * @property {Block} body
- * @property {'js' | 'mjs'} extension
+ * @property {'js' | 'mjs' | 'html'} extension
+ * @property {Record<string, string>} [files] The text of each file that lies beside it.
+ * @property {string} [style] What kind of racy program it is.
+ * @property {boolean} [raceFree] Whether it is a racy program that was built to have one outcome.
  */
 
 /** @type {Opening} */

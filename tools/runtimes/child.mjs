@@ -8,11 +8,11 @@ import { text } from 'node:stream/consumers';
 /**
  * @param {string} binary
  * @param {string[]} args
- * @param {{ cwd?: string, timeout?: number }} [options]
+ * @param {{ cwd?: string, timeout?: number, env?: NodeJS.ProcessEnv }} [options]
  * @returns {Promise<{ stdout: string, stderr: string, exit: number | string }>} `exit` may be a signal's name.
  */
-export async function runChild(binary, args, { cwd, timeout = 30_000 } = {}) {
-  const child = spawn(binary, args, { cwd, timeout, killSignal: 'SIGKILL', stdio: ['ignore', 'pipe', 'pipe'] });
+export async function runChild(binary, args, { cwd, env, timeout = 30_000 } = {}) {
+  const child = spawn(binary, args, { cwd, env, timeout, killSignal: 'SIGKILL', stdio: ['ignore', 'pipe', 'pipe'] });
   const [stdout, stderr, [code, signal]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),

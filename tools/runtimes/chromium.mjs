@@ -4,6 +4,7 @@ import fs from 'node:fs/promises';
 
 import { chromium } from 'playwright-core';
 
+import { runDelayedPage } from './delayed-page.mjs';
 import { runPage } from './page.mjs';
 import { runInRealm } from './realm.mjs';
 
@@ -17,18 +18,25 @@ const OFFLINE = ['--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLU
 export async function openChromium(executablePath) {
   const browser = await chromium.launch({ executablePath, args: OFFLINE });
   const context = await browser.newContext({ viewport: { width: 800, height: 600 } });
-  // Blank pages that host realms, one run at a time. The first also keeps the window open between cases.
+  // Tabs that host realms or delayed pages, one run at a time. The first also keeps the window open between cases.
   const idle = [await context.newPage()];
+
+  /**
+   * @template T
+   * @param {(tab: import('playwright-core').Page) => Promise<T>} use
+   */
+  async function withTab(use) {
+    const tab = idle.pop() ?? (await context.newPage());
+    const result = await use(tab);
+    idle.push(tab);
+    return result;
+  }
 
   return {
     version: browser.version(),
     runCase: (file) => runPage(context, file),
-    async runSteady(file) {
-      const page = idle.pop() ?? (await context.newPage());
-      const output = await page.evaluate(runInRealm, await fs.readFile(file, 'utf8'));
-      idle.push(page);
-      return output;
-    },
+    runSteady: (file) => withTab(async (tab) => tab.evaluate(runInRealm, await fs.readFile(file, 'utf8'))),
+    runDelayed: (file, delays) => withTab((tab) => runDelayedPage(tab, file, delays)),
     close: () => browser.close(),
   };
 }

@@ -9,12 +9,25 @@ import { openNode } from './node.mjs';
 /** @typedef {keyof typeof HOSTS} Host */
 
 /**
+ * All that a run leaves behind. The parts of `state` are named as in `explore --json`.
+ * @typedef {{ stdout: string, exit: number | string, state: Record<string, string | Buffer> }} Outcome
+ */
+
+/**
+ * @typedef {object} Delays
+ * @property {(limitMs?: number) => number} next The next delay in milliseconds, which is often 0.
+ * @property {number} longestMs
+ * @property {number} seed For delays that another process draws.
+ */
+
+/**
  * An output is the text of a `.out` file: stdout, then `[exit N]` if Node's exit code was not 0.
  * @typedef {object} Runtime
  * @property {string} version
  * @property {(file: string) => Promise<string>} runCase Runs a file as a conformance case, and gives its output.
  * @property {(file: string) => Promise<string>} runSteady The same, but cheaper, for a steady generated program.
  * @property {(file: string) => Promise<string>} [runControl] The same, as on a slower machine.
+ * @property {(file: string, delays: Delays) => Promise<Outcome>} runDelayed Runs a file that has its folder to itself.
  * @property {() => Promise<void>} close
  */
 

@@ -21,9 +21,7 @@ export async function runPage(context, file) {
   const site = await serveCase(file);
   const page = await context.newPage();
   try {
-    /** @type {string[]} */
-    const lines = [];
-    page.on('console', (message) => message.type() === 'log' && lines.push(`${message.text()}\n`));
+    const lines = collectLines(page);
     const load = await open(page, site.url, targetsOf(actions));
     await Promise.all(actions.map((action) => play(page, load, action)));
     await silence(page, lines);
@@ -32,6 +30,17 @@ export async function runPage(context, file) {
     await page.close();
     site.close();
   }
+}
+
+/**
+ * A list that grows as the page logs.
+ * @param {Page} page
+ */
+export function collectLines(page) {
+  /** @type {string[]} */
+  const lines = [];
+  page.on('console', (message) => message.type() === 'log' && lines.push(`${message.text()}\n`));
+  return lines;
 }
 
 /**
@@ -70,7 +79,7 @@ function announceLoad({ mark, selectors }) {
  * @param {Page} page
  * @param {string[]} lines Grows as the page logs.
  */
-async function silence(page, lines) {
+export async function silence(page, lines) {
   const limit = Date.now() + LIMIT_MS;
   for (let heard = -1; heard < lines.length;) {
     heard = lines.length;
