@@ -243,6 +243,10 @@ impl Questions for LibuvQuestions {
             let is_same_list = last.is_some_and(|last| last.queue == timer.queue);
             self.list_began = self.list_began.filter(|_| is_same_list).or(Some(now));
             self.running = Some(timer);
+            // Node 10 reads the clock for each list, and goes on to any other that has expired by then.
+            if self.version == Version::Node10 && self.list_began == Some(now) {
+                self.read_clock(scene.path, now);
+            }
         } else {
             self.list_began = None;
         }
