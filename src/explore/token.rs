@@ -28,7 +28,7 @@ const RENEWAL_BUDGET: Duration = Duration::from_secs(10);
 /// The clock stands still at about four times this, so a run with longer delays in all might never end.
 const MOST_NANOS: u64 = 1 << 62;
 const HOSTS: [Host; 3] = [Host::Browser, Host::Node, Host::Node10];
-const POINT_KINDS: [PointKind; 8] = [
+const POINT_KINDS: [PointKind; 9] = [
     PointKind::Boundary,
     PointKind::Pause,
     PointKind::Operation,
@@ -37,6 +37,7 @@ const POINT_KINDS: [PointKind; 8] = [
     PointKind::Reading,
     PointKind::Setting,
     PointKind::Act,
+    PointKind::TaskEnd,
 ];
 
 /// Version 1 before its checksum, as postcard writes it: the three digests, the host, the seed, the spin limit in

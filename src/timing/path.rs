@@ -28,9 +28,8 @@ pub(crate) struct Branch {
 pub(crate) enum Target {
     #[default]
     Usual,
-    /// To get the answers that `key` names. `starts` is the sum of the planned start times of the first `tasks` tasks,
-    /// by which a run that misses the answers can tell whether its timing at least went to plan.
-    Answers { key: Key, tasks: usize, starts: Nanos },
+    /// To get the answers that the key names.
+    Answers(Key),
     /// To have a step come as late as it can, or to try a setting. What comes of that, only a run can tell.
     Probe(Key),
     /// To give the answers that `order` names, with the script's readings of the clock at one of their extremes.
@@ -41,7 +40,7 @@ impl Target {
     pub(crate) fn key(self) -> Key {
         match self {
             Self::Usual => 0,
-            Self::Answers { key, .. } | Self::Probe(key) | Self::Readings { key, .. } => key,
+            Self::Answers(key) | Self::Probe(key) | Self::Readings { key, .. } => key,
         }
     }
 }
@@ -51,11 +50,9 @@ impl Target {
 pub(crate) enum Steering {
     /// It got the answers.
     Hit,
-    /// It had the planned timing, but was asked something else.
-    Elsewhere,
     /// It came to the last question, but its timing was not as planned and it got the old answer.
     Near,
-    /// It had neither the planned timing nor the last question.
+    /// It did not come to the last question.
     Lost,
 }
 
@@ -100,8 +97,8 @@ pub(crate) struct Path {
     /// The choices for the whole run, which its branches keep.
     pub settings: Choices,
     pub frames: Frames,
-    /// When each segment of any loop began.
-    pub starts: Vec<Moment>,
+    /// When the latest segment of any loop began.
+    pub last_start: Moment,
     /// The answers so far.
     pub history: Key,
     target: Target,
@@ -134,11 +131,11 @@ impl Path {
             slots: Vec::new(),
             settings: Choices::new(),
             frames: Frames::Absent,
-            starts: Vec::new(),
+            last_start: Moment::default(),
             history: 0,
             target,
             is_branching: branches_from_the_start,
-            steering: if matches!(target, Target::Answers { .. }) {
+            steering: if matches!(target, Target::Answers(_)) {
                 Steering::Lost
             } else {
                 Steering::Hit
@@ -279,8 +276,7 @@ impl Path {
             if self.targets(key) {
                 self.steering = Steering::Near;
             }
-            let tasks = self.starts.len();
-            self.branch(constraints.as_ref(), |starts| Target::Answers { key, tasks, starts });
+            self.branch(constraints.as_ref(), Target::Answers(key));
         }
         self.note(first.wrapping_add(taken));
         if self.branches.len() > known {
@@ -297,13 +293,13 @@ impl Path {
     /// Branches to a run in which `step` comes at `latest`.
     pub fn probe(&mut self, step: Moment, latest: Moment) {
         let key = mix(!self.history, self.name(step));
-        self.branch(&[(latest, step)], |_| Target::Probe(key));
+        self.branch(&[(latest, step)], Target::Probe(key));
     }
 
     /// Branches to a run that has the answers so far, and one more setting.
     pub fn probe_setting(&mut self, setting: Point) {
         let (key, known) = (mix(!self.history, !(setting.number as usize)), self.branches.len());
-        self.branch(&[], |_| Target::Probe(key));
+        self.branch(&[], Target::Probe(key));
         self.branches[known..]
             .iter_mut()
             .for_each(|it| _ = it.choices.insert(setting, Duration::ZERO));
@@ -346,36 +342,21 @@ impl Path {
         self.history = mix(self.history, fact);
     }
 
-    /// Call at the end. Tells a run that went [`Steering::Elsewhere`] from one that is lost.
-    pub fn judge_timing(&mut self) {
-        if let (Target::Answers { tasks, starts, .. }, Steering::Lost) =
-            (self.target, self.steering)
-        {
-            let sum = |all: &[Moment]| sum(all.iter().map(|&start| self.time(start)));
-            if self.starts.get(..tasks).map(sum) == Some(starts) {
-                self.steering = Steering::Elsewhere;
-            }
-        }
-    }
-
     fn targets(&self, answers: Key) -> bool {
-        matches!(self.target, Target::Answers { key, .. } if key == answers)
+        self.target == Target::Answers(answers)
     }
 
-    fn branch(&mut self, constraints: &[Constraint], target: impl FnOnce(Nanos) -> Target) {
+    fn branch(&mut self, constraints: &[Constraint], target: Target) {
         if !self.is_branching || self.is_exhausted() {
             return;
         }
-        let Self { solver, slots, starts, settings, .. } = self;
+        let Self { solver, slots, settings, .. } = self;
         self.branches.extend(solver.supposing(constraints, |solver| {
             // The least solution has everything come early, but only what must should differ from the usual.
             for slot in slots.iter().filter(|slot| slot.usual > 0) {
                 solver.require((slot.from + slot.usual, slot.to));
             }
-            Branch {
-                choices: schedule(solver, slots, settings),
-                target: target(sum(starts.iter().map(|&start| solver.earliest(start)))),
-            }
+            Branch { choices: schedule(solver, slots, settings), target }
         }));
     }
 }
@@ -415,10 +396,6 @@ impl Timeline for Unasked<'_> {
 fn schedule(solver: &mut Solver, slots: &[Slot], settings: &Choices) -> Choices {
     solver.effort += slots.len();
     slots.iter().filter_map(|slot| slot.choice(solver)).chain(settings.clone()).collect()
-}
-
-fn sum(times: impl Iterator<Item = Nanos>) -> Nanos {
-    times.fold(0, Nanos::wrapping_add)
 }
 
 impl Slot {

@@ -171,6 +171,8 @@ pub(crate) enum Sees {
     Time,
     /// The time, which the script is told and may use in any way.
     Clock,
+    /// What is due by the time that the loop looks for its next task.
+    Deadlines,
     /// Which tasks have arrived in the queue.
     Queue,
     /// The effects of the jobs that have acted.

@@ -61,6 +61,8 @@ pub(crate) enum PointKind {
     Setting,
     /// From the sending of a pool job to one of its steps.
     Act,
+    /// Just before a task ends, where that can matter. It has the number of the boundary that follows.
+    TaskEnd,
 }
 
 /// A choice that holds for a whole run. Tokens store these, so their order is fixed.

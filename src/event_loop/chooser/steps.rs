@@ -8,7 +8,7 @@ use crate::event_loop::{Context, Halt, Spec, Ticket};
 use crate::trace::{Kind, Time};
 
 const SET_TIMER: Step = Step::new("the timer is set", Sees::Time);
-const END_TASK: Step = Step { is_counted_apart: true, ..Step::new("the task ends", Sees::Time) };
+const END_TASK: Step = Step::new("the task ends", Sees::Deadlines);
 const QUEUE_TASK: Step = Step::new("the task is queued", Sees::Queue);
 
 impl Context {
@@ -28,8 +28,13 @@ impl Context {
     /// Lets the running task end late, if `matters` says that this can give another order than a sleep that ends late.
     #[inline]
     pub(crate) fn pause_before_end(&self, matters: impl FnOnce() -> bool) {
-        if self.chooser().is_some() && !self.is_quitting() && matters() {
-            self.pause_before(END_TASK);
+        if let Some(chooser) = self.chooser().filter(|_| !self.is_quitting() && matters()) {
+            let mut state = chooser.0.state.lock();
+            let number = state.own_loop().visits[PointKind::Boundary as usize];
+            let point = Point { thread: state.caller(), kind: PointKind::TaskEnd, number };
+            let choice = state.choice(point, END_TASK.variation());
+            drop(state);
+            self.pause_at(chooser, (point, choice), END_TASK);
         }
     }
 

@@ -195,6 +195,7 @@ impl Analysis<'_> {
         // What a script does after a reading may rest on the delay before it, so no later branch takes that away.
         let (to, least) = match step.sees {
             Sees::Clock => (path.incidental_slot(point, from, end, usual), end - start),
+            Sees::Deadlines => (path.incidental_slot(point, from, end, usual), 0),
             _ => (path.slot(point, from, end, usual), 0),
         };
         let on_time = on_time.after(usual);
@@ -203,7 +204,7 @@ impl Analysis<'_> {
         (thread.now, thread.on_time) = (to, on_time);
         match step.sees {
             Sees::Clock => self.readings.moments.push(to),
-            Sees::Time | Sees::Queue | Sees::Effects => {}
+            Sees::Time | Sees::Deadlines | Sees::Queue | Sees::Effects => {}
         }
         self.note_range(point, step.usual, from, on_time.moment() + lateness);
     }

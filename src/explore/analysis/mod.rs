@@ -83,7 +83,7 @@ struct Analysis<'a> {
 /// Finds the branches that lie beyond `target`, or all of them if the run went another way.
 pub(super) fn expand(log: &Log, model: Model, bounds: Bounds, target: Target) -> Findings {
     let read = |from_the_start| Analysis::of(log, model, bounds, Path::new(target, from_the_start));
-    let beyond = matches!(target, Target::Answers { .. }).then(|| read(false));
+    let beyond = matches!(target, Target::Answers(_)).then(|| read(false));
     beyond.filter(|it| it.path.has_branched()).unwrap_or_else(|| read(true)).into_findings()
 }
 
@@ -125,7 +125,6 @@ impl<'a> Analysis<'a> {
             analysis.read_entries(index);
         }
         analysis.probe_readings();
-        analysis.path.judge_timing();
         analysis
     }
 

@@ -100,7 +100,7 @@ impl Analysis<'_> {
         limits[taken] = path.widened(limits[taken]);
         limits.into_iter().for_each(|(start, latest)| path.know(start, latest));
 
-        let previous = path.starts.last().copied().unwrap_or_default();
+        let previous = path.last_start;
         let goes_first = |first: &Window| -> Vec<Constraint> {
             let start = first.boundary.next_start;
             // Of two loops that want the turn at one time, the older gets it.
@@ -110,7 +110,7 @@ impl Analysis<'_> {
             windows.iter().map(waits).chain([(previous, start), (first.opens, start)]).collect()
         };
         path.decide(&windows.iter().map(goes_first).collect::<Vec<_>>(), taken);
-        path.starts.push(windows[taken].boundary.next_start);
+        path.last_start = windows[taken].boundary.next_start;
         Some(windows.swap_remove(taken))
     }
 

@@ -2,34 +2,42 @@
 
 mod agreement;
 mod programs;
+mod skipped_frames;
 
 use std::num::NonZero;
 use std::ops::Range;
 use std::time::Duration;
 
 use super::runner::Run;
-use super::{Runner, Search};
+use super::{Bounds, Exploration, Runner, Search};
 use crate::renderer::Options;
 use crate::run::Host;
 
 /// A search that needs more is given up, whatever the machine's speed.
 const MOST_SCHEDULES: usize = 150;
 
-/// What is wrong with the search of this program, if anything. `None` if the search is too long to judge.
-fn audit(options: &Options, random_runs: u64) -> Option<Result<(), String>> {
-    let search = Search {
-        budget: Duration::from_secs(600),
-        jobs: NonZero::<usize>::MIN,
-        ..Search::default()
-    };
-    let mut exploration =
-        search.run(options, |it| it.schedules + it.waiting <= MOST_SCHEDULES).unwrap();
-    if exploration.progress.waiting > 0 {
-        return None;
-    }
+const NO_HURRY: Duration = Duration::from_secs(600);
+
+/// `None` if the search needs more than `most` schedules.
+fn explore(options: &Options, most: usize) -> Option<Exploration> {
+    let search = Search { budget: NO_HURRY, jobs: NonZero::<usize>::MIN, ..Search::default() };
+    let mut exploration = search.run(options, |it| it.schedules + it.waiting <= most).unwrap();
     // The programs have no site, so their requests are refused. That is no fault of the search.
     exploration.unsupported.clear();
-    let runner = Runner::new(options, search.bounds, search.budget);
+    (exploration.progress.waiting == 0).then_some(exploration)
+}
+
+/// The programs that an ignored test takes.
+fn wanted_seeds() -> Range<u64> {
+    let seeds = std::env::var("SEEDS").unwrap_or_else(|_| "0..1000".to_owned());
+    let (from, to) = seeds.split_once("..").unwrap();
+    from.parse().unwrap()..to.parse().unwrap()
+}
+
+/// What is wrong with the search of this program, if anything. `None` if the search is too long to judge.
+fn audit(options: &Options, random_runs: u64) -> Option<Result<(), String>> {
+    let exploration = explore(options, MOST_SCHEDULES)?;
+    let runner = Runner::new(options, Bounds::default(), NO_HURRY);
     let mut runs = (0..random_runs).map(|seed| runner.run_at_random(u64::MAX - seed).unwrap());
     let is_listed =
         |run: &Run| exploration.outcomes.iter().any(|it| it.effects == run.ending.effects);
@@ -67,7 +75,5 @@ fn a_complete_search_lists_what_random_schedules_give() {
 #[test]
 #[ignore = "takes minutes; SEEDS=FROM..TO picks the programs"]
 fn so_it_does_for_many_more_programs() {
-    let seeds = std::env::var("SEEDS").unwrap_or_else(|_| "0..1000".to_owned());
-    let (from, to) = seeds.split_once("..").unwrap();
-    println!("{} programs", audit_all(from.parse().unwrap()..to.parse().unwrap(), 150));
+    println!("{} programs", audit_all(wanted_seeds(), 150));
 }

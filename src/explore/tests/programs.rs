@@ -36,7 +36,26 @@ const INTERVALS: Theme = Theme {
     ..TIMERS
 };
 
+const COMPUTING: Theme = Theme { statements: &["for (let n = 0; n < 6e4; n++);"], ..TIMERS };
+const CLOCK: Theme = Theme {
+    prelude: "let start = Date.now();",
+    statements: &["start = Date.now();", "if (Date.now() - start >= #) console.log('late');"],
+    delays: &[12],
+    ..TIMERS
+};
+
+/// Frames that only paint, beside the input that makes tasks wait for them.
+const PAINTING: Theme = Theme {
+    prelude: "const paint = () => document.body.append('.');",
+    statements: &["paint();", "onkeydown = @;", "onkeyup = paint;"],
+    delays: &[14, 30],
+    input: "3ms key a\n22ms key b",
+};
+
 const PAGE: &[Theme] = &[
+    COMPUTING,
+    CLOCK,
+    PAINTING,
     CLEARING,
     INTERVALS,
     Theme { statements: &["setTimeout(@, #);"], delays: &[28, 31, 33, 36], ..TIMERS },
@@ -86,6 +105,8 @@ const PAGE: &[Theme] = &[
 ];
 
 const NODE: &[Theme] = &[
+    COMPUTING,
+    CLOCK,
     CLEARING,
     CLEARING,
     INTERVALS,
@@ -101,7 +122,12 @@ const NODE: &[Theme] = &[
         ..TIMERS
     },
     Theme {
-        statements: &["t$ && t$.refresh();", "t$ && t$.unref();", "setImmediate(@).unref();"],
+        prelude: "let refreshes = 2;",
+        statements: &[
+            "t$ && refreshes-- > 0 && t$.refresh();",
+            "t$ && t$.unref();",
+            "setImmediate(@).unref();",
+        ],
         ..TIMERS
     },
     Theme {
@@ -125,7 +151,19 @@ struct Writer {
 
 pub(super) fn generate(host: Host, seed: u64) -> Options {
     let mut rng = Rng::with_seed(seed);
-    let mut themes = rng.choose_multiple(if host == Host::Browser { PAGE } else { NODE }, 2);
+    let themes = rng.choose_multiple(if host == Host::Browser { PAGE } else { NODE }, 2);
+    write(host, themes, rng)
+}
+
+/// A page that changes its document.
+pub(super) fn generate_painting(seed: u64) -> Options {
+    let mut rng = Rng::with_seed(seed);
+    let others = PAGE.iter().filter(|theme| theme.prelude != PAINTING.prelude);
+    let themes = vec![&PAINTING, rng.choice(others.collect::<Vec<_>>()).unwrap()];
+    write(Host::Browser, themes, rng)
+}
+
+fn write(host: Host, mut themes: Vec<&Theme>, mut rng: Rng) -> Options {
     themes.push(&TIMERS);
     let mut writer = Writer {
         statements: themes.iter().flat_map(|theme| theme.statements).copied().collect(),
