@@ -244,6 +244,112 @@ fn a_script_that_measures_time_is_tried_early_and_late() {
     Explored::code("browser", code).gives_only(&["quick", "slow"]).replays(&[]);
 }
 
+#[test]
+fn any_time_between_two_readings_is_tried_at_both_extremes() {
+    for (host, code) in [
+        (
+            "node",
+            "Date.now(); Date.now(); const start = Date.now(); console.log(Date.now() - start > 9)",
+        ),
+        (
+            "node",
+            "const start = Date.now(); require('fs').stat('.', () => console.log(Date.now() - start > 255))",
+        ),
+        // Node's timers count whole milliseconds, which are not those of the date.
+        (
+            "node",
+            "const start = Date.now(); setTimeout(() => console.log(Date.now() - start < 10), 10)",
+        ),
+        (
+            "node",
+            "const start = performance.now(); setTimeout(() => console.log(performance.now() - start < 9.1), 10)",
+        ),
+        (
+            "browser",
+            "for (const end = Date.now() + 8; Date.now() < end;); const start = Date.now(); console.log(Date.now() - start > 9)",
+        ),
+        ("browser", "onmessage = ({ timeStamp }) => console.log(timeStamp > 10); postMessage(0)"),
+        ("browser", "requestAnimationFrame((time) => console.log(time < 0.2))"),
+    ] {
+        let explored = Explored::code(host, code);
+        assert_eq!(explored.gives_only(&["false", "true"]).replays(&[]).outputs()[0], "false\n");
+    }
+}
+
+#[test]
+fn a_time_is_tried_in_each_order() {
+    let code = "const start = Date.now(); let isLate, order = '';
+                setTimeout(() => { isLate = Date.now() - start > 17; }, 1);
+                for (const name of 'ab') setTimeout(() => require('fs').stat('.', () => order += name), 40);
+                process.on('exit', () => console.log(isLate && order == 'ba'));";
+    Explored::with("node", code, &["--lateness", "19ms"]).gives_only(&["false", "true"]);
+}
+
+#[test]
+fn a_loop_with_a_deadline_is_tried_on_a_fast_and_on_a_slow_machine() {
+    let sliced = |items: u32, steps: u32, millis: u32| {
+        format!(
+            "const start = Date.now(); let done = 0;
+             for (; done < {items} && Date.now() - start < {millis}; done++) for (let n = 0; n < {steps}; n++);
+             console.log(done == {items} ? 'finished' : 'cut');"
+        )
+    };
+    for (code, usual) in [(sliced(3000, 0, 50), "cut\n"), (sliced(10, 50_000, 30), "finished\n")] {
+        let explored = Explored::code("node", &code);
+        assert_eq!(explored.gives_only(&["cut", "finished"]).replays(&[]).outputs()[0], usual);
+    }
+}
+
+#[test]
+fn a_script_that_reads_the_clock_to_no_effect_is_proved() {
+    for host in ["browser", "node"] {
+        let code =
+            "const start = Date.now(); setTimeout(() => console.log(Date.now() - start >= 9), 10)";
+        Explored::code(host, code).gives_only(&["true"]);
+    }
+}
+
+#[test]
+fn computing_may_be_faster_but_a_busy_wait_may_not() {
+    let race = |work: &str| {
+        format!(
+            "setTimeout(console.log, 8, 'timer'); {work}; setImmediate(console.log, 'immediate');"
+        )
+    };
+    let explored = Explored::code("node", &race("for (let n = 0; n < 1e6; n++);"));
+    explored.gives_only(&["timer immediate", "immediate timer"]).replays(&[]);
+    assert!(explored.outcomes()[1]["causes"].to_string().contains("not its usual 20"));
+    for body in ["", "for (let n = 0; n < 2e4; n++)"] {
+        let wait = format!("for (const end = Date.now() + 20; Date.now() < end;) {body};");
+        Explored::with("node", &race(&wait), &["--spin", "50ms"]).gives_only(&["timer immediate"]);
+    }
+}
+
+#[test]
+fn a_frame_that_only_paints_still_holds_tasks_back_after_a_key() {
+    let code = |paint: &str| {
+        format!(
+            "onkeydown = () => {{ {paint}; onkeydown = () => console.log('key'); setTimeout(console.log, 0, 'timer'); }}"
+        )
+    };
+    // The second key comes more than the lateness after the first.
+    let input = "100ms key a\n134ms key b";
+    Explored::with_input(&code(""), input).gives_only(&["timer key"]);
+    Explored::with_input(&code("document.body.append('.')"), input)
+        .gives_only(&["timer key", "key timer"])
+        .replays(&[]);
+}
+
+#[test]
+fn frames_are_varied_after_all_if_a_rare_order_observes_them() {
+    let code = "document.body.append('.'); let isLate;
+                setTimeout(() => isLate = true, 100);
+                fetch('/').then(() => {
+                  if (isLate) requestAnimationFrame(() => console.log('frame')), setTimeout(console.log, 5, 'timer');
+                });";
+    Explored::code("browser", code).gives_only(&["", "frame timer", "timer frame"]).replays(&[]);
+}
+
 /// `b` is due before `a`, but `a`'s list still has the place that the cleared timer gave it.
 #[test]
 fn a_cleared_timer_keeps_its_list_ahead() {
@@ -289,6 +395,13 @@ fn an_unreferenced_immediate_runs_only_if_the_loop_comes_by() {
         .gives_only(&["", "immediate"]);
     Explored::code("node10", &format!("{immediate}; setTimeout(console.log, 1, 'timer')"))
         .gives_only(&["immediate timer", "timer immediate"]);
+    // If the timer is due before the loop sleeps, the loop ends without another check phase.
+    Explored::code(
+        "node",
+        &format!("setImmediate(() => {{ setTimeout(console.log, 3, 'timer'); {immediate} }})"),
+    )
+    .gives_only(&["immediate timer", "timer"])
+    .replays(&[]);
 }
 
 #[test]
@@ -683,16 +796,13 @@ mod processes {
 #[test]
 fn each_example_has_its_bug_and_its_fix_is_proved() {
     let folder = project("examples/races");
-    for (name, extension, wrong) in [
-        ("lost-update", "cjs", "balance 105\n"),
-        ("stale-search", "html", "\"Li\" shows Lagos, Lima, Lisbon, London\n"),
-        ("early-click", "html", ""),
+    for (name, extension, input, wrong) in [
+        ("lost-update", "cjs", "", "balance 105\n"),
+        ("stale-search", "html", "typing.input", "\"Li\" shows Lagos, Lima, Lisbon, London\n"),
+        ("early-click", "html", "early-click.input", ""),
     ] {
-        let input = format!("{name}.input");
-        let input = if extension == "html" { &["--input", &input][..] } else { &[] };
-        // The user of the search box leaves after 300 ms.
-        let flags = ["--network-latency", "100ms"];
-        let explore = |file: String| Explored::new(&folder, &[&[&*file], input].concat(), &flags);
+        let input = if input.is_empty() { &[][..] } else { &["--input", input] };
+        let explore = |file: String| Explored::new(&folder, &[&[&*file], input].concat(), &[]);
         let broken = explore(format!("{name}.{extension}"));
         assert!(broken.outputs()[1..].contains(&wrong), "{name}");
         explore(format!("{name}-fixed.{extension}")).gives_only(&[broken.outputs()[0].trim()]);

@@ -51,6 +51,15 @@ fn a_pages_natives_take_time() {
 }
 
 #[test]
+fn printing_takes_time_and_a_failed_parse_takes_what_it_has_read() {
+    let cases = "const list = '[' + '1,'.repeat(1e5), line = ' '.repeat(2e6);
+                 const parse = (text) => { try { JSON.parse(text) } catch {} };
+                 const cases = { late: () => parse(list + 'x'), early: () => parse('x' + list), print: () => console.error(line) };";
+    let scratch = Scratch::new().file("main.js", format!("{cases}\n{MEASURE}"));
+    scratch.run(&["--host", "node", "main.js"]).prints(&["early is free", "measured"]);
+}
+
+#[test]
 fn a_deadline_passes_during_a_long_parse_which_is_no_spin() {
     let scratch = Scratch::new().file("main.js", DEADLINE);
     let ran = scratch.run(&["--host", "node", "main.js"]);

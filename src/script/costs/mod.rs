@@ -99,6 +99,11 @@ pub(super) fn charge_call(rule: Rule, call: &Call<'_, '_>) {
     charge(call.this.ctx(), rule(call));
 }
 
+/// For a call that has thrown, by its first argument.
+pub(super) fn charge_failure(name: &str, argument: &Value<'_>) {
+    charge(argument.ctx(), standard::failure(name, argument));
+}
+
 impl Work {
     /// Charges the virtual clock for `count` units of this work.
     #[inline]
@@ -122,6 +127,11 @@ impl Engine {
             let properties = Work::PropertyTable.times(blocks.for_properties);
             self.owe(properties + Work::Arithmetic.times(blocks.for_arithmetic));
         }
+    }
+
+    /// For one write to stdout or stderr.
+    pub(super) fn charge_printing(&self, bytes: usize) {
+        self.owe(Work::Print.times(bytes));
     }
 
     fn owe(&self, price: Nanos) {

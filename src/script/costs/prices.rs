@@ -47,6 +47,8 @@ pub(crate) enum Work {
     Transfer,
     /// Names that are read from a folder.
     FolderEntry,
+    /// Bytes that are written to stdout or stderr.
+    Print,
     /// Bytes of HTML or CSS that are parsed.
     ParseMarkup,
     /// Bytes of HTML that are written.
@@ -66,7 +68,7 @@ impl Work {
             Self::Visit => 0.3,
             Self::Transfer => 0.2,
             Self::Hash => 0.45,
-            Self::Escape => 0.7,
+            Self::Escape | Self::Print => 0.7,
             Self::Element => 1.0,
             Self::PropertyTable => 4.0,
             Self::SerializeMarkup => 2.0,

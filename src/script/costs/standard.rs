@@ -3,7 +3,8 @@
 //! One that calls back for each element, such as `map`, needs no rule: those calls are steps.
 
 use rquickjs::function::This;
-use rquickjs::{Ctx, Function, Object, Value};
+use rquickjs::{CString, Ctx, Function, Object, Value};
+use serde::de::IgnoredAny;
 
 use super::Rule;
 use super::prices::{Nanos, Work};
@@ -18,12 +19,14 @@ const FAST_PROPERTIES: usize = 128;
 const FAST_SHIFT: usize = 16_384;
 /// A search in anything shorter costs too little to ask where it ended.
 const SHORT_SEARCH: usize = 128;
+/// How often `JSON.parse` goes over each character.
+const PARSE_PASSES: usize = 3;
 /// The bytes that an element of an array takes in V8.
 const SLOT: usize = 8;
 
 pub(super) fn rule_for(name: &str) -> Option<Rule> {
     Some(match name {
-        "parse" => |call| json(&call.argument(0), Work::ParseValue, 3),
+        "parse" => |call| json(&call.argument(0), Work::ParseValue, PARSE_PASSES),
         "stringify" => |call| json(&call.result, Work::SerializeValue, 1),
         "sort" | "toSorted" => sort,
 
@@ -105,13 +108,27 @@ fn copy(made: &Value<'_>) -> Nanos {
     }
 }
 
-/// Most of the time goes into values, and a long string is only one. Its characters are gone over `passes` times.
+/// What a call that throws has done by then. Only a parser is known to have got far.
+pub(super) fn failure(name: &str, argument: &Value<'_>) -> Nanos {
+    let Some(text) = (name == "parse").then(|| utf8(argument)).flatten() else { return 0.0 };
+    let mut rest = text.as_bytes();
+    // This reads up to the same fault, or to the end if it was a reviver that threw.
+    _ = serde_json::from_reader::<_, IgnoredAny>(&mut rest);
+    json_bytes(&text.as_bytes()[..text.len() - rest.len()], Work::ParseValue, PARSE_PASSES)
+}
+
+fn utf8<'js>(text: &Value<'js>) -> Option<CString<'js>> {
+    text.as_string()?.clone().to_cstring().ok()
+}
+
 fn json(text: &Value<'_>, work: Work, passes: usize) -> Nanos {
-    let Some(text) = text.as_string().and_then(|text| text.clone().to_cstring().ok()) else {
-        return 0.0;
-    };
+    utf8(text).map_or(0.0, |text| json_bytes(text.as_bytes(), work, passes))
+}
+
+/// Most of the time goes into values, and a long string is only one. Its characters are gone over `passes` times.
+fn json_bytes(text: &[u8], work: Work, passes: usize) -> Nanos {
     let (mut values, mut is_in_string, mut is_escaped) = (0, false, false);
-    for byte in text.as_bytes() {
+    for byte in text {
         match byte {
             _ if is_escaped => is_escaped = false,
             b'\\' => is_escaped = true,

@@ -195,6 +195,7 @@ impl Engine {
     /// Prints for the script, and fails if the system does. If stdout is full, the loop is halted instead.
     pub(crate) fn try_write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         let cx = self.context();
+        self.charge_printing(bytes.len());
         cx.before_printing();
         self.trace_printing(stream, bytes);
         let Err(error) = self.output().write(stream, bytes) else { return Ok(()) };

@@ -123,7 +123,11 @@ unsafe extern "C" fn call(
             }
             _ => run(),
         };
-        if !qjs::JS_IsException(result) {
+        if qjs::JS_IsException(result) {
+            if let (Some(name), [first, ..]) = (name_of(context, function), arguments) {
+                costs::charge_failure(&name, &borrow(&ctx, *first));
+            }
+        } else {
             let (this, result) = (borrow(&ctx, this), borrow(&ctx, result));
             let last_index = last_index.unwrap_or(0);
             costs::charge_call(rule, &Call { this, result, last_index, arguments });
@@ -135,12 +139,15 @@ unsafe extern "C" fn call(
 /// # Safety
 /// `function` is one of the engine's own, and alive in `context`.
 unsafe fn rule_of(context: *mut qjs::JSContext, function: qjs::JSValue) -> Option<Rule> {
-    let name = || {
-        // SAFETY: the caller vouches for both, and the context cannot leave this closure.
-        let function = unsafe { borrow(&Ctx::from_raw(NonNull::new_unchecked(context)), function) };
-        let name = Key::new(function.ctx(), "name").ok()?.data_in(function.as_object()?).ok()??;
-        name.as_string()?.to_string().ok()
-    };
-    // SAFETY: as above.
-    costs::rule_of(unsafe { native_identity(function) }, name)
+    // SAFETY: the caller vouches for both.
+    unsafe { costs::rule_of(native_identity(function), || name_of(context, function)) }
+}
+
+/// # Safety
+/// `function` is alive in `context`.
+unsafe fn name_of(context: *mut qjs::JSContext, function: qjs::JSValue) -> Option<String> {
+    // SAFETY: the caller vouches for both, and the context cannot leave this function.
+    let function = unsafe { borrow(&Ctx::from_raw(NonNull::new_unchecked(context)), function) };
+    let name = Key::new(function.ctx(), "name").ok()?.data_in(function.as_object()?).ok()??;
+    name.as_string()?.to_string().ok()
 }
