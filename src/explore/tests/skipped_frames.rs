@@ -20,7 +20,7 @@ fn compare_all(seeds: Range<u64>, most_schedules: usize) -> usize {
         let Some(unreduced) = unreduced else { continue };
         let reduced = explore(&options, usize::MAX).unwrap();
         for outcome in &unreduced.outcomes {
-            let is_listed = reduced.outcomes.iter().any(|it| it.effects == outcome.effects);
+            let is_listed = reduced.outcomes.iter().any(|it| it.stdout == outcome.stdout);
             assert!(
                 is_listed || !reduced.is_complete(),
                 "seed {seed} lacks {outcome:?}:\n{source}"
