@@ -47,6 +47,8 @@ pub(super) enum Deviation {
         words: &'static str,
         after: Nanos,
     },
+    /// The run went the less usual way that these words describe.
+    Variant(String),
 }
 
 /// A length of time. The least solution often turns on a nanosecond, which says no more than "just over".
@@ -108,6 +110,7 @@ impl Deviation {
 
     fn write(&self, f: &mut fmt::Formatter<'_>, is_open_ended: bool) -> fmt::Result {
         match self {
+            Self::Variant(words) => f.write_str(words),
             Self::Pause { step, source, length } => {
                 let (length, place) = (Span(*length), place("at", source.as_ref()));
                 write!(f, "{length} passes just before {}{place}", step.words)?;
@@ -150,6 +153,9 @@ impl Deviation {
                             usual / MILLISECOND,
                             Span(takes - usual)
                         )
+                    }
+                    _ if *usual == 0 && work.kind != Kind::Frame => {
+                        write!(f, "{name} comes {over}{} late", Span(*takes))
                     }
                     Kind::Frame => write!(f, "{name} comes {} after it is asked for", Span(*takes)),
                     _ => write!(

@@ -72,6 +72,14 @@ impl RandomDelays {
                 let latest = self.scale().min(usual);
                 self.rng.bool().then(|| self.between(Duration::ZERO, latest))
             }
+            Variation::Remainder { late, origin } => {
+                let left = self.bounds.latency_of(origin).saturating_sub(late);
+                let longest = self.scale().min(left).min(LONGEST);
+                Some(self.between(Duration::ZERO, longest))
+            }
+            Variation::Variant => {
+                (self.rng.u32(..self.rarity) == 0).then_some(Duration::from_nanos(1))
+            }
             Variation::Tick { interval } => {
                 let latest = self.scale().min(interval);
                 Some(self.between(Duration::from_nanos(1), latest))

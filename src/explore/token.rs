@@ -18,13 +18,15 @@ use super::runner::{Ending, run_unseen, sandboxed};
 use super::{Bounds, Effects, Search};
 use crate::browser::{Action, Step};
 use crate::event_loop::Chooser;
-use crate::event_loop::chooser::{Choices, Point, PointKind};
+use crate::event_loop::chooser::{Choices, Point, PointKind, Setting};
 use crate::protocol::Input;
 use crate::renderer::{Options, StartError};
 use crate::run::Host;
 use crate::script::Stream;
 
 const RENEWAL_BUDGET: Duration = Duration::from_secs(10);
+/// What is added to each delay of a token before a search is tried.
+const RENEWAL_SLACK: Duration = Duration::from_millis(1);
 /// The clock stands still at about four times this, so a run with longer delays in all might never end.
 const MOST_NANOS: u64 = 1 << 62;
 const HOSTS: [Host; 3] = [Host::Browser, Host::Node, Host::Node10];
@@ -146,11 +148,16 @@ impl Token {
         Ok(self.is_for(&run_unseen(&options, self.chooser(false))?, &options))
     }
 
-    /// A token that gives this one's outcome today: itself if it [still holds](Self::still_holds), or else one from a
-    /// short search. Delays are only just long enough, so a release that runs a few more steps can need other ones.
+    /// A token that gives this one's outcome today: itself if it [still holds](Self::still_holds), or else one with
+    /// slightly longer delays, or one from a short search. Delays are only just long enough, so a release that runs a few
+    /// more steps can need other ones.
     pub fn renewed(&self, options: &Options) -> Result<Option<Self>, StartError> {
-        if self.still_holds(options)? {
-            return Ok(Some(self.clone()));
+        let mut longer = self.clone();
+        longer.choices.values_mut().for_each(|length| *length += RENEWAL_SLACK);
+        for token in [self, &longer] {
+            if token.still_holds(options)? {
+                return Ok(Some(token.clone()));
+            }
         }
         // The token does not say which bounds it was found within, but its choices hint at them.
         let usual = Bounds { spin: self.spin_limit, ..Bounds::default() };
@@ -166,12 +173,17 @@ impl Token {
         Ok([usual, wide].into_iter().find_map(|bounds| {
             let search = Search { bounds, budget: RENEWAL_BUDGET, ..Search::default() };
             let choices = Driver::find(search, &options, |ending| self.is_for(ending, &options))?;
-            Some(Self { choices, ..self.clone() })
+            let chooser = Chooser::new(choices.clone(), self.spin_limit, false);
+            Some(self.for_outcome(choices, &run_unseen(&options, chooser).ok()?, &options))
         }))
     }
 
     fn chooser(&self, finds_lines: bool) -> Chooser {
-        Chooser::new(self.choices.clone(), self.spin_limit, finds_lines)
+        let mut choices = self.choices.clone();
+        if self.effects.is_none() {
+            choices.insert(Setting::IgnoresLines.point(), Duration::ZERO);
+        }
+        Chooser::new(choices, self.spin_limit, finds_lines)
     }
 
     fn fields(&self) -> Fields {

@@ -13,6 +13,7 @@ use super::frames::Frames;
 use super::globals::Scope;
 use super::idle::IdleQueue;
 use super::net::Net;
+use super::parsing::ParserBudget;
 use super::timers::Timers;
 use super::worker::{Owner, Workers};
 use super::{errors, globals};
@@ -43,7 +44,9 @@ pub(super) struct Agent {
     pub(super) script_name: RefCell<String>,
     /// Present in a worker.
     pub(super) owner: Option<Owner>,
+    pub(super) net: Rc<Net>,
     pub(super) timers: Timers,
+    pub(super) parser_budget: ParserBudget,
     pub(super) frames: Frames,
     pub(super) idle: IdleQueue,
     pub(super) workers: Workers,
@@ -60,14 +63,17 @@ impl Agent {
         owner: Option<Owner>,
     ) -> Result<Rc<Self>> {
         let engine = Engine::new(cx, options)?;
+        let net = Net::install(cx, &engine, shared.peers.clone(), url.clone());
         let agent = Rc::new(Self {
             cx: cx.clone(),
             engine: engine.clone(),
             shared,
-            url: RefCell::new(url.clone()),
+            url: RefCell::new(url),
             script_name: RefCell::default(),
             owner,
+            net,
             timers: Timers::default(),
+            parser_budget: ParserBudget::default(),
             frames: Frames::default(),
             idle: IdleQueue::default(),
             workers: Workers::default(),
@@ -75,7 +81,6 @@ impl Agent {
         });
         engine.set_state(agent.clone());
         web::install(&engine, agent.clone(), agent.shared.cluster.clone());
-        Net::install(cx, &engine, agent.shared.peers.clone(), url);
         errors::install(&engine);
         engine.set_module_hooks("page/js/modules.js");
         engine.with(|ctx| globals::install(&agent, &ctx))?;

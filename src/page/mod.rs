@@ -15,6 +15,7 @@ mod handlers;
 mod idle;
 mod natives;
 mod net;
+mod parsing;
 pub(crate) mod peers;
 mod policy;
 mod questions;

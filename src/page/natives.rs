@@ -9,6 +9,7 @@ use url::Url;
 use super::agent::Agent;
 use super::errors::{self, Fault};
 use super::handlers;
+use crate::event_loop::chooser::Matters;
 use crate::event_loop::{Kind, Priority, Spec, TaskId, Ticket};
 use crate::protocol::ToBrowser;
 use crate::script::{Exports, Held, Opaque, Text, call_builtin};
@@ -58,6 +59,19 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("setTaskPriority", set_task_priority)?;
     exports.function("taskNumber", move || agent.task_number.get())?;
     exports.function("isInputPending", is_input_pending)?;
+
+    exports.function("renewParserBudget", |ctx: Ctx<'js>| {
+        let agent = Agent::of(&ctx);
+        agent.parser_budget.renew(&agent.cx)
+    })?;
+    exports.function("isParserBudgetSpent", |ctx: Ctx<'js>, yields: u32| {
+        let agent = Agent::of(&ctx);
+        agent.parser_budget.is_spent(&agent.cx, yields)
+    })?;
+    exports.function("takesVariant", |ctx: Ctx<'js>, Text(words), needs_rival: bool| {
+        let matters = if needs_rival { Matters::IfTasksAreReady } else { Matters::Always };
+        Agent::of(&ctx).cx.takes_variant(matters, || words)
+    })?;
 
     exports.function("requestFrame", |ctx: Ctx<'js>| Agent::of(&ctx).request_frame())?;
     exports.function("requestPaint", |ctx: Ctx<'js>| Agent::of(&ctx).request_paint())?;

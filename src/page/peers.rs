@@ -42,11 +42,12 @@ pub(crate) trait Exchange: Send + Sync {
     fn note(&self, text: &str);
 }
 
-/// What the page's loop and its workers share: the peers, and the page's `blob:` URLs.
+/// What the page's loop and its workers share: the peers, the page's `blob:` URLs, and its connections.
 #[derive(Clone)]
 pub(crate) struct Peers {
     exchange: Arc<dyn Exchange>,
     pub(super) blobs: Arc<super::net::BlobUrls>,
+    pub(super) connections: Arc<super::net::Connections>,
 }
 
 /// The page's end of its link to the browser peer.
@@ -55,7 +56,7 @@ pub(crate) struct BrowserLink(Arc<dyn Exchange>);
 
 impl Peers {
     pub fn new(exchange: Arc<dyn Exchange>) -> Self {
-        Self { exchange, blobs: Arc::default() }
+        Self { exchange, blobs: Arc::default(), connections: Arc::default() }
     }
 
     /// Has `handler` called, in a task on this loop, with each message from the browser peer.

@@ -28,8 +28,10 @@ pub struct Reads {
     pub children: bool,
     /// A worker's output beside another thread's, which Node can print later. The search is then incomplete.
     pub worker_output: bool,
-    /// `fetch` or `XMLHttpRequest`, whose body always comes right behind its headers.
+    /// Never set, since the time of a response's body is varied.
     pub responses: bool,
+    /// The chunks of a body, which are tried in a few ways only. The search is then incomplete.
+    pub chunks: bool,
     /// A Node worker's `online` event, which always comes before its messages.
     pub worker_online: bool,
 }
@@ -66,6 +68,7 @@ impl Reads {
             children: self.children || other.children,
             worker_output: self.worker_output || other.worker_output,
             responses: self.responses || other.responses,
+            chunks: self.chunks || other.chunks,
             worker_online: self.worker_online || other.worker_online,
         }
     }

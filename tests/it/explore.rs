@@ -498,11 +498,9 @@ fn a_temporary_folder_has_the_same_name_in_every_schedule() {
 }
 
 #[test]
-fn the_verdict_names_a_response_and_a_heard_online_event() {
+fn the_verdict_names_a_heard_online_event() {
     let worker = "new (require('worker_threads').Worker)('', { eval: true })";
     for (host, code, words, is_named) in [
-        ("browser", "fetch('data:,hello')", "makes requests", true),
-        ("browser", "import('data:text/javascript,')", "makes requests", false),
         ("node", &*format!("{worker}.on('online', () => {{}})"), "online event", true),
         ("node", worker, "online event", false),
     ] {

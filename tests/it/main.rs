@@ -13,6 +13,7 @@ mod dom;
 mod encodings;
 mod explore;
 mod explore_files;
+mod explore_loading;
 mod layering;
 mod long_chains;
 mod native_work;

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
-use super::{Act, Choices, MAIN_THREAD, Point, Setting, Stretch, Touch, Variation};
+use super::{Act, Choices, MAIN_THREAD, Matters, Point, Setting, Stretch, Touch, Variation};
 use crate::event_loop::Work;
 use crate::event_loop::simulation::LoopId;
 use crate::trace::{Kind, Location, Priority, Time};
@@ -71,6 +71,8 @@ pub(crate) enum Entry {
     ClockLoop,
     /// The script was told when its task began, or when its frame did.
     StartTold,
+    /// The run could go a less usual way. If it did, `taken` has that in words.
+    Variant { point: Point, matters: Matters, taken: Option<String> },
     /// A worker's loop was made. It starts when the operation arrives.
     Spawn { thread: LoopId, at: Time, operation: Operation },
     /// The script printed, while there were other loops.
@@ -103,6 +105,11 @@ pub(crate) enum Timing {
         operation: Operation,
         sequence: Sequence,
         ahead: Option<TaskNumber>,
+    },
+    /// The rest of the answer that the task `of` delivered.
+    Remainder {
+        operation: Operation,
+        of: TaskNumber,
     },
     /// A fixed time after the task `ahead`.
     Follows {
@@ -150,6 +157,22 @@ pub(crate) enum Sequence {
     Peer(u32),
     /// What a loop sends itself by way of another process.
     Relay(LoopId),
+    /// One loop's operations that wait for a place in a line.
+    Line(LoopId, Line),
+}
+
+/// Something that only `width` operations can use at once, such as a host's connections. They take their turns in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Line {
+    pub number: u32,
+    pub width: usize,
+}
+
+/// The line that an operation waits in, and a new one of width 1 in which later operations wait for it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Lines {
+    pub waits_in: Option<Line>,
+    pub begins: Option<Line>,
 }
 
 /// A step within a task whose result depends on its time. The task can be delayed just before it.

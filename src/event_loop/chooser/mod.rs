@@ -13,8 +13,10 @@ mod computing;
 mod log;
 mod operations;
 mod readings;
+mod remainders;
 mod segments;
 mod steps;
+mod variants;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -35,9 +37,12 @@ use crate::trace::Time;
 pub(crate) use acts::{Act, Manner, PoolJob, Touch};
 pub(crate) use computing::{Computing, SLOWDOWN, Stretch};
 pub(crate) use log::{
-    Entry, Log, Operation, Origin, Runs, Sees, Segment, Sequence, Step, TaskNumber, Timing,
+    Entry, Line, Lines, Log, Operation, Origin, Runs, Sees, Segment, Sequence, Step, TaskNumber,
+    Timing,
 };
 pub(crate) use readings::CallSite;
+pub(crate) use remainders::Answered;
+pub(crate) use variants::Matters;
 
 /// The first loop of a family.
 pub(crate) const MAIN_THREAD: LoopId = 1;
@@ -76,6 +81,8 @@ pub(crate) enum Setting {
     MeasuresQuickly,
     /// Or as slowly, where it is not that fast.
     MeasuresSlowly,
+    /// No operation waits in a [`Line`], as in the first release.
+    IgnoresLines,
 }
 
 impl Setting {
@@ -111,6 +118,11 @@ pub(crate) enum Variation {
         may_be_early: bool,
         origin: Origin,
     },
+    /// The rest of an answer, which is already `late` by so much.
+    Remainder {
+        late: Duration,
+        origin: Origin,
+    },
     /// An outside clock could tick at any time within its interval.
     Tick {
         interval: Duration,
@@ -122,6 +134,8 @@ pub(crate) enum Variation {
     Act {
         usual: Duration,
     },
+    /// The run could go another way, which any length above zero chooses.
+    Variant,
 }
 
 /// Says how long a point takes, unless it takes its usual time.
@@ -143,6 +157,7 @@ struct State {
     log: Log,
     loops: BTreeMap<LoopId, LoopState>,
     in_flight: BTreeMap<Sequence, Vec<InFlight>>,
+    answers: BTreeMap<TaskNumber, Answered>,
     last_task: TaskNumber,
     settings: BTreeMap<Setting, Option<Duration>>,
 }
@@ -165,6 +180,7 @@ struct LoopState {
     /// What it last began to wait for, which names the peer's answer that follows.
     awaited: Option<Work>,
     operation_name: Option<String>,
+    operation_lines: Lines,
 }
 
 /// Travels with a task. Dropping it logs that the task no longer waits.
@@ -191,8 +207,9 @@ impl Chooser {
 
     /// Makes its choices as the run comes to them. The log has them afterwards.
     pub(crate) fn asking(choose: Choose, spin_limit: Duration, finds_lines: bool) -> Self {
-        let (log, loops, in_flight, settings) = Default::default();
-        let state = Mutex::new(State { choose, log, loops, in_flight, last_task: 0, settings });
+        let (log, loops, in_flight, answers, settings) = Default::default();
+        let state =
+            Mutex::new(State { choose, log, loops, in_flight, answers, last_task: 0, settings });
         Self(Arc::new(Parts { spin_limit, finds_lines, state }))
     }
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{
-    Chooser, LoggedTask, Operation, Origin, PointKind, Sequence, State, TaskNumber, Timing,
-    Variation,
+    Answered, Chooser, Lines, LoggedTask, Operation, Origin, Point, PointKind, Sequence, Setting,
+    State, TaskNumber, Timing, Variation,
 };
 use crate::event_loop::simulation::LoopId;
 use crate::event_loop::{Context, Handle, Posted, Spec, Work, cost};
@@ -115,6 +115,13 @@ impl Chooser {
         }
     }
 
+    /// Says which others the operation that the calling loop starts next must wait for.
+    pub(crate) fn line_up_next_operation(&self, lines: Lines) {
+        if !self.has(Setting::IgnoresLines) {
+            self.0.state.lock().own_loop().operation_lines = lines;
+        }
+    }
+
     /// Notes the line and the API that start the calling loop's next operation.
     pub(in crate::event_loop) fn note_awaited(&self, spec: Spec, source: Option<Location>) {
         let work = Work { kind: spec.kind, label: spec.label, source };
@@ -129,6 +136,8 @@ impl Chooser {
         (now, usual): (Time, Time),
         (sequence, origin): (Sequence, Origin),
     ) -> (Time, LoggedTask) {
+        let lines = std::mem::take(&mut self.0.state.lock().own_loop().operation_lines);
+        let sequence = lines.waits_in.map_or(sequence, |line| Sequence::Line(to, line));
         let ahead = self.0.state.lock().take_ahead(sequence, usual);
         let (arrives, timing) = match (spec.kind, ahead) {
             // The navigation and the renderer's own business take no time that a script could notice.
@@ -148,7 +157,14 @@ impl Chooser {
         };
         let mut logged = self.log_task(to, spec, now, timing);
         logged.ahead = ahead.map(|it| (it.arrives, it.task));
-        if sequence != Sequence::Independent {
+        if matches!(sequence, Sequence::Independent | Sequence::Line(..)) {
+            let task = logged.number;
+            self.0.state.lock().answers.insert(task, Answered { task, usual, origin });
+        }
+        let begun = lines.begins.map(|line| Sequence::Line(to, line));
+        for sequence in
+            begun.into_iter().chain((sequence != Sequence::Independent).then_some(sequence))
+        {
             let in_flight = InFlight { usual, arrives, task: logged.number };
             self.0.state.lock().in_flight.entry(sequence).or_default().push(in_flight);
         }
@@ -161,12 +177,26 @@ impl Chooser {
         spec: Spec,
         variation: Variation,
     ) -> Operation {
-        let (point, choice) = self.visit(PointKind::Operation, variation);
+        self.operation_at(
+            self.visit(PointKind::Operation, variation),
+            (now, usual),
+            spec,
+            variation,
+        )
+    }
+
+    pub(super) fn operation_at(
+        &self,
+        (point, choice): (Point, Option<Duration>),
+        (now, usual): (Time, Time),
+        spec: Spec,
+        variation: Variation,
+    ) -> Operation {
         let mut state = self.0.state.lock();
         let (awaited, name) =
             (state.own_loop().awaited.take(), state.own_loop().operation_name.take());
         let origin = match variation {
-            Variation::Operation { origin, .. } => origin,
+            Variation::Operation { origin, .. } | Variation::Remainder { origin, .. } => origin,
             _ => Origin::Browser,
         };
         let work = awaited.filter(|work| work.kind == spec.kind);
@@ -183,12 +213,13 @@ impl Chooser {
 }
 
 impl State {
-    /// The operation that a new one in `sequence` must stay behind. In the pool, that one gives up its thread.
+    /// The operation that a new one in `sequence` must stay behind. In the pool or a line, that one gives up its place.
     fn take_ahead(&mut self, sequence: Sequence, usual: Time) -> Option<InFlight> {
         let earlier = self.in_flight.get_mut(&sequence)?;
         match sequence {
             Sequence::Pool(_) if earlier.len() < self.log.pool_width => None,
-            Sequence::Pool(_) => {
+            Sequence::Line(_, line) if earlier.len() < line.width => None,
+            Sequence::Pool(_) | Sequence::Line(..) => {
                 let first = (0..earlier.len()).min_by_key(|&index| earlier[index].arrives)?;
                 Some(earlier.remove(first))
             }

@@ -72,6 +72,9 @@ impl Analysis<'_> {
             Entry::Pause { point, from, to, step, ref source } => {
                 self.pause(point, (nanos(from), nanos(to)), step, source.as_ref());
             }
+            Entry::Variant { point, matters, ref taken } => {
+                self.variant(point, matters, taken.as_ref())
+            }
             Entry::Spawn { thread, at, ref operation } => {
                 self.spawn(id, thread, nanos(at), operation)
             }
@@ -131,6 +134,7 @@ impl Analysis<'_> {
             Timing::Operation { ref operation, sequence, ahead } => {
                 self.arrival(new, operation, sequence, ahead)
             }
+            Timing::Remainder { ref operation, of } => self.remainder(at, operation, of),
             Timing::Tick { ref operation, interval } => self.tick(new, operation, length(interval)),
         };
         if matches!(timing, Timing::Operation { .. } | Timing::Follows { .. }) {

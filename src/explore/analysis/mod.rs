@@ -75,6 +75,8 @@ struct Analysis<'a> {
     owners: FxHashMap<TaskNumber, u32>,
     arrivals: FxHashMap<TaskNumber, Moment>,
     acts: Acts,
+    /// The latest that each answer could have come.
+    deadlines: FxHashMap<TaskNumber, Moment>,
     deviations: Vec<(Point, Deviation)>,
     ranges: Vec<Range>,
     readings: Readings,
@@ -111,6 +113,7 @@ impl<'a> Analysis<'a> {
             owners: FxHashMap::default(),
             arrivals: FxHashMap::default(),
             acts: Acts::default(),
+            deadlines: FxHashMap::default(),
             deviations: settings
                 .map(|(it, words)| (it.point(), Deviation::Setting(words)))
                 .collect(),

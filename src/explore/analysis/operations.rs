@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::entries::NewTask;
 use super::{Analysis, Range};
-use crate::event_loop::chooser::{Operation, Sequence, TaskNumber};
+use crate::event_loop::chooser::{Line, Matters, Operation, Point, Sequence, TaskNumber};
 use crate::event_loop::cost;
 use crate::explore::causes::Deviation;
-use crate::timing::{Frames, Moment, Nanos, Path, length, nanos};
+use crate::timing::{Frames, MILLISECOND, Moment, Nanos, Path, Timeline, length, nanos};
 
 impl Analysis<'_> {
     /// When the task for an operation arrives.
@@ -22,7 +22,54 @@ impl Analysis<'_> {
             return self.pool_job(new, operation);
         }
         let ahead = ahead.and_then(|ahead| self.arrivals.get(&ahead).copied());
-        self.operation(new.at, operation, ahead, sequence == Sequence::Independent)
+        let (range, _) = self.range_of(new.at, operation);
+        self.deadlines.insert(new.task, new.at + range.most);
+        match sequence {
+            Sequence::Line(_, line) if line.width > 1 => self.in_line(new, operation, line),
+            Sequence::Line(..) => self.operation(new.at, operation, ahead, true),
+            _ => self.operation(new.at, operation, ahead, sequence == Sequence::Independent),
+        }
+    }
+
+    /// When the rest of an answer comes that is asked for at `from`: at once, or by the answer's deadline.
+    ///
+    /// A late loop can always ask just after that deadline. Asking whether it did would double the runs for nothing, so
+    /// the deadline is put off by as much.
+    pub(super) fn remainder(
+        &mut self,
+        from: Moment,
+        operation: &Operation,
+        of: TaskNumber,
+    ) -> Moment {
+        let deadline = self.deadlines.get(&of).map_or(from, |&it| it + self.lateness + MILLISECOND);
+        let latest = self.path.later(from, deadline);
+        self.note_range(operation.point, Duration::ZERO, from, latest);
+        self.note_deviation(from, operation);
+        let to = self.path.slot(operation.point, from, nanos(operation.arrives), 0);
+        self.path.know(from, to);
+        self.path.bound(to, latest);
+        to
+    }
+
+    /// With every place in the line taken, an operation waits for the first that is free.
+    fn in_line(&mut self, new: NewTask, operation: &Operation, line: Line) -> Moment {
+        let (thread, path) = self.thread(new.by);
+        let ahead = free_place(path, thread.lines.entry(line).or_default(), line.width);
+        let end = self.operation(new.at, operation, ahead, true);
+        self.thread(new.by).0.lines.entry(line).or_default().push(end);
+        end
+    }
+
+    /// A variant counts as an unknown length of nothing or one nanosecond.
+    pub(super) fn variant(&mut self, point: Point, matters: Matters, taken: Option<&String>) {
+        let (thread, path) = self.thread(point.thread);
+        if matters == Matters::Always || thread.waiting.has_ready() || taken.is_some() {
+            let from = Moment::default();
+            let to = path.slot(point, from, taken.is_some().into(), 0);
+            path.know(from, to);
+            path.ask(to, from);
+        }
+        self.deviations.extend(taken.map(|words| (point, Deviation::Variant(words.clone()))));
     }
 
     /// When something comes that was sent for at `from`, and that cannot overtake `ahead`.
@@ -37,8 +84,11 @@ impl Analysis<'_> {
         let (range, latency) = self.range_of(from, operation);
         self.ranges.push(range);
         let least = if may_be_early { (usual - latency).max(length(cost::HOP)) } else { usual };
+        // A wait for something that is slower than the bounds is no part of the operation's own time.
+        let wait = ahead.map_or(0, |ahead| self.path.time(ahead) - self.path.time(from));
+        let most = usual + latency + if wait > usual + latency { wait } else { 0 };
         self.note_deviation(from, operation);
-        let to = vary(&mut self.path, from, operation, (least, usual + latency), true);
+        let to = vary(&mut self.path, from, operation, (least, most), true);
         if let Some(ahead) = ahead {
             self.path.know(ahead, to);
         }
@@ -49,13 +99,7 @@ impl Analysis<'_> {
     fn pool_job(&mut self, new: NewTask, operation: &Operation) -> Moment {
         let width = self.log.pool_width;
         let (thread, path) = self.thread(new.by);
-        let pool = &mut thread.pool;
-        let ahead = (pool.len() == width).then(|| {
-            let earlier =
-                |first, next| if path.ask(pool[first], pool[next]) { first } else { next };
-            let first = (1..width).fold(0, earlier);
-            pool.remove(first)
-        });
+        let ahead = free_place(path, &mut thread.pool, width);
         let end = self.operation(new.at, operation, ahead, true);
         self.thread(new.by).0.pool.push(end);
         self.acts.add_job(new.task, operation, (new.at, ahead, end));
@@ -94,6 +138,15 @@ impl Analysis<'_> {
             self.deviations.push((*point, Deviation::Operation { work, name, takes, usual }));
         }
     }
+}
+
+/// If all `width` places are taken, removes the first of their `ends` and returns it.
+fn free_place(path: &mut Path, ends: &mut Vec<Moment>, width: usize) -> Option<Moment> {
+    (ends.len() == width).then(|| {
+        let earlier = |first, next| if path.ask(ends[first], ends[next]) { first } else { next };
+        let first = (1..width).fold(0, earlier);
+        ends.remove(first)
+    })
 }
 
 /// Makes the operation's length an unknown. It `is_steady` if it usually takes the same time in any run.

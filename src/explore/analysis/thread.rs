@@ -1,6 +1,8 @@
 //! One loop, as the analysis sees it: where its clock stands, and what waits for it.
 
-use crate::event_loop::chooser::Entry;
+use std::collections::BTreeMap;
+
+use crate::event_loop::chooser::{Entry, Line};
 use crate::timing::{Moment, Nanos, Path, Questions, Scene, Waiting};
 
 /// The time from which a loop's lateness is measured: `cause`, the last thing that it waited for, plus how long it has
@@ -40,6 +42,8 @@ pub(super) struct Thread {
     pub is_stopped: bool,
     /// When the jobs end that have the pool's threads.
     pub pool: Vec<Moment>,
+    /// The same for the places in each line.
+    pub lines: BTreeMap<Line, Vec<Moment>>,
     pub waiting: Waiting,
     pub questions: Box<dyn Questions>,
 }
@@ -68,6 +72,7 @@ impl Thread {
             printed,
             is_stopped,
             pool,
+            lines: BTreeMap::new(),
             waiting,
             questions,
         }

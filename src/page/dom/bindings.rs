@@ -257,6 +257,15 @@ fn markup<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("resumeParser", |parser: Paused<'js>| {
         parser.try_borrow_mut()?.resume().map(Nullable)
     })?;
+    exports.function("resumeParserBriefly", |parser: Paused<'js>| {
+        parser.try_borrow_mut()?.resume_briefly().map(Nullable)
+    })?;
+    exports.function("parserHasBody", |parser: Paused<'js>| {
+        parser.try_borrow().map(|it| it.has_body())
+    })?;
+    exports.function("parserHasContentLeft", |parser: Paused<'js>| {
+        parser.try_borrow().map(|it| it.has_content_left())
+    })?;
     exports.function("writeToParser", |parser: Paused<'js>, html: JsString<'js>| {
         let written = parser.try_borrow_mut()?.write(&html.to_string_lossy()?);
         written.map(|(script, rest)| List((Nullable(script), rest)))

@@ -76,11 +76,45 @@ impl<'js> Parser<'js> {
 
     /// Parses the source up to the end of the next script, and returns that. `None` is the end of the source.
     pub(super) fn resume(&mut self) -> Result<Option<NodeRef<'js>>> {
-        let (script, consumed) =
-            self.tokenize(&Rc::clone(&self.source.text)[self.source.offset..])?;
+        let script = self.advance(|rest| rest.len())?;
+        self.build(script)
+    }
+
+    /// Like [`resume`](Self::resume), but stops at the first place where Chromium's parser could yield: before the next
+    /// tag, once there is a body.
+    pub(super) fn resume_briefly(&mut self) -> Result<Option<NodeRef<'js>>> {
+        let next_tag = |rest: &str| {
+            rest.bytes().skip(1).position(|it| it == b'<').map_or(rest.len(), |at| at + 1)
+        };
+        loop {
+            let script = self.advance(next_tag)?;
+            if script.is_some() || self.has_body() || self.source.rest().is_empty() {
+                return self.build(script);
+            }
+        }
+    }
+
+    pub(super) fn has_body(&self) -> bool {
+        self.tokenizer.sink.sink.has_body.get()
+    }
+
+    /// Whether more than white space and end tags is left.
+    pub(super) fn has_content_left(&self) -> bool {
+        let mut rest = self.source.rest().trim_ascii_start();
+        while let Some((_, after)) = rest.strip_prefix("</").and_then(|tag| tag.split_once('>')) {
+            rest = after.trim_ascii_start();
+        }
+        !rest.is_empty()
+    }
+
+    /// Reads so many bytes of the rest of the source, or up to the end of a script among them.
+    fn advance(&mut self, length: impl Fn(&str) -> usize) -> Result<Option<Handle>> {
+        let text = Rc::clone(&self.source.text);
+        let rest = &text[self.source.offset..];
+        let (script, consumed) = self.tokenize(&rest[..length(rest)])?;
         self.source.offset += consumed;
         Work::ParseMarkup.charge(self.builder.node(0).ctx(), consumed);
-        self.build(script)
+        Ok(script)
     }
 
     /// Parses what a script wrote. Returns the script that it stopped at, if any, and the text after that.
@@ -184,6 +218,10 @@ impl Source {
         let text =
             if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
         Self { text: Rc::new(text), offset: 0, landmark: (0, 1, 1) }
+    }
+
+    fn rest(&self) -> &str {
+        &self.text[self.offset..]
     }
 
     fn position_of(&mut self, offset: usize) -> (u32, u32) {

@@ -82,6 +82,7 @@ pub(super) struct Sink {
     pub(super) deepest: Cell<u32>,
     /// Set by whatever html5ever asks for.
     pub(super) was_used: Cell<bool>,
+    pub(super) has_body: Cell<bool>,
     last_id: Cell<Id>,
     pub(super) line: Cell<u64>,
     /// A fragment is parsed into a made-up `html` element, which we let stand for the root.
@@ -160,6 +161,7 @@ impl TreeSink for Sink {
         if self.awaits_fragment_root.take() {
             return Rc::new(Stub::new(0, name));
         }
+        self.has_body.update(|has_body| has_body || name.local == local_name!("body"));
         let id =
             self.create(Created::Element { name: name.clone(), attributes, line: self.line.get() });
         Rc::new(Stub {

@@ -5,9 +5,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::event_loop::{Context, KeepAlive, Kind, Spec, TaskId};
+use super::bodies::BODY;
+use crate::event_loop::chooser::Answered;
+use crate::event_loop::{Address, Context, KeepAlive, Kind, Spec, TaskId};
 use crate::page::peers::{Delivery, Peers};
 use crate::protocol::{Answer, Call, ToNetwork};
+use crate::trace::Location;
 
 /// Each call's listener hears its answers in tasks of their own, until the last one or until it is cancelled.
 pub(super) struct Calls {
@@ -15,6 +18,7 @@ pub(super) struct Calls {
     peers: Peers,
     /// This loop's number at the exchange, from its first call to a peer on.
     client: OnceCell<u32>,
+    address: OnceCell<Address<Delivery>>,
     /// In the order of their making, which is the order in which they fail.
     open: RefCell<BTreeMap<u32, Open>>,
     last_id: Cell<u32>,
@@ -39,8 +43,8 @@ enum Source {
 
 impl Calls {
     pub fn new(cx: &Context, peers: Peers) -> Rc<Self> {
-        let (client, open, last_id) = Default::default();
-        Rc::new(Self { cx: cx.clone(), peers, client, open, last_id })
+        let (client, address, open, last_id) = Default::default();
+        Rc::new(Self { cx: cx.clone(), peers, client, address, open, last_id })
     }
 
     /// Opens a call, which must then be sent on its way by one of the methods below.
@@ -70,9 +74,6 @@ impl Calls {
             };
             open.alive.get_or_insert_with(|| self.cx.keep_alive(open.spec));
         });
-        if let (Some(chooser), ToNetwork::Fetch(_, request)) = (self.cx.chooser(), &message) {
-            chooser.name_next_operation(|| request.to_string());
-        }
         if !self.peers.tell_network(message) {
             self.answer_here(id, None, Answer::Lost);
         }
@@ -96,6 +97,26 @@ impl Calls {
         });
     }
 
+    /// Answers the call with the rest of an answer. In an explored run that has a first part and a name, and may be late.
+    pub fn answer_after(
+        self: &Rc<Self>,
+        id: u32,
+        first: Option<(Answered, String)>,
+        source: Option<Location>,
+    ) {
+        let Some((chooser, (first, name))) = self.cx.chooser().zip(first) else {
+            return self.answer_here(id, None, Answer::Ready);
+        };
+        let deliver = self.address().delivery(Delivery::Answer(id, Answer::Ready));
+        chooser.name_next_operation(|| name);
+        self.cx.post_remainder(
+            chooser,
+            (Spec::new(Kind::Network).label(BODY), source),
+            first,
+            deliver,
+        );
+    }
+
     pub fn cancel(self: &Rc<Self>, id: u32) {
         let source = self.open.borrow_mut().remove(&id).map(|open| open.source);
         match source {
@@ -110,17 +131,19 @@ impl Calls {
     }
 
     fn call(self: &Rc<Self>, id: u32) -> Call {
-        let client = self.client.get_or_init(|| {
-            let calls = Rc::downgrade(self);
-            self.peers.add_client(self.cx.address(move |_, delivery| {
-                match (calls.upgrade(), delivery) {
-                    (Some(calls), Delivery::Answer(id, answer)) => calls.deliver(id, answer),
-                    (Some(calls), Delivery::NetworkLost) => calls.lose_network(),
-                    (None, _) => {}
-                }
-            }))
-        });
+        let client = self.client.get_or_init(|| self.peers.add_client(self.address().clone()));
         Call { client: *client, id }
+    }
+
+    fn address(self: &Rc<Self>) -> &Address<Delivery> {
+        self.address.get_or_init(|| {
+            let calls = Rc::downgrade(self);
+            self.cx.address(move |_, delivery| match (calls.upgrade(), delivery) {
+                (Some(calls), Delivery::Answer(id, answer)) => calls.deliver(id, answer),
+                (Some(calls), Delivery::NetworkLost) => calls.lose_network(),
+                (None, _) => {}
+            })
+        })
     }
 
     fn deliver(self: &Rc<Self>, id: u32, answer: Answer) {

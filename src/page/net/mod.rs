@@ -4,13 +4,16 @@
 //! loop that made it.
 
 mod blob_urls;
+mod bodies;
 mod calls;
+mod connections;
 mod integrity;
 mod keepalive;
 mod natives;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::time::Duration;
 
 use bytesize::ByteSize;
 use data_url::DataUrl;
@@ -22,7 +25,9 @@ use crate::page::peers::Peers;
 use crate::protocol::{Answer, MAX_BODY_BYTES, NetworkError, Request, Response, ToNetwork};
 use crate::script::{Engine, Global};
 pub(crate) use blob_urls::BlobUrls;
+use bodies::EarlyRead;
 use calls::Calls;
+pub(crate) use connections::Connections;
 use keepalive::KeepaliveQuota;
 
 /// The globals that pages and workers both have.
@@ -71,6 +76,7 @@ pub(crate) struct Net {
     base_url: RefCell<Url>,
     calls: Rc<Calls>,
     keepalive: RefCell<KeepaliveQuota>,
+    early_reads: RefCell<Vec<EarlyRead>>,
 }
 
 impl Net {
@@ -83,6 +89,7 @@ impl Net {
             base_url: base_url.into(),
             calls,
             keepalive: RefCell::default(),
+            early_reads: RefCell::default(),
         });
         engine.set_state(net.clone());
         engine.add_natives(&[("net", natives::natives)]);
@@ -98,9 +105,13 @@ impl Net {
     }
 
     /// Sends a request. `done` gets the response, or `Failed` or `Lost`, in a later task. Returns the call's id.
-    fn request(&self, request: Request, done: impl Fn(Answer) + 'static) -> u32 {
+    fn request(&self, request: Request, is_plain: bool, done: impl Fn(Answer) + 'static) -> u32 {
         let Some(answer) = self.answer_locally(&request) else {
             let id = self.calls.open("request", done);
+            if let Some(chooser) = self.cx.chooser() {
+                chooser.name_next_operation(|| request.to_string());
+                chooser.line_up_next_operation(self.peers.connections.line_up(&request, is_plain));
+            }
             self.calls.ask_network(id, |call| ToNetwork::Fetch(call, request));
             return id;
         };
@@ -125,10 +136,11 @@ impl Net {
     }
 
     /// Answers a request while the loop stands still. No loop may block on a peer, so this thread does the reading.
-    fn request_now(&self, request: &Request) -> Answer {
+    fn request_now(&self, request: &Request, wait: impl FnOnce(Duration)) -> Answer {
         let served = || {
+            self.note_unqueued(request);
             let (latency, answer) = self.peers.serve_here(request)?;
-            self.cx.block_for(latency);
+            wait(latency);
             Some(answer)
         };
         let Some(answer) = self.answer_locally(request).or_else(served) else {
@@ -137,6 +149,13 @@ impl Net {
         answer
             .inspect_err(|error| self.peers.note(&error.to_string()))
             .map_or_else(Answer::Failed, Answer::Response)
+    }
+
+    /// For a request whose answer does not come in a task, though it may change what the cache holds.
+    fn note_unqueued(&self, request: &Request) {
+        if self.cx.chooser().is_some() {
+            self.peers.connections.line_up(request, false);
+        }
     }
 
     /// Calls `done` after a round trip to the browser peer.

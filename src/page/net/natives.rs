@@ -8,12 +8,12 @@ use rquickjs::function::{IntoArgs, Opt};
 use rquickjs::{Ctx, Exception, IntoJs, Object, Result, TypedArray, Value};
 use url::Url;
 
-use super::BLOB_READ;
-use super::{Net, blob_urls, integrity, too_large};
+use super::bodies::IncomingBody;
+use super::{BLOB_READ, Net, blob_urls, integrity, too_large};
 use crate::protocol::{
     Answer, JsString, NetworkError, Request, StorageChange, ToBrowser, ToNetwork,
 };
-use crate::script::{Engine, Exports, Held, Text, with_bytes};
+use crate::script::{Engine, Exports, Held, Opaque, Text, with_bytes};
 
 type Bytes<'js> = TypedArray<'js, u8>;
 
@@ -24,8 +24,23 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
         .function("resolve", |ctx: Ctx<'_>, url: Text| resolve(&ctx, &url.0).map(String::from))?;
 
     exports.function("request", request)?;
-    exports.function("requestResource", request_resource)?;
+    exports.function("expectBody", |ctx: Ctx<'_>, method: Text, url: Text| {
+        Opaque::new(Net::of(&ctx).expect_body(Request { method: method.0, ..Request::get(url.0) }))
+    })?;
+    exports.function("awaitBody", |ctx: Ctx<'_>, body: Opaque<IncomingBody>, done: Held| {
+        let done = Callback::new(&ctx, done);
+        Net::of(&ctx).await_body(&body, move || done.call(()))
+    })?;
+    exports.function("bodyDoes", |ctx: Ctx<'_>, body: Opaque<IncomingBody>, words: Text| {
+        Net::of(&ctx).body_does(&body, &words.0)
+    })?;
+    exports.function("noteChunksSeen", |ctx: Ctx<'_>| {
+        Net::of(&ctx).cx.note_use(|uses| &mut uses.chunks)
+    })?;
     exports.function("requestNow", request_now)?;
+    exports.function("requestPreloaded", |ctx: Ctx<'_>, url: Text| {
+        Net::of(&ctx).request_now(&Request::get(url.0), drop)
+    })?;
     exports.function("readBlob", |ctx: Ctx<'_>, done| ask_browser(&ctx, BLOB_READ, done))?;
     exports.function("askToTraverse", |ctx: Ctx<'_>, done| {
         ask_browser(&ctx, "history traversal", done)
@@ -114,25 +129,23 @@ fn set_base_url(ctx: Ctx<'_>, url: Text) {
     }
 }
 
-fn request(ctx: Ctx<'_>, url: Text, method: Text, body: Option<Bytes<'_>>, done: Held) -> u32 {
-    Net::of(&ctx).cx.note_use(|uses| &mut uses.responses);
-    request_resource(ctx, url, method, body, done)
-}
-
-fn request_resource(
+fn request(
     ctx: Ctx<'_>,
     url: Text,
     method: Text,
     body: Option<Bytes<'_>>,
     done: Held,
+    is_plain: Opt<bool>,
 ) -> u32 {
     let (request, done) =
         (Request { url: url.0, method: method.0, body: to_vec(body) }, Callback::new(&ctx, done));
-    Net::of(&ctx).request(request, move |answer| done.call((answer,)))
+    Net::of(&ctx).request(request, is_plain.0 == Some(true), move |answer| done.call((answer,)))
 }
 
 fn request_now(ctx: Ctx<'_>, url: Text, method: Text, body: Option<Bytes<'_>>) -> Answer {
-    Net::of(&ctx).request_now(&Request { url: url.0, method: method.0, body: to_vec(body) })
+    let (net, request) =
+        (Net::of(&ctx), Request { url: url.0, method: method.0, body: to_vec(body) });
+    net.request_now(&request, |latency| net.cx.block_for(latency))
 }
 
 fn ask_browser(ctx: &Ctx<'_>, label: &'static str, done: Held) -> u32 {
@@ -152,6 +165,7 @@ fn send_beacon(ctx: Ctx<'_>, url: Text, body: Option<Bytes<'_>>) -> bool {
     let fits = net.keepalive.borrow_mut().reserve_for_beacon(&net.cx, body.len());
     if fits {
         let beacon = Request { url: url.0, method: "POST".to_owned(), body };
+        net.note_unqueued(&beacon);
         net.peers.tell_network(ToNetwork::Beacon(beacon));
     }
     fits

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use self::delayed::{DelayedTasks, WakeUp};
 use self::overtaking::Overtaking;
 use super::frames::{self, Display, Urgency};
-use super::{idle, timers};
+use super::{idle, parsing, timers};
 use crate::event_loop::chooser::{Entry, Runs, TaskNumber};
 use crate::protocol::FRAME_INTERVAL;
 use crate::timing::{
@@ -41,6 +41,10 @@ pub(super) enum Note {
     },
     Visibility {
         is_hidden: bool,
+    },
+    ParserResumed,
+    ParserMayYield {
+        yields: u32,
     },
     FrameAsked {
         is_page: bool,
@@ -82,6 +86,7 @@ struct ChromiumQuestions {
     hidden_since: Option<Moment>,
     /// When the task that runs was due, if it was timed.
     running_due: Moment,
+    parsing_since: Moment,
 
     display: Display<Moment>,
     is_page: bool,
@@ -126,6 +131,10 @@ impl Questions for ChromiumQuestions {
         match note {
             Note::TimerArmed { id, nesting, arming } => self.arm(scene, id, nesting, arming),
             Note::Visibility { is_hidden } => self.hidden_since = is_hidden.then_some(scene.now),
+            Note::ParserResumed => self.parsing_since = scene.now,
+            Note::ParserMayYield { yields } => {
+                parsing::is_spent(scene.path, self.parsing_since, scene.now, yields);
+            }
             Note::FrameAsked { is_page } => self.is_page = is_page,
             Note::FrameDrawn { is_next_coming } => {
                 self.last_frame_end = scene.now;

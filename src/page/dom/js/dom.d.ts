@@ -133,6 +133,11 @@ declare module 'native:dom' {
   export function createParser(root: Node, html: string, hooks: ParserHooks, context: Node | null): Parser;
   /** Parses to the end of the next script, and returns it. `null` is the end of the source. */
   export function resumeParser(parser: Parser): Node | null;
+  /** The same, but it stops before the next tag once there is a body, and returns null there too. */
+  export function resumeParserBriefly(parser: Parser): Node | null;
+  export function parserHasBody(parser: Parser): boolean;
+  /** Whether more than white space and end tags is left. */
+  export function parserHasContentLeft(parser: Parser): boolean;
   /** Parses other text first. Returns the script that it stopped at, and the rest of the text. */
   export function writeToParser(parser: Parser, html: string): [Node | null, string];
   export function finishParser(parser: Parser): void;

@@ -2,26 +2,45 @@
 
 // https://fetch.spec.whatwg.org/#fetch-method
 
-const { origin, queueTask } = require('native:page');
+const { origin } = require('native:page');
 const net = require('native:net');
+const { isCompared } = require('native:engine');
 const { INTERNAL, requireArguments, unsupported } = require('../../../web/js/webidl.js');
 const { Body } = require('../../../web/js/fetch/body.js');
 const { Headers, seal } = require('../../../web/js/fetch/headers.js');
 const { headersOf, reasonPhrase, withoutFragment } = require('../../../web/js/fetch/http.js');
 const { toRequestState } = require('../../../web/js/fetch/request.js');
 const { NULL_BODY_STATUSES, makeResponse } = require('../../../web/js/fetch/response.js');
+const { ArrivingBody } = require('./arriving_body.js');
 
 const ACTION = "execute 'fetch' on 'Window'";
 
+/** The request headers that change how Chromium's cache treats a request. */
+const CACHE_HEADERS = /^(?:cache-control|pragma|range|if-.*)$/;
+
+/** @import { RequestState } from '../../../web/js/fetch/request.js' */
+
 /**
- * A fetched body. It trails its headers by one task, so a read that starts at once takes two.
+ * @param {RequestState} sent
  * @param {import('native:net').Reply} reply
  */
-function arrivingBody(reply) {
-  let arrived = false;
-  const later = (/** @type {() => void} */ steps) => queueTask(steps, 'body');
-  later(() => (arrived = true));
-  return new Body(reply.body, reply.contentType, (steps) => later(arrived ? steps : () => later(steps)));
+function bodyOf(sent, reply) {
+  const arrival = new ArrivingBody(sent, reply.body);
+  const body = new Body(reply.body, reply.contentType, (steps) => arrival.whenRead(steps));
+  return Object.assign(body, { signal: sent.signal, arrival });
+}
+
+/**
+ * Whether the request surely takes its turn in Chromium, behind the others of its kind.
+ * @param {RequestState} sent
+ */
+function isPlain({ url, headers, signal, hasPriority, options }) {
+  const { cache, credentials, integrity, keepalive, mode } = options;
+  if (signal || hasPriority || keepalive || integrity || cache !== 'default') return false;
+  const names = [...headers.keys()];
+  // A request to another origin may need a preflight, which takes a time of its own.
+  const isSimple = !isForeign(url) && mode !== 'no-cors' && credentials !== 'omit';
+  return isSimple && !names.some((name) => CACHE_HEADERS.test(name));
 }
 
 /** @param {string} url */
@@ -30,11 +49,12 @@ function isForeign(url) {
 }
 
 /**
- * @param {import('../../../web/js/fetch/request.js').RequestState} sent
+ * @param {RequestState} sent
  * @param {import('native:net').Reply} reply
  * @returns {ReturnType<typeof makeResponse> | undefined} nothing if the reply fails the `integrity` check
  */
-function toResponse({ url, signal, options: { mode, integrity } }, reply) {
+function toResponse(sent, reply) {
+  const [{ url }, { mode, integrity }] = [sent, sent.options];
   const { status } = reply;
   if (mode === 'no-cors' && isForeign(url)) {
     return integrity ? undefined : makeResponse({ type: 'opaque', status: 0, headers: seal(new Headers()) });
@@ -46,13 +66,13 @@ function toResponse({ url, signal, options: { mode, integrity } }, reply) {
     status,
     statusText: reasonPhrase(status),
     headers: seal(new Headers(headersOf(reply))),
-    body: NULL_BODY_STATUSES.includes(status) ? null : Object.assign(arrivingBody(reply), { signal }),
+    body: NULL_BODY_STATUSES.includes(status) ? null : bodyOf(sent, reply),
   });
 }
 
 /**
  * A request has a signal of its own, which aborts once the listeners of the script's have run.
- * @type {(signal: NonNullable<import('../../../web/js/fetch/request.js').RequestState['signal']>, abort: () => void) => () => void}
+ * @type {(signal: NonNullable<RequestState['signal']>, abort: () => void) => () => void}
  */
 function whenFollowerAborts(signal, abort) {
   const { AbortSignal, followSignals, whenAborted } = require('../../../web/js/abort.js');
@@ -80,13 +100,14 @@ function fetch(input, init = undefined) {
     const kept = options.keepalive ? (body?.bytes.length ?? 0) : 0;
     if (kept > 0 && !net.reserveKeepalive(kept)) throw failure;
 
-    const id = net.request(url, method, body?.bytes ?? null, (answer) => {
+    const receive = (/** @type {import('native:net').Answer} */ answer) => {
       withdraw?.();
       net.releaseKeepalive(kept);
       const response = typeof answer === 'string' ? undefined : toResponse(sent, answer);
       if (response) resolve(response);
       else reject(failure);
-    });
+    };
+    const id = net.request(url, method, body?.bytes ?? null, receive, isCompared && isPlain(sent));
     const abort = () => {
       net.cancel(id);
       net.releaseKeepalive(kept);

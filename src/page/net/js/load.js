@@ -2,7 +2,7 @@
 
 // How a page or a worker gets the text of a script.
 
-const { requestResource, requestNow } = require('native:net');
+const { request, requestNow } = require('native:net');
 const { decode } = require('native:text');
 const { domError } = require('../../../web/js/webidl.js');
 
@@ -23,7 +23,7 @@ function toResource(url, { name, status, contentType, body }) {
  * @param {(error: string | null, resource?: Resource) => void} done
  */
 function loadResource(url, done) {
-  requestResource(url, 'GET', null, (answer) => {
+  request(url, 'GET', null, (answer) => {
     if (typeof answer === 'string') done(answer);
     else done(null, toResource(url, answer));
   });

@@ -20,12 +20,31 @@ declare module 'native:net' {
   /** Makes `url` absolute, against the base URL. */
   export function resolve(url: string): string | undefined;
 
-  /** Sends a request to an absolute URL. Returns an id for `cancel`. */
-  export function request(url: string, method: string, body: Bytes | null, done: (answer: Answer) => void): number;
-  /** The same for what the page loads itself, so that no script sees the headers apart from the body. */
-  export const requestResource: typeof request;
+  /** Sends a request to an absolute URL. Returns an id for `cancel`. `../connections.rs` says what a plain one is. */
+  export function request(
+    url: string,
+    method: string,
+    body: Bytes | null,
+    done: (answer: Answer) => void,
+    isPlain?: boolean,
+  ): number;
   /** The same, while the loop stands still. */
   export function requestNow(url: string, method: string, body: Bytes | null): Answer;
+  /** The same for a `GET` whose answer has already come, so that no time passes. */
+  export function requestPreloaded(url: string): Answer;
+
+  export interface IncomingBody {
+    readonly brand: unique symbol;
+  }
+  /** Call in the task that delivers a response's headers. */
+  export function expectBody(method: string, url: string): IncomingBody;
+  /** Calls `done` when more of the body has come: in the next task, or in an explored run also later. */
+  export function awaitBody(body: IncomingBody, done: () => void): void;
+  /** Whether an explored run has the body do the unusual thing that `words` say. */
+  export function bodyDoes(body: IncomingBody, words: string): boolean;
+  /** Tells a search that the script can see how a body is cut into chunks. */
+  export function noteChunksSeen(): void;
+
   /** Calls `done` after a round trip to the browser peer, which is what reading a blob takes. */
   export function readBlob(done: () => void): number;
   /** The same for a move in the history, which the browser process has to approve. */

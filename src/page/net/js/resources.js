@@ -2,10 +2,10 @@
 
 // Fetches what a page refers to: scripts, modules, style sheets and images.
 
-const { requestResource } = require('native:net');
+const { request, requestPreloaded } = require('native:net');
 const { warn } = require('native:page');
 
-/** @import { Reply } from 'native:net' */
+/** @import { Answer, Reply } from 'native:net' */
 
 const JAVASCRIPT =
   /^(?:(?:text|application)\/(?:x-)?(?:java|ecma)script|text\/(?:javascript1\.[0-5]|jscript|livescript))$/;
@@ -28,15 +28,20 @@ function isJavaScriptType(mimeType) {
  * @type {(url: string, done: (reply?: Reply) => void) => void}
  */
 function fetchResource(url, done) {
-  requestResource(url, 'GET', null, (answer) => {
-    if (typeof answer === 'string') return done();
-    if (answer.status > 299) {
-      warn(`failed to load ${url}: status ${answer.status}`);
-      return done();
-    }
-    rememberUrl(answer.name, url);
-    done(answer);
-  });
+  request(url, 'GET', null, (answer) => done(accepted(url, answer)));
 }
 
-module.exports = { fetchResource, isJavaScriptType, rememberUrl, urlsByName };
+/** @type {typeof fetchResource} The same for a resource that has already come: it calls back at once. */
+function takePreloaded(url, done) {
+  done(accepted(url, requestPreloaded(url)));
+}
+
+/** @type {(url: string, answer: Answer) => Reply | undefined} */
+function accepted(url, answer) {
+  if (typeof answer === 'string') return undefined;
+  if (answer.status > 299) return void warn(`failed to load ${url}: status ${answer.status}`);
+  rememberUrl(answer.name, url);
+  return answer;
+}
+
+module.exports = { fetchResource, isJavaScriptType, rememberUrl, takePreloaded, urlsByName };

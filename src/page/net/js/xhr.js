@@ -2,8 +2,8 @@
 
 // https://xhr.spec.whatwg.org/
 
-const { globalInterface } = require('native:page');
-const { cancel, request, requestNow, resolve, startTimeout } = require('native:net');
+const { globalInterface, taskNumber } = require('native:page');
+const { cancel, noteChunksSeen, request, requestNow, resolve, startTimeout } = require('native:net');
 const { decode } = require('native:text');
 const { fire } = require('../../../web/js/dispatch.js');
 const { DOMException } = require('../../../web/js/dom_exception.js');
@@ -20,6 +20,8 @@ const {
   takesBody,
   withoutFragment,
 } = require('../../../web/js/fetch/http.js');
+const { listenersOf } = require('../../../web/js/listeners.js');
+const { ArrivingBody } = require('./arriving_body.js');
 const { PROGRESS_EVENTS, progressEvent } = require('./progress_event.js');
 
 /** @typedef {import('native:net').Reply} Reply */
@@ -29,6 +31,9 @@ const { PROGRESS_EVENTS, progressEvent } = require('./progress_event.js');
  * @typedef {object} Transfer
  * @property {number[]} pending What to cancel when it ends.
  * @property {number} uploading The bytes that the upload's events have yet to report.
+ * @property {number} task The task that sent it.
+ * @property {InstanceType<typeof ArrivingBody>} [arrival]
+ * @property {number} loaded The bytes of the response that have come.
  */
 
 const STATES = { UNSENT: 0, OPENED: 1, HEADERS_RECEIVED: 2, LOADING: 3, DONE: 4 };
@@ -87,6 +92,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   #response;
 
   get readyState() {
+    this.#notePolling();
     return this.#state;
   }
 
@@ -95,6 +101,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   }
 
   get status() {
+    this.#notePolling();
     return this.#reply?.status ?? 0;
   }
 
@@ -198,7 +205,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
       content !== null && takesBody(method) ? require('../../../web/js/fetch/body.js').Body.from(content).bytes : null;
     if (!async) return this.#sendNow(body);
     /** @type {Transfer} */
-    const transfer = (this.#transfer = { pending: [], uploading: body?.length ?? 0 });
+    const transfer = (this.#transfer = { pending: [], uploading: body?.length ?? 0, task: taskNumber(), loaded: 0 });
     fire(this, progressEvent('loadstart'));
     if (transfer.uploading > 0) fire(this.#upload, progressEvent('loadstart', 0, transfer.uploading));
     if (this.#transfer !== transfer) return;
@@ -223,13 +230,30 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
     if (this.#state !== OPENED || this.#transfer) throw refusal(method, "The object's state must be OPENED.");
   }
 
+  /** Whether a listener hears of a response before it is whole. */
+  #isWatched() {
+    return ['readystatechange', 'progress'].some((type) => listenersOf(this, type).length > 0);
+  }
+
+  /** A response that nothing listens to comes in one task, so a script that looks in between could have seen more. */
+  #notePolling() {
+    const isWaiting = this.#state === OPENED && this.#transfer !== null && this.#transfer.task !== taskNumber();
+    if (isWaiting && !this.#isWatched()) noteChunksSeen();
+  }
+
   #headers() {
+    this.#notePolling();
     return this.#reply ? headersOf(this.#reply) : [];
   }
 
   #text() {
+    this.#notePolling();
     if (this.#state < LOADING || this.#reply === null) return '';
-    return decode(this.#reply.body, charsetOf(this.#mimeType ?? this.#reply.contentType));
+    if (this.#state === LOADING) this.#transfer?.arrival?.noteChunksSeen();
+    return decode(
+      this.#reply.body.subarray(0, this.#transfer?.loaded),
+      charsetOf(this.#mimeType ?? this.#reply.contentType),
+    );
   }
 
   /** @param {number} state */
@@ -264,14 +288,33 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
     const size = reply.body.length;
     transfer.uploading = 0;
     for (const type of sent > 0 ? ['progress', 'load', 'loadend'] : []) {
+      // In Chromium these come as the upload goes on, which can be long before the response.
+      if (listenersOf(this.#upload, type).length > 0) noteChunksSeen();
       fire(this.#upload, progressEvent(type, sent, sent));
     }
     if (this.#transfer !== transfer) return;
     this.#reply = reply;
+    const arrival = (transfer.arrival = new ArrivingBody(this.#target, reply.body));
+    const finish = () => {
+      this.#load(transfer, size, size);
+      if (this.#transfer === transfer) this.#succeed(size);
+    };
+    // Chromium tells of the headers only with the first chunk.
+    const endsLater = size > 0 && this.#isWatched() && arrival.does('ends in a later task than it begins');
+    if (endsLater) arrival.next(finish);
     this.#enter(HEADERS_RECEIVED);
-    if (size > 0 && this.#transfer === transfer) this.#enter(LOADING);
-    if (size > 0 && this.#transfer === transfer) fire(this, progressEvent('progress', size, size));
-    if (this.#transfer === transfer) this.#succeed(size);
+    if (endsLater) this.#load(transfer, arrival.firstChunkSize(), size);
+    else finish();
+  }
+
+  /** @type {(transfer: Transfer, loaded: number, size: number) => void} */
+  #load(transfer, loaded, size) {
+    if (this.#transfer !== transfer || loaded === transfer.loaded) return;
+    transfer.loaded = loaded;
+    this.#enter(LOADING);
+    if (this.#transfer !== transfer) return;
+    if (listenersOf(this, 'progress').length > 0) transfer.arrival?.noteChunksSeen();
+    fire(this, progressEvent('progress', loaded, size));
   }
 
   /** @param {number} size */

@@ -18,7 +18,7 @@ function runProgram(source, url, isModule, name) {
     invoke(evaluate, undefined, name, source);
     page.currentScript = null;
   }
-  endOfInput();
+  endOfInput('unbroken');
 }
 
 module.exports = { runProgram };

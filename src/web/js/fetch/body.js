@@ -11,12 +11,21 @@ const { Blob, bytesOf, isBinary, isBlob, viewOf } = require('../blob.js');
 /** @typedef {import('native:text').Bytes} Bytes */
 /** @typedef {InstanceType<typeof import('../abort.js').AbortSignal>} AbortSignal */
 
+/**
+ * @typedef {object} Arrival
+ * @property {() => number} firstChunkSize
+ * @property {(steps: () => void) => void} next Runs the steps when more has come.
+ * @property {() => void} noteChunksSeen
+ */
+
 const streams = () => require('../streams/readable.js');
 
 /** Bytes that can be read once: in a later task, or from a stream if a script gave one or asked for one. */
 class Body {
   /** @type {AbortSignal | null} Aborting it fails the read. */
   signal = null;
+  /** @type {Arrival | undefined} Present if the content comes from outside, and so perhaps in chunks. */
+  arrival;
   /** The content is only in a script's stream. */
   isStreamed = false;
   #used = false;
@@ -77,7 +86,8 @@ class Body {
 
   /** @returns {Body} */
   clone() {
-    if (!this.isStreamed) return Object.assign(new Body(this.bytes, this.type, this.whenRead), { signal: this.signal });
+    const { signal, arrival } = this;
+    if (!this.isStreamed) return Object.assign(new Body(this.bytes, this.type, this.whenRead), { signal, arrival });
     const [own, other] = this.stream().tee();
     this.#stream = own;
     return Body.#of(other);
@@ -85,16 +95,38 @@ class Body {
 
   stream() {
     const isAtHand = this.whenRead === queueTask;
-    this.#stream ??= require('./body_stream.js').streamOf(this.bytes, isAtHand ? undefined : this.#arrive.bind(this));
+    this.#stream ??= require('./body_stream.js').streamOf(this.bytes, isAtHand ? undefined : this.#feed.bind(this));
     if (this.#used && !this.#stream.locked) this.#stream.getReader();
     return this.#stream;
   }
 
-  /** @type {(deliver: () => void, fail: (reason: unknown) => void) => void} */
-  #arrive(deliver, fail) {
-    const conclude = () => (this.signal?.aborted ? fail(this.signal.reason) : deliver());
-    if (this.signal?.aborted) conclude();
-    else this.whenRead(conclude);
+  /** @type {import('./body_stream.js').Feed} */
+  #feed(deliver, fail) {
+    const { arrival, bytes } = this;
+    arrival?.noteChunksSeen();
+    const cut = arrival?.firstChunkSize() ?? bytes.length;
+    const deliverFirst = () => {
+      const isLast = cut === bytes.length;
+      if (!isLast)
+        this.#arrive(
+          () => deliver(bytes.slice(cut), true),
+          fail,
+          (steps) => arrival?.next(steps),
+        );
+      deliver(bytes.slice(0, cut), isLast);
+    };
+    this.#arrive(deliverFirst, fail);
+  }
+
+  /** @type {(deliver: () => void, fail: (reason: unknown) => void, wait?: (steps: () => void) => void) => void} */
+  #arrive(deliver, fail, wait = this.whenRead) {
+    const { signal } = this;
+    if (signal?.aborted) return fail(signal.reason);
+    const withdraw = signal && require('../abort.js').whenAborted(signal, () => fail(signal.reason));
+    wait(() => {
+      withdraw?.();
+      if (!signal?.aborted) deliver();
+    });
   }
 
   /**

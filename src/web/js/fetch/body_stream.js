@@ -9,22 +9,24 @@ const { Source } = require('../streams/source.js');
 
 /** @typedef {import('native:text').Bytes} Bytes */
 /** @typedef {InstanceType<typeof Source>} SourceState */
+/** @typedef {(deliver: (chunk: Bytes, isLast: boolean) => void, fail: (reason: unknown) => void) => void} Feed */
 
 /**
- * A stream of one chunk. It comes when `arrive` calls back, or without that as soon as the stream has started.
+ * A stream of the chunks that `feed` delivers. Without that, `bytes` come as soon as the stream has started.
  * @param {Bytes} bytes
- * @param {(deliver: () => void, fail: (reason: unknown) => void) => void} [arrive]
+ * @param {Feed} [feed]
  */
-function streamOf(bytes, arrive) {
-  const source = new Source(toStrategy(undefined, arrive ? 0 : 1));
+function streamOf(bytes, feed) {
+  const source = new Source(toStrategy(undefined, feed ? 0 : 1));
   let isAsked = false;
-  function deliver() {
-    if (bytes.length > 0) source.enqueue(bytes.slice());
-    source.close();
+  /** @type {Parameters<Feed>[0]} */
+  function deliver(chunk, isLast) {
+    if (chunk.length > 0) source.enqueue(chunk);
+    if (isLast) source.close();
   }
   function pull() {
-    if (!arrive) deliver();
-    else if (!isAsked) arrive(deliver, (reason) => source.error(reason));
+    if (!feed) deliver(bytes.slice(), true);
+    else if (!isAsked) feed(deliver, (reason) => source.error(reason));
     isAsked = true;
   }
   return new ReadableStream(source.start({ pull }));

@@ -17,6 +17,7 @@ const { checkedMethod, takesBody } = require('./http.js');
  * @property {InstanceType<typeof Headers>} headers
  * @property {InstanceType<typeof Body> | null} body
  * @property {AbortSignal | null} signal
+ * @property {boolean} hasPriority Whether the script chose one.
  * @property {typeof OPTIONS} options
  */
 
@@ -112,7 +113,8 @@ function toRequestState(input, dictionary, action) {
     body = source.body.clone();
     source.body.used = true;
   }
-  return { url, method, headers, body, signal, options };
+  const hasPriority = init.priority === undefined ? !!source?.hasPriority : init.priority !== 'auto';
+  return { url, method, headers, body, signal, hasPriority, options };
 }
 
 class Request {

@@ -3,13 +3,18 @@
 // From the end of the HTML to `load`, as in https://html.spec.whatwg.org/#the-end.
 
 const { timestamp } = require('native:host');
-const { eventsLoaded, loaded, queueTask } = require('native:page');
+const { eventsLoaded, loaded, queueTask, takesVariant } = require('native:page');
 const { page } = require('../state.js');
 
 /**
  * A script whose turn may come before it has arrived. `run` is set once it has.
  * @typedef {{ run?: () => void }} Pending
  */
+
+/** @typedef {'unbroken' | 'yielded' | 'blocked'} Parsing What has happened to the parser on its way. */
+
+/** A program that is one script cannot tell when its document ends without one of these. */
+const LOADING_WORDS = /load|readyState|pageshow|timing|navigation/i;
 
 /** @type {Pending[]} */
 const deferred = [];
@@ -44,15 +49,29 @@ function setReadyState(readyState, milestone) {
 }
 
 /**
- * Chromium ends a document in a task of its own, behind whatever its scripts have queued.
+ * Whether the parser ends the document in its last task. Chromium's does if it has heard that no more HTML will come,
+ * and has never been blocked. That news is usually behind what the scripts of its first task have queued.
+ * @param {Parsing} parsing
+ */
+function endsAtOnce(parsing) {
+  if (parsing === 'yielded') return !takesVariant('the parser hears late that the HTML has ended', true);
+  if (parsing === 'blocked' || (page.program !== undefined && !LOADING_WORDS.test(page.program))) return false;
+  return takesVariant('the parser hears early that the HTML has ended', true);
+}
+
+/**
+ * Ends the document, usually in a task of its own.
+ * @param {Parsing} parsing
  * @param {() => void} [closeElements]
  */
-function endOfInput(closeElements) {
-  queueTask(() => {
+function endOfInput(parsing, closeElements) {
+  const end = () => {
     closeElements?.();
     setReadyState('interactive', 'domInteractive');
     runDeferred();
-  }, 'end-parse');
+  };
+  if (endsAtOnce(parsing)) end();
+  else queueTask(end, 'end-parse');
 }
 
 /** Reserves a turn among the deferred scripts. Returns the function to call when the script has arrived. */
@@ -76,6 +95,11 @@ function runDeferred() {
   announceTimed('DOMContentLoaded', 'domContentLoadedEvent');
   delays--;
   completeIfIdle();
+}
+
+/** While the parser works: whether `load` waits for anything else. */
+function isLoadingResources() {
+  return delays > 1;
 }
 
 /** Holds back `load` until the returned function is called. */
@@ -108,4 +132,4 @@ function completeIfIdle() {
   announce('pageshow');
 }
 
-module.exports = { announce, defer, delayLoad, delayScripts, endOfInput, sheets };
+module.exports = { announce, defer, delayLoad, delayScripts, endOfInput, isLoadingResources, sheets };

@@ -5,12 +5,12 @@
 const dom = require('native:dom');
 const { checkpoint, isStackEmpty } = require('native:engine');
 const { reportException } = require('native:host');
-const { queueTask } = require('native:page');
+const { isParserBudgetSpent, queueTask, renewParserBudget, takesVariant } = require('native:page');
 const { unsupported } = require('../../../../web/js/webidl.js');
 const { parserHooks } = require('../markup.js');
 const { changes } = require('../mutation.js');
 const { startDocument } = require('../page_document.js');
-const { endOfInput, sheets } = require('./loading.js');
+const { endOfInput, isLoadingResources, sheets } = require('./loading.js');
 const { applyAutofocus, markDirty } = require('../rendering.js');
 const { page } = require('../state.js');
 
@@ -24,6 +24,14 @@ let parser;
 
 /** Whether the parser waits for an external script or a style sheet. */
 let blocked = false;
+let wasBlocked = false;
+
+/** How often it has let other tasks run because its time was up. */
+let yields = 0;
+
+/** Whether it has come to any script, and whether it has read nothing since the last. */
+let hasMetScript = false;
+let followsScript = false;
 
 /** What scripts wrote that is not parsed yet, because of that wait. It comes before the rest of the source. */
 let written = '';
@@ -41,15 +49,26 @@ function parsePage(html, url, name, encoding) {
 }
 
 /**
- * Parses until a script blocks or the source ends.
+ * Parses until a script blocks, the time is up or the source ends.
  * @param {Parser} source
+ * @param {Node | null} [script] one that it had just read when it yielded
  */
-function parse(source) {
+function parse(source, script = null) {
+  renewParserBudget();
   try {
     while (!blocked) {
-      const script = built(dom.resumeParser(source));
-      if (script === null) break;
+      if (script === null && followsScript) {
+        followsScript = false;
+        script = built(dom.resumeParserBriefly(source));
+        if (script === null && dom.parserHasContentLeft(source) && yieldsIfLate(source, null)) return;
+      }
+      if (script === null) {
+        script = built(dom.resumeParser(source));
+        if (script === null) break;
+        if ((hasMetScript || isLoadingResources()) && yieldsIfLate(source, script)) return;
+      }
       runScript(script, dom.scriptPosition(source, script));
+      [script, hasMetScript, followsScript] = [null, true, true];
     }
   } catch (error) {
     // Scripts report their own errors, so this is one of the parser's limits.
@@ -57,11 +76,33 @@ function parse(source) {
     reportException(error);
   }
   if (blocked) return;
-  endOfInput(() => {
+  endOfInput(wasBlocked ? 'blocked' : yields > 0 ? 'yielded' : 'unbroken', () => {
     built(dom.finishParser(source));
     parser = undefined;
     applyAutofocus();
   });
+}
+
+/**
+ * Chromium can yield after any token in the body. Scripts can tell the first and the last place between two of them best.
+ * @type {(source: Parser, script: Node | null) => boolean}
+ */
+function yieldsIfLate(source, script) {
+  if (!dom.parserHasBody(source) || !isParserBudgetSpent(yields)) return false;
+  yields++;
+  queueTask(() => parse(source, script), 'parse');
+  return true;
+}
+
+/**
+ * Chromium looks ahead for scripts, so one may have come while the parser waited for something else.
+ * @param {string} url
+ */
+function isPreloaded(url) {
+  const hasWaited = wasBlocked || yields > 0;
+  return (
+    hasWaited && url.startsWith('http') && takesVariant(`the script ${url} has come before the parser needs it`, false)
+  );
 }
 
 /**
@@ -77,7 +118,7 @@ function built(result) {
 /** @type {(script: Node, position?: [number, number]) => void} */
 function runScript(script, position) {
   if (isStackEmpty()) checkpoint();
-  const prepare = () => require('./scripts.js').prepareParsed(script, position, block);
+  const prepare = () => require('./scripts.js').prepareParsed(script, position, block, isPreloaded);
   if (sheets.pending === 0) return asParserScript(prepare);
   const resume = block();
   sheets.waiter = () => resume(prepare);
@@ -95,7 +136,7 @@ function asParserScript(run) {
 
 /** Stops the parser. Returns the function to call when the script that it waits for has arrived. */
 function block() {
-  blocked = true;
+  blocked = wasBlocked = true;
   return (/** @type {() => void} */ run) => {
     const waiting = written;
     blocked = false;

@@ -8,7 +8,7 @@ const { queueTask } = require('native:page');
 const { fireSimple } = require('../event_tree.js');
 const { defer, delayLoad } = require('./loading.js');
 const { resolveUrl } = require('../resolve_url.js');
-const { fetchResource, isJavaScriptType } = require('../../../net/js/resources.js');
+const { fetchResource, isJavaScriptType, takePreloaded } = require('../../../net/js/resources.js');
 const { page } = require('../state.js');
 
 /** @import { Node } from 'native:dom' */
@@ -42,6 +42,9 @@ function typeOf(script) {
 function isAsync(script) {
   return has(script, 'async') || !stateOf(script).keepsOrder;
 }
+
+/** @type {Turn} For a script that has already come. */
+const AT_ONCE = (run) => run();
 
 /** @returns {Turn} */
 function asSoonAsPossible() {
@@ -79,16 +82,18 @@ function prepareInserted(script) {
  * @param {Node} script
  * @param {[number, number] | undefined} position where its text starts in the page's file
  * @param {() => Turn} blockParser
+ * @param {(url: string) => boolean} isPreloaded
  */
-function prepareParsed(script, position, blockParser) {
+function prepareParsed(script, position, blockParser, isPreloaded) {
   stateOf(script).parsing = false;
-  prepare(script, position, (type) => {
+  prepare(script, position, (type, url) => {
     if (has(script, 'async')) return asSoonAsPossible();
-    return type === 'module' || has(script, 'defer') ? defer() : blockParser();
+    if (type === 'module' || has(script, 'defer')) return defer();
+    return position && url && isPreloaded(url) ? AT_ONCE : blockParser();
   });
 }
 
-/** @type {(script: Node, position: [number, number] | undefined, takeTurn: (type: string) => Turn) => void} */
+/** @type {(script: Node, position: [number, number] | undefined, takeTurn: (type: string, url?: string) => Turn) => void} */
 function prepare(script, position, takeTurn) {
   const state = stateOf(script);
   if (state.started || !isConnected(script)) return;
@@ -100,7 +105,7 @@ function prepare(script, position, takeTurn) {
   if (source !== null) {
     const url = source.trim() === '' || type === 'importmap' ? undefined : resolveUrl(source);
     if (url === undefined) queueTask(() => fireSimple(script, 'error'), 'script');
-    else (type === 'module' ? fetchModule : fetchClassic)(script, url, takeTurn(type));
+    else (type === 'module' ? fetchModule : fetchClassic)(script, url, takeTurn(type, url));
     return;
   }
   const [line, column] = position ?? [1, 1];
@@ -144,7 +149,7 @@ function ownEncoding(url, contentType) {
 /** @type {(script: Node, url: string, turn: Turn) => void} */
 function fetchClassic(script, url, turn) {
   const expected = expectedEncoding(script);
-  fetchResource(url, (reply) =>
+  (turn === AT_ONCE ? takePreloaded : fetchResource)(url, (reply) =>
     turn(() => {
       if (reply) {
         const text = require('native:text').decode(reply.body, ownEncoding(url, reply.contentType) ?? expected);

@@ -1,0 +1,247 @@
+//! What `explore` varies while a page loads things, and which orders it leaves out because Chromium cannot give them.
+
+use serde_json::Value;
+
+use crate::support::Scratch;
+
+struct Explored(Value);
+
+/// A site with a few files. A program that is no page draws no frame, which keeps its search short.
+fn site(code: &str) -> Scratch {
+    let scratch = Scratch::new().file("main.js", &format!("const {{ log }} = console; {code}"));
+    scratch
+        .file("a", "1")
+        .file("b", "2")
+        .file("text", "añb")
+        .file("load.js", "console.log('loaded')")
+}
+
+fn script(code: &str) -> Explored {
+    Explored::of(&site(code), &["main.js"])
+}
+
+impl Explored {
+    fn of(site: &Scratch, arguments: &[&str]) -> Self {
+        let arguments = [&["explore", "--json", "--budget", "10min"], arguments].concat();
+        Self(serde_json::from_str(&site.start(&arguments).finish().stdout).unwrap())
+    }
+
+    /// The outputs in any order, each with spaces between its lines.
+    #[track_caller]
+    fn gives(&self, expected: &[&str]) -> &Self {
+        let output = |it: &Value| it["stdout"].as_str().unwrap().trim().replace('\n', " ");
+        let mut outputs: Vec<_> = self.outcomes().iter().map(output).collect();
+        let mut expected = expected.to_vec();
+        outputs.sort();
+        expected.sort_unstable();
+        assert_eq!(outputs, expected);
+        self
+    }
+
+    #[track_caller]
+    fn gives_only(&self, expected: &[&str]) -> &Self {
+        assert_eq!(self.0["complete"], true, "{}", self.0["verdict"]);
+        self.gives(expected)
+    }
+
+    #[track_caller]
+    fn lacks_chunks(&self) -> &Self {
+        assert_eq!(
+            (&self.0["complete"], &self.0["reads"]["chunks"]),
+            (&false.into(), &true.into())
+        );
+        self
+    }
+
+    /// The second outcome's only cause has these words.
+    #[track_caller]
+    fn blames(&self, words: &str) {
+        let causes = self.outcomes()[1]["causes"].as_array().unwrap();
+        assert!(matches!(&causes[..], [it] if it.as_str().unwrap().contains(words)), "{causes:?}");
+    }
+
+    fn outcomes(&self) -> &[Value] {
+        self.0["outcomes"].as_array().unwrap()
+    }
+}
+
+const LATE_BODY: &str = "fetch('a').then((response) => {
+                           response.text().then(() => console.log('body'));
+                           setTimeout(console.log, 500, 'timer');
+                         });";
+
+#[test]
+fn a_body_may_come_long_after_its_headers() {
+    script(LATE_BODY).gives_only(&["body timer", "timer body"]).blames("the body of GET /a");
+    let in_worker = site("new Worker('worker.js')").file("worker.js", LATE_BODY);
+    Explored::of(&in_worker, &["main.js"]).gives_only(&["body timer", "timer body"]);
+}
+
+#[test]
+fn headers_and_body_share_the_latency() {
+    let code = "fetch('a').then((it) => it.text()).then(console.log);
+                setTimeout(console.log, 160, 'timer')";
+    Explored::of(&site(code), &["main.js", "--network-latency=100ms"]).gives_only(&["1 timer"]);
+}
+
+#[test]
+fn a_body_is_never_ahead_of_what_its_headers_queue() {
+    script("fetch('a').then((it) => { it.text().then(log); setTimeout(log, 0, 'timer'); })")
+        .gives_only(&["timer 1"]);
+}
+
+#[test]
+fn requests_in_a_row_are_one_schedule() {
+    for request in [
+        "await (await fetch('a')).json()",
+        "await fetch('a', { method: 'POST' })",
+        "await new Promise((onload) => {
+           const request = Object.assign(new XMLHttpRequest(), { onload });
+           request.open('GET', 'a');
+           request.send();
+         })",
+    ] {
+        let code = format!(
+            "onload = async () => {{ for (let n = 0; n < 9; n++) {request}; log('done'); }}"
+        );
+        assert_eq!(script(&code).gives_only(&["done"]).0["schedules"], 1, "{request}");
+    }
+}
+
+#[test]
+fn an_abort_fails_a_late_body_at_once() {
+    script(
+        "const controller = new AbortController();
+         fetch('a', { signal: controller.signal }).then((response) => {
+           response.text().then(log, () => log('aborted'));
+           setTimeout(() => { setTimeout(log, 0, 'next'); controller.abort(); }, 100);
+         });",
+    )
+    .gives_only(&["1 next", "aborted next"]);
+}
+
+#[test]
+fn a_stream_is_cut_inside_a_character_and_proves_nothing() {
+    script(
+        "onload = async () => {
+           let text = '';
+           for await (const chunk of (await fetch('text')).body) text += new TextDecoder().decode(chunk);
+           log(text);
+         };",
+    )
+    .gives(&["añb", "a\u{fffd}\u{fffd}b"])
+    .lacks_chunks()
+    .blames("the body of GET /text comes in two chunks");
+}
+
+fn xhr(code: &str) -> Explored {
+    script(&format!(
+        "const xhr = new XMLHttpRequest(); xhr.open('GET', 'text'); {code}; xhr.send();"
+    ))
+}
+
+#[test]
+fn an_xhr_may_end_in_a_later_task() {
+    xhr("xhr.onreadystatechange = () => {
+           log(xhr.readyState);
+           if (xhr.readyState === 2) setTimeout(log, 0, 'timer');
+         }")
+    .gives_only(&["2 3 4 timer", "2 3 timer 4", "2 3 timer 3 4"]);
+    xhr("xhr.onreadystatechange = () => xhr.readyState === 4 && log(xhr.responseText)")
+        .gives_only(&["añb"]);
+}
+
+#[test]
+fn an_xhr_that_is_looked_at_on_its_way_proves_nothing() {
+    xhr("xhr.onprogress = ({ loaded }) => log(loaded)").gives(&["4", "2 4"]).lacks_chunks();
+    xhr("xhr.onreadystatechange = () => xhr.responseText").lacks_chunks();
+    xhr("setTimeout(() => log(xhr.readyState === 3), 100)").lacks_chunks();
+}
+
+/// Says which of two requests is answered first.
+fn first_of(first: &str, second: &str) -> Explored {
+    script(&format!("Promise.race([{first}.then(() => 1), {second}.then(() => 2)]).then(log)"))
+}
+
+#[test]
+fn a_get_waits_for_the_headers_of_one_with_its_url() {
+    first_of("fetch('a')", "fetch('a#part')").gives_only(&["1"]);
+    for (first, second) in [
+        ("fetch('a')", "fetch('a?other')"),
+        ("fetch('a')", "fetch('a', { cache: 'no-store' })"),
+        ("fetch('a')", "fetch('a', { headers: { 'Cache-Control': 'no-cache' } })"),
+        ("fetch('a', { method: 'PUT' })", "fetch('a', { method: 'PUT' })"),
+        ("fetch('a').then((it) => it.text())", "fetch('a').then((it) => it.text())"),
+    ] {
+        first_of(first, second).gives_only(&["1", "2"]);
+    }
+}
+
+/// The routes keep the first six far apart, which spares the search their orders.
+#[test]
+fn a_seventh_request_waits_for_a_connection() {
+    let race = |count: usize| {
+        let code = format!(
+            "onload = () => {{
+               for (let n = 1; n <= {count}; n++) fetch('slow' + n).then(() => n === 1 && console.log('slow'));
+               fetch('b').then(() => console.log('quick'));
+             }};"
+        );
+        let routes: Vec<_> = (1..=6).map(|n| format!("--route=/slow{n}=a,latency={n}s")).collect();
+        let flags = routes.iter().map(String::as_str).chain(["main.js", "--network-latency=10ms"]);
+        Explored::of(&site(&code), &flags.collect::<Vec<_>>())
+    };
+    race(5).gives_only(&["quick slow"]);
+    race(6).gives_only(&["slow quick"]);
+}
+
+#[test]
+fn a_worker_a_module_a_script_and_an_image_may_load_late() {
+    for load in [
+        "new Worker('load.js')",
+        "import('./load.js')",
+        "document.body.append(Object.assign(document.createElement('script'), { src: 'load.js' }))",
+        "Object.assign(new Image(), { src: 'a', onerror: () => log('loaded') })",
+    ] {
+        script(&format!("{load}; setTimeout(log, 1500, 'timer')"))
+            .gives_only(&["loaded timer", "timer loaded"]);
+    }
+    script(
+        "new Worker(`data:text/javascript,console.log('started')`); setTimeout(log, 200, 'timer')",
+    )
+    .gives_only(&["started timer", "timer started"]);
+}
+
+fn page(html: &str) -> Explored {
+    let html = format!("<script>const {{ log }} = console;</script>{html}");
+    Explored::of(&site("").file("index.html", &html), &["index.html"])
+}
+
+#[test]
+fn the_parser_may_yield_between_scripts_in_the_body_only() {
+    let scripts = "<script>setTimeout(log, 0, 'timer')</script><script>log('script')</script>";
+    page(&format!("<body>{scripts}")).gives_only(&["script timer", "timer script"]);
+    page(scripts).gives_only(&["script timer"]);
+}
+
+#[test]
+fn a_timer_from_the_head_may_miss_the_body() {
+    page("<script>setTimeout(() => log(!!document.querySelector('p')))</script><body>\n<p>")
+        .gives_only(&["true", "false"])
+        .blames("10 ms passes just before the parser goes on");
+}
+
+#[test]
+fn the_document_may_end_ahead_of_a_zero_timer() {
+    script("setTimeout(log, 0, 'timer'); addEventListener('DOMContentLoaded', () => log('end'))")
+        .gives_only(&["timer end", "end timer"])
+        .blames("the HTML has ended");
+}
+
+#[test]
+fn a_script_may_have_come_while_the_parser_waited() {
+    let scripts = "<script>setTimeout(log, 0, 'timer')</script><script src=load.js></script>";
+    page(scripts).gives_only(&["timer loaded"]);
+    page(&format!("<script src=a></script>{scripts}"))
+        .gives_only(&["timer loaded", "loaded timer"]);
+}
