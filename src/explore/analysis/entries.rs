@@ -264,6 +264,15 @@ impl Analysis<'_> {
         let (stopper, path) = self.thread(by);
         let (now, on_time) = stopper.at(path, time);
         let (stopped, path) = self.thread(id);
+        // What it has done since its last pause would be missing, had that pause lasted until the stop.
+        if by != id
+            && !stopped.is_stopped
+            && stopped.now != stopped.began
+            && path.was_by(stopped.now, now + cost::HOP)
+        {
+            path.probe(stopped.now, now + cost::HOP + 1);
+            path.know(stopped.now, now + cost::HOP);
+        }
         // A loop that is closed from outside stops at the time at which the news arrives.
         let close = stopped.waiting.first_arrival(Priority::Control);
         match close.filter(|close| by == id && path.time(close.due) <= time) {

@@ -129,8 +129,6 @@ struct Boundary {
     heads: Vec<Head>,
     /// The one that the loop sleeps for, and whether another timer is due with it.
     awaited: Option<(Head, bool)>,
-    /// Something must arrive before some timer is due, so that only a late look can put the timer first.
-    has_sure_arrival: bool,
     is_contested: bool,
 }
 
@@ -186,10 +184,6 @@ impl Questions for LibuvQuestions {
 
     fn wake(&mut self, path: &mut Path) -> Option<Wake> {
         let boundary = self.boundary.as_mut()?;
-        let is_sure = boundary.heads_in(Phase::Poll).any(|arrival| {
-            boundary.heads_in(Phase::Timers).any(|timer| !path.allows(timer.due + 1, arrival.due))
-        });
-        boundary.has_sure_arrival = is_sure;
         boundary.awaited = earliest(path, boundary.heads.iter().copied());
         // Node sleeps on past a timer's millisecond.
         boundary.awaited.map(|(head, _)| Wake { due: head.due, is_exact: !head.is_timer() })
@@ -205,7 +199,7 @@ impl Questions for LibuvQuestions {
             || self.has_rival(path, &boundary, start);
         if boundary.is_contested {
             self.ask_what_is_due(path, &boundary, start);
-            ask_whether_it_slept(path, &boundary, (scene.now, start));
+            self.ask_whether_it_slept(path, &boundary, (scene.now, start));
         }
         let prediction = self.prediction(path, &boundary, start);
         self.boundary = Some(boundary);
@@ -255,16 +249,6 @@ impl Questions for LibuvQuestions {
             self.boundary = Some(Boundary { outlook: boundary.outlook, ..Boundary::default() });
         }
         self.ask_where_batch_ends(scene.path);
-    }
-}
-
-/// With both an arrival and a timer due, a loop that slept wakes in poll, and one that was late may come to the timers first.
-fn ask_whether_it_slept(path: &mut Path, boundary: &Boundary, (end, start): (Moment, Moment)) {
-    if let Some((first, _)) = boundary.awaited.filter(|(first, _)| !first.is_timer())
-        && boundary.has_sure_arrival
-        && boundary.heads_in(Phase::Timers).any(|timer| path.was_by(timer.due, start))
-    {
-        path.ask(first.due, end);
     }
 }
 
@@ -335,6 +319,25 @@ impl LibuvQuestions {
         };
         is_tied
             || boundary.heads.iter().filter(could_overtake).any(|head| path.ask(head.due, start))
+    }
+
+    /// With both an arrival and a timer due, a loop that slept wakes in poll, and one that was late comes to the timers
+    /// first. Today's Node does not if it has just been there.
+    fn ask_whether_it_slept(
+        &self,
+        path: &mut Path,
+        boundary: &Boundary,
+        (end, start): (Moment, Moment),
+    ) {
+        let is_due = |phase| boundary.heads_in(phase).any(|head| path.was_by(head.due, start));
+        let has_left_timers = self.version == Version::Node26 && self.timers_began().is_some();
+        if let Some((first, _)) = boundary.awaited
+            && !has_left_timers
+            && is_due(Phase::Timers)
+            && is_due(Phase::Poll)
+        {
+            path.ask(first.due, end);
+        }
     }
 
     fn ask_what_is_due(&mut self, path: &mut Path, boundary: &Boundary, start: Moment) {
