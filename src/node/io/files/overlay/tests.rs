@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::super::{Open, copy_file};
+use super::super::{Copying, Open};
 use super::inode::CAPACITY;
 use super::*;
 
@@ -26,6 +26,13 @@ fn sample_folder() -> (tempfile::TempDir, PathBuf) {
     (folder, path)
 }
 
+fn copy_file(files: &dyn FileSystem, from: &Path, to: &Path) -> io::Result<()> {
+    let source = Copying::open_source(files, from)?;
+    let mut copying = Copying::begin(files, source, to, flags::O_WRONLY | flags::O_CREAT)?;
+    while !copying.copy(4096, &|| false)? {}
+    Ok(())
+}
+
 /// Makes one random call below `base`, and describes it with its result.
 fn random_call(files: &dyn FileSystem, base: &Path, random: &mut fastrand::Rng) -> String {
     let [name, other] = [(); 2].map(|()| NAMES[random.usize(..NAMES.len())]);
@@ -40,7 +47,7 @@ fn random_call(files: &dyn FileSystem, base: &Path, random: &mut fastrand::Rng) 
         3 => done(files.rename(&path, &other_path)),
         4 => done(files.link(&path, &other_path)),
         5 => done(files.symlink(Path::new(other).file_name().unwrap().as_ref(), &path)),
-        6 => done(copy_file(files, &path, &other_path, false, &|| false)),
+        6 => done(copy_file(files, &path, &other_path)),
         7 => done(files.open(&path, flags, 0o666).and_then(|file| file.truncate(3))),
         8 => done(
             files
