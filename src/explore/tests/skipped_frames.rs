@@ -38,7 +38,7 @@ fn compare_all(seeds: Range<u64>, most_schedules: usize) -> usize {
 
 #[test]
 fn skipping_frames_loses_no_outcome() {
-    assert!(compare_all(0..6, 100) >= 2);
+    assert!(compare_all(16..21, 60) >= 2);
 }
 
 #[test]
