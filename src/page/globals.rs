@@ -2,11 +2,11 @@
 
 use rquickjs::atom::PredefinedAtom;
 use rquickjs::object::Property;
-use rquickjs::{Ctx, Null, Result};
+use rquickjs::{Ctx, Function, Null, Object, Result};
 
 use super::agent::Agent;
 use super::{handlers, natives, net, timers, worker};
-use crate::script::{Global, NativeModule, define_globals, disguise_lazy_globals};
+use crate::script::{Global, NativeModule, call_builtin, define_globals, disguise_lazy_globals};
 use crate::web;
 
 const NATIVES: &[NativeModule] =
@@ -29,6 +29,13 @@ impl Scope {
             Self::Window => "Window",
             Self::Dedicated => "DedicatedWorkerGlobalScope",
             Self::Shared => "SharedWorkerGlobalScope",
+        }
+    }
+
+    fn real_members(self) -> &'static str {
+        match self {
+            Self::Window => include_str!("real_globals/window_members.txt"),
+            _ => include_str!("real_globals/worker_members.txt"),
         }
     }
 
@@ -114,12 +121,14 @@ pub(super) fn install(agent: &Agent, ctx: &Ctx<'_>) -> Result<()> {
     agent.engine.add_natives(NATIVES);
     let (scope, global) = (agent.scope(), ctx.globals());
     agent.engine.set_real_globals(scope.real_globals());
+    agent.engine.set_real_members(scope.real_members());
     let attributes = handlers::of_global(scope).map(|name| member(name, SCOPE).accessor());
     let own: Vec<_> = attributes.chain([Global::new(scope.interface(), SCOPE)]).collect();
     for table in [web::GLOBALS, net::GLOBALS, EVERYWHERE, &own].iter().chain(scope.globals()) {
         define_globals(ctx, table)?;
     }
     disguise_lazy_globals(ctx)?;
+    refuse_waiting(ctx)?;
     global.set("isSecureContext", true)?;
     global.set("crossOriginIsolated", false)?;
     let tag = Property::from(scope.interface()).configurable();
@@ -128,6 +137,21 @@ pub(super) fn install(agent: &Agent, ctx: &Ctx<'_>) -> Result<()> {
         Scope::Window => install_window(ctx),
         _ => global.prop("self", Property::from(global.clone()).enumerable().configurable()),
     }
+}
+
+/// The engine has no `Atomics.waitAsync`, and its `Atomics.wait` blocks no thread, though a worker's may.
+fn refuse_waiting(ctx: &Ctx<'_>) -> Result<()> {
+    let atomics: Object = ctx.globals().get("Atomics")?;
+    let is_worker = Agent::of(ctx).owner.is_some();
+    for name in ["waitAsync"].into_iter().chain(is_worker.then_some("wait")) {
+        let refuse = move |ctx: Ctx<'_>| -> Result<()> {
+            let what = format!("Atomics.{name}()");
+            Err(ctx.throw(call_builtin(&ctx, "web/js/webidl.js", "unsupported", (what,))?))
+        };
+        let function = Function::new(ctx.clone(), refuse)?.with_name(name)?;
+        atomics.prop(name, Property::from(function).writable().configurable())?;
+    }
+    Ok(())
 }
 
 fn install_window(ctx: &Ctx<'_>) -> Result<()> {

@@ -123,6 +123,7 @@ pub(crate) struct Parts {
     pub(super) modules: Modules,
     /// The real runtime's globals, one on each line.
     pub(super) real_globals: Cell<&'static str>,
+    pub(super) real_members: Cell<&'static str>,
     pub(super) realms: Realms,
     pub(super) rejections: Rejections,
     pub(super) repairs: Repairs,
@@ -169,6 +170,7 @@ impl Engine {
             meter: Meter::default(),
             modules: Modules::default(),
             real_globals: Cell::default(),
+            real_members: Cell::default(),
             realms: Realms::default(),
             rejections: Rejections::default(),
             repairs: Repairs::default(),

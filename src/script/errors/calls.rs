@@ -5,7 +5,7 @@ use oxc_ast::ast::Expression;
 use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;
 
-use super::global_uses::{GlobalUses, mentions};
+use super::global_uses::{Property, PropertyUses, mentions};
 use crate::script::compile::syntax::{Goal, read_tree};
 
 /// The calls of one statement, without those of the statements and functions inside it.
@@ -15,9 +15,9 @@ pub(in crate::script) struct Calls {
     /// The last one's callee, if that is a name or a chain of them, and whether it is called with `new`.
     callee: Option<(String, bool)>,
     pub(super) makes_an_error: bool,
-    /// The properties of the global object that it calls or looks into.
-    pub(super) used_globals: Vec<String>,
-    /// Each mention of one, in order, and whether that takes its value for granted.
+    /// The properties that it calls or looks into.
+    pub(super) used_properties: Vec<Property>,
+    /// Each mention of a global, in order, and whether that takes its value for granted.
     mentioned_globals: Vec<(String, bool)>,
 }
 
@@ -43,7 +43,7 @@ pub(in crate::script) struct Statements {
     innermost: Vec<(u32, Option<usize>)>,
     /// The statements around the place that is being visited.
     open: Vec<usize>,
-    globals: GlobalUses,
+    properties: PropertyUses,
 }
 
 impl Statements {
@@ -93,7 +93,7 @@ impl<'a> Visit<'a> for Statements {
             self.calls.push(Calls::default());
         }
         if let Some(&index) = self.open.last() {
-            self.calls[index].used_globals.extend(self.globals.enter(node));
+            self.calls[index].used_properties.extend(self.properties.enter(node));
             self.calls[index].mentioned_globals.extend(mentions(node));
         }
         let (callee, is_new) = match node {

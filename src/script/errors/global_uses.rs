@@ -1,4 +1,4 @@
-//! Finds where code uses a property of the global object, and does not just test for it.
+//! Finds where code uses a property, of the global object or another, and does not just test for it.
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{BindingPattern, Expression, VariableDeclarator};
@@ -7,54 +7,85 @@ use rustc_hash::FxHashMap;
 
 const GLOBAL_OBJECT: [&str; 4] = ["globalThis", "window", "self", "global"];
 
-/// Follows a text from its start, to know the variables that stand for a global.
-#[derive(Default)]
-pub(super) struct GlobalUses {
-    aliases: FxHashMap<String, String>,
+/// A property that some code reads.
+#[derive(Clone)]
+pub(super) struct Property {
+    pub name: String,
+    /// The last name in the expression for its object.
+    pub holder: Option<String>,
+    pub is_global: bool,
+    pub is_called: bool,
 }
 
-impl GlobalUses {
-    /// The global that `node` would fail without.
-    pub(super) fn enter(&mut self, node: AstKind<'_>) -> Option<String> {
-        self.global_in(match node {
-            AstKind::CallExpression(it) if !it.optional => &it.callee,
-            AstKind::NewExpression(it) => &it.callee,
-            AstKind::StaticMemberExpression(it) if !it.optional => &it.object,
-            AstKind::ComputedMemberExpression(it) if !it.optional => &it.object,
-            AstKind::BinaryExpression(it) if it.operator == BinaryOperator::Instanceof => &it.right,
-            AstKind::Class(it) => &it.heritage.as_ref()?.expression,
+impl Property {
+    fn of(object: &Expression<'_>, name: &str) -> Self {
+        let holder = match object.without_parentheses() {
+            Expression::Identifier(variable) => Some(variable.name.to_string()),
+            other => other
+                .as_member_expression()
+                .and_then(|it| it.static_property_name())
+                .map(|it| it.to_string()),
+        };
+        Self { name: name.into(), holder, is_global: is_global_object(object), is_called: false }
+    }
+}
+
+/// Follows a text from its start, to know the variables that stand for a property.
+#[derive(Default)]
+pub(super) struct PropertyUses {
+    aliases: FxHashMap<String, Property>,
+}
+
+impl PropertyUses {
+    /// The property that `node` would fail without.
+    pub(super) fn enter(&mut self, node: AstKind<'_>) -> Option<Property> {
+        let (value, is_called) = match node {
+            AstKind::CallExpression(it) if !it.optional => (&it.callee, true),
+            AstKind::NewExpression(it) => (&it.callee, true),
+            AstKind::StaticMemberExpression(it) if !it.optional => (&it.object, false),
+            AstKind::ComputedMemberExpression(it) if !it.optional => (&it.object, false),
+            AstKind::BinaryExpression(it) if it.operator == BinaryOperator::Instanceof => {
+                (&it.right, false)
+            }
+            AstKind::Class(it) => (&it.heritage.as_ref()?.expression, false),
             AstKind::VariableDeclarator(it) => return self.declare(it),
             _ => return None,
-        })
+        };
+        Some(Property { is_called, ..self.property_in(value)? })
     }
 
-    fn declare(&mut self, declarator: &VariableDeclarator<'_>) -> Option<String> {
+    fn declare(&mut self, declarator: &VariableDeclarator<'_>) -> Option<Property> {
         let value = declarator.init.as_ref()?;
+        let needed = self.property_in(value);
         match &declarator.id {
             BindingPattern::BindingIdentifier(variable) => {
-                self.aliases.insert(variable.name.to_string(), self.global_in(value)?);
-                None
+                self.aliases.insert(variable.name.to_string(), needed?);
+                return None;
             }
-            BindingPattern::ObjectPattern(pattern) if is_global_object(value) => {
+            BindingPattern::ObjectPattern(pattern) => {
                 self.aliases.extend(pattern.properties.iter().filter_map(|property| {
                     let variable = property.value.get_identifier_name()?;
-                    Some((variable.to_string(), property.key.static_name()?.into()))
+                    Some((variable.to_string(), Property::of(value, &property.key.static_name()?)))
                 }));
-                None
             }
-            _ => self.global_in(value),
+            _ => {}
         }
+        needed
     }
 
-    /// The global that `value` reads.
-    fn global_in(&self, value: &Expression<'_>) -> Option<String> {
+    /// The property that `value` reads.
+    fn property_in(&self, value: &Expression<'_>) -> Option<Property> {
         match value.without_parentheses() {
             Expression::Identifier(variable) => self.aliases.get(variable.name.as_str()).cloned(),
             // As in `window.AudioContext || window.webkitAudioContext`.
             Expression::LogicalExpression(either) if !either.operator.is_and() => {
-                self.global_in(&either.right).and(self.global_in(&either.left))
+                let fallback = self.property_in(&either.right)?;
+                self.property_in(&either.left).filter(|first| first.holder == fallback.holder)
             }
-            other => member_of_global(other),
+            other => {
+                let member = other.as_member_expression()?;
+                Some(Property::of(member.object(), &member.static_property_name()?))
+            }
         }
     }
 }

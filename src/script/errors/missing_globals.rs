@@ -6,6 +6,7 @@
 
 use rquickjs::{Object, Result};
 
+use super::missing_members;
 use crate::script::ffi::key::Key;
 use crate::script::{Engine, Text};
 use crate::trace::Location;
@@ -57,16 +58,22 @@ pub(super) fn notice(
         return Ok(());
     }
     let Text(message) = error.get("message")?;
-    let suspects = match (message.strip_suffix(" is not defined"), location) {
-        (Some(name), _) => vec![name.to_owned()],
-        (None, Some(at)) if MISUSES.iter().any(|words| message.contains(words)) => {
-            engine.sources.calls_at(at).map(|calls| calls.used_globals).unwrap_or_default()
+    let notice_global = |name: &str| -> Result<()> {
+        if engine.is_real_global(name) && !ctx.globals().contains_key(name)? {
+            engine.note_missing_global(name);
         }
-        _ => return Ok(()),
+        Ok(())
     };
-    for name in suspects {
-        if engine.is_real_global(&name) && !ctx.globals().contains_key(&name)? {
-            engine.note_missing_global(&name);
+    if let Some(name) = message.strip_suffix(" is not defined") {
+        return notice_global(name);
+    }
+    let misuse = location.filter(|_| MISUSES.iter().any(|words| message.contains(words)));
+    let statement = misuse.and_then(|at| engine.sources.calls_at(at)).unwrap_or_default();
+    for property in statement.used_properties {
+        if property.is_global {
+            notice_global(&property.name)?;
+        } else if property.is_called == message.contains("not a ") {
+            missing_members::notice(engine, ctx, &property)?;
         }
     }
     Ok(())

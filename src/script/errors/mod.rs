@@ -5,6 +5,7 @@ mod global_uses;
 mod locator;
 mod loops;
 mod missing_globals;
+mod missing_members;
 mod report;
 mod stack;
 mod wording;
