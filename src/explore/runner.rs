@@ -148,9 +148,8 @@ impl Runner {
             Some(target) => analysis::expand(&log, model, self.bounds, target),
             None => analysis::review(&log, model, self.bounds),
         };
-        let worker_output = model.delays_worker_output && log.has_two_printers();
         let reads =
-            Reads { worker_output, shared_files: findings.have_loops_raced, ..Reads::in_log(&log) };
+            Reads { shared_files: findings.have_loops_raced, ..Reads::in_log(&log) };
         let disagreement = findings.disagreement.map(String::from);
         Ok((Run { ending, choices: log.choices, reads, disagreement }, findings))
     }

@@ -162,7 +162,6 @@ impl Exploration {
             (self.reads.chunks, "The script looks at a body that is still on its way. A network can cut that into any chunks, and only a few were tried.".to_owned()),
             (self.reads.shared_memory, "The script shares memory, and races on that are not explored.".to_owned()),
             (self.reads.shared_files, "One thread may change a file while another uses it, and not every order of their calls is explored.".to_owned()),
-            (self.reads.worker_output, "A worker prints beside another thread. Node can print a worker's lines later, which is not explored.".to_owned()),
         ])
         .collect()
     }
@@ -174,7 +173,6 @@ impl Exploration {
             (self.reads.calendar, format!("The script reads the date, so this holds for that seed only (--seed {seed}), which starts on 1 January 2025.")),
             (self.reads.clock, "The script reads the clock. Its readings were tried early and late, not at every value.".to_owned()),
             (self.reads.sockets, "The script uses sockets. Its own servers always answered by the next poll phase, as a loopback does.".to_owned()),
-            (self.reads.worker_online, "The script listens for a worker's online event. It always came first, where Node gives it after the messages of a worker that has already ended.".to_owned()),
         ])
     }
 }

@@ -11,6 +11,7 @@ mod os;
 mod pace;
 mod phases;
 mod policy;
+mod poll;
 mod port_order;
 mod process;
 mod questions;
@@ -35,8 +36,8 @@ use self::policy::Libuv;
 use self::process::Listeners;
 use self::resources::Resources;
 use self::timers::{Immediates, Timers};
-use self::worker::{Waiters, WorkerEvent, Workers};
-use crate::event_loop::{Address, Context, Ending, EventLoop, Halt, Kind, Spec, Task};
+use self::worker::{Parent, Waiters, Workers};
+use crate::event_loop::{Context, Ending, EventLoop, Halt, Kind, Spec, Task};
 use crate::run::{Exit, Host, Program, ProgramKind, Settings};
 use crate::script::{self, Engine, call_builtin};
 use crate::web::Cluster;
@@ -58,7 +59,7 @@ pub(crate) enum Version {
 struct Thread {
     /// 0 for the main thread.
     id: u64,
-    parent: Option<Address<WorkerEvent>>,
+    parent: Option<Parent>,
     engine: script::Options,
     system: System,
     cluster: Cluster,
@@ -196,6 +197,7 @@ impl Node {
             if !node.invoke(main) && node.version == Version::Node10 {
                 node.postpone_drain();
             }
+            node.after_worker_script();
         })
     }
 

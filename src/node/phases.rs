@@ -49,6 +49,10 @@ impl Phases {
         self.queues.borrow().iter().all(VecDeque::is_empty)
     }
 
+    pub fn has(&self, phase: Phase) -> bool {
+        !self.queues.borrow()[phase as usize].is_empty()
+    }
+
     pub fn abandon(&self) -> impl Iterator<Item = Task> + use<> {
         let ports = self.ports.take().into_tasks();
         self.queues.take().into_iter().flatten().chain(ports)

@@ -14,11 +14,12 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::phases::Phase;
+use super::poll::Poll;
 use super::questions::{self, Note, Outlook};
 use super::{Node, Version};
 use crate::event_loop::chooser::{Sees, Step};
 use crate::event_loop::{
-    Context, Kind, Next, Policy, Priority, Scheduler, Task, Ticket, Time, Work,
+    Context, Kind, Next, Policy, Scheduler, Task, Ticket, Time, Work,
 };
 use crate::trace::What;
 
@@ -45,10 +46,8 @@ enum Stage {
     Blocked {
         until: Option<Time>,
     },
-    /// Poll runs what it found: sockets, then `arrivals` tasks from other threads, then the ports.
-    Poll {
-        arrivals: usize,
-    },
+    /// Poll runs what it found.
+    Poll,
     PendingAgain {
         rounds: u8,
     },
@@ -63,6 +62,7 @@ pub(super) struct Libuv {
     stage: Stage,
     /// What is left of the current phase, in the order in which it runs.
     batch: VecDeque<Task>,
+    poll: Poll,
     /// An exception has left ticks or microtasks behind.
     owes_drain: bool,
     start_up_tasks: u8,
@@ -79,6 +79,7 @@ impl Libuv {
             node,
             stage: Stage::Script,
             batch: [script].into(),
+            poll: Poll::default(),
             owes_drain: false,
             start_up_tasks,
         }
@@ -100,7 +101,7 @@ impl Libuv {
             },
             Stage::Pending => self.enter_poll(cx),
             Stage::Blocked { until } => return self.stay_blocked(cx, until),
-            Stage::Poll { arrivals } => return self.next_in_poll(cx, arrivals).map(Next::Run),
+            Stage::Poll => return self.next_in_poll().map(Next::Run),
             Stage::PendingAgain { rounds } => self.leave_poll(rounds),
             Stage::Check => match self.node.next_immediate() {
                 Some(task) => return Some(Next::Run(task)),
@@ -210,19 +211,11 @@ impl Libuv {
     #[inline]
     fn gather(&mut self, cx: &Context) -> bool {
         let node = &self.node;
-        node.gather_sockets(&mut self.batch);
-        node.phases.take(Phase::Poll, &mut self.batch);
         cx.note(|| Note::PhaseBegan(questions::Phase::Poll));
-        cx.scheduler().admit();
-        let arrivals =
-            if cx.scheduler().top_priority().is_some() { cx.scheduler().ready_len() } else { 0 };
-        let found = arrivals > 0
-            || !self.batch.is_empty()
-            || node.phases.ports.borrow().has_woken()
-            || self.start_up_task_shows();
+        let found = self.poll.begin(node) || self.start_up_task_shows();
         if found {
             node.phases.ports.borrow_mut().begin_walk();
-            self.stage = Stage::Poll { arrivals };
+            self.stage = Stage::Poll;
         } else {
             self.start_up_tasks = 0;
         }
@@ -233,17 +226,10 @@ impl Libuv {
         self.owes_drain && self.start_up_tasks > 0
     }
 
-    fn next_in_poll(&mut self, cx: &Context, arrivals: usize) -> Option<Task> {
-        if arrivals > 0
-            && let Some(mut task) = cx.scheduler().pop(Priority::BestEffort)
-        {
-            self.stage = Stage::Poll { arrivals: arrivals - 1 };
-            task.ticket.because(
-                || "poll runs what other threads have finished or sent, in order of arrival",
-            );
+    fn next_in_poll(&mut self) -> Option<Task> {
+        if let Some(task) = self.poll.next(&self.node) {
             return Some(task);
         }
-        self.stage = Stage::Poll { arrivals: 0 };
         if self.start_up_task_shows() {
             self.start_up_tasks -= 1;
             return Some(
@@ -334,11 +320,14 @@ impl Policy for Libuv {
         } else {
             cx.pause_before_end(|| self.may_miss_timer());
         }
+        if self.stage == Stage::Poll && self.poll.look_again(&self.node) {
+            cx.note(|| Note::LookedAtPorts);
+        }
         cx.note(|| {
             self.node.timers.take_visited_list();
             let may_block = !self.node.immediates.keep_alive() && !self.node.timers.is_closing();
             let (is_ending, owes_drain) = (!self.node.awaits_callback(), self.owes_drain);
-            let has_work = !self.batch.is_empty() || self.node.has_ready_socket();
+            let has_work = !self.batch.is_empty() || self.poll.has_sockets_left() || self.node.has_ready_socket();
             Note::TaskEnded(Outlook { is_ending, may_block, owes_drain, has_work })
         });
     }
@@ -349,8 +338,8 @@ impl Policy for Libuv {
 
     fn abandon(&mut self, _: Scheduler<'_>) -> Vec<Ticket> {
         let node = &self.node;
-        let tasks = self.batch.drain(..).chain(node.phases.abandon()).map(|task| task.ticket);
-        tasks
+        let tasks = self.batch.drain(..).chain(self.poll.abandon()).chain(node.phases.abandon());
+        tasks.map(|task| task.ticket)
             .chain(node.ticks.abandon())
             .chain(node.immediates.abandon())
             .chain(node.timers.abandon())

@@ -27,6 +27,17 @@ pub(super) struct PortOrder {
     woken: BTreeMap<Rank, Task>,
     /// During a walk, the last rank that it has passed.
     cursor: Option<Rank>,
+    pub shortcut: Shortcut,
+}
+
+/// Whether the running task, a wake-up from another thread, may serve its port itself. That saves a task.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Shortcut {
+    #[default]
+    Barred,
+    /// Poll has nothing left but the ports.
+    Offered,
+    Taken,
 }
 
 impl PortOrder {
@@ -71,6 +82,18 @@ impl PortOrder {
     pub fn next_woken(&mut self) -> Option<Task> {
         self.cursor = self.woken.range(self.cursor? + 1..).next().map(|(&rank, _)| rank);
         self.woken.remove(&self.cursor?)
+    }
+
+    /// Moves the walk on to this port, if it is the next or the one just served, and the [`Shortcut`] is offered.
+    pub fn take_turn(&mut self, serial: u64) -> bool {
+        let Some((cursor, &rank)) = self.cursor.zip(self.ranks.get(&serial)) else { return false };
+        let is_next = self.shortcut == Shortcut::Offered
+            && cursor <= rank
+            && self.woken.range(cursor..=rank).next().is_none();
+        if is_next {
+            (self.cursor, self.shortcut) = (Some(rank), Shortcut::Taken);
+        }
+        is_next
     }
 
     pub fn into_tasks(self) -> impl Iterator<Item = Task> {

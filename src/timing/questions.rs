@@ -14,8 +14,6 @@ pub(crate) struct Model {
     pub questions: fn() -> Box<dyn Questions>,
     /// How late a loop may wake with nothing holding it up.
     pub oversleep: Duration,
-    /// Whether the real runtime can print a worker's lines later than the worker does.
-    pub delays_worker_output: bool,
 }
 
 /// One loop, at some place in the log.

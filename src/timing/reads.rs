@@ -26,13 +26,13 @@ pub struct Reads {
     pub shared_files: bool,
     /// Child processes, which the sandbox refuses.
     pub children: bool,
-    /// A worker's output beside another thread's, which Node can print later. The search is then incomplete.
+    /// Never set, since a Node worker's output is varied.
     pub worker_output: bool,
     /// Never set, since the time of a response's body is varied.
     pub responses: bool,
     /// The chunks of a body, which are tried in a few ways only. The search is then incomplete.
     pub chunks: bool,
-    /// A Node worker's `online` event, which always comes before its messages.
+    /// Never set, since a Node worker's `online` event is varied.
     pub worker_online: bool,
 }
 

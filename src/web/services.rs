@@ -58,6 +58,11 @@ pub(crate) trait Services {
     /// A port will get no more messages on this thread.
     fn close_port(&self, _serial: u64) {}
 
+    /// Whether a port that another thread has woken may be served in the running task. If so, that is its turn.
+    fn take_port_turn(&self, _serial: u64) -> bool {
+        true
+    }
+
     /// Queues the task of a port that was woken from its own thread.
     fn wake_port(&self, cx: &Context, _serial: u64, task: Task) {
         cx.scheduler().schedule(task, None);

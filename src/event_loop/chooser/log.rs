@@ -220,13 +220,6 @@ impl Log {
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.segments.iter().flat_map(|segment| &segment.entries)
     }
-
-    /// Whether two loops have printed while there were other loops.
-    pub fn has_two_printers(&self) -> bool {
-        let prints = |it: &&Segment| it.entries.iter().any(|it| matches!(it, Entry::Printed(_)));
-        let mut printers = self.segments.iter().filter(prints).map(|segment| segment.thread);
-        printers.next().is_some_and(|first| printers.any(|other| other != first))
-    }
 }
 
 impl Default for Log {

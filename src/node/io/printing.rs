@@ -20,30 +20,24 @@ fn descriptor_of(stream: Stream) -> i32 {
 }
 
 impl Node {
-    /// Fails if the reader has gone. In Node a worker prints through its parent's stream, so the failure goes there.
+    /// Fails if the reader has gone.
     pub(super) fn write_standard(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         self.before_using(|| Use::Output);
-        self.engine
-            .try_write(stream, bytes)
-            .or_else(|error| self.send_write_failure_to_parent(stream, error))
+        self.engine.try_write(stream, bytes)
     }
 
-    /// The script's stream object is made only if it has a failure to report.
+    /// The main thread's stream is made only if it has a failure to report. A worker always prints through its own.
     pub(crate) fn print_for_console(
         &self,
         ctx: &Ctx<'_>,
         stream: Stream,
         text: &str,
     ) -> Result<()> {
+        if self.is_worker() {
+            return call_builtin(ctx, STDIO, "logThroughStream", (descriptor_of(stream), text));
+        }
         self.write_standard(stream, text.as_bytes()).or_else(|error| {
             call_builtin(ctx, STDIO, "consoleFailed", (descriptor_of(stream), SystemFailure(error)))
         })
-    }
-
-    pub(crate) fn hear_of_write_failure(&self, stream: Stream, error: io::Error) {
-        if let Err(error) = self.send_write_failure_to_parent(stream, error) {
-            let details = (descriptor_of(stream), SystemFailure(error));
-            self.call(|ctx| call_builtin(ctx, STDIO, "workerFailed", details));
-        }
     }
 }

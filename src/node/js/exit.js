@@ -26,6 +26,11 @@ const state = {
    */
   catchers: [],
   /**
+   * Called before the `exit` event.
+   * @type {(() => void)[]}
+   */
+  flushers: [],
+  /**
    * Set when `process` is made.
    * @type {any}
    */
@@ -44,6 +49,7 @@ const exitCode = () => state.exitCode ?? 0;
 function emitExit() {
   state.exiting = true;
   native.beginExit();
+  for (const flush of state.flushers) flush();
   state.process?.emit('exit', exitCode());
 }
 

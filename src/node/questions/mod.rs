@@ -7,12 +7,15 @@
 mod lists;
 mod prediction;
 mod timers;
+mod wake_ups;
 
 use std::any::Any;
 use std::time::Duration;
 
-use self::lists::{Head, Lists, earliest};
+use self::lists::{Head, Lists, Queue, earliest};
+use self::wake_ups::ask_about_wake_ups;
 use super::Version;
+use super::poll::WAKE_UPS;
 use super::timers::ListKey;
 use crate::event_loop::chooser::{Runs, TaskNumber};
 use crate::timing::{
@@ -25,7 +28,6 @@ pub(crate) const MODEL: Model = Model {
     questions: || Box::<LibuvQuestions>::default(),
     // Poll sleeps for whole milliseconds.
     oversleep: Duration::from_millis(1),
-    delays_worker_output: true,
 };
 
 pub(crate) const NODE_10_MODEL: Model = Model {
@@ -51,6 +53,8 @@ pub(super) enum Note {
     /// Node has ended a timers phase, and has worked out when the next has something to do.
     AlarmSet,
     PhaseBegan(Phase),
+    /// Poll has taken the wake-ups that came during a callback.
+    LookedAtPorts,
     LoopStarted,
     TaskEnded(Outlook),
 }
@@ -101,6 +105,8 @@ struct LibuvQuestions {
     batch: Option<Batch>,
     /// Whether each of these timed tasks was in the batch that began then.
     put_off: Vec<Constraint>,
+    /// When poll last looked for new wake-ups, until those have run.
+    looked_at: Option<Moment>,
 
     /// The task that runs, if it is a timed one, and when its list had its first timer run.
     running: Option<Head>,
@@ -159,6 +165,7 @@ impl Questions for LibuvQuestions {
                 let time = scene.path.time(scene.now);
                 self.boundary.get_or_insert_default().phases.push((phase, time));
             }
+            Note::LookedAtPorts => self.looked_at = Some(scene.now),
             Note::LoopStarted => self.loop_start = scene.now,
             Note::TaskEnded(outlook) => {
                 self.boundary = Some(Boundary { outlook, ..Boundary::default() });
@@ -190,6 +197,10 @@ impl Questions for LibuvQuestions {
     }
 
     fn predict(&mut self, scene: &mut Scene<'_>, start: Moment, _: Option<Wake>) -> Prediction {
+        if let Some(task) = self.found_wake_up(scene) {
+            self.ask_put_off(scene.path);
+            return Prediction { tasks: vec![task], or_untimed: false };
+        }
         let (mut boundary, path) = (self.boundary.take().unwrap_or_default(), &mut *scene.path);
         // Node 10 drains microtasks after each batch, so they are always a rival.
         boundary.is_contested = self.lists.ask_about_cleared(path, start)
@@ -215,6 +226,10 @@ impl Questions for LibuvQuestions {
         };
         if boundary.is_contested && phase == Some(Phase::Timers) {
             earliest(scene.path, self.lists.firsts());
+        }
+        let is_wake_up = head.is_some_and(|head| head.queue == Queue::Arrivals(WAKE_UPS));
+        if is_wake_up && boundary.has_begun(Phase::Poll) {
+            ask_about_wake_ups(scene, now);
         }
         boundary.renewed.iter().for_each(|&key| self.lists.renew(key));
 

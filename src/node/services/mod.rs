@@ -78,6 +78,10 @@ impl Services for Node {
         }
     }
 
+    fn take_port_turn(&self, serial: u64) -> bool {
+        self.phases.ports.borrow_mut().take_turn(serial)
+    }
+
     fn wake_port(&self, cx: &Context, serial: u64, mut task: Task) {
         if cx.is_quitting() {
             return cx.scheduler().refuse(task.ticket);

@@ -1,14 +1,15 @@
 //! `native:worker`: threads that each run a Node loop of their own.
 //!
-//! A worker's messages travel on an ordinary port, and the first one tells it what to run. Its events (online, an error,
-//! the exit code) goes to an address on its parent's loop. The exit code is the last thing that a worker does, so the
-//! parent can join it then without waiting.
+//! A worker has two channels. Its messages travel on one, and the first tells it what to run. The other is for Node's
+//! own use: `online`, the standard streams and an uncaught error. The exit code goes to an address on the parent's loop.
+//! That is the last thing that a worker does, so the parent can join it then without waiting.
 
 pub(super) mod atomics;
 
 use std::cell::{Cell, RefCell};
-use std::io;
 use std::rc::Rc;
+use std::sync::mpsc;
+use std::time::Duration;
 
 use rquickjs::{Ctx, Exception, Result};
 use rustc_hash::FxHashMap;
@@ -16,24 +17,26 @@ use rustc_hash::FxHashMap;
 pub(super) use self::atomics::Waiters;
 use super::{Node, Thread, call_builtin, run_thread};
 use crate::event_loop::{Address, Halt, Kind, LoopThread, Spec};
-use crate::script::{Cloned, Exports, Held, Opaque, Stream};
+use crate::script::{Exports, Held, Opaque};
 use crate::web::PortHandle;
 
 const WORKER_THREAD: &str = "node/worker/js/thread.js";
-const EVENT: Spec = Spec::new(Kind::Lifecycle).label("worker event");
+const EXIT: Spec = Spec::new(Kind::Lifecycle).label("worker's exit");
+const ENDING: Spec = Spec::new(Kind::Lifecycle).label("worker is ending");
 
-pub(super) enum WorkerEvent {
-    Online,
-    Threw(Cloned),
-    WriteFailed(Stream, io::Error),
-    Exit(i32),
-}
+/// About how long Node takes to dispose of a worker. An idle parent has the last messages by then, and the exit after.
+const TEARDOWN: Duration = Duration::from_millis(1);
+/// On the real clock, a parent that has not polled for this long is taken to be busy, and not just slow to wake.
+const TIME_TO_WAKE: Duration = Duration::from_millis(20);
+
+/// Where a worker sends its exit code.
+pub(super) type Parent = Address<i32>;
 
 /// A thread's own workers, by their ids.
 #[derive(Default)]
 pub(super) struct Workers(RefCell<FxHashMap<u64, Worker>>);
 
-type Worker = (LoopThread<()>, Address<WorkerEvent>);
+type Worker = (LoopThread<()>, Parent);
 
 impl Workers {
     /// Halts them all, and then joins them.
@@ -55,18 +58,18 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
 fn spawn(
     ctx: Ctx<'_>,
     port: Opaque<PortHandle>,
+    control: Opaque<PortHandle>,
     shares_variables: bool,
-    deliver_one: Held,
-    report: Held,
+    on_exit: Held,
 ) -> Result<u64> {
     let node = Node::of(&ctx);
     let refuse = |cause: &dyn std::error::Error| {
         Exception::throw_message(&ctx, &format!("cannot start a worker: {cause}"))
     };
     let place = node.thread.cluster.reserve_worker().map_err(|cause| refuse(&cause))?;
-    let (id, port, host) = (place.number(), port.detach(&ctx)?, node.clone());
-    let parent =
-        node.cx.address(move |_, event| host.on_worker_event(id, event, &deliver_one, &report));
+    let (id, host) = (place.number(), node.clone());
+    let (port, control) = (port.detach(&ctx)?, control.detach(&ctx)?);
+    let parent = node.cx.address(move |_, code| host.on_worker_exit(id, code, &on_exit));
     let thread = Thread {
         id,
         parent: Some(parent.clone()),
@@ -81,17 +84,16 @@ fn spawn(
 
     let (settings, address) = (node.settings.clone(), parent.clone());
     let running = place.spawn(&node.cx, move |event_loop| {
-        let _ = parent.send(EVENT, WorkerEvent::Online);
         let has_started = Rc::new(Cell::new(false));
         let started = has_started.clone();
         let start = move |ctx: &Ctx<'_>| {
             started.set(true);
-            call_builtin(ctx, WORKER_THREAD, "startWorker", (PortHandle::wrap(ctx, port)?,))
+            let ports = (PortHandle::wrap(ctx, control)?, PortHandle::wrap(ctx, port)?);
+            call_builtin(ctx, WORKER_THREAD, "startWorker", ports)
         };
         let exit = run_thread(event_loop, settings, thread, start);
         // Node reports 0 for a worker that was terminated before its script began.
-        let _ =
-            parent.send(EVENT, WorkerEvent::Exit(if has_started.get() { exit.code } else { 0 }));
+        send_exit(&parent, if has_started.get() { exit.code } else { 0 });
         exit.report.ending
     });
     let running =
@@ -100,48 +102,53 @@ fn spawn(
     Ok(id)
 }
 
+/// An exit overtakes what waits on the ports. We end a worker much sooner than Node does, so that must not show.
+fn send_exit(parent: &Parent, code: i32) {
+    let handle = parent.handle();
+    if !handle.is_virtual() {
+        let (polling, has_polled) = mpsc::channel::<()>();
+        drop(handle.post_with(ENDING, move |_| drop(polling)));
+        let _ = has_polled.recv_timeout(TIME_TO_WAKE);
+    }
+    handle.post_late(EXIT, TEARDOWN, parent.delivery(code));
+}
+
 impl Node {
-    fn on_worker_event(&self, id: u64, event: WorkerEvent, deliver_one: &Held, report: &Held) {
-        let has_more = Cell::new(!matches!(event, WorkerEvent::Online));
-        while has_more.get() && !self.cx.is_halted() {
-            self.call(|ctx| deliver_one.call(ctx, ()).map(|delivered| has_more.set(delivered)));
-        }
-        match event {
-            WorkerEvent::Online => self.call(|ctx| {
-                if report.call::<_, bool>(ctx, ("online",))? {
-                    self.cx.note_use(|uses| &mut uses.worker_online);
-                }
-                Ok(())
-            }),
-            WorkerEvent::Threw(error) => self.call(|ctx| report.call(ctx, ("threw", error))),
-            WorkerEvent::WriteFailed(stream, error) => self.hear_of_write_failure(stream, error),
-            WorkerEvent::Exit(code) => {
-                let worker = self.workers.0.borrow_mut().remove(&id);
-                if let Some((thread, address)) = worker {
-                    thread.join();
-                    self.cx.vacate(&address);
-                }
-                self.call(|ctx| report.call(ctx, ("exit", code)));
-            }
-        }
+    pub(super) fn is_worker(&self) -> bool {
+        self.thread.parent.is_some()
     }
 
-    /// Gives the error back on the main thread.
-    pub(super) fn send_write_failure_to_parent(
-        &self,
-        stream: Stream,
-        error: io::Error,
-    ) -> io::Result<()> {
-        let Some(parent) = &self.thread.parent else { return Err(error) };
-        let _ = parent.send(EVENT, WorkerEvent::WriteFailed(stream, error));
-        Ok(())
+    pub(super) fn has_other_threads(&self) -> bool {
+        self.is_worker() || !self.workers.0.borrow().is_empty()
+    }
+
+    /// Node starts a worker's script from the first of its own messages, so the rest come right after the script's ticks.
+    pub(super) fn after_worker_script(&self) {
+        if !self.is_worker() || self.cx.is_halted() {
+            return;
+        }
+        if !self.is_drain_postponed() && !self.drain() {
+            self.postpone_drain();
+        }
+        self.invoke(|ctx| call_builtin(ctx, WORKER_THREAD, "takeEarlyOrders", ()));
+    }
+
+    fn on_worker_exit(&self, id: u64, code: i32, on_exit: &Held) {
+        let worker = self.workers.0.borrow_mut().remove(&id);
+        if let Some((thread, address)) = worker {
+            thread.join();
+            self.cx.vacate(&address);
+        }
+        // An exception from a listener must not keep back the rest.
+        let mut has_returned = false;
+        while !has_returned && !self.cx.is_halted() {
+            self.call(|ctx| on_exit.call(ctx, (code,)).map(|()| has_returned = true));
+        }
     }
 
     /// Returns `false` on the main thread, which has nobody to tell.
     pub(super) fn send_error_to_parent(&self, error: &Held) -> bool {
-        let Some(parent) = &self.thread.parent else { return false };
-        let copy =
-            self.engine.enter(|ctx| call_builtin(&ctx, WORKER_THREAD, "copyError", (error,)));
-        copy.is_ok_and(|copy| parent.send(EVENT, WorkerEvent::Threw(copy)).is_ok())
+        let send = |ctx: Ctx<'_>| call_builtin::<()>(&ctx, WORKER_THREAD, "sendError", (error,));
+        self.is_worker() && self.engine.enter(send).is_ok()
     }
 }

@@ -27,7 +27,6 @@ use crate::trace::{Kind, Priority};
 pub(crate) const MODEL: Model = Model {
     questions: || Box::<ChromiumQuestions>::default(),
     oversleep: Duration::ZERO,
-    delays_worker_output: false,
 };
 
 /// What a page logs for its questions.

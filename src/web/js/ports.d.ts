@@ -34,6 +34,8 @@ declare module 'native:ports' {
   /** `detached` means transferred. */
   export function statusOf(port: PortHandle): 'open' | 'closed' | 'detached';
   export function post(port: PortHandle, value: unknown, buffers?: ArrayBuffer[], ports?: PortHandle[]): void;
+  /** Like `post`, for a host's own notice that follows straight on another step, so that a search need not delay it. */
+  export function notify(port: PortHandle, value: unknown): void;
   /** Takes the oldest waiting message, if there is one. */
   export function takeMessage(port: PortHandle): [data: any, ports: any[] | undefined] | undefined;
   /** For each waiting message, the line that posted it. */

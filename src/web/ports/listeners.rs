@@ -11,12 +11,14 @@ use rustc_hash::FxHashMap;
 use super::mailbox::{Backlog, Mailbox, Message};
 use super::meter::Meter;
 use super::natives::unpack;
-use crate::event_loop::{Context, Handle, Kind, Spec, Task};
+use crate::event_loop::{Context, Handle, Kind, Priority, Spec, Task};
 use crate::script::{self, Engine, Held};
 use crate::trace::{Location, What};
 use crate::web::services::{Realm, Services};
 
 const MESSAGE: Spec = Spec::new(Kind::Message).label("postMessage");
+/// Its priority lets the host take every wake-up before it decides which port is first.
+const WAKE_UP: Spec = MESSAGE.priority(Priority::High);
 const RELAY: Spec = Spec::new(Kind::Message).label("a broadcast goes to the browser process");
 const PEER_CLOSED: Spec = Spec::new(Kind::Message).label("the other port has closed");
 
@@ -51,13 +53,18 @@ pub(super) struct Waker {
 }
 
 impl Waker {
+    pub(super) fn drains_on_another_loop(&self, cx: &Context) -> bool {
+        self.delivery == Delivery::Drain && self.handle != *cx.handle()
+    }
+
     pub(super) fn wake(self, cx: &Context, source: Option<Location>) {
         let (work, is_relayed) = (visit(self.serial, false), self.delivery == Delivery::Relayed);
         if self.handle != *cx.handle() {
             // A loop that has quit counts the refusal, and the message goes when its port does.
-            let _ = match is_relayed {
-                true => cx.post_to(&self.handle.clone(), RELAY, move |cx| self.wake(cx, source)),
-                false => cx.post_to(&self.handle, MESSAGE, work),
+            let _ = match self.delivery {
+                Delivery::Drain => cx.post_to(&self.handle, WAKE_UP, wake_up(self.serial)),
+                Delivery::Relayed => cx.post_to(&self.handle.clone(), RELAY, move |cx| self.wake(cx, source)),
+                Delivery::Pipe | Delivery::Each => cx.post_to(&self.handle, MESSAGE, work),
             };
             return;
         }
@@ -73,7 +80,24 @@ impl Waker {
     }
 
     pub(super) fn wake_from_anywhere(self) {
-        let _ = self.handle.post_with(MESSAGE, visit(self.serial, false));
+        let _ = match self.delivery {
+            Delivery::Drain => self.handle.post_with(WAKE_UP, wake_up(self.serial)),
+            _ => self.handle.post_with(MESSAGE, visit(self.serial, false)),
+        };
+    }
+}
+
+/// The task with which another thread wakes a port that drains. The port is served now only if it is its turn.
+fn wake_up(serial: u64) -> impl FnOnce(&Context) + Send {
+    move |cx| {
+        let Some(listeners) = cx.state::<Listeners>() else { return };
+        let Some(listener) = listeners.by_serial.borrow().get(&serial).cloned() else { return };
+        listener.mailbox.note_arrival();
+        if listeners.services.take_port_turn(serial) {
+            listeners.serve(cx, &listener);
+        } else {
+            listener.waker.clone().wake(cx, listener.mailbox.source_at(0));
+        }
     }
 }
 
@@ -244,7 +268,7 @@ impl Listeners {
 
     fn deliver_one(&self, cx: &Context, listener: &Listener) -> bool {
         let Some(receiver) = listener.receiver.borrow().clone() else { return false };
-        let mut message: Option<Message> = listener.mailbox.pop();
+        let mut message: Option<Message> = listener.mailbox.pop_arrived();
         let Some(Message { source, .. }) = &message else { return false };
         cx.record(|| What::Deliver { source: source.clone() });
         self.services.call(&mut |ctx| {

@@ -26,6 +26,9 @@ pub(super) struct Mailbox(Mutex<State>);
 #[derive(Default)]
 struct State {
     messages: VecDeque<Message>,
+    /// How many of the newest have yet to arrive. An explored run gives each message from another thread a wake-up of its
+    /// own, and hides it until then, so that what a drain finds depends only on times that the search knows.
+    in_transit: usize,
     waker: Option<Waker>,
     /// Whether the next message wakes the listener. If not, a task that will look here is already on its way.
     armed: bool,
@@ -36,9 +39,16 @@ struct State {
 }
 
 impl State {
-    fn waker_for_message(&mut self) -> Option<Waker> {
+    fn waker_for_message(&mut self, cx: &Context) -> Option<Waker> {
         let waker = self.waker.as_ref()?;
-        (waker.delivery.has_a_task_for_each() || mem::take(&mut self.armed)).then(|| waker.clone())
+        let is_in_transit = cx.chooser().is_some() && waker.drains_on_another_loop(cx);
+        self.in_transit += usize::from(is_in_transit);
+        (is_in_transit || waker.delivery.has_a_task_for_each() || mem::take(&mut self.armed))
+            .then(|| waker.clone())
+    }
+
+    fn arrived(&self) -> usize {
+        self.messages.len().saturating_sub(self.in_transit)
     }
 }
 
@@ -54,13 +64,12 @@ pub(super) enum Backlog {
 
 impl Mailbox {
     pub(super) fn push(&self, cx: &Context, message: Message) {
-        cx.allow_interleaving();
         let mut state = self.0.lock();
         if state.closed {
             drop(state);
             return;
         }
-        let wake_up = state.waker_for_message().map(|waker| (waker, message.source.clone()));
+        let wake_up = state.waker_for_message(cx).map(|waker| (waker, message.source.clone()));
         state.messages.push_back(message);
         drop(state);
         if let Some((waker, source)) = wake_up {
@@ -68,16 +77,28 @@ impl Mailbox {
         }
     }
 
+    /// Takes the oldest message, even one that is in transit.
     pub(super) fn pop(&self) -> Option<Message> {
         self.0.lock().messages.pop_front()
+    }
+
+    pub(super) fn pop_arrived(&self) -> Option<Message> {
+        let mut state = self.0.lock();
+        (state.arrived() > 0).then(|| state.messages.pop_front())?
+    }
+
+    /// A wake-up from another thread has come.
+    pub(super) fn note_arrival(&self) {
+        let mut state = self.0.lock();
+        state.in_transit = state.in_transit.saturating_sub(1);
     }
 
     /// Looks, and in the same step arms the waker if there is nothing, so that no message can slip in between.
     pub(super) fn backlog(&self) -> Backlog {
         let mut state = self.0.lock();
-        state.armed = state.messages.is_empty();
-        match state.messages.len() {
-            0 if state.sender_closed => Backlog::Exhausted,
+        state.armed = state.arrived() == 0;
+        match state.arrived() {
+            0 if state.sender_closed && state.messages.is_empty() => Backlog::Exhausted,
             0 => Backlog::Empty,
             waiting => Backlog::Waiting(waiting),
         }
@@ -104,7 +125,7 @@ impl Mailbox {
     /// Changes who is woken. Returns how many messages came before, and so did not use this waker.
     pub(super) fn set_waker(&self, waker: Option<Waker>) -> usize {
         let mut state = self.0.lock();
-        state.waker = waker;
+        (state.waker, state.in_transit) = (waker, 0);
         state.armed = state.messages.is_empty();
         state.messages.len()
     }

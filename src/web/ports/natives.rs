@@ -92,6 +92,7 @@ pub(in super::super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     let (engine, listeners) = (Engine::of(exports.ctx()), Listeners::of(exports.ctx()));
     let post = move |call: Params<'_, 'js>| post(&engine, &listeners, &call);
     exports.value("post", script::hot_function(exports.ctx(), "post", 2, post)?)?;
+    exports.function("notify", notify)?;
     exports.function("takeMessage", |ctx: Ctx<'js>, handle: Opaque<PortHandle>| {
         let message = handle.port.borrow().as_ref().and_then(|port| port.inbox.pop());
         message.map(|message| unpack(&ctx, &Listeners::of(&ctx), message).map(List)).transpose()
@@ -142,6 +143,15 @@ fn post<'js>(engine: &Engine, listeners: &Listeners, call: &Params<'_, 'js>) -> 
         port.post(cx, Message { source: cx.locate(), ..message });
     }
     Ok(undefined())
+}
+
+fn notify<'js>(ctx: Ctx<'js>, handle: Opaque<PortHandle>, value: Value<'js>) -> Result<()> {
+    let engine = Engine::of(&ctx);
+    let message = pack(&engine, &Listeners::of(&ctx), &value, None, None)?;
+    if let Some(port) = &*handle.port.borrow() {
+        port.post_at_once(engine.context(), message);
+    }
+    Ok(())
 }
 
 fn undelivered(handle: Opaque<PortHandle>) -> Vec<Option<String>> {

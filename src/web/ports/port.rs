@@ -45,16 +45,27 @@ impl Port {
 
     pub(super) fn post(&self, cx: &Context, mut message: Message) {
         match &self.destination {
-            Destination::Peer(peer) => peer.push(cx, message),
+            Destination::Peer(peer) => {
+                cx.allow_interleaving();
+                peer.push(cx, message);
+            }
             Destination::Group { name, all } => {
                 let members = all.0.lock().get(name).cloned().unwrap_or_default();
                 for member in members.iter().filter(|member| !Arc::ptr_eq(member, &self.inbox)) {
                     let (data, source) = (message.data.clone(), message.source.clone());
                     let charge = message.charge.take();
+                    cx.allow_interleaving();
                     member.push(cx, Message { data, ports: Box::default(), source, charge });
                 }
             }
             Destination::Closed => {}
+        }
+    }
+
+    /// Posts to the peer with no place for a search to delay it.
+    pub(super) fn post_at_once(&self, cx: &Context, message: Message) {
+        if let Destination::Peer(peer) = &self.destination {
+            peer.push(cx, message);
         }
     }
 

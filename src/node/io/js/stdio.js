@@ -2,6 +2,7 @@
 // `process.stdin`, `process.stdout` and `process.stderr`.
 
 const { nextTick } = require('native:node');
+const { threadId } = require('native:process');
 const terminal = require('native:terminal');
 const { toData } = require('./bytes.js');
 
@@ -74,7 +75,14 @@ function makeOutput(fd) {
 }
 
 /** @param {1 | 2} fd */
-const output = (fd) => (outputs[fd] ??= makeOutput(fd));
+const output = (fd) =>
+  (outputs[fd] ??= threadId === 0 ? makeOutput(fd) : require('../../worker/js/own-streams.js').outputToParent(fd));
+
+/**
+ * Called from Rust.
+ * @type {(fd: 1 | 2, text: string) => void}
+ */
+const logThroughStream = (fd, text) => log(output(fd), text);
 
 /** @type {(stream: any, fd: 1 | 2) => void} */
 function followSize(stream, fd) {
@@ -94,12 +102,15 @@ function consoleFailed(fd, failure) {
 }
 
 /**
- * The same for what a worker has printed, whose failure nothing hides. Called from Rust.
- * @type {(fd: 1 | 2, failure: SystemFailure) => void}
+ * Prints what a worker has written. Unlike the console, it hides no failure.
+ * @type {(fd: 1 | 2, chunk: string | Uint8Array) => void}
  */
-function workerFailed(fd, failure) {
-  unreported[fd] = failure;
-  output(fd).write('');
+function printForWorker(fd, chunk) {
+  if (threadId === 0 && outputs[fd] === undefined) {
+    unreported[fd] = terminal.write(fd, chunk);
+    if (unreported[fd] === undefined) return;
+  }
+  output(fd).write(require('../../js/lib/buffer.js').Buffer.from(chunk));
 }
 
 /**
@@ -113,9 +124,9 @@ function setRawMode(isRaw) {
   return this;
 }
 
-/** A file is read in the pool. A pipe or a terminal is watched in the poll phase, like a socket. A worker's is empty. */
+/** A file is read in the pool. A pipe or a terminal is watched in the poll phase, like a socket. */
 function stdin() {
-  if (require('native:process').threadId !== 0) return require('../../js/lib/stream/readable.js').Readable.from([]);
+  if (threadId !== 0) return require('../../worker/js/own-streams.js').inputFromParent();
   const id = require('native:sockets').openStdin();
   if (id === undefined) return require('./fs.js').createReadStream(undefined, { fd: 0, autoClose: false });
   const stream = new (require('./net/socket.js').Socket)({ writable: false, allowHalfOpen: true });
@@ -130,4 +141,4 @@ function stdin() {
   return Object.assign(stream, { fd: 0 }, terminal.isTerminal(0) && { isTTY: true, isRaw: false, setRawMode });
 }
 
-module.exports = { consoleFailed, workerFailed, stdin, stdout: () => output(1), stderr: () => output(2) };
+module.exports = { consoleFailed, logThroughStream, printForWorker, output, stdin, stdout: () => output(1), stderr: () => output(2) };

@@ -172,6 +172,11 @@ impl Node {
         self.io.sockets.get().is_some_and(Sockets::has_ready)
     }
 
+    /// The same, but any real socket counts.
+    pub(crate) fn may_have_ready_socket(&self) -> bool {
+        self.io.sockets.get().is_some_and(|it| it.poller_in_use().is_some() || it.has_ready())
+    }
+
     /// Sleeps until the loop is woken or a real socket changes, and says whether one has.
     pub(crate) fn wait_for_sockets(&self, timeout: Option<Duration>) -> bool {
         let Some(poller) = self.io.sockets.get().and_then(Sockets::poller_in_use) else {

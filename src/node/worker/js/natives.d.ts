@@ -2,14 +2,8 @@
 declare module 'native:worker' {
   import type { PortHandle } from 'native:ports';
 
-  /** The detail of `threw` is what `copyError` made, and that of `exit` is the code. `online` answers if it was heard. */
-  export type Report = (event: 'online' | 'threw' | 'exit', detail: any) => boolean | void;
-
-  /**
-   * Starts a thread that calls `startWorker(port)`, and returns its id. Before it reports an error or the exit, it calls
-   * `deliverOne` until that returns false.
-   */
-  export function spawn(port: PortHandle, sharesVariables: boolean, deliverOne: () => boolean, report: Report): number;
+  /** Starts a thread that calls `startWorker(control, port)`, and returns its id. If `onExit` throws, it is called again. */
+  export function spawn(port: PortHandle, control: PortHandle, sharesVariables: boolean, onExit: (code: number) => void): number;
   export function terminate(id: number): void;
 }
 

@@ -2,14 +2,16 @@
 // Node's `Worker`, as its parent sees it.
 
 const { carry } = require('native:async_context');
-const { deserialize } = require('native:clone');
 const { nextTick, resource } = require('native:node');
 const ports = require('native:ports');
 const native = require('native:worker');
 const EventEmitter = require('../../js/lib/events.js');
 const { sendWithTransfer } = require('./message-port.js');
 const { addSource } = require('../../js/unfinished.js');
+const { WorkerOutput, inputToWorker } = require('./stdio.js');
 const { thread } = require('./thread.js');
+
+/** @import { Notice } from './thread.js' */
 
 const errors = () => require('../../js/lib/errors.js');
 
@@ -83,21 +85,21 @@ function instructionsFor(script, options) {
   }
   const entry = entryOf(script, Boolean(options.eval));
   const [environment, { environmentData }] = [environmentFor(options.env), thread];
-  return { entry, argv: argv.map(String), execArgv, environment, environmentData, name: name.trim(), workerData };
+  const given = { environmentData, name: name.trim(), workerData, hasStdin: Boolean(options.stdin) };
+  return { entry, argv: argv.map(String), execArgv, environment, ...given };
 }
-
-/** @type {import('./stdio.js').Name[]} */
-const STREAMS = ['stdin', 'stdout', 'stderr'];
 
 class Worker extends EventEmitter {
   #handle;
+  #control;
   #id;
   #name;
   #resource;
-  #stdio;
-  /** @type {Record<string, unknown>} */
-  #standIns = {};
+  #stdin;
+  #outputs;
   #isTerminating = false;
+  /** Node's worker cannot start within the task that makes it, though ours can. */
+  #isTerminatedAtOnce = false;
 
   /**
    * @param {unknown} script
@@ -106,29 +108,32 @@ class Worker extends EventEmitter {
   constructor(script, options = {}) {
     super();
     const start = instructionsFor(script, options);
+    // Poll serves the older port first.
+    const [control, farControl] = ports.createChannel();
     const [near, far] = ports.createChannel();
-    const transferList = [...(options.transferList ?? [])];
-    const names = STREAMS.filter((name) => options[name]);
-    if (names.length > 0) {
-      this.#stdio = require('./stdio.js').openStreams(names);
-      Object.assign(start, { stdio: { port: this.#stdio.farPort, names } });
-      transferList.push(this.#stdio.farPort);
-    }
-    sendWithTransfer(near, start, transferList);
+    sendWithTransfer(near, start, [...(options.transferList ?? [])]);
+    this.#control = control;
+    this.#stdin = options.stdin ? inputToWorker(control) : null;
+    this.#outputs = [new WorkerOutput(control, 1, !options.stdout), new WorkerOutput(control, 2, !options.stderr)];
     this.#handle = near;
     this.#name = start.name;
     this.#id = native.spawn(
       far,
+      farControl,
       start.environment === undefined,
-      carry(() => this.#deliverOne()),
-      carry((event, detail) => this.#report(event, detail)),
+      carry((/** @type {number} */ code) => this.#finish(code)),
     );
     this.#resource = resource('Worker');
     running.add(near);
     const receive = carry((/** @type {unknown} */ value) => this.emit('message', value));
     ports.listen(near, 'drain', receive);
+    ports.listen(control, 'drain', carry((/** @type {Notice} */ notice) => this.#hear(notice)));
     const process = require('../../process/js/process.js');
-    nextTick(() => process.emit('worker', this));
+    nextTick(() => {
+      this.#isTerminatedAtOnce = this.#isTerminating;
+      for (const output of this.#outputs) output.askForMore();
+      process.emit('worker', this);
+    });
   }
 
   /** -1 once the worker has stopped. */
@@ -141,29 +146,15 @@ class Worker extends EventEmitter {
   }
 
   get stdin() {
-    return this.#stdio?.streams.stdin ?? null;
+    return this.#stdin;
   }
 
   get stdout() {
-    return this.#output('stdout');
+    return this.#outputs[0].stream;
   }
 
   get stderr() {
-    return this.#output('stderr');
-  }
-
-  /**
-   * Without the option the worker prints for itself, and the stream fails if it is read.
-   * @param {'stdout' | 'stderr'} name
-   */
-  #output(name) {
-    const read = () => {
-      throw errors().unsupported(`Reading worker.${name} without the option '${name}: true'`);
-    };
-    return (
-      this.#stdio?.streams[name] ??
-      (this.#standIns[name] ??= new (require('../../js/lib/stream/readable.js').Readable)({ read }))
-    );
+    return this.#outputs[1].stream;
   }
 
   /**
@@ -196,28 +187,30 @@ class Worker extends EventEmitter {
     this.#resource.unref();
   }
 
-  #deliverOne() {
-    const message = ports.takeMessage(this.#handle);
-    if (message) this.emit('message', message[0]);
-    return message !== undefined;
-  }
-
-  /** @type {import('native:worker').Report} */
-  #report(event, detail) {
-    if (event === 'online') return !this.#isTerminating && Boolean(this.emit('online'));
-    if (event === 'threw') {
-      const [error, fields] = deserialize(detail);
+  /** @param {Notice} notice */
+  #hear(notice) {
+    if (notice === 'online') {
+      if (!this.#isTerminatedAtOnce) this.emit('online');
+    } else if (notice[0] === 'error') {
+      const [, error, fields] = notice;
       this.emit('error', fields ? Object.assign(error, fields) : error);
     } else {
-      this.#finish(detail);
+      this.#outputs[notice[0] - 1].receive(notice[1]);
     }
   }
 
-  /** @param {number} code */
+  /**
+   * What the worker has left on its ports comes first: the messages, and only then the notices.
+   * @param {number} code
+   */
   #finish(code) {
+    if (this.#id < 0) return;
+    for (let left; (left = ports.takeMessage(this.#handle));) this.emit('message', left[0]);
+    for (let left; (left = ports.takeMessage(this.#control));) this.#hear(left[0]);
     running.delete(this.#handle);
     ports.close(this.#handle);
-    this.#stdio?.finish();
+    ports.close(this.#control);
+    for (const output of this.#outputs) output.end();
     this.#resource.close();
     this.#id = -1;
     this.emit('exit', code);

@@ -1,0 +1,25 @@
+//! Which [wake-ups](crate::node::poll) the poll phase takes. It takes all that have arrived, at once.
+
+use super::LibuvQuestions;
+use crate::event_loop::chooser::TaskNumber;
+use crate::node::poll::WAKE_UPS;
+use crate::timing::{Moment, Scene};
+
+/// Asks how many have arrived by `now`.
+pub(super) fn ask_about_wake_ups(Scene { path, waiting, .. }: &mut Scene<'_>, now: Moment) {
+    _ = waiting.arrivals().filter(|it| it.priority == WAKE_UPS).all(|it| path.ask(it.due, now));
+}
+
+impl LibuvQuestions {
+    /// The first of those that poll found when it last looked. They run before anything else.
+    ///
+    /// This is asked only when the loop goes on, since until then another loop may still post one.
+    pub(super) fn found_wake_up(&mut self, scene: &mut Scene<'_>) -> Option<TaskNumber> {
+        let looked_at = self.looked_at?;
+        ask_about_wake_ups(scene, looked_at);
+        let first = scene.waiting.first_arrival(WAKE_UPS);
+        let found = first.filter(|it| scene.path.was_by(it.due, looked_at));
+        self.looked_at = found.and(self.looked_at);
+        found.map(|it| it.task)
+    }
+}
