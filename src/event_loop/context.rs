@@ -37,6 +37,8 @@ pub(super) struct Local {
     /// Present on the virtual clock.
     pub(super) time: Option<Cell<Time>>,
     pub(super) chooser: Option<Chooser>,
+    /// Present if it keeps its segments whole: until then it goes on, even if other loops are behind.
+    pub(super) keeps_turn_until: Cell<Option<Time>>,
     /// While quitting: since when the current work has been using up its grace.
     pub(super) grace: Cell<Option<Stopwatch>>,
     pub(super) ledger: RefCell<Ledger>,
@@ -54,6 +56,7 @@ impl Context {
             microtasks: RefCell::default(),
             residents: RefCell::default(),
             locator: RefCell::default(),
+            keeps_turn_until: Cell::default(),
             grace: Cell::default(),
             ledger: RefCell::default(),
         }))
@@ -239,7 +242,8 @@ impl Context {
     pub(super) fn catch_up(&self) {
         let shared = self.shared();
         if let Some(simulation) = &shared.family.simulation {
-            simulation.advance(shared, self.now());
+            let keeps_turn = self.0.keeps_turn_until.get().is_some_and(|until| self.now() < until);
+            simulation.advance(shared, self.now(), keeps_turn);
         }
         let quit_time = shared.quit_time();
         if self.now() >= quit_time && !self.is_quitting() && !self.puts_off_quit(quit_time) {

@@ -132,19 +132,6 @@ impl Handle {
         Posted { job: SendJob::new(work), ticket }
     }
 
-    /// Posts a task that arrives `delay` later than usual on the virtual clock. A loop that is quitting counts the refusal.
-    #[cfg(feature = "js")]
-    pub(crate) fn post_late(&self, spec: Spec, delay: std::time::Duration, work: impl FnOnce(&Context) + Send + 'static) {
-        let Family { simulation, chooser, .. } = &*self.0.family;
-        let stamp = simulation.as_ref().map(|it| it.stamp_at(it.arrival_at(self.0.id) + delay));
-        let mut task = self.prepare(spec, None, stamp, work);
-        if let Some((chooser, Stamp { time, .. })) = chooser.as_ref().zip(stamp) {
-            let logged = chooser.log_task(self.0.id, spec, self.now(), Timing::Message(time));
-            task.ticket.detail.get_or_insert_default().logged = Some(logged);
-        }
-        let _ = self.submit(task);
-    }
-
     fn add_detail(&self, ticket: &mut Ticket, spec: Spec, stamp: Option<Stamp>) {
         if let Some(to) = self.0.lane.id() {
             let now = stamp.map_or_else(|| self.now(), |stamp| stamp.time);

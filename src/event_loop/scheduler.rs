@@ -65,11 +65,16 @@ impl<'a> Scheduler<'a> {
     /// Lines up only what other threads have posted. Unlike [`admit`](Self::admit), it may be called
     /// in the middle of a task without changing any order.
     pub fn admit_arrivals(self) {
+        self.admit_arrivals_until(Time::NEVER);
+    }
+
+    /// On the virtual clock, leaves out what has arrived since `time`.
+    pub(crate) fn admit_arrivals_until(self, time: Time) {
         self.0.shared().clear_urgent();
         let mut selector = self.0.0.selector.borrow_mut();
         if self.0.is_virtual() {
             self.0.sort_arrivals();
-            let (mut early, now) = (self.0.0.early.borrow_mut(), self.0.now());
+            let (mut early, now) = (self.0.0.early.borrow_mut(), self.0.now().min(time));
             while let Some(first) = early.first_entry().filter(|first| first.key().time <= now) {
                 selector.push_posted(first.remove());
             }

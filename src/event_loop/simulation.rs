@@ -4,7 +4,8 @@
 //!
 //! 1. **One loop runs at a time.** The turn goes to the loop with the earliest wake time, and to the
 //!    older of two. It keeps the turn until it sleeps or gets a whole [hop](cost::HOP) ahead of
-//!    another. No message is faster than a hop, so none can arrive in its past.
+//!    another. No message is faster than a hop, so none can arrive in its past. (An
+//!    explored Node loop looks at its arrivals only between tasks, and may finish a short one first.)
 //! 2. **Time waits for outsiders.** Whoever asks a peer or a pool thread for something first takes a
 //!    [`Hold`] at the earliest time of the answer. No loop reaches that time until the answer is in
 //!    the queue and the hold is dropped.
@@ -215,20 +216,20 @@ impl Simulation {
         });
     }
 
-    /// Moves the running loop's time on, and waits for whoever is now behind it.
+    /// Moves the running loop's time on, and waits for whoever is now behind it, unless it `keeps_turn`.
     #[inline]
-    pub(super) fn advance(&self, shared: &Shared, time: Time) {
+    pub(super) fn advance(&self, shared: &Shared, time: Time, keeps_turn: bool) {
         self.now.store(time.as_nanos(), Relaxed);
         if time.as_nanos() >= self.horizon.load(Acquire) {
-            self.cross_horizon(shared, time);
+            self.cross_horizon(shared, time, keeps_turn);
         }
     }
 
     #[cold]
-    fn cross_horizon(&self, shared: &Shared, time: Time) {
+    fn cross_horizon(&self, shared: &Shared, time: Time, keeps_turn: bool) {
         self.wait_out_holds(shared, time);
         let is_ahead = self.state.lock().end_of_turn() <= time;
-        if is_ahead {
+        if is_ahead && !keeps_turn {
             self.give_up_turn(shared.id, time, || Some(time));
             self.wait_for_turn(shared);
         }

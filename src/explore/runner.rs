@@ -148,8 +148,7 @@ impl Runner {
             Some(target) => analysis::expand(&log, model, self.bounds, target),
             None => analysis::review(&log, model, self.bounds),
         };
-        let reads =
-            Reads { shared_files: findings.have_loops_raced, ..Reads::in_log(&log) };
+        let reads = Reads { shared_files: findings.have_loops_raced, ..Reads::in_log(&log) };
         let disagreement = findings.disagreement.map(String::from);
         Ok((Run { ending, choices: log.choices, reads, disagreement }, findings))
     }

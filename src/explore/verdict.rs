@@ -172,7 +172,6 @@ impl Exploration {
             (self.reads.randomness, format!("The script reads randomness, so this holds for that seed only (--seed {seed}).")),
             (self.reads.calendar, format!("The script reads the date, so this holds for that seed only (--seed {seed}), which starts on 1 January 2025.")),
             (self.reads.clock, "The script reads the clock. Its readings were tried early and late, not at every value.".to_owned()),
-            (self.reads.sockets, "The script uses sockets. Its own servers always answered by the next poll phase, as a loopback does.".to_owned()),
         ])
     }
 }

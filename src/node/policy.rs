@@ -18,9 +18,7 @@ use super::poll::Poll;
 use super::questions::{self, Note, Outlook};
 use super::{Node, Version};
 use crate::event_loop::chooser::{Sees, Step};
-use crate::event_loop::{
-    Context, Kind, Next, Policy, Scheduler, Task, Ticket, Time, Work,
-};
+use crate::event_loop::{Context, Kind, Next, Policy, Scheduler, Task, Ticket, Time, Work};
 use crate::trace::What;
 
 /// How often pending callbacks get another go after poll. The limit keeps them from starving the other phases.
@@ -327,7 +325,9 @@ impl Policy for Libuv {
             self.node.timers.take_visited_list();
             let may_block = !self.node.immediates.keep_alive() && !self.node.timers.is_closing();
             let (is_ending, owes_drain) = (!self.node.awaits_callback(), self.owes_drain);
-            let has_work = !self.batch.is_empty() || self.poll.has_sockets_left() || self.node.has_ready_socket();
+            let has_work = !self.batch.is_empty()
+                || self.poll.has_sockets_left()
+                || self.node.has_ready_socket();
             Note::TaskEnded(Outlook { is_ending, may_block, owes_drain, has_work })
         });
     }
@@ -339,7 +339,8 @@ impl Policy for Libuv {
     fn abandon(&mut self, _: Scheduler<'_>) -> Vec<Ticket> {
         let node = &self.node;
         let tasks = self.batch.drain(..).chain(self.poll.abandon()).chain(node.phases.abandon());
-        tasks.map(|task| task.ticket)
+        tasks
+            .map(|task| task.ticket)
             .chain(node.ticks.abandon())
             .chain(node.immediates.abandon())
             .chain(node.timers.abandon())

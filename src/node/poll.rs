@@ -14,7 +14,7 @@ use super::Node;
 use super::phases::Phase;
 use super::port_order::Shortcut;
 use crate::event_loop::chooser::{Sees, Step};
-use crate::event_loop::{Priority, Task};
+use crate::event_loop::{Priority, Task, Time};
 
 /// The priority of wake-ups, and of no other task on Node.
 pub(super) const WAKE_UPS: Priority = Priority::High;
@@ -38,6 +38,8 @@ pub(super) struct Poll {
     arrivals: usize,
     /// None, if the phase began with nothing but sockets: libuv then does not come to the ports.
     looks_left: u32,
+    /// When the last task ended, if poll is to take the wake-ups that had come by then.
+    looks_at: Option<Time>,
 }
 
 impl Poll {
@@ -60,11 +62,16 @@ impl Poll {
 
     /// The next task that comes before the ports.
     pub fn next(&mut self, node: &Node) -> Option<Task> {
+        if let Some(time) = self.looks_at.take() {
+            node.cx.scheduler().admit_arrivals_until(time);
+            self.due_wake_ups = self.take_wake_ups(node);
+        }
         self.is_running_wake_up = self.due_wake_ups > 0;
         if self.is_running_wake_up {
             self.due_wake_ups -= 1;
             let is_last = self.due_wake_ups + self.sockets.len() + self.arrivals == 0
-                && !(self.owes_sockets && (node.may_have_ready_socket() || node.phases.has(Phase::Poll)));
+                && !(self.owes_sockets
+                    && (node.may_have_ready_socket() || node.phases.has(Phase::Poll)));
             node.phases.ports.borrow_mut().shortcut =
                 if is_last { Shortcut::Offered } else { Shortcut::Barred };
             let mut task = self.wake_ups.pop_front()?;
@@ -81,11 +88,12 @@ impl Poll {
         // A task may have lined up later ones, which would be popped first.
         self.take_wake_ups(node);
         let mut task = node.cx.scheduler().pop(Priority::BestEffort)?;
-        task.ticket.because(|| "poll runs what other threads have finished or sent, in order of arrival");
+        task.ticket
+            .because(|| "poll runs what other threads have finished or sent, in order of arrival");
         Some(task)
     }
 
-    /// Call after each task of the phase. Returns whether it has looked for new wake-ups.
+    /// Call after each task of the phase. Returns whether poll now looks for new wake-ups.
     pub fn look_again(&mut self, node: &Node) -> bool {
         if self.is_running_wake_up {
             if node.phases.ports.borrow().shortcut != Shortcut::Taken {
@@ -93,14 +101,24 @@ impl Poll {
             }
             self.owes_sockets = false;
         }
-        if self.looks_left == 0 || !node.has_other_threads() {
+        if self.looks_left == 0 || !node.has_other_threads() || self.is_as_good_as_over(node) {
             return false;
         }
         self.looks_left -= 1;
         node.cx.pause_before(LOOK_AT_PORTS);
-        node.cx.scheduler().admit_arrivals();
-        self.due_wake_ups = self.take_wake_ups(node);
+        self.looks_at = Some(node.cx.now());
         true
+    }
+
+    /// Whether the next turn would at once do just what going on with this one does. A search then need not try both.
+    fn is_as_good_as_over(&self, node: &Node) -> bool {
+        self.sockets.len() + self.arrivals == 0
+            && node.phases.ports.borrow().is_like_a_new_walk()
+            && node.phases.is_empty()
+            && !node.immediates.has_any()
+            && node.timers.first_due().is_none()
+            && node.is_alive()
+            && !node.has_ready_socket()
     }
 
     pub fn has_sockets_left(&self) -> bool {

@@ -16,7 +16,7 @@ pub struct Reads {
     pub calendar: bool,
     /// Elapsed time, which is tried at its earliest and its latest.
     pub clock: bool,
-    /// Its own sockets, which always answer by the next poll phase.
+    /// Never set, since a script's own sockets are varied.
     pub sockets: bool,
     /// Memory or a `process.env` that it has shared, whose races are not explored. The search is then incomplete.
     pub shared_memory: bool,

@@ -379,10 +379,10 @@ fn a_loop_ends_without_waiting_for_an_unreferenced_timer() {
 #[test]
 fn a_loop_with_a_ready_socket_does_not_sleep_until_its_timer() {
     let code = "const net = require('net');
-                const server = net.createServer((socket) => socket.end('data')).listen(0, '127.0.0.1', () => {
+                const server = net.createServer((socket) => socket.end('data')).listen('socket', () => {
                   setTimeout(console.log, 8, 'timer');
                   setTimeout(() => {}, 11);
-                  net.connect(server.address().port, '127.0.0.1').on('close', () => server.close())
+                  net.connect('socket').on('close', () => server.close())
                     .on('data', (data) => console.log(`${data}`));
                 });";
     Explored::code("node", code).gives_only(&["data timer", "timer data"]);
@@ -481,32 +481,10 @@ fn a_shared_environment_makes_the_search_incomplete() {
 }
 
 #[test]
-fn a_node_worker_that_prints_beside_its_parent_makes_the_search_incomplete() {
-    let worker = "new (require('worker_threads').Worker)(
-                    `console.log('a'); require('worker_threads').parentPort.postMessage('b')`, { eval: true })";
-    Explored::code("node", worker).gives_only(&["a"]);
-    let json = Explored::code("node", &format!("{worker}.on('message', console.log)")).json;
-    assert_eq!(json["complete"], false);
-    assert!(json["verdict"].as_str().unwrap().contains("A worker prints"));
-}
-
-#[test]
 fn a_temporary_folder_has_the_same_name_in_every_schedule() {
     let code = "setTimeout(() => console.log(require('fs').mkdtempSync('made-')))";
     let explored = Explored::code("node", code);
     assert_eq!((explored.outputs().len(), &explored.json["complete"]), (1, &Value::Bool(true)));
-}
-
-#[test]
-fn the_verdict_names_a_heard_online_event() {
-    let worker = "new (require('worker_threads').Worker)('', { eval: true })";
-    for (host, code, words, is_named) in [
-        ("node", &*format!("{worker}.on('online', () => {{}})"), "online event", true),
-        ("node", worker, "online event", false),
-    ] {
-        let verdict = Explored::code(host, code).json["verdict"].to_string();
-        assert_eq!(verdict.contains(words), is_named, "{code}: {verdict}");
-    }
 }
 
 #[test]
@@ -536,7 +514,7 @@ fn a_message_overtakes_a_broadcast_from_the_same_worker() {
 }
 
 #[test]
-fn sockets_stay_inside_and_the_verdict_names_them() {
+fn sockets_stay_inside() {
     let outside = TcpListener::bind("127.0.0.1:0").unwrap();
     outside.set_nonblocking(true).unwrap();
     let port = outside.local_addr().unwrap().port();
@@ -545,7 +523,6 @@ fn sockets_stay_inside_and_the_verdict_names_them() {
     );
     let explored = Explored::code("node", &code);
     assert_eq!(explored.lacks("only the servers").replays(&[]).outputs(), ["ECONNREFUSED\n"]);
-    assert!(explored.json["verdict"].as_str().unwrap().contains("uses sockets"));
     assert_eq!(outside.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
 }
 

@@ -3,13 +3,6 @@
 use crate::support::{Scratch, node};
 
 #[test]
-fn a_workers_stdout_may_be_named_but_not_read_without_its_option() {
-    let code = "const { stdout } = new (require('worker_threads').Worker)('', { eval: true });
-        stdout.on('error', (error) => console.log(error.code)).resume()";
-    node(code).succeeds().prints(&["ERR_NOT_SUPPORTED"]);
-}
-
-#[test]
 fn an_uncaught_error_names_its_line() {
     let ran = node("setImmediate(() => {\n  null.length;\n});");
     ran.exits(1).reports("main.js:2:").reports("null.length").reports("TypeError");

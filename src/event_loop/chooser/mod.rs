@@ -16,6 +16,8 @@ mod readings;
 mod remainders;
 mod segments;
 mod steps;
+#[cfg(feature = "js")]
+mod transit;
 mod variants;
 
 use std::collections::BTreeMap;
@@ -42,6 +44,8 @@ pub(crate) use log::{
 };
 pub(crate) use readings::CallSite;
 pub(crate) use remainders::Answered;
+#[cfg(feature = "js")]
+pub(crate) use transit::{InTransit, Transit};
 pub(crate) use variants::Matters;
 
 /// The first loop of a family.
@@ -172,6 +176,8 @@ struct LoopState {
     stretch: Option<OpenStretch>,
     is_in_task: bool,
     has_touched_other_loops: bool,
+    /// The boundary after its task is [counted apart](Chooser::visit_apart).
+    ends_apart: bool,
     /// The boundaries since its last task at which it has not slept yet, and their times.
     possible_sleeps: Vec<(Point, Time)>,
     /// How often it has come to each kind of point, and to the points that are counted apart.

@@ -14,6 +14,9 @@ use crate::trace::Time;
 /// A run with more tasks than this is taken never to end.
 const MOST_SEGMENTS: usize = 100_000;
 
+/// How long a loop that [keeps its segments whole](Context::keep_segments_whole) computes before others get a turn.
+const WHOLE_SEGMENT: Duration = Duration::from_millis(1);
+
 const ON_TIME: Variation = Variation::Delay { usual: Duration::ZERO };
 
 const TOUCH_OTHER_LOOP: Step = Step::new("it prints or posts", Sees::Time);
@@ -23,16 +26,51 @@ impl Context {
     /// one task.
     #[inline]
     pub(crate) fn allow_interleaving(&self) {
+        self.interleave(false);
+    }
+
+    /// The same for a step that released tokens do not count.
+    #[inline]
+    pub(crate) fn allow_interleaving_apart(&self) {
+        self.interleave(true);
+    }
+
+    /// Says that released tokens do not count the running task.
+    pub(crate) fn count_task_apart(&self) {
+        if let Some(chooser) = self.chooser() {
+            chooser.0.state.lock().own_loop().ends_apart = true;
+        }
+    }
+
+    /// For a host whose tasks learn of other loops only through what arrives. A short segment then runs to its end in one
+    /// turn, however long it is delayed, so what it logs does not depend on whether another loop stops meanwhile.
+    pub(crate) fn keep_segments_whole(&self) {
+        self.0.keeps_turn_until.set(self.chooser().map(|_| Time::ZERO));
+    }
+
+    /// A pause is no computing. But a step that sees more than the time must see all that lies before it.
+    pub(super) fn keep_turn_through(&self, step: Step, length: Duration) {
+        let extend = |until| if step.sees == Sees::Time { until + length } else { Time::ZERO };
+        self.0.keeps_turn_until.update(|until| until.map(extend));
+    }
+
+    #[inline]
+    fn interleave(&self, is_counted_apart: bool) {
         let Some(chooser) = self.chooser().filter(|_| self.has_relatives()) else { return };
         let mut state = chooser.0.state.lock();
         let work = state.segment().work.clone();
         let is_first = !state.own_loop().has_touched_other_loops;
         drop(state);
         if is_first {
-            self.pause_before(TOUCH_OTHER_LOOP);
+            self.pause_before(Step { is_counted_apart, ..TOUCH_OTHER_LOOP });
         } else {
+            let ends_apart = std::mem::replace(
+                &mut chooser.0.state.lock().own_loop().ends_apart,
+                is_counted_apart,
+            );
             self.end_segment(chooser, true);
             self.begin_segment(chooser, Runs::Rest, work);
+            chooser.0.state.lock().own_loop().ends_apart = ends_apart;
         }
         chooser.0.state.lock().own_loop().has_touched_other_loops = true;
     }
@@ -74,8 +112,10 @@ impl Context {
             let mut state = chooser.0.state.lock();
             state.own_loop().possible_sleeps.clear();
             state.own_loop().is_in_task = is_within_task;
+            let is_apart = std::mem::take(&mut state.own_loop().ends_apart);
             drop(state);
-            self.hold(chooser, chooser.visit(PointKind::Boundary, ON_TIME), is_within_task);
+            let visit = if is_apart { Chooser::visit_apart } else { Chooser::visit };
+            self.hold(chooser, visit(chooser, PointKind::Boundary, ON_TIME), is_within_task);
         }
     }
 
@@ -146,6 +186,7 @@ impl Context {
     ) {
         let (thread, start, mut state) = (self.shared().id, self.now(), chooser.0.state.lock());
         state.close_stretch();
+        self.0.keeps_turn_until.update(|until| until.map(|_| start + WHOLE_SEGMENT));
         let index = state.log.segments.len();
         state.log.segments.push(Segment { thread, start, runs, work, entries: Vec::new() });
         let own = state.own_loop();

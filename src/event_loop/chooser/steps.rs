@@ -107,6 +107,7 @@ impl Context {
         let (from, length) = (self.now(), choice.unwrap_or(step.usual));
         let source = choice.and_then(|_| self.locate());
         chooser.log(Entry::Pause { point, from, to: from + length, step, source });
+        self.keep_turn_through(step, length);
         self.spend(length);
     }
 

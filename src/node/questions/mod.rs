@@ -13,7 +13,7 @@ use std::any::Any;
 use std::time::Duration;
 
 use self::lists::{Head, Lists, Queue, earliest};
-use self::wake_ups::ask_about_wake_ups;
+use self::wake_ups::{ask_about_packet, ask_about_wake_ups};
 use super::Version;
 use super::poll::WAKE_UPS;
 use super::timers::ListKey;
@@ -150,6 +150,9 @@ impl Boundary {
 
 impl Questions for LibuvQuestions {
     fn note(&mut self, scene: &mut Scene<'_>, note: &dyn Any) {
+        if let Some(&packet) = note.downcast_ref() {
+            return ask_about_packet(scene, packet);
+        }
         let Some(&note) = note.downcast_ref() else { return };
         match note {
             Note::Listed(key, start) => self.enlist(scene, key, start),

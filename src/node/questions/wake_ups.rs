@@ -1,13 +1,23 @@
 //! Which [wake-ups](crate::node::poll) the poll phase takes. It takes all that have arrived, at once.
 
 use super::LibuvQuestions;
-use crate::event_loop::chooser::TaskNumber;
+use crate::event_loop::chooser::{InTransit, TaskNumber};
 use crate::node::poll::WAKE_UPS;
 use crate::timing::{Moment, Scene};
 
 /// Asks how many have arrived by `now`.
 pub(super) fn ask_about_wake_ups(Scene { path, waiting, .. }: &mut Scene<'_>, now: Moment) {
     _ = waiting.arrivals().filter(|it| it.priority == WAKE_UPS).all(|it| path.ask(it.due, now));
+}
+
+/// A socket has looked whether a packet has arrived, ahead of the next poll phase.
+pub(super) fn ask_about_packet(
+    Scene { path, waiting, now, .. }: &mut Scene<'_>,
+    packet: InTransit,
+) {
+    if let Some(arrival) = waiting.arrivals().find(|it| it.task == packet.task) {
+        path.ask(arrival.due, *now);
+    }
 }
 
 impl LibuvQuestions {

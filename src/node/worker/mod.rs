@@ -8,7 +8,7 @@ pub(super) mod atomics;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::mpsc;
+use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
 use rquickjs::{Ctx, Exception, Result};
@@ -16,7 +16,8 @@ use rustc_hash::FxHashMap;
 
 pub(super) use self::atomics::Waiters;
 use super::{Node, Thread, call_builtin, run_thread};
-use crate::event_loop::{Address, Halt, Kind, LoopThread, Spec};
+use crate::event_loop::chooser::Transit;
+use crate::event_loop::{Address, Ending, Halt, Kind, LoopThread, Spec};
 use crate::script::{Exports, Held, Opaque};
 use crate::web::PortHandle;
 
@@ -36,23 +37,28 @@ pub(super) type Parent = Address<i32>;
 #[derive(Default)]
 pub(super) struct Workers(RefCell<FxHashMap<u64, Worker>>);
 
-type Worker = (LoopThread<()>, Parent);
+struct Worker {
+    /// Absent once it has been joined.
+    thread: Option<LoopThread<()>>,
+    /// The exit code of an explored worker that was terminated, which its parent sends for it.
+    unsent_code: Arc<OnceLock<i32>>,
+    parent: Parent,
+}
 
 impl Workers {
     /// Halts them all, and then joins them.
     pub fn stop(&self) {
         let workers = self.0.take();
-        workers.values().for_each(|(thread, _)| thread.handle().halt(Halt::Terminated));
+        workers
+            .values()
+            .flat_map(|it| &it.thread)
+            .for_each(|thread| thread.handle().halt(Halt::Terminated));
     }
 }
 
 pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
     exports.function("spawn", spawn)?;
-    exports.function("terminate", |ctx: Ctx<'_>, id: u64| {
-        if let Some((thread, _)) = Node::of(&ctx).workers.0.borrow().get(&id) {
-            thread.handle().halt(Halt::Terminated);
-        }
-    })
+    exports.function("terminate", |ctx: Ctx<'_>, id| Node::of(&ctx).terminate_worker(id))
 }
 
 fn spawn(
@@ -83,6 +89,8 @@ fn spawn(
     };
 
     let (settings, address) = (node.settings.clone(), parent.clone());
+    let unsent_code = Arc::<OnceLock<i32>>::default();
+    let left_code = unsent_code.clone();
     let running = place.spawn(&node.cx, move |event_loop| {
         let has_started = Rc::new(Cell::new(false));
         let started = has_started.clone();
@@ -93,12 +101,21 @@ fn spawn(
         };
         let exit = run_thread(event_loop, settings, thread, start);
         // Node reports 0 for a worker that was terminated before its script began.
-        send_exit(&parent, if has_started.get() { exit.code } else { 0 });
-        exit.report.ending
+        let code = if has_started.get() { exit.code } else { 0 };
+        let ending = exit.report.ending;
+        if ending == Ending::Halted(Halt::Terminated) && parent.handle().is_explored() {
+            left_code.get_or_init(|| code);
+        } else {
+            send_exit(&parent, code);
+        }
+        ending
     });
     let running =
         running.inspect_err(|_| node.cx.vacate(&address)).map_err(|cause| refuse(&cause))?;
-    node.workers.0.borrow_mut().insert(id, (running, address));
+    node.workers
+        .0
+        .borrow_mut()
+        .insert(id, Worker { thread: Some(running), unsent_code, parent: address });
     Ok(id)
 }
 
@@ -110,7 +127,11 @@ fn send_exit(parent: &Parent, code: i32) {
         drop(handle.post_with(ENDING, move |_| drop(polling)));
         let _ = has_polled.recv_timeout(TIME_TO_WAKE);
     }
-    handle.post_late(EXIT, TEARDOWN, parent.delivery(code));
+    handle.post_in_transit(
+        EXIT,
+        Transit { delay: TEARDOWN, ..Transit::default() },
+        parent.delivery(code),
+    );
 }
 
 impl Node {
@@ -133,11 +154,23 @@ impl Node {
         self.invoke(|ctx| call_builtin(ctx, WORKER_THREAD, "takeEarlyOrders", ()));
     }
 
+    /// An explored worker ends within the call, so that a search need not order its last steps among the parent's.
+    fn terminate_worker(&self, id: u64) {
+        self.cx.allow_interleaving_apart();
+        let mut workers = self.workers.0.borrow_mut();
+        let Some(Worker { thread, unsent_code, parent }) = workers.get_mut(&id) else { return };
+        thread.iter().for_each(|it| it.handle().halt(Halt::Terminated));
+        let ended = thread.take_if(|_| parent.handle().is_explored()).and_then(LoopThread::join);
+        if let Some(&code) = ended.and(unsent_code.get()) {
+            send_exit(parent, code);
+        }
+    }
+
     fn on_worker_exit(&self, id: u64, code: i32, on_exit: &Held) {
         let worker = self.workers.0.borrow_mut().remove(&id);
-        if let Some((thread, address)) = worker {
-            thread.join();
-            self.cx.vacate(&address);
+        if let Some(Worker { thread, parent, .. }) = worker {
+            thread.and_then(LoopThread::join);
+            self.cx.vacate(&parent);
         }
         // An exception from a listener must not keep back the rest.
         let mut has_returned = false;

@@ -24,10 +24,8 @@ use crate::timing::{
 };
 use crate::trace::{Kind, Priority};
 
-pub(crate) const MODEL: Model = Model {
-    questions: || Box::<ChromiumQuestions>::default(),
-    oversleep: Duration::ZERO,
-};
+pub(crate) const MODEL: Model =
+    Model { questions: || Box::<ChromiumQuestions>::default(), oversleep: Duration::ZERO };
 
 /// What a page logs for its questions.
 #[derive(Clone, Copy)]

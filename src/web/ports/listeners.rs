@@ -63,7 +63,9 @@ impl Waker {
             // A loop that has quit counts the refusal, and the message goes when its port does.
             let _ = match self.delivery {
                 Delivery::Drain => cx.post_to(&self.handle, WAKE_UP, wake_up(self.serial)),
-                Delivery::Relayed => cx.post_to(&self.handle.clone(), RELAY, move |cx| self.wake(cx, source)),
+                Delivery::Relayed => {
+                    cx.post_to(&self.handle.clone(), RELAY, move |cx| self.wake(cx, source))
+                }
                 Delivery::Pipe | Delivery::Each => cx.post_to(&self.handle, MESSAGE, work),
             };
             return;
@@ -96,6 +98,7 @@ fn wake_up(serial: u64) -> impl FnOnce(&Context) + Send {
         if listeners.services.take_port_turn(serial) {
             listeners.serve(cx, &listener);
         } else {
+            cx.count_task_apart();
             listener.waker.clone().wake(cx, listener.mailbox.source_at(0));
         }
     }

@@ -65,7 +65,8 @@ pub(super) enum Backlog {
 impl Mailbox {
     pub(super) fn push(&self, cx: &Context, message: Message) {
         let mut state = self.0.lock();
-        if state.closed {
+        // A loop can be halted while it waits to post.
+        if state.closed || cx.is_halted() {
             drop(state);
             return;
         }

@@ -141,4 +141,12 @@ function stdin() {
   return Object.assign(stream, { fd: 0 }, terminal.isTerminal(0) && { isTTY: true, isRaw: false, setRawMode });
 }
 
-module.exports = { consoleFailed, logThroughStream, printForWorker, output, stdin, stdout: () => output(1), stderr: () => output(2) };
+module.exports = {
+  consoleFailed,
+  logThroughStream,
+  printForWorker,
+  output,
+  stdin,
+  stdout: () => output(1),
+  stderr: () => output(2),
+};

@@ -7,6 +7,7 @@ mod natives;
 mod network;
 mod poller;
 mod ready;
+mod side;
 mod socket;
 mod transport;
 

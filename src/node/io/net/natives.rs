@@ -141,9 +141,9 @@ fn listen(
 
 fn connect(ctx: Ctx<'_>, id: Id, Text(place): Text, port: Option<u16>) -> Option<SystemFailure> {
     let node = Node::of(&ctx);
-    node.cx.note_use(|uses| &mut uses.sockets);
-    let attempt = || node.system.connect(&parse_place(place, port)?, node.cx.is_virtual());
-    on(&ctx, id, |socket| socket.connect(attempt(), port.is_none()))?.err().map(SystemFailure)
+    let attempt =
+        |socket: &Socket| node.system.connect(&parse_place(place, port)?, &socket.waker());
+    on(&ctx, id, |socket| socket.connect(attempt(socket), port.is_none()))?.err().map(SystemFailure)
 }
 
 fn open_stdin(ctx: Ctx<'_>) -> Option<Id> {

@@ -20,6 +20,7 @@ use super::kernel::Kernel;
 use super::memory::End;
 use super::ready::Waker;
 use super::transport::{Change, Readiness, SocketOption, Transport};
+use crate::event_loop::Time;
 use crate::platform::descriptors::BorrowedFd;
 use crate::platform::errno;
 
@@ -88,7 +89,19 @@ impl Backlog {
         self.waiting.lock().0.len() > self.limit
     }
 
-    fn connect(&self, addresses: Option<[SocketAddr; 2]>) -> End {
+    /// The place of the connection that is to be accepted next.
+    fn first_connected(&self) -> Option<usize> {
+        let (waiting, _) = &*self.waiting.lock();
+        let mut times = waiting
+            .iter()
+            .enumerate()
+            .filter_map(|(index, end)| Some((end.connected_at()?, index)));
+        // Outside a search they all connect at once, and so in order.
+        let first = times.next()?;
+        Some(if first.0 == Time::ZERO { first } else { times.fold(first, Ord::min) }.1)
+    }
+
+    fn connect(&self, from: &Waker, addresses: Option<[SocketAddr; 2]>) -> End {
         // A server of both families sees an IPv4 client under a mapped address.
         let as_seen = |address: SocketAddr| match (&self.name, address.ip()) {
             (Name::Tcp { address: SocketAddr::V6(_), .. }, IpAddr::V4(ip)) => {
@@ -99,8 +112,10 @@ impl Backlog {
         let [client, server] =
             End::pair([addresses, addresses.map(|[from, to]| [as_seen(to), as_seen(from)])]);
         let (waiting, waker) = &mut *self.waiting.lock();
+        if let Some(listener) = waker {
+            client.shake_hands(from, listener);
+        }
         waiting.push_back(server);
-        waker.iter().for_each(Waker::wake);
         client
     }
 }
@@ -190,15 +205,11 @@ impl System {
         }
     }
 
-    pub(super) fn connect(
-        &self,
-        place: &Place,
-        is_virtual: bool,
-    ) -> io::Result<Box<dyn Transport>> {
+    pub(super) fn connect(&self, place: &Place, from: &Waker) -> io::Result<Box<dyn Transport>> {
         let own = match place {
-            _ if self.is_real() && !is_virtual => None,
-            Place::Tcp(address) => self.connect_to_own_port(*address),
-            Place::Unix(path) => self.connect_to_own_path(path)?,
+            _ if self.is_real() && !from.handle().is_virtual() => None,
+            Place::Tcp(address) => self.connect_to_own_port(from, *address),
+            Place::Unix(path) => self.connect_to_own_path(from, path)?,
         };
         let refusal = || io::Error::new(ErrorKind::ConnectionRefused, ONLY_OWN_SERVERS);
         Ok(match (own, place) {
@@ -209,7 +220,7 @@ impl System {
         })
     }
 
-    fn connect_to_own_port(&self, mut to: SocketAddr) -> Option<End> {
+    fn connect_to_own_port(&self, client: &Waker, mut to: SocketAddr) -> Option<End> {
         if to.ip().is_unspecified() {
             to = loopback(to, to.port());
         }
@@ -217,17 +228,18 @@ impl System {
         let from = loopback(to, servers.make_up_port());
         match servers.listening.iter().find(|backlog| backlog.name.answers(to)) {
             _ if !to.ip().is_loopback() => None,
-            Some(backlog) => Some(backlog.connect(Some([from, to]))),
-            None => (servers.own_ports.contains(&to.port()))
-                .then(|| End::refused(io::Error::from_raw_os_error(errno::ECONNREFUSED))),
+            Some(backlog) => Some(backlog.connect(client, Some([from, to]))),
+            None => {
+                (servers.own_ports.contains(&to.port())).then(|| End::finding_no_server(client))
+            }
         }
     }
 
-    fn connect_to_own_path(&self, path: &Path) -> io::Result<Option<End>> {
+    fn connect_to_own_path(&self, client: &Waker, path: &Path) -> io::Result<Option<End>> {
         let name = Name::of_path(self, path)?;
         match self.network().0.lock().listening.iter().find(|backlog| backlog.name == name) {
             Some(backlog) if backlog.is_full() => fail(errno::EAGAIN),
-            backlog => Ok(backlog.map(|backlog| backlog.connect(None))),
+            backlog => Ok(backlog.map(|backlog| backlog.connect(client, None))),
         }
     }
 
@@ -280,7 +292,7 @@ impl Transport for Listener {
     fn readiness(&self) -> Readiness {
         let from_outside = self.kernel.as_ref().is_some_and(|kernel| kernel.readiness().readable);
         Readiness {
-            readable: from_outside || !self.backlog.waiting.lock().0.is_empty(),
+            readable: from_outside || self.backlog.first_connected().is_some(),
             ..Readiness::default()
         }
     }
@@ -298,7 +310,11 @@ impl Transport for Listener {
     }
 
     fn accept(&self) -> io::Result<Box<dyn Transport>> {
-        match (self.backlog.waiting.lock().0.pop_front(), &self.kernel) {
+        let first = self.backlog.first_connected().or_else(|| {
+            self.backlog.waiting.lock().0.iter().for_each(End::look_for_handshake);
+            self.backlog.first_connected()
+        });
+        match (first.and_then(|index| self.backlog.waiting.lock().0.remove(index)), &self.kernel) {
             (Some(end), _) => Ok(Box::new(end)),
             (None, Some(kernel)) => kernel.accept(),
             (None, None) => Err(ErrorKind::WouldBlock.into()),

@@ -10,7 +10,8 @@ use std::thread::{self, ThreadId};
 use parking_lot::Mutex;
 
 use super::Id;
-use crate::event_loop::{Address, Kind, Spec};
+use crate::event_loop::{Address, Handle, Kind, Spec};
+use crate::trace::Location;
 
 const FROM_ANOTHER_THREAD: Spec = Spec::new(Kind::Io).label("socket wake-up");
 
@@ -45,12 +46,20 @@ impl ReadyList {
 }
 
 /// Puts one socket on its loop's ready list, from any thread.
+#[derive(Clone)]
 pub(super) struct Waker {
     pub list: Arc<ReadyList>,
     pub id: Id,
+    /// The line that opened the socket.
+    pub source: Option<Location>,
 }
 
 impl Waker {
+    /// The socket's loop.
+    pub fn handle(&self) -> &Handle {
+        self.list.from_afar.handle()
+    }
+
     pub fn wake(&self) {
         if thread::current().id() == self.list.thread {
             self.list.push(self.id);

@@ -75,9 +75,14 @@ impl Socket {
         }
     }
 
+    pub fn waker(&self) -> Waker {
+        let list = self.node.sockets().ready.clone();
+        Waker { list, id: self.id, source: self.resource.source() }
+    }
+
     pub fn attach(&self, transport: Box<dyn Transport>) -> io::Result<()> {
         let sockets = self.node.sockets();
-        transport.set_waker(Waker { list: sockets.ready.clone(), id: self.id });
+        transport.set_waker(self.waker());
         let watch = transport
             .descriptor()
             .map(|descriptor| sockets.poller(&self.node.cx)?.watch(descriptor, self.id));

@@ -3,7 +3,12 @@ declare module 'native:worker' {
   import type { PortHandle } from 'native:ports';
 
   /** Starts a thread that calls `startWorker(control, port)`, and returns its id. If `onExit` throws, it is called again. */
-  export function spawn(port: PortHandle, control: PortHandle, sharesVariables: boolean, onExit: (code: number) => void): number;
+  export function spawn(
+    port: PortHandle,
+    control: PortHandle,
+    sharesVariables: boolean,
+    onExit: (code: number) => void,
+  ): number;
   export function terminate(id: number): void;
 }
 

@@ -127,7 +127,11 @@ class Worker extends EventEmitter {
     running.add(near);
     const receive = carry((/** @type {unknown} */ value) => this.emit('message', value));
     ports.listen(near, 'drain', receive);
-    ports.listen(control, 'drain', carry((/** @type {Notice} */ notice) => this.#hear(notice)));
+    ports.listen(
+      control,
+      'drain',
+      carry((/** @type {Notice} */ notice) => this.#hear(notice)),
+    );
     const process = require('../../process/js/process.js');
     nextTick(() => {
       this.#isTerminatedAtOnce = this.#isTerminating;
