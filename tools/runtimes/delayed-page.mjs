@@ -22,6 +22,9 @@ export async function runDelayedPage(tab, file, delays) {
   const lines = collectLines(tab);
   try {
     await tab.goto(site.url, { waitUntil: 'commit' });
+    // The commit is announced before the parser has begun. An answer from the page comes after.
+    await tab.evaluate('0');
+    site.finishPage();
     const saidSo = await tab.evaluate(stallThenAwaitIdle, delays.next(LONGEST_STALL_MS));
     if (!saidSo) await silence(tab, lines);
     const state = await tab.evaluate(takeState);

@@ -16,14 +16,12 @@ const MEDIA_TYPES = new Map([
   ['.mjs', 'text/javascript'],
 ]);
 
-/** Makes the parser yield, for no longer than a stall could. */
-const LONGEST_PAGE_DELAY_MS = 3;
-
 /**
  * The case is served as `/NAME.html`; a script becomes the only content of that page's body. Responses say that they
  * are UTF-8, except for a case named `charset-*`, whose files speak for themselves.
  * @param {string} file
- * @param {Delays} [delays] For each response's headers, and for the pieces of its body.
+ * @param {Delays} [delays] For each response's headers, and for the pieces of its body. The page itself may stop
+ *   after one of its scripts until `finishPage()`, which makes the parser yield there.
  */
 export async function serveCase(file, delays) {
   const { dir, name, ext } = path.parse(file);
@@ -32,6 +30,7 @@ export async function serveCase(file, delays) {
   const charset = name.startsWith('charset-') ? '' : '; charset=utf-8';
   const script = `<script${ext === '.mjs' ? ' type="module"' : ''}>${source}</script>`;
   const page = ext === '.html' ? source : `<!doctype html><html><head></head><body>${script}</body></html>`;
+  let finishPage = () => {};
 
   const server = http.createServer(async (request, response) => {
     // Parsing removes every `..`, so the path stays below the folder.
@@ -42,13 +41,32 @@ export async function serveCase(file, delays) {
     response.setHeader('content-type', `${type ?? 'text/plain'}${charset}`);
     response.setHeader('cache-control', 'no-store');
     if (!delays?.longestMs) response.end(body ?? 'not found');
-    else if (pathname === entry) await trickle(response, Buffer.from(page), () => delays.next(LONGEST_PAGE_DELAY_MS));
+    else if (pathname === entry) finishPage = sendUpToScript(response, String(page), delays.seed);
     else await trickle(response, Buffer.from(body ?? 'not found'), delays.next);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
-  return { url: `http://127.0.0.1:${port}${entry}`, close: () => server.close().closeAllConnections() };
+  return {
+    url: `http://127.0.0.1:${port}${entry}`,
+    finishPage: () => finishPage(),
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+/**
+ * Sends a page up to the end of one of its scripts, or all of it.
+ * @param {http.ServerResponse} response
+ * @param {string} page
+ * @param {number} seed
+ * @returns {() => void} Sends the rest.
+ */
+function sendUpToScript(response, page, seed) {
+  const pieces = page.split(/(?<=<\/script>)/);
+  const rest = pieces.splice(1 + (seed % pieces.length)).join('');
+  response.write(pieces.join(''));
+  if (!rest) response.end();
+  return () => void (rest && response.end(rest));
 }
 
 /**
