@@ -54,7 +54,7 @@ function setReadyState(readyState, milestone) {
  * @param {Parsing} parsing
  */
 function endsAtOnce(parsing) {
-  if (parsing === 'yielded') return !takesVariant('the parser hears late that the HTML has ended', true);
+  if (parsing === 'yielded') return !takesVariant('the parser hears late that the HTML has ended', false);
   if (parsing === 'blocked' || (page.program !== undefined && !LOADING_WORDS.test(page.program))) return false;
   return takesVariant('the parser hears early that the HTML has ended', true);
 }
