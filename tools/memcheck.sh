@@ -59,7 +59,8 @@ check 0 run --clock virtual sizes.cjs
 check 0 run --clock virtual --trace "$out/trace.json" threads.cjs
 check 0 run --clock virtual --host node modules/main.mjs
 check 0 run --clock virtual --peers processes --report "$out/report.html" page.html
+check 0 run --clock virtual --trace "$out/trace.json" frames.html
 # Unlike `run`, a search frees each engine.
-check 0 explore --jobs 1 --budget 60s -e 'document.body.innerHTML = "<p id=a>text"; a.remove()'
+check 0 explore --jobs 1 --budget 60s -e 'document.body.innerHTML = "<p id=a>text<iframe></iframe>"; a.remove()'
 # The shell may say "Terminated".
 check 143 run system.cjs

@@ -48,7 +48,7 @@ const GLOBALS: &[Global] = &[
 
 pub(super) fn install(node: &Rc<Node>) -> Result<()> {
     let engine = &node.engine;
-    web::install(engine, node.clone(), node.thread.cluster.clone());
+    web::install(&engine.first_realm(), node.clone(), node.thread.cluster.clone());
     engine.add_natives(NATIVES);
     engine.set_module_hooks("node/modules/js/esm.js");
     engine.set_dialect(match node.version {

@@ -1,26 +1,27 @@
-//! One global and its loop: a page, or one of its workers.
+//! One loop and its engine: a page's, which its frames share, or a worker's.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use rquickjs::{Ctx, Result};
 use url::Url;
 
+use super::environment::{Environment, Origin};
+use super::errors;
 use super::frames::Frames;
 use super::globals::Scope;
 use super::idle::IdleQueue;
-use super::net::Net;
+use super::net::EarlyReads;
 use super::parsing::ParserBudget;
 use super::timers::Timers;
 use super::worker::{Owner, Workers};
-use super::{errors, globals};
-use crate::event_loop::{Context, Spec, Task, TaskId};
+use crate::event_loop::Context;
 use crate::page::peers::Peers;
-use crate::script::{Engine, Held, Options, call_builtin};
-use crate::web::{self, Cluster};
+use crate::script::{Engine, Options, call_builtin};
+use crate::web::Cluster;
 
 const ABORT: &str = "web/js/abort.js";
 
@@ -29,8 +30,6 @@ const ABORT: &str = "web/js/abort.js";
 pub(super) struct PageShared {
     pub(super) peers: Peers,
     pub(super) cluster: Cluster,
-    /// Tells origins apart: zero for the page's, or else the number of the `data:` worker that began it.
-    pub(super) partition: u64,
     /// Set by an error that nothing handled, on any thread.
     pub(super) failed: Arc<AtomicBool>,
 }
@@ -39,12 +38,10 @@ pub(super) struct Agent {
     pub(super) cx: Context,
     pub(super) engine: Engine,
     pub(super) shared: PageShared,
-    pub(super) url: RefCell<Url>,
-    /// What stacks and messages call the document or script at that URL.
-    pub(super) script_name: RefCell<String>,
+    pub(super) environments: Environments,
     /// Present in a worker.
     pub(super) owner: Option<Owner>,
-    pub(super) net: Rc<Net>,
+    pub(super) early_reads: Rc<EarlyReads>,
     pub(super) timers: Timers,
     pub(super) parser_budget: ParserBudget,
     pub(super) frames: Frames,
@@ -53,25 +50,49 @@ pub(super) struct Agent {
     pub(super) task_number: Cell<u64>,
 }
 
+/// The environments of a loop that have not ended, by their numbers.
+#[derive(Default)]
+pub(super) struct Environments {
+    live: RefCell<BTreeMap<u32, Weak<Environment>>>,
+    count: Cell<u32>,
+}
+
+impl Environments {
+    pub(super) fn next_number(&self) -> u32 {
+        self.count.replace(self.count.get().wrapping_add(1))
+    }
+
+    pub(super) fn add(&self, environment: &Rc<Environment>) {
+        self.live.borrow_mut().insert(environment.number, Rc::downgrade(environment));
+    }
+
+    pub(super) fn remove(&self, environment: &Environment) {
+        self.live.borrow_mut().remove(&environment.number);
+    }
+
+    /// The oldest comes first.
+    pub(super) fn all(&self) -> Vec<Rc<Environment>> {
+        self.live.borrow().values().filter_map(Weak::upgrade).collect()
+    }
+}
+
 impl Agent {
-    /// Makes the engine, with every global that costs nothing until it is used.
+    /// Makes the engine, and its first environment.
     pub(super) fn start(
         cx: &Context,
         options: Options,
         shared: PageShared,
-        url: Url,
+        (url, origin): (Url, Origin),
         owner: Option<Owner>,
     ) -> Result<Rc<Self>> {
         let engine = Engine::new(cx, options)?;
-        let net = Net::install(cx, &engine, shared.peers.clone(), url.clone());
         let agent = Rc::new(Self {
             cx: cx.clone(),
             engine: engine.clone(),
             shared,
-            url: RefCell::new(url),
-            script_name: RefCell::default(),
+            environments: Environments::default(),
             owner,
-            net,
+            early_reads: Rc::default(),
             timers: Timers::default(),
             parser_budget: ParserBudget::default(),
             frames: Frames::default(),
@@ -80,10 +101,9 @@ impl Agent {
             task_number: Cell::default(),
         });
         engine.set_state(agent.clone());
-        web::install(&engine, agent.clone(), agent.shared.cluster.clone());
         errors::install(&engine);
         engine.set_module_hooks("page/js/modules.js");
-        engine.with(|ctx| globals::install(&agent, &ctx))?;
+        engine.with(|ctx| Environment::start(&agent, &ctx, url, origin))?;
         Ok(agent)
     }
 
@@ -95,9 +115,9 @@ impl Agent {
         self.owner.as_ref().map_or(Scope::Window, |owner| owner.scope)
     }
 
-    /// Whether a script could have added a listener. If not, events need not be made.
-    pub(super) fn may_have_listeners(&self) -> bool {
-        self.engine.is_loaded("web/js/listeners.js")
+    /// The top window's environment, or the worker's.
+    pub(super) fn main(&self) -> Rc<Environment> {
+        self.engine.first_realm().state()
     }
 
     /// Whether all that is left is `AbortSignal.timeout`s whose end no script would notice. The virtual clock need not
@@ -111,21 +131,5 @@ impl Agent {
             })
         };
         is_alone && !cx.is_virtual() && engine.is_loaded(ABORT) && ask() == Some(true)
-    }
-
-    /// Queues a task that calls a builtin's function.
-    pub(super) fn post(&self, spec: Spec, delay: Duration, steps: Held) -> TaskId {
-        let engine = self.engine.clone();
-        let work = move |_: &Context| {
-            engine.run_builtin(|ctx| steps.call::<_, ()>(&ctx, ()));
-        };
-        if delay.is_zero() {
-            return self.cx.post(spec, work);
-        }
-        let due = self.cx.timer_start() + delay;
-        self.cx.scheduler().schedule_loosely(
-            Task::new(self.cx.scheduler().ticket_from(spec, self.cx.locate(), Some(due)), work),
-            due,
-        )
     }
 }

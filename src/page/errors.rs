@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 
 use super::agent::Agent;
+use super::environment::Environment;
 use crate::script::{Engine, ErrorReport, call_builtin, printable};
 use crate::trace::{Location, Stream};
 use crate::web::show_contents;
@@ -51,12 +52,13 @@ impl Fault {
     }
 
     fn from_report(ctx: &Ctx<'_>, message: String, report: ErrorReport) -> Self {
-        let (agent, text) = (Agent::of(ctx), report.to_string());
-        let mut location = report.location.or_else(|| agent.engine.locate());
+        let (environment, text) = (Environment::of(ctx), report.to_string());
+        let mut location = report.location.or_else(|| environment.agent.engine.locate());
         // Code without a file, such as a timer's string, has a name in angle brackets.
-        let is_own = |file: &str| file.starts_with('<') || file == *agent.script_name.borrow();
+        let is_own =
+            |file: &str| file.starts_with('<') || file == *environment.script_name.borrow();
         if let Some(at) = location.as_mut().filter(|at| is_own(&at.file)) {
-            at.file = agent.url.borrow().as_str().into();
+            at.file = environment.url.borrow().as_str().into();
         }
         Self { message, location, text }
     }
@@ -78,13 +80,18 @@ impl<'js> IntoJs<'js> for &Fault {
 pub(super) fn install(engine: &Engine) {
     engine.set_hint(node_hint);
     engine.on_uncaught(report_exception);
-    engine.on_late_handler(|ctx, promise, reason| {
-        let announce = || call_builtin::<()>(ctx, EVENTS, "announceLateHandler", (promise, reason));
+    engine.on_late_handler(|ctx, promise, _| {
+        let announce = || call_builtin::<()>(ctx, EVENTS, "announceLateHandler", (promise,));
         let _ = Engine::of(ctx).enter(|_| announce());
     });
     let this = engine.clone();
     engine.on_rejections(move || {
-        let _ = this.enter(|ctx| call_builtin::<()>(&ctx, EVENTS, "announceRejections", ()));
+        let mut rejections = this.take_rejections();
+        while let Some(realm) = rejections.first().map(|first| first.realm.clone()) {
+            let own: Vec<_> = rejections.extract_if(.., |it| it.realm == realm).collect();
+            let _ =
+                realm.enter(|ctx| call_builtin::<()>(&ctx, EVENTS, "announceRejections", (own,)));
+        }
     });
 }
 
@@ -116,7 +123,9 @@ fn module_hint(report: &ErrorReport) -> Option<String> {
 pub(super) fn report_exception<'js>(ctx: &Ctx<'js>, error: Value<'js>) {
     let (agent, fault) = (Agent::of(ctx), Fault::new(ctx, &error));
     let announce = || call_builtin(ctx, EVENTS, "announceError", (&fault, error));
-    if !agent.may_have_listeners() || agent.engine.enter(|_| announce()).unwrap_or(true) {
+    if !Environment::of(ctx).may_have_listeners()
+        || agent.engine.enter(|_| announce()).unwrap_or(true)
+    {
         agent.escalate(fault);
     }
 }

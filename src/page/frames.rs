@@ -12,6 +12,7 @@ use std::time::Duration;
 use super::agent::Agent;
 use super::questions::Note;
 use super::timers::next_tick;
+use super::window::FRAME_WINDOW;
 use crate::event_loop::chooser::Setting;
 use crate::event_loop::{Chooser, KeepAlive, Kind, Priority, Spec, Time};
 use crate::page::peers::BrowserLink;
@@ -253,9 +254,10 @@ impl Agent {
             return;
         }
         frames.wanted.set(false);
-        let time = script_time(&self.engine, frame_time);
-        self.engine
-            .run_builtin(|ctx| call_builtin::<()>(&ctx, "page/js/frames.js", "runFrame", (time,)));
+        let time = script_time(&self.engine.first_realm(), frame_time);
+        let steps =
+            if self.engine.has_several_realms() { FRAME_WINDOW } else { "page/js/frames.js" };
+        self.engine.run_builtin(|ctx| call_builtin::<()>(&ctx, steps, "runFrame", (time,)));
         frames.last.set(self.cx.now());
         self.cx.note(|| Note::FrameDrawn { is_next_coming: frames.is_coming() });
         self.idle.after_frame(frames.is_coming().then(|| frame_time + FRAME_INTERVAL));

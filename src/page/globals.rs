@@ -2,11 +2,13 @@
 
 use rquickjs::atom::PredefinedAtom;
 use rquickjs::object::Property;
-use rquickjs::{Ctx, Function, Null, Object, Result};
+use rquickjs::{Ctx, Null, Object, Result};
 
-use super::agent::Agent;
+use super::environment::Environment;
 use super::{handlers, natives, net, timers, worker};
-use crate::script::{Global, NativeModule, call_builtin, define_globals, disguise_lazy_globals};
+use crate::script::{
+    self, Global, NativeModule, call_builtin, define_globals, disguise_lazy_globals,
+};
 use crate::web;
 
 const NATIVES: &[NativeModule] =
@@ -95,7 +97,6 @@ const DRAWING: &[Global] = &[
 ];
 
 const WINDOW: &[Global] = &[
-    member("postMessage", "page/js/window_messaging.js"),
     member("requestIdleCallback", "page/js/idle.js"),
     member("cancelIdleCallback", "page/js/idle.js"),
     member("event", SCOPE).accessor(),
@@ -117,7 +118,8 @@ const WORKER: &[Global] = &[
 
 const DEDICATED: &[Global] = &[member("postMessage", WORKER_SCOPE)];
 
-pub(super) fn install(agent: &Agent, ctx: &Ctx<'_>) -> Result<()> {
+pub(super) fn install(environment: &Environment, ctx: &Ctx<'_>) -> Result<()> {
+    let agent = &environment.agent;
     agent.engine.add_natives(NATIVES);
     let (scope, global) = (agent.scope(), ctx.globals());
     agent.engine.set_real_globals(scope.real_globals());
@@ -134,7 +136,7 @@ pub(super) fn install(agent: &Agent, ctx: &Ctx<'_>) -> Result<()> {
     let tag = Property::from(scope.interface()).configurable();
     global.prop(PredefinedAtom::SymbolToStringTag, tag)?;
     match scope {
-        Scope::Window => install_window(ctx),
+        Scope::Window => install_window(ctx, environment.realm.is_first()),
         _ => global.prop("self", Property::from(global.clone()).enumerable().configurable()),
     }
 }
@@ -142,28 +144,30 @@ pub(super) fn install(agent: &Agent, ctx: &Ctx<'_>) -> Result<()> {
 /// The engine has no `Atomics.waitAsync`, and its `Atomics.wait` blocks no thread, though a worker's may.
 fn refuse_waiting(ctx: &Ctx<'_>) -> Result<()> {
     let atomics: Object = ctx.globals().get("Atomics")?;
-    let is_worker = Agent::of(ctx).owner.is_some();
+    let is_worker = Environment::of(ctx).agent.owner.is_some();
     for name in ["waitAsync"].into_iter().chain(is_worker.then_some("wait")) {
         let refuse = move |ctx: Ctx<'_>| -> Result<()> {
             let what = format!("Atomics.{name}()");
             Err(ctx.throw(call_builtin(&ctx, "web/js/webidl.js", "unsupported", (what,))?))
         };
-        let function = Function::new(ctx.clone(), refuse)?.with_name(name)?;
+        let function = script::function(ctx, name, refuse)?;
         atomics.prop(name, Property::from(function).writable().configurable())?;
     }
     Ok(())
 }
 
-fn install_window(ctx: &Ctx<'_>) -> Result<()> {
+/// A frame's window gets its `top`, `parent` and `frameElement` from the tree of frames.
+fn install_window(ctx: &Ctx<'_>, is_top: bool) -> Result<()> {
     let global = ctx.globals();
-    for fixed in ["window", "top"] {
-        global.prop(fixed, Property::from(global.clone()).enumerable())?;
-    }
-    for replaceable in ["self", "parent", "frames"] {
+    global.prop("window", Property::from(global.clone()).enumerable())?;
+    for replaceable in ["self", "frames"] {
         global.set(replaceable, global.clone())?;
     }
     global.set("opener", Null)?;
-    global.set("frameElement", Null)?;
-    global.set("length", 0)?;
+    if is_top {
+        global.prop("top", Property::from(global.clone()).enumerable())?;
+        global.set("parent", global.clone())?;
+        global.set("frameElement", Null)?;
+    }
     super::window::install(ctx)
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::agent::Agent;
 use crate::event_loop::{Context, Kind, Next, Priority, Spec, Task, Ticket, Time};
-use crate::script::Held;
+use crate::script::{Held, Realm};
 use crate::timing::{Exact, Timeline};
 use crate::web::script_time;
 
@@ -21,7 +21,7 @@ const CALLBACK: Spec =
 
 #[derive(Default)]
 pub(super) struct IdleQueue {
-    waiting: RefCell<BTreeMap<u64, (Ticket, Held)>>,
+    waiting: RefCell<BTreeMap<u64, (Ticket, Realm, Held)>>,
     last_id: Cell<u64>,
     period: Cell<Option<Period>>,
 }
@@ -53,9 +53,9 @@ pub(super) fn end_of_period<T: Timeline>(
 }
 
 impl IdleQueue {
-    pub(super) fn push(&self, cx: &Context, steps: Held) -> u64 {
+    pub(super) fn push(&self, cx: &Context, realm: Realm, steps: Held) -> u64 {
         self.last_id.update(|id| id + 1);
-        let entry = (cx.scheduler().ticket(CALLBACK), steps);
+        let entry = (cx.scheduler().ticket(CALLBACK), realm, steps);
         self.waiting.borrow_mut().insert(self.last_id.get(), entry);
         self.last_id.get()
     }
@@ -66,9 +66,15 @@ impl IdleQueue {
 
     pub(super) fn cancel(&self, cx: &Context, id: u64) {
         let entry = self.waiting.borrow_mut().remove(&id);
-        if let Some((ticket, _)) = entry {
+        if let Some((ticket, ..)) = entry {
             cx.scheduler().withdraw(ticket);
         }
+    }
+
+    pub(super) fn cancel_all(&self, cx: &Context, realm: &Realm) {
+        let own: Vec<_> =
+            self.waiting.borrow_mut().extract_if(.., |_, it| it.1 == *realm).collect();
+        own.into_iter().for_each(|(_, (ticket, ..))| cx.scheduler().withdraw(ticket));
     }
 
     /// A period with nothing left to run is over, so the next callback need not wait for its end.
@@ -84,7 +90,7 @@ impl IdleQueue {
     }
 
     pub(super) fn abandon(&self) -> Vec<Ticket> {
-        self.waiting.take().into_values().map(|(ticket, _)| ticket).collect()
+        self.waiting.take().into_values().map(|(ticket, ..)| ticket).collect()
     }
 }
 
@@ -113,13 +119,13 @@ impl Agent {
         idle.period.set(Some(period));
         let entry =
             (first <= period.last_id).then(|| idle.waiting.borrow_mut().remove(&first)).flatten();
-        let Some((mut ticket, steps)) = entry else {
+        let Some((mut ticket, realm, steps)) = entry else {
             return Next::Wait(next_due.into_iter().chain([period.end]).min());
         };
         ticket.because(|| "no task is ready, so this is an idle period");
-        let (engine, deadline) = (self.engine.clone(), script_time(&self.engine, period.end));
+        let deadline = script_time(&realm, period.end);
         Next::Run(Task::new(ticket, move |_| {
-            engine.run_builtin(|ctx| steps.call::<_, ()>(&ctx, (deadline,)));
+            realm.run_builtin(|ctx| steps.call::<_, ()>(&ctx, (deadline,)));
         }))
     }
 }

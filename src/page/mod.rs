@@ -1,13 +1,16 @@
 //! A page in Chromium, and its workers.
 //!
-//! Each global has an [`Agent`](agent::Agent), which keeps its timers, frames, idle callbacks and workers, and runs
-//! under the [`Chromium`](policy::Chromium) policy. `window` turns the browser peer's messages into tasks.
+//! Each loop has an [`Agent`](agent::Agent), which keeps its frames, idle callbacks and workers, and runs under the
+//! [`Chromium`](policy::Chromium) policy. Each global on it, such as an iframe's window, has a realm and an
+//! [`Environment`](environment::Environment), which keeps its timers, tasks and requests. `window` turns the browser
+//! peer's messages into tasks.
 //!
 //! The JavaScript is in layers, and each uses only those before it: `js` and `net/js`, which workers have too, then
 //! `dom/js`, `window/js` and `services/js`.
 
 mod agent;
 mod dom;
+mod environment;
 mod errors;
 mod frames;
 mod globals;

@@ -7,34 +7,38 @@ use rquickjs::{Ctx, Exception, Function, Result, Value};
 use url::Url;
 
 use super::agent::Agent;
+use super::environment::{Environment, Posted};
 use super::errors::{self, Fault};
 use super::handlers;
 use crate::event_loop::chooser::Matters;
-use crate::event_loop::{Kind, Priority, Spec, TaskId, Ticket};
+use crate::event_loop::{Kind, Priority, Spec, Ticket};
 use crate::protocol::ToBrowser;
-use crate::script::{Exports, Held, Opaque, Text, call_builtin};
+use crate::script::{Exports, Held, Opaque, Realm, Text, call_builtin};
 use crate::trace::What;
 use crate::web::script_delay;
 
 #[derive(Clone, Copy)]
 enum TaskHandle {
-    Queued(TaskId),
+    Queued(Posted),
     Idle(u64),
+    /// A window that has ended queues nothing.
+    Dropped,
 }
 
 pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
-    let agent = Agent::of(exports.ctx());
+    let (agent, environment) = (Agent::of(exports.ctx()), Environment::of(exports.ctx()));
     exports.value("globalInterface", agent.scope().interface())?;
     exports.value("name", agent.owner.as_ref().map_or("", |owner| &owner.name))?;
-    exports.value("url", agent.url.borrow().as_str())?;
-    exports.value("origin", agent.url.borrow().origin().ascii_serialization())?;
-    exports.value("partition", agent.shared.partition)?;
+    exports.value("url", environment.url.borrow().as_str())?;
+    exports.value("origin", environment.origin_text())?;
+    exports.value("partition", &*environment.origin.partition)?;
+    exports.function("hasFrames", |ctx: Ctx<'js>| Agent::of(&ctx).engine.has_several_realms())?;
     exports.function("originOf", |url: Text| {
         Url::parse(&url.0).ok().map(|url| url.origin().ascii_serialization())
     })?;
     exports.function("elementHandlers", handlers::of_element)?;
     exports.function("bodyHandlers", handlers::of_body)?;
-    exports.function("eventsLoaded", |ctx: Ctx<'js>| Agent::of(&ctx).may_have_listeners())?;
+    exports.function("eventsLoaded", |ctx: Ctx<'js>| Environment::of(&ctx).may_have_listeners())?;
 
     exports
         .function("reportError", |ctx: Ctx<'js>, error| errors::report_exception(&ctx, error))?;
@@ -53,7 +57,9 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
         let agent = Agent::of(&ctx);
         // A frame that is on its way puts off an idle period.
         agent.observe_frames();
-        Opaque::new(TaskHandle::Idle(agent.idle.push(&agent.cx, steps)))
+        let realm = Some(Realm::of(&ctx)).filter(|realm| !realm.has_ended());
+        let id = realm.map(|realm| agent.idle.push(&agent.cx, realm, steps));
+        Opaque::new(id.map_or(TaskHandle::Dropped, TaskHandle::Idle))
     })?;
     exports.function("cancelTask", cancel_task)?;
     exports.function("setTaskPriority", set_task_priority)?;
@@ -130,23 +136,27 @@ fn queue_task(
 ) -> Result<Opaque<TaskHandle>> {
     let spec = kind.0.map_or(Ok(Spec::default()), |kind| spec_named(&ctx, &kind))?;
     let priority = priority.0.map_or(Ok(Priority::Normal), |name| priority_named(&ctx, &name))?;
-    let id =
-        Agent::of(&ctx).post(spec.priority(priority), script_delay(delay.0.unwrap_or(0.0)), steps);
-    Ok(Opaque::new(TaskHandle::Queued(id)))
+    let posted = Environment::of(&ctx).post(
+        spec.priority(priority),
+        script_delay(delay.0.unwrap_or(0.0)),
+        steps,
+    );
+    Ok(Opaque::new(posted.map_or(TaskHandle::Dropped, TaskHandle::Queued)))
 }
 
 fn cancel_task(ctx: Ctx<'_>, task: Opaque<TaskHandle>) {
     let agent = Agent::of(&ctx);
     match *task {
-        TaskHandle::Queued(id) => drop(agent.cx.cancel(id)),
+        TaskHandle::Queued(posted) => Environment::of(&ctx).cancel(posted),
+        TaskHandle::Dropped => {}
         TaskHandle::Idle(id) => agent.idle.cancel(&agent.cx, id),
     }
 }
 
 fn set_task_priority(ctx: Ctx<'_>, tasks: Vec<Opaque<TaskHandle>>, priority: String) -> Result<()> {
     let ids = tasks.iter().filter_map(|task| match **task {
-        TaskHandle::Queued(id) => Some(id),
-        TaskHandle::Idle(_) => None,
+        TaskHandle::Queued(posted) => Some(posted.id),
+        TaskHandle::Idle(_) | TaskHandle::Dropped => None,
     });
     Agent::of(&ctx).cx.set_priority(ids, priority_named(&ctx, &priority)?);
     Ok(())
@@ -168,7 +178,7 @@ type Slip = Opaque<Cell<Option<Ticket>>>;
 
 fn announce_frame_callback(ctx: Ctx<'_>) -> Option<Slip> {
     let cx = &Agent::of(&ctx).cx;
-    cx.lane().is_on().then(|| {
+    (cx.lane().is_on() && !Realm::of(&ctx).has_ended()).then(|| {
         let mut ticket =
             cx.scheduler().ticket(Spec::new(Kind::Frame).label("requestAnimationFrame"));
         ticket.because(|| "a frame runs the callbacks that were requested before it, in order");
@@ -183,7 +193,7 @@ fn run_frame_callback<'js>(ctx: Ctx<'js>, slip: Option<Slip>, callback: Function
     if agent.cx.chooser().is_some() && takes_time().unwrap_or(true) {
         agent.cx.note_start_told();
     }
-    let run = || agent.engine.run_callback(|_| callback.call::<_, ()>((time,)));
+    let run = || agent.engine.call_back(&callback, |_| callback.call::<_, ()>((time,)));
     match slip.and_then(|slip| slip.take()) {
         Some(ticket) => agent.cx.scheduler().step(ticket, run),
         None => run(),

@@ -48,7 +48,7 @@ impl Policy for Chromium {
         let (agent, cx) = (&self.0, scheduler.context());
         agent.engine.checkpoint();
         agent.draw_skipped_frame();
-        agent.net.leave_task();
+        agent.early_reads.leave_task();
         // Each of these turns on what is due when the loop first looks.
         cx.pause_before_end(|| {
             agent.idle.has_callbacks()

@@ -9,6 +9,7 @@ use rquickjs::{Coerced, Exception, FromJs, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::agent::Agent;
+use super::environment::Environment;
 use super::questions::{Arming, Note};
 use crate::event_loop::{Kind, Spec, Task, TaskId, Time};
 use crate::script::{self, Exports, Held, Source, Text};
@@ -30,10 +31,19 @@ const LONG_HIDDEN: Duration = Duration::from_secs(300);
 const TIMEOUT: Spec = Spec::new(Kind::Timer).label("setTimeout");
 const INTERVAL: Spec = Spec::new(Kind::Timer).label("setInterval");
 
+/// The number of a timer's environment, and its id there.
+pub(super) type TimerKey = (u32, i32);
+
+/// One global's timers.
 #[derive(Default)]
-pub(super) struct Timers {
+pub(super) struct TimerList {
     active: RefCell<FxHashMap<i32, Timer>>,
     last_id: Cell<i32>,
+}
+
+/// What all the timers of a loop have in common.
+#[derive(Default)]
+pub(super) struct Timers {
     /// The level of the timer whose task is running, or zero.
     nesting: Cell<u32>,
     hidden_since: Cell<Option<Time>>,
@@ -110,7 +120,9 @@ impl Timers {
     pub(super) fn leave_task(&self) {
         self.nesting.set(0);
     }
+}
 
+impl TimerList {
     fn new_id(&self) -> i32 {
         loop {
             self.last_id.update(|id| id.checked_add(1).unwrap_or(1));
@@ -121,11 +133,15 @@ impl Timers {
     }
 }
 
-impl Agent {
+impl Environment {
     fn set_timer(self: &Rc<Self>, handler: Handler, delay: Duration, repeats: bool) -> i32 {
-        let (id, nesting) = (self.timers.new_id(), self.timers.nesting.get().saturating_add(1));
+        if self.realm.has_ended() {
+            return 0;
+        }
+        let (id, nesting) =
+            (self.timers.new_id(), self.agent.timers.nesting.get().saturating_add(1));
         let delay = clamped(delay, nesting);
-        let due = (!delay.is_zero()).then(|| self.cx.timer_start() + delay);
+        let due = (!delay.is_zero()).then(|| self.agent.cx.timer_start() + delay);
         let interval = repeats.then_some(delay);
         let mut timer = Timer {
             handler,
@@ -133,7 +149,7 @@ impl Agent {
             interval,
             nesting,
             is_loose: delay >= LOOSE,
-            source: self.cx.locate(),
+            source: self.agent.cx.locate(),
             task: None,
         };
         self.arm(id, &mut timer, Arming::Set { delay });
@@ -142,49 +158,52 @@ impl Agent {
     }
 
     fn arm(self: &Rc<Self>, id: i32, timer: &mut Timer, arming: Arming) {
-        let (hidden_since, nesting) = (self.timers.hidden_since.get(), timer.nesting);
+        let (hidden_since, nesting) = (self.agent.timers.hidden_since.get(), timer.nesting);
         let due = timer.due.map(|due| hidden_since.map_or(due, |it| throttled(due, it, nesting)));
         let spec = if timer.interval.is_some() { INTERVAL } else { TIMEOUT };
-        let (ticket, agent) =
-            (self.cx.scheduler().ticket_from(spec, timer.source.clone(), due), self.clone());
-        self.cx.note(|| Note::TimerArmed { id, nesting, arming });
-        let task = Task::new(ticket, move |_| agent.fire_timer(id));
+        let (ticket, environment) =
+            (self.agent.cx.scheduler().ticket_from(spec, timer.source.clone(), due), self.clone());
+        self.agent.cx.note(|| Note::TimerArmed { id: (self.number, id), nesting, arming });
+        let task = Task::new(ticket, move |_| environment.fire_timer(id));
         timer.task = Some(match due {
             Some(due) if timer.is_loose && hidden_since.is_none() => {
-                self.cx.scheduler().schedule_loosely(task, due)
+                self.agent.cx.scheduler().schedule_loosely(task, due)
             }
-            _ => self.cx.scheduler().schedule(task, due),
+            _ => self.agent.cx.scheduler().schedule(task, due),
         });
     }
 
     fn clear_timer(&self, id: i32) {
         let timer = self.timers.active.borrow_mut().remove(&id);
         if let Some(task) = timer.and_then(|timer| timer.task) {
-            self.cx.cancel(task);
+            self.agent.cx.cancel(task);
         }
     }
 
     fn fire_timer(self: &Rc<Self>, id: i32) {
         let Some(timer) = self.timers.active.borrow_mut().remove(&id) else { return };
-        self.timers.nesting.set(timer.nesting);
+        self.agent.timers.nesting.set(timer.nesting);
         let handler = match timer.interval {
             Some(interval) => self.repeat(id, timer, interval),
             None => timer.handler,
         };
-        self.engine.run_callback(|ctx| match &handler {
+        match &handler {
             Handler::Function(callback, args) => {
-                callback.call::<_, ()>(&ctx, (This(ctx.globals()), Rest(args.iter().collect())))
+                self.agent.engine.realm_of_held(callback).run_callback(|ctx| {
+                    let global = self.realm.context(ctx.clone())?.globals();
+                    callback.call::<_, ()>(&ctx, (This(global), Rest(args.iter().collect())))
+                })
             }
-            Handler::Code(code) => {
+            Handler::Code(code) => self.realm.run_callback(|ctx| {
                 script::evaluate(&ctx, &Source::new("<timer>", &**code)).map(drop)
-            }
-        });
+            }),
+        };
     }
 
     /// Queues the next tick before this one runs. Each tick counts as one more level of nesting.
     fn repeat(self: &Rc<Self>, id: i32, mut timer: Timer, interval: Duration) -> Handler {
         timer.nesting = timer.nesting.saturating_add(1);
-        let next = next_beat(&mut Exact, timer.due, self.cx.now(), interval, timer.nesting);
+        let next = next_beat(&mut Exact, timer.due, self.agent.cx.now(), interval, timer.nesting);
         let next_interval = clamped(interval, timer.nesting);
         (timer.due, timer.interval) =
             ((!next_interval.is_zero()).then_some(next), Some(next_interval));
@@ -194,38 +213,50 @@ impl Agent {
         handler
     }
 
-    /// Moves the delayed timers onto a hidden page's wake-ups, or back to their own deadlines.
-    pub(super) fn throttle_timers(self: &Rc<Self>, hidden: bool) {
-        self.timers.hidden_since.set(hidden.then(|| self.cx.now()));
-        self.cx.note(|| Note::Visibility { is_hidden: hidden });
+    pub(super) fn clear_timers(&self) {
+        let mut ids: Vec<_> = self.timers.active.borrow().keys().copied().collect();
+        ids.sort_unstable();
+        ids.into_iter().for_each(|id| self.clear_timer(id));
+    }
+
+    fn move_timers(self: &Rc<Self>) {
         let mut active = self.timers.active.borrow_mut();
         let mut delayed: Vec<_> =
             active.iter_mut().filter(|(_, timer)| timer.due.is_some()).collect();
         delayed.sort_unstable_by_key(|(id, timer)| (timer.due, **id));
         for (&id, timer) in delayed {
-            if timer.task.is_some_and(|task| self.cx.cancel(task)) {
+            if timer.task.is_some_and(|task| self.agent.cx.cancel(task)) {
                 self.arm(id, timer, Arming::Moved);
             }
         }
     }
 }
 
+impl Agent {
+    /// Moves the delayed timers onto a hidden page's wake-ups, or back to their own deadlines.
+    pub(super) fn throttle_timers(&self, hidden: bool) {
+        self.timers.hidden_since.set(hidden.then(|| self.cx.now()));
+        self.cx.note(|| Note::Visibility { is_hidden: hidden });
+        self.environments.all().iter().for_each(Environment::move_timers);
+    }
+}
+
 pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     let ctx = exports.ctx();
     for (name, repeats) in [("setTimeout", false), ("setInterval", true)] {
-        let agent = Agent::of(ctx);
+        let environment = Environment::of(ctx);
         let set = move |call: Params<'_, 'js>| {
             let (handler, millis) = (Handler::of(&call, name)?, integer(&call, 1)?);
             let delay = Duration::from_millis(millis.try_into().unwrap_or(0));
-            Ok(Value::new_int(call.ctx().clone(), agent.set_timer(handler, delay, repeats)))
+            Ok(Value::new_int(call.ctx().clone(), environment.set_timer(handler, delay, repeats)))
         };
         exports.value(name, script::hot_function(ctx, name, 1, set)?)?;
     }
     for name in ["clearTimeout", "clearInterval"] {
-        let agent = Agent::of(ctx);
+        let environment = Environment::of(ctx);
         let clear = move |call: Params<'_, 'js>| {
             require_global(&call)?;
-            agent.clear_timer(integer(&call, 0)?);
+            environment.clear_timer(integer(&call, 0)?);
             Ok(Value::new_undefined(call.ctx().clone()))
         };
         exports.value(name, script::hot_function(ctx, name, 0, clear)?)?;

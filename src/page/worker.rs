@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use url::Url;
 
 use super::agent::{Agent, PageShared};
+use super::environment::{Environment, Origin};
 use super::errors::Fault;
 use super::globals::Scope;
 use super::policy::Chromium;
@@ -23,6 +24,8 @@ use crate::web::{Port, PortHandle, WorkerPlace};
 pub(super) struct Workers(RefCell<FxHashMap<u64, Running>>);
 
 struct Running {
+    /// The number of the environment that started it.
+    owner: u32,
     thread: LoopThread<()>,
     address: Address<WorkerEvent>,
     /// Left by the thread as it ends.
@@ -92,9 +95,9 @@ impl Workers {
         self.0.borrow().is_empty()
     }
 
-    fn remove(&self, cx: &Context, is_doomed: impl Fn(u64) -> bool) {
+    fn remove(&self, cx: &Context, is_doomed: impl Fn(u64, &Running) -> bool) {
         let doomed: Vec<_> =
-            self.0.borrow_mut().extract_if(|&number, _| is_doomed(number)).collect();
+            self.0.borrow_mut().extract_if(|&number, worker| is_doomed(number, worker)).collect();
         // All are told before any is waited for.
         for (_, worker) in &doomed {
             worker.thread.handle().halt(Halt::Terminated);
@@ -102,10 +105,14 @@ impl Workers {
         }
     }
 
+    pub(super) fn terminate_those_of(&self, cx: &Context, owner: &Environment) {
+        self.remove(cx, |_, worker| worker.owner == owner.number);
+    }
+
     /// Ends the workers of a loop that has ended, and adds what they leave undone to its report.
     pub(super) fn terminate_all(&self, cx: &Context, report: &mut Report) {
         let theirs: Vec<_> = self.0.borrow().values().map(|worker| worker.report.clone()).collect();
-        self.remove(cx, |_| true);
+        self.remove(cx, |_, _| true);
         for theirs in theirs.iter().filter_map(|report| report.get()) {
             let alive =
                 theirs.kept_alive.iter().chain(theirs.running.iter().map(|work| (work, &1)));
@@ -130,7 +137,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("terminateWorker", |ctx: Ctx<'js>, worker: Opaque<WorkerHandle>| {
         let agent = Agent::of(&ctx);
         worker.place.take();
-        agent.workers.remove(&agent.cx, |number| number == worker.number);
+        agent.workers.remove(&agent.cx, |number, _| number == worker.number);
     })?;
     exports.function("failToLoad", |ctx: Ctx<'js>, reason: Value<'js>| {
         let agent = Agent::of(&ctx);
@@ -157,8 +164,11 @@ fn start(
     let (agent, number) = (Agent::of(&ctx), worker.number);
     let Some(place) = worker.place.take() else { return Ok(()) };
     let (port, options) = (port.detach(&ctx)?, agent.engine.worker_options());
-    let partition = if script.url.scheme() == "data" { number } else { agent.shared.partition };
-    let shared = PageShared { partition, ..agent.shared.clone() };
+    let (environment, shared) = (Environment::of(&ctx), agent.shared.clone());
+    let origin = match script.url.scheme() {
+        "data" => Origin { text: None, partition: format!("worker {number}").into() },
+        _ => environment.origin.clone(),
+    };
 
     let this = agent.clone();
     let address = agent.cx.address(move |_, event| this.on_worker_event(number, event, &on_error));
@@ -166,12 +176,18 @@ fn start(
     let report = Arc::new(OnceLock::new());
     let left = report.clone();
     let main = move |event_loop| {
-        left.get_or_init(|| run(event_loop, options, shared, owner, script, port)).ending.clone()
+        left.get_or_init(|| run(event_loop, options, (shared, origin), owner, script, port))
+            .ending
+            .clone()
     };
     let thread = place.spawn(&agent.cx, main).map_err(|error| {
         Exception::throw_range(&ctx, &format!("a worker's thread could not be started: {error}"))
     })?;
-    agent.workers.0.borrow_mut().insert(number, Running { thread, address, report });
+    agent
+        .workers
+        .0
+        .borrow_mut()
+        .insert(number, Running { owner: environment.number, thread, address, report });
     Ok(())
 }
 
@@ -182,7 +198,7 @@ impl Agent {
         match event {
             WorkerEvent::Uncaught(fault) if is_unhandled(Some(&fault)) => self.escalate(fault),
             WorkerEvent::NotLoaded(fault) if is_unhandled(None) => self.fail(&fault),
-            WorkerEvent::Closed => self.workers.remove(&self.cx, |other| other == number),
+            WorkerEvent::Closed => self.workers.remove(&self.cx, |other, _| other == number),
             _ => {}
         }
     }
@@ -192,19 +208,23 @@ impl Agent {
 fn run(
     event_loop: EventLoop,
     options: Options,
-    shared: PageShared,
+    (shared, origin): (PageShared, Origin),
     owner: Owner,
     script: Script,
     port: Port,
 ) -> Report {
     let address = owner.address.clone();
-    let Ok(agent) =
-        Agent::start(event_loop.context(), options, shared, script.url.clone(), Some(owner))
-    else {
+    let Ok(agent) = Agent::start(
+        event_loop.context(),
+        options,
+        shared,
+        (script.url.clone(), origin),
+        Some(owner),
+    ) else {
         event_loop.context().halt(Halt::OutOfMemory);
         return event_loop.shut_down();
     };
-    agent.script_name.replace(script.file.clone());
+    agent.main().script_name.replace(script.file.clone());
     agent.set_drawable(true);
     let engine = agent.engine.clone();
     agent.cx.post(Spec::new(Kind::Script).label("worker script"), move |_| {

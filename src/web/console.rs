@@ -10,7 +10,7 @@ use rquickjs::function::Rest;
 use rquickjs::object::Property;
 use rquickjs::{Atom, Ctx, FromJs, Object, Result, Type, Value, atom::PredefinedAtom};
 
-use super::services::Realm;
+use super::services::Scope;
 use crate::script::{self, ErrorReport, Exports, Held, Stream, Text, call_builtin};
 
 const STDOUT: usize = 1;
@@ -73,7 +73,7 @@ impl Console {
             return redirect.call(ctx, (text,));
         }
         let stream = if descriptor == STDERR { Stream::Stderr } else { Stream::Stdout };
-        Realm::of(ctx).services.print(ctx, stream, &text)
+        Scope::of(ctx).services.print(ctx, stream, &text)
     }
 }
 
@@ -104,7 +104,7 @@ fn console_object<'js>(ctx: &Ctx<'js>, state: &Rc<Console>) -> Result<Object<'js
         };
         object.set(name, script::function(ctx, name, method)?)?;
     }
-    Realm::of(ctx).services.extend_console(&object)?;
+    Scope::of(ctx).services.extend_console(&object)?;
     let tag = Atom::from_predefined(ctx.clone(), PredefinedAtom::SymbolToStringTag);
     object.prop(tag, Property::from("console").configurable())?;
     Ok(object)

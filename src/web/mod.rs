@@ -12,10 +12,10 @@ mod url;
 
 use std::rc::Rc;
 
-use crate::script::{Engine, Global, NativeModule};
+use crate::script::{Global, NativeModule, Realm};
 pub(crate) use cluster::{Cluster, WorkerPlace};
 pub(crate) use console::show_contents;
-pub(crate) use ports::{Port, PortHandle};
+pub(crate) use ports::{Port, PortHandle, stop_listening};
 pub(crate) use services::{Services, script_delay, script_time};
 
 const NATIVES: &[NativeModule] = &[
@@ -53,9 +53,10 @@ pub(crate) const GLOBALS: &[Global] = &[
     Global::new("structuredClone", "web/js/transfer.js").enumerable(),
 ];
 
-/// Adds the shared native modules. The host defines whichever [`GLOBALS`] it wants.
-pub(crate) fn install(engine: &Engine, services: Rc<dyn Services>, cluster: Cluster) {
+/// Gives a realm the shared native modules. The host defines whichever [`GLOBALS`] it wants.
+pub(crate) fn install(realm: &Realm, services: Rc<dyn Services>, cluster: Cluster) {
+    let engine = realm.engine();
     engine.set_host_folder(services.builtins_folder());
-    engine.set_state(Rc::new(services::Realm::new(engine, services, cluster)));
+    realm.set_state(Rc::new(services::Scope::new(engine, services, cluster)));
     engine.add_natives(NATIVES);
 }

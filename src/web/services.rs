@@ -7,7 +7,7 @@ use rquickjs::{Ctx, Object, Result, TypedArray, Value};
 
 use super::Cluster;
 use crate::event_loop::{Context, Task, Time};
-use crate::script::{Engine, Exports, Held, Stream, Work};
+use crate::script::{Engine, Exports, Held, Realm, Stream, Work};
 
 /// The points at which a page and Node differ.
 pub(crate) trait Services {
@@ -70,20 +70,20 @@ pub(crate) trait Services {
 }
 
 /// What the shared APIs keep for one global.
-pub(super) struct Realm {
+pub(super) struct Scope {
     pub(super) services: Rc<dyn Services>,
     pub(super) cluster: Cluster,
     time_origin: Time,
 }
 
-impl Realm {
+impl Scope {
     pub(super) fn new(engine: &Engine, services: Rc<dyn Services>, cluster: Cluster) -> Self {
         let time_origin = services.time_origin(engine.context().now());
         Self { services, cluster, time_origin }
     }
 
     pub(super) fn of(ctx: &Ctx<'_>) -> Rc<Self> {
-        Engine::of(ctx).state()
+        Realm::of(ctx).state()
     }
 
     fn millis_at(&self, time: Time) -> f64 {
@@ -91,9 +91,9 @@ impl Realm {
     }
 }
 
-/// A time as `performance.now()` would give it.
-pub(crate) fn script_time(engine: &Engine, time: Time) -> f64 {
-    engine.state::<Realm>().millis_at(time)
+/// A time as the realm's `performance.now()` would give it.
+pub(crate) fn script_time(realm: &Realm, time: Time) -> f64 {
+    realm.state::<Scope>().millis_at(time)
 }
 
 /// A script's delay in milliseconds. One that is too long to represent never ends.
@@ -102,10 +102,10 @@ pub(crate) fn script_delay(millis: f64) -> Duration {
 }
 
 pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
-    let (realm, engine) = (Realm::of(exports.ctx()), Engine::of(exports.ctx()));
-    let shared = || (realm.clone(), engine.context().clone());
+    let (scope, engine) = (Scope::of(exports.ctx()), Engine::of(exports.ctx()));
+    let shared = || (scope.clone(), engine.context().clone());
 
-    let (this, clock) = (realm.clone(), engine.clone());
+    let (this, clock) = (scope.clone(), engine.clone());
     exports.function("now", move || this.millis_at(clock.read_clock()))?;
     let cx = engine.context().clone();
     exports.function("noteStartTold", move || cx.note_start_told())?;
@@ -118,13 +118,13 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     })?;
 
     exports.function("reportException", |ctx: Ctx<'js>, error: Value<'js>| {
-        Realm::of(&ctx).services.report_exception(&ctx, error)
+        Scope::of(&ctx).services.report_exception(&ctx, error)
     })?;
     exports.function("queueTask", |ctx: Ctx<'js>, steps: Held| {
-        Realm::of(&ctx).services.queue_task(steps)
+        Scope::of(&ctx).services.queue_task(steps)
     })?;
     exports.function("afterDelay", |ctx: Ctx<'js>, steps: Held, delay: f64| {
-        Realm::of(&ctx).services.after_delay(steps, script_delay(delay));
+        Scope::of(&ctx).services.after_delay(steps, script_delay(delay));
     })?;
     exports.function("randomBytes", random_bytes)
 }

@@ -45,17 +45,6 @@ fn an_error_in_an_error_listener_is_shown_and_not_announced_again() {
 }
 
 #[test]
-fn an_iframe_with_content_fails_the_page_by_name() {
-    let scratch = Scratch::new()
-        .file("parsed.html", "<iframe src=inner.html onload='console.log(1)'></iframe>")
-        .file("blank.html", "<iframe onload='console.log(2)'></iframe>");
-    scratch.run(&["parsed.html"]).prints(&[]).reports("iframe, so inner.html was not").exits(1);
-    scratch.run(&["blank.html"]).prints(&["2"]).succeeds();
-    let later = "document.body.appendChild(document.createElement('iframe')).srcdoc = 'Hello'";
-    page(later, "").reports("iframe, so its srcdoc was not loaded").exits(1);
-}
-
-#[test]
 fn a_script_inside_svg_fails_the_page_by_name_if_it_would_have_run() {
     let svg = "<svg><script>console.log(1)</script></svg>";
     let scratch = Scratch::new().file("page.html", svg);

@@ -14,6 +14,7 @@ mod encodings;
 mod explore;
 mod explore_files;
 mod explore_loading;
+mod iframes;
 mod layering;
 mod long_chains;
 mod native_work;

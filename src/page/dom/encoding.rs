@@ -27,6 +27,14 @@ pub(in crate::page) fn decode_program(program: &Program) -> (Arc<str>, &'static 
     }
 }
 
+/// The same for a frame's document, with the encoding's name. One that declares none is in the `fallback`.
+pub(in crate::page) fn decode_page(bytes: &[u8], fallback: &str) -> (String, &'static str) {
+    let declared = declared_encoding(&String::from_utf8_lossy(bytes));
+    let encoding = declared.or(Encoding::for_label(fallback.as_bytes())).unwrap_or(UTF_8);
+    let (text, encoding, _) = encoding.decode(bytes);
+    (text.into_owned(), encoding.name())
+}
+
 /// The encoding of the first `meta` that names one. Tags are ASCII, so `html` may have been decoded wrongly.
 fn declared_encoding(html: &str) -> Option<&'static Encoding> {
     // Most pages that declare nothing are spared a second parse.

@@ -24,7 +24,7 @@ mod sink;
 mod tree;
 
 pub(super) use bindings::natives;
-pub(super) use encoding::decode_program;
+pub(super) use encoding::{decode_page, decode_program};
 pub(super) use globals::define_interfaces;
 
 /// Whether `text` has the syntax of a selector list.

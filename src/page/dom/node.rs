@@ -164,8 +164,10 @@ pub(super) struct Node<'js> {
     pub(super) ids: Option<Box<IdIndex<'js>>>,
     /// Whether this is a document in quirks mode.
     pub(super) quirks: Cell<bool>,
-    /// Whether this is the page's document, the only one where scripts run.
+    /// Whether this is a window's document, and scripts run in it.
     pub(super) runs_scripts: Cell<bool>,
+    /// Whether this is a document from a `srcdoc`, which needs no doctype to stay out of quirks mode.
+    pub(super) is_srcdoc: Cell<bool>,
 }
 
 impl<'js> Trace<'js> for Node<'js> {
@@ -194,7 +196,10 @@ impl<'js> Trace<'js> for Node<'js> {
         if let Some(ids) = &self.ids {
             ids.trace(tracer);
         }
-        // Attributes hold only strings, which cannot be part of a cycle.
+        // Even a string refers to a realm, which could not be freed if that went unreported.
+        if let Ok(attributes) = self.attributes.try_borrow() {
+            attributes.iter().for_each(|attribute| attribute.value.trace(tracer));
+        }
     }
 }
 
@@ -249,6 +254,7 @@ impl<'js> NodeRef<'js> {
             ids: is_document.then(Box::default),
             quirks: Cell::new(false),
             runs_scripts: Cell::new(false),
+            is_srcdoc: Cell::new(false),
         };
         Class::instance_proto(Owner(HeapBox::new(tag.ctx(), node)?), shared.prototype.clone())
             .map(Self)

@@ -46,8 +46,12 @@ impl<'js> Parser<'js> {
         let scripting_enabled = document.runs_scripts.get();
         let quirks_mode =
             if document.quirks.get() { QuirksMode::Quirks } else { QuirksMode::NoQuirks };
-        let tree_builder =
-            TreeBuilderOpts { scripting_enabled, quirks_mode, ..TreeBuilderOpts::default() };
+        let tree_builder = TreeBuilderOpts {
+            scripting_enabled,
+            quirks_mode,
+            iframe_srcdoc: document.is_srcdoc.get(),
+            ..TreeBuilderOpts::default()
+        };
         let options = ParseOpts { tokenizer, tree_builder };
         let parser = match context {
             Some(context) => {

@@ -2,7 +2,7 @@
 
 // Tells the page about uncaught errors and rejections. What no listener cancels goes on to the console.
 
-const { takeRejections } = require('native:engine');
+const { acrossRealms } = require('native:engine');
 const { queueTask, reportRejection } = require('native:page');
 const { fire } = require('../../web/js/dispatch.js');
 const { ErrorEvent, PromiseRejectionEvent } = require('../../web/js/error_events.js');
@@ -10,10 +10,10 @@ const { ErrorEvent, PromiseRejectionEvent } = require('../../web/js/error_events
 /** @typedef {{ message: string, filename: string, lineno: number, colno: number }} ErrorDetails */
 
 /**
- * Rejected promises whose `unhandledrejection` task has not reached them yet.
- * @type {Set<object>}
+ * What to do when a rejected promise gets a handler after all. That may happen in another realm than its own.
+ * @type {WeakMap<object, () => void>}
  */
-const unannounced = new Set();
+const lateHandlers = acrossRealms('late handlers', new WeakMap());
 
 /** Whether an `error` listener is running. What it throws goes straight to the console. */
 let reporting = false;
@@ -44,28 +44,34 @@ function announceError(details, error) {
   }
 }
 
-/** Called at the end of each microtask checkpoint that left rejections without a handler. */
-function announceRejections() {
-  const rejections = takeRejections();
-  for (const { promise } of rejections) unannounced.add(promise);
+/**
+ * Called at the end of each microtask checkpoint that left rejections of this realm without a handler.
+ * @param {{ promise: Promise<unknown>, reason: unknown }[]} rejections
+ */
+function announceRejections(rejections) {
+  const unannounced = new Set(rejections);
+  for (const rejection of rejections) {
+    lateHandlers.set(rejection.promise, () => {
+      if (unannounced.delete(rejection)) return;
+      queueTask(() => fire(globalThis, new PromiseRejectionEvent('rejectionhandled', rejection)), 'rejection');
+    });
+  }
   queueTask(() => {
-    for (const { promise, reason } of rejections) {
-      if (!unannounced.has(promise)) continue;
-      const event = new PromiseRejectionEvent('unhandledrejection', { promise, reason, cancelable: true });
-      if (fire(globalThis, event)) reportRejection(reason);
-      unannounced.delete(promise);
+    for (const rejection of unannounced) {
+      const event = new PromiseRejectionEvent('unhandledrejection', { ...rejection, cancelable: true });
+      if (fire(globalThis, event)) reportRejection(rejection.reason);
+      unannounced.delete(rejection);
     }
   }, 'rejection');
 }
 
 /**
- * Called as a handler is attached to a promise that `announceRejections` has taken.
+ * Called as a handler is attached to a promise that `announceRejections` has been given.
  * @param {object} promise
- * @param {unknown} reason
  */
-function announceLateHandler(promise, reason) {
-  if (unannounced.delete(promise)) return;
-  queueTask(() => fire(globalThis, new PromiseRejectionEvent('rejectionhandled', { promise, reason })), 'rejection');
+function announceLateHandler(promise) {
+  lateHandlers.get(promise)?.();
+  lateHandlers.delete(promise);
 }
 
 module.exports = { announceError, announceLateHandler, announceRejections, fireError };

@@ -72,20 +72,47 @@ function mayTakeArgument(callback) {
 }
 
 /** @param {number} time */
-function runFrame(time) {
+function beginFrame(time) {
   latest.task = taskNumber();
   latest.time = time;
   rendering?.beforeCallbacks(time);
+}
+
+/** @param {number} time */
+function runCallbacks(time) {
   const last = lastId;
   for (const [id, { callback, slip }] of callbacks) {
     if (id > last) break;
     callbacks.delete(id);
     runFrameCallback(slip, callback, time);
   }
-  rendering?.afterCallbacks(time);
+}
+
+/** @param {number} time */
+const endFrame = (time) => rendering?.afterCallbacks(time);
+
+/**
+ * A whole frame, for a worker or a page with one document.
+ * @param {number} time
+ */
+function runFrame(time) {
+  beginFrame(time);
+  runCallbacks(time);
+  endFrame(time);
+}
+
+const hasCallbacks = () => callbacks.size > 0;
+
+function cancelAll() {
+  for (const id of callbacks.keys()) cancelAnimationFrame(id);
 }
 
 module.exports = {
+  beginFrame,
+  cancelAll,
+  endFrame,
+  hasCallbacks,
+  runCallbacks,
   cancelAnimationFrame,
   frameTime,
   mayTakeArgument,

@@ -12,7 +12,9 @@ declare module 'native:page' {
   export const url: string;
   export const origin: string;
   /** The same for globals that share an origin. An opaque origin is shared only with the `blob:` workers that it starts. */
-  export const partition: number;
+  export const partition: string;
+  /** Whether the page has ever had an iframe. */
+  export function hasFrames(): boolean;
   /** The name that a worker was given. */
   export const name: string;
   /** The origin of an absolute URL, or `undefined` if it is not one. */
@@ -109,4 +111,26 @@ declare module 'native:worker' {
   export function terminateWorker(worker: WorkerHandle): void;
   /** In a worker: tells the owner that the script could not be loaded, and ends. */
   export function failToLoad(reason: unknown): void;
+}
+
+/** What a document and a storage area ask of the tree of frames. The page's `services` folder supplies it. */
+declare module 'host:frames' {
+  export interface Frame {
+    readonly isAttached: boolean;
+    detach(isQuiet?: boolean): void;
+  }
+
+  /** Gives an element of this window's document a frame with a blank document, unless it may have none. */
+  export function createFrame(element: object): Frame | undefined;
+  /** Leaves a new frame blank, and fires its `load`. */
+  export function showBlank(frame: any, url: string): void;
+  /** Navigates a frame on behalf of this window's document. */
+  export function send(frame: any, url: string, history: 'push' | 'replace', srcdoc?: string): void;
+  /** What this window's scripts get for the frame's window, and for its document. */
+  export function viewOf(frame: any): object | null;
+  export function documentOf(frame: any): object | null;
+  export function announceStorageChange(
+    kind: 'localStorage' | 'sessionStorage',
+    change: { key: string | null; oldValue: string | null; newValue: string | null },
+  ): void;
 }

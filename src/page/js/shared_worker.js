@@ -1,6 +1,6 @@
 'use strict';
 
-// A shared worker, as a page sees it. There is one page, so it is shared only among that page's `SharedWorker` objects.
+// A shared worker, as a page sees it. It is shared only among the top window's `SharedWorker` objects.
 
 const { queueTask } = require('native:page');
 const { createChannel, listen, post } = require('native:ports');
@@ -8,7 +8,7 @@ const { fire } = require('../../web/js/dispatch.js');
 const { Event } = require('../../web/js/event.js');
 const { EventTarget } = require('../../web/js/event_target.js');
 const { defineHandlers } = require('../../web/js/handlers.js');
-const { defineInterface, isObject, requireArguments } = require('../../web/js/webidl.js');
+const { defineInterface, isObject, requireArguments, unsupported } = require('../../web/js/webidl.js');
 const { wrapPort } = require('./message_port.js');
 const { WorkerThread, identityFrom } = require('./worker_thread.js');
 
@@ -54,6 +54,7 @@ class SharedWorker extends EventTarget {
   constructor(script, nameOrOptions = undefined) {
     requireArguments(arguments.length, 1, "construct 'SharedWorker'");
     super();
+    if (/** @type {any} */ (globalThis).top !== globalThis) throw unsupported('a SharedWorker in an iframe');
     const identity = identityFrom(
       script,
       isObject(nameOrOptions ?? {}) ? nameOrOptions : { name: nameOrOptions },

@@ -3,6 +3,7 @@
 //! The peer sends both at once, since nothing can tell when a body comes until a script reads it. From then on a search
 //! varies its time.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Net;
@@ -18,8 +19,9 @@ pub(super) struct IncomingBody {
     headers: Option<Answered>,
 }
 
-/// A read that began in the task of its headers.
-pub(super) type EarlyRead = Box<dyn FnOnce()>;
+/// The reads, by any global of a loop, that began in the task of their headers.
+#[derive(Default)]
+pub(crate) struct EarlyReads(RefCell<Vec<Box<dyn FnOnce()>>>);
 
 impl IncomingBody {
     fn name(&self) -> String {
@@ -40,7 +42,7 @@ impl Net {
         let (headers, source) = (body.headers.map(|it| (it, body.name())), self.cx.locate());
         let ask = move || calls.answer_after(id, headers, source);
         if body.headers_task == self.cx.tasks_run() {
-            self.early_reads.borrow_mut().push(Box::new(ask));
+            self.early_reads.0.borrow_mut().push(Box::new(ask));
         } else {
             ask();
         }
@@ -50,11 +52,13 @@ impl Net {
     pub(super) fn body_does(&self, body: &IncomingBody, words: &str) -> bool {
         self.cx.takes_variant(Matters::Always, || format!("{} {words}", body.name()))
     }
+}
 
+impl EarlyReads {
     #[inline]
     pub(in crate::page) fn leave_task(&self) {
-        if !self.early_reads.borrow().is_empty() {
-            self.early_reads.take().into_iter().for_each(|ask| ask());
+        if !self.0.borrow().is_empty() {
+            self.0.take().into_iter().for_each(|ask| ask());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The requests, sockets and reads that one loop has under way.
+//! The requests, sockets and reads that one global has under way.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
@@ -22,6 +22,7 @@ pub(super) struct Calls {
     /// In the order of their making, which is the order in which they fail.
     open: RefCell<BTreeMap<u32, Open>>,
     last_id: Cell<u32>,
+    is_closed: Cell<bool>,
 }
 
 struct Open {
@@ -43,8 +44,8 @@ enum Source {
 
 impl Calls {
     pub fn new(cx: &Context, peers: Peers) -> Rc<Self> {
-        let (client, address, open, last_id) = Default::default();
-        Rc::new(Self { cx: cx.clone(), peers, client, address, open, last_id })
+        let (client, address, open, last_id, is_closed) = Default::default();
+        Rc::new(Self { cx: cx.clone(), peers, client, address, open, last_id, is_closed })
     }
 
     /// Opens a call, which must then be sent on its way by one of the methods below.
@@ -52,6 +53,9 @@ impl Calls {
         let (id, spec) =
             (self.last_id.get().wrapping_add(1), Spec::new(Kind::Network).label(label));
         self.last_id.set(id);
+        if self.is_closed.get() {
+            return id;
+        }
         let alive = Some(self.cx.keep_alive(spec));
         self.open
             .borrow_mut()
@@ -60,11 +64,16 @@ impl Calls {
     }
 
     pub fn ask_browser(self: &Rc<Self>, id: u32) {
-        self.peers.read_blob(self.call(id));
+        if !self.is_closed.get() {
+            self.peers.read_blob(self.call(id));
+        }
     }
 
     /// Sends the network peer a message about the call, and keeps the loop alive until it answers.
     pub fn ask_network(self: &Rc<Self>, id: u32, message: impl FnOnce(Call) -> ToNetwork) {
+        if self.is_closed.get() {
+            return;
+        }
         let message = message(self.call(id));
         self.update(id, |open| {
             open.source = if matches!(message, ToNetwork::Fetch(..)) {
@@ -126,6 +135,19 @@ impl Calls {
         }
     }
 
+    /// Cancels every call, and makes no more.
+    pub fn close(self: &Rc<Self>) {
+        let open: Vec<_> = self.open.borrow().keys().copied().collect();
+        open.into_iter().for_each(|id| self.cancel(id));
+        self.leave_exchange();
+    }
+
+    fn leave_exchange(&self) {
+        if let (false, Some(client)) = (self.is_closed.replace(true), self.client.get()) {
+            self.peers.remove_client(*client);
+        }
+    }
+
     fn update(&self, id: u32, change: impl FnOnce(&mut Open)) {
         self.open.borrow_mut().get_mut(&id).map(change);
     }
@@ -178,8 +200,6 @@ impl Calls {
 
 impl Drop for Calls {
     fn drop(&mut self) {
-        if let Some(client) = self.client.get() {
-            self.peers.remove_client(*client);
-        }
+        self.leave_exchange();
     }
 }

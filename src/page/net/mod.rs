@@ -23,9 +23,9 @@ use url::Url;
 use crate::event_loop::Context;
 use crate::page::peers::Peers;
 use crate::protocol::{Answer, MAX_BODY_BYTES, NetworkError, Request, Response, ToNetwork};
-use crate::script::{Engine, Global};
+use crate::script::{Global, Realm};
 pub(crate) use blob_urls::BlobUrls;
-use bodies::EarlyRead;
+pub(crate) use bodies::EarlyReads;
 use calls::Calls;
 pub(crate) use connections::Connections;
 use keepalive::KeepaliveQuota;
@@ -69,19 +69,25 @@ pub(crate) const WINDOW_GLOBALS: &[Global] = &[
 
 const BLOB_READ: &str = "blob read";
 
-/// One loop's access to resources.
+/// One global's access to resources.
 pub(crate) struct Net {
     cx: Context,
     peers: Peers,
     base_url: RefCell<Url>,
     calls: Rc<Calls>,
     keepalive: RefCell<KeepaliveQuota>,
-    early_reads: RefCell<Vec<EarlyRead>>,
+    early_reads: Rc<EarlyReads>,
 }
 
 impl Net {
-    /// Gives the loop's scripts `native:net`.
-    pub fn install(cx: &Context, engine: &Engine, peers: Peers, base_url: Url) -> Rc<Self> {
+    /// Gives a realm `native:net`.
+    pub fn install(
+        cx: &Context,
+        realm: &Realm,
+        peers: Peers,
+        early_reads: Rc<EarlyReads>,
+        base_url: Url,
+    ) -> Rc<Self> {
         let calls = Calls::new(cx, peers.clone());
         let net = Rc::new(Self {
             cx: cx.clone(),
@@ -89,15 +95,20 @@ impl Net {
             base_url: base_url.into(),
             calls,
             keepalive: RefCell::default(),
-            early_reads: RefCell::default(),
+            early_reads,
         });
-        engine.set_state(net.clone());
-        engine.add_natives(&[("net", natives::natives)]);
+        realm.set_state(net.clone());
+        realm.engine().add_natives(&[("net", natives::natives)]);
         net
     }
 
     pub fn of(ctx: &Ctx<'_>) -> Rc<Self> {
-        Engine::of(ctx).state()
+        Realm::of(ctx).state()
+    }
+
+    /// Gives up all that is under way. Nothing is sent from now on.
+    pub fn close(&self) {
+        self.calls.close();
     }
 
     pub fn set_base_url(&self, url: Url) {
@@ -159,7 +170,11 @@ impl Net {
     }
 
     /// Calls `done` after a round trip to the browser peer.
-    fn ask_browser(&self, label: &'static str, done: impl Fn() + 'static) -> u32 {
+    pub(in crate::page) fn ask_browser(
+        &self,
+        label: &'static str,
+        done: impl Fn() + 'static,
+    ) -> u32 {
         let id = self.calls.open(label, move |_| done());
         self.calls.ask_browser(id);
         id

@@ -13,7 +13,7 @@ use super::{BLOB_READ, Net, blob_urls, integrity, too_large};
 use crate::protocol::{
     Answer, JsString, NetworkError, Request, StorageChange, ToBrowser, ToNetwork,
 };
-use crate::script::{Engine, Exports, Held, Opaque, Text, with_bytes};
+use crate::script::{Engine, Exports, Held, Opaque, Realm, Text, with_bytes};
 
 type Bytes<'js> = TypedArray<'js, u8>;
 
@@ -75,11 +75,11 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
 }
 
 /// A script's callback, for a task to call.
-struct Callback(Engine, Held);
+struct Callback(Realm, Held);
 
 impl Callback {
     fn new(ctx: &Ctx<'_>, function: Held) -> Self {
-        Self(Engine::of(ctx), function)
+        Self(Realm::of(ctx), function)
     }
 
     fn call(&self, arguments: impl for<'js> IntoArgs<'js>) {

@@ -32,7 +32,7 @@ pub(crate) const MODEL: Model =
 pub(super) enum Note {
     /// The newest task is the timer with this id.
     TimerArmed {
-        id: i32,
+        id: timers::TimerKey,
         nesting: u32,
         arming: Arming,
     },
@@ -78,7 +78,7 @@ struct ChromiumQuestions {
     delayed: DelayedTasks,
     overtaking: Overtaking,
     /// The latest deadline of each timer id, and the wake-up that the newest timer waits for.
-    deadlines: FxHashMap<i32, Moment>,
+    deadlines: FxHashMap<timers::TimerKey, Moment>,
     new_wake_up: Option<WakeUp>,
     hidden_since: Option<Moment>,
     /// When the task that runs was due, if it was timed.
@@ -239,7 +239,7 @@ impl Questions for ChromiumQuestions {
 
 /// Timers.
 impl ChromiumQuestions {
-    fn arm(&mut self, scene: &mut Scene<'_>, id: i32, nesting: u32, arming: Arming) {
+    fn arm(&mut self, scene: &mut Scene<'_>, id: timers::TimerKey, nesting: u32, arming: Arming) {
         let is_new_task = |entry: &Entry| matches!(entry, Entry::Created { .. });
         let has_rivals = scene.waiting.count() > 0
             || self.delayed.first().is_some()

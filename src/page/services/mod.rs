@@ -4,19 +4,19 @@ use std::time::Duration;
 
 use rquickjs::{Ctx, Result, Value};
 
-use super::agent::Agent;
+use super::environment::Environment;
 use super::errors;
 use crate::event_loop::{Kind, Spec};
 use crate::script::Held;
 use crate::web::Services;
 
-impl Services for Agent {
+impl Services for Environment {
     fn builtins_folder(&self) -> &'static str {
         "page/services/js"
     }
 
     fn call(&self, steps: &mut dyn for<'js> FnMut(&Ctx<'js>) -> Result<()>) {
-        self.engine.run_builtin(|ctx| steps(&ctx));
+        self.realm.run_builtin(|ctx| steps(&ctx));
     }
 
     fn report_exception<'js>(&self, ctx: &Ctx<'js>, error: Value<'js>) -> Result<()> {

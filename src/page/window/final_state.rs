@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 
 use rquickjs::Ctx;
 
+use super::FRAME_WINDOW;
 use crate::page::agent::Agent;
 use crate::script::{Text, call_builtin};
 
 /// Each builtin that keeps some state, and the one whose `finalState` describes that.
-const KEEPERS: [(&str, &str); 4] = [
+const KEEPERS: [(&str, &str); 5] = [
     ("page/dom/js/page_document.js", "page/dom/js/final_state.js"),
     ("page/dom/js/cookies.js", "page/dom/js/cookies.js"),
     ("page/net/js/storage.js", "page/net/js/storage.js"),
     ("page/window/js/location.js", "page/window/js/location.js"),
+    (FRAME_WINDOW, FRAME_WINDOW),
 ];
 
 impl Agent {

@@ -17,6 +17,8 @@ const MEMBERS: &[Global] = &[
     Global::new("history", LOCATION),
     Global::new("location", WINDOW).accessor(),
     Global::new("closed", WINDOW).accessor(),
+    Global::new("length", WINDOW).accessor(),
+    Global::new("postMessage", "page/window/js/window_messaging.js"),
     Global::new("name", WINDOW).accessor(),
     Global::new("status", WINDOW).accessor(),
     Global::new("focus", WINDOW),
@@ -48,7 +50,7 @@ const INTERFACES: &[Global] = &[
 
 /// Gives a window its document, and all that comes with one. Nothing loads yet.
 pub(in crate::page) fn install(ctx: &Ctx<'_>) -> Result<()> {
-    Engine::of(ctx).add_natives(&[("dom", dom::natives)]);
+    Engine::of(ctx).add_natives(&[("dom", dom::natives), ("iframes", super::iframes::natives)]);
     define_globals(ctx, &MEMBERS.iter().map(|member| member.enumerable()).collect::<Vec<_>>())?;
     define_globals(ctx, INTERFACES)?;
     dom::define_interfaces(ctx)

@@ -1,9 +1,10 @@
 //! The page's own loop, from the browser peer's first message to the last unload event.
 //!
-//! `js/` holds what lies around the document: the user's input, the location and the tab's lifecycle.
+//! `js/` holds what lies around the document: the user's input, the location, frames and the tab's lifecycle.
 
 mod final_state;
 mod globals;
+mod iframes;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use url::Url;
 
 use super::agent::{Agent, PageShared};
 use super::dom::decode_program;
-use super::net::Net;
+use super::environment::{Environment, Origin};
 use super::policy::Chromium;
 use crate::event_loop::{EventLoop, Halt, Kind, Spec, Task, Time};
 use crate::page::peers::Peers;
@@ -25,6 +26,7 @@ use crate::script::call_builtin;
 use crate::trace::What;
 use crate::web::Cluster;
 pub(super) use globals::install;
+pub(super) use iframes::FRAME_WINDOW;
 
 const LIFECYCLE: &str = "page/window/js/lifecycle.js";
 
@@ -37,10 +39,11 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> E
             agent.on_browser_message(message);
         }
     });
-    let shared =
-        PageShared { peers, cluster: Cluster::default(), partition: 0, failed: Arc::default() };
+    let shared = PageShared { peers, cluster: Cluster::default(), failed: Arc::default() };
     let blank = Url::parse("about:blank").expect("it is a valid URL");
-    let Ok(agent) = Agent::start(&cx, settings.engine_options(), shared, blank, None) else {
+    let Ok(agent) =
+        Agent::start(&cx, settings.engine_options(), shared, (blank, Origin::default()), None)
+    else {
         cx.halt(Halt::OutOfMemory);
         return Exit::new(1, event_loop.shut_down(), None);
     };
@@ -73,14 +76,15 @@ impl Agent {
     }
 
     fn navigate(&self, ctx: &Ctx<'_>, Navigation { url, program }: Navigation) -> Result<()> {
+        let environment = Environment::of(ctx);
         if let Ok(url) = Url::parse(&url) {
-            Net::of(ctx).set_base_url(url.clone());
-            self.url.replace(url);
+            environment.net.set_base_url(url.clone());
+            environment.url.replace(url);
         }
         let (text, encoding) = decode_program(&program);
         self.cx.record(|| What::Source { file: program.name.clone(), text: text.clone() });
         let (source, name) = (&*text, &*program.name);
-        self.script_name.replace(name.to_owned());
+        environment.script_name.replace(name.to_owned());
         if program.kind == ProgramKind::Page {
             return call_builtin(
                 ctx,
@@ -113,7 +117,7 @@ impl Agent {
 
     /// The task that fires a closing page's last events, if anything could be listening.
     pub(super) fn unload_task(self: &Rc<Self>) -> Option<Task> {
-        let agent = self.may_have_listeners().then(|| self.clone())?;
+        let agent = self.main().may_have_listeners().then(|| self.clone())?;
         let ticket = self.cx.scheduler().ticket(Spec::new(Kind::Lifecycle).label("unload"));
         Some(Task::new(ticket, move |_| agent.tell_page(LIFECYCLE, "closePage", ())))
     }

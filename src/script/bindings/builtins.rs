@@ -12,20 +12,21 @@ use crate::script::ffi::raw;
 use crate::script::{Engine, Held, contents};
 
 /// A native module's name, and the function that fills in its exports when it is first required.
-pub(crate) type NativeModule = (&'static str, fn(&Exports<'_>) -> Result<()>);
+pub(crate) type NativeModule = (&'static str, Fill);
+type Fill = fn(&Exports<'_>) -> Result<()>;
 
 #[derive(Default)]
 pub(in crate::script) struct Builtins {
-    natives: RefCell<Vec<NativeModule>>,
+    natives: RefCell<FxHashMap<&'static str, Fill>>,
     host_folder: Cell<&'static str>,
     /// What the builtins of all realms have in common.
     shared: RefCell<FxHashMap<String, Held>>,
 }
 
 impl Engine {
-    /// Makes each module available as `require('native:NAME')`.
+    /// Makes each module available to every realm as `require('native:NAME')`, in the place of any of that name.
     pub(crate) fn add_natives(&self, modules: &[NativeModule]) {
-        self.builtins.natives.borrow_mut().extend(modules);
+        self.builtins.natives.borrow_mut().extend(modules.iter().copied());
     }
 
     /// Makes `require('host:NAME')` load `NAME.js` from this folder, so that shared builtins need not name a host.
@@ -85,9 +86,9 @@ pub(crate) fn call_builtin<'js, R: FromJs<'js>>(
 }
 
 fn load_native(engine: &Engine, name: &str, exports: Object<'_>) -> Result<()> {
-    let found = engine.builtins.natives.borrow().iter().rfind(|module| module.0 == name).copied();
+    let found = engine.builtins.natives.borrow().get(name).copied();
     match found {
-        Some((_, fill)) => fill(&Exports::new(exports)),
+        Some(fill) => fill(&Exports::new(exports)),
         None => Err(Exception::throw_message(
             exports.ctx(),
             &format!("this host has no native module '{name}'"),

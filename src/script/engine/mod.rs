@@ -265,6 +265,7 @@ impl Engine {
         let context = self.context.take();
         self.host_state.take();
         self.realms.close();
+        self.collection.forget(|_| true);
         self.hint.take();
         self.entry.close();
         self.rejections.close();

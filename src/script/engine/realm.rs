@@ -150,6 +150,20 @@ impl Engine {
         home.flatten().map_or_else(|| self.first_realm(), |ctx| Realm::of(&ctx))
     }
 
+    /// The same, for a function that is held.
+    #[inline]
+    pub(crate) fn realm_of_held(&self, function: &Held) -> Realm {
+        match self.realms.are_several() {
+            true => self.with(|ctx| self.realm_of_function(&function.value(&ctx))),
+            false => self.first_realm(),
+        }
+    }
+
+    /// Whether the engine has ever had a second realm.
+    pub(crate) fn has_several_realms(&self) -> bool {
+        self.realms.are_several()
+    }
+
     /// The context of the script that is calling, which HTML calls the incumbent. With no script on the stack, `ctx`.
     pub(crate) fn calling_context<'js>(&self, ctx: &Ctx<'js>) -> Ctx<'js> {
         let running = self.realms.are_several().then(|| self.jobs.running_context(ctx));
@@ -188,6 +202,7 @@ impl Realm {
     /// From now on, no task or callback enters the realm. It is freed once no script can reach it.
     pub(crate) fn end(&self) {
         self.modules.forget();
+        self.engine.collection.forget(|realm| realm == self);
         self.record.take();
     }
 
@@ -195,10 +210,15 @@ impl Realm {
         self.record.borrow().as_ref().ok_or(rquickjs::Error::Unknown)?.get(ctx)
     }
 
-    /// The realm's context, given the first realm's. It must not have ended.
+    /// The realm's context, given any of its engine's. It must not have ended.
     #[inline]
-    pub(super) fn context<'js>(&self, first: Ctx<'js>) -> Result<Ctx<'js>> {
-        if self.is_first() { Ok(first) } else { Ok(contents(&self.record(&first)?).ctx.clone()) }
+    pub(crate) fn context<'js>(&self, any: Ctx<'js>) -> Result<Ctx<'js>> {
+        let is_alone = !self.engine.realms.are_several();
+        if is_alone { Ok(any) } else { Ok(contents(&self.record(&any)?).ctx.clone()) }
+    }
+
+    pub(crate) fn engine(&self) -> &Engine {
+        &self.0.engine
     }
 
     pub(in crate::script) fn owns(&self, ctx: &Ctx<'_>) -> bool {

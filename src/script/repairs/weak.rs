@@ -23,7 +23,7 @@ pub(in crate::script) struct Collection {
     /// The total of allocated bytes, and the time.
     due: Cell<Option<(usize, Time)>>,
     /// A function for each realm that has weak references.
-    collectors: RefCell<Vec<Held>>,
+    collectors: RefCell<Vec<(Realm, Held)>>,
 }
 
 pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
@@ -37,26 +37,32 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
         let bytes = budget.used().max(BYTES_BETWEEN).min(budget.room() / 2);
         let due = (budget.allocated() + bytes, engine.context().now() + TIME_BETWEEN);
         engine.collection.due.update(|earlier| earlier.or(Some(due)));
-        engine.collection.collectors.borrow_mut().push(collect);
+        engine.collection.collectors.borrow_mut().push((Realm::of(&ctx), collect));
     })
 }
 
 impl Collection {
+    pub(in crate::script) fn forget(&self, is_gone: impl Fn(&Realm) -> bool) {
+        let mut collectors = self.collectors.take();
+        collectors.retain(|(realm, _)| !is_gone(realm));
+        self.collectors.replace(collectors);
+    }
+
     #[inline]
     pub(in crate::script) fn post_if_due(&self, engine: &Engine) {
         let Some((bytes, time)) = self.due.get() else { return };
         if engine.budget.allocated() >= bytes || engine.context().now() >= time {
-            self.post(engine.clone());
+            self.post(engine);
         }
     }
 
     #[cold]
-    fn post(&self, engine: Engine) {
+    fn post(&self, engine: &Engine) {
         self.due.take();
         let collectors = self.collectors.take();
-        engine.context().clone().post(COLLECTION, move |_| {
-            for collect in collectors {
-                engine.run_builtin(|ctx| collect.apply(&ctx, None, &[]));
+        engine.context().post(COLLECTION, move |_| {
+            for (realm, collect) in collectors {
+                realm.run_builtin(|ctx| collect.apply(&ctx, None, &[]));
             }
         });
     }

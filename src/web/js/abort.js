@@ -85,8 +85,13 @@ class AbortSignal extends EventTarget {
   #state = { reason: undefined, algorithms: new Set(), dependents: new Set(), derived: null };
 
   static {
-    stateOf = (signal) => signal.#state;
-    isSignal = (value) => isObject(value) && #state in value;
+    const foreignStateOf = require('./webidl.js').shareBrand(this, (signal) =>
+      #state in signal ? signal.#state : undefined,
+    );
+    stateOf = (signal) => (#state in signal ? signal.#state : /** @type {any} */ (foreignStateOf(signal)));
+    isSignal = /** @type {any} */ (
+      (/** @type {any} */ value) => isObject(value) && stateOf(/** @type {any} */ (value)) !== undefined
+    );
   }
 
   /** @param {symbol} [key] */

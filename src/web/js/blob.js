@@ -3,8 +3,17 @@
 // https://w3c.github.io/FileAPI/
 
 const { readBlob } = require('host:fetch');
+const { classOf } = require('native:inspect');
 const { decode, encode } = require('native:text');
-const { cloneAs, defineInterface, isObject, requireArguments, toDictionary, toSequence } = require('./webidl.js');
+const {
+  cloneAs,
+  defineInterface,
+  isObject,
+  requireArguments,
+  shareBrand,
+  toDictionary,
+  toSequence,
+} = require('./webidl.js');
 
 /** @typedef {import('native:text').Bytes} Bytes */
 
@@ -19,7 +28,7 @@ let isBlob;
 
 /** @param {unknown} value */
 function isBinary(value) {
-  return value instanceof ArrayBuffer || ArrayBuffer.isView(value);
+  return classOf(value) === 'ArrayBuffer' || ArrayBuffer.isView(value);
 }
 
 /**
@@ -30,7 +39,7 @@ function isBinary(value) {
 function viewOf(part) {
   if (isBlob(part)) return bytesOf(part);
   if (!isBinary(part)) return encode(`${part}`);
-  if (part instanceof ArrayBuffer) return new Uint8Array(part);
+  if (classOf(part) === 'ArrayBuffer') return new Uint8Array(part);
   return new Uint8Array(/** @type {ArrayBuffer} */ (part.buffer), part.byteOffset, part.byteLength);
 }
 
@@ -59,8 +68,11 @@ class Blob {
   #type;
 
   static {
-    bytesOf = (blob) => blob.#bytes;
-    isBlob = (value) => isObject(value) && #bytes in value;
+    const foreignBytesOf = shareBrand(this, (blob) => (#bytes in blob ? blob.#bytes : undefined));
+    bytesOf = (blob) => (#bytes in blob ? blob.#bytes : /** @type {Bytes} */ (foreignBytesOf(blob)));
+    isBlob = /** @type {any} */ (
+      (/** @type {any} */ value) => isObject(value) && bytesOf(/** @type {Blob} */ (value)) !== undefined
+    );
   }
 
   /**

@@ -2,7 +2,8 @@
 
 // Event dispatch, as in https://dom.spec.whatwg.org/#concept-event-dispatch.
 
-const { callScript, reachesAddedListeners } = require('host:events');
+const { callHandler, callScript, reachesAddedListeners } = require('host:events');
+const { acrossRealms } = require('native:engine');
 const { FLAGS, PHASES, stateOf } = require('./event.js');
 const { listOf, removeListener } = require('./listeners.js');
 
@@ -27,8 +28,8 @@ const NO_PATH = [];
 /** @type {Tree | undefined} */
 let tree;
 
-/** @type {Event | undefined} */
-let current;
+/** A listener may belong to another realm than its target, so all realms share this. */
+const current = acrossRealms('current event', { event: /** @type {Event | undefined} */ (undefined) });
 
 /** @param {Tree} hooks */
 function setTree(hooks) {
@@ -37,15 +38,15 @@ function setTree(hooks) {
 
 /** The event whose listener is running: `window.event`. */
 function currentEvent() {
-  return current;
+  return current.event;
 }
 
 /** @type {(callback: Function, receiver: unknown, event: Event) => void} */
 function callAsCurrent(callback, receiver, event) {
-  const outer = current;
-  current = event;
+  const outer = current.event;
+  current.event = event;
   callScript(callback, receiver, event);
-  current = outer;
+  current.event = outer;
 }
 
 /**
@@ -75,7 +76,8 @@ function runListeners(target, event, state, phase, capture) {
     if (listener.once) removeListener(target, state.type, listener);
     if (listener.passive) state.flags |= IN_PASSIVE_LISTENER;
     const { callback } = listener;
-    if (typeof callback === 'function') callScript(callback, target, event);
+    if (listener.handler !== undefined) callHandler(listener.handler, callback, target, event);
+    else if (typeof callback === 'function') callScript(callback, target, event);
     else callScript(handleEvent, callback, event);
     if (!((state.flags &= ~IN_PASSIVE_LISTENER) & STOPPED_IMMEDIATELY)) continue;
     while (index + 1 < count && !listeners[index + 1].resistsStop) index++;
@@ -105,15 +107,15 @@ function propagate(path, event, state) {
  */
 function dispatch(target, event, shownTarget = target, state = stateOf(event)) {
   const path = tree?.pathOf(target, event);
-  const outer = current;
+  const outer = current.event;
   state.target = shownTarget;
   state.path = path ?? NO_PATH;
   const finishActivation = path && tree?.activate?.(path, event);
 
-  current = event;
+  current.event = event;
   if (path) propagate(path, event, state);
   else runListeners(target, event, state, AT_TARGET, undefined);
-  current = outer;
+  current.event = outer;
 
   state.phase = NONE;
   state.currentTarget = state.path = null;

@@ -53,7 +53,7 @@ class PromiseRejectionEvent extends Event {
     if (promise === undefined) {
       throw new TypeError("Failed to construct 'PromiseRejectionEvent': Required member 'promise' is undefined.");
     }
-    this.#promise = promise instanceof Promise ? promise : Promise.resolve(promise);
+    this.#promise = require('native:inspect').classOf(promise) === 'Promise' ? promise : Promise.resolve(promise);
     this.#reason = reason;
   }
 

@@ -2,7 +2,7 @@
 
 const { hasUnforgeableIsTrusted } = require('host:events');
 const { noteStartTold, timestamp } = require('native:host');
-const { INTERNAL, defineInterface, requireArguments, toDictionary } = require('./webidl.js');
+const { INTERNAL, defineInterface, requireArguments, shareBrand, toDictionary } = require('./webidl.js');
 
 const { defineProperty } = Object;
 
@@ -56,7 +56,10 @@ class Event {
   #state;
 
   static {
-    stateOf = /** @type {any} */ ((/** @type {object} */ event) => (#state in event ? event.#state : undefined));
+    const foreignStateOf = shareBrand(this, (event) => (#state in event ? event.#state : undefined));
+    stateOf = /** @type {any} */ (
+      (/** @type {object} */ event) => (#state in event ? event.#state : foreignStateOf(event))
+    );
   }
 
   /**

@@ -3,6 +3,7 @@
 // `on…` attributes, as in https://html.spec.whatwg.org/#event-handler-attributes. Each is backed by one listener,
 // which keeps its place in the list for as long as the attribute is not null.
 
+const { acrossRealms } = require('native:engine');
 const { cancel, stateOf } = require('./event.js');
 const { addListener, listenersOf, removeListener } = require('./listeners.js');
 const { isObject } = require('./webidl.js');
@@ -12,12 +13,15 @@ const { isObject } = require('./webidl.js');
 const { apply } = Reflect;
 
 /** The text of a content attribute such as `onclick="…"`, which is compiled when first needed. */
-class Uncompiled {
-  /** @param {() => Function | null} compile */
-  constructor(compile) {
-    this.compile = compile;
-  }
-}
+const Uncompiled = acrossRealms(
+  'uncompiled handlers',
+  class {
+    /** @param {() => Function | null} compile */
+    constructor(compile) {
+      this.compile = compile;
+    }
+  },
+);
 
 /**
  * @param {object} target

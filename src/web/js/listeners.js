@@ -152,7 +152,8 @@ function typesOf(target) {
   return Object.keys(WithListeners.tableOf(target));
 }
 
-module.exports = {
+// A target may be given to any realm, so the first to load this serves them all.
+module.exports = require('native:engine').acrossRealms('listeners', {
   WithListeners,
   addListener,
   findListener,
@@ -161,4 +162,4 @@ module.exports = {
   listenersOf,
   removeListener,
   typesOf,
-};
+});

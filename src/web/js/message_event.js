@@ -19,6 +19,12 @@ const MESSAGE = ['message'];
 const contentsOf = /** @type {any} */ (stateOf);
 
 /**
+ * Even a window of another origin says that it is its own `window`.
+ * @param {any} value
+ */
+const isWindow = (value) => value === globalThis || value.window === value;
+
+/**
  * @param {unknown} origin
  * @param {unknown} lastEventId
  * @param {unknown} source
@@ -29,7 +35,7 @@ function checkedEnvelope(origin = '', lastEventId = '', source = null, ports = [
   const list = toSequence(ports);
   const isPort = (/** @type {unknown} */ value) => require('./transfer.js').isPort(value);
   if (!list.every(isPort)) throw new TypeError("Failed to convert value to 'MessagePort'.");
-  if (source !== null && source !== globalThis && !isPort(source)) {
+  if (source !== null && !isWindow(source) && !isPort(source)) {
     throw new TypeError("Failed to convert value to 'EventTarget'.");
   }
   return { origin: `${origin}`, lastEventId: `${lastEventId}`, source, ports: Object.freeze(list) };

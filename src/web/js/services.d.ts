@@ -29,6 +29,8 @@ declare module 'host:errors' {
 declare module 'host:events' {
   /** Calls a script's function and reports what it throws. Microtasks follow by the host's rule. */
   export function callScript(callback: Function, receiver: unknown, argument: unknown): void;
+  /** The same, for the callback that runs an `on…` attribute's `handler`. Errors belong to the handler's realm. */
+  export function callHandler(handler: unknown, callback: Function, receiver: unknown, argument: unknown): void;
   /** Whether a dispatch goes on to the listeners that are added during it, unless the last one added them. */
   export const reachesAddedListeners: boolean;
   /** Whether each event has the `isTrusted` getter for itself, where no script can replace it. */

@@ -2,6 +2,7 @@
 
 // What structured cloning knows about the hosts' own objects, and transfer lists. The engine copies the rest.
 
+const { acrossRealms } = require('native:engine');
 const { classOf } = require('native:inspect');
 const { pack, post, statusOf, unpack } = require('native:ports');
 const { untransferable } = require('./untransferable.js');
@@ -18,7 +19,7 @@ const {
 /** @import { Packed, PortHandle } from 'native:ports' */
 
 /** @type {WeakMap<object, PortHandle>} */
-const handles = new WeakMap();
+const handles = acrossRealms('port handles', new WeakMap());
 
 /** @type {(handle: PortHandle) => object} */
 let wrapPort;

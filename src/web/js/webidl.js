@@ -2,6 +2,8 @@
 
 // The conversions and class conventions that WebIDL gives every web API.
 
+const { acrossRealms } = require('native:engine');
+
 const errors = () => require('host:errors');
 
 /** Passed by builtins to a constructor that scripts may not call. */
@@ -11,10 +13,10 @@ const INTERNAL = Symbol('internal');
  * The method that makes an interface cloneable. It returns `[module, state]`, where the module, a path below
  * `src`, exports `revive(state)`.
  */
-const cloneAs = Symbol('cloneAs');
+const cloneAs = acrossRealms('cloneAs', Symbol('cloneAs'));
 
 /** @type {WeakMap<object, string>} */
-const interfaceNames = new WeakMap();
+const interfaceNames = acrossRealms('interface names', new WeakMap());
 
 /** @type {Readonly<Record<string, any>>} */
 const EMPTY = Object.freeze(Object.create(null));
@@ -167,6 +169,23 @@ function interfaceNameOf(object) {
   return interfaceNames.get(prototype);
 }
 
+/**
+ * Each realm has its own classes, with private fields that no other can read. This offers the others `read`, which knows
+ * this realm's instances of `type`. It returns a function that asks theirs, and gives `undefined` for anything else.
+ * @type {<T>(type: Function, read: (instance: any) => T) => (value: object) => T | undefined}
+ */
+function shareBrand(type, read) {
+  const brand = acrossRealms(`brand of ${type.name}`, { readers: new WeakMap(), realms: 0 });
+  brand.readers.set(type.prototype, read);
+  brand.realms++;
+  return (value) => {
+    if (brand.realms === 1) return undefined;
+    let prototype = Object.getPrototypeOf(value);
+    while (prototype !== null && !brand.readers.has(prototype)) prototype = Object.getPrototypeOf(prototype);
+    return brand.readers.get(prototype)?.(value);
+  };
+}
+
 module.exports = {
   INTERNAL,
   cloneAs,
@@ -179,6 +198,7 @@ module.exports = {
   requireCallback,
   requireGlobal,
   requireInternal,
+  shareBrand,
   toDictionary,
   toEnforcedInteger,
   toEnum,

@@ -12,9 +12,9 @@ use super::mailbox::{Backlog, Mailbox, Message};
 use super::meter::Meter;
 use super::natives::unpack;
 use crate::event_loop::{Context, Handle, Kind, Priority, Spec, Task};
-use crate::script::{self, Engine, Held};
+use crate::script::{self, Engine, Held, Realm};
 use crate::trace::{Location, What};
-use crate::web::services::{Realm, Services};
+use crate::web::services::{Scope, Services};
 
 const MESSAGE: Spec = Spec::new(Kind::Message).label("postMessage");
 /// Its priority lets the host take every wake-up before it decides which port is first.
@@ -114,7 +114,17 @@ fn visit(serial: u64, is_follow_up: bool) -> impl FnOnce(&Context) + Send {
     }
 }
 
+/// The ports of a realm that has ended get no more messages.
+pub(crate) fn stop_listening(realm: &Realm) {
+    let Some(listeners) = realm.engine().context().state::<Listeners>() else { return };
+    let serial_if_own = |it: &Rc<Listener>| (it.realm == *realm).then_some(it.waker.serial);
+    let own: Vec<_> = listeners.by_serial.borrow().values().filter_map(serial_if_own).collect();
+    own.into_iter().for_each(|serial| listeners.remove(serial));
+}
+
 struct Listener {
+    /// Messages are made there.
+    realm: Realm,
     mailbox: Arc<Mailbox>,
     waker: Waker,
     /// Absent while the port is paused.
@@ -130,6 +140,7 @@ pub(super) struct Listeners {
     sweep_at: Cell<usize>,
     /// The port whose drain is under way, unless it has been retired since.
     draining: Cell<Option<u64>>,
+    /// The first realm's.
     hooks: OnceCell<Held>,
     pub(super) meter: Meter,
 }
@@ -138,14 +149,15 @@ impl Listeners {
     pub(super) fn of(ctx: &Ctx<'_>) -> Rc<Self> {
         let engine = Engine::of(ctx);
         engine.context().state().unwrap_or_else(|| {
+            let scope = engine.first_realm().state::<Scope>();
             let listeners = Rc::new(Self {
-                services: Realm::of(ctx).services.clone(),
+                services: scope.services.clone(),
                 by_serial: RefCell::default(),
                 last_serial: Cell::default(),
                 sweep_at: Cell::default(),
                 draining: Cell::default(),
                 hooks: OnceCell::new(),
-                meter: Meter::new(Realm::of(ctx).cluster.bytes_in_flight()),
+                meter: Meter::new(scope.cluster.bytes_in_flight()),
             });
             engine.context().set_state(listeners.clone());
             listeners
@@ -160,21 +172,28 @@ impl Listeners {
 
     /// What cloning must know about the host's objects.
     pub(super) fn hooks<'js>(&self, ctx: &Ctx<'js>) -> Result<Object<'js>> {
-        if let Some(hooks) = self.hooks.get() {
+        let load = || script::require::<Object>(ctx, "web/js/transfer.js")?.get("hooks");
+        if !Realm::of(ctx).is_first() {
+            return load();
+        } else if let Some(hooks) = self.hooks.get() {
             return hooks.get(ctx);
         }
-        let hooks: Held = script::require::<Object>(ctx, "web/js/transfer.js")?.get("hooks")?;
+        let hooks = Held::new(ctx, load()?);
         self.hooks.get_or_init(|| hooks).get(ctx)
     }
 
     pub(super) fn add(
         &self,
-        cx: &Context,
+        realm: &Realm,
         (serial, mailbox): (u64, Arc<Mailbox>),
         delivery: Delivery,
         receiver: Held,
         on_close: Option<Held>,
     ) {
+        if realm.has_ended() {
+            return;
+        }
+        let (cx, realm) = (realm.engine().context(), realm.clone());
         self.sweep();
         let waker = Waker {
             handle: cx.handle().clone(),
@@ -188,7 +207,8 @@ impl Listeners {
             waker.clone().wake(cx, mailbox.source_at(index));
         }
         let receiver = RefCell::new(Some(receiver.into()));
-        let listener = Listener { mailbox, waker, receiver, on_close, follow_ups: Cell::new(0) };
+        let listener =
+            Listener { realm, mailbox, waker, receiver, on_close, follow_ups: Cell::new(0) };
         let _replaced = self.by_serial.borrow_mut().insert(serial, Rc::new(listener));
     }
 
@@ -276,6 +296,7 @@ impl Listeners {
         cx.record(|| What::Deliver { source: source.clone() });
         self.services.call(&mut |ctx| {
             let Some(message) = message.take() else { return Ok(()) };
+            let ctx = &listener.realm.context(ctx.clone())?;
             let (data, ports) = unpack(ctx, self, message)?;
             let undefined = || Value::new_undefined(ctx.clone());
             script::apply(

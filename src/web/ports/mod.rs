@@ -13,6 +13,7 @@ mod meter;
 mod natives;
 mod port;
 
+pub(crate) use listeners::stop_listening;
 pub(crate) use natives::PortHandle;
 pub(super) use natives::natives;
 pub(super) use port::Broadcasts;

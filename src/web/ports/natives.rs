@@ -9,8 +9,8 @@ use rquickjs::{Ctx, Exception, FromJs, Function, IntoJs, Result, Value};
 use super::Port;
 use super::listeners::{Delivery, Listeners};
 use super::mailbox::Message;
-use crate::script::{self, Cloned, Engine, Exports, Held, Opaque, Text};
-use crate::web::services::Realm;
+use crate::script::{self, Cloned, Engine, Exports, Held, Opaque, Realm, Text};
+use crate::web::services::Scope;
 
 /// A port while a script has it.
 pub(crate) struct PortHandle {
@@ -78,7 +78,7 @@ pub(in super::super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
         Result::Ok(List((PortHandle::wrap(&ctx, first)?, PortHandle::wrap(&ctx, second)?)))
     })?;
     exports.function("joinBroadcast", |ctx: Ctx<'js>, name: Text| {
-        PortHandle::wrap(&ctx, Port::join(Realm::of(&ctx).cluster.broadcasts(), name.0))
+        PortHandle::wrap(&ctx, Port::join(Scope::of(&ctx).cluster.broadcasts(), name.0))
     })?;
     exports.function("listen", listen)?;
     exports.function("pause", |ctx: Ctx<'js>, handle: Opaque<PortHandle>| {
@@ -120,8 +120,8 @@ fn listen(
         .filter(|port| !port.is_closed())
         .map(|port| port.inbox.clone());
     if let Some(inbox) = inbox {
-        let (engine, port) = (Engine::of(&ctx), (handle.serial, inbox));
-        Listeners::of(&ctx).add(engine.context(), port, delivery, receiver, on_close.0.flatten());
+        let (realm, port) = (Realm::of(&ctx), (handle.serial, inbox));
+        Listeners::of(&ctx).add(&realm, port, delivery, receiver, on_close.0.flatten());
     }
 }
 

@@ -21,6 +21,7 @@ const service = {
       reportException(error);
     }
   },
+  callHandler: (_handler, callback, receiver, argument) => service.callScript(callback, receiver, argument),
   // Node picks a listener's successor before calling it.
   reachesAddedListeners: true,
   hasUnforgeableIsTrusted: false,

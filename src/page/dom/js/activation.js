@@ -2,12 +2,13 @@
 
 // What a click does to a link, a label or a control: https://html.spec.whatwg.org/#activation.
 
-const { contains, getAttribute, isConnected, isNode, parentOf, stateOf, tagOf } = require('native:dom');
+const { contains, documentOf, getAttribute, isConnected, isNode, parentOf, stateOf, tagOf } = require('native:dom');
 const { dispatch, fire } = require('../../../web/js/dispatch.js');
 const events = require('../../../web/js/event.js');
 const controls = require('./controls.js');
 const { fireSimple } = require('./event_tree.js');
 const { formOf } = require('./form_owner.js');
+const { homeOf } = require('./home.js');
 const { changeAttribute } = require('./mutation.js');
 const { nearest, query } = require('./selectors.js');
 const { isHtml } = require('./tags.js');
@@ -70,7 +71,13 @@ const forwardToControl = unlessCanceled((label, event) => {
   click(control, trusted, fieldsOf(event));
 });
 
-const follow = unlessCanceled((link) => require('host:navigation').navigate(getAttribute(link, 'href') ?? ''));
+const follow = unlessCanceled((link) => {
+  const base = query(documentOf(link), 'base[target]');
+  const target = getAttribute(link, 'target') ?? (base && getAttribute(base, 'target')) ?? '';
+  homeOf(link)
+    .load('host:navigation')
+    .followLink(getAttribute(link, 'href') ?? '', target);
+});
 
 const toggleDetails = unlessCanceled((summary) => {
   const details = parentOf(summary);

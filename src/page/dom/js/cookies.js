@@ -1,15 +1,23 @@
 'use strict';
 
-// `document.cookie`. The cookies last for one run, and are not sent with requests.
+// `document.cookie`. All frames are on one host, and share them. The cookies last for one run, and are not sent with requests.
 
+const { acrossRealms } = require('native:engine');
 const { now, timeOrigin } = require('native:host');
+const { origin } = require('native:page');
+const { domError } = require('../../../web/js/webidl.js');
 
 /** @type {Map<string, { pair: string, expires: number, isDeleted: boolean }>} */
-const jar = new Map();
+const jar = acrossRealms('cookies', new Map());
 
 const wallClock = () => timeOrigin() + now();
 
+function requireOrigin() {
+  if (origin === 'null') throw domError('SecurityError', 'A document whose origin is opaque has no cookies.');
+}
+
 function read() {
+  requireOrigin();
   const time = wallClock();
   return [...jar.values()]
     .filter(({ expires }) => expires > time)
@@ -19,6 +27,7 @@ function read() {
 
 /** @param {string} text */
 function write(text) {
+  requireOrigin();
   const pair = text
     .split(';')[0]
     .trim()

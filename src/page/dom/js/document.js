@@ -46,6 +46,9 @@ const titleOf = (document) => searches().search(document, 'title:not(svg *)').at
 /** @type {(document: AnyNode) => string} */
 const encodingOf = (document) => peekState(document)?.encoding ?? 'UTF-8';
 
+/** @param {AnyNode} document */
+const isShown = (document) => document === page.document && page.isActive;
+
 /** @param {AnyNode} node */
 function checkMovable(node) {
   if (tagOf(node).nodeType === DOCUMENT) throw domError('NotSupportedError', 'A document cannot be put into another.');
@@ -71,11 +74,11 @@ class Document extends Node {
   }
 
   get location() {
-    return this === page.document ? require('host:navigation').location : null;
+    return isShown(this) ? require('host:navigation').location : null;
   }
 
   get referrer() {
-    return '';
+    return this === page.document ? page.referrer : '';
   }
 
   get compatMode() {
@@ -95,7 +98,7 @@ class Document extends Node {
   }
 
   get contentType() {
-    return 'text/html';
+    return this === page.document ? page.contentType : 'text/html';
   }
 
   get readyState() {
@@ -111,7 +114,7 @@ class Document extends Node {
   }
 
   get defaultView() {
-    return this === page.document ? globalThis : null;
+    return isShown(this) ? globalThis : null;
   }
 
   get currentScript() {
@@ -299,7 +302,7 @@ class Document extends Node {
   }
 
   hasFocus() {
-    return this === page.document && !page.hidden;
+    return this === page.document && !page.hidden && !page.frameWindow?.frame.parent;
   }
 
   getAnimations() {

@@ -57,8 +57,10 @@ declare module 'native:dom' {
   export function stateOf(node: Node): Record<string, any>;
   export function peekState(node: Node): Record<string, any> | undefined;
   export function inQuirksMode(document: Node): boolean;
-  /** Marks the page's document, where `noscript` holds text rather than elements. */
+  /** Marks a document in which scripts run, where `noscript` holds text rather than elements. */
   export function enableScripts(document: Node): void;
+  /** Marks a document that is in no quirks mode even without a doctype. */
+  export function markAsSrcdoc(document: Node): void;
   /** An object with a property for each name that `lookup` finds. */
   export function namedProperties(lookup: (name: string | symbol) => object | null): object;
 

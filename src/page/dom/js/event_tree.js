@@ -5,6 +5,7 @@
 const { isNode, parentOf } = require('native:dom');
 const { fire, setTree } = require('../../../web/js/dispatch.js');
 const { Event, stateOf } = require('../../../web/js/event.js');
+const { homeOf, ownHome } = require('./home.js');
 const { page } = require('./state.js');
 
 setTree({
@@ -13,7 +14,9 @@ setTree({
     /** @type {object[]} */
     const path = [target];
     for (let node = parentOf(target); node !== null; node = parentOf(node)) path.push(node);
-    if (path[path.length - 1] === page.document && stateOf(event).type !== 'load') path.push(globalThis);
+    const root = path[path.length - 1];
+    const home = root === page.document ? ownHome : homeOf(root);
+    if (root === home.page.document && home.page.isActive && stateOf(event).type !== 'load') path.push(home.window());
     return path;
   },
   activate: (path, event) =>

@@ -4,11 +4,14 @@
 
 const { observeFrames } = require('native:page');
 const { documentOf, getAttribute, isConnected, peekState } = require('native:dom');
+const { noteUnsupported } = require('native:engine');
+const { warn } = require('native:page');
 const { fire } = require('../../../web/js/dispatch.js');
 const { markDirty } = require('./rendering.js');
 const { page } = require('./state.js');
 const controls = require('./controls.js');
 const { fireSimple } = require('./event_tree.js');
+const { atHome } = require('./home.js');
 const { toInteger } = require('./reflect.js');
 const { matches, nearest, select } = require('./selectors.js');
 const { FocusEvent } = require('./ui_events.js');
@@ -21,6 +24,10 @@ const NATURALLY_FOCUSABLE = `a[href], area[href], button, iframe, input:not([typ
 /** What can be told of "not rendered" without style sheets. */
 const OUT_OF_REACH = `[hidden], [inert], dialog:not([open]), details:not([open]) > :not(summary),
   [style*="display:none" i], [style*="display: none" i]`;
+
+function noteFocusInFrame() {
+  warn(noteUnsupported('renderloop does not support moving the focus from a page into its iframe'));
+}
 
 /** @param {Node} element */
 function tabIndexOf(element) {
@@ -104,7 +111,9 @@ function moveFocus(element) {
 
 /** @param {Node} element */
 function focus(element) {
-  if (isFocusable(element)) moveFocus(element);
+  if (!isFocusable(element)) return;
+  if (page.frameWindow?.frame.parent) noteFocusInFrame();
+  moveFocus(element);
 }
 
 /** @param {Node} element */
@@ -119,4 +128,14 @@ function dropLostFocus() {
   moveFocus(null);
 }
 
-module.exports = { blur, commitEdits, dropLostFocus, focus, isFocusable, moveFocus, tabIndexOf, tabOrder };
+module.exports = {
+  blur: atHome('./focus.js', blur),
+  commitEdits,
+  dropLostFocus,
+  focus: atHome('./focus.js', focus),
+  isFocusable,
+  moveFocus,
+  noteFocusInFrame,
+  tabIndexOf,
+  tabOrder,
+};

@@ -9,8 +9,6 @@ const { page } = require('./state.js');
 
 /** @import { Node } from 'native:dom' */
 
-const VIEWPORT = { width: 800, height: 600 };
-
 const scrolling = () => require('./scrolling.js');
 
 let warned = false;
@@ -48,10 +46,10 @@ const isRoot = (element) => parentOf(element) === page.document;
 const ElementGeometry = withMeasures(
   {
     get clientWidth() {
-      return isRoot(this) ? VIEWPORT.width : noLayout('clientWidth');
+      return isRoot(this) ? page.viewport.width : noLayout('clientWidth');
     },
     get clientHeight() {
-      return isRoot(this) ? VIEWPORT.height : noLayout('clientHeight');
+      return isRoot(this) ? page.viewport.height : noLayout('clientHeight');
     },
     get scrollTop() {
       return scrolling().positionOf(this).top;
@@ -91,4 +89,4 @@ const HtmlGeometry = withMeasures(
   'offsetHeight offsetLeft offsetTop offsetWidth',
 );
 
-module.exports = { ElementGeometry, HtmlGeometry, VIEWPORT, emptyRect, noLayout };
+module.exports = { ElementGeometry, HtmlGeometry, emptyRect, noLayout };

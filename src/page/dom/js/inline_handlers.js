@@ -6,6 +6,7 @@ const { attributeNames, documentOf, getAttribute, tagOf } = require('native:dom'
 const { compileFunction } = require('native:engine');
 const { reportException } = require('native:host');
 const { eventTypeOf, setHandler, setUncompiledHandler } = require('../../../web/js/handlers.js');
+const { atHome } = require('./home.js');
 const { page } = require('./state.js');
 const { TYPES, WINDOW_TYPES } = require('./handler_types.js');
 
@@ -28,7 +29,7 @@ function scopesOf(element) {
  * @type {(element: Node, name: string, body: string, forWindow: boolean, line?: number) => Function | null}
  */
 function compile(element, name, body, forWindow, line) {
-  if (documentOf(element) !== page.document) return null;
+  if (documentOf(element) !== page.document || !page.runsScripts) return null;
   const file = line === undefined ? `<${name} attribute>` : page.name;
   const parameters = forWindow && name === 'onerror' ? ['event', 'source', 'lineno', 'colno', 'error'] : ['event'];
   try {
@@ -45,6 +46,8 @@ function compile(element, name, body, forWindow, line) {
   }
 }
 
+const compileAtHome = atHome('./inline_handlers.js', compile);
+
 /**
  * Follows a change of an attribute that starts with "on".
  * @type {(element: Node, name: string, body: string | null, line?: number) => void}
@@ -56,7 +59,7 @@ function setInlineHandler(element, name, body, line) {
     return;
   const target = forWindow ? globalThis : element;
   if (body === null) setHandler(target, type, null);
-  else setUncompiledHandler(target, type, () => compile(element, name, body, forWindow, line));
+  else setUncompiledHandler(target, type, () => compileAtHome(element, name, body, forWindow, line));
 }
 
 /**
@@ -69,4 +72,8 @@ function activateInlineHandlers(element, line) {
   }
 }
 
-module.exports = { activateInlineHandlers, setInlineHandler };
+module.exports = {
+  activateInlineHandlers,
+  compile,
+  setInlineHandler: atHome('./inline_handlers.js', setInlineHandler),
+};

@@ -62,7 +62,11 @@ const DEFINITIONS = {
   Heading: { tags: 'h1 h2 h3 h4 h5 h6' },
   HR: {},
   Html: {},
-  IFrame: { strings: 'allow height name srcdoc width', urls: 'src', members: () => [special().Frame] },
+  IFrame: {
+    strings: 'allow height loading name referrerPolicy srcdoc width',
+    urls: 'src',
+    members: () => [require('./iframe.js').IFrame],
+  },
   Image: {
     tags: 'img',
     strings: 'alt crossOrigin decoding loading sizes srcset',

@@ -112,4 +112,5 @@ function follow(root, selector, attributes, list) {
   };
 }
 
-module.exports = { follow, recorder };
+// Any realm may change any document, so the first to load this serves them all.
+module.exports = require('native:engine').acrossRealms('journal', { follow, recorder });

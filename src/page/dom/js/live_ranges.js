@@ -169,4 +169,11 @@ function textsJoined(node, offset, joined) {
   for (const place of untie(joined, (position) => position !== AFTER)) tie(place, node, place.position + offset);
 }
 
-module.exports = { LivePoint, beforeRemoval, dataReplaced, textSplit, textsJoined };
+// Any realm may change any document, so the first to load this serves them all.
+module.exports = require('native:engine').acrossRealms('live ranges', {
+  LivePoint,
+  beforeRemoval,
+  dataReplaced,
+  textSplit,
+  textsJoined,
+});

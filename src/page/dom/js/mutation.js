@@ -3,6 +3,8 @@
 // Every change to a tree, as in https://dom.spec.whatwg.org/#mutation-algorithms.
 
 const dom = require('native:dom');
+const { acrossRealms } = require('native:engine');
+const { homeOf } = require('./home.js');
 const { markDirty } = require('./rendering.js');
 const { page } = require('./state.js');
 const { domError } = require('../../../web/js/webidl.js');
@@ -13,18 +15,22 @@ const { ATTRIBUTE, DOCTYPE, DOCUMENT, ELEMENT, FRAGMENT, TEXT } = require('./tag
 const { childrenOf, firstChildOf, isConnected, link, nearestWatched, nextOf, parentOf, previousOf, tagOf } = dom;
 const { appendPlainly, putAttribute, unlink, wouldEnclose } = dom;
 
+// Any realm may change any document, so all realms share these.
+
 /** Counters that tell a cache when to look again. */
-const changes = { elements: 0, attributes: 0 };
+const changes = acrossRealms('tree changes', { elements: 0, attributes: 0 });
 
 /** The parts that hear of changes. Each is absent until a script first uses it. */
-const listeners = {
+const listeners = acrossRealms('tree listeners', {
   /** @type {typeof import('./observer_registry.js') | undefined} */
   observers: undefined,
   /** @type {typeof import('./live_ranges.js') | undefined} */
   ranges: undefined,
   /** @type {typeof import('./journal.js').recorder | undefined} */
   searches: undefined,
-};
+  /** @type {{ unloadInside(root: Node, which: 'with root' | 'below root', isQuiet?: boolean): void } | undefined} */
+  frames: undefined,
+});
 
 /** @type {Node[]} */
 const NONE = [];
@@ -37,7 +43,10 @@ const splitTokens = (text) => text.match(/[^\t\n\f\r ]+/g) ?? /** @type {string[
 
 /** @param {Node} node */
 function touch(node) {
-  if (isConnected(node) && dom.documentOf(node) === page.document) markDirty();
+  if (!isConnected(node)) return;
+  const document = dom.documentOf(node);
+  if (document === page.document) markDirty();
+  else if (document === homeOf(node).page.document) homeOf(node).load('./rendering.js').markDirty();
 }
 
 /** @param {Node} element */
@@ -89,6 +98,8 @@ function checkDocumentChildren(document, nodes, child, leaving) {
  * @type {(node: Node, parent: Node) => void}
  */
 function detach(node, parent) {
+  // No script may run from here on, so a frame that is still there goes without a word.
+  listeners.frames?.unloadInside(node, 'with root', true);
   listeners.ranges?.beforeRemoval(node, parent);
   unlink(node);
   if (tagOf(node).nodeType === ELEMENT) noteMove(node);
@@ -128,6 +139,7 @@ function remove(node) {
       );
     }
   }
+  listeners.frames?.unloadInside(node, 'with root');
   takeOut(node);
 }
 
@@ -186,6 +198,10 @@ function insert(parent, node, child) {
   if (child === null && appendQuickly(parent, node)) return node;
   if (page.focused !== null) blurInside(node);
   checkInsertion(parent, node, child, NONE);
+  if (listeners.frames !== undefined) {
+    listeners.frames.unloadInside(node, 'with root');
+    checkInsertion(parent, node, child, NONE);
+  }
   const next = child === node ? nextOf(node) : child;
   splice(parent, takeNodes(node), NONE, next);
   return node;
@@ -196,6 +212,10 @@ function replace(parent, node, child) {
   blurInside(node);
   blurInside(child);
   checkInsertion(parent, node, child, [child]);
+  if (listeners.frames !== undefined) {
+    for (const leaving of [node, child]) listeners.frames.unloadInside(leaving, 'with root');
+    checkInsertion(parent, node, child, [child]);
+  }
   const after = nextOf(child);
   const next = after === node ? nextOf(node) : after;
   splice(parent, takeNodes(node), node === child ? NONE : [child], next);
@@ -204,9 +224,11 @@ function replace(parent, node, child) {
 /** @type {(parent: Node, node: Node | null) => void} */
 function replaceAll(parent, node) {
   if (node !== null && firstChildOf(parent) === null && appendQuickly(parent, node)) return;
-  if (page.focused !== null) {
+  if (page.focused !== null || listeners.frames !== undefined) {
     if (page.focused !== parent) blurInside(parent);
     if (node !== null) blurInside(node);
+    if (node !== null) listeners.frames?.unloadInside(node, 'with root');
+    listeners.frames?.unloadInside(parent, 'below root');
     if (node !== null && wouldEnclose(node, parent)) throw hierarchyError('The new child element contains the parent.');
   }
   const added = node === null ? NONE : parentOf(node) === parent ? [node] : takeNodes(node);

@@ -1,13 +1,15 @@
 'use strict';
 
 const { isNode } = require('native:dom');
-const { defineInterface, requireCallback, toDictionary, toSequence } = require('../../../web/js/webidl.js');
+const { INTERNAL, defineInterface, requireCallback, toDictionary, toSequence } = require('../../../web/js/webidl.js');
 const { listeners } = require('./mutation.js');
+const { MutationRecord } = require('./mutation_record.js');
 const registry = require('./observer_registry.js');
 
 listeners.observers = registry;
 
-let created = 0;
+/** @param {import('./mutation_record.js').Change} change */
+const makeRecord = (change) => new MutationRecord(INTERNAL, change);
 
 /** @param {string} problem */
 const observeError = (problem) => new TypeError(`Failed to execute 'observe' on 'MutationObserver': ${problem}`);
@@ -44,7 +46,8 @@ class MutationObserver {
     this.#observer = {
       self: this,
       callback,
-      order: created++,
+      makeRecord,
+      order: registry.nextOrder(),
       records: [],
       epoch: 0,
       deliveries: 0,

@@ -54,7 +54,7 @@ class Node extends EventTarget {
   }
 
   get baseURI() {
-    return require('native:net').baseUrl();
+    return require('./home.js').homeOf(this).load('native:net').baseUrl();
   }
 
   get isConnected() {

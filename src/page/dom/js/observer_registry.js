@@ -6,9 +6,7 @@
 // and lapses when that moves on.
 
 const { nearestWatched, peekState, stateOf, watch, watchedAbove } = require('native:dom');
-const { invoke, queueHostMicrotask } = require('native:engine');
-const { INTERNAL } = require('../../../web/js/webidl.js');
-const { MutationRecord } = require('./mutation_record.js');
+const { acrossRealms, invoke, queueHostMicrotask } = require('native:engine');
 
 /** @import { Node } from 'native:dom' */
 /** @import { Change } from './mutation_record.js' */
@@ -17,6 +15,7 @@ const { MutationRecord } = require('./mutation_record.js');
  * @typedef {object} Observer
  * @property {object} self The script's `MutationObserver`.
  * @property {Function} callback
+ * @property {(change: Change) => object} makeRecord In the observer's own realm.
  * @property {number} order Observers are told in the order of their creation.
  * @property {object[]} records
  * @property {number} epoch Counts the calls of `disconnect`.
@@ -38,6 +37,9 @@ const { MutationRecord } = require('./mutation_record.js');
 
 /** @type {Observer[]} */
 let pending = [];
+
+let created = 0;
+const nextOrder = () => created++;
 
 /** @param {Registration} registration */
 function isLive({ observer, options, epoch, until }) {
@@ -128,7 +130,7 @@ function record(change) {
         observer.records.pop();
       }
       observer.lastChange = change;
-      observer.records.push(new MutationRecord(INTERNAL, withOldValue ? { ...change, shown: change.old } : change));
+      observer.records.push(observer.makeRecord(withOldValue ? { ...change, shown: change.old } : change));
       if (!observer.pending) activate(observer);
     }
   }
@@ -149,4 +151,13 @@ function dataChanged(target, old) {
   record({ type: 'characterData', target, old });
 }
 
-module.exports = { attributeChanged, childrenChanged, dataChanged, followRemoved, register, takeRecords };
+// Any realm may change any document, so the first to load this serves them all.
+module.exports = acrossRealms('mutation observers', {
+  nextOrder,
+  attributeChanged,
+  childrenChanged,
+  dataChanged,
+  followRemoved,
+  register,
+  takeRecords,
+});

@@ -4,12 +4,13 @@
 
 const { noteUnsupported } = require('native:engine');
 const { documentOf, getAttribute, isConnected, stateOf, tagOf } = require('native:dom');
-const { setBaseUrl } = require('native:net');
+const { baseUrl, setBaseUrl } = require('native:net');
 const { fail, queueTask } = require('native:page');
 const { delayLoad, delayScripts } = require('./loader/loading.js');
 const { resolveUrl } = require('./resolve_url.js');
 const { page } = require('./state.js');
 const { fireSimple } = require('./event_tree.js');
+const { atHome } = require('./home.js');
 const { matches, query } = require('./selectors.js');
 
 /** @import { Node } from 'native:dom' */
@@ -52,22 +53,6 @@ function loadStyleSheet(link) {
 }
 
 /**
- * An empty frame loads at once. Any other fails the run, or a page that waited for it would end without a word.
- * @param {Node} frame
- */
-function loadFrame(frame) {
-  const source = getAttribute(frame, 'srcdoc') === null ? getAttribute(frame, 'src') || 'about:blank' : 'its srcdoc';
-  if (!isConnected(frame) || documentOf(frame) !== page.document) return;
-  if (source === 'about:blank') fireSimple(frame, 'load');
-  else
-    fail(
-      noteUnsupported(
-        `renderloop does not support the content of an iframe, so ${source.slice(0, 200)} was not loaded.`,
-      ),
-    );
-}
-
-/**
  * The parser does not stop for such a script, so it could not run in its turn.
  * @param {Node} script
  */
@@ -80,8 +65,10 @@ function refuseSvgScript(script) {
 /** @param {Node} base */
 function rebase(base) {
   if (documentOf(base) !== page.document || query(documentOf(base), 'base[href]') !== base) return;
-  setBaseUrl(page.url);
-  setBaseUrl(resolveUrl(getAttribute(base, 'href') ?? '') ?? page.url);
+  setBaseUrl(
+    (stateOf(documentOf(base)).fallbackBase ??= page.url.startsWith('about:') ? baseUrl() : undefined) ?? page.url,
+  );
+  setBaseUrl(resolveUrl(getAttribute(base, 'href') ?? '') ?? baseUrl());
 }
 
 /**
@@ -105,13 +92,15 @@ function connected(element) {
     case 'base':
       return rebase(element);
     case 'iframe':
-      return loadFrame(element);
+      return require('./iframe.js').connected(element);
     case 'input':
       return controls().settleRadioGroup(element);
     case '':
       return refuseSvgScript(element);
   }
 }
+
+const connectedAtHome = atHome('./reactions.js', connected);
 
 /**
  * Of several checked radio buttons that arrive together, the last stays checked.
@@ -124,7 +113,7 @@ function allConnected(elements) {
     .forEach(connected);
   for (const element of elements) {
     if (tagOf(element).html === 'style') queueTask(() => fireSimple(element, 'load'));
-    else connected(element);
+    else connectedAtHome(element);
   }
 }
 
@@ -142,7 +131,7 @@ function attributeChanged(element, name, value, old) {
       return loadFor(element, value);
     case 'iframe src':
     case 'iframe srcdoc':
-      return loadFrame(element);
+      return require('./iframe.js').sourceChanged(element, name);
     case 'link href':
     case 'link rel':
       return loadStyleSheet(element);
@@ -158,4 +147,10 @@ function attributeChanged(element, name, value, old) {
   }
 }
 
-module.exports = { allConnected, attributeChanged, childrenAdded, connected, created };
+module.exports = {
+  allConnected,
+  attributeChanged: atHome('./reactions.js', attributeChanged),
+  childrenAdded: atHome('./reactions.js', childrenAdded),
+  connected: connectedAtHome,
+  created: atHome('./reactions.js', created),
+};

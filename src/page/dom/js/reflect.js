@@ -34,12 +34,15 @@ function toInteger(text, fallback) {
 /** @param {string | null} text */
 const toUrl = (text) => (text === null ? '' : (require('./resolve_url.js').resolveUrl(text) ?? text));
 
-/** @type {Record<string, { read(text: string | null, fallback: string): unknown, write(value: any): any }>} */
+/** @type {Record<string, { read(text: string | null, fallback: string, element: object): unknown, write(value: any): any }>} */
 const TYPES = {
   strings: { read: (text) => text ?? '', write: (value) => `${value}` },
   flags: { read: (text) => text !== null, write: (value) => (value ? '' : null) },
   numbers: { read: (text, fallback) => toInteger(text, Number(fallback)), write: (value) => `${value | 0}` },
-  urls: { read: toUrl, write: (value) => `${value}` },
+  urls: {
+    read: (text, _, element) => require('./home.js').homeOf(element).load('./reflect.js').toUrl(text),
+    write: (value) => `${value}`,
+  },
 };
 
 /** @type {(type: Function, reflections: Reflections) => void} */
@@ -52,7 +55,7 @@ function reflect({ prototype }, reflections) {
         IRREGULAR[property] ?? (property.startsWith('aria') ? `aria-${property.slice(4)}` : property).toLowerCase();
       Object.defineProperty(prototype, property, {
         get() {
-          return read(getAttribute(this, name), fallback);
+          return read(getAttribute(this, name), fallback, this);
         },
         set(value) {
           changeAttribute(this, name, write(value));

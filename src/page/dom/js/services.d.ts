@@ -2,8 +2,8 @@
 declare module 'host:navigation' {
   /** The window's `Location`. */
   export const location: object;
-  /** Follows a link. */
-  export function navigate(address: string): void;
+  /** Follows a link. `target` may name another frame. */
+  export function followLink(address: string, target: string): void;
   /** Says that a form would have left the page for `url`. */
   export function refuseNavigation(url: string): void;
 }

@@ -5,7 +5,6 @@
 const { documentOf, getAttribute, stateOf, textOf } = require('native:dom');
 const { getHandler, setHandler } = require('../../../web/js/handlers.js');
 const { page } = require('./state.js');
-const { unsupported } = require('../../../web/js/webidl.js');
 const { WINDOW_TYPES } = require('./handler_types.js');
 const { changeAttribute } = require('./mutation.js');
 const { setText } = require('./node.js');
@@ -83,15 +82,6 @@ const Template = {
   },
 };
 
-const Frame = {
-  get contentWindow() {
-    throw unsupported('the content of an iframe');
-  },
-  get contentDocument() {
-    throw unsupported('the content of an iframe');
-  },
-};
-
 const Gauge = {
   get max() {
     return Number(getAttribute(this, 'max')) || 1;
@@ -149,7 +139,6 @@ function factory(name, tag, fill) {
 
 module.exports = {
   Dialog,
-  Frame,
   Gauge,
   Hyperlink,
   OwnText,

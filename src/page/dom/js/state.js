@@ -2,14 +2,27 @@
 
 /** @import { Node } from 'native:dom' */
 
-/** What the page's modules share. It is all that a script costs until it touches the DOM. */
+/** What the modules of one window share. It is all that a script costs until it touches the DOM. */
 const page = {
   /** What messages call the page's file. */
   name: '',
+  /** `window.name`, until the window's frame keeps that. */
+  windowName: '',
   url: '',
   /** The one that it was loaded from. */
   firstUrl: '',
   encoding: 'UTF-8',
+  contentType: 'text/html',
+  referrer: '',
+  viewport: { width: 800, height: 600 },
+  /** Until its frame is removed, or gets another window. */
+  isActive: true,
+  /** A sandbox can forbid that. */
+  runsScripts: true,
+  /** Whether its loading was cut short, so that it is parsed no further and gets no `load`. */
+  isStopped: false,
+  /** @type {any} The window's part in the tree of frames, once the page has had one. */
+  frameWindow: undefined,
   readyState: 'loading',
   hidden: false,
   closed: false,

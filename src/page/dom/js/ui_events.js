@@ -116,7 +116,9 @@ const KeyboardEvent = eventType(
 );
 
 /** @param {object} event */
-const isMouseEvent = (event) => Object.prototype.isPrototypeOf.call(MouseEvent.prototype, event);
+const isMouseEvent = (event) =>
+  Object.prototype.isPrototypeOf.call(MouseEvent.prototype, event) || isForeignMouseEvent(event) === true;
+const isForeignMouseEvent = require('../../../web/js/webidl.js').shareBrand(MouseEvent, () => true);
 
 module.exports = {
   CompositionEvent: eventType('CompositionEvent', { data: '' }, { parent: UIEvent }),

@@ -1,9 +1,11 @@
 'use strict';
 
 // https://html.spec.whatwg.org/#the-storage-interface. As in Chromium, the page reads its own copy of `localStorage`
-// and tells the browser peer of each write.
+// and tells the browser peer of each write. The windows of one origin share that copy.
 
+const { acrossRealms } = require('native:engine');
 const { store, storedItems } = require('native:net');
+const { hasFrames, origin, partition } = require('native:page');
 const { INTERNAL, defineInterface, domError, requireArguments, requireInternal } = require('../../../web/js/webidl.js');
 
 /** In characters, keys included. */
@@ -17,13 +19,9 @@ class Area {
   /** @type {Map<string, number>} */
   #indices = new Map();
 
-  /**
-   * @param {[string, string][]} items
-   * @param {typeof store} [changed]
-   */
-  constructor(items, changed = undefined) {
+  /** @param {[string, string][]} items */
+  constructor(items) {
     this.items = new Map(items);
-    this.changed = changed;
     for (const [key] of items) {
       this.#used += this.#sizeOf(key);
       this.#indices.set(key, this.keys.push(key) - 1);
@@ -31,21 +29,18 @@ class Area {
   }
 
   /**
+   * Returns false if that would pass the quota.
    * @param {string} key
    * @param {string} value
    */
   set(key, value) {
-    if (this.items.get(key) === value) return;
     const used = this.#used - this.#sizeOf(key) + key.length + value.length;
     // Runs that share a file may together have filled it past the quota.
-    if (used > QUOTA && used > this.#used) {
-      const problem = `Setting the value of '${key}' exceeded the quota.`;
-      throw domError('QuotaExceededError', `Failed to execute 'setItem' on 'Storage': ${problem}`);
-    }
+    if (used > QUOTA && used > this.#used) return false;
     if (!this.items.has(key)) this.#indices.set(key, this.keys.push(key) - 1);
     this.#used = used;
     this.items.set(key, value);
-    this.changed?.(key, value);
+    return true;
   }
 
   /** @param {string} key */
@@ -58,16 +53,13 @@ class Area {
     this.#indices.set(last, index).delete(key);
     this.#used -= this.#sizeOf(key);
     this.items.delete(key);
-    this.changed?.(key);
   }
 
   clear() {
-    if (this.items.size === 0) return;
     this.items.clear();
     this.#used = 0;
     this.keys = [];
     this.#indices.clear();
-    this.changed?.();
   }
 
   /** A line for each item, in an order that does not depend on when they were set. */
@@ -83,7 +75,59 @@ class Area {
   }
 }
 
-/** @type {WeakMap<object, Area>} */
+/** @typedef {'localStorage' | 'sessionStorage'} Kind */
+
+/** One window's way to an area. It passes real changes on. */
+class Access {
+  /**
+   * @param {Kind} kind
+   * @param {Area} area
+   */
+  constructor(kind, area) {
+    this.kind = kind;
+    this.area = area;
+    this.items = area.items;
+  }
+
+  get keys() {
+    return this.area.keys;
+  }
+
+  /** @type {(key: string, value: string) => void} */
+  set(key, value) {
+    const old = this.items.get(key) ?? null;
+    if (old === value) return;
+    if (!this.area.set(key, value)) {
+      const problem = `Setting the value of '${key}' exceeded the quota.`;
+      throw domError('QuotaExceededError', `Failed to execute 'setItem' on 'Storage': ${problem}`);
+    }
+    this.#announce(old, key, value);
+  }
+
+  /** @param {string} key */
+  remove(key) {
+    const old = this.items.get(key);
+    if (old === undefined) return;
+    this.area.remove(key);
+    this.#announce(old, key);
+  }
+
+  clear() {
+    if (this.items.size === 0) return;
+    this.area.clear();
+    this.#announce(null);
+  }
+
+  /** @type {(oldValue: string | null, ...change: [key?: string, value?: string]) => void} */
+  #announce(oldValue, ...change) {
+    if (this.kind === 'localStorage' && isPagesOrigin) store(...change);
+    if (!hasFrames()) return;
+    const [key = null, newValue = null] = change;
+    require('host:frames').announceStorageChange(this.kind, { key, oldValue, newValue });
+  }
+}
+
+/** @type {WeakMap<object, Access>} */
 const areas = new WeakMap();
 
 /**
@@ -137,7 +181,7 @@ class Storage {
 
 /**
  * Makes a `Storage` whose items are also its properties, unless a member has the same name.
- * @param {Area} area
+ * @param {Access} area
  */
 function createStorage(area) {
   const target = new Storage(INTERNAL);
@@ -169,11 +213,38 @@ function createStorage(area) {
 
 defineInterface(Storage);
 
-const [local, session] = [new Area(storedItems(), store), new Area([])];
+/** Only its items come from the browser peer, and go back there. */
+const isPagesOrigin = partition === '';
+
+/** @type {Map<string, Area>} By the name that each has in a final state. */
+const allAreas = acrossRealms('storage areas', new Map());
+
+/** @param {Kind} kind */
+function open(kind) {
+  if (origin === 'null') {
+    throw domError('SecurityError', `Failed to read the '${kind}' property from 'Window': The origin is opaque.`);
+  }
+  const name = isPagesOrigin ? kind : `${kind} of ${origin}`;
+  const area = allAreas.get(name) ?? new Area(name === 'localStorage' ? storedItems() : []);
+  allAreas.set(name, area);
+  return createStorage(new Access(kind, area));
+}
+
+/** @type {Partial<Record<Kind, Storage>>} */
+const opened = {};
 
 module.exports = {
   Storage,
-  finalState: () => ({ localStorage: local.describe(), sessionStorage: session.describe() }),
-  localStorage: createStorage(local),
-  sessionStorage: createStorage(session),
+  /** @returns {Record<string, string>} */
+  finalState() {
+    // What was stored before the run counts, even if no script looked.
+    if (!allAreas.has('localStorage')) open('localStorage');
+    return Object.fromEntries([...allAreas].map(([name, area]) => [name, area.describe()]));
+  },
+  get localStorage() {
+    return (opened.localStorage ??= open('localStorage'));
+  },
+  get sessionStorage() {
+    return (opened.sessionStorage ??= open('sessionStorage'));
+  },
 };

@@ -2,11 +2,12 @@
 
 // Events as Chromium has them.
 
-const { invoke } = require('native:engine');
+const { invoke, invokeFor } = require('native:engine');
 
 /** @type {typeof import('host:events')} */
 const service = {
   callScript: invoke,
+  callHandler: invokeFor,
   reachesAddedListeners: false,
   hasUnforgeableIsTrusted: true,
   trustsMessages: true,

@@ -2,12 +2,12 @@
 
 // What a document asks of the window that shows it.
 
-const { location, navigate, refuseNavigation } = require('../../window/js/location.js');
+const { followLink, location, refuseNavigation } = require('../../window/js/location.js');
 
 /** @type {typeof import('host:navigation')} */
 const service = {
+  followLink,
   location,
-  navigate,
   refuseNavigation,
 };
 

@@ -2,6 +2,8 @@
 
 // The user's actions, as the browser peer sends them.
 
+const { tagOf } = require('native:dom');
+const { noteUnsupported } = require('native:engine');
 const { fail } = require('native:page');
 const { pageDocument } = require('../../dom/js/page_document.js');
 const { query } = require('../../dom/js/selectors.js');
@@ -27,14 +29,18 @@ function find(kind, selector) {
   }
 }
 
+const refuseInFrame = () => fail(noteUnsupported('renderloop does not support input to an iframe'));
+
 /** @param {Action} action */
 function dispatch(action) {
   if (action.kind === 'key' && !/^(?:Escape|Shift|Control|Alt|Meta)$/.test(action.key)) noteActivation();
+  if (action.kind === 'key' && page.focused && tagOf(page.focused).html === 'iframe') return refuseInFrame();
   if (action.kind === 'key') return require('./keyboard.js').press(action.key);
   const mouse = require('./mouse.js');
   if (action.kind === 'scroll') return mouse.turnWheel(action.deltaY);
   const element = find(action.kind, action.selector);
   if (!element) return;
+  if (tagOf(element).html === 'iframe') return refuseInFrame();
   mouse.moveTo(element);
   if (action.kind !== 'click') return;
   noteActivation();

@@ -7,24 +7,41 @@ const { announce } = require('../../dom/js/loader/loading.js');
 const { page } = require('../../dom/js/state.js');
 
 /** @param {boolean} hidden */
-function setHidden(hidden) {
+function setOwnHidden(hidden) {
   if (page.hidden === hidden) return;
   page.hidden = hidden;
   announce('visibilitychange');
 }
 
-/** The page's last events. Nobody is there to answer a prompt, so `beforeunload` cannot keep the page open. */
-function closePage() {
-  announce('beforeunload');
-  setHidden(true);
-  announce('pagehide');
-  announce('unload');
+/**
+ * The top window and those of its frames, in tree order.
+ * @returns {{ announce: typeof announce, setHidden: typeof setOwnHidden }[]}
+ */
+function allWindows() {
+  const frames = page.frameWindow?.frame.subtree();
+  return frames?.map((/** @type {any} */ { window }) => window) ?? [{ announce, setHidden: setOwnHidden }];
 }
 
-/** `window.close()`: the current task still runs to its end. */
+/** @param {boolean} hidden */
+function setHidden(hidden) {
+  for (const window of allWindows()) window.setHidden(hidden);
+}
+
+/** The page's last events. Nobody is there to answer a prompt, so `beforeunload` cannot keep the page open. */
+function closePage() {
+  for (const window of allWindows()) window.announce('beforeunload');
+  setHidden(true);
+  for (const window of allWindows()) {
+    window.announce('pagehide');
+    window.announce('unload');
+  }
+}
+
+/** `window.close()`: the current task still runs to its end. A frame cannot be closed. */
 function close() {
+  if (page.frameWindow?.frame.parent) return;
   page.closed = true;
   quit();
 }
 
-module.exports = { close, closePage, setHidden };
+module.exports = { close, closePage, setHidden, setOwnHidden };

@@ -1,6 +1,6 @@
 'use strict';
 
-// `location` and `history`. A page can move about within its own document, but never leaves it.
+// `location` and `history`. The top window can move about within its document, but only a frame can leave its own.
 
 const { noteUnsupported } = require('native:engine');
 const { deserialize, serialize } = require('native:clone');
@@ -26,9 +26,14 @@ function refuseNavigation(url) {
   warn(noteUnsupported(`the page tried to go to ${url}, but loading another document is not supported`));
 }
 
+/** The window whose script is calling, on a page that has frames. */
+const caller = () => page.frameWindow && require('native:iframes').callingWindow();
+
+const isInFrame = () => Boolean(page.frameWindow?.frame.parent);
+
 /** @type {(address: string) => string} */
 function toUrl(address) {
-  const url = resolveUrl(address);
+  const url = (caller()?.resolveUrl ?? resolveUrl)(address);
   if (url === undefined) throw domError('SyntaxError', `'${address}' is not a valid URL.`);
   return url;
 }
@@ -44,6 +49,7 @@ function activate(index) {
 function addEntry(entry, replace) {
   if (replace) entries[position] = entry;
   else entries.splice(position + 1, Infinity, entry);
+  if (!replace && isInFrame()) page.frameWindow.frame.top.historyOfChildren++;
   if (entries.length > MAX_ENTRIES) entries.shift();
   activate(replace ? position : entries.length - 1);
 }
@@ -62,20 +68,44 @@ function announceMove(oldURL) {
   queueTask(() => fire(globalThis, new HashChangeEvent('hashchange', { oldURL, newURL })));
 }
 
-/** @type {(address: string, replace?: boolean) => void} */
-function navigate(address, replace = false) {
-  const [old, url] = [page.url, resolveUrl(address) ?? address];
-  if (url.startsWith('javascript:')) return runScriptUrl(url.slice('javascript:'.length));
+/** @type {(url: string, replace?: boolean) => void} */
+function navigate(url, replace = false) {
+  if (!page.isActive) return;
+  if (page.frameWindow) caller().send(page.frameWindow.frame, url, replace ? 'replace' : 'push');
+  else if (url.startsWith('javascript:')) runScriptUrl(url);
+  else navigateInDocument(url, replace);
+}
+
+/** @type {(url: string, replace: boolean) => void} */
+function navigateInDocument(url, replace) {
+  const old = page.url;
   if (!url.includes('#') || withoutFragment(url) !== withoutFragment(old)) return refuseNavigation(url);
   addEntry({ url, state: null }, replace || url === old || page.readyState !== 'complete');
   announceMove(old);
 }
 
-/** @param {string} code */
-function runScriptUrl(code) {
+/** @type {(address: string, target: string) => void} */
+function followLink(address, target) {
+  const [url, own] = [resolveUrl(address) ?? address, page.frameWindow];
+  if (own === undefined || !page.isActive) return navigate(url);
+  const frame = own.frame.find(target);
+  if (frame === undefined) refuseNavigation(url);
+  else own.send(frame, url, 'push');
+}
+
+/** @type {(url: string, done?: (result: unknown) => void) => void} */
+function runScriptUrl(url, done = undefined) {
   const { evaluate, invoke } = require('native:engine');
-  const decoded = code.replace(/(?:%[\da-f]{2})+/gi, decodeURIComponent);
-  queueTask(() => invoke(evaluate, undefined, '<javascript: URL>', decoded), 'script');
+  const code = url.slice('javascript:'.length).replace(/(?:%[\da-f]{2})+/gi, decodeURIComponent);
+  queueTask(() => {
+    const result = invoke(evaluate, undefined, '<javascript: URL>', code);
+    done?.(result);
+  }, 'script');
+}
+
+function reload() {
+  if (!isInFrame()) refuseNavigation(page.url);
+  else if (page.isActive) page.frameWindow.reload();
 }
 
 /** @type {(part: string, value: string) => string} */
@@ -106,6 +136,15 @@ class Location {
     return originOf(page.url);
   }
 
+  get ancestorOrigins() {
+    /** @type {string[]} */
+    const origins = [];
+    for (let above = page.frameWindow?.frame.parent; above; above = above.parent)
+      origins.push(above.window.origin.text);
+    const item = (/** @type {number} */ index) => origins[index] ?? null;
+    return Object.defineProperties(origins, { item: { value: item }, contains: { value: origins.includes } });
+  }
+
   /** @param {string} url */
   assign(url) {
     navigate(toUrl(`${url}`));
@@ -117,7 +156,7 @@ class Location {
   }
 
   reload() {
-    refuseNavigation(page.url);
+    reload();
   }
 
   toString() {
@@ -140,7 +179,10 @@ const moves = [];
 
 /** @param {number} distance */
 function traverse(distance) {
-  if (distance === 0) return refuseNavigation(page.url);
+  if (distance === 0) return reload();
+  if (isInFrame() || page.frameWindow?.frame.historyOfChildren > 0) {
+    return warn(noteUnsupported('renderloop does not support going back or forward in the history of iframes'));
+  }
   moves.push(distance);
   askToTraverse(() => {
     const [old, index] = [page.url, position + (moves.shift() ?? 0)];
@@ -157,7 +199,8 @@ class History {
   }
 
   get length() {
-    return entries.length;
+    const top = page.frameWindow?.frame.top;
+    return Math.min(MAX_ENTRIES, top ? top.window.historyLength() + top.historyOfChildren : entries.length);
   }
 
   get state() {
@@ -202,6 +245,9 @@ module.exports = {
   Location,
   history: new History(INTERNAL),
   location: new Location(INTERNAL),
-  navigate,
+  followLink,
+  ownHistoryLength: () => entries.length,
+  navigateInDocument,
   refuseNavigation,
+  runScriptUrl,
 };

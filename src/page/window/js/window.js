@@ -18,6 +18,12 @@ const members = {
   get closed() {
     return page.closed;
   },
+  get length() {
+    return page.isActive ? (page.frameWindow?.frame.children.length ?? 0) : 0;
+  },
+  set length(value) {
+    Object.defineProperty(globalThis, 'length', { value, writable: true });
+  },
   get location() {
     return require('./location.js').location;
   },
@@ -25,10 +31,10 @@ const members = {
     require('./location.js').location.assign(/** @type {any} */ (url));
   },
   get innerWidth() {
-    return require('../../dom/js/geometry.js').VIEWPORT.width;
+    return page.viewport.width;
   },
   get innerHeight() {
-    return require('../../dom/js/geometry.js').VIEWPORT.height;
+    return page.viewport.height;
   },
   devicePixelRatio: 1,
 
@@ -43,12 +49,14 @@ const members = {
   },
 
   // A script cannot bring its own tab forward or send it back.
-  focus() {},
+  focus() {
+    if (page.frameWindow?.frame.parent) require('../../dom/js/focus.js').noteFocusInFrame();
+  },
   blur() {},
 
   /** As if a pop-up blocker were on. */
   open(url = '') {
-    warn(noteUnsupported(`open(${JSON.stringify(`${url}`)}) was blocked: renderloop has only one window`));
+    warn(noteUnsupported(`open(${JSON.stringify(`${url}`)}) was blocked: renderloop has only one tab`));
     return null;
   },
 
@@ -85,15 +93,23 @@ for (const [name, side] of /** @type {const} */ ([
   });
 }
 
+let status = '';
+
 // They are always strings, also when a script declares them with `var`.
-for (const name of ['name', 'status']) {
-  let text = '';
-  Object.defineProperty(members, name, {
-    get: () => text,
+Object.defineProperties(members, {
+  name: {
+    get: () => (page.isActive ? (page.frameWindow?.frame.name ?? page.windowName) : ''),
     set(value) {
-      text = `${value}`;
+      page.windowName = `${value}`;
+      if (page.frameWindow && page.isActive) page.frameWindow.frame.name = page.windowName;
     },
-  });
-}
+  },
+  status: {
+    get: () => status,
+    set(value) {
+      status = `${value}`;
+    },
+  },
+});
 
 module.exports = members;

@@ -123,7 +123,10 @@ class Request {
   #signal;
 
   static {
-    stateOf = (value) => (isObject(value) && #state in value ? value.#state : undefined);
+    const foreignStateOf = require('../webidl.js').shareBrand(this, (request) =>
+      #state in request ? request.#state : undefined,
+    );
+    stateOf = (value) => (isObject(value) ? (#state in value ? value.#state : foreignStateOf(value)) : undefined);
     defineBodyMembers(this, (request) => request.#state.body);
     for (const name in OPTIONS) {
       Object.defineProperty(this.prototype, name, {

@@ -102,11 +102,13 @@ function isLoadingResources() {
   return delays > 1;
 }
 
-/** Holds back `load` until the returned function is called. */
+/** Holds back `load` until the returned function is called. It then fires in a task, or at once for a frame's sake. */
 function delayLoad() {
   delays++;
-  return () => {
-    if (--delays === 0 && page.readyState !== 'complete') queueTask(completeIfIdle, 'load');
+  return (atOnce = false) => {
+    if (--delays > 0 || page.readyState === 'complete') return;
+    if (atOnce) completeIfIdle();
+    else queueTask(completeIfIdle, 'load');
   };
 }
 
@@ -125,11 +127,14 @@ function delayScripts() {
 }
 
 function completeIfIdle() {
-  if (delays > 0 || page.readyState === 'complete') return;
+  if (delays > 0 || page.readyState === 'complete' || page.isStopped) return;
+  const frame = page.frameWindow?.frame.parent ? page.frameWindow.frame : undefined;
   setReadyState('complete', 'domComplete');
-  loaded();
+  if (frame === undefined) loaded();
   announceTimed('load', 'loadEvent');
+  frame?.announceLoad();
   announce('pageshow');
+  frame?.finishLoading();
 }
 
 module.exports = { announce, defer, delayLoad, delayScripts, endOfInput, isLoadingResources, sheets };

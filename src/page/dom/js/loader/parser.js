@@ -56,7 +56,7 @@ function parsePage(html, url, name, encoding) {
 function parse(source, script = null) {
   renewParserBudget();
   try {
-    while (!blocked) {
+    while (!blocked && !page.isStopped) {
       if (script === null && followsScript) {
         followsScript = false;
         script = built(dom.resumeParserBriefly(source));
@@ -75,7 +75,7 @@ function parse(source, script = null) {
     if (error instanceof Error) error.stack = `${error}\n    at ${page.name}:${dom.parserLine(source)}:1`;
     reportException(error);
   }
-  if (blocked) return;
+  if (blocked || page.isStopped) return;
   endOfInput(wasBlocked ? 'blocked' : yields > 0 ? 'yielded' : 'unbroken', () => {
     built(dom.finishParser(source));
     parser = undefined;

@@ -100,7 +100,8 @@ function prepare(script, position, takeTurn) {
   const [source, text, type] = [getAttribute(script, 'src'), textOf(script), typeOf(script)];
   if ((source === null && text === '') || type === undefined) return;
   state.started = true;
-  if (documentOf(script) !== page.document || (type === 'classic' && has(script, 'nomodule'))) return;
+  if (documentOf(script) !== page.document || !page.runsScripts || (type === 'classic' && has(script, 'nomodule')))
+    return;
 
   if (source !== null) {
     const url = source.trim() === '' || type === 'importmap' ? undefined : resolveUrl(source);

@@ -1,0 +1,138 @@
+//! One global object, a window's or a worker's, and the work that it has under way. HTML calls that an environment.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rquickjs::{Ctx, Result};
+use slab::Slab;
+use url::Url;
+
+use super::agent::Agent;
+use super::globals;
+use super::net::Net;
+use super::timers::TimerList;
+use crate::event_loop::{Context, Spec, Task, TaskId};
+use crate::script::{Held, Realm};
+use crate::web;
+
+/// An origin as a global has it.
+#[derive(Clone, Default)]
+pub(super) struct Origin {
+    /// Present where it does not follow from the URL, as in a blank or a sandboxed frame.
+    pub(super) text: Option<String>,
+    /// Tells origins apart, even opaque ones. The page's own is empty.
+    pub(super) partition: Arc<str>,
+}
+
+pub(super) struct Environment {
+    pub(super) agent: Rc<Agent>,
+    pub(super) realm: Realm,
+    /// Counted from 0 on each loop.
+    pub(super) number: u32,
+    pub(super) origin: Origin,
+    pub(super) url: RefCell<Url>,
+    /// What stacks and messages call the document or script at that URL.
+    pub(super) script_name: RefCell<String>,
+    pub(super) net: Rc<Net>,
+    pub(super) timers: TimerList,
+    /// Those of its builtins that have not run yet.
+    tasks: RefCell<Slab<TaskId>>,
+}
+
+/// A task that an environment has queued.
+#[derive(Clone, Copy)]
+pub(super) struct Posted {
+    pub(super) id: TaskId,
+    place: usize,
+}
+
+impl Environment {
+    /// Gives a new realm every global that costs nothing until it is used.
+    pub(super) fn start(
+        agent: &Rc<Agent>,
+        ctx: &Ctx<'_>,
+        url: Url,
+        origin: Origin,
+    ) -> Result<Rc<Self>> {
+        let realm = Realm::of(ctx);
+        let environment = Rc::new(Self {
+            agent: agent.clone(),
+            realm: realm.clone(),
+            number: agent.environments.next_number(),
+            origin,
+            net: Net::install(
+                &agent.cx,
+                &realm,
+                agent.shared.peers.clone(),
+                agent.early_reads.clone(),
+                url.clone(),
+            ),
+            url: RefCell::new(url),
+            script_name: RefCell::default(),
+            timers: TimerList::default(),
+            tasks: RefCell::default(),
+        });
+        realm.set_state(environment.clone());
+        agent.environments.add(&environment);
+        web::install(&realm, environment.clone(), agent.shared.cluster.clone());
+        globals::install(&environment, ctx)?;
+        Ok(environment)
+    }
+
+    pub(super) fn of(ctx: &Ctx<'_>) -> Rc<Self> {
+        Realm::of(ctx).state()
+    }
+
+    /// Drops all that is under way. Its functions can still be called, but nothing that they ask for will happen.
+    pub(super) fn end(&self) {
+        let Agent { cx, environments, idle, workers, .. } = &*self.agent;
+        self.realm.end();
+        environments.remove(self);
+        self.clear_timers();
+        self.tasks.take().into_iter().for_each(|(_, task)| _ = cx.cancel(task));
+        idle.cancel_all(cx, &self.realm);
+        workers.terminate_those_of(cx, self);
+        self.net.close();
+        web::stop_listening(&self.realm);
+    }
+
+    pub(super) fn origin_text(&self) -> String {
+        let of_url = || self.url.borrow().origin().ascii_serialization();
+        self.origin.text.clone().unwrap_or_else(of_url)
+    }
+
+    /// Whether a script could have added a listener. If not, events need not be made.
+    pub(super) fn may_have_listeners(&self) -> bool {
+        self.realm.is_loaded("web/js/listeners.js")
+    }
+
+    /// Queues a task that calls a builtin's function, unless the environment has ended.
+    pub(super) fn post(&self, spec: Spec, delay: Duration, steps: Held) -> Option<Posted> {
+        if self.realm.has_ended() {
+            return None;
+        }
+        let (cx, realm) = (&self.agent.cx, self.realm.clone());
+        let place = self.tasks.borrow().vacant_key();
+        let work = move |_: &Context| {
+            realm.state::<Self>().tasks.borrow_mut().try_remove(place);
+            realm.run_builtin(|ctx| steps.call::<_, ()>(&ctx, ()));
+        };
+        let id = if delay.is_zero() {
+            cx.post(spec, work)
+        } else {
+            let due = cx.timer_start() + delay;
+            let ticket = cx.scheduler().ticket_from(spec, cx.locate(), Some(due));
+            cx.scheduler().schedule_loosely(Task::new(ticket, work), due)
+        };
+        self.tasks.borrow_mut().insert(id);
+        Some(Posted { id, place })
+    }
+
+    pub(super) fn cancel(&self, task: Posted) {
+        if self.agent.cx.cancel(task.id) {
+            self.tasks.borrow_mut().try_remove(task.place);
+        }
+    }
+}

@@ -1,0 +1,229 @@
+'use strict';
+
+// The tree of frames. A frame is a place that shows one document after another, each in a window.
+//
+// This module, `navigation.js` and `origins.js` load only in the top window's realm, and serve all the others. What has
+// to happen inside a window's own realm is in `frame_window.js`.
+//
+// Scripts know a frame by its *view*, which HTML calls a WindowProxy. A frame has one for each origin that looks at it.
+// For its document's origin, the view is the window's global object itself. For any other it is a stand-in from
+// `cross_origin.js`. No object passes between origins, so no script can tell that there are several. When a frame
+// gets a new window, its views keep their identities and change their contents.
+
+const { getAttribute } = require('native:dom');
+const { noteUnsupported } = require('native:engine');
+const { createWindow } = require('native:iframes');
+const { fail } = require('native:page');
+const { NO_SANDBOX, PAGE_ORIGIN, originFor, sandboxFor } = require('./origins.js');
+
+/** @import { Node } from 'native:dom' */
+/** @import { FrameWindow } from 'native:iframes' */
+/** @import { Request } from './navigation.js' */
+/** @import { Origin, Sandbox } from './origins.js' */
+
+/** Chromium's limit for one page. */
+const MAX_FRAMES = 1000;
+let frameCount = 0;
+
+/** @type {WeakMap<object, Frame>} */
+const framesByView = new WeakMap();
+
+const navigation = () => require('./navigation.js');
+
+class Frame {
+  /** @type {Frame[]} In the order of their making, which need not be that of their elements. */
+  children = [];
+  /** @type {Frame} */
+  top = this;
+  name = '';
+  isAttached = true;
+  /** Whether its document is being told that it is left. It can then neither navigate nor get new frames. */
+  isUnloading = false;
+  /** Whether it still has the blank document that stands in until the first one arrives. */
+  isAwaitingFirstDocument = false;
+  /** @type {Request | undefined} The navigation that is under way. */
+  pending;
+  /** @type {Request | undefined} The one that brought its document. */
+  committed;
+  /** @type {((atOnce?: boolean) => void) | undefined} Lets the parent's `load` fire. */
+  #releaseParent;
+  /** For the top frame: how many entries the others have added to the tab's history. */
+  historyOfChildren = 0;
+  /** @type {Map<Origin, object>} */
+  #views = new Map();
+
+  /**
+   * @param {Frame | null} parent
+   * @param {Node | null} element
+   * @param {FrameWindow} window
+   * @param {Origin} origin
+   * @param {Sandbox} sandbox
+   */
+  constructor(parent, element, window, origin, sandbox) {
+    this.parent = parent;
+    if (parent !== null) this.top = parent.top;
+    this.element = element;
+    this.sandbox = sandbox;
+    this.window = window;
+    this.#enter(window, origin);
+  }
+
+  /** @param {FrameWindow} window */
+  static createTop(window) {
+    return new Frame(null, null, window, PAGE_ORIGIN, NO_SANDBOX);
+  }
+
+  /**
+   * Makes the frame of an element that has joined this frame's document. It shows a blank document.
+   * @param {Node} element
+   */
+  createChild(element) {
+    if (this.isUnloading) return undefined;
+    if (frameCount >= MAX_FRAMES) {
+      return void fail(noteUnsupported(`A page may have at most ${MAX_FRAMES} iframes, so one was not loaded.`));
+    }
+    const sandbox = sandboxFor(getAttribute(element, 'sandbox'), this.sandbox);
+    const origin = originFor('about:blank', this.window.origin, sandbox);
+    const child = new Frame(this, element, createWindow(origin, undefined), origin, sandbox);
+    child.name = getAttribute(element, 'name') ?? '';
+    child.isAwaitingFirstDocument = true;
+    child.window.showBlank('about:blank', this.window);
+    this.children.push(child);
+    frameCount++;
+    return child;
+  }
+
+  /** @type {(window: FrameWindow, origin: Origin) => void} */
+  #enter(window, origin) {
+    this.window = window;
+    this.#remember(origin, window.global);
+    window.join(this, origin);
+  }
+
+  /** @type {(origin: Origin, view: object) => object} */
+  #remember(origin, view) {
+    this.#views.set(origin, view);
+    framesByView.set(view, this);
+    return view;
+  }
+
+  /**
+   * What the scripts of `observer` get for this frame.
+   * @param {FrameWindow} observer
+   */
+  viewFor(observer) {
+    return this.#views.get(observer.origin) ?? this.#remember(observer.origin, observer.standInFor(this));
+  }
+
+  /**
+   * The frame that `value` is a view of, if it is one.
+   * @param {any} value
+   */
+  frameOf(value) {
+    return framesByView.get(value);
+  }
+
+  /**
+   * Ends the window, whose document has been unloaded, and makes a new one. No script may be running.
+   * @param {Origin} origin
+   */
+  replaceWindow(origin) {
+    const old = this.window;
+    // A stand-in keeps the realm that made it alive, so the parent makes it if it can.
+    const observer = this.parent?.window.origin === old.origin ? this.parent.window : old;
+    old.end();
+    old.vacate(origin === old.origin ? {} : observer.standInFor(this));
+    this.#enter(createWindow(origin, this.#views.get(origin)), origin);
+    this.#forgetIfGone(old.origin);
+  }
+
+  /**
+   * The views for an opaque origin would keep its realms alive after its last window has ended.
+   * @param {Origin} origin
+   */
+  #forgetIfGone(origin) {
+    const frames = origin.text === 'null' ? this.top.subtree() : [];
+    if (frames.every(({ window }) => window.origin !== origin)) for (const frame of frames) frame.#views.delete(origin);
+  }
+
+  /**
+   * This frame and all those inside it, in tree order.
+   * @returns {Frame[]}
+   */
+  subtree() {
+    const [found, waiting] = /** @type {Frame[][]} */ ([[], [this]]);
+    for (let frame; (frame = waiting.pop());) {
+      found.push(frame);
+      waiting.push(...frame.children.toReversed());
+    }
+    return found;
+  }
+
+  /**
+   * The child that a window's property stands for, by its index or its name.
+   * @param {string} key
+   */
+  childFor(key) {
+    if (/^(?:0|[1-9]\d*)$/.test(key)) return this.children.at(+key);
+    return key === '' ? undefined : this.children.find(({ name }) => name === key);
+  }
+
+  /**
+   * The frame that a link's `target` means. If there is none, it means a new tab.
+   * @param {string} target
+   */
+  find(target) {
+    const keywords = { __proto__: null, '': this, _self: this, _parent: this.parent ?? this, _top: this.top };
+    const isNamed = (/** @type {Frame} */ { name }) => name === target;
+    const special = /** @type {Frame | undefined} */ (Reflect.get(keywords, target.toLowerCase()));
+    return special ?? this.subtree().find(isNamed) ?? this.top.subtree().find(isNamed);
+  }
+
+  /** @param {Request} request */
+  navigate(request) {
+    navigation().navigate(this, request);
+  }
+
+  /** Holds back the `load` of the parent's document. */
+  delayParent() {
+    this.#releaseParent ??= this.parent?.window.delayLoad();
+  }
+
+  /** Call when a document has loaded, or will not. */
+  finishLoading(atOnce = true) {
+    if (this.pending !== undefined) return;
+    const release = this.#releaseParent;
+    this.#releaseParent = undefined;
+    release?.(atOnce);
+  }
+
+  /** Fires `load` at the element. */
+  announceLoad() {
+    if (this.isAttached) this.parent?.window.fireLoadAt(/** @type {Node} */ (this.element));
+  }
+
+  /** Ends the document and the frames in it, which hear of that after it. Quietly, no script hears anything. */
+  unload(isQuiet = false) {
+    const wasUnloading = this.isUnloading;
+    this.isUnloading = true;
+    if (!wasUnloading && !isQuiet) this.window.announceUnload();
+    for (const child of [...this.children]) child.detach(isQuiet);
+    this.isUnloading = wasUnloading;
+  }
+
+  /** Ends a frame whose element is leaving its document. */
+  detach(isQuiet = false) {
+    if (this.isAttached) this.unload(isQuiet);
+    // A listener may have removed it meanwhile.
+    if (!this.isAttached || this.parent === null) return;
+    this.isAttached = false;
+    this.pending = undefined;
+    this.window.end();
+    this.parent.children.splice(this.parent.children.indexOf(this), 1);
+    frameCount--;
+    this.#forgetIfGone(this.window.origin);
+    this.finishLoading(false);
+  }
+}
+
+module.exports = { Frame };

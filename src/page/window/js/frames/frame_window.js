@@ -1,0 +1,194 @@
+'use strict';
+
+// A window's part in the tree of frames. Each realm has its own instance, through which the tree and the other windows
+// reach into it, as `frames.d.ts` describes. The top window loads it with the page's first frame.
+
+const { getAttribute } = require('native:dom');
+const { askBrowser, endWindow, nameDocument, startedAt, vacateGlobal } = require('native:iframes');
+const { baseUrl } = require('native:net');
+const { queueTask } = require('native:page');
+const { domError } = require('../../../../web/js/webidl.js');
+const { announce, delayLoad } = require('../../../dom/js/loader/loading.js');
+const { page } = require('../../../dom/js/state.js');
+const rendering = require('../../../js/frames.js');
+require('../../../js/global_scope.js');
+
+/** @import { Node } from 'native:dom' */
+/** @import { Frame, FrameWindow, StorageKind } from 'native:iframes' */
+/** @import { Origin } from './origins.js' */
+
+/** An iframe's size where no attribute gives one. */
+const DEFAULT_SIZE = { width: 300, height: 150 };
+
+/** @type {Frame} */
+let frame;
+/** @type {Origin} */
+let origin;
+let hasEnded = false;
+
+/** @type {(other: Frame | null | undefined) => object | null} */
+const viewOf = (other) => (other && !hasEnded ? other.viewFor(self) : null);
+
+const lifecycle = () => require('../lifecycle.js');
+const location = () => require('../location.js');
+const storage = () => require('../../../net/js/storage.js');
+
+function defineRelatives() {
+  /** @type {(name: string, get: () => unknown) => void} */
+  function replaceable(name, get) {
+    const set = (/** @type {unknown} */ value) => Object.defineProperty(globalThis, name, { value, writable: true });
+    Object.defineProperty(globalThis, name, { get, set, enumerable: true, configurable: true });
+  }
+  Object.defineProperty(globalThis, 'top', { get: () => viewOf(frame.top), enumerable: true });
+  replaceable('parent', () => viewOf(frame.parent));
+  replaceable('frameElement', () => (!hasEnded && frame.parent?.window.origin === origin ? frame.element : null));
+}
+
+/** @param {'width' | 'height'} side */
+function extentOf(side) {
+  const given = Number(getAttribute(/** @type {Node} */ (frame.element), side) || NaN);
+  return given >= 0 ? Math.floor(given) : DEFAULT_SIZE[side];
+}
+
+/** @type {(url: string, referrer: string) => void} */
+function startPage(url, referrer) {
+  const [hidden, viewport] = [frame.top.window.isHidden(), { width: extentOf('width'), height: extentOf('height') }];
+  Object.assign(page, { url, firstUrl: url, referrer, hidden, viewport, runsScripts: frame.sandbox.allowsScripts });
+}
+
+/** @type {FrameWindow} */
+const self = {
+  global: /** @type {object} */ (globalThis),
+  get frame() {
+    return frame;
+  },
+  get origin() {
+    return origin;
+  },
+  get hasEnded() {
+    return hasEnded;
+  },
+
+  join(place, ownOrigin) {
+    [frame, origin] = [place, ownOrigin];
+    page.frameWindow = self;
+    if (frame.parent === null) frame.name = page.windowName;
+    else defineRelatives();
+  },
+
+  describe: () => ({ origin, url: page.url, baseUrl: baseUrl() }),
+  document: () => require('../../../dom/js/page_document.js').pageDocument(),
+  encoding: () => page.encoding,
+  isHidden: () => page.hidden,
+  resolveUrl: (address) => require('../../../dom/js/resolve_url.js').resolveUrl(address),
+  error: domError,
+
+  viewOf,
+  standInFor: (other) => require('./cross_origin.js').standInFor(other, self),
+
+  showBlank(url, creator) {
+    const from = creator.describe();
+    nameDocument(url, from.baseUrl, url, '');
+    startPage(url, from.url);
+    page.readyState = 'complete';
+  },
+
+  showDocument({ html, name, url, baseUrl: base, referrer, encoding = 'UTF-8', contentType = 'text/html' }) {
+    nameDocument(url, base, name, html);
+    startPage(url, referrer);
+    if (url.startsWith('http')) require('../../../net/js/resources.js').rememberUrl(name, url);
+    Object.assign(page, {
+      contentType,
+      readyState: 'loading',
+      isStopped: false,
+      focused: null,
+      blankMarkup: undefined,
+    });
+    require('../../../dom/js/loader/parser.js').parsePage(html, url, name, encoding);
+  },
+
+  fetchDocument(url, done) {
+    if (url.startsWith('about:')) askBrowser('navigation', done);
+    else require('native:net').request(url, 'GET', null, done);
+  },
+
+  stopLoading() {
+    if (page.readyState !== 'complete') page.isStopped = true;
+  },
+
+  historyLength: () => location().ownHistoryLength(),
+  navigateHere: (url, replace) => location().navigateInDocument(url, replace),
+  runScriptUrl: (url, done) => location().runScriptUrl(url, done),
+
+  send(target, url, history, srcdoc = undefined) {
+    target.navigate({ url, history, srcdoc, initiator: self.describe() });
+  },
+
+  reload() {
+    const { srcdoc, initiator = self.describe() } = frame.committed ?? {};
+    const from = page.url.startsWith('about:') ? initiator : self.describe();
+    frame.navigate({ url: page.url, history: 'reload', srcdoc, initiator: from });
+  },
+
+  announce,
+  delayLoad,
+  fireLoadAt(element) {
+    require('../../../dom/js/event_tree.js').fireSimple(element, 'load');
+  },
+  setHidden: (hidden) => lifecycle().setOwnHidden(hidden),
+
+  announceUnload() {
+    announce('pagehide');
+    self.setHidden(true);
+    announce('unload');
+  },
+
+  end() {
+    hasEnded = page.closed = page.hidden = page.isStopped = true;
+    page.isActive = page.runsScripts = false;
+    rendering.cancelAll();
+    endWindow();
+  },
+
+  vacate: vacateGlobal,
+
+  receiveMessage: (message) => require('../window_messaging.js').receive(message),
+
+  announceStorageChange(kind, change) {
+    for (const { window } of frame.top.subtree()) {
+      if (window !== self && window.origin === origin) window.hearStorageChange(kind, { ...change, url: page.url });
+    }
+  },
+
+  hearStorageChange(kind, change) {
+    // Only `localStorage` goes by way of the browser process.
+    if (kind === 'sessionStorage') return void queueTask(() => fireStorageEvent(kind, change));
+    localChanges.push(change);
+    askBrowser('storage', () => fireStorageEvent(kind, localChanges.shift()));
+  },
+
+  rendering,
+  startedAt,
+
+  runFrame: (time) => require('./whole_page.js').runFrame(frame, time),
+  finalState: () => require('./whole_page.js').finalState(frame),
+  ownFinalState: () => ({
+    ...require('../../../dom/js/final_state.js').finalState(),
+    location: page.url === 'about:blank' ? '' : page.url,
+  }),
+};
+
+/** They are heard in order, whichever answer comes first. */
+const localChanges = new (require('../../../../web/js/fifo.js').Fifo)();
+
+/** @type {(kind: StorageKind, change: any) => void} */
+function fireStorageEvent(kind, change) {
+  const { StorageEvent } = require('../../../dom/js/other_events.js');
+  const event = new StorageEvent('storage', { ...change, storageArea: storage()[kind] });
+  require('../../../../web/js/dispatch.js').fire(globalThis, event);
+}
+
+module.exports = self;
+
+// Only the top window has a `top` yet.
+if (Object.hasOwn(globalThis, 'top')) require('./frame.js').Frame.createTop(self);

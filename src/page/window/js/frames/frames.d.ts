@@ -1,0 +1,89 @@
+/** Making and ending the windows of frames. Implemented in `../../iframes.rs`. */
+declare module 'native:iframes' {
+  import type { Node } from 'native:dom';
+  import type { Reply } from 'native:net';
+
+  export type Frame = InstanceType<typeof import('./frame.js').Frame>;
+  type Origin = import('./origins.js').Origin;
+  type Request = import('./navigation.js').Request;
+  type Content = import('./navigation.js').Content;
+  export type StorageKind = 'localStorage' | 'sessionStorage';
+
+  /** One realm's instance of `frame_window.js`. */
+  export interface FrameWindow {
+    /** The object that was the global when the window was made, which is its frame's view. */
+    readonly global: object;
+    readonly frame: Frame;
+    readonly origin: Origin;
+    readonly hasEnded: boolean;
+    readonly startedAt: number;
+    readonly rendering: typeof import('../../../js/frames.js');
+    join(frame: Frame, origin: Origin): void;
+    end(): void;
+    vacate: typeof vacateGlobal;
+
+    describe(): Request['initiator'];
+    document(): Node;
+    encoding(): string;
+    isHidden(): boolean;
+    historyLength(): number;
+    resolveUrl(address: string): string | undefined;
+    /** A `DOMException` of this realm. */
+    error(name: string, message: string): Error;
+    /** What this window's scripts get for a frame. */
+    viewOf(frame: Frame | null | undefined): object | null;
+    standInFor(frame: Frame): object;
+
+    /** Shows an empty document that has finished loading. Its nodes are made on first use. */
+    showBlank(url: string, creator: FrameWindow): void;
+    showDocument(content: Content & { url: string; baseUrl: string; referrer: string }): void;
+    /** Calls back in a task, with the reply or the reason that there is none. An `about:` URL has neither. */
+    fetchDocument(url: string, done: (answer?: Reply | string) => void): void;
+    /** A document that is still loading gets no further once its frame sets out for another. */
+    stopLoading(): void;
+    delayLoad(): (atOnce?: boolean) => void;
+    /** Goes to a fragment of the document. Any other URL is refused. */
+    navigateHere(url: string, replace: boolean): void;
+    runScriptUrl(url: string, done: (result: unknown) => void): void;
+    /** Sends `target` to `url`, on behalf of this window's document. */
+    send(target: Frame, url: string, history: Request['history'], srcdoc?: string): void;
+    reload(): void;
+
+    announce(type: string): void;
+    announceUnload(): void;
+    fireLoadAt(element: Node): void;
+    setHidden(hidden: boolean): void;
+    receiveMessage(message: import('../window_messaging.js').Message): void;
+    /** Tells the other windows of this origin. */
+    announceStorageChange(kind: StorageKind, change: object): void;
+    hearStorageChange(kind: StorageKind, change: object): void;
+    ownFinalState(): Record<string, string | undefined>;
+
+    /** The loop calls these two on the top window, for the whole page. */
+    runFrame(time: number): void;
+    finalState(): Record<string, string>;
+  }
+
+  /**
+   * Makes a realm with a window's globals. With `global`, that object loses all it has and becomes the window. No
+   * script may be running then.
+   */
+  export function createWindow(origin: { text: string; partition: string }, global: object | undefined): FrameWindow;
+  /** Drops this window's timers, tasks, requests, ports and workers. Its functions are called back no more. */
+  export function endWindow(): void;
+  /**
+   * Moves this realm's globals into `other`, so that the object by which everyone knows the window becomes what `other`
+   * was. No script may be running.
+   */
+  export function vacateGlobal(other: object): void;
+  /** The window whose script is calling. If none is, this one. */
+  export function callingWindow(): FrameWindow;
+  /** Says where this window's document is from, what its URLs are relative to, and what messages call its text. */
+  export function nameDocument(url: string, baseUrl: string, name: string, text: string): void;
+  /** A document's text and the name of its encoding, which is `fallback` unless it declares one. */
+  export function decodePage(bytes: Uint8Array, fallback: string): [string, string];
+  /** Calls `done` after a round trip to the browser process. Returns the call's id. */
+  export function askBrowser(purpose: 'navigation' | 'storage', done: () => void): number;
+  /** When this window was made, on the top window's `performance.now()`. */
+  export const startedAt: number;
+}

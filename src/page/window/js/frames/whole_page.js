@@ -1,0 +1,52 @@
+'use strict';
+
+// What is done to all the documents of a page at once, in tree order.
+
+/** @import { Frame } from 'native:iframes' */
+
+/**
+ * Each step of a frame is taken for all documents before the next. An iframe's callbacks run only if it had one
+ * waiting when the frame began.
+ * @type {(top: Frame, time: number) => void}
+ */
+function runFrame(top, time) {
+  const windows = top.subtree().map(({ window }) => window);
+  const animated = windows.filter((window) => window === top.window || window.rendering.hasCallbacks());
+  for (const [step, each] of /** @type {const} */ ([
+    ['beginFrame', windows],
+    ['runCallbacks', animated],
+    ['endFrame', windows],
+  ])) {
+    for (const window of each) if (!window.hasEnded) window.rendering[step](time - window.startedAt);
+  }
+}
+
+/**
+ * Such as `0.2`, for `frames[0][2]`.
+ * @type {(frame: Frame) => string}
+ */
+function pathOf(frame) {
+  const path = [];
+  for (let at = frame; at.parent !== null; at = at.parent) path.unshift(at.parent.children.indexOf(at));
+  return path.join('.');
+}
+
+/**
+ * The frames' documents, and the storage and cookies that only a frame may have touched.
+ * @param {Frame} top
+ */
+function finalState(top) {
+  /** @type {Record<string, string>} */
+  const state = {
+    ...require('../../../dom/js/cookies.js').finalState(),
+    ...require('../../../net/js/storage.js').finalState(),
+  };
+  for (const frame of top.subtree().slice(1)) {
+    for (const [part, text] of Object.entries(frame.window.ownFinalState())) {
+      state[`${part} of iframe ${pathOf(frame)}`] = text ?? '';
+    }
+  }
+  return state;
+}
+
+module.exports = { finalState, runFrame };
