@@ -55,6 +55,7 @@ if [ "$(count_blocks)" -lt 50000 ]; then
 fi
 
 check 0 run --clock virtual language.cjs
+check 0 run --clock virtual --trace "$out/trace.json" contexts.cjs
 check 0 run --clock virtual sizes.cjs
 check 0 run --clock virtual --trace "$out/trace.json" threads.cjs
 check 0 run --clock virtual --host node modules/main.mjs

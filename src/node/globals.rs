@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rquickjs::Result;
 
 use super::worker::atomics::{self, EngineAtomics};
-use super::{Node, Version, io, modules, natives, os, process, worker};
+use super::{Node, Version, io, modules, natives, os, process, vm, worker};
 use crate::script::{self, Dialect, Global, Held, NativeModule};
 use crate::web;
 
@@ -20,6 +20,7 @@ const NATIVES: &[NativeModule] = &[
     ("sources", modules::natives),
     ("sockets", io::net::natives),
     ("terminal", io::terminal::natives),
+    ("vm", vm::natives),
     ("worker", worker::natives),
 ];
 
@@ -50,7 +51,7 @@ pub(super) fn install(node: &Rc<Node>) -> Result<()> {
     let engine = &node.engine;
     web::install(&engine.first_realm(), node.clone(), node.thread.cluster.clone());
     engine.add_natives(NATIVES);
-    engine.set_module_hooks("node/modules/js/esm.js");
+    engine.first_realm().set_module_hooks("node/modules/js/esm.js");
     engine.set_dialect(match node.version {
         Version::Node26 => Dialect::Node26,
         Version::Node10 => Dialect::Node10,

@@ -18,6 +18,7 @@ mod questions;
 mod resources;
 mod services;
 mod timers;
+mod vm;
 mod worker;
 
 use std::cell::Cell;

@@ -102,7 +102,6 @@ impl Agent {
         });
         engine.set_state(agent.clone());
         errors::install(&engine);
-        engine.set_module_hooks("page/js/modules.js");
         engine.with(|ctx| Environment::start(&agent, &ctx, url, origin))?;
         Ok(agent)
     }

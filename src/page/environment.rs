@@ -75,6 +75,7 @@ impl Environment {
             tasks: RefCell::default(),
         });
         realm.set_state(environment.clone());
+        realm.set_module_hooks("page/js/modules.js");
         agent.environments.add(&environment);
         web::install(&realm, environment.clone(), agent.shared.cluster.clone());
         globals::install(&environment, ctx)?;

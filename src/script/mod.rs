@@ -42,6 +42,7 @@ pub(crate) use self::compile::source::{Source, compile_function, evaluate};
 pub(crate) use self::compile::syntax::{Goal, read_tree};
 pub(crate) use self::costs::Work;
 pub(crate) use self::engine::entry::Abrupt;
+pub(crate) use self::engine::intercepted::intercept_global;
 #[cfg(feature = "lab")]
 pub(crate) use self::engine::output::one_line;
 pub(crate) use self::engine::realm::{Kept, Realm, move_global};

@@ -31,7 +31,7 @@ fn a_placeholder_loads_and_refuses_when_it_is_called() {
     let ran = node("const { gzipSync } = require('zlib');\nconsole.log('loaded');\ngzipSync('');");
     ran.exits(1).prints(&["loaded"]).reports("zlib.gzipSync is not supported");
     node("require('async_hooks').createHook({}).enable();").exits(1).reports("Enabling a hook");
-    node("require('vm').runInNewContext('1');").exits(1).reports("vm.runInNewContext is not");
+    node("require('vm').measureMemory();").exits(1).reports("vm.measureMemory is not");
     node("fetch('data:,');").exits(1).reports("fetch is not supported");
 }
 

@@ -173,3 +173,25 @@ fn ctrl_c_goes_to_a_readline_interface_on_a_terminal() {
     .succeeds()
     .prints(&["heard", "closed"]);
 }
+
+#[test]
+fn a_vm_context_is_freed_with_its_object() {
+    let code = "for (let i = 0; i < 40; i++) {
+            require('vm').runInNewContext('var big = new ArrayBuffer(2e6); function f() {}');
+        }";
+    let scratch = Scratch::new().file("main.cjs", code);
+    scratch.run(&["main.cjs", "--memory-limit", "24MiB"]).succeeds();
+}
+
+#[test]
+fn a_search_passes_a_bare_context_but_not_a_job_that_node_would_leave_in_its_queue() {
+    let check = |code: &str| {
+        let scratch = Scratch::new().file("main.cjs", format!("const vm = require('vm'); {code}"));
+        scratch.start(&["explore", "main.cjs", "--check", "--budget", "10min"]).finish()
+    };
+    check("try { vm.runInNewContext('setTimeout()') } catch {}").exits(0);
+    let stray = check(
+        "vm.runInNewContext('(async () => await 1)', {}, { microtaskMode: 'afterEvaluate' })()",
+    );
+    assert!(stray.status() != 0 && stray.stdout.contains("its own queue"), "{}", stray.stdout);
+}

@@ -33,3 +33,20 @@ declare module 'native:node' {
   export function resource(name: 'MessagePort' | 'ProcessWrap' | 'Worker'): Resource;
   export function inClosePhase(callback: () => void): void;
 }
+
+/** The realms behind `vm` contexts. Implemented in `../vm.rs`. */
+declare module 'native:vm' {
+  export interface VmRealm {
+    /** What its code sees as `globalThis`. */
+    global: object;
+    /** The object that has its standard classes. Without hooks, that is its global. */
+    standard: object;
+    /** Compiles and runs code in it. */
+    engine: typeof import('native:engine');
+    /** Runs its own jobs, and no others. */
+    runMicrotasks(): void;
+  }
+
+  /** With `hasOwnMicrotasks`, a job of the realm that `runMicrotasks` does not run is noted as unsupported. */
+  export function createRealm(hooks: InterceptorHooks | undefined, hasOwnMicrotasks: boolean): VmRealm;
+}

@@ -20,7 +20,6 @@ const RESOLVED: &str = "renderloop:import";
 
 #[derive(Default)]
 pub(in crate::script) struct Modules {
-    hooks: Cell<Option<&'static str>>,
     /// While `staticImports` is at work, the imports that it has met.
     listed: RefCell<Option<Vec<Request>>>,
 }
@@ -28,6 +27,7 @@ pub(in crate::script) struct Modules {
 /// Each realm has its own instance of a module.
 #[derive(Default)]
 pub(in crate::script) struct RealmModules {
+    hooks: Cell<Option<&'static str>>,
     entries: RefCell<FxHashMap<Request, Held>>,
     pub(in crate::script) unevaluated: Unevaluated,
 }
@@ -43,7 +43,7 @@ impl RealmModules {
 type Request = (String, Option<String>);
 type Kind = Opt<Option<String>>;
 
-impl Engine {
+impl Realm {
     /// Names the builtin that resolves and loads modules. It is required when the first one is needed.
     pub(crate) fn set_module_hooks(&self, path: &'static str) {
         self.modules.hooks.set(Some(path));
@@ -122,7 +122,7 @@ fn call_hook<'js, R: FromJs<'js>>(
     name: &str,
     args: impl IntoArgs<'js>,
 ) -> Result<R> {
-    let Some(path) = Engine::of(ctx).modules.hooks.get() else {
+    let Some(path) = Realm::of(ctx).modules.hooks.get() else {
         return Err(Exception::throw_type(ctx, "this host has no ES modules"));
     };
     call_builtin(ctx, path, name, args)

@@ -96,7 +96,14 @@ impl AsyncContext {
         Key::from_value(&self.key.value(ctx))
     }
 
-    fn note_jobs(&self, ctx: &Ctx<'_>) {
+    /// Follows a job that has moved ahead of this many others.
+    pub(super) fn promote(&self, passed: usize) {
+        let mut noted = self.noted.borrow_mut();
+        let context = noted.remove(passed).flatten();
+        noted.push_front(context);
+    }
+
+    pub(super) fn note_jobs(&self, ctx: &Ctx<'_>) {
         let jobs = &Engine::of(ctx).jobs;
         while let Some(arguments) = jobs.next_unseen(Reader::AsyncContext, ctx) {
             let context = match owner_of_reaction(&arguments) {
@@ -149,6 +156,14 @@ impl Engine {
         if let Some(state) = self.async_context.get().filter(|_| self.is_stack_empty()) {
             self.with(|ctx| state.begin_turn(&ctx, None));
         }
+    }
+
+    /// Runs `jobs` in the middle of a script, which then goes on in its own context.
+    pub(super) fn keeping_context<R>(&self, ctx: &Ctx<'_>, jobs: impl FnOnce() -> R) -> R {
+        let outer = self.async_context.get().and_then(|state| state.current.borrow().clone());
+        let result = jobs();
+        self.async_context.get().map(|state| state.begin_turn(ctx, outer));
+        result
     }
 
     /// A function that calls `callback` in the current context: `callback` itself, if there is none.

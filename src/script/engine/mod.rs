@@ -4,6 +4,7 @@ pub(super) mod async_context;
 mod determinism;
 pub(super) mod entry;
 mod halt;
+pub(super) mod intercepted;
 pub(super) mod output;
 pub(super) mod realm;
 mod rejections;
@@ -36,6 +37,7 @@ use super::errors::{Hint, Locator, Stacks};
 use super::ffi::exotic::LookupClass;
 use super::ffi::heap::{self, Budget};
 use super::ffi::held::Roots;
+use super::ffi::interceptor::InterceptorClass;
 use super::ffi::internals::JobQueue;
 use super::ffi::loader;
 use super::ffi::raw;
@@ -115,6 +117,7 @@ pub(crate) struct Parts {
     pub(super) collection: Collection,
     pub(super) entry: Entry,
     pub(super) hint: RefCell<Option<Hint>>,
+    pub(super) interceptor_class: InterceptorClass,
     pub(super) jobs: JobQueue,
     pub(super) halting: HaltState,
     pub(super) locator: Locator,
@@ -164,6 +167,7 @@ impl Engine {
             collection: Collection::default(),
             entry: Entry::default(),
             hint: RefCell::default(),
+            interceptor_class: InterceptorClass::default(),
             halting: HaltState::default(),
             locator: Locator::default(),
             lookup_class: LookupClass::default(),

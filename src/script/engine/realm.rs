@@ -55,6 +55,7 @@ pub(crate) struct RealmParts {
     /// Keeps the realm alive until it is ended.
     record: RefCell<Option<Held>>,
     host_state: RefCell<Vec<Rc<dyn Any>>>,
+    pub(super) has_jobs_apart: Cell<bool>,
     pub(in crate::script) modules: RealmModules,
     pub(in crate::script) stack_trace_limit: Cell<f64>,
 }
@@ -110,6 +111,7 @@ impl Engine {
             is_first,
             record: RefCell::default(),
             host_state: RefCell::default(),
+            has_jobs_apart: Cell::new(false),
             modules: RealmModules::default(),
             stack_trace_limit: Cell::default(),
         }));

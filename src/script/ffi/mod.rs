@@ -12,6 +12,7 @@ pub(super) mod exotic;
 pub(super) mod heap;
 pub(super) mod heap_box;
 pub(super) mod held;
+pub(super) mod interceptor;
 pub(super) mod internals;
 pub(super) mod key;
 pub(super) mod loader;

@@ -19,8 +19,9 @@ pub(super) use self::replacements::install;
 pub(super) use self::weak::Collection;
 use super::compile::splice::{self, ColumnMap, Insertions};
 use super::compile::syntax::Goal;
+use super::engine::intercepted::{hand_over_declarations, is_intercepted};
 use super::ffi::{internals, raw};
-use super::{Engine, Exports, Realm, Source, require};
+use super::{Engine, Exports, Source, require};
 use crate::trace::Location;
 
 /// How the engine's name for any code from `eval` starts.
@@ -98,11 +99,15 @@ impl Repairs {
         goal: Goal,
         referrer: impl FnOnce() -> String,
     ) -> Result<Insertions> {
-        let plan = rewrite::plan(text, goal, self.dialect.get(), referrer);
+        let engine = Engine::of(ctx);
+        let is_intercepted = engine.has_several_realms() && is_intercepted(ctx);
+        let plan = rewrite::plan(text, goal, self.dialect.get(), is_intercepted, referrer);
         if plan.has_async_generator {
             require::<Value>(ctx, ASYNC_GENERATORS)?;
         }
-        if !plan.insertions.is_empty() && !Realm::of(ctx).is_loaded(SYNTAX) {
+        if !plan.insertions.is_empty()
+            && !engine.record(ctx)?.borrow().builtins.borrow().contains_key(SYNTAX)
+        {
             splice::declare_global(ctx, rewrite::HELPERS, require(ctx, SYNTAX)?)?;
             splice::hide_from_to_string(ctx)?;
         }
@@ -119,6 +124,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports
         .function("isDelegating", |generator: Value<'_>| internals::is_delegating(&generator))?;
     exports.function("settleAtOnce", settle_at_once)?;
+    exports.function("handOverDeclarations", hand_over_declarations)?;
     weak::natives(exports)
 }
 

@@ -7,6 +7,7 @@
 //! | `await using` | awaits each resource of the block, even one that is synchronous, null or not reached |
 //! | `import()` | tells the host a microtask after the call, and takes two more to answer |
 //! | `continue` | finds only the innermost label of a loop |
+//! | `var`, `function` | does not tell an [intercepted](crate::script::engine::intercepted) global of them |
 //! | white space beyond ASCII | takes it for a token when it looks ahead, as after `async` |
 //! | `await`, `yield`, `return` | takes one microtask for a promise, where Node 10 took three |
 
@@ -52,15 +53,20 @@ pub(super) fn plan(
     text: &str,
     goal: Goal,
     dialect: Dialect,
+    is_intercepted: bool,
     referrer: impl FnOnce() -> String,
 ) -> Plan {
-    if !may_need_repair(text, dialect) {
+    let may_declare = is_intercepted && (text.contains("var") || text.contains("function"));
+    if !may_declare && !may_need_repair(text, dialect) {
         return Plan::default();
     }
     let (referrer, awaits_slowly) = (&*referrer(), dialect == Dialect::Node10);
     let planned = read_parsed(text, goal, |parsed| {
         let comments = &parsed.program.comments;
         let mut planner = Planner { text, comments, referrer, awaits_slowly, ..Planner::default() };
+        if let Some(first) = parsed.program.body.first().filter(|_| may_declare) {
+            planner.insertions.insert(first.span().start, ";ᐅ.handOverDeclarations();");
+        }
         planner.visit_program(&parsed.program);
         parsed.irregular_whitespaces.iter().for_each(|&span| planner.white_space(span));
         Plan { insertions: planner.insertions, has_async_generator: planner.has_async_generator }

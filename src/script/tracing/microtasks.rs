@@ -58,6 +58,13 @@ impl Microtasks {
         }
     }
 
+    /// Follows a job that has moved ahead of this many others.
+    pub(in crate::script) fn promote(&self, passed: usize) {
+        let mut announced = self.announced.borrow_mut();
+        let job = announced.remove(passed).unwrap_or_default();
+        announced.push_front(job);
+    }
+
     /// Runs the oldest job as a step, with whatever `around` does before and after it.
     pub(in crate::script) fn run(
         &self,

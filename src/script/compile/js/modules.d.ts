@@ -5,7 +5,7 @@ declare module 'native:modules' {
     /** A module without code of its own. `values` is called when its turn comes to be evaluated. */
     | { names: readonly string[]; values(): object };
 
-  /** The exports of the builtin that the host names in `Engine::set_module_hooks`. */
+  /** The exports of the builtin that the host names in `Realm::set_module_hooks`. */
   export interface Hooks {
     /** The referrer is the name of a module or a script, or `<input>` for code from an `eval` that no script called. */
     resolve(specifier: string, referrer: string): string;

@@ -13,7 +13,7 @@ use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::offset_of;
 use std::panic::{self, AssertUnwindSafe};
-use std::{ptr, slice};
+use std::{iter, ptr, slice};
 
 use rquickjs::{Context, Ctx, Object, Result, Runtime, Value, qjs};
 
@@ -21,7 +21,9 @@ pub(in crate::script) use self::calls::{Call, watch_calls};
 pub(in crate::script) use self::objects::{is_delegating, rest_of_iterator, tracks_length};
 pub(super) use self::operators::Interpreter;
 pub(in crate::script) use self::operators::Operator;
-pub(in crate::script) use self::realms::{call_in_own_contexts, context_of_function, move_global};
+pub(in crate::script) use self::realms::{
+    call_in_own_contexts, context_of_function, move_global, replace_global, take_properties,
+};
 pub(in crate::script) use self::sizes::{Size, is_sticky};
 use super::raw::{self, borrow};
 use crate::script::Engine;
@@ -290,21 +292,36 @@ impl JobQueue {
     /// job has run.
     ///
     /// The engine would use the context that queued the job, and does not keep that alive.
-    fn rehome_oldest<'js>(&self, ctx: &Ctx<'js>) -> Option<Ctx<'js>> {
+    pub(in crate::script) fn rehome_oldest<'js>(&self, ctx: &Ctx<'js>) -> Option<Ctx<'js>> {
         let head = self.head(ctx);
         // SAFETY: every link but the head starts an entry that owns its arguments, which keep their contexts alive.
         unsafe {
             let entry = ((*head).next != head).then_some((*head).next.cast::<JobEntry>())?;
-            let first = (&raw const (*entry).arguments).cast::<qjs::JSValue>();
-            let home_of =
-                |function: &qjs::JSValue| realms::home_of(raw::context_of(ctx), *function);
-            let home = match slice::from_raw_parts(first, (*entry).argument_count as usize) {
-                [resolve, _, handler, _, _] => home_of(handler).or_else(|| home_of(resolve)),
-                others => others.last().and_then(home_of),
-            };
-            let home = home.unwrap_or(ctx.as_raw());
+            let home = realms::home_of_job(ctx, entry);
             (*entry).context = home.as_ptr();
             Some(Ctx::from_raw(home))
+        }
+    }
+
+    /// Makes the first job that belongs to `home` the oldest, and says how many it has passed. Any other job counts as
+    /// belonging to `first`. A reader must have seen all the jobs or none.
+    pub(in crate::script) fn promote(&self, home: &Ctx<'_>, first: &Ctx<'_>) -> Option<usize> {
+        let head = self.head(home);
+        // SAFETY: the list is a ring through the head, in which every other link starts an entry. That entry moves to
+        // the start, and a reader that had seen it last has then seen the one before it last.
+        unsafe {
+            let links = iter::successors(Some((*head).next), |&link| Some((*link).next));
+            let mut jobs = links.take_while(|&link| link != head).enumerate();
+            let (passed, job) =
+                jobs.find(|(_, job)| realms::home_of_job(first, job.cast()) == home.as_raw())?;
+            if passed > 0 {
+                let ListHead { previous, next } = *job;
+                self.last_seen.iter().filter(|it| it.get() == job).for_each(|it| it.set(previous));
+                ((*previous).next, (*next).previous) = (next, previous);
+                *job = ListHead { previous: head, next: (*head).next };
+                ((*(*job).next).previous, (*head).next) = (job, job);
+            }
+            Some(passed)
         }
     }
 

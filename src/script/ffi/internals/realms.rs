@@ -4,19 +4,21 @@
 //! async function would make and await its caller's promises, and a frame's native would serve its caller's window.
 
 use std::ffi::c_int;
-use std::mem;
 use std::ptr::NonNull;
 use std::sync::OnceLock;
+use std::{mem, slice};
 
-use rquickjs::{Ctx, Function, Object, Value, qjs};
+use rquickjs::{Ctx, FromJs, Function, Object, Result, Value, qjs};
 
 use super::calls::{C_FUNCTION, Caller, replace_caller};
 use super::{
-    ASYNC_FUNCTION, ASYNC_GENERATOR_FUNCTION, BYTECODE_FUNCTION, JobQueue, ListHead, context_part,
+    ASYNC_FUNCTION, ASYNC_GENERATOR_FUNCTION, BYTECODE_FUNCTION, JobEntry, JobQueue, ListHead,
+    context_part,
 };
-use crate::script::Engine;
 use crate::script::ffi::bytecode::SCHEME;
+use crate::script::ffi::interceptor::hooks_of;
 use crate::script::ffi::raw::{self, ORDINARY_CLASS};
+use crate::script::{Engine, Kept};
 
 const BOUND_FUNCTION: qjs::JSClassID = 14;
 const GENERATOR_FUNCTION: qjs::JSClassID = 17;
@@ -69,7 +71,7 @@ unsafe fn bytecode_of(function: qjs::JSValue) -> Option<*const Bytecode> {
 ///
 /// # Safety
 /// `function` is alive in the runtime of `context`. It keeps the result alive until a script runs.
-pub(super) unsafe fn home_of(
+unsafe fn home_of(
     context: *mut qjs::JSContext,
     mut function: qjs::JSValue,
 ) -> Option<NonNull<qjs::JSContext>> {
@@ -94,6 +96,26 @@ pub(super) unsafe fn home_of(
         }
     }
     None
+}
+
+/// The context of the function that a job calls, or else `fallback`.
+///
+/// # Safety
+/// The job is queued in the runtime of `fallback`. It keeps the result alive.
+pub(super) unsafe fn home_of_job(
+    fallback: &Ctx<'_>,
+    job: *mut JobEntry,
+) -> NonNull<qjs::JSContext> {
+    // SAFETY: an entry owns its arguments.
+    unsafe {
+        let first = (&raw const (*job).arguments).cast::<qjs::JSValue>();
+        let home_of = |function: &qjs::JSValue| home_of(raw::context_of(fallback), *function);
+        let home = match slice::from_raw_parts(first, (*job).argument_count as usize) {
+            [resolve, _, handler, _, _] => home_of(handler).or_else(|| home_of(resolve)),
+            others => others.last().and_then(home_of),
+        };
+        home.unwrap_or(fallback.as_raw())
+    }
 }
 
 /// The context in which `function` was made, if it is a function.
@@ -171,19 +193,55 @@ pub(in crate::script) fn move_global<'js>(ctx: &Ctx<'js>, other: &Object<'js>) {
     assert!(global != *other);
     // SAFETY: the two are different, live objects. No script runs, so the engine is in the midst of no operation on
     // either. Each reference that one owned is now owned by the other, and weak references to them stay where they are.
-    // The context gives up its reference to one, which `global` outlives, and takes one to the other.
     unsafe {
-        let [a, b] = [&global, other]
-            .map(|object| &mut *qjs::JS_VALUE_GET_PTR(object.as_raw()).cast::<ObjectPart>());
+        let [a, b] = [&global, other].map(|object| &mut *part_of(object));
         let differences = (a.flags[0] ^ b.flags[0]) & EXTENSIBLE_AND_EXOTIC;
         a.flags[0] ^= differences;
         b.flags[0] ^= differences;
         mem::swap(&mut a.class, &mut b.class);
         mem::swap(&mut a.shape_and_properties, &mut b.shape_and_properties);
         mem::swap(&mut a.data, &mut b.data);
-
-        let (context, slot) = (raw::context_of(ctx), &raw mut (*context_part(ctx)).global);
-        assert_eq!(qjs::JS_VALUE_GET_PTR(*slot), qjs::JS_VALUE_GET_PTR(global.as_raw()));
-        qjs::JS_FreeValue(context, slot.replace(qjs::JS_DupValue(context, other.as_raw())));
+        set_global(ctx, other);
     }
+}
+
+fn part_of(object: &Object<'_>) -> *mut ObjectPart {
+    // SAFETY: an object's payload is a pointer.
+    unsafe { qjs::JS_VALUE_GET_PTR(object.as_raw()) }.cast()
+}
+
+/// # Safety
+/// If code of `ctx` is running, something else keeps its present global object alive until that has ended.
+unsafe fn set_global<'js>(ctx: &Ctx<'js>, global: &Object<'js>) {
+    let context = raw::context_of(ctx);
+    // SAFETY: the slot is a field of a live context, which gives up one reference and takes another.
+    unsafe {
+        let slot = &raw mut (*context_part(ctx)).global;
+        assert_eq!(qjs::JS_VALUE_GET_PTR(*slot).cast(), part_of(&ctx.globals()));
+        qjs::JS_FreeValue(context, slot.replace(qjs::JS_DupValue(context, global.as_raw())));
+    }
+}
+
+/// Makes `global` the global object of a realm. The old one stays as it is.
+pub(in crate::script) fn replace_global<'js>(ctx: &Ctx<'js>, global: &Object<'js>) -> Result<()> {
+    Kept::from_js(ctx, ctx.globals().into_value())?;
+    // SAFETY: the realm keeps the old one from now on.
+    unsafe { set_global(ctx, global) };
+    Ok(())
+}
+
+/// Moves the properties that an interceptor has in spite of its hooks into a new object, even if they cannot be deleted.
+///
+/// # Panics
+/// If it is no interceptor.
+pub(in crate::script) fn take_properties<'js>(object: &Object<'js>) -> Result<Object<'js>> {
+    assert!(hooks_of(object).is_some());
+    let taken = Object::new_proto(object.ctx().clone(), object.get_prototype().as_ref())?;
+    // SAFETY: the two are different, live objects with one prototype, and their classes expect no particular properties.
+    // The engine keeps no pointer to a property while a native runs, since that could add another.
+    unsafe {
+        let [a, b] = [object, &taken].map(|object| &mut *part_of(object));
+        mem::swap(&mut a.shape_and_properties, &mut b.shape_and_properties);
+    }
+    Ok(taken)
 }

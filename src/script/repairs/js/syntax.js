@@ -2,6 +2,7 @@
 // What the code that `rewrite.rs` inserts calls.
 
 const { importDynamically } = require('native:modules');
+const { handOverDeclarations } = require('native:repairs');
 const { Loop, delegate, isObject, promiseFor } = require('./iteration.js');
 
 /** @type {(options: any) => string | undefined} */
@@ -28,4 +29,4 @@ const loop = () => new Loop();
 const resources = () => new (require('./resources.js').Resources)();
 const moduleResources = () => new (require('./resources.js').ModuleResources)();
 
-module.exports = { delegate, importer, loop, moduleResources, promiseFor, resources };
+module.exports = { delegate, handOverDeclarations, importer, loop, moduleResources, promiseFor, resources };
