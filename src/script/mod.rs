@@ -47,6 +47,7 @@ pub(crate) use self::engine::intercepted::intercept_global;
 pub(crate) use self::engine::output::one_line;
 pub(crate) use self::engine::realm::{Kept, Realm, move_global};
 pub(crate) use self::engine::unsupported::Unsupported;
+pub(crate) use self::engine::watch::{Usage, revealed, unwatched};
 pub(crate) use self::engine::{Engine, Options};
 pub(crate) use self::errors::ErrorReport;
 pub(crate) use self::ffi::bytes::{

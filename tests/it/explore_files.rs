@@ -191,3 +191,54 @@ fn threads_are_proved_unless_they_race_for_a_file() {
         has_only(&with_worker(write, outside), |it| &it["stdout"], &["old"]);
     }
 }
+
+#[test]
+fn a_buffer_is_filled_before_or_after_each_look() {
+    let read = "const b = Buffer.from('...'); fs.read(fs.openSync('a'), b, 0, 3, 0, done);";
+    for (look, expected) in [
+        ("log(b[0]); log(b[0])", &["46 46", "46 111", "111 111"][..]),
+        ("log(b)", &["...", "old"]),
+        ("log(new DataView(b.buffer).getUint8(b.byteOffset))", &["46", "111"]),
+        ("log(Buffer.concat([b.subarray(1)]))", &["..", "ld"]),
+        ("b[0] = 33; process.on('exit', () => log(b))", &["old", "!ld"]),
+        ("setImmediate(() => log(b.includes('o')))", &["false", "true"]),
+        ("fs.write(fs.openSync('c', 'w'), b, done); atExit('c')", &["...", "old"]),
+    ] {
+        prints_only(&format!("{read} {look}"), expected);
+    }
+    let random = "const b = Buffer.alloc(16); require('crypto').randomFill(b, done); log(b.equals(Buffer.alloc(16)))";
+    prints_only(random, &["false", "true"]);
+}
+
+#[test]
+fn a_buffer_is_written_before_or_after_each_change() {
+    let start = "const b = Buffer.from('00'), fd = fs.openSync('c', 'w'); atExit('c');";
+    for (code, expected) in [
+        ("fs.write(fd, b, done); b.fill('1'); b.write('22')", &["00", "11", "22"][..]),
+        ("fs.writeFile('c', b, done); b[0] = 49; b[1] = 49", &["00", "10", "11"]),
+        ("fs.writev(fd, [b], done); b[0] = 49; b[0] = 48", &["00", "10"]),
+        (
+            "const stream = fs.createWriteStream(null, { fd }); stream.end(b); setImmediate(() => b.fill('1'))",
+            &["00", "11"],
+        ),
+    ] {
+        prints_only(&format!("{start} {code}"), expected);
+    }
+}
+
+#[test]
+fn a_buffer_that_is_left_alone_costs_no_schedule() {
+    for code in [
+        "fs.read(fs.openSync('a'), b, 0, 2, 0, () => log(b)); log(b.length + b[2]); Buffer.from('next').fill(0)",
+        "fs.writeFile('c', b, () => b.fill(0)); log(b); log(b[0])",
+    ] {
+        let json = explore(&format!("const b = Buffer.from('...'); {code}"));
+        assert_eq!((&json["schedules"], &json["complete"]), (&1.into(), &true.into()), "{code}");
+    }
+}
+
+#[test]
+fn a_watched_buffer_behaves_like_any_other() {
+    let json = explore(&format!("{{ {} }}", include_str!("../memcheck/watch.cjs")));
+    has_only(&json, |outcome| &outcome["stderr"], &[""]);
+}

@@ -26,6 +26,8 @@ fn nodes_natives_take_time() {
     all_take_time(
         "node",
         "const fs = require('fs'), bytes = Buffer.alloc(12e6, 'a'), text = 'a'.repeat(12e6);
+         fs.mkdirSync('many');
+         for (let n = 0; n < 4500; n++) fs.linkSync(__filename, `many/${n}`);
          const cases = {
            clone: () => structuredClone(Array(1e5).fill(0)),
            encode: () => Buffer.from(text),
@@ -33,6 +35,8 @@ fn nodes_natives_take_time() {
            hash: () => require('crypto').createHash('md5').update(bytes.subarray(0, 3e6)),
            write: () => fs.writeFileSync('data', bytes),
            read: () => fs.readFileSync('data'),
+           copy: () => fs.copyFileSync('data', 'copy'),
+           list: () => fs.readdirSync('many'),
          };",
     );
 }

@@ -37,9 +37,10 @@ impl Part {
     fn append(&self, ctx: &Ctx<'_>, range: Range<usize>, copy: &mut Vec<u8>) -> io::Result<()> {
         match self {
             Self::Text(bytes) => copy.extend_from_slice(&bytes[range]),
-            Self::View(view) => array(ctx, view)
-                .and_then(|array| script::append_bytes(&array, range, copy))
-                .ok_or_else(gone)?,
+            Self::View(view) => {
+                script::revealed(ctx, || script::append_bytes(&array(ctx, view)?, range, copy))
+                    .ok_or_else(gone)?
+            }
         }
         Ok(())
     }
@@ -47,8 +48,10 @@ impl Part {
     fn address(&self, ctx: &Ctx<'_>) -> usize {
         match self {
             Self::Text(bytes) => bytes.as_ptr().addr(),
-            Self::View(view) => array(ctx, view).map_or(0, |array| {
-                script::with_live_bytes([&array], |[bytes]| bytes.as_ptr().addr())
+            Self::View(view) => script::unwatched(ctx, || {
+                let address =
+                    |array| script::with_live_bytes([&array], |[bytes]| bytes.as_ptr().addr());
+                array(ctx, view).map_or(0, address)
             }),
         }
     }
@@ -64,7 +67,9 @@ impl<'js> FromJs<'js> for Buffers {
                 (text.len(), Part::Text(text.into_bytes()))
             } else {
                 let array = TypedArray::from_value(value.clone())?;
-                let length = script::with_live_bytes([&array], |[bytes]| bytes.len());
+                let length = script::unwatched(ctx, || {
+                    script::with_live_bytes([&array], |[bytes]| bytes.len())
+                });
                 (length, Part::View(Held::new(ctx, value)))
             };
             end += length;
@@ -84,7 +89,15 @@ impl Buffers {
         self.parts.iter().any(|(_, part)| matches!(part, Part::View(_)))
     }
 
-    /// Where in memory the parts are that the script can change.
+    /// The parts that the script can change.
+    pub fn views(&self) -> Vec<Held> {
+        let view = |(_, part): &(_, Part)| {
+            if let Part::View(view) = part { Some(view.clone()) } else { None }
+        };
+        self.parts.iter().filter_map(view).collect()
+    }
+
+    /// Where in memory those are.
     pub fn addresses(&self, ctx: &Ctx<'_>) -> Vec<Range<usize>> {
         let views = self.parts.iter().filter(|(_, part)| matches!(part, Part::View(_)));
         views.map(|(place, part)| part.address(ctx)..part.address(ctx) + place.len()).collect()

@@ -8,11 +8,12 @@ use rquickjs::Ctx;
 
 use super::System;
 use super::buffers::{Buffers, Snapshot};
-use super::conflicts::{Intent, Step, Use};
+use super::conflicts::{Step, Use};
 use super::failure::{During, Failure};
 use super::files::GivesUp;
 use super::values::Answer;
 use crate::event_loop::{Kind, Spec};
+use crate::script::{Usage, unwatched};
 
 /// The virtual costs of a call that only reads files, and of one that changes them.
 const READ: Duration = Duration::from_micros(10);
@@ -148,15 +149,20 @@ impl Job {
         self.action.source().or(self.destination.0.as_ref())
     }
 
+    /// What it does with those.
+    pub fn usage(&self) -> Usage {
+        if self.destination.0.is_some() { Usage::Write } else { Usage::Read }
+    }
+
     /// Adds its buffers to what its steps use. Every job has a step, and opening a file needs no buffer.
     pub fn complete_steps(&mut self, ctx: &Ctx<'_>) {
         if self.steps.is_empty() {
             self.steps.push(Step::only([]));
         }
-        let intent = if self.destination.0.is_some() { Intent::Write } else { Intent::Read };
+        let usage = self.usage();
         let memory = self.buffers().map_or_else(Vec::new, |buffers| buffers.addresses(ctx));
         for step in self.steps.iter_mut().filter(|step| step.opens().is_none()) {
-            step.uses.extend(memory.iter().map(|range| Use::Memory(range.clone(), intent)));
+            step.uses.extend(memory.iter().map(|range| Use::Memory(range.clone(), usage)));
         }
     }
 }
@@ -205,9 +211,11 @@ impl Action {
     fn prepare(self, ctx: &Ctx<'_>) -> (io::Result<Snapshot>, Work, Option<Buffers>) {
         match self {
             Self::Ready(work) => (Ok(Snapshot::default()), work, None),
-            Self::Write(source, work) => (source.snapshot(ctx), work, Some(source)),
+            Self::Write(source, work) => {
+                (unwatched(ctx, || source.snapshot(ctx)), work, Some(source))
+            }
             Self::Print(source, print) => {
-                let outcome = print(source.snapshot(ctx));
+                let outcome = print(unwatched(ctx, || source.snapshot(ctx)));
                 (Ok(Snapshot::default()), Box::new(|_| outcome.map(Progress::Done)), None)
             }
         }
@@ -219,7 +227,7 @@ impl Destination {
     pub fn receive(self, ctx: &Ctx<'_>, outcome: Outcome) -> Outcome {
         match (self.0, outcome?) {
             (Some(buffers), Answer::Buffer(bytes)) => {
-                buffers.fill(ctx, &bytes).during("read", &[])?;
+                unwatched(ctx, || buffers.fill(ctx, &bytes)).during("read", &[])?;
                 Ok(Answer::Number(bytes.len() as f64))
             }
             (_, answer) => Ok(answer),

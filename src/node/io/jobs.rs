@@ -103,6 +103,10 @@ impl Jobs {
         node.cx.chooser().inspect(|chooser| chooser.set_pool_width(threads));
         let (for_reports, for_polls) = (node.clone(), Rc::downgrade(node));
         node.engine.on_poll(move || for_polls.upgrade().iter().for_each(|node| node.hear_poll()));
+        let for_uses = Rc::downgrade(node);
+        node.engine.on_watched_use(move |addresses, usage| {
+            for_uses.upgrade().inspect(|node| node.before_using_memory(addresses, usage));
+        });
         Self {
             system: node.system.clone(),
             engine: node.engine.clone(),
@@ -300,6 +304,7 @@ impl Node {
         let jobs = self.io.jobs.get_or_init(|| Jobs::new(self));
         let (spec, now, is_virtual) = (job.spec(), self.cx.now(), self.cx.is_virtual());
         let bytes = job.buffers().map(Buffers::len);
+        let watched = self.cx.chooser().and(job.buffers()).map(|it| (it.views(), job.usage()));
         let Job { kind, action, destination, steps, .. } = job;
         let skips_the_pool = kind == JobKind::SmallRead && !is_virtual && jobs.may_skip_the_pool();
         let (computes, waits) = (matches!(kind, JobKind::Computation(_)), kind == JobKind::Wait);
@@ -347,6 +352,9 @@ impl Node {
             } else if let Some(job) = explored {
                 jobs.requests.borrow_mut()[key].task = Some(job.task());
                 self.begin_steps(key, job, action, steps);
+                if let Some((views, usage)) = watched.filter(|(views, _)| !views.is_empty()) {
+                    self.engine.watch_views(key, views, usage).map_err(io::Error::other)?;
+                }
                 announce();
             } else {
                 jobs.submitted.update(|count| count + 1);
@@ -377,6 +385,7 @@ impl Node {
     pub(super) fn store_outcome(&self, key: usize, outcome: Outcome) {
         if let Some(jobs) = self.io.jobs.get() {
             jobs.store(key, outcome);
+            self.engine.stop_watching(key);
         }
     }
 

@@ -15,6 +15,7 @@ use std::panic::{self, AssertUnwindSafe};
 use rquickjs::{Ctx, Exception, Result};
 
 use super::SCRIPT_STACK_SIZE;
+use super::watch;
 use crate::event_loop::Halt;
 use crate::script::Engine;
 use crate::script::ffi::raw;
@@ -107,7 +108,8 @@ impl Engine {
     ) -> Result<R> {
         self.charge_operators();
         if !self.is_halted() {
-            match panic::catch_unwind(AssertUnwindSafe(call)) {
+            let call = || panic::catch_unwind(AssertUnwindSafe(call));
+            match if watch::is_watching() { watch::revealed(ctx, call) } else { call() } {
                 Ok(result) if !self.is_halted() => return result,
                 Ok(_) => {}
                 Err(payload) => {

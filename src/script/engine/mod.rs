@@ -10,6 +10,7 @@ pub(super) mod realm;
 mod rejections;
 mod shapes;
 pub(super) mod unsupported;
+pub(super) mod watch;
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -28,6 +29,7 @@ use self::halt::HaltState;
 use self::realm::Realms;
 use self::rejections::Rejections;
 use self::unsupported::Unsupported;
+use self::watch::Watch;
 use super::bindings::builtins::Builtins;
 use super::bindings::{inspect, services};
 use super::compile::modules::{self, Modules};
@@ -135,6 +137,7 @@ pub(crate) struct Parts {
     pub(super) stacks: Stacks,
     /// Set in a traced run.
     pub(super) tracing: OnceCell<Tracing>,
+    pub(super) watch: Watch,
 }
 
 js_lifetime!(Engine);
@@ -181,6 +184,7 @@ impl Engine {
             sources: Sources::default(),
             stacks: Stacks::default(),
             tracing: OnceCell::new(),
+            watch: Watch::default(),
         }));
         engine.add_natives(NATIVES);
         engine.with(|ctx| engine.set_up(&ctx)).inspect_err(|_| engine.close())?;
@@ -263,6 +267,7 @@ impl Engine {
             let (randomness, calendar) = (self.reads().randomness, self.reads().calendar);
             crate::timing::Reads { randomness, calendar, ..Default::default() }
         });
+        self.watch.close();
         if self.options.leak_heap {
             return;
         }

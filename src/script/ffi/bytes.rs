@@ -15,6 +15,8 @@ use std::sync::atomic::{AtomicU8, Ordering};
 
 use rquickjs::{ArrayBuffer, Object, TypedArray, qjs};
 
+use crate::script::engine::watch::{Usage, report_whole, unwatched};
+
 /// Lends the bytes of a `Uint8Array`, which are none if it is detached.
 pub(crate) fn with_bytes<R>(
     array: &TypedArray<'_, u8>,
@@ -28,9 +30,10 @@ pub(crate) fn with_bytes_of_each<const N: usize, R>(
     arrays: [&TypedArray<'_, u8>; N],
     read: impl FnOnce([&[u8]; N]) -> R + Send + Sync,
 ) -> R {
+    arrays.iter().for_each(|array| report_whole(array.as_value(), Usage::Read));
     let lent = arrays.map(|array| {
         if is_shared(array) {
-            Cow::Owned(with_live_bytes([array], |[live]| snapshot(live)))
+            Cow::Owned(unwatched(array.ctx(), || with_live_bytes([array], |[live]| snapshot(live))))
         } else {
             // SAFETY: no other thread has this memory, and `read` cannot reach the engine.
             Cow::Borrowed(unsafe { memory_of(array).as_ref() })
@@ -44,6 +47,7 @@ pub(crate) fn with_live_bytes<const N: usize, R>(
     arrays: [&TypedArray<'_, u8>; N],
     read: impl FnOnce([&[AtomicU8]; N]) -> R + Send + Sync,
 ) -> R {
+    arrays.iter().for_each(|array| report_whole(array.as_value(), Usage::Read));
     // SAFETY: an `AtomicU8` is laid out as a `u8` and allows for other threads' writes. `read` cannot reach the engine,
     // which alone could move or free the memory.
     read(arrays.map(|array| unsafe { &*(memory_of(array).as_ptr() as *const [AtomicU8]) }))
@@ -64,6 +68,7 @@ pub(crate) fn append_bytes(
 
 /// Overwrites the start of the array. Gives nothing if the array is too short.
 pub(crate) fn store_bytes(array: &TypedArray<'_, u8>, bytes: &[u8]) -> Option<()> {
+    report_whole(array.as_value(), Usage::Write);
     if is_shared(array) {
         return with_live_bytes([array], |[live]| {
             let cells = live.get(..bytes.len())?.iter();

@@ -15,6 +15,7 @@ use super::uses::{Intent, Step, Use};
 use crate::event_loop::chooser::Manner::{self, Changes, Commutes, Reads};
 use crate::event_loop::chooser::Touch;
 use crate::platform::flags;
+use crate::script::Usage;
 
 /// Folders gain and lose different names in any order, and a file can be emptied twice.
 const ANY_ORDER: Manner = Commutes(0);
@@ -110,8 +111,8 @@ impl Footprint {
             }
             Use::Position(fd) => self.change_descriptor(fd, Thing::Position, system),
             Use::Close(fd) => self.change_descriptor(fd, Thing::Descriptor, system),
-            Use::Memory(ref range, Intent::Write) => self.memory.push((range.clone(), Changes)),
-            Use::Memory(ref range, _) => self.memory.push((range.clone(), Reads)),
+            Use::Memory(ref range, Usage::Write) => self.memory.push((range.clone(), Changes)),
+            Use::Memory(ref range, Usage::Read) => self.memory.push((range.clone(), Reads)),
             Use::WorkingFolder => self.touch(Thing::WorkingFolder, Changes),
             Use::Output => self.touch(Thing::Output, Changes),
         }

@@ -16,7 +16,7 @@ mod uses;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::time::Duration;
 
 use rquickjs::Ctx;
@@ -26,13 +26,20 @@ pub(in crate::node) use self::uses::{Intent, Step, Use};
 use super::job::{Action, Outcome};
 use crate::event_loop::chooser::{Act, PoolJob, TaskNumber};
 use crate::node::Node;
+use crate::script::Usage;
 
 /// Passes after a step of the script's that has rivals, so that theirs can lie between it and its next.
 const BETWEEN_STEPS: Duration = Duration::from_nanos(20);
 
-/// The jobs that have steps left.
+/// Each use of a buffer that a job is using is a schedule of its own, and a run is followed through no more than these.
+const MOST_MEMORY_USES: usize = 1000;
+
 #[derive(Default)]
-pub(super) struct Conflicts(RefCell<BTreeMap<TaskNumber, UnderWay>>);
+pub(super) struct Conflicts {
+    /// Those that have steps left.
+    jobs: RefCell<BTreeMap<TaskNumber, UnderWay>>,
+    memory_uses: Cell<usize>,
+}
 
 struct UnderWay {
     /// The key of its request.
@@ -128,29 +135,29 @@ impl Node {
     /// Takes in a job, none of whose steps has been taken.
     pub(super) fn begin_steps(&self, key: usize, job: PoolJob, action: Action, steps: Vec<Step>) {
         let under_way = UnderWay { key, job, action: Some(action), plan: Plan::new(steps) };
-        self.io.conflicts.0.borrow_mut().insert(job.task(), under_way);
+        self.io.conflicts.jobs.borrow_mut().insert(job.task(), under_way);
     }
 
     /// Takes the steps that a job has left.
     pub(super) fn finish_steps(&self, task: TaskNumber) {
-        while self.io.conflicts.0.borrow().contains_key(&task) {
+        while self.io.conflicts.jobs.borrow().contains_key(&task) {
             self.take_step_of(task);
         }
     }
 
     /// Node waits for its pool at exit, but a signal ends it with each job wherever it is.
     pub(super) fn finish_all_steps(&self, is_killed: bool) {
-        let tasks: Vec<_> = self.io.conflicts.0.borrow().keys().copied().collect();
+        let tasks: Vec<_> = self.io.conflicts.jobs.borrow().keys().copied().collect();
         for task in tasks {
             let is_wanted = |job: &UnderWay| {
                 let change = job.first_step(self, Footprint::changes_anything);
                 change.is_some_and(|at| !is_killed || self.cx.acts_before(job.act(self, at), None))
             };
-            while self.io.conflicts.0.borrow().get(&task).is_some_and(is_wanted) {
+            while self.io.conflicts.jobs.borrow().get(&task).is_some_and(is_wanted) {
                 self.take_step_of(task);
             }
         }
-        self.io.conflicts.0.take();
+        self.io.conflicts.jobs.take();
     }
 
     /// Runs a call that the script waits for.
@@ -179,14 +186,26 @@ impl Node {
         }
     }
 
+    /// The same for a buffer that a job is going to use.
+    pub(super) fn before_using_memory(&self, addresses: Range<usize>, usage: Usage) {
+        let uses = &self.io.conflicts.memory_uses;
+        match uses.replace(uses.get() + 1) {
+            ..MOST_MEMORY_USES => self.before_using(|| Use::Memory(addresses, usage)),
+            MOST_MEMORY_USES => self.engine.note_unsupported(&format!(
+                "the script uses buffers more than {MOST_MEMORY_USES} times while calls are reading or filling them"
+            )),
+            _ => {}
+        }
+    }
+
     /// Takes the jobs' steps that come before one of the script's.
     fn make_way_for(&self, planned: &mut Planned) {
-        if self.io.conflicts.0.borrow().is_empty() && !self.cx.has_had_relatives() {
+        if self.io.conflicts.jobs.borrow().is_empty() && !self.cx.has_had_relatives() {
             return;
         }
         let has_rivals = Cell::new(false);
         loop {
-            let jobs = self.io.conflicts.0.borrow();
+            let jobs = self.io.conflicts.jobs.borrow();
             let Some(rival) = self.earlier_rival(&jobs, Turn { planned, by: None }, &has_rivals)
             else {
                 break;
@@ -203,7 +222,7 @@ impl Node {
 
     /// Takes a job's next step, or else an earlier one that conflicts with it.
     fn take_step_of(&self, mut task: TaskNumber) {
-        let jobs = self.io.conflicts.0.borrow();
+        let jobs = self.io.conflicts.jobs.borrow();
         let turn = |task| Turn { planned: jobs[&task].plan.next(), by: Some(&jobs[&task]) };
         // Each is earlier than the last, so this ends.
         while let Some(rival) = self.earlier_rival(&jobs, turn(task), &Cell::default()) {
@@ -254,7 +273,7 @@ impl Node {
 
     /// Takes a job's next step, which has no earlier rival.
     fn run_step_of(&self, task: TaskNumber) {
-        let Some(mut job) = self.io.conflicts.0.borrow_mut().remove(&task) else { return };
+        let Some(mut job) = self.io.conflicts.jobs.borrow_mut().remove(&task) else { return };
         let Some(action) = job.action.take() else { return };
         self.begin_step(&job.plan.next().step, Some(&job.job));
         match self.engine.with(|ctx| action.take_step(&ctx, &self.system, &|| true)) {
@@ -262,14 +281,14 @@ impl Node {
             ControlFlow::Continue(rest) => {
                 job.action = Some(rest);
                 job.plan.advance(self);
-                self.io.conflicts.0.borrow_mut().insert(task, job);
+                self.io.conflicts.jobs.borrow_mut().insert(task, job);
             }
         }
     }
 
     /// Comes just before any step.
     fn begin_step(&self, step: &Step, job: Option<&PoolJob>) {
-        let (conflicts, has_relatives) = (&self.io.conflicts.0, self.cx.has_had_relatives());
+        let (conflicts, has_relatives) = (&self.io.conflicts.jobs, self.cx.has_had_relatives());
         if conflicts.borrow().is_empty() && !has_relatives {
             return;
         }

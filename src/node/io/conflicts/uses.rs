@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::super::files::Follow;
+use crate::script::Usage;
 
 /// One system call of a job, or several that nothing can tell apart from one.
 #[derive(Clone)]
@@ -27,7 +28,7 @@ pub(in crate::node) enum Use {
     Position(i32),
     Close(i32),
     /// The addresses of a buffer of the script's.
-    Memory(Range<usize>, Intent),
+    Memory(Range<usize>, Usage),
     /// The working folder, which the step changes.
     WorkingFolder,
     /// The order of what is printed.

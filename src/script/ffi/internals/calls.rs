@@ -1,4 +1,4 @@
-//! Shows each call of one of the engine's own functions to [`costs`](crate::script::costs).
+//! Shows each call of one of the engine's own functions to [`costs`](crate::script::costs), and to the [`watch`].
 //!
 //! QuickJS calls all of those through one pointer in its table of classes, and ours goes in front of it. The functions
 //! stay as they are, and the engine's stack gets no frame for that, so no script can tell.
@@ -12,8 +12,10 @@ use std::sync::OnceLock;
 use rquickjs::{Ctx, Value, qjs};
 
 use super::sizes::{last_index, native_identity};
+use super::views::is_memory;
 use super::{ListHead, MARK, find_part};
 use crate::script::costs::{self, Rule};
+use crate::script::engine::watch;
 use crate::script::ffi::key::Key;
 use crate::script::ffi::raw::{self, borrow};
 
@@ -99,6 +101,33 @@ impl<'js> Call<'_, 'js> {
 }
 
 unsafe extern "C" fn call(
+    context: *mut qjs::JSContext,
+    function: qjs::JSValue,
+    this: qjs::JSValue,
+    count: c_int,
+    arguments: *mut qjs::JSValue,
+    flags: c_int,
+) -> qjs::JSValue {
+    // SAFETY: the engine passes a live context and values of it, which outlive the call.
+    unsafe {
+        let run = || priced_call(context, function, this, count, arguments, flags);
+        // A callback may start a watch, which must not change the class of `this` under a view's method.
+        if !watch::is_watching() && !is_memory(this) {
+            return run();
+        }
+        let ctx = Ctx::from_raw(NonNull::new_unchecked(context));
+        let needs_views = !watch::is_watching() || {
+            let arguments: Vec<_> =
+                (0..count as usize).map(|at| borrow(&ctx, *arguments.add(at))).collect();
+            watch::before_call(|| name_of(context, function), &borrow(&ctx, this), &arguments)
+        };
+        if needs_views { watch::revealed(&ctx, run) } else { run() }
+    }
+}
+
+/// # Safety
+/// The arguments are those of [`call`].
+unsafe fn priced_call(
     context: *mut qjs::JSContext,
     function: qjs::JSValue,
     this: qjs::JSValue,

@@ -1,4 +1,4 @@
-//! Reaches QuickJS's job queue, async calls, modules, compiler, [calls], [objects] and [realms], for which it has no API.
+//! Reaches QuickJS's job queue, async calls, modules, compiler, [calls], [objects], [views] and [realms], for which it has no API.
 //!
 //! The structs mirror private ones in `quickjs.c`, so `Cargo.toml` pins the engine's version.
 
@@ -8,6 +8,7 @@ mod objects;
 mod operators;
 mod realms;
 mod sizes;
+mod views;
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_void};
@@ -25,6 +26,7 @@ pub(in crate::script) use self::realms::{
     call_in_own_contexts, context_of_function, move_global, replace_global, take_properties,
 };
 pub(in crate::script) use self::sizes::{Size, is_sticky};
+pub(in crate::script) use self::views::{Disguised, Disguises, is_buffer};
 use super::raw::{self, borrow};
 use crate::script::Engine;
 use crate::trace::Location;

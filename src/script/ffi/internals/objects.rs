@@ -49,11 +49,11 @@ const DELETED: u32 = 1 << 31;
 
 /// `JSTypedArray`.
 #[repr(C)]
-struct View {
-    link: ListHead,
-    object_and_buffer: [usize; 2],
-    offset_and_length: [u32; 2],
-    tracks_length: bool,
+pub(super) struct View {
+    pub(super) link: ListHead,
+    pub(super) object_and_buffer: [usize; 2],
+    pub(super) offset_and_length: [u32; 2],
+    pub(super) tracks_length: bool,
 }
 
 /// The start of `JSAsyncGeneratorData`.

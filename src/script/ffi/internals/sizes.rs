@@ -11,32 +11,32 @@ use crate::script::ffi::raw;
 
 const ARRAY: qjs::JSClassID = 2;
 const REGEXP: qjs::JSClassID = 19;
-const ARRAY_BUFFER: qjs::JSClassID = 20;
-const SHARED_ARRAY_BUFFER: qjs::JSClassID = 21;
+pub(super) const ARRAY_BUFFER: qjs::JSClassID = 20;
+pub(super) const SHARED_ARRAY_BUFFER: qjs::JSClassID = 21;
 
 /// The bytes in an element, for each class of typed array.
-const WIDTHS: [usize; (DATA_VIEW - FIRST_TYPED_ARRAY) as usize] =
+pub(super) const WIDTHS: [usize; (DATA_VIEW - FIRST_TYPED_ARRAY) as usize] =
     [1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8];
 
 /// `JSObject`, whose end depends on its class.
 #[repr(C)]
-struct Object<Data> {
+pub(super) struct Object<Data> {
     link: ListHead,
-    flags: u16,
-    class: u16,
+    pub(super) flags: u16,
+    pub(super) class: u16,
     shape: usize,
     properties: *const qjs::JSValue,
     weak_references: usize,
-    data: Data,
+    pub(super) data: Data,
 }
 
 /// Of the flags: its elements are plain values, side by side.
-const IS_DENSE: u16 = 1 << 4;
+pub(super) const IS_DENSE: u16 = 1 << 4;
 
 #[repr(C)]
-struct Elements {
+pub(super) struct Elements {
     capacity_and_start: [usize; 2],
-    count: u32,
+    pub(super) count: u32,
 }
 
 #[repr(C)]

@@ -94,6 +94,7 @@ const methods = {
         : new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
     if (offset >= end) return this;
     if (pattern.length === 0) throw errors().ERR_INVALID_ARG_VALUE('value', value);
+    if (pattern.length === 1) return fill.call(this, pattern[0], offset, end);
     const area = subarray.call(this, offset, end);
     area.set(pattern.subarray(0, area.length));
     for (let filled = pattern.length; filled < area.length; filled *= 2) area.copyWithin(filled, 0, filled);

@@ -1,0 +1,204 @@
+//! Tells a host just before a script reads or changes a buffer that is in use elsewhere.
+//!
+//! The views of a watched buffer are [disguised](crate::script::ffi::internals::Disguises), which catches each use of an
+//! element. Native code must find them as they are, so they are revealed while it runs: a host's function reports the
+//! bytes that it borrows, and one of the engine's is judged by its name.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use rquickjs::{Ctx, Result, Value};
+
+use super::Engine;
+use crate::script::Held;
+use crate::script::ffi::internals::{Disguised, Disguises, is_buffer};
+
+/// The engine's functions that need a real view as an argument, other than constructors. All but the first are of `Atomics`.
+const TAKE_A_VIEW: &str =
+    "isView load wait notify store add sub and or xor exchange compareExchange";
+/// Those that look at no element.
+const HARMLESS: &str = "isView subarray keys values entries length byteLength byteOffset buffer maxByteLength resizable detached \
+     growable [Symbol.toStringTag] valueOf hasOwnProperty";
+/// Those that change elements, as do all whose names begin with `set` or `transfer`.
+const CHANGE: &str =
+    "fill copyWithin reverse sort resize store add sub and or xor exchange compareExchange";
+
+thread_local! {
+    /// Whether this thread's engine watches anything. Each native call asks.
+    static IS_WATCHING: Cell<bool> = const { Cell::new(false) };
+    /// How many calls are under way that must find views as they are.
+    static REVEALING: Cell<usize> = const { Cell::new(0) };
+}
+
+/// What is done with a buffer's bytes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Usage {
+    Read,
+    Write,
+}
+
+type Hook = Box<dyn Fn(Range<usize>, Usage)>;
+
+#[derive(Default)]
+pub(in crate::script) struct Watch {
+    /// Under the host's own keys.
+    watched: RefCell<BTreeMap<usize, Vec<Watched>>>,
+    disguised: RefCell<Vec<Disguised>>,
+    disguises: OnceCell<Disguises>,
+    hook: OnceCell<Hook>,
+    is_muted: Cell<bool>,
+}
+
+struct Watched {
+    view: Held,
+    addresses: Range<usize>,
+    /// What the other user does with it.
+    usage: Usage,
+}
+
+impl Watched {
+    fn overlaps(&self, other: &Range<usize>) -> bool {
+        self.addresses.start.max(other.start) < self.addresses.end.min(other.end)
+    }
+}
+
+impl Watch {
+    pub(in crate::script) fn disguises(&self) -> Option<Disguises> {
+        self.disguises.get().copied()
+    }
+
+    /// Brings the disguises up to date. Any native call may have made a new view.
+    fn disguise(&self, ctx: &Ctx<'_>) {
+        let (watched, mut disguised) = (self.watched.borrow(), self.disguised.take());
+        disguised.clear();
+        if let Some(disguises) = self.disguises().filter(|_| REVEALING.get() == 0) {
+            let is_watched =
+                |addresses: &_| watched.values().flatten().any(|it| it.overlaps(addresses));
+            for Watched { view, .. } in watched.values().flatten() {
+                disguises.put_on_all(&view.value(ctx), is_watched, &mut disguised);
+            }
+        }
+        self.disguised.replace(disguised);
+        IS_WATCHING.set(!watched.is_empty());
+    }
+
+    pub(super) fn close(&self) {
+        self.disguised.take();
+        self.watched.take();
+        IS_WATCHING.set(false);
+    }
+}
+
+impl Engine {
+    /// Sets what is told of each use that conflicts with a watched one, with its addresses. Only the first hook counts.
+    pub(crate) fn on_watched_use(&self, hook: impl Fn(Range<usize>, Usage) + 'static) {
+        self.watch.hook.get_or_init(|| Box::new(hook));
+    }
+
+    /// Watches views that something else is going to use in this way. It needs the virtual clock.
+    pub(crate) fn watch_views(&self, key: usize, views: Vec<Held>, usage: Usage) -> Result<()> {
+        self.with(|ctx| {
+            let disguises = self.watch.disguises().map_or_else(|| Disguises::new(&ctx), Ok)?;
+            self.watch.disguises.get_or_init(|| disguises);
+            let watched = |view: Held| {
+                Some(Watched { addresses: disguises.addresses_of(&view.value(&ctx))?, view, usage })
+            };
+            self.watch
+                .watched
+                .borrow_mut()
+                .insert(key, views.into_iter().filter_map(watched).collect());
+            self.watch.disguise(&ctx);
+            Ok(())
+        })
+    }
+
+    pub(crate) fn stop_watching(&self, key: usize) {
+        if self.watch.watched.borrow_mut().remove(&key).is_some() {
+            self.with(|ctx| self.watch.disguise(&ctx));
+        }
+    }
+}
+
+#[inline]
+pub(in crate::script) fn is_watching() -> bool {
+    IS_WATCHING.get()
+}
+
+/// Runs `f` with each view as it really is.
+#[inline]
+pub(crate) fn revealed<R>(ctx: &Ctx<'_>, f: impl FnOnce() -> R) -> R {
+    let disguise = || is_watching().then(|| Engine::of(ctx).watch.disguise(ctx));
+    let is_outermost = REVEALING.replace(REVEALING.get() + 1) == 0;
+    is_outermost.then(disguise);
+    let result = f();
+    REVEALING.set(REVEALING.get() - 1);
+    is_outermost.then(disguise);
+    result
+}
+
+/// The same for the other user of watched views, whose uses are not reported.
+#[inline]
+pub(crate) fn unwatched<R>(ctx: &Ctx<'_>, f: impl FnOnce() -> R) -> R {
+    if !is_watching() {
+        return f();
+    }
+    let engine = Engine::of(ctx);
+    let was_muted = engine.watch.is_muted.replace(true);
+    let result = revealed(ctx, f);
+    engine.watch.is_muted.set(was_muted);
+    result
+}
+
+/// Comes before a use of the bytes at these addresses.
+#[inline]
+pub(in crate::script) fn report(
+    ctx: &Ctx<'_>,
+    addresses: impl FnOnce() -> Option<Range<usize>>,
+    usage: Usage,
+) {
+    let Some(addresses) = is_watching().then(addresses).flatten() else { return };
+    let Watch { watched, hook, is_muted, .. } = &Engine::of(ctx).watch;
+    let conflicts =
+        |it: &Watched| it.overlaps(&addresses) && [it.usage, usage].contains(&Usage::Write);
+    if !is_muted.get() && watched.borrow().values().flatten().any(conflicts) {
+        hook.get().inspect(|hook| hook(addresses, usage));
+    }
+}
+
+fn addresses_of(value: &Value<'_>) -> Option<Range<usize>> {
+    Engine::of(value.ctx()).watch.disguises()?.addresses_of(value)
+}
+
+/// Comes before a use of all the bytes of a view or a buffer.
+#[inline]
+pub(in crate::script) fn report_whole(value: &Value<'_>, usage: Usage) {
+    report(value.ctx(), || addresses_of(value), usage);
+}
+
+/// Reports what a call of one of the engine's functions is going to do, and says whether it must find views as they are.
+/// Any other can reach the elements only one by one, or by a further call.
+pub(in crate::script) fn before_call<'js>(
+    name: impl FnOnce() -> Option<String>,
+    this: &Value<'js>,
+    arguments: &[Value<'js>],
+) -> bool {
+    let is_memory = |value: &&Value<'_>| addresses_of(value).is_some();
+    let mut operands = [this].into_iter().chain(arguments).filter(is_memory).peekable();
+    let Some(name) = operands.peek().and_then(|_| name()) else { return false };
+    let name = name.trim_start_matches("get ");
+    let is_in = |names: &str| names.split(' ').any(|it| it == name);
+    let constructs =
+        name != "Array" && name != "isArray" && name.ends_with("Array") || name == "DataView";
+    if !is_memory(&this) && !constructs && !is_in(TAKE_A_VIEW) {
+        return false;
+    }
+    let changes = is_in(CHANGE) || name.starts_with("set") || name.starts_with("transfer");
+    for (place, operand) in operands.enumerate() {
+        let only_makes_a_view = constructs && is_buffer(operand);
+        if !is_in(HARMLESS) && !only_makes_a_view {
+            report_whole(operand, if changes && place == 0 { Usage::Write } else { Usage::Read });
+        }
+    }
+    true
+}
