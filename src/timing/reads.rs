@@ -22,7 +22,7 @@ pub struct Reads {
     pub shared_memory: bool,
     /// Never set, since a search lists the outcomes in which a file is seen half written.
     pub half_written_file: bool,
-    /// A file that one thread may change while another uses it. The search is then incomplete.
+    /// A file for which an asynchronous call races with another thread. The search is then incomplete.
     pub shared_files: bool,
     /// Child processes, which the sandbox refuses.
     pub children: bool,

@@ -172,7 +172,7 @@ fn a_cause_names_the_call_and_its_step() {
 }
 
 #[test]
-fn threads_are_proved_unless_they_race_for_a_file() {
+fn the_calls_of_threads_interleave_unless_one_is_a_job() {
     let with_worker = |inside: &str, outside: &str| {
         let code = format!("const fs = require('fs'); {inside}");
         explore(&format!(
@@ -180,7 +180,8 @@ fn threads_are_proved_unless_they_race_for_a_file() {
         ))
     };
     let write = "fs.writeFileSync('a', 'old')";
-    let racing = with_worker(write, "log(read('a'))");
+    has_only(&with_worker(write, "log(read('a'))"), |it| &it["stdout"], &["old", ""]);
+    let racing = with_worker(write, "fs.readFile('a', logged)");
     assert_eq!(
         (&racing["complete"], &racing["reads"]["shared_files"]),
         (&false.into(), &true.into())
@@ -197,6 +198,7 @@ fn a_buffer_is_filled_before_or_after_each_look() {
     let read = "const b = Buffer.from('...'); fs.read(fs.openSync('a'), b, 0, 3, 0, done);";
     for (look, expected) in [
         ("log(b[0]); log(b[0])", &["46 46", "46 111", "111 111"][..]),
+        ("globalThis.b = b; log(require('vm').runInThisContext('b[0]'))", &["46", "111"]),
         ("log(b)", &["...", "old"]),
         ("log(new DataView(b.buffer).getUint8(b.byteOffset))", &["46", "111"]),
         ("log(Buffer.concat([b.subarray(1)]))", &["..", "ld"]),

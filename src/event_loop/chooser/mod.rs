@@ -87,6 +87,8 @@ pub(crate) enum Setting {
     MeasuresSlowly,
     /// No operation waits in a [`Line`], as in the first release.
     IgnoresLines,
+    /// Other loops can run between any two uses of a file.
+    InterleavesCalls,
 }
 
 impl Setting {

@@ -7,7 +7,9 @@ use std::thread;
 use std::time::Duration;
 
 use super::readings::Readings;
-use super::{Chooser, Entry, MAIN_THREAD, Point, PointKind, Runs, Sees, Segment, Step, Variation};
+use super::{
+    Chooser, Entry, MAIN_THREAD, Point, PointKind, Runs, Sees, Segment, Setting, Step, Variation,
+};
 use crate::event_loop::{Context, Halt, Ticket, Work};
 use crate::trace::Time;
 
@@ -35,6 +37,13 @@ impl Context {
         self.interleave(true);
     }
 
+    /// Call before a use of a file. It begins a segment only in a search that has seen two loops race for one.
+    pub(crate) fn allow_interleaving_of_calls(&self) {
+        let chooser =
+            self.chooser().filter(|it| self.has_relatives() && it.has(Setting::InterleavesCalls));
+        chooser.inspect(|chooser| self.split_task(chooser, true));
+    }
+
     /// Says that released tokens do not count the running task.
     pub(crate) fn count_task_apart(&self) {
         if let Some(chooser) = self.chooser() {
@@ -57,22 +66,23 @@ impl Context {
     #[inline]
     fn interleave(&self, is_counted_apart: bool) {
         let Some(chooser) = self.chooser().filter(|_| self.has_relatives()) else { return };
-        let mut state = chooser.0.state.lock();
-        let work = state.segment().work.clone();
-        let is_first = !state.own_loop().has_touched_other_loops;
-        drop(state);
+        let is_first = !chooser.0.state.lock().own_loop().has_touched_other_loops;
         if is_first {
             self.pause_before(Step { is_counted_apart, ..TOUCH_OTHER_LOOP });
         } else {
-            let ends_apart = std::mem::replace(
-                &mut chooser.0.state.lock().own_loop().ends_apart,
-                is_counted_apart,
-            );
-            self.end_segment(chooser, true);
-            self.begin_segment(chooser, Runs::Rest, work);
-            chooser.0.state.lock().own_loop().ends_apart = ends_apart;
+            self.split_task(chooser, is_counted_apart);
         }
         chooser.0.state.lock().own_loop().has_touched_other_loops = true;
+    }
+
+    fn split_task(&self, chooser: &Chooser, is_counted_apart: bool) {
+        let mut state = chooser.0.state.lock();
+        let work = state.segment().work.clone();
+        let ends_apart = std::mem::replace(&mut state.own_loop().ends_apart, is_counted_apart);
+        drop(state);
+        self.end_segment(chooser, true);
+        self.begin_segment(chooser, Runs::Rest, work);
+        chooser.0.state.lock().own_loop().ends_apart = ends_apart;
     }
 
     /// Like [`allow_interleaving`](Self::allow_interleaving), for a step whose order among those of other loops always

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Analysis;
 use crate::event_loop::Work;
-use crate::event_loop::chooser::{Act, Manner, Operation, Point, TaskNumber, Touch};
+use crate::event_loop::chooser::{Act, Manner, Operation, Point, Setting, TaskNumber, Touch};
 use crate::explore::causes::Deviation;
 use crate::timing::{Moment, nanos};
 
@@ -13,9 +13,17 @@ pub(super) struct Acts {
     jobs: FxHashMap<TaskNumber, Job>,
     moments: FxHashMap<Point, Moment>,
     /// For each thing: when each loop last touched it in each manner.
-    touched: FxHashMap<u64, Vec<(u32, Manner, Moment)>>,
-    /// Two loops could have touched something in either order, within their tasks.
+    touched: FxHashMap<u64, Vec<(Toucher, Moment)>>,
+    /// A job and another loop could have touched something in either order.
     pub have_loops_raced: bool,
+    has_tried_interleaving: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Toucher {
+    thread: u32,
+    manner: Manner,
+    is_job: bool,
 }
 
 struct Job {
@@ -71,18 +79,33 @@ impl Analysis<'_> {
         self.path.ask(moments[&act.point], by);
     }
 
-    /// The search tries each order of two loops' tasks, but no order of the steps within them.
-    pub(super) fn touch(&mut self, id: u32, job: Option<TaskNumber>, at: Moment, all: &[Touch]) {
-        let Self { acts: Acts { jobs, touched, have_loops_raced, .. }, path, .. } = self;
-        let earliest = job.map_or(at, |job| jobs[&job].sent);
+    /// The order of two loops' tasks does not decide that of the calls within them. If those could race, the search
+    /// goes on with each call as a segment of its own.
+    pub(super) fn touch(
+        &mut self,
+        thread: u32,
+        job: Option<TaskNumber>,
+        at: Moment,
+        all: &[Touch],
+    ) {
+        let Self { acts, path, log, .. } = self;
+        let earliest = job.map_or(at, |job| acts.jobs[&job].sent);
+        let mut have_calls_raced = false;
         for &Touch { thing, manner } in all {
-            let earlier = touched.entry(thing).or_default();
-            earlier.retain(|&(by, how, _)| (by, how) != (id, manner));
-            *have_loops_raced = *have_loops_raced
-                || earlier.iter().any(|&(by, how, when)| {
-                    by != id && how.conflicts_with(manner) && path.allows(earliest, when)
-                });
-            earlier.push((id, manner, at));
+            let toucher = Toucher { thread, manner, is_job: job.is_some() };
+            let earlier = acts.touched.entry(thing).or_default();
+            earlier.retain(|&(other, _)| other != toucher);
+            for &(other, when) in earlier.iter().filter(|(other, _)| other.thread != thread) {
+                if other.manner.conflicts_with(manner) && path.allows(earliest, when) {
+                    acts.have_loops_raced |= other.is_job || toucher.is_job;
+                    have_calls_raced |= !other.is_job && !toucher.is_job;
+                }
+            }
+            earlier.push((toucher, at));
+        }
+        if have_calls_raced && !acts.has_tried_interleaving && !log.has(Setting::InterleavesCalls) {
+            acts.has_tried_interleaving = true;
+            path.probe_setting(Setting::InterleavesCalls.point());
         }
     }
 }

@@ -47,7 +47,7 @@ pub(crate) struct Expansion {
 pub(super) struct Findings {
     pub expansion: Expansion,
     pub is_within_bounds: bool,
-    /// Two loops raced for a file.
+    /// A pool job and another loop raced for a file.
     pub have_loops_raced: bool,
     /// How the run departed from what its host's questions expected, if it did.
     pub disagreement: Option<&'static str>,

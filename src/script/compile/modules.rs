@@ -11,6 +11,7 @@ use rquickjs::{Context, Ctx, Exception, FromJs, Object, Promise, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::syntax::Goal;
+use crate::script::engine::watch;
 use crate::script::ffi::loader::{self, Loaded, Unevaluated};
 use crate::script::ffi::raw;
 use crate::script::{Engine, Exports, Held, Realm, Source, Text, call_builtin};
@@ -87,7 +88,7 @@ fn evaluate_module(ctx: Ctx<'_>, name: Text, kind: Kind) -> Result<Object<'_>> {
     with_entry(&ctx, (name.0, kind.0.flatten()), |entry| {
         loader::release_evaluated_modules(&ctx);
         let evaluation = Object::new(ctx.clone())?;
-        let (promise, exports) = loader::evaluate(entry)?;
+        let (promise, exports) = watch::disguised(&ctx, || loader::evaluate(entry))?;
         evaluation.set("promise", promise)?;
         evaluation.set("namespace", exports.get::<_, Value>("namespace")?)?;
         Ok(evaluation)

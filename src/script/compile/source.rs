@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rquickjs::{Ctx, Function, Result, Value};
 
 use super::syntax::Goal;
+use crate::script::engine::watch;
 use crate::script::ffi::raw;
 use crate::script::{Engine, Work, errors};
 
@@ -74,7 +75,8 @@ impl Source {
 
 /// Runs a classic script, and returns its completion value.
 pub(crate) fn evaluate<'js>(ctx: &Ctx<'js>, source: &Source) -> Result<Value<'js>> {
-    raw::run_compiled(&source.compile(ctx, Goal::Script)?)
+    let compiled = source.compile(ctx, Goal::Script)?;
+    watch::disguised(ctx, || raw::run_compiled(&compiled))
 }
 
 /// Makes a function with the source as its body.

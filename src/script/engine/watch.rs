@@ -128,16 +128,30 @@ pub(in crate::script) fn is_watching() -> bool {
 /// Runs `f` with each view as it really is.
 #[inline]
 pub(crate) fn revealed<R>(ctx: &Ctx<'_>, f: impl FnOnce() -> R) -> R {
-    let disguise = || is_watching().then(|| Engine::of(ctx).watch.disguise(ctx));
-    let is_outermost = REVEALING.replace(REVEALING.get() + 1) == 0;
-    is_outermost.then(disguise);
+    while_revealing(ctx, REVEALING.get() + 1, f)
+}
+
+/// Runs a whole script or module for a native call, with the disguises on.
+pub(in crate::script) fn disguised<R>(ctx: &Ctx<'_>, run: impl FnOnce() -> R) -> R {
+    while_revealing(ctx, 0, run)
+}
+
+#[inline]
+fn while_revealing<R>(ctx: &Ctx<'_>, calls: usize, f: impl FnOnce() -> R) -> R {
+    let set = |calls| {
+        let before = REVEALING.replace(calls);
+        if is_watching() && (before == 0) != (calls == 0) {
+            Engine::of(ctx).watch.disguise(ctx);
+        }
+        before
+    };
+    let outer = set(calls);
     let result = f();
-    REVEALING.set(REVEALING.get() - 1);
-    is_outermost.then(disguise);
+    set(outer);
     result
 }
 
-/// The same for the other user of watched views, whose uses are not reported.
+/// Like [`revealed`], for the other user of watched views, whose uses are not reported.
 #[inline]
 pub(crate) fn unwatched<R>(ctx: &Ctx<'_>, f: impl FnOnce() -> R) -> R {
     if !is_watching() {

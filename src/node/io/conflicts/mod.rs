@@ -9,7 +9,8 @@
 //! anew. That leaves the step which makes two others conflict, as a new symbolic link can, so such a one is compared with
 //! every step.
 //!
-//! All this is within one loop. What two loops touch is logged, and a search that finds them racing is incomplete.
+//! All this is within one loop. What two loops touch is logged, and a search that finds them racing interleaves
+//! their `Sync` calls. A loop cannot take the steps of another's jobs, so a race with one of those leaves it incomplete.
 
 mod footprint;
 mod uses;
@@ -203,6 +204,9 @@ impl Node {
         if self.io.conflicts.jobs.borrow().is_empty() && !self.cx.has_had_relatives() {
             return;
         }
+        if planned.step.uses_files() {
+            self.cx.allow_interleaving_of_calls();
+        }
         let has_rivals = Cell::new(false);
         loop {
             let jobs = self.io.conflicts.jobs.borrow();
@@ -293,8 +297,7 @@ impl Node {
             return;
         }
         let footprint = Footprint::of(step, &self.system);
-        // The order of printed lines has questions of its own.
-        if has_relatives && !matches!(step.uses[..], [Use::Output, ..]) {
+        if has_relatives && step.uses_files() {
             self.cx.log_touches(job, footprint.touches());
         }
         if !footprint.changes_anything() {

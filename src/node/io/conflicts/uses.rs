@@ -68,6 +68,10 @@ impl Step {
         Self::new("takes effect", uses)
     }
 
+    pub fn uses_files(&self) -> bool {
+        !self.uses.iter().all(|it| matches!(it, Use::Memory(..) | Use::Output))
+    }
+
     /// The path that it opens, if it does.
     pub fn opens(&self) -> Option<&Path> {
         self.uses.iter().find_map(|it| match it {
