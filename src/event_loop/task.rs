@@ -31,6 +31,11 @@ impl Spec {
         Self { kind, priority: Priority::Normal, blocks_shutdown: false, label: "" }
     }
 
+    #[cfg(feature = "js")]
+    pub(crate) const fn kind(self) -> Kind {
+        self.kind
+    }
+
     /// Sets the priority.
     #[must_use]
     pub const fn priority(self, priority: Priority) -> Self {

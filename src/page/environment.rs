@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::Duration;
 
 use rquickjs::{Ctx, Result};
 use slab::Slab;
@@ -13,7 +12,7 @@ use super::agent::Agent;
 use super::globals;
 use super::net::Net;
 use super::timers::TimerList;
-use crate::event_loop::{Context, Spec, Task, TaskId};
+use crate::event_loop::{Context, Spec, TaskId};
 use crate::script::{Held, Realm};
 use crate::web;
 
@@ -110,7 +109,7 @@ impl Environment {
     }
 
     /// Queues a task that calls a builtin's function, unless the environment has ended.
-    pub(super) fn post(&self, spec: Spec, delay: Duration, steps: Held) -> Option<Posted> {
+    pub(super) fn post(&self, spec: Spec, steps: Held) -> Option<Posted> {
         if self.realm.has_ended() {
             return None;
         }
@@ -120,13 +119,7 @@ impl Environment {
             realm.state::<Self>().tasks.borrow_mut().try_remove(place);
             realm.run_builtin(|ctx| steps.call::<_, ()>(&ctx, ()));
         };
-        let id = if delay.is_zero() {
-            cx.post(spec, work)
-        } else {
-            let due = cx.timer_start() + delay;
-            let ticket = cx.scheduler().ticket_from(spec, cx.locate(), Some(due));
-            cx.scheduler().schedule_loosely(Task::new(ticket, work), due)
-        };
+        let id = cx.post(spec, work);
         self.tasks.borrow_mut().insert(id);
         Some(Posted { id, place })
     }

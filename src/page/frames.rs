@@ -10,8 +10,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::agent::Agent;
+use super::deadlines::next_tick;
 use super::questions::Note;
-use super::timers::next_tick;
 use super::window::FRAME_WINDOW;
 use crate::event_loop::chooser::Setting;
 use crate::event_loop::{Chooser, KeepAlive, Kind, Priority, Spec, Time};

@@ -9,6 +9,7 @@
 //! `dom/js`, `window/js` and `services/js`.
 
 mod agent;
+mod deadlines;
 mod dom;
 mod environment;
 mod errors;

@@ -1,6 +1,7 @@
 //! `native:page`: the loop as the page's builtins see it. Documented in `js/page.d.ts`.
 
 use std::cell::Cell;
+use std::time::Duration;
 
 use rquickjs::function::Opt;
 use rquickjs::{Ctx, Exception, Function, Result, Value};
@@ -20,6 +21,8 @@ use crate::web::script_delay;
 #[derive(Clone, Copy)]
 enum TaskHandle {
     Queued(Posted),
+    /// A timer's id.
+    Delayed(i32),
     Idle(u64),
     /// A window that has ended queues nothing.
     Dropped,
@@ -136,29 +139,32 @@ fn queue_task(
 ) -> Result<Opaque<TaskHandle>> {
     let spec = kind.0.map_or(Ok(Spec::default()), |kind| spec_named(&ctx, &kind))?;
     let priority = priority.0.map_or(Ok(Priority::Normal), |name| priority_named(&ctx, &name))?;
-    let posted = Environment::of(&ctx).post(
-        spec.priority(priority),
-        script_delay(delay.0.unwrap_or(0.0)),
-        steps,
-    );
-    Ok(Opaque::new(posted.map_or(TaskHandle::Dropped, TaskHandle::Queued)))
+    let (environment, spec) = (Environment::of(&ctx), spec.priority(priority));
+    let handle = match script_delay(delay.0.unwrap_or(0.0)) {
+        Duration::ZERO => environment.post(spec, steps).map(TaskHandle::Queued),
+        delay => environment.post_delayed(spec, delay, steps).map(TaskHandle::Delayed),
+    };
+    Ok(Opaque::new(handle.unwrap_or(TaskHandle::Dropped)))
 }
 
 fn cancel_task(ctx: Ctx<'_>, task: Opaque<TaskHandle>) {
     let agent = Agent::of(&ctx);
     match *task {
         TaskHandle::Queued(posted) => Environment::of(&ctx).cancel(posted),
+        TaskHandle::Delayed(id) => Environment::of(&ctx).clear_timer(id),
         TaskHandle::Dropped => {}
         TaskHandle::Idle(id) => agent.idle.cancel(&agent.cx, id),
     }
 }
 
 fn set_task_priority(ctx: Ctx<'_>, tasks: Vec<Opaque<TaskHandle>>, priority: String) -> Result<()> {
+    let (environment, priority) = (Environment::of(&ctx), priority_named(&ctx, &priority)?);
     let ids = tasks.iter().filter_map(|task| match **task {
         TaskHandle::Queued(posted) => Some(posted.id),
+        TaskHandle::Delayed(id) => environment.keep_priority(id, priority),
         TaskHandle::Idle(_) | TaskHandle::Dropped => None,
     });
-    Agent::of(&ctx).cx.set_priority(ids, priority_named(&ctx, &priority)?);
+    environment.agent.cx.set_priority(ids, priority);
     Ok(())
 }
 

@@ -1,4 +1,5 @@
-//! `setTimeout` and `setInterval`, as Chromium's `DOMTimer` has them.
+//! `setTimeout` and `setInterval`, as Chromium's `DOMTimer` has them, and the builtins' delayed tasks, which a hidden
+//! page throttles alike.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -9,24 +10,16 @@ use rquickjs::{Coerced, Exception, FromJs, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::agent::Agent;
+use super::deadlines::{clamped, next_beat, throttled};
 use super::environment::Environment;
 use super::questions::{Arming, Note};
-use crate::event_loop::{Kind, Spec, Task, TaskId, Time};
+use crate::event_loop::{Kind, Priority, Spec, Task, TaskId, Time};
 use crate::script::{self, Exports, Held, Source, Text};
-use crate::timing::{Exact, Timeline};
+use crate::timing::Exact;
 use crate::trace::Location;
-
-/// Timers nested deeper than this wait at least [`CLAMP`].
-const MAX_FREE_NESTING: u32 = 6;
-const CLAMP: Duration = Duration::from_millis(4);
 
 /// Timers at least this long are not precise: they have the loop's leeway.
 const LOOSE: Duration = Duration::from_millis(32);
-
-/// A hidden page's timers wake it once a second. After five minutes, the deeply nested ones do so once a minute.
-const HIDDEN_PERIOD: Duration = Duration::from_secs(1);
-const LONG_HIDDEN_PERIOD: Duration = Duration::from_secs(60);
-const LONG_HIDDEN: Duration = Duration::from_secs(300);
 
 const TIMEOUT: Spec = Spec::new(Kind::Timer).label("setTimeout");
 const INTERVAL: Spec = Spec::new(Kind::Timer).label("setInterval");
@@ -39,6 +32,8 @@ pub(super) type TimerKey = (u32, i32);
 pub(super) struct TimerList {
     active: RefCell<FxHashMap<i32, Timer>>,
     last_id: Cell<i32>,
+    /// Builtins' timers have negative ids, which no script sees.
+    last_builtin_id: Cell<i32>,
 }
 
 /// What all the timers of a loop have in common.
@@ -64,56 +59,7 @@ struct Timer {
 enum Handler {
     Function(Held, Box<[Held]>),
     Code(Rc<str>),
-}
-
-fn clamped(delay: Duration, nesting: u32) -> Duration {
-    if nesting > MAX_FREE_NESTING { delay.max(CLAMP) } else { delay }
-}
-
-/// The first tick after `now` of a clock that ticked at `due`.
-pub(super) fn next_tick<T: Timeline>(
-    timeline: &mut T,
-    due: T::Moment,
-    now: T::Moment,
-    interval: Duration,
-) -> T::Moment {
-    if interval.is_zero() { now } else { timeline.last_tick(due, interval, now) + interval }
-}
-
-/// The next deadline of an interval that was due at `due` and runs at `now`. It keeps to its grid, and skips the beats
-/// that it missed.
-pub(super) fn next_beat<T: Timeline>(
-    timeline: &mut T,
-    due: Option<T::Moment>,
-    now: T::Moment,
-    interval: Duration,
-    nesting: u32,
-) -> T::Moment {
-    let tick = next_tick(timeline, due.unwrap_or(now), now, interval);
-    tick + (clamped(interval, nesting) - interval)
-}
-
-/// When a hidden page wakes for a timer, and how often it wakes for such timers.
-pub(super) fn wake_up<T: Timeline>(
-    timeline: &mut T,
-    deadline: T::Moment,
-    hidden_since: T::Moment,
-    nesting: u32,
-) -> (T::Moment, Duration) {
-    let is_slow =
-        nesting > MAX_FREE_NESTING && timeline.is_by(hidden_since + LONG_HIDDEN, deadline);
-    let period = if is_slow { LONG_HIDDEN_PERIOD } else { HIDDEN_PERIOD };
-    // A deadline that falls on a wake-up need not wait for the next.
-    let instant = Duration::from_nanos(1);
-    let last = timeline.last_tick(T::Moment::default() + instant, period, deadline);
-    (last + (period - instant), period)
-}
-
-/// When a hidden page's timer is due. Those that share a wake-up stay in the order of their deadlines, a few
-/// nanoseconds apart.
-fn throttled(deadline: Time, hidden_since: Time, nesting: u32) -> Time {
-    let (wake_up, period) = wake_up(&mut Exact, deadline, hidden_since, nesting);
-    wake_up + Duration::from_nanos_u128((period - (wake_up - deadline)).as_millis())
+    Builtin(Held, Box<Spec>),
 }
 
 impl Timers {
@@ -123,11 +69,12 @@ impl Timers {
 }
 
 impl TimerList {
-    fn new_id(&self) -> i32 {
+    /// Counts on from `last` in steps of 1 or -1.
+    fn new_id(&self, last: &Cell<i32>, step: i32) -> i32 {
         loop {
-            self.last_id.update(|id| id.checked_add(1).unwrap_or(1));
-            if !self.active.borrow().contains_key(&self.last_id.get()) {
-                return self.last_id.get();
+            last.update(|id| id.checked_add(step).unwrap_or(step));
+            if !self.active.borrow().contains_key(&last.get()) {
+                return last.get();
             }
         }
     }
@@ -138,8 +85,10 @@ impl Environment {
         if self.realm.has_ended() {
             return 0;
         }
-        let (id, nesting) =
-            (self.timers.new_id(), self.agent.timers.nesting.get().saturating_add(1));
+        let (id, nesting) = (
+            self.timers.new_id(&self.timers.last_id, 1),
+            self.agent.timers.nesting.get().saturating_add(1),
+        );
         let delay = clamped(delay, nesting);
         let due = (!delay.is_zero()).then(|| self.agent.cx.timer_start() + delay);
         let interval = repeats.then_some(delay);
@@ -157,10 +106,50 @@ impl Environment {
         id
     }
 
+    /// Calls a builtin's function after `delay`, unless the environment has ended. Returns the id of that timer.
+    pub(super) fn post_delayed(
+        self: &Rc<Self>,
+        spec: Spec,
+        delay: Duration,
+        steps: Held,
+    ) -> Option<i32> {
+        if self.realm.has_ended() {
+            return None;
+        }
+        let (cx, id) = (&self.agent.cx, self.timers.new_id(&self.timers.last_builtin_id, -1));
+        let mut timer = Timer {
+            handler: Handler::Builtin(steps, spec.into()),
+            due: Some(cx.timer_start() + delay),
+            interval: None,
+            // A long hidden page treats the scheduler's tasks like deeply nested timers.
+            nesting: if spec.kind() == Kind::Scheduler { u32::MAX } else { 0 },
+            is_loose: true,
+            source: cx.locate(),
+            task: None,
+        };
+        self.arm(id, &mut timer, Arming::Set { delay });
+        self.timers.active.borrow_mut().insert(id, timer);
+        Some(id)
+    }
+
+    /// Notes the priority that a builtin's timer has from now on, and returns its task, which is to be moved there.
+    pub(super) fn keep_priority(&self, id: i32, priority: Priority) -> Option<TaskId> {
+        let mut active = self.timers.active.borrow_mut();
+        let timer = active.get_mut(&id)?;
+        if let Handler::Builtin(_, spec) = &mut timer.handler {
+            **spec = spec.priority(priority);
+        }
+        timer.task
+    }
+
     fn arm(self: &Rc<Self>, id: i32, timer: &mut Timer, arming: Arming) {
         let (hidden_since, nesting) = (self.agent.timers.hidden_since.get(), timer.nesting);
         let due = timer.due.map(|due| hidden_since.map_or(due, |it| throttled(due, it, nesting)));
-        let spec = if timer.interval.is_some() { INTERVAL } else { TIMEOUT };
+        let spec = match &timer.handler {
+            Handler::Builtin(_, spec) => **spec,
+            _ if timer.interval.is_some() => INTERVAL,
+            _ => TIMEOUT,
+        };
         let (ticket, environment) =
             (self.agent.cx.scheduler().ticket_from(spec, timer.source.clone(), due), self.clone());
         self.agent.cx.note(|| Note::TimerArmed { id: (self.number, id), nesting, arming });
@@ -173,7 +162,7 @@ impl Environment {
         });
     }
 
-    fn clear_timer(&self, id: i32) {
+    pub(super) fn clear_timer(&self, id: i32) {
         let timer = self.timers.active.borrow_mut().remove(&id);
         if let Some(task) = timer.and_then(|timer| timer.task) {
             self.agent.cx.cancel(task);
@@ -182,7 +171,9 @@ impl Environment {
 
     fn fire_timer(self: &Rc<Self>, id: i32) {
         let Some(timer) = self.timers.active.borrow_mut().remove(&id) else { return };
-        self.agent.timers.nesting.set(timer.nesting);
+        if id > 0 {
+            self.agent.timers.nesting.set(timer.nesting);
+        }
         let handler = match timer.interval {
             Some(interval) => self.repeat(id, timer, interval),
             None => timer.handler,
@@ -193,6 +184,9 @@ impl Environment {
                     let global = self.realm.context(ctx.clone())?.globals();
                     callback.call::<_, ()>(&ctx, (This(global), Rest(args.iter().collect())))
                 })
+            }
+            Handler::Builtin(steps, _) => {
+                self.realm.run_builtin(|ctx| steps.call::<_, ()>(&ctx, ()))
             }
             Handler::Code(code) => self.realm.run_callback(|ctx| {
                 script::evaluate(&ctx, &Source::new("<timer>", &**code)).map(drop)
@@ -223,7 +217,7 @@ impl Environment {
         let mut active = self.timers.active.borrow_mut();
         let mut delayed: Vec<_> =
             active.iter_mut().filter(|(_, timer)| timer.due.is_some()).collect();
-        delayed.sort_unstable_by_key(|(id, timer)| (timer.due, **id));
+        delayed.sort_unstable_by_key(|(id, timer)| (timer.due, id.unsigned_abs(), **id));
         for (&id, timer) in delayed {
             if timer.task.is_some_and(|task| self.agent.cx.cancel(task)) {
                 self.arm(id, timer, Arming::Moved);
@@ -256,7 +250,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
         let environment = Environment::of(ctx);
         let clear = move |call: Params<'_, 'js>| {
             require_global(&call)?;
-            environment.clear_timer(integer(&call, 0)?);
+            environment.clear_timer(integer(&call, 0)?.max(0));
             Ok(Value::new_undefined(call.ctx().clone()))
         };
         exports.value(name, script::hot_function(ctx, name, 0, clear)?)?;
@@ -295,27 +289,4 @@ fn require_global(call: &Params<'_, '_>) -> Result<()> {
 
 fn integer(call: &Params<'_, '_>, index: usize) -> Result<i32> {
     call.arg(index).map_or(Ok(0), |value| value.get().map(|Coerced(number)| number))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn at(millis: u64) -> Time {
-        Time::ZERO + Duration::from_millis(millis)
-    }
-
-    #[test]
-    fn a_late_interval_returns_to_its_grid() {
-        let interval = Duration::from_millis(10);
-        assert_eq!(next_tick(&mut Exact, at(10), at(10), interval), at(20));
-        assert_eq!(next_tick(&mut Exact, at(10), at(13), interval), at(20));
-        assert_eq!(next_tick(&mut Exact, at(10), at(47), interval), at(50));
-    }
-
-    #[test]
-    fn throttled_timers_share_a_wake_up_in_the_order_of_their_deadlines() {
-        let [early, late, exact] = [1001, 1999, 2000].map(|due| throttled(at(due), Time::ZERO, 1));
-        assert!(at(2000) <= early && early < late && late < exact && exact < at(2001));
-    }
 }

@@ -160,6 +160,22 @@ fn a_hidden_page_has_timers_once_a_second_and_no_frames() {
 }
 
 #[test]
+fn a_hidden_page_throttles_delayed_tasks_and_signals_too() {
+    let code =
+        "const log = (what) => () => console.log(what, Math.round(performance.now() / 50) * 50);
+        const controller = new TaskController();
+        scheduler.postTask(log('plain'), { delay: 200 });
+        scheduler.postTask(log('raised'), { delay: 300, signal: controller.signal });
+        controller.setPriority('user-blocking');
+        AbortSignal.timeout(1200).onabort = log('signal');
+        for (let id = -3; id < 0; id++) clearTimeout(id);
+        onkeydown = () => { for (const end = performance.now() + 200; performance.now() < end; ); };";
+    page(code, "100ms hide\n900ms key a")
+        .prints(&["raised 1100", "plain 1100", "signal 2000"])
+        .succeeds();
+}
+
+#[test]
 fn a_chain_of_idle_callbacks_takes_one_period_each() {
     let code = "let left = 3, last;
         requestIdleCallback(function again() {

@@ -424,9 +424,11 @@ fn a_delayed_task_races_at_its_new_priority() {
 fn a_hidden_timer_may_miss_its_wake_up() {
     let code = "document.onvisibilitychange = () => {
                   setTimeout(console.log, 890, 'timer');
-                  scheduler.postTask(() => console.log('task'), { delay: 1400 });
-                };";
-    Explored::with_input(code, "100ms hide").gives_only(&["timer task", "task timer"]).replays(&[]);
+                };
+                onkeydown = () => console.log('key');";
+    Explored::with_input(code, "100ms hide\n1500ms key a")
+        .gives_only(&["timer key", "key timer"])
+        .replays(&[]);
 }
 
 /// With the cancelled one, three timers have overtaken the task before `c` comes up.

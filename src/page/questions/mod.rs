@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use self::delayed::{DelayedTasks, WakeUp};
 use self::overtaking::Overtaking;
 use super::frames::{self, Display, Urgency};
-use super::{idle, parsing, timers};
+use super::{deadlines, idle, parsing, timers};
 use crate::event_loop::chooser::{Entry, Runs, TaskNumber};
 use crate::protocol::FRAME_INTERVAL;
 use crate::timing::{
@@ -252,15 +252,15 @@ impl ChromiumQuestions {
             Arming::Moved => last.unwrap_or(timer.due),
             // How many beats an interval skips matters only to other tasks.
             Arming::Repeated { interval } if has_rivals => {
-                timers::next_beat(*path, last, *now, interval, nesting)
+                deadlines::next_beat(*path, last, *now, interval, nesting)
             }
             Arming::Repeated { interval } => {
-                timers::next_beat(&mut path.unasked(), last, *now, interval, nesting)
+                deadlines::next_beat(&mut path.unasked(), last, *now, interval, nesting)
             }
         };
         self.deadlines.insert(id, timer.due);
         self.new_wake_up = self.hidden_since.map(|hidden_since| {
-            let (at, _) = timers::wake_up(*path, timer.due, hidden_since, nesting);
+            let (at, _) = deadlines::wake_up(*path, timer.due, hidden_since, nesting);
             WakeUp { at, order: path.millisecond_of(timer.due) }
         });
     }

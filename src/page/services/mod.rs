@@ -25,10 +25,15 @@ impl Services for Environment {
     }
 
     fn queue_task(&self, steps: Held) {
-        self.post(Spec::default(), Duration::ZERO, steps);
+        self.post(Spec::default(), steps);
     }
 
     fn after_delay(&self, steps: Held, delay: Duration) {
-        self.post(Spec::new(Kind::Timer).label("AbortSignal.timeout"), delay, steps);
+        let spec = Spec::new(Kind::Timer).label("AbortSignal.timeout");
+        if delay.is_zero() {
+            self.post(spec, steps);
+        } else {
+            self.realm.state::<Self>().post_delayed(spec, delay, steps);
+        }
     }
 }
