@@ -113,6 +113,14 @@ fn conflicts_are_found_through_links_folders_and_descriptors() {
 }
 
 #[test]
+fn a_call_may_find_its_descriptor_closed_or_given_to_another_file() {
+    let code =
+        "const fd = fs.openSync('a'); fs.read(fd, (error, count) => log(error?.code ?? count));
+                fs.closeSync(fd); fs.openSync('b', 'w+')";
+    prints_only(code, &["3", "EBADF", "0"]);
+}
+
+#[test]
 fn a_reader_sees_the_inside_of_a_recursive_removal() {
     let code = "fs.mkdirSync('d'); fs.writeFileSync('d/x', ''); fs.writeFileSync('d/y', '');
                 fs.readdir('d', (error, names) => log(error?.code ?? names.length)); fs.rmSync('d', { recursive: true })";

@@ -44,6 +44,8 @@ type Hook = Box<dyn Fn(Range<usize>, Usage)>;
 pub(in crate::script) struct Watch {
     /// Under the host's own keys.
     watched: RefCell<BTreeMap<usize, Vec<Watched>>>,
+    /// All their addresses, in order and without overlaps.
+    spans: RefCell<Vec<Range<usize>>>,
     disguised: RefCell<Vec<Disguised>>,
     disguises: OnceCell<Disguises>,
     hook: OnceCell<Hook>,
@@ -68,19 +70,38 @@ impl Watch {
         self.disguises.get().copied()
     }
 
+    /// Call when what is watched has changed.
+    fn renew(&self, ctx: &Ctx<'_>) {
+        let mut spans: Vec<_> =
+            self.watched.borrow().values().flatten().map(|it| it.addresses.clone()).collect();
+        spans.sort_unstable_by_key(|span| span.start);
+        spans.dedup_by(|next, span| {
+            let joins = next.start <= span.end;
+            if joins {
+                span.end = span.end.max(next.end);
+            }
+            joins
+        });
+        IS_WATCHING.set(!spans.is_empty());
+        self.spans.replace(spans);
+        self.disguise(ctx);
+    }
+
     /// Brings the disguises up to date. Any native call may have made a new view.
     fn disguise(&self, ctx: &Ctx<'_>) {
         let (watched, mut disguised) = (self.watched.borrow(), self.disguised.take());
         disguised.clear();
         if let Some(disguises) = self.disguises().filter(|_| REVEALING.get() == 0) {
-            let is_watched =
-                |addresses: &_| watched.values().flatten().any(|it| it.overlaps(addresses));
+            let spans = self.spans.borrow();
+            let is_watched = |addresses: &Range<usize>| {
+                let next = spans.partition_point(|span| span.end <= addresses.start);
+                spans.get(next).is_some_and(|span| span.start < addresses.end)
+            };
             for Watched { view, .. } in watched.values().flatten() {
                 disguises.put_on_all(&view.value(ctx), is_watched, &mut disguised);
             }
         }
         self.disguised.replace(disguised);
-        IS_WATCHING.set(!watched.is_empty());
     }
 
     pub(super) fn close(&self) {
@@ -108,14 +129,14 @@ impl Engine {
                 .watched
                 .borrow_mut()
                 .insert(key, views.into_iter().filter_map(watched).collect());
-            self.watch.disguise(&ctx);
+            self.watch.renew(&ctx);
             Ok(())
         })
     }
 
     pub(crate) fn stop_watching(&self, key: usize) {
         if self.watch.watched.borrow_mut().remove(&key).is_some() {
-            self.with(|ctx| self.watch.disguise(&ctx));
+            self.with(|ctx| self.watch.renew(&ctx));
         }
     }
 }

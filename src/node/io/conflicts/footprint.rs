@@ -6,11 +6,12 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
 use super::super::System;
-use super::super::files::{Follow, Stat};
+use super::super::files::{Follow, Open, Stat};
 use super::uses::{Intent, Step, Use};
 use crate::event_loop::chooser::Manner::{self, Changes, Commutes, Reads};
 use crate::event_loop::chooser::Touch;
@@ -30,6 +31,8 @@ enum Thing<'a> {
     /// An open file, by its serial number.
     Descriptor(u64),
     Position(u64),
+    /// The numbers that no open file has. A call that comes after a `close` may find that another has got its number.
+    FreeDescriptors,
     WorkingFolder,
     Output,
 }
@@ -103,7 +106,7 @@ impl Footprint {
             Use::Opened(ref path, intent) => self.add_opened(path, intent, system),
             Use::File(file, intent) => self.add_file(File::Existing(file), intent),
             Use::Descriptor(fd, intent) => {
-                let Ok(open) = system.descriptors().get(fd) else { return };
+                let Some(open) = self.find_descriptor(fd, system) else { return };
                 self.touch(Thing::Descriptor(open.serial), Reads);
                 if let Ok(stat) = open.file.stat() {
                     self.add_file(File::Existing(stat.identity()), intent);
@@ -113,13 +116,22 @@ impl Footprint {
             Use::Close(fd) => self.change_descriptor(fd, Thing::Descriptor, system),
             Use::Memory(ref range, Usage::Write) => self.memory.push((range.clone(), Changes)),
             Use::Memory(ref range, Usage::Read) => self.memory.push((range.clone(), Reads)),
+            Use::NewDescriptor => self.touch(Thing::FreeDescriptors, ANY_ORDER),
             Use::WorkingFolder => self.touch(Thing::WorkingFolder, Changes),
             Use::Output => self.touch(Thing::Output, Changes),
         }
     }
 
+    fn find_descriptor(&mut self, fd: i32, system: &System) -> Option<Arc<Open>> {
+        let open = system.descriptors().get(fd).ok();
+        if open.is_none() && fd > 2 {
+            self.touch(Thing::FreeDescriptors, Reads);
+        }
+        open
+    }
+
     fn change_descriptor(&mut self, fd: i32, part: fn(u64) -> Thing<'static>, system: &System) {
-        if let Ok(open) = system.descriptors().get(fd) {
+        if let Some(open) = self.find_descriptor(fd, system) {
             self.touch(part(open.serial), Changes);
         }
     }

@@ -27,6 +27,8 @@ pub(in crate::node) enum Use {
     /// The descriptor's own position, which the step moves on.
     Position(i32),
     Close(i32),
+    /// A free number, which the step gives to a file.
+    NewDescriptor,
     /// The addresses of a buffer of the script's.
     Memory(Range<usize>, Usage),
     /// The working folder, which the step changes.
@@ -66,6 +68,11 @@ impl Step {
     /// The only step of a call.
     pub fn only(uses: impl IntoIterator<Item = Use>) -> Self {
         Self::new("takes effect", uses)
+    }
+
+    pub fn and(mut self, what: Use) -> Self {
+        self.uses.push(what);
+        self
     }
 
     pub fn uses_files(&self) -> bool {

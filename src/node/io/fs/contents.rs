@@ -70,7 +70,7 @@ pub(super) fn uses_of_transfer(fd: i32, position: Option<u64>, intent: Intent) -
 
 pub(super) fn open(args: &mut Arguments) -> Result<Job> {
     let (path, flags, mode) = (args.path()?, args.take()?, args.take()?);
-    args.plan(|| opening(&path, flags, mode));
+    args.plan(|| opening(&path, flags, mode).and(Use::NewDescriptor));
     Ok(Job::new("fs.open", job_kind_of_opening(flags), move |system, gives_up| {
         let fd = open_patiently(system, &path, flags, mode, gives_up)
             .and_then(|open| system.descriptors().insert(open));

@@ -132,12 +132,8 @@ pub(super) fn copy_file(args: &mut Arguments) -> Result<Job> {
     let (from, to, is_exclusive): (_, _, bool) = (args.path()?, args.path()?, args.take()?);
     let exclusive = if is_exclusive { flags::O_EXCL } else { 0 };
     let flags = flags::O_WRONLY | flags::O_CREAT | flags::O_TRUNC | exclusive;
-    let also = |mut step: Step, what| {
-        step.uses.push(what);
-        step
-    };
-    args.plan(|| also(opening(&from, flags::O_RDONLY, 0), Use::Opened(from.clone(), Intent::Stat)));
-    args.plan(|| also(opening(&to, flags, 0), Use::Opened(to.clone(), Intent::Set)));
+    args.plan(|| opening(&from, flags::O_RDONLY, 0).and(Use::Opened(from.clone(), Intent::Stat)));
+    args.plan(|| opening(&to, flags, 0).and(Use::Opened(to.clone(), Intent::Set)));
     args.plan(|| {
         Step::new(
             "copies",
