@@ -540,7 +540,7 @@ fn tokens_and_causes_do_not_depend_on_the_number_of_jobs() {
 #[test]
 fn a_search_that_cannot_finish_still_finds_deep_outcomes() {
     let code = "const order = [];
-                for (let n = 0; n < 7; n++) fetch('/').catch(() => {
+                for (let n = 0; n < 7; n++) fetch('/' + n).catch(() => {
                   if (order.push(n) == 7) console.log(order[6]);
                 });";
     let options = Options::new(Program::script(code));

@@ -37,7 +37,7 @@ function bodyOf(sent, reply) {
 function isPlain({ url, headers, signal, hasPriority, options }) {
   const { cache, credentials, integrity, keepalive, mode } = options;
   if (signal || hasPriority || keepalive || integrity || cache !== 'default') return false;
-  const names = [...headers.keys()];
+  const names = Array.from(headers.entries(), ([name]) => name);
   // A request to another origin may need a preflight, which takes a time of its own.
   const isSimple = !isForeign(url) && mode !== 'no-cors' && credentials !== 'omit';
   return isSimple && !names.some((name) => CACHE_HEADERS.test(name));
