@@ -54,6 +54,9 @@ impl RandomDelays {
                 Some(self.between(Duration::ZERO, usual))
             }
             Variation::Delay { usual } => Some(usual + self.delay(thread)?),
+            // A script may tell any two lengths apart, so each is as likely as the next.
+            Variation::Reading if self.rng.bool() => Some(self.fall_behind(thread, Duration::MAX)),
+            Variation::Reading => None,
             Variation::Sleep { usual } => {
                 self.behind.remove(&thread);
                 Some(usual?.saturating_add(self.delay(thread)?))
@@ -97,14 +100,18 @@ impl RandomDelays {
     }
 
     fn delay(&mut self, thread: u32) -> Option<Duration> {
-        let left = self.lateness - self.behind.get(&thread).copied().unwrap_or_default();
-        if left.is_zero() || self.rng.u32(..self.rarity) > 0 {
+        if self.rng.u32(..self.rarity) > 0 {
             return None;
         }
-        let longest = self.scale().min(left);
-        let delay = self.between(Duration::ZERO, longest);
+        let longest = self.scale();
+        Some(self.fall_behind(thread, longest)).filter(|delay| !delay.is_zero())
+    }
+
+    fn fall_behind(&mut self, thread: u32, longest: Duration) -> Duration {
+        let left = self.lateness - self.behind.get(&thread).copied().unwrap_or_default();
+        let delay = self.between(Duration::ZERO, longest.min(left));
         *self.behind.entry(thread).or_default() += delay;
-        Some(delay)
+        delay
     }
 
     fn scale(&mut self) -> Duration {

@@ -131,7 +131,10 @@ impl<F: Fn(Choices) -> std::result::Result<Reviewed, StartError>> Shrinker<F> {
         let mut candidates = self.findings.ranges.clone();
         let is_chosen = |point: &Point| self.run.choices.contains_key(point);
         candidates.retain(|it| it.point.kind == PointKind::Operation || is_chosen(&it.point));
-        candidates.sort_by_key(|it| (it.point.kind != PointKind::Operation, !is_chosen(&it.point)));
+        // A whole operation is easier to slow down by hand than a part that usually takes no time.
+        candidates.sort_by_key(|it| {
+            (it.point.kind != PointKind::Operation, it.usual.is_zero(), !is_chosen(&it.point))
+        });
         for range in candidates.into_iter().take(MOST_SOLE_CAUSES) {
             let alone = |length| Choices::from([(range.point, length)]);
             // A person cannot make something less than a millisecond slower.

@@ -67,6 +67,8 @@ impl Exploration {
             "network_latency_ms": millis(self.bounds.network_latency),
             "input_latency_ms": millis(self.bounds.input_latency),
             "slowdown": Bounds::SLOWDOWN,
+            "speedup": Bounds::SPEEDUP,
+            "native_speedup": Bounds::NATIVE_SPEEDUP,
             "spin_ms": millis(self.bounds.spin),
         });
         let all = json!({
@@ -91,9 +93,10 @@ impl Exploration {
         let [lateness, local, network, input] =
             [lateness, latency, network_latency, input_latency].map(duration);
         let bounds = format!(
-            "Bounds: a thread runs up to {lateness} late (--lateness) and computes up to {} times as slowly. Requests \
+            "Bounds: a thread runs up to {lateness} late (--lateness) and computes up to {} times as slowly or {} times as fast. Requests \
              vary by {network}, file calls and workers' starts by {local}, and input by {input} (--latency).",
-            Bounds::SLOWDOWN
+            Bounds::SLOWDOWN,
+            Bounds::SPEEDUP
         );
         let mut lines = name_unsupported("Not proved", &self.unsupported);
         lines.extend([self.headline(), self.coverage(), bounds]);
@@ -171,7 +174,7 @@ impl Exploration {
         applying([
             (self.reads.randomness, format!("The script reads randomness, so this holds for that seed only (--seed {seed}).")),
             (self.reads.calendar, format!("The script reads the date, so this holds for that seed only (--seed {seed}), which starts on 1 January 2025.")),
-            (self.reads.clock, "The script reads the clock. Its readings were tried early and late, not at every value.".to_owned()),
+            (self.reads.clock, "The script reads the clock. The time between any two readings was tried at its shortest, at its longest, and at random.".to_owned()),
         ])
     }
 }

@@ -13,7 +13,7 @@ use super::agent::Agent;
 use super::deadlines::next_tick;
 use super::questions::Note;
 use super::window::FRAME_WINDOW;
-use crate::event_loop::chooser::Setting;
+use crate::event_loop::chooser::{Matters, Setting};
 use crate::event_loop::{Chooser, KeepAlive, Kind, Priority, Spec, Time};
 use crate::page::peers::BrowserLink;
 use crate::protocol::{FRAME_INTERVAL, ToBrowser};
@@ -86,15 +86,26 @@ pub(super) fn urgency<T: Timeline>(
     }
 }
 
-impl<Moment: Copy + Add<Duration, Output = Moment>> Display<Moment> {
+impl<Moment: Copy + Default + Add<Duration, Output = Moment>> Display<Moment> {
+    /// Whether a frame that is asked for at `now` is a page's first, and has missed the display's first refresh.
+    /// Nothing then says whether it is hurried, so a search tries both.
+    pub(super) fn is_late_first<T: Timeline<Moment = Moment>>(
+        &self,
+        timeline: &mut T,
+        now: Moment,
+        is_page: bool,
+    ) -> bool {
+        is_page && !self.has_refreshed && timeline.is_by(Moment::default() + FRAME_INTERVAL, now)
+    }
+
     /// When a frame comes that is asked for at `now`, and whether it is hurried. `choose` gives a time off the beat.
     ///
-    /// Chromium draws a page's first frame off the beat. If that is sooner than the `usual` refresh, the frame also
+    /// Chromium draws a page's first frame off the beat. If that is before the display's first refresh, the frame also
     /// goes ahead of waiting tasks.
     pub(super) fn next_refresh<T: Timeline<Moment = Moment>>(
         &mut self,
         timeline: &mut T,
-        (now, usual): (Moment, Moment),
+        now: Moment,
         is_page: bool,
         choose: impl FnOnce(&mut T) -> Moment,
     ) -> (Moment, bool) {
@@ -103,7 +114,7 @@ impl<Moment: Copy + Add<Duration, Output = Moment>> Display<Moment> {
         let time = on_beat.unwrap_or_else(|| choose(timeline));
         let is_first = !std::mem::replace(&mut self.has_refreshed, true) && is_page;
         self.last_refresh = (!is_first).then_some(time);
-        (time, is_first && !timeline.is_by(usual, time))
+        (time, is_first && !timeline.is_by(Moment::default() + FRAME_INTERVAL, time))
     }
 }
 
@@ -220,14 +231,18 @@ impl Agent {
         let (spec, is_page) = (Spec::new(Kind::Frame), self.owner.is_none());
         let usual = next_tick(&mut Exact, Time::ZERO, cx.now(), FRAME_INTERVAL);
         let mut tick = cx.choose_tick(chooser, spec, usual, FRAME_INTERVAL);
+        cx.note(|| Note::FrameAsked { is_page });
+        let words = || "the page's first frame goes ahead of waiting tasks".to_owned();
+        let overtakes = self.frames.skipped_by.get().is_none()
+            && display.is_late_first(&mut Exact, cx.now(), is_page)
+            && cx.takes_variant(Matters::Always, words);
         let (time, is_hurried) = match self.frames.skipped_by.take() {
             // It goes ahead in any case, and at its own priority the search need not line it up among the replies.
             Some(latest) => (tick.arrives.min(latest), true),
-            None => display.next_refresh(&mut Exact, (cx.now(), usual), is_page, |_| tick.arrives),
+            None => display.next_refresh(&mut Exact, cx.now(), is_page, |_| tick.arrives),
         };
         tick.arrives = time;
-        cx.note(|| Note::FrameAsked { is_page });
-        let spec = if is_hurried { spec.priority(Priority::VeryHigh) } else { spec };
+        let spec = if is_hurried || overtakes { spec.priority(Priority::VeryHigh) } else { spec };
         cx.post_at_tick(chooser, spec, (tick, FRAME_INTERVAL), move |cx| {
             cx.state::<Agent>().inspect(|agent| agent.on_vsync(time));
         });

@@ -311,9 +311,14 @@ impl Path {
             && !matches!(self.target, Target::Readings { order, .. } if order == self.history)
     }
 
-    /// The latest that a moment could be, to a microsecond.
-    pub fn latest(&mut self, moment: Moment) -> Nanos {
-        if self.is_exhausted() { self.time(moment) } else { self.solver.latest(moment, 500) }
+    pub fn is_usual(&self) -> bool {
+        self.target == Target::Usual
+    }
+
+    /// The earliest and the latest that a moment could be, to a microsecond.
+    pub fn range(&mut self, moment: Moment) -> (Nanos, Nanos) {
+        let earliest = self.solver.earliest(moment);
+        (earliest, if self.is_exhausted() { earliest } else { self.solver.latest(moment, 500) })
     }
 
     pub fn counts_milliseconds_after(&self, moment: Moment) -> bool {

@@ -69,7 +69,7 @@ pub(crate) trait Questions {
     }
 
     /// When an outside clock next ticks. `choose` makes that an unknown, for a loop that cannot tell.
-    fn tick(&mut self, scene: &mut Scene<'_>, _usual: Moment, choose: Choose<'_>) -> Moment {
+    fn tick(&mut self, scene: &mut Scene<'_>, choose: Choose<'_>) -> Moment {
         choose(scene.path)
     }
 

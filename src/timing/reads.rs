@@ -14,7 +14,7 @@ pub struct Reads {
     pub randomness: bool,
     /// The date or the time of day, which start at a fixed moment.
     pub calendar: bool,
-    /// Elapsed time, which is tried at its earliest and its latest.
+    /// Elapsed time, which is tried at its extremes in each order, and at random.
     pub clock: bool,
     /// Never set, since a script's own sockets are varied.
     pub sockets: bool,

@@ -277,6 +277,20 @@ fn any_time_between_two_readings_is_tried_at_both_extremes() {
 }
 
 #[test]
+fn a_time_between_the_extremes_is_tried_too() {
+    let code = "const start = Date.now(); console.log(Date.now() - start == 7)";
+    Explored::code("node", code).gives_only(&["false", "true"]).replays(&[]);
+    let code = "const [a, b, c] = [Date.now(), Date.now(), Date.now()]; console.log(b - a > 2 && c - b > 2)";
+    assert_eq!(Explored::code("node", code).outputs(), ["false\n", "true\n"]);
+}
+
+#[test]
+fn a_first_frame_may_be_asked_for_on_either_side_of_a_refresh() {
+    let code = "setTimeout(() => { requestAnimationFrame(() => console.log('frame')); setTimeout(console.log, 0, 'timer') }, 12)";
+    Explored::code("browser", code).gives_only(&["timer frame", "frame timer"]).replays(&[]);
+}
+
+#[test]
 fn a_time_is_tried_in_each_order() {
     let code = "const start = Date.now(); let isLate, order = '';
                 setTimeout(() => { isLate = Date.now() - start > 17; }, 1);

@@ -115,6 +115,8 @@ pub(crate) enum Variation {
     Delay {
         usual: Duration,
     },
+    /// The same, just before the script reads the clock.
+    Reading,
     /// It could oversleep. Another loop may wake it at any time, so then there is no usual length.
     Sleep {
         usual: Option<Duration>,

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::{Chooser, Computing, Entry, PointKind, Sees, Setting, State, Step};
+use super::{Chooser, Computing, Entry, PointKind, Sees, Setting, State, Step, Variation};
 use crate::event_loop::{Context, cost};
 
 /// The start and the end of what a task measures. A loop has to come round once to reach both.
@@ -82,7 +82,7 @@ impl Context {
         drop(state);
         // The first release could delay only a task's first readings, and its tokens count those among the pauses.
         let kind = if earlier < DELAYABLE_READS { PointKind::Pause } else { PointKind::Reading };
-        self.pause_at(chooser, chooser.visit(kind, READ_CLOCK.variation()), READ_CLOCK);
+        self.pause_at(chooser, chooser.visit(kind, Variation::Reading), READ_CLOCK);
         if earlier_here > 0 {
             chooser.log(Entry::ClockLoop);
         }

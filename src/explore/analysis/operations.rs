@@ -107,11 +107,11 @@ impl Analysis<'_> {
     }
 
     pub(super) fn tick(&mut self, new: NewTask, operation: &Operation, interval: Nanos) -> Moment {
-        let (usual, mut is_chosen) = (Moment::default() + nanos(operation.usual), false);
+        let mut is_chosen = false;
         let (thread, path) = self.thread(new.by);
         path.frames = path.frames.max(Frames::Unobserved);
         let (questions, mut scene) = thread.ask(path, new.at, &[]);
-        let tick = questions.tick(&mut scene, usual, &mut |path| {
+        let tick = questions.tick(&mut scene, &mut |path| {
             is_chosen = true;
             vary(path, new.at, operation, (1, interval), false)
         });

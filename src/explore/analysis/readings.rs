@@ -6,6 +6,9 @@
 //!
 //! One probe for each reading is enough. With that reading as late as it can be and all else as early, every other
 //! reading lies as far before it, or as close behind it, as the constraints permit.
+//!
+//! A script may also single out a time in between. A few readings in the usual order are therefore swept through their
+//! range, and the rest is left to random schedules.
 
 use std::time::Duration;
 
@@ -16,6 +19,10 @@ use crate::timing::{MILLISECOND, Moment, Nanos, length};
 
 /// Time enough to read the clock and to set a timer.
 const SHORT_WHILE: Nanos = 20_000;
+
+/// So many of the usual run's first readings are swept, in whole milliseconds and about so many steps at most.
+const SWEPT_READINGS: usize = 4;
+const SWEEP_STEPS: Nanos = 32;
 
 #[derive(Default)]
 pub(super) struct Readings {
@@ -49,8 +56,14 @@ impl Analysis<'_> {
         }
         moments.dedup();
         self.probe_reading(Moment::default(), 0, 0);
-        for moment in moments {
-            let latest = self.path.latest(moment);
+        for (index, moment) in moments.into_iter().enumerate() {
+            let (earliest, latest) = self.path.range(moment);
+            if index < SWEPT_READINGS && self.path.is_usual() {
+                let step = ((latest - earliest) / SWEEP_STEPS / MILLISECOND + 1) * MILLISECOND;
+                for time in (earliest + step / 2..latest).step_by(step as usize) {
+                    self.probe_reading(moment, time, 0);
+                }
+            }
             self.probe_reading(moment, latest, 0);
             // A timer that counts whole milliseconds is shortest if it is set at the end of one.
             if self.path.counts_milliseconds_after(moment) {

@@ -132,7 +132,12 @@ impl Questions for ChromiumQuestions {
             Note::ParserMayYield { yields } => {
                 parsing::is_spent(scene.path, self.parsing_since, scene.now, yields);
             }
-            Note::FrameAsked { is_page } => self.is_page = is_page,
+            Note::FrameAsked { is_page } => {
+                self.is_page = is_page;
+                if self.skipped_by.is_none() {
+                    self.display.is_late_first(scene.path, scene.now, is_page);
+                }
+            }
             Note::FrameDrawn { is_next_coming } => {
                 self.last_frame_end = scene.now;
                 let end = self.running_due + FRAME_INTERVAL;
@@ -156,13 +161,13 @@ impl Questions for ChromiumQuestions {
         self.delayed.add(scene, timer, (due, leeway), self.new_wake_up.take());
     }
 
-    fn tick(&mut self, scene: &mut Scene<'_>, usual: Moment, choose: Choose<'_>) -> Moment {
+    fn tick(&mut self, scene: &mut Scene<'_>, choose: Choose<'_>) -> Moment {
         if let Some(latest) = self.skipped_by.take() {
             let tick = choose(scene.path);
             scene.path.know(tick, latest);
             return tick;
         }
-        self.display.next_refresh(scene.path, (scene.now, usual), self.is_page, choose).0
+        self.display.next_refresh(scene.path, scene.now, self.is_page, choose).0
     }
 
     fn set_priority(&mut self, timer: TaskNumber, priority: Priority) {
