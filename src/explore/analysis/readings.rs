@@ -21,6 +21,7 @@ use crate::timing::{MILLISECOND, Moment, Nanos, length};
 const SHORT_WHILE: Nanos = 20_000;
 
 /// So many of the usual run's first readings are swept, in whole milliseconds and about so many steps at most.
+/// A run that has a loop watch the clock is not, since most of those are busy waits.
 const SWEPT_READINGS: usize = 4;
 const SWEEP_STEPS: Nanos = 32;
 
@@ -58,7 +59,7 @@ impl Analysis<'_> {
         self.probe_reading(Moment::default(), 0, 0);
         for (index, moment) in moments.into_iter().enumerate() {
             let (earliest, latest) = self.path.range(moment);
-            if index < SWEPT_READINGS && self.path.is_usual() {
+            if index < SWEPT_READINGS && repeats == 0 && self.path.is_usual() {
                 let step = ((latest - earliest) / SWEEP_STEPS / MILLISECOND + 1) * MILLISECOND;
                 for time in (earliest + step / 2..latest).step_by(step as usize) {
                     self.probe_reading(moment, time, 0);
