@@ -22,6 +22,8 @@ pub(super) struct Frontier {
     waiting_choices: usize,
     /// The depth of every branch that has been queued or passed through.
     known: FxHashMap<Key, usize>,
+    /// The orders in which the readings of the clock have been probed. Many runs can end with the same one.
+    probed: FxHashSet<Key>,
     attempts: FxHashMap<Key, u8>,
     /// The branches that no run could be steered to.
     missed: FxHashSet<Key>,
@@ -63,7 +65,10 @@ impl Frontier {
             self.known.entry(key).or_insert(depth);
             self.missed.remove(&key);
         }
-        branches.into_iter().for_each(|branch| self.add(branch, depth + 1));
+        let order = branches.iter().find_map(|branch| branch.target.order());
+        let is_probed = order.is_some_and(|order| !self.probed.insert(order));
+        let branches = branches.into_iter().filter(|it| !is_probed || it.target.order().is_none());
+        branches.for_each(|branch| self.add(branch, depth + 1));
     }
 
     pub fn waiting(&self) -> usize {

@@ -37,6 +37,14 @@ pub(crate) enum Target {
 }
 
 impl Target {
+    /// The order whose readings of the clock it probes.
+    pub(crate) fn order(self) -> Option<Key> {
+        match self {
+            Self::Readings { order, .. } => Some(order),
+            _ => None,
+        }
+    }
+
     pub(crate) fn key(self) -> Key {
         match self {
             Self::Usual => 0,
@@ -307,8 +315,7 @@ impl Path {
 
     /// Whether the readings of the clock are still to be probed, for the answers that this run ends with.
     pub fn is_new_order(&self) -> bool {
-        self.is_branching
-            && !matches!(self.target, Target::Readings { order, .. } if order == self.history)
+        self.is_branching && self.target.order() != Some(self.history)
     }
 
     pub fn is_usual(&self) -> bool {
