@@ -226,6 +226,7 @@ fn a_buffer_is_written_before_or_after_each_change() {
     for (code, expected) in [
         ("fs.write(fd, b, done); b.fill('1'); b.write('22')", &["00", "11", "22"][..]),
         ("fs.writeFile('c', b, done); b[0] = 49; b[1] = 49", &["00", "10", "11"]),
+        ("fs.write(fd, b, done); Buffer.from('1').forEach((x, at) => b[at] = x)", &["00", "10"]),
         ("fs.writev(fd, [b], done); b[0] = 49; b[0] = 48", &["00", "10"]),
         (
             "const stream = fs.createWriteStream(null, { fd }); stream.end(b); setImmediate(() => b.fill('1'))",

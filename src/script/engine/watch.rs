@@ -24,6 +24,10 @@ const HARMLESS: &str = "isView subarray keys values entries length byteLength by
 const CHANGE: &str =
     "fill copyWithin reverse sort resize store add sub and or xor exchange compareExchange";
 
+/// Those that check `this` first, and then only call a script's function for each element, which may use other buffers.
+const CALL_BACK: &str =
+    "forEach map every some find findIndex findLast findLastIndex reduce reduceRight";
+
 thread_local! {
     /// Whether this thread's engine watches anything. Each native call asks.
     static IS_WATCHING: Cell<bool> = const { Cell::new(false) };
@@ -226,6 +230,11 @@ pub(in crate::script) fn before_call<'js>(
     let constructs =
         name != "Array" && name != "isArray" && name.ends_with("Array") || name == "DataView";
     if !is_memory(&this) && !constructs && !is_in(TAKE_A_VIEW) {
+        return false;
+    }
+    if is_in(CALL_BACK)
+        && !Engine::of(this.ctx()).watch.disguises().is_some_and(|it| it.hides(this))
+    {
         return false;
     }
     let changes = is_in(CHANGE) || name.starts_with("set") || name.starts_with("transfer");

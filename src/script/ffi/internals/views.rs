@@ -108,6 +108,10 @@ impl Disguises {
         class.checked_sub(self.distance).filter(|own| TYPED_ARRAYS.contains(own)).unwrap_or(class)
     }
 
+    pub(in crate::script) fn hides(self, value: &Value<'_>) -> bool {
+        self.own_class(value) != raw::class_id(value)
+    }
+
     /// The addresses of a buffer's bytes, or of a view's.
     pub(in crate::script) fn addresses_of(self, value: &Value<'_>) -> Option<Range<usize>> {
         if !(ARRAY_BUFFER..=DATA_VIEW).contains(&self.own_class(value)) {
