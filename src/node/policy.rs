@@ -283,6 +283,16 @@ impl Libuv {
             && (node.immediates.has_any() || node.cx.is_kept_alive())
     }
 
+    /// Whether the loop comes to its next task, or to its end, without a look at what has arrived.
+    fn is_next_task_certain(&self) -> bool {
+        match self.stage {
+            Stage::Poll => self.poll.has_more_after_wake_up(&self.node),
+            Stage::BeforeExit => !self.node.is_alive(),
+            Stage::Exit => true,
+            _ => false,
+        }
+    }
+
     fn run_out(&mut self) {
         // Node runs all of V8's tasks before `beforeExit`.
         self.start_up_tasks = 0;
@@ -320,6 +330,8 @@ impl Policy for Libuv {
         }
         if self.stage == Stage::Poll && self.poll.look_again(&self.node) {
             cx.note(|| Note::LookedAtPorts);
+        } else if cx.chooser().is_some() && self.is_next_task_certain() {
+            cx.keep_turn_for_next_task();
         }
         cx.note(|| {
             self.node.timers.take_visited_list();

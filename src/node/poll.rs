@@ -121,6 +121,12 @@ impl Poll {
             && !node.has_ready_socket()
     }
 
+    pub fn has_more_after_wake_up(&self, node: &Node) -> bool {
+        self.is_running_wake_up
+            && (self.due_wake_ups + self.arrivals > 0
+                || node.phases.ports.borrow().has_woken_ahead())
+    }
+
     pub fn has_sockets_left(&self) -> bool {
         !self.sockets.is_empty()
     }

@@ -73,6 +73,11 @@ impl PortOrder {
         !self.woken.is_empty()
     }
 
+    /// Whether the walk that is under way will come to a port that has been woken.
+    pub fn has_woken_ahead(&self) -> bool {
+        self.woken.last_key_value().is_some_and(|(&rank, _)| Some(rank) > self.cursor)
+    }
+
     /// Starts a walk, unless one is under way.
     pub fn begin_walk(&mut self) {
         self.cursor.get_or_insert(0);

@@ -14,6 +14,8 @@ pub(crate) struct Model {
     pub questions: fn() -> Box<dyn Questions>,
     /// How late a loop may wake with nothing holding it up.
     pub oversleep: Duration,
+    /// Whether its loops [keep their turn](crate::event_loop::Context::keep_segments_whole) through a pause.
+    pub keeps_segments_whole: bool,
 }
 
 /// One loop, at some place in the log.

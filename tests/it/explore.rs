@@ -529,6 +529,104 @@ fn a_message_overtakes_a_broadcast_from_the_same_worker() {
     explored.gives_only(&["message broadcast", "broadcast message"]).replays(&[]);
 }
 
+/// Runs `inside` in a worker, which its parent knows as `worker`.
+fn with_worker(inside: &str, outside: &str) -> Explored {
+    let inside = format!("const {{ parentPort }} = require('worker_threads'); {inside}");
+    let worker = format!("new (require('worker_threads').Worker)(`{inside}`, {{ eval: true }})");
+    Explored::code("node", &format!("const worker = {worker}; {outside}"))
+}
+
+#[test]
+fn a_worker_that_only_prints_is_proved() {
+    with_worker("console.log('a'); console.log('b')", "").gives_only(&["a b"]);
+}
+
+#[test]
+fn a_workers_start_races_the_timer_that_terminates_it() {
+    let outside = "let state = 'starting';
+                   worker.on('message', () => state = 'ready');
+                   setTimeout(() => { console.log(state); worker.terminate(); }, 40);";
+    with_worker("parentPort.postMessage(1)", outside)
+        .gives_only(&["ready", "starting"])
+        .replays(&[]);
+}
+
+#[test]
+fn a_worker_that_is_terminated_may_lose_its_later_lines() {
+    let inside =
+        "console.log('a'); console.log('b'); parentPort.on('message', () => {}).postMessage(1)";
+    with_worker(inside, "worker.on('message', () => worker.terminate())").gives_only(&["a", "a b"]);
+}
+
+#[test]
+fn a_workers_reply_may_come_in_the_poll_phase_that_asked_for_it() {
+    let inside = "parentPort.once('message', () => parentPort.postMessage('reply')).postMessage(0)";
+    let outside = "worker.once('message', () => {
+                     worker.once('message', console.log).postMessage(0);
+                     setImmediate(console.log, 'immediate');
+                   })";
+    with_worker(inside, outside).gives_only(&["immediate reply", "reply immediate"]).replays(&[]);
+}
+
+/// Runs `serve` with the one `socket` that a server accepts at `place`, and then `use_client` with the `client`.
+fn with_connection(place: &str, serve: &str, use_client: &str) -> Explored {
+    let code = format!(
+        "const net = require('net'), print = (data) => console.log(`${{data}}`);
+         const server = net.createServer((socket) => {{ server.close(); {serve} }}).listen({place}, () => {{
+           const client = net.connect({{ ...{place}, port: server.address().port }}); {use_client} }});"
+    );
+    Explored::code("node", &code)
+}
+
+const TCP: &str = "{ host: '127.0.0.1', port: 0 }";
+
+#[test]
+fn an_echo_is_proved_in_few_schedules() {
+    let client = "client.on('data', (data) => { print(data); client.end(); }).write('hello')";
+    let explored = with_connection(TCP, "socket.pipe(socket)", client);
+    assert!(explored.gives_only(&["hello"]).json["schedules"].as_u64().unwrap() < 30);
+}
+
+#[test]
+fn two_writes_may_be_read_apart_over_tcp_but_not_over_a_unix_socket() {
+    let (serve, client) = (
+        "socket.on('data', print)",
+        "client.on('connect', () => { client.write('a'); client.end('b'); })",
+    );
+    with_connection(TCP, serve, client).gives_only(&["ab", "a b"]).replays(&[]);
+    with_connection("{ path: 'socket' }", serve, client).gives_only(&["ab"]);
+}
+
+#[test]
+fn a_connection_is_accepted_before_or_after_it_connects() {
+    with_connection(
+        TCP,
+        "print('accept'); socket.end()",
+        "client.on('connect', () => print('connect')).resume()",
+    )
+    .gives_only(&["accept connect", "connect accept"]);
+}
+
+#[test]
+fn a_socket_that_is_destroyed_resets_its_peer_only_if_data_has_arrived() {
+    let client = "client.on('error', ({ code }) => print(code)).on('end', () => print('end')).resume().write('x')";
+    with_connection(TCP, "socket.destroy()", client)
+        .gives_only(&["end", "ECONNRESET"])
+        .replays(&[]);
+}
+
+#[test]
+fn a_packet_races_a_timer_only_within_the_latency() {
+    let race = |delay| {
+        let client = format!(
+            "client.on('connect', () => {{ print('connect'); client.destroy(); }}); setTimeout(print, {delay}, 'timer')"
+        );
+        with_connection(TCP, "", &client)
+    };
+    race(200).gives_only(&["connect timer", "timer connect"]).replays(&[]);
+    race(400).gives_only(&["connect timer"]);
+}
+
 #[test]
 fn sockets_stay_inside() {
     let outside = TcpListener::bind("127.0.0.1:0").unwrap();

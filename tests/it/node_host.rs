@@ -123,6 +123,21 @@ fn exit_lists_a_workers_undelivered_messages_with_their_lines() {
 }
 
 #[test]
+fn exit_lists_the_output_that_a_worker_loses() {
+    let code = "const { Worker, isMainThread, workerData } = require('worker_threads');
+                const flag = workerData ?? new Int32Array(new SharedArrayBuffer(4));
+                if (isMainThread) {
+                  new Worker(__filename, { workerData: flag });
+                  Atomics.wait(flag, 0, 0);
+                  process.exit(3);
+                }
+                console.log('lost');
+                Atomics.store(flag, 0, 1);
+                Atomics.notify(flag, 0);";
+    assert_eq!(node(code).exits(3).reports("output from a worker").stdout, "");
+}
+
+#[test]
 fn exit_says_nothing_of_timers() {
     node("setTimeout(() => {}, 10); setImmediate(() => {}); process.exit();").succeeds();
 }

@@ -87,6 +87,8 @@ pub(crate) enum Entry {
     Stop { thread: LoopId, at: Time },
     /// The segment ended at `from`, and the loop was held until `to`. The entries that follow are the policy's.
     Boundary { point: Point, from: Time, to: Time, is_within_task: bool },
+    /// No other loop could go on at the boundary that follows.
+    KeptTurn,
     /// The loop slept until then, whatever came meanwhile.
     Overslept(Time),
     /// Something that the loop does not understand, from a host to whoever reads the log for that host.

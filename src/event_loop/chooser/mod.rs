@@ -182,6 +182,8 @@ struct LoopState {
     has_touched_other_loops: bool,
     /// The boundary after its task is [counted apart](Chooser::visit_apart).
     ends_apart: bool,
+    /// No other loop gets a turn at that boundary.
+    keeps_turn: bool,
     /// The boundaries since its last task at which it has not slept yet, and their times.
     possible_sleeps: Vec<(Point, Time)>,
     /// How often it has come to each kind of point, and to the points that are counted apart.

@@ -57,9 +57,22 @@ impl Context {
         self.0.keeps_turn_until.set(self.chooser().map(|_| Time::ZERO));
     }
 
+    /// Says that the next task is certain, whatever arrives. If other loops could not notice the one that is ending, they
+    /// then get no turn between the two: a turn before both gives the same.
+    pub(crate) fn keep_turn_for_next_task(&self) {
+        if let Some(chooser) = self.chooser().filter(|_| self.has_relatives()) {
+            let mut state = chooser.0.state.lock();
+            let own = state.own_loop();
+            own.keeps_turn = !own.has_touched_other_loops;
+        }
+    }
+
     /// A pause is no computing. But a step that sees more than the time must see all that lies before it.
     pub(super) fn keep_turn_through(&self, step: Step, length: Duration) {
-        let extend = |until| if step.sees == Sees::Time { until + length } else { Time::ZERO };
+        let extend = |until| match step.sees {
+            Sees::Time | Sees::Deadlines => until + length,
+            _ => Time::ZERO,
+        };
         self.0.keeps_turn_until.update(|until| until.map(extend));
     }
 
@@ -138,8 +151,17 @@ impl Context {
         let (from, sleep) = (self.now(), Point { kind: PointKind::Sleep, ..point });
         let to = from + choice.unwrap_or_default();
         chooser.0.state.lock().own_loop().possible_sleeps.push((sleep, from));
+        let keeps_turn = std::mem::take(&mut chooser.0.state.lock().own_loop().keeps_turn);
+        if keeps_turn {
+            chooser.log(Entry::KeptTurn);
+        }
         chooser.log(Entry::Boundary { point, from, to, is_within_task });
-        self.hold_until(to);
+        if keeps_turn {
+            self.0.keeps_turn_until.update(|until| until.map(|_| Time::NEVER));
+            self.spend(to - from);
+        } else {
+            self.hold_until(to);
+        }
     }
 
     /// Takes the place of a boundary's first sleep if its length is chosen, and says whether it is.

@@ -30,7 +30,12 @@ impl Context {
     pub(crate) fn pause_before_end(&self, matters: impl FnOnce() -> bool) {
         if let Some(chooser) = self.chooser().filter(|_| !self.is_quitting() && matters()) {
             let mut state = chooser.0.state.lock();
-            let number = state.own_loop().visits[PointKind::Boundary as usize];
+            let own = state.own_loop();
+            let number = if own.ends_apart {
+                u32::MAX - own.visits_apart
+            } else {
+                own.visits[PointKind::Boundary as usize]
+            };
             let point = Point { thread: state.caller(), kind: PointKind::TaskEnd, number };
             let choice = state.choice(point, END_TASK.variation());
             drop(state);

@@ -92,6 +92,7 @@ impl Analysis<'_> {
             Entry::Boundary { point, from, to, is_within_task } => {
                 self.end_segment(index, point, (nanos(from), nanos(to)), is_within_task);
             }
+            Entry::KeptTurn => self.thread(id).0.keeps_turn = true,
             Entry::Overslept(wake) => {
                 if let Some(boundary) = &mut self.thread(id).0.boundary {
                     boundary.overslept = Some(nanos(wake));
@@ -261,11 +262,13 @@ impl Analysis<'_> {
     /// probe tries a later stop.
     fn stop(&mut self, by: u32, id: u32, time: Nanos) {
         let lateness = self.lateness;
+        let keeps_segments_whole = self.model.keeps_segments_whole;
         let (stopper, path) = self.thread(by);
         let (now, on_time) = stopper.at(path, time);
         let (stopped, path) = self.thread(id);
         // What it has done since its last pause would be missing, had that pause lasted until the stop.
         if by != id
+            && !keeps_segments_whole
             && !stopped.is_stopped
             && stopped.now != stopped.began
             && path.was_by(stopped.now, now + cost::HOP)

@@ -40,6 +40,8 @@ pub(super) struct Thread {
     pub told_start: Moment,
     pub printed: Option<Moment>,
     pub is_stopped: bool,
+    /// It goes on from its boundary before any other loop can.
+    pub keeps_turn: bool,
     /// When the jobs end that have the pool's threads.
     pub pool: Vec<Moment>,
     /// The same for the places in each line.
@@ -71,6 +73,7 @@ impl Thread {
             told_start: began,
             printed,
             is_stopped,
+            keeps_turn: false,
             pool,
             lines: BTreeMap::new(),
             waiting,

@@ -87,9 +87,10 @@ impl Analysis<'_> {
     fn take_turn(&mut self, segment: &Segment) -> Option<Window> {
         let Self { threads, path, lateness, .. } = self;
         threads.get(&segment.thread).filter(|it| it.boundary.is_some() && !it.is_stopped)?;
+        let keeps_turn = std::mem::take(&mut threads.get_mut(&segment.thread)?.keeps_turn);
         let mut windows: Vec<_> = threads
             .iter_mut()
-            .filter(|(_, thread)| !thread.is_stopped)
+            .filter(|(id, thread)| !thread.is_stopped && (!keeps_turn || **id == segment.thread))
             .filter_map(|(&id, thread)| {
                 window(path, id, thread, (id == segment.thread).then_some(segment))
             })
@@ -110,7 +111,9 @@ impl Analysis<'_> {
             windows.iter().map(waits).chain([(previous, start), (first.opens, start)]).collect()
         };
         path.decide(&windows.iter().map(goes_first).collect::<Vec<_>>(), taken);
-        path.last_start = windows[taken].boundary.next_start;
+        if !keeps_turn {
+            path.last_start = windows[taken].boundary.next_start;
+        }
         Some(windows.swap_remove(taken))
     }
 

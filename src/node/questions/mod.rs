@@ -28,6 +28,7 @@ pub(crate) const MODEL: Model = Model {
     questions: || Box::<LibuvQuestions>::default(),
     // Poll sleeps for whole milliseconds.
     oversleep: Duration::from_millis(1),
+    keeps_segments_whole: true,
 };
 
 pub(crate) const NODE_10_MODEL: Model = Model {

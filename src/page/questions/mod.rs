@@ -24,8 +24,11 @@ use crate::timing::{
 };
 use crate::trace::{Kind, Priority};
 
-pub(crate) const MODEL: Model =
-    Model { questions: || Box::<ChromiumQuestions>::default(), oversleep: Duration::ZERO };
+pub(crate) const MODEL: Model = Model {
+    questions: || Box::<ChromiumQuestions>::default(),
+    oversleep: Duration::ZERO,
+    keeps_segments_whole: false,
+};
 
 /// What a page logs for its questions.
 #[derive(Clone, Copy)]

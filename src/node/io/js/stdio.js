@@ -103,14 +103,15 @@ function consoleFailed(fd, failure) {
 
 /**
  * Prints what a worker has written. Unlike the console, it hides no failure.
- * @type {(fd: 1 | 2, chunk: string | Uint8Array) => void}
+ * @type {(fd: 1 | 2, chunks: (string | Uint8Array)[]) => void}
  */
-function printForWorker(fd, chunk) {
-  if (threadId === 0 && outputs[fd] === undefined) {
-    unreported[fd] = terminal.write(fd, chunk);
-    if (unreported[fd] === undefined) return;
+function printForWorker(fd, chunks) {
+  if (threadId === 0 && outputs[fd] === undefined && chunks.every((chunk) => typeof chunk === 'string')) {
+    unreported[fd] = terminal.write(fd, chunks.map((chunk) => chunk.toWellFormed()).join(''));
+    if (unreported[fd] !== undefined) output(fd).write('');
+  } else {
+    for (const chunk of chunks) output(fd).write(require('../../js/lib/buffer.js').Buffer.from(chunk));
   }
-  output(fd).write(require('../../js/lib/buffer.js').Buffer.from(chunk));
 }
 
 /**

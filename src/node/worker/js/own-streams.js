@@ -24,7 +24,7 @@ function obey(order) {
   else receiveInput(order);
 }
 
-/** @type {(write: { chunk: any, encoding: string }) => Chunk} */
+/** @type {(write: { chunk: any, encoding: string }) => string | Uint8Array} */
 function toChunk({ chunk, encoding }) {
   const data = require('../../io/js/bytes.js').toData(chunk, encoding, 'chunk');
   // A copy, since a view would take its whole buffer along.
@@ -51,7 +51,7 @@ function outputToParent(fd) {
     },
     /** @param {() => void} callback */
     final(callback) {
-      ports.post(thread.control, [fd, [null]]);
+      ports.post(thread.control, [fd, null]);
       callback();
     },
   });

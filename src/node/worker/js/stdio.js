@@ -43,13 +43,11 @@ class WorkerOutput {
     if (this.#isPiped && this.#stream === undefined) ports.notify(this.#control, this.#fd);
   }
 
-  /** @param {Chunk[]} chunks */
+  /** @param {(string | Uint8Array)[] | null} chunks Null at the end. */
   receive(chunks) {
-    for (const chunk of chunks) {
-      if (chunk === null) this.end();
-      else if (this.#isPiped && this.#stream === undefined) stdio().printForWorker(this.#fd, chunk);
-      else this.stream.push(chunk);
-    }
+    if (chunks === null) this.end();
+    else if (this.#isPiped && this.#stream === undefined) stdio().printForWorker(this.#fd, chunks);
+    else for (const chunk of chunks) this.stream.push(chunk);
     this.askForMore();
   }
 

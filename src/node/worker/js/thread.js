@@ -8,7 +8,7 @@ const ports = require('native:ports');
 /** @typedef {string | Uint8Array | null} Chunk Null ends a stream. */
 /**
  * What a worker tells its parent on the control port.
- * @typedef {'online' | [fd: 1 | 2, chunks: Chunk[]] | [type: 'error', error: any, fields?: object]} Notice
+ * @typedef {'online' | [fd: 1 | 2, chunks: (string | Uint8Array)[] | null] | [type: 'error', error: any, fields?: object]} Notice
  */
 /**
  * What a parent tells its worker there: that it wants more of stdout (1) or stderr (2), or a chunk of stdin.

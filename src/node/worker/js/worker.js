@@ -11,21 +11,25 @@ const { addSource } = require('../../js/unfinished.js');
 const { WorkerOutput, inputToWorker } = require('./stdio.js');
 const { thread } = require('./thread.js');
 
+/** @import { PortHandle } from 'native:ports' */
 /** @import { Notice } from './thread.js' */
 
 const errors = () => require('../../js/lib/errors.js');
 
 /**
- * The ports of the running workers.
- * @type {Set<import('native:ports').PortHandle>}
+ * The control port of each running worker, by the port for its messages.
+ * @type {Map<PortHandle, PortHandle>}
  */
-const running = new Set();
+const running = new Map();
 
-addSource(() =>
-  [...running].flatMap((handle) =>
-    ports.undelivered(handle).map((where) => ({ what: 'message from a worker', where })),
-  ),
-);
+addSource(function* () {
+  for (const [handle, control] of running) {
+    for (const where of ports.undelivered(handle)) yield { what: 'message from a worker', where };
+    for (let left; (left = ports.takeMessage(control));) {
+      if (typeof left[0][0] === 'number' && left[0][1]) yield { what: 'output from a worker' };
+    }
+  }
+});
 
 /**
  * @param {unknown} script
@@ -124,7 +128,7 @@ class Worker extends EventEmitter {
       carry((/** @type {number} */ code) => this.#finish(code)),
     );
     this.#resource = resource('Worker');
-    running.add(near);
+    running.set(near, control);
     const receive = carry((/** @type {unknown} */ value) => this.emit('message', value));
     ports.listen(near, 'drain', receive);
     ports.listen(
