@@ -89,8 +89,9 @@ fn task(work: Option<&Work>) -> String {
 
 impl Deviation {
     /// The settings that are causes. Frames that nothing observes are none.
-    pub const SETTINGS: [(Setting, &str); 3] = [
+    pub const SETTINGS: [(Setting, &str); 4] = [
         (Setting::DateOffset, "the milliseconds of the date are out of step with the loop's"),
+        (Setting::SplitsTasks, "one thread goes on in the middle of another's task"),
         (Setting::MeasuresQuickly, "the script computes quickly while it watches the clock"),
         (Setting::MeasuresSlowly, "the script computes slowly while it watches the clock"),
     ];

@@ -95,6 +95,7 @@ impl RandomDelays {
             Variation::Setting(Setting::DateOffset) => {
                 Some(self.between(Duration::ZERO, Duration::from_millis(1)))
             }
+            Variation::Setting(Setting::SplitsTasks) => self.rng.bool().then_some(Duration::ZERO),
             Variation::Setting(_) => None,
         }
     }

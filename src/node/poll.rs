@@ -101,24 +101,13 @@ impl Poll {
             }
             self.owes_sockets = false;
         }
-        if self.looks_left == 0 || !node.has_other_threads() || self.is_as_good_as_over(node) {
+        if self.looks_left == 0 || !node.has_other_threads() {
             return false;
         }
         self.looks_left -= 1;
         node.cx.pause_before(LOOK_AT_PORTS);
         self.looks_at = Some(node.cx.now());
         true
-    }
-
-    /// Whether the next turn would at once do just what going on with this one does. A search then need not try both.
-    fn is_as_good_as_over(&self, node: &Node) -> bool {
-        self.sockets.len() + self.arrivals == 0
-            && node.phases.ports.borrow().is_like_a_new_walk()
-            && node.phases.is_empty()
-            && !node.immediates.has_any()
-            && node.timers.first_due().is_none()
-            && node.is_alive()
-            && !node.has_ready_socket()
     }
 
     pub fn has_more_after_wake_up(&self, node: &Node) -> bool {

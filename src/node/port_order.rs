@@ -101,11 +101,6 @@ impl PortOrder {
         is_next
     }
 
-    /// Whether no port waits, and the walk has left none behind but the one that it has just served.
-    pub fn is_like_a_new_walk(&self) -> bool {
-        !self.has_woken() && self.serials.range(..self.cursor.unwrap_or(0)).next().is_none()
-    }
-
     pub fn into_tasks(self) -> impl Iterator<Item = Task> {
         self.woken.into_values()
     }

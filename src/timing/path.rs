@@ -304,6 +304,14 @@ impl Path {
         self.branch(&[(latest, step)], Target::Probe(key));
     }
 
+    /// Like [`probe_setting`](Self::probe_setting), even ahead of the target: the run that came this way before may
+    /// have had no use for the setting.
+    pub fn probe_setting_anew(&mut self, setting: Point) {
+        let was_branching = std::mem::replace(&mut self.is_branching, true);
+        self.probe_setting(setting);
+        self.is_branching = was_branching;
+    }
+
     /// Branches to a run that has the answers so far, and one more setting.
     pub fn probe_setting(&mut self, setting: Point) {
         let (key, known) = (mix(!self.history, !(setting.number as usize)), self.branches.len());

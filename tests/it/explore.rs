@@ -552,10 +552,25 @@ fn a_workers_start_races_the_timer_that_terminates_it() {
 }
 
 #[test]
-fn a_worker_that_is_terminated_may_lose_its_later_lines() {
-    let inside =
-        "console.log('a'); console.log('b'); parentPort.on('message', () => {}).postMessage(1)";
-    with_worker(inside, "worker.on('message', () => worker.terminate())").gives_only(&["a", "a b"]);
+fn a_parent_that_exits_may_lose_a_workers_line() {
+    let inside = "console.log('line'); parentPort.postMessage(1)";
+    with_worker(inside, "worker.on('message', () => process.exit())")
+        .gives_only(&["line", ""])
+        .replays(&[]);
+}
+
+#[test]
+fn a_worker_may_be_terminated_between_two_posts() {
+    let inside = "parentPort.postMessage(1); parentPort.postMessage(2)";
+    let outside = "worker.once('online', () => worker.terminate()).on('message', console.log)";
+    with_worker(inside, outside).gives_only(&["1 2", "1"]).replays(&[]);
+}
+
+#[test]
+fn a_worker_that_writes_to_the_descriptor_prints_at_any_moment() {
+    with_worker("require('fs').writeSync(1, '!')", "console.log('a'); console.log('b')")
+        .gives_only(&["a b !", "a !b", "!a b"])
+        .replays(&[]);
 }
 
 #[test]
@@ -605,6 +620,17 @@ fn a_connection_is_accepted_before_or_after_it_connects() {
         "client.on('connect', () => print('connect')).resume()",
     )
     .gives_only(&["accept connect", "connect accept"]);
+}
+
+#[test]
+fn two_sockets_that_are_ready_in_one_poll_phase_are_served_in_either_order() {
+    let serve = "print('accept'); setImmediate(print, 'check'); socket.destroy()";
+    let client = "client.on('connect', () => { print('connect'); setImmediate(print, 'check'); client.destroy(); })";
+    with_connection(TCP, serve, client).gives_only(&[
+        "accept connect check check",
+        "connect accept check check",
+        "connect check accept check",
+    ]);
 }
 
 #[test]

@@ -219,6 +219,28 @@ impl Log {
         self.choices.contains_key(&setting.point())
     }
 
+    /// Whether a [`Setting::SplitsTasks`] could show: a worker prints for itself, or a loop that has a task of several
+    /// steps is stopped while others go on.
+    pub fn could_show_split_tasks(&self) -> bool {
+        let (mut stopped, mut joined, mut worker_prints) = (Vec::new(), Vec::new(), false);
+        for Segment { thread: id, runs, entries, .. } in &self.segments {
+            let has_posted =
+                entries.iter().any(|it| matches!(it, Entry::Created { to, .. } if to != id));
+            for entry in entries {
+                match *entry {
+                    Entry::Stop { thread, .. } if thread != *id && *runs != Runs::End => {
+                        stopped.push(thread)
+                    }
+                    Entry::Printed(_) => worker_prints |= *id != MAIN_THREAD,
+                    Entry::Boundary { is_within_task: true, .. } => joined.push(*id),
+                    Entry::KeptTurn if has_posted => joined.push(*id),
+                    _ => {}
+                }
+            }
+        }
+        worker_prints || joined.iter().any(|id| stopped.contains(id))
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.segments.iter().flat_map(|segment| &segment.entries)
     }

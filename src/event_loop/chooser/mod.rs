@@ -89,6 +89,8 @@ pub(crate) enum Setting {
     IgnoresLines,
     /// Other loops can run between any two uses of a file.
     InterleavesCalls,
+    /// Other loops get a turn between the posts of a task, even if its loop keeps its segments whole.
+    SplitsTasks,
 }
 
 impl Setting {
@@ -184,6 +186,8 @@ struct LoopState {
     ends_apart: bool,
     /// No other loop gets a turn at that boundary.
     keeps_turn: bool,
+    /// How many steps of its task other loops could notice.
+    steps_in_task: u32,
     /// The boundaries since its last task at which it has not slept yet, and their times.
     possible_sleeps: Vec<(Point, Time)>,
     /// How often it has come to each kind of point, and to the points that are counted apart.

@@ -72,6 +72,10 @@ impl Context {
     }
 
     pub(in crate::event_loop) fn choose_worker_start(&self, chooser: &Chooser) -> Operation {
+        // From here on a run may differ by this setting, so its log must have it.
+        if self.0.keeps_turn_until.get().is_some() {
+            chooser.has(Setting::SplitsTasks);
+        }
         chooser.note_awaited(WORKER_START, self.locate());
         let (now, usual) = (self.now(), cost::THREAD_START);
         let variation = Variation::Operation { usual, may_be_early: true, origin: Origin::Machine };

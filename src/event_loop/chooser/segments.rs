@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use super::readings::Readings;
 use super::{
-    Chooser, Entry, MAIN_THREAD, Point, PointKind, Runs, Sees, Segment, Setting, Step, Variation,
+    Chooser, Entry, MAIN_THREAD, Point, PointKind, Runs, Sees, Segment, Setting, State, Step,
+    Variation,
 };
 use crate::event_loop::{Context, Halt, Ticket, Work};
 use crate::trace::Time;
@@ -18,6 +19,9 @@ const MOST_SEGMENTS: usize = 100_000;
 
 /// How long a loop that [keeps its segments whole](Context::keep_segments_whole) computes before others get a turn.
 const WHOLE_SEGMENT: Duration = Duration::from_millis(1);
+
+/// And so many posts, since a task may go on posting until another loop stops it.
+const POSTS_IN_ONE_TURN: u32 = 16;
 
 const ON_TIME: Variation = Variation::Delay { usual: Duration::ZERO };
 
@@ -31,9 +35,8 @@ impl Context {
         self.interleave(false);
     }
 
-    /// The same for a step that released tokens do not count.
-    #[inline]
-    pub(crate) fn allow_interleaving_apart(&self) {
+    /// The same before stopping another loop, which always gets its turn. Released tokens do not count this step.
+    pub(crate) fn before_stopping_another(&self) {
         self.interleave(true);
     }
 
@@ -57,14 +60,21 @@ impl Context {
         self.0.keeps_turn_until.set(self.chooser().map(|_| Time::ZERO));
     }
 
-    /// Says that the next task is certain, whatever arrives. If other loops could not notice the one that is ending, they
-    /// then get no turn between the two: a turn before both gives the same.
+    /// Says that the next task is certain, whatever arrives. Other loops then need a turn between the two no more
+    /// than between the steps of one task.
     pub(crate) fn keep_turn_for_next_task(&self) {
         if let Some(chooser) = self.chooser().filter(|_| self.has_relatives()) {
             let mut state = chooser.0.state.lock();
+            let joins_steps = self.joins_steps(&mut state);
             let own = state.own_loop();
-            own.keeps_turn = !own.has_touched_other_loops;
+            own.keeps_turn = joins_steps || !own.has_touched_other_loops;
         }
+    }
+
+    /// Whether other loops need no turn between the steps of a task. A post shows only when it arrives, so they need one
+    /// only to stop the task halfway, or to print. A search that meets either tries [`Setting::SplitsTasks`] too.
+    fn joins_steps(&self, state: &mut State) -> bool {
+        self.0.keeps_turn_until.get().is_some() && state.setting(Setting::SplitsTasks).is_none()
     }
 
     /// A pause is no computing. But a step that sees more than the time must see all that lies before it.
@@ -77,13 +87,20 @@ impl Context {
     }
 
     #[inline]
-    fn interleave(&self, is_counted_apart: bool) {
+    fn interleave(&self, is_stop: bool) {
         let Some(chooser) = self.chooser().filter(|_| self.has_relatives()) else { return };
-        let is_first = !chooser.0.state.lock().own_loop().has_touched_other_loops;
-        if is_first {
-            self.pause_before(Step { is_counted_apart, ..TOUCH_OTHER_LOOP });
+        let mut state = chooser.0.state.lock();
+        let joins_steps = self.joins_steps(&mut state);
+        let own = state.own_loop();
+        own.steps_in_task += 1;
+        if own.has_touched_other_loops {
+            own.keeps_turn =
+                joins_steps && !is_stop && !own.steps_in_task.is_multiple_of(POSTS_IN_ONE_TURN);
+            drop(state);
+            self.split_task(chooser, is_stop);
         } else {
-            self.split_task(chooser, is_counted_apart);
+            drop(state);
+            self.pause_before(Step { is_counted_apart: is_stop, ..TOUCH_OTHER_LOOP });
         }
         chooser.0.state.lock().own_loop().has_touched_other_loops = true;
     }
@@ -102,7 +119,10 @@ impl Context {
     /// shows.
     #[inline]
     pub(crate) fn before_printing(&self) {
-        if self.chooser().is_some() && self.has_relatives() {
+        if let Some(chooser) = self.chooser().filter(|_| self.has_relatives()) {
+            if !self.joins_steps(&mut chooser.0.state.lock()) {
+                self.0.keeps_turn_until.update(|until| until.map(|_| Time::ZERO));
+            }
             self.allow_interleaving();
             self.log(|| Entry::Printed(self.now()));
         }
@@ -198,6 +218,7 @@ impl Context {
     #[cold]
     pub(in crate::event_loop) fn begin_task(&self, chooser: &Chooser, ticket: &Ticket) {
         let runs = super::number_of(ticket).map_or(Runs::Rest, Runs::Task);
+        chooser.0.state.lock().own_loop().steps_in_task = 0;
         self.begin_segment(chooser, runs, Some(ticket.describe()));
     }
 

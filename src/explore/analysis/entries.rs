@@ -3,7 +3,7 @@
 use super::Analysis;
 use super::thread::{Boundary, OnTime};
 use crate::event_loop::chooser::{
-    Entry, Operation, Point, Sees, Step, Stretch, TaskNumber, Timing,
+    Entry, Operation, Point, Sees, Setting, Step, Stretch, TaskNumber, Timing,
 };
 use crate::event_loop::cost;
 use crate::explore::causes::Deviation;
@@ -235,6 +235,14 @@ impl Analysis<'_> {
 
     /// A new loop is at a boundary that ends with its start.
     fn spawn(&mut self, parent: u32, worker: u32, time: Nanos, operation: &Operation) {
+        if self.log.has(Setting::SplitsTasks) {
+            self.path.note(Setting::SplitsTasks as usize);
+        } else if self.model.keeps_segments_whole
+            && self.threads.len() == 1
+            && self.log.could_show_split_tasks()
+        {
+            self.path.probe_setting_anew(Setting::SplitsTasks.point());
+        }
         let (from, slot) = (self.at(parent, time), self.path.slots.len());
         let start = self.operation(from, operation, None, true);
         let on_time = OnTime { cause: start, worked: 0 };

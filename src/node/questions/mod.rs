@@ -13,7 +13,7 @@ use std::any::Any;
 use std::time::Duration;
 
 use self::lists::{Head, Lists, Queue, earliest};
-use self::wake_ups::{ask_about_packet, ask_about_wake_ups};
+use self::wake_ups::{ask_about_packet, ask_about_socket_order, ask_about_wake_ups};
 use super::Version;
 use super::poll::WAKE_UPS;
 use super::timers::ListKey;
@@ -204,6 +204,9 @@ impl Questions for LibuvQuestions {
         if let Some(task) = self.found_wake_up(scene) {
             self.ask_put_off(scene.path);
             return Prediction { tasks: vec![task], or_untimed: false };
+        }
+        if let Some((awaited, _)) = self.boundary.as_ref().and_then(|it| it.awaited) {
+            ask_about_socket_order(scene, awaited.due, start);
         }
         let (mut boundary, path) = (self.boundary.take().unwrap_or_default(), &mut *scene.path);
         // Node 10 drains microtasks after each batch, so they are always a rival.

@@ -4,6 +4,7 @@ use super::LibuvQuestions;
 use crate::event_loop::chooser::{InTransit, TaskNumber};
 use crate::node::poll::WAKE_UPS;
 use crate::timing::{Moment, Scene};
+use crate::trace::Kind;
 
 /// Asks how many have arrived by `now`.
 pub(super) fn ask_about_wake_ups(Scene { path, waiting, .. }: &mut Scene<'_>, now: Moment) {
@@ -17,6 +18,20 @@ pub(super) fn ask_about_packet(
 ) {
     if let Some(arrival) = waiting.arrivals().find(|it| it.task == packet.task) {
         path.ask(arrival.due, *now);
+    }
+}
+
+/// For a loop that waits for something at `awaited`. If it slept first, that poll changed epoll's list of sockets, which
+/// shows in their order if two packets have come by `start`.
+pub(super) fn ask_about_socket_order(
+    Scene { path, waiting, now, .. }: &mut Scene<'_>,
+    awaited: Moment,
+    start: Moment,
+) {
+    let mut packets =
+        waiting.arrivals().filter(|it| it.priority == WAKE_UPS && it.kind == Kind::Io);
+    if packets.nth(1).is_some_and(|second| path.ask(second.due, start)) {
+        path.ask(awaited, *now);
     }
 }
 

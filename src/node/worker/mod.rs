@@ -156,7 +156,7 @@ impl Node {
 
     /// An explored worker ends within the call, so that a search need not order its last steps among the parent's.
     fn terminate_worker(&self, id: u64) {
-        self.cx.allow_interleaving_apart();
+        self.cx.before_stopping_another();
         let mut workers = self.workers.0.borrow_mut();
         let Some(Worker { thread, unsent_code, parent }) = workers.get_mut(&id) else { return };
         thread.iter().for_each(|it| it.handle().halt(Halt::Terminated));
