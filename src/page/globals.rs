@@ -101,6 +101,8 @@ const WINDOW: &[Global] = &[
     member("cancelIdleCallback", "page/js/idle.js"),
     member("event", SCOPE).accessor(),
     Global::new("IdleDeadline", "page/js/idle.js"),
+    Global::new("Lock", "page/js/locks.js"),
+    Global::new("LockManager", "page/js/locks.js"),
     Global::new("Navigator", "page/js/navigator.js"),
     Global::new("UserActivation", "page/js/user_activation.js"),
     Global::new("SharedWorker", "page/js/shared_worker.js"),
@@ -156,15 +158,15 @@ fn refuse_waiting(ctx: &Ctx<'_>) -> Result<()> {
     Ok(())
 }
 
-/// A frame's window gets its `top`, `parent` and `frameElement` from the tree of frames.
-fn install_window(ctx: &Ctx<'_>, is_top: bool) -> Result<()> {
+/// Any window but the page's own gets its relatives, such as `top`, from the tree of frames.
+fn install_window(ctx: &Ctx<'_>, is_main: bool) -> Result<()> {
     let global = ctx.globals();
     global.prop("window", Property::from(global.clone()).enumerable())?;
     for replaceable in ["self", "frames"] {
         global.set(replaceable, global.clone())?;
     }
-    global.set("opener", Null)?;
-    if is_top {
+    if is_main {
+        global.set("opener", Null)?;
         global.prop("top", Property::from(global.clone()).enumerable())?;
         global.set("parent", global.clone())?;
         global.set("frameElement", Null)?;

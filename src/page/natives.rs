@@ -35,6 +35,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.value("url", environment.url.borrow().as_str())?;
     exports.value("origin", environment.origin_text())?;
     exports.value("partition", &*environment.origin.partition)?;
+    exports.value("isMainWindow", environment.realm.is_first())?;
     exports.function("hasFrames", |ctx: Ctx<'js>| Agent::of(&ctx).engine.has_several_realms())?;
     exports.function("originOf", |url: Text| {
         Url::parse(&url.0).ok().map(|url| url.origin().ascii_serialization())
@@ -55,6 +56,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     })?;
     exports.function("warn", |ctx: Ctx<'js>, text: Text| Agent::of(&ctx).warn(&text.0))?;
 
+    exports.function("askBrowser", ask_browser)?;
     exports.function("queueTask", queue_task)?;
     exports.function("queueIdleTask", |ctx: Ctx<'js>, steps: Held| {
         let agent = Agent::of(&ctx);
@@ -128,6 +130,18 @@ fn spec_named(ctx: &Ctx<'_>, name: &str) -> Result<Spec> {
 fn priority_named(ctx: &Ctx<'_>, name: &str) -> Result<Priority> {
     let found = Priority::ALL.into_iter().find(|priority| priority.name() == name);
     found.ok_or_else(|| Exception::throw_type(ctx, &format!("'{name}' is not a priority")))
+}
+
+fn ask_browser(ctx: Ctx<'_>, purpose: String, done: Held) {
+    let label = match purpose.as_str() {
+        "navigation" => "frame navigation",
+        "closing" => "closing of a pop-up",
+        "storage" => "storage event",
+        _ => "lock request",
+    };
+    let Environment { net, realm, .. } = &*Environment::of(&ctx);
+    let realm = realm.clone();
+    net.ask_browser(label, move || _ = realm.run_builtin(|ctx| done.apply(&ctx, None, &[])));
 }
 
 fn queue_task(

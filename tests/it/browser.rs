@@ -53,8 +53,11 @@ fn a_script_inside_svg_fails_the_page_by_name_if_it_would_have_run() {
 }
 
 #[test]
-fn a_second_window_is_blocked_with_a_note() {
-    page("console.log(open('other.html'))", "").prints(&["null"]).reports("was blocked").exits(0);
+fn a_window_for_another_site_is_blocked_with_a_note() {
+    page("console.log(open('http://other.test/'))", "")
+        .prints(&["null"])
+        .reports("was blocked")
+        .exits(0);
 }
 
 #[test]

@@ -31,10 +31,11 @@ fn what_a_frame_cannot_do_is_refused_by_name() {
         ("add({ src: 'http://other.test/' })", "an iframe from another site"),
         ("add({ src: 'picture.svg' })", "image/svg+xml in an iframe"),
         ("await add(); new frames[0].SharedWorker('a.js')", "SharedWorker in an iframe"),
-        ("(await add()).contentDocument.open()", "Document.open()"),
+        ("document.open()", "document.open()"),
     ] {
         page(code, &[]).reports(words).exits(1);
     }
+    page("open('inner.html', '', 'noopener')", &[]).reports("a window with no opener");
     page("add()", &["--input", "input"]).reports("input to an iframe").exits(1);
     page("(await add()).contentWindow.history.back()", &[]).reports("the history of iframes");
     page("(await add()).contentWindow.focus()", &[]).reports("focus");
@@ -117,4 +118,23 @@ fn frames_are_hidden_and_closed_with_their_page() {
     let events = ["beforeunload", "visibilitychange", "unload"];
     let lines = events.map(|it| format!("top {it}\nframe {it}\n")).concat();
     assert_eq!(page(code, &[]).exits(0).stdout, format!("false\n{lines}"));
+}
+
+#[test]
+fn a_search_finds_that_a_lock_mends_a_race_between_frames() {
+    let html = |guard: &str| {
+        format!(
+            "<iframe></iframe><script>
+            let count = 0;
+            const add = (view) => async () => {{
+                const seen = count;
+                await new Promise((resolve) => view.setTimeout(resolve, 1));
+                count = seen + 1;
+            }};
+            const start = (view, delay) => new Promise((resolve) => view.setTimeout(resolve, delay)).then(() => {guard});
+            Promise.all([start(window, 0), start(frames[0], 5)]).then(() => console.log(count))</script>"
+        )
+    };
+    explore(&html("add(view)()"), &["--check"]).exits(1);
+    explore(&html("view.navigator.locks.request('count', add(view))"), &["--check"]).exits(0);
 }

@@ -195,8 +195,8 @@ fn a_refusal_is_recorded_though_the_script_catches_it() {
         (Host::Browser, "navigator.clipboard.writeText('a')", "navigator.clipboard"),
         (
             Host::Browser,
-            "const { locks } = window.navigator;\nlocks.request('a')",
-            "navigator.locks",
+            "const { storage } = window.navigator;\nstorage.estimate()",
+            "navigator.storage",
         ),
         (Host::Browser, "document.startViewTransition(() => {})", "document.startViewTransition"),
         (

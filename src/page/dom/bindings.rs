@@ -100,6 +100,7 @@ fn nodes<'js>(exports: &Exports<'js>) -> Result<()> {
         Ok(node.state.get())
     })?;
     exports.function("inQuirksMode", |document: NodeRef<'js>| document.quirks.get())?;
+    exports.function("leaveQuirksMode", |document: NodeRef<'js>| document.quirks.set(false))?;
     exports.function("enableScripts", |document: NodeRef<'js>| document.runs_scripts.set(true))?;
     exports.function("markAsSrcdoc", |document: NodeRef<'js>| document.is_srcdoc.set(true))?;
     exports.function("namedProperties", object_with_lookup)

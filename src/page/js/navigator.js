@@ -36,6 +36,10 @@ class Navigator {
     requireInternal(key);
   }
 
+  get locks() {
+    return require('./locks.js').locks;
+  }
+
   get scheduling() {
     return scheduling;
   }

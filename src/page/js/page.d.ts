@@ -13,7 +13,11 @@ declare module 'native:page' {
   export const origin: string;
   /** The same for globals that share an origin. An opaque origin is shared only with the `blob:` workers that it starts. */
   export const partition: string;
-  /** Whether the page has ever had an iframe. */
+  /** False in an iframe or a pop-up. */
+  export const isMainWindow: boolean;
+  /** Calls `done` in a task, after a round trip to the browser process. */
+  export function askBrowser(purpose: 'navigation' | 'closing' | 'storage' | 'lock', done: () => void): void;
+  /** Whether the page has ever had an iframe or a pop-up. */
   export function hasFrames(): boolean;
   /** The name that a worker was given. */
   export const name: string;
@@ -129,6 +133,8 @@ declare module 'host:frames' {
   /** What this window's scripts get for the frame's window, and for its document. */
   export function viewOf(frame: any): object | null;
   export function documentOf(frame: any): object | null;
+  /** The number of this window's tab: 0 for the page's, and from 1 for pop-ups. */
+  export function tab(): number;
   export function announceStorageChange(
     kind: 'localStorage' | 'sessionStorage',
     change: { key: string | null; oldValue: string | null; newValue: string | null },

@@ -2,7 +2,7 @@
 
 // A shared worker, as a page sees it. It is shared only among the top window's `SharedWorker` objects.
 
-const { queueTask } = require('native:page');
+const { isMainWindow, queueTask } = require('native:page');
 const { createChannel, listen, post } = require('native:ports');
 const { fire } = require('../../web/js/dispatch.js');
 const { Event } = require('../../web/js/event.js');
@@ -54,7 +54,7 @@ class SharedWorker extends EventTarget {
   constructor(script, nameOrOptions = undefined) {
     requireArguments(arguments.length, 1, "construct 'SharedWorker'");
     super();
-    if (/** @type {any} */ (globalThis).top !== globalThis) throw unsupported('a SharedWorker in an iframe');
+    if (!isMainWindow) throw unsupported('a SharedWorker in an iframe or a pop-up');
     const identity = identityFrom(
       script,
       isObject(nameOrOptions ?? {}) ? nameOrOptions : { name: nameOrOptions },

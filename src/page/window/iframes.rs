@@ -9,7 +9,7 @@ use url::Url;
 use crate::page::agent::Agent;
 use crate::page::dom::decode_page;
 use crate::page::environment::{Environment, Origin};
-use crate::script::{Exports, Held, Realm, Text, move_global, require, with_bytes};
+use crate::script::{Exports, Realm, Text, move_global, require, with_bytes};
 use crate::trace::What;
 use crate::web::script_time;
 
@@ -27,12 +27,6 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("nameDocument", name_document)?;
     exports.function("decodePage", |bytes: TypedArray<'js, u8>, Text(fallback)| {
         List(with_bytes(&bytes, |bytes| decode_page(bytes, &fallback)))
-    })?;
-    exports.function("askBrowser", |ctx: Ctx<'js>, purpose: String, done: Held| {
-        let label = if purpose == "storage" { "storage event" } else { "iframe navigation" };
-        let Environment { net, realm, .. } = &*Environment::of(&ctx);
-        let realm = realm.clone();
-        net.ask_browser(label, move || _ = realm.run_builtin(|ctx| done.apply(&ctx, None, &[])))
     })?;
     let agent = Agent::of(exports.ctx());
     let since_start = |realm: &Realm| script_time(realm, agent.cx.now());

@@ -287,6 +287,16 @@ class Document extends Node {
     return node;
   }
 
+  open() {
+    if (arguments.length > 2) throw unsupported('Document.open() with three arguments');
+    require('./loader/reopening.js').open(this);
+    return this;
+  }
+
+  close() {
+    require('./loader/reopening.js').close(this);
+  }
+
   /** @param {unknown[]} pieces */
   write(...pieces) {
     write(this, pieces);
@@ -311,15 +321,7 @@ class Document extends Node {
 }
 include(Document, ParentNode, ElementSearch, ElementById);
 defineEventHandlers(Document, ['readystatechange', 'visibilitychange']);
-refuse(Document, [
-  'close',
-  'createCDATASection',
-  'createProcessingInstruction',
-  'elementFromPoint',
-  'evaluate',
-  'execCommand',
-  'open',
-]);
+refuse(Document, ['createCDATASection', 'createProcessingInstruction', 'elementFromPoint', 'evaluate', 'execCommand']);
 defineInterface(Document);
 
 class HTMLDocument extends Document {
@@ -332,8 +334,7 @@ defineInterface(HTMLDocument);
 
 /** @type {(document: AnyNode, pieces: unknown[]) => void} */
 function write(document, pieces) {
-  if (document !== page.document) throw unsupported("write() on a document that is not the page's");
-  require('./loader/parser.js').write(pieces.map((piece) => `${piece}`).join(''));
+  require('./loader/reopening.js').write(document, pieces.map((piece) => `${piece}`).join(''));
 }
 
 const documentTag = tags.plainTag(DOCUMENT, '#document', HTMLDocument);

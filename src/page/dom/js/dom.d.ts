@@ -57,6 +57,7 @@ declare module 'native:dom' {
   export function stateOf(node: Node): Record<string, any>;
   export function peekState(node: Node): Record<string, any> | undefined;
   export function inQuirksMode(document: Node): boolean;
+  export function leaveQuirksMode(document: Node): void;
   /** Marks a document in which scripts run, where `noscript` holds text rather than elements. */
   export function enableScripts(document: Node): void;
   /** Marks a document that is in no quirks mode even without a doctype. */

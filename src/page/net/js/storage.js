@@ -219,12 +219,21 @@ const isPagesOrigin = partition === '';
 /** @type {Map<string, Area>} By the name that each has in a final state. */
 const allAreas = acrossRealms('storage areas', new Map());
 
+/** @type {(kind: Kind, tab: number) => string} */
+const nameOf = (kind, tab) => `${kind}${isPagesOrigin ? '' : ` of ${origin}`}${tab > 0 ? ` in pop-up ${tab}` : ''}`;
+
+/** @type {(from: number, to: number) => void} */
+function copySession(from, to) {
+  const items = allAreas.get(nameOf('sessionStorage', from))?.items;
+  if (items) allAreas.set(nameOf('sessionStorage', to), new Area([...items]));
+}
+
 /** @param {Kind} kind */
 function open(kind) {
   if (origin === 'null') {
     throw domError('SecurityError', `Failed to read the '${kind}' property from 'Window': The origin is opaque.`);
   }
-  const name = isPagesOrigin ? kind : `${kind} of ${origin}`;
+  const name = nameOf(kind, kind === 'sessionStorage' && hasFrames() ? require('host:frames').tab() : 0);
   const area = allAreas.get(name) ?? new Area(name === 'localStorage' ? storedItems() : []);
   allAreas.set(name, area);
   return createStorage(new Access(kind, area));
@@ -235,6 +244,7 @@ const opened = {};
 
 module.exports = {
   Storage,
+  copySession,
   /** @returns {Record<string, string>} */
   finalState() {
     // What was stored before the run counts, even if no script looked.

@@ -15,6 +15,7 @@ const service = {
     frame.window.showBlank(url, window);
     frame.announceLoad();
   },
+  tab: () => window.frame.top.tab,
   announceStorageChange: window.announceStorageChange,
 };
 

@@ -2,7 +2,7 @@
 
 // Hiding, showing and closing the page.
 
-const { quit } = require('native:page');
+const { isMainWindow, quit } = require('native:page');
 const { announce } = require('../../dom/js/loader/loading.js');
 const { page } = require('../../dom/js/state.js');
 
@@ -37,9 +37,9 @@ function closePage() {
   }
 }
 
-/** `window.close()`: the current task still runs to its end. A frame cannot be closed. */
+/** `window.close()`: the current task still runs to its end. An iframe cannot be closed. */
 function close() {
-  if (page.frameWindow?.frame.parent) return;
+  if (!isMainWindow) return page.frameWindow.frame.close();
   page.closed = true;
   quit();
 }

@@ -1,11 +1,11 @@
 'use strict';
 
-// `location` and `history`. The top window can move about within its document, but only a frame can leave its own.
+// `location` and `history`. The main window can move about within its document, but only others can leave theirs.
 
 const { noteUnsupported } = require('native:engine');
 const { deserialize, serialize } = require('native:clone');
 const { askToTraverse, baseUrl, setBaseUrl } = require('native:net');
-const { originOf, queueTask, warn } = require('native:page');
+const { isMainWindow, originOf, queueTask, warn } = require('native:page');
 const { URL } = require('../../../web/js/url.js');
 const { INTERNAL, defineInterface, domError, requireInternal } = require('../../../web/js/webidl.js');
 const { withoutFragment } = require('../../../web/js/fetch/http.js');
@@ -29,8 +29,6 @@ function refuseNavigation(url) {
 /** The window whose script is calling, on a page that has frames. */
 const caller = () => page.frameWindow && require('native:iframes').callingWindow();
 
-const isInFrame = () => Boolean(page.frameWindow?.frame.parent);
-
 /** @type {(address: string) => string} */
 function toUrl(address) {
   const url = (caller()?.resolveUrl ?? resolveUrl)(address);
@@ -49,7 +47,7 @@ function activate(index) {
 function addEntry(entry, replace) {
   if (replace) entries[position] = entry;
   else entries.splice(position + 1, Infinity, entry);
-  if (!replace && isInFrame()) page.frameWindow.frame.top.historyOfChildren++;
+  if (!replace && page.frameWindow?.frame.parent) page.frameWindow.frame.top.historyOfChildren++;
   if (entries.length > MAX_ENTRIES) entries.shift();
   activate(replace ? position : entries.length - 1);
 }
@@ -104,7 +102,7 @@ function runScriptUrl(url, done = undefined) {
 }
 
 function reload() {
-  if (!isInFrame()) refuseNavigation(page.url);
+  if (isMainWindow) refuseNavigation(page.url);
   else if (page.isActive) page.frameWindow.reload();
 }
 
@@ -180,8 +178,10 @@ const moves = [];
 /** @param {number} distance */
 function traverse(distance) {
   if (distance === 0) return reload();
-  if (isInFrame() || page.frameWindow?.frame.historyOfChildren > 0) {
-    return warn(noteUnsupported('renderloop does not support going back or forward in the history of iframes'));
+  if (!isMainWindow || page.frameWindow?.frame.historyOfChildren > 0) {
+    return warn(
+      noteUnsupported('renderloop does not support going back or forward in the history of iframes and pop-ups'),
+    );
   }
   moves.push(distance);
   askToTraverse(() => {

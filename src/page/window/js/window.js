@@ -16,7 +16,7 @@ const dismiss = (kind, message) => warn(noteUnsupported(`${kind}(${JSON.stringif
 
 const members = {
   get closed() {
-    return page.closed;
+    return page.closed || page.frameWindow?.frame.isClosing === true;
   },
   get length() {
     return page.isActive ? (page.frameWindow?.frame.children.length ?? 0) : 0;
@@ -54,10 +54,8 @@ const members = {
   },
   blur() {},
 
-  /** As if a pop-up blocker were on. */
-  open(url = '') {
-    warn(noteUnsupported(`open(${JSON.stringify(`${url}`)}) was blocked: renderloop has only one tab`));
-    return null;
+  open(url = '', target = '_blank', features = '') {
+    return require('./frames/popups.js').open(`${url}`, `${target}`, `${features}`);
   },
 
   print() {

@@ -3,7 +3,7 @@
 // From the end of the HTML to `load`, as in https://html.spec.whatwg.org/#the-end.
 
 const { timestamp } = require('native:host');
-const { eventsLoaded, loaded, queueTask, takesVariant } = require('native:page');
+const { eventsLoaded, isMainWindow, loaded, queueTask, takesVariant } = require('native:page');
 const { page } = require('../state.js');
 
 /**
@@ -11,7 +11,7 @@ const { page } = require('../state.js');
  * @typedef {{ run?: () => void }} Pending
  */
 
-/** @typedef {'unbroken' | 'yielded' | 'blocked'} Parsing What has happened to the parser on its way. */
+/** @typedef {'unbroken' | 'yielded' | 'blocked' | 'closed'} Parsing What has happened to the parser on its way. */
 
 /** A program that is one script cannot tell when its document ends without one of these. */
 const LOADING_WORDS = /load|readyState|pageshow|timing|navigation/i;
@@ -22,6 +22,7 @@ let deferredDone = 0;
 
 /** What `load` still waits for. The parser is one. */
 let delays = 1;
+let awaitsParser = true;
 
 /** Whether anything could hear an event. If not, neither the DOM nor the event classes need be loaded for it. */
 function isHeard(/** @type {string} */ type) {
@@ -54,6 +55,7 @@ function setReadyState(readyState, milestone) {
  * @param {Parsing} parsing
  */
 function endsAtOnce(parsing) {
+  if (parsing === 'closed') return true;
   if (parsing === 'yielded') return !takesVariant('the parser hears late that the HTML has ended', false);
   if (parsing === 'blocked' || (page.program !== undefined && !LOADING_WORDS.test(page.program))) return false;
   return takesVariant('the parser hears early that the HTML has ended', true);
@@ -94,7 +96,14 @@ function runDeferred() {
   deferred.length = 0;
   announceTimed('DOMContentLoaded', 'domContentLoadedEvent');
   delays--;
+  awaitsParser = false;
   completeIfIdle();
+}
+
+/** For a document that is written anew. */
+function restartLoading() {
+  if (!awaitsParser) delays++;
+  [awaitsParser, deferredDone, deferred.length] = [true, 0, 0];
 }
 
 /** While the parser works: whether `load` waits for anything else. */
@@ -128,7 +137,7 @@ function delayScripts() {
 
 function completeIfIdle() {
   if (delays > 0 || page.readyState === 'complete' || page.isStopped) return;
-  const frame = page.frameWindow?.frame.parent ? page.frameWindow.frame : undefined;
+  const frame = isMainWindow ? undefined : page.frameWindow.frame;
   setReadyState('complete', 'domComplete');
   if (frame === undefined) loaded();
   announceTimed('load', 'loadEvent');
@@ -137,4 +146,4 @@ function completeIfIdle() {
   frame?.finishLoading();
 }
 
-module.exports = { announce, defer, delayLoad, delayScripts, endOfInput, isLoadingResources, sheets };
+module.exports = { announce, defer, delayLoad, delayScripts, endOfInput, isLoadingResources, restartLoading, sheets };

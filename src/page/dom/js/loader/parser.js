@@ -6,7 +6,6 @@ const dom = require('native:dom');
 const { checkpoint, isStackEmpty } = require('native:engine');
 const { reportException } = require('native:host');
 const { isParserBudgetSpent, queueTask, renewParserBudget, takesVariant } = require('native:page');
-const { unsupported } = require('../../../../web/js/webidl.js');
 const { parserHooks } = require('../markup.js');
 const { changes } = require('../mutation.js');
 const { startDocument } = require('../page_document.js');
@@ -39,6 +38,9 @@ let written = '';
 /** How many of the parser's scripts are running. Only they may write. */
 let scriptDepth = 0;
 
+/** Whether `document.open` has made the parser, and `close` has not been called. Any script may write then. */
+let isStreamOpen = false;
+
 /** @type {(html: string, url: string, name: string, encoding: string) => void} */
 function parsePage(html, url, name, encoding) {
   page.name = name;
@@ -54,6 +56,7 @@ function parsePage(html, url, name, encoding) {
  * @param {Node | null} [script] one that it had just read when it yielded
  */
 function parse(source, script = null) {
+  if (source !== parser) return;
   renewParserBudget();
   try {
     while (!blocked && !page.isStopped) {
@@ -75,10 +78,16 @@ function parse(source, script = null) {
     if (error instanceof Error) error.stack = `${error}\n    at ${page.name}:${dom.parserLine(source)}:1`;
     reportException(error);
   }
-  if (blocked || page.isStopped) return;
-  endOfInput(wasBlocked ? 'blocked' : yields > 0 ? 'yielded' : 'unbroken', () => {
+  if (!blocked && !page.isStopped && !isStreamOpen)
+    finish(source, wasBlocked ? 'blocked' : yields > 0 ? 'yielded' : 'unbroken');
+}
+
+/** @type {(source: Parser, parsing: import('./loading.js').Parsing) => void} */
+function finish(source, parsing) {
+  // A second task of the parser's must find nothing to do.
+  parser = undefined;
+  endOfInput(parsing, () => {
     built(dom.finishParser(source));
-    parser = undefined;
     applyAutofocus();
   });
 }
@@ -136,6 +145,7 @@ function asParserScript(run) {
 
 /** Stops the parser. Returns the function to call when the script that it waits for has arrived. */
 function block() {
+  const source = /** @type {Parser} */ (parser);
   blocked = wasBlocked = true;
   return (/** @type {() => void} */ run) => {
     const waiting = written;
@@ -143,7 +153,7 @@ function block() {
     written = '';
     asParserScript(run);
     parseWritten(waiting);
-    if (!blocked && page.program === undefined) queueTask(() => parse(/** @type {Parser} */ (parser)), 'parse');
+    if (!blocked && page.program === undefined) queueTask(() => parse(source), 'parse');
   };
 }
 
@@ -163,7 +173,6 @@ function parseWritten(html) {
  */
 function write(html) {
   if (page.currentScript === 'program') return writeAfterProgram(html);
-  if (scriptDepth === 0) throw unsupported('document.write() anywhere but in a script that the parser runs');
   if (scriptDepth <= MAX_WRITE_DEPTH) parseWritten(html);
 }
 
@@ -177,4 +186,28 @@ function writeAfterProgram(html) {
   parseWritten(html);
 }
 
-module.exports = { parsePage, write };
+/** @param {Node} document */
+function openStream(document) {
+  parser = dom.createParser(document, '', parserHooks('page'), null);
+  [isStreamOpen, blocked, wasBlocked, written] = [true, false, false, ''];
+}
+
+function closeStream() {
+  const source = /** @type {Parser} */ (parser);
+  if (!isStreamOpen) return;
+  isStreamOpen = false;
+  // A parser that is blocked goes on by itself.
+  if (blocked) return;
+  if (scriptDepth === 0) finish(source, 'closed');
+  else queueTask(() => parse(source), 'parse');
+}
+
+module.exports = {
+  closeStream,
+  isInScript: () => scriptDepth > 0,
+  isOpen: () => isStreamOpen && !blocked,
+  openStream,
+  parsePage,
+  takesWrites: () => page.currentScript === 'program' || scriptDepth > 0 || isStreamOpen,
+  write,
+};

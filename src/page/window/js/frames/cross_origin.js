@@ -92,10 +92,12 @@ function standInFor(frame, observer) {
       leadTo(frame, url, 'push');
     },
     close() {
-      if (frame.parent === null) throw require('../../../../web/js/webidl.js').unsupported('close() across origins');
+      if (frame.isMain)
+        throw require('../../../../web/js/webidl.js').unsupported('closing the page from another origin');
+      frame.close();
     },
     get closed() {
-      return !frame.isAttached;
+      return !frame.isAttached || frame.isClosing;
     },
     focus() {
       if (frame.parent !== null) require('../../../dom/js/focus.js').noteFocusInFrame();
@@ -111,7 +113,7 @@ function standInFor(frame, observer) {
       return viewOf(frame.top);
     },
     get opener() {
-      return null;
+      return viewOf(frame.opener?.isAttached ? frame.opener : null);
     },
     get parent() {
       return viewOf(frame.parent ?? frame);

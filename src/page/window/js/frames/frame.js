@@ -1,8 +1,9 @@
 'use strict';
 
-// The tree of frames. A frame is a place that shows one document after another, each in a window.
+// The tree of frames. A frame is a place that shows one document after another, each in a window. The page's own is the
+// main frame, and each pop-up is the top of one more tree.
 //
-// This module, `navigation.js` and `origins.js` load only in the top window's realm, and serve all the others. What has
+// This module, `navigation.js` and `origins.js` load only in the main window's realm, and serve all the others. What has
 // to happen inside a window's own realm is in `frame_window.js`.
 //
 // Scripts know a frame by its *view*, which HTML calls a WindowProxy. A frame has one for each origin that looks at it.
@@ -14,7 +15,7 @@ const { getAttribute } = require('native:dom');
 const { noteUnsupported } = require('native:engine');
 const { createWindow } = require('native:iframes');
 const { fail } = require('native:page');
-const { NO_SANDBOX, PAGE_ORIGIN, originFor, sandboxFor } = require('./origins.js');
+const { NO_SANDBOX, PAGE_ORIGIN, isOnPagesSite, originFor, sandboxFor } = require('./origins.js');
 
 /** @import { Node } from 'native:dom' */
 /** @import { FrameWindow } from 'native:iframes' */
@@ -28,6 +29,10 @@ let frameCount = 0;
 /** @type {WeakMap<object, Frame>} */
 const framesByView = new WeakMap();
 
+/** @type {Frame[]} The main frame, then the pop-ups that are open. */
+const tops = [];
+let lastTab = 0;
+
 const navigation = () => require('./navigation.js');
 
 class Frame {
@@ -35,6 +40,12 @@ class Frame {
   children = [];
   /** @type {Frame} */
   top = this;
+  /** For a top frame: 0 if it is the main one, and from 1 for a pop-up. */
+  tab = 0;
+  /** @type {Frame | null} */
+  opener = null;
+  /** A pop-up counts as closed from the moment that it is asked to close. */
+  isClosing = false;
   name = '';
   isAttached = true;
   /** Whether its document is being told that it is left. It can then neither navigate nor get new frames. */
@@ -47,7 +58,7 @@ class Frame {
   committed;
   /** @type {((atOnce?: boolean) => void) | undefined} Lets the parent's `load` fire. */
   #releaseParent;
-  /** For the top frame: how many entries the others have added to the tab's history. */
+  /** For a top frame: how many entries its tab's history has besides those that its own window keeps. */
   historyOfChildren = 0;
   /** @type {Map<Origin, object>} */
   #views = new Map();
@@ -69,28 +80,60 @@ class Frame {
   }
 
   /** @param {FrameWindow} window */
-  static createTop(window) {
-    return new Frame(null, null, window, PAGE_ORIGIN, NO_SANDBOX);
+  static createMain(window) {
+    tops.push(new Frame(null, null, window, PAGE_ORIGIN, NO_SANDBOX));
+  }
+
+  get isMain() {
+    return this === (tops[0] ?? this);
   }
 
   /**
-   * Makes the frame of an element that has joined this frame's document. It shows a blank document.
+   * Makes the frame of an element that has joined this frame's document.
    * @param {Node} element
    */
   createChild(element) {
+    const child = this.#create(this, element, sandboxFor(getAttribute(element, 'sandbox'), this.sandbox));
+    if (child === undefined) return undefined;
+    child.name = getAttribute(element, 'name') ?? '';
+    this.children.push(child);
+    return child;
+  }
+
+  /** @param {string} url */
+  whyNoPopup(url) {
+    if (this.sandbox !== NO_SANDBOX) return 'a pop-up from a sandboxed iframe';
+    if (url.startsWith('data:')) return 'a data: URL in a pop-up';
+    if (isOnPagesSite(url) || url.startsWith('javascript:')) return undefined;
+    return 'a pop-up from another site, which needs a renderer of its own';
+  }
+
+  /** @param {string} name */
+  createPopup(name) {
+    const popup = this.#create(null, null, this.sandbox);
+    if (popup === undefined) return undefined;
+    tops.push(Object.assign(popup, { name, opener: this, tab: ++lastTab }));
+    this.window.copySessionTo(popup.tab);
+    return popup;
+  }
+
+  /**
+   * A frame that shows a blank document on this one's behalf.
+   * @type {(parent: Frame | null, element: Node | null, sandbox: Sandbox) => Frame | undefined}
+   */
+  #create(parent, element, sandbox) {
     if (this.isUnloading) return undefined;
     if (frameCount >= MAX_FRAMES) {
-      return void fail(noteUnsupported(`A page may have at most ${MAX_FRAMES} iframes, so one was not loaded.`));
+      return void fail(
+        noteUnsupported(`A page may have at most ${MAX_FRAMES} iframes and pop-ups, so one was not made.`),
+      );
     }
-    const sandbox = sandboxFor(getAttribute(element, 'sandbox'), this.sandbox);
     const origin = originFor('about:blank', this.window.origin, sandbox);
-    const child = new Frame(this, element, createWindow(origin, undefined), origin, sandbox);
-    child.name = getAttribute(element, 'name') ?? '';
-    child.isAwaitingFirstDocument = true;
-    child.window.showBlank('about:blank', this.window);
-    this.children.push(child);
+    const frame = new Frame(parent, element, createWindow(origin, undefined), origin, sandbox);
+    frame.isAwaitingFirstDocument = true;
+    frame.window.showBlank('about:blank', this.window);
     frameCount++;
-    return child;
+    return frame;
   }
 
   /** @type {(window: FrameWindow, origin: Origin) => void} */
@@ -142,7 +185,7 @@ class Frame {
    * @param {Origin} origin
    */
   #forgetIfGone(origin) {
-    const frames = origin.text === 'null' ? this.top.subtree() : [];
+    const frames = origin.text === 'null' ? this.everyFrame() : [];
     if (frames.every(({ window }) => window.origin !== origin)) for (const frame of frames) frame.#views.delete(origin);
   }
 
@@ -160,6 +203,14 @@ class Frame {
   }
 
   /**
+   * Those of all tabs.
+   * @returns {Frame[]}
+   */
+  everyFrame() {
+    return tops.flatMap((top) => top.subtree());
+  }
+
+  /**
    * The child that a window's property stands for, by its index or its name.
    * @param {string} key
    */
@@ -174,9 +225,11 @@ class Frame {
    */
   find(target) {
     const keywords = { __proto__: null, '': this, _self: this, _parent: this.parent ?? this, _top: this.top };
-    const isNamed = (/** @type {Frame} */ { name }) => name === target;
+    const isNamed = (/** @type {Frame} */ { name, top }) => name === target && !top.isClosing;
     const special = /** @type {Frame | undefined} */ (Reflect.get(keywords, target.toLowerCase()));
-    return special ?? this.subtree().find(isNamed) ?? this.top.subtree().find(isNamed);
+    return (
+      special ?? this.subtree().find(isNamed) ?? this.top.subtree().find(isNamed) ?? this.everyFrame().find(isNamed)
+    );
   }
 
   /** @param {Request} request */
@@ -211,15 +264,34 @@ class Frame {
     this.isUnloading = wasUnloading;
   }
 
-  /** Ends a frame whose element is leaving its document. */
+  /** Fires `beforeunload` here and in the frames inside. */
+  announceLeaving() {
+    for (const frame of this.subtree()) {
+      const wasUnloading = frame.isUnloading;
+      frame.isUnloading = true;
+      if (!wasUnloading) frame.window.announce('beforeunload');
+      frame.isUnloading = wasUnloading;
+    }
+  }
+
+  /** Closes a pop-up. Any other frame stays. */
+  close() {
+    if (this.tab === 0 || this.isClosing) return;
+    this.isClosing = true;
+    this.announceLeaving();
+    tops[0].window.askToClose(() => this.detach());
+  }
+
+  /** Ends a pop-up, or a frame whose element is leaving its document. */
   detach(isQuiet = false) {
     if (this.isAttached) this.unload(isQuiet);
     // A listener may have removed it meanwhile.
-    if (!this.isAttached || this.parent === null) return;
+    if (!this.isAttached) return;
     this.isAttached = false;
     this.pending = undefined;
     this.window.end();
-    this.parent.children.splice(this.parent.children.indexOf(this), 1);
+    const siblings = this.parent?.children ?? tops;
+    siblings.splice(siblings.indexOf(this), 1);
     frameCount--;
     this.#forgetIfGone(this.window.origin);
     this.finishLoading(false);

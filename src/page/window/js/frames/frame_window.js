@@ -1,19 +1,18 @@
 'use strict';
 
 // A window's part in the tree of frames. Each realm has its own instance, through which the tree and the other windows
-// reach into it, as `frames.d.ts` describes. The top window loads it with the page's first frame.
+// reach into it, as `frames.d.ts` describes. The main window loads it with the page's first iframe or pop-up.
 
 const { getAttribute } = require('native:dom');
-const { askBrowser, endWindow, nameDocument, startedAt, vacateGlobal } = require('native:iframes');
+const { callingWindow, endWindow, nameDocument, startedAt, vacateGlobal } = require('native:iframes');
 const { baseUrl } = require('native:net');
-const { queueTask } = require('native:page');
+const { askBrowser, isMainWindow, queueTask } = require('native:page');
 const { domError } = require('../../../../web/js/webidl.js');
 const { announce, delayLoad } = require('../../../dom/js/loader/loading.js');
 const { page } = require('../../../dom/js/state.js');
 const rendering = require('../../../js/frames.js');
 require('../../../js/global_scope.js');
 
-/** @import { Node } from 'native:dom' */
 /** @import { Frame, FrameWindow, StorageKind } from 'native:iframes' */
 /** @import { Origin } from './origins.js' */
 
@@ -40,13 +39,23 @@ function defineRelatives() {
     Object.defineProperty(globalThis, name, { get, set, enumerable: true, configurable: true });
   }
   Object.defineProperty(globalThis, 'top', { get: () => viewOf(frame.top), enumerable: true });
-  replaceable('parent', () => viewOf(frame.parent));
+  replaceable('parent', () => viewOf(frame.parent ?? frame));
+  Object.defineProperty(globalThis, 'opener', {
+    get: () => viewOf(frame.opener?.isAttached ? frame.opener : null),
+    set(value) {
+      if (value === null) frame.opener = null;
+      else Object.defineProperty(globalThis, 'opener', { value, writable: true });
+    },
+    enumerable: true,
+    configurable: true,
+  });
   replaceable('frameElement', () => (!hasEnded && frame.parent?.window.origin === origin ? frame.element : null));
 }
 
 /** @param {'width' | 'height'} side */
 function extentOf(side) {
-  const given = Number(getAttribute(/** @type {Node} */ (frame.element), side) || NaN);
+  if (frame.element === null) return page.viewport[side];
+  const given = Number(getAttribute(frame.element, side) || NaN);
   return given >= 0 ? Math.floor(given) : DEFAULT_SIZE[side];
 }
 
@@ -72,7 +81,7 @@ const self = {
   join(place, ownOrigin) {
     [frame, origin] = [place, ownOrigin];
     page.frameWindow = self;
-    if (frame.parent === null) frame.name = page.windowName;
+    if (isMainWindow) frame.name = page.windowName;
     else defineRelatives();
   },
 
@@ -130,6 +139,18 @@ const self = {
     frame.navigate({ url: page.url, history: 'reload', srcdoc, initiator: from });
   },
 
+  reopen() {
+    const caller = callingWindow();
+    const { url, baseUrl: base } = caller.describe();
+    if (caller !== self) nameDocument((page.url = url.split('#')[0]), base, page.name, '');
+    Object.assign(page, { readyState: 'loading', isStopped: false, blankMarkup: undefined });
+    Object.assign(frame, { pending: undefined, isAwaitingFirstDocument: false });
+    frame.delayParent();
+  },
+
+  askToClose: (done) => askBrowser('closing', done),
+  copySessionTo: (tab) => storage().copySession(frame.top.tab, tab),
+
   announce,
   delayLoad,
   fireLoadAt(element) {
@@ -148,6 +169,7 @@ const self = {
     page.isActive = page.runsScripts = false;
     rendering.cancelAll();
     endWindow();
+    require('../../../js/locks.js').releaseAll();
   },
 
   vacate: vacateGlobal,
@@ -155,7 +177,7 @@ const self = {
   receiveMessage: (message) => require('../window_messaging.js').receive(message),
 
   announceStorageChange(kind, change) {
-    for (const { window } of frame.top.subtree()) {
+    for (const { window } of kind === 'localStorage' ? frame.everyFrame() : frame.top.subtree()) {
       if (window !== self && window.origin === origin) window.hearStorageChange(kind, { ...change, url: page.url });
     }
   },
@@ -190,5 +212,4 @@ function fireStorageEvent(kind, change) {
 
 module.exports = self;
 
-// Only the top window has a `top` yet.
-if (Object.hasOwn(globalThis, 'top')) require('./frame.js').Frame.createTop(self);
+if (isMainWindow) require('./frame.js').Frame.createMain(self);

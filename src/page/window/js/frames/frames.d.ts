@@ -48,6 +48,12 @@ declare module 'native:iframes' {
     /** Sends `target` to `url`, on behalf of this window's document. */
     send(target: Frame, url: string, history: Request['history'], srcdoc?: string): void;
     reload(): void;
+    /** For `document.open`: the document takes the caller's URL, and stays. */
+    reopen(): void;
+    /** Calls back after a round trip to the browser process. */
+    askToClose(done: () => void): void;
+    /** Gives a new tab a copy of this one's `sessionStorage`. */
+    copySessionTo(tab: number): void;
 
     announce(type: string): void;
     announceUnload(): void;
@@ -82,8 +88,6 @@ declare module 'native:iframes' {
   export function nameDocument(url: string, baseUrl: string, name: string, text: string): void;
   /** A document's text and the name of its encoding, which is `fallback` unless it declares one. */
   export function decodePage(bytes: Uint8Array, fallback: string): [string, string];
-  /** Calls `done` after a round trip to the browser process. Returns the call's id. */
-  export function askBrowser(purpose: 'navigation' | 'storage', done: () => void): number;
   /** When this window was made, on the top window's `performance.now()`. */
   export const startedAt: number;
 }

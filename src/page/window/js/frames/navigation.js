@@ -1,6 +1,6 @@
 'use strict';
 
-// Brings a frame a new document: https://html.spec.whatwg.org/#navigate. The top frame stays with its own.
+// Brings a frame a new document: https://html.spec.whatwg.org/#navigate. The main frame stays with its own.
 
 const { getAttribute } = require('native:dom');
 const { isCompared, noteUnsupported } = require('native:engine');
@@ -10,7 +10,6 @@ const { charsetOf, withoutFragment } = require('../../../../web/js/fetch/http.js
 const { isJavaScriptType } = require('../../../net/js/resources.js');
 const { isOnPagesSite, newOpaqueOrigin, originFor, sandboxFor } = require('./origins.js');
 
-/** @import { Node } from 'native:dom' */
 /** @import { Reply } from 'native:net' */
 /** @import { Origin, Sandbox } from './origins.js' */
 /** @import { Frame } from 'native:iframes' */
@@ -38,6 +37,9 @@ const { isOnPagesSite, newOpaqueOrigin, originFor, sandboxFor } = require('./ori
  */
 
 const isBlank = (/** @type {string} */ url) => /^about:blank(?:$|[?#])/.test(url);
+
+/** @type {(frame: Frame, name: string) => string | null} */
+const attributeOf = ({ element }, name) => element && getAttribute(element, name);
 
 /** @type {(url: string, reason: string) => void} */
 function refuse(url, reason) {
@@ -74,18 +76,17 @@ function navigate(frame, request) {
   const current = frame.window.describe().url;
   const staysInDocument =
     history !== 'reload' && url.includes('#') && withoutFragment(url) === withoutFragment(current);
-  if (frame.parent === null || staysInDocument) return frame.window.navigateHere(url, history === 'replace');
-  if (!isOnPagesSite(url)) return refuse(url, 'an iframe from another site, which needs a renderer of its own');
+  if (frame.isMain || staysInDocument) return frame.window.navigateHere(url, history === 'replace');
+  if (!isOnPagesSite(url))
+    return refuse(
+      url,
+      `${frame.parent ? 'an iframe' : 'a pop-up'} from another site, which needs a renderer of its own`,
+    );
   if (isRecursive(frame, url)) return;
 
-  for (const each of frame.subtree()) {
-    const wasUnloading = each.isUnloading;
-    each.isUnloading = true;
-    each.window.announce('beforeunload');
-    each.isUnloading = wasUnloading;
-  }
+  frame.announceLeaving();
   if (!frame.isAttached) return;
-  const sandbox = sandboxFor(getAttribute(/** @type {Node} */ (frame.element), 'sandbox'), frame.parent.sandbox);
+  const sandbox = sandboxFor(attributeOf(frame, 'sandbox'), (frame.parent ?? frame).sandbox);
   const addsEntry = history === 'push' && url !== current && frame.committed !== undefined;
   begin(frame, request);
   frame.window.stopLoading();
@@ -104,7 +105,7 @@ function navigate(frame, request) {
  */
 function begin(frame, request) {
   frame.pending = request;
-  const isLazy = getAttribute(/** @type {Node} */ (frame.element), 'loading')?.toLowerCase() === 'lazy';
+  const isLazy = attributeOf(frame, 'loading')?.toLowerCase() === 'lazy';
   if (!isLazy || !request.url.startsWith('http')) frame.delayParent();
 }
 
@@ -170,13 +171,13 @@ function commit(frame, request, content, sandbox) {
  * @type {(frame: Frame, request: Request) => void}
  */
 function runScriptUrl(frame, request) {
-  const { window, parent } = frame;
+  const { window } = frame;
   const mayRun = request.initiator.origin === window.origin && frame.sandbox.allowsScripts;
   const isFirst = frame.isAwaitingFirstDocument && frame.pending === undefined;
   if (isFirst) begin(frame, request);
   if (!mayRun && !isFirst) return;
   window.runScriptUrl(mayRun ? request.url : 'javascript:', (result) => {
-    if (parent === null || window !== frame.window || !frame.isAttached) return;
+    if (frame.isMain || window !== frame.window || !frame.isAttached) return;
     if (typeof result === 'string') {
       const here = window.describe();
       frame.delayParent();

@@ -10,7 +10,7 @@
  * @type {(top: Frame, time: number) => void}
  */
 function runFrame(top, time) {
-  const windows = top.subtree().map(({ window }) => window);
+  const windows = top.everyFrame().map(({ window }) => window);
   const animated = windows.filter((window) => window === top.window || window.rendering.hasCallbacks());
   for (const [step, each] of /** @type {const} */ ([
     ['beginFrame', windows],
@@ -22,13 +22,14 @@ function runFrame(top, time) {
 }
 
 /**
- * Such as `0.2`, for `frames[0][2]`.
+ * Such as `iframe 0.2`, for `frames[0][2]`.
  * @type {(frame: Frame) => string}
  */
-function pathOf(frame) {
+function nameOf(frame) {
   const path = [];
   for (let at = frame; at.parent !== null; at = at.parent) path.unshift(at.parent.children.indexOf(at));
-  return path.join('.');
+  const names = [path.length > 0 && `iframe ${path.join('.')}`, frame.top.tab > 0 && `pop-up ${frame.top.tab}`];
+  return names.filter(Boolean).join(' in ');
 }
 
 /**
@@ -41,9 +42,9 @@ function finalState(top) {
     ...require('../../../dom/js/cookies.js').finalState(),
     ...require('../../../net/js/storage.js').finalState(),
   };
-  for (const frame of top.subtree().slice(1)) {
+  for (const frame of top.everyFrame().slice(1)) {
     for (const [part, text] of Object.entries(frame.window.ownFinalState())) {
-      state[`${part} of iframe ${pathOf(frame)}`] = text ?? '';
+      state[`${part} of ${nameOf(frame)}`] = text ?? '';
     }
   }
   return state;

@@ -1,0 +1,1 @@
+parent.log('external', document.body.children.length);
