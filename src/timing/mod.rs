@@ -22,6 +22,7 @@
 //!    [disagreement](Path::expect) makes the search incomplete, so that it proves nothing.
 #![cfg_attr(not(feature = "lab"), allow(dead_code, unused_imports))]
 
+mod branch;
 mod moment;
 mod path;
 mod questions;
@@ -29,10 +30,11 @@ mod reads;
 mod solver;
 mod waiting;
 
+pub(crate) use branch::{Branch, Key, Steering, Target};
 pub(crate) use moment::{
     Constraint, Exact, HORIZON, MILLISECOND, Moment, Nanos, Timeline, length, nanos,
 };
-pub(crate) use path::{Branch, Frames, Key, Path, Steering, Target, Wake};
+pub(crate) use path::{Frames, Path, Wake};
 pub(crate) use questions::{Choose, Model, Prediction, Prospect, Questions, Scene};
 pub use reads::Reads;
 pub(crate) use waiting::{Ready, Timed, Waiting};

@@ -1,68 +1,19 @@
 //! One run's answers to the questions "which came first?", and the schedules that would change one of those answers.
 
-use std::hash::BuildHasher;
+mod probes;
+
 use std::time::Duration;
 
-use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::solver::Solver;
-use super::{Constraint, MILLISECOND, Moment, Nanos, Timeline, length};
+use super::{
+    Branch, Constraint, Key, MILLISECOND, Moment, Nanos, Steering, Target, Timeline, length,
+};
 use crate::event_loop::chooser::{Choices, Point, PointKind};
 
 /// The solver's steps for one run. A run that needs more is not looked at to its end.
 const MOST_EFFORT: usize = 20_000_000;
-
-/// A hash of the questions and answers from the start of a run. Runs with the same key have done the same so far.
-pub(crate) type Key = u64;
-
-/// A schedule to try.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Branch {
-    pub choices: Choices,
-    pub target: Target,
-}
-
-/// What a schedule was worked out to do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Target {
-    #[default]
-    Usual,
-    /// To get the answers that the key names.
-    Answers(Key),
-    /// To have a step come as late as it can, or to try a setting. What comes of that, only a run can tell.
-    Probe(Key),
-    /// To give the answers that `order` names, with the script's readings of the clock at one of their extremes.
-    Readings { key: Key, order: Key },
-}
-
-impl Target {
-    /// The order whose readings of the clock it probes.
-    pub(crate) fn order(self) -> Option<Key> {
-        match self {
-            Self::Readings { order, .. } => Some(order),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn key(self) -> Key {
-        match self {
-            Self::Usual => 0,
-            Self::Answers(key) | Self::Probe(key) | Self::Readings { key, .. } => key,
-        }
-    }
-}
-
-/// How well a run could be steered to its target. A schedule is worked out from another run, so it may miss.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Steering {
-    /// It got the answers.
-    Hit,
-    /// It came to the last question, but its timing was not as planned and it got the old answer.
-    Near,
-    /// It did not come to the last question.
-    Lost,
-}
 
 /// What part a page's frames had in a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -296,65 +247,6 @@ impl Path {
         for &constraint in options[taken].as_ref() {
             self.solver.require(constraint);
         }
-    }
-
-    /// Branches to a run in which `step` comes at `latest`.
-    pub fn probe(&mut self, step: Moment, latest: Moment) {
-        let key = mix(!self.history, self.name(step));
-        self.branch(&[(latest, step)], Target::Probe(key));
-    }
-
-    /// Like [`probe_setting`](Self::probe_setting), even ahead of the target: the run that came this way before may
-    /// have had no use for the setting.
-    pub fn probe_setting_anew(&mut self, setting: Point) {
-        let was_branching = std::mem::replace(&mut self.is_branching, true);
-        self.probe_setting(setting);
-        self.is_branching = was_branching;
-    }
-
-    /// Branches to a run that has the answers so far, and one more setting.
-    pub fn probe_setting(&mut self, setting: Point) {
-        let (key, known) = (mix(!self.history, !(setting.number as usize)), self.branches.len());
-        self.branch(&[], Target::Probe(key));
-        self.branches[known..]
-            .iter_mut()
-            .for_each(|it| _ = it.choices.insert(setting, Duration::ZERO));
-    }
-
-    /// Whether the readings of the clock are still to be probed, for the answers that this run ends with.
-    pub fn is_new_order(&self) -> bool {
-        self.is_branching && self.target.order() != Some(self.history)
-    }
-
-    pub fn is_usual(&self) -> bool {
-        self.target == Target::Usual
-    }
-
-    /// The earliest and the latest that a moment could be, to a microsecond.
-    pub fn range(&mut self, moment: Moment) -> (Nanos, Nanos) {
-        let earliest = self.solver.earliest(moment);
-        (earliest, if self.is_exhausted() { earliest } else { self.solver.latest(moment, 500) })
-    }
-
-    pub fn counts_milliseconds_after(&self, moment: Moment) -> bool {
-        self.solver.has_grid_after(moment)
-    }
-
-    /// Branches to a run with all these answers, in which `moment` comes no sooner than `time` and everything is as early
-    /// as it then can be. `settings` is told the moment's time in that run.
-    pub fn probe_earliest(
-        &mut self,
-        moment: Moment,
-        time: Nanos,
-        settings: impl FnOnce(Nanos) -> Choices,
-    ) {
-        let Self { solver, slots, settings: kept, history: order, .. } = self;
-        self.branches.extend(solver.supposing(&[(Moment::default() + time, moment)], |solver| {
-            let mut choices = schedule(solver, slots, kept);
-            choices.extend(settings(solver.earliest(moment)));
-            let key = mix(*order, FxBuildHasher.hash_one(&choices) as usize);
-            Branch { choices, target: Target::Readings { key, order: *order } }
-        }));
     }
 
     /// Adds to the history something that the script did.
