@@ -8,7 +8,7 @@ struct Explored(Value);
 
 /// A site with a few files. A program that is no page draws no frame, which keeps its search short.
 fn site(code: &str) -> Scratch {
-    let scratch = Scratch::new().file("main.js", &format!("const {{ log }} = console; {code}"));
+    let scratch = Scratch::new().file("main.js", format!("const {{ log }} = console; {code}"));
     scratch
         .file("a", "1")
         .file("b", "2")

@@ -84,7 +84,7 @@ impl PropertyUses {
             }
             other => {
                 let member = other.as_member_expression()?;
-                Some(Property::of(member.object(), &member.static_property_name()?))
+                Some(Property::of(member.object(), member.static_property_name()?))
             }
         }
     }
