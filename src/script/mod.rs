@@ -45,7 +45,8 @@ pub(crate) use self::engine::entry::Abrupt;
 pub(crate) use self::engine::intercepted::intercept_global;
 #[cfg(feature = "lab")]
 pub(crate) use self::engine::output::one_line;
-pub(crate) use self::engine::realm::{Kept, Realm, move_global};
+pub(crate) use self::engine::realm::{Realm, move_global};
+pub(crate) use self::engine::record::Kept;
 pub(crate) use self::engine::unsupported::Unsupported;
 pub(crate) use self::engine::watch::{Usage, revealed, unwatched};
 pub(crate) use self::engine::{Engine, Options};

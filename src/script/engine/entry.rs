@@ -16,8 +16,6 @@ pub(crate) enum Abrupt {
     Halted,
 }
 
-const STRAY_JOB: &str = "renderloop ran a microtask of a context with its own queue, though no script of that context had just ended";
-
 type UncaughtHandler = Rc<dyn for<'js> Fn(&Ctx<'js>, Value<'js>)>;
 
 #[derive(Default)]
@@ -25,9 +23,6 @@ pub(in crate::script) struct Entry {
     /// How many scripts, callbacks and checkpoints are under way. Builtins do not count.
     depth: Cell<u32>,
     in_checkpoint: Cell<bool>,
-    /// Whether any realm keeps its jobs apart, and whether those of one are being run.
-    has_jobs_apart: Cell<bool>,
-    is_draining_one_realm: Cell<bool>,
     after_each_job: RefCell<Vec<(Realm, Held)>>,
     on_uncaught: RefCell<Option<UncaughtHandler>>,
     on_rejections: RefCell<Option<Rc<dyn Fn()>>>,
@@ -46,14 +41,6 @@ impl Entry {
         let result = f();
         self.depth.update(|depth| depth - 1);
         result
-    }
-}
-
-impl Realm {
-    /// Says that the realm has a microtask queue of its own, which only [`Engine::run_jobs_of`] should run.
-    pub(crate) fn keep_jobs_apart(&self) {
-        self.has_jobs_apart.set(true);
-        self.engine.entry.has_jobs_apart.set(true);
     }
 }
 
@@ -235,47 +222,14 @@ impl Engine {
         Ok(())
     }
 
-    fn run_traced_job(&self, tracing: &Tracing, ctx: &Ctx<'_>, is_first: bool) -> Result<bool> {
+    pub(super) fn run_traced_job(
+        &self,
+        tracing: &Tracing,
+        ctx: &Ctx<'_>,
+        is_first: bool,
+    ) -> Result<bool> {
         let around = |job: &dyn Fn() -> Result<bool>| self.traced(|| self.finish_job(ctx, job()?));
         tracing.microtasks.run(self, ctx, is_first, around)
-    }
-
-    /// Runs the jobs of a realm that [keeps them apart](Realm::keep_jobs_apart), now. All others stay queued.
-    pub(crate) fn run_jobs_of(&self, ctx: &Ctx<'_>) -> Result<()> {
-        let was_draining = self.entry.is_draining_one_realm.replace(true);
-        let drain = || {
-            while !self.is_halted() && self.promote_job_of(ctx) {
-                match self.tracing.get() {
-                    Some(tracing) => self.run_traced_job(tracing, ctx, false),
-                    None => self.finish_job(ctx, self.run_job(ctx)?),
-                }?;
-            }
-            Ok(())
-        };
-        let drained = self.keeping_context(ctx, drain);
-        self.entry.is_draining_one_realm.set(was_draining);
-        drained
-    }
-
-    /// Makes the realm's first job the oldest, for all who follow the queue. Says whether it has one.
-    fn promote_job_of(&self, ctx: &Ctx<'_>) -> bool {
-        self.note_microtasks();
-        self.async_context.get().inspect(|context| context.note_jobs(ctx));
-        let Some(passed) = self.with(|first| self.jobs.promote(ctx, &first)) else { return false };
-        self.tracing.get().inspect(|tracing| tracing.microtasks.promote(passed));
-        self.async_context.get().inspect(|context| context.promote(passed));
-        true
-    }
-
-    /// The real runtime would leave such a job until the realm's next script has ended, perhaps for ever.
-    #[cold]
-    fn notice_stray_job(&self, ctx: &Ctx<'_>) {
-        let is_apart = |home: Ctx<'_>| Realm::of(&home).has_jobs_apart.get();
-        if !self.entry.is_draining_one_realm.get()
-            && self.jobs.rehome_oldest(ctx).is_some_and(is_apart)
-        {
-            self.note_unsupported(STRAY_JOB);
-        }
     }
 
     /// Runs the oldest job, and says whether there was one.
@@ -284,7 +238,7 @@ impl Engine {
         if let Some(context) = self.async_context.get() {
             context.begin_job(ctx);
         }
-        if self.entry.has_jobs_apart.get() {
+        if self.own_queues.exist() {
             self.notice_stray_job(ctx);
         }
         self.jobs.run_oldest(ctx)
@@ -302,7 +256,7 @@ impl Engine {
     }
 
     #[inline]
-    fn finish_job(&self, ctx: &Ctx<'_>, ran: bool) -> Result<bool> {
+    pub(super) fn finish_job(&self, ctx: &Ctx<'_>, ran: bool) -> Result<bool> {
         if !self.entry.after_each_job.borrow().is_empty() {
             let callbacks = self.entry.after_each_job.borrow().clone();
             callbacks.iter().try_for_each(|(_, callback)| callback.apply(ctx, None, &[]))?;

@@ -6,7 +6,9 @@ pub(super) mod entry;
 mod halt;
 pub(super) mod intercepted;
 pub(super) mod output;
+mod own_queues;
 pub(super) mod realm;
+pub(super) mod record;
 mod rejections;
 mod shapes;
 pub(super) mod unsupported;
@@ -26,6 +28,7 @@ use self::async_context::AsyncContext;
 use self::determinism::Determinism;
 use self::entry::Entry;
 use self::halt::HaltState;
+use self::own_queues::OwnQueues;
 use self::realm::Realms;
 use self::rejections::Rejections;
 use self::unsupported::Unsupported;
@@ -126,6 +129,7 @@ pub(crate) struct Parts {
     pub(super) lookup_class: LookupClass,
     pub(super) meter: Meter,
     pub(super) modules: Modules,
+    own_queues: OwnQueues,
     /// The real runtime's globals, one on each line.
     pub(super) real_globals: Cell<&'static str>,
     pub(super) real_members: Cell<&'static str>,
@@ -176,6 +180,7 @@ impl Engine {
             lookup_class: LookupClass::default(),
             meter: Meter::default(),
             modules: Modules::default(),
+            own_queues: OwnQueues::default(),
             real_globals: Cell::default(),
             real_members: Cell::default(),
             realms: Realms::default(),

@@ -3,7 +3,8 @@
 //!
 //! A realm's functions can still be called after it has ended. So what they need is in a [`Record`], which belongs to
 //! the realm's context and which the collector frees with it. A [`Held`] value is a root, and would keep the realm for
-//! ever: a host lets go of those when it ends the realm, and a native that needs a value of its realm keeps a [`Kept`].
+//! ever: a host lets go of those when it ends the realm, and a native that needs a value of its realm keeps a
+//! [`Kept`](super::record::Kept).
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -11,11 +12,9 @@ use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use rquickjs::class::{JsClass, Readable, Trace, Tracer};
-use rquickjs::function::{Constructor, IntoArgs};
-use rquickjs::{Class, Ctx, FromJs, Function, Object, Result, Value};
-use rustc_hash::FxHashMap;
+use rquickjs::{Class, Ctx, Object, Result, Value};
 
+use super::record::Record;
 use super::{Language, determinism};
 use crate::script::bindings::{builtins, native};
 use crate::script::compile::modules::RealmModules;
@@ -23,7 +22,7 @@ use crate::script::ffi::contexts::{self, ContextSlot};
 use crate::script::ffi::key::Key;
 use crate::script::ffi::{eval, internals};
 use crate::script::tracing::Tracing;
-use crate::script::{Engine, Held, contents, errors, js_lifetime, repairs};
+use crate::script::{Engine, Held, contents, errors, repairs};
 
 /// What an engine knows of its realms.
 #[derive(Default)]
@@ -54,20 +53,10 @@ pub(crate) struct RealmParts {
     is_first: bool,
     /// Keeps the realm alive until it is ended.
     record: RefCell<Option<Held>>,
-    host_state: RefCell<Vec<Rc<dyn Any>>>,
+    pub(super) host_state: RefCell<Vec<Rc<dyn Any>>>,
     pub(super) has_jobs_apart: Cell<bool>,
     pub(in crate::script) modules: RealmModules,
     pub(in crate::script) stack_trace_limit: Cell<f64>,
-}
-
-/// The values that live as long as a realm's context.
-pub(in crate::script) struct Record<'js> {
-    realm: Realm,
-    ctx: Ctx<'js>,
-    pub(in crate::script) intrinsics: Object<'js>,
-    /// The `module` object of each builtin that is loaded or loading.
-    pub(in crate::script) builtins: RefCell<FxHashMap<Box<str>, Object<'js>>>,
-    kept: RefCell<Vec<Value<'js>>>,
 }
 
 impl Engine {
@@ -266,65 +255,5 @@ impl PartialEq for Realm {
 impl fmt::Debug for Realm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Realm").field("has_ended", &self.has_ended()).finish_non_exhaustive()
-    }
-}
-
-js_lifetime!(Record<'js>);
-
-impl<'js> JsClass<'js> for Record<'js> {
-    const NAME: &'static str = "Record";
-    type Mutable = Readable;
-
-    fn prototype(_: &Ctx<'js>) -> Result<Option<Object<'js>>> {
-        Ok(None)
-    }
-
-    fn constructor(_: &Ctx<'js>) -> Result<Option<Constructor<'js>>> {
-        Ok(None)
-    }
-}
-
-impl<'js> Trace<'js> for Record<'js> {
-    fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
-        tracer.mark_ctx(&self.ctx);
-        self.intrinsics.trace(tracer);
-        // No object is made while these are being changed, so the collector cannot run then.
-        self.builtins.borrow().values().for_each(|module| module.trace(tracer));
-        self.kept.borrow().iter().for_each(|value| value.trace(tracer));
-    }
-}
-
-impl Drop for Record<'_> {
-    /// The host's state leads back to the realm.
-    fn drop(&mut self) {
-        self.realm.host_state.take();
-    }
-}
-
-/// A value that lives as long as its realm, and does not keep that alive. It is for use in that realm only.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Kept(usize);
-
-impl Kept {
-    pub(crate) fn get<'js, T: FromJs<'js>>(self, ctx: &Ctx<'js>) -> Result<T> {
-        let value = contents(&Engine::of(ctx).record(ctx)?).kept.borrow().get(self.0).cloned();
-        T::from_js(ctx, value.unwrap_or_else(|| Value::new_undefined(ctx.clone())))
-    }
-
-    pub(crate) fn call<'js, A: IntoArgs<'js>, R: FromJs<'js>>(
-        self,
-        ctx: &Ctx<'js>,
-        args: A,
-    ) -> Result<R> {
-        self.get::<Function>(ctx)?.call(args)
-    }
-}
-
-impl<'js> FromJs<'js> for Kept {
-    fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
-        let record = Engine::of(ctx).record(ctx)?;
-        let mut kept = contents(&record).kept.borrow_mut();
-        kept.push(value);
-        Ok(Self(kept.len() - 1))
     }
 }
