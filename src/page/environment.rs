@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rquickjs::{Ctx, Result};
+use rquickjs::{Ctx, Result, Value};
 use slab::Slab;
 use url::Url;
 
@@ -83,6 +83,16 @@ impl Environment {
 
     pub(super) fn of(ctx: &Ctx<'_>) -> Rc<Self> {
         Realm::of(ctx).state()
+    }
+
+    /// The one on this loop whose global is `value`. A window's function that is called on another window serves that one.
+    pub(super) fn with_global(value: &Value<'_>) -> Option<Rc<Self>> {
+        let is_it = |it: &Rc<Self>| {
+            it.realm
+                .context(value.ctx().clone())
+                .is_ok_and(|ctx| *ctx.globals().as_value() == *value)
+        };
+        Agent::of(value.ctx()).environments.all().into_iter().find(is_it)
     }
 
     /// Drops all that is under way. Its functions can still be called, but nothing that they ask for will happen.

@@ -14,7 +14,7 @@ use super::handlers;
 use crate::event_loop::chooser::Matters;
 use crate::event_loop::{Kind, Priority, Spec, Ticket};
 use crate::protocol::ToBrowser;
-use crate::script::{Exports, Held, Opaque, Realm, Text, call_builtin};
+use crate::script::{Exports, Held, Opaque, Realm, Text, call_builtin, require};
 use crate::trace::What;
 use crate::web::script_delay;
 
@@ -56,6 +56,11 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     })?;
     exports.function("warn", |ctx: Ctx<'js>, text: Text| Agent::of(&ctx).warn(&text.0))?;
 
+    exports.function("builtinOfWindow", |window: Value<'js>, path: String| {
+        let ctx =
+            Environment::with_global(&window).map(|it| it.realm.context(window.ctx().clone()));
+        ctx.map(|ctx| require::<Value>(&ctx?, &path)).transpose()
+    })?;
     exports.function("askBrowser", ask_browser)?;
     exports.function("queueTask", queue_task)?;
     exports.function("queueIdleTask", |ctx: Ctx<'js>, steps: Held| {

@@ -180,7 +180,12 @@ impl Environment {
         };
         match &handler {
             Handler::Function(callback, args) => {
-                self.agent.engine.realm_of_held(callback).run_callback(|ctx| {
+                let realm = self.agent.engine.realm_of_held(callback);
+                if realm.has_ended() {
+                    // It can never be called again, and an interval would keep the page running for nothing.
+                    return self.clear_timer(id);
+                }
+                realm.run_callback(|ctx| {
                     let global = self.realm.context(ctx.clone())?.globals();
                     callback.call::<_, ()>(&ctx, (This(global), Rest(args.iter().collect())))
                 })
@@ -240,17 +245,23 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     for (name, repeats) in [("setTimeout", false), ("setInterval", true)] {
         let environment = Environment::of(ctx);
         let set = move |call: Params<'_, 'js>| {
+            let other = other_window(&call)?;
             let (handler, millis) = (Handler::of(&call, name)?, integer(&call, 1)?);
             let delay = Duration::from_millis(millis.try_into().unwrap_or(0));
-            Ok(Value::new_int(call.ctx().clone(), environment.set_timer(handler, delay, repeats)))
+            Ok(Value::new_int(
+                call.ctx().clone(),
+                other.as_ref().unwrap_or(&environment).set_timer(handler, delay, repeats),
+            ))
         };
         exports.value(name, script::hot_function(ctx, name, 1, set)?)?;
     }
     for name in ["clearTimeout", "clearInterval"] {
         let environment = Environment::of(ctx);
         let clear = move |call: Params<'_, 'js>| {
-            require_global(&call)?;
-            environment.clear_timer(integer(&call, 0)?.max(0));
+            other_window(&call)?
+                .as_ref()
+                .unwrap_or(&environment)
+                .clear_timer(integer(&call, 0)?.max(0));
             Ok(Value::new_undefined(call.ctx().clone()))
         };
         exports.value(name, script::hot_function(ctx, name, 0, clear)?)?;
@@ -261,7 +272,6 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
 impl Handler {
     /// What a call of the function `name` asks to have run.
     fn of(call: &Params<'_, '_>, name: &str) -> Result<Self> {
-        require_global(call)?;
         let ctx = call.ctx();
         match call.arg(0) {
             Some(callback) if callback.is_function() => {
@@ -278,13 +288,15 @@ impl Handler {
     }
 }
 
-/// Chromium refuses a call such as `this.timers.setTimeout(…)`.
-fn require_global(call: &Params<'_, '_>) -> Result<()> {
+/// The window that a call is made on, unless that is the function's own. Chromium refuses a call such as
+/// `this.timers.setTimeout(…)`.
+fn other_window(call: &Params<'_, '_>) -> Result<Option<Rc<Environment>>> {
     let this = call.this();
     if this.type_of().is_void() || this == call.ctx().globals().into_value() {
-        return Ok(());
+        return Ok(None);
     }
-    Err(Exception::throw_type(call.ctx(), "Illegal invocation"))
+    let other = Environment::with_global(&this).map(Some);
+    other.ok_or_else(|| Exception::throw_type(call.ctx(), "Illegal invocation"))
 }
 
 fn integer(call: &Params<'_, '_>, index: usize) -> Result<i32> {

@@ -90,6 +90,7 @@ fn a_window_that_has_ended_is_freed_and_keeps_nothing_running() {
         for (let i = 0; i < 20; i++) {
             const frame = await add({ src: 'data:text/html,' + encodeURIComponent(script) });
             await new Promise((onload) => Object.assign(frame, { srcdoc: script, onload }));
+            setInterval(frame.contentWindow.eval('() => {}'));
             frame.remove();
         }
         console.log('done')";

@@ -9,7 +9,11 @@ const {
   runFrameCallback,
   taskNumber,
 } = require('native:page');
-const { requireArguments, requireCallback, requireGlobal } = require('../../web/js/webidl.js');
+const { requireArguments, requireCallback } = require('../../web/js/webidl.js');
+
+/** @type {(receiver: unknown, name: string, args: ArrayLike<unknown>) => any} */
+const callInWindow = (receiver, name, args) =>
+  require('./borrowing.js').callInWindow(receiver, 'page/js/frames.js', name, args);
 
 const { apply } = Reflect;
 const { toString } = Function.prototype;
@@ -43,7 +47,7 @@ function setRenderingSteps(steps) {
  * @param {Function} callback
  */
 function requestAnimationFrame(callback) {
-  requireGlobal(this);
+  if ((this ?? globalThis) !== globalThis) return callInWindow(this, 'requestAnimationFrame', arguments);
   requireCallback(callback, "execute 'requestAnimationFrame' on 'Window'");
   callbacks.set(++lastId, { callback, slip: announceFrameCallback() });
   requestFrame();
@@ -55,7 +59,7 @@ function requestAnimationFrame(callback) {
  * @param {number} id
  */
 function cancelAnimationFrame(id) {
-  requireGlobal(this);
+  if ((this ?? globalThis) !== globalThis) return callInWindow(this, 'cancelAnimationFrame', arguments);
   requireArguments(arguments.length, 1, "execute 'cancelAnimationFrame' on 'Window'");
   id |= 0;
   cancelFrameCallback(callbacks.get(id)?.slip);

@@ -11,10 +11,13 @@ const {
   defineInterface,
   requireArguments,
   requireCallback,
-  requireGlobal,
   requireInternal,
   toDictionary,
 } = require('../../web/js/webidl.js');
+
+/** @type {(receiver: unknown, name: string, args: ArrayLike<unknown>) => any} */
+const callInWindow = (receiver, name, args) =>
+  require('./borrowing.js').callInWindow(receiver, 'page/js/idle.js', name, args);
 
 /** @import { TaskHandle } from 'native:page' */
 
@@ -55,7 +58,7 @@ class IdleDeadline {
  * @param {number} id
  */
 function cancelIdleCallback(id) {
-  requireGlobal(this);
+  if ((this ?? globalThis) !== globalThis) return callInWindow(this, 'cancelIdleCallback', arguments);
   requireArguments(arguments.length, 1, "execute 'cancelIdleCallback' on 'Window'");
   for (const task of requests.get(id | 0) ?? []) cancelTask(task);
   requests.delete(id | 0);
@@ -67,7 +70,7 @@ function cancelIdleCallback(id) {
  * @param {unknown} [options]
  */
 function requestIdleCallback(callback, options = undefined) {
-  requireGlobal(this);
+  if ((this ?? globalThis) !== globalThis) return callInWindow(this, 'requestIdleCallback', arguments);
   requireCallback(callback, "execute 'requestIdleCallback' on 'Window'");
   const timeout = toDictionary(options, 'IdleRequestOptions').timeout >>> 0;
   const id = ++lastId;

@@ -13,6 +13,8 @@ declare module 'native:page' {
   export const origin: string;
   /** The same for globals that share an origin. An opaque origin is shared only with the `blob:` workers that it starts. */
   export const partition: string;
+  /** The exports of the builtin at `path` in the realm of `window`, if that is a window which has not ended. */
+  export function builtinOfWindow(window: unknown, path: string): any;
   /** False in an iframe or a pop-up. */
   export const isMainWindow: boolean;
   /** Calls `done` in a task, after a round trip to the browser process. */

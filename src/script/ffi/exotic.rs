@@ -15,6 +15,9 @@ use crate::script::Engine;
 /// The registered symbol under which the object keeps its function.
 const LOOKUP: &CStr = c"renderloop.namedLookup";
 
+/// The bit of an atom that is an array index. An assignment can hide a name, but not one of those.
+const IS_INDEX: qjs::JSAtom = 1 << 31;
+
 static METHODS: qjs::JSClassExoticMethods = qjs::JSClassExoticMethods {
     get_own_property: Some(get_own_property),
     get_own_property_names: None,
@@ -73,7 +76,8 @@ unsafe extern "C" fn get_own_property(
         let outcome =
             if qjs::JS_IsException(value) { -1 } else { c_int::from(qjs::JS_IsObject(value)) };
         if outcome == 1 && !descriptor.is_null() {
-            let flags = (qjs::JS_PROP_WRITABLE | qjs::JS_PROP_CONFIGURABLE) as c_int;
+            let writable = if name & IS_INDEX == 0 { qjs::JS_PROP_WRITABLE } else { 0 };
+            let flags = (writable | qjs::JS_PROP_CONFIGURABLE) as c_int;
             let (getter, setter) = (qjs::JS_UNDEFINED, qjs::JS_UNDEFINED);
             descriptor.write(qjs::JSPropertyDescriptor { flags, value, getter, setter });
         } else {

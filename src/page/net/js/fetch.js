@@ -2,7 +2,7 @@
 
 // https://fetch.spec.whatwg.org/#fetch-method
 
-const { origin } = require('native:page');
+const { builtinOfWindow, origin } = require('native:page');
 const net = require('native:net');
 const { isCompared } = require('native:engine');
 const { INTERNAL, requireArguments, unsupported } = require('../../../web/js/webidl.js');
@@ -80,10 +80,14 @@ function whenFollowerAborts(signal, abort) {
 }
 
 /**
+ * @this {unknown}
  * @param {unknown} input
  * @param {unknown} [init]
+ * @returns {Promise<any>}
  */
 function fetch(input, init = undefined) {
+  const other = (this ?? globalThis) !== globalThis && builtinOfWindow(this, 'page/net/js/fetch.js');
+  if (other) return Reflect.apply(other.fetch, this, arguments);
   const given = arguments.length;
   return new Promise((resolve, reject) => {
     requireArguments(given, 1, ACTION);
