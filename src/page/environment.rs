@@ -37,7 +37,7 @@ pub(super) struct Environment {
     pub(super) net: Rc<Net>,
     pub(super) timers: TimerList,
     /// Those of its builtins that have not run yet.
-    tasks: RefCell<Slab<TaskId>>,
+    tasks: Rc<RefCell<Slab<TaskId>>>,
 }
 
 /// A task that an environment has queued.
@@ -71,7 +71,7 @@ impl Environment {
             url: RefCell::new(url),
             script_name: RefCell::default(),
             timers: TimerList::default(),
-            tasks: RefCell::default(),
+            tasks: Rc::default(),
         });
         realm.set_state(environment.clone());
         realm.set_module_hooks("page/js/modules.js");
@@ -123,10 +123,10 @@ impl Environment {
         if self.realm.has_ended() {
             return None;
         }
-        let (cx, realm) = (&self.agent.cx, self.realm.clone());
+        let (cx, realm, tasks) = (&self.agent.cx, self.realm.clone(), self.tasks.clone());
         let place = self.tasks.borrow().vacant_key();
         let work = move |_: &Context| {
-            realm.state::<Self>().tasks.borrow_mut().try_remove(place);
+            tasks.borrow_mut().try_remove(place);
             realm.run_builtin(|ctx| steps.call::<_, ()>(&ctx, ()));
         };
         let id = cx.post(spec, work);

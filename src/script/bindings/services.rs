@@ -73,7 +73,10 @@ fn source(name: Text, text: Text, line: Place, column: Place) -> Source {
 
 fn queue_microtask<'js>(ctx: Ctx<'js>, callback: Opt<Value<'js>>) -> Result<()> {
     match callback.0.and_then(Value::into_function) {
-        Some(callback) => Engine::of(&ctx).queue_microtask("queueMicrotask", &as_job(callback)?),
+        Some(callback) => {
+            let engine = Engine::of(&ctx);
+            engine.queue_microtask("queueMicrotask", &as_job(&engine, callback)?)
+        }
         None => Err(Exception::throw_type(
             &ctx,
             "The callback provided as parameter 1 is not a function.",
@@ -82,12 +85,11 @@ fn queue_microtask<'js>(ctx: Ctx<'js>, callback: Opt<Value<'js>>) -> Result<()> 
 }
 
 /// A job's errors go to the first realm. A callback of any other is called as a task would call it.
-fn as_job(callback: Function<'_>) -> Result<Function<'_>> {
-    let engine = Engine::of(callback.ctx());
+fn as_job<'js>(engine: &Engine, callback: Function<'js>) -> Result<Function<'js>> {
     if !engine.realms.are_several() || engine.realm_of_function(&callback).is_first() {
         return Ok(callback);
     }
-    let held = engine.hold(&callback);
+    let (held, engine) = (engine.hold(&callback), engine.clone());
     bare_function(callback.ctx(), move |call| {
         engine.call_back(&held.value(call.ctx()), |ctx| held.apply(&ctx, None, &[]));
         Ok(call.this())

@@ -27,33 +27,40 @@ function toWantedOrigin(target) {
   throw domError('SyntaxError', `Failed to ${ACTION}: Invalid target origin '${target}'.`);
 }
 
-/**
- * Queues a message for this window.
- * @param {Message} message
- */
-function receive({ packed, wanted, sender }) {
-  const isSameOrigin = sender === undefined || sender.origin.partition === partition;
-  if (wanted === '/' ? !isSameOrigin : wanted !== '*' && (wanted !== origin || origin === 'null')) return;
-  queueTask(() => {
-    const [data, ports] = unpack(packed);
-    const source = sender === undefined ? globalThis : page.frameWindow.viewOf(sender.frame);
-    fireMessage(globalThis, data, ports, sender?.origin.text ?? origin, source);
-  }, 'message');
-}
-
-/**
- * Takes the arguments of a `postMessage`.
- * @type {(target: FrameWindow | undefined, args: ArrayLike<any>) => void}
- */
-function post(target, args) {
+/** @type {(args: ArrayLike<any>, sender: FrameWindow | undefined) => Message} */
+function toMessage(args, sender) {
   requireArguments(args.length, 1, ACTION);
   const hasOptions = args.length < 3 && isObject(args[1] ?? {});
   const options = hasOptions ? (args[1] ?? {}) : { targetOrigin: `${args[1]}`, transfer: args[2] };
   const { targetOrigin = '/', transfer = [] } = options;
   const packed = packMessage(annotate(args[0], options), toSequence(transfer));
-  const wanted = toWantedOrigin(`${targetOrigin}`);
-  if (target === undefined) receive({ packed, wanted, sender: undefined });
-  else target.receiveMessage({ packed, wanted, sender: require('native:iframes').callingWindow() });
+  return { packed, wanted: toWantedOrigin(`${targetOrigin}`), sender };
+}
+
+/** @param {Message} message */
+function isForThisWindow({ wanted, sender }) {
+  if (wanted === '/') return sender === undefined || sender.origin.partition === partition;
+  return wanted === '*' || (wanted === origin && origin !== 'null');
+}
+
+/** @param {Message} message */
+function deliver({ packed, sender }) {
+  const [data, ports] = unpack(packed);
+  if (sender === undefined) fireMessage(globalThis, data, ports, origin, globalThis);
+  else fireMessage(globalThis, data, ports, sender.origin.text, page.frameWindow.viewOf(sender.frame));
+}
+
+/** @param {Message} message */
+function receive(message) {
+  if (isForThisWindow(message)) queueTask(() => deliver(message), 'message');
+}
+
+/**
+ * Takes the arguments of a `postMessage`, on a page that has frames.
+ * @type {(target: FrameWindow, args: ArrayLike<any>) => void}
+ */
+function post(target, args) {
+  target.receiveMessage(toMessage(args, require('native:iframes').callingWindow()));
 }
 
 /**
@@ -61,9 +68,13 @@ function post(target, args) {
  * @param {unknown} _message
  */
 function postMessage(_message) {
-  const other = page.frameWindow?.frame.frameOf(this);
-  if (other === undefined) requireGlobal(this);
-  post(other?.window ?? page.frameWindow, arguments);
+  const own = page.frameWindow;
+  const other = own?.frame.frameOf(this);
+  if (other === undefined && this !== undefined) requireGlobal(this);
+  if (own !== undefined) return post(other?.window ?? own, arguments);
+  // This does not call `receive`: each builtin on the stack makes it slower to find the script's line.
+  const message = toMessage(arguments, undefined);
+  if (isForThisWindow(message)) queueTask(() => deliver(message), 'message');
 }
 
 module.exports = { post, postMessage, receive };
