@@ -76,13 +76,17 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("taskNumber", move || agent.task_number.get())?;
     exports.function("isInputPending", is_input_pending)?;
 
-    exports.function("renewParserBudget", |ctx: Ctx<'js>| {
+    exports.function("renewParserBudget", |ctx: Ctx<'js>, spent: u64| {
         let agent = Agent::of(&ctx);
-        agent.parser_budget.renew(&agent.cx)
+        agent.parser_budget.renew(&agent.cx, Duration::from_nanos(spent))
     })?;
-    exports.function("isParserBudgetSpent", |ctx: Ctx<'js>, yields: u32| {
+    exports.function("spentParserBudget", |ctx: Ctx<'js>| {
         let agent = Agent::of(&ctx);
-        agent.parser_budget.is_spent(&agent.cx, yields)
+        agent.parser_budget.spent(&agent.cx).as_nanos() as f64
+    })?;
+    exports.function("isParserBudgetSpent", |ctx: Ctx<'js>, yields: u32, is_varied: bool| {
+        let agent = Agent::of(&ctx);
+        agent.parser_budget.is_spent(&agent.cx, yields, is_varied)
     })?;
     exports.function("takesVariant", |ctx: Ctx<'js>, Text(words), needs_rival: bool| {
         let matters = if needs_rival { Matters::IfTasksAreReady } else { Matters::Always };

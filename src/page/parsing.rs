@@ -18,9 +18,12 @@ const LONG_BUDGET: Duration = Duration::from_millis(500);
 
 const GO_ON: Step = Step { is_counted_apart: true, ..Step::new("the parser goes on", Sees::Time) };
 
-/// Since when the parser has been working.
 #[derive(Default)]
-pub(super) struct ParserBudget(Cell<Time>);
+pub(super) struct ParserBudget {
+    /// Since when the parser has been working.
+    since: Cell<Time>,
+    spent_before: Cell<Duration>,
+}
 
 /// Whether a parser that has worked `since` then, and has yielded so often before, yields `now`.
 pub(super) fn is_spent<T: Timeline>(
@@ -33,14 +36,24 @@ pub(super) fn is_spent<T: Timeline>(
 }
 
 impl ParserBudget {
-    pub(super) fn renew(&self, cx: &Context) {
-        self.0.set(cx.now());
+    /// A parser that has only waited for more HTML goes on with what it had `spent`.
+    pub(super) fn renew(&self, cx: &Context, spent: Duration) {
+        self.since.set(cx.now());
+        self.spent_before.set(spent);
         cx.note(|| Note::ParserResumed);
     }
 
-    pub(super) fn is_spent(&self, cx: &Context, yields: u32) -> bool {
-        cx.pause_before(GO_ON);
-        cx.note(|| Note::ParserMayYield { yields });
-        cx.is_virtual() && is_spent(&mut Exact, self.0.get(), cx.now(), yields)
+    pub(super) fn spent(&self, cx: &Context) -> Duration {
+        self.spent_before.get() + (cx.now() - self.since.get())
+    }
+
+    /// A search tries the other answer too if it `is_varied`.
+    pub(super) fn is_spent(&self, cx: &Context, yields: u32, is_varied: bool) -> bool {
+        if is_varied {
+            cx.pause_before(GO_ON);
+            cx.note(|| Note::ParserMayYield { yields });
+        }
+        let now = cx.now() + self.spent_before.get();
+        cx.is_virtual() && is_spent(&mut Exact, self.since.get(), now, yields)
     }
 }

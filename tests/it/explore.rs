@@ -138,7 +138,9 @@ fn every_recorded_race_is_found_and_replays() {
         for output in recorded.split("---\n") {
             assert!(explored.outputs().contains(&output), "{program} lacks {output:?}");
         }
-        assert_eq!(explored.replays(&[]).json["complete"], true, "{program}");
+        // That one prints a line for each chunk, of which there can be any number.
+        let is_complete = program != "browser-xhr-end-vs-timer.js";
+        assert_eq!(explored.replays(&[]).json["complete"], is_complete, "{program}");
     }
 }
 

@@ -91,6 +91,17 @@ fn a_body_is_never_ahead_of_what_its_headers_queue() {
 }
 
 #[test]
+fn a_body_never_lands_between_the_timers_of_one_task() {
+    script(
+        "fetch('a').then((response) => {
+           response.text().then(log);
+           setTimeout(() => { setTimeout(log, 0, 'a'); setTimeout(log, 0, 'b'); }, 100);
+         })",
+    )
+    .gives_only(&["1 a b", "a b 1"]);
+}
+
+#[test]
 fn requests_in_a_row_are_one_schedule() {
     for request in [
         "await (await fetch('a')).json()",
@@ -146,9 +157,38 @@ fn an_xhr_may_end_in_a_later_task() {
            log(xhr.readyState);
            if (xhr.readyState === 2) setTimeout(log, 0, 'timer');
          }")
-    .gives_only(&["2 3 4 timer", "2 3 timer 4", "2 3 timer 3 4"]);
-    xhr("xhr.onreadystatechange = () => xhr.readyState === 4 && log(xhr.responseText)")
-        .gives_only(&["añb"]);
+    .gives(&["2 3 4 timer", "2 3 timer 4", "2 3 timer 3 4"]);
+}
+
+#[test]
+fn an_xhr_listener_that_waits_for_the_end_is_proved() {
+    for listener in [
+        "() => xhr.readyState === 4 && log(xhr.responseText)",
+        "function () { if (this.readyState == 4 && this.status == 200) log(this.responseText) }",
+        "() => { /* Done? */ if (xhr.readyState === XMLHttpRequest.DONE) { if (xhr.status) log('añb'); else log('}'); } }",
+        "function done(event) { if (!xhr || 4 !== xhr.readyState) { return; } log(xhr.response); }",
+    ] {
+        xhr(&format!("xhr.onreadystatechange = {listener}")).gives_only(&["añb"]);
+    }
+}
+
+#[test]
+fn an_xhr_listener_that_could_count_chunks_proves_nothing() {
+    for listener in [
+        "() => { if (++n > 4) log('many'); }",
+        "() => { if (xhr.readyState === 4) { log(n > 4); } else { n++; } }",
+        "() => { if (xhr.readyState === 4) { log(n > 4); } { n++; } }",
+        "() => { if (xhr.readyState !== 4) return n++; log(n > 4); }",
+        "() => { if (xhr.readyState >= 3) n++; }",
+        "() => { if (n++ && xhr.readyState === 4) log(n > 4); }",
+        "() => xhr.readyState === 4 && log(n > 4) || n++",
+        "() => { if (other.readyState === 4) n++; }",
+    ] {
+        xhr(&format!(
+            "let n = 0, other = {{ readyState: 4 }}; xhr.onreadystatechange = {listener}"
+        ))
+        .lacks_chunks();
+    }
 }
 
 #[test]
@@ -177,22 +217,101 @@ fn a_get_waits_for_the_headers_of_one_with_its_url() {
     }
 }
 
-/// The routes keep the first six far apart, which spares the search their orders.
+/// Each gives a promise for the answer to `send(METHOD, URL)`.
+const FETCH: &str = "const send = (method, url = 'a') => fetch(url, { method, body: method[0] === 'P' ? 'x' : null });";
+const XHR: &str = "const send = (method, url = 'a') => new Promise((onload) => {
+                     const request = Object.assign(new XMLHttpRequest(), { onload });
+                     request.open(method, url);
+                     request.send('x');
+                   });";
+
+/// Runs `before`, then sends requests for one URL at once, and prints their numbers as they are answered.
+fn burst(send: &str, before: &str, methods: &str) -> Explored {
+    script(&format!(
+        "{send} (async () => {{
+           {before};
+           '{methods}'.split(' ').forEach((method, n) => send(method).then(() => log(n + 1)));
+         }})();"
+    ))
+}
+
+#[test]
+fn a_write_holds_others_back_while_the_cache_has_its_url() {
+    let load = "await send('GET')";
+    for methods in ["PUT PUT", "PATCH DELETE", "PUT GET", "GET PUT"] {
+        burst(FETCH, load, methods).gives_only(&["1 2"]);
+    }
+    burst(XHR, load, "PUT PUT").gives_only(&["1 2"]);
+    burst(XHR, "", "GET GET").gives_only(&["1 2"]);
+    burst(FETCH, load, "PUT PUT PUT").gives_only(&["1 2 3", "1 3 2"]);
+    let reload = "for (const method of ['GET', 'PUT', 'GET']) await send(method)";
+    let as_script = "await new Promise((onload) => document.head.append(
+                       Object.assign(document.createElement('script'), { src: 'a', onload })))";
+    for before in [reload, as_script] {
+        burst(FETCH, before, "PUT PUT").gives_only(&["1 2"]);
+    }
+}
+
+#[test]
+fn writes_race_where_the_cache_does_not_order_them() {
+    for (before, methods) in [
+        ("", "PUT PUT"),
+        ("", "PUT GET"),
+        ("await send('GET')", "PUT POST"),
+        ("await send('GET'); await send('PUT')", "PUT PUT"),
+        ("await send('GET'); await send('POST')", "PUT PUT"),
+        ("await fetch('a', { cache: 'no-store' })", "PUT PUT"),
+        ("(await send('GET')).body.cancel()", "PUT PUT"),
+        ("const it = new AbortController(); await fetch('a', it); it.abort()", "PUT PUT"),
+    ] {
+        burst(FETCH, before, methods).gives_only(&["1 2", "2 1"]);
+    }
+}
+
+/// Sends `count` slow requests to `host`, and then runs `last`. The routes keep them far apart, which spares the search
+/// their orders.
+fn after_slow_requests(send: &str, host: &str, count: usize, last: &str) -> Explored {
+    let code = format!(
+        "{send} const quick = () => log('quick');
+         onload = () => {{
+           for (let n = 1; n <= {count}; n++) send('GET', '{host}/slow' + n).then(() => n === 1 && log('slow'));
+           {last};
+         }};"
+    );
+    let mut flags: Vec<_> =
+        (1..=6).map(|n| format!("--route={host}/slow{n}=a,latency={n}s")).collect();
+    flags.extend([
+        format!("--route={host}/b=b"),
+        "main.js".into(),
+        "--network-latency=10ms".into(),
+    ]);
+    Explored::of(&site(&code), &flags.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
 #[test]
 fn a_seventh_request_waits_for_a_connection() {
-    let race = |count: usize| {
-        let code = format!(
-            "onload = () => {{
-               for (let n = 1; n <= {count}; n++) fetch('slow' + n).then(() => n === 1 && console.log('slow'));
-               fetch('b').then(() => console.log('quick'));
-             }};"
-        );
-        let routes: Vec<_> = (1..=6).map(|n| format!("--route=/slow{n}=a,latency={n}s")).collect();
-        let flags = routes.iter().map(String::as_str).chain(["main.js", "--network-latency=10ms"]);
-        Explored::of(&site(&code), &flags.collect::<Vec<_>>())
-    };
-    race(5).gives_only(&["quick slow"]);
-    race(6).gives_only(&["slow quick"]);
+    for (send, host, count, expected) in [
+        (FETCH, "", 5, "quick slow"),
+        (FETCH, "", 6, "slow quick"),
+        (XHR, "", 6, "slow quick"),
+        (FETCH, "http://other.test", 6, "slow quick"),
+        (FETCH, "https://other.test", 6, "quick slow"),
+    ] {
+        let last = format!("send('GET', '{host}/b').then(quick)");
+        after_slow_requests(send, host, count, &last).gives_only(&[expected]);
+    }
+    after_slow_requests(FETCH, "", 6, "fetch('b', { credentials: 'omit' }).then(quick)")
+        .gives_only(&["quick slow"]);
+}
+
+#[test]
+fn an_aborted_request_gives_up_its_connection() {
+    let sixth = "const it = new AbortController(); fetch('slow6', it).catch(() => {})";
+    after_slow_requests(FETCH, "", 5, &format!("{sixth}; it.abort(); fetch('b').then(quick)"))
+        .gives_only(&["quick slow"]);
+    let waiting =
+        after_slow_requests(FETCH, "", 5, &format!("{sixth}; fetch('b').then(quick); it.abort()"));
+    assert!(waiting.0["verdict"].as_str().unwrap().starts_with("Not proved"), "{}", waiting.0);
 }
 
 #[test]
@@ -229,6 +348,52 @@ fn a_timer_from_the_head_may_miss_the_body() {
     page("<script>setTimeout(() => log(!!document.querySelector('p')))</script><body>\n<p>")
         .gives_only(&["true", "false"])
         .blames("10 ms passes just before the parser goes on");
+}
+
+#[test]
+fn only_a_large_document_may_come_in_pieces() {
+    let between = |bytes: usize| {
+        let filler = "x".repeat(bytes);
+        page(&format!(
+            "<script>setTimeout(log, 500, 'timer')</script><!--{filler}--><script>log('script')</script>"
+        ))
+    };
+    between(13_000).gives_only(&["script timer"]);
+    between(15_000)
+        .gives_only(&["script timer", "timer script"])
+        .blames("the body of GET /index.html");
+}
+
+#[test]
+fn a_timer_may_miss_the_markup_past_the_first_packets() {
+    let filler = "x".repeat(15_000);
+    page(&format!(
+        "<script>setTimeout(() => log(!!window.early, !!window.late), 500)</script><p id=early>{filler}<p id=late>"
+    ))
+    .gives_only(&["true true", "true false"]);
+}
+
+#[test]
+fn a_large_document_is_proved_if_nothing_races_with_it() {
+    let scripts = format!("<p>{}<script>n++</script>", "x".repeat(2_000)).repeat(20);
+    page(&format!("<script>let n = 0; setTimeout(() => log(n), 5000)</script>{scripts}"))
+        .gives_only(&["20"]);
+}
+
+#[test]
+fn waiting_for_html_does_not_renew_the_parsers_budget() {
+    let busy = "<script>for (const end = performance.now() + 4; performance.now() < end;); log('busy')</script>";
+    let html = format!(
+        "<body>{}<script>const {{ log }} = console; setTimeout(log, 0, 'timer')</script>{}",
+        "x".repeat(15_000),
+        busy.repeat(4)
+    );
+    let site = site("").file("index.html", &html);
+    let ran = site.start(&["run", "--clock=virtual", "index.html"]).finish().stdout;
+    assert!(ran.ends_with("timer\nbusy\n"), "{ran}");
+    // The usual run is made however short the budget.
+    let explored = site.start(&["explore", "--json", "--budget=1ms", "index.html"]).finish().stdout;
+    assert_eq!(Explored(serde_json::from_str(&explored).unwrap()).outcomes()[0]["stdout"], ran);
 }
 
 #[test]

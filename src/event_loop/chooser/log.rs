@@ -174,6 +174,8 @@ pub(crate) struct Line {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Lines {
     pub waits_in: Option<Line>,
+    /// It only waits for the one in that line, of width 1. So do later operations, which may overtake it.
+    pub takes_no_place: bool,
     pub begins: Option<Line>,
 }
 

@@ -142,7 +142,10 @@ impl Chooser {
     ) -> (Time, LoggedTask) {
         let lines = std::mem::take(&mut self.0.state.lock().own_loop().operation_lines);
         let sequence = lines.waits_in.map_or(sequence, |line| Sequence::Line(to, line));
-        let ahead = self.0.state.lock().take_ahead(sequence, usual);
+        let ahead = match lines.takes_no_place {
+            true => self.0.state.lock().in_flight.get(&sequence).and_then(|it| it.last().copied()),
+            false => self.0.state.lock().take_ahead(sequence, usual),
+        };
         let (arrives, timing) = match (spec.kind, ahead) {
             // The navigation and the renderer's own business take no time that a script could notice.
             (Kind::Ipc | Kind::Script | Kind::Parse, None) => (usual, Timing::Message(usual)),
@@ -166,9 +169,9 @@ impl Chooser {
             self.0.state.lock().answers.insert(task, Answered { task, usual, origin });
         }
         let begun = lines.begins.map(|line| Sequence::Line(to, line));
-        for sequence in
-            begun.into_iter().chain((sequence != Sequence::Independent).then_some(sequence))
-        {
+        let joined =
+            Some(sequence).filter(|&it| it != Sequence::Independent && !lines.takes_no_place);
+        for sequence in begun.into_iter().chain(joined) {
             let in_flight = InFlight { usual, arrives, task: logged.number };
             self.0.state.lock().in_flight.entry(sequence).or_default().push(in_flight);
         }

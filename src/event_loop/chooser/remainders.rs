@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Chooser, Origin, PointKind, Runs, TaskNumber, Timing, Variation};
+use rustc_hash::FxHashSet;
+
+use super::{Chooser, Entry, Origin, PointKind, Runs, TaskNumber, Timing, Variation};
 use crate::event_loop::{Context, Spec};
-use crate::trace::{Location, Time};
+use crate::trace::{Kind, Location, Priority, Time};
 
 /// The first part of an answer. The rest may be as late as this part could have been.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +22,49 @@ impl Context {
         let mut state = self.chooser()?.0.state.lock();
         let Runs::Task(task) = state.segment().runs else { return None };
         state.answers.get(&task).copied()
+    }
+
+    /// The running task as the first part of a document, whose rest comes over the network.
+    pub(crate) fn running_navigation(&self) -> Option<Answered> {
+        let usual = self.now();
+        let Runs::Task(task) = self.chooser()?.0.state.lock().segment().runs else { return None };
+        Some(Answered { task, usual, origin: Origin::Network })
+    }
+
+    /// Whether the running task, in an explored run, got between two ordinary tasks that one task queued while it was on
+    /// its way. That is so if one of the two has run and the other still waits.
+    pub(crate) fn came_between_posts(&self) -> bool {
+        let Some(chooser) = self.chooser() else { return false };
+        let mut state = chooser.0.state.lock();
+        let Runs::Task(running) = state.segment().runs else { return false };
+        let (mut ran, mut gone) = (FxHashSet::default(), FxHashSet::default());
+        for segment in state.log.segments.iter().rev().filter(|it| it.thread == self.shared().id) {
+            let mut posts = Vec::new();
+            for entry in &segment.entries {
+                match *entry {
+                    Entry::Created { task, .. } if task == running => return false,
+                    // The priority of a scheduler's task can change.
+                    Entry::Created {
+                        task,
+                        kind,
+                        priority: Priority::Normal,
+                        timing: Timing::Ready,
+                        ..
+                    } if kind != Kind::Scheduler => posts.push(task),
+                    Entry::Removed(task) => drop(gone.insert(task)),
+                    _ => {}
+                }
+            }
+            if posts.iter().any(|it| ran.contains(it)) && posts.iter().any(|it| !gone.contains(it))
+            {
+                return true;
+            }
+            if let Runs::Task(task) = segment.runs {
+                ran.insert(task);
+                gone.insert(task);
+            }
+        }
+        false
     }
 
     /// Runs `work` when the rest of an answer has come. Usually that is there already, and this is like a post.

@@ -34,15 +34,19 @@ impl Analysis<'_> {
     /// When the rest of an answer comes that is asked for at `from`: at once, or by the answer's deadline.
     ///
     /// A late loop can always ask just after that deadline. Asking whether it did would double the runs for nothing, so
-    /// the deadline is put off by as much.
+    /// each wait puts the deadline off by as much.
     pub(super) fn remainder(
         &mut self,
         from: Moment,
         operation: &Operation,
         of: TaskNumber,
     ) -> Moment {
-        let deadline = self.deadlines.get(&of).map_or(from, |&it| it + self.lateness + MILLISECOND);
+        // A navigation is no operation, so its time counts from the first wait.
+        let latency = length(self.bounds.latency_of(operation.origin));
+        let deadline =
+            *self.deadlines.entry(of).or_insert(from + latency) + self.lateness + MILLISECOND;
         let latest = self.path.later(from, deadline);
+        self.deadlines.insert(of, latest);
         self.note_range(operation.point, Duration::ZERO, from, latest);
         self.note_deviation(from, operation);
         let to = self.path.slot(operation.point, from, nanos(operation.arrives), 0);

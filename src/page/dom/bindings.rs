@@ -262,6 +262,12 @@ fn markup<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("resumeParserBriefly", |parser: Paused<'js>| {
         parser.try_borrow_mut()?.resume_briefly().map(Nullable)
     })?;
+    exports.function("resumeParserUpTo", |parser: Paused<'js>, offset: usize| {
+        parser.try_borrow_mut()?.resume_up_to(offset).map(Nullable)
+    })?;
+    exports.function("parserOffset", |parser: Paused<'js>| {
+        parser.try_borrow().map(|it| it.offset())
+    })?;
     exports.function("parserHasBody", |parser: Paused<'js>| {
         parser.try_borrow().map(|it| it.has_body())
     })?;

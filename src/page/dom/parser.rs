@@ -87,15 +87,24 @@ impl<'js> Parser<'js> {
     /// Like [`resume`](Self::resume), but stops at the first place where Chromium's parser could yield: before the next
     /// tag, once there is a body.
     pub(super) fn resume_briefly(&mut self) -> Result<Option<NodeRef<'js>>> {
-        let next_tag = |rest: &str| {
-            rest.bytes().skip(1).position(|it| it == b'<').map_or(rest.len(), |at| at + 1)
-        };
         loop {
-            let script = self.advance(next_tag)?;
+            let script = self.advance(|rest| next_tag(rest, 1))?;
             if script.is_some() || self.has_body() || self.source.rest().is_empty() {
                 return self.build(script);
             }
         }
+    }
+
+    /// Like [`resume`](Self::resume), but stops before the first tag at or past `offset`.
+    pub(super) fn resume_up_to(&mut self, offset: usize) -> Result<Option<NodeRef<'js>>> {
+        let least = offset.saturating_sub(self.offset());
+        let script = self.advance(|rest| next_tag(rest, least))?;
+        self.build(script)
+    }
+
+    /// How many bytes of the source have been read.
+    pub(super) fn offset(&self) -> usize {
+        self.source.offset
     }
 
     pub(super) fn has_body(&self) -> bool {
@@ -206,6 +215,11 @@ impl<'js> Parser<'js> {
         self.builder.pause();
         Ok(script.map(|script| self.builder.node(script.id).clone()))
     }
+}
+
+/// Where the first tag after `skipped` bytes begins, or else the end.
+fn next_tag(html: &str, skipped: usize) -> usize {
+    html.bytes().skip(skipped).position(|it| it == b'<').map_or(html.len(), |at| at + skipped)
 }
 
 /// The text of a page, and how far it has been read.

@@ -45,10 +45,11 @@ declare module 'native:page' {
   export function queueIdleTask(steps: (deadline: number) => void): TaskHandle;
   export function cancelTask(task: TaskHandle): void;
   export function setTaskPriority(tasks: TaskHandle[], priority: TaskPriority): void;
-  /** The parser begins a stretch of work. */
-  export function renewParserBudget(): void;
+  /** The parser begins a stretch of work, or goes on with one of which it has `spent` so many nanoseconds. */
+  export function renewParserBudget(spent: number): void;
+  export function spentParserBudget(): number;
   /** Whether that stretch has lasted so long that it must yield. It has done so `yields` times before. */
-  export function isParserBudgetSpent(yields: number): boolean;
+  export function isParserBudgetSpent(yields: number, isVaried: boolean): boolean;
   /** Whether an explored run goes the unusual way that `words` say. It `needsRival` if only a ready task could tell. */
   export function takesVariant(words: string, needsRival: boolean): boolean;
   /** Differs from one task to the next. */

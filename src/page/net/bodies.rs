@@ -7,10 +7,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Net;
+use super::calls::Remainder;
+use crate::event_loop::Priority;
 use crate::event_loop::chooser::{Answered, Matters};
 use crate::protocol::Request;
 
-pub(super) const BODY: &str = "response body";
+const BODY: &str = "response body";
 
 pub(super) struct IncomingBody {
     request: Request,
@@ -27,6 +29,15 @@ impl IncomingBody {
     fn name(&self) -> String {
         format!("the body of {}", self.request)
     }
+
+    fn remainder(&self, net: &Net, priority: Priority) -> Option<Remainder> {
+        self.headers.map(|first| Remainder {
+            first,
+            name: self.name(),
+            source: net.cx.locate(),
+            priority,
+        })
+    }
 }
 
 impl Net {
@@ -38,14 +49,47 @@ impl Net {
 
     /// Calls `done` in a task when more of the body has come. That task is behind all that the headers' task queues.
     pub(super) fn await_body(&self, body: &IncomingBody, done: impl Fn() + 'static) {
-        let (calls, id) = (Rc::clone(&self.calls), self.calls.open(BODY, move |_| done()));
-        let (headers, source) = (body.headers.map(|it| (it, body.name())), self.cx.locate());
-        let ask = move || calls.answer_after(id, headers, source);
+        let id = self.calls.open(BODY, move |_| done());
+        self.ask_for_rest(body, id, Priority::Normal);
+    }
+
+    /// The same for a promise of the whole body. Chromium queues that from its main thread, so a body that comes during
+    /// a task is behind all that the task queues.
+    pub(super) fn await_whole_body(&self, body: &IncomingBody, done: impl Fn() + 'static) {
+        let (cx, calls, done) = (self.cx.clone(), Rc::downgrade(&self.calls), Rc::new(done));
+        self.await_body(body, move || match calls.upgrade() {
+            Some(calls) if cx.came_between_posts() => {
+                let done = Rc::clone(&done);
+                calls.answer_after(calls.open(BODY, move |_| done()), None);
+            }
+            _ => done(),
+        });
+    }
+
+    fn ask_for_rest(&self, body: &IncomingBody, id: u32, priority: Priority) {
+        let (calls, rest) = (Rc::clone(&self.calls), body.remainder(self, priority));
+        let ask = move || calls.answer_after(id, rest);
         if body.headers_task == self.cx.tasks_run() {
             self.early_reads.0.borrow_mut().push(Box::new(ask));
         } else {
             ask();
         }
+    }
+
+    /// Call in the task that begins to parse a document. Only in an explored run can the rest of it be late.
+    pub(super) fn expect_html(&self, request: Request) -> Option<IncomingBody> {
+        let headers = Some(self.cx.running_navigation()?);
+        Some(IncomingBody { request, headers_task: self.cx.tasks_run(), headers })
+    }
+
+    /// Calls `done` when more of a document has come. If that is there already, no other task gets in between.
+    pub(super) fn await_html(&self, html: &IncomingBody, done: impl Fn() + 'static) {
+        let id = self.calls.open(BODY, move |_| done());
+        self.ask_for_rest(html, id, Priority::Highest);
+    }
+
+    pub(super) fn abandon_body(&self, body: &IncomingBody) {
+        self.peers.connections.forget(&body.request.url);
     }
 
     /// Whether an explored run has the body do the unusual thing that `words` say.

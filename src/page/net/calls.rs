@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::bodies::BODY;
+use super::connections::Turn;
 use crate::event_loop::chooser::Answered;
-use crate::event_loop::{Address, Context, KeepAlive, Kind, Spec, TaskId};
+use crate::event_loop::{Address, Context, KeepAlive, Kind, Priority, Spec, TaskId};
 use crate::page::peers::{Delivery, Peers};
 use crate::protocol::{Answer, Call, ToNetwork};
 use crate::trace::Location;
@@ -31,6 +31,16 @@ struct Open {
     /// Absent for an open socket: all that can come on it is input, which keeps the page alive by itself.
     alive: Option<KeepAlive>,
     source: Source,
+    /// A request's place among others, in an explored run.
+    turn: Option<Turn>,
+}
+
+/// The rest of an answer, which may be late in an explored run.
+pub(super) struct Remainder {
+    pub first: Answered,
+    pub name: String,
+    pub source: Option<Location>,
+    pub priority: Priority,
 }
 
 /// Where a call's answer comes from.
@@ -57,9 +67,10 @@ impl Calls {
             return id;
         }
         let alive = Some(self.cx.keep_alive(spec));
-        self.open
-            .borrow_mut()
-            .insert(id, Open { spec, listener: Rc::new(listener), alive, source: Source::Browser });
+        self.open.borrow_mut().insert(
+            id,
+            Open { spec, listener: Rc::new(listener), alive, source: Source::Browser, turn: None },
+        );
         id
     }
 
@@ -106,24 +117,24 @@ impl Calls {
         });
     }
 
-    /// Answers the call with the rest of an answer. In an explored run that has a first part and a name, and may be late.
-    pub fn answer_after(
-        self: &Rc<Self>,
-        id: u32,
-        first: Option<(Answered, String)>,
-        source: Option<Location>,
-    ) {
-        let Some((chooser, (first, name))) = self.cx.chooser().zip(first) else {
+    pub fn set_turn(&self, id: u32, turn: Turn) {
+        self.update(id, |open| open.turn = Some(turn));
+    }
+
+    pub fn take_turn(&self, id: u32) -> Option<Turn> {
+        self.open.borrow_mut().get_mut(&id)?.turn.take()
+    }
+
+    /// Answers the call with the rest of an answer, or without one in the next task.
+    pub fn answer_after(self: &Rc<Self>, id: u32, rest: Option<Remainder>) {
+        let Some((chooser, rest)) = self.cx.chooser().zip(rest) else {
             return self.answer_here(id, None, Answer::Ready);
         };
+        let Some(spec) = self.open.borrow().get(&id).map(|open| open.spec) else { return };
         let deliver = self.address().delivery(Delivery::Answer(id, Answer::Ready));
-        chooser.name_next_operation(|| name);
-        self.cx.post_remainder(
-            chooser,
-            (Spec::new(Kind::Network).label(BODY), source),
-            first,
-            deliver,
-        );
+        chooser.name_next_operation(|| rest.name);
+        let spec = spec.priority(rest.priority);
+        self.cx.post_remainder(chooser, (spec, rest.source), rest.first, deliver);
     }
 
     pub fn cancel(self: &Rc<Self>, id: u32) {
@@ -172,6 +183,9 @@ impl Calls {
         let Some(listener) = self.open.borrow().get(&id).map(|open| open.listener.clone()) else {
             return;
         };
+        if let Some(turn) = self.take_turn(id) {
+            turn.end(&answer);
+        }
         match &answer {
             Answer::SocketOpened(greeting) => self.update(id, |open| {
                 open.alive = None;

@@ -28,6 +28,7 @@ pub(crate) use blob_urls::BlobUrls;
 pub(crate) use bodies::EarlyReads;
 use calls::Calls;
 pub(crate) use connections::Connections;
+use connections::Manner;
 use keepalive::KeepaliveQuota;
 
 /// The globals that pages and workers both have.
@@ -116,12 +117,15 @@ impl Net {
     }
 
     /// Sends a request. `done` gets the response, or `Failed` or `Lost`, in a later task. Returns the call's id.
-    fn request(&self, request: Request, is_plain: bool, done: impl Fn(Answer) + 'static) -> u32 {
+    fn request(&self, request: Request, manner: Manner, done: impl Fn(Answer) + 'static) -> u32 {
         let Some(answer) = self.answer_locally(&request) else {
             let id = self.calls.open("request", done);
             if let Some(chooser) = self.cx.chooser() {
                 chooser.name_next_operation(|| request.to_string());
-                chooser.line_up_next_operation(self.peers.connections.line_up(&request, is_plain));
+                if let Some((turn, lines)) = self.peers.connections.line_up(&request, manner) {
+                    self.calls.set_turn(id, turn);
+                    chooser.line_up_next_operation(lines);
+                }
             }
             self.calls.ask_network(id, |call| ToNetwork::Fetch(call, request));
             return id;
@@ -165,7 +169,7 @@ impl Net {
     /// For a request whose answer does not come in a task, though it may change what the cache holds.
     fn note_unqueued(&self, request: &Request) {
         if self.cx.chooser().is_some() {
-            self.peers.connections.line_up(request, false);
+            self.peers.connections.line_up(request, Manner::Other);
         }
     }
 

@@ -9,6 +9,7 @@ use rquickjs::{Ctx, Exception, IntoJs, Object, Result, TypedArray, Value};
 use url::Url;
 
 use super::bodies::IncomingBody;
+use super::connections::{Manner, Turn};
 use super::{BLOB_READ, Net, blob_urls, integrity, too_large};
 use crate::protocol::{
     Answer, JsString, NetworkError, Request, StorageChange, ToBrowser, ToNetwork,
@@ -31,6 +32,23 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
         let done = Callback::new(&ctx, done);
         Net::of(&ctx).await_body(&body, move || done.call(()))
     })?;
+    exports.function(
+        "awaitWholeBody",
+        |ctx: Ctx<'_>, body: Opaque<IncomingBody>, done: Held| {
+            let done = Callback::new(&ctx, done);
+            Net::of(&ctx).await_whole_body(&body, move || done.call(()))
+        },
+    )?;
+    exports.function("abandonBody", |ctx: Ctx<'_>, body: Opaque<IncomingBody>| {
+        Net::of(&ctx).abandon_body(&body)
+    })?;
+    exports.function("expectHtml", |ctx: Ctx<'_>, url: Text| {
+        Net::of(&ctx).expect_html(Request::get(url.0)).map(Opaque::new)
+    })?;
+    exports.function("awaitHtml", |ctx: Ctx<'_>, html: Opaque<IncomingBody>, done: Held| {
+        let done = Callback::new(&ctx, done);
+        Net::of(&ctx).await_html(&html, move || done.call(()))
+    })?;
     exports.function("bodyDoes", |ctx: Ctx<'_>, body: Opaque<IncomingBody>, words: Text| {
         Net::of(&ctx).body_does(&body, &words.0)
     })?;
@@ -46,7 +64,7 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
         ask_browser(&ctx, "history traversal", done)
     })?;
     exports.function("startTimeout", start_timeout)?;
-    exports.function("cancel", |ctx: Ctx<'_>, id: u32| Net::of(&ctx).calls.cancel(id))?;
+    exports.function("cancel", cancel)?;
     exports.function("sendBeacon", send_beacon)?;
     exports.function("reserveKeepalive", |ctx: Ctx<'_>, bytes: usize| {
         let net = Net::of(&ctx);
@@ -135,11 +153,27 @@ fn request(
     method: Text,
     body: Option<Bytes<'_>>,
     done: Held,
-    is_plain: Opt<bool>,
+    manner: Opt<String>,
 ) -> u32 {
     let (request, done) =
         (Request { url: url.0, method: method.0, body: to_vec(body) }, Callback::new(&ctx, done));
-    Net::of(&ctx).request(request, is_plain.0 == Some(true), move |answer| done.call((answer,)))
+    let manner = match manner.0.as_deref() {
+        Some("plain") => Manner::Plain { has_credentials: true },
+        Some("anonymous") => Manner::Plain { has_credentials: false },
+        Some("resource") => Manner::Resource,
+        _ => Manner::Other,
+    };
+    Net::of(&ctx).request(request, manner, move |answer| done.call((answer,)))
+}
+
+fn cancel(ctx: Ctx<'_>, id: u32) {
+    let calls = &Net::of(&ctx).calls;
+    if calls.take_turn(id).is_some_and(Turn::abort) {
+        Engine::of(&ctx).note_unsupported(
+            "renderloop does not hand an aborted request's connection to one that waits for it",
+        );
+    }
+    calls.cancel(id);
 }
 
 fn request_now(ctx: Ctx<'_>, url: Text, method: Text, body: Option<Bytes<'_>>) -> Answer {

@@ -138,6 +138,10 @@ declare module 'native:dom' {
   export function resumeParser(parser: Parser): Node | null;
   /** The same, but it stops before the next tag once there is a body, and returns null there too. */
   export function resumeParserBriefly(parser: Parser): Node | null;
+  /** The same, but it stops before the first tag at or past `offset`. */
+  export function resumeParserUpTo(parser: Parser, offset: number): Node | null;
+  /** How many bytes of the source have been read. */
+  export function parserOffset(parser: Parser): number;
   export function parserHasBody(parser: Parser): boolean;
   /** Whether more than white space and end tags is left. */
   export function parserHasContentLeft(parser: Parser): boolean;

@@ -3,7 +3,7 @@
 // A response's body, which arrives after its headers. In an explored run it may come late, and in pieces.
 
 const { queueTask } = require('native:page');
-const { awaitBody, bodyDoes, expectBody, noteChunksSeen } = require('native:net');
+const { abandonBody, awaitBody, awaitWholeBody, bodyDoes, expectBody, noteChunksSeen } = require('native:net');
 
 /** @typedef {import('native:net').Bytes} Bytes */
 
@@ -50,11 +50,16 @@ class ArrivingBody {
     const reads = this.#reads;
     if (reads === null) return void queueTask(steps, 'body');
     if (reads.push(steps) > 1) return;
-    this.next(() => {
+    awaitWholeBody(this.#handle, () => {
       this.#reads = null;
       for (const other of reads.slice(1)) this.whenRead(other);
       steps();
     });
+  }
+
+  /** The script aborts the request. */
+  abandon() {
+    if (this.#reads !== null) abandonBody(this.#handle);
   }
 
   /**

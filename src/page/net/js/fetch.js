@@ -2,7 +2,7 @@
 
 // https://fetch.spec.whatwg.org/#fetch-method
 
-const { builtinOfWindow, origin } = require('native:page');
+const { builtinOfWindow } = require('native:page');
 const net = require('native:net');
 const { isCompared } = require('native:engine');
 const { INTERNAL, requireArguments, unsupported } = require('../../../web/js/webidl.js');
@@ -12,11 +12,9 @@ const { headersOf, reasonPhrase, withoutFragment } = require('../../../web/js/fe
 const { toRequestState } = require('../../../web/js/fetch/request.js');
 const { NULL_BODY_STATUSES, makeResponse } = require('../../../web/js/fetch/response.js');
 const { ArrivingBody } = require('./arriving_body.js');
+const { isForeign, mannerOf } = require('./manner.js');
 
 const ACTION = "execute 'fetch' on 'Window'";
-
-/** The request headers that change how Chromium's cache treats a request. */
-const CACHE_HEADERS = /^(?:cache-control|pragma|range|if-.*)$/;
 
 /** @import { RequestState } from '../../../web/js/fetch/request.js' */
 
@@ -27,25 +25,15 @@ const CACHE_HEADERS = /^(?:cache-control|pragma|range|if-.*)$/;
 function bodyOf(sent, reply) {
   const arrival = new ArrivingBody(sent, reply.body);
   const body = new Body(reply.body, reply.contentType, (steps) => arrival.whenRead(steps));
+  if (isCompared && sent.signal) whenFollowerAborts(sent.signal, () => arrival.abandon());
   return Object.assign(body, { signal: sent.signal, arrival });
 }
 
-/**
- * Whether the request surely takes its turn in Chromium, behind the others of its kind.
- * @param {RequestState} sent
- */
-function isPlain({ url, headers, signal, hasPriority, options }) {
-  const { cache, credentials, integrity, keepalive, mode } = options;
-  if (signal || hasPriority || keepalive || integrity || cache !== 'default') return false;
-  const names = Array.from(headers.entries(), ([name]) => name);
-  // A request to another origin may need a preflight, which takes a time of its own.
-  const isSimple = !isForeign(url) && mode !== 'no-cors' && credentials !== 'omit';
-  return isSimple && !names.some((name) => CACHE_HEADERS.test(name));
-}
-
-/** @param {string} url */
-function isForeign(url) {
-  return url.startsWith('http') && !url.startsWith(`${origin}/`);
+/** @param {RequestState} sent */
+function mannerOfFetch(sent) {
+  const { cache, credentials, integrity, keepalive, mode } = sent.options;
+  const isUsual = !sent.hasPriority && !keepalive && !integrity && cache === 'default' && mode !== 'no-cors';
+  return isUsual ? mannerOf(sent, Array.from(sent.headers.entries()), credentials) : 'other';
 }
 
 /**
@@ -111,7 +99,7 @@ function fetch(input, init = undefined) {
       if (response) resolve(response);
       else reject(failure);
     };
-    const id = net.request(url, method, body?.bytes ?? null, receive, isCompared && isPlain(sent));
+    const id = net.request(url, method, body?.bytes ?? null, receive, isCompared ? mannerOfFetch(sent) : 'other');
     const abort = () => {
       net.cancel(id);
       net.releaseKeepalive(kept);

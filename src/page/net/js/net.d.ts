@@ -20,13 +20,15 @@ declare module 'native:net' {
   /** Makes `url` absolute, against the base URL. */
   export function resolve(url: string): string | undefined;
 
-  /** Sends a request to an absolute URL. Returns an id for `cancel`. `../connections.rs` says what a plain one is. */
+  /** See `../connections.rs`. An anonymous request is a plain one without credentials. */
+  export type Manner = 'plain' | 'anonymous' | 'resource' | 'other';
+  /** Sends a request to an absolute URL. Returns an id for `cancel`. */
   export function request(
     url: string,
     method: string,
     body: Bytes | null,
     done: (answer: Answer) => void,
-    isPlain?: boolean,
+    manner?: Manner,
   ): number;
   /** The same, while the loop stands still. */
   export function requestNow(url: string, method: string, body: Bytes | null): Answer;
@@ -40,6 +42,14 @@ declare module 'native:net' {
   export function expectBody(method: string, url: string): IncomingBody;
   /** Calls `done` when more of the body has come: in the next task, or in an explored run also later. */
   export function awaitBody(body: IncomingBody, done: () => void): void;
+  /** The same for a promise of the whole body. */
+  export function awaitWholeBody(body: IncomingBody, done: () => void): void;
+  /** The script gives up a body that may not have come. */
+  export function abandonBody(body: IncomingBody): void;
+  /** Call in the task that begins to parse a document. Returns nothing unless the run is explored. */
+  export function expectHtml(url: string): IncomingBody | undefined;
+  /** Calls `done` when more of that has come: usually ahead of every other task. */
+  export function awaitHtml(html: IncomingBody, done: () => void): void;
   /** Whether an explored run has the body do the unusual thing that `words` say. */
   export function bodyDoes(body: IncomingBody, words: string): boolean;
   /** Tells a search that the script can see how a body is cut into chunks. */

@@ -28,7 +28,7 @@ function isJavaScriptType(mimeType) {
  * @type {(url: string, done: (reply?: Reply) => void) => void}
  */
 function fetchResource(url, done) {
-  request(url, 'GET', null, (answer) => done(accepted(url, answer)));
+  request(url, 'GET', null, (answer) => done(accepted(url, answer)), 'resource');
 }
 
 /** @type {typeof fetchResource} The same for a resource that has already come: it calls back at once. */

@@ -2,6 +2,7 @@
 
 // https://xhr.spec.whatwg.org/
 
+const { isCompared } = require('native:engine');
 const { globalInterface, taskNumber } = require('native:page');
 const { cancel, noteChunksSeen, request, requestNow, resolve, startTimeout } = require('native:net');
 const { decode } = require('native:text');
@@ -22,6 +23,7 @@ const {
 } = require('../../../web/js/fetch/http.js');
 const { listenersOf } = require('../../../web/js/listeners.js');
 const { ArrivingBody } = require('./arriving_body.js');
+const { isForeign, mannerOf } = require('./manner.js');
 const { PROGRESS_EVENTS, progressEvent } = require('./progress_event.js');
 
 /** @typedef {import('native:net').Reply} Reply */
@@ -79,6 +81,10 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
 
   #state = UNSENT;
   #target = { method: '', url: '', async: true };
+  /** @type {string[][]} */
+  #requestHeaders = [];
+  /** How often a script has read `readyState`. */
+  #stateReads = 0;
   #upload = new XMLHttpRequestUpload();
   #responseType = '';
   #timeout = 0;
@@ -93,6 +99,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
 
   get readyState() {
     this.#notePolling();
+    this.#stateReads++;
     return this.#state;
   }
 
@@ -167,18 +174,19 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
     if (!async && (this.#timeout > 0 || this.#responseType !== '')) refuseInWindow('open');
     this.#endTransfer();
     this.#target = { method: checked, url: absolute, async };
+    this.#requestHeaders = [];
     this.#reply = this.#response = null;
     if (this.#state !== OPENED) this.#enter(OPENED);
   }
 
   /**
-   * Checks the header. The network peer has no use for it.
+   * The network peer has no use for a header, but it can change which requests this one waits for.
    * @param {string} name
-   * @param {string} _value
+   * @param {string} value
    */
-  setRequestHeader(name, _value) {
+  setRequestHeader(name, value) {
     this.#requireOpened('setRequestHeader');
-    if (isToken(`${name}`)) return;
+    if (isToken(`${name}`)) return void this.#requestHeaders.push([`${name}`, `${value}`]);
     throw refusal('setRequestHeader', `'${name}' is not a valid HTTP header field name.`, 'SyntaxError');
   }
 
@@ -201,8 +209,9 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   send(content = null) {
     this.#requireOpened('send');
     const { method, url, async } = this.#target;
-    const body =
-      content !== null && takesBody(method) ? require('../../../web/js/fetch/body.js').Body.from(content).bytes : null;
+    const sent =
+      content !== null && takesBody(method) ? require('../../../web/js/fetch/body.js').Body.from(content) : null;
+    const body = sent?.bytes ?? null;
     if (!async) return this.#sendNow(body);
     /** @type {Transfer} */
     const transfer = (this.#transfer = { pending: [], uploading: body?.length ?? 0, task: taskNumber(), loaded: 0 });
@@ -210,11 +219,11 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
     if (transfer.uploading > 0) fire(this.#upload, progressEvent('loadstart', 0, transfer.uploading));
     if (this.#transfer !== transfer) return;
 
-    const id = request(url, method, body, (answer) => {
+    const receive = (/** @type {import('native:net').Answer} */ answer) => {
       if (typeof answer === 'string') this.#fail('error');
       else this.#receive(transfer, answer);
-    });
-    transfer.pending.push(id);
+    };
+    transfer.pending.push(request(url, method, body, receive, isCompared ? this.#manner(sent?.type) : 'other'));
     if (this.#timeout > 0) transfer.pending.push(startTimeout(this.#timeout, () => this.#fail('timeout')));
   }
 
@@ -228,6 +237,15 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   /** @param {string} method */
   #requireOpened(method) {
     if (this.#state !== OPENED || this.#transfer) throw refusal(method, "The object's state must be OPENED.");
+  }
+
+  /** @param {string | null} [contentType] */
+  #manner(contentType) {
+    // To another origin, a listener for the upload calls for a preflight.
+    const isUploadHeard = PROGRESS_EVENTS.some((type) => listenersOf(this.#upload, type).length > 0);
+    if (isUploadHeard && isForeign(this.#target.url)) return 'other';
+    const headers = [...this.#requestHeaders, ...(contentType ? [['content-type', contentType]] : [])];
+    return mannerOf(this.#target, headers, this.withCredentials ? 'include' : 'same-origin');
   }
 
   /** Whether a listener hears of a response before it is whole. */
@@ -263,6 +281,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   }
 
   #endTransfer() {
+    if (this.#transfer?.loaded !== this.#reply?.body.length) this.#transfer?.arrival?.abandon();
     for (const id of this.#transfer?.pending ?? []) cancel(id);
     this.#transfer = null;
   }
@@ -311,10 +330,25 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   #load(transfer, loaded, size) {
     if (this.#transfer !== transfer || loaded === transfer.loaded) return;
     transfer.loaded = loaded;
-    this.#enter(LOADING);
+    if (isCompared) this.#enterLoadingWatched(transfer);
+    else this.#enter(LOADING);
     if (this.#transfer !== transfer) return;
     if (listenersOf(this, 'progress').length > 0) transfer.arrival?.noteChunksSeen();
     fire(this, progressEvent('progress', loaded, size));
+  }
+
+  /**
+   * Any number of chunks could bring this event. A search tries two, which is enough if no listener acts on it.
+   * @param {Transfer} transfer
+   */
+  #enterLoadingWatched(transfer) {
+    const listeners = listenersOf(this, 'readystatechange').map(({ handler, callback }) => handler ?? callback);
+    const readsBefore = this.#stateReads;
+    this.#enter(LOADING);
+    // A listener that tests another request's state has not read this one's.
+    const areAllAsking = this.#stateReads - readsBefore >= listeners.length;
+    const isIgnored = areAllAsking && listeners.every((it) => require('./state_guard.js').ignoresLoading(it));
+    if (!isIgnored) transfer.arrival?.noteChunksSeen();
   }
 
   /** @param {number} size */

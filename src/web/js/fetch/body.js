@@ -16,6 +16,7 @@ const { Blob, bytesOf, isBinary, isBlob, viewOf } = require('../blob.js');
  * @property {() => number} firstChunkSize
  * @property {(steps: () => void) => void} next Runs the steps when more has come.
  * @property {() => void} noteChunksSeen
+ * @property {() => void} abandon
  */
 
 const streams = () => require('../streams/readable.js');
@@ -95,7 +96,8 @@ class Body {
 
   stream() {
     const isAtHand = this.whenRead === queueTask;
-    this.#stream ??= require('./body_stream.js').streamOf(this.bytes, isAtHand ? undefined : this.#feed.bind(this));
+    const feed = isAtHand ? undefined : this.#feed.bind(this);
+    this.#stream ??= require('./body_stream.js').streamOf(this.bytes, feed, this.arrival?.abandon.bind(this.arrival));
     if (this.#used && !this.#stream.locked) this.#stream.getReader();
     return this.#stream;
   }

@@ -15,8 +15,9 @@ const { Source } = require('../streams/source.js');
  * A stream of the chunks that `feed` delivers. Without that, `bytes` come as soon as the stream has started.
  * @param {Bytes} bytes
  * @param {Feed} [feed]
+ * @param {() => void} [cancel]
  */
-function streamOf(bytes, feed) {
+function streamOf(bytes, feed, cancel) {
   const source = new Source(toStrategy(undefined, feed ? 0 : 1));
   let isAsked = false;
   /** @type {Parameters<Feed>[0]} */
@@ -29,7 +30,7 @@ function streamOf(bytes, feed) {
     else if (!isAsked) feed(deliver, (reason) => source.error(reason));
     isAsked = true;
   }
-  return new ReadableStream(source.start({ pull }));
+  return new ReadableStream(source.start({ pull, cancel }));
 }
 
 /**

@@ -5,7 +5,8 @@
 const dom = require('native:dom');
 const { checkpoint, isStackEmpty } = require('native:engine');
 const { reportException } = require('native:host');
-const { isParserBudgetSpent, queueTask, renewParserBudget, takesVariant } = require('native:page');
+const { awaitHtml, expectHtml } = require('native:net');
+const { isParserBudgetSpent, queueTask, renewParserBudget, spentParserBudget, takesVariant } = require('native:page');
 const { parserHooks } = require('../markup.js');
 const { changes } = require('../mutation.js');
 const { startDocument } = require('../page_document.js');
@@ -17,6 +18,15 @@ const { page } = require('../state.js');
 
 /** Chromium ignores `document.write` from scripts that are nested deeper. */
 const MAX_WRITE_DEPTH = 21;
+
+/** What a server sends before it waits for the browser: ten TCP packets, less the headers. The rest can be late. */
+const FIRST_FLIGHT_BYTES = 14_000;
+
+/** @type {import('native:net').IncomingBody | undefined} The document's bytes, if a search varies their arrival. */
+let incoming;
+
+/** Where in the source the parser last waited for more. */
+let waitedAt = 0;
 
 /** @type {Parser | undefined} */
 let parser;
@@ -47,6 +57,7 @@ function parsePage(html, url, name, encoding) {
   page.url = page.firstUrl = url;
   page.encoding = encoding;
   parser = dom.createParser(startDocument(), html, parserHooks('page'), null);
+  incoming = url.startsWith('http') ? expectHtml(url) : undefined;
   parse(parser);
 }
 
@@ -54,22 +65,30 @@ function parsePage(html, url, name, encoding) {
  * Parses until a script blocks, the time is up or the source ends.
  * @param {Parser} source
  * @param {Node | null} [script] one that it had just read when it yielded
+ * @param {number} [spent] of its budget, before it waited for more HTML
  */
-function parse(source, script = null) {
+function parse(source, script = null, spent = 0) {
   if (source !== parser) return;
-  renewParserBudget();
+  renewParserBudget(spent);
   try {
     while (!blocked && !page.isStopped) {
       if (script === null && followsScript) {
+        if (waitsForHtml(source, null)) return;
         followsScript = false;
         script = built(dom.resumeParserBriefly(source));
         if (script === null && dom.parserHasContentLeft(source) && yieldsIfLate(source, null)) return;
       }
+      if (script === null && incoming && waitedAt === 0) {
+        script = built(dom.resumeParserUpTo(source, FIRST_FLIGHT_BYTES));
+        if (script === null && waitsForHtml(source, null)) return;
+        if (script !== null && couldBeSeen() && yieldsIfLate(source, script)) return;
+      }
       if (script === null) {
         script = built(dom.resumeParser(source));
-        if (script === null) break;
-        if ((hasMetScript || isLoadingResources()) && yieldsIfLate(source, script)) return;
+        if (script !== null && couldBeSeen() && yieldsIfLate(source, script)) return;
       }
+      if (waitsForHtml(source, script)) return;
+      if (script === null) break;
       runScript(script, dom.scriptPosition(source, script));
       [script, hasMetScript, followsScript] = [null, true, true];
     }
@@ -92,12 +111,32 @@ function finish(source, parsing) {
   });
 }
 
+/** Whether any task could run a script if the parser stopped now. */
+function couldBeSeen() {
+  return hasMetScript || isLoadingResources();
+}
+
+/**
+ * The HTML can stop anywhere, also in the head. Usually the rest is there, and the parser goes on in the very next task.
+ * @type {(source: Parser, script: Node | null) => boolean}
+ */
+function waitsForHtml(source, script) {
+  if (incoming === undefined || !couldBeSeen()) return false;
+  const offset = dom.parserOffset(source);
+  if (offset < FIRST_FLIGHT_BYTES || offset === waitedAt) return false;
+  waitedAt = offset;
+  const spent = spentParserBudget();
+  awaitHtml(incoming, () => parse(source, script, spent));
+  return true;
+}
+
 /**
  * Chromium can yield after any token in the body. Scripts can tell the first and the last place between two of them best.
  * @type {(source: Parser, script: Node | null) => boolean}
  */
 function yieldsIfLate(source, script) {
-  if (!dom.parserHasBody(source) || !isParserBudgetSpent(yields)) return false;
+  // Late HTML gives every order that a yield could.
+  if (!dom.parserHasBody(source) || !isParserBudgetSpent(yields, waitedAt === 0)) return false;
   yields++;
   queueTask(() => parse(source, script), 'parse');
   return true;
@@ -108,7 +147,7 @@ function yieldsIfLate(source, script) {
  * @param {string} url
  */
 function isPreloaded(url) {
-  const hasWaited = wasBlocked || yields > 0;
+  const hasWaited = wasBlocked || yields > 0 || waitedAt > 0;
   return (
     hasWaited && url.startsWith('http') && takesVariant(`the script ${url} has come before the parser needs it`, false)
   );
@@ -188,6 +227,7 @@ function writeAfterProgram(html) {
 
 /** @param {Node} document */
 function openStream(document) {
+  incoming = undefined;
   parser = dom.createParser(document, '', parserHooks('page'), null);
   [isStreamOpen, blocked, wasBlocked, written] = [true, false, false, ''];
 }
