@@ -8,6 +8,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 /** @import { Delays } from './index.mjs' */
 
+/** `explore` takes so much of a page to come in one piece. */
+export const FIRST_FLIGHT_BYTES = 14_000;
+
 const MEDIA_TYPES = new Map([
   ['.css', 'text/css'],
   ['.html', 'text/html'],
@@ -20,8 +23,8 @@ const MEDIA_TYPES = new Map([
  * The case is served as `/NAME.html`; a script becomes the only content of that page's body. Responses say that they
  * are UTF-8, except for a case named `charset-*`, whose files speak for themselves.
  * @param {string} file
- * @param {Delays} [delays] For each response's headers, and for the pieces of its body. The page itself may stop
- *   after one of its scripts until `finishPage()`, which makes the parser yield there.
+ * @param {Delays} [delays] For each response's headers, and for the pieces of its body. A long page may stop
+ *   after one of its scripts until `finishPage()`.
  */
 export async function serveCase(file, delays) {
   const { dir, name, ext } = path.parse(file);
@@ -55,16 +58,16 @@ export async function serveCase(file, delays) {
 }
 
 /**
- * Sends a page up to the end of one of its scripts, or all of it.
+ * Sends a page up to the end of one of its scripts past the first flight, or all of it.
  * @param {http.ServerResponse} response
  * @param {string} page
  * @param {number} seed
  * @returns {() => void} Sends the rest.
  */
 function sendUpToScript(response, page, seed) {
-  const pieces = page.split(/(?<=<\/script>)/);
+  const pieces = page.slice(FIRST_FLIGHT_BYTES).split(/(?<=<\/script>)/);
   const rest = pieces.splice(1 + (seed % pieces.length)).join('');
-  response.write(pieces.join(''));
+  response.write(page.slice(0, FIRST_FLIGHT_BYTES) + pieces.join(''));
   if (!rest) response.end();
   return () => void (rest && response.end(rest));
 }

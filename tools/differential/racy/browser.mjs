@@ -1,5 +1,6 @@
 // Styles of racy page: slow replies, several scripts, workers and buffers.
 
+import { FIRST_FLIGHT_BYTES } from '../../runtimes/site.mjs';
 import { js } from '../program.mjs';
 import { heavyWork, someMs, thresholds, timer } from './common.mjs';
 
@@ -202,7 +203,8 @@ ${open}${body}${close}<footer></footer></body></html>`;
   },
   place(random, style, sequence) {
     if (style !== 'scripts') return sequence;
-    const between = random.pick('', '', '<div>Text</div>'.repeat(20), '<script src="vendor.js"></script>');
+    const filler = `<!--${'x'.repeat(FIRST_FLIGHT_BYTES)}-->`;
+    const between = random.pick('', filler, '<div>Text</div>'.repeat(20), '<script src="vendor.js"></script>');
     return `<script${random.pick('', '', '', ' type="module"')}>${sequence}</script>${between}`;
   },
 };
