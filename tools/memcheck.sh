@@ -64,5 +64,6 @@ check 0 run --clock virtual --trace "$out/trace.json" frames.html
 # Unlike `run`, a search frees each engine.
 check 0 explore --jobs 1 --budget 60s -e 'document.body.innerHTML = "<p id=a>text<iframe></iframe>"; a.remove()'
 check 0 explore --check --jobs 1 --budget 120s watch.cjs
+check 0 explore --jobs 1 --budget 60s watch-reentry.cjs
 # The shell may say "Terminated".
 check 143 run system.cjs

@@ -164,6 +164,7 @@ impl Exploration {
             (self.unforeseen > 0, format!("Only random schedules gave {unforeseen}, so there may be more.")),
             (self.reads.chunks, "The script looks at a body that is still on its way. A network can cut that into any chunks, and only a few were tried.".to_owned()),
             (self.reads.shared_memory, "The script shares memory, and races on that are not explored.".to_owned()),
+            (self.reads.half_written_file, "Something meets a long write that is half done. It can be cut at any page, and only one place was tried.".to_owned()),
             (self.reads.shared_files, "An asynchronous call races with another thread for a file, and not every order of their steps is explored.".to_owned()),
         ])
         .collect()

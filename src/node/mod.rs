@@ -182,6 +182,7 @@ impl Node {
             final_code: Cell::default(),
         });
         engine.set_state(node.clone());
+        node.prepare_to_watch_buffers();
         globals::install(&node)?;
         Ok(node)
     }

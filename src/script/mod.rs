@@ -48,7 +48,7 @@ pub(crate) use self::engine::output::one_line;
 pub(crate) use self::engine::realm::{Realm, move_global};
 pub(crate) use self::engine::record::Kept;
 pub(crate) use self::engine::unsupported::Unsupported;
-pub(crate) use self::engine::watch::{Usage, revealed, unwatched};
+pub(crate) use self::engine::watch::{Usage, disguised, revealed, unwatched};
 pub(crate) use self::engine::{Engine, Options};
 pub(crate) use self::errors::ErrorReport;
 pub(crate) use self::ffi::bytes::{

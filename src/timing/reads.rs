@@ -20,7 +20,8 @@ pub struct Reads {
     pub sockets: bool,
     /// Memory or a `process.env` that it has shared, whose races are not explored. The search is then incomplete.
     pub shared_memory: bool,
-    /// Never set, since a search lists the outcomes in which a file is seen half written.
+    /// A long write that is half done, which is tried at one of the places where it can be cut. The search is then
+    /// incomplete.
     pub half_written_file: bool,
     /// A file for which an asynchronous call races with another thread. The search is then incomplete.
     pub shared_files: bool,

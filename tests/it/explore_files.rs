@@ -24,6 +24,11 @@ fn explore(code: &str) -> Value {
 #[track_caller]
 fn has_only(json: &Value, part: impl Fn(&Value) -> &Value, expected: &[&str]) {
     assert_eq!(json["complete"], true, "{}", json["verdict"]);
+    lists(json, part, expected);
+}
+
+#[track_caller]
+fn lists(json: &Value, part: impl Fn(&Value) -> &Value, expected: &[&str]) {
     let text = |outcome| part(outcome).as_str().unwrap_or("none").trim().replace('\n', " ");
     let mut found: Vec<_> = json["outcomes"].as_array().unwrap().iter().map(text).collect();
     let mut expected = expected.to_vec();
@@ -36,6 +41,12 @@ fn has_only(json: &Value, part: impl Fn(&Value) -> &Value, expected: &[&str]) {
 #[track_caller]
 fn prints_only(code: &str, expected: &[&str]) {
     has_only(&explore(code), |outcome| &outcome["stdout"], expected);
+}
+
+#[track_caller]
+fn is_incomplete(json: &Value, reason: &str) {
+    assert_eq!(json["complete"], false);
+    assert!(json["verdict"].as_str().unwrap().contains(reason), "{}", json["verdict"]);
 }
 
 #[test]
@@ -64,6 +75,66 @@ fn two_writers_mix_but_not_within_one_write() {
     let appends = "for (const x of 'xy') fs.appendFile('b', x.repeat(9000), done);
                    process.on('exit', () => log(`${read('b')}`.replace(/(.)\\1+/g, '$1')))";
     prints_only(appends, &["xy", "yx"]);
+}
+
+#[test]
+fn a_search_is_incomplete_if_something_meets_a_write_that_has_other_cuts() {
+    let start = "const long = Buffer.alloc(16384), size = () => log(fs.statSync('a').size);";
+    let sizes = ["3", "0", "8192", "16384"];
+    for (code, expected) in [
+        ("fs.writeFile('a', long, done); size()", &sizes[..]),
+        ("fs.stat('a', (_, { size }) => log(size)); fs.writeFileSync('a', long)", &sizes),
+        ("fs.writeFileSync('b', long); fs.copyFile('b', 'a', done); size()", &sizes),
+        ("fs.appendFile('a', long.subarray(8192), done); size()", &["3", "4099", "8195"]),
+        ("fs.writeFile('a', long, done); long.fill(1)", &[""]),
+        ("fs.writeFile('a', long, done); process.kill(process.pid)", &[""]),
+    ] {
+        let json = explore(&format!("{start} {code}"));
+        is_incomplete(&json, "a long write that is half done");
+        lists(&json, |outcome| &outcome["stdout"], expected);
+    }
+    for code in [
+        "fs.writeFile('a', long, size); fs.chmodSync('a', 0o644); fs.existsSync('a')",
+        "fs.writeFile('b', long, () => fs.rename('b', 'a', size)); read('a')",
+    ] {
+        prints_only(&format!("{start} {code}"), &["16384"]);
+    }
+}
+
+#[test]
+fn two_copies_mix_only_between_the_kernel_s_writes() {
+    let copies = |size: usize| {
+        format!(
+            "for (const x of 'xy') fs.writeFileSync(x, x.repeat({size}));
+             for (const x of 'xy') fs.copyFile(x, 'b', done);
+             process.on('exit', () => log([...new Set([read('b')[0], read('b').at(-1)])]))"
+        )
+    };
+    prints_only(&copies(9000), &["120", "121"]);
+    let long = explore(&copies(70000));
+    is_incomplete(&long, "half done");
+    assert!(long["outcomes"].as_array().unwrap().iter().any(|it| it["stdout"] == "120,121\n"));
+}
+
+#[test]
+fn a_unix_socket_s_path_races_with_file_calls() {
+    let start = "const net = require('net'), server = net.createServer((it) => it.end()).unref();";
+    for (code, expected) in [
+        (
+            "fs.unlink('a', done); server.on('error', ({ code }) => log(code)).listen('a', () => log('up'))",
+            ["EADDRINUSE", "up"],
+        ),
+        (
+            "server.listen('s'); fs.unlink('s', done); net.connect('s', () => log('in')).on('error', ({ code }) => log(code))",
+            ["ENOENT", "in"],
+        ),
+        (
+            "server.listen('s'); fs.stat('s', (error) => log(!error)); server.close()",
+            ["false", "true"],
+        ),
+    ] {
+        prints_only(&format!("{start} {code}"), &expected);
+    }
 }
 
 #[test]
@@ -162,6 +233,16 @@ fn an_exit_waits_for_the_pool_and_a_signal_does_not() {
 }
 
 #[test]
+fn an_exit_also_runs_the_jobs_that_wait_for_a_thread_but_a_worker_s_may_not() {
+    let code = "for (const x of 'bc') require('fs').mkdir(x, () => {}); process.exit()";
+    let json = explore(&format!("process.env.UV_THREADPOOL_SIZE = 1; {code}"));
+    has_only(&json, |outcome| &outcome["stdout"], &[""]);
+    assert_eq!(json["outcomes"][0]["state"].as_object().unwrap().len(), "abc".len());
+    let worker = format!("new (require('worker_threads').Worker)(`{code}`, {{ eval: true }})");
+    is_incomplete(&explore(&worker), "a worker ends during a call that changes a file");
+}
+
+#[test]
 fn a_mode_is_part_of_an_outcome() {
     let json = explore("fs.chmod('a', 0o600, done); fs.chmod('a', 0o644, done)");
     has_only(&json, |outcome| &outcome["state"]["mode of a"], &["600", "none"]);
@@ -235,6 +316,42 @@ fn a_buffer_is_written_before_or_after_each_change() {
     ] {
         prints_only(&format!("{start} {code}"), expected);
     }
+}
+
+#[test]
+fn a_buffer_is_watched_in_the_script_s_code_that_native_code_runs() {
+    let start = "const b = Buffer.from('0'), fd = fs.openSync('c', 'w'), write = () => fs.write(fd, b, done);
+                 const change = () => void (b[0] = 49, b[0] = 48); atExit('c');";
+    for code in [
+        "write(); b.forEach(change)",
+        "write(); b.filter(change)",
+        "write(); Uint8Array.of(1, 2).sort(change)",
+        "b.forEach(() => { write(); change() })",
+        "write(); structuredClone({ get x() { change() } })",
+        "write(); log.x = require('util').format({ [Symbol.for('nodejs.util.inspect.custom')]: change })",
+        "write(); const target = new EventTarget(); target.addEventListener('x', change); target.dispatchEvent(new Event('x'))",
+        "write(); new TextEncoder().encode({ toString: change })",
+        "write(); setTimeout(done, { valueOf: () => (change(), 500) })",
+        "write(); Error.prepareStackTrace = change; new Error().stack",
+    ] {
+        prints_only(&format!("{start} {code}"), &["0", "1"]);
+    }
+    let read = "const b = Buffer.from('..'); fs.read(fs.openSync('a'), b, 0, 2, 0, done);";
+    prints_only(&format!("{read} b.forEach(log)"), &["46 46", "46 108", "111 108"]);
+    for (code, reason) in [
+        (format!("{start} write(); new Uint8Array(1).fill({{ valueOf: change }})"), "valueOf"),
+        (format!("{start} write(); b[9] = {{ valueOf: change }}"), "valueOf"),
+        (format!("{read} b.sort((x, y) => x - y)"), "sorts a buffer"),
+    ] {
+        is_incomplete(&explore(&code), reason);
+    }
+}
+
+#[test]
+fn a_view_keeps_its_bounds_whenever_a_watch_starts() {
+    let json = explore(&format!("{{ {} }}", include_str!("../memcheck/watch-reentry.cjs")));
+    is_incomplete(&json, "resizes a buffer");
+    lists(&json, |outcome| &outcome["stdout"], &["whole"]);
 }
 
 #[test]

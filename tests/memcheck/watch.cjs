@@ -3,7 +3,7 @@ const assert = require('assert');
 const fs = require('fs');
 
 const fd = fs.openSync('/dev/null', 'w');
-const memory = new ArrayBuffer(8, { maxByteLength: 16 });
+const memory = new ArrayBuffer(8);
 const [bytes, words, pooled] = [new Uint8Array(memory), new Uint16Array(memory), Buffer.from('text')];
 fs.writev(fd, [bytes, pooled], () => {});
 
@@ -14,10 +14,14 @@ assert.deepStrictEqual(structuredClone({ words }), { words: new Uint16Array(4) }
 assert.deepStrictEqual([...pooled], Array.from(new Uint8Array(pooled)));
 assert(ArrayBuffer.isView(pooled) && require('util').types.isUint16Array(words));
 assert.strictEqual(Object.prototype.toString.call(words), '[object Uint16Array]');
+pooled.length = 0;
+assert.throws(function () {
+  'use strict';
+  pooled.length = 0;
+}, TypeError);
 pooled.label = 'named';
 Object.create(pooled).inherited = true;
 assert.deepStrictEqual([pooled.label, pooled.inherited], ['named', undefined]);
-words[1] = { valueOf: () => pooled[0] };
+words[1] = pooled[0];
 assert.strictEqual(Atomics.load(words, 1), 116);
-memory.resize(16);
-assert.strictEqual(words.length, 8);
+assert.deepStrictEqual([...pooled.filter((byte, at) => byte === pooled[3 - at])], [116, 116]);

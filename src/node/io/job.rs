@@ -2,21 +2,22 @@
 
 use std::io;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rquickjs::Ctx;
 
 use super::System;
 use super::buffers::{Buffers, Snapshot};
-use super::conflicts::{Step, Use};
+use super::conflicts::{Cut, Step, Use};
 use super::failure::{During, Failure};
 use super::files::GivesUp;
 use super::values::Answer;
 use crate::event_loop::{Kind, Spec};
 use crate::script::{Usage, unwatched};
 
-/// The virtual costs of a call that only reads files, and of one that changes them.
-const READ: Duration = Duration::from_micros(10);
+/// The virtual costs of a call that only uses the kernel's cache, and of one that changes what is on the disk.
+const CACHED: Duration = Duration::from_micros(10);
 const CHANGE: Duration = Duration::from_micros(110);
 
 pub(super) type Outcome = Result<Answer, Box<Failure>>;
@@ -27,7 +28,8 @@ pub(super) type Work = Box<dyn FnOnce(&Means) -> Stepped + Send>;
 /// What comes after a step.
 pub(super) enum Progress {
     Done(Answer),
-    Next(Work),
+    /// With the write that this step has left half done, if it has.
+    Next(Work, Option<Arc<Cut>>),
 }
 
 /// What a step works with.
@@ -42,7 +44,15 @@ pub(super) struct Means<'a> {
 
 /// Ends a step that is not a job's last.
 pub(super) fn then(work: impl FnOnce(&Means) -> Stepped + Send + 'static) -> Stepped {
-    Ok(Progress::Next(Box::new(work)))
+    then_after(None, work)
+}
+
+/// The same for a step that may have cut a write.
+pub(super) fn then_after(
+    cut: Option<Arc<Cut>>,
+    work: impl FnOnce(&Means) -> Stepped + Send + 'static,
+) -> Stepped {
+    Ok(Progress::Next(Box::new(work), cut))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +61,9 @@ pub(super) enum JobKind {
     SmallRead,
     /// Reads more than that.
     LargeRead,
-    /// Changes files.
+    /// Writes a little to an open file, which only copies it into the kernel's memory.
+    SmallWrite,
+    /// Changes files in another way, as by making or emptying one.
     Change,
     /// Touches nothing outside itself, and takes Node about this long.
     Computation(Duration),
@@ -62,7 +74,7 @@ pub(super) enum JobKind {
 impl JobKind {
     pub fn cost(self) -> Duration {
         match self {
-            Self::SmallRead | Self::LargeRead | Self::Wait => READ,
+            Self::SmallRead | Self::LargeRead | Self::SmallWrite | Self::Wait => CACHED,
             Self::Change => CHANGE,
             Self::Computation(cost) => cost,
         }
@@ -183,7 +195,7 @@ impl Action {
             loop {
                 match work(&Means { system, gives_up, data, is_watched: false })? {
                     Progress::Done(answer) => return Ok(answer),
-                    Progress::Next(rest) => work = rest,
+                    Progress::Next(rest, _) => work = rest,
                 }
             }
         }
@@ -195,14 +207,16 @@ impl Action {
         ctx: &Ctx<'_>,
         system: &System,
         gives_up: GivesUp,
-    ) -> ControlFlow<Outcome, Self> {
+    ) -> ControlFlow<Outcome, (Self, Option<Arc<Cut>>)> {
         let (data, work, source) = self.prepare(ctx);
         let step = |data| work(&Means { system, gives_up, data: &data, is_watched: true });
         match (data.during("write", &[]).and_then(step), source) {
-            (Ok(Progress::Next(rest)), Some(source)) => {
-                ControlFlow::Continue(Self::Write(source, rest))
+            (Ok(Progress::Next(rest, cut)), Some(source)) => {
+                ControlFlow::Continue((Self::Write(source, rest), cut))
             }
-            (Ok(Progress::Next(rest)), None) => ControlFlow::Continue(Self::Ready(rest)),
+            (Ok(Progress::Next(rest, cut)), None) => {
+                ControlFlow::Continue((Self::Ready(rest), cut))
+            }
             (Ok(Progress::Done(answer)), _) => ControlFlow::Break(Ok(answer)),
             (Err(failure), _) => ControlFlow::Break(Err(failure)),
         }

@@ -103,10 +103,6 @@ impl Jobs {
         node.cx.chooser().inspect(|chooser| chooser.set_pool_width(threads));
         let (for_reports, for_polls) = (node.clone(), Rc::downgrade(node));
         node.engine.on_poll(move || for_polls.upgrade().iter().for_each(|node| node.hear_poll()));
-        let for_uses = Rc::downgrade(node);
-        node.engine.on_watched_use(move |addresses, usage| {
-            for_uses.upgrade().inspect(|node| node.before_using_memory(addresses, usage));
-        });
         Self {
             system: node.system.clone(),
             engine: node.engine.clone(),

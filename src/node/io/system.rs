@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::{env, io};
 
+use super::conflicts::Cuts;
 use super::files::{Descriptors, Disk, FileSystem, Open, Overlay, Stepwise, Watched};
 use super::net::Network;
 use super::pool::Pool;
@@ -27,6 +28,7 @@ struct Parts {
     standard: [OnceLock<Arc<Open>>; 3],
     network: Network,
     pool: Pool,
+    cuts: Cuts,
 }
 
 impl System {
@@ -61,6 +63,7 @@ impl System {
             standard: Default::default(),
             network: Network::default(),
             pool,
+            cuts: Cuts::default(),
         }))
     }
 
@@ -103,6 +106,10 @@ impl System {
 
     pub(super) fn descriptors(&self) -> &Descriptors {
         &self.0.descriptors
+    }
+
+    pub(super) fn cuts(&self) -> &Cuts {
+        &self.0.cuts
     }
 
     pub(super) fn network(&self) -> &Network {

@@ -72,7 +72,9 @@ fn with_promise_form<'js>(function: Function<'js>, name: &'static str) -> Result
 #[inline]
 fn to_delay<'js>(ctx: &Ctx<'js>, value: Option<Value<'js>>) -> Result<f64> {
     let Some(value) = value.filter(|value| !value.is_undefined()) else { return Ok(1.0) };
-    let delay = value.as_number().map_or_else(|| value.get().map(|Coerced(delay)| delay), Ok)?;
+    let convert =
+        || crate::script::disguised(value.ctx(), || value.get()).map(|Coerced(delay)| delay);
+    let delay = value.as_number().map_or_else(convert, Ok)?;
     if (0.0..=LONGEST_DELAY).contains(&delay) {
         return Ok(delay.max(1.0));
     }

@@ -7,6 +7,7 @@ use rquickjs::{Ctx, Exception, FromJs, Function, Object, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::native::{self, Exports};
+use crate::script::engine::watch::disguised;
 use crate::script::ffi::bytecode::{Bytecode, INTRINSICS};
 use crate::script::ffi::raw;
 use crate::script::{Engine, Held, contents};
@@ -82,7 +83,7 @@ pub(crate) fn call_builtin<'js, R: FromJs<'js>>(
     name: &str,
     args: impl IntoArgs<'js>,
 ) -> Result<R> {
-    require::<Object>(ctx, path)?.get::<_, Function>(name)?.call(args)
+    disguised(ctx, || require::<Object>(ctx, path)?.get::<_, Function>(name)?.call(args))
 }
 
 fn load_native(engine: &Engine, name: &str, exports: Object<'_>) -> Result<()> {

@@ -4,6 +4,7 @@ use rquickjs::function::{IntoJsFunc, Params, RustFunction};
 use rquickjs::{Class, Coerced, Ctx, FromJs, Function, IntoJs, Object, Result, Value};
 
 use crate::script::Engine;
+use crate::script::engine::watch::disguised;
 
 /// The exports of a native module, while it is being filled in.
 pub(crate) struct Exports<'js>(Object<'js>);
@@ -71,7 +72,9 @@ pub(crate) struct Text(pub(crate) String);
 
 impl<'js> FromJs<'js> for Text {
     fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
-        let string = Coerced::<rquickjs::String>::from_js(ctx, value)?.0.to_cstring()?;
+        let Coerced::<rquickjs::String>(string) =
+            if value.is_object() { disguised(ctx, || value.get()) } else { value.get() }?;
+        let string = string.to_cstring()?;
         if let Ok(text) = str::from_utf8(string.as_bytes()) {
             return Ok(Self(text.into()));
         }

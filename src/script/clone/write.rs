@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Buffer, Scalar, SharedBuffer, Tape, Token, helper, hook};
 use crate::script::bindings::inspect;
+use crate::script::engine::watch::disguised;
 use crate::script::ffi::key::Key;
 use crate::script::ffi::{bytes, raw};
 use crate::script::{Engine, Work};
@@ -179,14 +180,14 @@ impl<'js> Writer<'_, 'js> {
         let dense = last.is_some_and(|last| keys.get(length as usize - 1) == Some(&last));
         self.push(Token::Array { length, dense });
         for index in keys.drain(..if dense { length as usize } else { 0 }) {
-            self.value(&index.get(array)?)?;
+            self.value(&disguised(self.ctx, || index.get(array))?)?;
         }
         self.properties(array, keys)
     }
 
     fn properties(&mut self, object: &Object<'js>, keys: Vec<Key<'js>>) -> Result<()> {
         for key in keys {
-            let value = key.get(object)?;
+            let value = disguised(self.ctx, || key.get(object))?;
             let deleted_by_a_getter = value.is_undefined() && !key.is_own_in(object)?;
             if !deleted_by_a_getter {
                 self.name(key)?;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rquickjs::{Ctx, Error, Exception, Result, Value};
 
+use super::watch::disguised;
 use crate::script::ffi::raw;
 use crate::script::tracing::Tracing;
 use crate::script::{Engine, Held, Realm, Stream};
@@ -131,7 +132,7 @@ impl Engine {
             if is_outermost {
                 raw::start_stack_here(&ctx);
             }
-            let result = self.traced(|| f(ctx.clone()));
+            let result = self.traced(|| disguised(&ctx, || f(ctx.clone())));
             self.charge_operators();
             if self.is_halted() {
                 self.absorb_halt(&ctx);

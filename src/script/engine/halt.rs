@@ -109,7 +109,7 @@ impl Engine {
         self.charge_operators();
         if !self.is_halted() {
             let call = || panic::catch_unwind(AssertUnwindSafe(call));
-            match if watch::is_watching() { watch::revealed(ctx, call) } else { call() } {
+            match if watch::may_watch() { watch::revealed(ctx, call) } else { call() } {
                 Ok(result) if !self.is_halted() => return result,
                 Ok(_) => {}
                 Err(payload) => {

@@ -13,6 +13,7 @@ use rquickjs::{Array, Ctx, Exception, FromJs, Function, IntoJs, Object, Result, 
 use super::{missing_globals, wording};
 use crate::script::bindings::lazy::define_lazy;
 use crate::script::bindings::native;
+use crate::script::engine::watch::disguised;
 use crate::script::ffi::bytecode::SCHEME;
 use crate::script::ffi::key::Key;
 use crate::script::ffi::raw;
@@ -239,7 +240,7 @@ fn format<'js>(error: &Object<'js>, frames: &[Frame], may_prepare: bool) -> Resu
     let prepare: Value = intrinsics(ctx)?.get::<_, Object>("Error")?.get("prepareStackTrace")?;
     if let Some(prepare) = prepare.as_function().filter(|_| may_prepare) {
         let sites = frames.map(|frame| call_site(ctx, &frame)).collect::<Result<Vec<_>>>()?;
-        return prepare.call((error.clone(), sites));
+        return disguised(ctx, || prepare.call((error.clone(), sites)));
     }
     let lines: String = frames.map(|frame| format!("\n    at {frame}")).collect();
     (heading(error)? + &lines).into_js(ctx)

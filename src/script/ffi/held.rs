@@ -13,6 +13,7 @@ use slab::Slab;
 
 use super::raw;
 use crate::script::Engine;
+use crate::script::engine::watch::disguised;
 
 /// The values held in one engine. Each entry owns a reference.
 pub(in crate::script) struct Roots {
@@ -108,7 +109,7 @@ impl Held {
         ctx: &Ctx<'js>,
         args: A,
     ) -> Result<R> {
-        self.get::<Function>(ctx)?.call(args)
+        disguised(ctx, || self.get::<Function>(ctx)?.call(args))
     }
 
     /// Calls it for its effect. This converts nothing, so it is the way to run a queued callback.

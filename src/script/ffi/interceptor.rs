@@ -11,6 +11,7 @@ use rquickjs::{Ctx, Error, Exception, FromJs, Function, Object, Result, Value, q
 
 use super::raw::{self, callback, context_of};
 use crate::script::Engine;
+use crate::script::engine::watch::disguised;
 
 static METHODS: qjs::JSClassExoticMethods = qjs::JSClassExoticMethods {
     get_own_property: Some(get_own_property),
@@ -98,7 +99,7 @@ unsafe fn ask<'js, R: FromJs<'js>>(
 ) -> Result<R> {
     // SAFETY: the caller vouches for the object.
     let hooks: Object = unsafe { raw::borrow(ctx, data_of(object)) }.get()?;
-    hooks.get::<_, Function>(hook)?.call(arguments)
+    disguised(ctx, || hooks.get::<_, Function>(hook)?.call(arguments))
 }
 
 /// # Safety

@@ -10,6 +10,7 @@ use rquickjs::{Context, Ctx, Error, Object, Promise, Result, Value, qjs};
 
 use crate::script::Engine;
 use crate::script::compile::syntax::Goal;
+use crate::script::engine::watch::disguised;
 
 pub(super) fn context_of(ctx: &Ctx<'_>) -> *mut qjs::JSContext {
     ctx.as_raw().as_ptr()
@@ -78,14 +79,15 @@ pub(super) unsafe fn call(
             &mut many[..]
         }
     };
-    let ctx = context_of(ctx);
+    let context = context_of(ctx);
     // SAFETY: the caller vouches for the values, and the result is ours to free.
     unsafe {
-        let result = qjs::JS_Call(ctx, function, this, args.len() as _, args.as_mut_ptr());
+        let call = || qjs::JS_Call(context, function, this, args.len() as _, args.as_mut_ptr());
+        let result = disguised(ctx, call);
         if qjs::JS_IsException(result) {
             return Err(Error::Exception);
         }
-        qjs::JS_FreeValue(ctx, result);
+        qjs::JS_FreeValue(context, result);
     }
     Ok(())
 }

@@ -12,6 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::super::System;
 use super::super::files::{Follow, Open, Stat};
+use super::cuts::Cut;
 use super::uses::{Intent, Step, Use};
 use crate::event_loop::chooser::Manner::{self, Changes, Commutes, Reads};
 use crate::event_loop::chooser::Touch;
@@ -48,6 +49,8 @@ pub(super) struct Footprint {
     reads: Vec<Touch>,
     changes: Vec<Touch>,
     memory: Vec<(Range<usize>, Manner)>,
+    /// The files whose size or bytes it looks at or changes.
+    contents: Vec<((u64, u64), Usage)>,
     /// It can make a path lead to files that the footprint does not have, as a new symbolic link does.
     pub redirects: bool,
 }
@@ -64,16 +67,25 @@ impl Footprint {
     }
 
     pub fn conflicts_with(&self, other: &Self) -> bool {
-        let overlaps = |(ours, how): &(Range<usize>, Manner)| {
+        self.changes_the_same_as(other)
+            || any_pair(&self.changes, &other.reads, Manner::conflicts_with)
+            || any_pair(&self.reads, &other.changes, Manner::conflicts_with)
+            || self.conflicts_in_memory_with(other)
+    }
+
+    pub fn conflicts_in_memory_with(&self, other: &Self) -> bool {
+        self.memory.iter().any(|(ours, how)| {
             other.memory.iter().any(|(theirs, manner)| {
                 ours.start.max(theirs.start) < ours.end.min(theirs.end)
                     && how.conflicts_with(*manner)
             })
-        };
-        self.changes_the_same_as(other)
-            || any_pair(&self.changes, &other.reads, Manner::conflicts_with)
-            || any_pair(&self.reads, &other.changes, Manner::conflicts_with)
-            || self.memory.iter().any(overlaps)
+        })
+    }
+
+    /// Whether this step, taken now, could end otherwise if the write had been cut elsewhere.
+    pub fn depends_on(&self, cut: &Cut) -> bool {
+        let matters = |usage| usage == Usage::Write || !cut.is_only_one;
+        self.contents.iter().any(|&(file, usage)| file == cut.file && matters(usage))
     }
 
     pub fn changes_the_same_as(&self, other: &Self) -> bool {
@@ -187,6 +199,11 @@ impl Footprint {
             // Whoever uses the new name could then do anything to it.
             Intent::Alias => (Some(Changes), Some(Changes)),
         };
+        if let (File::Existing(file), Some(manner)) = (file, contents)
+            && !matches!(intent, Intent::Set | Intent::Name | Intent::Alias)
+        {
+            self.contents.push((file, if manner == Reads { Usage::Read } else { Usage::Write }));
+        }
         contents.inspect(|&manner| self.touch(Thing::Contents(file), manner));
         attributes.inspect(|&manner| self.touch(Thing::Attributes(file), manner));
     }

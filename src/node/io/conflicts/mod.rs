@@ -12,20 +12,25 @@
 //! All this is within one loop. What two loops touch is logged, and a search that finds them racing interleaves
 //! their `Sync` calls. A loop cannot take the steps of another's jobs, so a race with one of those leaves it incomplete.
 
+mod cuts;
 mod footprint;
+mod plan;
 mod uses;
 
-use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, VecDeque};
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
+use std::rc::Rc;
 use std::time::Duration;
 
 use rquickjs::Ctx;
 
+pub(super) use self::cuts::{Cut, Cuts};
 use self::footprint::Footprint;
+use self::plan::{Plan, Planned, UnderWay};
 pub(in crate::node) use self::uses::{Intent, Step, Use};
 use super::job::{Action, Outcome};
-use crate::event_loop::chooser::{Act, PoolJob, TaskNumber};
+use crate::event_loop::chooser::{PoolJob, TaskNumber};
 use crate::node::Node;
 use crate::script::Usage;
 
@@ -42,89 +47,6 @@ pub(super) struct Conflicts {
     memory_uses: Cell<usize>,
 }
 
-struct UnderWay {
-    /// The key of its request.
-    key: usize,
-    job: PoolJob,
-    action: Option<Action>,
-    plan: Plan,
-}
-
-/// The steps that a call has left. It may end sooner, or take the last one many times.
-struct Plan {
-    steps: VecDeque<Planned>,
-    /// The latest moment of a step that has been taken.
-    last_act: Option<Act>,
-}
-
-struct Planned {
-    step: Step,
-    footprint: OnceCell<Footprint>,
-    act: Cell<Option<Act>>,
-}
-
-impl Planned {
-    fn new(step: Step) -> Self {
-        Self { step, footprint: OnceCell::new(), act: Cell::new(None) }
-    }
-
-    fn footprint(&self, node: &Node) -> &Footprint {
-        self.footprint.get_or_init(|| Footprint::of(&self.step, &node.system))
-    }
-}
-
-impl Plan {
-    fn new(steps: Vec<Step>) -> Self {
-        Self { steps: steps.into_iter().map(Planned::new).collect(), last_act: None }
-    }
-
-    fn next(&self) -> &Planned {
-        &self.steps[0]
-    }
-
-    /// Call when the next step has been taken, and was not the last.
-    fn advance(&mut self, node: &Node) {
-        let Some(Planned { step, act, .. }) = self.steps.pop_front() else { return };
-        self.last_act = act.get().or(self.last_act);
-        if let Some(path) = step.opens()
-            && let Ok(stat) = node.system.files().stat(path)
-        {
-            for later in &mut self.steps {
-                later.step.learn_opened(path, stat.identity());
-                later.footprint.take();
-            }
-        }
-        if self.steps.is_empty() {
-            self.steps.push_back(Planned::new(step));
-        }
-    }
-}
-
-impl UnderWay {
-    /// The moment of one of the steps that are left.
-    fn act(&self, node: &Node, index: usize) -> Act {
-        let Plan { steps, last_act, .. } = &self.plan;
-        let chosen = |planned: &Planned| planned.act.get();
-        chosen(&steps[index]).unwrap_or_else(|| {
-            let after = steps.range(..index).rev().find_map(chosen).or(*last_act);
-            let before = steps.range(index..).find_map(chosen);
-            let act = node.cx.choose_act(&self.job, steps[index].step.words, (after, before));
-            steps[index].act.set(Some(act));
-            act
-        })
-    }
-
-    fn first_step(&self, node: &Node, is_wanted: impl Fn(&Footprint) -> bool) -> Option<usize> {
-        self.plan.steps.iter().position(|planned| is_wanted(planned.footprint(node)))
-    }
-
-    /// Whether it is in the middle of a write that keeps the other step waiting.
-    fn locks_out(&self, node: &Node, other: &Footprint) -> bool {
-        let next = self.plan.next();
-        next.step.continues_write && next.footprint(node).changes_the_same_as(other)
-    }
-}
-
 /// A step that is about to be taken: a job's, or else the script's.
 #[derive(Clone, Copy)]
 struct Turn<'a> {
@@ -133,6 +55,16 @@ struct Turn<'a> {
 }
 
 impl Node {
+    /// Call before any script runs.
+    pub(in crate::node) fn prepare_to_watch_buffers(self: &Rc<Self>) {
+        if self.cx.chooser().is_some() {
+            let node = Rc::downgrade(self);
+            self.engine.on_watched_use(move |addresses, usage| {
+                node.upgrade().inspect(|node| node.before_using_memory(addresses, usage));
+            });
+        }
+    }
+
     /// Takes in a job, none of whose steps has been taken.
     pub(super) fn begin_steps(&self, key: usize, job: PoolJob, action: Action, steps: Vec<Step>) {
         let under_way = UnderWay { key, job, action: Some(action), plan: Plan::new(steps) };
@@ -148,6 +80,13 @@ impl Node {
 
     /// Node waits for its pool at exit, but a signal ends it with each job wherever it is.
     pub(super) fn finish_all_steps(&self, is_killed: bool) {
+        let has_changes_left =
+            |job: &UnderWay| job.first_step(self, Footprint::changes_anything).is_some();
+        if self.thread.id != 0 && self.io.conflicts.jobs.borrow().values().any(has_changes_left) {
+            self.engine.note_unsupported(
+                "a worker ends during a call that changes a file, which Node cancels if no thread has begun it",
+            );
+        }
         let tasks: Vec<_> = self.io.conflicts.jobs.borrow().keys().copied().collect();
         for task in tasks {
             let is_wanted = |job: &UnderWay| {
@@ -158,7 +97,11 @@ impl Node {
                 self.take_step_of(task);
             }
         }
-        self.io.conflicts.jobs.take();
+        let jobs = self.io.conflicts.jobs.take();
+        if jobs.values().filter_map(|job| job.plan.next().cut.as_ref()).any(|cut| !cut.is_only_one)
+        {
+            self.cx.note_use(|reads| &mut reads.half_written_file);
+        }
     }
 
     /// Runs a call that the script waits for.
@@ -173,9 +116,11 @@ impl Node {
             self.make_way_for(&mut plan.steps[0]);
             match action.take_step(ctx, &self.system, &|| self.must_stop()) {
                 ControlFlow::Break(outcome) => return outcome,
-                ControlFlow::Continue(rest) => action = rest,
+                ControlFlow::Continue((rest, cut)) => {
+                    action = rest;
+                    plan.advance(self, cut);
+                }
             }
-            plan.advance(self);
         }
     }
 
@@ -188,7 +133,7 @@ impl Node {
     }
 
     /// The same for a buffer that a job is going to use.
-    pub(super) fn before_using_memory(&self, addresses: Range<usize>, usage: Usage) {
+    fn before_using_memory(&self, addresses: Range<usize>, usage: Usage) {
         let uses = &self.io.conflicts.memory_uses;
         match uses.replace(uses.get() + 1) {
             ..MOST_MEMORY_USES => self.before_using(|| Use::Memory(addresses, usage)),
@@ -218,7 +163,7 @@ impl Node {
             self.take_step_of(rival);
             planned.footprint.take();
         }
-        self.begin_step(&planned.step, None);
+        self.begin_step(planned, None);
         if has_rivals.get() {
             self.cx.spend(BETWEEN_STEPS);
         }
@@ -250,11 +195,12 @@ impl Node {
         let is_earlier = |other: &&UnderWay| {
             let ours = planned.footprint(self);
             let conflicts = |theirs: &Footprint| {
-                let is_locked_out =
-                    planned.step.continues_write && ours.changes_the_same_as(theirs);
+                let is_locked_out = planned.locks_out(self, theirs);
                 ours.conflicts_with(theirs) && !is_locked_out || self.misleads(jobs, other, theirs)
             };
-            let index = other.first_step(self, conflicts).filter(|_| !other.locks_out(self, ours));
+            let index = other
+                .first_step(self, conflicts)
+                .filter(|_| !other.plan.next().locks_out(self, ours));
             index.is_some_and(|index| {
                 has_rivals.set(true);
                 self.cx.acts_before(other.act(self, index), by.map(|by| by.act(self, 0)))
@@ -279,33 +225,40 @@ impl Node {
     fn run_step_of(&self, task: TaskNumber) {
         let Some(mut job) = self.io.conflicts.jobs.borrow_mut().remove(&task) else { return };
         let Some(action) = job.action.take() else { return };
-        self.begin_step(&job.plan.next().step, Some(&job.job));
+        self.begin_step(&mut job.plan.steps[0], Some(&job.job));
         match self.engine.with(|ctx| action.take_step(&ctx, &self.system, &|| true)) {
             ControlFlow::Break(outcome) => self.store_outcome(job.key, outcome),
-            ControlFlow::Continue(rest) => {
+            ControlFlow::Continue((rest, cut)) => {
                 job.action = Some(rest);
-                job.plan.advance(self);
+                job.plan.advance(self, cut);
                 self.io.conflicts.jobs.borrow_mut().insert(task, job);
             }
         }
     }
 
     /// Comes just before any step.
-    fn begin_step(&self, step: &Step, job: Option<&PoolJob>) {
+    fn begin_step(&self, Planned { step, cut, .. }: &mut Planned, job: Option<&PoolJob>) {
+        *cut = None;
         let (conflicts, has_relatives) = (&self.io.conflicts.jobs, self.cx.has_had_relatives());
-        if conflicts.borrow().is_empty() && !has_relatives {
+        if conflicts.borrow().is_empty()
+            && !has_relatives
+            && self.system.cuts().current().is_empty()
+        {
             return;
         }
         let footprint = Footprint::of(step, &self.system);
         if has_relatives && step.uses_files() {
             self.cx.log_touches(job, footprint.touches());
         }
+        let is_writing = |it: &&UnderWay| it.plan.next().locks_out(self, &footprint);
+        let writer = conflicts.borrow().values().find(is_writing).map(|it| it.job);
+        writer.inspect(|writer| self.run_step_of(writer.task()));
+        if self.depends_on_a_cut(&footprint) {
+            self.cx.note_use(|reads| &mut reads.half_written_file);
+        }
         if !footprint.changes_anything() {
             return;
         }
-        let writer =
-            conflicts.borrow().values().find(|it| it.locks_out(self, &footprint)).map(|it| it.job);
-        writer.inspect(|writer| self.run_step_of(writer.task()));
         for other in conflicts.borrow_mut().values_mut() {
             let steps = &mut other.plan.steps;
             let is_outdated =
@@ -314,5 +267,14 @@ impl Node {
                 steps.iter_mut().for_each(|planned| drop(planned.footprint.take()));
             }
         }
+    }
+
+    /// Whether a step meets a write that is half done, in its file or in its buffer.
+    fn depends_on_a_cut(&self, step: &Footprint) -> bool {
+        let changes_its_buffer = |rest: &Planned| {
+            rest.cut.is_some() && rest.footprint(self).conflicts_in_memory_with(step)
+        };
+        self.system.cuts().current().iter().any(|cut| step.depends_on(cut))
+            || self.io.conflicts.jobs.borrow().values().any(|it| changes_its_buffer(it.plan.next()))
     }
 }

@@ -12,8 +12,6 @@ pub(in crate::node) struct Step {
     /// Completes the sentence "The job … early".
     pub words: &'static str,
     pub uses: Vec<Use>,
-    /// It is the second piece of a write. The kernel lets readers in before that, but no other writer.
-    pub continues_write: bool,
 }
 
 #[derive(Clone)]
@@ -62,7 +60,7 @@ pub(in crate::node) enum Intent {
 
 impl Step {
     pub fn new(words: &'static str, uses: impl IntoIterator<Item = Use>) -> Self {
-        Self { words, uses: uses.into_iter().collect(), continues_write: false }
+        Self { words, uses: uses.into_iter().collect() }
     }
 
     /// The only step of a call.

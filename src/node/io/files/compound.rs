@@ -26,7 +26,7 @@ pub(crate) fn make_temporary_directory(
 /// The copying of a file's bytes and its mode, once both files are open.
 pub(crate) struct Copying {
     source: Open,
-    target: Open,
+    pub target: Open,
     /// How many bytes are left, if the source is a regular file.
     pub left: Option<u64>,
     pub copied: usize,

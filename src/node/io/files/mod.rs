@@ -19,7 +19,7 @@ pub(crate) use compound::{Copying, make_temporary_directory};
 pub(crate) use descriptors::{Descriptors, GivesUp, MOST_READ_WHOLE, Open};
 pub(crate) use disk::Disk;
 pub(crate) use overlay::Overlay;
-pub(crate) use stepwise::{Stepwise, first_piece};
+pub(crate) use stepwise::{PAGE, Stepwise, first_piece};
 pub(crate) use watched::Watched;
 
 use crate::platform::descriptors::BorrowedFd;

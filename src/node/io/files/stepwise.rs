@@ -15,7 +15,7 @@ use crate::platform::{errno, flags};
 use crate::run::{FileChange, FileStep, OnFileStep};
 
 /// The kernel copies a write into a file by pages, and looks for a fatal signal before each.
-const PAGE: usize = 4096;
+pub(crate) const PAGE: usize = 4096;
 
 /// A write that fits a page is one piece. A longer one is two, whose border stands for all of its pages' borders.
 pub(crate) fn first_piece(length: usize) -> usize {

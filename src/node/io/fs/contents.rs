@@ -13,7 +13,7 @@ use super::super::buffers::{Buffers, Snapshot};
 use super::super::conflicts::{Intent, Step, Use};
 use super::super::failure::During;
 use super::super::files::{Follow, GivesUp, Open, first_piece};
-use super::super::job::{Job, JobKind, Means, Progress, Stepped, then};
+use super::super::job::{Job, JobKind, Means, Progress, Stepped, then_after};
 use super::super::printing::stream_of;
 use super::super::values::{Answer, Data};
 use super::Arguments;
@@ -119,7 +119,7 @@ pub(super) fn fill(args: &mut Arguments) -> Result<Job> {
 pub(super) fn plan_write(args: &mut Arguments, length: usize, uses: impl Fn() -> Vec<Use>) {
     args.plan(|| Step::new("writes", uses()));
     if first_piece(length) < length {
-        args.plan(|| Step { continues_write: true, ..Step::new("writes the rest", uses()) });
+        args.plan(|| Step::new("writes the rest", uses()));
     }
 }
 
@@ -143,7 +143,8 @@ pub(super) fn write_from(
     if end == length {
         return Ok(Progress::Done(answer));
     }
-    then(move |means| write_from(means, (open, position), end, answer))
+    let cut = means.system.cuts().add(&open, (end, length), true);
+    then_after(cut, move |means| write_from(means, (open, position), end, answer))
 }
 
 pub(super) fn write(args: &mut Arguments) -> Result<Job> {
@@ -153,7 +154,9 @@ pub(super) fn write(args: &mut Arguments) -> Result<Job> {
         return Ok(print(args, fd, source, count));
     }
     plan_write(args, source.len(), || uses_of_transfer(fd, position, Intent::Write));
-    Ok(Job::writing("fs.write", job_kind_on(args, fd, JobKind::Change), source, move |means| {
+    let is_small = source.len() as u64 <= MAX_SMALL_READ;
+    let usual = if is_small { JobKind::SmallWrite } else { JobKind::Change };
+    Ok(Job::writing("fs.write", job_kind_on(args, fd, usual), source, move |means| {
         write_from(means, (means.system.file(fd).during("write", &[])?, position), 0, count)
     }))
 }

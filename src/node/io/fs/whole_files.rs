@@ -10,7 +10,7 @@ use super::super::buffers::Buffers;
 use super::super::conflicts::{Intent, Step, Use};
 use super::super::failure::During;
 use super::super::files::{self, Copying, MOST_READ_WHOLE, Open, first_piece};
-use super::super::job::{Job, JobKind, Means, Progress, Stepped, then};
+use super::super::job::{Job, JobKind, Means, Progress, Stepped, then, then_after};
 use super::super::values::Answer;
 use super::contents::{
     job_kind_of_opening, open_patiently, opening, plan_write, uses_of_transfer, write_from,
@@ -24,6 +24,8 @@ const MOST_IN_ONE_JOB: u64 = 512 << 10;
 /// What Node asks for in one `read` of a file whose size it does not know.
 const READ_OF_UNKNOWN_SIZE: usize = 8 << 10;
 const COPIED_AT_ONCE: usize = 128 << 10;
+/// The kernel copies a file in writes of this size, between which other writers can get in.
+const KERNEL_COPY: usize = 64 << 10;
 
 /// A `readFile` whose file is open.
 struct Reading {
@@ -147,15 +149,25 @@ pub(super) fn copy_file(args: &mut Arguments) -> Result<Job> {
             let copying = Copying::begin(&**means.system.files(), source, &to, flags);
             let copying = copying.during("copyfile", &[&from, &to])?;
             let size = copying.left.filter(|_| means.is_watched);
-            let most = size.map_or(COPIED_AT_ONCE, |size| first_piece(size as usize));
+            let most = size.map_or(COPIED_AT_ONCE, |size| first_copied(size as usize));
             then(move |means| copy_on(means, copying, most, [from, to]))
         })
     }))
+}
+
+/// Where a search cuts a copy: between two of the kernel's writes, or else within its only one.
+fn first_copied(size: usize) -> usize {
+    let piece = first_piece(size);
+    if size > KERNEL_COPY { piece.next_multiple_of(KERNEL_COPY) } else { piece }
 }
 
 fn copy_on(means: &Means, mut copying: Copying, most: usize, paths: [PathBuf; 2]) -> Stepped {
     if copying.copy(most, means.gives_up).during("copyfile", &[&paths[0], &paths[1]])? {
         return Ok(Progress::Done(Answer::Copied(copying.copied)));
     }
-    then(move |means| copy_on(means, copying, most, paths))
+    let cut = copying.left.filter(|_| means.is_watched).and_then(|left| {
+        let size = copying.copied + left as usize;
+        means.system.cuts().add(&copying.target, (copying.copied, size), size <= KERNEL_COPY)
+    });
+    then_after(cut, move |means| copy_on(means, copying, most, paths))
 }

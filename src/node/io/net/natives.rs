@@ -2,18 +2,20 @@
 
 use std::io::{self, IsTerminal};
 use std::net::{IpAddr, SocketAddr};
+use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
 use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 
 use super::super::buffers::Buffers;
+use super::super::conflicts::{Intent, Use};
 use super::super::failure::SystemFailure;
 use super::super::files::fail;
 use super::super::job::{Job, JobKind};
 use super::super::values::Answer;
 use super::kernel::Stdin;
-use super::network::{Place, is_localhost};
+use super::network::{Place, is_abstract, is_localhost};
 use super::socket::Socket;
 use super::transport::SocketOption;
 use super::{EVENT_NAMES, Id};
@@ -106,6 +108,15 @@ fn parse_place(text: String, port: Option<u16>) -> io::Result<Place> {
     }
 }
 
+/// A Unix socket's path is a name like any other, for which file calls can race.
+fn before_using(node: &Node, place: &Place, intent: Intent) {
+    if let Place::Unix(path) = place
+        && !is_abstract(path)
+    {
+        node.before_using(|| Use::path(path, intent));
+    }
+}
+
 fn set_listeners<'js>(ctx: Ctx<'js>, listeners: Object<'js>) -> Result<()> {
     let held = EVENT_NAMES.into_iter().map(|name| listeners.get(name)).collect::<Result<_>>()?;
     Node::of(&ctx).sockets().listeners.replace(held);
@@ -133,16 +144,21 @@ fn listen(
 ) -> Result<Value<'_>> {
     let node = Node::of(&ctx);
     let name = if port.is_some() { "TCPServerWrap" } else { "PipeWrap" };
-    let listener =
-        parse_place(place, port).and_then(|place| node.system.listen(&place, backlog, is_v6_only));
+    let listener = parse_place(place, port).and_then(|place| {
+        before_using(&node, &place, Intent::Name);
+        node.system.listen(&place, backlog, is_v6_only)
+    });
     let server = listener.and_then(|listener| node.open_socket(name, true, listener));
     or_failure(&ctx, server.inspect(|server| server.set_reading(true)).map(|server| server.id))
 }
 
 fn connect(ctx: Ctx<'_>, id: Id, Text(place): Text, port: Option<u16>) -> Option<SystemFailure> {
     let node = Node::of(&ctx);
-    let attempt =
-        |socket: &Socket| node.system.connect(&parse_place(place, port)?, &socket.waker());
+    let attempt = |socket: &Socket| {
+        let place = parse_place(place, port)?;
+        before_using(&node, &place, Intent::Find);
+        node.system.connect(&place, &socket.waker())
+    };
     on(&ctx, id, |socket| socket.connect(attempt(socket), port.is_none()))?.err().map(SystemFailure)
 }
 
@@ -158,7 +174,10 @@ fn close(ctx: Ctx<'_>, id: Id, with_reset: bool) {
     if with_reset {
         set(&ctx, id, SocketOption::Reset);
     }
-    let socket = Node::of(&ctx).sockets().open.borrow_mut().remove(&id);
+    let node = Node::of(&ctx);
+    let file = on(&ctx, id, |socket| socket.with(|it| it.file().map(Path::to_owned))?);
+    file.flatten().inspect(|file| node.before_using(|| Use::path(file, Intent::Name)));
+    let socket = node.sockets().open.borrow_mut().remove(&id);
     socket.iter().for_each(Socket::close);
 }
 

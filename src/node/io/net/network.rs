@@ -72,7 +72,7 @@ impl Name {
     }
 }
 
-fn is_abstract(path: &Path) -> bool {
+pub(super) fn is_abstract(path: &Path) -> bool {
     path.as_os_str().as_encoded_bytes().starts_with(b"\0")
 }
 
@@ -319,6 +319,10 @@ impl Transport for Listener {
             (None, Some(kernel)) => kernel.accept(),
             (None, None) => Err(ErrorKind::WouldBlock.into()),
         }
+    }
+
+    fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
     }
 
     fn local_address(&self) -> Option<SocketAddr> {

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::path::Path;
 use std::time::Duration;
 
 use super::super::files::fail;
@@ -73,6 +74,11 @@ pub(super) trait Transport {
 
     /// Node ignores a failure here, and so does this.
     fn set(&self, _option: SocketOption) {}
+
+    /// The file that closing it removes.
+    fn file(&self) -> Option<&Path> {
+        None
+    }
 
     fn local_address(&self) -> Option<SocketAddr> {
         None

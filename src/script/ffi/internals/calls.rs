@@ -12,10 +12,10 @@ use std::sync::OnceLock;
 use rquickjs::{Ctx, Value, qjs};
 
 use super::sizes::{last_index, native_identity};
-use super::views::is_memory;
+use super::views::MEMORY;
 use super::{ListHead, MARK, find_part};
 use crate::script::costs::{self, Rule};
-use crate::script::engine::watch;
+use crate::script::engine::watch::{self, Effect};
 use crate::script::ffi::key::Key;
 use crate::script::ffi::raw::{self, borrow};
 
@@ -80,6 +80,14 @@ pub(super) unsafe fn replace_caller(ctx: &Ctx<'_>, id: qjs::JSClassID, caller: C
     }
 }
 
+/// Tells the engine's own functions apart, and is the same in every runtime.
+pub(in crate::script) type NativeId = (usize, u16);
+
+pub(in crate::script) fn native_id(function: &Value<'_>) -> Option<NativeId> {
+    // SAFETY: it is alive, and of that class.
+    (raw::class_id(function) == C_FUNCTION).then(|| unsafe { native_identity(function.as_raw()) })
+}
+
 /// A call that has returned.
 pub(in crate::script) struct Call<'a, 'js> {
     pub(in crate::script) this: Value<'js>,
@@ -108,20 +116,23 @@ unsafe extern "C" fn call(
     arguments: *mut qjs::JSValue,
     flags: c_int,
 ) -> qjs::JSValue {
-    // SAFETY: the engine passes a live context and values of it, which outlive the call.
+    // SAFETY: the engine passes a live context and values of it, which outlive the call. It only borrows the arguments.
     unsafe {
-        let run = || priced_call(context, function, this, count, arguments, flags);
-        // A callback may start a watch, which must not change the class of `this` under a view's method.
-        if !watch::is_watching() && !is_memory(this) {
-            return run();
-        }
-        let ctx = Ctx::from_raw(NonNull::new_unchecked(context));
-        let needs_views = !watch::is_watching() || {
-            let arguments: Vec<_> =
-                (0..count as usize).map(|at| borrow(&ctx, *arguments.add(at))).collect();
-            watch::before_call(|| name_of(context, function), &borrow(&ctx, this), &arguments)
+        let run = |arguments| priced_call(context, function, this, count, arguments, flags);
+        let given = || (0..count as usize).map(|at| *arguments.add(at));
+        let may_use_views = watch::may_watch()
+            && (watch::is_watching()
+                || given().chain([this]).any(|it| MEMORY.contains(&qjs::JS_GetClassID(it))));
+        let Some(effect) = may_use_views.then(|| Effect::of(native_identity(function))).flatten()
+        else {
+            return run(arguments);
         };
-        if needs_views { watch::revealed(&ctx, run) } else { run() }
+        let ctx = Ctx::from_raw(NonNull::new_unchecked(context));
+        let given = given().map(|it| borrow(&ctx, it)).collect();
+        let result = effect.watch_call(&borrow(&ctx, this), given, |arguments| {
+            run(arguments.iter().map(Value::as_raw).collect::<Vec<_>>().as_mut_ptr())
+        });
+        result.unwrap_or_else(|_| qjs::JS_ThrowOutOfMemory(context))
     }
 }
 

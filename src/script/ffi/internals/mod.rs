@@ -18,7 +18,7 @@ use std::{iter, ptr, slice};
 
 use rquickjs::{Context, Ctx, Object, Result, Runtime, Value, qjs};
 
-pub(in crate::script) use self::calls::{Call, watch_calls};
+pub(in crate::script) use self::calls::{Call, NativeId, native_id, watch_calls};
 pub(in crate::script) use self::objects::{is_delegating, rest_of_iterator, tracks_length};
 pub(super) use self::operators::Interpreter;
 pub(in crate::script) use self::operators::Operator;
@@ -26,7 +26,7 @@ pub(in crate::script) use self::realms::{
     call_in_own_contexts, context_of_function, move_global, replace_global, take_properties,
 };
 pub(in crate::script) use self::sizes::{Size, is_sticky};
-pub(in crate::script) use self::views::{Disguised, Disguises, is_buffer};
+pub(in crate::script) use self::views::{Disguised, Disguises, is_buffer, is_memory};
 use super::raw::{self, borrow};
 use crate::script::Engine;
 use crate::trace::Location;
@@ -70,7 +70,7 @@ struct JobEntry {
     arguments: [qjs::JSValue; 0],
 }
 
-/// `JSStackFrame`. In that of a C function, only the first two fields are set.
+/// `JSStackFrame`. In that of a C function, only the first two fields and `is_strict` are set.
 #[repr(C)]
 struct StackFrame {
     previous: *mut StackFrame,
@@ -78,7 +78,8 @@ struct StackFrame {
     buffers: [usize; 3],
     program_counter: *const u8,
     counts: [u16; 2],
-    flags: [bool; 2],
+    is_strict: bool,
+    is_constructor: bool,
     stack_pointer: usize,
     /// The `AsyncCall` or generator that holds this frame, if any does.
     coroutine: *mut c_void,
@@ -190,6 +191,12 @@ unsafe fn runtime_size(runtime: *mut qjs::JSRuntime) -> usize {
 /// Where a context keeps its evaluator.
 pub(super) fn evaluator_of(ctx: &Ctx<'_>) -> *mut Option<Evaluator> {
     context_part(ctx).wrapping_byte_add(offset_of!(ContextPart, evaluator)).cast()
+}
+
+/// Changes with each call of a function, and with each turn of a loop.
+pub(in crate::script) fn steps_until_poll(ctx: &Ctx<'_>) -> c_int {
+    // SAFETY: the part lies in the context, which is alive.
+    unsafe { (*context_part(ctx)).interrupt_counter }
 }
 
 fn context_part(ctx: &Ctx<'_>) -> *mut ContextPart {
@@ -382,6 +389,14 @@ impl JobQueue {
             ((*part).current_frame, (*frame).previous) = (current, below);
             let place = place.unwrap_or_else(|payload| panic::resume_unwind(payload));
             Some((borrow(handler.ctx(), (*frame).function), place))
+        }
+    }
+
+    fn is_in_strict_code(&self, ctx: &Ctx<'_>) -> bool {
+        // SAFETY: the frames of the stack are alive, and the engine sets this field in each.
+        unsafe {
+            let frame = (*self.part(ctx)).current_frame;
+            !frame.is_null() && (*frame).is_strict
         }
     }
 

@@ -5,19 +5,20 @@
 
 use std::ffi::c_int;
 use std::mem::offset_of;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::ptr::NonNull;
 
 use rquickjs::{Ctx, Error, Result, Value, qjs};
 
-use super::ListHead;
 use super::objects::{DATA_VIEW, FIRST_TYPED_ARRAY, View};
 use super::sizes::{ARRAY_BUFFER, Elements, IS_DENSE, Object, SHARED_ARRAY_BUFFER, WIDTHS};
+use super::{ListHead, steps_until_poll};
 use crate::script::engine::watch::{self, Usage};
 use crate::script::ffi::raw::{self, borrow};
 use crate::script::{Engine, Held};
 
 const TYPED_ARRAYS: Range<qjs::JSClassID> = FIRST_TYPED_ARRAY..DATA_VIEW;
+pub(super) const MEMORY: RangeInclusive<qjs::JSClassID> = ARRAY_BUFFER..=DATA_VIEW;
 
 /// An atom with this bit is an index.
 const IS_INDEX: qjs::JSAtom = 1 << 31;
@@ -57,12 +58,8 @@ pub(in crate::script) struct Disguised {
 }
 
 /// Whether this is an `ArrayBuffer`, a `SharedArrayBuffer` or a view of one, and is not disguised.
-///
-/// # Safety
-/// `value` is alive.
-pub(super) unsafe fn is_memory(value: qjs::JSValue) -> bool {
-    // SAFETY: the caller vouches for the value.
-    (ARRAY_BUFFER..=DATA_VIEW).contains(&unsafe { qjs::JS_GetClassID(value) })
+pub(in crate::script) fn is_memory(value: &Value<'_>) -> bool {
+    MEMORY.contains(&raw::class_id(value))
 }
 
 pub(in crate::script) fn is_buffer(value: &Value<'_>) -> bool {
@@ -114,7 +111,7 @@ impl Disguises {
 
     /// The addresses of a buffer's bytes, or of a view's.
     pub(in crate::script) fn addresses_of(self, value: &Value<'_>) -> Option<Range<usize>> {
-        if !(ARRAY_BUFFER..=DATA_VIEW).contains(&self.own_class(value)) {
+        if !MEMORY.contains(&self.own_class(value)) {
             return None;
         }
         // SAFETY: that is the data of these classes, unless their constructor is still at work. A view keeps its buffer.
@@ -257,7 +254,7 @@ unsafe extern "C" fn define_own_property(
     unsafe {
         let view = hooked(context, object);
         report(&view, name, Usage::Write);
-        watch::revealed(view.ctx(), || {
+        watch::revealed_with_conversions(view.ctx(), || {
             qjs::JS_DefineProperty(context, object, name, value, getter, setter, flags)
         })
     }
@@ -269,7 +266,7 @@ unsafe extern "C" fn set_property(
     name: qjs::JSAtom,
     value: qjs::JSValue,
     receiver: qjs::JSValue,
-    _flags: c_int,
+    flags: c_int,
 ) -> c_int {
     // SAFETY: the engine passes live values, and the call consumes the reference that is made for it. The receiver is
     // the view, or an object that inherits from it.
@@ -277,6 +274,21 @@ unsafe extern "C" fn set_property(
         let view = hooked(context, object);
         report(&view, name, Usage::Write);
         let value = qjs::JS_DupValue(context, value);
-        watch::revealed(view.ctx(), || qjs::JS_SetProperty(context, receiver, name, value))
+        let (ctx, steps) = (view.ctx(), steps_until_poll(view.ctx()));
+        let set = || qjs::JS_SetProperty(context, receiver, name, value);
+        let status = watch::revealed_with_conversions(ctx, set);
+        // That call throws if the property is read-only, which a sloppy assignment does not.
+        let is_refused = status < 0 && name & IS_INDEX == 0 && steps_until_poll(ctx) == steps;
+        if is_refused && !throws_if_refused(ctx, flags) {
+            ctx.catch();
+            return 0;
+        }
+        status
     }
+}
+
+fn throws_if_refused(ctx: &Ctx<'_>, flags: c_int) -> bool {
+    let has = |flag| flags as u32 & flag != 0;
+    has(qjs::JS_PROP_THROW)
+        || has(qjs::JS_PROP_THROW_STRICT) && Engine::of(ctx).jobs.is_in_strict_code(ctx)
 }

@@ -2,7 +2,13 @@
 //!
 //! The views of a watched buffer are [disguised](crate::script::ffi::internals::Disguises), which catches each use of an
 //! element. Native code must find them as they are, so they are revealed while it runs: a host's function reports the
-//! bytes that it borrows, and one of the engine's is judged by its name.
+//! bytes that it borrows, and for one of the engine's, [`standard`] does. A script that native code calls finds them
+//! disguised again.
+//!
+//! So native code sees no view change its class, which the engine relies on to stay within a buffer. That holds even if
+//! such a script starts the first watch, because calls are counted as revealing from the engine's start.
+
+mod standard;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
@@ -10,26 +16,14 @@ use std::ops::Range;
 
 use rquickjs::{Ctx, Result, Value};
 
+pub(in crate::script) use self::standard::Effect;
 use super::Engine;
 use crate::script::Held;
-use crate::script::ffi::internals::{Disguised, Disguises, is_buffer};
-
-/// The engine's functions that need a real view as an argument, other than constructors. All but the first are of `Atomics`.
-const TAKE_A_VIEW: &str =
-    "isView load wait notify store add sub and or xor exchange compareExchange";
-/// Those that look at no element.
-const HARMLESS: &str = "isView subarray keys values entries length byteLength byteOffset buffer maxByteLength resizable detached \
-     growable [Symbol.toStringTag] valueOf hasOwnProperty";
-/// Those that change elements, as do all whose names begin with `set` or `transfer`.
-const CHANGE: &str =
-    "fill copyWithin reverse sort resize store add sub and or xor exchange compareExchange";
-
-/// Those that check `this` first, and then only call a script's function for each element, which may use other buffers.
-const CALL_BACK: &str =
-    "forEach map every some find findIndex findLast findLastIndex reduce reduceRight";
+use crate::script::ffi::internals::{Disguised, Disguises, steps_until_poll};
 
 thread_local! {
-    /// Whether this thread's engine watches anything. Each native call asks.
+    /// Whether this thread's engine may ever watch anything. Each native call asks.
+    static MAY_WATCH: Cell<bool> = const { Cell::new(false) };
     static IS_WATCHING: Cell<bool> = const { Cell::new(false) };
     /// How many calls are under way that must find views as they are.
     static REVEALING: Cell<usize> = const { Cell::new(0) };
@@ -74,6 +68,12 @@ impl Watch {
         self.disguises.get().copied()
     }
 
+    fn conflicts(&self, addresses: &Range<usize>, usage: Usage) -> bool {
+        let conflicts =
+            |it: &Watched| it.overlaps(addresses) && [it.usage, usage].contains(&Usage::Write);
+        self.watched.borrow().values().flatten().any(conflicts)
+    }
+
     /// Call when what is watched has changed.
     fn renew(&self, ctx: &Ctx<'_>) {
         let mut spans: Vec<_> =
@@ -112,17 +112,20 @@ impl Watch {
         self.disguised.take();
         self.watched.take();
         IS_WATCHING.set(false);
+        MAY_WATCH.set(false);
     }
 }
 
 impl Engine {
-    /// Sets what is told of each use that conflicts with a watched one, with its addresses. Only the first hook counts.
+    /// Sets what is told of each use that conflicts with a watched one, with its addresses. Call it before any script runs.
     pub(crate) fn on_watched_use(&self, hook: impl Fn(Range<usize>, Usage) + 'static) {
         self.watch.hook.get_or_init(|| Box::new(hook));
+        MAY_WATCH.set(true);
     }
 
-    /// Watches views that something else is going to use in this way. It needs the virtual clock.
+    /// Watches views that something else is going to use in this way. It needs the virtual clock, and the hook.
     pub(crate) fn watch_views(&self, key: usize, views: Vec<Held>, usage: Usage) -> Result<()> {
+        assert!(may_watch());
         self.with(|ctx| {
             let disguises = self.watch.disguises().map_or_else(|| Disguises::new(&ctx), Ok)?;
             self.watch.disguises.get_or_init(|| disguises);
@@ -146,6 +149,11 @@ impl Engine {
 }
 
 #[inline]
+pub(in crate::script) fn may_watch() -> bool {
+    MAY_WATCH.get()
+}
+
+#[inline]
 pub(in crate::script) fn is_watching() -> bool {
     IS_WATCHING.get()
 }
@@ -156,9 +164,23 @@ pub(crate) fn revealed<R>(ctx: &Ctx<'_>, f: impl FnOnce() -> R) -> R {
     while_revealing(ctx, REVEALING.get() + 1, f)
 }
 
-/// Runs a whole script or module for a native call, with the disguises on.
-pub(in crate::script) fn disguised<R>(ctx: &Ctx<'_>, run: impl FnOnce() -> R) -> R {
-    while_revealing(ctx, 0, run)
+/// The same for engine code that may run a `valueOf`, a getter or a setter, whose uses of buffers cannot be seen.
+/// Making an error's stack can run a script too.
+pub(in crate::script) fn revealed_with_conversions<R>(ctx: &Ctx<'_>, f: impl FnOnce() -> R) -> R {
+    let steps = steps_until_poll(ctx);
+    let result = revealed(ctx, f);
+    if is_watching() && steps_until_poll(ctx) != steps {
+        Engine::of(ctx).note_unsupported(
+            "a typed array runs a valueOf, a getter or a setter, or throws, while a call is using a buffer",
+        );
+    }
+    result
+}
+
+/// Runs a script's code for a native call, with the disguises on.
+#[inline]
+pub(crate) fn disguised<R>(ctx: &Ctx<'_>, run: impl FnOnce() -> R) -> R {
+    if REVEALING.get() == 0 { run() } else { while_revealing(ctx, 0, run) }
 }
 
 #[inline]
@@ -197,12 +219,15 @@ pub(in crate::script) fn report(
     usage: Usage,
 ) {
     let Some(addresses) = is_watching().then(addresses).flatten() else { return };
-    let Watch { watched, hook, is_muted, .. } = &Engine::of(ctx).watch;
-    let conflicts =
-        |it: &Watched| it.overlaps(&addresses) && [it.usage, usage].contains(&Usage::Write);
-    if !is_muted.get() && watched.borrow().values().flatten().any(conflicts) {
-        hook.get().inspect(|hook| hook(addresses, usage));
+    let watch = &Engine::of(ctx).watch;
+    if !watch.is_muted.get() && watch.conflicts(&addresses, usage) {
+        watch.hook.get().inspect(|hook| hook(addresses, usage));
     }
+}
+
+/// Whether this use of a view or a buffer would be reported.
+fn conflicts(value: &Value<'_>, usage: Usage) -> bool {
+    addresses_of(value).is_some_and(|it| Engine::of(value.ctx()).watch.conflicts(&it, usage))
 }
 
 fn addresses_of(value: &Value<'_>) -> Option<Range<usize>> {
@@ -213,36 +238,4 @@ fn addresses_of(value: &Value<'_>) -> Option<Range<usize>> {
 #[inline]
 pub(in crate::script) fn report_whole(value: &Value<'_>, usage: Usage) {
     report(value.ctx(), || addresses_of(value), usage);
-}
-
-/// Reports what a call of one of the engine's functions is going to do, and says whether it must find views as they are.
-/// Any other can reach the elements only one by one, or by a further call.
-pub(in crate::script) fn before_call<'js>(
-    name: impl FnOnce() -> Option<String>,
-    this: &Value<'js>,
-    arguments: &[Value<'js>],
-) -> bool {
-    let is_memory = |value: &&Value<'_>| addresses_of(value).is_some();
-    let mut operands = [this].into_iter().chain(arguments).filter(is_memory).peekable();
-    let Some(name) = operands.peek().and_then(|_| name()) else { return false };
-    let name = name.trim_start_matches("get ");
-    let is_in = |names: &str| names.split(' ').any(|it| it == name);
-    let constructs =
-        name != "Array" && name != "isArray" && name.ends_with("Array") || name == "DataView";
-    if !is_memory(&this) && !constructs && !is_in(TAKE_A_VIEW) {
-        return false;
-    }
-    if is_in(CALL_BACK)
-        && !Engine::of(this.ctx()).watch.disguises().is_some_and(|it| it.hides(this))
-    {
-        return false;
-    }
-    let changes = is_in(CHANGE) || name.starts_with("set") || name.starts_with("transfer");
-    for (place, operand) in operands.enumerate() {
-        let only_makes_a_view = constructs && is_buffer(operand);
-        if !is_in(HARMLESS) && !only_makes_a_view {
-            report_whole(operand, if changes && place == 0 { Usage::Write } else { Usage::Read });
-        }
-    }
-    true
 }
