@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::address::Residents;
-use super::chooser::{CallSite, Chooser, Computing};
+use super::chooser::{Chooser, Computing, Reader};
 use super::clock::cost;
 use super::selector::Selector;
 use super::shared::{Shared, flag};
@@ -205,14 +205,14 @@ impl Context {
     /// The time as a script reads it: on the virtual clock, each look costs a little.
     #[inline]
     pub fn read_clock(&self) -> Time {
-        self.read_clock_at(CallSite::default)
+        self.read_clock_for(&())
     }
 
     /// The same for a caller that can tell a script's readings apart.
     #[inline]
-    pub(crate) fn read_clock_at(&self, site: impl FnOnce() -> CallSite) -> Time {
+    pub(crate) fn read_clock_for(&self, reader: &impl Reader) -> Time {
         self.spend(
-            self.chooser().map_or(cost::CLOCK_READ, |it| self.before_clock_read(it, site())),
+            self.chooser().map_or(cost::CLOCK_READ, |it| self.before_clock_read(it, reader)),
         );
         self.now()
     }

@@ -33,8 +33,6 @@ const RANDOM_SHARE: usize = 8;
 /// A search that has tried everything ends with so many random runs, in this part of its budget at most.
 const SPOT_CHECKS: usize = 16;
 const SPOT_CHECK_SHARE: u32 = 5;
-/// Only random runs try the times between the extremes on a script that reads the clock, so that gets more of them.
-const SPOT_CHECKS_OF_THE_CLOCK: usize = 64;
 
 /// The causes of later outcomes are worked out only when the search is over.
 const EXPLAINED_AT_ONCE: usize = 32;
@@ -136,6 +134,7 @@ impl Driver {
             progress,
             missed: self.frontier.missed(),
             has_gaps: self.frontier.has_left_out,
+            has_untried_times: self.frontier.has_untried_times,
             spot_checks: self.spot_checks,
             unforeseen: self.outcomes.unforeseen(),
             reads: self.outcomes.reads,
@@ -171,9 +170,7 @@ impl Driver {
                 let share = self.search.budget / SPOT_CHECK_SHARE;
                 self.limit = self.limit.min(elapsed.saturating_add(share));
                 self.stage = Stage::Checking;
-                let count =
-                    if self.outcomes.reads.clock { SPOT_CHECKS_OF_THE_CLOCK } else { SPOT_CHECKS };
-                (0..count).for_each(|_| self.add(Job::Random(self.next_number() as u64)));
+                (0..SPOT_CHECKS).for_each(|_| self.add(Job::Random(self.next_number() as u64)));
             }
             _ if is_late || self.planned.is_empty() || self.outcomes.is_full() => {
                 self.limit = self.search.budget.max(elapsed).saturating_add(OVERTIME);
@@ -192,9 +189,12 @@ impl Driver {
     }
 
     fn plan(&mut self) {
+        if self.planned.is_empty() {
+            self.frontier.resume();
+        }
         while self.planned.len() < PLANNED {
             let number = self.next_number();
-            if number.is_multiple_of(RANDOM_SHARE) && self.frontier.waiting() >= CROWD {
+            if number.is_multiple_of(RANDOM_SHARE) && self.frontier.ready() >= CROWD {
                 self.add(Job::Random(number as u64));
             } else if let Some(branch) = self.frontier.pop() {
                 self.add(Job::Try(branch));

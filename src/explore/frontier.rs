@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::analysis::Expansion;
-use crate::event_loop::chooser::Choices;
+use crate::event_loop::chooser::{Choices, Setting};
 use crate::timing::{Branch, Key, Steering, Target};
 
 /// How often one branch is worked out anew, from a run that came near it.
@@ -19,6 +19,8 @@ const MOST_WAITING_CHOICES: usize = 4 << 20;
 pub(super) struct Frontier {
     /// By how many answers differ from the usual run's.
     waiting: BTreeMap<usize, VecDeque<Branch>>,
+    /// Those that could use up the budget, and therefore wait until no other does.
+    postponed: Vec<(usize, Branch)>,
     waiting_choices: usize,
     /// The depth of every branch that has been queued or passed through.
     known: FxHashMap<Key, usize>,
@@ -29,6 +31,8 @@ pub(super) struct Frontier {
     missed: FxHashSet<Key>,
     /// Some run, or some of its branches, had to be left out.
     pub has_left_out: bool,
+    /// So had some of the times that the script could read.
+    pub has_untried_times: bool,
 }
 
 impl Frontier {
@@ -49,11 +53,21 @@ impl Frontier {
         Some(branch)
     }
 
+    /// Lets the postponed branches have their turn, if no other waits.
+    pub fn resume(&mut self) {
+        if self.waiting.is_empty() {
+            for (depth, branch) in self.postponed.drain(..) {
+                self.waiting.entry(depth).or_default().push_back(branch);
+            }
+        }
+    }
+
     /// Takes in what a run with this target has shown.
     pub fn record(&mut self, target: Target, expansion: Expansion) {
-        let Expansion { branches, taken, steering, is_whole, .. } = expansion;
+        let Expansion { branches, taken, steering, is_whole, has_untried_times, .. } = expansion;
         let (key, depth) = (target.key(), self.depth(target));
         self.has_left_out |= !is_whole;
+        self.has_untried_times |= has_untried_times;
         if steering != Steering::Hit {
             self.missed.insert(key);
         }
@@ -72,6 +86,11 @@ impl Frontier {
     }
 
     pub fn waiting(&self) -> usize {
+        self.ready() + self.postponed.len()
+    }
+
+    /// How many of those can be taken now.
+    pub fn ready(&self) -> usize {
         self.waiting.values().map(VecDeque::len).sum()
     }
 
@@ -100,7 +119,20 @@ impl Frontier {
         } else if let Entry::Vacant(unknown) = self.known.entry(branch.target.key()) {
             unknown.insert(depth);
             self.waiting_choices += branch.choices.len();
-            self.waiting.entry(depth).or_default().push_back(branch);
+            if is_costly(&branch) {
+                self.postponed.push((depth, branch));
+            } else {
+                self.waiting.entry(depth).or_default().push_back(branch);
+            }
         }
+    }
+}
+
+/// A sweep has many runs, and a loop that watches the clock does a hundred times the work at the highest speed.
+fn is_costly(Branch { choices, target }: &Branch) -> bool {
+    match target {
+        Target::Sweep { .. } => true,
+        Target::Probe(_) => choices.contains_key(&Setting::MeasuresQuickly.point()),
+        _ => false,
     }
 }

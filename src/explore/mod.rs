@@ -115,6 +115,8 @@ pub struct Exploration {
     pub missed: usize,
     /// Whether some run was too long to be followed to its end, or crashed.
     pub has_gaps: bool,
+    /// Whether the script's readings of the clock have too many combinations to try.
+    pub has_untried_times: bool,
     /// How many random schedules checked the search at its end.
     pub spot_checks: usize,
     /// How many of the outcomes only a random schedule has given.

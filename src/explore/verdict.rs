@@ -161,6 +161,7 @@ impl Exploration {
             (waiting > 0, format!("{tried}; {waiting} or more are left (--budget).")),
             (self.missed > 0, format!("It could not reach {missed} that may be possible.")),
             (self.has_gaps, "It could not follow every run to its end.".to_owned()),
+            (self.has_untried_times, "The script computes with more readings of the clock than can be tried in every combination.".to_owned()),
             (self.unforeseen > 0, format!("Only random schedules gave {unforeseen}, so there may be more.")),
             (self.reads.chunks, "The script looks at a body that is still on its way. A network can cut that into any chunks, and only a few were tried.".to_owned()),
             (self.reads.shared_memory, "The script shares memory, and races on that are not explored.".to_owned()),
@@ -175,7 +176,7 @@ impl Exploration {
         applying([
             (self.reads.randomness, format!("The script reads randomness, so this holds for that seed only (--seed {seed}).")),
             (self.reads.calendar, format!("The script reads the date, so this holds for that seed only (--seed {seed}), which starts on 1 January 2025.")),
-            (self.reads.clock, "The script reads the clock. The time between any two readings was tried at its shortest, at its longest, and at random.".to_owned()),
+            (self.reads.clock, "The script reads the clock. Times are tried at their extremes, and by the millisecond where it computes with them.".to_owned()),
         ])
     }
 }

@@ -11,6 +11,7 @@ use super::agent::Agent;
 use super::environment::{Environment, Posted};
 use super::errors::{self, Fault};
 use super::handlers;
+use crate::event_loop::chooser::ClockUse;
 use crate::event_loop::chooser::Matters;
 use crate::event_loop::{Kind, Priority, Spec, Ticket};
 use crate::protocol::ToBrowser;
@@ -217,10 +218,10 @@ fn announce_frame_callback(ctx: Ctx<'_>) -> Option<Slip> {
 
 fn run_frame_callback<'js>(ctx: Ctx<'js>, slip: Option<Slip>, callback: Function<'js>, time: f64) {
     let agent = Agent::of(&ctx);
-    let takes_time =
-        || call_builtin(&ctx, "page/js/frames.js", "mayTakeArgument", (callback.clone(),));
-    if agent.cx.chooser().is_some() && takes_time().unwrap_or(true) {
-        agent.cx.note_start_told();
+    let check = |test| call_builtin(&ctx, "page/js/frames.js", test, (callback.clone(),)).ok();
+    if agent.cx.chooser().is_some() && check("mayTakeArgument") != Some(false) {
+        let is_kept = check("isResolver") == Some(true);
+        agent.cx.note_start_told(if is_kept { ClockUse::Deadline } else { ClockUse::Any });
     }
     let run = || agent.engine.call_back(&callback, |_| callback.call::<_, ()>((time,)));
     match slip.and_then(|slip| slip.take()) {

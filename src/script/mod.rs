@@ -18,6 +18,7 @@
 //! | `ffi` | the raw calls into QuickJS, and so all of the `unsafe` |
 
 mod bindings;
+mod clock_uses;
 mod clone;
 mod compile;
 mod costs;

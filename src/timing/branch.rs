@@ -25,13 +25,15 @@ pub(crate) enum Target {
     Probe(Key),
     /// To give the answers that `order` names, with the script's readings of the clock at one of their extremes.
     Readings { key: Key, order: Key },
+    /// The same, with one of the combinations that lie between the extremes.
+    Sweep { key: Key, order: Key },
 }
 
 impl Target {
     /// The order whose readings of the clock it probes.
     pub(crate) fn order(self) -> Option<Key> {
         match self {
-            Self::Readings { order, .. } => Some(order),
+            Self::Readings { order, .. } | Self::Sweep { order, .. } => Some(order),
             _ => None,
         }
     }
@@ -39,7 +41,10 @@ impl Target {
     pub(crate) fn key(self) -> Key {
         match self {
             Self::Usual => 0,
-            Self::Answers(key) | Self::Probe(key) | Self::Readings { key, .. } => key,
+            Self::Answers(key)
+            | Self::Probe(key)
+            | Self::Readings { key, .. }
+            | Self::Sweep { key, .. } => key,
         }
     }
 }

@@ -34,7 +34,7 @@ pub(crate) use branch::{Branch, Key, Steering, Target};
 pub(crate) use moment::{
     Constraint, Exact, HORIZON, MILLISECOND, Moment, Nanos, Timeline, length, nanos,
 };
-pub(crate) use path::{Frames, Path, Wake};
+pub(crate) use path::{Borders, Dimension, Frames, Path, Wake};
 pub(crate) use questions::{Choose, Model, Prediction, Prospect, Questions, Scene};
 pub use reads::Reads;
 pub(crate) use waiting::{Ready, Timed, Waiting};

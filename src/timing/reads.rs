@@ -14,7 +14,7 @@ pub struct Reads {
     pub randomness: bool,
     /// The date or the time of day, which start at a fixed moment.
     pub calendar: bool,
-    /// Elapsed time, which is tried at its extremes in each order, and at random.
+    /// Elapsed time, which is tried in each order as far as the script uses it.
     pub clock: bool,
     /// Never set, since a script's own sockets are varied.
     pub sockets: bool,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use rquickjs::{Ctx, Object, Result, TypedArray, Value};
 
 use super::Cluster;
+use crate::event_loop::chooser::ClockUse;
 use crate::event_loop::{Context, Task, Time};
 use crate::script::{Engine, Exports, Held, Realm, Stream, Work};
 
@@ -108,7 +109,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     let (this, clock) = (scope.clone(), engine.clone());
     exports.function("now", move || this.millis_at(clock.read_clock()))?;
     let cx = engine.context().clone();
-    exports.function("noteStartTold", move || cx.note_start_told())?;
+    exports.function("noteStartTold", move || cx.note_start_told(ClockUse::Any))?;
     let (this, cx) = shared();
     exports.function("timestamp", move || this.millis_at(cx.now()))?;
     let origin = std::cell::OnceCell::new();

@@ -36,6 +36,13 @@ pub(super) struct OpenStretch {
     chosen: Option<Duration>,
 }
 
+impl OpenStretch {
+    /// Whether its price on the plain virtual clock is higher.
+    pub fn exceeds(&self, price: Duration) -> bool {
+        self.stretch.most > price * SLOWDOWN
+    }
+}
+
 /// Computing that began at `from`, and how long it could have taken.
 #[derive(Clone, Copy)]
 pub(crate) struct Stretch {
@@ -58,9 +65,9 @@ impl Chooser {
     ) -> Duration {
         let mut state = self.0.state.lock();
         let (least, most) = (price / computing.speedup(), price * SLOWDOWN);
-        let usual = if state.is_hurried(price, self.0.spin_limit) {
+        let usual = if state.measures(Setting::MeasuresQuickly) {
             least
-        } else if state.is_measuring() && state.setting(Setting::MeasuresSlowly).is_some() {
+        } else if state.measures(Setting::MeasuresSlowly) {
             most
         } else {
             price

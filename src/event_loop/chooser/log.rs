@@ -3,7 +3,10 @@
 use std::any::Any;
 use std::time::Duration;
 
-use super::{Act, Choices, MAIN_THREAD, Matters, Point, Setting, Stretch, Touch, Variation};
+use super::{
+    Act, Choices, ClockUse, MAIN_THREAD, Matters, Point, Reading, Setting, Stretch, Touch,
+    Variation,
+};
 use crate::event_loop::Work;
 use crate::event_loop::simulation::LoopId;
 use crate::trace::{Kind, Location, Priority, Time};
@@ -22,6 +25,8 @@ pub(crate) struct Log {
     pub pool_width: usize,
     /// Whether a [`Setting::DateOffset`] could show.
     pub reads_date: bool,
+    /// The script computed with a reading of the clock before which it could not be delayed.
+    pub has_fixed_reading: bool,
 }
 
 /// What one loop did between two boundaries: usually one task, with its microtasks.
@@ -67,10 +72,12 @@ pub(crate) enum Entry {
     Pause { point: Point, from: Time, to: Time, step: Step, source: Option<Location> },
     /// The script has computed. What a loop does between two readings of the clock is left out.
     Computed(Stretch),
-    /// The pause before this entry is for the second reading of the clock at one place.
-    ClockLoop,
+    /// The script read the clock, at the end of the pause before this entry.
+    ClockRead(Reading),
+    /// A loop that reads the clock has come round, and does more than wait.
+    WorkingLoop,
     /// The script was told when its task began, or when its frame did.
-    StartTold,
+    StartTold(ClockUse),
     /// The run could go a less usual way. If it did, `taken` has that in words.
     Variant { point: Point, matters: Matters, taken: Option<String> },
     /// A worker's loop was made. It starts when the operation arrives.
@@ -258,6 +265,7 @@ impl Default for Log {
             choices: Choices::new(),
             pool_width: 4,
             reads_date: false,
+            has_fixed_reading: false,
         }
     }
 }

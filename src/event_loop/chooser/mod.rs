@@ -42,7 +42,7 @@ pub(crate) use log::{
     Entry, Line, Lines, Log, Operation, Origin, Runs, Sees, Segment, Sequence, Step, TaskNumber,
     Timing,
 };
-pub(crate) use readings::CallSite;
+pub(crate) use readings::{ClockUse, Purpose, Reader, Reading};
 pub(crate) use remainders::Answered;
 #[cfg(feature = "js")]
 pub(crate) use transit::{InTransit, Transit};
@@ -281,7 +281,7 @@ impl Chooser {
 
 impl State {
     fn log(&mut self, entry: Entry) {
-        if !matches!(entry, Entry::Removed(_) | Entry::Moved { .. } | Entry::StartTold) {
+        if !matches!(entry, Entry::Removed(_) | Entry::Moved { .. } | Entry::StartTold(_)) {
             self.close_stretch();
         }
         self.segment().entries.push(entry);

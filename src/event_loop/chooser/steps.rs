@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
-use super::{Chooser, Entry, Point, PointKind, Sees, Step, Timing};
+use super::{Chooser, Computing, Entry, Point, PointKind, Sees, Setting, Step, Timing};
 use crate::event_loop::{Context, Halt, Spec, Ticket};
 use crate::trace::{Kind, Time};
 
@@ -120,8 +120,9 @@ impl Context {
     /// since one call always ends.
     pub(in crate::event_loop) fn stop_if_spinning(&self, chooser: &Chooser, length: Duration) {
         let (limit, mut state) = (chooser.0.spin_limit, chooser.0.state.lock());
+        let is_quick = state.measures(Setting::MeasuresQuickly);
         let own = state.own_loop();
-        own.stepped += length;
+        own.stepped += if is_quick { length / Computing::Steps.speedup() } else { length };
         if own.stepped > limit {
             drop(state);
             self.halt(Halt::Limit(format!("a task was still computing after {limit:?}")));

@@ -3,7 +3,7 @@
 use super::Analysis;
 use super::thread::{Boundary, OnTime};
 use crate::event_loop::chooser::{
-    Entry, Operation, Point, Sees, Setting, Step, Stretch, TaskNumber, Timing,
+    Entry, Operation, Point, Purpose, Reading, Sees, Setting, Step, Stretch, TaskNumber, Timing,
 };
 use crate::event_loop::cost;
 use crate::explore::causes::Deviation;
@@ -63,10 +63,15 @@ impl Analysis<'_> {
                 }
             }
             Entry::Computed(stretch) => self.compute(index, stretch),
-            Entry::ClockLoop => self.clock_loop(),
-            Entry::StartTold => {
+            Entry::ClockRead(ref reading) => {
+                let now = self.thread(id).0.now;
+                self.read_clock(now, reading);
+            }
+            Entry::WorkingLoop => self.working_loop(),
+            Entry::StartTold(ref usage) => {
                 let start = self.thread(id).0.told_start;
-                self.readings.moments.push(start);
+                let purpose = Purpose { usage: usage.clone(), place: None };
+                self.read_clock(start, &Reading { purpose, ..Reading::default() });
             }
             Entry::Removed(task) => self.cancel(task),
             Entry::Pause { point, from, to, step, ref source } => {
@@ -207,10 +212,6 @@ impl Analysis<'_> {
         path.know(from + least, to);
         path.bound(to, on_time.moment() + lateness);
         (thread.now, thread.on_time) = (to, on_time);
-        match step.sees {
-            Sees::Clock => self.readings.moments.push(to),
-            Sees::Time | Sees::Deadlines | Sees::Queue | Sees::Effects => {}
-        }
         self.note_range(point, step.usual, from, on_time.moment() + lateness);
     }
 

@@ -41,6 +41,8 @@ pub(crate) struct Expansion {
     /// It was followed to its end.
     pub(super) is_whole: bool,
     pub(super) frames: Frames,
+    /// Its readings of the clock have combinations that no branch tries.
+    pub(super) has_untried_times: bool,
 }
 
 /// What a run's log has to tell.
@@ -132,10 +134,12 @@ impl<'a> Analysis<'a> {
     }
 
     fn into_findings(self) -> Findings {
+        let has_untried_times = self.readings.is_partial || self.log.has_fixed_reading;
         let Self { log, path, acts: Acts { have_loops_raced, .. }, deviations, ranges, .. } = self;
         let is_whole = !log.is_cut && !path.is_exhausted() && !log.segments.iter().any(is_too_late);
         let Path { branches, taken, steering, is_within_bounds, disagreement, frames, .. } = path;
-        let expansion = Expansion { branches, taken, steering, is_whole, frames };
+        let expansion =
+            Expansion { branches, taken, steering, is_whole, frames, has_untried_times };
         Findings { expansion, is_within_bounds, have_loops_raced, disagreement, deviations, ranges }
     }
 

@@ -1,79 +1,92 @@
-//! Which values of the clock to try on a script that reads it.
+//! Which values of the clock to try on a script that reads it. That depends on each reading's [`ClockUse`].
 //!
-//! The search cannot see what a script does with a time, so it cannot ask about it. But a script goes by the time between
-//! two readings, and compares that with limits. So for each order, the search runs *probes* in which the time between any
-//! two readings is as long and as short as that order allows.
-//!
-//! One probe for each reading is enough. With that reading as late as it can be and all else as early, every other
+//! **Extremes.** For each order, *probes* make the time between any two readings as long and as short as that order
+//! allows. One probe for each reading is enough. With that reading as late as it can be and all else as early, every other
 //! reading lies as far before it, or as close behind it, as the constraints permit.
 //!
-//! A script may also single out a time in between. A few readings in the usual order are therefore swept through their
-//! range, and the rest is left to random schedules.
+//! **Sweeps.** The readings that the script computes with are also tried in every combination of their distances from the
+//! first of them: on each side of their limits where those are known, and otherwise in each millisecond.
 
 use std::time::Duration;
 
 use super::Analysis;
-use crate::event_loop::chooser::{Choices, Setting};
+use crate::event_loop::chooser::{Choices, ClockUse, Purpose, Reading, Setting};
 use crate::event_loop::cost;
-use crate::timing::{MILLISECOND, Moment, Nanos, length};
+use crate::timing::{Borders, Dimension, HORIZON, MILLISECOND, Moment, Nanos, length};
 
 /// Time enough to read the clock and to set a timer.
 const SHORT_WHILE: Nanos = 20_000;
-
-/// So many of the usual run's first readings are swept, in whole milliseconds and about so many steps at most.
-/// A run that has a loop watch the clock is not, since most of those are busy waits.
-const SWEPT_READINGS: usize = 4;
-const SWEEP_STEPS: Nanos = 32;
+/// Enough to be past a limit, whatever the rounding.
+const MARGIN: Nanos = 100;
 
 #[derive(Default)]
 pub(super) struct Readings {
     /// When the script read the clock, or the moments that it was told of.
-    pub moments: Vec<Moment>,
-    /// How many of them came round again in a loop. That depends on the time even in a busy wait.
-    repeats: usize,
-    /// The reading before each such loop, from which a busy wait counts.
-    wait_starts: Vec<Moment>,
+    all: Vec<(Moment, Reading)>,
+    /// The reading before each loop that watches the clock, from which that counts.
+    loop_starts: Vec<Moment>,
+    has_working_loop: bool,
+    /// Some combination of values is not tried.
+    pub is_partial: bool,
 }
 
 impl Analysis<'_> {
-    /// The latest reading is the second at its place. The first such loop has the script tried at both extremes of speed.
-    pub(super) fn clock_loop(&mut self) {
-        let Readings { moments, repeats, wait_starts } = &mut self.readings;
-        wait_starts.extend(moments.iter().nth_back(2));
-        *repeats += 1;
-        if *repeats == 1 && !self.log.has(Setting::MeasuresQuickly) {
-            for speed in [Setting::MeasuresQuickly, Setting::MeasuresSlowly] {
-                self.path.probe_setting(speed.point());
-            }
+    pub(super) fn read_clock(&mut self, moment: Moment, reading: &Reading) {
+        let Readings { all, loop_starts, .. } = &mut self.readings;
+        if reading.is_repeated {
+            loop_starts.extend(all.iter().nth_back(1).map(|(start, _)| start));
+        }
+        all.push((moment, reading.clone()));
+    }
+
+    /// The first loop that works while it watches the clock has the script tried at both extremes of speed. What it gets
+    /// done may show in any later order, so each speed has its own history.
+    pub(super) fn working_loop(&mut self) {
+        if std::mem::replace(&mut self.readings.has_working_loop, true) {
+            return;
+        }
+        let speeds = [Setting::MeasuresQuickly, Setting::MeasuresSlowly];
+        match speeds.into_iter().find(|&speed| self.log.has(speed)) {
+            Some(speed) => self.path.note(speed as usize),
+            None => speeds.into_iter().for_each(|speed| self.path.probe_setting(speed.point())),
         }
     }
 
     /// Call at the end of the run.
     pub(super) fn probe_readings(&mut self) {
-        let Readings { mut moments, repeats, wait_starts } = std::mem::take(&mut self.readings);
-        self.path.note(moments.len() - repeats);
-        if moments.is_empty() || !self.path.is_new_order() {
+        let mut readings = std::mem::take(&mut self.readings.all);
+        // Whether a loop comes round again depends on the time, even in a busy wait.
+        self.path.note(readings.iter().filter(|(_, it)| !it.is_repeated).count());
+        if !self.path.is_new_order() {
             return;
         }
-        moments.dedup();
-        self.probe_reading(Moment::default(), 0, 0);
-        for (index, moment) in moments.into_iter().enumerate() {
-            let (earliest, latest) = self.path.range(moment);
-            if index < SWEPT_READINGS && repeats == 0 && self.path.is_usual() {
-                let step = ((latest - earliest) / SWEEP_STEPS / MILLISECOND + 1) * MILLISECOND;
-                for time in (earliest + step / 2..latest).step_by(step as usize) {
-                    self.probe_reading(moment, time, 0);
-                }
+        // A wait for the date is shortest if it begins at the end of a millisecond.
+        for moment in std::mem::take(&mut self.readings.loop_starts) {
+            if self.log.reads_date {
+                self.probe_reading(moment, 0, MILLISECOND - 1000);
             }
+        }
+        readings.retain(|(_, it)| !matches!(it.purpose.usage, ClockUse::Unused | ClockUse::Wait));
+        readings.dedup_by_key(|(moment, _)| *moment);
+        self.probe_extremes(&readings);
+        readings.retain(|(_, it)| it.purpose.usage.is_measurement());
+        self.readings.is_partial |= !self.sweep(&readings);
+    }
+
+    fn probe_extremes(&mut self, readings: &[(Moment, Reading)]) {
+        if !readings.is_empty() {
+            self.probe_reading(Moment::default(), 0, 0);
+        }
+        for &(moment, ref reading) in readings {
+            let (earliest, latest) = self.path.range(moment);
             self.probe_reading(moment, latest, 0);
             // A timer that counts whole milliseconds is shortest if it is set at the end of one.
             if self.path.counts_milliseconds_after(moment) {
                 self.probe_reading(moment, latest - latest % MILLISECOND - SHORT_WHILE, 0);
             }
-        }
-        // So is a wait for the date.
-        for moment in wait_starts.into_iter().filter(|_| self.log.reads_date) {
-            self.probe_reading(moment, 0, MILLISECOND - 1000);
+            if reading.purpose.usage == ClockUse::Digits {
+                self.probe_reading(moment, earliest + MILLISECOND, 0);
+            }
         }
     }
 
@@ -86,4 +99,47 @@ impl Analysis<'_> {
             Choices::from_iter(reads_date.then_some(choice))
         });
     }
+
+    /// Returns whether it covers all combinations.
+    fn sweep(&mut self, readings: &[(Moment, Reading)]) -> bool {
+        let Some(((start, first), later)) = readings.split_first() else { return true };
+        // Other clocks than the date count from the script's start, so their first reading is a length too.
+        let origin =
+            (!first.is_date && first.purpose.usage != ClockUse::Start).then(|| Dimension {
+                from: Moment::default() + MARGIN,
+                to: *start,
+                borders: Borders::EveryMillisecond,
+            });
+        let date_start = (later.iter().any(|(_, it)| it.is_date))
+            .then(|| self.path.end_of_date_millisecond(*start) + -MILLISECOND);
+        let is_only_start = later.iter().all(|(_, it)| it.purpose.place != first.purpose.place);
+        let place = first.purpose.place.filter(|_| is_only_start);
+        let distances = later.iter().map(|&(to, ref reading)| Dimension {
+            from: date_start.filter(|_| reading.is_date).unwrap_or(*start + MARGIN),
+            to,
+            borders: borders(reading, place),
+        });
+        let dimensions: Vec<_> = origin.into_iter().chain(distances).collect();
+        let date = date_start.map(|it| (Setting::DateOffset.point(), it + cost::CLOCK_READ));
+        dimensions.is_empty() || self.path.sweep(&dimensions, date)
+    }
+}
+
+/// Where a script can tell a reading's distances from the one at the place `start` apart.
+fn borders(
+    Reading { purpose: Purpose { usage, .. }, is_date, .. }: &Reading,
+    start: Option<u32>,
+) -> Borders {
+    let millis = match usage {
+        ClockUse::Limits { since, millis } if Some(*since) == start => millis.iter().copied(),
+        _ => return Borders::EveryMillisecond,
+    };
+    // A date can be equal to a limit, which is then a case of its own.
+    let sides =
+        |limit: f64| if *is_date { [limit.ceil(), limit.floor() + 1.0] } else { [limit; 2] };
+    let nanos = |millis: f64| ((millis * MILLISECOND as f64) as Nanos).min(HORIZON);
+    let mut borders: Vec<_> = millis.flat_map(sides).map(nanos).collect();
+    borders.sort_unstable();
+    borders.dedup();
+    Borders::At(borders)
 }

@@ -75,6 +75,14 @@ function mayTakeArgument(callback) {
   return !/^[^(=]*\(\s*\)/.test(source) || /arguments|eval|\[native code]/.test(source);
 }
 
+/**
+ * Whether it settles a promise, as in `await new Promise(requestAnimationFrame)`. Other native functions have a name.
+ * @param {Function} callback
+ */
+function isResolver(callback) {
+  return /^function \(\) \{\s*\[native code]/.test(apply(toString, callback, []));
+}
+
 /** @param {number} time */
 function beginFrame(time) {
   latest.task = taskNumber();
@@ -119,6 +127,7 @@ module.exports = {
   runCallbacks,
   cancelAnimationFrame,
   frameTime,
+  isResolver,
   mayTakeArgument,
   requestAnimationFrame,
   runFrame,

@@ -54,7 +54,7 @@ impl Source {
     ) -> Result<Value<'js>> {
         let engine = Engine::of(ctx);
         Work::Compile.charge(ctx, self.text.len());
-        engine.sources.add(self.clone());
+        engine.sources.add(self.clone(), goal);
         let probed = engine.tracing.get().and_then(|tracing| tracing.prepare(&engine, self, goal));
         let text = probed.map_or_else(|| self.text.clone(), Rc::from);
         let Self { text, .. } = engine.repairs.apply(ctx, Self { text, ..self.clone() }, goal)?;

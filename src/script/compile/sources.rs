@@ -8,7 +8,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::long_lines::LongLines;
+use super::syntax::Goal;
 use crate::script::Source;
+use crate::script::clock_uses::ClockUses;
 use crate::script::errors::{self, Calls, Statements};
 use crate::trace::Location;
 
@@ -31,6 +33,8 @@ struct Piece {
     line_starts: OnceCell<Vec<usize>>,
     is_ascii: bool,
     statements: OnceCell<Statements>,
+    goal: Goal,
+    clock_uses: OnceCell<Rc<ClockUses>>,
 }
 
 /// A line of code, and the byte in it that a location points at.
@@ -77,13 +81,15 @@ impl Piece {
 }
 
 impl Sources {
-    pub(in crate::script) fn add(&self, source: Source) {
+    pub(in crate::script) fn add(&self, source: Source, goal: Goal) {
         let (file, start) = (self.file_of(&source.name), (source.line, source.column));
         let piece = Rc::new(Piece {
             is_ascii: source.text.is_ascii(),
             source,
             line_starts: OnceCell::new(),
             statements: OnceCell::new(),
+            goal,
+            clock_uses: OnceCell::new(),
         });
         self.files.borrow_mut().entry(file).or_default().insert(start, piece);
     }
@@ -118,6 +124,14 @@ impl Sources {
         let piece = self.piece_at(at)?;
         let statements = piece.statements.get_or_init(|| Statements::of(&piece.source.text));
         statements.calls_at(piece.offset_of(at.line, at.column)?).cloned()
+    }
+
+    /// What the code around this place does with the clock, and the place's offset in that code.
+    pub(in crate::script) fn clock_uses_at(&self, at: &Location) -> Option<(Rc<ClockUses>, usize)> {
+        let piece = self.piece_at(at)?;
+        let uses =
+            piece.clock_uses.get_or_init(|| ClockUses::of(&piece.source.text, piece.goal).into());
+        Some((uses.clone(), piece.offset_of(at.line, at.column)?))
     }
 
     /// The engine's columns count bytes. Those that a script sees count UTF-16 code units.

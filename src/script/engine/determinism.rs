@@ -6,6 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use fastrand::Rng;
 use rquickjs::{Ctx, Object, Result, Value};
 
+use crate::event_loop::chooser::{ClockUse, Purpose, Reader, Reading};
 use crate::script::{Engine, Exports, Options, function, intrinsics, require};
 use crate::trace::Time;
 
@@ -44,13 +45,14 @@ impl Engine {
 
     /// The loop's time, for a script that asks for it.
     pub(crate) fn read_clock(&self) -> Time {
-        self.context().read_clock_at(|| self.jobs.call_site())
+        self.context().read_clock_for(&ScriptReader { engine: self, is_date: false })
     }
 
     /// `Date.now()`.
     pub(crate) fn wall_clock(&self) -> f64 {
         if self.context().is_virtual() {
-            self.now();
+            self.note_microtasks();
+            self.context().read_clock_for(&ScriptReader { engine: self, is_date: true });
         }
         self.date()
     }
@@ -87,6 +89,42 @@ impl Engine {
         let seed = Rng::with_seed(self.options().seed.unwrap_or_default()).u64(..);
         let seed = self.is_seeded().then(|| seed.wrapping_add(self.determinism.workers.get()));
         Options { seed, leak_heap: false, ..self.options().clone() }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct ScriptReader<'e> {
+    engine: &'e Engine,
+    is_date: bool,
+}
+
+impl Reader for ScriptReader<'_> {
+    fn call_site(&self) -> u64 {
+        self.engine.jobs.call_site()
+    }
+
+    fn describe(&self) -> Reading {
+        let (Self { engine, is_date }, purpose) = (*self, self.purpose());
+        // The last digits of the date are any at all on another day.
+        if is_date && purpose.usage == ClockUse::Digits {
+            engine.determinism.reads.update(|reads| Reads { calendar: true, ..reads });
+        }
+        Reading { purpose, is_date, is_repeated: false }
+    }
+}
+
+impl ScriptReader<'_> {
+    fn purpose(&self) -> Purpose {
+        let (is_in_builtin, callers) = self.engine.callers();
+        let mut callers = callers.iter().map(|at| self.engine.sources.clock_uses_at(at));
+        let known = callers.next().flatten().and_then(|(uses, offset)| {
+            let reading = uses.reading_at(offset)?;
+            let outer = uses.is_in_helper(offset).then(|| callers.next()).flatten().flatten();
+            let watch = outer.and_then(|(uses, offset)| uses.watch_at(offset));
+            Some(Purpose { usage: watch.unwrap_or(reading.usage), ..reading })
+        });
+        let usage = if is_in_builtin { ClockUse::Deadline } else { ClockUse::Any };
+        known.unwrap_or(Purpose { usage, place: None })
     }
 }
 

@@ -9,12 +9,15 @@ use std::time::Duration;
 
 use rquickjs::{Context, Ctx, Object, Result};
 
+use crate::script::ffi::bytecode::SCHEME;
 use crate::script::ffi::raw;
 use crate::script::{Engine, Text};
 use crate::trace::{Location, Time};
 
 /// How many frames to read, at the first try and at the second. The user's code is mostly near the top.
 const DEPTHS: [usize; 2] = [4, 64];
+/// Enough to see past a native, a builtin and a helper of the user's.
+const CALLER_DEPTH: usize = 6;
 
 /// Reading a stack takes a few microseconds. An untraced run may read this many at once, and then one in each period.
 const BURST: u32 = 1000;
@@ -84,6 +87,15 @@ impl Engine {
             }
         }
         None
+    }
+
+    /// Whether the innermost code on the stack is a builtin's, and the places in the user's code that are near the top.
+    pub(in crate::script) fn callers(&self) -> (bool, Vec<Location>) {
+        let stack = self.is_running().then(|| self.stack_text(CALLER_DEPTH)).flatten();
+        let frames = stack.iter().flat_map(|it| it.lines()).filter(|it| !it.ends_with("(native)"));
+        let is_in_builtin = frames.clone().next().is_none_or(|frame| frame.contains(SCHEME));
+        let places = frames.filter_map(|frame| first_location(self, frame));
+        (is_in_builtin, places.map(|at| self.original_location(at)).collect())
     }
 
     /// The name of the innermost script or module of the user's that is on the stack, or else the engine's for `eval`.

@@ -1,11 +1,13 @@
 //! One run's answers to the questions "which came first?", and the schedules that would change one of those answers.
 
 mod probes;
+mod sweep;
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::sweep::{Borders, Dimension};
 use super::solver::Solver;
 use super::{
     Branch, Constraint, Key, MILLISECOND, Moment, Nanos, Steering, Target, Timeline, length,

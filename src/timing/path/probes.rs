@@ -9,6 +9,10 @@ use super::{Path, mix, schedule};
 use crate::event_loop::chooser::{Choices, Point};
 use crate::timing::{Branch, Moment, Nanos, Target};
 
+pub(super) fn digest(choices: &Choices) -> usize {
+    FxBuildHasher.hash_one(choices) as usize
+}
+
 impl Path {
     /// Branches to a run in which `step` comes at `latest`.
     pub fn probe(&mut self, step: Moment, latest: Moment) {
@@ -38,10 +42,6 @@ impl Path {
         self.is_branching && self.target.order() != Some(self.history)
     }
 
-    pub fn is_usual(&self) -> bool {
-        self.target == Target::Usual
-    }
-
     /// The earliest and the latest that a moment could be, to a microsecond.
     pub fn range(&mut self, moment: Moment) -> (Nanos, Nanos) {
         let earliest = self.solver.earliest(moment);
@@ -64,7 +64,7 @@ impl Path {
         self.branches.extend(solver.supposing(&[(Moment::default() + time, moment)], |solver| {
             let mut choices = schedule(solver, slots, kept);
             choices.extend(settings(solver.earliest(moment)));
-            let key = mix(*order, FxBuildHasher.hash_one(&choices) as usize);
+            let key = mix(*order, digest(&choices));
             Branch { choices, target: Target::Readings { key, order: *order } }
         }));
     }
