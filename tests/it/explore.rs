@@ -282,8 +282,54 @@ fn any_time_between_two_readings_is_tried_at_both_extremes() {
 fn a_time_between_the_extremes_is_tried_too() {
     let code = "const start = Date.now(); console.log(Date.now() - start == 7)";
     Explored::code("node", code).gives_only(&["false", "true"]).replays(&[]);
-    let code = "const [a, b, c] = [Date.now(), Date.now(), Date.now()]; console.log(b - a > 2 && c - b > 2)";
-    assert_eq!(Explored::code("node", code).outputs(), ["false\n", "true\n"]);
+    let code = "const [a, b, c] = [Date.now(), Date.now(), Date.now()]; console.log(b - a == 1 && c - b == 2)";
+    Explored::with("node", code, &["--lateness", "4ms"]).gives_only(&["false", "true"]);
+}
+
+#[test]
+fn each_side_of_a_known_limit_is_tried_however_wide_the_range() {
+    for (clock, from, to) in [("Date", 112.0, 114.0), ("performance", 112.3, 112.4)] {
+        let code = format!(
+            "const start = {clock}.now();
+             require('fs').stat('.', () => {{
+               const elapsed = {clock}.now() - start;
+               console.log(elapsed > {from} && elapsed < {to});
+             }});"
+        );
+        let explored = Explored::code("node", &code);
+        explored.gives_only(&["false", "true"]).replays(&[]);
+        assert!(explored.json["schedules"].as_u64() < Some(20));
+    }
+}
+
+#[test]
+fn readings_with_too_many_combinations_are_not_proved() {
+    for code in [
+        "const times = [Date.now(), Date.now(), Date.now(), Date.now(), Date.now(), Date.now(), Date.now(), Date.now()]",
+        "const times = [1, 2, 3].map(() => Date.now())",
+    ] {
+        let reasons = &Explored::with("node", code, &[]).json["incomplete_because"];
+        assert!(reasons.to_string().contains("readings of the clock"), "{code}");
+    }
+}
+
+#[test]
+fn the_last_digits_of_the_date_are_not_proved() {
+    Explored::code("node", "console.log(Date.now() % 2)").gives_only(&["0", "1"]);
+    let ran = check(&["--host", "node", "-e", "console.log(Date.now() % 1000 < 900)"]);
+    assert_eq!(ran.code, Some(1));
+}
+
+#[test]
+fn a_wait_or_an_unused_reading_costs_next_to_nothing() {
+    for (code, schedules) in [
+        ("const start = Date.now(); performance.now();", 1),
+        ("for (const end = performance.now() + 300; performance.now() < end;);", 1),
+        ("for (const end = Date.now() + 300; Date.now() < end;) {}", 2),
+    ] {
+        let explored = Explored::code("node", &format!("(() => {{ {code} }})()"));
+        assert_eq!(explored.gives_only(&[""]).json["schedules"], schedules, "{code}");
+    }
 }
 
 #[test]
@@ -317,6 +363,31 @@ fn a_loop_with_a_deadline_is_tried_on_a_fast_and_on_a_slow_machine() {
 }
 
 #[test]
+fn a_fast_loop_stays_fast_to_its_end() {
+    let code = "const start = Date.now(); let done = 0;
+                while (done < 5000 && Date.now() - start < 15) done++;
+                console.log(done == 5000 ? 'finished' : 'cut');";
+    Explored::with("node", code, &["--spin", "1ms"]).gives_only(&["cut", "finished"]).replays(&[]);
+}
+
+#[test]
+fn a_fast_loop_that_outlasts_the_budget_is_not_proved() {
+    let code = "let n = 0; for (const end = Date.now() + 500; Date.now() < end;) n++;";
+    let args = ["explore", "--check", "--budget", "300ms", "--host", "node", "-e", code];
+    let ran = run_in(Path::new("."), &args);
+    assert!(ran.code == Some(1) && ran.stdout.contains("proves nothing"), "{}", ran.stdout);
+}
+
+#[test]
+fn what_a_fast_loop_gets_done_is_tried_in_each_order() {
+    let code = "const start = Date.now(); let done = 0, order = '';
+                while (done < 1000 && Date.now() - start < 15) done++;
+                for (const name of 'ab') require('fs').stat('.', () => order += name);
+                process.on('exit', () => console.log(done == 1000 && order == 'ba'));";
+    Explored::code("node", code).gives_only(&["false", "true"]);
+}
+
+#[test]
 fn a_script_that_reads_the_clock_to_no_effect_is_proved() {
     for host in ["browser", "node"] {
         let code =
@@ -335,10 +406,11 @@ fn computing_may_be_faster_but_a_busy_wait_may_not() {
     let explored = Explored::code("node", &race("for (let n = 0; n < 1e6; n++);"));
     explored.gives_only(&["timer immediate", "immediate timer"]).replays(&[]);
     assert!(explored.outcomes()[1]["causes"].to_string().contains("not its usual 20"));
-    for body in ["", "for (let n = 0; n < 2e4; n++)"] {
-        let wait = format!("for (const end = Date.now() + 20; Date.now() < end;) {body};");
-        Explored::with("node", &race(&wait), &["--spin", "50ms"]).gives_only(&["timer immediate"]);
-    }
+    let wait = "for (const end = Date.now() + 20; Date.now() < end;);";
+    Explored::code("node", &race(wait)).gives_only(&["timer immediate"]);
+    let code = "setTimeout(console.log, 1, 'timer'); setImmediate(console.log, 'immediate');
+                for (const end = performance.now() + 1.2; performance.now() < end;) new Array(1e4).fill(0);";
+    Explored::code("node", code).gives_only(&["timer immediate"]);
 }
 
 #[test]
@@ -445,6 +517,16 @@ fn a_hidden_timer_may_miss_its_wake_up() {
     Explored::with_input(code, "100ms hide\n1500ms key a")
         .gives_only(&["timer key", "key timer"])
         .replays(&[]);
+}
+
+#[test]
+fn a_hidden_interval_is_followed_past_its_last_rival() {
+    let code = "document.onvisibilitychange = () => {
+                  let ticks = 0;
+                  const id = setInterval(() => ++ticks == 4 && clearInterval(id), 4);
+                  setTimeout(console.log, 1, 'timer');
+                };";
+    Explored::with_input(code, "2ms hide").gives_only(&["timer"]);
 }
 
 /// With the cancelled one, three timers have overtaken the task before `c` comes up.

@@ -255,22 +255,31 @@ impl ChromiumQuestions {
         let Scene { path, waiting, now, .. } = scene;
         let Some(timer) = &mut waiting.new_timer else { return };
         let last = self.deadlines.get(&id).copied();
+        let wake_up = |path: &mut Path, deadline| {
+            self.hidden_since.map(|since| deadlines::wake_up(path, deadline, since, nesting).0)
+        };
+        let mut known_wake_up = None;
         timer.due = match arming {
             Arming::Set { delay } => *now + delay,
             Arming::Moved => last.unwrap_or(timer.due),
-            // How many beats an interval skips matters only to other tasks.
             Arming::Repeated { interval } if has_rivals => {
                 deadlines::next_beat(*path, last, *now, interval, nesting)
             }
             Arming::Repeated { interval } => {
-                deadlines::next_beat(&mut path.unasked(), last, *now, interval, nesting)
+                // How many beats a lone interval skips matters only if that decides when a hidden page wakes for it.
+                let latest = *now + deadlines::clamped(interval, nesting);
+                let soonest_wake_up = wake_up(path, *now + 1);
+                if soonest_wake_up == wake_up(path, latest) {
+                    known_wake_up = soonest_wake_up;
+                    deadlines::next_beat(&mut path.unasked(), last, *now, interval, nesting)
+                } else {
+                    deadlines::next_beat(*path, last, *now, interval, nesting)
+                }
             }
         };
+        let at = known_wake_up.or_else(|| wake_up(path, timer.due));
+        self.new_wake_up = at.map(|at| WakeUp { at, order: path.millisecond_of(timer.due) });
         self.deadlines.insert(id, timer.due);
-        self.new_wake_up = self.hidden_since.map(|hidden_since| {
-            let (at, _) = deadlines::wake_up(*path, timer.due, hidden_since, nesting);
-            WakeUp { at, order: path.millisecond_of(timer.due) }
-        });
     }
 }
 
