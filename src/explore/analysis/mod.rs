@@ -122,6 +122,7 @@ impl<'a> Analysis<'a> {
             ranges: Vec::new(),
             readings: Readings::default(),
         };
+        analysis.note_speed();
         for (index, segment) in log.segments.iter().enumerate() {
             if analysis.path.is_exhausted() || is_too_late(segment) {
                 break;

@@ -19,13 +19,15 @@ const SHORT_WHILE: Nanos = 20_000;
 /// Enough to be past a limit, whatever the rounding.
 const MARGIN: Nanos = 100;
 
+const SPEEDS: [Setting; 2] = [Setting::MeasuresQuickly, Setting::MeasuresSlowly];
+
 #[derive(Default)]
 pub(super) struct Readings {
     /// When the script read the clock, or the moments that it was told of.
     all: Vec<(Moment, Reading)>,
     /// The reading before each loop that watches the clock, from which that counts.
     loop_starts: Vec<Moment>,
-    has_working_loop: bool,
+    are_speeds_probed: bool,
     /// Some combination of values is not tried.
     pub is_partial: bool,
 }
@@ -39,16 +41,18 @@ impl Analysis<'_> {
         all.push((moment, reading.clone()));
     }
 
-    /// The first loop that works while it watches the clock has the script tried at both extremes of speed. What it gets
-    /// done may show in any later order, so each speed has its own history.
-    pub(super) fn working_loop(&mut self) {
-        if std::mem::replace(&mut self.readings.has_working_loop, true) {
-            return;
+    /// What a loop gets done by its deadline may show in any order, so each speed has a history of its own.
+    pub(super) fn note_speed(&mut self) {
+        if let Some(speed) = SPEEDS.into_iter().find(|&speed| self.log.has(speed)) {
+            self.path.note(speed as usize);
+            self.readings.are_speeds_probed = true;
         }
-        let speeds = [Setting::MeasuresQuickly, Setting::MeasuresSlowly];
-        match speeds.into_iter().find(|&speed| self.log.has(speed)) {
-            Some(speed) => self.path.note(speed as usize),
-            None => speeds.into_iter().for_each(|speed| self.path.probe_setting(speed.point())),
+    }
+
+    /// The first loop that works while it watches the clock has the script tried at both extremes of speed.
+    pub(super) fn working_loop(&mut self) {
+        if !std::mem::replace(&mut self.readings.are_speeds_probed, true) {
+            SPEEDS.into_iter().for_each(|speed| self.path.probe_setting(speed.point()));
         }
     }
 
@@ -67,7 +71,7 @@ impl Analysis<'_> {
             }
         }
         readings.retain(|(_, it)| !matches!(it.purpose.usage, ClockUse::Unused | ClockUse::Wait));
-        readings.dedup_by_key(|(moment, _)| *moment);
+        readings.dedup_by_key(|(moment, it)| (*moment, it.purpose.usage.clone()));
         self.probe_extremes(&readings);
         readings.retain(|(_, it)| it.purpose.usage.is_measurement());
         self.readings.is_partial |= !self.sweep(&readings);
