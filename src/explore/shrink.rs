@@ -19,6 +19,9 @@ const SLACK: [Duration; 3] = [Duration::ZERO, MILLISECOND, Duration::from_millis
 /// How many points are tried as an outcome's only cause.
 const MOST_SOLE_CAUSES: usize = 16;
 
+/// A cause with a shorter delay than this is likely enough, and no better one is looked for.
+const NOTABLE_DELAY: Duration = Duration::from_millis(100);
+
 pub(super) type Reviewed = (Run, Findings);
 
 /// Why shrinking stopped early.
@@ -135,27 +138,47 @@ impl<F: Fn(Choices) -> std::result::Result<Reviewed, StartError>> Shrinker<F> {
         candidates.sort_by_key(|it| {
             (it.point.kind != PointKind::Operation, it.usual.is_zero(), !is_chosen(&it.point))
         });
+        // How much later than usual the best cause so far is.
+        let mut least_excess = None;
         for range in candidates.into_iter().take(MOST_SOLE_CAUSES) {
             let alone = |length| Choices::from([(range.point, length)]);
             // A person cannot make something less than a millisecond slower.
             let mut too_short = range.usual + MILLISECOND / 2;
-            for length in round_lengths(too_short, range.most) {
+            let mut most = range.most;
+            // Another whole operation takes its place if it needs under half the delay, since that is likelier.
+            if let Some(excess) = least_excess {
+                let is_whole = range.point.kind == PointKind::Operation && !range.usual.is_zero();
+                if !is_whole || excess < NOTABLE_DELAY {
+                    break;
+                }
+                most = most.min(round_up(range.usual + excess / 2, rounding_unit(excess / 2)));
+                if self.attempt(alone(most))?.is_none() {
+                    continue;
+                }
+            }
+            for length in round_lengths(too_short, most) {
                 if self.adopt_any([alone(length)])? {
-                    self.shorten(range.point, too_short, length)?;
-                    return Ok(true);
+                    let enough = self.shorten(range.point, too_short, length)?;
+                    least_excess = Some(enough - range.usual);
+                    break;
                 }
                 too_short = length;
             }
         }
-        Ok(false)
+        Ok(least_excess.is_some())
     }
 
-    /// Bisects between a length that fails and one that works, down to two digits.
-    fn shorten(&mut self, point: Point, mut fails: Duration, mut works: Duration) -> Result<()> {
+    /// Bisects between a length that fails and one that works, down to two digits. Returns the shortest that works.
+    fn shorten(
+        &mut self,
+        point: Point,
+        mut fails: Duration,
+        mut works: Duration,
+    ) -> Result<Duration> {
         loop {
             let middle = round_up((fails + works) / 2, rounding_unit(fails));
             if middle <= fails || middle >= works {
-                return Ok(());
+                return Ok(works);
             }
             let is_enough = self.adopt_any([self.with(point, middle)])?;
             *(if is_enough { &mut works } else { &mut fails }) = middle;

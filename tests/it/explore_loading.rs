@@ -71,6 +71,22 @@ const LATE_BODY: &str = "fetch('a').then((response) => {
                          });";
 
 #[test]
+fn of_two_sufficient_causes_the_far_shorter_delay_is_named() {
+    // Whichever of the two requests is looked at first.
+    for (limit_of_a, limit_of_b, culprit) in [(1900, 400, "GET /b"), (400, 1900, "GET /a")] {
+        let code = format!(
+            "let isLate = false;
+             const ask = (url, limit) => {{
+               const timer = setTimeout(() => isLate ||= !log('late'), limit);
+               fetch(url).then(() => clearTimeout(timer));
+             }};
+             ask('a', {limit_of_a}); ask('b', {limit_of_b});"
+        );
+        script(&code).blames(culprit);
+    }
+}
+
+#[test]
 fn a_body_may_come_long_after_its_headers() {
     script(LATE_BODY).gives_only(&["body timer", "timer body"]).blames("the body of GET /a");
     let in_worker = site("new Worker('worker.js')").file("worker.js", LATE_BODY);

@@ -75,11 +75,11 @@ declare module 'native:sockets' {
   export function ipVersion(text: string): number;
   /** One trip through the pool. */
   export function lookup(host: string, done: (error: null, result: string[] | Failure) => void): void;
-  /** Without a port, `place` is the path of a Unix socket. */
   /** The script's line that is running, for `setCallSite`. */
   export function callSite(): object;
   /** Names the line that reports give for a socket. */
   export function setCallSite(id: number, site: object): void;
+  /** Without a port, `place` is the path of a Unix socket. */
   export function listen(place: string, port: number | undefined, backlog: number, isV6Only: boolean): number | Failure;
   /** A socket that is not connected yet. */
   export function create(isUnix: boolean): number;

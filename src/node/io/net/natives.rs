@@ -33,7 +33,7 @@ pub(crate) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("listen", listen)?;
     exports.function("callSite", |ctx: Ctx<'_>| Opaque::new(Node::of(&ctx).cx.locate()))?;
     exports.function("setCallSite", |ctx: Ctx<'_>, id, site: Opaque<Option<Location>>| {
-        on(&ctx, id, |it| it.resource.set_source((*site).clone()))
+        on(&ctx, id, |it| it.set_source((*site).clone()))
     })?;
     exports.function("create", |ctx: Ctx<'_>, is_unix: bool| {
         Node::of(&ctx).create_socket(if is_unix { "PipeWrap" } else { "TCPSocketWrap" }, false).id

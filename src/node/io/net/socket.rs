@@ -18,6 +18,7 @@ use crate::node::resources::Resource;
 use crate::node::{Node, Version};
 use crate::platform::errno;
 use crate::script::Held;
+use crate::trace::Location;
 
 /// libuv reads this much at a time, and so many times for one event.
 pub(super) const READ_SIZE: usize = 64 << 10;
@@ -78,6 +79,12 @@ impl Socket {
     pub fn waker(&self) -> Waker {
         let list = self.node.sockets().ready.clone();
         Waker { list, id: self.id, source: self.resource.source() }
+    }
+
+    /// Names the line that reports give for it, and for the packets that come to it.
+    pub fn set_source(&self, source: Option<Location>) {
+        self.resource.set_source(source);
+        self.with(|transport| transport.set_waker(self.waker()));
     }
 
     pub fn attach(&self, transport: Box<dyn Transport>) -> io::Result<()> {
