@@ -198,10 +198,14 @@ impl Exploration {
             Some("the program fails")
         } else if !self.is_complete() {
             Some("the search is incomplete")
-        } else if (self.reads.randomness || self.reads.calendar) && self.seed.is_none() {
+        } else if self.depends_on_seed() && self.seed.is_none() {
             Some("the verdict holds for one seed only; give --seed to accept that")
         } else {
             None
         }
+    }
+
+    fn depends_on_seed(&self) -> bool {
+        self.reads.randomness || self.reads.calendar
     }
 }

@@ -118,6 +118,14 @@ impl Exploration {
                     counted(count, "outcome")
                 )
             }
+            ([Outcome { exit: 0, .. }], true) if self.depends_on_seed() => match self.seed {
+                Some(seed) => format!(
+                    "One outcome: the order is guaranteed for --seed {seed}, within the bounds."
+                ),
+                None => {
+                    "One outcome for one seed, which proves nothing about the others.".to_owned()
+                }
+            },
             ([Outcome { exit: 0, .. }], true) => {
                 "One outcome: the order is guaranteed within the bounds.".to_owned()
             }

@@ -53,7 +53,11 @@ fn write_outcome(
     };
     writeln!(out, "{HEADING}Outcome {number}{HEADING:#}: {relation}{exit}")?;
     write_output(out, &outcome.stdout, departure)?;
-    if outcome.exit != 0 {
+    if outcome.stdout.is_empty() && outcome.stderr.is_empty() && departure.is_none() {
+        writeln!(out, "    (prints nothing)")?;
+    }
+    // The others show their stderr as a diff from the usual one's.
+    if outcome.exit != 0 || usual.is_none() {
         for line in outcome.stderr.lines().take(MOST_LINES) {
             writeln!(out, "  ! {}", Styled(PLAIN, line))?;
         }
@@ -65,6 +69,9 @@ fn write_outcome(
     differences.iter().try_for_each(|difference| write_difference(out, difference))?;
     for (index, cause) in outcome.causes.iter().flatten().enumerate() {
         writeln!(out, "  {:<8}{}", if index == 0 { "when" } else { "and" }, Styled(PLAIN, cause))?;
+    }
+    if outcome.causes.is_none() {
+        writeln!(out, "  when    (not worked out: the budget ran out, or the run crashed)")?;
     }
     writeln!(out, "  replay  --replay {}\n", outcome.token)
 }
@@ -96,7 +103,6 @@ fn write_output(out: &mut String, stdout: &str, departure: Option<usize>) -> fmt
         0 if departure == Some(lines.len()) => {
             writeln!(out, "  > {}", Styled(DEPARTURE, "(ends here)"))
         }
-        0 if lines.is_empty() => writeln!(out, "    (prints nothing)"),
         0 => Ok(()),
         more => writeln!(out, "    ({} more)", counted(more, "line")),
     }

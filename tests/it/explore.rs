@@ -867,13 +867,34 @@ fn a_close_may_come_between_any_two_tasks() {
 }
 
 #[test]
+fn the_usual_outcome_shows_its_stderr() {
+    let text = check(&["-e", "console.assert(false, 'order')"]).stdout;
+    assert!(text.contains("! Assertion failed") && !text.contains("prints nothing"), "{text}");
+}
+
+#[test]
+fn a_late_packet_is_blamed_with_its_servers_line() {
+    let code = "const net = require('net');
+        net.createServer(() => process.exit()).listen(7000, '127.0.0.1', () => {
+          net.connect(7000, '127.0.0.1');
+          setTimeout(() => process.exit(console.log('late')), 100);
+        })";
+    let explored = Explored::code("node", code);
+    let cause = explored.outcomes()[1]["causes"][0].as_str().unwrap();
+    assert!(cause.contains("handshake for the socket from "), "{cause}");
+}
+
+#[test]
 fn the_check_passes_only_on_a_proof() {
     check(&["-e", "setTimeout(() => console.log(1))"]).succeeds();
     check(&["--host", "node", "-e", TIMER_OR_IMMEDIATE]).exits(1).reports("more than one outcome");
     check(&["-e", "throw 1"]).exits(1).reports("the program fails");
     for code in ["console.log(Math.random() < 2)", "console.log(new Date().getDay() < 7)"] {
-        assert!(check(&["-e", code]).exits(1).reports("--seed").stdout.contains("that seed only"));
-        check(&["-e", code, "--seed", "7"]).succeeds();
+        let ran = check(&["-e", code]);
+        let text = &ran.exits(1).reports("--seed").stdout;
+        assert!(text.contains("that seed only") && !text.contains("guaranteed"), "{text}");
+        let ran = check(&["-e", code, "--seed", "7"]);
+        assert!(ran.succeeds().stdout.contains("guaranteed for --seed 7"), "{}", ran.stdout);
     }
     let silent_race = "setTimeout(() => {}); setImmediate(() => {});";
     run_in(
