@@ -96,3 +96,10 @@ fn refuses_a_page() {
         .exits(2)
         .reports("needs a script");
 }
+
+#[test]
+fn says_when_the_hosts_agree_only_in_failing() {
+    const WORDS: &str = "The script fails on every host.";
+    assert!(compare(&script("throw 1"), &[]).stdout.contains(WORDS));
+    assert!(!compare(&script("setImmediate(() => {})"), &[]).stdout.contains(WORDS));
+}

@@ -9,6 +9,9 @@ impl Comparison {
     /// Where the hosts differ, in a few lines. If a run met something unsupported, that comes first.
     pub fn verdict(&self) -> String {
         let mut lines = name_unsupported("Not a true comparison", &self.unsupported());
+        if self.runs.iter().all(|run| run.outcome.code != 0 && !run.is_cut_short()) {
+            lines.push("The script fails on every host.".to_owned());
+        }
         let first = self.first_difference();
         lines.push(match first {
             Some(first) => format!("The first difference is on line {}.", first + 1),
