@@ -86,6 +86,7 @@ impl Node {
     }
 
     fn fail(&self, error: &Held, code: i32) {
+        self.has_uncaught_error.set(true);
         if !self.send_error_to_parent(error) {
             let report = self.engine.with(|ctx| {
                 let thrown = error.value(&ctx);

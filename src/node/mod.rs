@@ -90,6 +90,7 @@ pub(crate) struct Node {
     is_exiting: Cell<bool>,
     /// The exit code of a loop that ran out of work.
     final_code: Cell<i32>,
+    has_uncaught_error: Cell<bool>,
 }
 
 /// Runs the program in `settings` as Node's main thread.
@@ -155,8 +156,9 @@ fn run_thread(
     let halted_at = node.engine.halted_at();
     let unfinished = node.report_unfinished(&report);
     let signal = node.signals.fatal.get();
+    let has_uncaught_error = node.has_uncaught_error.get();
     node.close();
-    Exit { signal, unfinished, ..Exit::new(code, report, halted_at) }
+    Exit { signal, unfinished, has_uncaught_error, ..Exit::new(code, report, halted_at) }
 }
 
 impl Node {
@@ -180,6 +182,7 @@ impl Node {
             workers: Workers::default(),
             is_exiting: Cell::default(),
             final_code: Cell::default(),
+            has_uncaught_error: Cell::default(),
         });
         engine.set_state(node.clone());
         node.prepare_to_watch_buffers();

@@ -68,6 +68,9 @@ pub struct Outcome {
     /// The unusual permissions that a Node script gave to files in its sandbox.
     #[cfg_attr(not(feature = "lab"), allow(dead_code))]
     pub(crate) modes: Vec<(PathBuf, u32)>,
+    /// Unlike the exit code, this tells a crash from a Node script's own `process.exit(1)`.
+    #[cfg_attr(not(feature = "lab"), allow(dead_code))]
+    pub(crate) has_uncaught_error: bool,
 }
 
 impl Cause {
@@ -122,6 +125,7 @@ impl Outcome {
             })
             .unwrap_or_default();
         let modes = exit.as_mut().map(|exit| take(&mut exit.modes)).unwrap_or_default();
+        let has_uncaught_error = exit.as_ref().is_some_and(|exit| exit.has_uncaught_error);
         let own_code = exit.as_ref().map_or(1, |exit| exit.code);
         let own_signal = exit.as_ref().and_then(|exit| exit.signal);
         let (report, halted_at) = exit.map(|exit| (exit.report, exit.halted_at)).unzip();
@@ -157,6 +161,7 @@ impl Outcome {
             unsupported: unsupported.list(),
             page_state,
             modes,
+            has_uncaught_error,
         }
     }
 

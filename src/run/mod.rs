@@ -119,6 +119,8 @@ impl Settings {
 pub(crate) struct Exit {
     /// 0, 1 after an uncaught error, or a Node script's own code.
     pub code: i32,
+    /// It has reported an error that nothing caught.
+    pub has_uncaught_error: bool,
     /// The signal with which a Node script ended itself.
     pub signal: Option<i32>,
     pub report: Report,
@@ -138,6 +140,7 @@ impl Exit {
     pub fn new(code: i32, report: Report, halted_at: Option<Location>) -> Self {
         Self {
             code,
+            has_uncaught_error: false,
             signal: None,
             report,
             halted_at,

@@ -201,7 +201,13 @@ fn a_farewell_that_spins_is_trouble_and_the_report_shows_the_runs() {
 fn a_script_that_fails_by_itself_is_not_passed_off_as_safe() {
     const REFUSED_WHEN_STOPPED: &str = "console.log(1); setTimeout(() => {}, 9);
         process.on('SIGTERM', () => { try { require('child_process').execSync('true') } catch {} })";
-    let cases: [(&[&str], _); 6] = [
+    const SILENT_WORKER: &str = "new (require('worker_threads').Worker)('', { eval: true })";
+    let cases: [(&[&str], _); 8] = [
+        (&["--host", "node", "-e", SILENT_WORKER], "it has no effect"),
+        (
+            &["-e", "document.title; console.log(window.indexedDB)"],
+            "it met what renderloop does not",
+        ),
         (&["-e", "console.log(1); require('fs')"], "even left alone, it exits with 1"),
         (&["--host", "node", "-e", "missing()"], "even left alone, it exits with 1"),
         (&["-e", "setInterval(() => missing(console.log(1)))", "--tasks", "9"], "it fails even"),
@@ -213,6 +219,35 @@ fn a_script_that_fails_by_itself_is_not_passed_off_as_safe() {
         let ran = Scratch::new().start(&[&["shutdown"], args].concat()).finish();
         assert!(ran.stdout.starts_with(&format!("Not a pass: {why}")), "{}", ran.stdout);
         assert!(ran.code == Some(1) && !ran.stdout.contains("loses no effect"), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn an_uncaught_error_on_the_way_out_is_trouble_and_a_chosen_exit_code_is_not() {
+    let findings = |host, code: &str| {
+        sweep(&Scratch::new(), &["--host", host, "-e", &format!("console.log(1); {code}")])
+    };
+    let on_signal = |act| format!("process.on('SIGTERM', () => {act}); setTimeout(() => {{}}, 9)");
+    for (host, code) in
+        [("browser", "onpagehide = () => missing()"), ("node", &on_signal("missing()"))]
+    {
+        entry(&findings(host, code)["lost"], "trouble", "an error was not caught");
+    }
+    assert!(loses_nothing(&findings("node", &on_signal("process.exit(1)"))));
+}
+
+#[test]
+fn a_cookie_can_be_lost() {
+    let code = "setTimeout(() => document.cookie = 'draft=1; max-age=99', 5000)";
+    entry(&sweep(&Scratch::new(), &["-e", code])["lost"], "storage", "cookie: draft=1");
+}
+
+#[test]
+fn the_conclusion_speaks_only_of_the_order_and_the_points_that_were_tried() {
+    let code = "console.log(1); setTimeout(() => {})";
+    let ran = Scratch::new().start(&["shutdown", "-e", code, "--budget", "0s"]).finish();
+    for words in ["In this order of tasks", "drain loses no effect at the points tried in 1."] {
+        assert!(ran.stdout.contains(words), "{}", ran.stdout);
     }
 }
 

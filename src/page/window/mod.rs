@@ -55,7 +55,12 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> E
     let halted_at = agent.engine.halted_at();
     let page_state = agent.final_state();
     agent.engine.close();
-    Exit { page_state, ..Exit::new(agent.shared.failed.load(Relaxed).into(), report, halted_at) }
+    let has_uncaught_error = agent.shared.failed.load(Relaxed);
+    Exit {
+        page_state,
+        has_uncaught_error,
+        ..Exit::new(has_uncaught_error.into(), report, halted_at)
+    }
 }
 
 impl Agent {

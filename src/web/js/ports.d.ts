@@ -26,6 +26,8 @@ declare module 'native:ports' {
   export function joinBroadcast(name: string): PortHandle;
   /** Starts delivery. `closed` is called after the last message of a peer that has closed. */
   export function listen(port: PortHandle, delivery: Delivery, receiver: Receiver, closed?: () => void): void;
+  /** Says that a listening port's messages are the host's own, and no effect of the script. */
+  export function markInternal(port: PortHandle): void;
   /** Stops delivering messages. They wait, and `closed` is still called once none is left. */
   export function pause(port: PortHandle): void;
   /** Like `pause`, but a drain that is under way goes on to its end. */

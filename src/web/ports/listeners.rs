@@ -131,6 +131,8 @@ struct Listener {
     receiver: RefCell<Option<Rc<Held>>>,
     on_close: Option<Held>,
     follow_ups: Cell<usize>,
+    /// Its messages are the host's own, so the trace does not count them among the script's.
+    is_internal: Cell<bool>,
 }
 
 pub(super) struct Listeners {
@@ -207,9 +209,20 @@ impl Listeners {
             waker.clone().wake(cx, mailbox.source_at(index));
         }
         let receiver = RefCell::new(Some(receiver.into()));
-        let listener =
-            Listener { realm, mailbox, waker, receiver, on_close, follow_ups: Cell::new(0) };
+        let listener = Listener {
+            realm,
+            mailbox,
+            waker,
+            receiver,
+            on_close,
+            follow_ups: Cell::new(0),
+            is_internal: Cell::new(false),
+        };
         let _replaced = self.by_serial.borrow_mut().insert(serial, Rc::new(listener));
+    }
+
+    pub(super) fn mark_internal(&self, serial: u64) {
+        self.by_serial.borrow().get(&serial).inspect(|listener| listener.is_internal.set(true));
     }
 
     pub(super) fn pause(&self, serial: u64) {
@@ -293,7 +306,9 @@ impl Listeners {
         let Some(receiver) = listener.receiver.borrow().clone() else { return false };
         let mut message: Option<Message> = listener.mailbox.pop_arrived();
         let Some(Message { source, .. }) = &message else { return false };
-        cx.record(|| What::Deliver { source: source.clone() });
+        if !listener.is_internal.get() {
+            cx.record(|| What::Deliver { source: source.clone() });
+        }
         self.services.call(&mut |ctx| {
             let Some(message) = message.take() else { return Ok(()) };
             let ctx = &listener.realm.context(ctx.clone())?;

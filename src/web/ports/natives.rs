@@ -81,6 +81,9 @@ pub(in super::super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
         PortHandle::wrap(&ctx, Port::join(Scope::of(&ctx).cluster.broadcasts(), name.0))
     })?;
     exports.function("listen", listen)?;
+    exports.function("markInternal", |ctx: Ctx<'js>, handle: Opaque<PortHandle>| {
+        Listeners::of(&ctx).mark_internal(handle.serial)
+    })?;
     exports.function("pause", |ctx: Ctx<'js>, handle: Opaque<PortHandle>| {
         Listeners::of(&ctx).pause(handle.serial)
     })?;

@@ -9,6 +9,7 @@ use crate::protocol::Receipt;
 use crate::protocol::{Request, StorageChange};
 use crate::run::{FileChange, FileStep, Written};
 use crate::trace::Location;
+use crate::trace::units::counted;
 
 /// How much of a body, a file or a line is shown.
 const PREVIEW_BYTES: usize = 200;
@@ -18,7 +19,7 @@ const PREVIEW_BYTES: usize = 200;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EffectKind {
-    /// The run was interrupted, panicked or did not end.
+    /// The run was interrupted, panicked, threw an uncaught error or did not end.
     Trouble,
     /// A file that a Node script was filling when a signal killed it.
     Cut,
@@ -28,7 +29,7 @@ pub enum EffectKind {
     File,
     /// A write, a stream's buffer or a worker's message that a Node script had begun and abandoned.
     Unfinished,
-    /// A write to `localStorage` that reached the browser peer.
+    /// A write to `localStorage` that reached the browser peer, or a cookie that a page left.
     Storage,
     /// A beacon that reached the network peer.
     Beacon,
@@ -120,6 +121,10 @@ impl Effect {
         }
     }
 
+    pub(super) fn of_cookie(pair: &str) -> Self {
+        Self::new(EffectKind::Storage, "cookie", None).with(pair.as_bytes())
+    }
+
     /// The damage to a file whose writer dies before `step`, if there is any.
     pub(super) fn of_cut(step: FileStep<'_>) -> Option<Self> {
         let damage = match step.change {
@@ -133,7 +138,7 @@ impl Effect {
     /// The path is shown from `home` if it lies below that.
     pub(super) fn of_file(path: &Path, written: &Written, home: &Path) -> Self {
         let (state, content) = match written {
-            Written::File(bytes) => (format!("{} bytes", bytes.len()), &bytes[..]),
+            Written::File(bytes) => (counted(bytes.len(), "byte"), &bytes[..]),
             Written::Directory => ("a folder".to_owned(), &[][..]),
             Written::Link(target) => (format!("a link to {}", target.display()), &[][..]),
             Written::From(other) => (format!("from {}", other.display()), &[][..]),

@@ -102,7 +102,7 @@ pub struct Difference {
 
 impl Findings {
     /// Whether the program ran to its end with no [`Flaw`], every point was tried under `policy`,
-    /// and nothing was lost at any.
+    /// and nothing was lost at any. That holds for the order of tasks that the virtual clock gives.
     pub fn is_safe(&self, policy: ShutdownPolicy) -> bool {
         let is_whole = self.complete && self.reach == Reach::End && self.policies.contains(&policy);
         is_whole && self.flaw.is_none() && self.under(policy).all(|closing| closing.losses == 0)

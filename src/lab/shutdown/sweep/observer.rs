@@ -260,8 +260,8 @@ impl State {
         let is_main = self.lanes.first()?.id == id;
         let lane = self.lanes.iter_mut().find(|lane| lane.id == id).filter(|_| !self.is_killed)?;
         match what {
-            // A quit refuses neither, so a stop before one is like a stop at the next point.
-            What::Post { kind: Kind::Microtask | Kind::Tick, .. } => {}
+            // A quit refuses none of these, so a stop before one is like a stop at the next point.
+            What::Post { kind: Kind::Microtask | Kind::Tick | Kind::Render, .. } => {}
             // The loop records a post before it looks whether to refuse it.
             What::Post { id, kind, label, source, .. } => {
                 let mut what = String::new();

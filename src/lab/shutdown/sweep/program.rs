@@ -82,6 +82,8 @@ impl Sweep {
             live_input: false,
             internal: Internal {
                 on_file_step: Some(Arc::new(move |step| follower.on_file_step(step))),
+                // Only then does a page tell its cookies, and notice each use of what we lack.
+                is_compared: given.host == Host::Browser,
                 ..given.internal.clone()
             },
             ..given.clone()
@@ -105,7 +107,11 @@ impl Sweep {
             .unfinished
             .into_iter()
             .map(|what| Effect::new(EffectKind::Unfinished, what, None));
-        files.chain(receipts).chain(unfinished).for_each(|effect| observer.add(effect));
+        let cookies = outcome.page_state.get("cookies").into_iter().flat_map(|all| all.lines());
+        let crash = (outcome.has_uncaught_error && cut.at.is_some())
+            .then(|| Effect::new(EffectKind::Trouble, "an error was not caught", None));
+        let effects = files.chain(receipts).chain(cookies.map(Effect::of_cookie));
+        effects.chain(unfinished).chain(crash).for_each(|effect| observer.add(effect));
         // A Node script that was quit at the bound on tasks has no exit code of its own.
         let was_quit = outcome.report.as_ref().is_some_and(|it| it.ending == Ending::Quit);
         let has_no_code = host != Host::Browser && was_quit && outcome.signal.is_none();

@@ -23,16 +23,7 @@ impl fmt::Display for Findings {
         self.list(f, "Lost, if stopped at these points:", &self.lost, &mut mentioned)?;
         self.list(f, "Done instead, if stopped at these points:", &self.instead, &mut mentioned)?;
         if self.flaw.is_none() {
-            writeln!(f)?;
-            for &policy in &self.policies {
-                let harmless = self.under(policy).filter(|it| it.losses == 0).map(|it| it.at);
-                match &ranges(harmless.collect(), &tried)[..] {
-                    [] => writeln!(f, "{policy} loses something wherever it was tried.")?,
-                    safe => {
-                        writeln!(f, "{policy} loses no effect at {}.", cell(safe, &mut mentioned))?
-                    }
-                }
-            }
+            self.conclude(f, &tried, &mut mentioned)?;
         }
         mentioned.extend((1..=points).filter(|_| points <= MOST_POINTS));
         let mut table = Table::default();
@@ -78,6 +69,27 @@ impl Findings {
         }
         if self.complete {
             writeln!(f, "Points at which it was stopped: {points}.")?;
+        }
+        Ok(())
+    }
+
+    /// Where nothing is lost. It speaks of one order of tasks, and only of the points that were `tried`.
+    fn conclude(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        tried: &[usize],
+        mentioned: &mut BTreeSet<usize>,
+    ) -> fmt::Result {
+        writeln!(f, "\nIn this order of tasks, which is the only one that was tried:")?;
+        let among = if self.complete { "" } else { "the points tried in " };
+        for &policy in &self.policies {
+            let harmless = self.under(policy).filter(|it| it.losses == 0).map(|it| it.at);
+            match &ranges(harmless.collect(), tried)[..] {
+                [] => writeln!(f, "  {policy} loses something wherever it was tried.")?,
+                safe => {
+                    writeln!(f, "  {policy} loses no effect at {among}{}.", cell(safe, mentioned))?
+                }
+            }
         }
         Ok(())
     }
@@ -137,8 +149,9 @@ fn describe(Difference { effect, most, .. }: &Difference) -> String {
 }
 
 fn shorten(text: &str) -> String {
-    match text.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => one_line(&text[..end]) + "…",
-        None => one_line(text),
+    let line = one_line(text);
+    match line.char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
     }
 }

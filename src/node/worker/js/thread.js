@@ -44,6 +44,7 @@ function startWorker(control, handle) {
   thread.control = control;
   for (let order; (order = ports.takeMessage(control));) earlyOrders.push(order[0]);
   ports.listen(control, 'drain', obey);
+  ports.markInternal(control);
   ports.notify(control, 'online');
   const { receiveMessageOnPort, wrapPort } = require('./message-port.js');
   const parentPort = wrapPort(handle);

@@ -136,6 +136,7 @@ class Worker extends EventEmitter {
       'drain',
       carry((/** @type {Notice} */ notice) => this.#hear(notice)),
     );
+    ports.markInternal(control);
     const process = require('../../process/js/process.js');
     nextTick(() => {
       this.#isTerminatedAtOnce = this.#isTerminating;
