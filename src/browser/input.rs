@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use url::{ParseError, Url};
 
 use crate::page::is_selector;
-use crate::protocol::Input;
+use crate::protocol::{Destination, Input};
 use crate::run::{DurationError, parse_duration};
 
 /// Each is a message that waits in memory until its time.
@@ -33,12 +34,14 @@ pub enum Action {
     Ws(String),
     /// `kill network`: the network peer dies.
     KillNetwork,
+    /// `navigate`, `reload`, `back` or `forward`.
+    Go(Destination),
 }
 
 /// An action and its time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
-    /// The time since the page's `load` event.
+    /// The time since the first page's `load` event.
     pub at: Duration,
     /// What happens then.
     pub action: Action,
@@ -61,7 +64,7 @@ enum Problem {
     #[error("`{0:.80}` needs an action after it")]
     NoAction(String),
     #[error(
-        "`{0:.80}` is not an action; use click, move, key, type, scroll, hide, show, ws, close or kill network"
+        "`{0:.80}` is not an action; use click, move, key, type, scroll, navigate, reload, back, forward, hide, show, ws, close or kill network"
     )]
     UnknownAction(String),
     #[error("`{0:.80}` needs {1} after it")]
@@ -183,6 +186,10 @@ impl Action {
             "kill" => argument("`network`", |peer| {
                 peer.eq_ignore_ascii_case("network").then_some(Self::KillNetwork)
             }),
+            "navigate" => argument("a URL", |text| url(text).map(Destination::Url).map(Self::Go)),
+            "reload" => alone(Self::Go(Destination::Reload)),
+            "back" => alone(Self::Go(Destination::Back)),
+            "forward" => alone(Self::Go(Destination::Forward)),
             "hide" => alone(Self::Hide),
             "show" => alone(Self::Show),
             "close" => alone(Self::Close),
@@ -193,6 +200,12 @@ impl Action {
 
 fn selector(text: &str) -> Option<String> {
     is_selector(text).then(|| text.to_owned())
+}
+
+/// It may be relative.
+fn url(text: &str) -> Option<String> {
+    let is_valid = matches!(Url::parse(text), Ok(_) | Err(ParseError::RelativeUrlWithoutBase));
+    (is_valid && !text.contains(char::is_whitespace)).then(|| text.to_owned())
 }
 
 /// A key, after any modifiers that are held for it: `Control+Shift+z`.
@@ -259,6 +272,8 @@ mod tests {
             ("5ms click #a # note", "`#a # note` is not a selector"),
             ("5ms key Entr", "`Entr` is not one character"),
             ("5ms scroll NaN", "`NaN` is not a number"),
+            ("5ms navigate http://", "`http://` is not a URL"),
+            ("5ms back 2", "`back` takes nothing"),
             ("5ms close now", "`close` takes nothing"),
             ("5ms kill browser", "`browser` is not `network`"),
         ] {

@@ -191,6 +191,7 @@ impl Schedule {
             Action::Type(text) => {
                 text.chars().for_each(|key| self.push(input(Input::Key(key.into()))))
             }
+            Action::Go(to) => self.push(Out::Page(FromBrowser::Go(to))),
             Action::Hide => self.push(Out::Page(FromBrowser::Visibility { hidden: true })),
             Action::Show => self.push(Out::Page(FromBrowser::Visibility { hidden: false })),
             Action::Ws(text) => self.push(Out::WsDue(is_live.then_some(text))),

@@ -258,6 +258,7 @@ fn surroundings(options: &Options) -> String {
             Action::Input(Input::Scroll(pixels)) => format!("scroll {pixels}"),
             Action::Type(keys) => format!("type {keys}"),
             Action::Ws(message) => format!("ws {message}"),
+            Action::Go(destination) => destination.to_string(),
             Action::Hide => "hide".to_owned(),
             Action::Show => "show".to_owned(),
             Action::KillNetwork => "kill network".to_owned(),

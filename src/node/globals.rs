@@ -49,9 +49,9 @@ const GLOBALS: &[Global] = &[
 
 pub(super) fn install(node: &Rc<Node>) -> Result<()> {
     let engine = &node.engine;
-    web::install(&engine.first_realm(), node.clone(), node.thread.cluster.clone());
+    web::install(&engine.main_realm(), node.clone(), node.thread.cluster.clone());
     engine.add_natives(NATIVES);
-    engine.first_realm().set_module_hooks("node/modules/js/esm.js");
+    engine.main_realm().set_module_hooks("node/modules/js/esm.js");
     engine.set_dialect(match node.version {
         Version::Node26 => Dialect::Node26,
         Version::Node10 => Dialect::Node10,

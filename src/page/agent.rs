@@ -1,6 +1,6 @@
 //! One loop and its engine: a page's, which its frames share, or a worker's.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
@@ -20,6 +20,7 @@ use super::timers::Timers;
 use super::worker::{Owner, Workers};
 use crate::event_loop::Context;
 use crate::page::peers::Peers;
+use crate::protocol::Navigation;
 use crate::script::{Engine, Options, call_builtin};
 use crate::web::Cluster;
 
@@ -41,6 +42,8 @@ pub(super) struct Agent {
     pub(super) environments: Environments,
     /// Present in a worker.
     pub(super) owner: Option<Owner>,
+    /// The run's program and its URL. Absent in a worker.
+    pub(super) first_page: OnceCell<Navigation>,
     pub(super) early_reads: Rc<EarlyReads>,
     pub(super) timers: Timers,
     pub(super) parser_budget: ParserBudget,
@@ -92,6 +95,7 @@ impl Agent {
             shared,
             environments: Environments::default(),
             owner,
+            first_page: OnceCell::new(),
             early_reads: Rc::default(),
             timers: Timers::default(),
             parser_budget: ParserBudget::default(),
@@ -114,9 +118,9 @@ impl Agent {
         self.owner.as_ref().map_or(Scope::Window, |owner| owner.scope)
     }
 
-    /// The top window's environment, or the worker's.
+    /// The environment of the window that the page has now, or the worker's.
     pub(super) fn main(&self) -> Rc<Environment> {
-        self.engine.first_realm().state()
+        self.engine.main_realm().state()
     }
 
     /// Whether all that is left is `AbortSignal.timeout`s whose end no script would notice. The virtual clock need not
@@ -125,7 +129,7 @@ impl Agent {
         let Self { cx, engine, .. } = self;
         let is_alone = self.owner.is_none() && self.workers.is_empty() && !cx.is_kept_alive();
         let ask = || {
-            engine.run_builtin(|ctx| {
+            engine.main_realm().run_builtin(|ctx| {
                 call_builtin(&ctx, ABORT, "areUnobserved", (cx.scheduler().delayed_len(),))
             })
         };

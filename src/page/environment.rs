@@ -108,6 +108,11 @@ impl Environment {
         web::stop_listening(&self.realm);
     }
 
+    /// Whether it is the page's own window, as opposed to an iframe's or a pop-up's.
+    pub(super) fn is_main(&self) -> bool {
+        self.realm == self.agent.engine.main_realm()
+    }
+
     pub(super) fn origin_text(&self) -> String {
         let of_url = || self.url.borrow().origin().ascii_serialization();
         self.origin.text.clone().unwrap_or_else(of_url)

@@ -269,10 +269,11 @@ impl Agent {
             return;
         }
         frames.wanted.set(false);
-        let time = script_time(&self.engine.first_realm(), frame_time);
+        let main = self.engine.main_realm();
+        let time = script_time(&main, frame_time);
         let steps =
             if self.engine.has_several_realms() { FRAME_WINDOW } else { "page/js/frames.js" };
-        self.engine.run_builtin(|ctx| call_builtin::<()>(&ctx, steps, "runFrame", (time,)));
+        main.run_builtin(|ctx| call_builtin::<()>(&ctx, steps, "runFrame", (time,)));
         frames.last.set(self.cx.now());
         self.cx.note(|| Note::FrameDrawn { is_next_coming: frames.is_coming() });
         self.idle.after_frame(frames.is_coming().then(|| frame_time + FRAME_INTERVAL));

@@ -138,7 +138,7 @@ pub(super) fn install(environment: &Environment, ctx: &Ctx<'_>) -> Result<()> {
     let tag = Property::from(scope.interface()).configurable();
     global.prop(PredefinedAtom::SymbolToStringTag, tag)?;
     match scope {
-        Scope::Window => install_window(ctx, environment.realm.is_first()),
+        Scope::Window => install_window(ctx, environment.is_main()),
         _ => global.prop("self", Property::from(global.clone()).enumerable().configurable()),
     }
 }

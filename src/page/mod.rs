@@ -31,4 +31,6 @@ mod worker;
 pub(crate) use dom::is_selector;
 #[cfg_attr(not(feature = "lab"), allow(unused_imports))]
 pub(crate) use questions::MODEL;
+#[cfg(feature = "lab")]
+pub(crate) use window::PAGE_IS_LEFT;
 pub(crate) use window::run;

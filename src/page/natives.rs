@@ -36,7 +36,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.value("url", environment.url.borrow().as_str())?;
     exports.value("origin", environment.origin_text())?;
     exports.value("partition", &*environment.origin.partition)?;
-    exports.value("isMainWindow", environment.realm.is_first())?;
+    exports.value("isMainWindow", environment.is_main())?;
     exports.function("hasFrames", |ctx: Ctx<'js>| Agent::of(&ctx).engine.has_several_realms())?;
     exports.function("originOf", |url: Text| {
         Url::parse(&url.0).ok().map(|url| url.origin().ascii_serialization())
@@ -120,6 +120,7 @@ fn spec_named(ctx: &Ctx<'_>, name: &str) -> Result<Spec> {
         "parse" => (Kind::Parse, ""),
         "end-parse" => (Kind::Parse, "end of parsing"),
         "load" => (Kind::Parse, "end of loading"),
+        "form" => (Kind::Task, "form submission"),
         "lifecycle" => (Kind::Lifecycle, ""),
         "input" => (Kind::Input, ""),
         "body" => (Kind::Task, "response body"),
@@ -144,7 +145,7 @@ fn priority_named(ctx: &Ctx<'_>, name: &str) -> Result<Priority> {
 
 fn ask_browser(ctx: Ctx<'_>, purpose: String, done: Held) {
     let label = match purpose.as_str() {
-        "navigation" => "frame navigation",
+        "navigation" => "navigation",
         "closing" => "closing of a pop-up",
         "storage" => "storage event",
         _ => "lock request",

@@ -36,6 +36,33 @@ pub enum FromBrowser {
         /// The time of that refresh on the loop's clock.
         frame_time: Duration,
     },
+    /// The user asked for another document.
+    Go(Destination),
+}
+
+/// Where the address bar and the buttons beside it lead.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Destination {
+    /// A URL, which may be relative to the first page's.
+    Url(String),
+    /// The same document, afresh.
+    Reload,
+    /// The entry before this one in the session history.
+    Back,
+    /// The entry after it.
+    Forward,
+}
+
+/// The action as an input file has it.
+impl Display for Destination {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Url(url) => write!(f, "navigate {url}"),
+            Self::Reload => f.write_str("reload"),
+            Self::Back => f.write_str("back"),
+            Self::Forward => f.write_str("forward"),
+        }
+    }
 }
 
 /// The time between two refreshes of the display.
@@ -67,7 +94,7 @@ pub enum Input {
 /// What the renderer tells the browser peer.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ToBrowser {
-    /// The `load` event is firing. The times of input actions count from here.
+    /// The `load` event is firing. The times of input actions count from the first.
     Loaded,
     /// Asks for one [`FromBrowser::Vsync`].
     NeedFrame,

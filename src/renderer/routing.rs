@@ -80,6 +80,7 @@ fn spec_of(message: &FromBrowser) -> Spec {
             };
             Spec::new(Kind::Input).priority(Priority::Highest).label(label)
         }
+        FromBrowser::Go(_) => Spec::new(Kind::Lifecycle).label("the user's navigation"),
         FromBrowser::Vsync { .. } => Spec::new(Kind::Frame),
         FromBrowser::Visibility { .. } => Spec::new(Kind::Lifecycle).label("visibility change"),
     }
@@ -103,8 +104,10 @@ impl Page {
         };
         match message {
             browser::Out::Page(message) => {
-                if let FromBrowser::Input(input) = &message {
-                    relay.set_name(|| name_of(input));
+                match &message {
+                    FromBrowser::Input(input) => relay.set_name(|| name_of(input)),
+                    FromBrowser::Go(to) => relay.set_name(|| format!("the action `{to}`")),
+                    _ => {}
                 }
                 relay.post(
                     main,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::story::{Change, Fate, Finding, Queue, Sort, Step, Story, Work, shown_name};
 use super::terminal::{ALARM, BOLD, DIM, Family, PLAIN, Styled};
 use super::units::duration;
+use crate::page::PAGE_IS_LEFT;
 use crate::trace::{Kind, Location, Stream, Time};
 
 /// The width of the column of times.
@@ -53,6 +54,7 @@ impl Teller<'_, '_> {
                 self.aside(step, format!("✕ {} {fate}", Named(work)))
             }
             Change::Printed(log) => self.print(step, *log),
+            Change::Mark(text) if **text == *PAGE_IS_LEFT => self.aside(step, format!("◦ {text}")),
             // Most turns only pass through most phases.
             Change::Phase(name, note) if note.starts_with("blocks") || name == "exit" => {
                 self.aside(step, format!("◦ {name}: {note}"))

@@ -37,7 +37,8 @@ fn what_a_frame_cannot_do_is_refused_by_name() {
     }
     page("open('inner.html', '', 'noopener')", &[]).reports("a window with no opener");
     page("add()", &["--input", "input"]).reports("input to an iframe").exits(1);
-    page("(await add()).contentWindow.history.back()", &[]).reports("the history of iframes");
+    page("(await add()).contentWindow.history.pushState(1, ''); history.back()", &[])
+        .reports("the history of iframes");
     page("(await add()).contentWindow.focus()", &[]).reports("focus");
 }
 

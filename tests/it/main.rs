@@ -18,6 +18,7 @@ mod iframes;
 mod layering;
 mod long_chains;
 mod native_work;
+mod navigation;
 mod network;
 mod node_buffers;
 mod node_host;

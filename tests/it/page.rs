@@ -64,12 +64,6 @@ fn a_closing_page_finishes_its_task_and_gets_its_last_events() {
 }
 
 #[test]
-fn leaving_the_page_is_reported() {
-    run_page("<a href=next.html></a>", "10ms click a")
-        .reports("next.html, but loading another document is not supported");
-}
-
-#[test]
 fn a_script_that_cannot_be_loaded_is_named() {
     run_page("<script src=lost.js></script>", "").reports("lost.js: status 404");
 }

@@ -207,7 +207,7 @@ fn a_refusal_is_recorded_though_the_script_catches_it() {
         (Host::Browser, "Atomics.waitAsync()", "Atomics.waitAsync"),
         (Host::Browser, "document.body.offsetWidth", "no layout"),
         (Host::Browser, "confirm('sure?')", "dismissed"),
-        (Host::Browser, "location.href = '/next'", "another document"),
+        (Host::Browser, "location.href = 'http://other.test/'", "another site"),
         (Host::Browser, "fetch('/data').catch(() => {})", "cannot load"),
         (Host::Browser, "new WebSocket('ws://localhost/')", "no server"),
     ] {

@@ -4,7 +4,9 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** @typedef {{ at: number, verb: string, argument: string }} Action */
-/** @typedef {{ time: number, centres: Record<string, [number, number] | undefined> }} Load */
+/** @typedef {{ time: number, url: string, centres: Record<string, [number, number] | undefined> }} Load */
+
+const ACTION = /^(\d+)ms\s+(click|move|key|type|scroll|navigate|reload|back|forward)(?:\s+(.+))?$/;
 
 /**
  * @param {string} caseFile
@@ -15,8 +17,8 @@ export function readActions(caseFile) {
   const lines = fs.existsSync(file) ? fs.readFileSync(file, 'utf8').split('\n') : [];
   return lines.flatMap((line, index) => {
     if (/^\s*(#|$)/.test(line)) return [];
-    const [, at, verb, argument] = line.trim().match(/^(\d+)ms\s+(click|move|key|type|scroll)\s+(.+)$/) ?? [];
-    if (!verb) throw new Error(`${file}:${index + 1}: expected '<N>ms click|move|key|type|scroll <argument>'`);
+    const [, at, verb, argument = ''] = line.trim().match(ACTION) ?? [];
+    if (!verb) throw new Error(`${file}:${index + 1}: expected a line that matches ${ACTION}`);
     return { at: Number(at), verb, argument };
   });
 }
@@ -34,8 +36,13 @@ export function targetsOf(actions) {
  * @param {Load} load
  * @param {Action} action
  */
-export async function play({ keyboard, mouse }, load, { at, verb, argument }) {
+export async function play(page, load, { at, verb, argument }) {
+  const { keyboard, mouse } = page;
   await sleep(Math.max(load.time + at - Date.now(), 0));
+  if (verb === 'navigate') return page.goto(new URL(argument, load.url).href);
+  if (verb === 'reload') return page.reload();
+  if (verb === 'back') return page.goBack();
+  if (verb === 'forward') return page.goForward();
   if (verb === 'key') return keyboard.press(argument);
   if (verb === 'type') return keyboard.type(argument);
   if (verb === 'scroll') return mouse.wheel(0, Number(argument));

@@ -57,7 +57,7 @@ async function open(page, url, selectors) {
     page.waitForEvent('console', (message) => message.text().startsWith(LOAD_MARK)),
     page.goto(url, { waitUntil: 'commit' }),
   ]);
-  return JSON.parse(announcement.text().slice(LOAD_MARK.length));
+  return { ...JSON.parse(announcement.text().slice(LOAD_MARK.length)), url };
 }
 
 /**
@@ -84,8 +84,9 @@ export async function silence(page, lines) {
   for (let heard = -1; heard < lines.length;) {
     heard = lines.length;
     await sleep(SILENCE_MS);
-    // A page that is busy, or starved of CPU, is not silent: it has to answer.
-    await Promise.race([page.evaluate('0'), sleep(Math.max(limit - Date.now(), 0), null, { ref: false })]);
+    // A page that is busy, or starved of CPU, is not silent: it has to answer. So does the one that replaces it.
+    const answer = page.evaluate('0').catch(() => (heard = -1));
+    await Promise.race([answer, sleep(Math.max(limit - Date.now(), 0), null, { ref: false })]);
     if (Date.now() >= limit) throw new Error(`the page was still running after ${LIMIT_MS / 1000} s`);
   }
 }

@@ -67,6 +67,7 @@ module.exports = {
   UserActivation,
   WithActivation,
   noteActivation,
+  present,
   revive,
   userActivation: new UserActivation(INTERNAL),
 };

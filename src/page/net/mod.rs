@@ -18,6 +18,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use data_url::DataUrl;
 use rquickjs::Ctx;
+use rustc_hash::FxHashSet;
 use url::Url;
 
 use crate::event_loop::Context;
@@ -78,6 +79,8 @@ pub(crate) struct Net {
     calls: Rc<Calls>,
     keepalive: RefCell<KeepaliveQuota>,
     early_reads: Rc<EarlyReads>,
+    /// Those that it has made and not revoked.
+    blob_urls: RefCell<FxHashSet<String>>,
 }
 
 impl Net {
@@ -97,6 +100,7 @@ impl Net {
             calls,
             keepalive: RefCell::default(),
             early_reads,
+            blob_urls: RefCell::default(),
         });
         realm.set_state(net.clone());
         realm.engine().add_natives(&[("net", natives::natives)]);
@@ -107,9 +111,10 @@ impl Net {
         Realm::of(ctx).state()
     }
 
-    /// Gives up all that is under way. Nothing is sent from now on.
+    /// Gives up all that is under way, and revokes its `blob:` URLs. Nothing is sent from now on.
     pub fn close(&self) {
         self.calls.close();
+        self.blob_urls.take().iter().for_each(|url| self.peers.blobs.revoke(url));
     }
 
     pub fn set_base_url(&self, url: Url) {

@@ -85,7 +85,9 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
 
     exports.function("createBlobUrl", create_blob_url)?;
     exports.function("revokeBlobUrl", |ctx: Ctx<'_>, url: Text| {
-        Net::of(&ctx).peers.blobs.revoke(&url.0)
+        let net = Net::of(&ctx);
+        net.blob_urls.borrow_mut().remove(&url.0);
+        net.peers.blobs.revoke(&url.0)
     })?;
 
     exports.function("storedItems", stored_items)?;
@@ -235,7 +237,9 @@ fn send_on_socket(ctx: Ctx<'_>, id: u32, data: Bytes<'_>) -> Result<()> {
 fn create_blob_url(ctx: Ctx<'_>, content_type: Text, bytes: Bytes<'_>) -> Result<String> {
     let net = Net::of(&ctx);
     let origin = net.base_url.borrow().origin().ascii_serialization();
-    net.peers.blobs.create(&origin, content_type.0, to_vec(Some(bytes))).ok_or_else(|| {
+    let url = net.peers.blobs.create(&origin, content_type.0, to_vec(Some(bytes)));
+    net.blob_urls.borrow_mut().extend(url.clone());
+    url.ok_or_else(|| {
         let limit = ByteSize(blob_urls::MAX_BYTES as u64);
         Exception::throw_range(
             &ctx,

@@ -13,7 +13,7 @@ const KEEPERS: [(&str, &str); 5] = [
     ("page/dom/js/page_document.js", "page/dom/js/final_state.js"),
     ("page/dom/js/cookies.js", "page/dom/js/cookies.js"),
     ("page/net/js/storage.js", "page/net/js/storage.js"),
-    ("page/window/js/location.js", "page/window/js/location.js"),
+    ("page/window/js/history.js", "page/window/js/history.js"),
     (FRAME_WINDOW, FRAME_WINDOW),
 ];
 
@@ -26,7 +26,9 @@ impl Agent {
             return state;
         }
         for (_, describer) in KEEPERS.iter().filter(|(keeper, _)| engine.is_loaded(keeper)) {
-            let describe = |ctx: Ctx<'_>| call_builtin(&ctx, describer, "finalState", ());
+            let describe = |ctx: Ctx<'_>| {
+                call_builtin(&engine.main_realm().context(ctx)?, describer, "finalState", ())
+            };
             let parts: BTreeMap<String, Text> = engine.after_halt(describe).unwrap_or_else(|| {
                 engine.note_unsupported("renderloop could not read the page's final state");
                 BTreeMap::new()

@@ -6,6 +6,7 @@ use crate::page::dom;
 use crate::script::{Engine, Global, define_globals};
 
 const WINDOW: &str = "page/window/js/window.js";
+const HISTORY: &str = "page/window/js/history.js";
 const LOCATION: &str = "page/window/js/location.js";
 const TIMING: &str = "page/window/js/navigation_timing.js";
 
@@ -14,7 +15,7 @@ const MEMBERS: &[Global] = &[
     Global::new("getComputedStyle", "page/dom/js/style.js"),
     Global::new("getSelection", "page/dom/js/selection.js"),
     Global::new("close", "page/window/js/lifecycle.js"),
-    Global::new("history", LOCATION),
+    Global::new("history", HISTORY),
     Global::new("location", WINDOW).accessor(),
     Global::new("closed", WINDOW).accessor(),
     Global::new("length", WINDOW).accessor(),
@@ -41,7 +42,7 @@ const MEMBERS: &[Global] = &[
 ];
 
 const INTERFACES: &[Global] = &[
-    Global::new("History", LOCATION),
+    Global::new("History", HISTORY),
     Global::new("Location", LOCATION),
     Global::new("PerformanceNavigation", TIMING),
     Global::new("PerformanceNavigationTiming", TIMING),

@@ -6,19 +6,26 @@ use rquickjs::convert::List;
 use rquickjs::{Ctx, Exception, Object, Result, TypedArray, Value};
 use url::Url;
 
+use crate::event_loop::Time;
 use crate::page::agent::Agent;
-use crate::page::dom::decode_page;
+use crate::page::dom::{decode_page, decode_program};
 use crate::page::environment::{Environment, Origin};
+use crate::protocol::Navigation;
+use crate::run::ProgramKind;
 use crate::script::{Exports, Realm, Text, move_global, require, with_bytes};
 use crate::trace::What;
 use crate::web::script_time;
 
-/// Each window's part in the tree. The top window has loaded it if the page has ever had a frame.
+/// Each window's part in the tree. The top window has loaded it if the page has ever had a frame, or set out for
+/// another document.
 pub(in crate::page) const FRAME_WINDOW: &str = "page/window/js/frames/frame_window.js";
+
+/// A mark in the trace. The cancellations that follow it at once are the navigation's.
+pub(crate) const PAGE_IS_LEFT: &str = "the page is left, and what it has pending is dropped";
 
 pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("createWindow", create_window)?;
-    exports.function("endWindow", |ctx: Ctx<'js>| Environment::of(&ctx).end())?;
+    exports.function("endWindow", end_window)?;
     exports
         .function("vacateGlobal", |ctx: Ctx<'js>, other: Object<'js>| move_global(&ctx, &other))?;
     exports.function("callingWindow", |ctx: Ctx<'js>| {
@@ -28,10 +35,24 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("decodePage", |bytes: TypedArray<'js, u8>, Text(fallback)| {
         List(with_bytes(&bytes, |bytes| decode_page(bytes, &fallback)))
     })?;
-    let agent = Agent::of(exports.ctx());
-    let since_start = |realm: &Realm| script_time(realm, agent.cx.now());
-    let (top, own) = (agent.engine.first_realm(), Realm::of(exports.ctx()));
-    exports.value("startedAt", since_start(&top) - since_start(&own))
+    exports.function("firstPage", first_page)?;
+    let (now, realm) = (Agent::of(exports.ctx()).cx.now(), Realm::of(exports.ctx()));
+    exports.value("isFirstWindow", realm.is_first())?;
+    exports.value("startedAt", (now - Time::ZERO).as_secs_f64() * 1e3 - script_time(&realm, now))
+}
+
+fn first_page(ctx: Ctx<'_>) -> Result<Object<'_>> {
+    let (agent, page) = (Agent::of(&ctx), Object::new(ctx)?);
+    let Navigation { url, program } = agent.first_page.get().expect("a window has had a page");
+    page.set("url", url)?;
+    page.set("name", &*program.name)?;
+    page.set("hasFile", program.path().is_some())?;
+    page.set("isScript", program.kind != ProgramKind::Page)?;
+    page.set("isModule", program.kind == ProgramKind::Module)?;
+    let (text, encoding) = decode_program(program);
+    page.set("text", &*text)?;
+    page.set("encoding", encoding.name())?;
+    Ok(page)
 }
 
 fn parse_url(ctx: &Ctx<'_>, url: &str) -> Result<Url> {
@@ -42,6 +63,7 @@ fn create_window<'js>(
     ctx: Ctx<'js>,
     origin: Object<'js>,
     global: Option<Object<'js>>,
+    is_main: bool,
 ) -> Result<Value<'js>> {
     let origin = Origin {
         text: Some(origin.get("text")?),
@@ -49,8 +71,19 @@ fn create_window<'js>(
     };
     let (agent, blank) = (Agent::of(&ctx), parse_url(&ctx, "about:blank")?);
     let inner = agent.engine.new_realm(&ctx, global.as_ref())?;
+    if is_main {
+        agent.engine.set_main_realm(Realm::of(&inner));
+    }
     Environment::start(&agent, &inner, blank, origin)?;
     require(&inner, FRAME_WINDOW)
+}
+
+fn end_window(ctx: Ctx<'_>) {
+    let environment = Environment::of(&ctx);
+    if environment.is_main() {
+        environment.agent.cx.record(|| What::Mark { text: PAGE_IS_LEFT.into() });
+    }
+    environment.end();
 }
 
 fn name_document(ctx: Ctx<'_>, url: Text, base: Text, name: Text, text: Text) -> Result<()> {

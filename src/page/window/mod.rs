@@ -20,15 +20,18 @@ use super::environment::{Environment, Origin};
 use super::policy::Chromium;
 use crate::event_loop::{EventLoop, Halt, Kind, Spec, Task, Time};
 use crate::page::peers::Peers;
-use crate::protocol::{FromBrowser, Input, Navigation};
+use crate::protocol::{Destination, FromBrowser, Input, Navigation};
 use crate::run::{Exit, ProgramKind, Settings};
 use crate::script::call_builtin;
 use crate::trace::What;
 use crate::web::Cluster;
 pub(super) use globals::install;
 pub(super) use iframes::FRAME_WINDOW;
+#[cfg(feature = "lab")]
+pub(crate) use iframes::PAGE_IS_LEFT;
 
 const LIFECYCLE: &str = "page/window/js/lifecycle.js";
+const TOOLBAR: &str = "page/window/js/toolbar.js";
 
 /// Runs the page that the browser peer sends, until nothing is left that could run or the loop is stopped.
 pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> Exit {
@@ -67,10 +70,15 @@ impl Agent {
     fn on_browser_message(self: &Rc<Self>, message: FromBrowser) {
         match message {
             FromBrowser::Navigate(navigation) => {
-                self.engine.run_builtin(|ctx| self.navigate(&ctx, navigation));
+                let navigation = self.first_page.get_or_init(|| navigation);
+                self.engine.run_builtin(|ctx| self.show_first_page(&ctx, navigation));
                 self.set_drawable(true);
             }
             FromBrowser::Input(input) => self.on_input(&input),
+            FromBrowser::Go(Destination::Url(url)) => self.tell_page(TOOLBAR, "navigate", (url,)),
+            FromBrowser::Go(Destination::Reload) => self.tell_page(TOOLBAR, "reload", ()),
+            FromBrowser::Go(Destination::Back) => self.tell_page(TOOLBAR, "back", ()),
+            FromBrowser::Go(Destination::Forward) => self.tell_page(TOOLBAR, "forward", ()),
             FromBrowser::Visibility { hidden } => {
                 self.set_drawable(!hidden);
                 self.throttle_timers(hidden);
@@ -80,13 +88,17 @@ impl Agent {
         }
     }
 
-    fn navigate(&self, ctx: &Ctx<'_>, Navigation { url, program }: Navigation) -> Result<()> {
+    fn show_first_page(
+        &self,
+        ctx: &Ctx<'_>,
+        Navigation { url, program }: &Navigation,
+    ) -> Result<()> {
         let environment = Environment::of(ctx);
-        if let Ok(url) = Url::parse(&url) {
+        if let Ok(url) = Url::parse(url) {
             environment.net.set_base_url(url.clone());
             environment.url.replace(url);
         }
-        let (text, encoding) = decode_program(&program);
+        let (text, encoding) = decode_program(program);
         self.cx.record(|| What::Source { file: program.name.clone(), text: text.clone() });
         let (source, name) = (&*text, &*program.name);
         environment.script_name.replace(name.to_owned());
@@ -103,7 +115,7 @@ impl Agent {
     }
 
     fn on_input(self: &Rc<Self>, input: &Input) {
-        self.engine.run_builtin(|ctx| {
+        self.engine.main_realm().run_builtin(|ctx| {
             call_builtin::<()>(
                 &ctx,
                 "page/window/js/input.js",
@@ -117,12 +129,15 @@ impl Agent {
     }
 
     fn tell_page(&self, module: &str, function: &str, args: impl for<'js> IntoArgs<'js>) {
-        self.engine.run_builtin(|ctx| call_builtin::<()>(&ctx, module, function, args));
+        self.engine
+            .main_realm()
+            .run_builtin(|ctx| call_builtin::<()>(&ctx, module, function, args));
     }
 
     /// The task that fires a closing page's last events, if anything could be listening.
     pub(super) fn unload_task(self: &Rc<Self>) -> Option<Task> {
-        let agent = self.main().may_have_listeners().then(|| self.clone())?;
+        let is_heard = self.environments.all().iter().any(|it| it.may_have_listeners());
+        let agent = is_heard.then(|| self.clone())?;
         let ticket = self.cx.scheduler().ticket(Spec::new(Kind::Lifecycle).label("unload"));
         Some(Task::new(ticket, move |_| agent.tell_page(LIFECYCLE, "closePage", ())))
     }

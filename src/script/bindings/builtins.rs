@@ -35,9 +35,9 @@ impl Engine {
         self.builtins.host_folder.set(folder);
     }
 
-    /// Whether anything in the first realm has required the builtin at `path`.
+    /// Whether anything in the main realm has required the builtin at `path`.
     pub(crate) fn is_loaded(&self, path: &str) -> bool {
-        !self.is_closed() && self.first_realm().is_loaded(path)
+        !self.is_closed() && self.main_realm().is_loaded(path)
     }
 }
 

@@ -84,9 +84,9 @@ fn queue_microtask<'js>(ctx: Ctx<'js>, callback: Opt<Value<'js>>) -> Result<()> 
     }
 }
 
-/// A job's errors go to the first realm. A callback of any other is called as a task would call it.
+/// A job's errors go to the main realm. A callback of any other is called as a task would call it.
 fn as_job<'js>(engine: &Engine, callback: Function<'js>) -> Result<Function<'js>> {
-    if !engine.realms.are_several() || engine.realm_of_function(&callback).is_first() {
+    if !engine.realms.are_several() || engine.realm_of_function(&callback) == engine.main_realm() {
         return Ok(callback);
     }
     let (held, engine) = (engine.hold(&callback), engine.clone());

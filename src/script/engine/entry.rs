@@ -142,7 +142,7 @@ impl Engine {
         })
     }
 
-    /// An error goes to the first realm, unless it has one of its own that has not ended.
+    /// An error goes to the main realm, unless it has one of its own that has not ended.
     #[cold]
     fn report(&self, realm: Option<&Realm>, abrupt: Abrupt) {
         let Abrupt::Threw(error) = abrupt else { return };
@@ -150,7 +150,7 @@ impl Engine {
         let _ = self.enter(|first| {
             let ctx = match realm.filter(|realm| !realm.has_ended()) {
                 Some(realm) => realm.context(first)?,
-                None => first,
+                None => self.main_realm().context(first)?,
             };
             match handler {
                 Some(handler) => handler(&ctx, error.value(&ctx)),

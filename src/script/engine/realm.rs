@@ -28,7 +28,7 @@ use crate::script::{Engine, Held, contents, errors, repairs};
 #[derive(Default)]
 pub(in crate::script) struct Realms {
     records: OnceCell<ContextSlot>,
-    first: RefCell<Option<Realm>>,
+    main: RefCell<Option<Realm>>,
     /// Until there is a second realm, nothing needs to ask which one it is in.
     are_several: Cell<bool>,
 }
@@ -40,7 +40,7 @@ impl Realms {
     }
 
     pub(super) fn close(&self) {
-        self.first.take();
+        self.main.take();
     }
 }
 
@@ -60,13 +60,18 @@ pub(crate) struct RealmParts {
 }
 
 impl Engine {
-    /// The realm that the engine was made with. The engine's own ways in lead there.
+    /// The realm that gets what belongs to no other, such as a job's error. At first, the one that the engine was made with.
     ///
     /// # Panics
     /// If the engine is closed.
     #[inline]
-    pub(crate) fn first_realm(&self) -> Realm {
-        self.realms.first.borrow().clone().expect("the engine is closed")
+    pub(crate) fn main_realm(&self) -> Realm {
+        self.realms.main.borrow().clone().expect("the engine is closed")
+    }
+
+    /// A host that ends its main realm names the next one before any script runs.
+    pub(crate) fn set_main_realm(&self, realm: Realm) {
+        self.realms.main.replace(Some(realm));
     }
 
     /// Makes one more realm, which has only the language's globals, and lives until [`Realm::end`].
@@ -113,7 +118,7 @@ impl Engine {
         };
         let record = Class::instance(ctx.clone(), record)?;
         self.records().set(ctx, &record);
-        self.realms.first.borrow_mut().get_or_insert_with(|| realm.clone());
+        self.realms.main.borrow_mut().get_or_insert_with(|| realm.clone());
         eval::install(ctx);
         ctx.globals().remove("InternalError")?;
         errors::install(ctx)?;
@@ -128,17 +133,17 @@ impl Engine {
         self.realms.records.get().expect("the first realm makes the slot")
     }
 
-    /// A context of our own, such as the locator's, counts as the first realm's.
+    /// A context of our own, such as the locator's, counts as the main realm's.
     pub(in crate::script) fn record<'js>(&self, ctx: &Ctx<'js>) -> Result<Class<'js, Record<'js>>> {
         let own = self.records().get(ctx)?;
-        if own.is_object() { own.get() } else { self.first_realm().record(ctx) }
+        if own.is_object() { own.get() } else { self.main_realm().record(ctx) }
     }
 
-    /// The realm in which a function was made. Anything else counts as the first realm's.
+    /// The realm in which a function was made. Anything else counts as the main realm's.
     #[inline]
     pub(crate) fn realm_of_function(&self, function: &Value<'_>) -> Realm {
         let home = self.realms.are_several().then(|| internals::context_of_function(function));
-        home.flatten().map_or_else(|| self.first_realm(), |ctx| Realm::of(&ctx))
+        home.flatten().map_or_else(|| self.main_realm(), |ctx| Realm::of(&ctx))
     }
 
     /// The same, for a function that is held.
@@ -146,7 +151,7 @@ impl Engine {
     pub(crate) fn realm_of_held(&self, function: &Held) -> Realm {
         match self.realms.are_several() {
             true => self.with(|ctx| self.realm_of_function(&function.value(&ctx))),
-            false => self.first_realm(),
+            false => self.main_realm(),
         }
     }
 
@@ -177,9 +182,10 @@ impl Realm {
     pub(crate) fn of(ctx: &Ctx<'_>) -> Self {
         let engine = Engine::of(ctx);
         let record = engine.realms.are_several().then(|| engine.record(ctx).ok()).flatten();
-        record.map_or_else(|| engine.first_realm(), |record| contents(&record).realm.clone())
+        record.map_or_else(|| engine.main_realm(), |record| contents(&record).realm.clone())
     }
 
+    /// Whether the engine was made with it. The engine's own ways in lead there, so it is never freed.
     #[inline]
     pub(crate) fn is_first(&self) -> bool {
         self.0.is_first

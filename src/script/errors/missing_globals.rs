@@ -59,9 +59,9 @@ pub(super) fn notice(
     }
     let Text(message) = error.get("message")?;
     let notice_global = |name: &str| -> Result<()> {
-        // Another realm, such as a `vm` context, may lack on purpose what the first one has.
-        let first = engine.first_realm().context(ctx.clone())?.globals();
-        if engine.is_real_global(name) && !first.contains_key(name)? {
+        // Another realm, such as a `vm` context, may lack on purpose what the main one has.
+        let main = engine.main_realm().context(ctx.clone())?.globals();
+        if engine.is_real_global(name) && !main.contains_key(name)? {
             engine.note_missing_global(name);
         }
         Ok(())

@@ -19,7 +19,7 @@ const HOST: &str = "
 
 fn with_files(files: &str, test: impl FnOnce(&Bench) + Send) {
     bench(|bench| {
-        bench.engine.first_realm().set_module_hooks("native:test");
+        bench.engine.main_realm().set_module_hooks("native:test");
         test(bench.run(HOST).run(&format!("const files = {files};")));
     });
 }

@@ -60,9 +60,19 @@ function addBackingListener(target, type) {
     const handler = typeof listener.handler === 'function' ? listener.handler : compiledHandler(listener);
     if (typeof handler !== 'function') return;
     if (takesDetails && event instanceof require('./error_events.js').ErrorEvent) runErrorHandler(handler, event);
+    else if (type === 'beforeunload' && event[Symbol.toStringTag] === 'BeforeUnloadEvent')
+      runLeaveHandler(handler, target, event);
     else if (apply(handler, target, [event]) === false) cancel(stateOf(event));
   });
   return listener;
+}
+
+/**
+ * Whatever `onbeforeunload` returns asks to stay.
+ * @type {(handler: Function, target: object, event: any) => void}
+ */
+function runLeaveHandler(handler, target, event) {
+  if (apply(handler, target, [event]) != null) cancel(stateOf(event));
 }
 
 /**

@@ -151,7 +151,7 @@ impl Listeners {
     pub(super) fn of(ctx: &Ctx<'_>) -> Rc<Self> {
         let engine = Engine::of(ctx);
         engine.context().state().unwrap_or_else(|| {
-            let scope = engine.first_realm().state::<Scope>();
+            let scope = engine.main_realm().state::<Scope>();
             let listeners = Rc::new(Self {
                 services: scope.services.clone(),
                 by_serial: RefCell::default(),

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Effect, EffectKind, Place, Point, Reach};
 use crate::event_loop::{Ending, Halt, Handle, Kind, Ledger, Report};
+use crate::page::PAGE_IS_LEFT;
 use crate::run::FileStep;
 use crate::trace::{Event, Id, LaneId, Location, Sink, Stream, Text, What};
 
@@ -67,6 +68,10 @@ struct State {
     /// In the order in which they opened, so the main loop's is the first.
     lanes: Vec<Lane>,
     waiting: FxHashMap<Id, String>,
+    /// The waiting work that some line has scheduled.
+    scheduled: FxHashMap<Id, (Kind, Text, Location)>,
+    /// From a navigation's mark to the end of its cancellations.
+    is_leaving_page: bool,
     tasks: Vec<String>,
     points: Vec<Point>,
     tasks_ended: usize,
@@ -252,12 +257,39 @@ impl State {
         }));
     }
 
+    /// Notes the tasks that a navigation drops.
+    fn follow_main(&mut self, what: &What) {
+        match what {
+            What::Post { kind: Kind::Microtask | Kind::Tick, .. } => {}
+            What::Post { id, kind, label, source: Some(source), .. } => {
+                self.scheduled.insert(*id, (*kind, label.clone(), source.clone()));
+            }
+            What::Mark { text } if **text == *PAGE_IS_LEFT => self.is_leaving_page = true,
+            What::Begin { id, .. } => {
+                self.is_leaving_page = false;
+                self.scheduled.remove(id);
+            }
+            What::Cancel { id } => {
+                let work = self.scheduled.remove(id).filter(|_| self.is_leaving_page);
+                self.effects.extend(work.map(|(kind, label, source)| {
+                    let name = format!("{} (by a navigation)", name_of(kind, &label, None));
+                    Effect::new(EffectKind::Task, name, Some(source))
+                }));
+            }
+            What::Source { .. } | What::End { .. } => self.is_leaving_page = false,
+            _ => {}
+        }
+    }
+
     fn follow(&mut self, Event { lane: id, what, .. }: Event) -> Option<Moment> {
         if let What::Lane { name, .. } = what {
             self.lanes.push(Lane { id, name, task_is_next: false, task: None });
             return None;
         }
         let is_main = self.lanes.first()?.id == id;
+        if is_main {
+            self.follow_main(&what);
+        }
         let lane = self.lanes.iter_mut().find(|lane| lane.id == id).filter(|_| !self.is_killed)?;
         match what {
             // A quit refuses none of these, so a stop before one is like a stop at the next point.

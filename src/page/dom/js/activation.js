@@ -3,6 +3,8 @@
 // What a click does to a link, a label or a control: https://html.spec.whatwg.org/#activation.
 
 const { contains, documentOf, getAttribute, isConnected, isNode, parentOf, stateOf, tagOf } = require('native:dom');
+const { noteUnsupported } = require('native:engine');
+const { warn } = require('native:page');
 const { dispatch, fire } = require('../../../web/js/dispatch.js');
 const events = require('../../../web/js/event.js');
 const controls = require('./controls.js');
@@ -72,12 +74,17 @@ const forwardToControl = unlessCanceled((label, event) => {
 });
 
 const follow = unlessCanceled((link) => {
-  const base = query(documentOf(link), 'base[target]');
-  const target = getAttribute(link, 'target') ?? (base && getAttribute(base, 'target')) ?? '';
+  if (getAttribute(link, 'download') !== null) return warn(noteUnsupported('renderloop does not support downloads'));
   homeOf(link)
     .load('host:navigation')
-    .followLink(getAttribute(link, 'href') ?? '', target);
+    .followLink(getAttribute(link, 'href') ?? '', getAttribute(link, 'target') ?? baseTarget(link));
 });
+
+/** @param {Node} node */
+function baseTarget(node) {
+  const base = query(documentOf(node), 'base[target]');
+  return (base && getAttribute(base, 'target')) ?? '';
+}
 
 const toggleDetails = unlessCanceled((summary) => {
   const details = parentOf(summary);
@@ -130,4 +137,4 @@ function click(element, trusted, cause) {
   }
 }
 
-module.exports = { announceChange, beginActivation, click };
+module.exports = { baseTarget, announceChange, beginActivation, click };

@@ -4,6 +4,6 @@ declare module 'host:navigation' {
   export const location: object;
   /** Follows a link. `target` may name another frame. */
   export function followLink(address: string, target: string): void;
-  /** Says that a form would have left the page for `url`. */
-  export function refuseNavigation(url: string): void;
+  /** With a body, the request is a POST. */
+  export function submitForm(url: string, body: Uint8Array<ArrayBuffer> | undefined, target: string): void;
 }

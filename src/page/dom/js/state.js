@@ -17,11 +17,16 @@ const page = {
   viewport: { width: 800, height: 600 },
   /** Until its frame is removed, or gets another window. */
   isActive: true,
-  /** A sandbox can forbid that. */
+  /** A sandbox can forbid these two. */
   runsScripts: true,
+  submitsForms: true,
+  /** How it was reached: `navigate`, `reload` or `back_forward`. */
+  navigationType: 'navigate',
+  /** Whether its `load` and `pageshow` are over. */
+  hasLoaded: false,
   /** Whether its loading was cut short, so that it is parsed no further and gets no `load`. */
   isStopped: false,
-  /** @type {any} The window's part in the tree of frames, once the page has had one. */
+  /** @type {any} The window's part in the tree of frames, once the page has needed that. */
   frameWindow: undefined,
   readyState: 'loading',
   hidden: false,

@@ -2,13 +2,14 @@
 
 // Submitting and resetting a form: https://html.spec.whatwg.org/#form-submission-algorithm.
 
-const { getAttribute, isConnected, stateOf, tagOf } = require('native:dom');
+const { isConnected, stateOf, tagOf } = require('native:dom');
 const { fire } = require('../../../web/js/dispatch.js');
 const controls = require('./controls.js');
 const { fireSimple } = require('./event_tree.js');
 const { controlsOf } = require('./form_owner.js');
+const { homeOf } = require('./home.js');
 const { FormDataEvent, SubmitEvent } = require('./other_events.js');
-const { hasAttribute, toUrl } = require('./reflect.js');
+const { hasAttribute } = require('./reflect.js');
 const { nearest } = require('./selectors.js');
 
 /** @import { Node } from 'native:dom' */
@@ -28,9 +29,11 @@ function once(form, activity, steps) {
   }
 }
 
+const maySubmit = (/** @type {Node} */ form) => isConnected(form) && homeOf(form).page.submitsForms;
+
 /** @type {(form: Node, submitter: Node | null) => void} */
 function submit(form, submitter) {
-  if (!isConnected(form)) return;
+  if (!maySubmit(form)) return;
   once(form, 'submitting', () => {
     for (const control of controlsOf(form)) stateOf(control).wasUsed = true;
     const unchecked =
@@ -42,12 +45,13 @@ function submit(form, submitter) {
 
 /** @type {(form: Node, submitter: Node | null) => void} */
 function send(form, submitter) {
-  if (!isConnected(form)) return;
+  if (!maySubmit(form) || stateOf(form).listing) return;
   // Listing the entries tells the form's listeners.
-  new (require('../../../web/js/fetch/form_data.js').FormData)(form, submitter);
-  if (getAttribute(form, 'method')?.toLowerCase() !== 'dialog') {
-    return require('host:navigation').refuseNavigation(toUrl(getAttribute(form, 'action') ?? ''));
-  }
+  const data = new (require('../../../web/js/fetch/form_data.js').FormData)(form, submitter);
+  const { navigateWith, settingOf } = homeOf(form).load('./form_request.js');
+  if (!isConnected(form)) return;
+  if (settingOf(form, submitter, 'method')?.toLowerCase() !== 'dialog')
+    return navigateWith(form, submitter, [...data.entries()]);
   const dialog = nearest(form, 'dialog');
   if (dialog) require('./toggle.js').closeDialog(dialog, submitter ? controls.valueOf(submitter) : undefined);
 }

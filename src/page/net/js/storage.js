@@ -228,15 +228,20 @@ function copySession(from, to) {
   if (items) allAreas.set(nameOf('sessionStorage', to), new Area([...items]));
 }
 
+/** @param {string} name */
+function areaNamed(name) {
+  const area = allAreas.get(name) ?? new Area(name === 'localStorage' ? storedItems() : []);
+  allAreas.set(name, area);
+  return area;
+}
+
 /** @param {Kind} kind */
 function open(kind) {
   if (origin === 'null') {
     throw domError('SecurityError', `Failed to read the '${kind}' property from 'Window': The origin is opaque.`);
   }
   const name = nameOf(kind, kind === 'sessionStorage' && hasFrames() ? require('host:frames').tab() : 0);
-  const area = allAreas.get(name) ?? new Area(name === 'localStorage' ? storedItems() : []);
-  allAreas.set(name, area);
-  return createStorage(new Access(kind, area));
+  return createStorage(new Access(kind, areaNamed(name)));
 }
 
 /** @type {Partial<Record<Kind, Storage>>} */
@@ -248,7 +253,7 @@ module.exports = {
   /** @returns {Record<string, string>} */
   finalState() {
     // What was stored before the run counts, even if no script looked.
-    if (!allAreas.has('localStorage')) open('localStorage');
+    areaNamed('localStorage');
     return Object.fromEntries([...allAreas].map(([name, area]) => [name, area.describe()]));
   },
   get localStorage() {

@@ -2,13 +2,13 @@
 
 // What a document asks of the window that shows it.
 
-const { followLink, location, refuseNavigation } = require('../../window/js/location.js');
+const { followLink, location, submitForm } = require('../../window/js/location.js');
 
 /** @type {typeof import('host:navigation')} */
 const service = {
   followLink,
   location,
-  refuseNavigation,
+  submitForm,
 };
 
 module.exports = service;

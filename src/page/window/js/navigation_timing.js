@@ -48,7 +48,10 @@ const timing = singleton('PerformanceTiming', MILESTONES, (name) => {
   return time === undefined ? 0 : Math.floor(timeOrigin() + time);
 });
 
-const navigation = singleton('PerformanceNavigation', ['type', 'redirectCount'], () => 0, {
+const TYPES = ['navigate', 'reload', 'back_forward'];
+const readNavigation = (/** @type {string} */ key) => (key === 'type' ? TYPES.indexOf(page.navigationType) : 0);
+
+const navigation = singleton('PerformanceNavigation', ['type', 'redirectCount'], readNavigation, {
   TYPE_NAVIGATE: 0,
   TYPE_RELOAD: 1,
   TYPE_BACK_FORWARD: 2,
@@ -72,7 +75,7 @@ class PerformanceNavigationTiming extends PerformanceEntry {
   }
 
   get type() {
-    return 'navigate';
+    return page.navigationType;
   }
 
   toJSON() {

@@ -68,6 +68,7 @@ function endsAtOnce(parsing) {
  */
 function endOfInput(parsing, closeElements) {
   const end = () => {
+    if (page.isStopped) return;
     closeElements?.();
     setReadyState('interactive', 'domInteractive');
     runDeferred();
@@ -90,11 +91,13 @@ function defer() {
 function runDeferred() {
   for (; deferredDone < deferred.length; deferredDone++) {
     const { run } = deferred[deferredDone];
-    if (!run) return;
+    if (!run || page.isStopped) return;
     run();
   }
+  if (page.isStopped) return;
   deferred.length = 0;
   announceTimed('DOMContentLoaded', 'domContentLoadedEvent');
+  page.fragment ||= page.firstUrl.split('#')[1] ?? '';
   delays--;
   awaitsParser = false;
   completeIfIdle();
@@ -143,7 +146,31 @@ function completeIfIdle() {
   announceTimed('load', 'loadEvent');
   frame?.announceLoad();
   announce('pageshow');
+  page.hasLoaded = true;
   frame?.finishLoading();
 }
 
-module.exports = { announce, defer, delayLoad, delayScripts, endOfInput, isLoadingResources, restartLoading, sheets };
+/** A document that is still loading gets no further once it sets out for another. */
+function stopLoading() {
+  if (page.readyState === 'complete') return;
+  page.isStopped = true;
+  setReadyState('complete', 'domComplete');
+}
+
+/** Until a document has loaded, a script that navigates it replaces its entry in the history, unless the user has acted. */
+function isTooEarlyForEntry() {
+  return !page.hasLoaded && !require('../../../js/user_activation.js').present().isActive;
+}
+
+module.exports = {
+  announce,
+  defer,
+  delayLoad,
+  delayScripts,
+  endOfInput,
+  isLoadingResources,
+  isTooEarlyForEntry,
+  restartLoading,
+  sheets,
+  stopLoading,
+};

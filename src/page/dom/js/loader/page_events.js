@@ -21,13 +21,17 @@ function firePageEvent(type) {
       const { PageTransitionEvent } = require('../other_events.js');
       return fire(globalThis, new PageTransitionEvent(type, { bubbles: true, cancelable: true }), document);
     }
-    case 'beforeunload': {
-      const { BeforeUnloadEvent } = require('../other_events.js');
-      return fire(globalThis, new BeforeUnloadEvent(type, { cancelable: true }), document);
-    }
+    case 'beforeunload':
+      return fireBeforeUnload();
     default:
       return fire(globalThis, new Event(type), document);
   }
 }
 
-module.exports = { firePageEvent };
+/** Returns whether a listener asks to stay. */
+function fireBeforeUnload() {
+  const event = new (require('../other_events.js').BeforeUnloadEvent)('beforeunload', { cancelable: true });
+  return !fire(globalThis, event, pageDocument()) || `${event.returnValue}` !== '';
+}
+
+module.exports = { fireBeforeUnload, firePageEvent };

@@ -190,6 +190,7 @@ function block() {
     const waiting = written;
     blocked = false;
     written = '';
+    if (page.isStopped) return;
     asParserScript(run);
     parseWritten(waiting);
     if (!blocked && page.program === undefined) queueTask(() => parse(source), 'parse');

@@ -3,8 +3,8 @@
 // The tree of frames. A frame is a place that shows one document after another, each in a window. The page's own is the
 // main frame, and each pop-up is the top of one more tree.
 //
-// This module, `navigation.js` and `origins.js` load only in the main window's realm, and serve all the others. What has
-// to happen inside a window's own realm is in `frame_window.js`.
+// This module and those that it requires load only in the first window's realm. They serve all the others, also after
+// that window has ended. What has to happen inside a window's own realm is in `frame_window.js`.
 //
 // Scripts know a frame by its *view*, which HTML calls a WindowProxy. A frame has one for each origin that looks at it.
 // For its document's origin, the view is the window's global object itself. For any other it is a stand-in from
@@ -14,7 +14,8 @@
 const { getAttribute } = require('native:dom');
 const { noteUnsupported } = require('native:engine');
 const { createWindow } = require('native:iframes');
-const { fail } = require('native:page');
+const { fail, warn } = require('native:page');
+const { SessionHistory, firstHistory } = require('../session_history.js');
 const { NO_SANDBOX, PAGE_ORIGIN, isOnPagesSite, originFor, sandboxFor } = require('./origins.js');
 
 /** @import { Node } from 'native:dom' */
@@ -54,11 +55,12 @@ class Frame {
   isAwaitingFirstDocument = false;
   /** @type {Request | undefined} The navigation that is under way. */
   pending;
-  /** @type {Request | undefined} The one that brought its document. */
-  committed;
+  /** How many navigations have brought it a document. */
+  documentCount = 0;
+  history = new SessionHistory('about:blank');
   /** @type {((atOnce?: boolean) => void) | undefined} Lets the parent's `load` fire. */
   #releaseParent;
-  /** For a top frame: how many entries its tab's history has besides those that its own window keeps. */
+  /** For a top frame: how many entries its tab's history has besides its own. */
   historyOfChildren = 0;
   /** @type {Map<Origin, object>} */
   #views = new Map();
@@ -81,11 +83,21 @@ class Frame {
 
   /** @param {FrameWindow} window */
   static createMain(window) {
-    tops.push(new Frame(null, null, window, PAGE_ORIGIN, NO_SANDBOX));
+    tops.push(Object.assign(new Frame(null, null, window, PAGE_ORIGIN, NO_SANDBOX), { history: firstHistory }));
   }
 
   get isMain() {
     return this === (tops[0] ?? this);
+  }
+
+  /** The URL of the run's first page. */
+  get firstUrl() {
+    return require('../../../dom/js/state.js').page.firstUrl;
+  }
+
+  /** Whether its documents are in a sandbox, or are an iframe's and have no origin. */
+  get isConfined() {
+    return this.sandbox !== NO_SANDBOX || (this.parent !== null && this.window.origin.text === 'null');
   }
 
   /**
@@ -129,7 +141,7 @@ class Frame {
       );
     }
     const origin = originFor('about:blank', this.window.origin, sandbox);
-    const frame = new Frame(parent, element, createWindow(origin, undefined), origin, sandbox);
+    const frame = new Frame(parent, element, createWindow(origin, undefined, false), origin, sandbox);
     frame.isAwaitingFirstDocument = true;
     frame.window.showBlank('about:blank', this.window);
     frameCount++;
@@ -176,7 +188,7 @@ class Frame {
     const observer = this.parent?.window.origin === old.origin ? this.parent.window : old;
     old.end();
     old.vacate(origin === old.origin ? {} : observer.standInFor(this));
-    this.#enter(createWindow(origin, this.#views.get(origin)), origin);
+    this.#enter(createWindow(origin, this.#views.get(origin), this.isMain), origin);
     this.#forgetIfGone(old.origin);
   }
 
@@ -232,9 +244,38 @@ class Frame {
     );
   }
 
+  /**
+   * The same for a link or a form, which cannot open a tab here.
+   * @type {(target: string, url: string) => Frame | undefined}
+   */
+  findTarget(target, url) {
+    const refuse = () => warn(require('./refusals.js').noteRefusal(url, 'a link or a form that opens a new tab'));
+    return this.find(target) ?? void refuse();
+  }
+
   /** @param {Request} request */
   navigate(request) {
     navigation().navigate(this, request);
+  }
+
+  /** @type {(request: Request, from: Frame) => void} */
+  plan(request, from) {
+    navigation().plan(this, request, from);
+  }
+
+  /** @param {boolean} [isByUser] */
+  reload(isByUser = false) {
+    navigation().reload(this, isByUser);
+  }
+
+  /** @param {number} distance */
+  traverse(distance) {
+    return navigation().traverse(this, distance);
+  }
+
+  /** @param {string} url */
+  visit(url) {
+    navigation().visit(this, url);
   }
 
   /** Holds back the `load` of the parent's document. */
@@ -269,7 +310,7 @@ class Frame {
     for (const frame of this.subtree()) {
       const wasUnloading = frame.isUnloading;
       frame.isUnloading = true;
-      if (!wasUnloading) frame.window.announce('beforeunload');
+      if (!wasUnloading) frame.window.announceLeaving();
       frame.isUnloading = wasUnloading;
     }
   }
@@ -279,7 +320,7 @@ class Frame {
     if (this.tab === 0 || this.isClosing) return;
     this.isClosing = true;
     this.announceLeaving();
-    tops[0].window.askToClose(() => this.detach());
+    this.window.askToClose(() => this.detach());
   }
 
   /** Ends a pop-up, or a frame whose element is leaving its document. */

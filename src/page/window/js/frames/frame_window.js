@@ -1,14 +1,15 @@
 'use strict';
 
 // A window's part in the tree of frames. Each realm has its own instance, through which the tree and the other windows
-// reach into it, as `frames.d.ts` describes. The main window loads it with the page's first iframe or pop-up.
+// reach into it, as `frames.d.ts` describes. The main window loads it with the page's first iframe, pop-up
+// or navigation.
 
 const { getAttribute } = require('native:dom');
-const { callingWindow, endWindow, nameDocument, startedAt, vacateGlobal } = require('native:iframes');
+const { callingWindow, endWindow, isFirstWindow, nameDocument, startedAt, vacateGlobal } = require('native:iframes');
 const { baseUrl } = require('native:net');
-const { askBrowser, isMainWindow, queueTask } = require('native:page');
+const { askBrowser, isMainWindow, loaded, queueTask } = require('native:page');
 const { domError } = require('../../../../web/js/webidl.js');
-const { announce, delayLoad } = require('../../../dom/js/loader/loading.js');
+const { announce, delayLoad, isTooEarlyForEntry, stopLoading } = require('../../../dom/js/loader/loading.js');
 const { page } = require('../../../dom/js/state.js');
 const rendering = require('../../../js/frames.js');
 require('../../../js/global_scope.js');
@@ -29,6 +30,8 @@ let hasEnded = false;
 const viewOf = (other) => (other && !hasEnded ? other.viewFor(self) : null);
 
 const lifecycle = () => require('../lifecycle.js');
+const history = () => require('../history.js');
+const leaving = () => require('../leaving.js');
 const location = () => require('../location.js');
 const storage = () => require('../../../net/js/storage.js');
 
@@ -59,10 +62,11 @@ function extentOf(side) {
   return given >= 0 ? Math.floor(given) : DEFAULT_SIZE[side];
 }
 
-/** @type {(url: string, referrer: string) => void} */
-function startPage(url, referrer) {
-  const [hidden, viewport] = [frame.top.window.isHidden(), { width: extentOf('width'), height: extentOf('height') }];
-  Object.assign(page, { url, firstUrl: url, referrer, hidden, viewport, runsScripts: frame.sandbox.allowsScripts });
+/** @type {(url: string, referrer: string, hidden: boolean) => void} */
+function startPage(url, referrer, hidden) {
+  const viewport = { width: extentOf('width'), height: extentOf('height') };
+  const { allowsScripts: runsScripts, allowsForms: submitsForms } = frame.sandbox;
+  Object.assign(page, { url, firstUrl: url, referrer, hidden, viewport, runsScripts, submitsForms });
 }
 
 /** @type {FrameWindow} */
@@ -81,11 +85,11 @@ const self = {
   join(place, ownOrigin) {
     [frame, origin] = [place, ownOrigin];
     page.frameWindow = self;
-    if (isMainWindow) frame.name = page.windowName;
-    else defineRelatives();
+    if (isFirstWindow) frame.name = page.windowName;
+    if (!isMainWindow) defineRelatives();
   },
 
-  describe: () => ({ origin, url: page.url, baseUrl: baseUrl() }),
+  describe: () => ({ origin, url: page.url, baseUrl: baseUrl(), isConfined: frame.isConfined }),
   document: () => require('../../../dom/js/page_document.js').pageDocument(),
   encoding: () => page.encoding,
   isHidden: () => page.hidden,
@@ -98,45 +102,49 @@ const self = {
   showBlank(url, creator) {
     const from = creator.describe();
     nameDocument(url, from.baseUrl, url, '');
-    startPage(url, from.url);
-    page.readyState = 'complete';
+    startPage(url, from.url, frame.top.window.isHidden());
+    Object.assign(page, { readyState: 'complete', hasLoaded: true });
   },
 
-  showDocument({ html, name, url, baseUrl: base, referrer, encoding = 'UTF-8', contentType = 'text/html' }) {
-    nameDocument(url, base, name, html);
-    startPage(url, referrer);
+  showDocument({ html, name, url, program, encoding = 'UTF-8', contentType = 'text/html', ...arrival }) {
+    nameDocument(url, arrival.baseUrl, name, html);
+    startPage(url, arrival.referrer, arrival.isHidden);
     if (url.startsWith('http')) require('../../../net/js/resources.js').rememberUrl(name, url);
     Object.assign(page, {
       contentType,
       readyState: 'loading',
+      navigationType: arrival.type,
+      hasLoaded: false,
       isStopped: false,
       focused: null,
       blankMarkup: undefined,
     });
-    require('../../../dom/js/loader/parser.js').parsePage(html, url, name, encoding);
+    if (program) require('../program.js').runProgram(html, url, program === 'module', name);
+    else require('../../../dom/js/loader/parser.js').parsePage(html, url, name, encoding);
   },
 
-  fetchDocument(url, done) {
-    if (url.startsWith('about:')) askBrowser('navigation', done);
-    else require('native:net').request(url, 'GET', null, done);
+  fetchDocument(url, body, done) {
+    if (url === undefined) askBrowser('navigation', done);
+    else require('native:net').request(url.split('#', 1)[0], body ? 'POST' : 'GET', body ?? null, done);
   },
 
-  stopLoading() {
-    if (page.readyState !== 'complete') page.isStopped = true;
+  queueSubmission: (steps) => void queueTask(steps, 'form'),
+
+  stopLoading,
+
+  stayAsIs() {
+    // It will have no `load`, which the user's input must not wait for.
+    if (page.isStopped && isMainWindow) loaded();
   },
 
-  historyLength: () => location().ownHistoryLength(),
-  navigateHere: (url, replace) => location().navigateInDocument(url, replace),
+  isTooEarlyForEntry,
+  isFragmentHere: (url) => history().isFragmentHere(url),
+  goToFragment: (url, replace, alwaysAdds) => history().goToFragment(url, replace, alwaysAdds),
+  goToEntry: (entry) => history().goToEntry(entry),
   runScriptUrl: (url, done) => location().runScriptUrl(url, done),
 
   send(target, url, history, srcdoc = undefined) {
     target.navigate({ url, history, srcdoc, initiator: self.describe() });
-  },
-
-  reload() {
-    const { srcdoc, initiator = self.describe() } = frame.committed ?? {};
-    const from = page.url.startsWith('about:') ? initiator : self.describe();
-    frame.navigate({ url: page.url, history: 'reload', srcdoc, initiator: from });
   },
 
   reopen() {
@@ -152,6 +160,8 @@ const self = {
   copySessionTo: (tab) => storage().copySession(frame.top.tab, tab),
 
   announce,
+  announceLeaving: () => leaving().announceLeaving(),
+  whatChromiumKeeps: () => leaving().whatChromiumKeeps(),
   delayLoad,
   fireLoadAt(element) {
     require('../../../dom/js/event_tree.js').fireSimple(element, 'load');
@@ -167,8 +177,8 @@ const self = {
   end() {
     hasEnded = page.closed = page.hidden = page.isStopped = true;
     page.isActive = page.runsScripts = false;
-    rendering.cancelAll();
     endWindow();
+    rendering.cancelAll();
     require('../../../js/locks.js').releaseAll();
   },
 
@@ -212,4 +222,4 @@ function fireStorageEvent(kind, change) {
 
 module.exports = self;
 
-if (isMainWindow) require('./frame.js').Frame.createMain(self);
+if (isFirstWindow) require('./frame.js').Frame.createMain(self);

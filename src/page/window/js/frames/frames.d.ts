@@ -6,7 +6,8 @@ declare module 'native:iframes' {
   export type Frame = InstanceType<typeof import('./frame.js').Frame>;
   type Origin = import('./origins.js').Origin;
   type Request = import('./navigation.js').Request;
-  type Content = import('./navigation.js').Content;
+  type Content = import('./content.js').Content;
+  type Arrival = { url: string; baseUrl: string; referrer: string; type: string; isHidden: boolean };
   export type StorageKind = 'localStorage' | 'sessionStorage';
 
   /** One realm's instance of `frame_window.js`. */
@@ -26,7 +27,6 @@ declare module 'native:iframes' {
     document(): Node;
     encoding(): string;
     isHidden(): boolean;
-    historyLength(): number;
     resolveUrl(address: string): string | undefined;
     /** A `DOMException` of this realm. */
     error(name: string, message: string): Error;
@@ -36,18 +36,21 @@ declare module 'native:iframes' {
 
     /** Shows an empty document that has finished loading. Its nodes are made on first use. */
     showBlank(url: string, creator: FrameWindow): void;
-    showDocument(content: Content & { url: string; baseUrl: string; referrer: string }): void;
-    /** Calls back in a task, with the reply or the reason that there is none. An `about:` URL has neither. */
-    fetchDocument(url: string, done: (answer?: Reply | string) => void): void;
-    /** A document that is still loading gets no further once its frame sets out for another. */
+    showDocument(content: Content & Arrival): void;
+    /** Calls back in a task, with the reply or the reason that there is none. Without a URL, with neither. */
+    fetchDocument(url: string | undefined, body: Request['body'], done: (answer?: Reply | string) => void): void;
+    queueSubmission(steps: () => void): void;
     stopLoading(): void;
+    /** The other document will not come. */
+    stayAsIs(): void;
     delayLoad(): (atOnce?: boolean) => void;
-    /** Goes to a fragment of the document. Any other URL is refused. */
-    navigateHere(url: string, replace: boolean): void;
+    isTooEarlyForEntry(): boolean;
+    isFragmentHere(url: string): boolean;
+    goToFragment(url: string, replace: boolean, alwaysAdds: boolean): void;
+    goToEntry(entry: import('../session_history.js').Entry): void;
     runScriptUrl(url: string, done: (result: unknown) => void): void;
     /** Sends `target` to `url`, on behalf of this window's document. */
     send(target: Frame, url: string, history: Request['history'], srcdoc?: string): void;
-    reload(): void;
     /** For `document.open`: the document takes the caller's URL, and stays. */
     reopen(): void;
     /** Calls back after a round trip to the browser process. */
@@ -56,7 +59,9 @@ declare module 'native:iframes' {
     copySessionTo(tab: number): void;
 
     announce(type: string): void;
+    announceLeaving(): void;
     announceUnload(): void;
+    whatChromiumKeeps(): string | undefined;
     fireLoadAt(element: Node): void;
     setHidden(hidden: boolean): void;
     receiveMessage(message: import('../window_messaging.js').Message): void;
@@ -72,9 +77,9 @@ declare module 'native:iframes' {
 
   /**
    * Makes a realm with a window's globals. With `global`, that object loses all it has and becomes the window. No
-   * script may be running then.
+   * script may be running then. The main window takes the place of the one before it.
    */
-  export function createWindow(origin: { text: string; partition: string }, global: object | undefined): FrameWindow;
+  export function createWindow(origin: Origin, global: object | undefined, isMain: boolean): FrameWindow;
   /** Drops this window's timers, tasks, requests, ports and workers. Its functions are called back no more. */
   export function endWindow(): void;
   /**
@@ -88,6 +93,11 @@ declare module 'native:iframes' {
   export function nameDocument(url: string, baseUrl: string, name: string, text: string): void;
   /** A document's text and the name of its encoding, which is `fallback` unless it declares one. */
   export function decodePage(bytes: Uint8Array, fallback: string): [string, string];
-  /** When this window was made, on the top window's `performance.now()`. */
+  /** The program that the run started with. */
+  export function firstPage(): Record<'url' | 'name' | 'text' | 'encoding', string> &
+    Record<'hasFile' | 'isScript' | 'isModule', boolean>;
+  /** Whether this is the window that the run started with. */
+  export const isFirstWindow: boolean;
+  /** When this window was made, in milliseconds on the loop's clock. */
   export const startedAt: number;
 }

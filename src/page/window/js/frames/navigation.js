@@ -1,60 +1,42 @@
 'use strict';
 
-// Brings a frame a new document: https://html.spec.whatwg.org/#navigate. The main frame stays with its own.
+// Brings a frame a new document: https://html.spec.whatwg.org/#navigate. The page's own is the main frame.
 
 const { getAttribute } = require('native:dom');
 const { isCompared, noteUnsupported } = require('native:engine');
-const { decodePage } = require('native:iframes');
-const { fail, originOf, warn } = require('native:page');
-const { charsetOf, withoutFragment } = require('../../../../web/js/fetch/http.js');
-const { isJavaScriptType } = require('../../../net/js/resources.js');
-const { isOnPagesSite, newOpaqueOrigin, originFor, sandboxFor } = require('./origins.js');
+const { isClosing, originOf, warn } = require('native:page');
+const { withoutFragment } = require('../../../../web/js/fetch/http.js');
+const { contentOf, isBlank, needsFetching, unfiled } = require('./content.js');
+const { PAGE_ORIGIN, newOpaqueOrigin, originFor, sandboxFor } = require('./origins.js');
+const { isRefused, refuse } = require('./refusals.js');
 
-/** @import { Reply } from 'native:net' */
-/** @import { Origin, Sandbox } from './origins.js' */
 /** @import { Frame } from 'native:iframes' */
+/** @import { Entry } from '../session_history.js' */
+/** @import { Content } from './content.js' */
+/** @import { Origin, Sandbox } from './origins.js' */
 
 /**
  * @typedef {object} Request
  * @property {string} url
  * @property {Initiator} initiator
+ * @property {'push' | 'replace' | 'reload' | 'traverse'} history
+ * @property {'link' | 'form' | 'browser'} [cause] Absent for `location` and the like.
  * @property {string} [srcdoc]
- * @property {'push' | 'replace' | 'reload'} history
+ * @property {Uint8Array<ArrayBuffer>} [body] For a POST.
+ * @property {Entry} [entry] Where a traversal leads.
  */
 
 /**
- * The document that asks for a navigation, as it was then.
- * @typedef {{ origin: Origin, url: string, baseUrl: string }} Initiator
+ * The document that asks for a navigation, as it was then. It is confined if it is in a sandbox, or in an iframe with
+ * no origin.
+ * @typedef {{ origin: Origin, url: string, baseUrl: string, isConfined?: boolean }} Initiator
  */
 
-/**
- * @typedef {object} Content
- * @property {string} html
- * @property {string} name What messages call it.
- * @property {string} [encoding]
- * @property {string} [contentType]
- * @property {Origin} [origin] If that does not follow from the request.
- */
-
-const isBlank = (/** @type {string} */ url) => /^about:blank(?:$|[?#])/.test(url);
+/** @type {Initiator} */
+const FIRST_VISIT = { origin: PAGE_ORIGIN, url: '', baseUrl: 'about:blank' };
 
 /** @type {(frame: Frame, name: string) => string | null} */
 const attributeOf = ({ element }, name) => element && getAttribute(element, name);
-
-/** @type {(url: string, reason: string) => void} */
-function refuse(url, reason) {
-  fail(noteUnsupported(`renderloop does not support ${reason}, so ${url.slice(0, 200)} was not loaded.`));
-}
-
-/** @type {Map<string, string>} Lines are found by a file's name, so each text that has no file gets a name of its own. */
-const names = new Map();
-
-/** @type {(kind: string, html: string) => Content} */
-function unfiled(kind, html) {
-  const name = names.get(html) ?? `${kind}#${names.size + 1}`;
-  if (html !== '') names.set(html, name);
-  return { html, name };
-}
 
 /**
  * Chromium lets a page embed itself once, and no deeper.
@@ -68,34 +50,110 @@ function isRecursive(frame, url) {
   return count > 1 && !url.startsWith('about:');
 }
 
+/** Whether such a navigation gets an entry even before `load`. */
+const alwaysAdds = (/** @type {Request['cause']} */ cause) => cause === 'link' || cause === 'browser';
+
+/** @param {Frame} frame */
+function canLeave(frame) {
+  return frame.isAttached && !frame.isUnloading && !frame.isClosing && !(frame.isMain && isClosing());
+}
+
+/** @type {(frame: Frame, request: Request) => boolean} */
+function staysInDocument(frame, { url, history, body }) {
+  return (history === 'push' || history === 'replace') && body === undefined && frame.window.isFragmentHere(url);
+}
+
 /** @type {(frame: Frame, request: Request) => void} */
 function navigate(frame, request) {
-  const { url, history } = request;
-  if (!frame.isAttached || frame.isUnloading) return;
+  const { url, history, cause } = request;
+  if (!canLeave(frame)) return;
   if (url.startsWith('javascript:')) return runScriptUrl(frame, request);
-  const current = frame.window.describe().url;
-  const staysInDocument =
-    history !== 'reload' && url.includes('#') && withoutFragment(url) === withoutFragment(current);
-  if (frame.isMain || staysInDocument) return frame.window.navigateHere(url, history === 'replace');
-  if (!isOnPagesSite(url))
-    return refuse(
-      url,
-      `${frame.parent ? 'an iframe' : 'a pop-up'} from another site, which needs a renderer of its own`,
-    );
-  if (isRecursive(frame, url)) return;
+  if (staysInDocument(frame, request)) return frame.window.goToFragment(url, history === 'replace', alwaysAdds(cause));
+  if (!isRefused(frame, request) && !isRecursive(frame, url)) leave(frame, withHistorySettled(frame, request));
+}
 
+/**
+ * A form's navigation starts in a task, unless another has been asked for by then.
+ * @type {(frame: Frame, request: Request, from: Frame) => void}
+ */
+function plan(frame, asked, from) {
+  if (asked.url.startsWith('javascript:') || staysInDocument(frame, asked)) return navigate(frame, asked);
+  if (!canLeave(frame) || isRefused(frame, asked) || isRecursive(frame, asked.url)) return;
+  const request = withHistorySettled(frame, asked);
+  begin(frame, request);
+  if (from === frame) frame.window.stopLoading();
+  frame.window.queueSubmission(() => {
+    if (frame.pending === request && canLeave(frame)) leave(frame, request);
+  });
+}
+
+/**
+ * Not every navigation that asks for a new entry gets one.
+ * @type {(frame: Frame, request: Request) => Request}
+ */
+function withHistorySettled(frame, request) {
+  const { url, history, cause, body } = request;
+  if (history !== 'push') return request;
+  const replaces =
+    (frame.documentCount === 0 && !frame.isMain) ||
+    (url === frame.window.describe().url && body === undefined) ||
+    (!alwaysAdds(cause) && frame.window.isTooEarlyForEntry());
+  return replaces ? { ...request, history: 'replace' } : request;
+}
+
+/** @type {(frame: Frame, isByUser: boolean) => void} */
+function reload(frame, isByUser) {
+  const here = frame.window.describe();
+  const { srcdoc, initiator: original = FIRST_VISIT } = frame.history.current.source;
+  const initiator = isByUser || (here.url.startsWith('about:') && frame.documentCount > 0) ? original : here;
+  navigate(frame, { url: here.url, history: 'reload', srcdoc, initiator, cause: isByUser ? 'browser' : undefined });
+}
+
+/**
+ * The user has typed a URL.
+ * @type {(top: Frame, url: string) => void}
+ */
+function visit(top, url) {
+  if (url.startsWith('javascript:')) return refuse(top, url, 'a javascript: URL in the address bar');
+  const initiator = { ...FIRST_VISIT, origin: newOpaqueOrigin() };
+  navigate(top, { url, history: 'push', initiator, cause: 'browser' });
+}
+
+/**
+ * Moves through a tab's history, from where an earlier move is heading. Returns false if the history ends before that.
+ * @type {(top: Frame, distance: number) => boolean}
+ */
+function traverse(top, distance) {
+  if (top.historyOfChildren > 0) {
+    warn(noteUnsupported('renderloop does not support going back or forward in the history of iframes'));
+    return true;
+  }
+  const entry = top.history.entryAt(distance, top.pending?.entry);
+  if (entry === undefined) return false;
+  if (entry.source === top.history.current.source) {
+    abandon(top);
+    if (entry !== top.history.current) top.window.goToEntry(entry);
+  } else {
+    const { initiator = FIRST_VISIT } = entry.source;
+    navigate(top, { url: entry.url, history: 'traverse', entry, initiator, cause: 'browser' });
+  }
+  return true;
+}
+
+/** @type {(frame: Frame, request: Request) => void} */
+function leave(frame, request) {
   frame.announceLeaving();
   if (!frame.isAttached) return;
+  const { url, body, entry, cause } = request;
   const sandbox = sandboxFor(attributeOf(frame, 'sandbox'), (frame.parent ?? frame).sandbox);
-  const addsEntry = history === 'push' && url !== current && frame.committed !== undefined;
   begin(frame, request);
-  frame.window.stopLoading();
-  frame.window.fetchDocument(url, (answer) => {
-    if (frame.pending !== request) return;
-    const content = contentOf(frame, request, answer);
-    if (content === undefined) return abandon(frame);
-    if (addsEntry) frame.top.historyOfChildren++;
-    commit(frame, request, content, sandbox);
+  if (cause !== 'browser') frame.window.stopLoading();
+  frame.window.fetchDocument(needsFetching(frame, url) ? url : undefined, body, (answer) => {
+    if (frame.pending !== request || !canLeave(frame)) return;
+    // A `pushState` may have dropped the entry meanwhile.
+    const content = entry && !frame.history.has(entry) ? undefined : contentOf(frame, request, answer);
+    if (content === undefined) abandon(frame);
+    else commit(frame, request, content, sandbox);
   });
 }
 
@@ -112,32 +170,8 @@ function begin(frame, request) {
 /** @param {Frame} frame */
 function abandon(frame) {
   frame.pending = undefined;
+  frame.window.stayAsIs();
   frame.finishLoading();
-}
-
-/**
- * Nothing, if the frame stays as it is.
- * @type {(frame: Frame, request: Request, answer: Reply | string | undefined) => Content | undefined}
- */
-function contentOf(frame, { url, srcdoc }, answer) {
-  if (srcdoc !== undefined) return unfiled('about:srcdoc', srcdoc);
-  if (isBlank(url)) return { html: '', name: url };
-  // Chromium shows an error page, which no script can read.
-  if (typeof answer !== 'object') return { html: '', name: url, origin: newOpaqueOrigin() };
-  if (answer.status === 204 || answer.status === 205) return undefined;
-  if (answer.status > 299) warn(`failed to load ${url}: status ${answer.status}`);
-
-  const contentType = answer.contentType.split(';')[0].trim().toLowerCase() || 'text/plain';
-  const ownCharset = !url.startsWith('http') && /;\s*charset=/i.test(answer.contentType);
-  const fallback = ownCharset ? charsetOf(answer.contentType) : frame.parent?.window.encoding();
-  const [text, encoding] = decodePage(answer.body, fallback ?? 'UTF-8');
-  const { name } = url.startsWith('data:') ? unfiled('data:', text) : answer;
-  if (contentType === 'text/html') return { html: text, name, encoding };
-  if (/^text\/(?:plain|css)$|[/+]json$/.test(contentType) || isJavaScriptType(contentType)) {
-    const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
-    return { html: `<pre>\n${escaped}`, name, encoding, contentType };
-  }
-  return void refuse(url, `${contentType} in an iframe`);
 }
 
 /**
@@ -150,9 +184,25 @@ function referrerFor(initiator, url) {
   return isBlank(url) || origin === originOf(url) ? withoutFragment(initiator.url) : `${origin}/`;
 }
 
+/** @type {(frame: Frame, request: Request) => void} */
+function updateHistory(frame, { url, history, initiator, srcdoc, body, entry }) {
+  if (entry !== undefined) {
+    const { chromiumKeeps } = entry.source;
+    if (chromiumKeeps) noteUnsupported(`renderloop loads a page afresh on going back or forward, ${chromiumKeeps}`);
+    frame.history.current = entry;
+  } else if (history !== 'reload') {
+    // The copy belongs to this realm, and so does not keep the initiator's alive.
+    const source = { initiator: { ...initiator }, srcdoc };
+    frame.history.addDocument(url, source, body !== undefined, history === 'replace');
+    if (history === 'push' && frame.parent !== null) frame.top.historyOfChildren++;
+  }
+}
+
 /** @type {(frame: Frame, request: Request, content: Content, sandbox: Sandbox) => void} */
 function commit(frame, request, content, sandbox) {
-  const { url, initiator } = request;
+  const { url, initiator, history } = request;
+  const isHidden = frame.top.window.isHidden();
+  if (frame.parent === null) frame.history.current.source.chromiumKeeps = frame.window.whatChromiumKeeps();
   frame.unload();
   if (!frame.isAttached) return;
   if (isCompared && sandbox.allowsScripts && !sandbox.keepsOrigin) {
@@ -160,10 +210,13 @@ function commit(frame, request, content, sandbox) {
   }
   const origin = content.origin ?? originFor(url, initiator.origin, sandbox);
   const keepsWindow = frame.isAwaitingFirstDocument && origin === frame.window.origin;
-  Object.assign(frame, { pending: undefined, committed: request, isAwaitingFirstDocument: false, sandbox });
+  Object.assign(frame, { pending: undefined, isAwaitingFirstDocument: false, sandbox });
+  frame.documentCount++;
+  updateHistory(frame, request);
   if (!keepsWindow) frame.replaceWindow(origin);
   const baseUrl = url.startsWith('about:') ? initiator.baseUrl : url;
-  frame.window.showDocument({ ...content, url, baseUrl, referrer: referrerFor(initiator, url) });
+  const type = history === 'reload' ? 'reload' : history === 'traverse' ? 'back_forward' : 'navigate';
+  frame.window.showDocument({ ...content, url, baseUrl, referrer: referrerFor(initiator, url), type, isHidden });
 }
 
 /**
@@ -194,4 +247,4 @@ function runScriptUrl(frame, request) {
   });
 }
 
-module.exports = { navigate };
+module.exports = { navigate, plan, reload, traverse, visit };

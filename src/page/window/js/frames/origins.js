@@ -5,13 +5,13 @@
 const { origin: pageOrigin, originOf, partition } = require('native:page');
 
 /** @typedef {{ text: string, partition: string }} Origin */
-/** @typedef {{ allowsScripts: boolean, keepsOrigin: boolean }} Sandbox */
+/** @typedef {{ allowsScripts: boolean, allowsForms: boolean, keepsOrigin: boolean }} Sandbox */
 
 /** @type {Origin} */
 const PAGE_ORIGIN = { text: pageOrigin, partition };
 
 /** @type {Sandbox} */
-const NO_SANDBOX = { allowsScripts: true, keepsOrigin: true };
+const NO_SANDBOX = { allowsScripts: true, allowsForms: true, keepsOrigin: true };
 
 const known = new Map([[pageOrigin, PAGE_ORIGIN]]);
 let opaqueCount = 0;
@@ -51,6 +51,7 @@ function sandboxFor(attribute, outer) {
   const tokens = attribute.toLowerCase().split(/[\t\n\f\r ]+/);
   return {
     allowsScripts: outer.allowsScripts && tokens.includes('allow-scripts'),
+    allowsForms: outer.allowsForms && tokens.includes('allow-forms'),
     keepsOrigin: outer.keepsOrigin && tokens.includes('allow-same-origin'),
   };
 }

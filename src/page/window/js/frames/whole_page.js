@@ -17,7 +17,8 @@ function runFrame(top, time) {
     ['runCallbacks', animated],
     ['endFrame', windows],
   ])) {
-    for (const window of each) if (!window.hasEnded) window.rendering[step](time - window.startedAt);
+    for (const window of each)
+      if (!window.hasEnded) window.rendering[step](time - (window.startedAt - top.window.startedAt));
   }
 }
 
@@ -33,12 +34,14 @@ function nameOf(frame) {
 }
 
 /**
- * The frames' documents, and the storage and cookies that only a frame may have touched.
+ * Where the page has got to, the frames' documents, and the storage and cookies that other windows have touched.
  * @param {Frame} top
  */
 function finalState(top) {
+  const { url } = top.window.describe();
   /** @type {Record<string, string>} */
   const state = {
+    location: url === top.firstUrl ? '' : url,
     ...require('../../../dom/js/cookies.js').finalState(),
     ...require('../../../net/js/storage.js').finalState(),
   };

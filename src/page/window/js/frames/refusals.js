@@ -1,0 +1,56 @@
+'use strict';
+
+// The navigations that Chromium makes, or may make, and renderloop does not.
+
+const { noteUnsupported } = require('native:engine');
+const { fail, warn } = require('native:page');
+const { isOnPagesSite } = require('./origins.js');
+
+/** @import { Frame } from 'native:iframes' */
+/** @import { Request } from './navigation.js' */
+
+/** For each frame. A page that reloads itself would never end. */
+const MAX_DOCUMENTS = 1000;
+
+const placeOf = (/** @type {Frame} */ frame) => (frame.isMain ? 'a page' : frame.parent ? 'an iframe' : 'a pop-up');
+
+/** @type {(url: string, what: string) => string} */
+const noteRefusal = (url, what) =>
+  noteUnsupported(`renderloop does not support ${what}, so ${url.slice(0, 200)} was not loaded.`);
+
+/**
+ * The page itself can do without leaving. One that is left with an empty frame fails.
+ * @type {(frame: Frame, url: string, what: string) => void}
+ */
+function refuse(frame, url, what) {
+  (frame.isMain ? warn : fail)(noteRefusal(url, what));
+}
+
+/** @type {(frame: Frame, request: Request) => string | undefined} */
+function obstacleTo(frame, { url, history, initiator, entry = frame.history.current }) {
+  const scheme = /^(?:about|blob|data|https?):/.test(url) ? undefined : /^[^:]*:/.exec(url)?.[0];
+  if (scheme !== undefined) return `${scheme} URLs`;
+  if (!isOnPagesSite(url)) return `${placeOf(frame)} from another site, which needs a renderer of its own`;
+  if ((history === 'reload' || history === 'traverse') && entry.isPosted) {
+    return "loading the answer to a form's POST again, for which Chromium asks the user";
+  }
+  if (frame.parent !== null) return undefined;
+  if (url.startsWith('data:')) return `a data: URL in ${placeOf(frame)}`;
+  return initiator.isConfined ? `an iframe with a sandbox or no origin navigating ${placeOf(frame)}` : undefined;
+}
+
+/**
+ * Refuses the request if need be, and says whether it did.
+ * @type {(frame: Frame, request: Request) => boolean}
+ */
+function isRefused(frame, request) {
+  if (frame.documentCount >= MAX_DOCUMENTS) {
+    fail(noteRefusal(request.url, `more than ${MAX_DOCUMENTS} navigations of ${placeOf(frame)}`));
+    return true;
+  }
+  const obstacle = obstacleTo(frame, request);
+  if (obstacle !== undefined) refuse(frame, request.url, obstacle);
+  return obstacle !== undefined;
+}
+
+module.exports = { isRefused, noteRefusal, placeOf, refuse };
