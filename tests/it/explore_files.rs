@@ -370,3 +370,15 @@ fn a_watched_buffer_behaves_like_any_other() {
     let json = explore(&format!("{{ {} }}", include_str!("../memcheck/watch.cjs")));
     has_only(&json, |outcome| &outcome["stderr"], &[""]);
 }
+
+#[test]
+fn a_long_computation_in_the_pool_is_carried_to_its_end() {
+    // The keys are those of RFC 6070.
+    let derive = |rounds| {
+        format!(
+            "require('crypto').pbkdf2('password', 'salt', {rounds}, 20, 'sha1', (_, key) => log(key.toString('hex')))"
+        )
+    };
+    prints_only(&derive(1), &["0c60c80f961f0e71f3a9b524af6012062fe037a6"]);
+    prints_only(&derive(4096), &["4b007901b765489abead49d926f721d065a429c1"]);
+}

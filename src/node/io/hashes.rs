@@ -1,6 +1,7 @@
 //! `native:hashes`: digests, HMAC and PBKDF2.
 
 use std::cell::RefCell;
+use std::io;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -9,13 +10,15 @@ use rquickjs::function::Opt;
 use rquickjs::{Ctx, Exception, Object, Result, Value};
 use sha2::digest::{FixedOutput, Update};
 
-use super::files::GivesUp;
+use super::failure::During;
+use super::files::{GivesUp, fail};
 use super::job::{Job, JobKind};
 use super::values::{Answer, Data, with_data};
 use crate::node::Node;
+use crate::platform::errno;
 use crate::script::{Exports, Work, function};
 
-/// How many rounds of PBKDF2 pass between two looks at whether the run has ended.
+/// How many rounds or blocks of PBKDF2 pass between two looks at whether the run has ended.
 const ROUNDS_BETWEEN_LOOKS: u32 = 256;
 
 /// A hash or an HMAC that has taken some of its input.
@@ -24,7 +27,13 @@ trait Digest: Send + Sync {
     fn finish(&self) -> Vec<u8>;
     fn copy(&self) -> Box<dyn Digest>;
     /// PBKDF2 (RFC 8018) with this as the keyed function. Unlike a library's, it can stop half way.
-    fn derive(&self, salt: &[u8], rounds: u32, length: usize, gives_up: GivesUp) -> Vec<u8>;
+    fn derive(
+        &self,
+        salt: &[u8],
+        rounds: u32,
+        length: usize,
+        gives_up: GivesUp,
+    ) -> io::Result<Vec<u8>>;
 }
 
 impl<D: Update + FixedOutput + Clone + Send + Sync + 'static> Digest for D {
@@ -40,23 +49,29 @@ impl<D: Update + FixedOutput + Clone + Send + Sync + 'static> Digest for D {
         Box::new(self.clone())
     }
 
-    fn derive(&self, salt: &[u8], rounds: u32, length: usize, gives_up: GivesUp) -> Vec<u8> {
+    fn derive(
+        &self,
+        salt: &[u8],
+        rounds: u32,
+        length: usize,
+        gives_up: GivesUp,
+    ) -> io::Result<Vec<u8>> {
         let mut key = vec![0; length];
         for (number, block) in (1_u32..).zip(key.chunks_mut(D::output_size())) {
+            if number % ROUNDS_BETWEEN_LOOKS == 0 && gives_up() {
+                return fail(errno::ECANCELED);
+            }
             let mut link = self.clone().chain(salt).chain(number.to_be_bytes()).finalize_fixed();
             block.copy_from_slice(&link[..block.len()]);
             for round in 1..rounds {
                 if round % ROUNDS_BETWEEN_LOOKS == 0 && gives_up() {
-                    break;
+                    return fail(errno::ECANCELED);
                 }
                 link = self.clone().chain(&link).finalize_fixed();
                 block.iter_mut().zip(&link).for_each(|(sum, byte)| *sum ^= byte);
             }
-            if gives_up() {
-                break;
-            }
         }
-        key
+        Ok(key)
     }
 }
 
@@ -140,12 +155,9 @@ fn pbkdf2<'js>(
     let blocks = length.div_ceil((algorithm.begin)(None).finish().len() as u32);
     let cost = algorithm.round.saturating_mul(rounds.saturating_mul(blocks));
     let job = Job::new("crypto.pbkdf2", JobKind::Computation(cost), move |_, gives_up| {
-        Ok(Answer::Buffer((algorithm.begin)(Some(&password)).derive(
-            &salt,
-            rounds,
-            length as usize,
-            gives_up,
-        )))
+        let keyed = (algorithm.begin)(Some(&password));
+        let key = keyed.derive(&salt, rounds, length as usize, gives_up);
+        key.during("pbkdf2", &[]).map(Answer::Buffer)
     });
     Node::of(&ctx).perform(&ctx, job, "CryptoJob", done)
 }

@@ -23,6 +23,8 @@ const SHORT_SEARCH: usize = 128;
 const PARSE_PASSES: usize = 3;
 /// The bytes that an element of an array takes in V8.
 const SLOT: usize = 8;
+/// V8's own escaping takes this many times as long as that of a URL parser.
+const URI_PASSES: usize = 3;
 
 pub(super) fn rule_for(name: &str) -> Option<Rule> {
     Some(match name {
@@ -44,7 +46,9 @@ pub(super) fn rule_for(name: &str) -> Option<Rule> {
         | "toLocaleUpperCase" | "normalize" | "toWellFormed" | "toBase64" | "toHex"
         | "fromBase64" | "fromHex" => |call| copy(&call.result),
         "encodeURI" | "encodeURIComponent" | "decodeURI" | "decodeURIComponent" | "escape"
-        | "unescape" => |call| Work::Escape.times(count(&call.result)),
+        | "unescape" => |call| {
+            Work::Escape.times(URI_PASSES * count(&call.result).max(count(&call.argument(0))))
+        },
 
         "slice" | "concat" | "with" | "toReversed" | "toSpliced" | "from" => {
             // Parts of strings are shared, not copied.

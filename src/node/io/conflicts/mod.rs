@@ -226,7 +226,7 @@ impl Node {
         let Some(mut job) = self.io.conflicts.jobs.borrow_mut().remove(&task) else { return };
         let Some(action) = job.action.take() else { return };
         self.begin_step(&mut job.plan.steps[0], Some(&job.job));
-        match self.engine.with(|ctx| action.take_step(&ctx, &self.system, &|| true)) {
+        match self.engine.with(|ctx| action.take_step(&ctx, &self.system, &|| self.must_stop())) {
             ControlFlow::Break(outcome) => self.store_outcome(job.key, outcome),
             ControlFlow::Continue((rest, cut)) => {
                 job.action = Some(rest);
