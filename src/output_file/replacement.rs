@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{env, process};
 
 /// The next content of a file, in a file of its own. Dropping it leaves everything as it was.
@@ -12,6 +13,7 @@ pub(crate) struct Replacement {
     pub file: Arc<File>,
     pub path: PathBuf,
     place: PathBuf,
+    is_committed: AtomicBool,
 }
 
 impl Replacement {
@@ -20,7 +22,7 @@ impl Replacement {
         let create = |path: PathBuf| {
             let path = path.with_added_extension(format!("{}.partial", process::id()));
             let file = Arc::new(File::create_new(&path)?);
-            io::Result::Ok(Self { file, path, place: place.to_owned() })
+            io::Result::Ok(Self { file, path, place: place.to_owned(), is_committed: false.into() })
         };
         let unique = format!("renderloop-{:x}", fastrand::u64(..));
         let replacement = create(place.to_owned()).or_else(|cause| {
@@ -57,7 +59,7 @@ impl Replacement {
 
     /// Puts the content in its place, in one step.
     pub fn commit(&self) -> io::Result<()> {
-        fs::rename(&self.path, &self.place)
+        fs::rename(&self.path, &self.place).inspect(|()| self.is_committed.store(true, Relaxed))
     }
 
     /// Overwrites a file that cannot be replaced. A kill may then damage it, so this is only for what a run can make
@@ -75,8 +77,10 @@ impl Replacement {
 
 impl Drop for Replacement {
     fn drop(&mut self) {
-        // It has gone if it was renamed.
-        let _ = fs::remove_file(&self.path);
+        // After the rename its name is free, and another renderer in this process may have taken it.
+        if !*self.is_committed.get_mut() {
+            let _ = fs::remove_file(&self.path);
+        }
     }
 }
 
@@ -114,6 +118,16 @@ mod tests {
         let place = tempfile::NamedTempFile::new_in(&folder).unwrap();
         Replacement::rehearse(place.path()).unwrap();
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn one_that_was_committed_leaves_the_next_alone() {
+        let place = tempfile::NamedTempFile::new().unwrap();
+        let first = Replacement::new(place.path()).unwrap();
+        first.commit().unwrap();
+        let second = Replacement::new(place.path()).unwrap();
+        drop(first);
+        second.commit().unwrap();
     }
 
     #[test]
