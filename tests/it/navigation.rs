@@ -42,6 +42,7 @@ fn what_is_not_built_is_refused_by_name_and_the_page_stays() {
         ("<a href=data:,text></a>", "0ms click a", "a data: URL in a page"),
         ("<a href=picture.svg></a>", "0ms click a", "image/svg+xml in a page"),
         ("<form method=post><button>", "0ms click button\n50ms reload", "a form's POST again"),
+        ("<meta http-equiv=Refresh content=0;next.html>", "", "http-equiv=\"refresh\""),
         (sandbox, "", "sandbox or no origin navigating a page"),
     ] {
         let html = format!("{stays}{html}");
@@ -105,10 +106,33 @@ fn an_error_in_a_later_page_goes_to_that_page() {
 }
 
 #[test]
-fn a_reload_loop_is_refused_and_its_pages_are_freed() {
-    let code = "window.big = new ArrayBuffer(1e6); history.pushState({}, ''); location.reload()";
+fn ports_work_in_a_later_page_if_an_earlier_one_used_some() {
+    let html =
+        "<script>const { port1, port2 } = new MessageChannel(); port1.postMessage(location.search);
+        port2.onmessage = ({ data }) => (data ? console.log(data) : (location = '?next'))</script>";
+    run(html, "", &[]).prints(&["?next"]).succeeds();
+}
+
+#[test]
+fn a_page_can_go_to_another_origin_of_its_site_and_back() {
+    let html = "<script>console.log(localStorage.draft); localStorage.draft = 'saved'</script>";
+    let input =
+        "0ms navigate http://localhost:81/\n100ms navigate about:blank\n200ms back\n300ms back";
+    let other = "next undefined false";
+    run(html, input, &["--route", "http://localhost:81/=next.html"])
+        .prints(&["undefined", other, other, "saved"])
+        .succeeds();
+}
+
+#[test]
+fn pages_that_are_left_are_freed_and_their_number_is_limited() {
+    let code = "window.big = new ArrayBuffer(2e6); history.pushState({}, '');
+        const visit = (sessionStorage.visit = Number(sessionStorage.visit ?? 0) + 1);
+        if (visit >= 30) console.log(visit);
+        for (let i = visit === 30 ? 29 : 1000; i <= 1000 && visit <= 30; i++) location.reload()";
     Scratch::new()
         .run(&["-e", code, "--memory-limit", "24MiB"])
+        .prints(&["30", "31"])
         .reports("more than 1000 navigations of a page")
         .exits(1);
 }
@@ -130,7 +154,9 @@ fn a_search_varies_when_the_next_page_arrives() {
 fn the_explanation_and_the_sweep_name_what_a_navigation_drops() {
     let ran = run(LATE_SAVE, "", &["--explain"]);
     assert!(format!("{}{}", ran.stdout, ran.stderr).contains("the page is left"), "{}", ran.stdout);
-    let lost = json_of(&["shutdown"], LATE_SAVE, "")["lost"].to_string();
+    let json = json_of(&["shutdown"], LATE_SAVE, "");
+    let (lost, last) = (json["lost"].to_string(), json["runs"].as_array().unwrap().last().unwrap());
+    assert!(lost.contains("set draft: saved") && last["losses"] == 1, "{json:#}");
     assert!(lost.contains("setTimeout (by a navigation)"), "{lost}");
 }
 

@@ -16,7 +16,8 @@ impl Services for Environment {
     }
 
     fn call(&self, steps: &mut dyn for<'js> FnMut(&Ctx<'js>) -> Result<()>) {
-        self.realm.run_builtin(|ctx| steps(&ctx));
+        // All the ports of a loop call this on one environment, which may have ended since.
+        self.agent.engine.main_realm().run_builtin(|ctx| steps(&ctx));
     }
 
     fn report_exception<'js>(&self, ctx: &Ctx<'js>, error: Value<'js>) -> Result<()> {

@@ -60,6 +60,11 @@ impl EffectKind {
         }
     }
 
+    /// Whether it takes something out of a page that is about to end.
+    pub(super) fn is_save(self) -> bool {
+        matches!(self, Self::Storage | Self::Beacon | Self::Request)
+    }
+
     /// Whether it is itself a loss, and not something that can be lost.
     pub(super) fn is_casualty(self) -> bool {
         matches!(self, Self::Trouble | Self::Cut | Self::Unfinished | Self::Task)

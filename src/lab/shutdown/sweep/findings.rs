@@ -192,6 +192,15 @@ impl Collator {
         Self { expected: this.entries.len(), ..this }
     }
 
+    /// Counts effects that the whole run may lack among those that can be lost. Call before any [`add`](Self::add).
+    pub fn expect(&mut self, effects: Vec<Effect>) {
+        for place in self.count(effects.into_iter()).into_keys() {
+            let expected = &mut self.entries[place].expected;
+            *expected = 1.max(*expected);
+        }
+        self.expected = self.entries.len();
+    }
+
     pub fn policies(&self) -> Vec<ShutdownPolicy> {
         self.findings.policies.clone()
     }

@@ -4,6 +4,7 @@
 //! trace and its file steps, which are both reported on the thread of the loop that has the turn,
 //! and stops it from there. So the loop needs no hook for this, and is the one that `run` uses.
 
+mod departures;
 mod effect;
 mod findings;
 mod observer;
@@ -77,6 +78,9 @@ impl Default for Sweep {
     }
 }
 
+/// A timer that a navigation drops is looked into if it is due within this time.
+const LATEST_SAVE: Duration = Duration::from_secs(60);
+
 /// Where and how one run is stopped.
 #[derive(Clone, Copy, Debug)]
 struct Cut {
@@ -104,7 +108,11 @@ impl Sweep {
             .filter(|_| whole.reach == Reach::End)
             .map(|index| run(self.cut(Some(index + 1), ShutdownPolicy::Immediate)))
             .transpose()?;
+        let departures = whole.departures.clone();
         let mut collator = Collator::new(&self.policies, whole, farewell);
+        for at in departures.into_iter().take_while(|_| start.elapsed() < self.budget) {
+            collator.expect(self.saves_cut_off(at, &mut run)?);
+        }
         for (done, at) in coarse_to_fine(points).enumerate() {
             if !go_on(done, points) || done > 0 && start.elapsed() >= self.budget {
                 break;
@@ -114,6 +122,21 @@ impl Sweep {
             }
         }
         Ok(collator.finish())
+    }
+
+    /// What the tasks that a navigation dropped would have saved. The whole run has lost that, so it takes two more runs
+    /// to find: both close the page just before it is left, and only one lets those tasks run.
+    fn saves_cut_off<E>(
+        &self,
+        at: usize,
+        run: &mut impl FnMut(Cut) -> Result<Run, E>,
+    ) -> Result<Vec<Effect>, E> {
+        let without = run(self.cut(Some(at), ShutdownPolicy::Immediate))?.effects;
+        let mut patient = self.cut(Some(at), ShutdownPolicy::Drain);
+        patient.shutdown.deadline = self.deadline.max(LATEST_SAVE);
+        let mut saves = run(patient)?.effects;
+        saves.retain(|effect| effect.kind.is_save() && !without.contains(effect));
+        Ok(saves)
     }
 }
 

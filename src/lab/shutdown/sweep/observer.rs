@@ -7,9 +7,9 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use super::departures::Departures;
 use super::{Effect, EffectKind, Place, Point, Reach};
 use crate::event_loop::{Ending, Halt, Handle, Kind, Ledger, Report};
-use crate::page::PAGE_IS_LEFT;
 use crate::run::FileStep;
 use crate::trace::{Event, Id, LaneId, Location, Sink, Stream, Text, What};
 
@@ -23,6 +23,8 @@ pub(super) struct Run {
     pub tasks: Vec<String>,
     /// The same holds for these.
     pub points: Vec<Point>,
+    /// The number of the point before each navigation that dropped a script's tasks.
+    pub departures: Vec<usize>,
     pub effects: Vec<Effect>,
     pub ledger: Ledger,
     pub reach: Reach,
@@ -68,10 +70,7 @@ struct State {
     /// In the order in which they opened, so the main loop's is the first.
     lanes: Vec<Lane>,
     waiting: FxHashMap<Id, String>,
-    /// The waiting work that some line has scheduled.
-    scheduled: FxHashMap<Id, (Kind, Text, Location)>,
-    /// From a navigation's mark to the end of its cancellations.
-    is_leaving_page: bool,
+    departures: Departures,
     tasks: Vec<String>,
     points: Vec<Point>,
     tasks_ended: usize,
@@ -144,8 +143,16 @@ impl Observer {
     /// `report` is absent if the main thread had to be left behind.
     pub fn finish(&self, report: Option<Report>, exit_code: i32) -> Run {
         self.0.controls.get().and_then(|controls| controls.lock().take());
-        let State { tasks, points, mut effects, was_too_long, points_passed, is_killed, .. } =
-            mem::take(&mut *self.0.state.lock());
+        let State {
+            tasks,
+            points,
+            departures,
+            mut effects,
+            was_too_long,
+            points_passed,
+            is_killed,
+            ..
+        } = mem::take(&mut *self.0.state.lock());
         let has_strayed = self.0.chosen.is_some_and(|chosen| points_passed < chosen);
         let trouble = trouble(report.as_ref().map_or(TIMED_OUT, |it| &it.ending)).or_else(|| {
             has_strayed.then(|| "the run differed, and never came to this point".into())
@@ -169,6 +176,7 @@ impl Observer {
         Run {
             tasks,
             points,
+            departures: departures.points,
             effects,
             ledger,
             reach,
@@ -215,7 +223,7 @@ impl Observer {
     }
 }
 
-fn name_of(kind: Kind, label: &str, source: Option<Location>) -> String {
+pub(super) fn name_of(kind: Kind, label: &str, source: Option<Location>) -> String {
     let name = if label.is_empty() { kind.name() } else { label };
     source.map_or_else(|| name.to_owned(), |source| format!("{name} from {source}"))
 }
@@ -244,6 +252,7 @@ impl State {
         let (place, what) = match moment {
             Moment::MainTaskEnded { name } => {
                 self.tasks_ended += 1;
+                self.departures.note_boundary(self.points_passed);
                 let what = format!("after task {}: {name}", self.tasks_ended);
                 self.tasks.extend(self.keeps_names.then_some(name));
                 (Place::Boundary, what)
@@ -257,30 +266,6 @@ impl State {
         }));
     }
 
-    /// Notes the tasks that a navigation drops.
-    fn follow_main(&mut self, what: &What) {
-        match what {
-            What::Post { kind: Kind::Microtask | Kind::Tick, .. } => {}
-            What::Post { id, kind, label, source: Some(source), .. } => {
-                self.scheduled.insert(*id, (*kind, label.clone(), source.clone()));
-            }
-            What::Mark { text } if **text == *PAGE_IS_LEFT => self.is_leaving_page = true,
-            What::Begin { id, .. } => {
-                self.is_leaving_page = false;
-                self.scheduled.remove(id);
-            }
-            What::Cancel { id } => {
-                let work = self.scheduled.remove(id).filter(|_| self.is_leaving_page);
-                self.effects.extend(work.map(|(kind, label, source)| {
-                    let name = format!("{} (by a navigation)", name_of(kind, &label, None));
-                    Effect::new(EffectKind::Task, name, Some(source))
-                }));
-            }
-            What::Source { .. } | What::End { .. } => self.is_leaving_page = false,
-            _ => {}
-        }
-    }
-
     fn follow(&mut self, Event { lane: id, what, .. }: Event) -> Option<Moment> {
         if let What::Lane { name, .. } = what {
             self.lanes.push(Lane { id, name, task_is_next: false, task: None });
@@ -288,7 +273,7 @@ impl State {
         }
         let is_main = self.lanes.first()?.id == id;
         if is_main {
-            self.follow_main(&what);
+            self.effects.extend(self.departures.follow(&what));
         }
         let lane = self.lanes.iter_mut().find(|lane| lane.id == id).filter(|_| !self.is_killed)?;
         match what {

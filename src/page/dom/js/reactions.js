@@ -5,7 +5,7 @@
 const { noteUnsupported } = require('native:engine');
 const { documentOf, getAttribute, isConnected, stateOf, tagOf } = require('native:dom');
 const { baseUrl, setBaseUrl } = require('native:net');
-const { fail, queueTask } = require('native:page');
+const { fail, queueTask, warn } = require('native:page');
 const { delayLoad, delayScripts } = require('./loader/loading.js');
 const { resolveUrl } = require('./resolve_url.js');
 const { page } = require('./state.js');
@@ -91,6 +91,8 @@ function connected(element) {
       return loadStyleSheet(element);
     case 'base':
       return rebase(element);
+    case 'meta':
+      return refuseRefresh(element);
     case 'iframe':
       return require('./iframe.js').connected(element);
     case 'input':
@@ -145,6 +147,12 @@ function attributeChanged(element, name, value, old) {
     case 'details open':
       if ((value === null) !== (old === null)) require('./toggle.js').queueToggle(element, old === null);
   }
+}
+
+/** @param {Node} meta */
+function refuseRefresh(meta) {
+  if (getAttribute(meta, 'http-equiv')?.toLowerCase() !== 'refresh' || documentOf(meta) !== page.document) return;
+  warn(noteUnsupported('renderloop does not support <meta http-equiv="refresh">'));
 }
 
 module.exports = {

@@ -55,8 +55,10 @@ class Frame {
   isAwaitingFirstDocument = false;
   /** @type {Request | undefined} The navigation that is under way. */
   pending;
-  /** How many navigations have brought it a document. */
-  documentCount = 0;
+  /** How many have been started. */
+  navigationCount = 0;
+  /** Whether one has brought it a document. */
+  hasCommitted = false;
   history = new SessionHistory('about:blank');
   /** @type {((atOnce?: boolean) => void) | undefined} Lets the parent's `load` fire. */
   #releaseParent;

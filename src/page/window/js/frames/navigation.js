@@ -95,7 +95,7 @@ function withHistorySettled(frame, request) {
   const { url, history, cause, body } = request;
   if (history !== 'push') return request;
   const replaces =
-    (frame.documentCount === 0 && !frame.isMain) ||
+    (!frame.hasCommitted && !frame.isMain) ||
     (url === frame.window.describe().url && body === undefined) ||
     (!alwaysAdds(cause) && frame.window.isTooEarlyForEntry());
   return replaces ? { ...request, history: 'replace' } : request;
@@ -105,7 +105,7 @@ function withHistorySettled(frame, request) {
 function reload(frame, isByUser) {
   const here = frame.window.describe();
   const { srcdoc, initiator: original = FIRST_VISIT } = frame.history.current.source;
-  const initiator = isByUser || (here.url.startsWith('about:') && frame.documentCount > 0) ? original : here;
+  const initiator = isByUser || (here.url.startsWith('about:') && frame.hasCommitted) ? original : here;
   navigate(frame, { url: here.url, history: 'reload', srcdoc, initiator, cause: isByUser ? 'browser' : undefined });
 }
 
@@ -142,6 +142,7 @@ function traverse(top, distance) {
 
 /** @type {(frame: Frame, request: Request) => void} */
 function leave(frame, request) {
+  frame.navigationCount++;
   frame.announceLeaving();
   if (!frame.isAttached) return;
   const { url, body, entry, cause } = request;
@@ -210,8 +211,7 @@ function commit(frame, request, content, sandbox) {
   }
   const origin = content.origin ?? originFor(url, initiator.origin, sandbox);
   const keepsWindow = frame.isAwaitingFirstDocument && origin === frame.window.origin;
-  Object.assign(frame, { pending: undefined, isAwaitingFirstDocument: false, sandbox });
-  frame.documentCount++;
+  Object.assign(frame, { pending: undefined, isAwaitingFirstDocument: false, hasCommitted: true, sandbox });
   updateHistory(frame, request);
   if (!keepsWindow) frame.replaceWindow(origin);
   const baseUrl = url.startsWith('about:') ? initiator.baseUrl : url;

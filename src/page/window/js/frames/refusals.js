@@ -10,7 +10,7 @@ const { isOnPagesSite } = require('./origins.js');
 /** @import { Request } from './navigation.js' */
 
 /** For each frame. A page that reloads itself would never end. */
-const MAX_DOCUMENTS = 1000;
+const MAX_NAVIGATIONS = 1000;
 
 const placeOf = (/** @type {Frame} */ frame) => (frame.isMain ? 'a page' : frame.parent ? 'an iframe' : 'a pop-up');
 
@@ -44,8 +44,8 @@ function obstacleTo(frame, { url, history, initiator, entry = frame.history.curr
  * @type {(frame: Frame, request: Request) => boolean}
  */
 function isRefused(frame, request) {
-  if (frame.documentCount >= MAX_DOCUMENTS) {
-    fail(noteRefusal(request.url, `more than ${MAX_DOCUMENTS} navigations of ${placeOf(frame)}`));
+  if (frame.navigationCount >= MAX_NAVIGATIONS) {
+    fail(noteRefusal(request.url, `more than ${MAX_NAVIGATIONS} navigations of ${placeOf(frame)}`));
     return true;
   }
   const obstacle = obstacleTo(frame, request);
