@@ -5,6 +5,6 @@
 //! code on a thread and in a child process, and on both clocks.
 
 pub use crate::browser::{Action, InputError, Step, StorageError, parse_input, parse_live_line};
-pub use crate::network::{Route, RouteError, SiteError};
+pub use crate::network::{OriginError, Route, RouteError, Site, SiteError};
 pub use crate::protocol::{Destination, Input, JsString, Receipt, Request, StorageChange};
 pub use crate::run::{DurationError, parse_duration};

@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use renderloop::event_loop::{Clock, ShutdownPolicy};
 use renderloop::host::{Host, Program, read_bytes};
 use renderloop::ipc::Placement;
-use renderloop::peers::{Route, Step, parse_input};
+use renderloop::peers::{Route, Site, Step, parse_input};
 use renderloop::queue::QueueKind;
 use renderloop::renderer::Options;
 
@@ -38,6 +38,10 @@ pub struct ProgramArguments {
     /// Answer a URL with a file: URL=FILE[,latency=DUR][,status=CODE]
     #[arg(long, value_name = "URL=FILE")]
     route: Vec<Route>,
+
+    /// Serve another origin, such as `http://other.test`, from a folder
+    #[arg(long, value_name = "ORIGIN=FOLDER")]
+    site: Vec<Site>,
 
     /// The folder that the page may load from [default: its own]
     #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
@@ -103,9 +107,19 @@ impl ProgramArguments {
             }
             _ => Program::from_stdin()?,
         };
-        let Self { route: routes, root, seed, args, .. } = self;
+        let Self { route: routes, site: sites, root, seed, args, .. } = self;
         let host = self.host.unwrap_or(program.default_host());
-        Ok(Options { host, input, live_input, routes, root, seed, args, ..Options::new(program) })
+        Ok(Options {
+            host,
+            input,
+            live_input,
+            routes,
+            sites,
+            root,
+            seed,
+            args,
+            ..Options::new(program)
+        })
     }
 }
 

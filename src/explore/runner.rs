@@ -13,7 +13,7 @@ use crate::browser::Step;
 use crate::event_loop::chooser::{Choices, Setting};
 use crate::event_loop::{Chooser, Clock};
 use crate::ipc::{Peer, PeerLink, Placement};
-use crate::network::Route;
+use crate::network::{Route, Site};
 use crate::renderer::{Cause, Internal, Options, Renderer, StartError, model_of};
 use crate::run::{Access, Host, Program};
 use crate::script::Output;
@@ -76,6 +76,7 @@ pub(crate) struct Runner {
     seed: Option<u64>,
     input: Vec<Step>,
     root: Option<PathBuf>,
+    sites: Vec<Site>,
     routes: Vec<Route>,
     args: Vec<String>,
     access: Access,
@@ -118,7 +119,17 @@ impl Ending {
 impl Runner {
     pub(super) fn new(options: &Options, bounds: Bounds, timeout: Duration) -> Self {
         let Options {
-            program, host, seed, input, root, routes, args, access, memory_limit, ..
+            program,
+            host,
+            seed,
+            input,
+            root,
+            sites,
+            routes,
+            args,
+            access,
+            memory_limit,
+            ..
         } = options.clone();
         Self {
             program,
@@ -126,6 +137,7 @@ impl Runner {
             seed,
             input,
             root,
+            sites,
             routes,
             args,
             access,
@@ -137,11 +149,22 @@ impl Runner {
 
     /// Runs a schedule and reads its log. It looks for branches only if the schedule has a target.
     fn run(&self, chooser: Chooser, target: Option<Target>) -> Result<(Run, Findings), StartError> {
-        let Self { program, host, seed, input, root, routes, args, access, memory_limit, .. } =
-            self.clone();
+        let Self {
+            program,
+            host,
+            seed,
+            input,
+            root,
+            sites,
+            routes,
+            args,
+            access,
+            memory_limit,
+            ..
+        } = self.clone();
         let base = Options { timeout: Some(self.timeout), ..Options::new(program) };
         let options =
-            Options { host, seed, input, root, routes, args, access, memory_limit, ..base };
+            Options { host, seed, input, root, sites, routes, args, access, memory_limit, ..base };
         let ending = run_unseen(&options, chooser.clone())?;
         let (log, model) = (chooser.take_log(), model_of(host));
         let findings = match target {

@@ -85,9 +85,9 @@ pub enum TokenError {
     /// It was made with this seed.
     #[error("the token is for --seed {0}")]
     OtherSeed(u64),
-    /// The input, the routes or the arguments are not those that were explored.
+    /// The input, the routes, the sites or the arguments are not those that were explored.
     #[error(
-        "the token is for another --input, --route or script arguments; give those that explore was given"
+        "the token is for another --input, --route, --site or script arguments; give those that explore was given"
     )]
     OtherSurroundings,
 }
@@ -247,7 +247,7 @@ fn digest_of_effects(effects: &Effects, options: &Options) -> [u8; 4] {
     digest(all)
 }
 
-/// A line for each action, route and argument. A route's file counts no more than those that the page loads.
+/// A line for each action, route, site and argument. A route's file counts no more than those that the page loads.
 fn surroundings(options: &Options) -> String {
     let mut text = String::new();
     for Step { at, action } in &options.input {
@@ -271,6 +271,7 @@ fn surroundings(options: &Options) -> String {
         let _ =
             writeln!(text, "route {} {} {}", route.url, route.status, latency.unwrap_or_default());
     }
+    text.extend(options.sites.iter().map(|site| format!("site {}\n", site.origin())));
     text.extend(options.args.iter().map(|argument| format!("argument {argument}\n")));
     text
 }

@@ -100,9 +100,13 @@ impl Run {
         };
         let options = match host {
             Host::Browser => Options { args: Vec::new(), live_input: false, ..common },
-            Host::Node | Host::Node10 => {
-                Options { input: Vec::new(), root: None, routes: Vec::new(), ..common }
-            }
+            Host::Node | Host::Node10 => Options {
+                input: Vec::new(),
+                root: None,
+                sites: Vec::new(),
+                routes: Vec::new(),
+                ..common
+            },
         };
         let outcome = Renderer::start(options)?.wait();
         let lines = captured.stdout().lines().map(str::to_owned).collect();

@@ -1,5 +1,6 @@
-//! What the network peer can serve: the files below one root, and the routes. It never opens a socket.
+//! What the network peer can serve: the files below the root and the sites' folders, and the routes. It never opens a socket.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::mem;
@@ -12,18 +13,17 @@ use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
 use super::route::{Route, suggest_route};
+use super::site::{PAGE_ORIGIN, Site};
 use crate::platform::FileId;
 use crate::protocol::{MAX_BODY_BYTES, NetworkError, Request, Response, USUAL_LATENCY};
 use crate::run::Program;
-
-/// Where every page seems to come from.
-const ORIGIN: &str = "http://localhost";
 
 /// The files and routes of one page.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FileServer {
     page_url: String,
-    root: Option<Root>,
+    /// By origin.
+    roots: BTreeMap<String, Root>,
     routes: Vec<Route>,
     is_sealed: bool,
 }
@@ -41,7 +41,7 @@ struct Root {
 /// Why a page's root or routes cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum SiteError {
-    /// The root is not a folder that can be read.
+    /// The root, or a site's, is not a folder that can be read.
     #[error("cannot use {path} as the root: {cause}", path = .0.display(), cause = .1)]
     Root(PathBuf, io::Error),
     /// The page's file lies elsewhere.
@@ -60,6 +60,7 @@ impl FileServer {
     pub fn new(
         program: &Program,
         root: Option<&Path>,
+        sites: &[Site],
         routes: &[Route],
     ) -> Result<Self, SiteError> {
         let folder = program.path().and_then(Path::parent);
@@ -73,12 +74,17 @@ impl FileServer {
         let page_url = page_url(program, root.as_ref())?;
         let routes =
             routes.iter().map(|route| checked(route, &page_url)).collect::<Result<_, _>>()?;
-        Ok(Self { page_url: page_url.into(), root, routes, is_sealed: false })
+        let mut roots = BTreeMap::from_iter(root.map(|root| (PAGE_ORIGIN.to_owned(), root)));
+        for site in sites {
+            roots.insert(site.origin().to_owned(), Root::new(site.folder(), site.folder())?);
+        }
+        Ok(Self { page_url: page_url.into(), roots, routes, is_sealed: false })
     }
 
     /// A site with nothing on it, for a stranger's page.
     pub fn sealed() -> Self {
-        Self { page_url: format!("{ORIGIN}/"), root: None, routes: Vec::new(), is_sealed: true }
+        let page_url = format!("{PAGE_ORIGIN}/");
+        Self { page_url, roots: BTreeMap::new(), routes: Vec::new(), is_sealed: true }
     }
 
     pub fn page_url(&self) -> &str {
@@ -128,14 +134,16 @@ impl FileServer {
         if self.is_sealed {
             return Err("this sandbox has no files and no network; use a data: or blob: URL".into());
         }
-        if &url[..Position::BeforePath] != ORIGIN {
-            let route = suggest_route(&url[..Position::AfterPath]);
-            return Err(format!("renderloop never uses the real network; answer it with {route}"));
-        }
-        let root = self
-            .root
-            .as_ref()
-            .ok_or("code with no file has no folder to load from; name one with --root")?;
+        let origin = &url[..Position::BeforePath];
+        let root = self.roots.get(origin).ok_or_else(|| match origin {
+            PAGE_ORIGIN => {
+                "code with no file has no folder to load from; name one with --root".to_owned()
+            }
+            _ => format!(
+                "renderloop never uses the real network; answer it with {}, or serve its origin with --site",
+                suggest_route(&url[..Position::AfterPath])
+            ),
+        })?;
         let relative = percent_decode_str(url.path().trim_start_matches('/')).decode_utf8_lossy();
         Ok(root.serve(Path::new(&*relative))?.unwrap_or_else(|| Response {
             name: url.as_str().into(),
@@ -163,7 +171,7 @@ impl Root {
         let Ok(real) = self.real.join(relative).canonicalize() else { return Ok(None) };
         if !real.starts_with(&self.real) {
             return Err(format!(
-                "it leads outside {}; name a wider root with --root",
+                "it leads outside {}; name a wider folder with --root or --site",
                 self.real.display()
             ));
         }
@@ -175,7 +183,7 @@ impl Root {
 }
 
 fn page_url(program: &Program, root: Option<&Root>) -> Result<Url, SiteError> {
-    let mut url = Url::parse(ORIGIN).expect("the origin is a URL");
+    let mut url = Url::parse(PAGE_ORIGIN).expect("the origin is a URL");
     let (Some(path), Some(root)) = (program.path(), root) else { return Ok(url) };
     let outside = || SiteError::PageOutsideRoot(program.name.to_string(), root.shown.clone());
     let folder = path.parent().and_then(|folder| folder.canonicalize().ok()).ok_or_else(outside)?;

@@ -2,6 +2,7 @@
 
 mod file_server;
 mod route;
+mod site;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -18,6 +19,7 @@ pub(crate) use file_server::FileServer;
 pub use file_server::SiteError;
 use route::suggest_route;
 pub use route::{Route, RouteError};
+pub use site::{OriginError, Site};
 
 /// How much may be on its way at once. Chromium too fails requests when it runs short.
 const MAX_UNDER_WAY_BYTES: usize = 1 << 30;

@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 use crate::browser::{Step, StorageError};
 use crate::event_loop::{Chooser, Clock, Shutdown};
 use crate::ipc::Placement;
-use crate::network::{Route, SiteError};
+use crate::network::{Route, Site, SiteError};
 use crate::output_file::OutputFile;
 use crate::queue::QueueKind;
 use crate::run::{Access, Host, OnFileStep, Program, ProgramKind};
@@ -60,6 +60,8 @@ pub struct Options {
     pub live_input: bool,
     /// For a page: the folder that it may load from, if not its own.
     pub root: Option<PathBuf>,
+    /// For a page: the folders that serve other origins. Of two for one origin, the last wins.
+    pub sites: Vec<Site>,
     /// For a page: the files that answer other URLs.
     pub routes: Vec<Route>,
     /// For a page: the JSON file that keeps `localStorage`. Without one, each run starts empty.
@@ -101,12 +103,12 @@ pub enum StartError {
     #[error("the arguments after `--` are only for the Node hosts; add --host node")]
     NeedsNode,
     /// A sealed run was given real files.
-    #[error("a sealed run can have no root, routes or storage file")]
+    #[error("a sealed run can have no root, sites, routes or storage file")]
     Sealed,
     /// No script could start within the memory limit.
     #[error("the memory limit must be at least {}", ByteSize(LEAST_MEMORY as u64))]
     TooLittleMemory,
-    /// The root or a route is wrong.
+    /// The root, a site or a route is wrong.
     #[error(transparent)]
     Site(#[from] SiteError),
     /// An explored run changes no file.
@@ -140,6 +142,7 @@ impl Options {
             input: Vec::new(),
             live_input: false,
             root: None,
+            sites: Vec::new(),
             routes: Vec::new(),
             storage: None,
             receipts: false,
@@ -168,10 +171,14 @@ impl Options {
             (self.program.kind == ProgramKind::Page, "an HTML page"),
             (self.live_input || !self.input.is_empty(), "--input"),
             (self.root.is_some(), "--root"),
+            (!self.sites.is_empty(), "--site"),
             (!self.routes.is_empty(), "--route"),
             (self.storage.is_some(), "--storage"),
         ];
-        let has_files = self.root.is_some() || !self.routes.is_empty() || self.storage.is_some();
+        let has_files = self.root.is_some()
+            || !self.sites.is_empty()
+            || !self.routes.is_empty()
+            || self.storage.is_some();
         match (self.host, for_pages.into_iter().find(|(is_given, _)| *is_given)) {
             _ if self.memory_limit < LEAST_MEMORY => Err(StartError::TooLittleMemory),
             _ if has_files && self.access == Access::Sealed => Err(StartError::Sealed),

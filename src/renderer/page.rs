@@ -79,7 +79,9 @@ impl Page {
         let Options { program, input, live_input, receipts, .. } = options;
         let server = match options.access {
             Access::Sealed => FileServer::sealed(),
-            _ => FileServer::new(program, options.root.as_deref(), &options.routes)?,
+            _ => {
+                FileServer::new(program, options.root.as_deref(), &options.sites, &options.routes)?
+            }
         };
         let (storage, items) =
             options.storage.as_deref().map(Storage::open).transpose()?.unwrap_or_default();

@@ -76,6 +76,23 @@ fn a_remote_url_needs_a_route() {
 }
 
 #[test]
+fn a_site_serves_its_own_origin_from_its_own_folder() {
+    let urls = "['http://a.test/', 'http://a.test/routed', 'http://a.test/..%2fmain.js', 'https://a.test/', 'http://a.test/none']";
+    let scratch = Scratch::new()
+        .file("a/index.html", "a's index")
+        .file("b", "route")
+        .file("main.js", page(&format!("for (const url of {urls}) await show(url)")));
+    let arguments = ["main.js", "--site", "http://a.test=a", "--route", "http://a.test/routed=b"];
+    for peers in ["threads", "processes"] {
+        scratch
+            .run(&[&arguments[..], &["--peers", peers]].concat())
+            .prints(&["200 a's index", "200 route", "TypeError", "TypeError", "404 not found"])
+            .reports("serve its origin with --site");
+    }
+    scratch.run(&["main.js", "--site", "http://a.test=gone"]).exits(2).reports("cannot use gone");
+}
+
+#[test]
 fn routes_give_the_best_fit_with_its_latency_and_status() {
     let code = page(
         "setTimeout(() => console.log('timer'), 100);
