@@ -206,6 +206,7 @@ impl Node {
             self.cx.note(|| Note::IntervalFired);
             timers.read_clock(self.cx.now())
         });
+        let had_own_list = timer.has_own_list;
         drop(timer);
         self.engine.resume(handle);
         let result = script::apply(&callback, handle, &arguments);
@@ -217,6 +218,9 @@ impl Node {
             let start = (self.next_beat_start(start, &timer), Start::Beat(timer.delay));
             drop(timer);
             self.enlist(handle, start, source);
+        } else if had_own_list {
+            // Node 10 closes such a timer for good, so that no `refresh()` can start it again.
+            self.clear_timer(&mut timer);
         } else if timer.slot.is_none() {
             timers.destroy(&mut timer);
         }

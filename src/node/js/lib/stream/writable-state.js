@@ -173,6 +173,7 @@ class WritableState extends Side {
     } else {
       // Nobody is waiting to hear of this write, so it takes no tick.
       this.pendingcb--;
+      if (!this.#isFlushing) this.#finishIfDone(true);
     }
   }
 
@@ -212,8 +213,9 @@ class WritableState extends Side {
   uncork() {
     if (this.corked === 0) return;
     this.corked--;
+    const wasEnding = this.ending;
     if (!this.writing) this.#flush();
-    if (this.ending) this.#finishIfDone(true);
+    if (wasEnding) this.#finishIfDone(true);
   }
 
   #flush() {
