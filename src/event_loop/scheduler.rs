@@ -125,6 +125,18 @@ impl<'a> Scheduler<'a> {
         self.0.0.selector.borrow().strictly_by_age
     }
 
+    /// Whether three delayed tasks have run ahead of an immediate one, so that the next may not.
+    #[cfg(feature = "js")]
+    pub(crate) fn is_forcing(self) -> bool {
+        self.0.0.selector.borrow().is_forcing()
+    }
+
+    /// Lets one more delayed task go first.
+    #[cfg(feature = "js")]
+    pub(crate) fn put_off_forcing(self) {
+        self.0.0.selector.borrow_mut().put_off_forcing();
+    }
+
     /// The priority of the most urgent ready task.
     #[inline]
     pub fn top_priority(self) -> Option<Priority> {

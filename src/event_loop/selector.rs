@@ -224,6 +224,16 @@ impl Selector {
         Some(task)
     }
 
+    #[cfg(feature = "js")]
+    pub(super) fn is_forcing(&self) -> bool {
+        self.delayed_in_a_row >= MAX_DELAYED_IN_A_ROW
+    }
+
+    #[cfg(feature = "js")]
+    pub(super) fn put_off_forcing(&mut self) {
+        self.delayed_in_a_row = MAX_DELAYED_IN_A_ROW - 1;
+    }
+
     /// Like [`pop`](Self::pop), in the case that must be fastest: the next tasks were all posted by other
     /// threads at normal priority, and none is delayed. It names no rule, so it is not for a traced loop.
     #[inline(always)]

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::agent::Agent;
 use super::frames::Urgency;
+use crate::event_loop::chooser::Matters;
 use crate::event_loop::{Kind, Next, Policy, Priority, Scheduler, Task, Ticket};
 
 pub(super) struct Chromium(Rc<Agent>);
@@ -49,6 +50,7 @@ impl Policy for Chromium {
         agent.engine.checkpoint();
         agent.draw_skipped_frame();
         agent.early_reads.leave_task();
+        vary_forced_turn(scheduler);
         // Each of these turns on what is due when the loop first looks.
         cx.pause_before_end(|| {
             agent.idle.has_callbacks()
@@ -64,6 +66,15 @@ impl Policy for Chromium {
 
     fn abandon(&mut self, _: Scheduler<'_>) -> Vec<Ticket> {
         self.0.idle.abandon()
+    }
+}
+
+/// Chromium's own tasks can take the turn that is forced after three timers, or begin that count anew. So a search also
+/// lets each further timer go first.
+fn vary_forced_turn(scheduler: Scheduler<'_>) {
+    let words = || "one of Chromium's own tasks lets another overdue timer go first".to_owned();
+    if scheduler.is_forcing() && scheduler.context().takes_variant(Matters::Always, words) {
+        scheduler.put_off_forcing();
     }
 }
 

@@ -147,7 +147,12 @@ fn every_recorded_race_is_found_and_replays() {
 #[test]
 fn the_cases_with_one_order_are_proved_to_have_one() {
     // `docs/explore.md` says why the real runtimes allow more.
-    const HAVE_MORE: [&str; 2] = ["core-timer-leeway.js", "loop-timeout-after-printing.js"];
+    const HAVE_MORE: [&str; 4] = [
+        "core-cancelled-timer-counts-as-a-turn.js",
+        "core-port-closing-takes-a-turn.js",
+        "core-timer-leeway.js",
+        "loop-timeout-after-printing.js",
+    ];
     for host in ["browser", "node"] {
         let folder = project("tests/conformance").join(host);
         let is_wanted = |name: &str| {
