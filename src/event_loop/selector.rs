@@ -163,6 +163,11 @@ impl Selector {
         }
     }
 
+    #[cfg(feature = "js")]
+    pub(super) fn contains(&self, id: TaskId) -> bool {
+        self.store.contains(id)
+    }
+
     pub(super) fn cancel(&mut self, id: TaskId) -> Option<Task> {
         let stored = self.store.remove(id)?;
         if stored.stage == Stage::Delayed {

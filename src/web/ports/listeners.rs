@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::mailbox::{Backlog, Mailbox, Message};
 use super::meter::Meter;
 use super::natives::unpack;
+use super::pipe_tasks::PipeTasks;
 use crate::event_loop::{Context, Handle, Kind, Priority, Spec, Task};
 use crate::script::{self, Engine, Held, Realm};
 use crate::trace::{Location, What};
@@ -20,7 +21,6 @@ const MESSAGE: Spec = Spec::new(Kind::Message).label("postMessage");
 /// Its priority lets the host take every wake-up before it decides which port is first.
 const WAKE_UP: Spec = MESSAGE.priority(Priority::High);
 const RELAY: Spec = Spec::new(Kind::Message).label("a broadcast goes to the browser process");
-const PEER_CLOSED: Spec = Spec::new(Kind::Message).label("the other port has closed");
 
 /// The time that Chromium's broadcasts take through the browser process and back.
 const RELAY_TIME: Duration = Duration::from_micros(500);
@@ -75,9 +75,27 @@ impl Waker {
         }
         let due = is_relayed.then(|| cx.timer_start() + RELAY_TIME);
         let task = Task::new(cx.scheduler().ticket_from(MESSAGE, source, due), work);
-        match cx.state::<Listeners>().filter(|_| self.delivery == Delivery::Drain) {
-            Some(listeners) => listeners.services.wake_port(cx, self.serial, task),
-            None => drop(cx.scheduler().schedule(task, due)),
+        match (cx.state::<Listeners>(), self.delivery) {
+            (Some(listeners), Delivery::Drain) => {
+                listeners.services.wake_port(cx, self.serial, task)
+            }
+            (Some(listeners), Delivery::Pipe)
+                if let Some(listener) = listeners.get(self.serial) =>
+            {
+                listener.tasks.queue(cx, task)
+            }
+            _ => drop(cx.scheduler().schedule(task, due)),
+        }
+    }
+
+    /// Tells the listener that the other port was closed on purpose.
+    pub(super) fn hang_up(self, cx: &Context) {
+        if self.wakes_on_close {
+            self.wake(cx, cx.locate());
+        } else if self.handle == *cx.handle()
+            && let Some(listener) = cx.state::<Listeners>().and_then(|all| all.get(self.serial))
+        {
+            listener.tasks.queue_peer_closed(cx);
         }
     }
 
@@ -93,7 +111,7 @@ impl Waker {
 fn wake_up(serial: u64) -> impl FnOnce(&Context) + Send {
     move |cx| {
         let Some(listeners) = cx.state::<Listeners>() else { return };
-        let Some(listener) = listeners.by_serial.borrow().get(&serial).cloned() else { return };
+        let Some(listener) = listeners.get(serial) else { return };
         listener.mailbox.note_arrival();
         if listeners.services.take_port_turn(serial) {
             listeners.serve(cx, &listener);
@@ -108,7 +126,7 @@ fn wake_up(serial: u64) -> impl FnOnce(&Context) + Send {
 fn visit(serial: u64, is_follow_up: bool) -> impl FnOnce(&Context) + Send {
     move |cx| {
         let Some(listeners) = cx.state::<Listeners>() else { return };
-        let Some(listener) = listeners.by_serial.borrow().get(&serial).cloned() else { return };
+        let Some(listener) = listeners.get(serial) else { return };
         listener.follow_ups.update(|count| count.saturating_sub(is_follow_up.into()));
         listeners.serve(cx, &listener);
     }
@@ -131,6 +149,7 @@ struct Listener {
     receiver: RefCell<Option<Rc<Held>>>,
     on_close: Option<Held>,
     follow_ups: Cell<usize>,
+    tasks: PipeTasks,
     /// Its messages are the host's own, so the trace does not count them among the script's.
     is_internal: Cell<bool>,
 }
@@ -205,20 +224,36 @@ impl Listeners {
         };
         let waiting = mailbox.set_waker(Some(waker.clone()));
         let wake_ups = if delivery.has_a_task_for_each() { waiting } else { waiting.min(1) };
-        for index in 0..wake_ups.max((waker.wakes_on_close && mailbox.is_exhausted()).into()) {
-            waker.clone().wake(cx, mailbox.source_at(index));
-        }
         let receiver = RefCell::new(Some(receiver.into()));
-        let listener = Listener {
+        let listener = Rc::new(Listener {
             realm,
-            mailbox,
-            waker,
+            mailbox: mailbox.clone(),
+            waker: waker.clone(),
             receiver,
             on_close,
             follow_ups: Cell::new(0),
+            tasks: PipeTasks::default(),
             is_internal: Cell::new(false),
-        };
-        let _replaced = self.by_serial.borrow_mut().insert(serial, Rc::new(listener));
+        });
+        let _replaced = self.by_serial.borrow_mut().insert(serial, listener.clone());
+        for index in 0..wake_ups.max((waker.wakes_on_close && mailbox.is_exhausted()).into()) {
+            waker.clone().wake(cx, mailbox.source_at(index));
+        }
+        if delivery == Delivery::Pipe && waiting == 0 && mailbox.has_sender_hung_up() {
+            listener.tasks.queue_peer_closed(cx);
+        }
+    }
+
+    /// The script closes or transfers a port.
+    pub(super) fn stop(&self, cx: &Context, serial: u64) {
+        if let Some(listener) = self.get(serial).filter(|it| it.waker.delivery == Delivery::Pipe) {
+            listener.tasks.stop(cx);
+        }
+        self.remove(serial);
+    }
+
+    fn get(&self, serial: u64) -> Option<Rc<Listener>> {
+        self.by_serial.borrow().get(&serial).cloned()
     }
 
     pub(super) fn mark_internal(&self, serial: u64) {
@@ -239,7 +274,7 @@ impl Listeners {
         }
     }
 
-    pub(super) fn remove(&self, serial: u64) {
+    fn remove(&self, serial: u64) {
         self.services.close_port(serial);
         let removed = self.by_serial.borrow_mut().remove(&serial);
         if let Some(listener) = removed {
@@ -282,7 +317,7 @@ impl Listeners {
 
     /// Delivers message after message, to whichever listener the port has by then. An exception ends the run.
     fn drain(&self, cx: &Context, serial: u64, mut allowance: usize) {
-        let current = || self.by_serial.borrow().get(&serial).cloned();
+        let current = || self.get(serial);
         while let Some(listener) = current() {
             if allowance == 0 || cx.is_halted() || !self.deliver_one(cx, &listener) {
                 return self.follow_up(cx, &listener);
@@ -326,14 +361,11 @@ impl Listeners {
     fn follow_up(&self, cx: &Context, listener: &Listener) {
         let Listener { mailbox, waker, follow_ups, .. } = listener;
         match (mailbox.backlog(), waker.delivery) {
+            // It stays until a sweep, since closing it still takes a turn.
+            (Backlog::Exhausted, Delivery::Pipe) if mailbox.has_sender_hung_up() => {
+                listener.tasks.queue_peer_closed(cx)
+            }
             (Backlog::Exhausted, _) => {
-                if waker.delivery == Delivery::Pipe && mailbox.has_sender_hung_up() {
-                    // Chromium learns of the closing in a task. It runs no script, but it takes a turn.
-                    cx.scheduler().schedule(
-                        Task::new(cx.scheduler().ticket_from(PEER_CLOSED, None, None), |_| ()),
-                        None,
-                    );
-                }
                 self.remove(waker.serial);
                 if let Some(on_close) = &listener.on_close {
                     self.services.call_internal(&mut |ctx| on_close.call(ctx, ()));
@@ -344,7 +376,7 @@ impl Listeners {
                 for index in follow_ups.get()..waiting {
                     let ticket =
                         cx.scheduler().ticket_from(MESSAGE, mailbox.source_at(index), None);
-                    cx.scheduler().schedule(Task::new(ticket, visit(waker.serial, true)), None);
+                    listener.tasks.queue(cx, Task::new(ticket, visit(waker.serial, true)));
                 }
                 follow_ups.update(|queued| queued.max(waiting));
             }

@@ -6,7 +6,7 @@ use std::mem;
 use parking_lot::Mutex;
 
 use super::Port;
-use super::listeners::Waker;
+use super::listeners::{Delivery, Waker};
 use super::meter::Charge;
 use crate::event_loop::Context;
 use crate::script::Cloned;
@@ -142,6 +142,11 @@ impl Mailbox {
     pub(super) fn close_sender(&self, on_purpose: bool) -> Option<Waker> {
         let mut state = self.0.lock();
         (state.sender_closed, state.sender_hung_up) = (true, on_purpose);
-        state.waker.clone().filter(|waker| waker.wakes_on_close)
+        // A `Pipe` that is on its way here finds out by itself.
+        let is_idle_pipe = |waker: &Waker| waker.delivery == Delivery::Pipe && state.armed;
+        state
+            .waker
+            .clone()
+            .filter(|waker| waker.wakes_on_close || on_purpose && is_idle_pipe(waker))
     }
 }

@@ -11,6 +11,7 @@ mod listeners;
 mod mailbox;
 mod meter;
 mod natives;
+mod pipe_tasks;
 mod port;
 
 pub(crate) use listeners::stop_listening;

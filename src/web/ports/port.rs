@@ -82,7 +82,7 @@ impl Port {
     fn close_alone(&mut self, cx: Option<&Context>) -> Vec<Self> {
         match std::mem::replace(&mut self.destination, Destination::Closed) {
             Destination::Peer(peer) => match (peer.close_sender(cx.is_some()), cx) {
-                (Some(waker), Some(cx)) => waker.wake(cx, cx.locate()),
+                (Some(waker), Some(cx)) => waker.hang_up(cx),
                 (Some(waker), None) => waker.wake_from_anywhere(),
                 (None, _) => {}
             },
