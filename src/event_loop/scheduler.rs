@@ -131,16 +131,16 @@ impl<'a> Scheduler<'a> {
         self.0.0.selector.borrow().is_forcing()
     }
 
-    /// Whether a task has neither begun nor been cancelled.
-    #[cfg(feature = "js")]
-    pub(crate) fn is_waiting(self, id: TaskId) -> bool {
-        self.0.0.selector.borrow().contains(id)
-    }
-
     /// Lets one more delayed task go first.
     #[cfg(feature = "js")]
     pub(crate) fn put_off_forcing(self) {
         self.0.0.selector.borrow_mut().put_off_forcing();
+    }
+
+    /// Whether a task has neither begun nor been cancelled.
+    #[cfg(feature = "js")]
+    pub(crate) fn is_waiting(self, id: TaskId) -> bool {
+        self.0.0.selector.borrow().contains(id)
     }
 
     /// The priority of the most urgent ready task.

@@ -245,9 +245,9 @@ impl Listeners {
     }
 
     /// The script closes or transfers a port.
-    pub(super) fn stop(&self, cx: &Context, serial: u64) {
+    pub(super) fn stop(&self, serial: u64) {
         if let Some(listener) = self.get(serial).filter(|it| it.waker.delivery == Delivery::Pipe) {
-            listener.tasks.stop(cx);
+            listener.tasks.stop(listener.realm.engine().context());
         }
         self.remove(serial);
     }

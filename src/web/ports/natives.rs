@@ -43,7 +43,7 @@ impl PortHandle {
 
     /// Takes the port away from this thread's scripts, with its waiting messages.
     pub(crate) fn detach(&self, ctx: &Ctx<'_>) -> Result<Port> {
-        Listeners::of(ctx).stop(Engine::of(ctx).context(), self.serial);
+        Listeners::of(ctx).stop(self.serial);
         self.port
             .take()
             .ok_or_else(|| Exception::throw_type(ctx, "the port has already been transferred"))
@@ -129,7 +129,7 @@ fn listen(
 }
 
 fn close(ctx: Ctx<'_>, handle: Opaque<PortHandle>) {
-    Listeners::of(&ctx).stop(Engine::of(&ctx).context(), handle.serial);
+    Listeners::of(&ctx).stop(handle.serial);
     if let Some(port) = &mut *handle.port.borrow_mut() {
         port.close(Some(Engine::of(&ctx).context()));
     }
