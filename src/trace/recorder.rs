@@ -6,11 +6,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
 use super::{Event, Id, LaneId, Text, Time, What};
 
 /// An id is its lane above a counter, so lanes in other processes need no coordination.
 const COUNTER_BITS: u32 = 32;
+
+/// How many lanes another process may open. Ids beyond that would be somebody else's.
+#[cfg(feature = "js")]
+const LANES_IN_BLOCK: u32 = 1 << 16;
 
 /// Receives a trace's events, from any thread.
 pub trait Sink: Send + Sync + 'static {
@@ -51,6 +56,13 @@ struct Trace {
     wants_lines: AtomicBool,
 }
 
+/// The right to add lanes to a trace that is kept elsewhere.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct LaneBlock {
+    first: u32,
+    wants_lines: bool,
+}
+
 thread_local! {
     static THIS_THREAD: RefCell<Lane> = const { RefCell::new(Lane(None)) };
 }
@@ -58,7 +70,12 @@ thread_local! {
 impl Tracer {
     /// A tracer that feeds `sink`.
     pub fn new(sink: impl Sink) -> Self {
-        let (next_lane, wants_lines) = (AtomicU32::new(1), AtomicBool::new(false));
+        Self::in_block(LaneBlock { first: 1, wants_lines: false }, sink)
+    }
+
+    /// A tracer whose `sink` sends each event to be [forwarded](Self::forward) to the trace that `block` is from.
+    pub(crate) fn in_block(block: LaneBlock, sink: impl Sink) -> Self {
+        let (next_lane, wants_lines) = (block.first.into(), block.wants_lines.into());
         Self(Some(Arc::new(Trace { sink: Box::new(sink), next_lane, wants_lines })))
     }
 
@@ -96,6 +113,15 @@ impl Tracer {
     /// Sets an id aside for a lane that a peer will open.
     pub(crate) fn reserve_lane(&self) -> Option<LaneId> {
         self.0.as_ref().map(|trace| LaneId(trace.next_lane.fetch_add(1, Relaxed)))
+    }
+
+    /// Sets ids aside for a process that opens lanes of its own.
+    #[cfg(feature = "js")]
+    pub(crate) fn reserve_block(&self) -> Option<LaneBlock> {
+        self.0.as_ref().map(|trace| LaneBlock {
+            first: trace.next_lane.fetch_add(LANES_IN_BLOCK, Relaxed),
+            wants_lines: trace.wants_lines.load(Relaxed),
+        })
     }
 
     pub(crate) fn open_lane(&self, id: LaneId, name: Text) -> Lane {
