@@ -43,6 +43,10 @@ pub struct ProgramArguments {
     #[arg(long, value_name = "ORIGIN=FOLDER")]
     site: Vec<Site>,
 
+    /// Start a browser that can open tabs and outlive renderers, as --site and such input actions do
+    #[arg(long)]
+    tabs: bool,
+
     /// The folder that the page may load from [default: its own]
     #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
     root: Option<PathBuf>,
@@ -107,7 +111,7 @@ impl ProgramArguments {
             }
             _ => Program::from_stdin()?,
         };
-        let Self { route: routes, site: sites, root, seed, args, .. } = self;
+        let Self { route: routes, site: sites, tabs, root, seed, args, .. } = self;
         let host = self.host.unwrap_or(program.default_host());
         Ok(Options {
             host,
@@ -115,6 +119,7 @@ impl ProgramArguments {
             live_input,
             routes,
             sites,
+            tabs,
             root,
             seed,
             args,

@@ -19,6 +19,7 @@ const NAMED_KEYS: &str = "Enter Tab Escape Backspace Delete Insert Home End Page
 
 /// Something that happens to a page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Action {
     /// `click`, `move`, `key` or `scroll`.
     Input(Input),
@@ -36,6 +37,14 @@ pub enum Action {
     KillNetwork,
     /// `navigate`, `reload`, `back` or `forward`.
     Go(Destination),
+    /// `open`: the user opens a tab at this URL, which may be relative to the first page's, and turns to it.
+    Open(String),
+    /// `tab`: the user turns to this one of the open tabs, counted from 1.
+    Tab(usize),
+    /// `kill renderer`: the renderer of the current tab dies.
+    KillRenderer,
+    /// `kill browser`: the browser dies, and takes every renderer with it.
+    KillBrowser,
 }
 
 /// An action and its time.
@@ -64,7 +73,7 @@ enum Problem {
     #[error("`{0:.80}` needs an action after it")]
     NoAction(String),
     #[error(
-        "`{0:.80}` is not an action; use click, move, key, type, scroll, navigate, reload, back, forward, hide, show, ws, close or kill network"
+        "`{0:.80}` is not an action; use click, move, key, type, scroll, navigate, reload, back, forward, open, tab, hide, show, ws, close or kill"
     )]
     UnknownAction(String),
     #[error("`{0:.80}` needs {1} after it")]
@@ -158,6 +167,11 @@ fn split_word(text: &str) -> (&str, &str) {
 }
 
 impl Action {
+    /// Whether it takes a browser that can outlive a renderer.
+    pub(crate) fn needs_tabs(&self) -> bool {
+        matches!(self, Self::Open(_) | Self::Tab(_) | Self::KillRenderer | Self::KillBrowser)
+    }
+
     fn parse(text: &str) -> Result<Self, Problem> {
         let (verb, rest) = split_word(text);
         let argument = |what, convert: fn(&str) -> Option<Self>| match rest {
@@ -183,8 +197,17 @@ impl Action {
             }),
             "type" => argument("some text", |text| Some(Self::Type(text.to_owned()))),
             "ws" => argument("a message", |text| Some(Self::Ws(text.to_owned()))),
-            "kill" => argument("`network`", |peer| {
-                peer.eq_ignore_ascii_case("network").then_some(Self::KillNetwork)
+            "kill" => argument("`renderer`, `browser` or `network`", |process| {
+                match process.to_lowercase().as_str() {
+                    "renderer" => Some(Self::KillRenderer),
+                    "browser" => Some(Self::KillBrowser),
+                    "network" => Some(Self::KillNetwork),
+                    _ => None,
+                }
+            }),
+            "open" => argument("a URL", |text| url(text).map(Self::Open)),
+            "tab" => argument("a number from 1", |number| {
+                number.parse().ok().filter(|number| *number > 0).map(Self::Tab)
             }),
             "navigate" => argument("a URL", |text| url(text).map(Destination::Url).map(Self::Go)),
             "reload" => alone(Self::Go(Destination::Reload)),
@@ -275,7 +298,8 @@ mod tests {
             ("5ms navigate http://", "`http://` is not a URL"),
             ("5ms back 2", "`back` takes nothing"),
             ("5ms close now", "`close` takes nothing"),
-            ("5ms kill browser", "`browser` is not `network`"),
+            ("5ms kill gpu", "`gpu` is not `renderer`, `browser` or `network`"),
+            ("5ms tab 0", "`0` is not a number from 1"),
         ] {
             let message = parse_input(&format!("# first\r\n\r\n{line}")).unwrap_err().to_string();
             assert!(message.starts_with(&format!("line 3: {start}")), "{message}");

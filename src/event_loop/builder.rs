@@ -22,6 +22,9 @@ pub struct Builder {
     queue: Option<Box<dyn Queue<Posted>>>,
     tracer: Tracer,
     shutdown: Shutdown,
+    /// Another family's epoch, and the time at which this one starts.
+    #[cfg(feature = "js")]
+    joins: Option<(super::Epoch, Time)>,
 }
 
 impl Builder {
@@ -39,6 +42,13 @@ impl Builder {
     #[cfg(feature = "js")]
     pub(crate) fn chooser(self, chooser: Option<Chooser>) -> Self {
         Self { chooser, ..self }
+    }
+
+    /// Shares the clock of a family that has this epoch. On the virtual clock, the loop starts at `start` and
+    /// [follows](super::lockstep) that family.
+    #[cfg(feature = "js")]
+    pub(crate) fn joining(self, epoch: super::Epoch, start: Time) -> Self {
+        Self { joins: Some((epoch, start)), ..self }
     }
 
     /// Chooses the queue for posts from other threads, such as a [`QueueKind::build`].
@@ -79,9 +89,15 @@ impl Builder {
 
     fn into_shared(self) -> (String, Arc<Shared>) {
         let name = self.name.unwrap_or_else(|| "renderer-main".to_owned());
-        let family = Arc::new(Family::new(self.clock, self.chooser, self.tracer, self.shutdown));
+        let (family, start) =
+            (Family::new(self.clock, self.chooser, self.tracer, self.shutdown), Time::ZERO);
+        #[cfg(feature = "js")]
+        let (family, start) = match self.joins {
+            Some((epoch, start)) => (family.joining(epoch, start), start),
+            None => (family, start),
+        };
         let queue = self.queue.unwrap_or_else(|| QueueKind::Locked.build(None));
-        (name.clone(), Shared::adopted_by(&family, name, queue, Time::ZERO))
+        (name.clone(), Shared::adopted_by(&Arc::new(family), name, queue, start))
     }
 }
 

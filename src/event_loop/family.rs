@@ -4,6 +4,9 @@
 //! It marks itself before it sleeps, and clears the mark before it next looks in its queue. So when,
 //! under the lock, every loop is marked and every queue is empty, no loop runs, none will, and the
 //! family is finished. Whoever rests or leaves last sees that, and wakes the others.
+//!
+//! A family that has joined another can always be given more work from there, so it never finishes. It tells whoever
+//! has asked that it is at rest.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
@@ -33,6 +36,8 @@ struct Roll {
     loops: BTreeMap<LoopId, Relative>,
     born: LoopId,
     finished: bool,
+    has_joined_another: bool,
+    on_rest: Option<Box<dyn FnOnce() + Send>>,
 }
 
 struct Relative {
@@ -56,6 +61,21 @@ impl Family {
             shutdown,
             roll: Mutex::default(),
         }
+    }
+
+    /// Puts a family that has no loop yet on another's clock, which stands at `now`.
+    #[cfg(feature = "js")]
+    pub(super) fn joining(mut self, epoch: Epoch, now: Time) -> Self {
+        self.roll.get_mut().has_joined_another = true;
+        self.simulation.iter().for_each(|simulation| simulation.lower_limit(now));
+        Self { epoch, ..self }
+    }
+
+    /// For a family that has joined another: calls `listener` once, on any thread, when all that was posted so far has
+    /// run and nothing is left.
+    #[cfg(feature = "js")]
+    pub(crate) fn when_at_rest(&self, listener: impl FnOnce() + Send + 'static) {
+        self.change(|roll| roll.on_rest = Some(Box::new(listener)));
     }
 
     /// The time as any thread sees it.
@@ -95,9 +115,12 @@ impl Family {
             return roll.finished;
         }
         let loops: Vec<_> = roll.loops.values().filter_map(|it| it.shared.upgrade()).collect();
-        let finished = loops.iter().all(|shared| shared.inbox.queue().is_empty());
+        let is_at_rest = loops.iter().all(|shared| shared.inbox.queue().is_empty());
+        let finished = is_at_rest && !roll.has_joined_another;
+        let listener = roll.on_rest.take_if(|_| is_at_rest);
         roll.finished = finished;
         drop(roll);
+        listener.into_iter().for_each(|listener| listener());
         if finished {
             loops.iter().for_each(|shared| shared.rouse());
         }

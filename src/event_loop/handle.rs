@@ -104,7 +104,7 @@ impl Handle {
 
     /// On the virtual clock, waits until every answer that is on its way is in its queue. It does so
     /// only on the thread of the loop, this one or a relative, that has the turn.
-    #[cfg(feature = "lab")]
+    #[cfg(feature = "js")]
     pub(crate) fn await_answers(&self) {
         if let Some(simulation) = &self.0.family.simulation {
             simulation.wait_out_all_holds();

@@ -34,6 +34,8 @@ mod family;
 mod gate;
 mod handle;
 mod job;
+#[cfg(feature = "js")]
+mod lockstep;
 #[cfg(all(test, renderloop_loom))]
 mod model;
 mod pending;
@@ -65,6 +67,8 @@ pub use task::{Posted, Spec, Task, Ticket, Work};
 pub(crate) use chooser::Chooser;
 pub(crate) use clock::{Epoch, cost};
 pub(crate) use family::Family;
+#[cfg(feature = "js")]
+pub(crate) use lockstep::Follower;
 pub(crate) use run::panic_message;
 #[cfg(feature = "js")]
 pub(crate) use selector::MAX_DELAYED_IN_A_ROW;

@@ -14,15 +14,18 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::AddAssign;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Context, Next, Policy, Posted, Stamp, Task, Ticket, Work};
 use crate::trace::{Priority, Time, What};
 
 /// What a quitting loop does with the tasks that it has accepted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum ShutdownPolicy {
     /// Drops them, except those marked as [blocking shutdown](super::Spec::blocking_shutdown).
@@ -47,7 +50,7 @@ impl fmt::Display for ShutdownPolicy {
 }
 
 /// How a loop stops once it is told to quit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shutdown {
     /// Which accepted tasks still run.
     pub policy: ShutdownPolicy,
@@ -65,7 +68,7 @@ impl Default for Shutdown {
 }
 
 /// Why a loop was stopped in the middle of a task.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Halt {
     /// The task outlasted its grace.
@@ -85,7 +88,7 @@ pub enum Halt {
 }
 
 /// How a loop ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     /// Nothing was left to do.
     Finished,
@@ -98,7 +101,7 @@ pub enum Ending {
 }
 
 /// The fates of a loop's tasks, each counted where it was met.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ledger {
     /// Began to run.
     pub ran: u64,
@@ -111,8 +114,17 @@ pub struct Ledger {
     pub refused: u64,
 }
 
+impl AddAssign for Ledger {
+    fn add_assign(&mut self, other: Self) {
+        self.ran += other.ran;
+        self.cancelled += other.cancelled;
+        self.dropped += other.dropped;
+        self.refused += other.refused;
+    }
+}
+
 /// What became of a loop and its tasks.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Report {
     /// How it ended.
     pub ending: Ending,
@@ -127,7 +139,22 @@ pub struct Report {
     /// Those among them that were to block shutdown: the loop was halted, or they were not yet due.
     pub dropped_blockers: BTreeMap<Work, u64>,
     /// The messages that found their address vacated, by their label or else their type.
+    #[serde(skip)]
     pub undelivered: BTreeMap<&'static str, u64>,
+}
+
+#[cfg(feature = "js")]
+impl Report {
+    /// Counts what another loop has left undone as this one's.
+    pub(crate) fn add_work_left(&mut self, other: &Self) {
+        let pairs =
+            [(&mut self.kept_alive, &other.kept_alive), (&mut self.dropped, &other.dropped)];
+        for (totals, counts) in pairs {
+            counts
+                .iter()
+                .for_each(|(work, count)| *totals.entry(work.clone()).or_default() += count);
+        }
+    }
 }
 
 /// What a loop dropped at its end.

@@ -26,7 +26,7 @@ use std::sync::{Arc, Weak};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 
 use super::clock::cost;
 use super::shared::Shared;
@@ -51,6 +51,8 @@ pub(crate) struct Simulation {
     now: AtomicU64,
     /// Before this time, the loop with the turn has nobody to wait for.
     horizon: AtomicU64,
+    /// Signalled when no loop has the turn.
+    stalled: Condvar,
 }
 
 #[derive(Default)]
@@ -59,6 +61,8 @@ struct State {
     turn: Option<LoopId>,
     holds: BTreeSet<(Time, u64)>,
     sequence: u64,
+    /// Present in a family that [follows another](super::lockstep): no loop has the turn from this time on.
+    limit: Option<Time>,
 }
 
 struct Member {
@@ -101,7 +105,11 @@ impl State {
     }
 
     fn end_of_turn(&self) -> Time {
-        self.next_in_line().map_or(Time::NEVER, |(wake, _)| wake + cost::HOP)
+        self.next_in_line().map_or(Time::NEVER, |(wake, _)| wake + cost::HOP).min(self.limit())
+    }
+
+    fn limit(&self) -> Time {
+        self.limit.unwrap_or(Time::NEVER)
     }
 
     fn next_sequence(&mut self) -> u64 {
@@ -248,7 +256,7 @@ impl Simulation {
     }
 
     /// The same for every hold, if the caller is the loop with the turn.
-    #[cfg(feature = "lab")]
+    #[cfg(feature = "js")]
     pub(super) fn wait_out_all_holds(&self) {
         let state = self.state.lock();
         let caller = state.caller().and_then(|id| state.loops[&id].shared.upgrade());
@@ -294,7 +302,8 @@ impl Simulation {
     fn change<R>(&self, change: impl FnOnce(&mut State) -> R) -> R {
         let mut state = self.state.lock();
         let result = change(&mut state);
-        let next = state.next_in_line().filter(|&(wake, _)| wake < state.first_hold());
+        let next =
+            state.next_in_line().filter(|&(wake, _)| wake < state.first_hold().min(state.limit()));
         let mut sleeper = None;
         if let (None, Some((wake, id))) = (state.turn, next) {
             state.turn = Some(id);
@@ -302,11 +311,35 @@ impl Simulation {
             sleeper = state.caller().is_none().then(|| state.loops[&id].shared.upgrade()).flatten();
         }
         self.horizon.store(state.first_hold().min(state.end_of_turn()).as_nanos(), Release);
+        if state.turn.is_none() && state.limit.is_some() {
+            self.stalled.notify_all();
+        }
         drop(state);
         if let Some(shared) = sleeper {
             shared.inbox.wake();
         }
         result
+    }
+}
+
+/// For [`lockstep`](super::lockstep).
+#[cfg(feature = "js")]
+impl Simulation {
+    pub(super) fn lower_limit(&self, limit: Time) {
+        self.change(|state| state.limit = Some(state.limit().min(limit)));
+    }
+
+    pub(super) fn run_until(&self, limit: Time) -> Time {
+        self.change(|state| state.limit = Some(limit));
+        let mut state = self.state.lock();
+        self.stalled.wait_while(&mut state, |state| state.turn.is_some());
+        // A loop may have spent its way far past the limit, and the others must not be woken that late.
+        self.now.fetch_min(state.limit().as_nanos(), Relaxed);
+        state.next_in_line().map_or(Time::NEVER, |(wake, _)| wake)
+    }
+
+    pub(super) fn next_wake_of_others(&self) -> Time {
+        self.state.lock().next_in_line().map_or(Time::NEVER, |(wake, _)| wake)
     }
 }
 

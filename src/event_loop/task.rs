@@ -1,7 +1,11 @@
 //! Tasks, and the descriptions that travel with them.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::fmt;
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Context;
 use super::chooser::LoggedTask;
@@ -34,6 +38,11 @@ impl Spec {
     #[cfg(feature = "js")]
     pub(crate) const fn kind(self) -> Kind {
         self.kind
+    }
+
+    #[cfg(feature = "js")]
+    pub(crate) const fn name(self) -> &'static str {
+        self.label
     }
 
     /// Sets the priority.
@@ -171,14 +180,27 @@ impl Ticket {
 }
 
 /// Work, as a report names it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Work {
     /// Its sort.
     pub kind: Kind,
     /// The API that scheduled it, or empty.
-    pub label: &'static str,
+    #[serde(deserialize_with = "intern")]
+    pub label: Label,
     /// The line that scheduled it, if that is known.
     pub source: Option<Location>,
+}
+
+/// Under this name, serde does not try to borrow it from its input.
+type Label = &'static str;
+
+/// Labels are a program's constants, so each is leaked only once.
+fn intern<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Label, D::Error> {
+    static KNOWN: Mutex<BTreeSet<Label>> = Mutex::new(BTreeSet::new());
+    let (text, mut known) = (String::deserialize(deserializer)?, KNOWN.lock());
+    let label = known.get(&*text).copied().unwrap_or_else(|| text.leak());
+    known.insert(label);
+    Ok(label)
 }
 
 impl fmt::Display for Work {

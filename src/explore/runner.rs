@@ -77,6 +77,7 @@ pub(crate) struct Runner {
     input: Vec<Step>,
     root: Option<PathBuf>,
     sites: Vec<Site>,
+    tabs: bool,
     routes: Vec<Route>,
     args: Vec<String>,
     access: Access,
@@ -125,6 +126,7 @@ impl Runner {
             input,
             root,
             sites,
+            tabs,
             routes,
             args,
             access,
@@ -138,6 +140,7 @@ impl Runner {
             input,
             root,
             sites,
+            tabs,
             routes,
             args,
             access,
@@ -156,6 +159,7 @@ impl Runner {
             input,
             root,
             sites,
+            tabs,
             routes,
             args,
             access,
@@ -163,8 +167,19 @@ impl Runner {
             ..
         } = self.clone();
         let base = Options { timeout: Some(self.timeout), ..Options::new(program) };
-        let options =
-            Options { host, seed, input, root, sites, routes, args, access, memory_limit, ..base };
+        let options = Options {
+            host,
+            seed,
+            input,
+            root,
+            sites,
+            tabs,
+            routes,
+            args,
+            access,
+            memory_limit,
+            ..base
+        };
         let ending = run_unseen(&options, chooser.clone())?;
         let (log, model) = (chooser.take_log(), model_of(host));
         let findings = match target {

@@ -263,6 +263,10 @@ fn surroundings(options: &Options) -> String {
             Action::Show => "show".to_owned(),
             Action::KillNetwork => "kill network".to_owned(),
             Action::Close => "close".to_owned(),
+            Action::Open(url) => format!("open {url}"),
+            Action::Tab(number) => format!("tab {number}"),
+            Action::KillRenderer => "kill renderer".to_owned(),
+            Action::KillBrowser => "kill browser".to_owned(),
         };
         let _ = writeln!(text, "{} {action}", at.as_nanos());
     }
@@ -272,6 +276,7 @@ fn surroundings(options: &Options) -> String {
             writeln!(text, "route {} {} {}", route.url, route.status, latency.unwrap_or_default());
     }
     text.extend(options.sites.iter().map(|site| format!("site {}\n", site.origin())));
+    text.extend(options.tabs.then_some("tabs\n"));
     text.extend(options.args.iter().map(|argument| format!("argument {argument}\n")));
     text
 }

@@ -16,6 +16,7 @@ use std::{fmt, io};
 use ipc_channel::TrySelectError;
 use ipc_channel::ipc::{self, IpcReceiver, IpcReceiverSet, IpcSelectionResult, IpcSender};
 use parking_lot::{Condvar, Mutex};
+use serde::{Deserialize, Serialize};
 
 use super::child::Handshake;
 use super::link::{Flow, LinkState, Way};
@@ -26,7 +27,7 @@ use super::{Departure, Incoming, Link, LinkReport, Peer, Relay, child};
 use crate::event_loop::{Family, Handle, panic_message};
 use crate::platform::SharedCounters;
 use crate::queue::Linger;
-use crate::trace::{Lane, What};
+use crate::trace::{Lane, LaneBlock, Text, What};
 
 /// How long a killed peer, or one whose [`IoThread`] is dropped, has to be gone.
 const SHORT_PATIENCE: Duration = Duration::from_millis(250);
@@ -41,6 +42,15 @@ pub enum Placement {
     Process,
     /// In a child process of another program that does.
     ProcessOf(PathBuf),
+}
+
+/// How a peer appears in the trace.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Guise {
+    /// Its own thread's.
+    pub name: Text,
+    /// For the threads that it starts.
+    pub lanes: Option<LaneBlock>,
 }
 
 /// The renderer's `renderer-io` thread. Dropping it shuts it down.
@@ -95,15 +105,19 @@ struct Served {
 impl IoThread {
     /// Starts the thread. It shares the clock and the trace of `main`'s loop.
     pub fn start(main: &Handle) -> io::Result<Self> {
+        Self::start_named(main, "renderer-io")
+    }
+
+    pub(crate) fn start_named(main: &Handle, name: &'static str) -> io::Result<Self> {
         let (family, desk) = (main.family().clone(), Arc::<Desk>::default());
-        let lane = family.tracer.lane("renderer-io");
+        let lane = family.tracer.lane(name);
         // ipc-channel opens a socket to find its frame size, and would panic for want of descriptors.
         drop(io::pipe()?);
         LazyLock::force(&FRAME_BYTES);
         let (doorbell, rings) = ipc::channel()?;
         let mut set = IpcReceiverSet::new()?;
         let doorbell_id = set.add(rings)?;
-        let thread = thread::Builder::new().name("renderer-io".into()).spawn({
+        let thread = thread::Builder::new().name(name.into()).spawn({
             let (desk, lane) = (desk.clone(), lane.clone());
             move || {
                 lane.enter();
@@ -131,10 +145,21 @@ impl IoThread {
         placement: &Placement,
         route: impl FnMut(Incoming<P::Out>, &mut Relay) + Send + 'static,
     ) -> io::Result<Link<P::In>> {
+        self.connect_as(Guise { name: P::NAME.into(), lanes: None }, peer, placement, route)
+    }
+
+    pub(crate) fn connect_as<P: Peer>(
+        &self,
+        guise: Guise,
+        peer: P,
+        placement: &Placement,
+        route: impl FnMut(Incoming<P::Out>, &mut Relay) + Send + 'static,
+    ) -> io::Result<Link<P::In>> {
         let mut running = self.running.lock();
         let running =
             running.as_mut().ok_or_else(|| io::Error::other("the IO thread has shut down"))?;
-        let (flow, from_peer, ends) = self.open_channels()?;
+        let name = guise.name.to_string();
+        let (flow, from_peer, ends) = self.open_channels(guise)?;
         let spawn = |program| {
             let (counters, child, handshake) =
                 child::spawn(program, P::NAME, self.temp_folder.as_ref())?;
@@ -155,7 +180,7 @@ impl IoThread {
             flow: Mutex::new(flow),
             last_report: Arc::default(),
         });
-        let keeper = thread::Builder::new().name(P::NAME.into()).spawn({
+        let keeper = thread::Builder::new().name(name).spawn({
             let link = link.clone();
             move || keep(&link, handshake, peer, ends)
         })?;
@@ -173,7 +198,7 @@ impl IoThread {
         Ok(Link(Way::Channel(link, PhantomData)))
     }
 
-    fn open_channels(&self) -> io::Result<(Flow, IpcReceiver<Frame>, Ends)> {
+    fn open_channels(&self, guise: Guise) -> io::Result<(Flow, IpcReceiver<Frame>, Ends)> {
         let (to_peer, from_renderer) = ipc::channel()?;
         let (to_renderer, from_peer) = ipc::channel()?;
         let (acknowledge, acknowledgements) = ipc::channel()?;
@@ -183,7 +208,7 @@ impl IoThread {
         Ok((
             flow,
             from_peer,
-            Ends { from_renderer, to_renderer, acknowledgements, epoch, start, lane },
+            Ends { from_renderer, to_renderer, acknowledgements, epoch, start, lane, guise },
         ))
     }
 

@@ -17,7 +17,7 @@ use super::record::{Record, label};
 use super::{Departure, LinkReport, Message, Refusal, SendError};
 use crate::event_loop::{Family, Hold, cost};
 use crate::platform::SharedCounters;
-use crate::trace::{Text, Time, What};
+use crate::trace::{Lane, Text, Time, What};
 
 /// How much may wait for a peer that does not read, before sends to it are refused: 64 MiB.
 pub const MAX_UNSENT_BYTES: usize = 64 << 20;
@@ -37,9 +37,19 @@ pub(super) enum Way<M> {
 impl<M: Message> Link<M> {
     /// Sends a message, or hands it back.
     pub fn send(&self, message: M) -> Result<(), SendError<M>> {
+        self.send_on(|state| state.family.tracer.current_lane(), message)
+    }
+
+    /// The same for bookkeeping, which the trace leaves out.
+    #[cfg(feature = "js")]
+    pub(crate) fn send_untraced(&self, message: M) -> Result<(), SendError<M>> {
+        self.send_on(|_| Lane::default(), message)
+    }
+
+    fn send_on(&self, lane: fn(&LinkState) -> Lane, message: M) -> Result<(), SendError<M>> {
         match &self.0 {
             Way::Channel(state, _) => {
-                state.send(&message).map_err(|refusal| SendError { message, refusal })
+                state.send(&lane(state), &message).map_err(|refusal| SendError { message, refusal })
             }
             #[cfg(feature = "js")]
             Way::Inline(peer) => peer
@@ -56,6 +66,15 @@ impl<M> Link<M> {
             Way::Channel(state, _) => state.pid,
             #[cfg(feature = "js")]
             Way::Inline(_) => std::process::id(),
+        }
+    }
+
+    /// Tells the peer to finish, once it has read what was sent. Nothing more is taken from it.
+    #[cfg(feature = "js")]
+    pub(crate) fn close(&self) {
+        match &self.0 {
+            Way::Channel(state, _) => state.close(),
+            Way::Inline(peer) => peer.end(),
         }
     }
 
@@ -167,8 +186,8 @@ impl Flow {
 }
 
 impl LinkState {
-    fn send<M: Message>(&self, message: &M) -> Result<(), Refusal> {
-        let (lane, label) = (self.family.tracer.current_lane(), label(message));
+    fn send<M: Message>(&self, lane: &Lane, message: &M) -> Result<(), Refusal> {
+        let label = label(message);
         let mut flow = self.flow.lock();
         if flow.outbox.unsent_bytes() >= MAX_UNSENT_BYTES {
             flow.outgoing.note_refused();

@@ -63,6 +63,8 @@ mod serve;
 
 pub use child::{PeerEntry, serve_if_child};
 pub use fates::{LinkReport, ToPeer};
+#[cfg(feature = "js")]
+pub(crate) use io_thread::Guise;
 pub use io_thread::{IoThread, Placement};
 pub use link::{Link, MAX_UNSENT_BYTES};
 pub use outbox::{Refusal, SendError};

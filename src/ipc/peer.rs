@@ -231,9 +231,21 @@ impl<M: Message> PeerSender<M> {
         self.uplink.counters.get(Counter::TurnedAway).load(Acquire)
     }
 
+    /// The same sender, whose messages are recorded on another lane, or with the default one on none.
+    #[cfg(feature = "js")]
+    pub(crate) fn on_lane(&self, lane: Lane) -> Self {
+        Self { lane, ..self.clone() }
+    }
+
+    /// The lane of the peer's own thread, and the epoch of the renderer's clock.
+    #[cfg(feature = "js")]
+    pub(crate) fn surroundings(&self) -> (&Lane, Epoch) {
+        (&self.lane, self.uplink.epoch)
+    }
+
     /// `left` is the virtual time at which the message leaves.
     #[inline]
-    fn send_leaving(&self, message: M, left: Option<Time>) -> Result<(), SendError<M>> {
+    pub(crate) fn send_leaving(&self, message: M, left: Option<Time>) -> Result<(), SendError<M>> {
         let record = self.announce(&message, left);
         self.uplink.send_message(&record, false).map_err(|refusal| SendError { message, refusal })
     }

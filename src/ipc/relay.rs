@@ -88,6 +88,19 @@ impl Relay {
         }
     }
 
+    /// For messages that reach the family of `main` by some other way than a link of its own.
+    #[cfg(feature = "js")]
+    pub(crate) fn unlinked(main: &Handle, sender: u32) -> Self {
+        Self::new(main.family().clone(), None, Lane::default(), sender)
+    }
+
+    /// Has `route` post one such message. On the virtual clock, it arrives at `arrival`.
+    #[cfg(feature = "js")]
+    pub(crate) fn pass(&mut self, arrival: Time, route: impl FnOnce(&mut Self)) {
+        pass_on(self, self.family.simulation.is_some().then_some(arrival), None, route);
+        self.flush();
+    }
+
     /// Says that the current message, such as the answer to one request, has no order with the peer's others.
     #[cfg(feature = "js")]
     pub(crate) fn set_independent(&mut self) {
@@ -142,7 +155,8 @@ impl Relay {
         self.time().max(self.last_arrival)
     }
 
-    fn time(&self) -> Time {
+    /// The same, unless a search delays it.
+    pub(crate) fn time(&self) -> Time {
         if self.is_timed { self.stamp.time } else { self.family.now() }
     }
 

@@ -8,6 +8,7 @@ use ipc_channel::ipc::{IpcReceiver, IpcSender};
 use ipc_channel::{IpcError, TryRecvError};
 use serde::{Deserialize, Serialize};
 
+use super::io_thread::Guise;
 use super::outbox::{Frame, Outbox};
 use super::peer::{Counter, Uplink};
 use super::record::{Decoder, Garbled, Record};
@@ -27,6 +28,7 @@ pub(super) struct Ends {
     /// On the virtual clock: when the peer starts.
     pub(super) start: Option<Time>,
     pub(super) lane: Option<LaneId>,
+    pub(super) guise: Guise,
 }
 
 pub(super) struct Server<P: Peer> {
@@ -44,7 +46,11 @@ impl<P: Peer> Server<P> {
         let lane = ends.lane.map_or_else(Lane::default, |id| {
             let uplink = uplink.clone();
             let sink = move |event: Event| uplink.send_record(&Record::Trace(Box::new(event)));
-            Tracer::new(sink).open_lane(id, P::NAME.into())
+            let tracer = match ends.guise.lanes {
+                Some(block) => Tracer::in_block(block, sink),
+                None => Tracer::new(sink),
+            };
+            tracer.open_lane(id, ends.guise.name)
         });
         let link = PeerLink::new(uplink.clone(), lane.clone(), ends.start);
         Self { from_renderer: ends.from_renderer, uplink, link, lane, linger: Linger::default() }

@@ -13,9 +13,11 @@ use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
 use super::route::{Route, suggest_route};
-use super::site::{PAGE_ORIGIN, Site};
+use super::site::Site;
 use crate::platform::FileId;
-use crate::protocol::{MAX_BODY_BYTES, NetworkError, Request, Response, USUAL_LATENCY};
+use crate::protocol::{
+    MAX_BODY_BYTES, NetworkError, PAGE_ORIGIN, Request, Response, USUAL_LATENCY,
+};
 use crate::run::Program;
 
 /// The files and routes of one page.

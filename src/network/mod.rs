@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::browser::{Action, Step, lines_of};
 use crate::event_loop::Time;
 use crate::ipc::{Peer, PeerLink};
+use crate::protocol::sites::RendererId;
 use crate::protocol::{Answer, Call, NetworkError, Receipt, Request, ToNetwork, USUAL_LATENCY};
 pub(crate) use file_server::FileServer;
 pub use file_server::SiteError;
@@ -32,6 +33,8 @@ pub(crate) enum In {
     PageLoaded,
     /// Asks for [`Out::WsSent`] about the next of those actions, or about this live message, which is sent first.
     WsDue(Option<String>),
+    /// Its sockets are closed.
+    RendererGone(RendererId),
     /// Asks for [`Out::Flushed`].
     Flush,
 }
@@ -84,6 +87,15 @@ impl Network {
             sockets: BTreeMap::new(),
             under_way: BTreeMap::new(),
             under_way_bytes: 0,
+        }
+    }
+
+    /// Keeps up with a message that the running peer gets at `now`, so as to take its place if it dies.
+    pub fn stand_by(&mut self, message: &In, now: Time) {
+        match message {
+            In::PageLoaded => self.loaded = Some(now),
+            In::WsDue(None) => drop(self.messages.pop_front()),
+            _ => {}
         }
     }
 
@@ -207,6 +219,7 @@ impl Peer for Network {
                 self.sockets.keys().for_each(|call| self.send_messages(*call, link));
             }
             In::WsDue(live_text) => self.settle_message(live_text, link),
+            In::RendererGone(gone) => self.sockets.retain(|call, _| call.renderer() != gone),
             In::Flush => drop(link.send(Out::Flushed)),
         }
     }

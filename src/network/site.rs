@@ -6,8 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
-/// Where the first page seems to come from.
-pub(super) const PAGE_ORIGIN: &str = "http://localhost";
+use crate::protocol::PAGE_ORIGIN;
 
 /// Serves an origin from a folder. As text, it is `ORIGIN=FOLDER`.
 ///

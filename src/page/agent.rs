@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rquickjs::{Ctx, Result};
 use url::Url;
@@ -17,6 +18,7 @@ use super::idle::IdleQueue;
 use super::net::EarlyReads;
 use super::parsing::ParserBudget;
 use super::timers::Timers;
+use super::window::Membership;
 use super::worker::{Owner, Workers};
 use crate::event_loop::Context;
 use crate::page::peers::Peers;
@@ -35,6 +37,14 @@ pub(super) struct PageShared {
     pub(super) failed: Arc<AtomicBool>,
 }
 
+impl PageShared {
+    pub(super) fn note_failure(&self) {
+        if !self.failed.swap(true, Relaxed) {
+            self.peers.note_failure();
+        }
+    }
+}
+
 pub(super) struct Agent {
     pub(super) cx: Context,
     pub(super) engine: Engine,
@@ -44,6 +54,8 @@ pub(super) struct Agent {
     pub(super) owner: Option<Owner>,
     /// The run's program and its URL. Absent in a worker.
     pub(super) first_page: OnceCell<Navigation>,
+    /// Present on the main loop of a renderer that is one of a browser's several.
+    pub(super) membership: OnceCell<Membership>,
     pub(super) early_reads: Rc<EarlyReads>,
     pub(super) timers: Timers,
     pub(super) parser_budget: ParserBudget,
@@ -96,6 +108,7 @@ impl Agent {
             environments: Environments::default(),
             owner,
             first_page: OnceCell::new(),
+            membership: OnceCell::new(),
             early_reads: Rc::default(),
             timers: Timers::default(),
             parser_budget: ParserBudget::default(),

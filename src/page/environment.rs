@@ -108,6 +108,14 @@ impl Environment {
         web::stop_listening(&self.realm);
     }
 
+    /// Gives the first window the first page's URL.
+    pub(super) fn move_to(&self, url: &str) {
+        if let Ok(url) = Url::parse(url) {
+            self.net.set_base_url(url.clone());
+            self.url.replace(url);
+        }
+    }
+
     /// Whether it is the page's own window, as opposed to an iframe's or a pop-up's.
     pub(super) fn is_main(&self) -> bool {
         self.realm == self.agent.engine.main_realm()

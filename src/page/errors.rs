@@ -1,7 +1,5 @@
 //! The way of an uncaught error: to the global's listeners, then to a worker's owner, and last to stderr.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 
 use super::agent::Agent;
@@ -141,7 +139,7 @@ impl Agent {
 
     /// Shows an error on the console. The page goes on, and fails at its end.
     pub(super) fn fail(&self, fault: &Fault) {
-        self.shared.failed.store(true, Relaxed);
+        self.shared.note_failure();
         self.warn(&fault.text);
     }
 

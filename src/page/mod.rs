@@ -33,4 +33,4 @@ pub(crate) use dom::is_selector;
 pub(crate) use questions::MODEL;
 #[cfg(feature = "lab")]
 pub(crate) use window::PAGE_IS_LEFT;
-pub(crate) use window::run;
+pub(crate) use window::{Membership, SiteRole, carry_out, run};

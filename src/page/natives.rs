@@ -52,7 +52,7 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     })?;
     exports.function("fail", |ctx: Ctx<'js>, text: Text| {
         let agent = Agent::of(&ctx);
-        agent.shared.failed.store(true, std::sync::atomic::Ordering::Relaxed);
+        agent.shared.note_failure();
         agent.warn(&text.0);
     })?;
     exports.function("warn", |ctx: Ctx<'js>, text: Text| Agent::of(&ctx).warn(&text.0))?;
@@ -127,6 +127,7 @@ fn spec_named(ctx: &Ctx<'_>, name: &str) -> Result<Spec> {
         "network" => (Kind::Network, ""),
         "rejection" => (Kind::Rejection, ""),
         "message" => (Kind::Message, "postMessage"),
+        "forward" => (Kind::Message, "a postMessage leaves for another site"),
         "post-task" => (Kind::Scheduler, "scheduler.postTask"),
         "yield" => (Kind::Scheduler, "scheduler.yield"),
         "idle" => (Kind::Idle, "requestIdleCallback's timeout"),

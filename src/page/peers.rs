@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::event_loop::{Address, Context};
 use crate::protocol::{
-    Answer, Call, FromBrowser, JsString, NetworkError, Request, Response, ToBrowser, ToNetwork,
+    Answer, Call, FromBrowser, NetworkError, Request, Response, StorageAreas, ToBrowser, ToNetwork,
 };
 
 pub(crate) type PageHandler = Box<dyn Fn(&Context, FromBrowser)>;
@@ -20,26 +20,28 @@ pub(crate) enum Delivery {
 
 /// Carries messages between the loops of one page and its peers. Nothing here waits for a peer.
 pub(crate) trait Exchange: Send + Sync {
-    /// Keeps the page's loop alive until the navigation and the last input have reached `handler`.
+    /// A lone renderer's loop is kept alive until the navigation and the last input have reached `handler`.
     fn open(&self, cx: &Context, handler: PageHandler);
     fn tell_browser(&self, message: ToBrowser);
     /// Quits the page's loop, at the page's own wish.
     fn close_page(&self);
-    /// What `localStorage` held at the start.
-    fn stored_items(&self) -> Vec<(JsString, JsString)>;
+    /// What the storage held when the renderer started.
+    fn stored_areas(&self) -> &StorageAreas;
 
     /// Gives a loop the number by which its calls are answered.
-    fn add_client(&self, address: Address<Delivery>) -> u32;
-    fn remove_client(&self, client: u32);
+    fn add_client(&self, address: Address<Delivery>) -> u64;
+    fn remove_client(&self, client: u64);
     /// Asks the browser peer for an [`Answer::Ready`].
     fn read_blob(&self, call: Call);
     /// Starts the network peer if need be. Returns `false` if it is dead, or refuses the message.
     fn tell_network(&self, message: ToNetwork) -> bool;
-    /// What the network peer would answer and how long it would take, found on this thread; `None` if it is dead.
-    fn serve_here(&self, request: &Request) -> Option<(Duration, Result<Response, NetworkError>)>;
+    /// What the network peer would answer and how long it would take, found on this thread.
+    fn serve_here(&self, request: &Request) -> (Duration, Result<Response, NetworkError>);
 
     /// Tells the user something on stderr.
     fn note(&self, text: &str);
+    /// Hears of the first error that nothing handled.
+    fn note_failure(&self) {}
 }
 
 /// What the page's loop and its workers share: the peers, the page's `blob:` URLs, and its connections.

@@ -34,6 +34,8 @@ pub(super) struct TimerList {
     last_id: Cell<i32>,
     /// Builtins' timers have negative ids, which no script sees.
     last_builtin_id: Cell<i32>,
+    /// Present while its tab is hidden, if the loop has other tabs.
+    hidden_since: Cell<Option<Time>>,
 }
 
 /// What all the timers of a loop have in common.
@@ -143,7 +145,8 @@ impl Environment {
     }
 
     fn arm(self: &Rc<Self>, id: i32, timer: &mut Timer, arming: Arming) {
-        let (hidden_since, nesting) = (self.agent.timers.hidden_since.get(), timer.nesting);
+        let hidden_since = self.timers.hidden_since.get().or(self.agent.timers.hidden_since.get());
+        let nesting = timer.nesting;
         let due = timer.due.map(|due| hidden_since.map_or(due, |it| throttled(due, it, nesting)));
         let spec = match &timer.handler {
             Handler::Builtin(_, spec) => **spec,
@@ -218,6 +221,16 @@ impl Environment {
         ids.into_iter().for_each(|id| self.clear_timer(id));
     }
 
+    /// [`Agent::throttle_timers`], for this window alone.
+    pub(super) fn throttle_timers(self: &Rc<Self>, is_hidden: bool) {
+        let cx = &self.agent.cx;
+        if self.timers.hidden_since.get().is_some() != is_hidden {
+            self.timers.hidden_since.set(is_hidden.then(|| cx.now()));
+            cx.note(|| Note::Visibility { is_hidden, window: Some(self.number) });
+            self.move_timers();
+        }
+    }
+
     fn move_timers(self: &Rc<Self>) {
         let mut active = self.timers.active.borrow_mut();
         let mut delayed: Vec<_> =
@@ -235,7 +248,7 @@ impl Agent {
     /// Moves the delayed timers onto a hidden page's wake-ups, or back to their own deadlines.
     pub(super) fn throttle_timers(&self, hidden: bool) {
         self.timers.hidden_since.set(hidden.then(|| self.cx.now()));
-        self.cx.note(|| Note::Visibility { is_hidden: hidden });
+        self.cx.note(|| Note::Visibility { is_hidden: hidden, window: None });
         self.environments.all().iter().for_each(Environment::move_timers);
     }
 }

@@ -1,7 +1,6 @@
 //! Workers' threads, and `native:worker`.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use rquickjs::{Ctx, Exception, FromJs, Object, Result, Value};
@@ -14,7 +13,7 @@ use super::errors::Fault;
 use super::globals::Scope;
 use super::policy::Chromium;
 use crate::event_loop::{
-    Address, Context, Ending, EventLoop, Halt, Kind, LoopThread, Report, Spec, Work,
+    Address, Context, Ending, EventLoop, Halt, Kind, LoopThread, Report, Spec,
 };
 use crate::script::{Exports, Held, Opaque, Options, Text, call_builtin};
 use crate::web::{Port, PortHandle, WorkerPlace};
@@ -114,20 +113,11 @@ impl Workers {
         let theirs: Vec<_> = self.0.borrow().values().map(|worker| worker.report.clone()).collect();
         self.remove(cx, |_, _| true);
         for theirs in theirs.iter().filter_map(|report| report.get()) {
-            let alive =
-                theirs.kept_alive.iter().chain(theirs.running.iter().map(|work| (work, &1)));
-            add_counts(&mut report.kept_alive, alive);
-            add_counts(&mut report.dropped, &theirs.dropped);
+            report.add_work_left(theirs);
+            if let Some(running) = &theirs.running {
+                *report.kept_alive.entry(running.clone()).or_default() += 1;
+            }
         }
-    }
-}
-
-fn add_counts<'a>(
-    totals: &mut BTreeMap<Work, u64>,
-    counts: impl IntoIterator<Item = (&'a Work, &'a u64)>,
-) {
-    for (work, count) in counts {
-        *totals.entry(work.clone()).or_default() += count;
     }
 }
 

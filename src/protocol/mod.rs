@@ -1,7 +1,9 @@
 //! The messages between a page's renderer and its two peers.
 
 mod js_string;
+pub(crate) mod sites;
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
@@ -91,16 +93,70 @@ pub enum Input {
     Scroll(f64),
 }
 
+impl Input {
+    /// Whether the page's tasks wait for the frame that shows its result.
+    pub(crate) fn is_discrete(&self) -> bool {
+        matches!(self, Self::Click(_) | Self::Key(_))
+    }
+}
+
 /// What the renderer tells the browser peer.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum ToBrowser {
+pub(crate) enum ToBrowser {
     /// The `load` event is firing. The times of input actions count from the first.
     Loaded,
     /// Asks for one [`FromBrowser::Vsync`].
     NeedFrame,
-    /// The page changed its `localStorage`.
-    Storage(StorageChange),
+    /// The page changed its storage.
+    Storage(StorageArea, StorageChange),
 }
+
+/// Where the first page seems to come from.
+pub(crate) const PAGE_ORIGIN: &str = "http://localhost";
+
+/// One set of items that the browser keeps.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct StorageArea {
+    /// An origin. For a frame inside another site, ` in ` and the tab's site follow, since Chromium keeps those apart.
+    pub key: String,
+    pub kind: StorageKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum StorageKind {
+    Local,
+    /// It ends with the tab of this name.
+    Session(String),
+}
+
+impl StorageArea {
+    pub fn local(key: &str) -> Self {
+        Self { key: key.to_owned(), kind: StorageKind::Local }
+    }
+
+    /// The site whose renderer uses it.
+    pub fn site(&self) -> Option<String> {
+        sites::site_of(self.key.split(' ').next()?)
+    }
+}
+
+/// Such as `localStorage`, or `sessionStorage of http://other.test in tab 2`.
+impl Display for StorageArea {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (kind, tab) = match &self.kind {
+            StorageKind::Local => ("localStorage", ""),
+            StorageKind::Session(tab) => ("sessionStorage", &**tab),
+        };
+        f.write_str(kind)?;
+        if self.key != PAGE_ORIGIN {
+            write!(f, " of {}", self.key)?;
+        }
+        if tab.is_empty() { Ok(()) } else { write!(f, " in {tab}") }
+    }
+}
+
+pub(crate) type Items = BTreeMap<JsString, JsString>;
+pub(crate) type StorageAreas = BTreeMap<StorageArea, Items>;
 
 /// A write to `localStorage`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -192,9 +248,15 @@ impl NetworkError {
 /// Names a request, a socket or a blob read, so that its answers find their way back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Call {
-    /// The loop that asked: the page's, or a worker's.
-    pub client: u32,
+    /// The global that asked, from the range of its renderer's [ids](sites::first_id_of).
+    pub client: u64,
     pub id: u32,
+}
+
+impl Call {
+    pub fn renderer(self) -> sites::RendererId {
+        (self.client >> 32) as _
+    }
 }
 
 /// What any loop of a page tells the network peer.
@@ -206,6 +268,18 @@ pub(crate) enum ToNetwork {
     OpenSocket(Call, String),
     SendOnSocket(Call, #[serde(with = "serde_bytes")] Vec<u8>),
     CloseSocket(Call),
+}
+
+impl ToNetwork {
+    /// The call that waits for its answer, if one does.
+    pub fn call(&self) -> Option<Call> {
+        match *self {
+            Self::Fetch(call, _) | Self::OpenSocket(call, _) | Self::CloseSocket(call) => {
+                Some(call)
+            }
+            Self::Beacon(_) | Self::SendOnSocket(..) => None,
+        }
+    }
 }
 
 /// What a peer says about a [`Call`].
@@ -232,6 +306,18 @@ pub enum Receipt {
     Beacon(Request),
     /// What the page sent on a WebSocket.
     SocketMessage(#[serde(with = "serde_bytes")] Vec<u8>),
-    /// A write to `localStorage`.
+    /// A write to `localStorage`. For another origin than the first page's, the key begins with that origin and a space.
     Storage(StorageChange),
+}
+
+impl Receipt {
+    pub(crate) fn of_write(area: &StorageArea, change: &StorageChange) -> Self {
+        let with_origin = |key: &JsString| JsString::from(&*format!("{} {key}", area.key));
+        Self::Storage(match change {
+            _ if area.key == PAGE_ORIGIN => change.clone(),
+            StorageChange::Set(key, value) => StorageChange::Set(with_origin(key), value.clone()),
+            StorageChange::Remove(key) => StorageChange::Remove(with_origin(key)),
+            StorageChange::Clear => StorageChange::Remove(with_origin(&"*".into())),
+        })
+    }
 }

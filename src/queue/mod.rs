@@ -126,7 +126,9 @@ impl<T> fmt::Debug for Closed<T> {
 }
 
 /// The built-in queues, by name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub enum QueueKind {
     /// [`LockedQueue`].
     #[default]

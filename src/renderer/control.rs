@@ -1,6 +1,6 @@
 //! Stopping a renderer from any thread, and waiting for it with a bound.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
@@ -24,6 +24,8 @@ const LEAST_PEERS_PATIENCE: Duration = Duration::from_millis(100);
 /// What the triggers, the main thread and the waiting thread tell each other.
 pub(super) struct Control {
     pub main: Handle,
+    /// Present if the main loop is a browser's, which must close its tabs before it quits.
+    pub closer: OnceLock<Box<dyn Fn() + Send + Sync>>,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -57,7 +59,7 @@ impl Drop for EndGuard {
 
 impl Control {
     pub fn new(main: Handle) -> Self {
-        Self { main, state: Mutex::default(), changed: Condvar::new() }
+        Self { main, closer: OnceLock::new(), state: Mutex::default(), changed: Condvar::new() }
     }
 
     /// Quits the main loop, or halts it for a timeout. The first cause is kept.
@@ -69,10 +71,10 @@ impl Control {
             state.trigger.get_or_insert(cause);
         }
         drop(state);
-        if is_timeout {
-            self.main.halt(Halt::Timeout)
-        } else {
-            self.main.quit()
+        match self.closer.get() {
+            _ if is_timeout => self.main.halt(Halt::Timeout),
+            Some(close) => close(),
+            None => self.main.quit(),
         }
         self.changed.notify_all();
     }
@@ -108,16 +110,19 @@ impl Control {
         PEERS_PATIENCE.saturating_sub(spent).max(LEAST_PEERS_PATIENCE)
     }
 
-    /// Waits for the main thread, with ever less patience once there is a cause. Returns whether it ended.
+    /// Waits for the main thread, with ever less patience once there is a cause. Until then it calls `look` now and then.
+    /// Returns whether the thread ended.
     pub fn supervise(
         &self,
-        started: Instant,
-        timeout: Option<Duration>,
+        (started, timeout): (Instant, Option<Duration>),
         shutdown: Shutdown,
+        look: Option<impl Fn()>,
     ) -> bool {
         let time_left = || timeout.map_or(Duration::MAX, |it| it.saturating_sub(started.elapsed()));
-        self.wait(time_left(), |state| state.is_stopping() || state.may_quit_silently);
-        if self.stalls_while_closing(patience(shutdown), time_left) {
+        let must_poll = |state: &State| state.may_quit_silently || look.is_some();
+        self.wait(time_left(), |state| state.is_stopping() || must_poll(state));
+        let look = || look.iter().for_each(|look| look());
+        if self.stalls_while_closing(patience(shutdown), time_left, look) {
             self.stop(Cause::Closed);
             self.main.halt(Halt::Stuck);
         }
@@ -134,8 +139,14 @@ impl Control {
 
     /// A virtual grace ends only if virtual time passes, which it does not in a native call or a blocked write. A
     /// loop that is merely slow is left to end by its own clock, so that the run stays repeatable.
-    fn stalls_while_closing(&self, patience: Duration, time_left: impl Fn() -> Duration) -> bool {
+    fn stalls_while_closing(
+        &self,
+        patience: Duration,
+        time_left: impl Fn() -> Duration,
+        look: impl Fn(),
+    ) -> bool {
         loop {
+            look();
             let (has_closed, before) = (self.main.is_quitting(), self.main.now());
             let span = if has_closed { patience } else { POLL_INTERVAL };
             if self.wait(span.min(time_left()), State::is_stopping) || time_left().is_zero() {

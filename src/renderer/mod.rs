@@ -30,22 +30,22 @@
 //! The thread in `wait` never runs a script and takes no lock that a script's thread holds for long, so nothing that
 //! a script does can hold these steps up.
 
+mod clients;
 mod control;
-mod exchange;
+mod links;
+mod lone;
 mod options;
 mod outcome;
-mod page;
-mod routing;
-mod storage;
+mod page_end;
+mod sites;
+mod storage_place;
+mod wiring;
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
-use crate::browser;
 use crate::browser::Step;
 use crate::event_loop::{Clock, EventLoop, Handle, LoopThread};
-use crate::page::peers::Peers;
 use crate::run::{Exit, Host, Settings, Signals};
 use crate::script::{THREAD_STACK_SIZE, Unsupported};
 use crate::timing::Model;
@@ -54,15 +54,15 @@ use control::{Control, EndGuard};
 pub(crate) use options::Internal;
 pub use options::{Options, StartError};
 pub use outcome::{Cause, Outcome};
-pub use page::PEERS;
-use page::{Page, PageOwner};
+pub use wiring::PEERS;
+use wiring::{Wiring, WiringOwner};
 
 /// A program that is running. Dropping it halts the program, and joins its threads.
 #[must_use = "a renderer is halted when it is dropped"]
 pub struct Renderer {
     main: LoopThread<Option<Exit>>,
     /// After `main`, so that it is dropped later.
-    page: Option<PageOwner>,
+    page: Option<WiringOwner>,
     remote: Remote,
     options: Options,
     started: Instant,
@@ -75,7 +75,7 @@ pub struct Remote {
     control: Arc<Control>,
     signals: Signals,
     /// Absent for the Node hosts, which have no peers.
-    page: Option<Arc<Page>>,
+    page: Option<Wiring>,
 }
 
 impl Renderer {
@@ -86,6 +86,8 @@ impl Renderer {
         // The page and the remote need the loop's handle, so the thread starts first and waits for them.
         let (ready, is_ready) = crossbeam_channel::bounded(1);
         let builder = EventLoop::builder().clock(options.clock).queue(options.queue.build(None));
+        let builder =
+            if options.has_browser_process() { builder.name("browser-main") } else { builder };
         let builder = builder.chooser(options.internal.chooser.clone());
         let builder = builder.tracer(options.tracer.clone()).shutdown(options.shutdown);
         let main = builder.spawn(THREAD_STACK_SIZE, move |event_loop| {
@@ -95,13 +97,13 @@ impl Renderer {
         // Should the next step fail, this must be dropped before `main` is joined.
         let ready = ready;
 
-        let remote = Remote::new(main.handle(), &options)?;
-        let settings = settings(&options, remote.signals.clone());
-        let unsupported = settings.unsupported.clone();
+        let unsupported = Unsupported::default();
+        let remote = Remote::new(main.handle(), &options, &unsupported)?;
+        let settings = settings(&options, remote.signals.clone(), unsupported.clone());
         let _ = ready.send((remote.clone(), settings));
         Ok(Self {
             main,
-            page: remote.page.clone().map(PageOwner),
+            page: remote.page.clone().map(|page| WiringOwner(page, remote.control.clone())),
             remote,
             options,
             started,
@@ -118,8 +120,8 @@ impl Renderer {
     pub fn wait(self) -> Outcome {
         let Self { main, page, remote: Remote { control, .. }, options, started, unsupported } =
             self;
-        let mut panic = None;
-        let exit = if control.supervise(started, options.timeout, options.shutdown) {
+        let (mut panic, look) = (None, page.as_ref().and_then(|page| page.0.hang_check(&options)));
+        let exit = if control.supervise((started, options.timeout), options.shutdown, look) {
             let exit = main.join().flatten();
             panic = exit.is_none().then(|| Cause::Panic("the main thread panicked".to_owned()));
             exit
@@ -141,14 +143,14 @@ impl Renderer {
             &unsupported,
             &options,
         );
-        if outcome.code == 0 && page.is_some_and(|page| page.0.storage.is_unsaved.load(SeqCst)) {
+        if outcome.code == 0 && page.is_some_and(|page| page.0.is_unsaved()) {
             outcome.code = 2;
         }
         outcome
     }
 }
 
-fn settings(options: &Options, signals: Signals) -> Settings {
+fn settings(options: &Options, signals: Signals, unsupported: Unsupported) -> Settings {
     let Options { host, memory_limit, access, spawns_self, .. } = *options;
     let leak_heap = options.internal.leak_heap;
     Settings {
@@ -164,7 +166,7 @@ fn settings(options: &Options, signals: Signals) -> Settings {
         output: options.output.clone(),
         leak_heap,
         spawns_self,
-        unsupported: Unsupported::default(),
+        unsupported,
         is_compared: options.internal.is_compared,
     }
 }
@@ -172,16 +174,20 @@ fn settings(options: &Options, signals: Signals) -> Settings {
 fn run_host(event_loop: EventLoop, remote: Remote, settings: &Settings) -> Exit {
     let _guard = EndGuard(remote.control);
     match remote.page {
-        Some(page) => crate::page::run(event_loop, settings, Peers::new(page)),
+        Some(page) => page.run(event_loop, settings),
         None => crate::node::run(event_loop, settings),
     }
 }
 
 impl Remote {
-    fn new(main: &Handle, options: &Options) -> Result<Self, StartError> {
+    fn new(
+        main: &Handle,
+        options: &Options,
+        unsupported: &Unsupported,
+    ) -> Result<Self, StartError> {
         let control = Arc::new(Control::new(main.clone()));
         let page = (options.host == Host::Browser)
-            .then(|| Page::start(control.clone(), options))
+            .then(|| Wiring::start(control.clone(), options, unsupported.clone()))
             .transpose()?;
         let unheard = control.clone();
         Ok(Self {
@@ -219,24 +225,25 @@ impl Remote {
 
     /// Performs a step on a page, after those before it and no sooner than its time.
     pub fn perform(&self, step: Step) {
-        self.page.iter().for_each(|page| page.tell(browser::In::Perform(step.clone())));
+        self.page.iter().for_each(|page| page.perform(step.clone()));
     }
 
     /// Lets a page with [live input](Options::live_input) end, once it has nothing left to do.
     pub fn end_input(&self) {
-        self.page.iter().for_each(|page| page.tell(browser::In::EndInput));
+        self.page.iter().for_each(Wiring::end_input);
     }
 
     /// The main loop, to post to it or to [quit it at a virtual time](Handle::quit_at).
-    /// Such a quit has the same bounds as a [close](Self::close).
+    /// Such a quit has the same bounds as a [close](Self::close). In a run with tabs or sites it is the browser's loop,
+    /// and a quit halts the renderers without their last events.
     pub fn main_loop(&self) -> &Handle {
         self.control.expect_silent_quit();
         &self.control.main
     }
 
-    /// The name and process id of each peer that has been started.
+    /// The name and process id of each peer that has been started. A browser's renderers are among them, oldest first.
     pub fn peers(&self) -> Vec<(&'static str, u32)> {
-        self.page.as_ref().map(|page| page.pids()).unwrap_or_default()
+        self.page.as_ref().map(Wiring::pids).unwrap_or_default()
     }
 }
 

@@ -6,11 +6,13 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use crate::browser::{Step, StorageError};
+use crate::browser::{HANG_TIMEOUT, Step, StorageError};
 use crate::event_loop::{Chooser, Clock, Shutdown};
 use crate::ipc::Placement;
 use crate::network::{Route, Site, SiteError};
 use crate::output_file::OutputFile;
+use crate::protocol::PAGE_ORIGIN;
+use crate::protocol::sites::site_of;
 use crate::queue::QueueKind;
 use crate::run::{Access, Host, OnFileStep, Program, ProgramKind};
 use crate::script::Output;
@@ -50,7 +52,7 @@ pub struct Options {
     /// This process is the `renderloop` binary, so a Node script may start it again as `process.execPath`.
     pub spawns_self: bool,
 
-    /// For a page: whether its peers are threads or processes. A program that chooses processes must call
+    /// For a page: whether its peers, and the renderers of a browser with tabs or sites, are threads or processes. A program that chooses processes must call
     /// [`serve_if_child`](crate::ipc::serve_if_child) with [`PEERS`](super::PEERS).
     pub peers: Placement,
     /// For a page: what happens to it, in the order of the times.
@@ -66,6 +68,13 @@ pub struct Options {
     pub routes: Vec<Route>,
     /// For a page: the JSON file that keeps `localStorage`. Without one, each run starts empty.
     pub storage: Option<PathBuf>,
+    /// For a page: starts a browser that owns its renderers, even if nothing else calls for one. Live input needs that
+    /// to open a tab, or to kill a renderer.
+    pub tabs: bool,
+    /// For a page: how long input may go unanswered before its renderer is reported as hung.
+    pub hang_timeout: Duration,
+    /// For a page: whether a hung renderer is then killed.
+    pub kills_hung: bool,
     /// For a page: whether the outcome lists all that reached the peers.
     pub receipts: bool,
 
@@ -145,6 +154,9 @@ impl Options {
             sites: Vec::new(),
             routes: Vec::new(),
             storage: None,
+            tabs: false,
+            hang_timeout: HANG_TIMEOUT,
+            kills_hung: false,
             receipts: false,
             args: Vec::new(),
             access: Access::default(),
@@ -165,6 +177,25 @@ impl Options {
         self
     }
 
+    /// Whether the run may come to have another renderer than its first.
+    pub(crate) fn has_browser_process(&self) -> bool {
+        let is_other_site = |site: &Site| site_of(site.origin()) != site_of(PAGE_ORIGIN);
+        self.tabs
+            || self.kills_hung
+            || self.sites.iter().any(is_other_site)
+            || self.input.iter().any(|step| step.action.needs_tabs())
+    }
+
+    /// A search stops a task long before that.
+    pub(super) fn hang_timeout(&self) -> Option<Duration> {
+        self.internal.chooser.is_none().then_some(self.hang_timeout)
+    }
+
+    pub(super) fn passed_memory_limit(&self) -> String {
+        let limit = ByteSize(self.memory_limit as u64);
+        format!("the script passed the memory limit of {limit}; --memory-limit raises it")
+    }
+
     /// Refuses what the host would otherwise ignore.
     pub(super) fn check(&self) -> Result<(), StartError> {
         let for_pages = [
@@ -174,6 +205,8 @@ impl Options {
             (!self.sites.is_empty(), "--site"),
             (!self.routes.is_empty(), "--route"),
             (self.storage.is_some(), "--storage"),
+            (self.tabs, "--tabs"),
+            (self.kills_hung, "--kill-hung"),
         ];
         let has_files = self.root.is_some()
             || !self.sites.is_empty()

@@ -5,7 +5,6 @@ use std::mem::take;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bytesize::ByteSize;
 use humantime::format_duration;
 use signal_hook::low_level::signal_name;
 
@@ -83,12 +82,7 @@ impl Cause {
             Ending::Halted(Halt::OutputClosed) => {
                 Some(Self::Limit("stopped, because nobody reads its stdout any more".into()))
             }
-            Ending::Halted(Halt::OutOfMemory) => {
-                let limit = ByteSize(options.memory_limit as u64);
-                Some(Self::Limit(format!(
-                    "the script passed the memory limit of {limit}; --memory-limit raises it"
-                )))
-            }
+            Ending::Halted(Halt::OutOfMemory) => Some(Self::Limit(options.passed_memory_limit())),
             Ending::Panicked(message) => Some(Self::Panic(message.clone())),
             _ => None,
         }

@@ -45,7 +45,7 @@ pub(crate) use self::costs::Work;
 pub(crate) use self::engine::entry::Abrupt;
 pub(crate) use self::engine::intercepted::intercept_global;
 #[cfg(feature = "lab")]
-pub(crate) use self::engine::output::one_line;
+pub(crate) use self::engine::output::{Forward, one_line};
 pub(crate) use self::engine::realm::{Realm, move_global};
 pub(crate) use self::engine::record::Kept;
 pub(crate) use self::engine::unsupported::Unsupported;

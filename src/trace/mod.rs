@@ -24,7 +24,6 @@ mod vocabulary;
 #[cfg(feature = "js")]
 pub(crate) use event::shortened;
 pub use event::{Call, Event, Id, LaneId, Location, Stream, Text, What};
-#[cfg(feature = "js")]
 pub(crate) use recorder::LaneBlock;
 pub use recorder::{Lane, Recording, Sink, Tracer};
 pub use time::Time;

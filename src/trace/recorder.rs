@@ -169,6 +169,12 @@ impl Lane {
         self.0.as_ref().is_some_and(|lane| lane.trace.wants_lines.load(Relaxed))
     }
 
+    /// The trace that it is part of.
+    #[cfg(feature = "js")]
+    pub(crate) fn tracer(&self) -> Tracer {
+        Tracer(self.0.as_ref().map(|lane| lane.trace.clone()))
+    }
+
     /// The lane's id, if tracing is on.
     pub fn id(&self) -> Option<LaneId> {
         self.0.as_ref().map(|lane| lane.id)

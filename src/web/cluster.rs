@@ -18,6 +18,8 @@ pub(crate) struct Cluster(Arc<Members>);
 
 #[derive(Default)]
 struct Members {
+    /// What follows the number in a worker's name.
+    name_suffix: String,
     workers: AtomicU32,
     ever_reserved: AtomicU64,
     broadcasts: Arc<Broadcasts>,
@@ -29,6 +31,11 @@ struct Members {
 pub(crate) struct TooManyWorkers;
 
 impl Cluster {
+    /// For one of several renderers.
+    pub(crate) fn of_site(site: &str) -> Self {
+        Self(Arc::new(Members { name_suffix: format!(" ({site})"), ..Members::default() }))
+    }
+
     pub(crate) fn reserve_worker(&self) -> Result<WorkerPlace, TooManyWorkers> {
         let take_one = |count| (count < MAX_WORKERS).then_some(count + 1);
         self.0.workers.try_update(Relaxed, Relaxed, take_one).map_err(|_| TooManyWorkers)?;
@@ -63,7 +70,8 @@ impl WorkerPlace {
         cx: &Context,
         main: impl FnOnce(EventLoop) -> Ending + Send + 'static,
     ) -> io::Result<LoopThread<()>> {
-        let (name, owner) = (format!("worker-{}", self.number), cx.handle().clone());
+        let name = format!("worker-{}{}", self.number, self.cluster.0.name_suffix);
+        let owner = cx.handle().clone();
         cx.spawn_loop(name, THREAD_STACK_SIZE, move |event_loop| {
             pass_on_failure(main(event_loop), &owner);
             drop(self);

@@ -15,7 +15,7 @@ use std::rc::Rc;
 use crate::script::{Global, NativeModule, Realm};
 pub(crate) use cluster::{Cluster, WorkerPlace};
 pub(crate) use console::show_contents;
-pub(crate) use ports::{Port, PortHandle, stop_listening};
+pub(crate) use ports::{Bridge, Packed, Port, PortHandle, stop_listening};
 pub(crate) use services::{Services, script_delay, script_time};
 
 const NATIVES: &[NativeModule] = &[

@@ -36,7 +36,7 @@ pub struct Run {
     #[arg(long, value_name = "TOKEN", conflicts_with = "storage")]
     replay: Option<Token>,
 
-    /// Where the browser and network peers run
+    /// Where the browser, the network peer and the renderers of several sites run
     #[arg(long, default_value = "threads", ignore_case = true, value_parser = one_of(PLACEMENTS))]
     peers: Placement,
 
@@ -63,6 +63,14 @@ pub struct Run {
     /// How long after a quit an accepted task may still begin
     #[arg(long, value_name = "DUR", default_value = "1s", value_parser = parse_duration, help_heading = STOPPING)]
     deadline: Duration,
+
+    /// How long input may go unanswered before its renderer is reported as hung
+    #[arg(long, value_name = "DUR", default_value = "15s", value_parser = parse_duration, help_heading = STOPPING)]
+    hang_timeout: Duration,
+
+    /// Kill a renderer that is reported as hung
+    #[arg(long, help_heading = STOPPING)]
+    kill_hung: bool,
 
     #[command(flatten)]
     views: ViewArguments,
@@ -101,6 +109,8 @@ impl Run {
                 grace: self.grace,
                 deadline: self.deadline,
             },
+            hang_timeout: self.hang_timeout,
+            kills_hung: self.kill_hung,
             spawns_self: true,
             ..self.program.or_host(self.replay.as_ref().map(Token::host)).into_options()?
         }

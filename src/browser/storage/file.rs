@@ -3,7 +3,6 @@
 //! A save locks the file, reads it, changes only the keys that this run wrote, and renames the result over it. The lock
 //! stays with the file that was replaced, so whoever gets a lock checks that its file is still the one in place.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::fs::TryLockError::{Error as LockError, WouldBlock};
 use std::io::{self, ErrorKind, Write};
@@ -12,10 +11,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use serde::de::Error as _;
 use serde::{Deserialize, Serialize};
 
-use super::{Changes, Items, JsString, StorageError};
+use super::format::{Lines, Origins, line_of, lines_of, parse, to_json};
+use super::{Changes, StorageError};
 use crate::output_file::Replacement;
 use crate::platform::FileId;
 use crate::run::{Program, read_bytes};
@@ -43,11 +42,8 @@ struct Saves {
     lines: Lines,
 }
 
-/// Each key's line of JSON.
-type Lines = BTreeMap<JsString, String>;
-
 impl StorageFile {
-    pub fn open(name: &Path) -> Result<(Self, Items), StorageError> {
+    pub fn open(name: &Path) -> Result<(Self, Origins), StorageError> {
         let mut file = Self { name: name.to_owned(), place: name.to_owned(), saves: None };
         let (_lock, content) = file.lock_and_read()?;
         file.place = name.canonicalize().map_err(|cause| file.unwritable(cause))?;
@@ -72,7 +68,7 @@ impl StorageFile {
         };
         for (key, value) in changes {
             match value {
-                Some(value) => lines.insert(key.clone(), line_of(key, value)),
+                Some(value) => lines.insert(key.clone(), line_of(&key.1, value)),
                 None => lines.remove(key),
             };
         }
@@ -142,7 +138,7 @@ impl StorageFile {
         replacement.commit()
     }
 
-    fn parse(&self, content: &[u8]) -> Result<Items, StorageError> {
+    fn parse(&self, content: &[u8]) -> Result<Origins, StorageError> {
         parse(content).map_err(|cause| StorageError::Foreign(self.name.clone(), cause))
     }
 
@@ -151,40 +147,14 @@ impl StorageFile {
     }
 }
 
-fn parse(content: &[u8]) -> serde_json::Result<Items> {
-    match encoding_rs::UTF_8.decode(content) {
-        (_, encoding, true) => {
-            Err(serde_json::Error::custom(format!("it is not valid {}", encoding.name())))
-        }
-        (json, ..) if json.trim().is_empty() => Ok(Items::new()),
-        (json, ..) => serde_json::from_str(&json),
-    }
-}
-
-/// By hand, since serde_json cannot write a lone surrogate.
-fn line_of(key: &JsString, value: &JsString) -> String {
-    format!("  {}: {}", key.to_json(), value.to_json())
-}
-
-fn lines_of(items: &Items) -> Lines {
-    items.iter().map(|(key, value)| (key.clone(), line_of(key, value))).collect()
-}
-
-fn to_json(lines: &Lines) -> String {
-    let lines: Vec<_> = lines.values().map(String::as_str).collect();
-    if lines.is_empty() { "{}\n".to_owned() } else { format!("{{\n{}\n}}\n", lines.join(",\n")) }
-}
-
 #[cfg(test)]
 mod tests {
     use std::fs;
 
-    use proptest::prelude::*;
-
     use super::*;
 
     fn set(key: &str) -> Changes {
-        [(key.into(), Some("".into()))].into()
+        [(("http://a.test".into(), key.into()), Some("".into()))].into()
     }
 
     #[test]
@@ -198,7 +168,7 @@ mod tests {
                 });
             }
         });
-        assert_eq!(StorageFile::open(place.path()).unwrap().1.len(), 40);
+        assert_eq!(StorageFile::open(place.path()).unwrap().1["http://a.test"].len(), 40);
     }
 
     #[test]
@@ -210,21 +180,5 @@ mod tests {
         ["a", "b"].iter().for_each(|key| ours.save(&set(key)).unwrap());
         assert!(ours.give_up(&Changes::new()).is_err());
         assert_eq!(fs::read(&place).unwrap(), before);
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded_cases(64))]
-
-        #[test]
-        fn plain_json_is_read_and_written_as_it_is(items: BTreeMap<String, String>) {
-            let json = serde_json::to_string_pretty(&items).unwrap() + "\n";
-            prop_assert_eq!(to_json(&lines_of(&parse(json.as_bytes()).unwrap())), json);
-        }
-
-        #[test]
-        fn a_file_that_was_cut_short_is_refused(items: BTreeMap<String, String>, cut: prop::sample::Index) {
-            let json = serde_json::to_vec(&items).unwrap();
-            prop_assert!(parse(&json[..1 + cut.index(json.len() - 1)]).is_err());
-        }
     }
 }

@@ -1,29 +1,31 @@
-//! `localStorage`, as the browser peer keeps it.
+//! The storage of every origin, as the browser keeps it.
 
 mod file;
+mod format;
 mod saver;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::{JsString, StorageChange};
+use crate::protocol::{JsString, StorageArea, StorageAreas, StorageChange, StorageKind};
 use crate::run::ReadError;
 use file::StorageFile;
 use saver::Saver;
 
-pub(crate) type Items = BTreeMap<JsString, JsString>;
-/// The last value that each key was given, or `None` if it was removed.
-type Changes = BTreeMap<JsString, Option<JsString>>;
+/// An [area's key](StorageArea::key), and an item's.
+type Key = (String, JsString);
+/// The last value that each item was given, or `None` if it was removed.
+type Changes = BTreeMap<Key, Option<JsString>>;
 
-/// Saves a page's writes, if there is a file to keep them in.
+/// Follows the pages' writes, and saves those to `localStorage` if there is a file to keep them in.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Storage {
     file: Option<StorageFile>,
-    /// The keys that the page can see. Its `clear` removes no others.
-    keys: BTreeSet<JsString>,
+    /// What the pages can see. A `clear` removes no more than that from a file that other runs share.
+    areas: StorageAreas,
     #[serde(skip)]
     saver: Option<Saver>,
 }
@@ -44,12 +46,35 @@ pub enum StorageError {
 
 impl Storage {
     /// Reads the items in `path`, or creates it. A file that could not be saved to is refused now.
-    pub fn open(path: &Path) -> Result<(Self, Items), StorageError> {
+    pub fn open(path: &Path) -> Result<Self, StorageError> {
         if path == Path::new("/dev/null") {
             return Ok(Default::default());
         }
-        let (file, items) = StorageFile::open(path)?;
-        Ok((Self { file: Some(file), keys: items.keys().cloned().collect(), saver: None }, items))
+        let (file, origins) = StorageFile::open(path)?;
+        let areas = origins.into_iter().map(|(key, items)| (StorageArea::local(&key), items));
+        Ok(Self { file: Some(file), areas: areas.collect(), saver: None })
+    }
+
+    pub fn areas(&self) -> &StorageAreas {
+        &self.areas
+    }
+
+    /// Those that the renderer for `site` may see.
+    pub fn areas_of(&self, site: &str) -> StorageAreas {
+        let own = self.areas.iter().filter(|(area, _)| area.site().as_deref() == Some(site));
+        own.map(|(area, items)| (area.clone(), items.clone())).collect()
+    }
+
+    /// For comparing runs: a line for each item, under the name of each area that has any.
+    pub fn describe(&self) -> impl Iterator<Item = (String, String)> {
+        self.areas.iter().filter(|(_, items)| !items.is_empty()).map(|(area, items)| {
+            let lines = items.iter().map(|(key, value)| format::line_of(key, value));
+            (area.to_string(), lines.collect::<Vec<_>>().join("\n"))
+        })
+    }
+
+    pub fn end_session(&mut self, tab: &str) {
+        self.areas.retain(|area, _| !matches!(&area.kind, StorageKind::Session(it) if it == tab));
     }
 
     /// The file's real path, until the peer has started.
@@ -59,7 +84,7 @@ impl Storage {
 
     /// Begins to save, if there is a file. Only then is `listener` made. It hears why saving has begun to fail, and
     /// `None` when it works again.
-    pub(super) fn start<F>(&mut self, listener: impl FnOnce() -> F) -> io::Result<()>
+    pub fn start<F>(&mut self, listener: impl FnOnce() -> F) -> io::Result<()>
     where
         F: Fn(Option<String>) + Send + 'static,
     {
@@ -67,27 +92,30 @@ impl Storage {
         Ok(())
     }
 
-    pub(super) fn apply(&mut self, change: StorageChange) {
-        let Some(saver) = &self.saver else { return };
+    pub fn apply(&mut self, area: StorageArea, change: StorageChange) {
+        let saver = self.saver.as_ref().filter(|_| area.kind == StorageKind::Local);
+        let items = self.areas.entry(area.clone()).or_default();
+        let save = |key, value| saver.inspect(|it| it.add((area.key.clone(), key), value));
         match change {
             StorageChange::Set(key, value) => {
-                self.keys.insert(key.clone());
-                saver.add([(key, Some(value))]);
+                items.insert(key.clone(), value.clone());
+                save(key, Some(value));
             }
-            StorageChange::Remove(key) => saver.add(self.keys.take(&key).map(|key| (key, None))),
+            StorageChange::Remove(key) => _ = items.remove(&key).map(|_| save(key, None)),
             StorageChange::Clear => {
-                saver.add(std::mem::take(&mut self.keys).into_iter().map(|key| (key, None)))
+                let keys = std::mem::take(items).into_keys();
+                saver.inspect(|it| it.remove_all(keys.map(|key| (area.key.clone(), key))));
             }
         }
     }
 
     /// Hears that the page has loaded the file, which is then no place to save to.
-    pub(super) fn note_use(&self) {
+    pub fn note_use(&self) {
         self.saver.iter().for_each(Saver::note_use);
     }
 
     /// Waits for a try at saving the changes so far.
-    pub(super) fn flush(&self) {
+    pub fn flush(&self) {
         self.saver.iter().for_each(Saver::flush);
     }
 }

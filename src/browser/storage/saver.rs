@@ -11,7 +11,7 @@ use std::{io, mem};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::file::StorageFile;
-use super::{Changes, JsString};
+use super::{Changes, JsString, Key};
 
 /// How long a change waits for others to join it. The rest of half a second is left for the disk.
 const GATHERING: Duration = Duration::from_millis(100);
@@ -48,7 +48,16 @@ impl Saver {
         Ok(Self { shared, thread: Some(thread) })
     }
 
-    pub fn add(&self, changes: impl IntoIterator<Item = (JsString, Option<JsString>)>) {
+    pub fn add(&self, key: Key, value: Option<JsString>) {
+        self.extend([(key, value)]);
+    }
+
+    /// No save sees only some of them gone.
+    pub fn remove_all(&self, keys: impl Iterator<Item = Key>) {
+        self.extend(keys.map(|key| (key, None)));
+    }
+
+    fn extend(&self, changes: impl IntoIterator<Item = (Key, Option<JsString>)>) {
         let mut state = self.shared.state.lock();
         if state.changes.is_empty() {
             self.shared.changed.notify_all();

@@ -136,8 +136,10 @@ declare module 'host:frames' {
   /** What this window's scripts get for the frame's window, and for its document. */
   export function viewOf(frame: any): object | null;
   export function documentOf(frame: any): object | null;
-  /** The number of this window's tab: 0 for the page's, and from 1 for pop-ups. */
-  export function tab(): number;
+  /** The name of this window's tab. The first page's is empty. */
+  export function tab(): string;
+  /** Whether the browser has several renderers, and so keeps what must outlive one. */
+  export const mayBeReplaced: boolean;
   export function announceStorageChange(
     kind: 'localStorage' | 'sessionStorage',
     change: { key: string | null; oldValue: string | null; newValue: string | null },

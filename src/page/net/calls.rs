@@ -17,7 +17,7 @@ pub(super) struct Calls {
     cx: Context,
     peers: Peers,
     /// This loop's number at the exchange, from its first call to a peer on.
-    client: OnceCell<u32>,
+    client: OnceCell<u64>,
     address: OnceCell<Address<Delivery>>,
     /// In the order of their making, which is the order in which they fail.
     open: RefCell<BTreeMap<u32, Open>>,

@@ -159,14 +159,12 @@ impl Net {
     fn request_now(&self, request: &Request, wait: impl FnOnce(Duration)) -> Answer {
         let served = || {
             self.note_unqueued(request);
-            let (latency, answer) = self.peers.serve_here(request)?;
+            let (latency, answer) = self.peers.serve_here(request);
             wait(latency);
-            Some(answer)
+            answer
         };
-        let Some(answer) = self.answer_locally(request).or_else(served) else {
-            return Answer::Lost;
-        };
-        answer
+        self.answer_locally(request)
+            .unwrap_or_else(served)
             .inspect_err(|error| self.peers.note(&error.to_string()))
             .map_or_else(Answer::Failed, Answer::Response)
     }

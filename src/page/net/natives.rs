@@ -5,14 +5,15 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use rquickjs::convert::List;
 use rquickjs::function::{IntoArgs, Opt};
-use rquickjs::{Ctx, Exception, IntoJs, Object, Result, TypedArray, Value};
+use rquickjs::{Ctx, Exception, FromJs, IntoJs, Object, Result, TypedArray, Value};
 use url::Url;
 
 use super::bodies::IncomingBody;
 use super::connections::{Manner, Turn};
 use super::{BLOB_READ, Net, blob_urls, integrity, too_large};
 use crate::protocol::{
-    Answer, JsString, NetworkError, Request, StorageChange, ToBrowser, ToNetwork,
+    Answer, JsString, NetworkError, Request, StorageArea, StorageChange, StorageKind, ToBrowser,
+    ToNetwork,
 };
 use crate::script::{Engine, Exports, Held, Opaque, Realm, Text, with_bytes};
 
@@ -90,6 +91,7 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
         net.peers.blobs.revoke(&url.0)
     })?;
 
+    exports.function("nameOfArea", |area: StorageArea| area.to_string())?;
     exports.function("storedItems", stored_items)?;
     exports.function("store", store)
 }
@@ -248,14 +250,26 @@ fn create_blob_url(ctx: Ctx<'_>, content_type: Text, bytes: Bytes<'_>) -> Result
     })
 }
 
-fn stored_items(ctx: Ctx<'_>) -> Vec<List<(JsString, JsString)>> {
-    Net::of(&ctx).peers.stored_items().into_iter().map(List).collect()
+/// From `{ key, tab }`. Only a `sessionStorage` has a tab.
+impl<'js> FromJs<'js> for StorageArea {
+    fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
+        let fields = Object::from_js(ctx, value)?;
+        let kind =
+            fields.get::<_, Option<_>>("tab")?.map_or(StorageKind::Local, StorageKind::Session);
+        Ok(Self { key: fields.get("key")?, kind })
+    }
 }
 
-fn store(ctx: Ctx<'_>, key: Opt<JsString>, value: Opt<JsString>) {
-    Net::of(&ctx).peers.tell_browser(ToBrowser::Storage(match (key.0, value.0) {
+fn stored_items(ctx: Ctx<'_>, area: StorageArea) -> Vec<List<(JsString, JsString)>> {
+    let items = Net::of(&ctx).peers.stored_areas().get(&area).cloned();
+    items.into_iter().flatten().map(List).collect()
+}
+
+fn store(ctx: Ctx<'_>, area: StorageArea, key: Opt<JsString>, value: Opt<JsString>) {
+    let change = match (key.0, value.0) {
         (Some(key), Some(value)) => StorageChange::Set(key, value),
         (Some(key), None) => StorageChange::Remove(key),
         (None, _) => StorageChange::Clear,
-    }));
+    };
+    Net::of(&ctx).peers.tell_browser(ToBrowser::Storage(area, change));
 }

@@ -41,6 +41,8 @@ pub(super) enum Note {
     },
     Visibility {
         is_hidden: bool,
+        /// The number of its environment, unless it is about the whole loop.
+        window: Option<u32>,
     },
     ParserResumed,
     ParserMayYield {
@@ -83,7 +85,7 @@ struct ChromiumQuestions {
     /// The latest deadline of each timer id, and the wake-up that the newest timer waits for.
     deadlines: FxHashMap<timers::TimerKey, Moment>,
     new_wake_up: Option<WakeUp>,
-    hidden_since: Option<Moment>,
+    hidden_since: FxHashMap<Option<u32>, Moment>,
     /// When the task that runs was due, if it was timed.
     running_due: Moment,
     parsing_since: Moment,
@@ -130,7 +132,10 @@ impl Questions for ChromiumQuestions {
         let Some(&note) = note.downcast_ref() else { return };
         match note {
             Note::TimerArmed { id, nesting, arming } => self.arm(scene, id, nesting, arming),
-            Note::Visibility { is_hidden } => self.hidden_since = is_hidden.then_some(scene.now),
+            Note::Visibility { is_hidden: true, window } => {
+                self.hidden_since.insert(window, scene.now);
+            }
+            Note::Visibility { is_hidden: false, window } => _ = self.hidden_since.remove(&window),
             Note::ParserResumed => self.parsing_since = scene.now,
             Note::ParserMayYield { yields } => {
                 parsing::is_spent(scene.path, self.parsing_since, scene.now, yields);
@@ -255,8 +260,10 @@ impl ChromiumQuestions {
         let Scene { path, waiting, now, .. } = scene;
         let Some(timer) = &mut waiting.new_timer else { return };
         let last = self.deadlines.get(&id).copied();
+        let hidden_since =
+            [Some(id.0), None].iter().find_map(|it| self.hidden_since.get(it)).copied();
         let wake_up = |path: &mut Path, deadline| {
-            self.hidden_since.map(|since| deadlines::wake_up(path, deadline, since, nesting).0)
+            hidden_since.map(|since| deadlines::wake_up(path, deadline, since, nesting).0)
         };
         let mut known_wake_up = None;
         timer.due = match arming {

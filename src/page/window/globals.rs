@@ -3,7 +3,13 @@
 use rquickjs::{Ctx, Result};
 
 use crate::page::dom;
-use crate::script::{Engine, Global, define_globals};
+use crate::script::{Engine, Global, NativeModule, define_globals};
+
+const NATIVES: &[NativeModule] = &[
+    ("dom", dom::natives),
+    ("iframes", super::iframes::natives),
+    ("sites", super::sites::natives),
+];
 
 const WINDOW: &str = "page/window/js/window.js";
 const HISTORY: &str = "page/window/js/history.js";
@@ -51,7 +57,7 @@ const INTERFACES: &[Global] = &[
 
 /// Gives a window its document, and all that comes with one. Nothing loads yet.
 pub(in crate::page) fn install(ctx: &Ctx<'_>) -> Result<()> {
-    Engine::of(ctx).add_natives(&[("dom", dom::natives), ("iframes", super::iframes::natives)]);
+    Engine::of(ctx).add_natives(NATIVES);
     define_globals(ctx, &MEMBERS.iter().map(|member| member.enumerable()).collect::<Vec<_>>())?;
     define_globals(ctx, INTERFACES)?;
     dom::define_interfaces(ctx)

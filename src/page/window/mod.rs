@@ -5,13 +5,14 @@
 mod final_state;
 mod globals;
 mod iframes;
+mod sites;
 
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rquickjs::function::IntoArgs;
-use rquickjs::{Ctx, Object, Result};
+use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 use url::Url;
 
 use super::agent::{Agent, PageShared};
@@ -20,21 +21,30 @@ use super::environment::{Environment, Origin};
 use super::policy::Chromium;
 use crate::event_loop::{EventLoop, Halt, Kind, Spec, Task, Time};
 use crate::page::peers::Peers;
+use crate::protocol::sites::site_name;
 use crate::protocol::{Destination, FromBrowser, Input, Navigation};
-use crate::run::{Exit, ProgramKind, Settings};
-use crate::script::call_builtin;
+use crate::run::{Exit, ProgramKind};
+use crate::script::{self, call_builtin};
 use crate::trace::What;
 use crate::web::Cluster;
 pub(super) use globals::install;
 pub(super) use iframes::FRAME_WINDOW;
 #[cfg(feature = "lab")]
 pub(crate) use iframes::PAGE_IS_LEFT;
+pub(crate) use sites::{Membership, SiteRole, carry_out};
 
 const LIFECYCLE: &str = "page/window/js/lifecycle.js";
 const TOOLBAR: &str = "page/window/js/toolbar.js";
 
 /// Runs the page that the browser peer sends, until nothing is left that could run or the loop is stopped.
-pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> Exit {
+///
+/// With a `membership`, the renderer has no page of its own, and shows whichever frames the browser gives it.
+pub(crate) fn run(
+    event_loop: EventLoop,
+    options: script::Options,
+    peers: Peers,
+    membership: Option<Membership>,
+) -> Exit {
     let cx = event_loop.context().clone();
     // The browser peer starts first, so that it works while the engine is being made.
     let browser = peers.connect(&cx, |cx, message| {
@@ -42,16 +52,16 @@ pub(crate) fn run(event_loop: EventLoop, settings: &Settings, peers: Peers) -> E
             agent.on_browser_message(message);
         }
     });
-    let shared = PageShared { peers, cluster: Cluster::default(), failed: Arc::default() };
+    let cluster = membership.as_ref().map(|it| Cluster::of_site(site_name(&it.role.site)));
+    let shared = PageShared { peers, cluster: cluster.unwrap_or_default(), failed: Arc::default() };
     let blank = Url::parse("about:blank").expect("it is a valid URL");
-    let Ok(agent) =
-        Agent::start(&cx, settings.engine_options(), shared, (blank, Origin::default()), None)
-    else {
+    let Ok(agent) = Agent::start(&cx, options, shared, (blank, Origin::default()), None) else {
         cx.halt(Halt::OutOfMemory);
         return Exit::new(1, event_loop.shut_down(), None);
     };
     agent.frames.browser.get_or_init(|| browser);
     cx.set_state(agent.clone());
+    membership.into_iter().for_each(|membership| agent.join_browser(membership));
 
     let mut report = event_loop.run_with(&mut Chromium::new(agent.clone()));
     agent.workers.terminate_all(&cx, &mut report);
@@ -94,10 +104,7 @@ impl Agent {
         Navigation { url, program }: &Navigation,
     ) -> Result<()> {
         let environment = Environment::of(ctx);
-        if let Ok(url) = Url::parse(url) {
-            environment.net.set_base_url(url.clone());
-            environment.url.replace(url);
-        }
+        environment.move_to(url);
         let (text, encoding) = decode_program(program);
         self.cx.record(|| What::Source { file: program.name.clone(), text: text.clone() });
         let (source, name) = (&*text, &*program.name);
@@ -115,15 +122,8 @@ impl Agent {
     }
 
     fn on_input(self: &Rc<Self>, input: &Input) {
-        self.engine.main_realm().run_builtin(|ctx| {
-            call_builtin::<()>(
-                &ctx,
-                "page/window/js/input.js",
-                "perform",
-                (describe(&ctx, input)?,),
-            )
-        });
-        if matches!(input, Input::Click(_) | Input::Key(_)) {
+        self.tell_page("page/window/js/input.js", "perform", (input,));
+        if input.is_discrete() {
             self.note_discrete_input();
         }
     }
@@ -139,19 +139,22 @@ impl Agent {
         let is_heard = self.environments.all().iter().any(|it| it.may_have_listeners());
         let agent = is_heard.then(|| self.clone())?;
         let ticket = self.cx.scheduler().ticket(Spec::new(Kind::Lifecycle).label("unload"));
-        Some(Task::new(ticket, move |_| agent.tell_page(LIFECYCLE, "closePage", ())))
+        let closer = if self.membership.get().is_some() { sites::ORDERS } else { LIFECYCLE };
+        Some(Task::new(ticket, move |_| agent.tell_page(closer, "closePage", ())))
     }
 }
 
 /// An action as `input.js` takes it.
-fn describe<'js>(ctx: &Ctx<'js>, input: &Input) -> Result<Object<'js>> {
-    let action = Object::new(ctx.clone())?;
-    let kind = match input {
-        Input::Click(selector) => action.set("selector", selector).and(Ok("click")),
-        Input::Move(selector) => action.set("selector", selector).and(Ok("move")),
-        Input::Key(key) => action.set("key", key).and(Ok("key")),
-        Input::Scroll(pixels) => action.set("deltaY", pixels).and(Ok("scroll")),
-    };
-    action.set("kind", kind?)?;
-    Ok(action)
+impl<'js> IntoJs<'js> for &Input {
+    fn into_js(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
+        let action = Object::new(ctx.clone())?;
+        let kind = match self {
+            Input::Click(selector) => action.set("selector", selector).and(Ok("click")),
+            Input::Move(selector) => action.set("selector", selector).and(Ok("move")),
+            Input::Key(key) => action.set("key", key).and(Ok("key")),
+            Input::Scroll(pixels) => action.set("deltaY", pixels).and(Ok("scroll")),
+        };
+        action.set("kind", kind?)?;
+        Ok(action.into_value())
+    }
 }

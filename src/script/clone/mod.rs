@@ -18,13 +18,13 @@ use super::ffi::shared_memory::SharedBuffer;
 use super::{Exports, Work, call_builtin, js_lifetime};
 
 /// A serialized value. It can be restored any number of times, in any engine.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Cloned(Form);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 enum Form {
     Scalar(Scalar),
-    String(Box<[u8]>),
+    String(#[serde(with = "serde_bytes")] Box<[u8]>),
     Graph(Tape),
 }
 
@@ -38,7 +38,7 @@ enum Scalar {
 }
 
 /// A graph in the order of a depth-first walk. Most are one block of memory, since another thread will free them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Tape {
     /// Encoded, end to end.
     tokens: Arc<[u8]>,
@@ -84,9 +84,14 @@ impl Tape {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 enum Buffer {
-    Copied { bytes: Vec<u8>, resizable_to: Option<usize> },
+    Copied {
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+        resizable_to: Option<usize>,
+    },
+    #[serde(skip)]
     Shared(SharedBuffer),
 }
 
@@ -126,6 +131,12 @@ impl Cloned {
                 Work::Copy.charge(ctx, tape.tokens.len());
             }
         }
+    }
+
+    /// If so, it cannot leave its process.
+    pub(crate) fn shares_memory(&self) -> bool {
+        let is_shared = |buffer: &Buffer| matches!(buffer, Buffer::Shared(_));
+        matches!(&self.0, Form::Graph(tape) if tape.buffers().iter().any(is_shared))
     }
 
     /// Whether it may hold objects. If not, restoring it needs no hooks.

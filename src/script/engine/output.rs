@@ -1,5 +1,6 @@
 //! Where a script's stdout and stderr go.
 
+use std::fmt;
 use std::io::{self, ErrorKind, Write};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -7,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use crate::event_loop::Halt;
+use crate::event_loop::{Halt, Handle};
 use crate::platform::Blocking;
-use crate::script::{Engine, Stream};
+use crate::script::{Engine, Stream, Unsupported};
 use crate::trace::What;
 
 /// How long a page may go on printing once nobody reads its stdout. It cannot learn of that, so an endless one would
@@ -19,9 +20,24 @@ const TIME_TO_FINISH: Duration = Duration::from_secs(2);
 /// The destination of what scripts print. Clones share it.
 #[derive(Clone, Debug, Default)]
 pub struct Output {
-    captured: Option<Captured>,
+    destination: Destination,
     /// When stdout was found to have no reader.
     closed_at: Arc<OnceLock<Instant>>,
+}
+
+#[derive(Clone, Debug, Default)]
+enum Destination {
+    #[default]
+    Standard,
+    Captured(Captured),
+    /// The output of another process.
+    Forwarded(Arc<dyn Forward>),
+}
+
+/// Takes what is printed to the process that has the real [`Output`].
+pub(crate) trait Forward: fmt::Debug + Send + Sync {
+    fn print(&self, stream: Stream, bytes: &[u8]);
+    fn remark(&self, text: &str);
 }
 
 /// What has been written to a capturing [`Output`].
@@ -56,20 +72,30 @@ impl Output {
     }
 
     fn keeping(captured: Captured) -> (Self, Captured) {
-        (Self { captured: Some(captured.clone()), ..Self::default() }, captured)
+        (Self { destination: Destination::Captured(captured.clone()), ..Self::default() }, captured)
+    }
+
+    pub(crate) fn forwarding(to: Arc<dyn Forward>) -> Self {
+        Self { destination: Destination::Forwarded(to), ..Self::default() }
     }
 
     /// Whether this is the process's own stdout and stderr.
     pub fn is_standard(&self) -> bool {
-        self.captured.is_none()
+        matches!(self.destination, Destination::Standard)
     }
 
     /// Writes all of `bytes`, in one piece with respect to other threads. It waits for a slow reader.
     pub fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        match (&self.captured, stream) {
-            (Some(captured), _) => captured.print(stream, bytes),
-            (None, Stream::Stderr) => Blocking(io::stderr().lock()).write_all(bytes),
-            (None, Stream::Stdout) => {
+        match (&self.destination, stream) {
+            (Destination::Captured(captured), _) => captured.print(stream, bytes),
+            (Destination::Forwarded(to), _) => {
+                to.print(stream, bytes);
+                Ok(())
+            }
+            (Destination::Standard, Stream::Stderr) => {
+                Blocking(io::stderr().lock()).write_all(bytes)
+            }
+            (Destination::Standard, Stream::Stdout) => {
                 let mut stdout = Blocking(io::stdout().lock());
                 stdout.write_all(bytes).and_then(|()| stdout.flush())
             }
@@ -79,12 +105,43 @@ impl Output {
     /// Writes renderloop's own words to stderr. They are no part of what the script printed.
     pub(crate) fn remark(&self, text: &str) {
         // There is nowhere else to say that this failed.
-        let _ = match &self.captured {
-            Some(captured) => captured
-                .append(&mut captured.kept.lock(), Stream::Stderr, text.as_bytes())
-                .map(drop),
-            None => self.write(Stream::Stderr, text.as_bytes()),
-        };
+        match &self.destination {
+            Destination::Captured(captured) => {
+                _ = captured.append(&mut captured.kept.lock(), Stream::Stderr, text.as_bytes());
+            }
+            Destination::Forwarded(to) => to.remark(text),
+            Destination::Standard => _ = self.write(Stream::Stderr, text.as_bytes()),
+        }
+    }
+
+    /// Prints for a script on `main`, and fails if the system does. If stdout is full, the loop is halted instead.
+    fn try_print(
+        &self,
+        run: (&Handle, &Unsupported),
+        stream: Stream,
+        bytes: &[u8],
+    ) -> io::Result<()> {
+        let Err(error) = self.write(stream, bytes) else { return Ok(()) };
+        let (main, unsupported) = run;
+        let is_unread = matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset);
+        match stream {
+            Stream::Stdout if is_unread => return Err(error),
+            Stream::Stdout => main.halt(Halt::Limit(format!("cannot write to stdout: {error}"))),
+            Stream::Stderr if self.is_standard() => return Err(error),
+            // The limit of a capture is no concern of the script's, but what is dropped cannot be compared.
+            Stream::Stderr => unsupported.note(&format!("stderr was cut short: {error}")),
+        }
+        Ok(())
+    }
+
+    /// The same for a script that cannot be told that the reader has gone.
+    pub(crate) fn print(&self, run: (&Handle, &Unsupported), stream: Stream, bytes: &[u8]) {
+        if self.try_print(run, stream, bytes).is_err()
+            && stream == Stream::Stdout
+            && self.closed_at.get_or_init(Instant::now).elapsed() > TIME_TO_FINISH
+        {
+            run.0.halt(Halt::OutputClosed);
+        }
     }
 }
 
@@ -184,29 +241,18 @@ impl Engine {
 
     /// Prints for a script that cannot be told that the reader has gone.
     pub(crate) fn write(&self, stream: Stream, bytes: &[u8]) {
-        if self.try_write(stream, bytes).is_err()
-            && stream == Stream::Stdout
-            && self.output().closed_at.get_or_init(Instant::now).elapsed() > TIME_TO_FINISH
-        {
-            self.context().halt(Halt::OutputClosed);
-        }
+        self.output().print(self.prepare_to_print(stream, bytes), stream, bytes);
     }
 
     /// Prints for the script, and fails if the system does. If stdout is full, the loop is halted instead.
     pub(crate) fn try_write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        let cx = self.context();
+        self.output().try_print(self.prepare_to_print(stream, bytes), stream, bytes)
+    }
+
+    fn prepare_to_print(&self, stream: Stream, bytes: &[u8]) -> (&Handle, &Unsupported) {
         self.charge_printing(bytes.len());
-        cx.before_printing();
+        self.context().before_printing();
         self.trace_printing(stream, bytes);
-        let Err(error) = self.output().write(stream, bytes) else { return Ok(()) };
-        let is_unread = matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset);
-        match stream {
-            Stream::Stdout if is_unread => return Err(error),
-            Stream::Stdout => cx.halt(Halt::Limit(format!("cannot write to stdout: {error}"))),
-            Stream::Stderr if self.output().is_standard() => return Err(error),
-            // The limit of a capture is no concern of the script's, but what is dropped cannot be compared.
-            Stream::Stderr => self.note_unsupported(&format!("stderr was cut short: {error}")),
-        }
-        Ok(())
+        (self.context().handle(), &self.options().unsupported)
     }
 }

@@ -17,6 +17,9 @@
 /** A target's optional method `(type, count)`, called when a listener comes or goes. */
 const listenersChanged = Symbol('listenersChanged');
 
+/** @type {((type: string) => unknown) | undefined} The same for every target. */
+let watcher;
+
 /** A list up to this long is searched, and a longer one indexed. */
 const SHORT_LIST = 16;
 
@@ -130,6 +133,7 @@ function addListener(target, type, callback, capture = false, once = false, pass
   const list = (WithListeners.tableOf(target)[type] ??= new ListenerList());
   list.add(listener);
   target[listenersChanged]?.(type, list.size);
+  watcher?.(type);
   return listener;
 }
 
@@ -145,6 +149,7 @@ function removeListener(target, type, listener) {
   listener.forget?.();
   if (list.size === 0) delete WithListeners.tableOf(target)[type];
   target[listenersChanged]?.(type, list.size);
+  watcher?.(type);
 }
 
 /** @param {object} target */
@@ -162,4 +167,5 @@ module.exports = require('native:engine').acrossRealms('listeners', {
   listenersOf,
   removeListener,
   typesOf,
+  watchListeners: (/** @type {typeof watcher} */ callback) => void (watcher = callback),
 });

@@ -6,6 +6,7 @@ use std::mem;
 use parking_lot::Mutex;
 
 use super::Port;
+use super::bridge::Outlet;
 use super::listeners::{Delivery, Waker};
 use super::meter::Charge;
 use crate::event_loop::Context;
@@ -36,6 +37,8 @@ struct State {
     sender_closed: bool,
     /// The sender was closed on purpose, and not just dropped.
     sender_hung_up: bool,
+    /// Present if its port has left for another renderer.
+    outlet: Option<Outlet>,
 }
 
 impl State {
@@ -70,6 +73,10 @@ impl Mailbox {
             drop(state);
             return;
         }
+        if let Some(outlet) = state.outlet.clone() {
+            drop(state);
+            return outlet.send(message);
+        }
         let wake_up = state.waker_for_message(cx).map(|waker| (waker, message.source.clone()));
         state.messages.push_back(message);
         drop(state);
@@ -81,6 +88,13 @@ impl Mailbox {
     /// Takes the oldest message, even one that is in transit.
     pub(super) fn pop(&self) -> Option<Message> {
         self.0.lock().messages.pop_front()
+    }
+
+    /// The same, but if there is none, all later ones go to `outlet`.
+    pub(super) fn pop_or_divert(&self, outlet: &Outlet) -> Option<Message> {
+        let mut state = self.0.lock();
+        state.outlet = state.messages.is_empty().then(|| outlet.clone());
+        state.messages.pop_front()
     }
 
     pub(super) fn pop_arrived(&self) -> Option<Message> {
@@ -142,6 +156,11 @@ impl Mailbox {
     pub(super) fn close_sender(&self, on_purpose: bool) -> Option<Waker> {
         let mut state = self.0.lock();
         (state.sender_closed, state.sender_hung_up) = (true, on_purpose);
+        if let Some(outlet) = state.outlet.take() {
+            drop(state);
+            outlet.close();
+            return None;
+        }
         // A `Pipe` that is on its way here finds out by itself.
         let is_idle_pipe = |waker: &Waker| waker.delivery == Delivery::Pipe && state.armed;
         state

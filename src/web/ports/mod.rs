@@ -7,6 +7,7 @@
 //! A mailbox's lock is never held while a task is posted or a message is dropped: a message may carry ports, and
 //! dropping one locks its peer. On the virtual clock loops take turns, so what each sees here is repeatable.
 
+mod bridge;
 mod listeners;
 mod mailbox;
 mod meter;
@@ -14,8 +15,9 @@ mod natives;
 mod pipe_tasks;
 mod port;
 
+pub(crate) use bridge::Bridge;
 pub(crate) use listeners::stop_listening;
-pub(crate) use natives::PortHandle;
 pub(super) use natives::natives;
+pub(crate) use natives::{Packed, PortHandle};
 pub(super) use port::Broadcasts;
 pub(crate) use port::Port;

@@ -20,7 +20,7 @@ pub(crate) struct PortHandle {
 }
 
 /// A message outside any port. It can be unpacked once.
-struct Packed(Message);
+pub(crate) struct Packed(pub(super) Message);
 
 impl<'js> IntoJs<'js> for Packed {
     fn into_js(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {

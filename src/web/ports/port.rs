@@ -43,6 +43,10 @@ impl Port {
         matches!(self.destination, Destination::Closed)
     }
 
+    pub(super) fn peer(&self) -> Option<Arc<Mailbox>> {
+        if let Destination::Peer(peer) = &self.destination { Some(peer.clone()) } else { None }
+    }
+
     pub(super) fn post(&self, cx: &Context, mut message: Message) {
         match &self.destination {
             Destination::Peer(peer) => {

@@ -81,8 +81,11 @@ declare module 'native:net' {
   export function createBlobUrl(contentType: string, bytes: Bytes): string;
   export function revokeBlobUrl(url: string): void;
 
-  /** What `localStorage` held when the page was opened. */
-  export function storedItems(): [key: string, value: string][];
+  /** One origin's `localStorage`, or with the name of a `tab` its `sessionStorage` there. */
+  export type StorageArea = { key: string; tab?: string };
+  export function nameOfArea(area: StorageArea): string;
+  /** What it held when the renderer started. */
+  export function storedItems(area: StorageArea): [key: string, value: string][];
   /** Tells the browser peer of a write. No value removes the key, and no key removes them all. */
-  export function store(key?: string, value?: string): void;
+  export function store(area: StorageArea, key?: string, value?: string): void;
 }

@@ -4,9 +4,11 @@
 // and tells the browser peer of each write. The windows of one origin share that copy.
 
 const { acrossRealms } = require('native:engine');
-const { store, storedItems } = require('native:net');
+const { nameOfArea, store, storedItems } = require('native:net');
 const { hasFrames, origin, partition } = require('native:page');
 const { INTERNAL, defineInterface, domError, requireArguments, requireInternal } = require('../../../web/js/webidl.js');
+
+/** @import { StorageArea } from 'native:net' */
 
 /** In characters, keys included. */
 const QUOTA = 5 * 1024 * 1024;
@@ -81,12 +83,13 @@ class Area {
 class Access {
   /**
    * @param {Kind} kind
-   * @param {Area} area
+   * @param {StorageArea} id
    */
-  constructor(kind, area) {
+  constructor(kind, id) {
     this.kind = kind;
-    this.area = area;
-    this.items = area.items;
+    this.id = id;
+    this.area = areaFor(id);
+    this.items = this.area.items;
   }
 
   get keys() {
@@ -120,7 +123,7 @@ class Access {
 
   /** @type {(oldValue: string | null, ...change: [key?: string, value?: string]) => void} */
   #announce(oldValue, ...change) {
-    if (this.kind === 'localStorage' && isPagesOrigin) store(...change);
+    if (isKeptByBrowser(this.id)) store(this.id, ...change);
     if (!hasFrames()) return;
     const [key = null, newValue = null] = change;
     require('host:frames').announceStorageChange(this.kind, { key, oldValue, newValue });
@@ -213,26 +216,29 @@ function createStorage(area) {
 
 defineInterface(Storage);
 
-/** Only its items come from the browser peer, and go back there. */
-const isPagesOrigin = partition === '';
+const storageKey = partition || origin;
 
 /** @type {Map<string, Area>} By the name that each has in a final state. */
 const allAreas = acrossRealms('storage areas', new Map());
 
-/** @type {(kind: Kind, tab: number) => string} */
-const nameOf = (kind, tab) => `${kind}${isPagesOrigin ? '' : ` of ${origin}`}${tab > 0 ? ` in pop-up ${tab}` : ''}`;
-
-/** @type {(from: number, to: number) => void} */
-function copySession(from, to) {
-  const items = allAreas.get(nameOf('sessionStorage', from))?.items;
-  if (items) allAreas.set(nameOf('sessionStorage', to), new Area([...items]));
+/** @param {StorageArea} id */
+function isKeptByBrowser({ tab }) {
+  return tab === undefined || (hasFrames() && require('host:frames').mayBeReplaced);
 }
 
-/** @param {string} name */
-function areaNamed(name) {
-  const area = allAreas.get(name) ?? new Area(name === 'localStorage' ? storedItems() : []);
+/** @param {StorageArea} id */
+function areaFor(id) {
+  const name = nameOfArea(id);
+  const area = allAreas.get(name) ?? new Area(storedItems(id));
   allAreas.set(name, area);
   return area;
+}
+
+/** @type {(from: string, to: string) => void} */
+function copySession(from, to) {
+  const [id, items] = [{ key: storageKey, tab: to }, [...areaFor({ key: storageKey, tab: from }).items]];
+  allAreas.set(nameOfArea(id), new Area(items));
+  if (isKeptByBrowser(id)) for (const item of items) store(id, ...item);
 }
 
 /** @param {Kind} kind */
@@ -240,8 +246,8 @@ function open(kind) {
   if (origin === 'null') {
     throw domError('SecurityError', `Failed to read the '${kind}' property from 'Window': The origin is opaque.`);
   }
-  const name = nameOf(kind, kind === 'sessionStorage' && hasFrames() ? require('host:frames').tab() : 0);
-  return createStorage(new Access(kind, areaNamed(name)));
+  const tab = kind === 'localStorage' ? undefined : hasFrames() ? require('host:frames').tab() : '';
+  return createStorage(new Access(kind, { key: storageKey, tab }));
 }
 
 /** @type {Partial<Record<Kind, Storage>>} */
@@ -253,7 +259,7 @@ module.exports = {
   /** @returns {Record<string, string>} */
   finalState() {
     // What was stored before the run counts, even if no script looked.
-    areaNamed('localStorage');
+    areaFor({ key: storageKey });
     return Object.fromEntries([...allAreas].map(([name, area]) => [name, area.describe()]));
   },
   get localStorage() {

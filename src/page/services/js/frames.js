@@ -2,6 +2,7 @@
 
 // What a document and a storage area ask of the tree of frames.
 
+const { renderer } = require('native:sites');
 const window = require('../../window/js/frames/frame_window.js');
 
 /** @type {typeof import('host:frames')} */
@@ -16,6 +17,7 @@ const service = {
     frame.announceLoad();
   },
   tab: () => window.frame.top.tab,
+  mayBeReplaced: renderer !== undefined,
   announceStorageChange: window.announceStorageChange,
 };
 

@@ -23,7 +23,7 @@ const shown = { entry: /** @type {Entry | undefined} */ (undefined), state: /** 
 function currentState() {
   const entry = session().current;
   if (entry !== shown.entry && page.isActive) {
-    Object.assign(shown, { entry, state: entry.state ? deserialize(entry.state) : null });
+    Object.assign(shown, { entry, state: entry.state === undefined ? null : deserialize(entry.state) });
   }
   return shown.state;
 }
@@ -37,7 +37,7 @@ function showCurrentUrl() {
 /** @type {(url: string, state: Entry['state'], replace: boolean) => void} */
 function addEntry(url, state, replace) {
   session().addState(url, state, replace);
-  if (!replace && page.frameWindow?.frame.parent) page.frameWindow.frame.top.historyOfChildren++;
+  if (!replace && page.frameWindow?.frame.parent) page.frameWindow.frame.top.noteEntryOfChild();
   showCurrentUrl();
 }
 
@@ -70,7 +70,7 @@ function goToFragment(url, replace, alwaysAdds = false) {
 /** @param {Entry} entry One of this document's. */
 function goToEntry(entry) {
   const old = page.url;
-  session().current = entry;
+  session().moveTo(entry);
   showCurrentUrl();
   announceMove(old);
 }
@@ -107,7 +107,7 @@ class History {
 
   get length() {
     const top = page.frameWindow?.frame.top;
-    return Math.min(MAX_ENTRIES, top ? top.history.length + top.historyOfChildren : firstHistory.length);
+    return Math.min(MAX_ENTRIES, top ? top.historyLength : firstHistory.length);
   }
 
   get state() {

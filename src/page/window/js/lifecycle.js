@@ -27,11 +27,14 @@ function setHidden(hidden) {
   for (const window of allWindows()) window.setHidden(hidden);
 }
 
-/** The page's last events. Nobody is there to answer a prompt, so `beforeunload` cannot keep the page open. */
-function closePage() {
-  for (const window of allWindows()) window.announce('beforeunload');
-  setHidden(true);
-  for (const window of allWindows()) {
+/**
+ * The last events of a tab that is closed. Nobody is there to answer a prompt, so `beforeunload` cannot keep it open.
+ * @param {typeof allWindows} windows Asked at each step, since a listener may remove a frame.
+ */
+function fireLastEvents(windows) {
+  for (const window of windows()) window.announce('beforeunload');
+  for (const window of windows()) window.setHidden(true);
+  for (const window of windows()) {
     window.announce('pagehide');
     window.announce('unload');
   }
@@ -44,4 +47,4 @@ function close() {
   quit();
 }
 
-module.exports = { close, closePage, setHidden, setOwnHidden };
+module.exports = { close, closePage: () => fireLastEvents(allWindows), fireLastEvents, setHidden, setOwnHidden };

@@ -33,6 +33,8 @@ class SessionHistory {
   #entries;
   /** @type {Entry} */
   current;
+  /** @type {(() => void) | undefined} */
+  onChange;
 
   /** @param {string} url */
   constructor(url) {
@@ -42,6 +44,22 @@ class SessionHistory {
 
   get length() {
     return this.#entries.length;
+  }
+
+  /** @returns {readonly Entry[]} */
+  get entries() {
+    return this.#entries;
+  }
+
+  /** @type {(entries: Entry[], current: Entry) => void} */
+  restore(entries, current) {
+    [this.#entries, this.current] = [entries, current];
+  }
+
+  /** @param {Entry} entry */
+  moveTo(entry) {
+    this.current = entry;
+    this.onChange?.();
   }
 
   /**
@@ -64,7 +82,7 @@ class SessionHistory {
     if (replace) this.#entries[position] = entry;
     else this.#entries.splice(position + 1, Infinity, entry);
     if (this.#entries.length > MAX_ENTRIES) this.#entries.shift();
-    this.current = entry;
+    this.moveTo(entry);
   }
 
   /** @param {Entry} entry */

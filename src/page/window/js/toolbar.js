@@ -4,22 +4,22 @@
 
 const { fail } = require('native:page');
 const { URL } = require('../../../web/js/url.js');
-const { frame } = require('./frames/frame_window.js');
+const { frame: mainFrame } = require('./frames/frame_window.js');
 
-/** @type {(action: string, distance: number) => void} */
-function traverse(action, distance) {
+/** @type {(frame: typeof mainFrame, action: string, distance: number) => void} */
+function traverse(frame, action, distance) {
   if (!frame.traverse(distance)) fail(`input \`${action}\`: the history has no such entry`);
 }
 
 /** @param {string} address */
-function navigate(address) {
+function navigate(address, frame = mainFrame) {
   if (URL.canParse(address, frame.firstUrl)) frame.visit(`${new URL(address, frame.firstUrl)}`);
   else fail(`input \`navigate ${address}\`: that is not a URL`);
 }
 
 module.exports = {
-  back: () => traverse('back', -1),
-  forward: () => traverse('forward', 1),
+  back: (frame = mainFrame) => traverse(frame, 'back', -1),
+  forward: (frame = mainFrame) => traverse(frame, 'forward', 1),
   navigate,
-  reload: () => frame.reload(true),
+  reload: (frame = mainFrame) => frame.reload(true),
 };

@@ -99,7 +99,7 @@ Object.defineProperties(members, {
     get: () => (page.isActive ? (page.frameWindow?.frame.name ?? page.windowName) : ''),
     set(value) {
       page.windowName = `${value}`;
-      if (page.frameWindow && page.isActive) page.frameWindow.frame.name = page.windowName;
+      if (page.frameWindow && page.isActive) page.frameWindow.frame.rename(page.windowName);
     },
   },
   status: {

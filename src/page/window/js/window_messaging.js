@@ -2,7 +2,7 @@
 
 // `window.postMessage`: https://html.spec.whatwg.org/#posting-messages.
 
-const { origin, originOf, partition, queueTask } = require('native:page');
+const { origin, originOf, queueTask } = require('native:page');
 const { unpack } = require('native:ports');
 const { packMessage } = require('../../../web/js/transfer.js');
 const { domError, isObject, requireArguments, requireGlobal, toSequence } = require('../../../web/js/webidl.js');
@@ -15,7 +15,7 @@ const { annotate, fireMessage } = require('../../js/messages.js');
  * @typedef {object} Message
  * @property {import('native:ports').Packed} packed
  * @property {string} wanted The origin that it is for, `*` for any, or `/` for the sender's.
- * @property {FrameWindow | undefined} sender Absent on a page that has no frames.
+ * @property {{ origin: FrameWindow['origin'], frame?: FrameWindow['frame'] } | undefined} sender Absent on a page that has no frames.
  */
 
 const ACTION = "execute 'postMessage' on 'Window'";
@@ -39,7 +39,7 @@ function toMessage(args, sender) {
 
 /** @param {Message} message */
 function isForThisWindow({ wanted, sender }) {
-  if (wanted === '/') return sender === undefined || sender.origin.partition === partition;
+  if (wanted === '/') return sender === undefined || sender.origin === page.frameWindow.origin;
   return wanted === '*' || (wanted === origin && origin !== 'null');
 }
 
@@ -53,6 +53,14 @@ function deliver({ packed, sender }) {
 /** @param {Message} message */
 function receive(message) {
   if (isForThisWindow(message)) queueTask(() => deliver(message), 'message');
+}
+
+/**
+ * For one from another renderer, whose arrival is already a task.
+ * @param {Message} message
+ */
+function receiveNow(message) {
+  if (isForThisWindow(message)) deliver(message);
 }
 
 /**
@@ -77,4 +85,4 @@ function postMessage(_message) {
   if (isForThisWindow(message)) queueTask(() => deliver(message), 'message');
 }
 
-module.exports = { post, postMessage, receive };
+module.exports = { post, postMessage, receive, receiveNow };

@@ -142,7 +142,7 @@ function completeIfIdle() {
   if (delays > 0 || page.readyState === 'complete' || page.isStopped) return;
   const frame = isMainWindow ? undefined : page.frameWindow.frame;
   setReadyState('complete', 'domComplete');
-  if (frame === undefined) loaded();
+  if (frame?.isMain ?? true) loaded();
   announceTimed('load', 'loadEvent');
   frame?.announceLoad();
   announce('pageshow');

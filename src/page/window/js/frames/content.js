@@ -43,7 +43,7 @@ function unfiled(kind, html) {
  * @type {(frame: Frame, url: string) => boolean}
  */
 function isForProgram(frame, url) {
-  return frame.isMain && (program.isScript || !program.hasFile) && url.split(/[?#]/, 1)[0] === program.url;
+  return frame.isPage && (program.isScript || !program.hasFile) && url.split(/[?#]/, 1)[0] === program.url;
 }
 
 /** @type {(frame: Frame, url: string) => boolean} */
@@ -81,4 +81,4 @@ function contentOf(frame, { url, srcdoc }, answer) {
   return void refuse(frame, url, `${contentType} in ${placeOf(frame)}`);
 }
 
-module.exports = { contentOf, isBlank, needsFetching, unfiled };
+module.exports = { contentOf, isBlank, needsFetching, programAsContent, unfiled };

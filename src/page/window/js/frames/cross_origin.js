@@ -92,7 +92,7 @@ function standInFor(frame, observer) {
       leadTo(frame, url, 'push');
     },
     close() {
-      if (frame.isMain)
+      if (frame.isPage)
         throw require('../../../../web/js/webidl.js').unsupported('closing the page from another origin');
       frame.close();
     },

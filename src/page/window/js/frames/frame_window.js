@@ -4,10 +4,10 @@
 // reach into it, as `frames.d.ts` describes. The main window loads it with the page's first iframe, pop-up
 // or navigation.
 
-const { getAttribute } = require('native:dom');
 const { callingWindow, endWindow, isFirstWindow, nameDocument, startedAt, vacateGlobal } = require('native:iframes');
 const { baseUrl } = require('native:net');
-const { askBrowser, isMainWindow, loaded, queueTask } = require('native:page');
+const { askBrowser, isMainWindow, loaded, partition, queueTask } = require('native:page');
+const { renderer, throttleTimers } = require('native:sites');
 const { domError } = require('../../../../web/js/webidl.js');
 const { announce, delayLoad, isTooEarlyForEntry, stopLoading } = require('../../../dom/js/loader/loading.js');
 const { page } = require('../../../dom/js/state.js');
@@ -16,9 +16,6 @@ require('../../../js/global_scope.js');
 
 /** @import { Frame, FrameWindow, StorageKind } from 'native:iframes' */
 /** @import { Origin } from './origins.js' */
-
-/** An iframe's size where no attribute gives one. */
-const DEFAULT_SIZE = { width: 300, height: 150 };
 
 /** @type {Frame} */
 let frame;
@@ -46,7 +43,7 @@ function defineRelatives() {
   Object.defineProperty(globalThis, 'opener', {
     get: () => viewOf(frame.opener?.isAttached ? frame.opener : null),
     set(value) {
-      if (value === null) frame.opener = null;
+      if (value === null) frame.disownOpener();
       else Object.defineProperty(globalThis, 'opener', { value, writable: true });
     },
     enumerable: true,
@@ -55,18 +52,13 @@ function defineRelatives() {
   replaceable('frameElement', () => (!hasEnded && frame.parent?.window.origin === origin ? frame.element : null));
 }
 
-/** @param {'width' | 'height'} side */
-function extentOf(side) {
-  if (frame.element === null) return page.viewport[side];
-  const given = Number(getAttribute(frame.element, side) || NaN);
-  return given >= 0 ? Math.floor(given) : DEFAULT_SIZE[side];
-}
-
 /** @type {(url: string, referrer: string, hidden: boolean) => void} */
 function startPage(url, referrer, hidden) {
-  const viewport = { width: extentOf('width'), height: extentOf('height') };
+  const viewport = frame.size() ?? page.viewport;
   const { allowsScripts: runsScripts, allowsForms: submitsForms } = frame.sandbox;
   Object.assign(page, { url, firstUrl: url, referrer, hidden, viewport, runsScripts, submitsForms });
+  if (renderer) throttleTimers(hidden);
+  frame.publish();
 }
 
 /** @type {FrameWindow} */
@@ -78,6 +70,7 @@ const self = {
   get origin() {
     return origin;
   },
+  partition,
   get hasEnded() {
     return hasEnded;
   },
@@ -102,7 +95,7 @@ const self = {
   showBlank(url, creator) {
     const from = creator.describe();
     nameDocument(url, from.baseUrl, url, '');
-    startPage(url, from.url, frame.top.window.isHidden());
+    startPage(url, from.url, frame.isHidden);
     Object.assign(page, { readyState: 'complete', hasLoaded: true });
   },
 
@@ -134,7 +127,7 @@ const self = {
 
   stayAsIs() {
     // It will have no `load`, which the user's input must not wait for.
-    if (page.isStopped && isMainWindow) loaded();
+    if (page.isStopped && frame.isMain) loaded();
   },
 
   isTooEarlyForEntry,
@@ -163,9 +156,15 @@ const self = {
   announceLeaving: () => leaving().announceLeaving(),
   whatChromiumKeeps: () => leaving().whatChromiumKeeps(),
   delayLoad,
-  fireLoadAt(element) {
-    require('../../../dom/js/event_tree.js').fireSimple(element, 'load');
+  fireLoadFor({ element }) {
+    if (element) require('../../../dom/js/event_tree.js').fireSimple(element, 'load');
   },
+  listensFor(type) {
+    const { listenersOf } = require('../../../../web/js/listeners.js');
+    return [globalThis, page.document].some((target) => target && listenersOf(target, type).length > 0);
+  },
+  throttleTimers,
+  performInput: (action) => require('../input.js').perform(action),
   setHidden: (hidden) => lifecycle().setOwnHidden(hidden),
 
   announceUnload() {
@@ -185,10 +184,12 @@ const self = {
   vacate: vacateGlobal,
 
   receiveMessage: (message) => require('../window_messaging.js').receive(message),
+  deliverMessage: (message) => require('../window_messaging.js').receiveNow(message),
 
   announceStorageChange(kind, change) {
     for (const { window } of kind === 'localStorage' ? frame.everyFrame() : frame.top.subtree()) {
-      if (window !== self && window.origin === origin) window.hearStorageChange(kind, { ...change, url: page.url });
+      if (window === self || window.partition !== partition) continue;
+      window.hearStorageChange(kind, { ...change, url: page.url });
     }
   },
 

@@ -16,6 +16,8 @@ declare module 'native:iframes' {
     readonly global: object;
     readonly frame: Frame;
     readonly origin: Origin;
+    /** Windows with the same one share their storage. */
+    readonly partition: string;
     readonly hasEnded: boolean;
     readonly startedAt: number;
     readonly rendering: typeof import('../../../js/frames.js');
@@ -35,7 +37,7 @@ declare module 'native:iframes' {
     standInFor(frame: Frame): object;
 
     /** Shows an empty document that has finished loading. Its nodes are made on first use. */
-    showBlank(url: string, creator: FrameWindow): void;
+    showBlank(url: string, creator: Pick<FrameWindow, 'describe'>): void;
     showDocument(content: Content & Arrival): void;
     /** Calls back in a task, with the reply or the reason that there is none. Without a URL, with neither. */
     fetchDocument(url: string | undefined, body: Request['body'], done: (answer?: Reply | string) => void): void;
@@ -43,7 +45,7 @@ declare module 'native:iframes' {
     stopLoading(): void;
     /** The other document will not come. */
     stayAsIs(): void;
-    delayLoad(): (atOnce?: boolean) => void;
+    delayLoad(child: Frame): (atOnce?: boolean) => void;
     isTooEarlyForEntry(): boolean;
     isFragmentHere(url: string): boolean;
     goToFragment(url: string, replace: boolean, alwaysAdds: boolean): void;
@@ -56,13 +58,18 @@ declare module 'native:iframes' {
     /** Calls back after a round trip to the browser process. */
     askToClose(done: () => void): void;
     /** Gives a new tab a copy of this one's `sessionStorage`. */
-    copySessionTo(tab: number): void;
+    copySessionTo(tab: string): void;
 
     announce(type: string): void;
     announceLeaving(): void;
     announceUnload(): void;
     whatChromiumKeeps(): string | undefined;
-    fireLoadAt(element: Node): void;
+    fireLoadFor(child: Frame): void;
+    /** On the window, or on its document. */
+    listensFor(type: string): boolean;
+    throttleTimers(isHidden: boolean): void;
+    performInput(action: import('../input.js').Action): void;
+    deliverMessage(message: import('../window_messaging.js').Message): void;
     setHidden(hidden: boolean): void;
     receiveMessage(message: import('../window_messaging.js').Message): void;
     /** Tells the other windows of this origin. */

@@ -5,9 +5,10 @@
 const { getAttribute } = require('native:dom');
 const { isCompared, noteUnsupported } = require('native:engine');
 const { isClosing, originOf, warn } = require('native:page');
+const { siteOf } = require('native:sites');
 const { withoutFragment } = require('../../../../web/js/fetch/http.js');
-const { contentOf, isBlank, needsFetching, unfiled } = require('./content.js');
-const { PAGE_ORIGIN, newOpaqueOrigin, originFor, sandboxFor } = require('./origins.js');
+const { contentOf, isBlank, needsFetching, programAsContent, unfiled } = require('./content.js');
+const { NO_SANDBOX, OWN_SITE, PAGE_ORIGIN, newOpaqueOrigin, originFor, sandboxFor } = require('./origins.js');
 const { isRefused, refuse } = require('./refusals.js');
 
 /** @import { Frame } from 'native:iframes' */
@@ -24,12 +25,13 @@ const { isRefused, refuse } = require('./refusals.js');
  * @property {string} [srcdoc]
  * @property {Uint8Array<ArrayBuffer>} [body] For a POST.
  * @property {Entry} [entry] Where a traversal leads.
+ * @property {Sandbox} [sandbox] The new document's, once the renderer that has the frame's element has looked.
  */
 
 /**
  * The document that asks for a navigation, as it was then. It is confined if it is in a sandbox, or in an iframe with
- * no origin.
- * @typedef {{ origin: Origin, url: string, baseUrl: string, isConfined?: boolean }} Initiator
+ * no origin. Its site is given if it is in another renderer.
+ * @typedef {{ origin: Origin, url: string, baseUrl: string, isConfined?: boolean, site?: string }} Initiator
  */
 
 /** @type {Initiator} */
@@ -37,6 +39,13 @@ const FIRST_VISIT = { origin: PAGE_ORIGIN, url: '', baseUrl: 'about:blank' };
 
 /** @type {(frame: Frame, name: string) => string | null} */
 const attributeOf = ({ element }, name) => element && getAttribute(element, name);
+
+const handing = () => require('./hand_over.js');
+
+/** @param {Frame} frame */
+function nextSandboxOf(frame) {
+  return frame.element ? sandboxFor(attributeOf(frame, 'sandbox'), (frame.parent ?? frame).sandbox) : undefined;
+}
 
 /**
  * Chromium lets a page embed itself once, and no deeper.
@@ -67,6 +76,7 @@ function staysInDocument(frame, { url, history, body }) {
 function navigate(frame, request) {
   const { url, history, cause } = request;
   if (!canLeave(frame)) return;
+  if (frame.remote) return handing().navigateRemote(frame, { sandbox: nextSandboxOf(frame), ...request });
   if (url.startsWith('javascript:')) return runScriptUrl(frame, request);
   if (staysInDocument(frame, request)) return frame.window.goToFragment(url, history === 'replace', alwaysAdds(cause));
   if (!isRefused(frame, request) && !isRecursive(frame, url)) leave(frame, withHistorySettled(frame, request));
@@ -77,7 +87,8 @@ function navigate(frame, request) {
  * @type {(frame: Frame, request: Request, from: Frame) => void}
  */
 function plan(frame, asked, from) {
-  if (asked.url.startsWith('javascript:') || staysInDocument(frame, asked)) return navigate(frame, asked);
+  const isAtOnce = frame.remote || asked.url.startsWith('javascript:') || staysInDocument(frame, asked);
+  if (isAtOnce) return navigate(frame, asked);
   if (!canLeave(frame) || isRefused(frame, asked) || isRecursive(frame, asked.url)) return;
   const request = withHistorySettled(frame, asked);
   begin(frame, request);
@@ -106,7 +117,9 @@ function reload(frame, isByUser) {
   const here = frame.window.describe();
   const { srcdoc, initiator: original = FIRST_VISIT } = frame.history.current.source;
   const initiator = isByUser || (here.url.startsWith('about:') && frame.hasCommitted) ? original : here;
-  navigate(frame, { url: here.url, history: 'reload', srcdoc, initiator, cause: isByUser ? 'browser' : undefined });
+  // A tab that has crashed starts again from a blank document.
+  const { url } = frame.isAwaitingFirstDocument ? frame.history.current : here;
+  navigate(frame, { url, history: 'reload', srcdoc, initiator, cause: isByUser ? 'browser' : undefined });
 }
 
 /**
@@ -124,13 +137,14 @@ function visit(top, url) {
  * @type {(top: Frame, distance: number) => boolean}
  */
 function traverse(top, distance) {
+  if (top.remote) return (top.remote.tell('TabRequest', { distance }), true);
   if (top.historyOfChildren > 0) {
     warn(noteUnsupported('renderloop does not support going back or forward in the history of iframes'));
     return true;
   }
   const entry = top.history.entryAt(distance, top.pending?.entry);
   if (entry === undefined) return false;
-  if (entry.source === top.history.current.source) {
+  if (entry.source === top.history.current.source && !top.isAwaitingFirstDocument) {
     abandon(top);
     if (entry !== top.history.current) top.window.goToEntry(entry);
   } else {
@@ -146,8 +160,14 @@ function leave(frame, request) {
   frame.announceLeaving();
   if (!frame.isAttached) return;
   const { url, body, entry, cause } = request;
-  const sandbox = sandboxFor(attributeOf(frame, 'sandbox'), (frame.parent ?? frame).sandbox);
+  const sandbox = nextSandboxOf(frame) ?? request.sandbox ?? frame.sandbox;
   begin(frame, request);
+  // Only the renderer that made a blob can read it.
+  const blobSite = (url.startsWith('blob:') && siteOf(url)) || OWN_SITE;
+  if (blobSite !== OWN_SITE) {
+    if (unload(frame)) handing().handOver(frame, `${blobSite}`, { ...request, sandbox }, {});
+    return;
+  }
   if (cause !== 'browser') frame.window.stopLoading();
   frame.window.fetchDocument(needsFetching(frame, url) ? url : undefined, body, (answer) => {
     if (frame.pending !== request || !canLeave(frame)) return;
@@ -190,30 +210,64 @@ function updateHistory(frame, { url, history, initiator, srcdoc, body, entry }) 
   if (entry !== undefined) {
     const { chromiumKeeps } = entry.source;
     if (chromiumKeeps) noteUnsupported(`renderloop loads a page afresh on going back or forward, ${chromiumKeeps}`);
-    frame.history.current = entry;
+    frame.history.moveTo(entry);
   } else if (history !== 'reload') {
     // The copy belongs to this realm, and so does not keep the initiator's alive.
     const source = { initiator: { ...initiator }, srcdoc };
     frame.history.addDocument(url, source, body !== undefined, history === 'replace');
-    if (history === 'push' && frame.parent !== null) frame.top.historyOfChildren++;
+    if (history === 'push' && frame.parent !== null) frame.top.noteEntryOfChild();
   }
+}
+
+/**
+ * Returns whether the frame is still there.
+ * @param {Frame} frame
+ */
+function unload(frame) {
+  if (frame.parent === null && !frame.isAwaitingFirstDocument) {
+    frame.history.current.source.chromiumKeeps = frame.window.whatChromiumKeeps();
+  }
+  frame.unload();
+  return frame.isAttached;
 }
 
 /** @type {(frame: Frame, request: Request, content: Content, sandbox: Sandbox) => void} */
 function commit(frame, request, content, sandbox) {
-  const { url, initiator, history } = request;
-  const isHidden = frame.top.window.isHidden();
-  if (frame.parent === null) frame.history.current.source.chromiumKeeps = frame.window.whatChromiumKeeps();
-  frame.unload();
-  if (!frame.isAttached) return;
+  const { url, initiator } = request;
+  const { isHidden } = frame;
+  if (!unload(frame)) return;
+  const origin = content.origin ?? originFor(url, initiator.origin, sandbox);
+  // An error page stays where it is. A document with no origin goes by its URL, or else by who asked for it.
+  const site = content.origin ? OWN_SITE : (siteOf(origin.text) ?? siteOf(url) ?? initiator.site ?? OWN_SITE);
+  if (site === OWN_SITE) show(frame, { ...request, sandbox }, { ...content, origin }, isHidden);
+  else handing().handOver(frame, `${site}`, { ...request, sandbox }, { content, origin: origin.text });
+}
+
+/**
+ * Goes on with a navigation that another renderer has begun.
+ * @type {(frame: Frame, request: Request, content: Content) => void}
+ */
+function arrive(frame, request, content) {
+  const origin = originFor(request.url, request.initiator.origin, request.sandbox ?? NO_SANDBOX);
+  if (frame.parent?.remote) frame.delayParent();
+  show(frame, request, { ...content, origin }, frame.isHidden);
+}
+
+/** @param {Frame} frame */
+function showFirstPage(frame) {
+  arrive(frame, { url: frame.firstUrl, initiator: FIRST_VISIT, history: 'replace' }, programAsContent());
+}
+
+/** @type {(frame: Frame, request: Request, content: Content & { origin: Origin }, isHidden: boolean) => void} */
+function show(frame, request, { origin, ...content }, isHidden) {
+  const { url, initiator, history, sandbox = NO_SANDBOX } = request;
   if (isCompared && sandbox.allowsScripts && !sandbox.keepsOrigin) {
     noteUnsupported("renderloop runs a sandboxed iframe on its page's loop, where Chromium gives it another process");
   }
-  const origin = content.origin ?? originFor(url, initiator.origin, sandbox);
   const keepsWindow = frame.isAwaitingFirstDocument && origin === frame.window.origin;
   Object.assign(frame, { pending: undefined, isAwaitingFirstDocument: false, hasCommitted: true, sandbox });
-  updateHistory(frame, request);
   if (!keepsWindow) frame.replaceWindow(origin);
+  updateHistory(frame, request);
   const baseUrl = url.startsWith('about:') ? initiator.baseUrl : url;
   const type = history === 'reload' ? 'reload' : history === 'traverse' ? 'back_forward' : 'navigate';
   frame.window.showDocument({ ...content, url, baseUrl, referrer: referrerFor(initiator, url), type, isHidden });
@@ -247,4 +301,4 @@ function runScriptUrl(frame, request) {
   });
 }
 
-module.exports = { navigate, plan, reload, traverse, visit };
+module.exports = { arrive, navigate, plan, reload, showFirstPage, traverse, visit };

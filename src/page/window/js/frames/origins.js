@@ -3,12 +3,16 @@
 // Origins, sites and sandboxes. Two windows have the same origin if they have the same `Origin` object.
 
 const { origin: pageOrigin, originOf, partition } = require('native:page');
+const { renderer, siteOf } = require('native:sites');
 
 /** @typedef {{ text: string, partition: string }} Origin */
 /** @typedef {{ allowsScripts: boolean, allowsForms: boolean, keepsOrigin: boolean }} Sandbox */
 
 /** @type {Origin} */
 const PAGE_ORIGIN = { text: pageOrigin, partition };
+
+/** The site whose documents this renderer shows. */
+const OWN_SITE = renderer?.site ?? siteOf(pageOrigin);
 
 /** @type {Sandbox} */
 const NO_SANDBOX = { allowsScripts: true, allowsForms: true, keepsOrigin: true };
@@ -26,20 +30,36 @@ const newOpaqueOrigin = () => ({ text: 'null', partition: `opaque ${++opaqueCoun
 function originFor(url, creator, sandbox) {
   if (!sandbox.keepsOrigin || url.startsWith('data:')) return newOpaqueOrigin();
   const text = originOf(url) ?? 'null';
-  if (text === 'null') return creator;
+  return text === 'null' ? creator : originNamed(text);
+}
+
+/**
+ * An opaque origin that has been to another renderer comes back as a new one.
+ * @param {string} text
+ */
+function originNamed(text) {
+  if (text === 'null') return newOpaqueOrigin();
   const origin = known.get(text) ?? { text, partition: text };
   known.set(text, origin);
   return origin;
 }
 
 /**
- * Whether Chromium would give a document from `url` to the page's renderer. Ports do not matter to that.
+ * Whether a document from `url` needs a renderer that this run cannot start.
  * @param {string} url
  */
-function isOnPagesSite(url) {
-  const withoutPort = (/** @type {string} */ origin) => origin.replace(/:\d+$/, '');
-  const origin = originOf(url) ?? 'null';
-  return origin === 'null' ? /^(?:about|blob|data):/.test(url) : withoutPort(origin) === withoutPort(pageOrigin);
+function isOutOfReach(url) {
+  return renderer === undefined && (siteOf(url) ?? OWN_SITE) !== OWN_SITE;
+}
+
+/**
+ * What keeps a window's storage, locks and broadcasts apart from others'. As in Chromium, an origin has another set inside
+ * each other site.
+ * @type {(origin: Origin, ancestors: Origin[]) => string}
+ */
+function partitionFor(origin, ancestors) {
+  const sites = renderer && origin.text !== 'null' ? ancestors.map(({ text }) => siteOf(text) ?? OWN_SITE) : [];
+  return sites.every((site) => site === OWN_SITE) ? origin.partition : `${origin.text} in ${sites.at(-1)}`;
 }
 
 /**
@@ -56,4 +76,14 @@ function sandboxFor(attribute, outer) {
   };
 }
 
-module.exports = { NO_SANDBOX, PAGE_ORIGIN, isOnPagesSite, newOpaqueOrigin, originFor, sandboxFor };
+module.exports = {
+  NO_SANDBOX,
+  OWN_SITE,
+  PAGE_ORIGIN,
+  isOutOfReach,
+  newOpaqueOrigin,
+  originFor,
+  originNamed,
+  partitionFor,
+  sandboxFor,
+};

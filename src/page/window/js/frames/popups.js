@@ -1,6 +1,6 @@
 'use strict';
 
-// `window.open`: https://html.spec.whatwg.org/#window-open-steps. A pop-up from the page's site shares its loop.
+// `window.open`: https://html.spec.whatwg.org/#window-open-steps. A pop-up starts on its opener's loop.
 
 const { noteUnsupported } = require('native:engine');
 const { callingWindow } = require('native:iframes');
@@ -24,22 +24,20 @@ function open(address, target, features) {
       `Failed to execute 'open' on 'Window': Unable to open a window with invalid URL '${address}'.`,
     );
   }
-  if (/\bno(?:opener|referrer)\b(?!\s*=\s*(?:0|no|false))/i.test(features)) {
-    return block(address, 'a window with no opener, which needs a renderer of its own');
-  }
+  const hasOpener = !/\bno(?:opener|referrer)\b(?!\s*=\s*(?:0|no|false))/i.test(features);
   const name = target === '' || target.toLowerCase() === '_blank' ? '' : target;
   const existing = name === '' ? undefined : own.frame.find(name);
   if (existing !== undefined) {
     if (address !== '') caller.send(existing, url, 'push');
-    return own.viewOf(existing);
+    return hasOpener ? own.viewOf(existing) : null;
   }
   const refusal = own.frame.whyNoPopup(url);
   if (refusal !== undefined) return block(address, refusal);
-  const popup = own.frame.createPopup(name);
+  const popup = own.frame.createPopup(name, hasOpener);
   if (popup === undefined) return null;
   if (/^about:blank(?:$|[?#])/.test(url)) popup.window.showBlank(url, own);
   else caller.send(popup, url, 'replace');
-  return own.viewOf(popup);
+  return hasOpener ? own.viewOf(popup) : null;
 }
 
 module.exports = { open };

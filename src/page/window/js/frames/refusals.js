@@ -4,7 +4,7 @@
 
 const { noteUnsupported } = require('native:engine');
 const { fail, warn } = require('native:page');
-const { isOnPagesSite } = require('./origins.js');
+const { isOutOfReach } = require('./origins.js');
 
 /** @import { Frame } from 'native:iframes' */
 /** @import { Request } from './navigation.js' */
@@ -12,7 +12,7 @@ const { isOnPagesSite } = require('./origins.js');
 /** For each frame. A page that reloads itself would never end. */
 const MAX_NAVIGATIONS = 1000;
 
-const placeOf = (/** @type {Frame} */ frame) => (frame.isMain ? 'a page' : frame.parent ? 'an iframe' : 'a pop-up');
+const placeOf = (/** @type {Frame} */ frame) => (frame.isPage ? 'a page' : frame.parent ? 'an iframe' : 'a pop-up');
 
 /** @type {(url: string, what: string) => string} */
 const noteRefusal = (url, what) =>
@@ -23,14 +23,14 @@ const noteRefusal = (url, what) =>
  * @type {(frame: Frame, url: string, what: string) => void}
  */
 function refuse(frame, url, what) {
-  (frame.isMain ? warn : fail)(noteRefusal(url, what));
+  (frame.isPage ? warn : fail)(noteRefusal(url, what));
 }
 
 /** @type {(frame: Frame, request: Request) => string | undefined} */
 function obstacleTo(frame, { url, history, initiator, entry = frame.history.current }) {
   const scheme = /^(?:about|blob|data|https?):/.test(url) ? undefined : /^[^:]*:/.exec(url)?.[0];
   if (scheme !== undefined) return `${scheme} URLs`;
-  if (!isOnPagesSite(url)) return `${placeOf(frame)} from another site, which needs a renderer of its own`;
+  if (isOutOfReach(url)) return `${placeOf(frame)} from another site without --site or --tabs`;
   if ((history === 'reload' || history === 'traverse') && entry.isPosted) {
     return "loading the answer to a form's POST again, for which Chromium asks the user";
   }

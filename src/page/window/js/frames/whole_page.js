@@ -2,6 +2,8 @@
 
 // What is done to all the documents of a page at once, in tree order.
 
+const { renderer } = require('native:sites');
+
 /** @import { Frame } from 'native:iframes' */
 
 /**
@@ -10,8 +12,9 @@
  * @type {(top: Frame, time: number) => void}
  */
 function runFrame(top, time) {
-  const windows = top.everyFrame().map(({ window }) => window);
-  const animated = windows.filter((window) => window === top.window || window.rendering.hasCallbacks());
+  const frames = top.everyFrame().filter((frame) => !frame.remote && !frame.top.isTabHidden);
+  const windows = frames.map(({ window }) => window);
+  const animated = windows.filter((window) => window.frame.isPage || window.rendering.hasCallbacks());
   for (const [step, each] of /** @type {const} */ ([
     ['beginFrame', windows],
     ['runCallbacks', animated],
@@ -29,7 +32,7 @@ function runFrame(top, time) {
 function nameOf(frame) {
   const path = [];
   for (let at = frame; at.parent !== null; at = at.parent) path.unshift(at.parent.children.indexOf(at));
-  const names = [path.length > 0 && `iframe ${path.join('.')}`, frame.top.tab > 0 && `pop-up ${frame.top.tab}`];
+  const names = [path.length > 0 && `iframe ${path.join('.')}`, frame.top.tab];
   return names.filter(Boolean).join(' in ');
 }
 
@@ -38,16 +41,16 @@ function nameOf(frame) {
  * @param {Frame} top
  */
 function finalState(top) {
-  const { url } = top.window.describe();
   /** @type {Record<string, string>} */
   const state = {
-    location: url === top.firstUrl ? '' : url,
     ...require('../../../dom/js/cookies.js').finalState(),
-    ...require('../../../net/js/storage.js').finalState(),
+    // A browser with several renderers knows the storage better than any of them.
+    ...(renderer ? {} : require('../../../net/js/storage.js').finalState()),
   };
-  for (const frame of top.everyFrame().slice(1)) {
+  for (const frame of top.everyFrame().filter(({ remote }) => !remote)) {
     for (const [part, text] of Object.entries(frame.window.ownFinalState())) {
-      state[`${part} of ${nameOf(frame)}`] = text ?? '';
+      if (!frame.isMain) state[`${part} of ${nameOf(frame)}`] = text ?? '';
+      else state[part] = (part === 'location' && text === top.firstUrl ? '' : text) ?? '';
     }
   }
   return state;

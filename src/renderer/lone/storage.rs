@@ -1,66 +1,46 @@
 //! `localStorage`, as the renderer sees it: on its way to the browser peer, which keeps it.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use crate::browser::In;
-use crate::browser::Items;
+use crate::browser::{In, Storage};
 use crate::ipc::{Link, Refusal};
-use crate::platform::FileId;
-use crate::protocol::{JsString, StorageChange, ToBrowser};
+use crate::protocol::{JsString, StorageArea, StorageAreas, StorageChange, ToBrowser};
+use crate::renderer::storage_place::StoragePlace;
 
 /// How soon a full link is tried again.
 const RETRY: Duration = Duration::from_millis(1);
 
 pub(super) struct StorageEnd {
     /// What it held at the start.
-    pub items: Vec<(JsString, JsString)>,
-    place: Option<PathBuf>,
-    /// The file that was there at the start. Each save makes another, and while this is open none gets its id.
-    first: Option<File>,
-    /// Whether the peer failed to write the file.
-    pub is_unsaved: AtomicBool,
-    unsent: Arc<Mutex<UnsentChanges>>,
+    pub areas: StorageAreas,
+    pub place: StoragePlace,
+    unsent: Arc<Mutex<Unsent>>,
 }
 
+/// Only areas that have unsent changes are in it.
+type Unsent = BTreeMap<StorageArea, UnsentChanges>;
+
 impl StorageEnd {
-    pub fn new(place: Option<&Path>, items: Items) -> Self {
-        Self {
-            items: items.into_iter().collect(),
-            place: place.map(PathBuf::from),
-            first: place.and_then(|place| File::open(place).ok()),
-            is_unsaved: AtomicBool::new(false),
-            unsent: Arc::default(),
-        }
-    }
-
-    pub fn has_file(&self) -> bool {
-        self.place.is_some()
-    }
-
-    pub fn is_kept_in(&self, file: FileId) -> bool {
-        let first = self.first.as_ref().and_then(|first| first.metadata().ok());
-        [first.as_ref().map(FileId::of), self.place.as_ref().and_then(FileId::at)]
-            .contains(&Some(file))
+    pub fn new(storage: &Storage) -> Self {
+        let (areas, place) = (storage.areas().clone(), StoragePlace::of(storage));
+        Self { areas, place, unsent: Arc::default() }
     }
 
     /// Never waits. If the link is full, a thread sends the change as soon as there is room.
-    pub fn write(&self, change: StorageChange, link: Option<&Link<In>>) {
+    pub fn write(&self, area: StorageArea, change: StorageChange, link: Option<&Link<In>>) {
         let unsent = &mut *self.unsent.lock();
         let was_empty = unsent.is_empty();
-        unsent.add(change);
-        if !unsent.send(|change| offer_change(link, change)) && was_empty {
+        unsent.entry(area).or_default().add(change);
+        if !send_all(unsent, link) && was_empty {
             let (unsent, link) = (self.unsent.clone(), link.cloned());
             // Without the thread, they leave with a later write, or with the flush.
             let _ = thread::Builder::new().name("storage-retry".into()).spawn(move || {
-                while !unsent.lock().send(|change| offer_change(link.as_ref(), change)) {
+                while !send_all(&mut unsent.lock(), link.as_ref()) {
                     thread::sleep(RETRY);
                 }
             });
@@ -69,8 +49,8 @@ impl StorageEnd {
 
     /// Sends the remaining changes and then a flush, waiting for room while it `has_time`.
     pub fn flush(&self, link: Option<&Link<In>>, has_time: impl Fn() -> bool) {
-        let send = |change| offer_change(link, change);
-        let is_sent = || self.unsent.lock().send(send) && offer(link, In::Flush).is_none();
+        let is_sent =
+            || send_all(&mut self.unsent.lock(), link) && offer(link, In::Flush).is_none();
         while !is_sent() && has_time() {
             thread::sleep(RETRY);
         }
@@ -83,11 +63,17 @@ fn offer(link: Option<&Link<In>>, message: In) -> Option<In> {
     (error.refusal == Refusal::Full).then_some(error.message)
 }
 
-fn offer_change(link: Option<&Link<In>>, change: StorageChange) -> Option<StorageChange> {
-    match offer(link, In::Page(ToBrowser::Storage(change)))? {
-        In::Page(ToBrowser::Storage(change)) => Some(change),
-        _ => None,
-    }
+/// Returns whether all have gone.
+fn send_all(unsent: &mut Unsent, link: Option<&Link<In>>) -> bool {
+    unsent.retain(|area, changes| {
+        !changes.send(|change| {
+            match offer(link, In::Page(ToBrowser::Storage(area.clone(), change)))? {
+                In::Page(ToBrowser::Storage(_, change)) => Some(change),
+                _ => None,
+            }
+        })
+    });
+    unsent.is_empty()
 }
 
 /// Only the last write to a key is kept, so a page can write any amount and lose none of it.
@@ -99,10 +85,6 @@ struct UnsentChanges {
 }
 
 impl UnsentChanges {
-    fn is_empty(&self) -> bool {
-        !self.is_cleared && self.values.is_empty()
-    }
-
     fn add(&mut self, change: StorageChange) {
         match change {
             StorageChange::Set(key, value) => drop(self.values.insert(key, Some(value))),

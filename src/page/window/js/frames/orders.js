@@ -1,0 +1,141 @@
+'use strict';
+
+// Carries out the orders of a browser that has several renderers. This runs in the first window, which shows nothing.
+
+const { fail, requestPaint, url: firstUrl } = require('native:page');
+const { unpack } = require('native:ports');
+const { watchListeners } = require('../../../../web/js/listeners.js');
+const { page } = require('../../../dom/js/state.js');
+const { fireLastEvents } = require('../lifecycle.js');
+const { importRequest, restoreHistory } = require('./hand_over.js');
+const { originNamed } = require('./origins.js');
+const { sendWaitingMessages } = require('./remote_window.js');
+
+page.firstUrl = firstUrl;
+require('./frame_window.js');
+const { Frame, LAST_EVENTS, frameWithId, localFrames } = require('./frame.js');
+
+/** @import { Frame as AnyFrame } from 'native:iframes' */
+/** @import { Packed } from 'native:ports' */
+/** @import { Destination, FrameInfo, Purpose } from 'native:sites' */
+
+const navigation = () => require('./navigation.js');
+const read = (/** @type {Packed} */ packed) => /** @type {any} */ (unpack(packed)[0]);
+
+// The browser closes a tab without waiting unless it knows of such a listener.
+watchListeners((type) => LAST_EVENTS.includes(type) && localFrames().forEach((frame) => frame.publish()));
+
+/** @type {(frame: AnyFrame, to: Destination) => void} */
+function go(frame, to) {
+  const toolbar = require('../toolbar.js');
+  if (frame.remote) frame.remote.tell('TabRequest', { to });
+  else if (typeof to === 'object') toolbar.navigate(to.Url, frame);
+  else toolbar[/** @type {'reload'} */ (to.toLowerCase())](frame);
+}
+
+/** @type {(top: AnyFrame, isHidden: boolean) => void} */
+function setHidden(top, isHidden) {
+  top.isTabHidden = isHidden;
+  for (const { window } of top.subtree().filter((frame) => !frame.remote)) {
+    window.throttleTimers(isHidden);
+    window.setHidden(isHidden);
+  }
+  if (!isHidden) requestPaint();
+}
+
+/** @param {() => AnyFrame[]} frames */
+function announceClosing(frames) {
+  for (const frame of frames()) frame.isUnloading = true;
+  fireLastEvents(() => frames().map(({ window }) => window));
+}
+
+/** @type {Record<Purpose, (frame: AnyFrame, details: any, data: Packed) => void>} */
+const relayed = {
+  PostMessage(frame, { wanted, source, origin }, packed) {
+    const sender = { origin: originNamed(origin), frame: frameWithId(source) };
+    if (!frame.remote) frame.window.deliverMessage({ packed, wanted, sender });
+  },
+
+  Navigate(frame, { request, size }) {
+    frame.givenSize = size ?? frame.givenSize;
+    frame.navigate(importRequest(frame, request));
+  },
+
+  Commit(frame, { request, content, size }) {
+    frame.givenSize = size;
+    navigation().arrive(frame, importRequest(frame, request), content);
+  },
+
+  ChildLoading(parent, { id, step }) {
+    const child = frameWithId(id);
+    if (child === undefined || parent.remote) return;
+    if (step === 'started') child.delayParent();
+    else if (step === 'loaded') child.announceLoad();
+    else child.finishLoading();
+  },
+
+  TabRequest(top, { to, distance, addsEntry, closes }) {
+    if (to !== undefined) go(top, to);
+    if (distance !== undefined) top.traverse(distance);
+    if (addsEntry) top.noteEntryOfChild();
+    if (closes) top.close();
+  },
+};
+
+/** @type {Record<string, (frame: AnyFrame, order: any, values: Packed[]) => void>} */
+const orders = {
+  /** @type {(frame: AnyFrame, info: FrameInfo) => void} */
+  UpdateFrame(frame, info) {
+    if (frame.remote) frame.follow(info.state);
+    if (frame.remote && info.isCrashed && !frame.parent?.remote) frame.finishLoading();
+    if (frame.parent === null && info.isHidden !== frame.isTabHidden) setHidden(frame, info.isHidden);
+  },
+
+  Detach(frame) {
+    frame.detach();
+    sendWaitingMessages();
+  },
+
+  CloseTab(frame) {
+    announceClosing(() => frame.subtree());
+    frame.detach(true);
+    sendWaitingMessages();
+  },
+
+  FirstPage: (frame) => navigation().showFirstPage(frame),
+  Go: (frame, { to }) => go(frame, to),
+  Relay: (frame, { purpose }, [details, data]) => relayed[/** @type {Purpose} */ (purpose)](frame, read(details), data),
+};
+
+/**
+ * Makes a frame this renderer's. Unless the order brings it a document, it gets a blank one.
+ * @type {(frame: AnyFrame, order: any, history: [entries: Packed[], current: number]) => void}
+ */
+function adopt(frame, order, [entries, current]) {
+  const { url, historyLength } = frame.state();
+  frame.startHistory(url);
+  if (entries.length > 0) restoreHistory(frame, entries.map(read), current);
+  frame.historyOfChildren = Math.max(0, historyLength - frame.history.length);
+  frame.hasCommitted = entries.length > 0 || frame.parent !== null;
+  if (order.FirstPage === undefined && order.Relay?.purpose !== 'Commit') frame.becomeBlank(url);
+}
+
+/** @type {(order: any, values: Packed[], adoption: [Packed[], number] | undefined) => void} */
+function carryOut(order, values, adoption) {
+  if (order.AddFrames) return Frame.mirror(order.AddFrames);
+  const [[kind, details]] = Object.entries(order);
+  // It may have been removed here while the order was on its way.
+  const frame = frameWithId(details.frame ?? details.id);
+  if (frame === undefined) return;
+  if (adoption) adopt(frame, order, adoption);
+  orders[kind](frame, details, values);
+}
+
+/** @type {(id: number, action: import('../input.js').Action) => void} */
+function performInput(id, action) {
+  const frame = frameWithId(id);
+  if (frame && !frame.remote) frame.window.performInput(action);
+  else fail(`input \`${action.kind}\` was dropped: its tab was moving to another renderer`);
+}
+
+module.exports = { carryOut, closePage: () => announceClosing(localFrames), performInput };

@@ -1,0 +1,103 @@
+//! The globals of one renderer that make calls, and the way of the peers' answers to them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
+
+use parking_lot::Mutex;
+
+use crate::event_loop::chooser::Origin;
+use crate::event_loop::{Address, Halt, Handle, Kind, Spec};
+use crate::ipc::Relay;
+use crate::page::peers::Delivery;
+use crate::protocol::sites::{RendererId, first_id_of};
+use crate::protocol::{Answer, Call};
+
+pub(super) const ANSWER: Spec = Spec::new(Kind::Network);
+
+pub(super) struct Clients {
+    main: Handle,
+    known: Mutex<Known>,
+    /// The size of the responses that wait in the loops' queues, and the most that may.
+    waiting_bytes: Arc<AtomicUsize>,
+    memory_limit: usize,
+}
+
+struct Known {
+    addresses: BTreeMap<u64, Address<Delivery>>,
+    last: u64,
+}
+
+/// A response that is counted in [`Clients::waiting_bytes`].
+struct Waiting {
+    total: Arc<AtomicUsize>,
+    bytes: usize,
+}
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        self.total.fetch_sub(self.bytes, SeqCst);
+    }
+}
+
+fn size_of_lines(lines: &[String]) -> usize {
+    size_of_val(lines) + lines.iter().map(String::len).sum::<usize>()
+}
+
+impl Clients {
+    pub fn new(renderer: RendererId, main: Handle, memory_limit: usize) -> Self {
+        let known = Mutex::new(Known { addresses: BTreeMap::new(), last: first_id_of(renderer) });
+        Self { main, known, waiting_bytes: Arc::default(), memory_limit }
+    }
+
+    pub fn add(&self, address: Address<Delivery>) -> u64 {
+        let Known { addresses, last } = &mut *self.known.lock();
+        *last += 1;
+        addresses.insert(*last, address);
+        *last
+    }
+
+    pub fn remove(&self, client: u64) {
+        self.known.lock().addresses.remove(&client);
+    }
+
+    /// A worker that has ended since it made the call gets nothing.
+    pub fn answer(&self, call: Call, answer: Answer, relay: &mut Relay) {
+        let waiting = match &answer {
+            Answer::Response(response) => Some(self.count_waiting(response.body.len())),
+            Answer::SocketOpened(lines) => Some(self.count_waiting(size_of_lines(lines))),
+            _ => None,
+        };
+        let address = self.known.lock().addresses.get(&call.client).cloned();
+        if matches!(answer, Answer::Response(_) | Answer::Failed(_) | Answer::Ready) {
+            relay.set_independent();
+        }
+        relay.set_origin(if matches!(answer, Answer::Ready) {
+            Origin::Machine
+        } else {
+            Origin::Network
+        });
+        if let Some(address) = address {
+            let deliver = address.delivery(Delivery::Answer(call.id, answer));
+            relay.post(address.handle(), ANSWER, move |cx| {
+                drop(waiting);
+                deliver(cx);
+            });
+        }
+    }
+
+    /// Virtual time waits for the peer, so the peer cannot be slowed, and a busy page's responses pile up.
+    fn count_waiting(&self, bytes: usize) -> Waiting {
+        if self.waiting_bytes.fetch_add(bytes, SeqCst) > self.memory_limit {
+            self.main.halt(Halt::OutOfMemory);
+        }
+        Waiting { total: self.waiting_bytes.clone(), bytes }
+    }
+
+    /// Fails the requests and sockets that are under way.
+    pub fn lose_network(&self) {
+        let all: Vec<_> = self.known.lock().addresses.values().cloned().collect();
+        all.into_iter().for_each(|client| _ = client.send(ANSWER, Delivery::NetworkLost));
+    }
+}
