@@ -43,6 +43,12 @@ impl Epoch {
         Self(monotonic_nanos())
     }
 
+    /// The reading of the machine's monotonic clock.
+    #[cfg(feature = "js")]
+    pub(crate) fn as_nanos(self) -> u64 {
+        self.0
+    }
+
     #[inline]
     pub(crate) fn now(self) -> Time {
         Time::from_nanos(monotonic_nanos().saturating_sub(self.0))
