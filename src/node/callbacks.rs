@@ -101,8 +101,13 @@ impl Node {
     }
 
     pub(super) fn next_tick(&self, callback: Callback) {
+        self.queue_tick(TICK, callback);
+    }
+
+    #[inline]
+    pub(super) fn queue_tick(&self, spec: Spec, callback: Callback) {
         if !self.is_exiting.get() {
-            let ticket = self.cx.scheduler().ticket(TICK);
+            let ticket = self.cx.scheduler().ticket(spec);
             self.ticks.queue.borrow_mut().push_back((callback, ticket));
         }
     }

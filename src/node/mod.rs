@@ -146,7 +146,7 @@ fn run_thread(
         return Exit::new(1, event_loop.shut_down(), None);
     };
     cx.keep_segments_whole();
-    let script = node.script_task(main);
+    let script = cx.lane().caused_by(node.join_parent(), || node.script_task(main));
     let report = event_loop.run_with(&mut Libuv::new(node.clone(), script));
     let code = match report.ending {
         Ending::Halted(Halt::Exit(code)) => code,

@@ -71,11 +71,18 @@ pub(crate) fn claim_descriptor(number: RawFd) -> Option<OwnedFd> {
 }
 
 /// Waits for a child to end, and leaves it to be reaped: until then its number cannot go to another process.
-pub(crate) fn await_end(pid: u32) {
+pub(crate) fn await_end(pid: u32) -> Option<ExitStatus> {
     let mut info = MaybeUninit::<libc::siginfo_t>::zeroed();
     // SAFETY: the call only writes to `info`.
     let mut wait = || unsafe {
         libc::waitid(libc::P_PID, pid, info.as_mut_ptr(), libc::WEXITED | libc::WNOWAIT)
     };
     while check(wait()).is_err_and(|error| error.kind() == io::ErrorKind::Interrupted) {}
+    // SAFETY: `info` is all zeros, or else describes a child.
+    let (code, status) = unsafe { (info.assume_init().si_code, info.assume_init().si_status()) };
+    match code {
+        libc::CLD_EXITED => Some(ExitStatus::from_raw(status << 8)),
+        libc::CLD_KILLED | libc::CLD_DUMPED => Some(ExitStatus::from_raw(status)),
+        _ => None,
+    }
 }

@@ -1,5 +1,6 @@
 use std::borrow::Cow;
 use std::fmt;
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -15,7 +16,26 @@ pub struct LaneId(pub u32);
 
 /// Names a task, a step or a message. Unique across a trace's processes, and never zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Id(pub std::num::NonZeroU64);
+pub struct Id(pub NonZeroU64);
+
+impl Id {
+    /// An id is its lane above a counter, so lanes in other processes need no coordination.
+    const COUNTER_BITS: u32 = 32;
+
+    pub(super) fn on(lane: LaneId, count: u64) -> Option<Self> {
+        NonZeroU64::new((u64::from(lane.0) << Self::COUNTER_BITS) + count).map(Self)
+    }
+
+    #[cfg(feature = "js")]
+    pub(super) fn lane(self) -> LaneId {
+        LaneId((self.0.get() >> Self::COUNTER_BITS) as u32)
+    }
+
+    #[cfg(feature = "js")]
+    pub(super) fn count(self) -> u64 {
+        self.0.get() % (1 << Self::COUNTER_BITS)
+    }
+}
 
 /// A place in a script, a page or a Rust file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -212,6 +232,50 @@ pub enum What {
     Return,
     /// A statement began in the innermost frame, or an `await` or a `yield` there was reached or left.
     Line(Location),
+    /// A process has ended, or is no longer recorded. What was running on its lanes stops here, unfinished. Any lane
+    /// may record this.
+    Gone {
+        /// The process.
+        pid: u32,
+        /// What became of it, such as "is killed by SIGKILL".
+        how: Text,
+    },
+    /// The lane runs in real time beside a virtual clock, so its times give its events' order and not their lengths.
+    Untimed,
+}
+
+#[cfg(feature = "js")]
+impl What {
+    /// Every id that it names.
+    pub(super) fn ids_mut(&mut self) -> impl Iterator<Item = &mut Id> {
+        let ids = match self {
+            Self::Post { id, cause, .. }
+            | Self::Await { id, cause, .. }
+            | Self::Send { id, cause, .. } => [Some(id), cause.as_mut()],
+            Self::Release { id }
+            | Self::Due { id }
+            | Self::Reprioritise { id, .. }
+            | Self::Begin { id, .. }
+            | Self::End { id }
+            | Self::Cancel { id }
+            | Self::Drop { id }
+            | Self::Refuse { id }
+            | Self::Relay { id } => [Some(id), None],
+            Self::Lane { .. }
+            | Self::Phase { .. }
+            | Self::Console { .. }
+            | Self::Deliver { .. }
+            | Self::Depth { .. }
+            | Self::Mark { .. }
+            | Self::Source { .. }
+            | Self::Call(_)
+            | Self::Return
+            | Self::Line(_)
+            | Self::Gone { .. }
+            | Self::Untimed => [None, None],
+        };
+        ids.into_iter().flatten()
+    }
 }
 
 /// A frame of a script's call stack.

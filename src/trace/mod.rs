@@ -16,6 +16,8 @@
 //! ```
 
 mod event;
+#[cfg(feature = "js")]
+pub(crate) mod fork;
 mod recorder;
 mod time;
 pub mod units;

@@ -8,10 +8,9 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "js")]
+use super::fork::Uplink;
 use super::{Event, Id, LaneId, Text, Time, What};
-
-/// An id is its lane above a counter, so lanes in other processes need no coordination.
-const COUNTER_BITS: u32 = 32;
 
 /// How many lanes another process may open. Ids beyond that would be somebody else's.
 #[cfg(feature = "js")]
@@ -54,13 +53,16 @@ struct Trace {
     sink: Box<dyn Sink>,
     next_lane: AtomicU32,
     wants_lines: AtomicBool,
+    /// Present if this process has joined the trace of the script that forked it.
+    #[cfg(feature = "js")]
+    uplink: std::sync::OnceLock<Arc<Uplink>>,
 }
 
 /// The right to add lanes to a trace that is kept elsewhere.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct LaneBlock {
-    first: u32,
-    wants_lines: bool,
+    pub(super) first: u32,
+    pub(super) wants_lines: bool,
 }
 
 thread_local! {
@@ -75,8 +77,25 @@ impl Tracer {
 
     /// A tracer whose `sink` sends each event to be [forwarded](Self::forward) to the trace that `block` is from.
     pub(crate) fn in_block(block: LaneBlock, sink: impl Sink) -> Self {
-        let (next_lane, wants_lines) = (block.first.into(), block.wants_lines.into());
-        Self(Some(Arc::new(Trace { sink: Box::new(sink), next_lane, wants_lines })))
+        Self(Some(Arc::new(Trace {
+            sink: Box::new(sink),
+            next_lane: block.first.into(),
+            wants_lines: block.wants_lines.into(),
+            #[cfg(feature = "js")]
+            uplink: Default::default(),
+        })))
+    }
+
+    #[cfg(feature = "js")]
+    pub(super) fn with_uplink(self, uplink: Arc<Uplink>) -> Self {
+        self.0.as_ref().map(|trace| trace.uplink.get_or_init(|| uplink));
+        self
+    }
+
+    /// The link to the script that forked this process, if this is its trace.
+    #[cfg(feature = "js")]
+    pub(crate) fn uplink(&self) -> Option<&Arc<Uplink>> {
+        self.0.as_ref()?.uplink.get()
     }
 
     /// Asks script engines to record statements and calls too. That slows a script down, though
@@ -182,8 +201,7 @@ impl Lane {
     /// A fresh id, if tracing is on.
     pub fn new_id(&self) -> Option<Id> {
         let lane = self.0.as_ref()?;
-        let count = lane.issued.fetch_add(1, Relaxed);
-        NonZeroU64::new((u64::from(lane.id.0) << COUNTER_BITS) + count).map(Id)
+        Id::on(lane.id, lane.issued.fetch_add(1, Relaxed))
     }
 
     /// The innermost work that is running here: the cause of whatever happens now.

@@ -1,5 +1,6 @@
 //! A story in words: each task, microtask and tick, and why it ran when it did.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 
@@ -25,9 +26,12 @@ struct Explanation<'a>(&'a Story);
 impl Display for Explanation<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let story = self.0;
-        let mut teller = Teller { story, f, thread: None, running: None };
+        let tasks = tasks_by_thread(story);
+        // A thread that is alone needs no introduction.
+        let thread = tasks.keys().next().copied().filter(|_| tasks.len() == 1);
+        let mut teller = Teller { story, f, thread, running: None };
         story.steps.iter().try_for_each(|step| teller.tell(step))?;
-        summarise(story, f)
+        summarise(story, &tasks, f)
     }
 }
 
@@ -49,12 +53,16 @@ impl Teller<'_, '_> {
                 let fate = match work.fate {
                     Fate::Cancelled => "is cancelled",
                     Fate::Dropped => "is dropped at shutdown",
+                    Fate::Unfinished => "is left unfinished",
                     _ => "is refused: the loop is quitting",
                 };
                 self.aside(step, format!("✕ {} {fate}", Named(work)))
             }
             Change::Printed(log) => self.print(step, *log),
             Change::Mark(text) if **text == *PAGE_IS_LEFT => self.aside(step, format!("◦ {text}")),
+            Change::Gone(how) => {
+                self.aside(step, format!("◦ process {} {how}", story.threads[step.thread].pid))
+            }
             // Most turns only pass through most phases.
             Change::Phase(name, note) if note.starts_with("blocks") || name == "exit" => {
                 self.aside(step, format!("◦ {name}: {note}"))
@@ -65,7 +73,9 @@ impl Teller<'_, '_> {
 
     fn begin(&mut self, step: &Step, index: usize) -> fmt::Result {
         let work = &self.story.works[index];
-        self.name_thread(step)?;
+        if self.name_thread(step)? {
+            work.parent.iter().try_for_each(|&outer| self.say_it_goes_on(outer))?;
+        }
         self.running = Some(index);
         let style = Family::of(work).style();
         let title = Styled(style.bold(), work.title());
@@ -92,20 +102,26 @@ impl Teller<'_, '_> {
             (Some(phase), Some(_)) if work.is_task() => Some(format!("{phase} phase")),
             (_, queue) => queue.map(Queue::name),
         };
+        let threads = &self.story.threads;
+        let sender = (sender != work.thread).then(|| format!("sent by {}", threads[sender].title));
+        let times = self.times(work).into_iter().filter(|_| threads[work.thread].is_timed);
+        let is_cut_short = work.is_task() && work.fate != Fate::Done;
+        let facts = [place, sender].into_iter().chain(times);
+        let facts = facts.chain([is_cut_short.then(|| "did not end".into())]);
+        facts.flatten().map(|fact| format!(" · {fact}")).collect()
+    }
+
+    fn times(&self, work: &Work) -> [Option<String>; 3] {
         let wait = work.wait().filter(|_| work.queue.is_some()).map(|wait| match wait {
             Duration::ZERO => "no wait".into(),
             _ => format!("waited {}", duration(wait)),
         });
-        let facts = [
-            place,
-            (sender != work.thread).then(|| format!("sent by {}", self.story.threads[sender].name)),
+        let ran = self.story.time_running(work).filter(|_| work.is_task());
+        [
             work.due.map(|due| format!("due after {}", duration(due - work.posted))),
             wait,
-            work.duration()
-                .filter(|_| work.is_task())
-                .map(|time| format!("ran {}", duration(time))),
-        ];
-        facts.into_iter().flatten().map(|fact| format!(" · {fact}")).collect()
+            ran.map(|time| format!("ran {}", duration(time))),
+        ]
     }
 
     fn print(&mut self, step: &Step, log: usize) -> fmt::Result {
@@ -135,20 +151,25 @@ impl Teller<'_, '_> {
     fn resume(&mut self, step: &Step) -> Result<Rail, fmt::Error> {
         self.name_thread(step)?;
         let Some(index) = step.running else { return Ok(Rail(1)) };
-        let rail = Rail(self.depth(index) + 1);
         if self.running.replace(index) != Some(index) {
-            let text = format!("…    {} goes on", self.story.works[index].title());
-            writeln!(self.f, "{rail}{}", Styled(DIM, text))?;
+            self.say_it_goes_on(index)?;
         }
-        Ok(rail)
+        Ok(Rail(self.depth(index) + 1))
     }
 
-    fn name_thread(&mut self, step: &Step) -> fmt::Result {
-        if self.thread.replace(step.focus).is_none_or(|last| last == step.focus) {
-            return Ok(());
+    fn say_it_goes_on(&mut self, work: usize) -> fmt::Result {
+        let text = format!("…    {} goes on", self.story.works[work].title());
+        writeln!(self.f, "{}{}", Rail(self.depth(work) + 1), Styled(DIM, text))
+    }
+
+    /// Returns whether the thread is another than before.
+    fn name_thread(&mut self, step: &Step) -> Result<bool, fmt::Error> {
+        if self.thread.replace(step.focus) == Some(step.focus) {
+            return Ok(false);
         }
-        let name = &self.story.threads[step.focus].name;
-        writeln!(self.f, "\n{:MARGIN$} {}", "", Styled(BOLD, format!("── on {name} ──")))
+        let name = &self.story.threads[step.focus].title;
+        writeln!(self.f, "\n{:MARGIN$} {}", "", Styled(BOLD, format!("── on {name} ──")))?;
+        Ok(true)
     }
 
     fn depth(&self, work: usize) -> usize {
@@ -162,20 +183,38 @@ fn is_told(work: &Work) -> bool {
     work.kind().is_some() && !work.is_bookkeeping()
 }
 
-fn summarise(story: &Story, f: &mut Formatter<'_>) -> fmt::Result {
+/// How many tasks are told of each thread that has any.
+fn tasks_by_thread(story: &Story) -> BTreeMap<usize, usize> {
+    let mut counts = BTreeMap::new();
+    for task in story.works.iter().filter(|work| work.is_task() && is_told(work)) {
+        *counts.entry(task.thread).or_default() += 1;
+    }
+    counts
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn summarise(story: &Story, tasks: &BTreeMap<usize, usize>, f: &mut Formatter<'_>) -> fmt::Result {
     let ran = || story.works.iter().filter(|work| work.began.is_some() && is_told(work));
     let of_kind = |kind| ran().filter(|work| work.kind() == Some(kind)).count();
     let counts = [
-        (ran().filter(|work| work.is_task()).count(), "task"),
+        (tasks.values().sum(), "task"),
         (of_kind(Kind::Microtask), "microtask"),
         (of_kind(Kind::Tick), "tick"),
     ];
     let counts = counts.iter().filter(|(count, noun)| *count > 0 || *noun == "task");
-    let counts: Vec<_> = counts
-        .map(|(count, noun)| format!("{count} {noun}{}", if *count == 1 { "" } else { "s" }))
-        .collect();
+    let counts: Vec<_> = counts.map(|&(count, noun)| counted(count, noun)).collect();
     let length = duration(story.end - Time::ZERO);
     writeln!(f, "\n{}  {} in {length}", Styled(BOLD, "Summary"), counts.join(", "))?;
+    let has_several = tasks.len() > 1;
+    for (&thread, &count) in tasks.iter().filter(|_| has_several) {
+        let thread = &story.threads[thread];
+        let note = if thread.is_timed { "" } else { ", outside virtual time" };
+        let text = format!("{:11}  on {}{note}", counted(count, "task"), thread.title);
+        writeln!(f, "  {}", Styled(DIM, text))?;
+    }
 
     let sorts = [
         ("long task", "ran for", story.long_tasks()),
@@ -189,7 +228,9 @@ fn summarise(story: &Story, f: &mut Formatter<'_>) -> fmt::Result {
         let sort = Styled(ALARM, format!("{sort:11}"));
         for Finding { work, length, behind } in findings.iter().take(NAMED) {
             let behind = behind.map(|task| format!(", behind {}", Named(task))).unwrap_or_default();
-            let text = format!("{} {verb} {}{behind}", Named(work), duration(*length));
+            let thread = &story.threads[work.thread].title;
+            let place = if has_several { format!(" on {thread}") } else { String::new() };
+            let text = format!("{}{place} {verb} {}{behind}", Named(work), duration(*length));
             writeln!(f, "  {sort}  {}", Styled(PLAIN, text))?;
         }
         if findings.len() > NAMED {

@@ -49,6 +49,25 @@ async function stepUntil(page, words) {
   }
 }
 
+test('a forked child has a lane, its source, and causes that reach its parent', async (t) => {
+  const files = {
+    'main.js': `const child = require('child_process').fork('child.js');
+      child.on('message', (text) => (console.log(text), child.kill('SIGKILL')));`,
+    'child.js': `process.send('from the child');\nfor (;;);`,
+  };
+  const folder = runIn(t, files, ['run', 'main.js', '--host', 'node', '--report', 'out.html']);
+  const page = await openPage(t, browser);
+  await page.goto(pathToFileURL(path.join(folder, 'out.html')).href);
+  assert.match(await page.innerText('.lanes'), /renderer-main \(child\.js\)/);
+  await page.keyboard.press('End');
+  await page.click('.log');
+  const causes = ['message event', 'send', 'main script', 'fork', 'main script'];
+  assert.deepEqual(await texts(page, '.why .chip b'), causes);
+  await page.click('.why li:nth-child(4) button');
+  await stepUntil(page, 'process.send');
+  assert.equal(await page.textContent('.source .file'), 'child.js');
+});
+
 test('stepping back retraces stepping forward', async (t) => {
   const page = await openReport(t, ORDER);
   const seen = [await everything(page)];

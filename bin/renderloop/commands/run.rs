@@ -10,6 +10,7 @@ use renderloop::lab::explore::Token;
 use renderloop::peers::parse_duration;
 use renderloop::queue::QueueKind;
 use renderloop::renderer::{Options, Renderer};
+use renderloop::trace::Tracer;
 
 use crate::arguments::{
     CLOCKS, PLACEMENTS, POLICIES, ProgramArguments, one_of, parse_size, queue_kind,
@@ -66,6 +67,10 @@ pub struct Run {
 
     #[command(flatten)]
     views: ViewArguments,
+
+    /// Record into the trace of the script that started this process, through this descriptor
+    #[arg(long, value_name = "FD", hide = true, conflicts_with_all = ["explain", "trace", "report"])]
+    parent_trace: Option<i32>,
 }
 
 const STOPPING: &str = "Stopping";
@@ -115,7 +120,8 @@ impl Run {
             }
         }
         let views = views.open()?;
-        (options.tracer, options.outputs) = (views.tracer(), views.outputs());
+        options.tracer = self.parent_trace.map_or_else(|| views.tracer(), Tracer::of_parent);
+        options.outputs = views.outputs();
         let title = format!("{} · {}", options.program.name, options.host);
         let has_live_input = options.live_input;
 

@@ -33,6 +33,7 @@ pub(crate) use system::System;
 pub(crate) struct Io {
     jobs: OnceCell<jobs::Jobs>,
     sockets: OnceCell<net::Sockets>,
+    forks: net::Forks,
     conflicts: conflicts::Conflicts,
     /// How many temporary folders it has asked for.
     temporaries: Cell<u64>,
@@ -57,5 +58,6 @@ impl Node {
             self.finish_all_steps(self.signals.fatal.get().is_some());
             jobs.finish();
         }
+        self.io.forks.abandon();
     }
 }

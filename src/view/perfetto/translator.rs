@@ -20,6 +20,8 @@ struct Announced {
 struct Track {
     pid: u32,
     name: Text,
+    /// How many slices have begun and not ended.
+    depth: usize,
     /// The message that was relayed last. The task that delivers it carries its flow on.
     relayed: Option<(Id, Text)>,
 }
@@ -61,8 +63,15 @@ impl Translator {
                 self.hop(&["relay", &name].join(" "), Phase::StepFlow(Flow::new(id, &name)));
                 self.track(lane).relayed = Some(flow);
             }
-            What::Begin { id, rule } => self.begin(id, &rule),
-            What::End { .. } => self.emit(Phase::End),
+            What::Begin { id, rule } => {
+                self.track(lane).depth += 1;
+                self.begin(id, &rule);
+            }
+            What::End { .. } => {
+                let track = self.track(lane);
+                track.depth = track.depth.saturating_sub(1);
+                self.emit(Phase::End);
+            }
             What::Cancel { id } => self.give_up(id, "cancel"),
             What::Drop { id } => self.give_up(id, "drop"),
             What::Refuse { id } => self.give_up(id, "refuse"),
@@ -71,11 +80,7 @@ impl Translator {
                 self.emit(Phase::BeginWait { name: &label, cat: "wait", id: Hex(id), args });
                 self.waits.insert(id, (label, lane));
             }
-            What::Release { id } => {
-                let Some((name, owner)) = self.waits.remove(&id) else { return };
-                self.here = Some((owner, time));
-                self.emit(Phase::EndWait { name: &name, cat: "wait", id: Hex(id) });
-            }
+            What::Release { id } => self.release(id, time),
             What::Phase { name, note } => {
                 self.instant(
                     &[&name, "phase"].join(" "),
@@ -92,6 +97,10 @@ impl Translator {
                 self.emit(Phase::Counter { name: &name, args: Args::Depth { ready, delayed } });
             }
             What::Mark { text } => self.instant(&text, "mark", None),
+            What::Gone { pid, how } => {
+                self.instant(&format!("process {pid} {how}"), "mark", None);
+                self.close_process(pid, time);
+            }
             _ => {}
         }
     }
@@ -102,12 +111,32 @@ impl Translator {
 
     fn open_track(&mut self, lane: LaneId, name: Text, pid: u32) {
         let is_new_process = self.tracks.values().all(|track| track.pid != pid);
-        self.tracks.insert(lane, Track { pid, name: name.clone(), relayed: None });
+        self.tracks.insert(lane, Track { pid, name: name.clone(), ..Track::default() });
         if is_new_process {
-            let name = if pid == std::process::id() { "renderer" } else { &name };
+            let name = &process_name(pid, &name);
             self.emit(Phase::Metadata { name: "process_name", args: Args::Name { name } });
         }
         self.emit(Phase::Metadata { name: "thread_name", args: Args::Name { name: &name } });
+    }
+
+    /// Perfetto would draw a dead process's open slices and waits up to the end of the trace.
+    fn close_process(&mut self, pid: u32, time: Time) {
+        let tracks = self.tracks.iter().filter(|(_, track)| track.pid == pid);
+        let lanes: Vec<_> = tracks.map(|(lane, _)| *lane).collect();
+        let waits = self.waits.iter().filter(|(_, (_, owner))| lanes.contains(owner));
+        for id in waits.map(|(id, _)| *id).collect::<Vec<_>>() {
+            self.release(id, time);
+        }
+        for lane in lanes {
+            self.here = Some((lane, time));
+            (0..std::mem::take(&mut self.track(lane).depth)).for_each(|_| self.emit(Phase::End));
+        }
+    }
+
+    fn release(&mut self, id: Id, time: Time) {
+        let Some((name, owner)) = self.waits.remove(&id) else { return };
+        self.here = Some((owner, time));
+        self.emit(Phase::EndWait { name: &name, cat: "wait", id: Hex(id) });
     }
 
     fn begin(&mut self, id: Id, rule: &str) {
@@ -146,5 +175,14 @@ impl Translator {
         let Some((lane, time)) = self.here else { return };
         let (pid, ts) = (self.track(lane).pid, time.as_nanos() as f64 / 1e3);
         self.output.push(&Record { phase, pid, tid: lane.0, ts });
+    }
+}
+
+/// A process is named after its first thread: `renderer-main (child.js)` is in `renderer (child.js)`.
+fn process_name(pid: u32, first_thread: &str) -> String {
+    match first_thread.split_once("-main") {
+        Some((role, rest)) if !role.contains(' ') => [role, rest].concat(),
+        _ if pid == std::process::id() && first_thread != "supervisor" => "renderer".into(),
+        _ => first_thread.into(),
     }
 }

@@ -130,9 +130,11 @@ impl<'a> Encoder<'a> {
         let threads = self.story.threads.iter().map(|thread| {
             json!({
                 "name": thread.name,
+                "title": thread.title,
                 "pid": thread.pid,
                 "hasLoop": thread.has_loop,
                 "hasPhases": thread.has_phases,
+                "isTimed": thread.is_timed,
             })
         });
         threads.collect()
@@ -155,6 +157,7 @@ impl<'a> Encoder<'a> {
                 Fate::Cancelled => "cancelled",
                 Fate::Dropped => "dropped",
                 Fate::Refused => "refused",
+                Fate::Unfinished => "unfinished",
             };
             [
                 self.text(sort),
@@ -188,6 +191,7 @@ impl<'a> Encoder<'a> {
                 Change::Ended(work) => ("ended", index(*work)),
                 Change::Line => ("line", index(None)),
                 Change::Printed(log) => ("printed", index(*log)),
+                Change::Gone(how) => ("gone", self.text(how)),
                 Change::Mark(text) => ("mark", self.text(text)),
                 Change::Phase(name, note) => {
                     phases[step.thread] = self.text(name);

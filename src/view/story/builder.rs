@@ -1,13 +1,20 @@
 //! Reads a trace's events once, in order of time, and writes the story.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::{Change, Fate, Frame, Log, Queue, Sort, Stay, Step, Story, Thread, Work};
+use super::threads;
+use super::{Change, Fate, Frame, Log, Queue, Sort, Stay, Step, Story, Work};
 use crate::trace::{Event, Id, Kind, LaneId, Location, Priority, Text, Time, What};
 
 pub(super) fn build(mut events: Vec<Event>) -> Story {
-    let mut builder = Builder::default();
-    builder.meet_threads(&events);
+    let (threads, numbers) = threads::meet(&events);
+    let mut builder = Builder {
+        threads: numbers,
+        states: vec![State::default(); threads.len()],
+        mains: threads::mains(&threads),
+        story: Story { threads, ..Story::default() },
+        ..Builder::default()
+    };
     put_in_order(&mut events);
     for Event { time, lane, what } in events {
         if let Some(&thread) = builder.threads.get(&lane) {
@@ -62,46 +69,11 @@ struct Builder {
     priorities: FxHashMap<usize, Priority>,
     /// The thread of the current event.
     thread: usize,
-    /// The first thread with a loop.
-    main: usize,
+    /// For each thread, the loop to show while it acts, if it has none itself.
+    mains: Vec<usize>,
 }
 
 impl Builder {
-    fn meet_threads(&mut self, events: &[Event]) {
-        let mut lanes: Vec<_> = (events.iter())
-            .filter_map(|event| match &event.what {
-                What::Lane { name, pid } => Some((event.lane, name.clone(), *pid)),
-                _ => None,
-            })
-            .collect();
-        let active: FxHashSet<_> = (events.iter())
-            .flat_map(|event| match event.what {
-                What::Lane { .. } => [None, None],
-                What::Post { to, .. } => [Some(event.lane), Some(to)],
-                _ => [Some(event.lane), None],
-            })
-            .collect();
-        lanes.retain(|(lane, ..)| active.contains(&Some(*lane)));
-        lanes.sort();
-        for (lane, name, pid) in lanes {
-            self.threads.insert(lane, self.story.threads.len());
-            self.story.threads.push(Thread { name, pid, has_loop: false, has_phases: false });
-        }
-        for event in events {
-            let (lane, is_phase) = match event.what {
-                What::Post { to, .. } => (to, false),
-                What::Phase { .. } => (event.lane, true),
-                _ => continue,
-            };
-            if let Some(&thread) = self.threads.get(&lane) {
-                self.story.threads[thread].has_loop = true;
-                self.story.threads[thread].has_phases |= is_phase;
-            }
-        }
-        self.states = vec![State::default(); self.story.threads.len()];
-        self.main = self.story.threads.iter().position(|thread| thread.has_loop).unwrap_or(0);
-    }
-
     fn take(&mut self, what: What) -> Option<()> {
         match what {
             What::Post { id, to, kind, priority, label, source, cause, due } => {
@@ -156,7 +128,8 @@ impl Builder {
                 self.state().place = Some(place);
                 self.step(Change::Line, None);
             }
-            What::Lane { .. } | What::Depth { .. } | What::Deliver { .. } => {}
+            What::Gone { pid, how } => self.lose_process(pid, how),
+            What::Lane { .. } | What::Depth { .. } | What::Deliver { .. } | What::Untimed => {}
         }
         Some(())
     }
@@ -285,6 +258,25 @@ impl Builder {
         self.step(Change::Ended(work), None);
     }
 
+    fn lose_process(&mut self, pid: u32, how: Text) {
+        let threads = 0..self.story.threads.len();
+        let lost: Vec<_> = threads.filter(|&it| self.story.threads[it].pid == pid).collect();
+        for &thread in &lost {
+            self.thread = thread;
+            while let Some(work) = self.state().running.pop() {
+                self.settle(work, Fate::Unfinished);
+                if self.story.works[work].is_task() {
+                    self.step(Change::Ended(work), None);
+                }
+            }
+            *self.state() = State::default();
+        }
+        if let Some(&first) = lost.first() {
+            self.thread = first;
+            self.step(Change::Gone(how), None);
+        }
+    }
+
     /// `place` is shown if no statement is known to be running.
     fn step(&mut self, change: Change, place: Option<Location>) {
         let concerned = match change {
@@ -292,7 +284,8 @@ impl Builder {
             _ => self.thread,
         };
         let has_loop = |thread: &usize| self.story.threads[*thread].has_loop;
-        let focus = [self.thread, concerned].into_iter().find(has_loop).unwrap_or(self.main);
+        let focus =
+            [self.thread, concerned].into_iter().find(has_loop).unwrap_or(self.mains[self.thread]);
         let state = &self.states[focus];
         self.story.steps.push(Step {
             change,

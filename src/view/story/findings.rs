@@ -26,9 +26,8 @@ pub struct Finding<'a> {
 impl Story {
     /// The tasks that ran for 50 ms or more, the longest first.
     pub fn long_tasks(&self) -> Vec<Finding<'_>> {
-        let tasks = self.works.iter().filter(|work| work.is_task());
-        let lengths =
-            tasks.filter_map(|work| Some((work, work.ended.unwrap_or(self.end) - work.began?)));
+        let tasks = self.timed_works().filter(|work| work.is_task());
+        let lengths = tasks.filter_map(|work| Some((work, self.time_running(work)?)));
         worst_first(
             lengths.filter(|(_, length)| *length >= LONG_TASK).map(|(work, length)| Finding {
                 work,
@@ -48,10 +47,14 @@ impl Story {
         self.held_up(Kind::Input)
     }
 
+    fn timed_works(&self) -> impl Iterator<Item = &Work> {
+        self.works.iter().filter(|work| self.threads[work.thread].is_timed)
+    }
+
     fn held_up(&self, kind: Kind) -> Vec<Finding<'_>> {
         let mut tasks: Vec<_> = self.works.iter().filter(|work| work.is_task()).collect();
         tasks.sort_by_key(|task| (task.thread, task.began));
-        let of_kind = self.works.iter().filter(|work| work.kind() == Some(kind));
+        let of_kind = self.timed_works().filter(|work| work.kind() == Some(kind));
         worst_first(of_kind.filter_map(|work| {
             let length = work.wait().filter(|wait| *wait >= LATE)?;
             Some(Finding { work, length, behind: culprit(&tasks, work, length) })

@@ -4,6 +4,7 @@
 
 mod builder;
 mod findings;
+mod threads;
 
 use std::collections::BTreeMap;
 use std::env;
@@ -43,12 +44,18 @@ pub struct Story {
 pub struct Thread {
     /// Its name.
     pub name: Text,
+    /// Its name, with its process if another process has a thread of that name.
+    pub title: Text,
     /// Its process.
     pub pid: u32,
     /// Whether it runs an event loop.
     pub has_loop: bool,
     /// Whether that loop goes through phases, as Node's does.
     pub has_phases: bool,
+    /// Whether it runs a script or a page.
+    pub has_script: bool,
+    /// Whether its times give lengths. A child process's do not on the virtual clock.
+    pub is_timed: bool,
 }
 
 /// What a [`Work`] is.
@@ -75,6 +82,8 @@ pub enum Fate {
     Dropped,
     /// Its loop was quitting.
     Refused,
+    /// It was running when its process was [gone](crate::trace::What::Gone).
+    Unfinished,
 }
 
 /// A task, a step in a task, a message or a wait.
@@ -178,7 +187,7 @@ pub enum Change {
     Moved(usize),
     /// Work began, or a message was relayed.
     Began(usize),
-    /// A task ended, or waiting work was cancelled, dropped or refused.
+    /// A task ended, work was left unfinished, or waiting work was cancelled, dropped or refused.
     Ended(usize),
     /// A statement began.
     Line,
@@ -186,6 +195,8 @@ pub enum Change {
     Printed(usize),
     /// The loop entered the phase with this name, and made this decision.
     Phase(Text, Text),
+    /// The thread's process ended in this way, or left the record.
+    Gone(Text),
     /// Something else happened.
     Mark(Text),
 }
@@ -220,6 +231,11 @@ impl Story {
     pub fn causes<'a>(&'a self, work: &Work) -> impl Iterator<Item = &'a Work> + use<'a> {
         let first = work.cause.map(|cause| &self.works[cause]);
         std::iter::successors(first, |work| work.cause.map(|cause| &self.works[cause]))
+    }
+
+    /// How long a work ran, or has run by the end of the story.
+    pub fn time_running(&self, work: &Work) -> Option<Duration> {
+        Some(work.ended.unwrap_or(self.end) - work.began?)
     }
 
     /// What waits in a thread's queues after a step, oldest first.

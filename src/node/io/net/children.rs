@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::net::Shutdown;
 use std::process::{Child, Command, ExitStatus};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -16,6 +17,7 @@ use super::super::failure::SystemFailure;
 use super::super::files::fail;
 use super::super::values::Data;
 use super::Id;
+use super::forks::{self, Relative, describe_end};
 use super::kernel::Kernel;
 use crate::event_loop::{Address, Kind, Priority, Spec};
 use crate::node::Node;
@@ -23,7 +25,8 @@ use crate::output_file::OutputFile;
 use crate::platform::children::{self, Pipe};
 use crate::platform::descriptors::OwnedFd;
 use crate::platform::{errno, signals};
-use crate::script::{Exports, Held, Text};
+use crate::script::{Exports, Held, Opaque, Text};
+use crate::trace::fork::{Follower, Invitation};
 
 /// libuv learns of it by a signal, and so after the other arrivals of a poll phase.
 const ENDED: Spec = Spec::new(Kind::Io).label("child process exit").priority(Priority::BestEffort);
@@ -42,6 +45,9 @@ pub(crate) fn natives(exports: &Exports<'_>) -> Result<()> {
     exports.value("spawnsSelf", node.settings.spawns_self)?;
     exports.function("spawn", spawn)?;
     exports.function("run", run)?;
+    exports.function("parent", forks::parent)?;
+    exports.function("noteSend", forks::note_send)?;
+    exports.function("deliver", forks::deliver)?;
     exports.function("openChannel", |ctx: Ctx<'_>, number: i32| {
         let node = Some(Node::of(&ctx)).filter(|node| node.system.is_real())?;
         open_pipe(&node, children::claim_descriptor(number)?.into()).ok()
@@ -51,7 +57,17 @@ pub(crate) fn natives(exports: &Exports<'_>) -> Result<()> {
 /// What to start. See `Launch` in `children.d.ts`.
 struct Launch {
     command: Command,
+    args: Vec<String>,
     stdio: Vec<String>,
+    script: Option<String>,
+}
+
+struct Started {
+    child: Child,
+    /// Our end of each of its descriptors that is a pipe.
+    ends: Vec<Option<Pipe>>,
+    /// Present if it has joined the trace.
+    follower: Option<Arc<Follower>>,
 }
 
 impl<'js> FromJs<'js> for Launch {
@@ -61,20 +77,20 @@ impl<'js> FromJs<'js> for Launch {
         let mut command = Command::new(text("file")?);
         children::set_argv0(&mut command, &text("argv0")?);
         command.current_dir(text("cwd")?).env_clear();
-        command.args(launch.get::<_, Vec<Text>>("args")?.into_iter().map(|Text(arg)| arg));
+        let args = launch.get::<_, Vec<Text>>("args")?.into_iter().map(|Text(arg)| arg).collect();
+        let script = launch.get::<_, Option<Text>>("script")?.map(|Text(name)| name);
         for List((Text(name), Text(value))) in launch.get::<_, Vec<_>>("env")? {
             command.env(name, value);
         }
         if launch.get("detached")? {
             children::detach(&mut command);
         }
-        Ok(Self { command, stdio: launch.get("stdio")? })
+        Ok(Self { command, args, stdio: launch.get("stdio")?, script })
     }
 }
 
 impl Launch {
-    /// Returns the child, and our end of each of its descriptors that is a pipe.
-    fn start(mut self, node: &Node) -> io::Result<(Child, Vec<Option<Pipe>>)> {
+    fn start(mut self, node: &Node) -> io::Result<Started> {
         if !node.system.is_real() {
             return fail(errno::EPERM);
         }
@@ -91,7 +107,21 @@ impl Launch {
                 _ => children::pass_descriptor(&mut self.command, &theirs, number)?,
             }
         }
-        Ok((self.command.spawn()?, ends))
+        let invitation = self.invite_to_trace(node);
+        let child = self.command.args(self.args).spawn()?;
+        let follower = invitation.and_then(|it| it.follow(child.id()).ok());
+        Ok(Started { child, ends, follower })
+    }
+
+    /// If that fails the child runs unrecorded, since watching must not change a run.
+    fn invite_to_trace(&mut self, node: &Node) -> Option<Invitation> {
+        let (invitation, descriptor) = node.invite(self.script.take()?)?;
+        let number = self.stdio.len().try_into().ok()?;
+        children::pass_descriptor(&mut self.command, &descriptor, number).ok()?;
+        // A flag and not a variable, which the script would see and its own children inherit.
+        let at = self.args.iter().position(|arg| arg == "--")?;
+        self.args.insert(at, format!("--parent-trace={number}"));
+        Some(invitation)
     }
 }
 
@@ -120,29 +150,40 @@ fn code_and_signal(status: io::Result<ExitStatus>) -> (Option<i32>, Option<i32>)
 
 fn spawn<'js>(ctx: Ctx<'js>, launch: Launch, on_exit: Held) -> Result<Value<'js>> {
     let node = Node::of(&ctx);
-    let started = launch.start(&node).and_then(|(child, ends)| {
+    let started = launch.start(&node).and_then(|Started { child, ends, follower }| {
         let pid = child.id();
-        report_end_of(&node, child, on_exit)?;
+        report_end_of(&node, child, follower.clone(), on_exit)?;
         let pipes = ends.into_iter().map(|end| end.map(|end| open_pipe(&node, end)).transpose());
-        Ok(List((pid, pipes.collect::<io::Result<Vec<_>>>()?)))
+        let relative = follower.map(|it| Opaque::new(Relative::Child(it)));
+        Ok(List((pid, pipes.collect::<io::Result<Vec<_>>>()?, relative)))
     });
     started.map_or_else(|error| SystemFailure(error).into_js(&ctx), |it| it.into_js(&ctx))
 }
 
 /// The loop reaps the child itself, so the script may signal its number until it has been told.
-fn report_end_of(node: &Rc<Node>, child: Child, on_exit: Held) -> io::Result<()> {
+fn report_end_of(
+    node: &Rc<Node>,
+    child: Child,
+    follower: Option<Arc<Follower>>,
+    on_exit: Held,
+) -> io::Result<()> {
     let (pid, child, host) = (child.id(), RefCell::new(child), node.clone());
     let own_address = Rc::new(RefCell::new(None::<Address<()>>));
     let to_vacate = own_address.clone();
+    let followed = follower.clone().inspect(|it| node.io.forks.add(it.clone()));
     let address = node.cx.address(move |cx, ()| {
+        followed.iter().for_each(|it| host.io.forks.remove(it));
         let outcome = code_and_signal(child.borrow_mut().wait());
         host.call(|ctx| on_exit.call(ctx, outcome));
         to_vacate.take().inspect(|address| cx.vacate(address));
     });
     own_address.replace(Some(address.clone()));
     in_background(move || {
-        children::await_end(pid);
-        let _ = address.send(ENDED, ());
+        let status = children::await_end(pid);
+        let lane = address.handle().tracer().lane("exit-watcher");
+        lane.enter();
+        let exit = follower.and_then(|it| it.end_by_exit(describe_end(status), &lane));
+        let _ = lane.caused_by(exit, || address.send(ENDED, ()));
     })
 }
 
@@ -167,7 +208,7 @@ fn run<'js>(ctx: Ctx<'js>, launch: Launch, input: Data, limits: Object<'js>) -> 
         bytes: limits.get::<_, f64>("maxBuffer")? as usize,
         signal: limits.get("signal")?,
     };
-    let (mut child, ends) = match launch.start(&node) {
+    let Started { mut child, ends, follower } = match launch.start(&node) {
         Ok(started) => started,
         Err(error) => return SystemFailure(error).into_js(&ctx),
     };
@@ -183,7 +224,9 @@ fn run<'js>(ctx: Ctx<'js>, launch: Launch, input: Data, limits: Object<'js>) -> 
         }
         thread::sleep(POLL_INTERVAL);
     }
-    let (code, signal) = code_and_signal(child.wait());
+    let status = child.wait();
+    follower.inspect(|it| it.end(describe_end(status.as_ref().ok().copied())));
+    let (code, signal) = code_and_signal(status);
     let output = output.iter().map(|bytes| node.buffer(&ctx, bytes)).collect::<Result<Vec<_>>>()?;
     List((child.id(), code, signal, output, outcome.err().map(SystemFailure))).into_js(&ctx)
 }

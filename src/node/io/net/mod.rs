@@ -1,6 +1,7 @@
 //! Sockets and servers: each loop's table of them, and their turn in the poll phase.
 
 pub(crate) mod children;
+mod forks;
 mod kernel;
 mod memory;
 mod natives;
@@ -29,6 +30,7 @@ use ready::ReadyList;
 use socket::{READ_SIZE, Socket};
 use transport::Transport;
 
+pub(super) use forks::Forks;
 pub(crate) use natives::natives;
 pub(super) use network::Network;
 

@@ -336,6 +336,7 @@ impl Socket {
     }
 
     fn tell(&self, event: Event, detail: impl for<'js> FnOnce(&Ctx<'js>) -> Result<Value<'js>>) {
+        self.node.catch_up_with_forks();
         self.node.call(|ctx| {
             let owner = self.owner.borrow().as_ref().map(|owner| owner.value(ctx));
             owner.iter().filter_map(Value::as_object).for_each(|it| self.node.engine.resume(it));

@@ -33,7 +33,7 @@ export class StackPanel {
     for (let work = steps.running[step]; work >= 0; work = works.parent[work]) {
       rows.push(make('div', 'running', make('small', '', 'in'), makeChip(this.#story, work)));
     }
-    this.#thread.textContent = threads[steps.focus[step]].name;
+    this.#thread.textContent = threads[steps.focus[step]].title;
     fill(this.#body, rows.length > 0 ? rows : [make('p', 'note', 'Empty: the loop is between tasks.')]);
   }
 

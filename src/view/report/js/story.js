@@ -7,12 +7,22 @@
  */
 
 /**
+ * @typedef {object} Thread
+ * @property {string} name
+ * @property {string} title The name, with the process if another has a thread of that name.
+ * @property {number} pid
+ * @property {boolean} hasLoop
+ * @property {boolean} hasPhases
+ * @property {boolean} isTimed Whether its times give lengths, and not just an order.
+ */
+
+/**
  * @typedef {object} Data
  * @property {string} title
  * @property {string | null} omission What was left out.
  * @property {number} end Like all times, in microseconds.
  * @property {string[]} texts
- * @property {{ name: string, pid: number, hasLoop: boolean, hasPhases: boolean }[]} threads
+ * @property {Thread[]} threads
  * @property {{ name: string, text: string | null }[]} files
  * @property {{ name: string, byTime: boolean, latestFirst: boolean }[]} queues
  * @property {Columns<'file' | 'line'>} places
@@ -39,6 +49,7 @@ export class Story {
     /** For each work: the steps at which it was made, began and was over, and how deep it is nested. */
     this.spans = { made: column(), began: column(), over: column(), depth: column() };
     this.#findSpans();
+    this.hasSeveralLoops = data.threads.filter((thread) => thread.hasLoop).length > 1;
   }
 
   #findSpans() {
@@ -47,12 +58,14 @@ export class Story {
     const stacks = threads.map(() => /** @type {number[]} */ ([]));
     for (let step = 0; step < this.length; step++) {
       const [change, work, stack] = [this.change(step), steps.subject[step], stacks[steps.thread[step]]];
-      const outer = change === 'began' ? works.parent[work] : steps.running[step];
+      // A message is no step of the work that is running, but it does not end that work either.
+      const isMessage = change === 'began' && this.word(work, 'sort') === 'message';
+      const outer = change === 'began' && !isMessage ? works.parent[work] : steps.running[step];
       while (stack.length > 0 && stack.at(-1) !== outer) over[stack.pop() ?? 0] = step;
       if (change === 'made') made[work] = step;
       if (change !== 'began') continue;
       [began[work], depth[work]] = [step, stack.length];
-      if (this.word(work, 'sort') === 'message') over[work] = step + 1;
+      if (isMessage) over[work] = step + 1;
       else stack.push(work);
     }
     for (const work of stacks.flat()) over[work] = this.length;

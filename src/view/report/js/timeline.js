@@ -5,7 +5,7 @@ import { AXIS_HEIGHT, Drawing, LANE_PADDING, MAX_ROWS, ROW_HEIGHT } from './draw
 import { countUpTo } from './story.js';
 import { formatTime } from './words.js';
 
-/** @import { Story } from './story.js' */
+/** @import { Story, Thread } from './story.js' */
 
 const COLOURS = ['task', 'timer', 'microtask', 'tick', 'input', 'frame', 'io', 'message', 'note', 'paper'];
 
@@ -48,6 +48,21 @@ function scalesOf({ data: { steps, works, end }, spans, length }) {
       label: formatTime,
     },
   };
+}
+
+/**
+ * Keeps each process's threads together. Messages then fall from the peers, through an IO thread, to the loops.
+ * @param {Thread[]} threads
+ */
+function laneOrder(threads) {
+  const processes = [...new Set(threads.map((thread) => thread.pid))];
+  const withLoops = new Set(threads.filter((thread) => thread.hasLoop).map((thread) => thread.pid));
+  const ranks = threads.map(({ name, pid, hasLoop }) => [
+    Number(withLoops.has(pid)),
+    processes.indexOf(pid),
+    hasLoop ? 2 : Number(/^\w+-io\b/.test(name)),
+  ]);
+  return [...threads.keys()].sort((a, b) => ranks[a].map((rank, at) => rank - ranks[b][at]).find(Boolean) ?? 0);
 }
 
 export class Timeline {
@@ -103,19 +118,14 @@ export class Timeline {
     this.#story.spans.depth.forEach((depth, work) => {
       rows[works.thread[work]] = Math.min(MAX_ROWS, Math.max(rows[works.thread[work]], depth + 1));
     });
-    // Messages then fall from the peers, through the IO thread, to the loops.
-    const rank = (/** @type {number} */ thread) =>
-      threads[thread].hasLoop ? 2 : Number(threads[thread].name === 'renderer-io');
-    const names = [...threads.keys()]
-      .sort((a, b) => rank(a) - rank(b))
-      .map((thread) => {
-        const height = rows[thread] * ROW_HEIGHT + 2 * LANE_PADDING;
-        const name = make('div', '', threads[thread].name, make('small', '', `pid ${threads[thread].pid}`));
-        name.style.height = `${height}px`;
-        this.#tops[thread] = this.#height;
-        this.#height += height;
-        return name;
-      });
+    const names = laneOrder(threads).map((thread) => {
+      const height = rows[thread] * ROW_HEIGHT + 2 * LANE_PADDING;
+      const name = make('div', '', threads[thread].name, make('small', '', `pid ${threads[thread].pid}`));
+      name.style.height = `${height}px`;
+      this.#tops[thread] = this.#height;
+      this.#height += height;
+      return name;
+    });
     this.#plot.style.height = `${this.#height}px`;
     return make('div', 'lanes', ...names);
   }

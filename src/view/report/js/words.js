@@ -38,14 +38,16 @@ export function reasonFor(story, work) {
   const sort = story.word(work, 'sort');
   if (sort === 'wait') return `The loop began to wait for it at ${formatTime(posted)}.`;
   if (sort === 'message') {
-    return `${threads[works.origin[work]].name} sent it to ${threads[works.thread[work]].name} at ${formatTime(posted)}.`;
+    return `${threads[works.origin[work]].title} sent it to ${threads[works.thread[work]].title} at ${formatTime(posted)}.`;
   }
   const rule = story.word(work, 'rule');
   const wait = began - Math.max(posted, due);
+  const { title, isTimed } = threads[works.thread[work]];
   const sentences = [
+    story.hasSeveralLoops && `On ${title}.`,
     sentence(rule),
-    due >= 0 && `It fell due after ${formatTime(Math.max(0, due - posted))}.`,
-    wait > 0 && `It waited ${formatTime(wait)} for its turn.`,
+    isTimed && due >= 0 && `It fell due after ${formatTime(Math.max(0, due - posted))}.`,
+    isTimed && wait > 0 && `It waited ${formatTime(wait)} for its turn.`,
   ];
   return sentences.filter(Boolean).join(' ');
 }
@@ -56,6 +58,7 @@ const ENDINGS = {
   cancelled: ' is cancelled',
   dropped: ' is dropped at shutdown',
   refused: ' is refused: the loop is quitting',
+  unfinished: ' is left unfinished',
 };
 
 /**
@@ -65,7 +68,7 @@ const ENDINGS = {
  */
 export function narrate(story, step) {
   const { steps, works, threads, frames, logs } = story.data;
-  const [subject, thread] = [steps.subject[step], threads[steps.thread[step]].name];
+  const [subject, thread] = [steps.subject[step], threads[steps.thread[step]].title];
   const chip = () => makeChip(story, subject);
   const queue = () => make('b', '', story.queueOf(subject, step));
   const sort = story.word(subject, 'sort');
@@ -83,7 +86,8 @@ export function narrate(story, step) {
       if (sort === 'message') return { headline: [`${thread} receives `, chip()] };
       return { headline: [chip(), ' runs'], detail: reasonFor(story, subject) };
     case 'ended': {
-      const ran = works.began[subject] >= 0 && formatTime(works.ended[subject] - works.began[subject]);
+      const hasLength = works.began[subject] >= 0 && threads[works.thread[subject]].isTimed;
+      const ran = hasLength && formatTime(works.ended[subject] - works.began[subject]);
       return { headline: [chip(), ENDINGS[story.word(subject, 'fate')]], detail: ran ? `It ran for ${ran}.` : '' };
     }
     case 'line': {
@@ -98,6 +102,8 @@ export function narrate(story, step) {
         headline: ['Phase: ', make('b', '', story.text(steps.phase[step]))],
         detail: sentence(story.text(subject)),
       };
+    case 'gone':
+      return { headline: [`The process of ${thread} ${story.text(subject)}`] };
     default:
       return { headline: [`${thread}: ${story.text(subject)}`] };
   }

@@ -1,9 +1,12 @@
 'use strict';
 // The channel between a process and a child that it has forked: a line of JSON for each message, as in Node.
 
+const { deliver, noteSend, openChannel, parent } = require('native:children');
 const { nextTick } = require('native:node');
 const { Socket } = require('../net/socket.js');
 const { ERR_MISSING_ARGS, coded, unsupported } = require('../../../js/lib/errors.js');
+
+/** @import { Relative } from 'native:children' */
 
 /**
  * @param {number} id
@@ -18,15 +21,15 @@ function socketFor(id, options) {
 
 /**
  * Emits each line that arrives as a message. Those that come before any listener wait for one.
- * @type {(owner: any, socket: any) => void}
+ * @type {(owner: any, socket: any, relative: Relative) => void}
  */
-function receiveMessages(owner, socket) {
+function receiveMessages(owner, socket, relative) {
   /** @type {unknown[]} */
   const waiting = [];
   let partial = '';
   const flush = () => {
     if (owner.listenerCount('message') === 0) return;
-    for (const message of waiting.splice(0)) nextTick(() => owner.emit('message', message));
+    for (const message of waiting.splice(0)) deliver(relative, () => owner.emit('message', message));
   };
   owner.on('newListener', (/** @type {string} */ name) => name === 'message' && nextTick(flush));
   socket.setEncoding('utf8').on('data', (/** @type {string} */ text) => {
@@ -40,15 +43,19 @@ function receiveMessages(owner, socket) {
 
 /**
  * Gives `process`, or a `ChildProcess`, its `send` and `disconnect`.
- * @type {(owner: any, socket: any) => void}
+ * @type {(owner: any, socket: any, relative: Relative) => void}
  */
-function attachChannel(owner, socket) {
+function attachChannel(owner, socket, relative) {
   /** @type {(message: unknown, ...rest: any[]) => boolean} */
   function send(message, ...rest) {
     if (message === undefined) throw ERR_MISSING_ARGS('message');
     if (rest[0] && typeof rest[0] !== 'function') throw unsupported('Sending a handle to another process');
     const callback = rest.find((argument) => typeof argument === 'function');
-    if (owner.connected) return socket.write(`${JSON.stringify(message)}\n`, callback);
+    if (owner.connected) {
+      const line = `${JSON.stringify(message)}\n`;
+      noteSend(relative);
+      return socket.write(line, callback);
+    }
     const error = coded(Error, 'ERR_IPC_CHANNEL_CLOSED', 'Channel closed');
     nextTick(() => (callback ? callback(error) : owner.emit('error', error)));
     return false;
@@ -63,7 +70,7 @@ function attachChannel(owner, socket) {
 
   const channel = { ref: () => void socket.ref(), unref: () => void socket.unref() };
   Object.assign(owner, { channel, connected: true, disconnect, send });
-  receiveMessages(owner, socket);
+  receiveMessages(owner, socket, relative);
   // A write to a peer that has gone fails, and `disconnect` then tells of it.
   socket.on('error', () => {}).on('end', () => socket.destroy());
   socket.on('close', () => Object.assign(owner, { channel: null, connected: false }).emit('disconnect'));
@@ -74,11 +81,11 @@ function attachChannel(owner, socket) {
  * @param {any} process
  */
 function connectToParent(process) {
-  const id = require('native:children').openChannel(Number(process.env.NODE_CHANNEL_FD));
+  const id = openChannel(Number(process.env.NODE_CHANNEL_FD));
   delete process.env.NODE_CHANNEL_FD;
   if (id === undefined) return;
   const socket = socketFor(id).unref();
-  attachChannel(process, socket);
+  attachChannel(process, socket, parent());
   const names = ['message', 'disconnect'];
   process.on('newListener', (/** @type {string} */ name) => names.includes(name) && socket.ref());
   process.on('removeListener', (/** @type {string} */ name) => {

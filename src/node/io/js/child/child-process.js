@@ -10,6 +10,8 @@ const EventEmitter = require('../../../js/lib/events.js');
 const { attachChannel, socketFor } = require('./channel.js');
 const { ending, launchError, signalNumber, stdioList, toLaunch } = require('./launch.js');
 
+/** @import { Relative } from 'native:children' */
+
 class ChildProcess extends EventEmitter {
   /** @type {number | undefined} */
   pid;
@@ -44,8 +46,8 @@ class ChildProcess extends EventEmitter {
     return child;
   }
 
-  /** @type {(pid: number, pipes: (number | undefined)[], channel: number) => void} */
-  #begin(pid, pipes, channel) {
+  /** @type {(pid: number, pipes: (number | undefined)[], relative: Relative, channel: number) => void} */
+  #begin(pid, pipes, relative, channel) {
     this.pid = pid;
     this.#resource = resource('ProcessWrap');
     this.#adopt(
@@ -54,7 +56,7 @@ class ChildProcess extends EventEmitter {
       ),
     );
     for (const socket of this.stdio.slice(1)) socket?.read(0);
-    if (channel >= 0) attachChannel(this, this.stdio.splice(channel, 1, null)[0]);
+    if (channel >= 0) attachChannel(this, this.stdio.splice(channel, 1, null)[0], relative);
     nextTick(() => this.emit('spawn'));
   }
 

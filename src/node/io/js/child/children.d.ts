@@ -9,7 +9,12 @@ declare module 'native:children' {
     detached: boolean;
     /** For each descriptor: `pipe`, `ignore`, or the number of one of our standard streams. */
     stdio: string[];
+    /** If the child is renderloop itself: what a trace calls it. */
+    script: string | undefined;
   }
+
+  /** The other end of a channel, if it is in the same trace. */
+  export type Relative = { readonly relative: unique symbol } | undefined;
 
   /** Whether a process may be started: not in a sandbox. `explore` reports that the script asked. */
   export function askLeave(): boolean;
@@ -21,7 +26,7 @@ declare module 'native:children' {
   export function spawn(
     launch: Launch,
     onExit: (code: number | undefined, signal: number | undefined) => void,
-  ): [pid: number, pipes: (number | undefined)[]] | SystemFailure;
+  ): [pid: number, pipes: (number | undefined)[], child: Relative] | SystemFailure;
 
   /** Waits for the child. One that passes a limit gets `signal`, and the result has a failure. */
   export function run(
@@ -31,6 +36,12 @@ declare module 'native:children' {
   ):
     | [pid: number, code: number | undefined, signal: number | undefined, output: any[], failure?: SystemFailure]
     | SystemFailure;
+
+  export function parent(): Relative;
+  /** Call once for each message, before it is written. */
+  export function noteSend(to: Relative): void;
+  /** Call once for each message that has come, in order. `emit` runs as a tick. */
+  export function deliver(from: Relative, emit: () => void): void;
 
   /** A socket's id for a descriptor that the parent passed. */
   export function openChannel(descriptor: number): number | undefined;

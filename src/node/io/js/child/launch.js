@@ -80,7 +80,7 @@ function findScript(path, cwd) {
 
 /**
  * Turns Node's command line into renderloop's. Flags travel in NODE_OPTIONS.
- * @type {(args: string[], cwd: string, env: Record<string, string>) => string[]}
+ * @type {(args: string[], cwd: string, env: Record<string, string>) => Pick<Launch, 'args' | 'script'>}
  */
 function asRenderloop(args, cwd, env) {
   if (!native.spawnsSelf) throw unsupported('Starting process.execPath from a program that embeds the library');
@@ -90,11 +90,13 @@ function asRenderloop(args, cwd, env) {
   if (at > 0) env.NODE_OPTIONS = [env.NODE_OPTIONS, ...args.slice(0, at)].join(' ').trim();
 
   let program = first === '-' ? first : findScript(first, cwd);
+  let script = first === '-' ? '[stdin]' : require('../../../js/lib/path.js').basename(program);
   if (/^-./.test(first)) {
+    script = '[eval]';
     const code = rest.shift() ?? '';
     program = `--eval=${first.includes('p') ? `console.log((0, eval)(${JSON.stringify(code)}))` : code}`;
   }
-  return ['run', '--host', version === 10 ? 'node10' : 'node', program, '--', ...rest];
+  return { args: ['run', '--host', version === 10 ? 'node10' : 'node', program, '--', ...rest], script };
 }
 
 /**
@@ -124,7 +126,7 @@ function toLaunch(file, args, options) {
   return {
     file,
     argv0,
-    args: file === process.execPath ? asRenderloop(args, cwd, env) : args,
+    ...(file === process.execPath ? asRenderloop(args, cwd, env) : { args, script: undefined }),
     cwd,
     env: Object.entries(env),
     detached: Boolean(options.detached),
