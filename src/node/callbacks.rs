@@ -92,6 +92,7 @@ impl Node {
     #[inline]
     pub(super) fn invoke(&self, callback: impl FnOnce(&Ctx<'_>) -> Result<()>) -> bool {
         self.ticks.has_drained.set(false);
+        self.show_forks_the_time();
         let outcome = self.engine.enter(|ctx| callback(&ctx));
         if let Err(Abrupt::Threw(error)) = &outcome {
             self.throw_uncaught(error, "uncaughtException");

@@ -138,6 +138,19 @@ fn a_childs_workers_pool_and_children_join_too() {
 }
 
 #[test]
+fn a_worker_that_forks_keeps_causes_first_while_other_loops_take_turns() {
+    let main = "const { Worker, isMainThread } = require('worker_threads');
+        if (isMainThread) for (let i = 0; i < 2; i++) new Worker(__filename);
+        else {
+          const child = require('child_process').fork('child.js');
+          child.on('message', (n) => (n < 100 ? child.send(n) : child.disconnect())).send(0);
+        }";
+    let child = "process.on('message', (n) => process.send(n + 1))";
+    let run = watch(&Scratch::new().file("main.js", main).file("child.js", child), "virtual");
+    run.ran.reports("sent by worker-1").reports("sent by worker-2");
+}
+
+#[test]
 fn a_killed_childs_task_runs_until_its_death() {
     let main = "const child = require('child_process').fork('child.js');
         child.on('message', () => child.kill('SIGKILL')).on('exit', () => setTimeout(() => {}, 5));";

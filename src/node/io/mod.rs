@@ -58,6 +58,6 @@ impl Node {
             self.finish_all_steps(self.signals.fatal.get().is_some());
             jobs.finish();
         }
-        self.io.forks.abandon();
+        self.abandon_forks();
     }
 }

@@ -116,6 +116,7 @@ pub(super) fn kill(ctx: Ctx<'_>, pid: i32, signal: i32) -> i32 {
     let signals = &node.settings.signals;
     if pid.cast_unsigned() != std::process::id() {
         if node.settings.access == Access::Full {
+            node.show_forks_the_time();
             return error_number(system::send(pid, signal));
         }
         node.engine.note_unsupported("the sandbox sends no signal to another process");

@@ -1,8 +1,10 @@
 //! A child that is renderloop itself joins its parent's trace. [`crate::trace::fork`] says how.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::process::ExitStatus;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 use rquickjs::{Ctx, Function, Result, Value};
 use signal_hook::low_level::signal_name;
@@ -14,26 +16,26 @@ use crate::platform::children;
 use crate::platform::descriptors::OwnedFd;
 use crate::script::Opaque;
 use crate::trace::fork::{Axis, Channel, Follower, Invitation, Uplink};
-use crate::trace::{Id, Text};
+use crate::trace::{Id, Text, Time};
 
 const MESSAGE: Spec = Spec::new(Kind::Tick).label("message event");
 
 /// The running children of one loop that are part of the trace.
 #[derive(Default)]
-pub(in crate::node) struct Forks(RefCell<Vec<Arc<Follower>>>);
+pub(in crate::node) struct Forks {
+    running: RefCell<Vec<Arc<Follower>>>,
+    /// This loop's virtual time in nanoseconds, for the threads that follow them. The time that all threads see
+    /// would not do: it steps back as workers take turns.
+    virtual_time: OnceCell<Arc<AtomicU64>>,
+}
 
 impl Forks {
     pub(super) fn add(&self, child: Arc<Follower>) {
-        self.0.borrow_mut().push(child);
+        self.running.borrow_mut().push(child);
     }
 
     pub(super) fn remove(&self, child: &Arc<Follower>) {
-        self.0.borrow_mut().retain(|other| !Arc::ptr_eq(other, child));
-    }
-
-    /// Takes what they have recorded so far, and lets them go on unrecorded.
-    pub(in crate::node) fn abandon(&self) {
-        self.0.take().iter().for_each(|child| child.end("outlives its parent, unrecorded".into()));
+        self.running.borrow_mut().retain(|other| !Arc::ptr_eq(other, child));
     }
 }
 
@@ -62,10 +64,32 @@ impl Node {
 
     /// The link for a child that is to run `script`, if the run is traced and the system has descriptors to spare.
     pub(super) fn invite(&self, script: String) -> Option<(Invitation, OwnedFd)> {
-        let handle = self.cx.lane().is_on().then(|| self.cx.handle().clone())?;
-        let epoch_nanos = handle.family().epoch.as_nanos();
-        let axis = if handle.is_virtual() { Axis::Virtual } else { Axis::Real { epoch_nanos } };
-        Invitation::new(handle.tracer().clone(), script, axis, move || handle.now()).ok()
+        let handle = self.cx.lane().is_on().then(|| self.cx.handle())?;
+        let (tracer, epoch) = (handle.tracer().clone(), handle.family().epoch);
+        if !handle.is_virtual() {
+            let axis = Axis::Real { epoch_nanos: epoch.as_nanos() };
+            return Invitation::new(tracer, script, axis, move || epoch.now()).ok();
+        }
+        let time = self.io.forks.virtual_time.get_or_init(Arc::default).clone();
+        self.show_forks_the_time();
+        Invitation::new(tracer, script, Axis::Virtual, move || Time::from_nanos(time.load(Acquire)))
+            .ok()
+    }
+
+    /// Call before the script may affect a child, so that on the virtual clock the effect is not dated earlier.
+    #[inline]
+    pub(in crate::node) fn show_forks_the_time(&self) {
+        if let Some(time) = self.io.forks.virtual_time.get() {
+            time.store(self.cx.now().as_nanos(), Release);
+        }
+    }
+
+    /// Takes what the children have recorded so far, and lets them go on unrecorded.
+    pub(in crate::node) fn abandon_forks(&self) {
+        self.show_forks_the_time();
+        for child in self.io.forks.running.take() {
+            child.end("outlives its parent, unrecorded".into());
+        }
     }
 
     /// Call before the script hears from a socket. A child may have written to it, and on the virtual clock that
@@ -73,7 +97,7 @@ impl Node {
     #[inline]
     pub(super) fn catch_up_with_forks(&self) {
         if self.cx.is_virtual() {
-            self.io.forks.0.borrow().iter().for_each(|child| _ = child.catch_up());
+            self.io.forks.running.borrow().iter().for_each(|child| _ = child.catch_up());
         }
     }
 }
@@ -96,8 +120,9 @@ pub(super) fn parent(ctx: Ctx<'_>) -> Option<Opaque<Relative>> {
 
 pub(super) fn note_send(ctx: Ctx<'_>, to: Option<Opaque<Relative>>) {
     if let Some(relative) = to {
-        let cx = &Node::of(&ctx).cx;
-        relative.channel().send(cx.lane(), cx.now());
+        let node = Node::of(&ctx);
+        node.show_forks_the_time();
+        relative.channel().send(node.cx.lane(), node.cx.now());
     }
 }
 

@@ -160,6 +160,7 @@ impl Socket {
         if self.node.version == Version::Node10 {
             self.go_on_when_pending();
         }
+        self.node.show_forks_the_time();
         let written = self.write_from(&source, 0)?;
         let is_done = written == source.len();
         if !is_done {
