@@ -92,6 +92,7 @@ impl Node {
     #[inline]
     pub(super) fn invoke(&self, callback: impl FnOnce(&Ctx<'_>) -> Result<()>) -> bool {
         self.ticks.has_drained.set(false);
+        self.show_forks_the_time();
         let outcome = self.engine.enter(|ctx| callback(&ctx));
         if let Err(Abrupt::Threw(error)) = &outcome {
             self.throw_uncaught(error, "uncaughtException");
@@ -101,8 +102,13 @@ impl Node {
     }
 
     pub(super) fn next_tick(&self, callback: Callback) {
+        self.queue_tick(TICK, callback);
+    }
+
+    #[inline]
+    pub(super) fn queue_tick(&self, spec: Spec, callback: Callback) {
         if !self.is_exiting.get() {
-            let ticket = self.cx.scheduler().ticket(TICK);
+            let ticket = self.cx.scheduler().ticket(spec);
             self.ticks.queue.borrow_mut().push_back((callback, ticket));
         }
     }

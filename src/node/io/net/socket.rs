@@ -160,6 +160,7 @@ impl Socket {
         if self.node.version == Version::Node10 {
             self.go_on_when_pending();
         }
+        self.node.show_forks_the_time();
         let written = self.write_from(&source, 0)?;
         let is_done = written == source.len();
         if !is_done {
@@ -336,6 +337,7 @@ impl Socket {
     }
 
     fn tell(&self, event: Event, detail: impl for<'js> FnOnce(&Ctx<'js>) -> Result<Value<'js>>) {
+        self.node.catch_up_with_forks();
         self.node.call(|ctx| {
             let owner = self.owner.borrow().as_ref().map(|owner| owner.value(ctx));
             owner.iter().filter_map(Value::as_object).for_each(|it| self.node.engine.resume(it));
