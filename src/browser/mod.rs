@@ -13,7 +13,7 @@ pub(crate) use hang_monitor::{HANG_TIMEOUT, HangMonitor};
 pub(crate) use input::lines_of;
 pub use input::{Action, InputError, Step, parse_input, parse_live_line};
 pub(crate) use peer::{Browser, In, Out};
-pub(crate) use process::{BrowserProcess, Effect, Rules, Stop};
+pub(crate) use process::{BrowserProcess, Effect, Plans, Rules, Stop};
 pub(crate) use storage::Storage;
 pub use storage::StorageError;
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::{io, thread};
 
-use super::chooser::Entry;
+use super::chooser::{Entry, Origin};
 use super::clock::cost;
 use super::family::{Family, Presence};
 use super::shared::Shared;
@@ -110,11 +110,33 @@ impl Context {
         stack_size: usize,
         main: impl FnOnce(EventLoop) -> R + Send + 'static,
     ) -> io::Result<LoopThread<R>> {
-        let operation = self.chooser().map(|chooser| self.choose_worker_start(chooser));
+        self.spawn_loop_from(Origin::Machine, name, stack_size, main)
+    }
+
+    /// The same for a loop whose start a search need not delay.
+    #[cfg(feature = "js")]
+    pub(crate) fn spawn_punctual_loop<R: Send + 'static>(
+        &self,
+        name: String,
+        stack_size: usize,
+        main: impl FnOnce(EventLoop) -> R + Send + 'static,
+    ) -> io::Result<LoopThread<R>> {
+        self.spawn_loop_from(Origin::Nowhere, name, stack_size, main)
+    }
+
+    fn spawn_loop_from<R: Send + 'static>(
+        &self,
+        origin: Origin,
+        name: String,
+        stack_size: usize,
+        main: impl FnOnce(EventLoop) -> R + Send + 'static,
+    ) -> io::Result<LoopThread<R>> {
+        let operation = self.chooser().map(|chooser| self.choose_worker_start(chooser, origin));
         let start = operation.as_ref().map_or(self.now() + cost::THREAD_START, |it| it.arrives);
         let queue = QueueKind::Locked.build(None);
         let shared = Shared::adopted_by(&self.shared().family, name.clone(), queue, start);
         if let Some((chooser, operation)) = self.chooser().zip(operation) {
+            chooser.name_loop(shared.id, &name);
             chooser.log(Entry::Spawn { thread: shared.id, at: self.now(), operation });
         }
         LoopThread::spawn(name, shared, stack_size, main)

@@ -49,6 +49,7 @@ impl Bounds {
             Origin::Machine => self.latency,
             Origin::Network => self.network_latency,
             Origin::Browser => self.input_latency,
+            Origin::Nowhere => Duration::ZERO,
         }
     }
 }

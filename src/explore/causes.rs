@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::event_loop::Work;
-use crate::event_loop::chooser::{MAIN_THREAD, Point, Setting, Step};
-use crate::timing::{MILLISECOND, Nanos};
+use crate::event_loop::chooser::{Setting, Step};
+use crate::event_loop::{Work, cost};
+use crate::timing::{MILLISECOND, Nanos, length};
 use crate::trace::{Kind, Location, shortened, units};
 
 /// A point that did not take its usual time.
@@ -101,11 +101,13 @@ impl Deviation {
     }
 
     /// It `is_open_ended` if a longer delay has the same result.
-    pub fn in_words(&self, point: Point, is_open_ended: bool) -> String {
+    pub fn in_words(&self, place: Option<&str>, is_open_ended: bool) -> String {
         let words = fmt::from_fn(|f| self.write(f, is_open_ended)).to_string();
-        match point.thread.saturating_sub(MAIN_THREAD) {
-            0 => words,
-            worker => format!("in worker {worker}, {words}"),
+        // An operation is named by what it is, and may have been passed on by any loop.
+        let is_passed_on = matches!(self, Self::Operation { work, .. } if work.source.is_none());
+        match place.filter(|place| !is_passed_on || place.starts_with("worker")) {
+            None => words,
+            Some(place) => format!("in {}, {words}", place.replacen("worker-", "worker ", 1)),
         }
     }
 
@@ -147,6 +149,15 @@ impl Deviation {
                 let name = operation(work, own_name.as_deref());
                 let over = if is_open_ended { "over " } else { "" };
                 match work.kind {
+                    // The browser process passes it on when its time has come.
+                    _ if takes > usual
+                        && *usual <= 2 * length(cost::HOP)
+                        && work.source.is_none()
+                        && work.kind != Kind::Frame
+                        && work.kind != Kind::Network =>
+                    {
+                        write!(f, "{name} comes {over}{} late", Span(takes - usual))
+                    }
                     Kind::Input | Kind::Lifecycle if work.source.is_none() && takes > usual => {
                         write!(
                             f,

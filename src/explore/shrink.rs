@@ -76,7 +76,8 @@ impl<F: Fn(Choices) -> std::result::Result<Reviewed, StartError>> Shrinker<F> {
         let mut causes = Vec::new();
         for (point, deviation) in &self.findings.deviations {
             if self.run.choices.contains_key(point) {
-                causes.push(deviation.in_words(*point, self.is_open_ended(*point, deviation)?));
+                let place = self.findings.loop_names.get(&point.thread).map(String::as_str);
+                causes.push(deviation.in_words(place, self.is_open_ended(*point, deviation)?));
             }
         }
         Ok(causes)

@@ -54,6 +54,7 @@ pub struct Relay {
     is_timed: bool,
     /// In an explored run: whether the current message may overtake others, and when the last one arrives.
     is_independent: bool,
+    sequence: Sequence,
     origin: Origin,
     last_arrival: Time,
     target: Option<Handle>,
@@ -79,6 +80,7 @@ impl Relay {
             stamp: Stamp { time: Time::ZERO, sender, sequence: 0 },
             is_timed: false,
             is_independent: false,
+            sequence: Sequence::Peer(sender),
             origin: Origin::default(),
             last_arrival: Time::ZERO,
             target: None,
@@ -91,7 +93,8 @@ impl Relay {
     /// For messages that reach the family of `main` by some other way than a link of its own.
     #[cfg(feature = "js")]
     pub(crate) fn unlinked(main: &Handle, sender: u32) -> Self {
-        Self::new(main.family().clone(), None, Lane::default(), sender)
+        let relay = Self::new(main.family().clone(), None, Lane::default(), sender);
+        Self { sequence: Sequence::Renderer(sender), ..relay }
     }
 
     /// Has `route` post one such message. On the virtual clock, it arrives at `arrival`.
@@ -137,11 +140,7 @@ impl Relay {
                 work,
             ));
         };
-        let sequence = if self.is_independent {
-            Sequence::Independent
-        } else {
-            Sequence::Peer(self.stamp.sender)
-        };
+        let sequence = if self.is_independent { Sequence::Independent } else { self.sequence };
         let (arrival, task) =
             to.prepare_operation(chooser, spec, self.stamp.time, (sequence, self.origin), work);
         self.last_arrival = arrival;

@@ -237,6 +237,8 @@ pub enum What {
     Gone {
         /// The process.
         pid: u32,
+        /// Present if it was a renderer on threads, which stood for a process: only these lanes stop.
+        lanes: Option<std::ops::Range<LaneId>>,
         /// What became of it, such as "is killed by SIGKILL".
         how: Text,
     },

@@ -65,6 +65,13 @@ pub(crate) struct LaneBlock {
     pub(super) wants_lines: bool,
 }
 
+#[cfg(feature = "js")]
+impl LaneBlock {
+    pub(crate) fn ids(self) -> std::ops::Range<LaneId> {
+        LaneId(self.first)..LaneId(self.first + LANES_IN_BLOCK)
+    }
+}
+
 thread_local! {
     static THIS_THREAD: RefCell<Lane> = const { RefCell::new(Lane(None)) };
 }

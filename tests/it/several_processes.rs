@@ -47,7 +47,7 @@ fn story() -> Story {
     events.extend([hang(10, FIRST_SITE, "first"), hang(20, SECOND_SITE, "second")].concat());
     events.extend([
         at(30, SECOND_IO, What::Mark { text: "reads".into() }),
-        at(100, SUPERVISOR, What::Gone { pid: 12, how: "is killed".into() }),
+        at(100, SUPERVISOR, What::Gone { pid: 12, lanes: None, how: "is killed".into() }),
         at(300, SUPERVISOR, What::Mark { text: "loop ended".into() }),
     ]);
     Story::new(events)

@@ -47,6 +47,8 @@ pub(crate) enum Effect {
     EndSession(String),
     /// The first page has loaded.
     Loaded,
+    /// [`BrowserProcess::take_step`] is to be called then. The text names the step.
+    StepDue(Time, &'static str),
     /// A `ws` action is due, with its text if it is live.
     Ws(Option<String>),
     KillNetwork,
@@ -69,6 +71,15 @@ pub(crate) enum Stop {
     Interrupt,
     /// It gets no last word.
     Kill,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Plans {
+    /// When [`BrowserProcess::on_deadline`] is to be called.
+    pub deadline: Option<Time>,
+    pub expects_input: bool,
+    pub is_closing: bool,
+    pub has_closed: bool,
 }
 
 pub(crate) struct BrowserProcess {
@@ -104,12 +115,14 @@ impl BrowserProcess {
         std::mem::take(&mut self.effects)
     }
 
-    pub fn is_closing(&self) -> bool {
-        self.is_closing
-    }
-
-    pub fn has_closed(&self) -> bool {
-        self.is_closing && self.renderers.is_empty()
+    /// All that the wiring must keep up with, besides the effects.
+    pub fn plans(&self) -> Plans {
+        Plans {
+            deadline: self.renderers.next_deadline(),
+            expects_input: self.user.is_expected(),
+            is_closing: self.is_closing,
+            has_closed: self.is_closing && self.renderers.is_empty(),
+        }
     }
 
     fn send(&mut self, to: RendererId, message: impl Into<ToSite>) {

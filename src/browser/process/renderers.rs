@@ -50,6 +50,10 @@ impl Renderers {
         self.all.get(&renderer).is_some_and(|host| host.stopping.is_none())
     }
 
+    pub fn next_deadline(&self) -> Option<Time> {
+        self.all.values().filter_map(Host::deadline).min()
+    }
+
     pub fn site_of(&self, renderer: RendererId) -> Option<&str> {
         self.all.get(&renderer).map(|host| &*host.site)
     }
@@ -108,11 +112,6 @@ impl BrowserProcess {
         } else if let Some(news) = host.hang_monitor.note_answer(self.now) {
             self.effects.push(Effect::Note(format!("{} {news}", renderer_of(&host.site))));
         }
-    }
-
-    /// When [`on_deadline`](Self::on_deadline) is next due.
-    pub fn next_deadline(&self) -> Option<Time> {
-        self.renderers.all.values().filter_map(Host::deadline).min()
     }
 
     pub fn on_deadline(&mut self) {

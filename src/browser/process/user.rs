@@ -1,7 +1,6 @@
 //! The user at the browser: the steps of the input, and the tab that they go to.
 
 use std::collections::VecDeque;
-use std::time::Duration;
 
 use url::Url;
 
@@ -20,6 +19,8 @@ pub(super) struct User {
     waiting: VecDeque<(Step, bool)>,
     /// When the first page loaded.
     loaded: Option<Time>,
+    /// When the last of the steps so far is due.
+    latest: Time,
     /// More steps may come.
     is_live: bool,
     current_tab: FrameId,
@@ -30,11 +31,35 @@ pub(super) struct User {
 impl User {
     pub fn new(steps: &[Step], is_live: bool) -> Self {
         let waiting = steps.iter().map(|step| (step.clone(), false)).collect();
-        Self { waiting, loaded: None, is_live, current_tab: 0, opened: 0 }
+        Self { waiting, loaded: None, latest: Time::ZERO, is_live, current_tab: 0, opened: 0 }
+    }
+
+    pub fn is_expected(&self) -> bool {
+        self.is_live || !self.waiting.is_empty()
     }
 
     pub fn leave(&mut self) {
         (self.waiting, self.is_live) = (VecDeque::new(), false);
+    }
+}
+
+fn deed(action: &Action) -> &'static str {
+    match action {
+        Action::Input(Input::Click(_)) => "the user clicks",
+        Action::Input(Input::Move(_)) => "the user moves the mouse",
+        Action::Input(Input::Scroll(_)) => "the user scrolls",
+        Action::Input(Input::Key(_)) | Action::Type(_) => "the user types",
+        Action::Go(Destination::Reload) => "the user reloads",
+        Action::Go(_) => "the user navigates",
+        Action::Hide => "the user hides the tab",
+        Action::Show => "the user shows the tab",
+        Action::Close => "the user closes the tab",
+        Action::Open(_) => "the user opens a tab",
+        Action::Tab(_) => "the user turns to a tab",
+        Action::Ws(_) => "the server sends a message",
+        Action::KillRenderer => "a renderer is killed",
+        Action::KillNetwork => "the network peer is killed",
+        Action::KillBrowser => "the browser is killed",
     }
 }
 
@@ -48,26 +73,27 @@ impl BrowserProcess {
         if self.user.loaded.is_none() {
             self.user.loaded = Some(self.now);
             self.effects.push(Effect::Loaded);
+            (0..self.user.waiting.len()).for_each(|index| self.schedule_step(index));
+        }
+    }
+
+    pub fn add_step(&mut self, step: Step) {
+        if !self.is_closing {
+            self.user.waiting.push_back((step, true));
+            self.schedule_step(self.user.waiting.len() - 1);
         }
     }
 
     /// A live step never overtakes an earlier one.
-    pub fn add_step(&mut self, step: Step) {
-        self.user.waiting.extend((!self.is_closing).then_some((step, true)));
+    fn schedule_step(&mut self, index: usize) {
+        let User { waiting, loaded: Some(loaded), latest, .. } = &mut self.user else { return };
+        let Step { at, action } = &waiting[index].0;
+        *latest = (*loaded + *at).max(*latest);
+        self.effects.push(Effect::StepDue(*latest, deed(action)));
     }
 
     pub fn end_input(&mut self) {
         self.user.is_live = false;
-    }
-
-    pub fn expects_input(&self) -> bool {
-        self.user.is_live || !self.user.waiting.is_empty()
-    }
-
-    /// When [`take_step`](Self::take_step) is next due.
-    pub fn next_step(&self) -> Option<Time> {
-        let at: Duration = self.user.waiting.front()?.0.at;
-        Some(self.user.loaded? + at)
     }
 
     pub fn take_step(&mut self) {

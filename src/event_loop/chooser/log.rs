@@ -1,6 +1,7 @@
 //! What an explored run did, as far as time had a say in it.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::{
@@ -21,6 +22,8 @@ pub(crate) struct Log {
     pub is_cut: bool,
     /// The choices that it came to.
     pub choices: Choices,
+    /// What a cause calls each loop but the first.
+    pub loop_names: BTreeMap<LoopId, String>,
     /// How many jobs the pool works on at once.
     pub pool_width: usize,
     /// Whether a [`Setting::DateOffset`] could show.
@@ -153,6 +156,8 @@ pub(crate) enum Origin {
     /// On this machine's disk or other threads.
     Machine,
     Network,
+    /// Nowhere that a script could notice, so it takes its usual time.
+    Nowhere,
 }
 
 /// Which operations keep their order.
@@ -164,6 +169,8 @@ pub(crate) enum Sequence {
     Pool(LoopId),
     /// One peer's messages.
     Peer(u32),
+    /// What a browser with several renderers sends to one of them.
+    Renderer(u32),
     /// What a loop sends itself by way of another process.
     Relay(LoopId),
     /// One loop's operations that wait for a place in a line.
@@ -263,6 +270,7 @@ impl Default for Log {
             segments: vec![first],
             is_cut: false,
             choices: Choices::new(),
+            loop_names: BTreeMap::new(),
             pool_width: 4,
             reads_date: false,
             has_fixed_reading: false,

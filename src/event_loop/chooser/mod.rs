@@ -234,6 +234,10 @@ impl Chooser {
         std::mem::take(&mut self.0.state.lock().log)
     }
 
+    pub(super) fn name_loop(&self, id: LoopId, name: &str) {
+        self.0.state.lock().log.loop_names.insert(id, name.to_owned());
+    }
+
     pub(crate) fn set_pool_width(&self, width: usize) {
         self.0.state.lock().log.pool_width = width;
     }

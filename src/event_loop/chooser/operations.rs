@@ -18,6 +18,7 @@ pub(super) struct InFlight {
     usual: Time,
     arrives: Time,
     task: TaskNumber,
+    sender: LoopId,
 }
 
 impl Context {
@@ -71,14 +72,18 @@ impl Context {
         let _ = self.handle().submit(task);
     }
 
-    pub(in crate::event_loop) fn choose_worker_start(&self, chooser: &Chooser) -> Operation {
+    pub(in crate::event_loop) fn choose_worker_start(
+        &self,
+        chooser: &Chooser,
+        origin: Origin,
+    ) -> Operation {
         // From here on a run may differ by this setting, so its log must have it.
         if self.0.keeps_turn_until.get().is_some() {
             chooser.has(Setting::SplitsTasks);
         }
         chooser.note_awaited(WORKER_START, self.locate());
         let (now, usual) = (self.now(), cost::THREAD_START);
-        let variation = Variation::Operation { usual, may_be_early: true, origin: Origin::Machine };
+        let variation = Variation::Operation { usual, may_be_early: true, origin };
         chooser.choose_operation((now, now + usual), WORKER_START, variation)
     }
 }
@@ -146,15 +151,24 @@ impl Chooser {
             true => self.0.state.lock().in_flight.get(&sequence).and_then(|it| it.last().copied()),
             false => self.0.state.lock().take_ahead(sequence, usual),
         };
+        let sender = self.0.state.lock().caller();
+        // A renderer's messages are sent as things happen. Only those that are sent together have a fixed gap.
+        let is_tied = |ahead: InFlight| {
+            !matches!(sequence, Sequence::Renderer(_))
+                || (ahead.sender, ahead.usual) == (sender, usual)
+        };
         let (arrives, timing) = match (spec.kind, ahead) {
             // The navigation and the renderer's own business take no time that a script could notice.
             (Kind::Ipc | Kind::Script | Kind::Parse, None) => (usual, Timing::Message(usual)),
-            (Kind::Ipc, Some(ahead)) => {
+            (Kind::Ipc | Kind::Parse, Some(ahead)) if is_tied(ahead) => {
                 let arrives = ahead.arrives + (usual - ahead.usual);
                 (arrives, Timing::Follows { ahead: ahead.task, arrives })
             }
             _ => {
-                let may_be_early = !matches!(sequence, Sequence::Peer(_) | Sequence::Relay(_));
+                let may_be_early = !matches!(
+                    sequence,
+                    Sequence::Peer(_) | Sequence::Renderer(_) | Sequence::Relay(_)
+                );
                 let variation = Variation::Operation { usual: usual - now, may_be_early, origin };
                 let chosen = self.choose_operation((now, usual), spec, variation);
                 let arrives = ahead.map_or(chosen.arrives, |it| it.arrives.max(chosen.arrives));
@@ -172,7 +186,7 @@ impl Chooser {
         let joined =
             Some(sequence).filter(|&it| it != Sequence::Independent && !lines.takes_no_place);
         for sequence in begun.into_iter().chain(joined) {
-            let in_flight = InFlight { usual, arrives, task: logged.number };
+            let in_flight = InFlight { usual, arrives, task: logged.number, sender };
             self.0.state.lock().in_flight.entry(sequence).or_default().push(in_flight);
         }
         (arrives, logged)
@@ -230,6 +244,7 @@ impl State {
                 let first = (0..earlier.len()).min_by_key(|&index| earlier[index].arrives)?;
                 Some(earlier.remove(first))
             }
+            Sequence::Renderer(_) => earlier.pop(),
             _ => earlier.iter().rfind(|it| it.usual <= usual).copied(),
         }
     }

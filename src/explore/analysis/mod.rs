@@ -56,6 +56,7 @@ pub(super) struct Findings {
     /// The points that did not take their usual time, in order.
     pub deviations: Vec<(Point, Deviation)>,
     pub ranges: Vec<Range>,
+    pub loop_names: BTreeMap<u32, String>,
 }
 
 /// How long a point usually takes, and about how long it may.
@@ -141,7 +142,16 @@ impl<'a> Analysis<'a> {
         let Path { branches, taken, steering, is_within_bounds, disagreement, frames, .. } = path;
         let expansion =
             Expansion { branches, taken, steering, is_whole, frames, has_untried_times };
-        Findings { expansion, is_within_bounds, have_loops_raced, disagreement, deviations, ranges }
+        let loop_names = log.loop_names.clone();
+        Findings {
+            expansion,
+            is_within_bounds,
+            have_loops_raced,
+            disagreement,
+            deviations,
+            ranges,
+            loop_names,
+        }
     }
 
     /// A loop, with the path that its questions go to.

@@ -113,7 +113,9 @@ fn report<'js>(ctx: Ctx<'js>, report: Value<'js>, Opt(values): Opt<Vec<Packed>>)
     let json = ctx.json_stringify(report)?.map(|json| json.to_string()).transpose()?;
     let report = serde_json::from_str(&json.unwrap_or_default())
         .map_err(|error| Exception::throw_type(&ctx, &error.to_string()))?;
-    if let Some(Membership { bridge, .. }) = Agent::of(&ctx).membership.get() {
+    let agent = Agent::of(&ctx);
+    if let Some(Membership { bridge, .. }) = agent.membership.get() {
+        agent.cx.allow_interleaving();
         bridge.report(report, values.unwrap_or_default());
     }
     Ok(())

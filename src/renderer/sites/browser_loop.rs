@@ -1,7 +1,7 @@
 //! The browser's main thread: it feeds the [`BrowserProcess`], carries out what that decides, and leads the clock.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use super::Sites;
 use super::embedded::Embedded;
 use super::linked::{Linked, PROBE_INTERVAL};
 use super::messages::{FromRenderer, ToRenderer};
-use crate::browser::{BrowserProcess, Effect, Stop, next_refresh};
+use crate::browser::{BrowserProcess, Effect, Plans, Stop, next_refresh};
 use crate::event_loop::{
     Context, Halt, KeepAlive, Kind, Next, Policy, Scheduler, Spec, TaskId, Time, cost,
 };
@@ -25,18 +25,29 @@ use crate::trace::What;
 /// A renderer runs for at most this long at a time, so that the browser can look at what has come from outside.
 const LONGEST_RUN: Duration = Duration::from_millis(20);
 
-const STEP: Spec = Spec::new(Kind::Input).label("the user acts");
+const FIRST_TAB: Spec = Spec::new(Kind::Lifecycle).label("the first tab opens");
 const DEADLINE: Spec = Spec::new(Kind::Timer).label("the wait for a renderer ends");
 const VSYNC: Spec = Spec::new(Kind::Ipc).label("the display refreshes");
 const PROBE: Spec = Spec::new(Kind::Ipc).label("is the renderer at rest?");
 
+/// The browser, and what it has decided that has yet to be carried out.
+pub(super) struct Decisions {
+    pub process: BrowserProcess,
+    pub effects: VecDeque<Effect>,
+}
+
+impl Decisions {
+    pub fn act(&mut self, now: Time, action: impl FnOnce(&mut BrowserProcess)) -> Plans {
+        self.effects.extend(self.process.act(now, action));
+        self.process.plans()
+    }
+}
+
 pub(super) struct BrowserLoop {
     cx: Context,
     sites: Arc<Sites>,
-    browser: BrowserProcess,
     renderers: BTreeMap<RendererId, Child>,
-    step: Alarm,
-    deadline: Alarm,
+    deadline: Option<(Time, TaskId)>,
     input: Option<KeepAlive>,
     /// One for each `ws` action whose message may still be on its way.
     ws_actions: Vec<KeepAlive>,
@@ -47,32 +58,15 @@ enum Child {
     Embedded(Embedded),
 }
 
-/// A timer that follows a deadline which moves.
-#[derive(Default)]
-struct Alarm(Option<(Time, TaskId)>);
-
-impl Alarm {
-    fn set(&mut self, cx: &Context, due: Option<Time>, spec: Spec, ring: fn(&mut BrowserLoop)) {
-        if self.0.map(|(time, _)| time) != due {
-            self.0.take().map(|(_, task)| cx.cancel(task));
-            self.0 = due.map(|due| (due, cx.post_at(due, spec, BrowserLoop::task(ring))));
-        }
-    }
-}
-
 impl BrowserLoop {
-    pub fn install(cx: &Context, sites: Arc<Sites>, browser: BrowserProcess) -> Rc<RefCell<Self>> {
+    pub fn install(cx: &Context, sites: Arc<Sites>) -> Rc<RefCell<Self>> {
         // The lines of Rust that schedule its tasks would mean nothing to a page's author.
         cx.scheduler().set_locator(|| None);
-        let (renderers, step, deadline, input, ws_actions) = Default::default();
-        let this =
-            Self { cx: cx.clone(), sites, browser, renderers, step, deadline, input, ws_actions };
+        let (renderers, deadline, input, ws_actions) = Default::default();
+        let this = Self { cx: cx.clone(), sites, renderers, deadline, input, ws_actions };
         let this = Rc::new(RefCell::new(this));
         cx.set_state(this.clone());
-        cx.post(
-            Spec::new(Kind::Lifecycle).label("the first tab opens"),
-            Self::task(|this| this.act(BrowserProcess::open_first_tab)),
-        );
+        cx.post(FIRST_TAB, Self::task(|this| this.act(BrowserProcess::open_first_tab)));
         this
     }
 
@@ -84,24 +78,31 @@ impl BrowserLoop {
     }
 
     pub fn act(&mut self, action: impl FnOnce(&mut BrowserProcess)) {
-        let effects = self.browser.act(self.cx.now(), action);
-        if self.browser.is_closing() {
+        let plans = self.sites.browser.lock().act(self.cx.now(), action);
+        if plans.is_closing {
             self.sites.note_closing();
         }
-        effects.into_iter().for_each(|effect| self.carry_out(effect));
-        let Self { cx, browser, .. } = self;
-        self.step.set(cx, browser.next_step(), STEP, |this| {
-            this.step.0 = None;
-            this.act(BrowserProcess::take_step);
-        });
-        self.deadline.set(cx, browser.next_deadline(), DEADLINE, |this| {
-            this.deadline.0 = None;
-            this.act(BrowserProcess::on_deadline);
-        });
+        let sites = self.sites.clone();
+        std::iter::from_fn(|| sites.browser.lock().effects.pop_front())
+            .for_each(|effect| self.carry_out(effect));
+        let plans = self.sites.browser.lock().process.plans();
+        self.follow(plans);
+    }
+
+    fn follow(&mut self, Plans { deadline, expects_input, has_closed, .. }: Plans) {
+        let cx = &self.cx;
+        if self.deadline.map(|(time, _)| time) != deadline {
+            self.deadline.take().map(|(_, task)| cx.cancel(task));
+            let ring = Self::task(|this| {
+                this.deadline = None;
+                this.act(BrowserProcess::on_deadline);
+            });
+            self.deadline = deadline.map(|due| (due, cx.post_at(due, DEADLINE, ring)));
+        }
         let held = self.input.take();
         let hold = || held.unwrap_or_else(|| cx.keep_alive_from(INPUT_TO_COME, None));
-        self.input = browser.expects_input().then(hold);
-        if browser.has_closed() {
+        self.input = expects_input.then(hold);
+        if has_closed {
             cx.quit();
         }
     }
@@ -118,6 +119,10 @@ impl BrowserLoop {
                 sites.links.ask_network(network::In::PageLoaded);
             }
             Effect::Loaded => {}
+            Effect::StepDue(due, label) => {
+                let step = Self::task(|this| this.act(BrowserProcess::take_step));
+                self.cx.post_at(due, Spec::new(Kind::Input).label(label), step);
+            }
             Effect::Ws(text) => {
                 let hold = || self.cx.keep_alive_from(ANSWER.label("a ws action"), None);
                 self.ws_actions
@@ -191,6 +196,9 @@ impl BrowserLoop {
     /// Call when a renderer has ended, in whatever way. A second call does nothing.
     pub fn see_off(&mut self, id: RendererId, cause: &str) {
         if let Some(Child::Linked(child)) = self.renderers.remove(&id) {
+            let (pid, lanes, how) =
+                (child.link.pid(), child.lanes, format!("is gone: {cause}").into());
+            self.cx.record(|| What::Gone { pid, lanes, how });
             child.link.close();
         }
         self.sites.forget(id);

@@ -5,21 +5,36 @@
 use std::io;
 use std::sync::Arc;
 
-use super::Sites;
+use parking_lot::Mutex;
+
+use super::browser_loop::BrowserLoop;
 use super::messages::{FromRenderer, Launch, ToRenderer};
 use super::site_renderer::SiteRenderer;
-use crate::event_loop::{Context, LoopThread, cost};
+use super::{FROM_RENDERER, Sites};
+use crate::browser::{Effect, Stop};
+use crate::event_loop::{Context, LoopThread, Time, cost};
 use crate::ipc::Relay;
 use crate::network;
-use crate::protocol::Answer;
-use crate::protocol::sites::RendererId;
+use crate::protocol::sites::{FromSite, RendererId};
+use crate::protocol::{Answer, ToBrowser};
 use crate::script::THREAD_STACK_SIZE;
 
 /// Dropping it halts the renderer, and joins its threads.
 pub(super) struct Embedded {
-    renderer: Arc<SiteRenderer>,
-    relay: Relay,
+    inlet: Arc<Inlet>,
     _main: LoopThread<()>,
+}
+
+/// What stands in for its IO thread.
+pub(super) struct Inlet {
+    pub renderer: Arc<SiteRenderer>,
+    relay: Mutex<Relay>,
+}
+
+impl Inlet {
+    fn receive(&self, arrival: Time, message: ToRenderer) {
+        self.relay.lock().pass(arrival, |relay| self.renderer.route(message, relay));
+    }
 }
 
 impl Embedded {
@@ -28,21 +43,26 @@ impl Embedded {
         // The renderer needs the loop's handle, so the thread starts first and waits for it.
         let (ready, is_ready) = crossbeam_channel::bounded::<Arc<SiteRenderer>>(1);
         let run = move |event_loop| _ = is_ready.recv().map(|renderer| renderer.run(event_loop));
-        let main = cx.spawn_loop(name, THREAD_STACK_SIZE, run)?;
+        let main = cx.spawn_punctual_loop(name, THREAD_STACK_SIZE, run)?;
         let browser = Arc::downgrade(sites);
         let send = move |message| _ = browser.upgrade().map(|it| it.hear_embedded(id, message));
         let renderer = SiteRenderer::new(launch, main.handle().clone(), send);
-        sites.embedded.lock().insert(id, renderer.clone());
-        let _ = ready.send(renderer.clone());
         // The inline network peer has the number 1.
-        Ok(Self { renderer, relay: Relay::unlinked(main.handle(), 1 + id), _main: main })
+        let relay = Mutex::new(Relay::unlinked(main.handle(), 1 + id));
+        let inlet = Arc::new(Inlet { renderer: renderer.clone(), relay });
+        sites.embedded.lock().insert(id, inlet.clone());
+        let _ = ready.send(renderer);
+        Ok(Self { inlet, _main: main })
     }
 
     pub fn send(&mut self, cx: &Context, message: ToRenderer) {
         if matches!(message, ToRenderer::Stop(_)) {
             cx.before_stopping_another();
         }
-        self.relay.pass(cx.now() + cost::HOP, |relay| self.renderer.route(message, relay));
+        match message {
+            ToRenderer::Stop(Stop::Quit) => self.inlet.renderer.main.quit(),
+            message => self.inlet.receive(cx.now() + cost::HOP, message),
+        }
     }
 }
 
@@ -55,14 +75,34 @@ impl Sites {
                 _ = self.links.ask_network(network::In::Page(message))
             }
             FromRenderer::RoundTrip(call) => {
-                let Some(renderer) = self.embedded.lock().get(&from).cloned() else { return };
-                let answer = |relay: &mut _| renderer.clients.answer(call, Answer::Ready, relay);
+                let Some(inlet) = self.embedded.lock().get(&from).cloned() else { return };
+                let answer =
+                    |relay: &mut _| inlet.renderer.clients.answer(call, Answer::Ready, relay);
                 self.round_trips.lock().pass(main.now() + 2 * cost::HOP, answer);
             }
+            FromRenderer::Site(report) if main.is_explored() => self.report_at_once(from, report),
+            FromRenderer::Page(ToBrowser::Loaded) if self.options.input.is_empty() => {}
             message => {
                 let task = self.hear(from, message);
                 task.map(|(spec, work)| main.post_with(spec, work));
             }
+        }
+    }
+
+    /// A search tries each order of two loops' tasks, so a task of the browser's for each report would multiply its runs.
+    /// The reporter acts for the browser, and leaves it only what takes a loop, and whatever must come after that.
+    fn report_at_once(&self, from: RendererId, report: FromSite) {
+        let (main, mut browser) = (&self.control.main, self.browser.lock());
+        let (arrival, before) = (main.now() + cost::HOP, browser.process.plans());
+        let plans = browser.act(arrival, |browser| browser.on_report(from, report));
+        let is_message = |effect: &mut Effect| matches!(effect, Effect::Send(..));
+        while let Some(Effect::Send(to, message)) = browser.effects.pop_front_if(is_message) {
+            let inlet = self.embedded.lock().get(&to).cloned();
+            inlet.inspect(|it| it.receive(arrival + cost::HOP, ToRenderer::Site(message)));
+        }
+        if plans != before || !browser.effects.is_empty() {
+            let spec = FROM_RENDERER.label("the browser's own work");
+            let _ = main.post_with(spec, BrowserLoop::task(|it| it.act(|_| {})));
         }
     }
 }

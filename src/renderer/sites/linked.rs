@@ -9,14 +9,16 @@
 //! probe, and otherwise another goes out. So a run ends only when no renderer has work and no message is on its way.
 
 use std::io;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::messages::{Launch, ToRenderer};
 use super::{RendererPeer, Sites};
 use crate::event_loop::{Context, KeepAlive, Kind, Spec, cost};
-use crate::ipc::{Guise, Incoming, Link};
+use crate::ipc::{Guise, Incoming, Link, Placement};
 use crate::protocol::sites::RendererId;
+use crate::trace::{LaneBlock, LaneId};
 
 /// Probing a renderer that is in a conversation would double its messages, so the next probe waits this long.
 pub(super) const PROBE_INTERVAL: Duration = Duration::from_millis(1);
@@ -26,6 +28,8 @@ const AT_WORK: Spec = Spec::new(Kind::Ipc).label("a renderer at work");
 pub(super) struct Linked {
     id: RendererId,
     pub link: Link<ToRenderer>,
+    /// Its lanes in the trace, if it shares this process.
+    pub lanes: Option<Range<LaneId>>,
     at_work: Option<KeepAlive>,
     is_probe_stale: bool,
 }
@@ -35,6 +39,7 @@ impl Linked {
         let io = sites.links.io.as_ref().expect("only a run with embedded renderers has none");
         let (id, name) = (launch.role.id, launch.role.thread_name("io").into());
         let guise = Guise { name, lanes: cx.handle().tracer().reserve_block() };
+        let lanes = guise.lanes.filter(|_| sites.links.placement == Placement::Thread);
         let peer = RendererPeer::new(launch, sites.options.queue, sites.options.shutdown);
         let browser = sites.clone();
         let link = io.connect_as(guise, peer, &sites.links.placement, move |incoming, relay| {
@@ -45,7 +50,13 @@ impl Linked {
             task.map(|(spec, work)| relay.post(&browser.control.main, spec, work));
         })?;
         sites.renderer_pids.lock().insert(id, link.pid());
-        Ok(Self { id, link, at_work: None, is_probe_stale: false })
+        Ok(Self {
+            id,
+            link,
+            lanes: lanes.map(LaneBlock::ids),
+            at_work: None,
+            is_probe_stale: false,
+        })
     }
 
     pub fn send(&mut self, cx: &Context, sites: &Sites, message: ToRenderer) {

@@ -68,6 +68,30 @@ pub(crate) struct LastWord {
 }
 
 impl FromRenderer {
+    /// What the trace calls the browser's task for it.
+    pub(super) fn news(&self) -> &'static str {
+        use sites::{Purpose, Report};
+        match self {
+            Self::Site(FromSite { report, .. }) => match report {
+                Report::Created(_) => "a frame was made",
+                Report::Changed { .. } => "a frame has changed",
+                Report::Detached { .. } => "a frame was removed",
+                Report::Relay { purpose: Purpose::PostMessage, .. } => "a postMessage is relayed",
+                Report::Relay { .. } => "a request about a frame is relayed",
+                Report::HandOver { .. } => "a frame moves to another site",
+                Report::Visited { .. } => "a tab's history has changed",
+                Report::PortMessage(_) => "a port's message is relayed",
+                Report::PortClosed(_) => "a port has closed",
+                Report::Answered(_) => "a renderer has answered",
+            },
+            Self::Page(ToBrowser::Loaded) => "the first page has loaded",
+            Self::Page(ToBrowser::NeedFrame) => "a renderer asks for a frame",
+            Self::Network(_) => "a request goes to the network",
+            Self::AtRest => "a renderer is at rest",
+            _ => "a renderer's request",
+        }
+    }
+
     /// Whether Chromium would send such a message too. The trace shows no others.
     pub(super) fn is_traced(&self) -> bool {
         matches!(self, Self::Site(_) | Self::Page(_) | Self::RoundTrip(_) | Self::Network(_))

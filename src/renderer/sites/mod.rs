@@ -17,7 +17,7 @@ mod messages;
 mod peer;
 mod site_renderer;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
@@ -42,13 +42,13 @@ use crate::protocol::sites::RendererId;
 use crate::protocol::{Answer, Call, Navigation, Receipt, StorageKind, ToBrowser};
 use crate::run::Exit;
 use crate::script::Unsupported;
-use browser_loop::{BrowserLoop, Leader};
+use browser_loop::{BrowserLoop, Decisions, Leader};
+use embedded::Inlet;
 use last_words::LastWords;
 use messages::{FromRenderer, Launch, ToRenderer};
 pub(super) use peer::RendererPeer;
-use site_renderer::SiteRenderer;
 
-const FROM_RENDERER: Spec = Spec::new(Kind::Ipc).label("a renderer's message");
+const FROM_RENDERER: Spec = Spec::new(Kind::Ipc);
 const FROM_NETWORK: Spec = ANSWER.label("the network's answer");
 const FROM_OUTSIDE: Spec = Spec::new(Kind::Ipc).label("a request from outside");
 const GONE: Spec = Spec::new(Kind::Ipc).label("a renderer has ended");
@@ -60,6 +60,8 @@ type BrowserTask = (Spec, Box<dyn FnOnce(&Context) + Send>);
 pub(super) struct Sites {
     control: Arc<Control>,
     options: Options,
+    /// Only in an explored run does another thread than the browser's own use it.
+    browser: Mutex<Decisions>,
     links: Links,
     storage: Mutex<Storage>,
     storage_place: StoragePlace,
@@ -69,7 +71,7 @@ pub(super) struct Sites {
     renderer_pids: Mutex<BTreeMap<RendererId, u32>>,
     /// On the virtual clock: when each linked renderer next has something to do.
     wakes: Mutex<BTreeMap<RendererId, Time>>,
-    embedded: Mutex<BTreeMap<RendererId, Arc<SiteRenderer>>>,
+    embedded: Mutex<BTreeMap<RendererId, Arc<Inlet>>>,
     /// For the round trips of embedded renderers.
     round_trips: Mutex<Relay>,
 }
@@ -84,11 +86,20 @@ impl Sites {
         let server = file_server(options)?;
         let storage =
             options.storage.as_deref().map(Storage::open).transpose()?.unwrap_or_default();
+        let rules = Rules {
+            first_url: server.page_url().to_owned(),
+            hang_timeout: options.hang_timeout(),
+            kills_hung: options.kills_hung,
+            unload_timeout: options.shutdown.grace,
+            always_quits: options.shutdown.policy == ShutdownPolicy::Drain,
+        };
+        let process = BrowserProcess::new(rules, &options.input, options.live_input);
         let main = control.main.clone();
         let io = Links::start_io(&main, "browser-io")?;
         let sites = Arc::<Self>::new_cyclic(|me| Self {
             control,
             options: options.clone(),
+            browser: Mutex::new(Decisions { process, effects: VecDeque::new() }),
             round_trips: Mutex::new(Relay::unlinked(&main, 0)),
             links: Links::new((main, io), server, options, me.clone()),
             storage_place: StoragePlace::of(&storage),
@@ -117,16 +128,7 @@ impl Sites {
 
     /// The browser's main thread, from start to end.
     pub fn run(self: Arc<Self>, event_loop: EventLoop) -> Exit {
-        let Options { input, live_input, kills_hung, shutdown, .. } = &self.options;
-        let rules = Rules {
-            first_url: self.links.server.page_url().to_owned(),
-            hang_timeout: self.options.hang_timeout(),
-            kills_hung: *kills_hung,
-            unload_timeout: shutdown.grace,
-            always_quits: shutdown.policy == ShutdownPolicy::Drain,
-        };
-        let browser = BrowserProcess::new(rules, input, *live_input);
-        let state = BrowserLoop::install(event_loop.context(), self.clone(), browser);
+        let state = BrowserLoop::install(event_loop.context(), self.clone());
         let report = event_loop.run_with(&mut Leader(state.clone()));
         self.note_closing();
         let halted = state.borrow_mut().halt_all(Stop::Halt);
@@ -274,8 +276,11 @@ impl Sites {
                 return self.cause_of(ending).map(|cause| see_off(from, cause));
             }
             message => {
-                let task = BrowserLoop::task(move |it| it.receive(from, message));
-                return Some((FROM_RENDERER, Box::new(task)));
+                let spec = FROM_RENDERER.label(message.news());
+                return Some((
+                    spec,
+                    Box::new(BrowserLoop::task(move |it| it.receive(from, message))),
+                ));
             }
         }
         None
@@ -319,7 +324,7 @@ impl NetworkUser for Sites {
         }
         if self.embeds_renderers() {
             let renderer = self.embedded.lock().get(&call.renderer()).cloned();
-            return renderer.map_or((), |it| it.clients.answer(call, answer, relay));
+            return renderer.map_or((), |it| it.renderer.clients.answer(call, answer, relay));
         }
         let pass_on =
             move |it: &mut BrowserLoop| it.send(call.renderer(), ToRenderer::Answer(call, answer));

@@ -76,7 +76,7 @@ impl Adoption {
     pub fn end(&mut self, how: &Text, now: Time) {
         for pid in std::mem::take(&mut self.processes) {
             let how = if pid == self.pid { how.clone() } else { "is no longer recorded".into() };
-            self.record(now, What::Gone { pid, how });
+            self.record(now, What::Gone { pid, lanes: None, how });
         }
     }
 

@@ -1,5 +1,7 @@
 //! Turns our events into slices, flows and counters.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::Output;
@@ -97,9 +99,14 @@ impl Translator {
                 self.emit(Phase::Counter { name: &name, args: Args::Depth { ready, delayed } });
             }
             What::Mark { text } => self.instant(&text, "mark", None),
-            What::Gone { pid, how } => {
-                self.instant(&format!("process {pid} {how}"), "mark", None);
-                self.close_process(pid, time);
+            What::Gone { pid, lanes, how } => {
+                let who = if lanes.is_some() {
+                    "a renderer".to_owned()
+                } else {
+                    format!("process {pid}")
+                };
+                self.instant(&format!("{who} {how}"), "mark", None);
+                self.close_process(pid, lanes, time);
             }
             _ => {}
         }
@@ -120,8 +127,9 @@ impl Translator {
     }
 
     /// Perfetto would draw a dead process's open slices and waits up to the end of the trace.
-    fn close_process(&mut self, pid: u32, time: Time) {
-        let tracks = self.tracks.iter().filter(|(_, track)| track.pid == pid);
+    fn close_process(&mut self, pid: u32, among: Option<Range<LaneId>>, time: Time) {
+        let is_among = |lane| among.as_ref().is_none_or(|lanes| lanes.contains(lane));
+        let tracks = self.tracks.iter().filter(|(lane, track)| track.pid == pid && is_among(*lane));
         let lanes: Vec<_> = tracks.map(|(lane, _)| *lane).collect();
         let waits = self.waits.iter().filter(|(_, (_, owner))| lanes.contains(owner));
         for id in waits.map(|(id, _)| *id).collect::<Vec<_>>() {

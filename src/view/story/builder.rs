@@ -1,5 +1,7 @@
 //! Reads a trace's events once, in order of time, and writes the story.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::threads;
@@ -128,7 +130,7 @@ impl Builder {
                 self.state().place = Some(place);
                 self.step(Change::Line, None);
             }
-            What::Gone { pid, how } => self.lose_process(pid, how),
+            What::Gone { pid, lanes, how } => self.lose_process(pid, lanes, how),
             What::Lane { .. } | What::Depth { .. } | What::Deliver { .. } | What::Untimed => {}
         }
         Some(())
@@ -258,9 +260,13 @@ impl Builder {
         self.step(Change::Ended(work), None);
     }
 
-    fn lose_process(&mut self, pid: u32, how: Text) {
-        let threads = 0..self.story.threads.len();
-        let lost: Vec<_> = threads.filter(|&it| self.story.threads[it].pid == pid).collect();
+    fn lose_process(&mut self, pid: u32, lanes: Option<Range<LaneId>>, how: Text) {
+        let is_lost = |(lane, &thread): (&LaneId, &usize)| {
+            let is_among = lanes.as_ref().is_none_or(|lanes| lanes.contains(lane));
+            (is_among && self.story.threads[thread].pid == pid).then_some(thread)
+        };
+        let mut lost: Vec<_> = self.threads.iter().filter_map(is_lost).collect();
+        lost.sort_unstable();
         for &thread in &lost {
             self.thread = thread;
             while let Some(work) = self.state().running.pop() {
