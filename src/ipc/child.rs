@@ -112,10 +112,10 @@ pub(super) struct Handshake {
     counters: File,
 }
 
-/// Starts `program`, or else this one, as the peer `name`.
+/// Starts `program`, or else this one, as the peer `name`. The `title` tells it from its like in a list of processes.
 pub(super) fn spawn(
     program: Option<&PathBuf>,
-    name: &str,
+    (name, title): (&str, &str),
     temp_folder: Option<&PathBuf>,
 ) -> io::Result<(SharedCounters, Child, Handshake)> {
     if requested_peer().is_some() {
@@ -125,7 +125,7 @@ pub(super) fn spawn(
     }
     let folder = socket_folder(&temp_folder.cloned().unwrap_or_else(env::temp_dir))?;
     let mut command = Command::new(program.cloned().map_or_else(env::current_exe, Ok)?);
-    command.args([FLAG, name]).env("TMPDIR", &folder);
+    command.args([FLAG, name]).args((title != name).then_some(title)).env("TMPDIR", &folder);
     let (counters, file) = SharedCounters::in_file(&folder)?;
     let (child, lifeline) = Lifeline::spawn(command)?;
     Ok((counters, child, Handshake { lifeline, counters: file }))

@@ -162,7 +162,7 @@ impl IoThread {
         let (flow, from_peer, ends) = self.open_channels(guise)?;
         let spawn = |program| {
             let (counters, child, handshake) =
-                child::spawn(program, P::NAME, self.temp_folder.as_ref())?;
+                child::spawn(program, (P::NAME, &name), self.temp_folder.as_ref())?;
             io::Result::Ok((counters, Some(child), Some(handshake)))
         };
         let (counters, child, handshake) = match placement {

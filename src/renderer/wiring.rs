@@ -48,7 +48,7 @@ impl Wiring {
         unsupported: Unsupported,
     ) -> Result<Self, StartError> {
         match options.has_browser_process() {
-            false => Page::start(control, options, unsupported).map(Self::Lone),
+            false => Page::start(control, options).map(Self::Lone),
             true => Sites::start(control, options, unsupported).map(Self::Sites),
         }
     }

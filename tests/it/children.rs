@@ -7,7 +7,7 @@ use crate::support::{Running, Scratch, signal, wait_until};
 /// Prints `ready` once both peers have answered and a request is pending.
 const WAITING: &str = "fetch('/slow').catch((e) => {
       console.log('pending', e.name);
-      return fetch('main.js').catch((e) => console.log('later', e.name));
+      return fetch('main.js').then((it) => console.log('later', it.status), (e) => console.log('later', e.name));
     });
     onkeydown = (e) => console.log(e.key);
     fetch('main.js').then(() => console.log('ready'));";
@@ -41,13 +41,13 @@ pub fn is_running(pid: u32) -> bool {
 }
 
 #[test]
-fn a_killed_network_process_fails_pending_and_later_requests() {
+fn a_killed_network_process_fails_pending_requests_and_is_restarted() {
     let (mut running, _scratch) = start_waiting(&["--peers", "processes"]);
     signal(child(&running, "network"), "KILL");
     running
         .wait()
         .exits(0)
-        .prints(&["ready", "pending TypeError", "later TypeError"])
+        .prints(&["ready", "pending TypeError", "later 200"])
         .reports("network peer died");
 }
 
@@ -122,4 +122,42 @@ fn a_peer_that_stops_reading_is_killed_at_the_end() {
     signal(network, "STOP");
     running.signal("TERM").wait().exits(143);
     assert!(!is_running(network));
+}
+
+/// Two tabs on two sites, with each renderer in a process. The second tab is the current one.
+fn start_two_tabs() -> (Running, Scratch) {
+    let page = "<script>onkeydown = (e) => console.log(location.host, e.key);
+        onload = () => console.log(location.host, 'loaded')</script>";
+    let scratch = Scratch::new().file("page.html", page);
+    let options = ["--site", "http://other.test=.", "--peers", "processes", "--input", "-"];
+    let mut running = scratch.start(&[&["run", "page.html"], &options[..]].concat());
+    running.wait_for("localhost loaded").write("open http://other.test/page.html\n");
+    running.wait_for("other.test loaded");
+    (running, scratch)
+}
+
+fn renderer_for(browser: &Running, site: &str) -> u32 {
+    let is_named = |pid: &u32| {
+        fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap().contains(&format!("({site})"))
+    };
+    children(browser).into_iter().find(is_named).expect("the renderer is a child")
+}
+
+#[test]
+fn the_other_tab_outlives_a_killed_renderer_process_and_a_reload_brings_it_back() {
+    let (mut running, _scratch) = start_two_tabs();
+    signal(renderer_for(&running, "other.test"), "KILL");
+    running.wait_for_report("the renderer for other.test died (signal: 9");
+    running.write("tab 1\nkey a\n").wait_for("localhost a");
+    running.write("tab 2\nreload\n").wait_for("other.test loaded");
+    running.finish().exits(1);
+}
+
+#[test]
+fn a_killed_browser_takes_every_renderer_with_it() {
+    let (mut running, _scratch) = start_two_tabs();
+    let processes = children(&running);
+    assert_eq!(processes.len(), 3, "the network peer and two renderers");
+    running.signal("KILL").wait();
+    wait_until("all have ended", || !processes.iter().any(|&pid| is_running(pid)));
 }

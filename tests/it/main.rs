@@ -44,5 +44,6 @@ mod stopping;
 mod storage;
 mod stress;
 mod support;
+mod tabs;
 mod verdicts;
 mod watching;

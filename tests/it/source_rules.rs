@@ -36,6 +36,6 @@ fn there_are_no_mutable_globals() {
         (line.starts_with("static ") || line.starts_with("pub") && line.contains(" static "))
             && ["static mut ", "Atomic", "Mutex", "RwLock"].iter().any(|it| line.contains(it))
     };
-    // That one only numbers threads, to spread them over a queue's counters.
-    occurs_only_in(&["queue/channel.rs"], is_mutable_static);
+    // One only keeps a copy of each task's label. The other numbers threads, to spread them over a queue's counters.
+    occurs_only_in(&["event_loop/task.rs", "queue/channel.rs"], is_mutable_static);
 }

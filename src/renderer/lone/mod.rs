@@ -18,7 +18,6 @@ use crate::browser::{self, Action, Browser, HangMonitor, Storage};
 use crate::ipc::{Link, Peer, Placement};
 use crate::network::Network;
 use crate::protocol::{Navigation, Receipt, Response};
-use crate::script::Unsupported;
 use storage::StorageEnd;
 
 /// Enough for a save that is under way and for the last one, though each may wait for the file's lock.
@@ -29,7 +28,6 @@ pub(super) struct Page {
     links: Links,
     clients: Clients,
     storage: StorageEnd,
-    unsupported: Unsupported,
     hang_monitor: Mutex<HangMonitor>,
     has_input: bool,
     has_ws_actions: bool,
@@ -37,11 +35,7 @@ pub(super) struct Page {
 }
 
 impl Page {
-    pub fn start(
-        control: Arc<Control>,
-        options: &Options,
-        unsupported: Unsupported,
-    ) -> Result<Arc<Self>, StartError> {
+    pub fn start(control: Arc<Control>, options: &Options) -> Result<Arc<Self>, StartError> {
         let Options { program, input, live_input, receipts, .. } = options;
         let server = file_server(options)?;
         let storage =
@@ -54,7 +48,6 @@ impl Page {
             clients: Clients::new(0, main.clone(), options.memory_limit),
             links: Links::new((main, io), server, options, me.clone()),
             storage: StorageEnd::new(&storage),
-            unsupported,
             hang_monitor: Mutex::new(HangMonitor::new(options.hang_timeout())),
             has_input: *live_input || !input.is_empty(),
             has_ws_actions: input.iter().any(|step| matches!(step.action, Action::Ws(_))),

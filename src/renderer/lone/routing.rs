@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Page;
 use crate::browser::{self, Browser};
-use crate::event_loop::Context;
+use crate::event_loop::{Context, Halt};
 use crate::ipc::{Departure, Incoming, Peer, Relay};
 use crate::network;
 use crate::protocol::{Answer, Call, FromBrowser};
@@ -44,8 +44,7 @@ impl Page {
             }
             browser::Out::NeedsTabs => {
                 let refusal = "live input can open a tab or kill a process only with --tabs";
-                self.unsupported.note(refusal);
-                self.links.note(refusal);
+                relay.post(main, BOOKKEEPING, |cx| cx.halt(Halt::Limit(refusal.to_owned())));
             }
             browser::Out::InputEnded => {
                 let end_input = PageEnd::with(|end, _| drop(end.input.take()));
