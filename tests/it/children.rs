@@ -80,10 +80,10 @@ fn live_input_acts_line_by_line_until_stdin_ends() {
             .write("key a\n")
             .wait_for("a")
             .write("jump\n\nKILL network\n")
-            .wait_for("later TypeError");
+            .wait_for("later 200");
         let ran = running.write("10ms type bc").finish();
         ran.exits(0)
-            .prints(&["ready", "a", "pending TypeError", "later TypeError", "b", "c"])
+            .prints(&["ready", "a", "pending TypeError", "later 200", "b", "c"])
             .reports("line 2: `jump`");
     }
 }
@@ -110,7 +110,7 @@ fn an_input_file_kills_the_network_at_its_time() {
             peers,
         ]);
         ran.exits(0)
-            .prints(&["ready", "a", "pending TypeError", "later TypeError", "b"])
+            .prints(&["ready", "a", "pending TypeError", "later 200", "b"])
             .reports("network peer died");
     }
 }
