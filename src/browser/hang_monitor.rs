@@ -26,7 +26,7 @@ impl HangMonitor {
     }
 
     pub fn expect(&mut self, arrival: Time) {
-        self.unanswered.push_back(arrival);
+        self.unanswered.insert(self.unanswered.partition_point(|it| *it <= arrival), arrival);
     }
 
     /// Returns what there is to say of the renderer.

@@ -121,6 +121,22 @@ impl Context {
     }
 }
 
+#[cfg(feature = "js")]
+impl Handle {
+    /// [`Context::spawn_loop`] for any thread, in a run that is not explored. On the virtual clock, it begins at `start`.
+    pub(crate) fn spawn_relative<R: Send + 'static>(
+        &self,
+        name: String,
+        start: Time,
+        stack_size: usize,
+        main: impl FnOnce(EventLoop) -> R + Send + 'static,
+    ) -> io::Result<LoopThread<R>> {
+        let (queue, start) = (QueueKind::Locked.build(None), start.max(self.now()));
+        let shared = Shared::adopted_by(self.family(), name.clone(), queue, start);
+        LoopThread::spawn(name, shared, stack_size, main)
+    }
+}
+
 /// A loop on a thread of its own. Dropping this halts the loop and joins the thread.
 #[derive(Debug)]
 pub struct LoopThread<R> {
