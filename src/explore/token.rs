@@ -182,6 +182,7 @@ impl Token {
         let mut choices = self.choices.clone();
         if self.effects.is_none() {
             choices.insert(Setting::IgnoresLines.point(), Duration::ZERO);
+            choices.insert(Setting::LacksCompositor.point(), Duration::ZERO);
         }
         Chooser::new(choices, self.spin_limit, finds_lines)
     }

@@ -91,6 +91,8 @@ pub(crate) enum Setting {
     InterleavesCalls,
     /// Other loops get a turn between the posts of a task, even if its loop keeps its segments whole.
     SplitsTasks,
+    /// Each turn of the wheel has an event of its own, and nothing scrolls ahead of it, as in the first release.
+    LacksCompositor,
 }
 
 impl Setting {
