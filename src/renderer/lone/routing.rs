@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::Page;
 use crate::browser::{self, Browser};
-use crate::event_loop::Context;
+use crate::event_loop::{Context, Time};
 use crate::ipc::{Departure, Incoming, Peer, Relay};
 use crate::network;
-use crate::protocol::{Answer, Call, FromBrowser};
+use crate::protocol::{Answer, Call, FromBrowser, Input};
 use crate::renderer::Cause;
 use crate::renderer::clients::ANSWER;
+use crate::renderer::compositor::Acknowledge;
 use crate::renderer::links::{Links, NetworkUser};
 use crate::renderer::page_end::{BOOKKEEPING, PageEnd, spec_of};
 
@@ -21,6 +22,10 @@ impl Page {
             Incoming::Gone(departure) => return self.on_browser_gone(&departure),
         };
         match message {
+            browser::Out::Page(FromBrowser::Input(Input::Scroll(pixels))) => {
+                let ack = WheelAck { page, arrival: relay.time() };
+                self.compositor.route((0, pixels), relay, ack);
+            }
             browser::Out::Page(message) => {
                 let spec = spec_of(&message, relay);
                 let is_input = matches!(message, FromBrowser::Input(_) | FromBrowser::Go(_));
@@ -93,6 +98,25 @@ impl Page {
     fn note_answer(&self, cx: &Context) {
         let news = self.hang_monitor.lock().note_answer(cx.now()).filter(|_| !cx.is_halted());
         news.inspect(|news| self.links.note(&format!("the page {news}")));
+    }
+}
+
+/// The hang monitor waits only for a turn that is held for the main thread.
+struct WheelAck {
+    page: Arc<Page>,
+    arrival: Time,
+}
+
+impl Acknowledge for WheelAck {
+    fn on_settled(&self, is_held: bool) {
+        is_held.then(|| self.page.hang_monitor.lock().expect(self.arrival));
+    }
+
+    fn on_taken(&self, cx: &Context, was_held: bool) {
+        if was_held {
+            self.page.check_for_hang();
+            self.page.note_answer(cx);
+        }
     }
 }
 

@@ -1,8 +1,11 @@
 //! One site's renderer, wherever it runs: its way to the browser, and where the browser's messages go.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::messages::{FromRenderer, LastWord, Launch, ToRenderer};
 use crate::browser::Stop;
@@ -10,11 +13,12 @@ use crate::event_loop::{Address, Context, EventLoop, Halt, Handle, Kind, Spec, T
 use crate::ipc::Relay;
 use crate::page::peers::{Delivery, Exchange, PageHandler, Peers};
 use crate::page::{self, Membership};
-use crate::protocol::sites::{FromSite, Order, Purpose, ToSite};
+use crate::protocol::sites::{FromSite, Order, Purpose, Report, ToSite, site_name};
 use crate::protocol::{
-    Call, FromBrowser, NetworkError, Request, Response, StorageAreas, ToBrowser, ToNetwork,
+    Call, FromBrowser, Input, NetworkError, Request, Response, StorageAreas, ToBrowser, ToNetwork,
 };
 use crate::renderer::clients::Clients;
+use crate::renderer::compositor::{Acknowledge, COMPOSITOR, Compositor};
 use crate::renderer::page_end::{
     BOOKKEEPING, FIRST_PAGE, PageEnd, USERS_NAVIGATION, spec_of_input,
 };
@@ -25,6 +29,9 @@ use crate::web::Bridge;
 pub(super) struct SiteRenderer {
     pub main: Handle,
     pub clients: Clients,
+    compositor: Arc<Compositor>,
+    /// The numbers of the user's actions that the browser waits to hear of.
+    unanswered: Mutex<BTreeSet<u64>>,
     launch: Launch,
     send: Box<dyn Fn(FromRenderer) + Send + Sync>,
 }
@@ -36,7 +43,10 @@ impl SiteRenderer {
         send: impl Fn(FromRenderer) + Send + Sync + 'static,
     ) -> Arc<Self> {
         let clients = Clients::new(launch.role.id, main.clone(), launch.memory_limit);
-        Arc::new(Self { main, clients, launch, send: Box::new(send) })
+        let name = format!("{COMPOSITOR} ({})", site_name(&launch.role.site));
+        let compositor = Compositor::new(name, main.clone(), launch.is_compared);
+        let unanswered = Mutex::default();
+        Arc::new(Self { main, clients, compositor, unanswered, launch, send: Box::new(send) })
     }
 
     /// The main thread, from start to end.
@@ -75,9 +85,7 @@ impl SiteRenderer {
     pub fn route(self: &Arc<Self>, message: ToRenderer, relay: &mut Relay) {
         let main = &self.main;
         match message {
-            ToRenderer::Site(message) => {
-                relay.post(main, spec_of(&message, relay), |cx| page::carry_out(cx, message));
-            }
+            ToRenderer::Site(message) => self.route_order(message, relay),
             ToRenderer::Vsync(time) => {
                 let vsync = FromBrowser::Vsync { frame_time: time - Time::ZERO };
                 relay.post(
@@ -97,6 +105,47 @@ impl SiteRenderer {
             ToRenderer::Stop(Stop::Halt | Stop::Kill) => main.halt(Halt::Terminated),
             ToRenderer::Probe | ToRenderer::RunUntil(_) => {}
         }
+    }
+
+    fn route_order(self: &Arc<Self>, mut message: ToSite, relay: &mut Relay) {
+        let is_users = matches!(message.order, Order::Input { .. } | Order::Go { .. });
+        let ack = InputAck { renderer: self.clone(), number: message.number.take_if(|_| is_users) };
+        ack.number.inspect(|&number| _ = self.unanswered.lock().insert(number));
+        if let Order::Input { frame, input: Input::Scroll(pixels) } = message.order {
+            return self.compositor.route((frame, pixels), relay, ack);
+        }
+        relay.post(&self.main, spec_of(&message, relay), move |cx| {
+            page::carry_out(cx, message);
+            ack.send();
+        });
+    }
+}
+
+/// Tells the browser's hang monitor that an action has been handled, if it waits for that.
+struct InputAck {
+    renderer: Arc<SiteRenderer>,
+    number: Option<u64>,
+}
+
+impl InputAck {
+    /// Only the first call counts.
+    fn send(&self) {
+        let Self { renderer, number } = self;
+        if let Some(number) = number.filter(|it| renderer.unanswered.lock().remove(it)) {
+            renderer.report(Report::Answered(number).into());
+        }
+    }
+}
+
+impl Acknowledge for InputAck {
+    /// Any answer is a sign of life, so none may overtake an action that the main thread is sitting on.
+    fn on_settled(&self, is_held: bool) {
+        let is_first = self.renderer.unanswered.lock().first() == self.number.as_ref();
+        (is_first && !is_held).then(|| self.send());
+    }
+
+    fn on_taken(&self, _: &Context, _: bool) {
+        self.send();
     }
 }
 
@@ -129,6 +178,7 @@ fn spec_of(message: &ToSite, relay: &Relay) -> Spec {
 impl Exchange for SiteRenderer {
     fn open(&self, cx: &Context, handler: PageHandler) {
         PageEnd::install(cx, handler);
+        self.compositor.attach(cx);
     }
 
     fn tell_browser(&self, message: ToBrowser) {

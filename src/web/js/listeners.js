@@ -121,6 +121,13 @@ function findListener(target, type, callback, capture) {
   return listOf(target, type)?.find(callback, capture);
 }
 
+/** @type {(target: any, type: string, list: ListenerList) => void} */
+function announceChange(target, type, list) {
+  target[listenersChanged]?.(type, list.size);
+  watcher?.(type);
+  if (type === 'wheel') require('host:events').wheelListenersChanged?.(target);
+}
+
 /**
  * Appends a listener, without looking for a duplicate.
  * @param {any} target
@@ -132,8 +139,7 @@ function addListener(target, type, callback, capture = false, once = false, pass
   const listener = { callback, capture, once, passive, removed: false };
   const list = (WithListeners.tableOf(target)[type] ??= new ListenerList());
   list.add(listener);
-  target[listenersChanged]?.(type, list.size);
-  watcher?.(type);
+  announceChange(target, type, list);
   return listener;
 }
 
@@ -148,8 +154,7 @@ function removeListener(target, type, listener) {
   list.remove(listener);
   listener.forget?.();
   if (list.size === 0) delete WithListeners.tableOf(target)[type];
-  target[listenersChanged]?.(type, list.size);
-  watcher?.(type);
+  announceChange(target, type, list);
 }
 
 /** @param {object} target */

@@ -3,6 +3,7 @@
 // Scroll positions. With no layout a page has no end, so it scrolls as far down and right as it is asked to.
 
 const { parentOf, stateOf } = require('native:dom');
+const { requestCommit } = require('native:page');
 const { inNextFrame, markDirty } = require('./rendering.js');
 const { page } = require('./state.js');
 
@@ -46,7 +47,8 @@ function scroll(target, values, relative = false) {
     moved.add(position === viewport ? require('./page_document.js').pageDocument() : target);
     inNextFrame('events', fireScrollEvents);
     markDirty();
+    requestCommit();
   }
 }
 
-module.exports = { positionOf, scroll };
+module.exports = { isViewport, positionOf, scroll };

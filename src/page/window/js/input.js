@@ -12,9 +12,9 @@ const { page } = require('../../dom/js/state.js');
 const { noteActivation } = require('../../js/user_activation.js');
 
 /**
- * @typedef {{ kind: 'click' | 'move', selector: string }
- *   | { kind: 'key', key: string }
- *   | { kind: 'scroll', deltaY: number }} Action
+ * @typedef {{ kind: 'scroll', deltaY: number, beginsGesture: boolean, hasScrolled?: boolean }} Turn
+ * @typedef {{ kind: 'click' | 'move', selector: string } | { kind: 'key', key: string } | Turn} Action
+ * @typedef {Exclude<Action, Turn> | (Turn & { turns: number[] })} Waiting
  */
 
 /**
@@ -31,13 +31,13 @@ function find(kind, selector) {
 
 const refuseInFrame = () => fail(noteUnsupported('renderloop does not support input to an iframe'));
 
-/** @param {Action} action */
+/** @param {Waiting} action */
 function dispatch(action) {
   if (action.kind === 'key' && !/^(?:Escape|Shift|Control|Alt|Meta)$/.test(action.key)) noteActivation();
   if (action.kind === 'key' && page.focused && tagOf(page.focused).html === 'iframe') return refuseInFrame();
   if (action.kind === 'key') return require('./keyboard.js').press(action.key);
   const mouse = require('./mouse.js');
-  if (action.kind === 'scroll') return mouse.turnWheel(action.deltaY);
+  if (action.kind === 'scroll') return mouse.turnWheel(action.turns, action.hasScrolled === true);
   const element = find(action.kind, action.selector);
   if (!element) return;
   if (tagOf(element).html === 'iframe') return refuseInFrame();
@@ -47,7 +47,7 @@ function dispatch(action) {
   mouse.click();
 }
 
-/** @type {Action[]} */
+/** @type {Waiting[]} */
 const waiting = [];
 
 function flush() {
@@ -55,13 +55,29 @@ function flush() {
 }
 
 /**
+ * The first turn of a gesture gets an event of its own. Those that pile up behind it share one.
+ * @param {Turn} turn
+ */
+function addTurn(turn) {
+  turn.hasScrolled ??= !require('./compositor.js').mayCancel();
+  const last = waiting.at(-1);
+  const goesOn = last?.kind === 'scroll' && !last.beginsGesture && !turn.beginsGesture;
+  if (goesOn && last.hasScrolled === turn.hasScrolled) last.turns.push(turn.deltaY);
+  else waiting.push({ ...turn, turns: [turn.deltaY] });
+}
+
+/**
  * Chromium holds moves and wheel turns until the next frame begins, or until a click or key follows them.
  * @param {Action} action
  */
 function perform(action) {
-  waiting.push(action);
+  if (action.kind === 'scroll') addTurn(action);
+  else waiting.push(action);
   if (action.kind === 'click' || action.kind === 'key' || page.hidden) flush();
   else inNextFrame('input', flush);
 }
 
-module.exports = { perform };
+/** The pixels of each turn that the compositor has carried out, and that scripts have yet to see. */
+const waitingScrolls = () => waiting.flatMap((it) => (it.kind === 'scroll' && it.hasScrolled ? it.turns : []));
+
+module.exports = { perform, waitingScrolls };

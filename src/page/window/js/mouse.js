@@ -3,6 +3,7 @@
 // The events of a real mouse, in Chromium's order. With no layout, the mouse is over an element, not at a point.
 
 const { childAt, isConnected, parentOf, tagOf } = require('native:dom');
+const { requestCommit } = require('native:page');
 const { fire } = require('../../../web/js/dispatch.js');
 const { listenersOf } = require('../../../web/js/listeners.js');
 const { ancestry } = require('../../dom/js/compare.js');
@@ -14,6 +15,7 @@ const { nearest } = require('../../dom/js/selectors.js');
 const { MouseEvent, PointerEvent, WheelEvent } = require('../../dom/js/ui_events.js');
 const { inNextFrame } = require('../../dom/js/rendering.js');
 const { page } = require('../../dom/js/state.js');
+const { canCancelWheel } = require('./compositor.js');
 
 /** @import { Node } from 'native:dom' */
 
@@ -66,6 +68,7 @@ function enter(element) {
   if (old[0] === element) return;
   const from = old.filter(isConnected);
   page.hovered = chain;
+  requestCommit();
   for (const device of /** @type {const} */ (['pointer', 'mouse']))
     crossBoundaries(device, from, chain, from[0] === old[0]);
 }
@@ -119,18 +122,22 @@ function click() {
   if (tagOf(pressed).html === 'option') require('./editing.js').pickOption(pressed);
 }
 
+/** @type {(target?: Node) => object} What the wheel scrolls there. */
+const scroller = (target = underMouse()) => nearest(target, SCROLLER) ?? globalThis;
+
 /**
- * Scrolling waits only for a listener that could cancel it, and then shows a frame later.
- * @param {number} deltaY
+ * Fires one `wheel` event for one or more turns. Scrolling waits only for a listener that could cancel it, and then
+ * shows a frame later.
+ * @type {(turns: number[], hasScrolled: boolean) => void}
  */
-function turnWheel(deltaY) {
+function turnWheel(turns, hasScrolled) {
   const target = underMouse();
-  const listeners = [...ancestry(target), globalThis].flatMap((node) => listenersOf(node, 'wheel'));
-  const cancelable = listeners.some((listener) => !listener.passive);
-  const move = () => scroll(nearest(target, SCROLLER) ?? globalThis, [{ top: deltaY }], true);
+  const cancelable = !hasScrolled && [...ancestry(target), globalThis].some(canCancelWheel);
+  const deltaY = turns.reduce((sum, pixels) => sum + pixels);
+  const move = () => turns.forEach((top) => scroll(scroller(target), [{ top }], true));
   if (!cancelable) move();
   if (fire(target, new WheelEvent('wheel', { ...ORDINARY, cancelable, deltaY })) && cancelable)
     inNextFrame('commit', move);
 }
 
-module.exports = { click, moveTo, turnWheel };
+module.exports = { click, moveTo, scroller, turnWheel };
