@@ -18,7 +18,7 @@ use super::idle::IdleQueue;
 use super::net::EarlyReads;
 use super::parsing::ParserBudget;
 use super::timers::Timers;
-use super::window::Membership;
+use super::window::{Commits, Membership};
 use super::worker::{Owner, Workers};
 use crate::event_loop::Context;
 use crate::page::peers::Peers;
@@ -60,6 +60,7 @@ pub(super) struct Agent {
     pub(super) timers: Timers,
     pub(super) parser_budget: ParserBudget,
     pub(super) frames: Frames,
+    pub(super) commits: Commits,
     pub(super) idle: IdleQueue,
     pub(super) workers: Workers,
     pub(super) task_number: Cell<u64>,
@@ -113,6 +114,7 @@ impl Agent {
             timers: Timers::default(),
             parser_budget: ParserBudget::default(),
             frames: Frames::default(),
+            commits: Commits::default(),
             idle: IdleQueue::default(),
             workers: Workers::default(),
             task_number: Cell::default(),

@@ -274,6 +274,7 @@ impl Agent {
         let steps =
             if self.engine.has_several_realms() { FRAME_WINDOW } else { "page/js/frames.js" };
         main.run_builtin(|ctx| call_builtin::<()>(&ctx, steps, "runFrame", (time,)));
+        self.commits.renew();
         frames.last.set(self.cx.now());
         self.cx.note(|| Note::FrameDrawn { is_next_coming: frames.is_coming() });
         self.idle.after_frame(frames.is_coming().then(|| frame_time + FRAME_INTERVAL));

@@ -33,4 +33,6 @@ pub(crate) use dom::is_selector;
 pub(crate) use questions::MODEL;
 #[cfg(feature = "lab")]
 pub(crate) use window::PAGE_IS_LEFT;
-pub(crate) use window::{Membership, SiteRole, carry_out, run};
+pub(crate) use window::{
+    Layer, Membership, SiteRole, WheelTurn, carry_out, commit_to, run, turn_wheel,
+};

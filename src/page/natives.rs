@@ -96,6 +96,9 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
 
     exports.function("requestFrame", |ctx: Ctx<'js>| Agent::of(&ctx).request_frame())?;
     exports.function("requestPaint", |ctx: Ctx<'js>| Agent::of(&ctx).request_paint())?;
+    exports.function("requestCommit", |ctx: Ctx<'js>, Opt(brings_first_canceller)| {
+        Agent::of(&ctx).commits.request(brings_first_canceller == Some(true))
+    })?;
     exports.function("observeFrames", |ctx: Ctx<'js>| Agent::of(&ctx).observe_frames())?;
     exports.function("traceStep", trace_step)?;
     exports.function("announceFrameCallback", announce_frame_callback)?;

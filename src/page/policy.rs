@@ -49,6 +49,7 @@ impl Policy for Chromium {
         let (agent, cx) = (&self.0, scheduler.context());
         agent.engine.checkpoint();
         agent.draw_skipped_frame();
+        agent.commit_if_due();
         agent.early_reads.leave_task();
         vary_forced_turn(scheduler);
         // Each of these turns on what is due when the loop first looks.

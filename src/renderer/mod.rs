@@ -31,6 +31,7 @@
 //! a script does can hold these steps up.
 
 mod clients;
+mod compositor;
 mod control;
 mod links;
 mod lone;
@@ -49,6 +50,8 @@ use crate::event_loop::{Clock, EventLoop, Handle, LoopThread};
 use crate::run::{Exit, Host, Settings, Signals};
 use crate::script::{THREAD_STACK_SIZE, Unsupported};
 use crate::timing::Model;
+#[cfg(feature = "lab")]
+pub(crate) use compositor::COMPOSITOR;
 use control::{Control, EndGuard};
 #[cfg(feature = "lab")]
 pub(crate) use options::Internal;

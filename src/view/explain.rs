@@ -8,6 +8,7 @@ use super::story::{Change, Fate, Finding, Queue, Sort, Step, Story, Work, shown_
 use super::terminal::{ALARM, BOLD, DIM, Family, PLAIN, Styled};
 use super::units::duration;
 use crate::page::PAGE_IS_LEFT;
+use crate::renderer::COMPOSITOR;
 use crate::trace::{Kind, Location, Stream, Time};
 
 /// The width of the column of times.
@@ -60,6 +61,12 @@ impl Teller<'_, '_> {
             }
             Change::Printed(log) => self.print(step, *log),
             Change::Mark(text) if **text == *PAGE_IS_LEFT => self.aside(step, format!("◦ {text}")),
+            Change::Mark(text)
+                if step.running.is_some()
+                    && story.threads[step.thread].name.starts_with(COMPOSITOR) =>
+            {
+                self.aside(step, format!("◦ {text}"))
+            }
             Change::Gone(how) => {
                 self.aside(step, format!("◦ process {} {how}", story.threads[step.thread].pid))
             }

@@ -6,6 +6,7 @@ mod browser;
 mod children;
 mod cli;
 mod compare;
+mod compositor;
 mod conformance;
 mod console;
 mod demo;

@@ -60,6 +60,8 @@ declare module 'native:page' {
   export function requestFrame(): void;
   /** Asks for a frame in which no script needs to run. */
   export function requestPaint(): void;
+  /** Has the compositor told of scroll positions and `wheel` listeners, at the end of this task. */
+  export function requestCommit(bringsFirstCanceller?: boolean): void;
   /** Says that a script could tell when a frame comes. */
   export function observeFrames(): void;
   /** Tells a trace of an animation frame callback. Pass the result to one of the next two. */

@@ -83,6 +83,7 @@ fn end_window(ctx: Ctx<'_>) {
     if environment.is_main() {
         environment.agent.cx.record(|| What::Mark { text: PAGE_IS_LEFT.into() });
     }
+    environment.agent.commits.renew();
     environment.end();
 }
 

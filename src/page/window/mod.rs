@@ -6,6 +6,7 @@ mod final_state;
 mod globals;
 mod iframes;
 mod sites;
+mod wheel;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -32,7 +33,10 @@ pub(super) use iframes::FRAME_WINDOW;
 #[cfg(feature = "lab")]
 pub(crate) use iframes::PAGE_IS_LEFT;
 pub(crate) use sites::{Membership, SiteRole, carry_out};
+pub(super) use wheel::Commits;
+pub(crate) use wheel::{Layer, WheelTurn, commit_to, turn_wheel};
 
+const INPUT: &str = "page/window/js/input.js";
 const LIFECYCLE: &str = "page/window/js/lifecycle.js";
 const TOOLBAR: &str = "page/window/js/toolbar.js";
 
@@ -122,7 +126,7 @@ impl Agent {
     }
 
     fn on_input(self: &Rc<Self>, input: &Input) {
-        self.tell_page("page/window/js/input.js", "perform", (input,));
+        self.tell_page(INPUT, "perform", (input,));
         if input.is_discrete() {
             self.note_discrete_input();
         }

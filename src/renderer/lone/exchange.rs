@@ -18,6 +18,7 @@ impl Exchange for Page {
         let navigation = Spec::new(Kind::Ipc).label("the navigation");
         end.navigation.replace(Some(cx.keep_alive_from(navigation, None)));
         end.input.replace(self.has_input.then(|| cx.keep_alive_from(INPUT_TO_COME, None)));
+        self.has_input.then(|| self.compositor.attach(cx));
     }
 
     fn tell_browser(&self, message: ToBrowser) {

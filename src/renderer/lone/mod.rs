@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::clients::Clients;
+use super::compositor::{COMPOSITOR, Compositor};
 use super::control::Control;
 use super::links::{Links, file_server};
 use super::{Options, StartError};
@@ -28,6 +29,7 @@ pub(super) struct Page {
     control: Arc<Control>,
     links: Links,
     clients: Clients,
+    compositor: Arc<Compositor>,
     storage: StorageEnd,
     unsupported: Unsupported,
     hang_monitor: Mutex<HangMonitor>,
@@ -52,6 +54,11 @@ impl Page {
         let page = Arc::<Self>::new_cyclic(|me| Self {
             control,
             clients: Clients::new(0, main.clone(), options.memory_limit),
+            compositor: Compositor::new(
+                COMPOSITOR.into(),
+                main.clone(),
+                options.internal.is_compared,
+            ),
             links: Links::new((main, io), server, options, me.clone()),
             storage: StorageEnd::new(&storage),
             unsupported,

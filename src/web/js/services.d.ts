@@ -40,6 +40,7 @@ declare module 'host:events' {
   /** The host's own getters of a `MessageEvent`. `contentsOf` gives what `messageEvent()` stored. */
   export function messageEventAttributes(contentsOf: (event: object) => { userActivation?: object }): object;
   export const listenerAdded: ((target: object, type: string, list: { size: number }) => void) | undefined;
+  export const wheelListenersChanged: ((target: object) => void) | undefined;
   /** Checks the delay of `AbortSignal.timeout` before WebIDL does. */
   export const checkAbortDelay: ((milliseconds: unknown) => void) | undefined;
 }

@@ -27,6 +27,7 @@ const service = {
   hasUnforgeableIsTrusted: false,
   trustsMessages: false,
   messageEventAttributes: () => ({}),
+  wheelListenersChanged: undefined,
   listenerAdded(target, type, list) {
     if (list.size > (limits.get(target) ?? 10))
       require('../../js/lib/events-limits.js').warnIfLeaking(target, type, list);

@@ -17,6 +17,7 @@ const service = {
     },
   }),
   listenerAdded: undefined,
+  wheelListenersChanged: (target) => require('../../window/js/compositor.js').noteWheelListeners(target),
   checkAbortDelay: undefined,
 };
 

@@ -164,6 +164,7 @@ const self = {
     return [globalThis, page.document].some((target) => target && listenersOf(target, type).length > 0);
   },
   throttleTimers,
+  layer: () => require('../compositor.js').layer(),
   performInput: (action) => require('../input.js').perform(action),
   setHidden: (hidden) => lifecycle().setOwnHidden(hidden),
 

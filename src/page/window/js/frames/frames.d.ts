@@ -68,6 +68,7 @@ declare module 'native:iframes' {
     /** On the window, or on its document. */
     listensFor(type: string): boolean;
     throttleTimers(isHidden: boolean): void;
+    layer(): import('../compositor.js').Layer;
     performInput(action: import('../input.js').Action): void;
     deliverMessage(message: import('../window_messaging.js').Message): void;
     setHidden(hidden: boolean): void;
