@@ -85,12 +85,39 @@ fn the_watchdog_finds_each_mistake_and_passes_each_fix() {
 
 #[test]
 fn peers_are_real_processes_unless_threads_are_asked_for() {
-    for (name, processes) in [("processes", 4), ("page-load", 3), ("network-crash", 3)] {
+    for (name, processes) in [("processes", 4), ("page-load", 3), ("network-crash", 4)] {
         assert_eq!(pids(&play(&[name])).len(), processes, "{name}");
         assert_eq!(pids(&play(&[name, "--peers", "threads"])).len(), 1, "{name}");
     }
-    assert_eq!(pids(&play(&["two-tabs"])).len(), 3);
     assert_eq!(pids(&play(&["puzzle-1", "--peers", "processes"])).len(), 3);
+}
+
+/// The commands that a demo shows, as arguments for `renderloop`.
+fn commands(told: &str) -> Vec<Vec<&str>> {
+    let shown = told.split("$ renderloop ").skip(1).filter_map(|it| it.split("\n\n").next());
+    shown.map(|it| it.split_whitespace().filter(|word| *word != "\\").collect()).collect()
+}
+
+/// The first test plays each with its usual peers.
+#[test]
+fn the_command_that_a_demo_shows_prints_the_same_with_the_other_peers() {
+    for (name, peers) in [
+        ("network-crash", "threads"),
+        ("two-tabs", "threads"),
+        ("site-isolation", "threads"),
+        ("crash-reload", "threads"),
+        ("hang-monitor", "threads"),
+        ("token-race", "processes"),
+        ("lost-save", "processes"),
+        ("scrolling", "processes"),
+    ] {
+        let (demo, told) = (demo::find(name).unwrap(), play(&[name, "--peers", peers]));
+        assert_eq!(pids(&told).len() > 1, peers == "processes", "{name}");
+        let copy = demo.files().iter().fold(Scratch::new(), |copy, it| copy.file(it.name, it.text));
+        let printed: Vec<_> =
+            commands(&told).iter().map(|args| copy.start(args).finish().stdout).collect();
+        assert_eq!(printed, consoles(&told), "{name}");
+    }
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod model;
 mod node;
 mod probe;
 mod run;
+mod sites;
 mod stage;
 mod watchdog;
 
@@ -39,7 +40,7 @@ pub struct Chapter {
 
 /// All demos, in teaching order.
 pub const CHAPTERS: &[Chapter] =
-    &[model::CHAPTER, browser::CHAPTER, mistakes::CHAPTER, node::CHAPTER];
+    &[model::CHAPTER, browser::CHAPTER, mistakes::CHAPTER, node::CHAPTER, sites::CHAPTER];
 
 /// One narrated run.
 #[derive(Debug)]

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 use std::time::Duration;
 
+use crate::renderer::COMPOSITOR;
 use crate::trace::{Event, Time, What};
 use crate::view::Story;
-use crate::view::story::{Change, Work};
+use crate::view::story::{Change, Thread, Work};
 use crate::view::table::Table;
 use crate::view::units::duration;
 
@@ -19,9 +20,10 @@ pub struct Run {
     events: Vec<Event>,
 }
 
-/// A line that a run printed.
+/// A line that a run printed, or a remark of the browser's or a compositor's.
 pub(super) struct Line<'a> {
     pub text: &'a str,
+    is_remark: bool,
     pub time: Time,
     pub thread: usize,
     /// The innermost task, microtask or tick that was running.
@@ -34,22 +36,33 @@ impl Run {
     }
 
     pub(super) fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        self.lines_and_remarks().filter(|line| !line.is_remark)
+    }
+
+    fn lines_and_remarks(&self) -> impl Iterator<Item = Line<'_>> {
         self.story.steps.iter().filter_map(|step| {
-            let Change::Printed(log) = step.change else { return None };
             let work = step.running.map(|work| &self.story.works[work]);
-            let text = self.story.logs[log].text.trim_end();
-            Some(Line { text, time: step.time, thread: step.thread, work })
+            let thread = &self.story.threads[step.thread].name;
+            let is_of_compositor = thread.starts_with(COMPOSITOR) && work.is_some();
+            let (text, is_remark) = match &step.change {
+                Change::Printed(log) => (self.story.logs[*log].text.trim_end(), false),
+                Change::Mark(text) if is_of_compositor || text.starts_with("the renderer") => {
+                    (&**text, true)
+                }
+                _ => return None,
+            };
+            Some(Line { text, is_remark, time: step.time, thread: step.thread, work })
         })
     }
 
     /// The first line that starts with `start`.
     pub(super) fn line(&self, start: &str) -> Option<Line<'_>> {
-        self.lines().find(|line| line.text.starts_with(start))
+        self.lines_and_remarks().find(|line| line.text.starts_with(start))
     }
 
     /// Whether there are lines that start in these ways, in this order.
     pub(super) fn printed(&self, starts: &[&str]) -> bool {
-        let mut lines = self.lines();
+        let mut lines = self.lines_and_remarks();
         starts.iter().all(|start| lines.any(|line| line.text.starts_with(start)))
     }
 
@@ -61,6 +74,21 @@ impl Run {
     /// How long the task that printed a line waited, although it could have run.
     pub(super) fn wait_of(&self, start: &str) -> Duration {
         self.task_of(start).and_then(Work::wait).unwrap_or_default()
+    }
+
+    /// The thread that printed a line.
+    pub(super) fn thread_of(&self, start: &str) -> Option<&Thread> {
+        Some(&self.story.threads[self.line(start)?.thread])
+    }
+
+    /// Whether both lines were printed, and by different threads.
+    pub(super) fn are_apart(&self, one: &str, other: &str) -> bool {
+        self.line(one).zip(self.line(other)).is_some_and(|(one, other)| one.thread != other.thread)
+    }
+
+    /// Whether a line contains `part`.
+    pub(super) fn mentions(&self, part: &str) -> bool {
+        self.lines_and_remarks().any(|line| line.text.contains(part))
     }
 
     /// The process of the thread with this name.
@@ -75,11 +103,13 @@ impl Run {
 
     /// What was printed, when, and by whom.
     pub(super) fn console(&self, with_work: bool) -> Table {
-        let lines: Vec<_> = self.lines().collect();
+        let lines: Vec<_> = self.lines_and_remarks().collect();
         let thread = |line: &Line| &self.story.threads[line.thread];
         let mut table = Table::default();
         table.figures("time", lines.iter().map(|line| duration(line.time - Time::ZERO)));
-        if lines.iter().any(|line| thread(line).pid != thread(&lines[0]).pid) {
+        // A renderer's threads are named for its site, which says more than a number.
+        let has_sites = self.pid_of("browser-main").is_some();
+        if !has_sites && lines.iter().any(|line| thread(line).pid != thread(&lines[0]).pid) {
             table.figures("pid", lines.iter().map(|line| thread(line).pid.to_string()));
         } else if lines.iter().any(|line| line.thread != lines[0].thread) {
             table.words("thread", lines.iter().map(|line| thread(line).name.to_string()));
@@ -91,7 +121,9 @@ impl Run {
         if with_work && lines.iter().any(|line| line.work.is_some()) {
             table.words("running", lines.iter().map(|line| self.running(line)));
         }
-        table.words("│ printed", lines.iter().map(|line| format!("│ {}", line.text)));
+        let text =
+            |line: &Line| format!("{} {}", if line.is_remark { '◦' } else { '│' }, line.text);
+        table.words("│ printed", lines.iter().map(text));
         table
     }
 

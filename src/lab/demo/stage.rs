@@ -57,6 +57,7 @@ pub struct Stage<'a> {
     /// Kept for the next run to return, so that narration needs no `?`.
     trouble: Option<io::Error>,
     probes: usize,
+    shown: Vec<File>,
     performance: Performance,
 }
 
@@ -71,6 +72,7 @@ impl<'a> Stage<'a> {
             audience,
             trouble: None,
             probes: 0,
+            shown: Vec::new(),
             performance: Performance { runs: Vec::new(), is_borne_out: true },
         }
     }
@@ -104,6 +106,7 @@ impl<'a> Stage<'a> {
 
     /// Lists a file.
     pub(super) fn show(&mut self, file: File) {
+        self.shown.push(file);
         self.list(file.name, file.text.lines().zip(1..));
     }
 
@@ -138,10 +141,25 @@ impl<'a> Stage<'a> {
         self.run(example)
     }
 
+    /// Lists those of an example's files that are new to the audience, shows the command for it, and runs it.
+    pub(super) fn present_with_command(&mut self, example: &Example) -> io::Result<Rc<Run>> {
+        for file in example.files() {
+            (!self.shown.contains(&file)).then(|| self.show(file));
+        }
+        let parts = example.command(&self.placement(example.prefers_processes));
+        let lines = wrap(parts.iter().map(String::as_str), self.columns.saturating_sub(8));
+        self.write(format!("\n  {DIM}${DIM:#} {}\n", lines.join(" \\\n      ")));
+        self.run_as(example.title, example)
+    }
+
     /// Runs an example, and shows what it printed.
     pub(super) fn run(&mut self, example: &Example) -> io::Result<Rc<Run>> {
+        self.run_as(&format!("{} on {}", example.file.name, example.host), example)
+    }
+
+    fn run_as(&mut self, name: &str, example: &Example) -> io::Result<Rc<Run>> {
         let clock = if example.clock == Clock::Real { "real" } else { "virtual" };
-        let title = format!("{} on {}, {clock} clock", example.file.name, example.host);
+        let title = format!("{name}, {clock} clock");
         let (peers, with_lines) = (self.placement(example.prefers_processes), self.with_lines);
         self.run_rust(&title, |probe| {
             let (mut options, _folder) = example.prepare()?;
@@ -206,7 +224,10 @@ impl<'a> Stage<'a> {
 
     fn paragraph(&mut self, mark: &str, style: Style, text: &str) {
         let indent = " ".repeat(mark.chars().count());
-        let lines = wrap(text, self.columns.min(PROSE_COLUMNS).saturating_sub(indent.len()));
+        let lines = wrap(
+            text.split_whitespace(),
+            self.columns.min(PROSE_COLUMNS).saturating_sub(indent.len()),
+        );
         self.write(format!("\n{style}{mark}{style:#}{}\n", lines.join(&format!("\n{indent}"))));
     }
 }
@@ -230,9 +251,9 @@ fn source_event(source: File, events: &[Event]) -> Option<Event> {
     })
 }
 
-fn wrap(text: &str, columns: usize) -> Vec<String> {
+fn wrap<'a>(words: impl Iterator<Item = &'a str>, columns: usize) -> Vec<String> {
     let mut lines = Vec::<String>::new();
-    for word in text.split_whitespace() {
+    for word in words {
         match lines.last_mut() {
             Some(line) if line.chars().count() + word.chars().count() < columns => {
                 line.extend([" ", word]);

@@ -1,6 +1,4 @@
-use crate::lab::demo::{Demo, Example, Played, Probe, Stage};
-use crate::renderer::Renderer;
-use crate::script::Output;
+use crate::lab::demo::{Demo, Example, Played, Stage};
 
 pub(super) const DEMO: Demo = Demo::new(
     "two-tabs",
@@ -8,34 +6,31 @@ pub(super) const DEMO: Demo = Demo::new(
     embed!("two_tabs.rs"),
     play,
 )
-.examples(&[STUCK, CLOCK])
-.children(&[|probe| open_tab(probe, &STUCK), |probe| open_tab(probe, &CLOCK)]);
+.examples(&[TABS]);
 
-const STUCK: Example = Example::new("A tab that hangs", embed!("tab-stuck.js")).in_real_time();
-const CLOCK: Example = Example::new("A tab that ticks", embed!("tab-clock.js")).in_real_time();
-
-/// Runs in a process of its own.
-fn open_tab(probe: &Probe, page: &Example) {
-    let (mut options, _) = page.prepare().expect("the page needs no files");
-    (options.tracer, options.output) = (probe.tracer.clone(), Output::capture().0);
-    Renderer::start(options).expect("the system refused a thread").wait();
-}
+const TABS: Example = Example::new("Two tabs on two sites", embed!("tab-stuck.html"))
+    .beside(&[embed!("tab-clock.html")])
+    .input(embed!("two-tabs.input"))
+    .with_other_site()
+    .with_processes();
 
 fn play(stage: &mut Stage) -> Played {
     stage.say(
         "Nothing on a loop can get past a task that never ends. So a browser gives each site a \
-         renderer process, with its own loop, and watches them from outside.",
+         renderer, with its own loop. Tabs of one site share theirs, so these are on two.",
     );
-    stage.show(STUCK.file);
-    stage.show(CLOCK.file);
-    let (run, [stuck, clock]) = stage.watch("two renderer processes", [0, 1])?;
+    let run = stage.present_with_command(&TABS)?;
+    if let Some((stuck, clock)) = run.thread_of("tab 1").zip(run.thread_of("tab 2"))
+        && stuck.pid != clock.pid
+    {
+        stage.say(format!("Tab 1 ran in process {}, and tab 2 in {}.", stuck.pid, clock.pid));
+    }
     stage.claim(
-        stuck.hung && clock.is_clean() && run.printed(&["tab 1 enters", "tab 2 ticks: 5"]),
-        format!(
-            "Process {} hung and had to be killed. Process {} went on ticking, and came to its \
-             own end.",
-            stuck.pid, clock.pid
-        ),
+        run.are_apart("tab 1", "tab 2")
+            && run.printed(&["tab 1 enters", "tab 2 ticks: 1", "tab 2 ticks: 5", "the renderer"])
+            && run.mentions("localhost died"),
+        "Tab 1 hung until its renderer was killed. Meanwhile the browser opened tab 2, which \
+         loaded and ticked on a loop of its own.",
     );
     Ok(())
 }

@@ -1,4 +1,0 @@
-setTimeout(() => {
-  console.log('tab 1 enters an endless loop');
-  for (;;);
-}, 100);
