@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::clients::Clients;
+use super::compositor::{COMPOSITOR, Compositor};
 use super::control::Control;
 use super::links::{Links, file_server};
 use super::{Options, StartError};
@@ -27,6 +28,7 @@ pub(super) struct Page {
     control: Arc<Control>,
     links: Links,
     clients: Clients,
+    compositor: Arc<Compositor>,
     storage: StorageEnd,
     hang_monitor: Mutex<HangMonitor>,
     has_input: bool,
@@ -46,6 +48,11 @@ impl Page {
         let page = Arc::<Self>::new_cyclic(|me| Self {
             control,
             clients: Clients::new(0, main.clone(), options.memory_limit),
+            compositor: Compositor::new(
+                COMPOSITOR.into(),
+                main.clone(),
+                options.internal.is_compared,
+            ),
             links: Links::new((main, io), server, options, me.clone()),
             storage: StorageEnd::new(&storage),
             hang_monitor: Mutex::new(HangMonitor::new(options.hang_timeout())),
