@@ -131,7 +131,7 @@ pub(crate) enum Report {
 pub(crate) enum Order {
     /// Parents come before their children.
     AddFrames(Vec<FrameInfo>),
-    UpdateFrame(FrameInfo),
+    UpdateFrame(Box<FrameInfo>),
     Detach {
         frame: FrameId,
     },
@@ -181,6 +181,14 @@ pub(crate) struct ToSite {
 pub(crate) struct History {
     pub entries: Vec<(EntryId, Parcel)>,
     pub current: EntryId,
+}
+
+impl ToSite {
+    /// About how much memory it holds.
+    pub fn byte_size(&self) -> usize {
+        size_of_val(self)
+            + self.parcels.iter().map(|it| size_of_val(it) + it.data.byte_size()).sum::<usize>()
+    }
 }
 
 impl From<Report> for FromSite {

@@ -30,7 +30,7 @@ struct Known {
 }
 
 /// A response that is counted in [`Clients::waiting_bytes`].
-struct Waiting {
+pub(super) struct Waiting {
     total: Arc<AtomicUsize>,
     bytes: usize,
 }
@@ -87,8 +87,8 @@ impl Clients {
         }
     }
 
-    /// Virtual time waits for the peer, so the peer cannot be slowed, and a busy page's responses pile up.
-    fn count_waiting(&self, bytes: usize) -> Waiting {
+    /// Neither a peer that virtual time waits for nor another renderer can be slowed, so a busy page's messages pile up.
+    pub fn count_waiting(&self, bytes: usize) -> Waiting {
         if self.waiting_bytes.fetch_add(bytes, SeqCst) > self.memory_limit {
             self.main.halt(Halt::OutOfMemory);
         }

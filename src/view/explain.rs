@@ -45,10 +45,17 @@ struct Teller<'a, 'f> {
 }
 
 impl Teller<'_, '_> {
+    /// Whether the host has withdrawn a task that no line of the script asked for.
+    fn is_own_cancellation(&self, work: &Work) -> bool {
+        let has_script = self.story.threads.iter().any(|thread| thread.has_script);
+        work.fate == Fate::Cancelled && work.source.is_none() && has_script
+    }
+
     fn tell(&mut self, step: &Step) -> fmt::Result {
         let story = self.story;
         match &step.change {
             Change::Began(work) if is_told(&story.works[*work]) => self.begin(step, *work),
+            Change::Ended(work) if self.is_own_cancellation(&story.works[*work]) => Ok(()),
             Change::Ended(work) if story.works[*work].fate != Fate::Done => {
                 let work = &story.works[*work];
                 let fate = match work.fate {

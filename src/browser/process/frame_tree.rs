@@ -19,11 +19,14 @@ pub(super) struct Frame {
     pub owner: Option<RendererId>,
     children: Vec<FrameId>,
     history: History,
+    /// How often it has been handed to another renderer.
+    moves: u32,
 }
 
 #[derive(Default)]
 struct Group {
     tabs: Vec<FrameId>,
+    frames: usize,
     renderers: BTreeSet<RendererId>,
 }
 
@@ -56,6 +59,18 @@ impl FrameTree {
         self.frames.get_mut(&frame).map(|it| &mut it.history)
     }
 
+    pub fn frames_in(&self, group: FrameId) -> usize {
+        self.groups.get(&group).map_or(0, |group| group.frames)
+    }
+
+    /// Counts one more move to another renderer, and returns how many there have been.
+    pub fn count_move(&mut self, frame: FrameId) -> u32 {
+        self.frames.get_mut(&frame).map_or(0, |frame| {
+            frame.moves += 1;
+            frame.moves
+        })
+    }
+
     pub fn owned_by(&self, renderer: RendererId) -> impl Iterator<Item = &FrameInfo> {
         self.owned.get(&renderer).into_iter().flatten().filter_map(|&frame| self.info(frame))
     }
@@ -64,12 +79,13 @@ impl FrameTree {
     pub fn add(&mut self, info: FrameInfo, maker: Option<RendererId>) {
         let (id, group) = (info.id, self.groups.entry(info.group).or_default());
         group.renderers.extend(maker);
+        group.frames += 1;
         match info.parent.and_then(|parent| self.frames.get_mut(&parent)) {
             Some(parent) => parent.children.push(id),
             None => [&mut self.tabs, &mut group.tabs].into_iter().for_each(|tabs| tabs.push(id)),
         }
-        let (children, history) = Default::default();
-        self.frames.insert(id, Frame { info, owner: None, children, history });
+        let (children, history, moves) = Default::default();
+        self.frames.insert(id, Frame { info, owner: None, children, history, moves });
         self.set_owner(id, maker);
     }
 
@@ -91,6 +107,7 @@ impl FrameTree {
             owner.and_then(|owner| self.owned.get_mut(&owner)).map(|own| own.remove(&info.id));
         }
         let Some(Frame { info, .. }) = removed.first() else { return removed };
+        self.groups.entry(info.group).and_modify(|group| group.frames -= removed.len());
         if let Some(parent) = info.parent.and_then(|parent| self.frames.get_mut(&parent)) {
             parent.children.retain(|child| *child != id);
         } else if let Some(group) = self.groups.get_mut(&info.group) {

@@ -7,6 +7,8 @@ mod frame_tree;
 mod pipes;
 mod renderers;
 mod reports;
+#[cfg(test)]
+mod tests;
 mod user;
 
 use std::time::Duration;
@@ -156,6 +158,7 @@ impl BrowserProcess {
 
     /// Takes a frame and those inside it out of the tree. The renderers hear of that as `order`.
     fn remove(&mut self, frame: FrameId, order: &Order) {
+        self.give_up_loading(frame);
         let told = self.tree.renderers_that_know(frame);
         let removed = self.tree.remove(frame);
         for renderer in told {
@@ -179,13 +182,17 @@ impl BrowserProcess {
             self.remove(child, &Order::Detach { frame: child });
         }
         if let Some(info) = self.tree.info(frame) {
-            self.broadcast(frame, None, &Order::UpdateFrame(info.clone()));
+            self.broadcast(frame, None, &Order::UpdateFrame(info.clone().into()));
         }
+        self.give_up_loading(frame);
+        former.into_iter().for_each(|former| self.retire_if_unused(former));
+    }
+
+    /// The user's input must not wait for a first page that will have no `load`.
+    fn give_up_loading(&mut self, frame: FrameId) {
         if self.tree.info(frame).is_some_and(|it| it.parent.is_none() && it.tab.is_empty()) {
-            // It will have no `load`, which the user's input must not wait for.
             self.on_loaded();
         }
-        former.into_iter().for_each(|former| self.retire_if_unused(former));
     }
 }
 

@@ -8,6 +8,11 @@ use crate::protocol::sites::{
     ToSite,
 };
 
+/// Chromium's limit for one page. Here it counts the page's pop-ups too.
+const MAX_FRAMES: usize = 1000;
+/// Two sites that send a frame back and forth would never end.
+const MAX_MOVES: u32 = 1000;
+
 impl BrowserProcess {
     pub fn on_report(&mut self, from: RendererId, FromSite { report, parcels }: FromSite) {
         if !self.renderers.is_live(from) {
@@ -21,7 +26,7 @@ impl BrowserProcess {
             Report::Changed { frame, state } if owns(frame) => {
                 let Some(info) = self.tree.info_mut(frame) else { return };
                 info.state = state;
-                let update = Order::UpdateFrame(info.clone());
+                let update = Order::UpdateFrame(info.clone().into());
                 self.broadcast(frame, Some(from), &update);
             }
             Report::Detached { frame } if self.tree.tabs().contains(&frame) => {
@@ -33,7 +38,7 @@ impl BrowserProcess {
                 self.pass_on(from, relay(frame, purpose, parcels), deliver);
             }
             Report::HandOver { frame, purpose, site } if owns(frame) => {
-                self.give_to_site(frame, &site, relay(frame, purpose, parcels));
+                self.on_hand_over(frame, &site, relay(frame, purpose, parcels));
             }
             Report::Visited { frame, url, entries, current } if owns(frame) => {
                 self.tree.info_mut(frame).into_iter().for_each(|info| info.state.url = url.clone());
@@ -51,6 +56,11 @@ impl BrowserProcess {
     fn on_created(&mut self, maker: RendererId, info: FrameInfo) {
         let frame = info.id;
         let has_a_place = match info.parent {
+            _ if self.tree.frames_in(info.group) > MAX_FRAMES => {
+                let limit = format!("a page may have at most {MAX_FRAMES} iframes and pop-ups");
+                self.effects.push(Effect::Refuse(format!("{limit}, so one was removed")));
+                false
+            }
             Some(parent) => self.tree.owner_of(parent) == Some(maker),
             None => self.has_room_for_a_tab(),
         };
@@ -59,6 +69,16 @@ impl BrowserProcess {
             self.broadcast(frame, Some(maker), &Order::AddFrames(vec![info]));
         } else {
             self.send(maker, Order::Detach { frame });
+        }
+    }
+
+    fn on_hand_over(&mut self, frame: FrameId, site: &str, message: ToSite) {
+        if self.tree.count_move(frame) <= MAX_MOVES {
+            self.give_to_site(frame, site, message);
+        } else {
+            let limit = format!("a frame may go to another site at most {MAX_MOVES} times");
+            self.effects.push(Effect::Refuse(format!("{limit}, so {site} was not loaded")));
+            self.crash(frame);
         }
     }
 

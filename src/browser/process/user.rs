@@ -182,7 +182,7 @@ impl BrowserProcess {
     fn set_hidden(&mut self, tab: FrameId, is_hidden: bool) {
         if let Some(info) = self.tree.info_mut(tab).filter(|info| info.is_hidden != is_hidden) {
             info.is_hidden = is_hidden;
-            let update = Order::UpdateFrame(info.clone());
+            let update = Order::UpdateFrame(info.clone().into());
             self.broadcast(tab, None, &update);
         }
     }

@@ -22,7 +22,6 @@ use super::environment::{Environment, Origin};
 use super::policy::Chromium;
 use crate::event_loop::{EventLoop, Halt, Kind, Spec, Task, Time};
 use crate::page::peers::Peers;
-use crate::protocol::sites::site_name;
 use crate::protocol::{Destination, FromBrowser, Input, Navigation};
 use crate::run::{Exit, ProgramKind};
 use crate::script::{self, call_builtin};
@@ -56,7 +55,7 @@ pub(crate) fn run(
             agent.on_browser_message(message);
         }
     });
-    let cluster = membership.as_ref().map(|it| Cluster::of_site(site_name(&it.role.site)));
+    let cluster = membership.as_ref().map(|it| Cluster::of_site(&it.role.name()));
     let shared = PageShared { peers, cluster: cluster.unwrap_or_default(), failed: Arc::default() };
     let blank = Url::parse("about:blank").expect("it is a valid URL");
     let Ok(agent) = Agent::start(&cx, options, shared, (blank, Origin::default()), None) else {

@@ -33,9 +33,17 @@ pub(crate) struct SiteRole {
 }
 
 impl SiteRole {
+    /// Its site, with a number if it is not that site's first.
+    pub fn name(&self) -> String {
+        match self.generation {
+            0 => site_name(&self.site).to_owned(),
+            earlier => format!("{} #{}", site_name(&self.site), earlier + 1),
+        }
+    }
+
     /// Such as `renderer-io (other.test)`.
     pub fn thread_name(&self, job: &str) -> String {
-        format!("renderer-{job} ({})", site_name(&self.site))
+        format!("renderer-{job} ({})", self.name())
     }
 }
 

@@ -15,8 +15,8 @@ use std::time::Duration;
 
 use super::messages::{Launch, ToRenderer};
 use super::{RendererPeer, Sites};
-use crate::event_loop::{Context, KeepAlive, Kind, Spec, cost};
-use crate::ipc::{Guise, Incoming, Link, Placement};
+use crate::event_loop::{Context, Halt, KeepAlive, Kind, Spec, cost};
+use crate::ipc::{Guise, Incoming, Link, Placement, Refusal};
 use crate::protocol::sites::RendererId;
 use crate::trace::{LaneBlock, LaneId};
 
@@ -47,7 +47,9 @@ impl Linked {
                 Incoming::Message(message) => browser.hear(id, message),
                 Incoming::Gone(departure) => browser.hear_of_death(id, departure),
             };
-            task.map(|(spec, work)| relay.post(&browser.control.main, spec, work));
+            if let Some((spec, work)) = task {
+                relay.post(&browser.control.main, spec, work);
+            }
         })?;
         sites.renderer_pids.lock().insert(id, link.pid());
         Ok(Self {
@@ -60,7 +62,12 @@ impl Linked {
     }
 
     pub fn send(&mut self, cx: &Context, sites: &Sites, message: ToRenderer) {
-        sites.links.send(Some(&self.link), message);
+        // A death is reported where it is noticed.
+        if let Some(error) =
+            self.link.send(message).err().filter(|it| it.refusal != Refusal::Closed)
+        {
+            cx.halt(Halt::Limit(format!("a message to a renderer was refused: {}", error.refusal)));
+        }
         if cx.is_virtual() {
             sites.wake_by(self.id, cx.now() + cost::HOP);
         } else if self.at_work.is_none() {

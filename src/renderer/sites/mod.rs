@@ -273,7 +273,8 @@ impl Sites {
             FromRenderer::Ended(word) => {
                 let ending = word.report.ending.clone();
                 self.last_words.add(from, *word);
-                return self.cause_of(ending).map(|cause| see_off(from, cause));
+                let cause = self.cause_of(ending).filter(|_| !main.is_quitting());
+                return cause.map(|cause| see_off(from, cause));
             }
             message => {
                 let spec = FROM_RENDERER.label(message.news());

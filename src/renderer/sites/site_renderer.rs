@@ -13,7 +13,7 @@ use crate::event_loop::{Address, Context, EventLoop, Halt, Handle, Kind, Spec, T
 use crate::ipc::Relay;
 use crate::page::peers::{Delivery, Exchange, PageHandler, Peers};
 use crate::page::{self, Membership};
-use crate::protocol::sites::{FromSite, Order, Purpose, Report, ToSite, site_name};
+use crate::protocol::sites::{FromSite, Order, Purpose, Report, ToSite};
 use crate::protocol::{
     Call, FromBrowser, Input, NetworkError, Request, Response, StorageAreas, ToBrowser, ToNetwork,
 };
@@ -43,7 +43,7 @@ impl SiteRenderer {
         send: impl Fn(FromRenderer) + Send + Sync + 'static,
     ) -> Arc<Self> {
         let clients = Clients::new(launch.role.id, main.clone(), launch.memory_limit);
-        let name = format!("{COMPOSITOR} ({})", site_name(&launch.role.site));
+        let name = format!("{COMPOSITOR} ({})", launch.role.name());
         let compositor = Compositor::new(name, main.clone(), launch.is_compared);
         let unanswered = Mutex::default();
         Arc::new(Self { main, clients, compositor, unanswered, launch, send: Box::new(send) })
@@ -114,7 +114,9 @@ impl SiteRenderer {
         if let Order::Input { frame, input: Input::Scroll(pixels) } = message.order {
             return self.compositor.route((frame, pixels), relay, ack);
         }
+        let waiting = self.clients.count_waiting(message.byte_size());
         relay.post(&self.main, spec_of(&message, relay), move |cx| {
+            drop(waiting);
             page::carry_out(cx, message);
             ack.send();
         });
@@ -153,7 +155,7 @@ impl Acknowledge for InputAck {
 fn spec_of(message: &ToSite, relay: &Relay) -> Spec {
     let lifecycle = |label| Spec::new(Kind::Lifecycle).label(label);
     match &message.order {
-        Order::AddFrames(_) => Spec::new(Kind::Ipc).label("frames of other sites are added"),
+        Order::AddFrames(_) => Spec::new(Kind::Ipc).label("frames are added"),
         Order::UpdateFrame(_) => lifecycle("news of a frame"),
         Order::Detach { .. } => lifecycle("a frame is removed"),
         Order::CloseTab { .. } => lifecycle("the tab is closed"),
