@@ -1,4 +1,4 @@
-//! The browser of a lone renderer, as its peer: navigation, input, vsync, close and `localStorage`.
+//! The browser of a lone renderer, as its peer: navigation, input, vsync, close, `localStorage` and locks.
 
 use std::fmt;
 use std::io::{self, Write};
@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Step, Storage, next_refresh};
+use super::{Action, Locks, Step, Storage, next_refresh};
 use crate::event_loop::Time;
 use crate::ipc::{Peer, PeerLink};
 use crate::platform::Blocking;
+use crate::protocol::locks::LockNews;
 use crate::protocol::{Call, FromBrowser, Input, Navigation, Receipt, ToBrowser};
 
 /// What the renderer sends.
@@ -33,6 +34,7 @@ pub(crate) enum In {
 pub(crate) enum Out {
     Page(FromBrowser),
     BlobRead(Call),
+    Lock(Call, LockNews),
     /// The time of a `ws` action has come. It holds the text of a live one: the network peer knows the others.
     WsDue(Option<String>),
     KillNetwork,
@@ -68,6 +70,7 @@ impl fmt::Debug for Out {
             Self::Page(FromBrowser::Input(input)) => return input.fmt(f),
             Self::Page(message) => return message.fmt(f),
             Self::BlobRead(_) => "BlobRead",
+            Self::Lock(..) => "Lock",
             Self::WsDue(_) => "WsDue",
             Self::KillNetwork => "KillNetwork",
             Self::NeedsTabs => "NeedsTabs",
@@ -84,6 +87,8 @@ impl fmt::Debug for Out {
 pub(crate) struct Browser {
     navigation: Option<Navigation>,
     storage: Storage,
+    #[serde(skip)]
+    locks: Locks,
     gives_receipts: bool,
     input: Schedule,
 }
@@ -111,7 +116,13 @@ impl Browser {
         if !is_live && !steps.is_empty() {
             input.push(Out::InputEnded);
         }
-        Self { navigation: Some(navigation), storage, gives_receipts, input }
+        Self {
+            navigation: Some(navigation),
+            storage,
+            locks: Locks::default(),
+            gives_receipts,
+            input,
+        }
     }
 
     fn on_page_message(&mut self, message: ToBrowser, link: &mut PeerLink<Out>) {
@@ -129,6 +140,11 @@ impl Browser {
                     let _ = link.send(Out::Receipt(Receipt::of_write(&area, &change)));
                 }
                 self.storage.apply(area, change);
+            }
+            ToBrowser::Locks(call, message) => {
+                for (call, news) in self.locks.receive(call, message) {
+                    let _ = link.send(Out::Lock(call, news));
+                }
             }
         }
     }

@@ -11,6 +11,7 @@ use super::agent::{Agent, PageShared};
 use super::environment::{Environment, Origin};
 use super::errors::Fault;
 use super::globals::Scope;
+use super::net::LockClients;
 use super::policy::Chromium;
 use crate::event_loop::{
     Address, Context, Ending, EventLoop, Halt, Kind, LoopThread, Report, Spec,
@@ -23,8 +24,9 @@ use crate::web::{Port, PortHandle, WorkerPlace};
 pub(super) struct Workers(RefCell<FxHashMap<u64, Running>>);
 
 struct Running {
-    /// The number of the environment that started it.
-    owner: u32,
+    /// The number of the environment that started it. A shared worker outlives that, and has none.
+    owner: Option<u32>,
+    lock_clients: LockClients,
     thread: LoopThread<()>,
     address: Address<WorkerEvent>,
     /// Left by the thread as it ends.
@@ -49,6 +51,7 @@ pub(super) struct Owner {
     /// The name that the worker was given.
     pub(super) name: String,
     pub(super) scope: Scope,
+    pub(super) lock_clients: LockClients,
     address: Address<WorkerEvent>,
 }
 
@@ -94,7 +97,8 @@ impl Workers {
         self.0.borrow().is_empty()
     }
 
-    fn remove(&self, cx: &Context, is_doomed: impl Fn(u64, &Running) -> bool) {
+    /// Returns the clients whose locks are now to be released.
+    fn remove(&self, cx: &Context, is_doomed: impl Fn(u64, &Running) -> bool) -> Vec<u64> {
         let doomed: Vec<_> =
             self.0.borrow_mut().extract_if(|&number, worker| is_doomed(number, worker)).collect();
         // All are told before any is waited for.
@@ -102,22 +106,28 @@ impl Workers {
             worker.thread.handle().halt(Halt::Terminated);
             cx.vacate(&worker.address);
         }
+        let join = |(_, worker): (u64, Running)| {
+            drop(worker.thread);
+            std::mem::take(&mut *worker.lock_clients.lock())
+        };
+        doomed.into_iter().flat_map(join).collect()
     }
 
-    pub(super) fn terminate_those_of(&self, cx: &Context, owner: &Environment) {
-        self.remove(cx, |_, worker| worker.owner == owner.number);
+    pub(super) fn terminate_those_of(&self, cx: &Context, owner: &Environment) -> Vec<u64> {
+        self.remove(cx, |_, worker| worker.owner == Some(owner.number))
     }
 
     /// Ends the workers of a loop that has ended, and adds what they leave undone to its report.
-    pub(super) fn terminate_all(&self, cx: &Context, report: &mut Report) {
+    pub(super) fn terminate_all(&self, cx: &Context, report: &mut Report) -> Vec<u64> {
         let theirs: Vec<_> = self.0.borrow().values().map(|worker| worker.report.clone()).collect();
-        self.remove(cx, |_, _| true);
+        let lock_clients = self.remove(cx, |_, _| true);
         for theirs in theirs.iter().filter_map(|report| report.get()) {
             report.add_work_left(theirs);
             if let Some(running) = &theirs.running {
                 *report.kept_alive.entry(running.clone()).or_default() += 1;
             }
         }
+        lock_clients
     }
 }
 
@@ -125,9 +135,8 @@ pub(super) fn natives<'js>(exports: &Exports<'js>) -> Result<()> {
     exports.function("reserveWorker", reserve)?;
     exports.function("startWorker", start)?;
     exports.function("terminateWorker", |ctx: Ctx<'js>, worker: Opaque<WorkerHandle>| {
-        let agent = Agent::of(&ctx);
         worker.place.take();
-        agent.workers.remove(&agent.cx, |number, _| number == worker.number);
+        Agent::of(&ctx).end_worker(worker.number);
     })?;
     exports.function("failToLoad", |ctx: Ctx<'js>, reason: Value<'js>| {
         let agent = Agent::of(&ctx);
@@ -162,7 +171,13 @@ fn start(
 
     let this = agent.clone();
     let address = agent.cx.address(move |_, event| this.on_worker_event(number, event, &on_error));
-    let owner = Owner { name: script.name.clone(), scope: script.scope, address: address.clone() };
+    let (scope, lock_clients) = (script.scope, LockClients::default());
+    let owner = Owner {
+        name: script.name.clone(),
+        scope,
+        lock_clients: lock_clients.clone(),
+        address: address.clone(),
+    };
     let report = Arc::new(OnceLock::new());
     let left = report.clone();
     let main = move |event_loop| {
@@ -173,22 +188,24 @@ fn start(
     let thread = place.spawn(&agent.cx, main).map_err(|error| {
         Exception::throw_range(&ctx, &format!("a worker's thread could not be started: {error}"))
     })?;
-    agent
-        .workers
-        .0
-        .borrow_mut()
-        .insert(number, Running { owner: environment.number, thread, address, report });
+    let owner = (scope == Scope::Dedicated).then_some(environment.number);
+    let running = Running { owner, lock_clients, thread, address, report };
+    agent.workers.0.borrow_mut().insert(number, running);
     Ok(())
 }
 
 impl Agent {
+    fn end_worker(&self, number: u64) {
+        self.release_locks_of(self.workers.remove(&self.cx, |other, _| other == number));
+    }
+
     fn on_worker_event(&self, number: u64, event: WorkerEvent, on_error: &Held) {
         let is_unhandled =
             |fault| self.engine.run_builtin(|ctx| on_error.call(&ctx, (fault,))) == Some(true);
         match event {
             WorkerEvent::Uncaught(fault) if is_unhandled(Some(&fault)) => self.escalate(fault),
             WorkerEvent::NotLoaded(fault) if is_unhandled(None) => self.fail(&fault),
-            WorkerEvent::Closed => self.workers.remove(&self.cx, |other, _| other == number),
+            WorkerEvent::Closed => self.end_worker(number),
             _ => {}
         }
     }
@@ -203,7 +220,7 @@ fn run(
     script: Script,
     port: Port,
 ) -> Report {
-    let address = owner.address.clone();
+    let (address, lock_clients) = (owner.address.clone(), owner.lock_clients.clone());
     let Ok(agent) = Agent::start(
         event_loop.context(),
         options,
@@ -224,7 +241,8 @@ fn run(
         });
     });
     let mut report = event_loop.run_with(&mut Chromium::new(agent.clone()));
-    agent.workers.terminate_all(&agent.cx, &mut report);
+    let those_of_its_workers = agent.workers.terminate_all(&agent.cx, &mut report);
+    lock_clients.lock().extend(those_of_its_workers);
     if let Some(running) = &mut report.running {
         running.source = agent.engine.halted_at().or(running.source.take());
         running.label = "a busy worker";

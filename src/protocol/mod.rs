@@ -1,6 +1,7 @@
 //! The messages between a page's renderer and its two peers.
 
 mod js_string;
+pub(crate) mod locks;
 pub(crate) mod sites;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::platform::FileId;
 use crate::run::{Program, decode_text};
 pub use js_string::JsString;
+use locks::{LockNews, ToLocks};
 
 /// The size of the largest request body, response body or WebSocket message.
 pub const MAX_BODY_BYTES: usize = 64 << 20;
@@ -109,6 +111,8 @@ pub(crate) enum ToBrowser {
     NeedFrame,
     /// The page changed its storage.
     Storage(StorageArea, StorageChange),
+    /// Asks for an [`Answer::Lock`].
+    Locks(Call, ToLocks),
 }
 
 /// Where the first page seems to come from.
@@ -127,6 +131,8 @@ pub(crate) enum StorageKind {
     Local,
     /// It ends with the tab of this name.
     Session(String),
+    /// Those of the site that is the key. The first line of each value is the cookie as a final state lists it.
+    Cookies,
 }
 
 impl StorageArea {
@@ -146,6 +152,7 @@ impl Display for StorageArea {
         let (kind, tab) = match &self.kind {
             StorageKind::Local => ("localStorage", ""),
             StorageKind::Session(tab) => ("sessionStorage", &**tab),
+            StorageKind::Cookies => ("cookies", ""),
         };
         f.write_str(kind)?;
         if self.key != PAGE_ORIGIN {
@@ -245,7 +252,7 @@ impl NetworkError {
     }
 }
 
-/// Names a request, a socket or a blob read, so that its answers find their way back.
+/// Names a request, a socket, a lock or a blob read, so that its answers find their way back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Call {
     /// The global that asked, from the range of its renderer's [ids](sites::first_id_of).
@@ -295,6 +302,7 @@ pub(crate) enum Answer {
     SocketOpened(Vec<String>),
     SocketMessage(String),
     SocketClosed,
+    Lock(LockNews),
 }
 
 /// A peer's word that something from the page reached it.

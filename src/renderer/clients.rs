@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use parking_lot::Mutex;
 
-use crate::event_loop::chooser::Origin;
+use crate::event_loop::chooser::{Line, Lines, Origin};
 use crate::event_loop::{Address, Halt, Handle, Kind, Spec};
 use crate::ipc::Relay;
 use crate::page::peers::Delivery;
@@ -15,6 +15,10 @@ use crate::protocol::sites::{RendererId, first_id_of};
 use crate::protocol::{Answer, Call};
 
 pub(super) const ANSWER: Spec = Spec::new(Kind::Network);
+const LOCK_RECEIPT: Spec = Spec::new(Kind::Ipc).label("the browser has heard of a lock");
+
+/// A search keeps each loop's news of locks in order. No connection's line has this number.
+const LOCK_LINE: Line = Line { number: u32::MAX, width: 1 };
 
 pub(super) struct Clients {
     main: Handle,
@@ -65,26 +69,39 @@ impl Clients {
     /// A worker that has ended since it made the call gets nothing.
     pub fn answer(&self, call: Call, answer: Answer, relay: &mut Relay) {
         let waiting = match &answer {
+            // In a search nobody waits for one, and each would add orders that no script can tell apart.
+            Answer::Lock(news) if news.is_receipt() && self.main.is_explored() => return,
             Answer::Response(response) => Some(self.count_waiting(response.body.len())),
             Answer::SocketOpened(lines) => Some(self.count_waiting(size_of_lines(lines))),
             _ => None,
         };
         let address = self.known.lock().addresses.get(&call.client).cloned();
-        if matches!(answer, Answer::Response(_) | Answer::Failed(_) | Answer::Ready) {
-            relay.set_independent();
-        }
-        relay.set_origin(if matches!(answer, Answer::Ready) {
-            Origin::Machine
-        } else {
-            Origin::Network
-        });
         if let Some(address) = address {
+            let spec = self.spec_of(&answer, relay);
             let deliver = address.delivery(Delivery::Answer(call.id, answer));
-            relay.post(address.handle(), ANSWER, move |cx| {
+            relay.post(address.handle(), spec, move |cx| {
                 drop(waiting);
                 deliver(cx);
             });
         }
+    }
+
+    /// Also tells a search how the answer travels.
+    fn spec_of(&self, answer: &Answer, relay: &mut Relay) -> Spec {
+        let is_local = matches!(answer, Answer::Ready | Answer::Lock(_));
+        if is_local || matches!(answer, Answer::Response(_) | Answer::Failed(_)) {
+            relay.set_independent();
+        }
+        relay.set_origin(if is_local { Origin::Machine } else { Origin::Network });
+        match (answer, &self.main.family().chooser) {
+            (Answer::Lock(news), _) if news.is_receipt() => return LOCK_RECEIPT,
+            (Answer::Lock(_), Some(chooser)) => {
+                let lines = Lines { waits_in: Some(LOCK_LINE), ..Lines::default() };
+                chooser.line_up_next_operation(lines);
+            }
+            _ => {}
+        }
+        ANSWER
     }
 
     /// Virtual time waits for the peer, so the peer cannot be slowed, and a busy page's responses pile up.

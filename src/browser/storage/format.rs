@@ -39,10 +39,11 @@ pub(super) fn parse(content: &[u8]) -> serde_json::Result<Origins> {
     } else if json.trim().is_empty() {
         return Ok(Origins::new());
     }
-    match serde_json::from_str(&json) {
-        Ok(Header { version: VERSION }) => Ok(serde_json::from_str::<ByOrigin>(&json)?.origins),
-        Ok(Header { version }) => refuse(format!("it has version {version}, and not {VERSION}")),
-        Err(_) => Ok([(PAGE_ORIGIN.to_owned(), serde_json::from_str(&json)?)].into()),
+    // serde would also take an array for a struct.
+    match serde_json::from_str(&json).ok().filter(|_| json.trim_start().starts_with('{')) {
+        Some(Header { version: VERSION }) => Ok(serde_json::from_str::<ByOrigin>(&json)?.origins),
+        Some(Header { version }) => refuse(format!("it has version {version}, and not {VERSION}")),
+        None => Ok([(PAGE_ORIGIN.to_owned(), serde_json::from_str(&json)?)].into()),
     }
 }
 

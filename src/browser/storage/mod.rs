@@ -65,12 +65,22 @@ impl Storage {
         own.map(|(area, items)| (area.clone(), items.clone())).collect()
     }
 
-    /// For comparing runs: a line for each item, under the name of each area that has any.
+    /// For comparing runs: a line for each item, under the name of each area that has any. All cookies are one part.
     pub fn describe(&self) -> impl Iterator<Item = (String, String)> {
-        self.areas.iter().filter(|(_, items)| !items.is_empty()).map(|(area, items)| {
-            let lines = items.iter().map(|(key, value)| format::line_of(key, value));
-            (area.to_string(), lines.collect::<Vec<_>>().join("\n"))
-        })
+        let mut parts = BTreeMap::<String, Vec<String>>::new();
+        for (area, items) in &self.areas {
+            for (key, value) in items {
+                let (part, line) = match area.kind {
+                    StorageKind::Cookies => {
+                        ("cookies".to_owned(), value.to_string().lines().take(1).collect())
+                    }
+                    _ => (area.to_string(), format::line_of(key, value)),
+                };
+                parts.entry(part).or_default().push(line);
+            }
+        }
+        parts.get_mut("cookies").into_iter().for_each(|lines| lines.sort());
+        parts.into_iter().map(|(part, lines)| (part, lines.join("\n")))
     }
 
     pub fn end_session(&mut self, tab: &str) {

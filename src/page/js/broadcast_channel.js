@@ -1,5 +1,6 @@
 'use strict';
 
+const { hasEnded } = require('native:net');
 const { globalInterface, isClosing, origin, partition } = require('native:page');
 const { close, joinBroadcast, post, statusOf } = require('native:ports');
 const { DOMException } = require('../../web/js/dom_exception.js');
@@ -32,8 +33,8 @@ class BroadcastChannel extends EventTarget {
     if (statusOf(this.#handle) !== 'open') {
       throw new DOMException(`Failed to ${action}: Channel is closed`, 'InvalidStateError');
     }
-    // A worker that has called `close()` broadcasts nothing more.
-    if (globalInterface === 'Window' || !isClosing()) post(this.#handle, message);
+    // A window that has ended broadcasts nothing more, nor does a worker that has called `close()`.
+    if (!(globalInterface === 'Window' ? hasEnded() : isClosing())) post(this.#handle, message);
   }
 
   close() {

@@ -28,6 +28,10 @@ class WorkerNavigator {
   constructor(key = undefined) {
     requireInternal(key);
   }
+
+  get locks() {
+    return require('./locks.js').locks;
+  }
 }
 
 class Navigator {

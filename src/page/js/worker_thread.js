@@ -10,7 +10,8 @@ const { DOMException } = require('../../web/js/dom_exception.js');
 const { toDictionary, toEnum } = require('../../web/js/webidl.js');
 const { loadResource } = require('../net/js/load.js');
 
-/** @import { ErrorDetails, WorkerIdentity } from 'native:worker' */
+/** @import { PortHandle } from 'native:ports' */
+/** @import { ErrorDetails, WorkerHandle, WorkerIdentity } from 'native:worker' */
 
 /**
  * Reads the arguments of a worker's constructor.
@@ -32,36 +33,49 @@ function identityFrom(script, options, isShared) {
   throw new DOMException(`${failed}: Script at '${url}' cannot be accessed from origin '${origin}'.`, 'SecurityError');
 }
 
-/** A thread from the moment that its script is asked for. Messages on its `port` wait until that script has run. */
-class WorkerThread {
-  #handle = reserveWorker();
-  #stopped = false;
+/**
+ * A thread from the moment that it is asked for. Messages on its `port` wait until its script has run. It is plain data,
+ * since the windows that share a worker each have their own copy of this module.
+ * @typedef {object} Thread
+ * @property {WorkerIdentity} identity
+ * @property {WorkerHandle} handle
+ * @property {PortHandle} port
+ * @property {PortHandle | undefined} innerPort Present until it is started or stopped.
+ */
 
-  /**
-   * @param {WorkerIdentity} identity
-   * @param {(details?: ErrorDetails) => boolean} onError Is given each error that the worker left unhandled, or nothing
-   *   if it could not be loaded. Returns whether the error is still unhandled.
-   */
-  constructor(identity, onError) {
-    const [outer, inner] = createChannel();
-    this.port = outer;
-    loadResource(identity.url, (_, resource) => {
-      if (this.#stopped) return;
-      if (resource?.ok) {
-        startWorker(this.#handle, { ...identity, file: resource.name, text: resource.text }, inner, onError);
-        return;
-      }
-      this.stop();
-      // A network error has already been explained.
-      if (onError() && resource) warn(`renderloop: cannot load the worker ${identity.url}: status ${resource.status}`);
-    });
-  }
-
-  stop() {
-    this.#stopped = true;
-    close(this.port);
-    terminateWorker(this.#handle);
-  }
+/** @type {(identity: WorkerIdentity) => Thread} */
+function reserveThread(identity) {
+  const handle = reserveWorker();
+  const [port, innerPort] = createChannel();
+  return { identity, handle, port, innerPort };
 }
 
-module.exports = { WorkerThread, identityFrom };
+/**
+ * Loads the script on this global's behalf, and starts the thread.
+ * @param {Thread} thread
+ * @param {(details?: ErrorDetails) => boolean} onError Is given each error that the worker left unhandled, or nothing
+ *   if it could not be loaded. Returns whether the error is still unhandled.
+ */
+function startThread(thread, onError) {
+  const { identity, handle } = thread;
+  loadResource(identity.url, (_, resource) => {
+    if (thread.innerPort === undefined) return;
+    if (resource?.ok) {
+      startWorker(handle, { ...identity, file: resource.name, text: resource.text }, thread.innerPort, onError);
+      thread.innerPort = undefined;
+      return;
+    }
+    stopThread(thread);
+    // A network error has already been explained.
+    if (onError() && resource) warn(`renderloop: cannot load the worker ${identity.url}: status ${resource.status}`);
+  });
+}
+
+/** @param {Thread} thread */
+function stopThread(thread) {
+  thread.innerPort = undefined;
+  close(thread.port);
+  terminateWorker(thread.handle);
+}
+
+module.exports = { identityFrom, reserveThread, startThread, stopThread };

@@ -9,6 +9,7 @@ use super::connections::Turn;
 use crate::event_loop::chooser::Answered;
 use crate::event_loop::{Address, Context, KeepAlive, Kind, Priority, Spec, TaskId};
 use crate::page::peers::{Delivery, Peers};
+use crate::protocol::locks::LockNews;
 use crate::protocol::{Answer, Call, ToNetwork};
 use crate::trace::Location;
 
@@ -29,6 +30,7 @@ struct Open {
     spec: Spec,
     listener: Rc<dyn Fn(Answer)>,
     /// Absent for an open socket: all that can come on it is input, which keeps the page alive by itself.
+    /// Absent too for a lock that is held or waited for.
     alive: Option<KeepAlive>,
     source: Source,
     /// A request's place among others, in an explored run.
@@ -117,6 +119,11 @@ impl Calls {
         });
     }
 
+    /// Lets the loop rest while the call is open.
+    pub fn stop_awaiting(&self, id: u32) {
+        self.update(id, |open| open.alive = None);
+    }
+
     pub fn set_turn(&self, id: u32, turn: Turn) {
         self.update(id, |open| open.turn = Some(turn));
     }
@@ -153,6 +160,10 @@ impl Calls {
         self.leave_exchange();
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.is_closed.get()
+    }
+
     fn leave_exchange(&self) {
         if let (false, Some(client)) = (self.is_closed.replace(true), self.client.get()) {
             self.peers.remove_client(*client);
@@ -163,7 +174,7 @@ impl Calls {
         self.open.borrow_mut().get_mut(&id).map(change);
     }
 
-    fn call(self: &Rc<Self>, id: u32) -> Call {
+    pub fn call(self: &Rc<Self>, id: u32) -> Call {
         let client = self.client.get_or_init(|| self.peers.add_client(self.address().clone()));
         Call { client: *client, id }
     }
@@ -195,6 +206,7 @@ impl Calls {
                 }
             }),
             Answer::SocketMessage(_) => {}
+            Answer::Lock(LockNews::Waiting | LockNews::Granted) => self.stop_awaiting(id),
             _ => drop(self.open.borrow_mut().remove(&id)),
         }
         if let Answer::Failed(error) = &answer {

@@ -1,4 +1,4 @@
-//! Loading, for a page and for its workers: `fetch`, `XMLHttpRequest`, `WebSocket`, blobs, beacons and storage.
+//! Loading, for a page and for its workers: `fetch`, `XMLHttpRequest`, `WebSocket`, blobs, beacons, storage and locks.
 //!
 //! The APIs are in `js/`. They make *calls*, which go to a peer and are answered through the IO thread, each on the
 //! loop that made it.
@@ -9,6 +9,7 @@ mod calls;
 mod connections;
 mod integrity;
 mod keepalive;
+mod locks;
 mod natives;
 
 use std::cell::{Cell, RefCell};
@@ -31,6 +32,8 @@ use calls::Calls;
 pub(crate) use connections::Connections;
 use connections::Manner;
 use keepalive::KeepaliveQuota;
+pub(in crate::page) use locks::LockClients;
+use locks::LockUse;
 
 /// The globals that pages and workers both have.
 pub(crate) const GLOBALS: &[Global] = &[
@@ -79,6 +82,7 @@ pub(crate) struct Net {
     calls: Rc<Calls>,
     keepalive: RefCell<KeepaliveQuota>,
     early_reads: Rc<EarlyReads>,
+    locks: LockUse,
     /// Those that it has made and not revoked.
     blob_urls: RefCell<FxHashSet<String>>,
 }
@@ -100,6 +104,7 @@ impl Net {
             calls,
             keepalive: RefCell::default(),
             early_reads,
+            locks: LockUse::default(),
             blob_urls: RefCell::default(),
         });
         realm.set_state(net.clone());

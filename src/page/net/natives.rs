@@ -10,7 +10,8 @@ use url::Url;
 
 use super::bodies::IncomingBody;
 use super::connections::{Manner, Turn};
-use super::{BLOB_READ, Net, blob_urls, integrity, too_large};
+use super::{BLOB_READ, Net, blob_urls, integrity, locks, too_large};
+use crate::protocol::sites::site_of;
 use crate::protocol::{
     Answer, JsString, NetworkError, Request, StorageArea, StorageChange, StorageKind, ToBrowser,
     ToNetwork,
@@ -24,6 +25,7 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
     exports.function("setBaseUrl", set_base_url)?;
     exports
         .function("resolve", |ctx: Ctx<'_>, url: Text| resolve(&ctx, &url.0).map(String::from))?;
+    exports.function("siteOf", |url: Text| site_of(&url.0))?;
 
     exports.function("request", request)?;
     exports.function("expectBody", |ctx: Ctx<'_>, method: Text, url: Text| {
@@ -93,18 +95,21 @@ pub(super) fn natives(exports: &Exports<'_>) -> Result<()> {
 
     exports.function("nameOfArea", |area: StorageArea| area.to_string())?;
     exports.function("storedItems", stored_items)?;
-    exports.function("store", store)
+    exports.function("store", store)?;
+
+    exports.function("hasEnded", |ctx: Ctx<'_>| Net::of(&ctx).calls.is_closed())?;
+    locks::natives(exports)
 }
 
 /// A script's callback, for a task to call.
-struct Callback(Realm, Held);
+pub(super) struct Callback(Realm, Held);
 
 impl Callback {
-    fn new(ctx: &Ctx<'_>, function: Held) -> Self {
+    pub fn new(ctx: &Ctx<'_>, function: Held) -> Self {
         Self(Realm::of(ctx), function)
     }
 
-    fn call(&self, arguments: impl for<'js> IntoArgs<'js>) {
+    pub fn call(&self, arguments: impl for<'js> IntoArgs<'js>) {
         self.0.run_builtin(|ctx| self.1.call::<_, ()>(&ctx, arguments));
     }
 }
@@ -250,12 +255,15 @@ fn create_blob_url(ctx: Ctx<'_>, content_type: Text, bytes: Bytes<'_>) -> Result
     })
 }
 
-/// From `{ key, tab }`. Only a `sessionStorage` has a tab.
+/// From `{ key, tab, holdsCookies }`. Only a `sessionStorage` has a tab.
 impl<'js> FromJs<'js> for StorageArea {
     fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
         let fields = Object::from_js(ctx, value)?;
-        let kind =
-            fields.get::<_, Option<_>>("tab")?.map_or(StorageKind::Local, StorageKind::Session);
+        let kind = match (fields.get("tab")?, fields.get("holdsCookies")?) {
+            (Some(tab), _) => StorageKind::Session(tab),
+            (None, Some(true)) => StorageKind::Cookies,
+            (None, _) => StorageKind::Local,
+        };
         Ok(Self { key: fields.get("key")?, kind })
     }
 }

@@ -78,14 +78,36 @@ declare module 'native:net' {
   export function sendOnSocket(id: number, data: Bytes): void;
   export function closeSocket(id: number): void;
 
+  /** The scheme and the registrable domain of a URL that has a real origin. */
+  export function siteOf(url: string): string | undefined;
+
   export function createBlobUrl(contentType: string, bytes: Bytes): string;
   export function revokeBlobUrl(url: string): void;
 
-  /** One origin's `localStorage`, or with the name of a `tab` its `sessionStorage` there. */
-  export type StorageArea = { key: string; tab?: string };
+  /** One origin's `localStorage`, or with the name of a `tab` its `sessionStorage` there. Or one site's cookies. */
+  export type StorageArea = { key: string; tab?: string; holdsCookies?: boolean };
   export function nameOfArea(area: StorageArea): string;
   /** What it held when the renderer started. */
   export function storedItems(area: StorageArea): [key: string, value: string][];
   /** Tells the browser peer of a write. No value removes the key, and no key removes them all. */
   export function store(area: StorageArea, key?: string, value?: string): void;
+
+  /** Whether this window has ended, so that nothing is sent for it any more. */
+  export function hasEnded(): boolean;
+
+  export type LockRequest = {
+    partition: string;
+    name: string;
+    isShared: boolean;
+    ifAvailable: boolean;
+    steal: boolean;
+  };
+  export type LockInfo = { name: string; client: number; isShared: boolean; isHeld: boolean };
+  export function requestLock(
+    request: LockRequest,
+    listener: (news: 'granted' | 'unavailable' | 'stolen') => void,
+  ): number;
+  /** Withdraws a request, whether it waits or holds its lock. Its listener hears no more. */
+  export function releaseLock(id: number): void;
+  export function queryLocks(partition: string, done: (all: LockInfo[]) => void): void;
 }
