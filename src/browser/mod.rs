@@ -1,8 +1,9 @@
 //! The browser process. A lone renderer has it as a [peer](Browser). With several, it is a [`BrowserProcess`] that owns
-//! them. The two share the input's steps, the storage, the hang monitor and the display's beat.
+//! them. The two share the input's steps, the storage, the locks, the hang monitor and the display's beat.
 
 mod hang_monitor;
 mod input;
+mod locks;
 mod peer;
 mod process;
 mod storage;
@@ -12,6 +13,7 @@ use crate::protocol::FRAME_INTERVAL;
 pub(crate) use hang_monitor::{HANG_TIMEOUT, HangMonitor};
 pub(crate) use input::lines_of;
 pub use input::{Action, InputError, Step, parse_input, parse_live_line};
+pub(crate) use locks::{LockNewsList, Locks};
 pub(crate) use peer::{Browser, In, Out};
 pub(crate) use process::{BrowserProcess, Effect, Rules, Stop};
 pub(crate) use storage::Storage;

@@ -103,7 +103,9 @@ impl Environment {
         self.clear_timers();
         self.tasks.take().into_iter().for_each(|(_, task)| _ = cx.cancel(task));
         idle.cancel_all(cx, &self.realm);
-        workers.terminate_those_of(cx, self);
+        let mut lock_clients = workers.terminate_those_of(cx, self);
+        lock_clients.extend(self.net.lock_client());
+        self.agent.release_locks_of(lock_clients);
         self.net.close();
         web::stop_listening(&self.realm);
     }

@@ -148,8 +148,7 @@ fn ask_browser(ctx: Ctx<'_>, purpose: String, done: Held) {
     let label = match purpose.as_str() {
         "navigation" => "navigation",
         "closing" => "closing of a pop-up",
-        "storage" => "storage event",
-        _ => "lock request",
+        _ => "storage event",
     };
     let Environment { net, realm, .. } = &*Environment::of(&ctx);
     let realm = realm.clone();

@@ -30,7 +30,6 @@ fn what_a_frame_cannot_do_is_refused_by_name() {
     for (code, words) in [
         ("add({ src: 'http://other.test/' })", "an iframe from another site"),
         ("add({ src: 'picture.svg' })", "image/svg+xml in an iframe"),
-        ("await add(); new frames[0].SharedWorker('a.js')", "SharedWorker in an iframe"),
         ("document.open()", "document.open()"),
     ] {
         page(code, &[]).reports(words).exits(1);

@@ -34,6 +34,7 @@ mod sandbox;
 mod serve;
 mod several_processes;
 mod shared_memory;
+mod shared_state;
 mod shutdown_sweep;
 mod shutdown_trials;
 mod source_files;

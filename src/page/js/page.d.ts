@@ -18,7 +18,7 @@ declare module 'native:page' {
   /** False in an iframe or a pop-up. */
   export const isMainWindow: boolean;
   /** Calls `done` in a task, after a round trip to the browser process. */
-  export function askBrowser(purpose: 'navigation' | 'closing' | 'storage' | 'lock', done: () => void): void;
+  export function askBrowser(purpose: 'navigation' | 'closing' | 'storage', done: () => void): void;
   /** Whether the page has ever had an iframe or a pop-up. */
   export function hasFrames(): boolean;
   /** The name that a worker was given. */

@@ -8,7 +8,7 @@ const { EventTarget } = require('../../web/js/event_target.js');
 const { defineHandlers } = require('../../web/js/handlers.js');
 const { defineInterface, requireArguments } = require('../../web/js/webidl.js');
 const { forwardMessages, sendMessage } = require('./messages.js');
-const { WorkerThread, identityFrom } = require('./worker_thread.js');
+const { identityFrom, reserveThread, startThread, stopThread } = require('./worker_thread.js');
 
 /** @import { ErrorDetails } from 'native:worker' */
 
@@ -34,7 +34,8 @@ class Worker extends EventTarget {
   constructor(script, options = undefined) {
     requireArguments(arguments.length, 1, "construct 'Worker'");
     super();
-    this.#thread = new WorkerThread(identityFrom(script, options, false), (details) => announce(this, details));
+    this.#thread = reserveThread(identityFrom(script, options, false));
+    startThread(this.#thread, (details) => announce(this, details));
     forwardMessages(this.#thread.port, 'each', this);
   }
 
@@ -48,7 +49,7 @@ class Worker extends EventTarget {
   }
 
   terminate() {
-    this.#thread.stop();
+    stopThread(this.#thread);
   }
 }
 

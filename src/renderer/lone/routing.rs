@@ -35,6 +35,7 @@ impl Page {
                 relay.post(main, spec, deliver);
             }
             browser::Out::BlobRead(call) => self.clients.answer(call, Answer::Ready, relay),
+            browser::Out::Lock(call, news) => self.clients.answer(call, Answer::Lock(news), relay),
             browser::Out::WsDue(text) => {
                 let await_ws = PageEnd::with(move |end, cx| page.await_ws(text, end, cx));
                 relay.post(main, BOOKKEEPING, await_ws);

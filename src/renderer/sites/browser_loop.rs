@@ -194,6 +194,8 @@ impl BrowserLoop {
             child.link.close();
         }
         self.sites.forget(id);
+        let news = self.sites.locks.lock().forget(id);
+        self.send_lock_news(news);
         self.act(|browser| browser.on_gone(id, cause));
     }
 
@@ -205,6 +207,13 @@ impl BrowserLoop {
                 let refresh = next_refresh(self.cx.now());
                 let vsync = Self::task(move |this| this.send(from, ToRenderer::Vsync(refresh)));
                 self.cx.post_at(refresh, VSYNC, vsync);
+            }
+            // What a dead renderer asked for would never be released.
+            FromRenderer::Page(ToBrowser::Locks(call, it))
+                if self.renderers.contains_key(&from) =>
+            {
+                let news = self.sites.locks.lock().receive(call, it);
+                self.send_lock_news(news);
             }
             FromRenderer::RoundTrip(call) => {
                 self.send(from, ToRenderer::Answer(call, Answer::Ready))

@@ -11,8 +11,8 @@ use super::site_renderer::SiteRenderer;
 use crate::event_loop::{Context, LoopThread, cost};
 use crate::ipc::Relay;
 use crate::network;
-use crate::protocol::Answer;
 use crate::protocol::sites::RendererId;
+use crate::protocol::{Answer, ToBrowser};
 use crate::script::THREAD_STACK_SIZE;
 
 /// Dropping it halts the renderer, and joins its threads.
@@ -59,6 +59,7 @@ impl Sites {
                 let answer = |relay: &mut _| renderer.clients.answer(call, Answer::Ready, relay);
                 self.round_trips.lock().pass(main.now() + 2 * cost::HOP, answer);
             }
+            FromRenderer::Page(ToBrowser::Locks(call, it)) => self.serve_embedded_locks(call, it),
             message => {
                 let task = self.hear(from, message);
                 task.map(|(spec, work)| main.post_with(spec, work));

@@ -13,6 +13,7 @@ mod browser_loop;
 mod embedded;
 mod last_words;
 mod linked;
+mod locks;
 mod messages;
 mod peer;
 mod site_renderer;
@@ -30,7 +31,7 @@ use super::control::Control;
 use super::links::{Links, NetworkUser, file_server};
 use super::storage_place::StoragePlace;
 use super::{Options, StartError};
-use crate::browser::{Action, BrowserProcess, Rules, Stop, Storage};
+use crate::browser::{Action, BrowserProcess, Locks, Rules, Stop, Storage};
 use crate::event_loop::{
     Clock, Context, Ending, EventLoop, Halt, Kind, ShutdownPolicy, Spec, Time,
 };
@@ -63,6 +64,7 @@ pub(super) struct Sites {
     links: Links,
     storage: Mutex<Storage>,
     storage_place: StoragePlace,
+    locks: Mutex<Locks>,
     unsupported: Unsupported,
     has_failed: AtomicBool,
     last_words: LastWords,
@@ -93,6 +95,7 @@ impl Sites {
             links: Links::new((main, io), server, options, me.clone()),
             storage_place: StoragePlace::of(&storage),
             storage: Mutex::new(storage),
+            locks: Mutex::default(),
             unsupported,
             has_failed: AtomicBool::new(false),
             last_words: LastWords::default(),

@@ -65,7 +65,7 @@ module.exports = {
   HashChangeEvent: eventType('HashChangeEvent', { oldURL: '', newURL: '' }),
   PageTransitionEvent: eventType('PageTransitionEvent', { persisted: false }),
   PopStateEvent: eventType('PopStateEvent', { state: null }),
-  StorageEvent: eventType('StorageEvent', { key: null, oldValue: null, newValue: null, url: '', storageArea: null }),
+  StorageEvent: require('./storage_event.js').StorageEvent,
   SubmitEvent: eventType('SubmitEvent', { submitter: null }),
   ToggleEvent: eventType('ToggleEvent', { oldState: '', newState: '' }),
   TransitionEvent: eventType('TransitionEvent', { propertyName: '', elapsedTime: 0, pseudoElement: '' }),

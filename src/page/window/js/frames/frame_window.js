@@ -178,7 +178,7 @@ const self = {
     page.isActive = page.runsScripts = false;
     endWindow();
     rendering.cancelAll();
-    require('../../../js/locks.js').releaseAll();
+    require('../../../js/shared_threads.js').disconnectWindow();
   },
 
   vacate: vacateGlobal,
