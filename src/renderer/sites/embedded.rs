@@ -82,6 +82,7 @@ impl Sites {
             }
             FromRenderer::Site(report) if main.is_explored() => self.report_at_once(from, report),
             FromRenderer::Page(ToBrowser::Loaded) if self.options.input.is_empty() => {}
+            FromRenderer::Page(ToBrowser::Locks(call, it)) => self.serve_embedded_locks(call, it),
             message => {
                 let task = self.hear(from, message);
                 task.map(|(spec, work)| main.post_with(spec, work));
