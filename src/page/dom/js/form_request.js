@@ -59,14 +59,16 @@ function navigateWith(form, submitter, entries) {
   noteOtherEncoding(form, entries);
   const { submitForm } = require('host:navigation');
   const target = setting('target') ?? baseTarget(form);
-  if (!/^https?:/.test(action)) submitForm(action, undefined, target);
+  const rel = getAttribute(form, 'rel') ?? '';
+  if (!/^https?:/.test(action)) submitForm(action, undefined, target, rel);
   else if (setting('method')?.toLowerCase() === 'post')
-    submitForm(action, asBody(entries, setting('enctype')?.toLowerCase()), target);
+    submitForm(action, asBody(entries, setting('enctype')?.toLowerCase()), target, rel);
   else
     submitForm(
       action.replace(/\?[^#]*|(?=#)|$/, () => `?${asQuery(entries)}`),
       undefined,
       target,
+      rel,
     );
 }
 
