@@ -122,6 +122,8 @@ pub(crate) enum Report {
     /// A message for the other end.
     PortMessage(PipeEnd),
     PortClosed(PipeEnd),
+    /// What arrives at either of these ends leaves by the other, so the sender is needed until they close.
+    PortsJoined([PipeEnd; 2]),
     /// The order with this [number](ToSite::number) has been carried out.
     Answered(u64),
 }

@@ -1,12 +1,26 @@
 //! Which renderer has each end of the pipes that join ports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::BrowserProcess;
 use crate::protocol::sites::{Order, Parcel, PipeEnd, RendererId, ToSite};
 
 #[derive(Default)]
-pub(super) struct Pipes(BTreeMap<PipeEnd, RendererId>);
+pub(super) struct Pipes {
+    ends: BTreeMap<PipeEnd, RendererId>,
+    /// The ends whose messages go on into another pipe.
+    relayed: BTreeSet<PipeEnd>,
+}
+
+impl Pipes {
+    pub fn note_relay(&mut self, ends: [PipeEnd; 2]) {
+        self.relayed.extend(ends.into_iter().filter(|end| self.ends.contains_key(end)));
+    }
+
+    pub fn are_relayed_by(&self, renderer: RendererId) -> bool {
+        self.relayed.iter().any(|end| self.ends.get(end) == Some(&renderer))
+    }
+}
 
 fn ends_in(parcels: &[Parcel]) -> Vec<PipeEnd> {
     parcels.iter().flat_map(|parcel| &parcel.pipes).copied().collect()
@@ -24,7 +38,7 @@ impl BrowserProcess {
         let receiver = deliver(self, message);
         for end in ends {
             match receiver {
-                Some(receiver) => self.pipes.0.extend([(end, sender), (end ^ 1, receiver)]),
+                Some(receiver) => self.pipes.ends.extend([(end, sender), (end ^ 1, receiver)]),
                 None => self.send(sender, Order::PortClosed(end)),
             }
         }
@@ -33,20 +47,24 @@ impl BrowserProcess {
     pub(super) fn on_port_message(&mut self, from: RendererId, end: PipeEnd, parcels: Vec<Parcel>) {
         let message = ToSite { parcels, ..Order::PortMessage(end ^ 1).into() };
         self.pass_on(from, message, |browser, message| {
-            let receiver = browser.pipes.0.get(&(end ^ 1)).copied();
+            let receiver = browser.pipes.ends.get(&(end ^ 1)).copied();
             receiver.inspect(|&receiver| browser.send(receiver, message))
         });
     }
 
     pub(super) fn close_pipe(&mut self, end: PipeEnd) {
-        self.pipes.0.remove(&end);
-        if let Some(other) = self.pipes.0.remove(&(end ^ 1)) {
+        let own = self.pipes.ends.remove(&end);
+        if let Some(other) = self.pipes.ends.remove(&(end ^ 1)) {
             self.send(other, Order::PortClosed(end ^ 1));
+        }
+        self.pipes.relayed.remove(&(end ^ 1));
+        if let (true, Some(relay)) = (self.pipes.relayed.remove(&end), own) {
+            self.retire_if_unused(relay);
         }
     }
 
     pub(super) fn close_pipes_of(&mut self, renderer: RendererId) {
-        let own: Vec<_> = self.pipes.0.extract_if(.., |_, it| *it == renderer).collect();
+        let own: Vec<_> = self.pipes.ends.extract_if(.., |_, it| *it == renderer).collect();
         own.into_iter().for_each(|(end, _)| self.close_pipe(end));
     }
 }

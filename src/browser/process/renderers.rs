@@ -147,6 +147,7 @@ impl BrowserProcess {
         let is_awaited = |host: &Host| host.unloading.values().any(|it| *it != Time::NEVER);
         if self.renderers.is_live(renderer)
             && self.tree.owned_by(renderer).next().is_none()
+            && !self.pipes.are_relayed_by(renderer)
             && !self.renderers.all.get(&renderer).is_some_and(is_awaited)
         {
             self.stop(renderer, Stop::Halt);

@@ -3,6 +3,9 @@
 //! A port that is sent away stays here, out of every script's reach, as one end of a *pipe*: what arrives in its mailbox
 //! goes to the browser, and what comes from the browser it posts to its peer. The receiver makes a new pair of ports,
 //! gives one to its script, and keeps the other as the pipe's second end.
+//!
+//! If both ports of a pair are sent away, this renderer passes their messages from one pipe to the other. It tells the
+//! browser so, which then keeps it running even without a frame.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -62,8 +65,14 @@ impl Bridge {
             }
             if mailbox.is_exhausted() {
                 outlet.close();
+            } else if let Some(other) = self.peer_of(end).and_then(|peer| peer.outlet()) {
+                (self.tell_browser)(Report::PortsJoined([end, other.1]).into());
             }
         }
+    }
+
+    fn peer_of(&self, end: PipeEnd) -> Option<Arc<Mailbox>> {
+        self.ends.lock().get(&end).and_then(Port::peer)
     }
 
     fn send(&self, report: Report, values: Vec<Packed>) -> Vec<(PipeEnd, Arc<Mailbox>)> {
@@ -105,8 +114,7 @@ impl Bridge {
     /// Passes on a message that has come through a pipe.
     pub(crate) fn deliver(self: &Arc<Self>, cx: &Context, end: PipeEnd, parcel: Parcel) {
         let Packed(message) = self.unwrap(parcel);
-        let peer = self.ends.lock().get(&end).and_then(Port::peer);
-        peer.inspect(|peer| peer.push(cx, message));
+        self.peer_of(end).inspect(|peer| peer.push(cx, message));
     }
 
     /// The pipe's other end has been closed.

@@ -97,6 +97,10 @@ impl Mailbox {
         state.messages.pop_front()
     }
 
+    pub(super) fn outlet(&self) -> Option<Outlet> {
+        self.0.lock().outlet.clone()
+    }
+
     pub(super) fn pop_arrived(&self) -> Option<Message> {
         let mut state = self.0.lock();
         (state.arrived() > 0).then(|| state.messages.pop_front())?
