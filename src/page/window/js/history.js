@@ -93,7 +93,8 @@ function traverse(distance) {
   moves.push(distance);
   askToTraverse(() => {
     const next = moves.shift() ?? 0;
-    if (page.frameWindow) return page.frameWindow.frame.top.traverse(next);
+    const frame = page.frameWindow?.frame;
+    if (frame) return frame.targets.mayNavigate(frame, frame.top) && frame.navigation.traverse(frame.top, next);
     const entry = firstHistory.entryAt(next);
     if (entry) goToEntry(entry);
   });

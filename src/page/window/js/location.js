@@ -8,6 +8,8 @@ const { INTERNAL, defineInterface, domError, requireInternal } = require('../../
 const { resolveUrl } = require('../../dom/js/resolve_url.js');
 const { page } = require('../../dom/js/state.js');
 
+/** @import { Request } from './frames/navigation.js' */
+
 const history = () => require('./history.js');
 
 /** A page is spared the tree of frames until it has a frame, or sets out for another document. */
@@ -39,22 +41,36 @@ function navigatesAlone(url, replace, isLink = false) {
 function navigate(url, replace = false) {
   if (!page.isActive || navigatesAlone(url, replace)) return;
   const { frame } = ownWindow();
-  caller().send(frame, url, replace ? 'replace' : 'push');
+  caller().setLocationOf(frame, url, replace ? 'replace' : 'push');
 }
 
-/** @type {(address: string, target: string) => void} */
-function followLink(address, target) {
+/**
+ * The frame that a link or a form leads to, and what its navigation has in common for both.
+ * @type {(url: string, target: string, rel: string) => [import('native:iframes').Frame | undefined, Request]}
+ */
+function aim(url, target, rel) {
+  const { describe, frame } = ownWindow();
+  const tokens = rel.toLowerCase().split(/[\t\n\f\r ]+/);
+  const hidesReferrer = tokens.includes('noreferrer');
+  const wantsOpener = target.toLowerCase() !== '_blank' || tokens.includes('opener');
+  const hasOpener = wantsOpener && !hidesReferrer && !tokens.includes('noopener');
+  const chosen = target === '' ? frame : frame.targets.choose(frame, target, url, hasOpener)?.frame;
+  return [chosen, { url, history: 'push', hidesReferrer, initiator: describe() }];
+}
+
+/** @type {typeof import('host:navigation').followLink} */
+function followLink(address, target, rel) {
   const url = resolveUrl(address) ?? address;
   if (!page.isActive || (target === '' && navigatesAlone(url, false, true))) return;
-  const { describe, frame } = ownWindow();
-  frame.findTarget(target, url)?.navigate({ url, history: 'push', initiator: describe(), cause: 'link' });
+  const [frame, request] = aim(url, target, rel);
+  frame?.navigation.navigate(frame, { ...request, cause: 'link' });
 }
 
 /** @type {typeof import('host:navigation').submitForm} */
-function submitForm(url, body, target) {
+function submitForm(url, body, target, rel) {
   if (!page.isActive) return;
-  const { describe, frame } = ownWindow();
-  frame.findTarget(target, url)?.plan({ url, body, history: 'push', initiator: describe(), cause: 'form' }, frame);
+  const [frame, request] = aim(url, target, rel);
+  frame?.navigation.plan(frame, { ...request, body, cause: 'form' }, ownWindow().frame);
 }
 
 /** @type {(url: string, done?: (result: unknown) => void) => void} */
@@ -68,7 +84,9 @@ function runScriptUrl(url, done = undefined) {
 }
 
 function reload() {
-  if (page.isActive) ownWindow().frame.reload();
+  if (!page.isActive) return;
+  const { frame } = ownWindow();
+  frame.navigation.reload(frame, false);
 }
 
 /** @type {(part: string, value: string) => string} */
@@ -101,9 +119,7 @@ class Location {
 
   get ancestorOrigins() {
     /** @type {string[]} */
-    const origins = [];
-    for (let above = page.frameWindow?.frame.parent; above; above = above.parent)
-      origins.push(above.window.origin.text);
+    const origins = page.frameWindow?.frame.ancestors().map((/** @type {any} */ it) => it.window.origin.text) ?? [];
     const item = (/** @type {number} */ index) => origins[index] ?? null;
     return Object.defineProperties(origins, { item: { value: item }, contains: { value: origins.includes } });
   }

@@ -8,12 +8,12 @@ const { frame: mainFrame } = require('./frames/frame_window.js');
 
 /** @type {(frame: typeof mainFrame, action: string, distance: number) => void} */
 function traverse(frame, action, distance) {
-  if (!frame.traverse(distance)) fail(`input \`${action}\`: the history has no such entry`);
+  if (!frame.navigation.traverse(frame, distance)) fail(`input \`${action}\`: the history has no such entry`);
 }
 
 /** @param {string} address */
 function navigate(address, frame = mainFrame) {
-  if (URL.canParse(address, frame.firstUrl)) frame.visit(`${new URL(address, frame.firstUrl)}`);
+  if (URL.canParse(address, frame.firstUrl)) frame.navigation.visit(frame, `${new URL(address, frame.firstUrl)}`);
   else fail(`input \`navigate ${address}\`: that is not a URL`);
 }
 
@@ -21,5 +21,5 @@ module.exports = {
   back: (frame = mainFrame) => traverse(frame, 'back', -1),
   forward: (frame = mainFrame) => traverse(frame, 'forward', 1),
   navigate,
-  reload: (frame = mainFrame) => frame.reload(true),
+  reload: (frame = mainFrame) => frame.navigation.reload(frame, true),
 };

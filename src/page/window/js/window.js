@@ -12,7 +12,11 @@ const scrolling = () => require('../../dom/js/scrolling.js');
  * Nobody is there to answer, so a dialog is dismissed at once.
  * @type {(kind: string, message: unknown) => void}
  */
-const dismiss = (kind, message) => warn(noteUnsupported(`${kind}(${JSON.stringify(`${message}`)}) was dismissed`));
+function dismiss(kind, message) {
+  const call = `${kind}(${JSON.stringify(`${message}`)})`;
+  if (page.frameWindow?.frame.sandbox.allowsDialogs === false) warn(`${call} was ignored: the sandbox lacks allow-modals`);
+  else warn(noteUnsupported(`${call} was dismissed`));
+}
 
 const members = {
   get closed() {

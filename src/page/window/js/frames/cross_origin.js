@@ -51,7 +51,7 @@ function leadTo(frame, address, history) {
   const caller = callingWindow();
   const url = caller.resolveUrl(`${address}`);
   if (url === undefined) throw caller.error('SyntaxError', `'${address}' is not a valid URL.`);
-  caller.send(frame, url, history);
+  caller.setLocationOf(frame, url, history);
 }
 
 /** @param {Frame} frame */

@@ -43,7 +43,7 @@ function defineRelatives() {
   Object.defineProperty(globalThis, 'opener', {
     get: () => viewOf(frame.opener?.isAttached ? frame.opener : null),
     set(value) {
-      if (value === null) frame.disownOpener();
+      if (value === null) frame.setOpener(null);
       else Object.defineProperty(globalThis, 'opener', { value, writable: true });
     },
     enumerable: true,
@@ -82,10 +82,11 @@ const self = {
     if (!isMainWindow) defineRelatives();
   },
 
-  describe: () => ({ origin, url: page.url, baseUrl: baseUrl(), isConfined: frame.isConfined }),
+  describe: () => ({ origin, url: page.url, baseUrl: baseUrl() }),
   document: () => require('../../../dom/js/page_document.js').pageDocument(),
   encoding: () => page.encoding,
   isHidden: () => page.hidden,
+  isActivated: () => require('../../../js/user_activation.js').present().isActive,
   resolveUrl: (address) => require('../../../dom/js/resolve_url.js').resolveUrl(address),
   error: domError,
 
@@ -137,7 +138,17 @@ const self = {
   runScriptUrl: (url, done) => location().runScriptUrl(url, done),
 
   send(target, url, history, srcdoc = undefined) {
-    target.navigate({ url, history, srcdoc, initiator: self.describe() });
+    target.navigation.navigate(target, { url, history, srcdoc, initiator: self.describe() });
+  },
+
+  setLocationOf(target, url, history) {
+    if (!target.isAttached) return;
+    const isScriptFromAfar = url.startsWith('javascript:') && target.window.origin !== origin;
+    if (isScriptFromAfar || (target !== frame && !frame.targets.mayNavigate(frame, target))) {
+      const reason = `The current window does not have permission to navigate the target frame to '${url}'.`;
+      throw domError('SecurityError', reason);
+    }
+    self.send(target, url, history);
   },
 
   reopen() {

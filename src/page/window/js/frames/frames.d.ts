@@ -29,6 +29,8 @@ declare module 'native:iframes' {
     document(): Node;
     encoding(): string;
     isHidden(): boolean;
+    /** Whether the user has just clicked or typed here. */
+    isActivated(): boolean;
     resolveUrl(address: string): string | undefined;
     /** A `DOMException` of this realm. */
     error(name: string, message: string): Error;
@@ -53,6 +55,8 @@ declare module 'native:iframes' {
     runScriptUrl(url: string, done: (result: unknown) => void): void;
     /** Sends `target` to `url`, on behalf of this window's document. */
     send(target: Frame, url: string, history: Request['history'], srcdoc?: string): void;
+    /** The same for a script of this window's, which gets an error if it may not. */
+    setLocationOf(target: Frame, url: string, history: Request['history']): void;
     /** For `document.open`: the document takes the caller's URL, and stays. */
     reopen(): void;
     /** Calls back after a round trip to the browser process. */

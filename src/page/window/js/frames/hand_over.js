@@ -7,6 +7,7 @@ const { pack } = require('native:ports');
 const { renderer, report } = require('native:sites');
 const { OWN_SITE, originNamed } = require('./origins.js');
 const { sendWaitingMessages } = require('./remote_window.js');
+const { giveUp } = require('./replica.js');
 
 /** @import { Frame } from 'native:iframes' */
 /** @import { Entry, Source } from '../session_history.js' */
@@ -74,7 +75,7 @@ function handOver(frame, site, request, { content, origin = 'null' }) {
   const details = { request: exportRequest(request), content, size: frame.size() };
   sendWaitingMessages();
   frame.history.onChange?.();
-  frame.becomeRemote({ ...frame.state(), url: request.url, origin });
+  giveUp(frame, { url: request.url, origin });
   report({ HandOver: { frame: frame.id, purpose: content ? 'Commit' : 'Navigate', site } }, [pack(details)]);
 }
 

@@ -10,6 +10,7 @@ const { withoutFragment } = require('../../../../web/js/fetch/http.js');
 const { contentOf, isBlank, needsFetching, programAsContent, unfiled } = require('./content.js');
 const { NO_SANDBOX, OWN_SITE, PAGE_ORIGIN, newOpaqueOrigin, originFor, sandboxFor } = require('./origins.js');
 const { isRefused, refuse } = require('./refusals.js');
+const { replaceWindow } = require('./views.js');
 
 /** @import { Frame } from 'native:iframes' */
 /** @import { Entry } from '../session_history.js' */
@@ -22,6 +23,7 @@ const { isRefused, refuse } = require('./refusals.js');
  * @property {Initiator} initiator
  * @property {'push' | 'replace' | 'reload' | 'traverse'} history
  * @property {'link' | 'form' | 'browser'} [cause] Absent for `location` and the like.
+ * @property {boolean} [hidesReferrer]
  * @property {string} [srcdoc]
  * @property {Uint8Array<ArrayBuffer>} [body] For a POST.
  * @property {Entry} [entry] Where a traversal leads.
@@ -29,9 +31,8 @@ const { isRefused, refuse } = require('./refusals.js');
  */
 
 /**
- * The document that asks for a navigation, as it was then. It is confined if it is in a sandbox, or in an iframe with
- * no origin. Its site is given if it is in another renderer.
- * @typedef {{ origin: Origin, url: string, baseUrl: string, isConfined?: boolean, site?: string }} Initiator
+ * The document that asks for a navigation, as it was then. Its site is given if it is in another renderer.
+ * @typedef {{ origin: Origin, url: string, baseUrl: string, site?: string }} Initiator
  */
 
 /** @type {Initiator} */
@@ -52,11 +53,8 @@ function nextSandboxOf(frame) {
  * @type {(frame: Frame, url: string) => boolean}
  */
 function isRecursive(frame, url) {
-  let count = 0;
-  for (let above = frame.parent; above !== null; above = above.parent) {
-    if (withoutFragment(above.window.describe().url) === withoutFragment(url)) count++;
-  }
-  return count > 1 && !url.startsWith('about:');
+  const hasUrl = (/** @type {Frame} */ { window }) => withoutFragment(window.describe().url) === withoutFragment(url);
+  return !url.startsWith('about:') && frame.ancestors().filter(hasUrl).length > 1;
 }
 
 /** Whether such a navigation gets an entry even before `load`. */
@@ -197,10 +195,10 @@ function abandon(frame) {
 
 /**
  * A document is told where it was opened from, but of another origin's URL only that origin.
- * @type {(initiator: Initiator, url: string) => string}
+ * @param {Request} request
  */
-function referrerFor(initiator, url) {
-  if (!initiator.url.startsWith('http') || url.startsWith('data:')) return '';
+function referrerFor({ initiator, url, hidesReferrer }) {
+  if (hidesReferrer || !initiator.url.startsWith('http') || url.startsWith('data:')) return '';
   const origin = originOf(initiator.url);
   return isBlank(url) || origin === originOf(url) ? withoutFragment(initiator.url) : `${origin}/`;
 }
@@ -266,11 +264,11 @@ function show(frame, request, { origin, ...content }, isHidden) {
   }
   const keepsWindow = frame.isAwaitingFirstDocument && origin === frame.window.origin;
   Object.assign(frame, { pending: undefined, isAwaitingFirstDocument: false, hasCommitted: true, sandbox });
-  if (!keepsWindow) frame.replaceWindow(origin);
+  if (!keepsWindow) replaceWindow(frame, origin);
   updateHistory(frame, request);
   const baseUrl = url.startsWith('about:') ? initiator.baseUrl : url;
   const type = history === 'reload' ? 'reload' : history === 'traverse' ? 'back_forward' : 'navigate';
-  frame.window.showDocument({ ...content, url, baseUrl, referrer: referrerFor(initiator, url), type, isHidden });
+  frame.window.showDocument({ ...content, url, baseUrl, referrer: referrerFor(request), type, isHidden });
 }
 
 /**

@@ -4,28 +4,25 @@
 
 const { fail, requestPaint, url: firstUrl } = require('native:page');
 const { unpack } = require('native:ports');
-const { watchListeners } = require('../../../../web/js/listeners.js');
 const { page } = require('../../../dom/js/state.js');
 const { fireLastEvents } = require('../lifecycle.js');
-const { importRequest, restoreHistory } = require('./hand_over.js');
+const { importRequest } = require('./hand_over.js');
 const { originNamed } = require('./origins.js');
 const { sendWaitingMessages } = require('./remote_window.js');
 
 page.firstUrl = firstUrl;
 require('./frame_window.js');
-const { Frame, LAST_EVENTS, frameWithId, localFrames } = require('./frame.js');
+const replica = require('./replica.js');
+const { frameWithId, localFrames } = require('./tree.js');
 
-/** @import { Frame as AnyFrame } from 'native:iframes' */
+/** @import { Frame } from 'native:iframes' */
 /** @import { Packed } from 'native:ports' */
 /** @import { Destination, FrameInfo, Purpose } from 'native:sites' */
 
 const navigation = () => require('./navigation.js');
 const read = (/** @type {Packed} */ packed) => /** @type {any} */ (unpack(packed)[0]);
 
-// The browser closes a tab without waiting unless it knows of such a listener.
-watchListeners((type) => LAST_EVENTS.includes(type) && localFrames().forEach((frame) => frame.publish()));
-
-/** @type {(frame: AnyFrame, to: Destination) => void} */
+/** @type {(frame: Frame, to: Destination) => void} */
 function go(frame, to) {
   const toolbar = require('../toolbar.js');
   if (frame.remote) frame.remote.tell('TabRequest', { to });
@@ -33,7 +30,7 @@ function go(frame, to) {
   else toolbar[/** @type {'reload'} */ (to.toLowerCase())](frame);
 }
 
-/** @type {(top: AnyFrame, isHidden: boolean) => void} */
+/** @type {(top: Frame, isHidden: boolean) => void} */
 function setHidden(top, isHidden) {
   top.isTabHidden = isHidden;
   for (const { window } of top.subtree().filter((frame) => !frame.remote)) {
@@ -43,13 +40,13 @@ function setHidden(top, isHidden) {
   if (!isHidden) requestPaint();
 }
 
-/** @param {() => AnyFrame[]} frames */
+/** @param {() => Frame[]} frames */
 function announceClosing(frames) {
   for (const frame of frames()) frame.isUnloading = true;
   fireLastEvents(() => frames().map(({ window }) => window));
 }
 
-/** @type {Record<Purpose, (frame: AnyFrame, details: any, data: Packed) => void>} */
+/** @type {Record<Purpose, (frame: Frame, details: any, data: Packed) => void>} */
 const relayed = {
   PostMessage(frame, { wanted, source, origin }, packed) {
     const sender = { origin: originNamed(origin), frame: frameWithId(source) };
@@ -58,7 +55,7 @@ const relayed = {
 
   Navigate(frame, { request, size }) {
     frame.givenSize = size ?? frame.givenSize;
-    frame.navigate(importRequest(frame, request));
+    navigation().navigate(frame, importRequest(frame, request));
   },
 
   Commit(frame, { request, content, size }) {
@@ -74,19 +71,20 @@ const relayed = {
     else child.finishLoading();
   },
 
-  TabRequest(top, { to, distance, addsEntry, closes }) {
+  TabRequest(top, { to, distance, addsEntry, opener, closes }) {
     if (to !== undefined) go(top, to);
-    if (distance !== undefined) top.traverse(distance);
+    if (distance !== undefined) navigation().traverse(top, distance);
     if (addsEntry) top.noteEntryOfChild();
+    if (opener !== undefined) top.setOpener(frameWithId(opener) ?? null);
     if (closes) top.close();
   },
 };
 
-/** @type {Record<string, (frame: AnyFrame, order: any, values: Packed[]) => void>} */
+/** @type {Record<string, (frame: Frame, order: any, values: Packed[]) => void>} */
 const orders = {
-  /** @type {(frame: AnyFrame, info: FrameInfo) => void} */
+  /** @type {(frame: Frame, info: FrameInfo) => void} */
   UpdateFrame(frame, info) {
-    if (frame.remote) frame.follow(info.state);
+    if (frame.remote) replica.follow(frame, info.state);
     if (frame.remote && info.isCrashed && !frame.parent?.remote) frame.finishLoading();
     if (frame.parent === null && info.isHidden !== frame.isTabHidden) setHidden(frame, info.isHidden);
   },
@@ -107,27 +105,18 @@ const orders = {
   Relay: (frame, { purpose }, [details, data]) => relayed[/** @type {Purpose} */ (purpose)](frame, read(details), data),
 };
 
-/**
- * Makes a frame this renderer's. Unless the order brings it a document, it gets a blank one.
- * @type {(frame: AnyFrame, order: any, history: [entries: Packed[], current: number]) => void}
- */
-function adopt(frame, order, [entries, current]) {
-  const { url, historyLength } = frame.state();
-  frame.startHistory(url);
-  if (entries.length > 0) restoreHistory(frame, entries.map(read), current);
-  frame.historyOfChildren = Math.max(0, historyLength - frame.history.length);
-  frame.hasCommitted = entries.length > 0 || frame.parent !== null;
-  if (order.FirstPage === undefined && order.Relay?.purpose !== 'Commit') frame.becomeBlank(url);
-}
+/** @type {(order: any) => boolean} */
+const bringsDocument = (order) => order.FirstPage !== undefined || order.Relay?.purpose === 'Commit';
 
 /** @type {(order: any, values: Packed[], adoption: [Packed[], number] | undefined) => void} */
 function carryOut(order, values, adoption) {
-  if (order.AddFrames) return Frame.mirror(order.AddFrames);
+  if (order.AddFrames) return replica.mirror(order.AddFrames);
   const [[kind, details]] = Object.entries(order);
   // It may have been removed here while the order was on its way.
   const frame = frameWithId(details.frame ?? details.id);
   if (frame === undefined) return;
-  if (adoption) adopt(frame, order, adoption);
+  if (adoption) replica.adopt(frame, adoption[0].map(read), adoption[1]);
+  if (adoption && !bringsDocument(order)) replica.showBlank(frame);
   orders[kind](frame, details, values);
 }
 

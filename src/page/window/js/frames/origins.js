@@ -6,7 +6,25 @@ const { origin: pageOrigin, originOf, partition } = require('native:page');
 const { renderer, siteOf } = require('native:sites');
 
 /** @typedef {{ text: string, partition: string }} Origin */
-/** @typedef {{ allowsScripts: boolean, allowsForms: boolean, keepsOrigin: boolean }} Sandbox */
+/** @typedef {Record<keyof typeof SANDBOX_TOKENS | 'isSet', boolean>} Sandbox */
+
+/** What each token of a `sandbox` attribute gives back. */
+const SANDBOX_TOKENS = {
+  allowsScripts: 'allow-scripts',
+  allowsForms: 'allow-forms',
+  allowsDialogs: 'allow-modals',
+  allowsPopups: 'allow-popups',
+  freesPopups: 'allow-popups-to-escape-sandbox',
+  keepsOrigin: 'allow-same-origin',
+  navigatesTop: 'allow-top-navigation',
+  navigatesTopForUser: 'allow-top-navigation-by-user-activation',
+};
+
+/** @type {(isSet: boolean, allows: (flag: keyof Sandbox, token: string) => boolean) => Sandbox} */
+function newSandbox(isSet, allows) {
+  const flags = Object.entries(SANDBOX_TOKENS).map(([flag, token]) => [flag, allows(/** @type {any} */ (flag), token)]);
+  return { ...Object.fromEntries(flags), isSet };
+}
 
 /** @type {Origin} */
 const PAGE_ORIGIN = { text: pageOrigin, partition };
@@ -14,8 +32,7 @@ const PAGE_ORIGIN = { text: pageOrigin, partition };
 /** The site whose documents this renderer shows. */
 const OWN_SITE = renderer?.site ?? siteOf(pageOrigin);
 
-/** @type {Sandbox} */
-const NO_SANDBOX = { allowsScripts: true, allowsForms: true, keepsOrigin: true };
+const NO_SANDBOX = newSandbox(false, () => true);
 
 const known = new Map([[pageOrigin, PAGE_ORIGIN]]);
 let opaqueCount = 0;
@@ -69,11 +86,7 @@ function partitionFor(origin, ancestors) {
 function sandboxFor(attribute, outer) {
   if (attribute === null) return outer;
   const tokens = attribute.toLowerCase().split(/[\t\n\f\r ]+/);
-  return {
-    allowsScripts: outer.allowsScripts && tokens.includes('allow-scripts'),
-    allowsForms: outer.allowsForms && tokens.includes('allow-forms'),
-    keepsOrigin: outer.keepsOrigin && tokens.includes('allow-same-origin'),
-  };
+  return newSandbox(true, (flag, token) => outer[flag] && tokens.includes(token));
 }
 
 module.exports = {

@@ -2,15 +2,23 @@
 
 // `window.open`: https://html.spec.whatwg.org/#window-open-steps. A pop-up starts on its opener's loop.
 
-const { noteUnsupported } = require('native:engine');
 const { callingWindow } = require('native:iframes');
-const { warn } = require('native:page');
 const own = require('./frame_window.js');
 
-/** @type {(address: string, reason: string) => null} */
-function block(address, reason) {
-  warn(noteUnsupported(`open(${JSON.stringify(address)}) was blocked: renderloop does not support ${reason}`));
-  return null;
+/** A name, and perhaps a value after the first `=`. White space and more `=` may stand between them. */
+const FEATURE = /([^\t\n\f\r =,]+)(?:[\t\n\f\r ]*=[\t\n\f\r =]*([^\t\n\f\r =,]*))?/g;
+
+/**
+ * The names of the features that are switched on. The last mention of each counts.
+ * @param {string} features
+ */
+function switchedOn(features) {
+  const names = new Set();
+  for (const [, name, value = ''] of features.toLowerCase().matchAll(FEATURE)) {
+    if (['', 'yes', 'true'].includes(value) || parseInt(value, 10)) names.add(name);
+    else names.delete(name);
+  }
+  return names;
 }
 
 /** @type {(address: string, target: string, features: string) => object | null} */
@@ -24,20 +32,20 @@ function open(address, target, features) {
       `Failed to execute 'open' on 'Window': Unable to open a window with invalid URL '${address}'.`,
     );
   }
-  const hasOpener = !/\bno(?:opener|referrer)\b(?!\s*=\s*(?:0|no|false))/i.test(features);
-  const name = target === '' || target.toLowerCase() === '_blank' ? '' : target;
-  const existing = name === '' ? undefined : own.frame.find(name);
-  if (existing !== undefined) {
-    if (address !== '') caller.send(existing, url, 'push');
-    return hasOpener ? own.viewOf(existing) : null;
+  const on = switchedOn(features);
+  const hidesReferrer = on.has('noreferrer');
+  const hasOpener = !hidesReferrer && !on.has('noopener');
+  const chosen = own.frame.targets.choose(own.frame, target || '_blank', url, hasOpener);
+  if (chosen === undefined) return null;
+  const { frame, isNew } = chosen;
+  if (isNew && /^about:blank(?:$|[?#])/.test(url)) frame.window.showBlank(url, own);
+  else if (address !== '') {
+    const history = isNew ? 'replace' : 'push';
+    frame.navigation.navigate(frame, { url, history, hidesReferrer, initiator: caller.describe() });
   }
-  const refusal = own.frame.whyNoPopup(url);
-  if (refusal !== undefined) return block(address, refusal);
-  const popup = own.frame.createPopup(name, hasOpener);
-  if (popup === undefined) return null;
-  if (/^about:blank(?:$|[?#])/.test(url)) popup.window.showBlank(url, own);
-  else caller.send(popup, url, 'replace');
-  return hasOpener ? own.viewOf(popup) : null;
+  if (/^_(?:self|parent|top)$/i.test(target)) return own.viewOf(frame);
+  if (hasOpener && !isNew) frame.setOpener(own.frame);
+  return hasOpener ? own.viewOf(frame) : null;
 }
 
 module.exports = { open };

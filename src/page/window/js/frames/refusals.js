@@ -27,16 +27,14 @@ function refuse(frame, url, what) {
 }
 
 /** @type {(frame: Frame, request: Request) => string | undefined} */
-function obstacleTo(frame, { url, history, initiator, entry = frame.history.current }) {
+function obstacleTo(frame, { url, history, entry = frame.history.current }) {
   const scheme = /^(?:about|blob|data|https?):/.test(url) ? undefined : /^[^:]*:/.exec(url)?.[0];
   if (scheme !== undefined) return `${scheme} URLs`;
   if (isOutOfReach(url)) return `${placeOf(frame)} from another site without --site or --tabs`;
   if ((history === 'reload' || history === 'traverse') && entry.isPosted) {
     return "loading the answer to a form's POST again, for which Chromium asks the user";
   }
-  if (frame.parent !== null) return undefined;
-  if (url.startsWith('data:')) return `a data: URL in ${placeOf(frame)}`;
-  return initiator.isConfined ? `an iframe with a sandbox or no origin navigating ${placeOf(frame)}` : undefined;
+  return frame.parent === null && url.startsWith('data:') ? `a data: URL in ${placeOf(frame)}` : undefined;
 }
 
 /**

@@ -6,7 +6,6 @@
 const { queueTask } = require('native:page');
 const { pack } = require('native:ports');
 const { report } = require('native:sites');
-const { originNamed } = require('./origins.js');
 
 /** @import { Frame } from 'native:iframes' */
 /** @import { FrameState, Purpose } from 'native:sites' */
@@ -27,7 +26,8 @@ class RemoteWindow {
   constructor(frameId, state) {
     this.frameId = frameId;
     this.state = state;
-    this.origin = originNamed(state.origin);
+    // No window here shares it, whatever its text: the state of a frame that has crashed or is moving is out of date.
+    this.origin = { text: state.origin, partition: state.origin };
   }
 
   /** @type {(purpose: Purpose, details: object, ...values: import('native:ports').Packed[]) => void} */
