@@ -17,10 +17,14 @@ Runs each case on a real runtime, and compares the output with its recording.
   --write       save the output as the recording
 
 All runs must agree, except in a folder named races, where --write adds each new output to the known ones.
+In a folder named sites, a page is at http://localhost, and the folder is also http://other.test and http://third.test.
 
 ${RUNTIME_HELP}`;
 
 const SEPARATOR = '---\n';
+
+/** @param {string} file */
+const folderOf = (file) => path.basename(path.dirname(path.resolve(file)));
 
 /**
  * @param {string} file
@@ -31,7 +35,7 @@ const SEPARATOR = '---\n';
  */
 function settle(file, host, seen, write) {
   const { dir, name } = path.parse(path.resolve(file));
-  const racy = path.basename(dir) === 'races';
+  const racy = folderOf(file) === 'races';
   if (!racy && seen.outputs.length > 1) return 'unstable';
 
   const recording = path.join(dir, `${name}.${host}.${racy ? 'outcomes' : 'out'}`);
@@ -72,7 +76,8 @@ await runTool(async () => {
   try {
     for (const file of files) {
       const seen = new Tally();
-      while (seen.runs < runs) seen.add(await runtime.runCase(file));
+      const run = (folderOf(file) === 'sites' && runtime.runAcrossSites) || runtime.runCase;
+      while (seen.runs < runs) seen.add(await run(file));
       const verdict = settle(file, host, seen, values.write);
       console.log(`${verdict}: ${file}`);
       if (verdict !== 'ok') process.stdout.write(String(seen));

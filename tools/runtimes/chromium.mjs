@@ -5,8 +5,9 @@ import fs from 'node:fs/promises';
 import { chromium } from 'playwright-core';
 
 import { runDelayedPage } from './delayed-page.mjs';
-import { runPage } from './page.mjs';
+import { runPage, VIEWPORT } from './page.mjs';
 import { runInRealm } from './realm.mjs';
+import { runAcrossSites } from './sites.mjs';
 
 /** Nothing but the case's own loopback server may be reached. */
 const OFFLINE = ['--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
@@ -16,8 +17,8 @@ const OFFLINE = ['--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLU
  * @returns {Promise<import('./index.mjs').Runtime>}
  */
 export async function openChromium(executablePath) {
-  const browser = await chromium.launch({ executablePath, args: OFFLINE });
-  const context = await browser.newContext({ viewport: { width: 800, height: 600 } });
+  const browser = await chromium.launch({ executablePath, args: [...OFFLINE, '--site-per-process'] });
+  const context = await browser.newContext({ viewport: VIEWPORT });
   // Tabs that host realms or delayed pages, one run at a time. The first also keeps the window open between cases.
   const idle = [await context.newPage()];
 
@@ -35,6 +36,7 @@ export async function openChromium(executablePath) {
   return {
     version: browser.version(),
     runCase: (file) => runPage(context, file),
+    runAcrossSites: (file) => runAcrossSites(browser, file),
     runSteady: (file) => withTab(async (tab) => tab.evaluate(runInRealm, await fs.readFile(file, 'utf8'))),
     runDelayed: (file, delays) => withTab((tab) => runDelayedPage(tab, file, delays)),
     close: () => browser.close(),

@@ -25,6 +25,7 @@ import { openNode } from './node.mjs';
  * @typedef {object} Runtime
  * @property {string} version
  * @property {(file: string) => Promise<string>} runCase Runs a file as a conformance case, and gives its output.
+ * @property {(file: string) => Promise<string>} [runAcrossSites] The same, with its folder served as several sites.
  * @property {(file: string) => Promise<string>} runSteady The same, but cheaper, for a steady generated program.
  * @property {(file: string) => Promise<string>} [runControl] The same, as on a slower machine.
  * @property {(file: string, delays: Delays) => Promise<Outcome>} runDelayed Runs a file that has its folder to itself.

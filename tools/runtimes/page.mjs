@@ -12,24 +12,36 @@ const SILENCE_MS = 400;
 const LIMIT_MS = 20_000;
 const LOAD_MARK = 'recorder:load ';
 
+export const VIEWPORT = { width: 800, height: 600 };
+
 /**
  * @param {BrowserContext} context
  * @param {string} file
  */
 export async function runPage(context, file) {
-  const actions = readActions(file);
   const site = await serveCase(file);
   const page = await context.newPage();
   try {
     const lines = collectLines(page);
-    const load = await open(page, site.url, targetsOf(actions));
-    await Promise.all(actions.map((action) => play(page, load, action)));
+    await visit(page, site.url, file);
     await silence(page, lines);
     return lines.join('');
   } finally {
     await page.close();
     site.close();
   }
+}
+
+/**
+ * Loads a case, and plays its input.
+ * @param {Page} page
+ * @param {string} url
+ * @param {string} file
+ */
+export async function visit(page, url, file) {
+  const actions = readActions(file);
+  const load = await open(page, url, targetsOf(actions));
+  await Promise.all(actions.map((action) => play(page, load, action)));
 }
 
 /**
@@ -70,6 +82,7 @@ function announceLoad({ mark, selectors }) {
     const box = document.querySelector(selector)?.getBoundingClientRect();
     return [selector, box && [(box.left + box.right) / 2, (box.top + box.bottom) / 2]];
   }
+  if (window !== top) return;
   addEventListener('load', () => {
     console.debug(mark + JSON.stringify({ time: Date.now(), centres: Object.fromEntries(selectors.map(centre)) }));
   });
@@ -77,15 +90,16 @@ function announceLoad({ mark, selectors }) {
 
 /**
  * @param {Page} page
- * @param {string[]} lines Grows as the page logs.
+ * @param {unknown[]} lines Grows as the page logs.
+ * @param {{ ask?: () => Promise<unknown>, ms?: number }} [options] `ask` puts a question to all that may still log.
  */
-export async function silence(page, lines) {
+export async function silence(page, lines, { ask = () => page.evaluate('0'), ms = SILENCE_MS } = {}) {
   const limit = Date.now() + LIMIT_MS;
   for (let heard = -1; heard < lines.length;) {
     heard = lines.length;
-    await sleep(SILENCE_MS);
+    await sleep(ms);
     // A page that is busy, or starved of CPU, is not silent: it has to answer. So does the one that replaces it.
-    const answer = page.evaluate('0').catch(() => (heard = -1));
+    const answer = ask().catch(() => (heard = -1));
     await Promise.race([answer, sleep(Math.max(limit - Date.now(), 0), null, { ref: false })]);
     if (Date.now() >= limit) throw new Error(`the page was still running after ${LIMIT_MS / 1000} s`);
   }

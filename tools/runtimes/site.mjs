@@ -50,8 +50,11 @@ export async function serveCase(file, delays) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
+  const origin = `http://127.0.0.1:${port}`;
   return {
-    url: `http://127.0.0.1:${port}${entry}`,
+    origin,
+    entry,
+    url: `${origin}${entry}`,
     finishPage: () => finishPage(),
     close: () => server.close().closeAllConnections(),
   };
