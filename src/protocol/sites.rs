@@ -53,6 +53,8 @@ pub(crate) struct Parcel {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct FrameState {
     pub name: String,
+    /// The `name` attribute of its element.
+    pub element_name: String,
     pub url: String,
     pub origin: String,
     pub opener: Option<FrameId>,
@@ -86,7 +88,7 @@ pub(crate) enum Purpose {
     Commit,
     /// A child frame's loading has begun or ended.
     ChildLoading,
-    /// Something for a top frame: a move through its history, say.
+    /// Something about a frame's place in its tab: a move through the history, say.
     TabRequest,
 }
 
@@ -112,7 +114,7 @@ pub(crate) enum Report {
         purpose: Purpose,
         site: String,
     },
-    /// A tab's history has changed. The parcel is its current entry.
+    /// A frame's history has changed. The parcel is its current entry.
     Visited {
         frame: FrameId,
         url: String,
@@ -178,7 +180,7 @@ pub(crate) struct ToSite {
     pub number: Option<u64>,
 }
 
-/// The entries of a tab's session history. An iframe's is empty.
+/// The entries of a frame's session history.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct History {
     pub entries: Vec<(EntryId, Parcel)>,
