@@ -46,9 +46,9 @@ const INTERFACES: &[(&str, &str)] = &[
         "HTMLAnchorElement HTMLAreaElement HTMLAudioElement HTMLBaseElement HTMLBodyElement \
         HTMLBRElement HTMLButtonElement HTMLCanvasElement HTMLDataElement \
         HTMLDataListElement HTMLDetailsElement HTMLDialogElement HTMLDivElement \
-        HTMLDListElement HTMLEmbedElement HTMLFieldSetElement HTMLFormElement HTMLFrameSetElement \
-        HTMLHeadElement HTMLHeadingElement HTMLHRElement HTMLHtmlElement HTMLIFrameElement \
-        HTMLImageElement HTMLInputElement HTMLLabelElement HTMLLegendElement HTMLLIElement \
+        HTMLDListElement HTMLEmbedElement HTMLFieldSetElement HTMLFormElement HTMLFrameElement \
+        HTMLFrameSetElement HTMLHeadElement HTMLHeadingElement HTMLHRElement HTMLHtmlElement \
+        HTMLIFrameElement HTMLImageElement HTMLInputElement HTMLLabelElement HTMLLegendElement HTMLLIElement \
         HTMLLinkElement HTMLMapElement HTMLMediaElement HTMLMenuElement HTMLMetaElement \
         HTMLMeterElement HTMLModElement HTMLObjectElement HTMLOListElement \
         HTMLOptGroupElement HTMLOptionElement HTMLOutputElement HTMLParagraphElement \

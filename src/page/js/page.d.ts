@@ -125,6 +125,7 @@ declare module 'host:frames' {
   export interface Frame {
     readonly isAttached: boolean;
     detach(isQuiet?: boolean): void;
+    renameElement(name: string): void;
   }
 
   /** Gives an element of this window's document a frame with a blank document, unless it may have none. */
@@ -132,7 +133,12 @@ declare module 'host:frames' {
   /** Leaves a new frame blank, and fires its `load`. */
   export function showBlank(frame: any, url: string): void;
   /** Navigates a frame on behalf of this window's document. */
-  export function send(frame: any, url: string, history: 'push' | 'replace', srcdoc?: string): void;
+  export function send(
+    frame: any,
+    url: string,
+    history: 'push' | 'replace',
+    details?: { srcdoc?: string; referrerPolicy?: string },
+  ): void;
   /** What this window's scripts get for the frame's window, and for its document. */
   export function viewOf(frame: any): object | null;
   export function documentOf(frame: any): object | null;

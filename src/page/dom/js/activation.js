@@ -77,7 +77,11 @@ const follow = unlessCanceled((link) => {
   if (getAttribute(link, 'download') !== null) return warn(noteUnsupported('renderloop does not support downloads'));
   homeOf(link)
     .load('host:navigation')
-    .followLink(getAttribute(link, 'href') ?? '', getAttribute(link, 'target') ?? baseTarget(link), getAttribute(link, 'rel') ?? '');
+    .followLink(
+      getAttribute(link, 'href') ?? '',
+      getAttribute(link, 'target') ?? baseTarget(link),
+      getAttribute(link, 'rel') ?? '',
+    );
 });
 
 /** @param {Node} node */

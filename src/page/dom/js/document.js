@@ -312,7 +312,7 @@ class Document extends Node {
   }
 
   hasFocus() {
-    return this === page.document && !page.hidden && !page.frameWindow?.frame.parent;
+    return this === page.document && !page.hidden && (page.frameWindow?.hasFocus() ?? true);
   }
 
   getAnimations() {

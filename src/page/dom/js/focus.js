@@ -4,8 +4,6 @@
 
 const { observeFrames } = require('native:page');
 const { documentOf, getAttribute, isConnected, peekState } = require('native:dom');
-const { noteUnsupported } = require('native:engine');
-const { warn } = require('native:page');
 const { fire } = require('../../../web/js/dispatch.js');
 const { markDirty } = require('./rendering.js');
 const { page } = require('./state.js');
@@ -25,9 +23,11 @@ const NATURALLY_FOCUSABLE = `a[href], area[href], button, iframe, input:not([typ
 const OUT_OF_REACH = `[hidden], [inert], dialog:not([open]), details:not([open]) > :not(summary),
   [style*="display:none" i], [style*="display: none" i]`;
 
-function noteFocusInFrame() {
-  warn(noteUnsupported('renderloop does not support moving the focus from a page into its iframe'));
-}
+/** @type {Node | null} One that was itself given the focus, and so is to hear when it loses that. */
+let focusedIframe = null;
+
+/** @type {(element: Node | null) => any} */
+const frameOf = (element) => page.frameWindow && element && peekState(element)?.frame;
 
 /** @param {Node} element */
 function tabIndexOf(element) {
@@ -95,10 +95,11 @@ function fireFocusEvent(target, type, relatedTarget) {
  * @param {Node | null} element
  */
 function moveFocus(element) {
+  if (element !== null || frameOf(page.focused)) page.frameWindow?.takeFocus();
   const old = page.focused;
   if (old === element) return;
   markDirty();
-  page.focused = null;
+  page.focused = focusedIframe = null;
   if (old !== null) {
     commitEdits(old);
     for (const type of ['blur', 'focusout']) fireFocusEvent(old, type, page.focused === null ? element : null);
@@ -112,8 +113,20 @@ function moveFocus(element) {
 /** @param {Node} element */
 function focus(element) {
   if (!isFocusable(element)) return;
-  if (page.frameWindow?.frame.parent) noteFocusInFrame();
-  moveFocus(element);
+  const frame = frameOf(element);
+  if (!frame) return moveFocus(element);
+  frame.focus.focusFrame(frame);
+  if (page.focused !== element || focusedIframe === element) return;
+  focusedIframe = element;
+  for (const type of ['focus', 'focusin']) fireFocusEvent(element, type, null);
+}
+
+/**
+ * The focus has gone into this iframe, or with none, out of the one that it was in.
+ * @param {Node | null} iframe
+ */
+function setActiveElement(iframe) {
+  page.focused = iframe ?? (page.focused === focusedIframe ? focusedIframe : null);
 }
 
 /** @param {Node} element */
@@ -135,7 +148,7 @@ module.exports = {
   focus: atHome('./focus.js', focus),
   isFocusable,
   moveFocus,
-  noteFocusInFrame,
+  setActiveElement,
   tabIndexOf,
   tabOrder,
 };

@@ -1,8 +1,11 @@
 'use strict';
 
-// The iframe element, which has a frame while it is in a window's document: https://html.spec.whatwg.org/#the-iframe-element.
+// The iframe element, and the older `frame`. Each has a frame while it is in a window's document:
+// https://html.spec.whatwg.org/#the-iframe-element.
 
 const { documentOf, firstChildOf, getAttribute, isConnected, peekState, stateOf, tagOf } = require('native:dom');
+const { noteUnsupported } = require('native:engine');
+const { warn } = require('native:page');
 const { homeOf } = require('./home.js');
 const { changeAttribute, listeners } = require('./mutation.js');
 const { resolveUrl } = require('./resolve_url.js');
@@ -11,6 +14,14 @@ const { page } = require('./state.js');
 
 /** @import { Node } from 'native:dom' */
 /** @import { Frame } from 'host:frames' */
+
+/** Those that Chromium knows. */
+const SANDBOX_TOKENS =
+  `downloads forms modals orientation-lock pointer-lock popups popups-to-escape-sandbox presentation
+  same-origin scripts storage-access-by-user-activation top-navigation top-navigation-by-user-activation
+  top-navigation-to-custom-protocols`
+    .split(/\s+/)
+    .map((name) => `allow-${name}`);
 
 const frames = () => require('host:frames');
 
@@ -21,6 +32,11 @@ function frameOf(element) {
 }
 
 /** @param {Node} element */
+function srcdocOf(element) {
+  return tagOf(element).html === 'iframe' ? (getAttribute(element, 'srcdoc') ?? undefined) : undefined;
+}
+
+/** @param {Node} element */
 function urlOf(element) {
   const address = getAttribute(element, 'src')?.trim();
   return (address && resolveUrl(address)) || 'about:blank';
@@ -28,9 +44,9 @@ function urlOf(element) {
 
 /** @type {(element: Node, frame: Frame) => void} */
 function load(element, frame) {
-  const srcdoc = getAttribute(element, 'srcdoc');
-  if (srcdoc === null) frames().send(frame, urlOf(element), 'push');
-  else frames().send(frame, 'about:srcdoc', 'push', srcdoc);
+  const srcdoc = srcdocOf(element);
+  const referrerPolicy = getAttribute(element, 'referrerpolicy') ?? undefined;
+  frames().send(frame, srcdoc === undefined ? urlOf(element) : 'about:srcdoc', 'push', { srcdoc, referrerPolicy });
 }
 
 /**
@@ -42,7 +58,7 @@ function connected(element) {
   listeners.frames ??= { unloadInside };
   const frame = (stateOf(element).frame = frames().createFrame(element));
   if (frame === undefined) return;
-  const url = getAttribute(element, 'srcdoc') === null ? urlOf(element) : '';
+  const url = srcdocOf(element) === undefined ? urlOf(element) : '';
   if (/^about:blank(?:$|[?#])/.test(url)) frames().showBlank(frame, url);
   else load(element, frame);
 }
@@ -50,8 +66,11 @@ function connected(element) {
 /** @type {(element: Node, name: string) => void} */
 function sourceChanged(element, name) {
   const frame = frameOf(element);
-  if (frame && (name === 'srcdoc' || getAttribute(element, 'srcdoc') === null)) load(element, frame);
+  if (frame && (name === 'srcdoc' || srcdocOf(element) === undefined)) load(element, frame);
 }
+
+/** @type {(element: Node, name: string) => void} */
+const nameChanged = (element, name) => frameOf(element)?.renameElement(name);
 
 /**
  * Ends the frames in a subtree that is about to leave its document. Unless quietly, that runs their last listeners.
@@ -59,16 +78,26 @@ function sourceChanged(element, name) {
  */
 function unloadInside(root, which, isQuiet = false) {
   if (!isConnected(root)) return;
-  const inside = firstChildOf(root) === null ? [] : select(root, 'iframe');
-  for (const element of which === 'with root' && tagOf(root).html === 'iframe' ? [root, ...inside] : inside) {
+  const inside = firstChildOf(root) === null ? [] : select(root, 'iframe, frame');
+  for (const element of which === 'with root' ? [root, ...inside] : inside) {
     frameOf(element)?.detach(isQuiet);
   }
+}
+
+/**
+ * `object` and `embed` can hold a document too.
+ * @param {Node} element
+ */
+function refuseOtherContainer(element) {
+  const tag = tagOf(element).html;
+  if (documentOf(element) !== page.document || !getAttribute(element, tag === 'object' ? 'data' : 'src')) return;
+  warn(noteUnsupported(`renderloop does not support loading the content of <${tag}>`));
 }
 
 /** @type {(element: Node) => typeof import('host:frames')} */
 const framesOf = (element) => homeOf(element).load('host:frames');
 
-const IFrame = {
+const FrameOwner = {
   get contentWindow() {
     const frame = frameOf(this);
     return frame ? framesOf(this).viewOf(frame) : null;
@@ -77,12 +106,17 @@ const IFrame = {
     const frame = frameOf(this);
     return frame ? framesOf(this).documentOf(frame) : null;
   },
+};
+
+const IFrame = {
+  // A frame that would show SVG is refused.
+  getSVGDocument: () => null,
   get sandbox() {
-    return (stateOf(this).sandbox ??= require('./token_list.js').tokenList(this, 'sandbox'));
+    return (stateOf(this).sandbox ??= require('./token_list.js').tokenList(this, 'sandbox', SANDBOX_TOKENS));
   },
   set sandbox(value) {
     changeAttribute(this, 'sandbox', `${value}`);
   },
 };
 
-module.exports = { IFrame, connected, sourceChanged };
+module.exports = { FrameOwner, IFrame, connected, nameChanged, refuseOtherContainer, sourceChanged };

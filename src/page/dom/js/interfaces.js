@@ -57,15 +57,18 @@ const DEFINITIONS = {
     flags: 'noValidate',
     members: () => [require('./form.js').Form],
   },
+  Frame: { strings: 'name scrolling', urls: 'src', members: () => [require('./iframe.js').FrameOwner] },
   FrameSet: { strings: 'cols rows', members: () => [special().windowHandlers()] },
   Head: {},
   Heading: { tags: 'h1 h2 h3 h4 h5 h6' },
   HR: {},
   Html: {},
   IFrame: {
-    strings: 'allow height loading name referrerPolicy srcdoc width',
-    urls: 'src',
-    members: () => [require('./iframe.js').IFrame],
+    strings:
+      'align allow frameBorder height loading marginHeight marginWidth name referrerPolicy scrolling srcdoc width',
+    flags: 'allowFullscreen',
+    urls: 'longDesc src',
+    members: () => [require('./iframe.js').FrameOwner, require('./iframe.js').IFrame],
   },
   Image: {
     tags: 'img',

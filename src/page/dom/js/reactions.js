@@ -93,8 +93,12 @@ function connected(element) {
       return rebase(element);
     case 'meta':
       return refuseRefresh(element);
+    case 'frame':
     case 'iframe':
       return require('./iframe.js').connected(element);
+    case 'embed':
+    case 'object':
+      return require('./iframe.js').refuseOtherContainer(element);
     case 'input':
       return controls().settleRadioGroup(element);
     case '':
@@ -131,9 +135,12 @@ function attributeChanged(element, name, value, old) {
       return scripts().prepareInserted(element);
     case 'img src':
       return loadFor(element, value);
+    case 'frame src':
     case 'iframe src':
     case 'iframe srcdoc':
       return require('./iframe.js').sourceChanged(element, name);
+    case 'iframe name':
+      return require('./iframe.js').nameChanged(element, value ?? '');
     case 'link href':
     case 'link rel':
       return loadStyleSheet(element);

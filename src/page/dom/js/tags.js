@@ -20,7 +20,20 @@ const SVG = 'http://www.w3.org/2000/svg';
 const XML = 'http://www.w3.org/XML/1998/namespace';
 const XMLNS = 'http://www.w3.org/2000/xmlns/';
 
-const REACTIVE = new Set(['base', 'details', 'iframe', 'img', 'input', 'link', 'meta', 'script', 'style']);
+const REACTIVE = new Set([
+  'base',
+  'details',
+  'embed',
+  'frame',
+  'iframe',
+  'img',
+  'input',
+  'link',
+  'meta',
+  'object',
+  'script',
+  'style',
+]);
 const ELEMENT_NAME = /^(?:[A-Za-z][^\0\t\n\f\r />]*|[:_\x80-\uffff][-\w.:\x80-\uffff]*)$/;
 const ATTRIBUTE_NAME = /^[^\0\t\n\f\r />=]+$/;
 

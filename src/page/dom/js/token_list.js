@@ -1,7 +1,7 @@
 'use strict';
 
 const { getAttribute } = require('native:dom');
-const { INTERNAL, domError, requireInternal } = require('../../../web/js/webidl.js');
+const { INTERNAL, domError, requireInternal, unsupported } = require('../../../web/js/webidl.js');
 const { ITEMS, defineList, itemsOf, toIndex } = require('./collections.js');
 const { changeAttribute, splitTokens } = require('./mutation.js');
 
@@ -68,8 +68,10 @@ class Tokens {
   /**
    * @param {Node} element
    * @param {string} name
+   * @param {string[]} [supported]
    */
-  constructor(element, name) {
+  constructor(element, name, supported) {
+    this.supported = supported;
     this.element = element;
     this.name = name;
   }
@@ -143,6 +145,14 @@ class DOMTokenList {
     return tokensOf(this).read().includes(`${token}`);
   }
 
+  /** @param {string} token */
+  supports(token) {
+    const { name, supported } = tokensOf(this);
+    if (name === 'class') throw new TypeError('DOMTokenList has no supported tokens.');
+    if (supported === undefined) throw unsupported(`supports() for the tokens of ${name}`);
+    return supported.includes(`${token}`.toLowerCase());
+  }
+
   /** @param {string[]} values */
   add(...values) {
     if (values.length === 1 && !tokensOf(this).set(`${values[0]}`, true)) return;
@@ -195,7 +205,7 @@ Object.setPrototypeOf(
   ),
 );
 
-/** @type {(element: Node, name: string) => object} */
-const tokenList = (element, name) => new DOMTokenList(INTERNAL, new Tokens(element, name));
+/** @type {(element: Node, name: string, supported?: string[]) => object} */
+const tokenList = (element, name, supported) => new DOMTokenList(INTERNAL, new Tokens(element, name, supported));
 
 module.exports = { DOMTokenList, tokenList };

@@ -34,7 +34,8 @@ const refuseInFrame = () => fail(noteUnsupported('renderloop does not support in
 /** @param {Action} action */
 function dispatch(action) {
   if (action.kind === 'key' && !/^(?:Escape|Shift|Control|Alt|Meta)$/.test(action.key)) noteActivation();
-  if (action.kind === 'key' && page.focused && tagOf(page.focused).html === 'iframe') return refuseInFrame();
+  const isInFrame = page.focused && tagOf(page.focused).html === 'iframe';
+  if (action.kind === 'key' && isInFrame) return page.frameWindow?.passKeyOn(action) || refuseInFrame();
   if (action.kind === 'key') return require('./keyboard.js').press(action.key);
   const mouse = require('./mouse.js');
   if (action.kind === 'scroll') return mouse.turnWheel(action.deltaY);

@@ -26,7 +26,7 @@ function hasChangedFields() {
 /** What a return to this document could find in Chromium, and would not here. */
 function whatChromiumKeeps() {
   if (hasChangedFields()) return 'where Chromium restores its form fields';
-  const mayBeCached = isCompared && listenersOf(globalThis, 'unload').length === 0;
+  const mayBeCached = isCompared && !page.frameWindow.frame.parent && listenersOf(globalThis, 'unload').length === 0;
   return mayBeCached ? 'where Chromium may have kept it in its back/forward cache' : undefined;
 }
 
