@@ -20,6 +20,23 @@ fn browser_with_processes() {
 }
 
 #[test]
+fn sites_with_threads() {
+    check("sites", "browser", &["--peers", "threads"]);
+}
+
+#[test]
+fn sites_with_processes() {
+    check("sites", "browser", &["--peers", "processes"]);
+}
+
+#[test]
+fn a_browser_with_tabs_changes_no_case_of_frames_or_navigation() {
+    let mut cases = Case::chosen("browser", "browser");
+    cases.retain(|case| ["frame-", "iframe-", "nav-"].iter().any(|it| case.name.starts_with(it)));
+    check_each(&cases, "browser", &clock(), &["--tabs"]);
+}
+
+#[test]
 fn node() {
     check("node", "node", &[]);
 }
@@ -63,6 +80,12 @@ fn real_clock_browser() {
 
 #[test]
 #[ignore = "as real_clock_browser"]
+fn real_clock_sites() {
+    check_on_the_real_clock("sites", "browser");
+}
+
+#[test]
+#[ignore = "as real_clock_browser"]
 fn real_clock_node() {
     check_on_the_real_clock("node", "node");
     check_on_the_real_clock("node", "node10");
@@ -85,8 +108,11 @@ fn check_everywhere(options: &[&str]) {
 
 /// Runs each case in `folder` that was recorded on `host`.
 fn check(folder: &str, host: &str, options: &[&str]) {
-    let clock = env::var("CLOCK").unwrap_or_else(|_| "virtual".to_owned());
-    check_each(&Case::chosen(folder, host), host, &clock, options);
+    check_each(&Case::chosen(folder, host), host, &clock(), options);
+}
+
+fn clock() -> String {
+    env::var("CLOCK").unwrap_or_else(|_| "virtual".to_owned())
 }
 
 /// Lists all the cases that fail.
@@ -152,6 +178,9 @@ impl Case {
             .args(["--host", host])
             .current_dir(self.program.parent().unwrap())
             .arg(self.program.file_name().unwrap());
+        if self.program.parent().is_some_and(|folder| folder.ends_with("sites")) {
+            command.args(["--site", "http://other.test=.", "--site", "http://third.test=."]);
+        }
         let input = self.program.with_extension("input");
         if input.exists() {
             command.arg("--input").arg(input);

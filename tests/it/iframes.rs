@@ -35,11 +35,13 @@ fn what_a_frame_cannot_do_is_refused_by_name() {
     ] {
         page(code, &[]).reports(words).exits(1);
     }
-    page("open('inner.html', '', 'noopener')", &[]).reports("a window with no opener");
+    page("open('http://other.test/')", &[]).reports("a pop-up from another site");
+    page("document.body.innerHTML = '<embed src=inner.html>'", &[]).reports("content of <embed>");
     page("add()", &["--input", "input"]).reports("input to an iframe").exits(1);
-    page("(await add()).contentWindow.history.pushState(1, ''); history.back()", &[])
-        .reports("the history of iframes");
-    page("(await add()).contentWindow.focus()", &[]).reports("focus");
+    let code = "const frame = await add(); frames[0].history.pushState(1, ''); frame.remove(); history.back()";
+    page(code, &[]).reports("the history of iframes that are gone");
+    let code = "(await add({ src: 'http://other.test/inner.html' })).contentWindow.focus()";
+    page(code, &["--site", "http://other.test=."]).reports("focus into a frame of another site");
 }
 
 #[test]

@@ -31,19 +31,17 @@ fn explore(html: &str, input: &str) -> Value {
 #[test]
 fn what_is_not_built_is_refused_by_name_and_the_page_stays() {
     let stays = "<script>setTimeout(() => console.log('stayed'), 500)</script>";
-    let sandbox = "<iframe sandbox='allow-scripts' srcdoc='<script>top.location = `next.html`</script>'></iframe>";
     for (html, input, words) in [
         ("<a href=http://other.test/></a>", "0ms click a", "a page from another site"),
         ("", "0ms navigate http://other.test/", "a page from another site"),
         ("<form action=http://other.test/><button>", "0ms click button", "another site"),
-        ("<a href=next.html target=_blank></a>", "0ms click a", "opens a new tab"),
+        ("<a href=http://other.test/ target=_blank></a>", "0ms click a", "another site"),
         ("<a href=next.html download></a>", "0ms click a", "downloads"),
         ("<a href=mailto:a@localhost></a>", "0ms click a", "mailto: URLs"),
         ("<a href=data:,text></a>", "0ms click a", "a data: URL in a page"),
         ("<a href=picture.svg></a>", "0ms click a", "image/svg+xml in a page"),
         ("<form method=post><button>", "0ms click button\n50ms reload", "a form's POST again"),
         ("<meta http-equiv=Refresh content=0;next.html>", "", "http-equiv=\"refresh\""),
-        (sandbox, "", "sandbox or no origin navigating a page"),
     ] {
         let html = format!("{stays}{html}");
         run(&html, input, &[]).reports(words).prints(&["stayed"]);

@@ -22,7 +22,7 @@ const shown = { entry: /** @type {Entry | undefined} */ (undefined), state: /** 
 
 function currentState() {
   const entry = session().current;
-  if (entry !== shown.entry && page.isActive) {
+  if (entry !== shown.entry) {
     Object.assign(shown, { entry, state: entry.state === undefined ? null : deserialize(entry.state) });
   }
   return shown.state;
@@ -37,7 +37,8 @@ function showCurrentUrl() {
 /** @type {(url: string, state: Entry['state'], replace: boolean) => void} */
 function addEntry(url, state, replace) {
   session().addState(url, state, replace);
-  if (!replace && page.frameWindow?.frame.parent) page.frameWindow.frame.top.noteEntryOfChild();
+  const frame = page.frameWindow?.frame;
+  if (!replace) frame?.traversal.noteEntryOf(frame);
   showCurrentUrl();
 }
 
@@ -89,15 +90,21 @@ const moves = [];
 
 /** @param {number} distance */
 function traverse(distance) {
+  requireActive();
   if (distance === 0) return require('./location.js').reload();
   moves.push(distance);
   askToTraverse(() => {
     const next = moves.shift() ?? 0;
     const frame = page.frameWindow?.frame;
-    if (frame) return frame.targets.mayNavigate(frame, frame.top) && frame.navigation.traverse(frame.top, next);
+    const limit = frame?.targets.mayNavigate(frame, frame.top) ? frame.top : frame;
+    if (frame) return frame.traversal.traverse(frame.top, next, limit.id);
     const entry = firstHistory.entryAt(next);
     if (entry) goToEntry(entry);
   });
+}
+
+function requireActive() {
+  if (!page.isActive) throw domError('SecurityError', 'The history of a document that is not active cannot be used.');
 }
 
 class History {
@@ -107,11 +114,13 @@ class History {
   }
 
   get length() {
+    requireActive();
     const top = page.frameWindow?.frame.top;
     return Math.min(MAX_ENTRIES, top ? top.historyLength : firstHistory.length);
   }
 
   get state() {
+    requireActive();
     return currentState();
   }
 

@@ -55,7 +55,10 @@ function aim(url, target, rel) {
   const wantsOpener = target.toLowerCase() !== '_blank' || tokens.includes('opener');
   const hasOpener = wantsOpener && !hidesReferrer && !tokens.includes('noopener');
   const chosen = target === '' ? frame : frame.targets.choose(frame, target, url, hasOpener)?.frame;
-  return [chosen, { url, history: 'push', hidesReferrer, initiator: describe() }];
+  return [
+    chosen,
+    { url, history: 'push', referrerPolicy: hidesReferrer ? 'no-referrer' : undefined, initiator: describe() },
+  ];
 }
 
 /** @type {typeof import('host:navigation').followLink} */

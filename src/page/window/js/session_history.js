@@ -14,6 +14,7 @@ const { page } = require('../../dom/js/state.js');
  * @typedef {object} Source
  * @property {Initiator} [initiator] Absent for the first page.
  * @property {string} [srcdoc]
+ * @property {string} [referrerPolicy]
  * @property {string} [chromiumKeeps] What Chromium would restore on a return to it, and renderloop does not.
  */
 
@@ -83,6 +84,11 @@ class SessionHistory {
     else this.#entries.splice(position + 1, Infinity, entry);
     if (this.#entries.length > MAX_ENTRIES) this.#entries.shift();
     this.moveTo(entry);
+  }
+
+  /** Another frame has added an entry, so there is no way forward. */
+  dropLaterEntries() {
+    if (this.#entries.splice(this.#entries.indexOf(this.current) + 1).length > 0) this.onChange?.();
   }
 
   /** @param {Entry} entry */

@@ -8,7 +8,7 @@ const { frame: mainFrame } = require('./frames/frame_window.js');
 
 /** @type {(frame: typeof mainFrame, action: string, distance: number) => void} */
 function traverse(frame, action, distance) {
-  if (!frame.navigation.traverse(frame, distance)) fail(`input \`${action}\`: the history has no such entry`);
+  if (!frame.traversal.traverse(frame, distance)) fail(`input \`${action}\`: the history has no such entry`);
 }
 
 /** @param {string} address */

@@ -14,7 +14,8 @@ const scrolling = () => require('../../dom/js/scrolling.js');
  */
 function dismiss(kind, message) {
   const call = `${kind}(${JSON.stringify(`${message}`)})`;
-  if (page.frameWindow?.frame.sandbox.allowsDialogs === false) warn(`${call} was ignored: the sandbox lacks allow-modals`);
+  if (page.frameWindow?.frame.sandbox.allowsDialogs === false)
+    warn(`${call} was ignored: the sandbox lacks allow-modals`);
   else warn(noteUnsupported(`${call} was dismissed`));
 }
 
@@ -54,7 +55,7 @@ const members = {
 
   // A script cannot bring its own tab forward or send it back.
   focus() {
-    if (page.frameWindow?.frame.parent) require('../../dom/js/focus.js').noteFocusInFrame();
+    page.frameWindow?.takeFocus();
   },
   blur() {},
 

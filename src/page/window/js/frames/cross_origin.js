@@ -100,7 +100,7 @@ function standInFor(frame, observer) {
       return !frame.isAttached || frame.isClosing;
     },
     focus() {
-      if (frame.parent !== null) require('../../../dom/js/focus.js').noteFocusInFrame();
+      frame.focus.focusFrame(frame);
     },
     blur() {},
     get frames() {

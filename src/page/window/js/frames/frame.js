@@ -10,7 +10,7 @@
 const { getAttribute } = require('native:dom');
 const { renderer, report } = require('native:sites');
 const { SessionHistory, firstHistory } = require('../session_history.js');
-const { NO_SANDBOX, PAGE_ORIGIN, originFor, sandboxFor } = require('./origins.js');
+const { NO_SANDBOX, PAGE_ORIGIN, isSameOrigin, originFor, sandboxFor } = require('./origins.js');
 const tree = require('./tree.js');
 const views = require('./views.js');
 
@@ -18,7 +18,12 @@ const views = require('./views.js');
 /** @import { FrameWindow } from 'native:iframes' */
 /** @import { Request } from './navigation.js' */
 /** @import { Origin } from './origins.js' */
-/** @import { Group } from './tree.js' */
+
+/**
+ * Tabs that have opened each other, and can reach each other's frames. It counts its iframes and pop-ups, whichever
+ * renderer has them.
+ * @typedef {{ id: number, frameCount: number }} Group
+ */
 
 /** An iframe's size where no attribute gives one. */
 const DEFAULT_SIZE = { width: 300, height: 150 };
@@ -48,6 +53,8 @@ class Frame {
   /** A pop-up counts as closed from the moment that it is asked to close. */
   isClosing = false;
   name = '';
+  /** Its element's `name` attribute. */
+  elementName = '';
   isAttached = true;
   /** Whether its document is being told that it is left. It can then neither navigate nor get new frames. */
   isUnloading = false;
@@ -62,8 +69,10 @@ class Frame {
   history = new SessionHistory('about:blank');
   /** @type {((atOnce?: boolean) => void) | undefined} Lets the parent's `load` fire. */
   releaseParent;
-  /** For a top frame: how many entries its tab's history has besides its own. */
-  historyOfChildren = 0;
+  /** @type {import('./traversal.js').JointHistory | undefined} For a top frame. */
+  jointHistory;
+  /** For a top frame: how many entries iframes had added to its tab's history when it came from another renderer. */
+  lostSteps = 0;
   /** @type {Map<Origin, object>} Kept by `views.js`. */
   views = new Map();
 
@@ -106,7 +115,8 @@ class Frame {
 
   /** For a top frame: how many entries its tab's history has. */
   get historyLength() {
-    return this.remote?.state.historyLength ?? this.history.length + this.historyOfChildren;
+    if (this.remote) return this.remote.state.historyLength;
+    return this.jointHistory ? this.jointHistory.steps.length + 1 : this.history.length + this.lostSteps;
   }
 
   /** A top frame has none of its own. */
@@ -130,6 +140,14 @@ class Frame {
     return require('./navigation.js');
   }
 
+  get traversal() {
+    return require('./traversal.js');
+  }
+
+  get focus() {
+    return require('./focused_frame.js');
+  }
+
   get targets() {
     return require('./targets.js');
   }
@@ -141,7 +159,8 @@ class Frame {
   createChild(element) {
     const sandbox = sandboxFor(getAttribute(element, 'sandbox'), this.sandbox);
     const child = new Frame(tree.newId(), this, this.group);
-    Object.assign(child, { element, sandbox, name: getAttribute(element, 'name') ?? '' });
+    const name = getAttribute(element, 'name') ?? '';
+    Object.assign(child, { element, sandbox, name, elementName: name });
     return this.open(child) ? child : undefined;
   }
 
@@ -180,16 +199,16 @@ class Frame {
     replica()?.publish(this);
   }
 
-  /** For a top frame: one of the frames inside has added an entry to the tab's history. */
-  noteEntryOfChild() {
-    this.remote?.tell('TabRequest', { addsEntry: true });
-    this.historyOfChildren++;
-    this.publish();
-  }
-
   /** @param {string} name */
   rename(name) {
     this.name = name;
+    this.publish();
+  }
+
+  /** @param {string} elementName */
+  renameElement(elementName) {
+    this.elementName = elementName;
+    this.remote?.tell('TabRequest', { elementName });
     this.publish();
   }
 
@@ -229,12 +248,16 @@ class Frame {
   }
 
   /**
-   * The child that a window's property stands for, by its index or its name.
+   * The child that a window's property stands for, by its index or its name. One from another origin cannot add a
+   * property by naming itself.
    * @param {string} key
    */
   childFor(key) {
     if (/^(?:0|[1-9]\d*)$/.test(key)) return this.children.at(+key);
-    return key === '' ? undefined : this.children.find(({ name }) => name === key);
+    const child = key === '' ? undefined : this.children.find(({ name }) => name === key);
+    return child && (child.elementName === key || isSameOrigin(child.window.origin, this.window.origin))
+      ? child
+      : undefined;
   }
 
   /** Holds back the `load` of the parent's document. */
@@ -287,7 +310,8 @@ class Frame {
   /** Ends a pop-up, or a frame whose element is leaving its document. */
   detach(isQuiet = false) {
     if (!this.isAttached) return;
-    // The other renderers must hear of this frame before they hear of those inside it.
+    // The other renderers unload frames in the order that they hear of them. Chromium goes inside out for a remote one.
+    if (this.remote) this.unload(isQuiet);
     if (renderer) report({ Detached: { frame: this.id } });
     this.unload(isQuiet);
     // A listener may have removed it meanwhile.

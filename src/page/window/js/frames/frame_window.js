@@ -82,7 +82,10 @@ const self = {
     if (!isMainWindow) defineRelatives();
   },
 
-  describe: () => ({ origin, url: page.url, baseUrl: baseUrl() }),
+  describe() {
+    const outer = page.url.startsWith('about:srcdoc') ? frame.parent?.window.describe() : undefined;
+    return { origin, url: page.url, baseUrl: baseUrl(), referrer: outer?.referrer ?? outer?.url };
+  },
   document: () => require('../../../dom/js/page_document.js').pageDocument(),
   encoding: () => page.encoding,
   isHidden: () => page.hidden,
@@ -137,8 +140,8 @@ const self = {
   goToEntry: (entry) => history().goToEntry(entry),
   runScriptUrl: (url, done) => location().runScriptUrl(url, done),
 
-  send(target, url, history, srcdoc = undefined) {
-    target.navigation.navigate(target, { url, history, srcdoc, initiator: self.describe() });
+  send(target, url, history, details = undefined) {
+    target.navigation.navigate(target, { url, history, ...details, initiator: self.describe() });
   },
 
   setLocationOf(target, url, history) {
@@ -177,6 +180,21 @@ const self = {
   throttleTimers,
   performInput: (action) => require('../input.js').perform(action),
   setHidden: (hidden) => lifecycle().setOwnHidden(hidden),
+
+  takeFocus: () => frame.focus.focusFrame(frame),
+  hasFocus: () => frame.focus.containsFocus(frame),
+  blurElement: () => require('../../../dom/js/focus.js').moveFocus(null),
+  setActiveElement: (element) => require('../../../dom/js/focus.js').setActiveElement(element),
+  announceFocus(type) {
+    const { FocusEvent } = require('../../../dom/js/ui_events.js');
+    require('../../../../web/js/dispatch.js').fire(globalThis, new FocusEvent(type));
+  },
+  passKeyOn(action) {
+    const focused = frame.focus.focusedFrame(frame);
+    if (focused === frame || focused.remote || action.key.endsWith('Tab')) return false;
+    focused.window.performInput(action);
+    return true;
+  },
 
   announceUnload() {
     announce('pagehide');

@@ -54,7 +54,12 @@ declare module 'native:iframes' {
     goToEntry(entry: import('../session_history.js').Entry): void;
     runScriptUrl(url: string, done: (result: unknown) => void): void;
     /** Sends `target` to `url`, on behalf of this window's document. */
-    send(target: Frame, url: string, history: Request['history'], srcdoc?: string): void;
+    send(
+      target: Frame,
+      url: string,
+      history: Request['history'],
+      details?: Pick<Request, 'srcdoc' | 'referrerPolicy'>,
+    ): void;
     /** The same for a script of this window's, which gets an error if it may not. */
     setLocationOf(target: Frame, url: string, history: Request['history']): void;
     /** For `document.open`: the document takes the caller's URL, and stays. */
@@ -73,6 +78,14 @@ declare module 'native:iframes' {
     listensFor(type: string): boolean;
     throttleTimers(isHidden: boolean): void;
     performInput(action: import('../input.js').Action): void;
+    takeFocus(): void;
+    hasFocus(): boolean;
+    blurElement(): void;
+    /** Fires nothing. */
+    setActiveElement(element: Node | null): void;
+    announceFocus(type: 'focus' | 'blur'): void;
+    /** Gives a key to the frame inside that has the focus. Returns false if that cannot be done. */
+    passKeyOn(action: { kind: 'key'; key: string }): boolean;
     deliverMessage(message: import('../window_messaging.js').Message): void;
     setHidden(hidden: boolean): void;
     receiveMessage(message: import('../window_messaging.js').Message): void;

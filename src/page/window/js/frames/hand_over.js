@@ -1,6 +1,6 @@
 'use strict';
 
-// A navigation, and a tab's history, on their way to another renderer and on their arrival.
+// A navigation, and a frame's history, on their way to another renderer and on their arrival.
 
 const { deserialize, serialize } = require('native:clone');
 const { pack } = require('native:ports');
@@ -41,8 +41,8 @@ function importRequest(frame, { initiator, entry, ...rest }) {
 }
 
 /**
- * The browser keeps a tab's history, so that it outlives a renderer. Only the current entry can have changed.
- * @param {Frame} top
+ * Sends only the current entry, since no other can have changed.
+ * @param {Frame} frame
  */
 function publishHistory({ id: frame, history: { entries, current } }) {
   const { url, state, isPosted, source } = current;
@@ -52,8 +52,8 @@ function publishHistory({ id: frame, history: { entries, current } }) {
   report({ Visited: visit }, [pack(state === undefined ? entry : { ...entry, state: deserialize(state) })]);
 }
 
-/** @type {(top: Frame, published: any[], currentId: number) => void} */
-function restoreHistory(top, published, currentId) {
+/** @type {(frame: Frame, published: any[], currentId: number) => void} */
+function restoreHistory(frame, published, currentId) {
   /** @type {Map<number, Source>} */
   const sources = new Map();
   const entries = published.map(({ id, url, isPosted, state, source: { id: sourceId, initiator, ...rest } }) => {
@@ -64,7 +64,7 @@ function restoreHistory(top, published, currentId) {
     ids.set(source, sourceId).set(entry, id);
     return entry;
   });
-  top.history.restore(entries, entries.find((entry) => ids.get(entry) === currentId) ?? entries[0]);
+  frame.history.restore(entries, entries.find((entry) => ids.get(entry) === currentId) ?? entries[0]);
 }
 
 /**

@@ -4,11 +4,12 @@
 
 const { getAttribute } = require('native:dom');
 const { isCompared, noteUnsupported } = require('native:engine');
-const { isClosing, originOf, warn } = require('native:page');
+const { isClosing } = require('native:page');
 const { siteOf } = require('native:sites');
 const { withoutFragment } = require('../../../../web/js/fetch/http.js');
-const { contentOf, isBlank, needsFetching, programAsContent, unfiled } = require('./content.js');
+const { contentOf, needsFetching, programAsContent, unfiled } = require('./content.js');
 const { NO_SANDBOX, OWN_SITE, PAGE_ORIGIN, newOpaqueOrigin, originFor, sandboxFor } = require('./origins.js');
+const { referrerFor } = require('./referrer.js');
 const { isRefused, refuse } = require('./refusals.js');
 const { replaceWindow } = require('./views.js');
 
@@ -23,7 +24,7 @@ const { replaceWindow } = require('./views.js');
  * @property {Initiator} initiator
  * @property {'push' | 'replace' | 'reload' | 'traverse'} history
  * @property {'link' | 'form' | 'browser'} [cause] Absent for `location` and the like.
- * @property {boolean} [hidesReferrer]
+ * @property {string} [referrerPolicy]
  * @property {string} [srcdoc]
  * @property {Uint8Array<ArrayBuffer>} [body] For a POST.
  * @property {Entry} [entry] Where a traversal leads.
@@ -31,8 +32,9 @@ const { replaceWindow } = require('./views.js');
  */
 
 /**
- * The document that asks for a navigation, as it was then. Its site is given if it is in another renderer.
- * @typedef {{ origin: Origin, url: string, baseUrl: string, site?: string }} Initiator
+ * The document that asks for a navigation, as it was then. Its site is given if it is in another renderer. A `srcdoc`
+ * document has the URL of its parent as its `referrer`.
+ * @typedef {{ origin: Origin, url: string, baseUrl: string, referrer?: string, site?: string }} Initiator
  */
 
 /** @type {Initiator} */
@@ -112,6 +114,7 @@ function withHistorySettled(frame, request) {
 
 /** @type {(frame: Frame, isByUser: boolean) => void} */
 function reload(frame, isByUser) {
+  if (!isByUser && frame.isAwaitingFirstDocument && frame.pending) return;
   const here = frame.window.describe();
   const { srcdoc, initiator: original = FIRST_VISIT } = frame.history.current.source;
   const initiator = isByUser || (here.url.startsWith('about:') && frame.hasCommitted) ? original : here;
@@ -131,23 +134,26 @@ function visit(top, url) {
 }
 
 /**
- * Moves through a tab's history, from where an earlier move is heading. Returns false if the history ends before that.
- * @type {(top: Frame, distance: number) => boolean}
+ * Moves through a frame's own entries, from where an earlier move is heading. Returns false if they end before that.
+ * @type {(frame: Frame, distance: number) => boolean}
  */
-function traverse(top, distance) {
-  if (top.remote) return (top.remote.tell('TabRequest', { distance }), true);
-  if (top.historyOfChildren > 0) {
-    warn(noteUnsupported('renderloop does not support going back or forward in the history of iframes'));
-    return true;
-  }
-  const entry = top.history.entryAt(distance, top.pending?.entry);
+function moveBy(frame, distance) {
+  const entry = frame.history.entryAt(distance, frame.pending?.entry);
   if (entry === undefined) return false;
-  if (entry.source === top.history.current.source && !top.isAwaitingFirstDocument) {
-    abandon(top);
-    if (entry !== top.history.current) top.window.goToEntry(entry);
+  if (entry.source === frame.history.current.source && !frame.isAwaitingFirstDocument) {
+    abandon(frame);
+    if (entry !== frame.history.current) frame.window.goToEntry(entry);
   } else {
-    const { initiator = FIRST_VISIT } = entry.source;
-    navigate(top, { url: entry.url, history: 'traverse', entry, initiator, cause: 'browser' });
+    const { srcdoc, referrerPolicy, initiator = FIRST_VISIT } = entry.source;
+    navigate(frame, {
+      url: entry.url,
+      history: 'traverse',
+      entry,
+      srcdoc,
+      referrerPolicy,
+      initiator,
+      cause: 'browser',
+    });
   }
   return true;
 }
@@ -193,27 +199,21 @@ function abandon(frame) {
   frame.finishLoading();
 }
 
-/**
- * A document is told where it was opened from, but of another origin's URL only that origin.
- * @param {Request} request
- */
-function referrerFor({ initiator, url, hidesReferrer }) {
-  if (hidesReferrer || !initiator.url.startsWith('http') || url.startsWith('data:')) return '';
-  const origin = originOf(initiator.url);
-  return isBlank(url) || origin === originOf(url) ? withoutFragment(initiator.url) : `${origin}/`;
-}
-
 /** @type {(frame: Frame, request: Request) => void} */
-function updateHistory(frame, { url, history, initiator, srcdoc, body, entry }) {
+function updateHistory(frame, { url, history, initiator, srcdoc, body, entry, referrerPolicy }) {
   if (entry !== undefined) {
     const { chromiumKeeps } = entry.source;
     if (chromiumKeeps) noteUnsupported(`renderloop loads a page afresh on going back or forward, ${chromiumKeeps}`);
     frame.history.moveTo(entry);
-  } else if (history !== 'reload') {
-    // The copy belongs to this realm, and so does not keep the initiator's alive.
-    const source = { initiator: { ...initiator }, srcdoc };
+    return;
+  }
+  // The copy belongs to this realm, and so does not keep the initiator's alive.
+  const source = { initiator: { ...initiator }, srcdoc, referrerPolicy };
+  if (history === 'reload') {
+    Object.assign(frame.history.current.source, source);
+  } else {
     frame.history.addDocument(url, source, body !== undefined, history === 'replace');
-    if (history === 'push' && frame.parent !== null) frame.top.noteEntryOfChild();
+    if (history === 'push') frame.traversal.noteEntryOf(frame);
   }
 }
 
@@ -222,9 +222,7 @@ function updateHistory(frame, { url, history, initiator, srcdoc, body, entry }) 
  * @param {Frame} frame
  */
 function unload(frame) {
-  if (frame.parent === null && !frame.isAwaitingFirstDocument) {
-    frame.history.current.source.chromiumKeeps = frame.window.whatChromiumKeeps();
-  }
+  if (!frame.isAwaitingFirstDocument) frame.history.current.source.chromiumKeeps = frame.window.whatChromiumKeeps();
   frame.unload();
   return frame.isAttached;
 }
@@ -299,4 +297,4 @@ function runScriptUrl(frame, request) {
   });
 }
 
-module.exports = { arrive, navigate, plan, reload, showFirstPage, traverse, visit };
+module.exports = { arrive, moveBy, navigate, plan, reload, showFirstPage, visit };

@@ -71,12 +71,14 @@ const relayed = {
     else child.finishLoading();
   },
 
-  TabRequest(top, { to, distance, addsEntry, opener, closes }) {
-    if (to !== undefined) go(top, to);
-    if (distance !== undefined) navigation().traverse(top, distance);
-    if (addsEntry) top.noteEntryOfChild();
-    if (opener !== undefined) top.setOpener(frameWithId(opener) ?? null);
-    if (closes) top.close();
+  TabRequest(frame, { to, distance, limit, ownDistance, step, opener, elementName, closes }) {
+    if (to !== undefined) go(frame, to);
+    if (distance !== undefined) frame.traversal.traverse(frame, distance, limit);
+    if (ownDistance !== undefined) frame.traversal.moveOwn(frame, ownDistance);
+    if (step !== undefined) frame.traversal.addStep(frame, step);
+    if (opener !== undefined) frame.setOpener(frameWithId(opener) ?? null);
+    if (elementName !== undefined) frame.renameElement(elementName);
+    if (closes) frame.close();
   },
 };
 

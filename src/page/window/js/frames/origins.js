@@ -62,6 +62,12 @@ function originNamed(text) {
 }
 
 /**
+ * Unlike `===`, this also compares the origins of remote windows.
+ * @type {(a: Origin, b: Origin) => boolean}
+ */
+const isSameOrigin = (a, b) => a === b || (a.text === b.text && a.text !== 'null');
+
+/**
  * Whether a document from `url` needs a renderer that this run cannot start.
  * @param {string} url
  */
@@ -94,6 +100,7 @@ module.exports = {
   OWN_SITE,
   PAGE_ORIGIN,
   isOutOfReach,
+  isSameOrigin,
   newOpaqueOrigin,
   originFor,
   originNamed,

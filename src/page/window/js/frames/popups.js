@@ -41,7 +41,8 @@ function open(address, target, features) {
   if (isNew && /^about:blank(?:$|[?#])/.test(url)) frame.window.showBlank(url, own);
   else if (address !== '') {
     const history = isNew ? 'replace' : 'push';
-    frame.navigation.navigate(frame, { url, history, hidesReferrer, initiator: caller.describe() });
+    const referrerPolicy = hidesReferrer ? 'no-referrer' : undefined;
+    frame.navigation.navigate(frame, { url, history, referrerPolicy, initiator: caller.describe() });
   }
   if (/^_(?:self|parent|top)$/i.test(target)) return own.viewOf(frame);
   if (hasOpener && !isNew) frame.setOpener(own.frame);

@@ -26,10 +26,11 @@ const published = new WeakMap();
 watchListeners((type) => LAST_EVENTS.includes(type) && tree.localFrames().forEach(publish));
 
 /** @type {(frame: AnyFrame) => FrameState} */
-function stateOf({ remote, name, history, window, opener, isClosing, historyLength }) {
+function stateOf({ remote, name, elementName, history, window, opener, isClosing, historyLength }) {
   return (
     remote?.state ?? {
       name: name.toWellFormed(),
+      elementName: elementName.toWellFormed(),
       url: history.current.url,
       origin: window.origin.text,
       opener: opener?.id ?? null,
@@ -53,12 +54,12 @@ function publish(frame) {
 }
 
 /**
- * The browser keeps a tab's history, and a frame's URL.
+ * The browser keeps a frame's history, so that it outlives a renderer.
  * @param {AnyFrame} frame
  */
 function watchHistory(frame) {
   frame.history.onChange = () => {
-    if (frame.parent === null) require('./hand_over.js').publishHistory(frame);
+    require('./hand_over.js').publishHistory(frame);
     publish(frame);
   };
 }
@@ -100,6 +101,7 @@ function follow(frame, state) {
   const remote = new RemoteWindow(frame.id, state);
   const [opener, isClosing] = [tree.frameWithId(state.opener) ?? null, frame.isClosing || state.isClosing];
   Object.assign(frame, { remote, window: remote, name: state.name, opener, isClosing });
+  if (frame.element === null) frame.elementName = state.elementName;
   published.delete(frame);
 }
 
@@ -118,7 +120,7 @@ function giveUp(frame, next) {
 }
 
 /**
- * Becomes the owner of a remote frame, which has no window here yet. An iframe comes with no history.
+ * Becomes the owner of a remote frame, which has no window here yet.
  * @type {(frame: AnyFrame, entries: object[], currentId: number) => void}
  */
 function adopt(frame, entries, currentId) {
@@ -126,7 +128,8 @@ function adopt(frame, entries, currentId) {
   frame.history = new SessionHistory(url);
   watchHistory(frame);
   if (entries.length > 0) require('./hand_over.js').restoreHistory(frame, entries, currentId);
-  frame.historyOfChildren = Math.max(0, historyLength - frame.history.length);
+  frame.jointHistory = undefined;
+  frame.lostSteps = Math.max(0, historyLength - frame.history.length);
   frame.hasCommitted = entries.length > 0 || frame.parent !== null;
 }
 

@@ -4,6 +4,7 @@ declare module 'native:sites' {
 
   export interface FrameState {
     name: string;
+    elementName: string;
     url: string;
     origin: string;
     opener: number | null;

@@ -8,12 +8,6 @@ const { renderer } = require('native:sites');
 
 /** @import { Frame } from 'native:iframes' */
 
-/**
- * Tabs that have opened each other, and can reach each other's frames. It counts its iframes and pop-ups, whichever
- * renderer has them.
- * @typedef {{ id: number, frameCount: number }} Group
- */
-
 /** Chromium's limit for one page. */
 const MAX_FRAMES = 1000;
 /** A pop-up with no opener is a page of its own. */
@@ -26,7 +20,7 @@ let lastId = renderer?.firstId ?? 0;
 /** @type {Frame[]} The tabs and pop-ups that are open, oldest first. */
 const tops = [];
 
-/** @type {(id: number) => Group} */
+/** @type {(id: number) => Frame['group']} */
 const groupWithId = (id) => tops.find(({ group }) => group.id === id)?.group ?? { id, frameCount: 0 };
 
 /**
@@ -55,15 +49,16 @@ function remove(frame) {
 }
 
 /** @returns {Frame[]} Those of all tabs, in tree order. */
-const everyFrame = () => tops.flatMap((top) => top.subtree());
+function everyFrame() {
+  return tops.flatMap((top) => top.subtree());
+}
 
-module.exports = {
-  add,
-  everyFrame,
-  frameWithId: (/** @type {number | null} */ id) => (id === null ? undefined : framesById.get(id)),
-  groupWithId,
-  hasRoomFor,
-  localFrames: () => everyFrame().filter(({ remote }) => !remote),
-  newId: () => ++lastId,
-  remove,
-};
+/** @returns {Frame[]} */
+function localFrames() {
+  return everyFrame().filter(({ remote }) => !remote);
+}
+
+/** @type {(id: number | null) => Frame | undefined} */
+const frameWithId = (id) => (id === null ? undefined : framesById.get(id));
+
+module.exports = { add, everyFrame, frameWithId, groupWithId, hasRoomFor, localFrames, newId: () => ++lastId, remove };
