@@ -23,8 +23,9 @@ Runs seeded random programs on renderloop and on a real runtime, and shrinks any
   --seed N         the first program (default: 1)
   --count N        how many programs (default: 200)
   --racy           run small programs under delays, and check that \`renderloop explore\` lists each real outcome
+  --frames         run programs that add, navigate and remove frames on three sites, and send messages among them
   --budget DUR     real time for each search (default: 2s)
-  --runs N         real runs that a verdict may take (default: 30; 6 with --racy; 1 to collect steady programs)
+  --runs N         real runs that a verdict may take (default: 30; 6 with --racy or --frames; 1 to collect steady programs)
   --collect        only fill the cache with the real runtime's answers
   --print          only print the first program
   --binary FILE    the renderloop to test (default: target/release/renderloop)
@@ -45,6 +46,7 @@ function parseOptions() {
       seed: { type: 'string', default: '1' },
       count: { type: 'string', default: '200' },
       racy: { type: 'boolean', default: false },
+      frames: { type: 'boolean', default: false },
       budget: { type: 'string', default: '2s' },
       runs: { type: 'string' },
       collect: { type: 'boolean', default: false },
@@ -61,13 +63,20 @@ function parseOptions() {
     },
   });
   if (!['virtual', 'real'].includes(values.clock)) throw new UsageError('--clock takes virtual or real');
+  if (values.frames && (values.racy || values.host !== 'browser')) {
+    throw new UsageError('--frames goes only with --host browser, and not with --racy');
+  }
   return {
     ...values,
+    kind: /** @type {Campaign['kind']} */ (values.frames ? 'frames' : values.racy ? 'racy' : 'steady'),
     host: parseHost(values.host),
     binary: path.resolve(values.binary),
     seed: positiveInteger('seed', values.seed),
     count: positiveInteger('count', values.count),
-    runs: positiveInteger('runs', values.runs ?? (values.racy ? '6' : values.collect ? '1' : '30')),
+    runs: positiveInteger(
+      'runs',
+      values.runs ?? (values.racy ? '6' : values.collect ? '1' : values.frames ? '6' : '30'),
+    ),
     stopAfter: positiveInteger('stop-after', values['stop-after']),
     seconds: positiveInteger('seconds', values.seconds),
     shrink: values.shrink === '0' ? 0 : positiveInteger('shrink', values.shrink),
@@ -89,10 +98,10 @@ function chooseCheck({ collect, racy, binary }) {
  * @param {Result[]} differences
  * @param {Options} options
  */
-async function writeUp(campaign, differences, { host, out, racy, shrink }) {
+async function writeUp(campaign, differences, { host, out, kind, shrink }) {
   const shortestFirst = differences.toSorted((a, b) => sourceOf(a.program).length - sourceOf(b.program).length);
   for (const [index, difference] of shortestFirst.entries()) {
-    const folder = path.join(out, `${host}-${racy ? 'racy-' : ''}${difference.seed}`);
+    const folder = path.join(out, `${host}-${kind === 'steady' ? '' : `${kind}-`}${difference.seed}`);
     const shrinks = index < shrink && difference.verdict === 'different';
     if (shrinks) console.log(`shrunk: ${await save(folder, await shrinkDifference(campaign, difference))}`);
     else await save(folder, difference);
@@ -102,15 +111,14 @@ async function writeUp(campaign, differences, { host, out, racy, shrink }) {
 
 await runTool(async () => {
   const options = parseOptions();
-  const { host, seed, count, runs } = options;
-  const steady = !options.racy;
+  const { host, seed, count, runs, kind } = options;
   if (options.help || options.print) {
-    console.log(options.help ? HELP : (await readable(programFor(host, seed, steady))).trimEnd());
+    console.log(options.help ? HELP : (await readable(programFor(host, seed, kind))).trimEnd());
     return true;
   }
 
   const check = chooseCheck(options);
-  const campaign = { bench: new Bench(await openRuntime(host), options), check, steady, runs };
+  const campaign = { bench: new Bench(await openRuntime(host), options), check, kind, runs };
   try {
     const seeds = Array.from({ length: count }, (_, index) => seed + index);
     const results = await checkSeeds(campaign, seeds, options);

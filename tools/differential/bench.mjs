@@ -42,7 +42,7 @@ export class Bench {
   /**
    * What the real runtime prints in `runs` runs. It stops early once it has printed `wanted`.
    * @param {Program} program
-   * @param {'runSteady' | 'runCase' | 'runControl'} method
+   * @param {'runSteady' | 'runAcrossSites' | 'runCase' | 'runControl'} method
    * @param {number} runs
    * @param {string} [wanted]
    */
@@ -107,8 +107,9 @@ export class Bench {
    */
   #renderloop(program, args, timeout) {
     const { binary, host } = this.#options;
+    const sites = (program.sites ?? []).flatMap((origin) => ['--site', `${origin}=.`]);
     return this.#withFile(program, (file) =>
-      runChild(binary, [...args, '--host', host, file], { cwd: path.dirname(file), timeout }),
+      runChild(binary, [...args, ...sites, '--host', host, file], { cwd: path.dirname(file), timeout }),
     );
   }
 

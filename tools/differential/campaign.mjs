@@ -7,6 +7,7 @@ import * as prettier from 'prettier';
 
 import { writeProgram } from './bench.mjs';
 import { isFailure, unchecked } from './checks.mjs';
+import { generateWithFrames } from './frames/generate.mjs';
 import { generate } from './generate.mjs';
 import { sourceOf } from './program.mjs';
 import { generateRacy } from './racy/generate.mjs';
@@ -17,12 +18,13 @@ import { shrink } from './shrink.mjs';
 /** @import { Check, Finding } from './checks.mjs' */
 /** @import { Program } from './program.mjs' */
 /** @typedef {Finding & { seed: number, program: Program }} Result */
+/** @typedef {'steady' | 'racy' | 'frames'} Kind */
 
 /**
  * @typedef {object} Campaign
  * @property {Bench} bench
  * @property {Check} check
- * @property {boolean} steady
+ * @property {Kind} kind
  * @property {number} runs Runs of the real runtime that a verdict may take.
  */
 
@@ -32,16 +34,19 @@ const RUNS_WHILE_SHRINKING = 2;
 /**
  * @param {Host} host
  * @param {number} seed
- * @param {boolean} steady
+ * @param {Kind} kind
  */
-export const programFor = (host, seed, steady) => (steady ? generate(host, seed, true) : generateRacy(host, seed));
+export function programFor(host, seed, kind) {
+  if (kind === 'frames') return generateWithFrames(seed);
+  return kind === 'steady' ? generate(host, seed, true) : generateRacy(host, seed);
+}
 
 /**
  * @param {Campaign} campaign
  * @param {number[]} seeds
  * @param {{ jobs: number, stopAfter: number, seconds: number }} limits
  */
-export async function checkSeeds({ bench, check, steady, runs }, seeds, { jobs, stopAfter, seconds }) {
+export async function checkSeeds({ bench, check, kind, runs }, seeds, { jobs, stopAfter, seconds }) {
   /** @type {Result[]} */
   const results = [];
   const waiting = seeds.values();
@@ -50,7 +55,7 @@ export async function checkSeeds({ bench, check, steady, runs }, seeds, { jobs, 
 
   async function work() {
     for (const seed of waiting) {
-      const program = programFor(bench.host, seed, steady);
+      const program = programFor(bench.host, seed, kind);
       const finding = await check(bench, program, runs).catch(unchecked);
       results.push({ ...finding, seed, program });
       if (process.stderr.isTTY) process.stderr.write(`${results.length}/${seeds.length}\r`);
@@ -67,8 +72,8 @@ export async function checkSeeds({ bench, check, steady, runs }, seeds, { jobs, 
  * @param {Result} difference
  * @returns {Promise<Result>} The difference as it came, if shrinking led to a mere race.
  */
-export async function shrinkDifference({ bench, check, steady, runs }, difference) {
-  const quickRuns = steady ? Math.min(runs, RUNS_WHILE_SHRINKING) : runs;
+export async function shrinkDifference({ bench, check, kind, runs }, difference) {
+  const quickRuns = kind === 'racy' ? runs : Math.min(runs, RUNS_WHILE_SHRINKING);
   const program = await shrink(
     difference.program,
     async (candidate) => (await check(bench, candidate, quickRuns)).verdict === 'different',

@@ -26,6 +26,9 @@ export const unchecked = ({ message }) => ({ verdict: 'unchecked', real: new Tal
 /** @param {Finding} finding */
 export const isFailure = ({ verdict }) => verdict === 'different' || verdict === 'unchecked';
 
+/** @param {Program} program */
+const steadyMethod = ({ sites }) => (sites ? 'runAcrossSites' : 'runSteady');
+
 /** A control run is a whole page, to rule out an effect of the frame, or Node as on a slower machine. */
 const RUNS_PER_CONTROL = 10;
 
@@ -37,8 +40,9 @@ const RUNS_PER_CONTROL = 10;
 export async function checkRun(bench, program, runs) {
   const output = await bench.ours(program);
   const ours = [output];
-  const real = await bench.real(program, 'runSteady', runs, output);
+  const real = await bench.real(program, steadyMethod(program), runs, output);
   if (real.counts.has(output)) return { verdict: real.outputs.length === 1 ? 'same' : 'race', real, ours };
+  if (program.sites) return { verdict: 'different', real, ours };
 
   const method = bench.host === 'browser' ? 'runCase' : 'runControl';
   const control = await bench.real(program, method, Math.floor(runs / RUNS_PER_CONTROL), output);
@@ -98,6 +102,8 @@ async function underDelays(bench, program, runs) {
  * @returns {Check}
  */
 export const collectOnly = (racy) => async (bench, program, runs) => {
-  const real = racy ? Tally.sum(await underDelays(bench, program, runs)) : await bench.real(program, 'runSteady', runs);
+  const real = racy
+    ? Tally.sum(await underDelays(bench, program, runs))
+    : await bench.real(program, steadyMethod(program), runs);
   return { verdict: real.outputs.length === 1 ? 'same' : 'race', real, ours: [] };
 };

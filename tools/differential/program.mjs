@@ -64,6 +64,7 @@ function partsOf(insert) {
  * @property {Block} body
  * @property {'js' | 'mjs' | 'html'} extension
  * @property {Record<string, string>} [files] The text of each file that lies beside it.
+ * @property {string[]} [sites] The other origins that serve its folder.
  * @property {string} [style] What kind of racy program it is.
  * @property {boolean} [raceFree] Whether it is a racy program that was built to have one outcome.
  */

@@ -20,7 +20,10 @@ export const OTHER_ORIGINS = ['http://other.test', 'http://third.test'];
  */
 export async function runAcrossSites(browser, file) {
   const site = await serveCase(file);
-  const context = await browser.newContext({ viewport: VIEWPORT, proxy: { server: site.origin, bypass: '<-loopback>' } });
+  const context = await browser.newContext({
+    viewport: VIEWPORT,
+    proxy: { server: site.origin, bypass: '<-loopback>' },
+  });
   try {
     /** @type {ConsoleMessage[]} */
     const messages = [];
@@ -31,7 +34,10 @@ export async function runAcrossSites(browser, file) {
     const page = await context.newPage();
     await visit(page, `${OWN_ORIGIN}${site.entry}`, file);
     const frames = () => context.pages().flatMap((each) => each.frames());
-    await silence(page, signs, { ask: () => Promise.all(frames().map((frame) => frame.evaluate('0'))), ms: SILENCE_MS });
+    await silence(page, signs, {
+      ask: () => Promise.all(frames().map((frame) => frame.evaluate('0'))),
+      ms: SILENCE_MS,
+    });
     // The lines of different processes need not arrive in the order of their logging.
     messages.sort((a, b) => a.timestamp() - b.timestamp());
     return messages.map((message) => `${message.text()}\n`).join('');
