@@ -79,9 +79,14 @@ fn real_clock_browser() {
 }
 
 #[test]
-#[ignore = "as real_clock_browser"]
+#[ignore = "it takes real time; .ci/run includes it"]
 fn real_clock_sites() {
-    check_on_the_real_clock("sites", "browser");
+    // These have too many schedules for a search to prove them.
+    let mut cases = Case::chosen("sites", "browser");
+    cases.retain(Case::waits_only_for_events);
+    for peers in ["threads", "processes"] {
+        check_each(&cases, "browser", "real", &["--peers", peers]);
+    }
 }
 
 #[test]
@@ -200,6 +205,12 @@ impl Case {
         search["complete"] == true
             && search["outcomes"].as_array().unwrap().len() == 1
             && search["reads"].as_object().unwrap().values().all(|is_used| is_used == false)
+    }
+
+    /// For a case in `sites`, where `pause(0)` only ends the task.
+    fn waits_only_for_events(&self) -> bool {
+        let source = fs::read_to_string(&self.program).unwrap().replace("pause(0)", "");
+        !source.contains("pause(") && !source.contains("setTimeout(resolve")
     }
 
     fn run(&self, host: &str, clock: &str, options: &[&str]) -> Result<(), String> {

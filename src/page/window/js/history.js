@@ -38,7 +38,7 @@ function showCurrentUrl() {
 function addEntry(url, state, replace) {
   session().addState(url, state, replace);
   const frame = page.frameWindow?.frame;
-  if (!replace) frame?.traversal.noteEntryOf(frame);
+  if (!replace) frame?.traversal.noteEntryOf(frame, false);
   showCurrentUrl();
 }
 

@@ -213,7 +213,7 @@ function updateHistory(frame, { url, history, initiator, srcdoc, body, entry, re
     Object.assign(frame.history.current.source, source);
   } else {
     frame.history.addDocument(url, source, body !== undefined, history === 'replace');
-    if (history === 'push') frame.traversal.noteEntryOf(frame);
+    if (history === 'push') frame.traversal.noteEntryOf(frame, true);
   }
 }
 

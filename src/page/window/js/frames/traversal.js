@@ -12,7 +12,13 @@ const { frameWithId } = require('./tree.js');
 
 /** @import { Frame } from 'native:iframes' */
 
-/** @typedef {number[]} Step The ids of a frame and its ancestors, the nearest first. */
+/**
+ * @typedef {object} Step
+ * @property {number} mover The id of the frame that added an entry.
+ * @property {number[]} ancestors
+ * @property {boolean} isNewDocument Whether it is known to have left a document.
+ */
+
 /** @typedef {{ steps: Step[], taken: number }} JointHistory */
 
 function refuse() {
@@ -22,30 +28,43 @@ function refuse() {
 
 /**
  * A frame has added an entry of its own.
- * @param {Frame} frame
+ * @type {(frame: Frame, isNewDocument: boolean) => void}
  */
-function noteEntryOf(frame) {
-  const step = [frame, ...frame.ancestors()].map(({ id }) => id);
-  addStep(frame.top, step);
+function noteEntryOf(frame, isNewDocument) {
+  addStep(frame.top, { mover: frame.id, ancestors: frame.ancestors().map(({ id }) => id), isNewDocument });
 }
 
 /** @type {(top: Frame) => JointHistory} */
 function stepsOfTopAlone({ id, history }) {
-  return { steps: history.entries.slice(1).map(() => [id]), taken: history.length - 1 };
+  const steps = history.entries.slice(1).map(() => ({ mover: id, ancestors: [], isNewDocument: false }));
+  return { steps, taken: steps.length };
 }
 
 /** @type {(top: Frame, step: Step) => void} */
 function addStep(top, step) {
   if (top.remote) return top.remote.tell('TabRequest', { step });
   top.history.dropLaterEntries();
-  if (top.lostSteps > 0) top.lostSteps += Number(step.length > 1);
-  else if (step.length > 1) top.jointHistory ??= stepsOfTopAlone(top);
+  if (top.lostSteps > 0) top.lostSteps += Number(step.mover !== top.id);
+  else if (step.mover !== top.id) top.jointHistory ??= stepsOfTopAlone(top);
   const joint = top.jointHistory;
   if (joint !== undefined) {
     joint.steps = [...joint.steps.slice(0, joint.taken), step].slice(1 - MAX_ENTRIES);
     joint.taken = joint.steps.length;
   }
   top.publish();
+}
+
+/**
+ * Whether the document that a frame had at `position` held an iframe that added entries, and is no more. Chromium would
+ * bring that back where it was.
+ * @type {(id: number, steps: Step[], position: number) => boolean}
+ */
+function hadFrameThatIsGone(id, steps, position) {
+  return [steps.slice(0, position).reverse(), steps.slice(position)].some((side) => {
+    const end = side.findIndex(({ mover, isNewDocument }) => mover === id && isNewDocument);
+    const inDocument = end < 0 ? side : side.slice(0, end);
+    return inDocument.some(({ mover, ancestors }) => ancestors.includes(id) && !frameWithId(mover));
+  });
 }
 
 /**
@@ -61,14 +80,13 @@ function traverse(top, distance, limit = top.id) {
   const goal = joint.taken + distance;
   if (goal < 0 || goal > joint.steps.length) return false;
   const passed = joint.steps.slice(Math.min(goal, joint.taken), Math.max(goal, joint.taken));
-  if (!passed.every((step) => step.includes(limit))) return true;
-  const movers = new Set(passed.map(([id]) => id));
-  // Chromium would bring such a frame back where it was.
-  if (joint.steps.some((step) => !frameWithId(step[0]) && step.some((id) => movers.has(id)))) return refuse();
+  if (!passed.every(({ mover, ancestors }) => mover === limit || ancestors.includes(limit))) return true;
+  const movers = new Set(passed.map(({ mover }) => mover));
+  if ([...movers].some((id) => !frameWithId(id) || hadFrameThatIsGone(id, joint.steps, goal))) return refuse();
   joint.taken = goal;
   for (const id of movers) {
     const frame = frameWithId(id);
-    if (frame) moveOwn(frame, Math.sign(distance) * passed.filter(([mover]) => mover === id).length);
+    if (frame) moveOwn(frame, Math.sign(distance) * passed.filter(({ mover }) => mover === id).length);
   }
   return true;
 }
