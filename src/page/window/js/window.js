@@ -12,7 +12,12 @@ const scrolling = () => require('../../dom/js/scrolling.js');
  * Nobody is there to answer, so a dialog is dismissed at once.
  * @type {(kind: string, message: unknown) => void}
  */
-const dismiss = (kind, message) => warn(noteUnsupported(`${kind}(${JSON.stringify(`${message}`)}) was dismissed`));
+function dismiss(kind, message) {
+  const call = `${kind}(${JSON.stringify(`${message}`)})`;
+  if (page.frameWindow?.frame.sandbox.allowsDialogs === false)
+    warn(`${call} was ignored: the sandbox lacks allow-modals`);
+  else warn(noteUnsupported(`${call} was dismissed`));
+}
 
 const members = {
   get closed() {
@@ -50,7 +55,7 @@ const members = {
 
   // A script cannot bring its own tab forward or send it back.
   focus() {
-    if (page.frameWindow?.frame.parent) require('../../dom/js/focus.js').noteFocusInFrame();
+    page.frameWindow?.takeFocus();
   },
   blur() {},
 

@@ -51,7 +51,7 @@ function leadTo(frame, address, history) {
   const caller = callingWindow();
   const url = caller.resolveUrl(`${address}`);
   if (url === undefined) throw caller.error('SyntaxError', `'${address}' is not a valid URL.`);
-  caller.send(frame, url, history);
+  caller.setLocationOf(frame, url, history);
 }
 
 /** @param {Frame} frame */
@@ -100,7 +100,7 @@ function standInFor(frame, observer) {
       return !frame.isAttached || frame.isClosing;
     },
     focus() {
-      if (frame.parent !== null) require('../../../dom/js/focus.js').noteFocusInFrame();
+      frame.focus.focusFrame(frame);
     },
     blur() {},
     get frames() {

@@ -43,7 +43,7 @@ function defineRelatives() {
   Object.defineProperty(globalThis, 'opener', {
     get: () => viewOf(frame.opener?.isAttached ? frame.opener : null),
     set(value) {
-      if (value === null) frame.disownOpener();
+      if (value === null) frame.setOpener(null);
       else Object.defineProperty(globalThis, 'opener', { value, writable: true });
     },
     enumerable: true,
@@ -82,10 +82,14 @@ const self = {
     if (!isMainWindow) defineRelatives();
   },
 
-  describe: () => ({ origin, url: page.url, baseUrl: baseUrl(), isConfined: frame.isConfined }),
+  describe() {
+    const outer = page.url.startsWith('about:srcdoc') ? frame.parent?.window.describe() : undefined;
+    return { origin, url: page.url, baseUrl: baseUrl(), referrer: outer?.referrer ?? outer?.url };
+  },
   document: () => require('../../../dom/js/page_document.js').pageDocument(),
   encoding: () => page.encoding,
   isHidden: () => page.hidden,
+  isActivated: () => require('../../../js/user_activation.js').present().isActive,
   resolveUrl: (address) => require('../../../dom/js/resolve_url.js').resolveUrl(address),
   error: domError,
 
@@ -136,8 +140,18 @@ const self = {
   goToEntry: (entry) => history().goToEntry(entry),
   runScriptUrl: (url, done) => location().runScriptUrl(url, done),
 
-  send(target, url, history, srcdoc = undefined) {
-    target.navigate({ url, history, srcdoc, initiator: self.describe() });
+  send(target, url, history, details = undefined) {
+    target.navigation.navigate(target, { url, history, ...details, initiator: self.describe() });
+  },
+
+  setLocationOf(target, url, history) {
+    if (!target.isAttached) return;
+    const isScriptFromAfar = url.startsWith('javascript:') && target.window.origin !== origin;
+    if (isScriptFromAfar || (target !== frame && !frame.targets.mayNavigate(frame, target))) {
+      const reason = `The current window does not have permission to navigate the target frame to '${url}'.`;
+      throw domError('SecurityError', reason);
+    }
+    self.send(target, url, history);
   },
 
   reopen() {
@@ -167,6 +181,21 @@ const self = {
   layer: () => require('../compositor.js').layer(),
   performInput: (action) => require('../input.js').perform(action),
   setHidden: (hidden) => lifecycle().setOwnHidden(hidden),
+
+  takeFocus: () => frame.focus.focusFrame(frame),
+  hasFocus: () => frame.focus.containsFocus(frame),
+  blurElement: () => require('../../../dom/js/focus.js').moveFocus(null),
+  setActiveElement: (element) => require('../../../dom/js/focus.js').setActiveElement(element),
+  announceFocus(type) {
+    const { FocusEvent } = require('../../../dom/js/ui_events.js');
+    require('../../../../web/js/dispatch.js').fire(globalThis, new FocusEvent(type));
+  },
+  passKeyOn(action) {
+    const focused = frame.focus.focusedFrame(frame);
+    if (focused === frame || focused.remote || action.key.endsWith('Tab')) return false;
+    focused.window.performInput(action);
+    return true;
+  },
 
   announceUnload() {
     announce('pagehide');

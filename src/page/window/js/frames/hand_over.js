@@ -1,12 +1,13 @@
 'use strict';
 
-// A navigation, and a tab's history, on their way to another renderer and on their arrival.
+// A navigation, and a frame's history, on their way to another renderer and on their arrival.
 
 const { deserialize, serialize } = require('native:clone');
 const { pack } = require('native:ports');
 const { renderer, report } = require('native:sites');
 const { OWN_SITE, originNamed } = require('./origins.js');
 const { sendWaitingMessages } = require('./remote_window.js');
+const { giveUp } = require('./replica.js');
 
 /** @import { Frame } from 'native:iframes' */
 /** @import { Entry, Source } from '../session_history.js' */
@@ -40,8 +41,8 @@ function importRequest(frame, { initiator, entry, ...rest }) {
 }
 
 /**
- * The browser keeps a tab's history, so that it outlives a renderer. Only the current entry can have changed.
- * @param {Frame} top
+ * Sends only the current entry, since no other can have changed.
+ * @param {Frame} frame
  */
 function publishHistory({ id: frame, history: { entries, current } }) {
   const { url, state, isPosted, source } = current;
@@ -51,8 +52,8 @@ function publishHistory({ id: frame, history: { entries, current } }) {
   report({ Visited: visit }, [pack(state === undefined ? entry : { ...entry, state: deserialize(state) })]);
 }
 
-/** @type {(top: Frame, published: any[], currentId: number) => void} */
-function restoreHistory(top, published, currentId) {
+/** @type {(frame: Frame, published: any[], currentId: number) => void} */
+function restoreHistory(frame, published, currentId) {
   /** @type {Map<number, Source>} */
   const sources = new Map();
   const entries = published.map(({ id, url, isPosted, state, source: { id: sourceId, initiator, ...rest } }) => {
@@ -63,7 +64,7 @@ function restoreHistory(top, published, currentId) {
     ids.set(source, sourceId).set(entry, id);
     return entry;
   });
-  top.history.restore(entries, entries.find((entry) => ids.get(entry) === currentId) ?? entries[0]);
+  frame.history.restore(entries, entries.find((entry) => ids.get(entry) === currentId) ?? entries[0]);
 }
 
 /**
@@ -74,7 +75,7 @@ function handOver(frame, site, request, { content, origin = 'null' }) {
   const details = { request: exportRequest(request), content, size: frame.size() };
   sendWaitingMessages();
   frame.history.onChange?.();
-  frame.becomeRemote({ ...frame.state(), url: request.url, origin });
+  giveUp(frame, { url: request.url, origin });
   report({ HandOver: { frame: frame.id, purpose: content ? 'Commit' : 'Navigate', site } }, [pack(details)]);
 }
 
