@@ -279,6 +279,18 @@ fn a_search_finds_a_race_between_two_tabs_and_its_token_replays_it() {
 }
 
 #[test]
+fn a_search_finds_an_update_that_is_lost_because_each_tab_has_its_own_copy_of_the_storage() {
+    let page = "<script>onkeydown = () => console.log(localStorage.n = Number(localStorage.n ?? 0) + 1)</script>";
+    let input = "0ms open page.html\n5s key a\n5s tab 1\n5.1s key a";
+    let scratch = Scratch::new().file("page.html", page).file("input", input);
+    let search =
+        outcomes(&scratch, &["--input", "input", "--lateness", "0s", "--input-latency", "0s"]);
+    let printed: Vec<_> =
+        search["outcomes"].as_array().unwrap().iter().map(|it| &it["stdout"]).collect();
+    assert_eq!(printed, ["1\n2\n", "1\n1\n"], "{search:#}");
+}
+
+#[test]
 fn a_search_finds_a_race_between_a_page_and_a_frame_of_another_site() {
     let page = "<script>addEventListener('message', () => console.log('message'));
         setTimeout(() => console.log('timer'), 100)</script><iframe src='http://a.test/frame.html'></iframe>";

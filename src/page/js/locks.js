@@ -3,7 +3,7 @@
 // Web Locks: https://w3c.github.io/web-locks/. As in Chromium, the queues are the browser's, so each request, release and
 // query takes a round trip. The locks of a global that ends are released from Rust.
 
-const { invoke, then } = require('native:engine');
+const { invoke, isCompared, then } = require('native:engine');
 const { hasEnded, queryLocks, releaseLock, requestLock } = require('native:net');
 const { origin, partition } = require('native:page');
 const {
@@ -95,6 +95,7 @@ function request(args, resolve, reject) {
     signal && require('../../web/js/abort.js').whenAborted(signal, () => (releaseLock(id), reject(signal.reason)));
   function hold() {
     forgetSignal?.();
+    if (isCompared) require('./storage_lag.js').catchUp();
     then(
       outcomeOf(callback, new Lock(INTERNAL, { name, mode })),
       (value) => (releaseLock(id), resolve(value)),

@@ -26,8 +26,9 @@ impl Sites {
         let (all, arrival) =
             (self.locks.lock().receive(call, message), self.control.main.now() + 2 * cost::HOP);
         for (call, news) in all {
-            let Some(renderer) = renderer_of(call) else { continue };
-            let answer = |relay: &mut _| renderer.clients.answer(call, Answer::Lock(news), relay);
+            let Some(inlet) = renderer_of(call) else { continue };
+            let answer =
+                |relay: &mut _| inlet.renderer.clients.answer(call, Answer::Lock(news), relay);
             self.round_trips.lock().pass(arrival, answer);
         }
     }

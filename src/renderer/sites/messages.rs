@@ -82,6 +82,7 @@ impl FromRenderer {
                 Report::Visited { .. } => "a tab's history has changed",
                 Report::PortMessage(_) => "a port's message is relayed",
                 Report::PortClosed(_) => "a port has closed",
+                Report::PortsJoined(_) => "a port is passed on",
                 Report::Answered(_) => "a renderer has answered",
             },
             Self::Page(ToBrowser::Loaded) => "the first page has loaded",

@@ -3,12 +3,14 @@
 // https://html.spec.whatwg.org/#the-storage-interface. As in Chromium, the page reads its own copy of `localStorage`
 // and tells the browser peer of each write. The windows of one origin share that copy.
 
-const { acrossRealms } = require('native:engine');
+const { acrossRealms, isCompared } = require('native:engine');
 const { nameOfArea, store, storedItems } = require('native:net');
 const { hasFrames, origin, partition } = require('native:page');
 const { INTERNAL, defineInterface, domError, requireArguments, requireInternal } = require('../../../web/js/webidl.js');
 
 /** @import { StorageArea } from 'native:net' */
+
+const lag = isCompared ? require('../../js/storage_lag.js') : undefined;
 
 /** In characters, keys included. */
 const QUOTA = 5 * 1024 * 1024;
@@ -81,6 +83,8 @@ class Area {
 
 /** One window's way to an area. It passes real changes on. */
 class Access {
+  #lag;
+
   /**
    * @param {Kind} kind
    * @param {StorageArea} id
@@ -88,6 +92,7 @@ class Access {
   constructor(kind, id) {
     this.kind = kind;
     this.id = id;
+    this.#lag = kind === 'localStorage' ? lag : undefined;
     this.area = areaFor(id);
     this.items = this.area.items;
   }
@@ -96,8 +101,15 @@ class Access {
     return this.area.keys;
   }
 
+  /** @param {string} key */
+  get(key) {
+    const value = this.items.get(key);
+    return this.#lag ? this.#lag.asSeen(key, value) : value;
+  }
+
   /** @type {(key: string, value: string) => void} */
   set(key, value) {
+    this.#lag?.catchUp(key);
     const old = this.items.get(key) ?? null;
     if (old === value) return;
     if (!this.area.set(key, value)) {
@@ -109,6 +121,7 @@ class Access {
 
   /** @param {string} key */
   remove(key) {
+    this.#lag?.catchUp(key);
     const old = this.items.get(key);
     if (old === undefined) return;
     this.area.remove(key);
@@ -116,6 +129,7 @@ class Access {
   }
 
   clear() {
+    this.#lag?.catchUp();
     if (this.items.size === 0) return;
     this.area.clear();
     this.#announce(null);
@@ -161,7 +175,7 @@ class Storage {
 
   /** @param {string} key */
   getItem(key) {
-    return areaOf(this, 'getItem', arguments.length, 1).items.get(`${key}`) ?? null;
+    return areaOf(this, 'getItem', arguments.length, 1).get(`${key}`) ?? null;
   }
 
   /**
@@ -189,7 +203,7 @@ class Storage {
 function createStorage(area) {
   const target = new Storage(INTERNAL);
   /** @type {(key: string | symbol) => string | undefined} */
-  const item = (key) => (typeof key === 'string' && !(key in target) ? area.items.get(key) : undefined);
+  const item = (key) => (typeof key === 'string' && !(key in target) ? area.get(key) : undefined);
   /** @type {(key: string, value: unknown) => true} */
   const write = (key, value) => (area.set(key, `${value}`), true);
   const storage = new Proxy(target, {

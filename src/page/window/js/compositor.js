@@ -56,7 +56,7 @@ function layer() {
 /** @returns {[tab: number, ...Layer][]} */
 function layersOfTabs() {
   if (!require('native:sites').renderer) return [[0, ...layer()]];
-  const frames = require('./frames/frame.js').localFrames();
+  const frames = require('./frames/tree.js').localFrames();
   return frames.filter(({ parent }) => parent === null).map(({ id, window }) => [id, ...window.layer()]);
 }
 

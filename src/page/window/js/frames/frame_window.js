@@ -4,6 +4,7 @@
 // reach into it, as `frames.d.ts` describes. The main window loads it with the page's first iframe, pop-up
 // or navigation.
 
+const { isCompared } = require('native:engine');
 const { callingWindow, endWindow, isFirstWindow, nameDocument, startedAt, vacateGlobal } = require('native:iframes');
 const { baseUrl } = require('native:net');
 const { askBrowser, isMainWindow, loaded, partition, queueTask } = require('native:page');
@@ -15,6 +16,7 @@ const rendering = require('../../../js/frames.js');
 require('../../../js/global_scope.js');
 
 /** @import { Frame, FrameWindow, StorageKind } from 'native:iframes' */
+/** @import { Write } from '../../../js/storage_lag.js' */
 /** @import { Origin } from './origins.js' */
 
 /** @type {Frame} */
@@ -217,17 +219,27 @@ const self = {
   deliverMessage: (message) => require('../window_messaging.js').receiveNow(message),
 
   announceStorageChange(kind, change) {
-    for (const { window } of kind === 'localStorage' ? frame.everyFrame() : frame.top.subtree()) {
+    /** @type {Map<object, Write>} */
+    const writes = new Map();
+    for (const { window, group } of kind === 'localStorage' ? frame.everyFrame() : frame.top.subtree()) {
       if (window === self || window.partition !== partition) continue;
-      window.hearStorageChange(kind, { ...change, url: page.url });
+      const { key, oldValue } = change;
+      const lags = isCompared && group !== frame.group && key !== null;
+      if (lags && !writes.has(group)) writes.set(group, { key, oldValue, isSeen: false });
+      window.hearStorageChange(kind, { ...change, url: page.url }, writes.get(group));
     }
   },
 
-  hearStorageChange(kind, change) {
+  hearStorageChange(kind, change, write) {
     // Only `localStorage` goes by way of the browser process.
     if (kind === 'sessionStorage') return void queueTask(() => fireStorageEvent(kind, change));
-    localChanges.push(change);
-    askBrowser('storage', () => fireStorageEvent(kind, localChanges.shift()));
+    if (write) require('../../../js/storage_lag.js').holdBack(write);
+    localChanges.push({ change, write });
+    askBrowser('storage', () => {
+      const first = localChanges.shift();
+      if (first.write) first.write.isSeen = true;
+      fireStorageEvent(kind, first.change);
+    });
   },
 
   rendering,

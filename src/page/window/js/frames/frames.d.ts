@@ -91,8 +91,8 @@ declare module 'native:iframes' {
     setHidden(hidden: boolean): void;
     receiveMessage(message: import('../window_messaging.js').Message): void;
     /** Tells the other windows of this origin. */
-    announceStorageChange(kind: StorageKind, change: object): void;
-    hearStorageChange(kind: StorageKind, change: object): void;
+    announceStorageChange(kind: StorageKind, change: Record<'key' | 'oldValue', string | null>): void;
+    hearStorageChange(kind: StorageKind, change: object, write?: import('../../../js/storage_lag.js').Write): void;
     ownFinalState(): Record<string, string | undefined>;
 
     /** The loop calls these two on the top window, for the whole page. */
