@@ -4,15 +4,20 @@
 //! writes its name there; the parent answers with the file of the link's counters and with the peer,
 //! then connects and passes the link's ends. Either side learns of the other's death, at any point
 //! and by any signal, as the end of the lifeline. So neither waits for a connection that cannot
-//! come, and the survivor removes the server's temporary folder.
+//! come.
+//!
+//! The server's socket lies in a folder that the parent names and the child makes. So both know of
+//! it for as long as it exists, and whichever survives the other removes it.
 //!
 //! The peer takes the lifeline because it may be large, and ipc-channel never returns from a large
 //! send whose receiver has died.
 
 use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command};
+use std::sync::OnceLock;
 use std::time::Duration;
 use std::{env, fs, thread};
 
@@ -21,15 +26,18 @@ use parking_lot::Mutex;
 
 use super::serve::{Ends, Server};
 use super::{Departure, Peer};
-use crate::platform::{Blocking, Lifeline, SharedCounters};
+use crate::platform::{Blocking, Lifeline, SharedCounters, with_temp_folder};
 
 const FLAG: &str = "--renderloop-peer";
 /// As in Chromium.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// How long an orphan may take to finish by itself.
 const ORPHAN_GRACE: Duration = Duration::from_millis(200);
-/// A socket's path has room for 107 bytes, of which ipc-channel takes 18.
-const LONGEST_TEMP_FOLDER: usize = 89;
+/// A socket's path has room for 107 bytes, of which ipc-channel takes 18 and the [`Porch`] 12.
+const LONGEST_TEMP_FOLDER: usize = 77;
+
+/// Set once this process knows that it is a peer. It may then have children, which otherwise would multiply without end.
+static SERVED: OnceLock<()> = OnceLock::new();
 
 /// A kind of peer that a program can be started as.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +57,7 @@ impl PeerEntry {
 /// places peers in processes calls this first in `main`.
 pub fn serve_if_child(entries: &[PeerEntry]) {
     let Some(name) = requested_peer() else { return };
+    SERVED.get_or_init(|| ());
     let result = match entries.iter().find(|entry| entry.name == name) {
         Some(entry) => (entry.serve)(),
         None => Err(io::Error::other("this program has no such peer")),
@@ -67,20 +76,23 @@ fn requested_peer() -> Option<String> {
 
 fn serve_as_child<P: Peer>() -> io::Result<()> {
     let mut lifeline = Lifeline::inherit()?;
-    let (listener, name) = IpcOneShotServer::<Ends>::new()?;
+    let porch = Porch::make(env::args_os().nth(3).unwrap_or_default().into())?;
+    let (listener, name) = with_temp_folder(&porch.0, IpcOneShotServer::<Ends>::new)?;
     let (counters, peer): (_, P) = match ask_for_peer(&mut lifeline, &name) {
         Ok((file, bytes)) => {
             (SharedCounters::map(&file)?, postcard::from_bytes(&bytes).map_err(io::Error::other)?)
         }
         Err(_) => return Ok(()),
     };
+    let orphans_porch = Porch(porch.0.clone());
     thread::Builder::new().name("lifeline".into()).spawn(move || {
         let _ = io::copy(&mut lifeline, &mut io::sink());
-        remove_server(&name);
+        drop(orphans_porch);
         thread::sleep(ORPHAN_GRACE);
         process::exit(0);
     })?;
     let (_, ends) = listener.accept().map_err(io::Error::other)?;
+    drop(porch);
     let server = Server::<P>::new(ends, counters);
     let uplink = server.uplink.clone();
     server.serve(peer).map_err(io::Error::other)?;
@@ -98,11 +110,23 @@ fn ask_for_peer(lifeline: &mut Lifeline, server: &str) -> io::Result<(File, Vec<
     lifeline.read_exact(&mut peer).map(|()| (counters, peer))
 }
 
-/// The server's socket is alone in a temporary folder, which only its destructor would remove.
-fn remove_server(name: &str) {
-    let socket = Path::new(name);
-    if crate::platform::is_socket(socket) && fs::remove_file(socket).is_ok() {
-        socket.parent().map(fs::remove_dir);
+/// The folder for the server's socket. Dropping this removes it.
+struct Porch(PathBuf);
+
+impl Porch {
+    fn somewhere_in(folder: &Path) -> Self {
+        Self(folder.join(format!(".{:010x}", RandomState::new().hash_one(()) >> 24)))
+    }
+
+    /// Fails if it exists, so a child never removes what it has not made.
+    fn make(path: PathBuf) -> io::Result<Self> {
+        fs::create_dir(&path).map(|()| Self(path))
+    }
+}
+
+impl Drop for Porch {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
     }
 }
 
@@ -110,6 +134,7 @@ fn remove_server(name: &str) {
 pub(super) struct Handshake {
     lifeline: Lifeline,
     counters: File,
+    porch: Porch,
 }
 
 /// Starts `program`, or else this one, as the peer `name`.
@@ -118,17 +143,18 @@ pub(super) fn spawn(
     name: &str,
     temp_folder: Option<&PathBuf>,
 ) -> io::Result<(SharedCounters, Child, Handshake)> {
-    if requested_peer().is_some() {
+    if requested_peer().is_some() && SERVED.get().is_none() {
         return Err(io::Error::other(
             "started as a peer, but `serve_if_child` was not called first",
         ));
     }
     let folder = socket_folder(&temp_folder.cloned().unwrap_or_else(env::temp_dir))?;
     let mut command = Command::new(program.cloned().map_or_else(env::current_exe, Ok)?);
-    command.args([FLAG, name]).env("TMPDIR", &folder);
+    let porch = Porch::somewhere_in(&folder);
+    command.args([FLAG, name]).arg(&porch.0).env("TMPDIR", &folder);
     let (counters, file) = SharedCounters::in_file(&folder)?;
     let (child, lifeline) = Lifeline::spawn(command)?;
-    Ok((counters, child, Handshake { lifeline, counters: file }))
+    Ok((counters, child, Handshake { lifeline, counters: file, porch }))
 }
 
 /// Where the child's server makes its socket: in `wanted`, if that is set and can be part of the server's name, which
@@ -149,12 +175,11 @@ fn socket_folder(wanted: &Path) -> io::Result<PathBuf> {
 /// Gives the child its peer, and waits until the child is gone.
 pub(super) fn attend<P: Peer>(
     child: &Mutex<Child>,
-    Handshake { mut lifeline, counters }: Handshake,
+    Handshake { mut lifeline, counters, porch }: Handshake,
     peer: P,
     ends: Ends,
 ) -> Departure {
-    let mut name = String::new();
-    let introduced = introduce(&mut lifeline, &mut name, counters, peer, ends);
+    let introduced = introduce(&mut lifeline, counters, peer, ends);
     if introduced.is_ok() {
         let _ = io::copy(&mut lifeline, &mut io::sink());
     }
@@ -162,7 +187,7 @@ pub(super) fn attend<P: Peer>(
     let mut child = child.lock();
     let _ = child.kill();
     let status = child.wait();
-    remove_server(name.trim_end());
+    drop(porch);
     match (introduced, status) {
         (Ok(()), Ok(status)) if status.success() => Departure::Finished,
         (Ok(()), Ok(status)) => Departure::Died(status.to_string()),
@@ -175,13 +200,13 @@ pub(super) fn attend<P: Peer>(
 
 fn introduce<P: Peer>(
     lifeline: &mut Lifeline,
-    name: &mut String,
     counters: File,
     peer: P,
     ends: Ends,
 ) -> io::Result<()> {
     lifeline.set_read_timeout(Some(CONNECT_TIMEOUT))?;
-    if BufReader::new(&mut *lifeline).read_line(name)? == 0 {
+    let mut name = String::new();
+    if BufReader::new(&mut *lifeline).read_line(&mut name)? == 0 {
         return Err(io::Error::other("it closed its end"));
     }
     lifeline.set_read_timeout(None)?;

@@ -1,8 +1,9 @@
+#![allow(unsafe_code)]
+
 use std::fs::File;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::fs::FileTypeExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -83,8 +84,15 @@ impl Write for Lifeline {
     }
 }
 
-pub(crate) fn is_socket(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|metadata| metadata.file_type().is_socket())
+/// Has `make` put its temporary files in `folder`, though it takes no such argument. Only a peer's start may call this.
+pub(crate) fn with_temp_folder<R>(folder: &Path, make: impl FnOnce() -> R) -> R {
+    // SAFETY: a peer is served first in `main`, so no other thread can be reading the environment.
+    let set = |folder: &Path| unsafe { std::env::set_var("TMPDIR", folder) };
+    let usual = std::env::temp_dir();
+    set(folder);
+    let made = make();
+    set(&usual);
+    made
 }
 
 pub(crate) fn may_create_in(folder: &Path) -> io::Result<()> {

@@ -9,7 +9,7 @@ mod prefetch;
 pub(crate) use blocking::Blocking;
 pub(crate) use clock::monotonic_nanos;
 pub(crate) use counters::SharedCounters;
-pub(crate) use lifeline::{Lifeline, SHORT_TEMP_FOLDER, is_socket, may_create_in};
+pub(crate) use lifeline::{Lifeline, SHORT_TEMP_FOLDER, may_create_in, with_temp_folder};
 pub(crate) use prefetch::prefetch_for_write;
 
 #[cfg(feature = "js")]
