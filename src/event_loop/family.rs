@@ -78,6 +78,13 @@ impl Family {
         self.change(|roll| roll.on_rest = Some(Box::new(listener)));
     }
 
+    /// Halts every loop at once, as the death of their process would.
+    #[cfg(feature = "lab")]
+    pub(crate) fn halt_all(&self) {
+        let loops = Vec::from_iter(self.roll.lock().loops.values().map(|it| it.shared.clone()));
+        loops.iter().filter_map(Weak::upgrade).for_each(|it| it.halt(super::Halt::Terminated));
+    }
+
     /// The time as any thread sees it.
     #[inline]
     pub(crate) fn now(&self) -> Time {

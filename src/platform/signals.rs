@@ -10,6 +10,9 @@ pub(crate) use libc::{
     SIGTTOU, SIGURG, SIGWINCH, SIGXFSZ,
 };
 
+#[cfg(feature = "lab")]
+pub(crate) use libc::SIGKILL;
+
 use super::constants::named;
 
 /// Each signal by name. Of two names for one number, the usual one comes first.

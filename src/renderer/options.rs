@@ -99,6 +99,8 @@ pub struct Internal {
     pub(crate) on_file_step: Option<OnFileStep>,
     /// The run will be compared with others, so a page reports its final state, and no builtin prints a duration.
     pub(crate) is_compared: bool,
+    /// Where a browser's children make their temporary files, so that a lab can look for leftovers.
+    pub(crate) temp_folder: Option<PathBuf>,
 }
 
 /// Why a renderer did not start.
@@ -165,6 +167,7 @@ impl Options {
                 leak_heap: false,
                 on_file_step: None,
                 is_compared: false,
+                temp_folder: None,
             },
         }
     }

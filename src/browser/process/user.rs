@@ -197,6 +197,14 @@ impl BrowserProcess {
         }
     }
 
+    /// The user sends each tab that they have opened to `to`, and does nothing more.
+    #[cfg(feature = "lab")]
+    pub fn leave_pages(&mut self, to: &Destination) {
+        self.user.leave();
+        let opened = self.tree.tabs().iter().copied().filter(|tab| *tab <= self.user.opened);
+        Vec::from_iter(opened).into_iter().for_each(|tab| self.go(tab, to.clone()));
+    }
+
     fn kill_renderer_of(&mut self, tab: FrameId) {
         let Some(renderer) = self.tree.owner_of(tab) else {
             return self.fail_step("kill renderer", "the tab has already crashed");

@@ -78,9 +78,9 @@ fn create_window<'js>(
     require(&inner, FRAME_WINDOW)
 }
 
-fn end_window(ctx: Ctx<'_>) {
+fn end_window(ctx: Ctx<'_>, is_page_left: bool) {
     let environment = Environment::of(&ctx);
-    if environment.is_main() {
+    if environment.is_main() || is_page_left {
         environment.agent.cx.record(|| What::Mark { text: PAGE_IS_LEFT.into() });
     }
     environment.end();

@@ -4,6 +4,7 @@ mod exchange;
 mod routing;
 mod storage;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -33,6 +34,8 @@ pub(super) struct Page {
     hang_monitor: Mutex<HangMonitor>,
     has_input: bool,
     has_ws_actions: bool,
+    /// The rest of the input was meant for a page that a sweep has left.
+    pub ignores_input: AtomicBool,
     browser: OnceLock<Link<browser::In>>,
 }
 
@@ -58,6 +61,7 @@ impl Page {
             hang_monitor: Mutex::new(HangMonitor::new(options.hang_timeout())),
             has_input: *live_input || !input.is_empty(),
             has_ws_actions: input.iter().any(|step| matches!(step.action, Action::Ws(_))),
+            ignores_input: AtomicBool::new(false),
             browser: OnceLock::new(),
         });
 

@@ -1,6 +1,7 @@
 //! Where each of the peers' messages goes. The `route_` and `on_` functions run on the IO thread.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
 
 use super::Page;
 use crate::browser::{self, Browser};
@@ -29,7 +30,9 @@ impl Page {
                 }
                 let deliver = PageEnd::with(move |end, cx| {
                     is_input.then(|| page.check_for_hang());
-                    end.deliver(cx, message);
+                    if !(is_input && page.ignores_input.load(SeqCst)) {
+                        end.deliver(cx, message);
+                    }
                     is_input.then(|| page.note_answer(cx));
                 });
                 relay.post(main, spec, deliver);

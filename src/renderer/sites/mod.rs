@@ -26,15 +26,16 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use super::clients::ANSWER;
-use super::control::Control;
+use super::control::{Control, longest_wait};
 use super::links::{Links, NetworkUser, file_server};
 use super::storage_place::StoragePlace;
+use super::wiring::Remains;
 use super::{Options, StartError};
 use crate::browser::{Action, BrowserProcess, Rules, Stop, Storage};
 use crate::event_loop::{
     Clock, Context, Ending, EventLoop, Halt, Kind, ShutdownPolicy, Spec, Time,
 };
-use crate::ipc::{Departure, Peer, Placement, Relay};
+use crate::ipc::{Departure, LinkReport, Peer, Placement, Relay};
 use crate::network::{self, Network};
 use crate::page::SiteRole;
 use crate::platform::FileId;
@@ -45,7 +46,7 @@ use crate::script::Unsupported;
 use browser_loop::{BrowserLoop, Leader};
 use last_words::LastWords;
 use messages::{FromRenderer, Launch, ToRenderer};
-pub(super) use peer::RendererPeer;
+pub(crate) use peer::RendererPeer;
 use site_renderer::SiteRenderer;
 
 const FROM_RENDERER: Spec = Spec::new(Kind::Ipc).label("a renderer's message");
@@ -86,6 +87,7 @@ impl Sites {
             options.storage.as_deref().map(Storage::open).transpose()?.unwrap_or_default();
         let main = control.main.clone();
         let io = Links::start_io(&main, "browser-io")?;
+        let io = io.map(|io| io.with_temp_folder(options.internal.temp_folder.as_deref()));
         let sites = Arc::<Self>::new_cyclic(|me| Self {
             control,
             options: options.clone(),
@@ -122,7 +124,7 @@ impl Sites {
             first_url: self.links.server.page_url().to_owned(),
             hang_timeout: self.options.hang_timeout(),
             kills_hung: *kills_hung,
-            unload_timeout: shutdown.grace,
+            unload_timeout: longest_wait(*shutdown),
             always_quits: shutdown.policy == ShutdownPolicy::Drain,
         };
         let browser = BrowserProcess::new(rules, input, *live_input);
@@ -141,15 +143,15 @@ impl Sites {
     }
 
     /// Lets the network peer handle all that was sent to it, stops every peer, and saves the storage.
-    pub fn shut_down(&self) -> Vec<Receipt> {
+    pub fn shut_down(&self) -> Remains {
         let (start, patience) = (Instant::now(), self.control.peers_patience());
         self.links.flush(|| None, || start.elapsed() < patience);
-        self.stop_peers();
-        self.links.take_receipts()
+        let links = self.stop_peers();
+        Remains { receipts: self.links.take_receipts(), links }
     }
 
     /// The renderers' routers keep this alive until it is called.
-    pub fn stop_peers(&self) {
+    pub fn stop_peers(&self) -> Vec<LinkReport> {
         let reports = self.links.stop(self.control.peers_patience());
         reports
             .iter()
@@ -158,6 +160,7 @@ impl Sites {
         self.embedded.lock().clear();
         let storage = std::mem::take(&mut *self.storage.lock());
         storage.flush();
+        reports
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -185,6 +188,15 @@ impl Sites {
         self.options.internal.is_compared
     }
 
+    /// Closes every tab. Embedded renderers quit now, and not when the browser's order reaches them.
+    #[cfg(feature = "lab")]
+    pub fn close_now(&self) {
+        self.note_closing();
+        self.tell_browser(BrowserProcess::close);
+        let embedded = Vec::from_iter(self.embedded.lock().values().cloned());
+        embedded.iter().for_each(|renderer| renderer.main.quit());
+    }
+
     fn has_ws_actions(&self) -> bool {
         self.options.input.iter().any(|step| matches!(step.action, Action::Ws(_)))
     }
@@ -208,7 +220,7 @@ impl Sites {
         self.has_failed.store(true, SeqCst);
     }
 
-    fn note_closing(&self) {
+    pub fn note_closing(&self) {
         self.last_words.note_closing();
     }
 

@@ -52,18 +52,27 @@ pub fn data(title: &str, story: &Story) -> Value {
 
 /// A self-contained page for the [`Data`] of one run, or of several to choose from.
 pub fn page(title: &str, runs: &[impl Serialize]) -> String {
+    page_below("", title, runs)
+}
+
+/// The same, with some HTML above the viewer, which then has an element of its own.
+pub(crate) fn page_below(preface: &str, title: &str, runs: &[impl Serialize]) -> String {
     // In JSON this character occurs only inside strings, and without it nothing can end the element.
     let runs = serde_json::to_string(runs).expect("JSON is JSON").replace('<', "\\u003c");
     let (title, script) = (Escaped(title), script());
+    let (room, host) = match preface {
+        "" => ("", "document.body"),
+        _ => ("<div id=viewer style=height:100%></div>", "document.getElementById('viewer')"),
+    };
     format!(
         "<!doctype html>\n<html lang=en><meta charset=utf-8>\
          <meta http-equiv=Content-Security-Policy \
            content=\"default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'\">\
          <meta name=viewport content=\"width=device-width, initial-scale=1\">\
          <title>{title}</title><style>html, body {{ height: 100%; margin: 0 }}\n{STYLE}</style>\
-         <body><script type=application/json id=runs>{runs}</script>\
+         <body>{preface}{room}<script type=application/json id=runs>{runs}</script>\
          <script type=module>{script}\
-         mountRuns(document.body, JSON.parse(document.getElementById('runs').textContent));\
+         mountRuns({host}, JSON.parse(document.getElementById('runs').textContent));\
          </script></html>\n"
     )
 }

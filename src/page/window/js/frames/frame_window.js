@@ -176,7 +176,7 @@ const self = {
   end() {
     hasEnded = page.closed = page.hidden = page.isStopped = true;
     page.isActive = page.runsScripts = false;
-    endWindow();
+    endWindow(frame.isPage && frame.isAttached && page.url !== 'about:blank');
     rendering.cancelAll();
     require('../../../js/locks.js').releaseAll();
   },

@@ -88,7 +88,7 @@ declare module 'native:iframes' {
    */
   export function createWindow(origin: Origin, global: object | undefined, isMain: boolean): FrameWindow;
   /** Drops this window's timers, tasks, requests, ports and workers. Its functions are called back no more. */
-  export function endWindow(): void;
+  export function endWindow(isPageLeft: boolean): void;
   /**
    * Moves this realm's globals into `other`, so that the object by which everyone knows the window becomes what `other`
    * was. No script may be running.
