@@ -129,7 +129,7 @@ impl IoThread {
     }
 
     /// Has children make their temporary files in `folder`, where a lab can look for leftovers.
-    #[cfg(feature = "lab")]
+    #[cfg(feature = "js")]
     pub(crate) fn with_temp_folder(mut self, folder: Option<&std::path::Path>) -> Self {
         self.temp_folder = folder.map(PathBuf::from);
         self

@@ -168,7 +168,11 @@ impl Control {
     }
 }
 
-fn patience(Shutdown { policy, grace, deadline }: Shutdown) -> Duration {
-    let longest = if policy == ShutdownPolicy::Drain { grace.max(deadline) } else { grace };
-    longest.saturating_add(ALLOWANCE)
+/// How long a quitting loop may go on by its own rules.
+pub(super) fn longest_wait(Shutdown { policy, grace, deadline }: Shutdown) -> Duration {
+    if policy == ShutdownPolicy::Drain { grace.max(deadline) } else { grace }
+}
+
+fn patience(shutdown: Shutdown) -> Duration {
+    longest_wait(shutdown).saturating_add(ALLOWANCE)
 }

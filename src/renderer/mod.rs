@@ -38,6 +38,8 @@ mod options;
 mod outcome;
 mod page_end;
 mod sites;
+#[cfg(feature = "lab")]
+mod stops;
 mod storage_place;
 mod wiring;
 
@@ -54,6 +56,8 @@ use control::{Control, EndGuard};
 pub(crate) use options::Internal;
 pub use options::{Options, StartError};
 pub use outcome::{Cause, Outcome};
+#[cfg(feature = "lab")]
+pub(crate) use sites::RendererPeer;
 pub use wiring::PEERS;
 use wiring::{Wiring, WiringOwner};
 
@@ -135,11 +139,11 @@ impl Renderer {
         }
         let time_left =
             options.timeout.map_or(Duration::MAX, |it| it.saturating_sub(started.elapsed()));
-        let receipts = page.as_ref().map(|page| page.0.shut_down(time_left));
+        let remains = page.as_ref().map(|page| page.0.shut_down(time_left));
         let mut outcome = Outcome::new(
             exit,
             panic.or(control.cause()),
-            receipts.unwrap_or_default(),
+            remains.unwrap_or_default(),
             &unsupported,
             &options,
         );

@@ -9,7 +9,9 @@ use humantime::format_duration;
 use signal_hook::low_level::signal_name;
 
 use super::Options;
+use super::wiring::Remains;
 use crate::event_loop::{Ending, Halt, Kind, Report, Work};
+use crate::ipc::LinkReport;
 use crate::protocol::Receipt;
 use crate::run::{Exit, Written};
 use crate::script::Unsupported;
@@ -70,6 +72,9 @@ pub struct Outcome {
     /// Unlike the exit code, this tells a crash from a Node script's own `process.exit(1)`.
     #[cfg_attr(not(feature = "lab"), allow(dead_code))]
     pub(crate) has_uncaught_error: bool,
+    /// What became of the messages between a browser and each of its renderers and network peers.
+    #[cfg_attr(not(feature = "lab"), allow(dead_code))]
+    pub(crate) links: Vec<LinkReport>,
 }
 
 impl Cause {
@@ -108,7 +113,7 @@ impl Outcome {
     pub(super) fn new(
         mut exit: Option<Exit>,
         cause: Option<Cause>,
-        receipts: Vec<Receipt>,
+        Remains { receipts, links }: Remains,
         unsupported: &Unsupported,
         options: &Options,
     ) -> Self {
@@ -156,6 +161,7 @@ impl Outcome {
             page_state,
             modes,
             has_uncaught_error,
+            links,
         }
     }
 

@@ -9,7 +9,7 @@ use super::sites::{RendererPeer, Sites};
 use super::{Options, StartError};
 use crate::browser::{self, Browser, Step};
 use crate::event_loop::EventLoop;
-use crate::ipc::PeerEntry;
+use crate::ipc::{LinkReport, PeerEntry};
 use crate::network::Network;
 use crate::page::peers::Peers;
 use crate::protocol::Receipt;
@@ -29,6 +29,14 @@ pub(super) enum Wiring {
     Sites(Arc<Sites>),
 }
 
+/// What is known once the peers have stopped.
+#[derive(Default)]
+pub(super) struct Remains {
+    pub receipts: Vec<Receipt>,
+    /// Only a browser that owns its renderers gives these.
+    pub links: Vec<LinkReport>,
+}
+
 /// Stops the peers when it is dropped.
 pub(super) struct WiringOwner(pub Wiring, pub Arc<Control>);
 
@@ -36,7 +44,7 @@ impl Drop for WiringOwner {
     fn drop(&mut self) {
         match &self.0 {
             Wiring::Lone(page) => page.stop_peers(self.1.peers_patience()),
-            Wiring::Sites(sites) => sites.stop_peers(),
+            Wiring::Sites(sites) => drop(sites.stop_peers()),
         }
     }
 }
@@ -89,10 +97,10 @@ impl Wiring {
         }
     }
 
-    /// Lets the peers finish, and stops them. Returns their receipts.
-    pub fn shut_down(&self, time_left: Duration) -> Vec<Receipt> {
+    /// Lets the peers finish, and stops them.
+    pub fn shut_down(&self, time_left: Duration) -> Remains {
         match self {
-            Self::Lone(page) => page.shut_down(time_left),
+            Self::Lone(page) => Remains { receipts: page.shut_down(time_left), links: Vec::new() },
             Self::Sites(sites) => sites.shut_down(),
         }
     }

@@ -11,9 +11,22 @@ use serde_json::{Value, json};
 use crate::support::Scratch;
 
 /// With time enough for every point, however busy the machine is.
+fn sweep_by(ways: &str, scratch: &Scratch, args: &[&str]) -> Value {
+    let patient = ["shutdown", "--json", "--budget", "1h", "--timeout", "1min", "--by", ways];
+    let ran = scratch.start(&[&patient, args].concat()).finish();
+    serde_json::from_str(&ran.succeeds().stdout).unwrap()
+}
+
 fn sweep(scratch: &Scratch, args: &[&str]) -> Value {
-    let all = [&["shutdown", "--json", "--budget", "1h", "--timeout", "1min"], args].concat();
-    serde_json::from_str(&scratch.start(&all).finish().succeeds().stdout).unwrap()
+    sweep_by("close", scratch, args)
+}
+
+/// The words for the last point at which `way` loses it.
+#[track_caller]
+fn last_loss<'a>(findings: &'a Value, way: &str, kind: &str, what: &str) -> &'a str {
+    let ranges = &entry(&findings["side_by_side"]["lost"], kind, what)["at"][way];
+    let Some([.., last]) = ranges.as_array().map(Vec::as_slice) else { return "never" };
+    findings["points"][last[1].as_u64().unwrap() as usize - 1]["what"].as_str().unwrap()
 }
 
 /// The entry in `list` whose description begins with `what`.
@@ -67,6 +80,62 @@ fn a_page_loses_each_effect_up_to_the_task_that_has_it() {
     assert_eq!(after(instead, "beacon", "https://stats.test/: 0 edits"), &up_to(edit, edit));
     assert_eq!((&findings["complete"], &findings["reach"]), (&json!(true), &json!("end")));
     assert_eq!(findings, sweep(&scratch, &["main.js", "--peers", "processes"]));
+}
+
+#[test]
+fn a_reload_loses_what_the_old_page_had_not_done_and_a_kill_its_last_events_too() {
+    let page = "<button id=b></button><script>onpagehide = () => navigator.sendBeacon('/bye');
+        setTimeout(() => { localStorage.a = 1; queueMicrotask(() => {}); setTimeout(() => {});
+          localStorage.b = 2 }, 100)</script>";
+    let scratch = Scratch::new().file("page.html", page).file("input", "50ms click #b");
+    let findings = sweep_by("reload,kill", &scratch, &["page.html", "--input", "input"]);
+    let last = |way, kind, what| last_loss(&findings, way, kind, what);
+    // The fresh page would save again, and has no button for the rest of the input.
+    assert!(last("reload", "storage", "set b").starts_with("after task"), "{findings:#}");
+    assert_eq!(last("reload", "storage", "set b"), last("kill", "storage", "set a"));
+    assert!(last("kill", "storage", "set b").contains("before it posts setTimeout"));
+    assert_eq!(last("reload", "beacon", ""), "never");
+    assert_eq!(
+        last("kill", "beacon", ""),
+        findings["points"].as_array().unwrap().last().unwrap()["what"]
+    );
+    assert!(!findings.to_string().contains("trouble"), "{findings:#}");
+    assert_eq!((&findings["runs"], &findings["side_by_side"]["instead"]), (&json!([]), &json!([])));
+}
+
+#[test]
+fn a_kill_stops_a_worker_at_its_point() {
+    let worker = "setTimeout(() => {}); fetch('main.js', { method: 'POST' })";
+    let scratch = Scratch::new().file("main.js", "new Worker('w.js')").file("w.js", worker);
+    let findings = sweep_by("kill", &scratch, &["main.js"]);
+    assert!(last_loss(&findings, "kill", "request", "POST").starts_with("in a task of worker-1"));
+}
+
+#[test]
+fn an_iframe_of_another_site_has_points_and_losses_of_its_own() {
+    let frame = "<script>onpagehide = () => navigator.sendBeacon('/bye');
+        setTimeout(() => { localStorage.draft = 1 }, 300)</script>";
+    let scratch = Scratch::new().file("page.html", "<iframe src=http://other.test/frame.html>");
+    let args = ["page.html", "--site", "http://other.test=.", "--policy", "drain"];
+    let findings = sweep_by("close,reload,kill", &scratch.file("frame.html", frame), &args);
+    let points = findings["points"].as_array().unwrap();
+    let [.., before_save, save] = &points[..] else { panic!("{findings:#}") };
+    assert_eq!((&points[0]["site"], &save["site"]), (&json!("localhost"), &json!("other.test")));
+    let last = |way, kind| last_loss(&findings, way, kind, "");
+    assert!(last("drain", "storage").contains("other.test, before it posts setTimeout"));
+    assert_eq!([last("reload", "storage"), last("kill", "storage")], [&before_save["what"]; 2]);
+    assert_eq!(last("kill", "beacon"), save["what"]);
+    assert!(last("reload", "beacon").contains("localhost"), "{findings:#}");
+}
+
+#[test]
+fn a_tab_s_navigation_cuts_off_its_iframe_s_save() {
+    let page = "<iframe srcdoc='<script>setTimeout(() => { localStorage.late = 1 }, 500)</script>'
+        ></iframe><script>onload = () => { location = 'about:blank' }</script>";
+    let scratch = Scratch::new().file("page.html", page);
+    let findings = sweep_by("kill", &scratch, &["page.html", "--tabs"]);
+    let last = findings["points"].as_array().unwrap().last().unwrap();
+    assert_eq!(last_loss(&findings, "kill", "storage", "set late"), last["what"]);
 }
 
 #[test]
@@ -194,7 +263,11 @@ fn a_farewell_that_spins_is_trouble_and_the_report_shows_the_runs() {
     let findings = sweep(&scratch, &["main.js", "--grace", "5ms", "--report", "out.html"]);
     assert!(after(&findings["lost"], "trouble", "a task was interrupted")["drain"].is_array());
     let page = fs::read_to_string(scratch.path("out.html")).unwrap();
-    assert!(page.contains("immediate, ") && page.contains("left alone"));
+    assert!(
+        page.contains("What each way of stopping loses")
+            && page.contains("immediate, ")
+            && page.contains("left alone")
+    );
 }
 
 #[test]
@@ -246,7 +319,12 @@ fn a_cookie_can_be_lost() {
 fn the_conclusion_speaks_only_of_the_order_and_the_points_that_were_tried() {
     let code = "console.log(1); setTimeout(() => {})";
     let ran = Scratch::new().start(&["shutdown", "-e", code, "--budget", "0s"]).finish();
-    for words in ["In this order of tasks", "drain loses no effect at the points tried in 1."] {
+    for words in [
+        "In this order of tasks",
+        "  reload loses",
+        "  kill loses",
+        "drain loses no effect at the points tried in 1.",
+    ] {
         assert!(ran.stdout.contains(words), "{}", ran.stdout);
     }
 }

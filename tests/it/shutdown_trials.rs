@@ -37,9 +37,21 @@ fn sum(rows: &[Value], fault: &str, name: &str) -> u64 {
     rows.iter().filter(|row| row["fault"] == fault).map(|row| row[name].as_u64().unwrap()).sum()
 }
 
+fn faults(of_a_browser: bool) -> String {
+    let faults = Fault::ALL.into_iter().filter(|it| it.needs_browser() == of_a_browser);
+    faults.map(Fault::name).collect::<Vec<_>>().join(",")
+}
+
 #[test]
 fn every_queue_comes_through_every_fault() {
-    let rows = rows(&["--queue", "locked,naive,crossbeam,flume,std", "--trials", "4"]);
+    let rows = rows(&[
+        "--queue",
+        "locked,naive,crossbeam,flume,std",
+        "--fault",
+        &faults(false),
+        "--trials",
+        "4",
+    ]);
     assert_eq!(rows.len(), 5 * 2 * 9);
     assert!(sum(&rows, "stuck-task", "dropped") > 0 && sum(&rows, "flood", "refused") > 0);
     assert!(sum(&rows, "killed-peer", "died_with_peer") > 0);
@@ -47,9 +59,19 @@ fn every_queue_comes_through_every_fault() {
 
 #[test]
 fn so_do_real_processes() {
-    let rows = rows(&["--peers", "processes", "--trials", "3", "--seed", "7"]);
+    let rows =
+        rows(&["--peers", "processes", "--fault", &faults(false), "--trials", "3", "--seed", "7"]);
     assert!(rows.iter().all(|row| row["peers"] == "processes" && row["trials"] == 3));
     assert!(sum(&rows, "killed-peer", "died_with_peer") > 0);
+}
+
+#[test]
+fn a_browser_comes_through_its_faults() {
+    for (peers, policy) in [("threads", "immediate"), ("processes", "drain")] {
+        let args =
+            ["--peers", peers, "--policy", policy, "--fault", &faults(true), "--trials", "3"];
+        assert_eq!(rows(&args).len(), 3);
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -157,16 +179,41 @@ fn the_watchdog_finds_a_hang() {
     assert_eq!(results.rows[0].hangs, 1);
 }
 
-#[test]
-fn a_file_that_a_child_leaves_is_a_leak() {
-    let binary = env!("CARGO_BIN_EXE_renderloop");
-    let script = format!("#!/bin/sh\n: > \"$TMPDIR/litter\"\nexec '{binary}' \"$@\"\n");
+/// A plan whose children run these lines of shell, in which `$BINARY` is the real one.
+fn with_children(lines: &str, fault: Fault) -> (Scratch, Plan) {
+    let script = format!("#!/bin/sh\nBINARY='{}'\n{lines}\n", env!("CARGO_BIN_EXE_renderloop"));
     let scratch = Scratch::new().file("text", script);
     // A file that this process had open for writing may still be busy in another test's child.
-    let (text, program) = (scratch.path("text"), scratch.path("litterer"));
+    let (text, program) = (scratch.path("text"), scratch.path("child"));
     assert!(Command::new("install").args([&text, &program]).status().unwrap().success());
-    let plan = Plan { peers: Placement::ProcessOf(program), ..plan(QueueKind::Locked.into()) };
-    fails(&plan, "leaked: temporary file (1)");
+    let (peers, faults) = (Placement::ProcessOf(program), vec![fault]);
+    (scratch, Plan { peers, faults, ..plan(QueueKind::Locked.into()) })
+}
+
+#[test]
+fn a_file_that_a_child_leaves_is_a_leak() {
+    for fault in [Fault::None, Fault::HungTab] {
+        let litter = r#": > "$TMPDIR/litter"; exec "$BINARY" "$@""#;
+        let (_scratch, plan) = with_children(litter, fault);
+        fails(&plan, "leaked: temporary file (1)");
+    }
+}
+
+#[test]
+fn a_browser_whose_renderers_die_by_themselves_fails() {
+    let (_scratch, plan) = with_children("exit 3", Fault::HungTab);
+    let plan = Plan { watchdog: Duration::from_secs(2), ..plan };
+    let verdict = fails(&plan, "hung, waiting for the first tab to start").verdict();
+    assert!(verdict.contains("a renderer died (exit status: 3"), "{verdict}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_outlives_its_browser_is_an_orphan() {
+    let lingers = r#"sleep 60 <&- >&- 2>&- & exec "$BINARY" "$@""#;
+    let (_scratch, plan) = with_children(lingers, Fault::KilledBrowser);
+    // The default seed has the browser killed from outside.
+    fails(&plan, "leaked: orphan (1)");
 }
 
 /// A census needs a process to itself.
@@ -221,6 +268,9 @@ fn wrong_calls_are_refused() {
         (&["-e", "1", "--fault", "flood"], "--fault"),
         (&["-e", "1", "--queue", "std,flume"], "one queue"),
         (&["-e", "1", "--signal", "SIGINT"], "--host node"),
+        (&["-e", "1", "--host", "node", "--by", "kill"], "only for the browser host"),
+        (&["-e", "1", "--by", "kill", "--policy", "drain"], "add close to --by"),
+        (&["--by", "kill"], "FILE"),
         (&["--report", "no/such/folder.html"], "cannot write"),
         (&["main.js", "--report", "main.js"], "overwrite"),
     ] {

@@ -6,7 +6,7 @@ use clap::{ArgGroup, ValueHint};
 use renderloop::event_loop::ShutdownPolicy;
 use renderloop::host::Host;
 use renderloop::ipc::Placement;
-use renderloop::lab::shutdown::{Fault, Plan, Sweep};
+use renderloop::lab::shutdown::{Fault, Plan, Sweep, Way};
 use renderloop::peers::parse_duration;
 use renderloop::process::{SIGHUP, SIGINT, SIGTERM};
 use renderloop::queue::QueueKind;
@@ -63,6 +63,10 @@ pub struct Shutdown {
     #[arg(long, value_name = "PER_ROW", help_heading = TRIALS)]
     trials: Option<NonZeroU64>,
 
+    /// How a page is stopped [default: each in turn]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true, value_parser = one_of(STOPS), help_heading = SWEEP)]
+    by: Vec<By>,
+
     /// What a Node script is sent [default: SIGTERM]
     #[arg(long, ignore_case = true, value_parser = one_of(SIGNALS), help_heading = SWEEP)]
     signal: Option<i32>,
@@ -75,21 +79,32 @@ pub struct Shutdown {
     #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = SWEEP)]
     timeout: Option<Duration>,
 
-    /// Try no more points after this much real time [default: 10s]
+    /// Try no more points after this much real time [default: 10s, or 20s with reloads or kills]
     #[arg(long, value_name = "DUR", value_parser = parse_duration, help_heading = SWEEP)]
     budget: Option<Duration>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum By {
+    Close,
+    Reload,
+    Kill,
+}
+
+const STOPS: &[(&str, By)] = &[("close", By::Close), ("reload", By::Reload), ("kill", By::Kill)];
 const TRIALS: &str = "Without a FILE";
 const SWEEP: &str = "With a FILE";
-const FOR_A_PROGRAM: [&str; 9] =
-    ["host", "input", "route", "root", "args", "signal", "tasks", "timeout", "budget"];
+const FOR_A_PROGRAM: [&str; 12] = [
+    "host", "input", "route", "site", "tabs", "root", "args", "by", "signal", "tasks", "timeout",
+    "budget",
+];
 const SIGNALS: &[(&str, i32)] = &[("SIGTERM", SIGTERM), ("SIGINT", SIGINT), ("SIGHUP", SIGHUP)];
 
 const EXAMPLES: &str = "Examples:
   renderloop shutdown --report ways-out.html
   renderloop shutdown --queue locked,flume --fault flood,killed-peer --peers processes --trials 100
   renderloop shutdown page.html --input clicks.input
+  renderloop shutdown page.html --site http://other.test=widget --by reload,kill
   renderloop shutdown --host node job.js --signal SIGINT
 
 Without a FILE, exits with 1 if a trial hung, leaked or lost a message. With one, exits with 1 if the
@@ -131,7 +146,17 @@ impl Shutdown {
 
     fn sweep(self) -> Result<i32, Failure> {
         let [queue] = self.queue[..] else { return Err("name one queue with a FILE".into()) };
+        let [report] = claim_all([self.report], &self.program.paths())?;
+        let outputs = Vec::from_iter(report.clone());
+        let options = Options { queue, outputs, peers: self.peers, ..self.program.into_options()? };
+        let is_page = options.host == Host::Browser;
+        let every_stop = STOPS.iter().map(|(_, by)| *by).filter(|by| is_page || *by == By::Close);
+        let stops = given_or(self.by, every_stop.collect());
+        if !self.policy.is_empty() && !stops.contains(&By::Close) {
+            return Err("only a close has a --policy; add close to --by".into());
+        }
         let usual = Sweep::default();
+        let budgets = if stops.iter().all(|by| *by == By::Close) { 1 } else { 2 };
         let sweep = Sweep {
             policies: given_or(self.policy, usual.policies),
             grace: self.grace.unwrap_or(usual.grace),
@@ -139,20 +164,22 @@ impl Shutdown {
             signal: self.signal.unwrap_or(usual.signal),
             most_tasks: self.tasks.map_or(usual.most_tasks, NonZeroUsize::get),
             timeout: self.timeout.unwrap_or(usual.timeout),
-            budget: self.budget.unwrap_or(usual.budget),
+            budget: self.budget.unwrap_or(usual.budget * budgets),
         };
-        let [report] = claim_all([self.report], &self.program.paths())?;
-        let outputs = Vec::from_iter(report.clone());
-        let options = Options { queue, outputs, peers: self.peers, ..self.program.into_options()? };
+        let ways = Vec::from_iter(stops.into_iter().flat_map(|by| match by {
+            By::Close => sweep.policies.iter().copied().map(Way::Close).collect(),
+            By::Reload => vec![Way::Reload],
+            By::Kill => vec![Way::Kill],
+        }));
         if options.live_input {
             return Err("shutdown cannot take live input; name a file for --input".into());
         }
-        if self.signal.is_some() && options.host == Host::Browser {
+        if self.signal.is_some() && is_page {
             return Err("a page is closed, and gets no --signal; add --host node".into());
         }
         let progress = Progress::start()?;
-        let findings =
-            sweep.program(&options, |done, total| progress.update(done, total, String::new))?;
+        let findings = sweep
+            .program_by(&ways, &options, |done, total| progress.update(done, total, String::new))?;
         let interruption = progress.finish();
 
         print_result(self.json, &findings, &findings)?;

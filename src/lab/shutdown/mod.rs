@@ -1,7 +1,8 @@
 //! Two experiments on shutdown: one tests the renderer, and one tests a program.
 //!
 //! A [`Plan`] runs seeded trials on the real loop, queues and IO thread. Each quits at a random
-//! point under load, and is checked for a hang, a leak and a message without a fate.
+//! point under load, and is checked for a hang, a leak and a message without a fate. Some run a whole
+//! browser with several renderers, and kill or hang a part of it.
 //!
 //! ```
 //! use std::num::NonZeroU64;
@@ -19,7 +20,8 @@ mod sweep;
 mod trials;
 
 pub use sweep::{
-    Closing, Difference, Effect, EffectKind, Findings, Flaw, Notebook, Place, Point, Reach, Sweep,
+    Closing, Difference, Effect, EffectKind, Findings, Flaw, Notebook, Place, Point, Reach,
+    SideBySide, Stopping, Sweep, Way,
 };
-pub(super) use trials::Talker;
 pub use trials::{Counts, Failure, Fault, Plan, Progress, Results, Row};
+pub(super) use trials::{DoomedBrowser, Talker};

@@ -75,7 +75,11 @@ impl LastWords {
             if all.running.is_none() {
                 (all.running, exit.halted_at) = (own.running, word.halted_at);
             }
-            exit.page_state.extend(word.page_state);
+            // Several renderers may each have a share of one part, such as the cookies.
+            for (part, text) in word.page_state {
+                let all = exit.page_state.entry(part).or_default();
+                *all = if all.is_empty() { text } else { format!("{all}\n{text}") };
+            }
         }
         exit
     }

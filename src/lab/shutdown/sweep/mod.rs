@@ -4,24 +4,28 @@
 //! trace and its file steps, which are both reported on the thread of the loop that has the turn,
 //! and stops it from there. So the loop needs no hook for this, and is the one that `run` uses.
 
+mod collator;
 mod departures;
 mod effect;
 mod findings;
+mod follower;
 mod observer;
 mod point;
 mod program;
 mod tasks;
 mod text;
+mod way;
 
 use std::time::{Duration, Instant};
 
 use crate::event_loop::{Shutdown, ShutdownPolicy};
+use collator::Collator;
 pub use effect::{Effect, EffectKind};
-use findings::Collator;
-pub use findings::{Closing, Difference, Findings, Flaw, Reach};
+pub use findings::{Closing, Difference, Findings, Flaw, Reach, SideBySide, Stopping};
 use observer::Run;
 pub use point::{Place, Point};
 pub use tasks::Notebook;
+pub use way::Way;
 
 /// Stops a program at each [`Point`] in turn, under each policy, and compares what it did with a
 /// run that was left alone.
@@ -81,35 +85,44 @@ impl Default for Sweep {
 /// A timer that a navigation drops is looked into if it is due within this time.
 const LATEST_SAVE: Duration = Duration::from_secs(60);
 
+const CLOSE: Way = Way::Close(ShutdownPolicy::Immediate);
+
 /// Where and how one run is stopped.
 #[derive(Clone, Copy, Debug)]
 struct Cut {
     /// The number of the point. `None` leaves the run alone.
     at: Option<usize>,
+    way: Way,
     shutdown: Shutdown,
 }
 
 impl Sweep {
-    fn cut(&self, at: Option<usize>, policy: ShutdownPolicy) -> Cut {
-        Cut { at, shutdown: Shutdown { policy, grace: self.grace, deadline: self.deadline } }
+    fn cut(&self, at: Option<usize>, way: Way) -> Cut {
+        let Self { grace, deadline, .. } = *self;
+        Cut { at, way, shutdown: Shutdown { policy: way.policy(), grace, deadline } }
+    }
+
+    fn closes(&self) -> Vec<Way> {
+        self.policies.iter().copied().map(Way::Close).collect()
     }
 
     fn sweep<E>(
         &self,
+        ways: &[Way],
         mut run: impl FnMut(Cut) -> Result<Run, E>,
         mut go_on: impl FnMut(usize, usize) -> bool,
     ) -> Result<Findings, E> {
         let start = Instant::now();
-        let whole = run(self.cut(None, ShutdownPolicy::Immediate))?;
+        let whole = run(self.cut(None, CLOSE))?;
         let points = whole.points.len();
         // What a page does as it closes is to be expected too, and a run that is left alone lacks it.
         let last_boundary = whole.points.iter().rposition(|it| it.place == Place::Boundary);
         let farewell = last_boundary
             .filter(|_| whole.reach == Reach::End)
-            .map(|index| run(self.cut(Some(index + 1), ShutdownPolicy::Immediate)))
+            .map(|index| run(self.cut(Some(index + 1), CLOSE)))
             .transpose()?;
         let departures = whole.departures.clone();
-        let mut collator = Collator::new(&self.policies, whole, farewell);
+        let mut collator = Collator::new(ways, whole, farewell);
         for at in departures.into_iter().take_while(|_| start.elapsed() < self.budget) {
             collator.expect(self.saves_cut_off(at, &mut run)?);
         }
@@ -117,8 +130,8 @@ impl Sweep {
             if !go_on(done, points) || done > 0 && start.elapsed() >= self.budget {
                 break;
             }
-            for policy in collator.policies() {
-                collator.add(at, policy, run(self.cut(Some(at), policy))?);
+            for way in collator.ways() {
+                collator.add(at, way, run(self.cut(Some(at), way))?);
             }
         }
         Ok(collator.finish())
@@ -131,8 +144,8 @@ impl Sweep {
         at: usize,
         run: &mut impl FnMut(Cut) -> Result<Run, E>,
     ) -> Result<Vec<Effect>, E> {
-        let without = run(self.cut(Some(at), ShutdownPolicy::Immediate))?.effects;
-        let mut patient = self.cut(Some(at), ShutdownPolicy::Drain);
+        let without = run(self.cut(Some(at), CLOSE))?.effects;
+        let mut patient = self.cut(Some(at), Way::Close(ShutdownPolicy::Drain));
         patient.shutdown.deadline = self.deadline.max(LATEST_SAVE);
         let mut saves = run(patient)?.effects;
         saves.retain(|effect| effect.kind.is_save() && !without.contains(effect));

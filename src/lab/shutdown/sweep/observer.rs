@@ -1,20 +1,21 @@
-//! Follows one run through its trace, counts its points, and stops it at the chosen one.
+//! Counts the points of one run, and stops it at the chosen one.
 
 use std::mem;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
 
-use super::departures::Departures;
-use super::{Effect, EffectKind, Place, Point, Reach};
-use crate::event_loop::{Ending, Halt, Handle, Kind, Ledger, Report};
+use super::follower::{Follower, Moment};
+use super::{Cut, Effect, EffectKind, Place, Point, Reach, Way};
+use crate::event_loop::{Ending, Halt, Handle, Ledger, Report};
 use crate::run::FileStep;
-use crate::trace::{Event, Id, LaneId, Location, Sink, Stream, Text, What};
+use crate::trace::{Event, Sink};
 
 /// A run is closed once it has this many points for each task that it may have.
 const POINTS_PER_TASK: usize = 20;
+/// A run that is reloaded gets this many more, so that the bound does not close it half-way through that.
+const TASKS_OF_A_RELOAD: usize = 1000;
 const TIMED_OUT: &Ending = &Ending::Halted(Halt::Timeout);
 
 /// What came of one run.
@@ -39,6 +40,8 @@ pub(super) struct Run {
 pub(super) struct Controls {
     pub main: Handle,
     pub stop: Box<dyn Fn() -> Stop + Send + Sync>,
+    /// Ends a run that has reached the bound on tasks.
+    pub end: Box<dyn Fn() + Send + Sync>,
 }
 
 /// What stopping did to a run.
@@ -56,6 +59,7 @@ pub(super) struct Observer(Arc<Shared>);
 struct Shared {
     /// The number of the point at which to stop.
     chosen: Option<usize>,
+    reloads: bool,
     most_tasks: usize,
     /// The run waits at its first point until this is set. It is emptied at the end, because
     /// the loop's tracer holds the observer.
@@ -65,41 +69,20 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
-    /// Only a run that is left alone names its tasks and its points.
-    keeps_names: bool,
-    /// In the order in which they opened, so the main loop's is the first.
-    lanes: Vec<Lane>,
-    waiting: FxHashMap<Id, String>,
-    departures: Departures,
-    tasks: Vec<String>,
-    points: Vec<Point>,
-    tasks_ended: usize,
-    points_passed: usize,
+    follower: Follower,
     was_too_long: bool,
-    is_killed: bool,
-    effects: Vec<Effect>,
     /// What a death would have done to the files that were written after the main loop's halt.
     cuts_after_halt: Vec<Effect>,
 }
 
-struct Lane {
-    id: LaneId,
-    name: Text,
-    /// The loop has reported its depth, which it does just before a task.
-    task_is_next: bool,
-    task: Option<Id>,
-}
-
-/// A point that a run has come to. Its words are empty unless the run keeps names.
-enum Moment {
-    MainTaskEnded { name: String },
-    Other(Place, String),
-}
-
 impl Observer {
-    pub fn new(chosen: Option<usize>, most_tasks: usize) -> Self {
-        let state = Mutex::new(State { keeps_names: chosen.is_none(), ..State::default() });
-        Self(Arc::new(Shared { chosen, most_tasks, controls: OnceLock::new(), state }))
+    /// If the run `has_browser`, its first loop is that browser's.
+    pub fn new(Cut { at: chosen, way, .. }: Cut, most_tasks: usize, has_browser: bool) -> Self {
+        let follower = Follower::new(chosen.is_none(), has_browser);
+        let state = Mutex::new(State { follower, ..State::default() });
+        let reloads = way == Way::Reload;
+        let most_tasks = most_tasks.saturating_add(if reloads { TASKS_OF_A_RELOAD } else { 0 });
+        Self(Arc::new(Shared { chosen, reloads, most_tasks, controls: OnceLock::new(), state }))
     }
 
     pub fn attach(&self, controls: Controls) {
@@ -107,22 +90,22 @@ impl Observer {
     }
 
     pub fn add(&self, effect: Effect) {
-        self.0.state.lock().effects.push(effect);
+        self.0.state.lock().follower.effects.push(effect);
     }
 
     pub fn on_start(&self) {
-        self.pass(Moment::Other(Place::Start, "before the first task".to_owned()));
+        self.pass(Moment::new(Place::Start, "before the first task".to_owned()));
     }
 
     pub fn on_file_step(&self, step: FileStep<'_>) -> ControlFlow<()> {
-        if self.0.state.lock().is_killed {
+        if self.0.state.lock().follower.is_killed {
             return ControlFlow::Break(());
         }
-        self.pass(Moment::Other(Place::File, step.to_string()));
+        self.pass(Moment::new(Place::File, step.to_string()));
         let is_halted = self.controls().is_some_and(|controls| controls.main.is_halted());
         let mut state = self.0.state.lock();
-        if state.is_killed {
-            state.effects.extend(Effect::of_cut(step));
+        if state.follower.is_killed {
+            state.follower.effects.extend(Effect::of_cut(step));
             return ControlFlow::Break(());
         }
         state.cuts_after_halt.extend(is_halted.then(|| Effect::of_cut(step)).flatten());
@@ -132,8 +115,8 @@ impl Observer {
     /// The script has killed itself, as a listener does that raises its signal again. The pool
     /// finished its writes all the same, which Node's would not have lived to do.
     pub fn note_fatal_signal(&self) {
-        let State { effects, cuts_after_halt, .. } = &mut *self.0.state.lock();
-        effects.append(cuts_after_halt);
+        let State { follower, cuts_after_halt, .. } = &mut *self.0.state.lock();
+        follower.effects.append(cuts_after_halt);
     }
 
     fn controls(&self) -> Option<Arc<Controls>> {
@@ -143,16 +126,9 @@ impl Observer {
     /// `report` is absent if the main thread had to be left behind.
     pub fn finish(&self, report: Option<Report>, exit_code: i32) -> Run {
         self.0.controls.get().and_then(|controls| controls.lock().take());
-        let State {
-            tasks,
-            points,
-            departures,
-            mut effects,
-            was_too_long,
-            points_passed,
-            is_killed,
-            ..
-        } = mem::take(&mut *self.0.state.lock());
+        let State { follower, was_too_long, .. } = mem::take(&mut *self.0.state.lock());
+        let Follower { tasks, points, departures, mut effects, points_passed, is_killed, .. } =
+            follower;
         let has_strayed = self.0.chosen.is_some_and(|chosen| points_passed < chosen);
         let trouble = trouble(report.as_ref().map_or(TIMED_OUT, |it| &it.ending)).or_else(|| {
             has_strayed.then(|| "the run differed, and never came to this point".into())
@@ -191,23 +167,25 @@ impl Observer {
     fn pass(&self, moment: Moment) {
         let Some(controls) = self.controls() else { return };
         let mut state = self.0.state.lock();
-        let is_between_tasks = matches!(moment, Moment::MainTaskEnded { .. });
-        let counts_while_quitting = match moment {
+        let State { follower, was_too_long, .. } = &mut *state;
+        let is_between_tasks = moment.place == Place::Boundary;
+        let counts_while_quitting = match moment.place {
             // So that there always is a point.
-            Moment::MainTaskEnded { .. } => state.tasks_ended == 0,
+            Place::Boundary => follower.tasks_ended == 0,
             // The pool goes on writing after `process.exit()`.
-            Moment::Other(place, _) => place == Place::File && !state.was_too_long,
+            place => place == Place::File && !*was_too_long,
         };
-        let is_stopped = self.0.chosen.is_some_and(|chosen| state.points_passed >= chosen);
-        if is_stopped && !is_between_tasks || controls.main.is_quitting() && !counts_while_quitting
-        {
+        let is_stopped = self.0.chosen.is_some_and(|chosen| follower.points_passed >= chosen);
+        let is_quitting = controls.main.is_quitting() || *was_too_long;
+        if is_stopped && !is_between_tasks || is_quitting && !counts_while_quitting {
             return;
         }
-        state.count(moment);
-        let is_chosen = self.0.chosen == Some(state.points_passed);
-        let is_last = state.tasks_ended >= self.0.most_tasks
-            || state.points_passed >= self.0.most_tasks.saturating_mul(POINTS_PER_TASK);
-        state.was_too_long |= is_last;
+        follower.count(moment);
+        let is_chosen = self.0.chosen == Some(follower.points_passed);
+        let is_last = follower.tasks_ended >= self.0.most_tasks
+            || follower.points_passed >= self.0.most_tasks.saturating_mul(POINTS_PER_TASK);
+        *was_too_long |= is_last;
+        follower.departures.is_reloading |= is_chosen && self.0.reloads;
         drop(state);
         if is_between_tasks && (is_chosen || is_last) {
             // Real time must not decide whether the loop or the link counts a refusal. Inside a
@@ -215,17 +193,12 @@ impl Observer {
             controls.main.await_answers();
         }
         if is_chosen && (controls.stop)() == Stop::Killed {
-            self.0.state.lock().is_killed = true;
+            self.0.state.lock().follower.is_killed = true;
         }
         if is_last {
-            controls.main.quit();
+            (controls.end)();
         }
     }
-}
-
-pub(super) fn name_of(kind: Kind, label: &str, source: Option<Location>) -> String {
-    let name = if label.is_empty() { kind.name() } else { label };
-    source.map_or_else(|| name.to_owned(), |source| format!("{name} from {source}"))
 }
 
 fn trouble(ending: &Ending) -> Option<String> {
@@ -241,84 +214,7 @@ fn trouble(ending: &Ending) -> Option<String> {
 
 impl Sink for Observer {
     fn record(&self, event: Event) {
-        let moment = self.0.state.lock().follow(event);
+        let moment = self.0.state.lock().follower.follow(event);
         moment.into_iter().for_each(|moment| self.pass(moment));
-    }
-}
-
-impl State {
-    fn count(&mut self, moment: Moment) {
-        self.points_passed += 1;
-        let (place, what) = match moment {
-            Moment::MainTaskEnded { name } => {
-                self.tasks_ended += 1;
-                self.departures.note_boundary(self.points_passed);
-                let what = format!("after task {}: {name}", self.tasks_ended);
-                self.tasks.extend(self.keeps_names.then_some(name));
-                (Place::Boundary, what)
-            }
-            Moment::Other(place, what) => (place, what),
-        };
-        self.points.extend(self.keeps_names.then_some(Point {
-            place,
-            after: self.tasks_ended,
-            what,
-        }));
-    }
-
-    fn follow(&mut self, Event { lane: id, what, .. }: Event) -> Option<Moment> {
-        if let What::Lane { name, .. } = what {
-            self.lanes.push(Lane { id, name, task_is_next: false, task: None });
-            return None;
-        }
-        let is_main = self.lanes.first()?.id == id;
-        if is_main {
-            self.effects.extend(self.departures.follow(&what));
-        }
-        let lane = self.lanes.iter_mut().find(|lane| lane.id == id).filter(|_| !self.is_killed)?;
-        match what {
-            // A quit refuses none of these, so a stop before one is like a stop at the next point.
-            What::Post { kind: Kind::Microtask | Kind::Tick | Kind::Render, .. } => {}
-            // The loop records a post before it looks whether to refuse it.
-            What::Post { id, kind, label, source, .. } => {
-                let mut what = String::new();
-                if self.keeps_names {
-                    let name = name_of(kind, &label, source);
-                    what = match is_main {
-                        true => format!("in task {}, before it posts {name}", self.tasks_ended + 1),
-                        false => format!("in a task of {}, before it posts {name}", lane.name),
-                    };
-                    self.waiting.insert(id, name);
-                }
-                return lane.task.map(|_| Moment::Other(Place::Post, what));
-            }
-            What::Depth { .. } => lane.task_is_next = true,
-            What::Begin { id, .. } if mem::take(&mut lane.task_is_next) => lane.task = Some(id),
-            What::End { id } if lane.task == Some(id) => {
-                lane.task = None;
-                let name = self.waiting.remove(&id).unwrap_or_else(|| Kind::Task.name().to_owned());
-                return Some(match is_main {
-                    true => Moment::MainTaskEnded { name },
-                    false => Moment::Other(
-                        Place::Worker,
-                        format!("after a task of {}: {name}", lane.name),
-                    ),
-                });
-            }
-            What::End { id } | What::Cancel { id } => drop(self.waiting.remove(&id)),
-            // Outside a task, only the renderer itself writes to stderr.
-            What::Console { stream: Stream::Stderr, .. } if lane.task.is_none() => {}
-            What::Console { text, source, .. } => {
-                let line = text.strip_suffix('\n').unwrap_or(&text);
-                self.effects
-                    .push(Effect::new(EffectKind::Output, "", source).with(line.as_bytes()));
-            }
-            What::Deliver { source } => {
-                let what = format!("to {}", lane.name);
-                self.effects.push(Effect::new(EffectKind::Message, what, source));
-            }
-            _ => {}
-        }
-        None
     }
 }

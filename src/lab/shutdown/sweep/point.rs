@@ -8,10 +8,13 @@ use serde::Serialize;
 pub struct Point {
     /// Its sort.
     pub place: Place,
-    /// How many of the main loop's tasks have ended by then.
+    /// How many of the main loop's tasks have ended by then. With several renderers, those of all their main loops.
     pub after: usize,
     /// It, in words.
     pub what: String,
+    /// With several renderers: the site of the one in whose main loop it lies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub site: Option<String>,
 }
 
 /// The sorts of [`Point`].
@@ -21,7 +24,7 @@ pub struct Point {
 pub enum Place {
     /// Tasks in Rust have been set up, and none has begun.
     Start,
-    /// A task of the main loop has ended.
+    /// A task of a main loop has ended.
     Boundary,
     /// A worker's task has ended.
     Worker,

@@ -4,17 +4,18 @@ use std::env;
 use std::sync::Arc;
 
 use super::observer::{Controls, Observer, Run, Stop};
-use super::{Closing, Cut, Effect, EffectKind, Findings, Sweep, coarse_to_fine};
+use super::{CLOSE, Cut, Effect, EffectKind, Findings, Stopping, Sweep, Way, coarse_to_fine};
 use crate::event_loop::{Clock, Ending, Halt, ShutdownPolicy};
 use crate::renderer::{Internal, Options, Remote, Renderer, StartError};
 use crate::run::Host;
 use crate::script::Output;
 use crate::trace::{Event, Sink, Tracer};
+use crate::view::html::Escaped;
 use crate::view::{Journal, report};
 
 /// A run is stopped once it has printed this many bytes.
 const MOST_OUTPUT: usize = 16 << 20;
-/// A report shows this many runs for each policy, and takes no more once it has `MOST_STEPS`.
+/// A report shows this many runs for each way, and takes no more once it has `MOST_STEPS`.
 const MOST_SAMPLES: usize = 8;
 const MOST_STEPS: usize = 200_000;
 
@@ -29,17 +30,29 @@ impl Sweep {
         options: &Options,
         go_on: impl FnMut(usize, usize) -> bool,
     ) -> Result<Findings, StartError> {
-        self.sweep(|cut| self.run_program(options, cut, Tracer::new), go_on)
+        self.program_by(&self.closes(), options, go_on)
     }
 
-    /// A page that steps through the whole run, and through a few of those that `findings` tells of.
+    /// The same in each of these `ways`, whatever the [`policies`](Self::policies). Only a page can be reloaded or killed.
+    pub fn program_by(
+        &self,
+        ways: &[Way],
+        options: &Options,
+        go_on: impl FnMut(usize, usize) -> bool,
+    ) -> Result<Findings, StartError> {
+        if options.host != Host::Browser && ways.iter().any(|it| it.closing_policy().is_none()) {
+            return Err(StartError::NeedsBrowser("a reload or a kill"));
+        }
+        self.sweep(ways, |cut| self.run_program(options, cut, Tracer::new), go_on)
+    }
+
+    /// A page with the `findings`, which steps through the whole run and through a few of those that were stopped.
     pub fn report(&self, options: &Options, findings: &Findings) -> Result<String, StartError> {
-        let whole = ("left alone".to_owned(), self.cut(None, ShutdownPolicy::Immediate));
-        let stopped =
-            samples(findings).into_iter().map(|Closing { policy, at, losses, .. }| {
-                let point = &findings.points[at - 1].what;
-                (format!("{policy}, {point} ({losses} lost)"), self.cut(Some(at), policy))
-            });
+        let whole = ("left alone".to_owned(), self.cut(None, CLOSE));
+        let stopped = samples(findings).into_iter().map(|Stopping { way, at, losses }| {
+            let point = &findings.points[at - 1].what;
+            (format!("{way}, {point} ({losses} lost)"), self.cut(Some(at), way))
+        });
         let (mut runs, mut steps) = (Vec::new(), 0);
         for (title, cut) in stopped.chain([whole]) {
             let journal = Journal::default();
@@ -59,7 +72,12 @@ impl Sweep {
                 break;
             }
         }
-        Ok(report::page(&format!("Stopping {}", options.program.name), &runs))
+        let summary = format!(
+            "<details open style='padding: 8px 12px'><summary>What each way of stopping loses</summary>\
+             <pre style='max-height: 40vh; overflow: auto'>{}</pre></details>",
+            Escaped(&findings.to_string())
+        );
+        Ok(report::page_below(&summary, &format!("Stopping {}", options.program.name), &runs))
     }
 
     fn run_program(
@@ -68,7 +86,7 @@ impl Sweep {
         cut: Cut,
         tracer: impl FnOnce(Observer) -> Tracer,
     ) -> Result<Run, StartError> {
-        let observer = Observer::new(cut.at, self.most_tasks);
+        let observer = Observer::new(cut, self.most_tasks, given.has_browser_process());
         let follower = observer.clone();
         let renderer = Renderer::start(Options {
             clock: Clock::Virtual,
@@ -89,12 +107,16 @@ impl Sweep {
             ..given.clone()
         })?;
         let (remote, host, signal) = (renderer.remote(), given.host, self.signal);
-        let main = remote.main_loop().clone();
+        let (main, ender) = (remote.main_loop().clone(), remote.clone());
         let stop = move || match host {
-            Host::Browser => close(&remote),
+            Host::Browser => stop_page(&remote, cut.way),
             Host::Node | Host::Node10 => send(&remote, signal, cut.shutdown.policy),
         };
-        observer.attach(Controls { main, stop: Box::new(stop) });
+        observer.attach(Controls {
+            main,
+            stop: Box::new(stop),
+            end: Box::new(move || ender.close_now()),
+        });
 
         let outcome = renderer.wait();
         if outcome.signal.is_some() && cut.shutdown.policy == ShutdownPolicy::Immediate {
@@ -108,8 +130,12 @@ impl Sweep {
             .into_iter()
             .map(|what| Effect::new(EffectKind::Unfinished, what, None));
         let cookies = outcome.page_state.get("cookies").into_iter().flat_map(|all| all.lines());
+        let failure = match given.has_browser_process() {
+            true => "an error was not caught, or a renderer did not finish in time",
+            false => "an error was not caught",
+        };
         let crash = (outcome.has_uncaught_error && cut.at.is_some())
-            .then(|| Effect::new(EffectKind::Trouble, "an error was not caught", None));
+            .then(|| Effect::new(EffectKind::Trouble, failure, None));
         let effects = files.chain(receipts).chain(cookies.map(Effect::of_cookie));
         effects.chain(unfinished).chain(crash).for_each(|effect| observer.add(effect));
         // A Node script that was quit at the bound on tasks has no exit code of its own.
@@ -120,11 +146,15 @@ impl Sweep {
     }
 }
 
-fn close(page: &Remote) -> Stop {
+fn stop_page(page: &Remote, way: Way) -> Stop {
     // Only peers owe a page answers, so it can wait for them even inside a task.
     page.main_loop().await_answers();
-    page.main_loop().quit();
-    Stop::Asked
+    match way {
+        Way::Close(_) => page.close_now(),
+        Way::Reload => page.reload_into_nothing(),
+        Way::Kill => page.kill_now(),
+    }
+    if way == Way::Kill { Stop::Killed } else { Stop::Asked }
 }
 
 /// Node dies on the spot of a signal for which it has no listener. `immediate` stands for that,
@@ -139,14 +169,14 @@ fn send(script: &Remote, signal: i32, policy: ShutdownPolicy) -> Stop {
 }
 
 /// The runs at which the losses change, or an even spread of them, the shortest first.
-fn samples(findings: &Findings) -> Vec<Closing> {
+fn samples(findings: &Findings) -> Vec<Stopping> {
     let mut samples = Vec::new();
-    for &policy in &findings.policies {
-        let mut changes: Vec<_> = findings.under(policy).copied().collect();
-        changes.dedup_by_key(|closing| closing.losses);
+    for &way in &findings.side_by_side.ways {
+        let mut changes: Vec<_> = findings.under(way).copied().collect();
+        changes.dedup_by_key(|run| run.losses);
         samples
             .extend(coarse_to_fine(changes.len()).take(MOST_SAMPLES).map(|nth| changes[nth - 1]));
     }
-    samples.sort_by_key(|closing| closing.at);
+    samples.sort_by_key(|run| run.at);
     samples
 }

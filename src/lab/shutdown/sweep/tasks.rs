@@ -35,20 +35,24 @@ impl Sweep {
     /// The first point is the moment at which it returns.
     pub fn tasks(&self, mut set_up: impl FnMut(&Context, Notebook)) -> Findings {
         let run = |cut| Ok::<_, Infallible>(self.run_tasks(cut, &mut set_up));
-        let Ok(findings) = self.sweep(run, |_, _| true);
+        let Ok(findings) = self.sweep(&self.closes(), run, |_, _| true);
         findings
     }
 
     fn run_tasks(&self, cut: Cut, set_up: impl FnOnce(&Context, Notebook)) -> Run {
-        let observer = Observer::new(cut.at, self.most_tasks);
+        let observer = Observer::new(cut, self.most_tasks, false);
         let builder = EventLoop::builder().clock(Clock::Virtual).shutdown(cut.shutdown);
         let event_loop = builder.tracer(Tracer::new(observer.clone())).build();
-        let (main, quitter) = (event_loop.handle(), event_loop.handle());
+        let [main, quitter, ender] = [(); 3].map(|()| event_loop.handle());
         let stop = move || {
             quitter.quit();
             Stop::Asked
         };
-        observer.attach(Controls { main: main.clone(), stop: Box::new(stop) });
+        observer.attach(Controls {
+            main: main.clone(),
+            stop: Box::new(stop),
+            end: Box::new(move || ender.quit()),
+        });
         set_up(event_loop.context(), Notebook(observer.clone()));
         observer.on_start();
 

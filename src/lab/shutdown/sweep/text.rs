@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::findings::ranges;
-use super::{Difference, Findings, Flaw, Reach};
+use super::collator::ranges;
+use super::{Difference, Findings, Flaw, Reach, SideBySide, Way};
 use crate::view::table::Table;
 use crate::view::terminal::one_line;
 
@@ -20,8 +20,9 @@ impl fmt::Display for Findings {
         let (tried, points) = (self.tried(), self.points.len());
         self.introduce(f, tried.len())?;
         let mut mentioned = BTreeSet::new();
-        self.list(f, "Lost, if stopped at these points:", &self.lost, &mut mentioned)?;
-        self.list(f, "Done instead, if stopped at these points:", &self.instead, &mut mentioned)?;
+        let SideBySide { lost, instead, .. } = &self.side_by_side;
+        self.list(f, "Lost, if stopped at these points:", lost, &mut mentioned)?;
+        self.list(f, "Done instead, if stopped at these points:", instead, &mut mentioned)?;
         if self.flaw.is_none() {
             self.conclude(f, &tried, &mut mentioned)?;
         }
@@ -82,12 +83,12 @@ impl Findings {
     ) -> fmt::Result {
         writeln!(f, "\nIn this order of tasks, which is the only one that was tried:")?;
         let among = if self.complete { "" } else { "the points tried in " };
-        for &policy in &self.policies {
-            let harmless = self.under(policy).filter(|it| it.losses == 0).map(|it| it.at);
+        for &way in &self.side_by_side.ways {
+            let harmless = self.under(way).filter(|it| it.losses == 0).map(|it| it.at);
             match &ranges(harmless.collect(), tried)[..] {
-                [] => writeln!(f, "  {policy} loses something wherever it was tried.")?,
+                [] => writeln!(f, "  {way} loses something wherever it was tried.")?,
                 safe => {
-                    writeln!(f, "  {policy} loses no effect at {among}{}.", cell(safe, mentioned))?
+                    writeln!(f, "  {way} loses no effect at {among}{}.", cell(safe, mentioned))?
                 }
             }
         }
@@ -98,7 +99,7 @@ impl Findings {
         &self,
         f: &mut fmt::Formatter<'_>,
         heading: &str,
-        all: &[Difference],
+        all: &[Difference<Way>],
         mentioned: &mut BTreeSet<usize>,
     ) -> fmt::Result {
         if all.is_empty() {
@@ -107,9 +108,9 @@ impl Findings {
         let kinds = || all.chunk_by(|a, b| a.effect.kind == b.effect.kind);
         let shown: Vec<_> = kinds().flat_map(spread).collect();
         let mut table = Table::default();
-        for policy in &self.policies {
-            let ranges = shown.iter().map(|it| it.at.get(policy).map_or(&[][..], |it| it));
-            table.words(&policy.to_string(), ranges.map(|it| cell(it, mentioned)));
+        for way in &self.side_by_side.ways {
+            let ranges = shown.iter().map(|it| it.at.get(way).map_or(&[][..], |it| it));
+            table.words(&way.to_string(), ranges.map(|it| cell(it, mentioned)));
         }
         table.words("kind", shown.iter().map(|it| it.effect.kind.name().to_owned()));
         table.words("what", shown.iter().map(|it| describe(it)));
@@ -123,7 +124,7 @@ impl Findings {
 }
 
 /// All of a short list, or else an even spread from its first entry to its last.
-fn spread(list: &[Difference]) -> impl Iterator<Item = &Difference> {
+fn spread(list: &[Difference<Way>]) -> impl Iterator<Item = &Difference<Way>> {
     let shown = list.len().min(MOST_ROWS);
     (0..shown).map(move |row| &list[row * (list.len() - 1) / (shown - 1).max(1)])
 }
@@ -141,7 +142,7 @@ fn cell(ranges: &[[usize; 2]], mentioned: &mut BTreeSet<usize>) -> String {
     if text.is_empty() { "never".to_owned() } else { text }
 }
 
-fn describe(Difference { effect, most, .. }: &Difference) -> String {
+fn describe(Difference { effect, most, .. }: &Difference<Way>) -> String {
     let source = effect.source.as_ref().map(|source| format!(", from {source}"));
     let times = (*most > 1).then(|| format!(" (up to {most} times)"));
     let what = if effect.kind.is_casualty() { one_line } else { shorten }(&effect.what);

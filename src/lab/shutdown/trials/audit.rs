@@ -61,6 +61,9 @@ pub(super) struct Trial {
     pub counts: Counts,
     pub is_hung: bool,
     pub leaked: u64,
+    /// From the quit until every thread is joined.
+    pub latency: Option<Duration>,
+    /// Only a trial of one loop has this.
     pub way_out: Option<WayOut>,
     /// Empty if it was sound.
     pub problems: Vec<String>,
@@ -77,7 +80,7 @@ impl Trial {
         self.require(count == 0, || format!("leaked: {what} ({count})"));
     }
 
-    fn require(&mut self, holds: bool, otherwise: impl FnOnce() -> String) {
+    pub fn require(&mut self, holds: bool, otherwise: impl FnOnce() -> String) {
         self.problems.extend((!holds).then(otherwise));
     }
 }
@@ -103,7 +106,12 @@ impl Evidence<'_> {
             died_with_peer: self.link.died_with_peer,
         };
         let way_out = self.way_out();
-        let mut trial = Trial { counts, way_out: Some(way_out), ..Trial::default() };
+        let mut trial = Trial {
+            counts,
+            latency: Some(way_out.all_joined),
+            way_out: Some(way_out),
+            ..Trial::default()
+        };
         trial.require(counts.sent == counts.fates(), || {
             format!("{} messages were sent, and {} met a fate", counts.sent, counts.fates())
         });

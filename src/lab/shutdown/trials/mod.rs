@@ -1,6 +1,7 @@
 //! Seeded trials: what to try, and the watchdog that tries it.
 
 mod audit;
+mod browser;
 mod page;
 mod results;
 mod scenario;
@@ -8,12 +9,10 @@ mod stage;
 mod trial;
 
 use std::num::NonZeroU64;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{io, panic, thread};
 
 use crossbeam_channel::RecvTimeoutError;
-use parking_lot::Mutex;
 
 use crate::event_loop::{Shutdown, ShutdownPolicy};
 use crate::ipc::Placement;
@@ -22,6 +21,7 @@ use crate::platform::Census;
 use crate::queue::QueueKind;
 pub use audit::Counts;
 use audit::Trial;
+pub(crate) use browser::DoomedBrowser;
 use results::Tally;
 pub use results::{Failure, Results, Row};
 pub use scenario::Fault;
@@ -44,7 +44,7 @@ pub struct Plan {
     pub queues: Vec<Contender>,
     /// Both by default.
     pub policies: Vec<ShutdownPolicy>,
-    /// All by default.
+    /// All by default. A queue of your own gets no row for those that [need a browser](Fault::needs_browser).
     pub faults: Vec<Fault>,
     /// Trials in each row. By default, as many as fit in ten seconds for all rows, up to 400.
     pub trials: Option<NonZeroU64>,
@@ -55,9 +55,9 @@ pub struct Plan {
     /// By default 5 ms under a fault, and the loop's own default without one: it is real time, and
     /// a busy machine can keep a sound loop waiting for longer than 5 ms.
     pub deadline: Option<Duration>,
-    /// Where the peer runs. For processes, see [`PEERS`](crate::lab::PEERS).
+    /// Where the peer, or a browser's renderers, run. For processes, see [`PEERS`](crate::lab::PEERS).
     pub peers: Placement,
-    /// A trial that outlasts its grace and its deadline by this much is a hang. 10 s by default.
+    /// A wait in a trial that outlasts its grace and its deadline by this much is a hang. 10 s by default.
     pub watchdog: Duration,
     /// Whether to count the process's threads, children and descriptors after each trial. That
     /// needs Linux, and a process that does nothing else meanwhile, so it is off by default.
@@ -142,7 +142,9 @@ impl Plan {
         let mut settings = Vec::new();
         for queue in &self.queues {
             for &policy in &self.policies {
-                settings.extend(self.faults.iter().map(|&fault| {
+                let faults =
+                    self.faults.iter().filter(|it| queue.kind.is_some() || !it.needs_browser());
+                settings.extend(faults.map(|&fault| {
                     let usual = match fault {
                         Fault::None => Shutdown::default().deadline,
                         _ => USUAL_DEADLINE,
@@ -160,17 +162,24 @@ impl Plan {
     fn watch(&self, setting: &Setting, seed: u64) -> io::Result<Trial> {
         let Shutdown { grace, deadline, .. } = setting.shutdown;
         let patience = self.watchdog.saturating_add(grace).saturating_add(deadline);
-        let (alive, is_alive) = crossbeam_channel::bounded::<()>(0);
-        let awaited = Arc::new(Mutex::new("the start"));
+        let (waits, next_wait) = crossbeam_channel::unbounded();
         let conductor = thread::Builder::new().name("conductor".into()).spawn({
-            let (setting, awaited) = (setting.clone(), awaited.clone());
+            let setting = setting.clone();
             move || {
-                let _alive = alive;
-                trial::run(&setting, seed, patience, |what| *awaited.lock() = what)
+                let await_ = |what| _ = waits.send(what);
+                match setting.fault.needs_browser() {
+                    true => browser::run(&setting, seed, patience, &await_),
+                    false => trial::run(&setting, seed, patience, await_),
+                }
             }
         })?;
-        if is_alive.recv_timeout(patience) == Err(RecvTimeoutError::Timeout) {
-            return Ok(Trial::hung(*awaited.lock()));
+        let mut awaited = "the start";
+        loop {
+            match next_wait.recv_timeout(patience) {
+                Ok(what) => awaited = what,
+                Err(RecvTimeoutError::Timeout) => return Ok(Trial::hung(awaited)),
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
         }
         conductor.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
     }

@@ -15,7 +15,8 @@ const LANE: usize = 20;
 const LANES: usize = 4;
 
 const KEY: &str = "Each timeline is one real trial, from the quit until every thread is joined, on a \
-    scale of its own. A thread with no bar had ended before the quit. Point at a bar for its length.";
+    scale of its own. A thread with no bar had ended before the quit. Point at a bar for its length. \
+    The trials of a whole browser are only in the ledger.";
 
 /// What a thread does on its way out. Its place here picks its colour.
 #[derive(Clone, Copy)]

@@ -105,12 +105,13 @@ impl Default for Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, seed: u64, Trial { counts, is_hung, leaked, way_out, problems }: Trial) {
+    pub fn add(&mut self, seed: u64, trial: Trial) {
+        let Trial { counts, is_hung, leaked, latency, way_out, problems } = trial;
         self.trials += 1;
         self.hangs += u64::from(is_hung);
         self.leaked += leaked;
         self.counts += counts;
-        way_out.inspect(|way_out| record(&mut self.latencies, way_out.all_joined));
+        latency.inspect(|latency| record(&mut self.latencies, *latency));
         self.samples.extend(way_out.filter(|_| self.samples.len() < SAMPLES));
         self.slowest = self.slowest.into_iter().chain(way_out).max_by_key(|it| it.all_joined);
         if !problems.is_empty() {

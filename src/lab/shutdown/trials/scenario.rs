@@ -39,11 +39,17 @@ pub enum Fault {
     Repost,
     /// Two threads quit at once.
     DoubleQuit,
+    /// One of a browser's renderers is killed, while their pages send each other messages and ports.
+    KilledRenderer,
+    /// That browser is killed.
+    KilledBrowser,
+    /// One of its tabs never ends a task.
+    HungTab,
 }
 
 impl Fault {
     /// All of them.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 12] = [
         Self::None,
         Self::Flood,
         Self::DeafPeer,
@@ -53,6 +59,9 @@ impl Fault {
         Self::Panic,
         Self::Repost,
         Self::DoubleQuit,
+        Self::KilledRenderer,
+        Self::KilledBrowser,
+        Self::HungTab,
     ];
 
     /// The name on the command line.
@@ -67,7 +76,15 @@ impl Fault {
             Self::Panic => "panic",
             Self::Repost => "repost",
             Self::DoubleQuit => "double-quit",
+            Self::KilledRenderer => "killed-renderer",
+            Self::KilledBrowser => "killed-browser",
+            Self::HungTab => "hung-tab",
         }
+    }
+
+    /// Whether its trials run a whole browser, whose renderers can have only a built-in queue.
+    pub const fn needs_browser(self) -> bool {
+        matches!(self, Self::KilledRenderer | Self::KilledBrowser | Self::HungTab)
     }
 }
 
