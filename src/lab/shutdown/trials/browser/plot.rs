@@ -54,7 +54,6 @@ impl Plot {
         // Each order of magnitude has its share: the steps of a start are far shorter than the whole.
         let mut pause = || LONGEST_PAUSE.mul_f64(random.f64().powi(3));
         let (before_fault, before_close) = (pause(), pause());
-        // Virtual time passes only as fast as the messages do, so there they are kept light.
         let is_virtual = random.u8(..4) == 0;
         Self {
             before_fault,
@@ -64,8 +63,8 @@ impl Plot {
             is_early: random.u8(..3) == 0,
             kills_hung: random.bool(),
             revives: random.bool(),
-            in_flight: if is_virtual { 1 } else { random.u32(1..=4) },
-            bytes: if !is_virtual && random.bool() { LARGE_BYTES } else { random.usize(..64) },
+            in_flight: random.u32(1..=4),
+            bytes: if random.bool() { LARGE_BYTES } else { random.usize(..64) },
             rounds_per_port: random.u32(1..=8),
             hears_unload: random.bool(),
         }
@@ -74,7 +73,9 @@ impl Plot {
     /// What every tab and iframe shows.
     pub fn page(&self) -> String {
         let Self { in_flight, bytes, rounds_per_port, .. } = self;
-        let load = format!("{in_flight},{bytes},{rounds_per_port},{}", u8::from(self.hears_unload));
+        // Virtual time passes by a hop with each message, so without requests in between a start would take hundreds.
+        let [hears_unload, is_paced] = [self.hears_unload, self.is_virtual].map(u8::from);
+        let load = format!("{in_flight},{bytes},{rounds_per_port},{hears_unload},{is_paced}");
         include_str!("chatter.html").replace("LOAD", &load)
     }
 }
