@@ -154,7 +154,7 @@ fn a_search_varies_when_the_next_page_arrives() {
 fn the_explanation_and_the_sweep_name_what_a_navigation_drops() {
     let ran = run(LATE_SAVE, "", &["--explain"]);
     assert!(format!("{}{}", ran.stdout, ran.stderr).contains("the page is left"), "{}", ran.stdout);
-    let json = json_of(&["shutdown"], LATE_SAVE, "");
+    let json = json_of(&["shutdown", "--by", "close"], LATE_SAVE, "");
     let (lost, last) = (json["lost"].to_string(), json["runs"].as_array().unwrap().last().unwrap());
     assert!(lost.contains("set draft: saved") && last["losses"] == 1, "{json:#}");
     assert!(lost.contains("setTimeout (by a navigation)"), "{lost}");
@@ -170,7 +170,8 @@ fn a_form_posts_its_entries_in_each_encoding() {
         let html = format!(
             "<form method=post action=next.html enctype='{encoding}'><input name=a value='b c'><button>"
         );
-        let lost = json_of(&["shutdown"], &html, "0ms click button")["lost"].to_string();
+        let lost =
+            json_of(&["shutdown", "--by", "close"], &html, "0ms click button")["lost"].to_string();
         assert!(lost.contains("POST http://localhost/next.html") && lost.contains(body), "{lost}");
     }
 }

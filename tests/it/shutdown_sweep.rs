@@ -131,7 +131,7 @@ fn an_iframe_of_another_site_has_points_and_losses_of_its_own() {
 #[test]
 fn a_tab_s_navigation_cuts_off_its_iframe_s_save() {
     let page = "<iframe srcdoc='<script>setTimeout(() => { localStorage.late = 1 }, 500)</script>'
-        ></iframe><script>onload = () => { location = 'about:blank' }</script>";
+        ></iframe><script>console.log(1); onload = () => { location = 'about:blank' }</script>";
     let scratch = Scratch::new().file("page.html", page);
     let findings = sweep_by("kill", &scratch, &["page.html", "--tabs"]);
     let last = findings["points"].as_array().unwrap().last().unwrap();
