@@ -42,7 +42,9 @@ impl Linked {
                 Incoming::Message(message) => browser.hear(id, message),
                 Incoming::Gone(departure) => browser.hear_of_death(id, departure),
             };
-            task.map(|(spec, work)| relay.post(&browser.control.main, spec, work));
+            if let Some((spec, work)) = task {
+                relay.post(&browser.control.main, spec, work);
+            }
         })?;
         sites.renderer_pids.lock().insert(id, link.pid());
         Ok(Self { id, link, at_work: None, is_probe_stale: false })
