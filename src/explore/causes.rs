@@ -70,6 +70,13 @@ fn name(work: &Work) -> String {
         (Kind::Script, _) => "script",
         (Kind::Ipc, "") => "renderer's own bookkeeping",
         (kind @ Kind::Frame, _) | (kind, "") => kind.name(),
+        // The browser's own tasks are named in whole sentences.
+        (_, label)
+            if ["a ", "another ", "the "].iter().any(|it| label.starts_with(it))
+                && work.source.is_none() =>
+        {
+            return format!("\"{label}\"");
+        }
         (_, label) => label,
     };
     format!("the {what}{}", place("from", work.source.as_ref()))

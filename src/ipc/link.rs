@@ -37,20 +37,31 @@ pub(super) enum Way<M> {
 impl<M: Message> Link<M> {
     /// Sends a message, or hands it back.
     pub fn send(&self, message: M) -> Result<(), SendError<M>> {
-        self.send_on(|state| state.family.tracer.current_lane(), message)
+        self.send_on(LinkState::callers_lane, MAX_UNSENT_BYTES, message)
+    }
+
+    /// The same for a peer that always reads, and sets its own bound on what it has read.
+    #[cfg(feature = "js")]
+    pub(crate) fn send_unbounded(&self, message: M) -> Result<(), SendError<M>> {
+        self.send_on(LinkState::callers_lane, usize::MAX, message)
     }
 
     /// The same for bookkeeping, which the trace leaves out.
     #[cfg(feature = "js")]
     pub(crate) fn send_untraced(&self, message: M) -> Result<(), SendError<M>> {
-        self.send_on(|_| Lane::default(), message)
+        self.send_on(|_| Lane::default(), usize::MAX, message)
     }
 
-    fn send_on(&self, lane: fn(&LinkState) -> Lane, message: M) -> Result<(), SendError<M>> {
+    fn send_on(
+        &self,
+        lane: fn(&LinkState) -> Lane,
+        bound: usize,
+        message: M,
+    ) -> Result<(), SendError<M>> {
         match &self.0 {
-            Way::Channel(state, _) => {
-                state.send(&lane(state), &message).map_err(|refusal| SendError { message, refusal })
-            }
+            Way::Channel(state, _) => state
+                .send(&lane(state), bound, &message)
+                .map_err(|refusal| SendError { message, refusal }),
             #[cfg(feature = "js")]
             Way::Inline(peer) => peer
                 .call(message)
@@ -186,10 +197,14 @@ impl Flow {
 }
 
 impl LinkState {
-    fn send<M: Message>(&self, lane: &Lane, message: &M) -> Result<(), Refusal> {
+    fn callers_lane(&self) -> Lane {
+        self.family.tracer.current_lane()
+    }
+
+    fn send<M: Message>(&self, lane: &Lane, bound: usize, message: &M) -> Result<(), Refusal> {
         let label = label(message);
         let mut flow = self.flow.lock();
-        if flow.outbox.unsent_bytes() >= MAX_UNSENT_BYTES {
+        if flow.outbox.unsent_bytes() >= bound {
             flow.outgoing.note_refused();
             return Err(Refusal::Full);
         }

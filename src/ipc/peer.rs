@@ -118,10 +118,10 @@ impl Uplink {
         self.count(Counter::Accepted);
     }
 
-    /// Sends bookkeeping, which is never held up.
+    /// Sends bookkeeping, which is never held up. A thread that was killed stands for a process, and sends none.
     pub(super) fn send_record(self: &Arc<Self>, record: &Record<()>) {
         let mut outbox = self.outbox.lock();
-        if outbox.append(record).is_ok() {
+        if !self.is_set(Counter::Killed) && outbox.append(record).is_ok() {
             self.flush(&mut outbox);
         }
     }

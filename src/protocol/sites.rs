@@ -126,6 +126,8 @@ pub(crate) enum Report {
     PortClosed(PipeEnd),
     /// What arrives at either of these ends leaves by the other, so the sender is needed until they close.
     PortsJoined([PipeEnd; 2]),
+    /// The last events of a document that is being replaced have begun, or have ended.
+    Unloading(bool),
     /// The order with this [number](ToSite::number) has been carried out.
     Answered(u64),
 }

@@ -74,9 +74,7 @@ impl Teller<'_, '_> {
             {
                 self.aside(step, format!("◦ {text}"))
             }
-            Change::Gone(how) => {
-                self.aside(step, format!("◦ process {} {how}", story.threads[step.thread].pid))
-            }
+            Change::Gone(text) => self.aside(step, format!("◦ {text}")),
             // Most turns only pass through most phases.
             Change::Phase(name, note) if note.starts_with("blocks") || name == "exit" => {
                 self.aside(step, format!("◦ {name}: {note}"))

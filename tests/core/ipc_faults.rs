@@ -121,9 +121,11 @@ fn dead_peers_keep_no_descriptors_and_are_still_reported() {
     assert_eq!(io.shut_down(PATIENCE).len(), PEERS);
 }
 
-/// A program that names `server` as its own, reads up to the first byte of its peer and exits with 0.
+/// A program that names `server` as its own, reads up to the first byte of its peer and exits with 0. It makes the
+/// folder that its parent names, and leaves a link to that as `porch`.
 fn quitter(folder: &Path, server: &str) -> PathBuf {
-    let script = format!("#!/bin/sh\necho '{server}' >&0\nhead -c 2 >/dev/null\nexit 0\n");
+    let porch = format!("mkdir \"$3\" && ln -s \"$3\" '{}/porch'", folder.display());
+    let script = format!("#!/bin/sh\n{porch}\necho '{server}' >&0\nhead -c 2 >/dev/null\nexit 0\n");
     let program = folder.join("quitter");
     // Were it open for writing here while another test forks, it could not be run.
     let write = ["-c", r#"printf %s "$0" >"$1" && chmod +x "$1""#, &script];
@@ -145,8 +147,9 @@ fn a_child_that_exits_unasked_has_died_however_large_its_peer() {
             }
         })
         .unwrap();
-        // A real child's server would go with it.
-        while Path::new(&name).exists() {
+        // A real child's server would go with it. The parent removes the folder once it has seen the exit.
+        let porch = folder.path().join("porch");
+        while !porch.is_symlink() || porch.exists() {
             std::thread::sleep(Duration::from_millis(1));
         }
         drop(server);

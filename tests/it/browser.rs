@@ -53,10 +53,10 @@ fn a_script_inside_svg_fails_the_page_by_name_if_it_would_have_run() {
 }
 
 #[test]
-fn a_window_for_another_site_is_blocked_with_a_note() {
+fn a_window_for_another_site_is_refused_in_a_lone_renderer() {
     page("console.log(open('http://other.test/'))", "")
         .prints(&["null"])
-        .reports("was blocked")
+        .reports("a pop-up from another site without --site")
         .exits(0);
 }
 

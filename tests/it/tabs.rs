@@ -208,6 +208,41 @@ fn that_wait_is_bounded() {
 }
 
 #[test]
+fn a_renderer_that_dies_in_its_last_events_fails_the_run() {
+    let script = "onpagehide = () => { for (const all = []; ; ) all.push(new ArrayBuffer(1e6)); }";
+    run(page(script), "10ms close", &["--memory-limit", "20MiB"]).exits(1).reports("memory limit");
+}
+
+#[test]
+fn a_page_that_hangs_as_it_loads_or_is_left_is_hung() {
+    let options = ["--hang-timeout", "100ms", "--kill-hung"];
+    for script in
+        ["for (;;) performance.now()", "onpagehide = () => { for (;;) performance.now(); }"]
+    {
+        run(page(script), "10ms navigate /none", &options)
+            .exits(1)
+            .reports("killed by the hang monitor");
+    }
+}
+
+#[test]
+fn messages_between_sites_may_be_larger_than_a_links_usual_bound() {
+    let parent = "<iframe src='http://a.test/frame.html'></iframe><script>
+        onload = () => [new ArrayBuffer(70e6), 'small'].forEach((it) => frames[0].postMessage(it, '*'))</script>";
+    let frame = "<script>onmessage = ({ data }) => console.log(data.byteLength ?? data)</script>";
+    let scratch = Scratch::new().file("page.html", parent).file("frame.html", frame);
+    let ran = scratch.start(&[&["run", "page.html"], &SITES[..]].concat()).finish();
+    ran.succeeds().prints(&["70000000", "small"]);
+}
+
+#[test]
+fn what_a_killed_renderers_threads_still_do_is_not_shown() {
+    let scratch = page("setInterval(() => {}, 1000)").file("input", "10ms kill renderer\n1s tab 1");
+    let ran = scratch.run(&["page.html", "--input", "input", "--explain"]);
+    assert!(!ran.reports("this renderer is gone").stderr.contains("dropped"), "{}", ran.stderr);
+}
+
+#[test]
 fn closing_the_last_tab_says_what_each_renderer_left() {
     let scratch =
         Scratch::new().file("page.html", "<iframe src='http://a.test/frame.html'></iframe>").file(

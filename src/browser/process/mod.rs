@@ -151,7 +151,12 @@ impl BrowserProcess {
         }
         let former = self.tree.set_owner(frame, Some(renderer));
         let adoption = Some(self.tree.history_of(frame).cloned().unwrap_or_else(History::default));
-        self.send(renderer, ToSite { adoption, ..message });
+        let message = ToSite { adoption, ..message };
+        // A page that hangs as it loads holds up all input.
+        match self.user.waits_for_load() {
+            true => self.send_and_await(renderer, message, Awaited::Input),
+            false => self.send(renderer, message),
+        }
         former.into_iter().for_each(|former| self.retire_if_unused(former));
         Some(renderer)
     }

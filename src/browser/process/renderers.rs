@@ -109,6 +109,16 @@ impl BrowserProcess {
         let Some(host) = self.renderers.all.get_mut(&renderer) else { return };
         if host.unloading.remove(&number).is_some() {
             self.retire_if_unused(renderer);
+        } else {
+            self.watch(renderer, false);
+        }
+    }
+
+    /// Tells the hang monitor that something is awaited from a renderer, or has come.
+    pub(super) fn watch(&mut self, renderer: RendererId, is_awaited: bool) {
+        let Some(host) = self.renderers.all.get_mut(&renderer) else { return };
+        if is_awaited {
+            host.hang_monitor.expect(self.now);
         } else if let Some(news) = host.hang_monitor.note_answer(self.now) {
             self.effects.push(Effect::Note(format!("{} {news}", renderer_of(&host.site))));
         }
@@ -123,7 +133,10 @@ impl BrowserProcess {
     fn lose_patience(&mut self, renderer: RendererId) {
         let Some(host) = self.renderers.all.get_mut(&renderer) else { return };
         let (now, name) = (self.now, renderer_of(&host.site));
+        let timeout = format_duration(self.rules.unload_timeout);
+        let too_slow = format!("{name} did not finish a page's last events within {timeout}");
         if let Some((_, next)) = host.stopping {
+            self.effects.extend((next == Stop::Interrupt).then_some(Effect::Fail(too_slow)));
             self.stop(renderer, next);
         } else if let Some(news) = host.hang_monitor.check(now) {
             self.effects.push(Effect::Note(format!("{name} {news}")));
@@ -134,9 +147,7 @@ impl BrowserProcess {
         } else {
             // An answer that still comes must not be taken for that to some input.
             host.unloading.values_mut().filter(|it| **it <= now).for_each(|it| *it = Time::NEVER);
-            let timeout = format_duration(self.rules.unload_timeout);
-            let text = format!("{name} did not finish a page's last events within {timeout}");
-            self.effects.push(Effect::Fail(text));
+            self.effects.push(Effect::Fail(too_slow));
             self.retire_if_unused(renderer);
         }
     }
@@ -185,11 +196,14 @@ impl BrowserProcess {
         self.effects.push(Effect::Stop(renderer, way));
     }
 
-    /// Call when a renderer has ended. `cause` is told to the user if nobody asked for that.
-    pub fn on_gone(&mut self, renderer: RendererId, cause: &str) {
+    /// Call when a renderer has ended, with the `fault` if it did not end as it was told to.
+    pub fn on_gone(&mut self, renderer: RendererId, fault: Option<&str>) {
         let Some(host) = self.renderers.all.remove(&renderer) else { return };
-        if host.stopping.is_none() {
+        let is_unasked = host.stopping.is_none();
+        if let Some(cause) = fault.or(is_unasked.then_some("its loop has ended")) {
             self.effects.push(Effect::Fail(format!("{} died ({cause})", renderer_of(&host.site))));
+        }
+        if is_unasked {
             self.release(renderer);
         }
     }

@@ -49,6 +49,7 @@ impl BrowserProcess {
             Report::PortMessage(end) => self.on_port_message(from, end, parcels),
             Report::PortClosed(end) => self.close_pipe(end),
             Report::PortsJoined(ends) => self.pipes.note_relay(ends),
+            Report::Unloading(has_begun) => self.watch(from, has_begun),
             Report::Answered(number) => self.on_answer(from, number),
             Report::Changed { .. } | Report::HandOver { .. } | Report::Visited { .. } => {}
         }

@@ -67,7 +67,7 @@ fn two_sites_cannot_send_a_frame_back_and_forth_for_ever() {
             owner,
             Report::HandOver { frame: FIRST_TAB, purpose: Purpose::Commit, site }.into(),
         );
-        browser.on_gone(owner, "");
+        browser.on_gone(owner, None);
     });
     assert_eq!((moves, refusal.contains("1000 times")), (1000, true));
 }

@@ -38,6 +38,10 @@ impl User {
         self.is_live || !self.waiting.is_empty()
     }
 
+    pub fn waits_for_load(&self) -> bool {
+        self.loaded.is_none() && self.is_expected()
+    }
+
     pub fn leave(&mut self) {
         (self.waiting, self.is_live) = (VecDeque::new(), false);
     }

@@ -164,7 +164,7 @@ impl BrowserLoop {
         };
         match started {
             Ok(child) => drop(self.renderers.insert(id, child)),
-            Err(error) => self.see_off_soon(id, format!("it could not be started: {error}")),
+            Err(error) => self.see_off_soon(id, Some(format!("it could not be started: {error}"))),
         }
     }
 
@@ -185,26 +185,26 @@ impl BrowserLoop {
             None => return,
         }
         self.sites.wakes.lock().remove(&id);
-        self.see_off_soon(id, "it was killed".to_owned());
+        self.see_off_soon(id, None);
     }
 
     /// The browser is in the middle of acting, so this takes a task.
-    fn see_off_soon(&self, id: RendererId, cause: String) {
-        self.cx.post(super::GONE, Self::task(move |this| this.see_off(id, &cause)));
+    fn see_off_soon(&self, id: RendererId, fault: Option<String>) {
+        self.cx.post(super::inbound::GONE, Self::task(move |this| this.see_off(id, fault)));
     }
 
     /// Call when a renderer has ended, in whatever way. A second call does nothing.
-    pub fn see_off(&mut self, id: RendererId, cause: &str) {
+    pub fn see_off(&mut self, id: RendererId, fault: Option<String>) {
         if let Some(Child::Linked(child)) = self.renderers.remove(&id) {
             let (pid, lanes, how) =
-                (child.link.pid(), child.lanes, format!("is gone: {cause}").into());
+                (child.link.pid(), child.lanes, how_it_went(fault.as_deref()).into());
             self.cx.record(|| What::Gone { pid, lanes, how });
             child.link.close();
         }
         self.sites.forget(id);
         let news = self.sites.locks.lock().forget(id);
         self.send_lock_news(news);
-        self.act(|browser| browser.on_gone(id, cause));
+        self.act(|browser| browser.on_gone(id, fault.as_deref()));
     }
 
     pub fn receive(&mut self, from: RendererId, message: FromRenderer) {
@@ -259,11 +259,11 @@ impl BrowserLoop {
     }
 
     /// Once the loop has ended: halts the renderers that are left, and returns those whose last word is still to come.
-    pub fn halt_all(&mut self, way: Stop) -> Vec<RendererId> {
+    pub fn halt_all(&mut self) -> Vec<RendererId> {
         let halt = |(id, mut child)| {
             match &mut child {
-                Child::Linked(child) => _ = child.link.send_untraced(ToRenderer::Stop(way)),
-                Child::Embedded(child) => child.send(&self.cx, ToRenderer::Stop(way)),
+                Child::Linked(child) => _ = child.link.send_untraced(ToRenderer::Stop(Stop::Halt)),
+                Child::Embedded(child) => child.send(&self.cx, ToRenderer::Stop(Stop::Halt)),
             }
             id
         };
@@ -283,9 +283,14 @@ impl BrowserLoop {
             let limit = own.min(next_wake + cost::HOP) + cost::HOP;
             // Unless it dies, its answer puts it back.
             self.sites.wakes.lock().remove(&id);
-            self.linked(id).map(|child| child.link.send_untraced(ToRenderer::RunUntil(limit)));
+            self.linked(id)
+                .map(|child| child.link.send_untraced(ToRenderer::RunUntil(limit)).is_ok());
         }
     }
+}
+
+fn how_it_went(fault: Option<&str>) -> String {
+    fault.map_or_else(|| "is gone".to_owned(), |fault| format!("is gone: {fault}"))
 }
 
 /// By priority, with time for the renderers in between.

@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::Sites;
 use super::browser_loop::BrowserLoop;
+use super::inbound::FROM_RENDERER;
 use super::messages::{FromRenderer, Launch, ToRenderer};
 use super::site_renderer::SiteRenderer;
-use super::{FROM_RENDERER, Sites};
 use crate::browser::{Effect, Stop};
 use crate::event_loop::{Context, LoopThread, Time, cost};
 use crate::ipc::Relay;

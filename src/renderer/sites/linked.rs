@@ -64,7 +64,7 @@ impl Linked {
     pub fn send(&mut self, cx: &Context, sites: &Sites, message: ToRenderer) {
         // A death is reported where it is noticed.
         if let Some(error) =
-            self.link.send(message).err().filter(|it| it.refusal != Refusal::Closed)
+            self.link.send_unbounded(message).err().filter(|it| it.refusal != Refusal::Closed)
         {
             cx.halt(Halt::Limit(format!("a message to a renderer was refused: {}", error.refusal)));
         }

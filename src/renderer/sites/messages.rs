@@ -83,6 +83,8 @@ impl FromRenderer {
                 Report::PortMessage(_) => "a port's message is relayed",
                 Report::PortClosed(_) => "a port has closed",
                 Report::PortsJoined(_) => "a port is passed on",
+                Report::Unloading(true) => "a page is being left",
+                Report::Unloading(false) => "a page has been left",
                 Report::Answered(_) => "a renderer has answered",
             },
             Self::Page(ToBrowser::Loaded) => "the first page has loaded",

@@ -4,13 +4,11 @@
 //! renderer-main ─link─▶ browser-io ─queue─▶ browser-main ─link─▶ renderer-io ─queue─▶ renderer-main
 //! ```
 //!
-//! What a renderer prints or stores is dealt with on the IO thread, in the order of its link. So it is not lost when the
-//! browser's loop is halted, and it has happened by the time that any later message of that renderer has an effect.
-//!
 //! To close, the browser stops its renderers and goes on serving them until they have ended. Only then does it quit.
 
 mod browser_loop;
 mod embedded;
+mod inbound;
 mod last_words;
 mod linked;
 mod locks;
@@ -18,7 +16,7 @@ mod messages;
 mod peer;
 mod site_renderer;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
@@ -26,37 +24,28 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use super::clients::ANSWER;
 use super::control::{Control, longest_wait};
-use super::links::{Links, NetworkUser, file_server};
+use super::links::{Links, file_server};
 use super::storage_place::StoragePlace;
 use super::wiring::Remains;
 use super::{Options, StartError};
-use crate::browser::{Action, BrowserProcess, Locks, Rules, Stop, Storage};
-use crate::event_loop::{
-    Clock, Context, Ending, EventLoop, Halt, Kind, ShutdownPolicy, Spec, Time,
-};
-use crate::ipc::{Departure, LinkReport, Peer, Placement, Relay};
+use crate::browser::{Action, BrowserProcess, Locks, Rules, Storage};
+use crate::event_loop::{Clock, Ending, EventLoop, Kind, ShutdownPolicy, Spec, Time};
+use crate::ipc::{LinkReport, Peer, Placement, Relay};
 use crate::network::{self, Network};
 use crate::page::SiteRole;
 use crate::platform::FileId;
+use crate::protocol::Navigation;
 use crate::protocol::sites::RendererId;
-use crate::protocol::{Answer, Call, Navigation, Receipt, StorageKind, ToBrowser};
 use crate::run::Exit;
 use crate::script::Unsupported;
 use browser_loop::{BrowserLoop, Decisions, Leader};
 use embedded::Inlet;
 use last_words::LastWords;
-use messages::{FromRenderer, Launch, ToRenderer};
+use messages::Launch;
 pub(crate) use peer::RendererPeer;
 
-const FROM_RENDERER: Spec = Spec::new(Kind::Ipc);
-const FROM_NETWORK: Spec = ANSWER.label("the network's answer");
 const FROM_OUTSIDE: Spec = Spec::new(Kind::Ipc).label("a request from outside");
-const GONE: Spec = Spec::new(Kind::Ipc).label("a renderer has ended");
-
-/// A task for the browser's loop.
-type BrowserTask = (Spec, Box<dyn FnOnce(&Context) + Send>);
 
 /// What the threads of the browser's process share.
 pub(super) struct Sites {
@@ -66,6 +55,8 @@ pub(super) struct Sites {
     browser: Mutex<Decisions>,
     links: Links,
     storage: Mutex<Storage>,
+    /// It changes only while the storage is locked.
+    succession: Mutex<Succession>,
     storage_place: StoragePlace,
     locks: Mutex<Locks>,
     unsupported: Unsupported,
@@ -77,6 +68,23 @@ pub(super) struct Sites {
     embedded: Mutex<BTreeMap<RendererId, Arc<Inlet>>>,
     /// For the round trips of embedded renderers.
     round_trips: Mutex<Relay>,
+}
+
+/// Which renderers have had another started in their place.
+#[derive(Default)]
+struct Succession {
+    latest: BTreeMap<String, RendererId>,
+    replaced: BTreeSet<RendererId>,
+}
+
+impl Succession {
+    fn note_start(&mut self, site: &str, renderer: RendererId) {
+        self.replaced.extend(self.latest.insert(site.to_owned(), renderer));
+    }
+
+    fn is_replaced(&self, renderer: RendererId) -> bool {
+        self.replaced.contains(&renderer)
+    }
 }
 
 /// Starting and ending.
@@ -108,6 +116,7 @@ impl Sites {
             links: Links::new((main, io), server, options, me.clone()),
             storage_place: StoragePlace::of(&storage),
             storage: Mutex::new(storage),
+            succession: Mutex::default(),
             locks: Mutex::default(),
             unsupported,
             has_failed: AtomicBool::new(false),
@@ -136,7 +145,7 @@ impl Sites {
         let state = BrowserLoop::install(event_loop.context(), self.clone());
         let report = event_loop.run_with(&mut Leader(state.clone()));
         self.note_closing();
-        let halted = state.borrow_mut().halt_all(Stop::Halt);
+        let halted = state.borrow_mut().halt_all();
         if report.ending != Ending::Finished {
             self.last_words.wait_for(&halted);
         }
@@ -210,8 +219,10 @@ impl Sites {
         let Options { program, seed, clock, memory_limit, internal, .. } = &self.options;
         let server = self.links.server.clone();
         let first_page = Navigation { url: server.page_url().to_owned(), program: program.clone() };
+        let storage = self.storage.lock();
+        self.succession.lock().note_start(&site, id);
         Launch {
-            storage: self.storage.lock().areas_of(&site),
+            storage: storage.areas_of(&site),
             role: SiteRole { id, site, generation, first_page },
             server,
             memory_limit: *memory_limit,
@@ -260,100 +271,5 @@ impl Sites {
         if self.storage_place.holds(file) {
             self.storage.lock().note_use();
         }
-    }
-}
-
-/// What comes from a renderer. These run on the IO thread, or on an embedded renderer's own.
-impl Sites {
-    fn hear(&self, from: RendererId, message: FromRenderer) -> Option<BrowserTask> {
-        let (main, links) = (&self.control.main, &self.links);
-        match message {
-            FromRenderer::Printed(stream, bytes) => {
-                links.output.print((main, &self.unsupported), stream, &bytes);
-            }
-            FromRenderer::Remark(text) => links.output.remark(&text),
-            FromRenderer::Failed => self.note_failure(),
-            FromRenderer::Unsupported(what) => self.unsupported.note(&what),
-            FromRenderer::Stalled(wake) => self.wake_by(from, wake),
-            FromRenderer::Served(request, file) => {
-                file.into_iter().for_each(|file| self.note_use(file));
-                links.file(Receipt::Request(request));
-            }
-            FromRenderer::Page(ToBrowser::Storage(area, change)) => {
-                if links.wants_receipts() && area.kind == StorageKind::Local {
-                    links.file(Receipt::of_write(&area, &change));
-                }
-                self.storage.lock().apply(area, change);
-            }
-            FromRenderer::Ended(word) => {
-                let ending = word.report.ending.clone();
-                self.last_words.add(from, *word);
-                let cause = self.cause_of(ending).filter(|_| !main.is_quitting());
-                return cause.map(|cause| see_off(from, cause));
-            }
-            message => {
-                let spec = FROM_RENDERER.label(message.news());
-                return Some((
-                    spec,
-                    Box::new(BrowserLoop::task(move |it| it.receive(from, message))),
-                ));
-            }
-        }
-        None
-    }
-
-    /// What to say of a renderer that has ended like this without being asked. Nothing, if that ends the whole run.
-    fn cause_of(&self, ending: Ending) -> Option<String> {
-        let cause = match ending {
-            Ending::Finished => return None,
-            Ending::Halted(limit @ Halt::Limit(_)) => {
-                self.control.main.halt(limit);
-                return None;
-            }
-            Ending::Halted(Halt::OutOfMemory) => self.options.passed_memory_limit(),
-            Ending::Panicked(message) => format!("a bug in renderloop: {message}"),
-            _ => return Some("its loop has ended".to_owned()),
-        };
-        self.unsupported.note(&format!("renderloop stopped a renderer: {cause}"));
-        Some(cause)
-    }
-
-    fn hear_of_death(&self, renderer: RendererId, departure: Departure) -> Option<BrowserTask> {
-        let Departure::Died(cause) = departure else { return None };
-        // A death that the browser has caused has been seen to, at a time that does not depend on this thread.
-        self.last_words.note_silence(renderer).then(|| see_off(renderer, cause))
-    }
-}
-
-fn see_off(renderer: RendererId, cause: String) -> BrowserTask {
-    (GONE, Box::new(BrowserLoop::task(move |it| it.see_off(renderer, &cause))))
-}
-
-impl NetworkUser for Sites {
-    fn links(&self) -> &Links {
-        &self.links
-    }
-
-    fn on_answer(self: Arc<Self>, call: Call, answer: Answer, relay: &mut Relay) {
-        if let Answer::Response(response) = &answer {
-            response.file.into_iter().for_each(|file| self.note_use(file));
-        }
-        if self.embeds_renderers() {
-            let renderer = self.embedded.lock().get(&call.renderer()).cloned();
-            return renderer.map_or((), |it| it.renderer.clients.answer(call, answer, relay));
-        }
-        let pass_on =
-            move |it: &mut BrowserLoop| it.send(call.renderer(), ToRenderer::Answer(call, answer));
-        relay.post(&self.control.main, FROM_NETWORK, BrowserLoop::task(pass_on));
-    }
-
-    fn on_ws_sent(self: Arc<Self>, was_heard: bool, relay: &mut Relay) {
-        let settle = BrowserLoop::task(move |it| it.settle_ws(was_heard));
-        relay.post(&self.control.main, FROM_RENDERER.label("a ws action is done"), settle);
-    }
-
-    fn on_network_lost(self: Arc<Self>) {
-        let spec = FROM_NETWORK.label("the network peer has died");
-        let _ = self.control.main.post_with(spec, BrowserLoop::task(BrowserLoop::lose_network));
     }
 }

@@ -43,6 +43,10 @@ struct Uplink {
 
 impl Uplink {
     fn send(&self, message: FromRenderer) {
+        // Threads run on for a moment after a kill, where a process would not.
+        if self.untraced.is_killed() {
+            return;
+        }
         let left = self.follower.as_ref().map(Follower::note_message);
         let sent = match self.tracer.is_on() && message.is_traced() {
             true => self.untraced.on_lane(self.tracer.current_lane()).send_leaving(message, left),
@@ -52,6 +56,7 @@ impl Uplink {
             let refusal = format!("a message to the browser was refused: {}", error.refusal);
             self.send(FromRenderer::Remark(format!("renderloop: {refusal}\n")));
             self.send(FromRenderer::Unsupported(refusal));
+            self.send(FromRenderer::Failed);
         }
     }
 }

@@ -79,6 +79,7 @@ impl SiteRenderer {
         let refusal =
             "a SharedArrayBuffer cannot be sent to another site, so its message was dropped";
         self.note(refusal);
+        self.note_failure();
         (self.send)(FromRenderer::Unsupported(refusal.to_owned()));
     }
 

@@ -279,7 +279,9 @@ impl Builder {
         }
         if let Some(&first) = lost.first() {
             self.thread = first;
-            self.step(Change::Gone(how), None);
+            let who =
+                if lanes.is_some() { "this renderer".to_owned() } else { format!("process {pid}") };
+            self.step(Change::Gone(format!("{who} {how}").into()), None);
         }
     }
 

@@ -102,8 +102,6 @@ export function narrate(story, step) {
         headline: ['Phase: ', make('b', '', story.text(steps.phase[step]))],
         detail: sentence(story.text(subject)),
       };
-    case 'gone':
-      return { headline: [`The process of ${thread} ${story.text(subject)}`] };
     default:
       return { headline: [`${thread}: ${story.text(subject)}`] };
   }

@@ -5,7 +5,7 @@
 const { getAttribute } = require('native:dom');
 const { isCompared, noteUnsupported } = require('native:engine');
 const { isClosing } = require('native:page');
-const { siteOf } = require('native:sites');
+const { renderer, report, siteOf } = require('native:sites');
 const { withoutFragment } = require('../../../../web/js/fetch/http.js');
 const { contentOf, needsFetching, programAsContent, unfiled } = require('./content.js');
 const { NO_SANDBOX, OWN_SITE, PAGE_ORIGIN, newOpaqueOrigin, originFor, sandboxFor } = require('./origins.js');
@@ -223,7 +223,12 @@ function updateHistory(frame, { url, history, initiator, srcdoc, body, entry, re
  */
 function unload(frame) {
   if (!frame.isAwaitingFirstDocument) frame.history.current.source.chromiumKeeps = frame.window.whatChromiumKeeps();
+  // The hang monitor watches over these events, since whoever navigates waits for them.
+  const isHeard =
+    renderer && frame.subtree().some((it) => !it.remote && require('./replica.js').stateOf(it).hearsUnload);
+  if (isHeard) report({ Unloading: true });
   frame.unload();
+  if (isHeard) report({ Unloading: false });
   return frame.isAttached;
 }
 

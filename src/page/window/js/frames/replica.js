@@ -145,4 +145,4 @@ function showBlank(frame) {
   frame.window.showBlank('about:blank', { describe: () => creator });
 }
 
-module.exports = { adopt, follow, giveUp, introduce, mirror, publish, showBlank };
+module.exports = { adopt, follow, giveUp, introduce, mirror, publish, showBlank, stateOf };

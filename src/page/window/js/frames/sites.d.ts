@@ -29,6 +29,7 @@ declare module 'native:sites' {
   export type Report =
     | { Created: FrameInfo }
     | { Changed: { frame: number; state: FrameState } }
+    | { Unloading: boolean }
     | { Detached: { frame: number } }
     | { Relay: { frame: number; purpose: Purpose } }
     | { HandOver: { frame: number; purpose: Purpose; site: string } }
