@@ -4,10 +4,13 @@ const { close, createChannel, statusOf } = require('native:ports');
 const { EventTarget } = require('../../web/js/event_target.js');
 const { defineHandlers, getHandler, setHandler } = require('../../web/js/handlers.js');
 const { registerPort } = require('../../web/js/transfer.js');
-const { INTERNAL, defineInterface, requireArguments, requireInternal } = require('../../web/js/webidl.js');
+const { INTERNAL, defineInterface, requireArguments, requireInternal, shareBrand } = require('../../web/js/webidl.js');
 const { forwardMessages, sendMessage } = require('./messages.js');
 
 /** @import { PortHandle } from 'native:ports' */
+
+/** @type {(port: MessagePort) => PortHandle} */
+let handleOf;
 
 /** @type {(port: MessagePort) => void} */
 let start;
@@ -18,7 +21,12 @@ class MessagePort extends EventTarget {
   #started = false;
 
   static {
+    /** @type {(port: object) => any} */
+    const foreign = shareBrand(this, (port) => (#handle in port ? { handle: port.#handle, start } : undefined));
+    handleOf = (port) => (#handle in port ? port.#handle : foreign(port).handle);
     start = (port) => {
+      // A port's events are made in its own realm.
+      if (!(#started in port)) return foreign(port).start(port);
       if (!port.#started) forwardMessages(port.#handle, 'pipe', port);
       port.#started = true;
     };
@@ -41,9 +49,10 @@ class MessagePort extends EventTarget {
    */
   postMessage(message, transfer = undefined) {
     if (message === undefined) requireArguments(arguments.length, 1, "execute 'postMessage' on 'MessagePort'");
+    const handle = handleOf(this);
     // A port that is no longer entangled does not even look at the message.
-    if ((typeof message === 'object' || typeof message === 'function') && statusOf(this.#handle) !== 'open') return;
-    sendMessage(this.#handle, message, transfer);
+    if ((typeof message === 'object' || typeof message === 'function') && statusOf(handle) !== 'open') return;
+    sendMessage(handle, message, transfer);
   }
 
   start() {
@@ -51,7 +60,7 @@ class MessagePort extends EventTarget {
   }
 
   close() {
-    close(this.#handle);
+    close(handleOf(this));
   }
 
   get onmessage() {

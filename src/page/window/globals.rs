@@ -12,6 +12,7 @@ const NATIVES: &[NativeModule] = &[
 ];
 
 const WINDOW: &str = "page/window/js/window.js";
+const BARS: &str = "page/window/js/bars.js";
 const HISTORY: &str = "page/window/js/history.js";
 const LOCATION: &str = "page/window/js/location.js";
 const TIMING: &str = "page/window/js/navigation_timing.js";
@@ -28,6 +29,12 @@ const MEMBERS: &[Global] = &[
     Global::new("postMessage", "page/window/js/window_messaging.js"),
     Global::new("name", WINDOW).accessor(),
     Global::new("status", WINDOW).accessor(),
+    Global::new("locationbar", BARS).accessor(),
+    Global::new("menubar", BARS).accessor(),
+    Global::new("personalbar", BARS).accessor(),
+    Global::new("scrollbars", BARS).accessor(),
+    Global::new("statusbar", BARS).accessor(),
+    Global::new("toolbar", BARS).accessor(),
     Global::new("focus", WINDOW),
     Global::new("blur", WINDOW),
     Global::new("scrollX", WINDOW).accessor(),
@@ -48,6 +55,7 @@ const MEMBERS: &[Global] = &[
 ];
 
 const INTERFACES: &[Global] = &[
+    Global::new("BarProp", BARS),
     Global::new("History", HISTORY),
     Global::new("Location", LOCATION),
     Global::new("PerformanceNavigation", TIMING),

@@ -23,6 +23,9 @@ const {
  */
 let bytesOf;
 
+/** @type {(blob: Blob) => string} */
+let typeOf;
+
 /** @type {(value: unknown) => value is Blob} */
 let isBlob;
 
@@ -68,8 +71,10 @@ class Blob {
   #type;
 
   static {
-    const foreignBytesOf = shareBrand(this, (blob) => (#bytes in blob ? blob.#bytes : undefined));
-    bytesOf = (blob) => (#bytes in blob ? blob.#bytes : /** @type {Bytes} */ (foreignBytesOf(blob)));
+    /** @type {(blob: object) => any} */
+    const foreign = shareBrand(this, (blob) => (#bytes in blob ? { bytes: blob.#bytes, type: blob.#type } : undefined));
+    bytesOf = (blob) => (#bytes in blob ? blob.#bytes : foreign(blob)?.bytes);
+    typeOf = (blob) => (#type in blob ? blob.#type : foreign(blob).type);
     isBlob = /** @type {any} */ (
       (/** @type {any} */ value) => isObject(value) && bytesOf(/** @type {Blob} */ (value)) !== undefined
     );
@@ -86,27 +91,27 @@ class Blob {
   }
 
   get size() {
-    return this.#bytes.length;
+    return bytesOf(this).length;
   }
 
   get type() {
-    return this.#type;
+    return typeOf(this);
   }
 
   slice(start = 0, end = Infinity, type = '') {
-    return new Blob([this.#bytes.subarray(start, end)], { type });
+    return new Blob([bytesOf(this).subarray(start, end)], { type });
   }
 
   text() {
-    return read(() => decode(this.#bytes));
+    return read(() => decode(bytesOf(this)));
   }
 
   arrayBuffer() {
-    return read(() => this.#bytes.slice().buffer);
+    return read(() => bytesOf(this).slice().buffer);
   }
 
   bytes() {
-    return read(() => this.#bytes.slice());
+    return read(() => bytesOf(this).slice());
   }
 
   stream() {
@@ -116,7 +121,7 @@ class Blob {
 
   [cloneAs]() {
     const file = this instanceof File ? { name: this.name, lastModified: this.lastModified } : {};
-    return ['web/js/blob.js', { bytes: this.#bytes, type: this.#type, ...file }];
+    return ['web/js/blob.js', { bytes: bytesOf(this), type: this.#type, ...file }];
   }
 }
 

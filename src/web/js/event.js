@@ -85,81 +85,81 @@ class Event {
   }
 
   get type() {
-    return this.#state.type;
+    return stateOf(this).type;
   }
 
   get target() {
-    return this.#state.target;
+    return stateOf(this).target;
   }
 
   get srcElement() {
-    return this.#state.target;
+    return stateOf(this).target;
   }
 
   get currentTarget() {
-    return this.#state.currentTarget;
+    return stateOf(this).currentTarget;
   }
 
   get eventPhase() {
-    return this.#state.phase;
+    return stateOf(this).phase;
   }
 
   get timeStamp() {
     noteStartTold();
-    return this.#state.timeStamp;
+    return stateOf(this).timeStamp;
   }
 
   get bubbles() {
-    return (this.#state.flags & BUBBLES) !== 0;
+    return (stateOf(this).flags & BUBBLES) !== 0;
   }
 
   get cancelable() {
-    return (this.#state.flags & CANCELABLE) !== 0;
+    return (stateOf(this).flags & CANCELABLE) !== 0;
   }
 
   get composed() {
-    return (this.#state.flags & COMPOSED) !== 0;
+    return (stateOf(this).flags & COMPOSED) !== 0;
   }
 
   get isTrusted() {
-    return (this.#state.flags & TRUSTED) !== 0;
+    return (stateOf(this).flags & TRUSTED) !== 0;
   }
 
   get defaultPrevented() {
-    return (this.#state.flags & CANCELED) !== 0;
+    return (stateOf(this).flags & CANCELED) !== 0;
   }
 
   get returnValue() {
-    return (this.#state.flags & CANCELED) === 0;
+    return (stateOf(this).flags & CANCELED) === 0;
   }
 
   set returnValue(value) {
-    if (!value) cancel(this.#state);
+    if (!value) cancel(stateOf(this));
   }
 
   get cancelBubble() {
-    return (this.#state.flags & STOPPED) !== 0;
+    return (stateOf(this).flags & STOPPED) !== 0;
   }
 
   set cancelBubble(value) {
-    if (value) this.#state.flags |= STOPPED;
+    if (value) stateOf(this).flags |= STOPPED;
   }
 
   composedPath() {
-    const { path, currentTarget } = this.#state;
+    const { path, currentTarget } = stateOf(this);
     return path?.length === 0 ? [currentTarget] : [...(path ?? [])];
   }
 
   preventDefault() {
-    cancel(this.#state);
+    cancel(stateOf(this));
   }
 
   stopPropagation() {
-    this.#state.flags |= STOPPED;
+    stateOf(this).flags |= STOPPED;
   }
 
   stopImmediatePropagation() {
-    this.#state.flags |= STOPPED | STOPPED_IMMEDIATELY;
+    stateOf(this).flags |= STOPPED | STOPPED_IMMEDIATELY;
   }
 
   /** @param {string} type */

@@ -81,6 +81,11 @@ class Document extends Node {
     return this === page.document ? page.referrer : '';
   }
 
+  get fullscreenEnabled() {
+    const { page: home } = require('./home.js').homeOf(this);
+    return this === home.document && home.isActive && (home.frameWindow?.allowsFullscreen() ?? true);
+  }
+
   get compatMode() {
     return dom.inQuirksMode(this) ? 'BackCompat' : 'CSS1Compat';
   }

@@ -2,7 +2,7 @@
 
 // The window's own document.
 
-const { elementById, enableScripts, link, markAsSrcdoc, namedProperties, serialize, stateOf } = require('native:dom');
+const { enableScripts, link, markAsSrcdoc, namedProperties, serialize, stateOf } = require('native:dom');
 const { isCompared, noticeAbsentGlobal } = require('native:engine');
 const { EventTarget } = require('../../../web/js/event_target.js');
 const { Window } = require('../../js/global_scope.js');
@@ -18,23 +18,23 @@ const { createHtmlElement } = require('./tags.js');
 const unknownNames = new Set();
 
 /**
- * A name is no element's id. In a compared run, sees whether the script counts on a global that renderloop lacks.
+ * A name is no element's. In a compared run, sees whether the script counts on a global that renderloop lacks.
  * @param {string} name
  */
 function absent(name) {
-  const isSuspect = isCompared && !unknownNames.has(name) && !(name in EventTarget.prototype);
+  const isSuspect = isCompared && !unknownNames.has(name);
   if (isSuspect && !noticeAbsentGlobal(name)) unknownNames.add(name);
   return null;
 }
 
 /**
- * A window's frames are its properties, by index and by name, and so are its elements, by id.
+ * A window's frames are its properties, by index and by name, and so are its elements, by id or name.
  * @param {string | symbol} name
  */
 function namedProperty(name) {
-  if (typeof name !== 'string') return null;
+  if (typeof name !== 'string' || name in EventTarget.prototype) return null;
   const frame = page.frameWindow?.viewOf(page.frameWindow.frame.childFor(name));
-  return frame ?? elementById(/** @type {Node} */ (page.document), name) ?? absent(name);
+  return frame ?? require('./named_elements.js').elementOrCollection(pageDocument, name) ?? absent(name);
 }
 
 /** Makes the window's document, empty. Only a frame's first, blank document is ever followed by a second. */

@@ -1,6 +1,6 @@
 'use strict';
 
-const { defineInterface } = require('../../../web/js/webidl.js');
+const { cloneAs, defineInterface } = require('../../../web/js/webidl.js');
 
 class DOMRect {
   constructor(x = 0, y = 0, width = 0, height = 0) {
@@ -30,7 +30,14 @@ class DOMRect {
     const { x, y, width, height, top, right, bottom, left } = this;
     return { x, y, width, height, top, right, bottom, left };
   }
+
+  [cloneAs]() {
+    return ['page/dom/js/rect.js', [this.x, this.y, this.width, this.height]];
+  }
 }
 defineInterface(DOMRect);
 
-module.exports = { DOMRect };
+/** @param {number[]} state */
+const revive = (state) => new DOMRect(...state);
+
+module.exports = { DOMRect, revive };

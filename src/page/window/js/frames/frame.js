@@ -42,6 +42,8 @@ class Frame {
   window = /** @type {any} */ (undefined);
   /** For a top frame: what messages call it, such as `pop-up 1`. The main one's name is empty. */
   tab = '';
+  /** For a top frame: false if `window.open` asked for a bare window. */
+  hasBars = true;
   /** For a top frame in a browser with several renderers. */
   isTabHidden = false;
   /** @type {InstanceType<typeof import('./remote_window.js').RemoteWindow> | undefined} Its window, if that is remote. */

@@ -4,6 +4,7 @@
 // reach into it, as `frames.d.ts` describes. The main window loads it with the page's first iframe, pop-up
 // or navigation.
 
+const { getAttribute } = require('native:dom');
 const { isCompared } = require('native:engine');
 const { callingWindow, endWindow, isFirstWindow, nameDocument, startedAt, vacateGlobal } = require('native:iframes');
 const { baseUrl } = require('native:net');
@@ -24,6 +25,10 @@ let frame;
 /** @type {Origin} */
 let origin;
 let hasEnded = false;
+/** How many indices the global object has. */
+let listed = 0;
+/** @type {import('./permissions.js').Container | undefined} The frame's element, as it was when the document came. */
+let container;
 
 /** @type {(other: Frame | null | undefined) => object | null} */
 const viewOf = (other) => (other && !hasEnded ? other.viewFor(self) : null);
@@ -51,7 +56,11 @@ function defineRelatives() {
     enumerable: true,
     configurable: true,
   });
-  replaceable('frameElement', () => (!hasEnded && frame.parent?.window.origin === origin ? frame.element : null));
+  Object.defineProperty(globalThis, 'frameElement', {
+    get: () => (!hasEnded && frame.parent?.window.origin === origin ? frame.element : null),
+    enumerable: true,
+    configurable: true,
+  });
 }
 
 /** @type {(url: string, referrer: string, hidden: boolean) => void} */
@@ -59,6 +68,11 @@ function startPage(url, referrer, hidden) {
   const viewport = frame.size() ?? page.viewport;
   const { allowsScripts: runsScripts, allowsForms: submitsForms } = frame.sandbox;
   Object.assign(page, { url, firstUrl: url, referrer, hidden, viewport, runsScripts, submitsForms });
+  const { element } = frame;
+  if (element) {
+    const [allow, allowfullscreen, src] = ['allow', 'allowfullscreen', 'src'].map((it) => getAttribute(element, it));
+    container = { allow, allowfullscreen, src };
+  }
   if (renderer) throttleTimers(hidden);
   frame.publish();
 }
@@ -83,6 +97,17 @@ const self = {
     if (isFirstWindow) frame.name = page.windowName;
     if (!isMainWindow) defineRelatives();
   },
+
+  listChildren() {
+    while (listed > frame.children.length) Reflect.deleteProperty(globalThis, --listed);
+    while (listed < frame.children.length) {
+      const index = listed++;
+      const get = () => viewOf(frame.children[index]) ?? undefined;
+      Reflect.defineProperty(globalThis, index, { get, enumerable: true, configurable: true });
+    }
+  },
+
+  allowsFullscreen: () => require('./permissions.js').allowsFullscreen(frame, container),
 
   describe() {
     const outer = page.url.startsWith('about:srcdoc') ? frame.parent?.window.describe() : undefined;

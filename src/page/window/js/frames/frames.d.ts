@@ -23,6 +23,9 @@ declare module 'native:iframes' {
     readonly rendering: typeof import('../../../js/frames.js');
     join(frame: Frame, origin: Origin): void;
     end(): void;
+    /** Gives the global object one index for each child that the frame has now. */
+    listChildren(): void;
+    allowsFullscreen(): boolean;
     vacate: typeof vacateGlobal;
 
     describe(): Request['initiator'];

@@ -9,16 +9,27 @@ const own = require('./frame_window.js');
 const FEATURE = /([^\t\n\f\r =,]+)(?:[\t\n\f\r ]*=[\t\n\f\r =]*([^\t\n\f\r =,]*))?/g;
 
 /**
- * The names of the features that are switched on. The last mention of each counts.
+ * Whether each feature that is mentioned is switched on. The last mention counts.
  * @param {string} features
  */
-function switchedOn(features) {
-  const names = new Set();
+function parseFeatures(features) {
+  /** @type {Map<string, boolean>} */
+  const switches = new Map();
   for (const [, name, value = ''] of features.toLowerCase().matchAll(FEATURE)) {
-    if (['', 'yes', 'true'].includes(value) || parseInt(value, 10)) names.add(name);
-    else names.delete(name);
+    switches.set(name, ['', 'yes', 'true'].includes(value) || !!parseInt(value, 10));
   }
-  return names;
+  return switches;
+}
+
+/**
+ * Whether the features ask for a tab, and not for a bare window.
+ * @param {Map<string, boolean>} on
+ */
+function wantsBars(on) {
+  if (on.has('popup')) return !on.get('popup');
+  if (on.keys().every((name) => name === 'noopener' || name === 'noreferrer')) return true;
+  const hasAddress = on.get('location') || on.get('toolbar');
+  return !!hasAddress && on.get('resizable') !== false && ['menubar', 'scrollbars', 'status'].every((it) => on.get(it));
 }
 
 /** @type {(address: string, target: string, features: string) => object | null} */
@@ -32,12 +43,13 @@ function open(address, target, features) {
       `Failed to execute 'open' on 'Window': Unable to open a window with invalid URL '${address}'.`,
     );
   }
-  const on = switchedOn(features);
-  const hidesReferrer = on.has('noreferrer');
-  const hasOpener = !hidesReferrer && !on.has('noopener');
+  const on = parseFeatures(features);
+  const hidesReferrer = on.get('noreferrer');
+  const hasOpener = !hidesReferrer && !on.get('noopener');
   const chosen = own.frame.targets.choose(own.frame, target || '_blank', url, hasOpener);
   if (chosen === undefined) return null;
   const { frame, isNew } = chosen;
+  if (isNew && hasOpener) frame.hasBars = wantsBars(on);
   if (isNew && /^about:blank(?:$|[?#])/.test(url)) frame.window.showBlank(url, own);
   else if (address !== '') {
     const history = isNew ? 'replace' : 'push';

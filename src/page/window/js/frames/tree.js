@@ -33,10 +33,19 @@ function hasRoomFor({ group, parent }) {
   return false;
 }
 
+/**
+ * A frame that this renderer is only now hearing of has no window yet.
+ * @param {Frame | null} parent
+ */
+function relist(parent) {
+  if (parent?.window && !parent.remote) parent.window.listChildren();
+}
+
 /** @param {Frame} frame */
 function add(frame) {
   framesById.set(frame.id, frame);
   (frame.parent?.children ?? tops).push(frame);
+  relist(frame.parent);
   if (!frame.isPage) frame.group.frameCount++;
 }
 
@@ -44,6 +53,7 @@ function add(frame) {
 function remove(frame) {
   const siblings = frame.parent?.children ?? tops;
   siblings.splice(siblings.indexOf(frame), 1);
+  relist(frame.parent);
   framesById.delete(frame.id);
   if (!frame.isPage) frame.group.frameCount--;
 }
