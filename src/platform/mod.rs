@@ -52,7 +52,7 @@ pub(crate) use {
     machine::resident_bytes,
     mounts::are_all_files_local,
     stat::{Stat, Timestamp},
-    this_process::{cpu_times, identity, parent_pid, umask},
+    this_process::{cpu_times, identity, keep_receive_buffers, parent_pid, umask},
 };
 
 #[cfg(feature = "lab")]

@@ -46,3 +46,10 @@ fn cpu_times_of(who: libc::c_int) -> [Duration; 2] {
     [usage.ru_utime, usage.ru_stime]
         .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000))
 }
+
+/// Keeps glibc from giving memory back to the system after every message, which costs a third of a round trip.
+///
+/// ipc-channel allocates some 200 KiB to receive each one. glibc keeps up to twice the largest block that was freed.
+pub(crate) fn keep_receive_buffers() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
+}

@@ -15,7 +15,7 @@ use crate::page::agent::Agent;
 use crate::page::environment::Environment;
 use crate::protocol::Navigation;
 use crate::protocol::sites::{
-    History, Order, RendererId, Report, ToSite, first_id_of, site_name, site_of,
+    History, Order, Purpose, RendererId, Report, ToSite, first_id_of, site_name, site_of,
 };
 use crate::script::{Exports, Text, call_builtin};
 use crate::web::{Bridge, Packed};
@@ -82,8 +82,15 @@ fn give_order<'js>(
     values: Vec<Packed>,
     adoption: Option<History>,
 ) -> Result<()> {
-    if let Order::Input { frame, input } = order {
-        return call_builtin(ctx, ORDERS, "performInput", (*frame as f64, input));
+    match *order {
+        Order::Input { frame, ref input } => {
+            return call_builtin(ctx, ORDERS, "performInput", (frame as f64, input));
+        }
+        // The commonest order is spared the JSON.
+        Order::Relay { frame, purpose: Purpose::PostMessage } => {
+            return call_builtin(ctx, ORDERS, "receiveMessage", (frame as f64, values));
+        }
+        _ => {}
     }
     let json = serde_json::to_string(order).expect("an order is plain data");
     let adoption = adoption.map(|History { entries, current }| {

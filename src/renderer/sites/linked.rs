@@ -21,7 +21,7 @@ use crate::protocol::sites::RendererId;
 use crate::trace::{LaneBlock, LaneId};
 
 /// Probing a renderer that is in a conversation would double its messages, so the next probe waits this long.
-pub(super) const PROBE_INTERVAL: Duration = Duration::from_millis(1);
+pub(super) const PROBE_INTERVAL: Duration = Duration::from_millis(4);
 
 const AT_WORK: Spec = Spec::new(Kind::Ipc).label("a renderer at work");
 

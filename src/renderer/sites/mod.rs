@@ -34,7 +34,7 @@ use crate::event_loop::{Clock, Ending, EventLoop, Kind, ShutdownPolicy, Spec, Ti
 use crate::ipc::{LinkReport, Peer, Placement, Relay};
 use crate::network::{self, Network};
 use crate::page::SiteRole;
-use crate::platform::FileId;
+use crate::platform::{FileId, keep_receive_buffers};
 use crate::protocol::Navigation;
 use crate::protocol::sites::RendererId;
 use crate::run::Exit;
@@ -94,6 +94,7 @@ impl Sites {
         options: &Options,
         unsupported: Unsupported,
     ) -> Result<Arc<Self>, StartError> {
+        keep_receive_buffers();
         let server = file_server(options)?;
         let storage =
             options.storage.as_deref().map(Storage::open).transpose()?.unwrap_or_default();

@@ -12,6 +12,7 @@ use super::site_renderer::SiteRenderer;
 use crate::browser::Stop;
 use crate::event_loop::{Clock, EventLoop, Follower, LoopThread, Shutdown, cost};
 use crate::ipc::{Peer, PeerLink, PeerSender, Refusal, Relay};
+use crate::platform::keep_receive_buffers;
 use crate::queue::QueueKind;
 use crate::script::THREAD_STACK_SIZE;
 use crate::trace::{Lane, Tracer};
@@ -74,6 +75,7 @@ impl Peer for RendererPeer {
 
     fn start(&mut self, link: &mut PeerLink<FromRenderer>) {
         let Some(launch) = self.launch.take() else { return };
+        keep_receive_buffers();
         let (lane, epoch) = link.sender().surroundings();
         lane.enter();
         let clock = if link.is_virtual() { Clock::Virtual } else { Clock::Real };

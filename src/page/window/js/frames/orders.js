@@ -17,7 +17,7 @@ const { frameWithId, localFrames } = require('./tree.js');
 
 /** @import { Frame } from 'native:iframes' */
 /** @import { Packed } from 'native:ports' */
-/** @import { Destination, FrameInfo, Purpose } from 'native:sites' */
+/** @import { Destination, FrameInfo } from 'native:sites' */
 
 const navigation = () => require('./navigation.js');
 const read = (/** @type {Packed} */ packed) => /** @type {any} */ (unpack(packed)[0]);
@@ -46,13 +46,8 @@ function announceClosing(frames) {
   fireLastEvents(() => frames().map(({ window }) => window));
 }
 
-/** @type {Record<Purpose, (frame: Frame, details: any, data: Packed) => void>} */
+/** @type {Record<string, (frame: Frame, details: any) => void>} */
 const relayed = {
-  PostMessage(frame, { wanted, source, origin }, packed) {
-    const sender = { origin: originNamed(origin), frame: frameWithId(source) };
-    if (!frame.remote) frame.window.deliverMessage({ packed, wanted, sender });
-  },
-
   Navigate(frame, { request, size }) {
     frame.givenSize = size ?? frame.givenSize;
     navigation().navigate(frame, importRequest(frame, request));
@@ -104,7 +99,7 @@ const orders = {
 
   FirstPage: (frame) => navigation().showFirstPage(frame),
   Go: (frame, { to }) => go(frame, to),
-  Relay: (frame, { purpose }, [details, data]) => relayed[/** @type {Purpose} */ (purpose)](frame, read(details), data),
+  Relay: (frame, { purpose }, [details]) => relayed[purpose](frame, read(details)),
 };
 
 /** @type {(order: any) => boolean} */
@@ -122,6 +117,13 @@ function carryOut(order, values, adoption) {
   orders[kind](frame, details, values);
 }
 
+/** @type {(id: number, values: Packed[]) => void} */
+function receiveMessage(id, [details, packed]) {
+  const [frame, { wanted, source, origin }] = [frameWithId(id), read(details)];
+  const sender = { origin: originNamed(origin), frame: frameWithId(source) };
+  if (frame && !frame.remote) frame.window.deliverMessage({ packed, wanted, sender });
+}
+
 /** @type {(id: number, action: import('../input.js').Action) => void} */
 function performInput(id, action) {
   const frame = frameWithId(id);
@@ -129,4 +131,4 @@ function performInput(id, action) {
   else fail(`input \`${action.kind}\` was dropped: its tab was moving to another renderer`);
 }
 
-module.exports = { carryOut, closePage: () => announceClosing(localFrames), performInput };
+module.exports = { carryOut, closePage: () => announceClosing(localFrames), performInput, receiveMessage };
