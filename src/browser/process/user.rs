@@ -39,7 +39,7 @@ impl User {
     }
 
     pub fn waits_for_load(&self) -> bool {
-        self.loaded.is_none() && self.is_expected()
+        self.loaded.is_none() && !self.waiting.is_empty()
     }
 
     pub fn leave(&mut self) {

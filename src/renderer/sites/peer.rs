@@ -3,14 +3,14 @@
 //! The peer's own thread is the renderer's IO thread: it reads the link, and posts to the main loop's queue. That loop
 //! heads a family of its own, which shares the browser's clock.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
 use super::messages::{FromRenderer, Launch, ToRenderer};
 use super::site_renderer::SiteRenderer;
 use crate::browser::Stop;
-use crate::event_loop::{Clock, EventLoop, Follower, LoopThread, Shutdown, cost};
+use crate::event_loop::{Clock, EventLoop, Follower, LoopThread, Shutdown, Time, cost};
 use crate::ipc::{Peer, PeerLink, PeerSender, Refusal, Relay};
 use crate::platform::keep_receive_buffers;
 use crate::queue::QueueKind;
@@ -40,6 +40,8 @@ struct Uplink {
     untraced: PeerSender<FromRenderer>,
     tracer: Tracer,
     follower: Option<Follower>,
+    /// Halted loops leave the virtual clock and end in any order, so what they still send is dated by the halt.
+    halted_at: Arc<OnceLock<Time>>,
 }
 
 impl Uplink {
@@ -48,7 +50,9 @@ impl Uplink {
         if self.untraced.is_killed() {
             return;
         }
-        let left = self.follower.as_ref().map(Follower::note_message);
+        let now =
+            |it: &Follower| self.halted_at.get().copied().unwrap_or_else(|| it.note_message());
+        let left = self.follower.as_ref().map(now);
         let sent = match self.tracer.is_on() && message.is_traced() {
             true => self.untraced.on_lane(self.tracer.current_lane()).send_leaving(message, left),
             false => self.untraced.send_leaving(message, left),
@@ -91,7 +95,8 @@ impl Peer for RendererPeer {
 
         let handle = main.handle();
         let untraced = link.sender().on_lane(Lane::default());
-        let uplink = Uplink { untraced, tracer: lane.tracer(), follower: handle.follower() };
+        let (follower, halted_at) = (handle.follower(), Arc::default());
+        let uplink = Uplink { untraced, tracer: lane.tracer(), follower, halted_at };
         let theirs = uplink.clone();
         let renderer = SiteRenderer::new(launch, handle.clone(), move |it| theirs.send(it));
         let _ = ready.send(renderer.clone());
@@ -102,6 +107,7 @@ impl Peer for RendererPeer {
     fn receive(&mut self, message: ToRenderer, link: &mut PeerLink<FromRenderer>) {
         let Some(Running { renderer, relay, uplink, .. }) = &mut self.running else { return };
         let is_halt = matches!(message, ToRenderer::Stop(way) if way != Stop::Quit);
+        is_halt.then(|| uplink.halted_at.get_or_init(|| link.now()));
         match (message, &uplink.follower) {
             (ToRenderer::RunUntil(limit), Some(follower)) => {
                 let _ = uplink.untraced.send(FromRenderer::Stalled(follower.run_until(limit)));
